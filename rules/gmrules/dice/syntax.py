@@ -1,0 +1,108 @@
+"""What an expression means, as a tree."""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from gmrules.dice.sources import FUDGE, Dice
+
+MAX_DICE = 1_000
+MAX_SIDES = 10_000
+MAX_LENGTH = 500
+MAX_BRACKETS = 20
+
+OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+    "/up": lambda left, right: -(-left // right),
+    ">": lambda left, right: int(left > right),
+    ">=": lambda left, right: int(left >= right),
+    "<": lambda left, right: int(left < right),
+    "<=": lambda left, right: int(left <= right),
+    "=": lambda left, right: int(left == right),
+}
+_D66 = tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
+
+
+class Die(NamedTuple):
+    name: str  # "d6", "dF", "d66"
+
+    @property
+    def faces(self) -> Sequence[int]:
+        return FUDGE if self.name == "dF" else _D66 if self.name == "d66" else range(1, int(self.name[1:]) + 1)
+
+    def roll(self, dice: Dice) -> int:
+        faces = self.faces
+        return dice.face(faces) if isinstance(faces, range) else dice.tens_and_units()
+
+
+class Test(NamedTuple):
+    sign: str
+    number: int
+
+    def __call__(self, value: int) -> bool:
+        return bool(OPERATIONS[self.sign](value, self.number))
+
+
+class Keep(NamedTuple):
+    drop: bool
+    highest: bool
+    number: int
+
+    def span(self, size: int) -> slice:
+        """Which of `size` dice, sorted from low to high, stay."""
+        number = min(self.number, size)
+        if self.drop:
+            return slice(0, size - number) if self.highest else slice(number, size)
+        return slice(size - number, size) if self.highest else slice(0, number)
+
+
+class Explode(NamedTuple):
+    test: Test
+    compound: bool
+
+
+class Reroll(NamedTuple):
+    test: Test
+    once: bool
+
+
+Modifier = Keep | Explode | Reroll
+
+
+class Pool(NamedTuple):
+    size: int
+    die: Die
+    modifiers: tuple[Modifier, ...] = ()
+    counting: Test | None = None
+
+    def score(self, value: int) -> int:
+        return int(self.counting(value)) if self.counting else value
+
+
+class Operation(NamedTuple):
+    sign: str
+    left: "Node"
+    right: "Node"
+    at: int = 0
+
+
+class Bracket(NamedTuple):
+    inner: "Node"
+
+
+class StatRoll(NamedTuple):
+    kind: str
+    stat: int
+
+
+Node = int | Pool | Operation | Bracket | StatRoll
+
+
+class Expression(NamedTuple):
+    text: str
+    root: Node
+    repeats: int = 1
+    label: str = ""
