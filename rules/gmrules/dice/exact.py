@@ -33,7 +33,9 @@ class Odds(NamedTuple):
 
     @property
     def mean(self) -> Fraction:
-        return Fraction(sum(total * weight for total, weight in self.weights.items()), sum(self.weights.values()))
+        return Fraction(
+            sum(total * weight for total, weight in self.weights.items()), sum(self.weights.values())
+        )
 
     def at_least(self, total: int) -> Fraction:
         return Fraction(sum(w for value, w in self.weights.items() if value >= total), self.denominator)

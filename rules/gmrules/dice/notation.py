@@ -56,7 +56,7 @@ def _modifier(token: Token, die: Die) -> syntax.Modifier:
         return Keep(drop, highest, int(text.lstrip("kdhl") or 1))
     test = _test(text, die.faces[-1] if text[0] == "!" else die.faces[0])
     once = text.startswith("ro")
-    if not once and all(map(test, die.faces)):
+    if not once and all(map(test.met_by, die.faces)):
         verb = "explode" if text[0] == "!" else "be rerolled"
         raise NotationError(f"Every face of a {die.name} would {verb}, so it can never stop.", at)
     return Explode(test, text.startswith("!!")) if text[0] == "!" else Reroll(test, once)
@@ -148,4 +148,6 @@ def read_tree(plain: str) -> Node:
         return _rounding(tree, "/")
     if re.match(r"d(?![a-z])", plain[at:]):
         raise NotationError(f"The “d” at character {at + 1} needs a number of sides, as in d6.", at)
-    raise NotationError(f"Can't read {quoted(plain[at:], 12)} at character {at + 1}. Try 2d6+1 or 4d6kh3.", at)
+    raise NotationError(
+        f"Can't read {quoted(plain[at:], 12)} at character {at + 1}. Try 2d6+1 or 4d6kh3.", at
+    )

@@ -35,13 +35,15 @@ def pool_distribution(pool: Pool, budget: Budget) -> Distribution:
 
 def _depth(die: Die, explode: Explode, budget: Budget) -> int:
     """How many extra dice one die may bring before the odds stop following it."""
-    again = sum(map(explode.test, die.faces)) / len(die.faces)
+    again = sum(map(explode.test.met_by, die.faces)) / len(die.faces)
     depth = min(_MAX_EXPLOSIONS, ceil(log(_NEGLIGIBLE, again))) if again else 1
     budget.cut_off = min(budget.cut_off or depth, depth)
     return depth
 
 
-def _one_die(die: Die, modifiers: Sequence[Modifier], score: Callable[[int], int], budget: Budget) -> Distribution:
+def _one_die(
+    die: Die, modifiers: Sequence[Modifier], score: Callable[[int], int], budget: Budget
+) -> Distribution:
     """What one die, with any that it brings, adds to the total. Built from the last modifier backwards."""
     scoring: Scoring = lambda value: certain(score(value))  # noqa: E731
     for modifier in reversed(modifiers):
@@ -58,12 +60,12 @@ def _any_of(faces: Sequence[int], scoring: Scoring, budget: Budget) -> Distribut
 
 
 def _replacements(die: Die, reroll: Reroll) -> list[int]:
-    return [face for face in die.faces if reroll.once or not reroll.test(face)]
+    return [face for face in die.faces if reroll.once or not reroll.test.met_by(face)]
 
 
 def _after_reroll(die: Die, reroll: Reroll, then: Scoring, budget: Budget) -> Scoring:
     fresh = _any_of(_replacements(die, reroll), then, budget)
-    return lambda value: fresh if reroll.test(value) else then(value)
+    return lambda value: fresh if reroll.test.met_by(value) else then(value)
 
 
 def _chain(die: Die, explode: Explode, each: Scoring, budget: Budget) -> Distribution:
@@ -71,7 +73,7 @@ def _chain(die: Die, explode: Explode, each: Scoring, budget: Budget) -> Distrib
     chain = Distribution({})
     for _ in range(_depth(die, explode, budget)):
         parts = [
-            combine(each(face), chain, int.__add__, budget) if explode.test(face) else each(face)
+            combine(each(face), chain, int.__add__, budget) if explode.test.met_by(face) else each(face)
             for face in die.faces
         ]
         chain = mix(((1, part) for part in parts), len(parts), budget)
@@ -83,7 +85,7 @@ def _after_explosion(die: Die, explode: Explode, then: Scoring, budget: Budget) 
 
     @cache
     def scoring(value: int) -> Distribution:
-        if not explode.test(value):
+        if not explode.test.met_by(value):
             return then(value)
         if not explode.compound:
             return combine(then(value), chain, int.__add__, budget)
@@ -159,8 +161,8 @@ def _modified(hands: Hands, modifier: Modifier, die: Die, budget: Budget) -> Han
         return result
     becomes = _successors(modifier, die, budget)
     for hand, chance in hands.items():
-        grown: Hands = {tuple(value for value in hand if not modifier.test(value)): chance}
-        for value in filter(modifier.test, hand):
+        grown: Hands = {tuple(value for value in hand if not modifier.test.met_by(value)): chance}
+        for value in filter(modifier.test.met_by, hand):
             grown = _joined(grown, becomes(value), budget)
         for new, new_chance in grown.items():
             result[new] += new_chance
@@ -176,8 +178,8 @@ def _successors(modifier: Explode | Reroll, die: Die, budget: Budget) -> Callabl
         extra = _chain(die, modifier, certain, budget)
         return lambda value: {(value + n,): Fraction(w, extra.denominator) for n, w in extra.weights.items()}
     share = Fraction(1, len(die.faces))
-    going: Hands = {(face,): share for face in die.faces if modifier.test(face)}
-    stopping: Hands = {(face,): share for face in die.faces if not modifier.test(face)}
+    going: Hands = {(face,): share for face in die.faces if modifier.test.met_by(face)}
+    stopping: Hands = {(face,): share for face in die.faces if not modifier.test.met_by(face)}
     chain: Hands = {}
     for _ in range(_depth(die, modifier, budget)):
         chain = {**stopping, **_joined(going, chain, budget)}

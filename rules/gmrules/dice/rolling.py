@@ -75,7 +75,7 @@ class _Roller:
 
     def _again(self, face: Face, modifier: Explode | Reroll, die: Die) -> list[Face]:
         run = [face]
-        while face.kept and modifier.test(run[-1].value):
+        while face.kept and modifier.test.met_by(run[-1].value):
             run.append(self._throw(die))
             if isinstance(modifier, Reroll) and modifier.once:
                 break

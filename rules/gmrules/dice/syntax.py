@@ -31,7 +31,9 @@ class Die(NamedTuple):
 
     @property
     def faces(self) -> Sequence[int]:
-        return FUDGE if self.name == "dF" else _D66 if self.name == "d66" else range(1, int(self.name[1:]) + 1)
+        return (
+            FUDGE if self.name == "dF" else _D66 if self.name == "d66" else range(1, int(self.name[1:]) + 1)
+        )
 
     def roll(self, dice: Dice) -> int:
         faces = self.faces
@@ -42,7 +44,7 @@ class Test(NamedTuple):
     sign: str
     number: int
 
-    def __call__(self, value: int) -> bool:
+    def met_by(self, value: int) -> bool:
         return bool(OPERATIONS[self.sign](value, self.number))
 
 
@@ -79,7 +81,7 @@ class Pool(NamedTuple):
     counting: Test | None = None
 
     def score(self, value: int) -> int:
-        return int(self.counting(value)) if self.counting else value
+        return int(self.counting.met_by(value)) if self.counting else value
 
 
 class Operation(NamedTuple):

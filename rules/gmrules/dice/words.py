@@ -31,7 +31,9 @@ def _modifier(modifier: Modifier) -> str:
         verb, end = "drop" if modifier.drop else "keep", "highest" if modifier.highest else "lowest"
         return f"{verb} the {end}" + ("" if modifier.number == 1 else f" {modifier.number}")
     if isinstance(modifier, Explode):
-        return f"explode on {_test(modifier.test)} into " + ("the same die" if modifier.compound else "extra dice")
+        return f"explode on {_test(modifier.test)} into " + (
+            "the same die" if modifier.compound else "extra dice"
+        )
     return f"reroll {_test(modifier.test)} " + ("once" if modifier.once else "until it's gone")
 
 

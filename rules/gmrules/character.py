@@ -1,0 +1,125 @@
+"""What characters of every game have in common."""
+
+from collections.abc import Mapping
+from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import field
+
+from gmrules.values import Name, Score, Text, Value
+
+DAMAGE = "damage"
+
+
+class Sheet(Value, frozen=True, kw_only=True):
+    """Who a character is. What has happened to them is in `Fighter`."""
+
+    name: Name
+    stats: dict[str, Score]
+    pc: bool = False
+    role: Name = ""
+    alias: Name = ""
+    look: Text = ""
+    manner: Text = ""
+    want: Text = ""
+    secret: Text = ""
+    notes: Text = ""
+
+
+S = TypeVar("S", bound=Sheet)
+
+
+class Condition(Value, frozen=True):
+    """`until` is a unit of the game's clock, "fight", or empty for "until removed"."""
+
+    text: Name
+    until: str = ""
+    modifier: Score = 0
+    out: bool = False
+    secret: bool = False
+    entry: int = 0
+
+    @property
+    def label(self) -> str:
+        """Its name in a sum, which the character's player may get to read."""
+        return "unseen" if self.secret else self.text
+
+
+class Fighter(Value, Generic[S], frozen=True):
+    """A character in play. A track is a running total that never falls below 0, such as damage."""
+
+    id: int
+    sheet: S
+    tracks: Mapping[str, int] = field(default_factory=dict)
+    conditions: tuple[Condition, ...] = ()
+
+    def track(self, name: str) -> int:
+        return self.tracks.get(name, 0)
+
+
+class Vitals(NamedTuple):
+    damage: int
+    capacity: int
+
+    @property
+    def left(self) -> int:
+        return max(0, self.capacity - self.damage)
+
+    @property
+    def down(self) -> bool:
+        return self.left == 0
+
+    @property
+    def word(self) -> str:
+        """Health as onlookers would judge it."""
+        if self.down:
+            return "down"
+        if not self.damage:
+            return "unhurt"
+        share = self.left / self.capacity
+        return "scratched" if share >= 0.75 else "hurt" if share > 0.35 else "badly hurt"
+
+
+class Finding(NamedTuple):
+    """What the checker has to say about one field. A note is not a fault."""
+
+    field: str
+    message: str
+    fault: bool = True
+
+
+class Section(Value, frozen=True):
+    """Part of a stat block. Only a `public` one may reach the character's own player."""
+
+    title: str
+    rows: tuple[tuple[str, str], ...]
+    public: bool = False
+    changing: bool = False  # as play goes on, so each turn's report repeats it
+
+
+class Description(Value, frozen=True):
+    summary: str
+    stats: tuple[tuple[str, str], ...]
+    derived: tuple[tuple[str, str], ...]
+    sections: tuple[Section, ...]
+
+
+def section(title: str, *rows: tuple[str, str], public: bool = False, changing: bool = False) -> tuple[Section, ...]:
+    """A section of the rows that have something to say, or none."""
+    filled = tuple(row for row in rows if row[1])
+    return (Section(title, filled, public, changing),) if filled else ()
+
+
+def personal_sections(sheet: Sheet) -> tuple[Section, ...]:
+    person = ("Look", sheet.look), ("Manner", sheet.manner), ("Wants", sheet.want)
+    return (
+        *section("In person", *person, public=sheet.pc),
+        *section("For the GM", ("Known as", sheet.alias), ("Secret", sheet.secret), ("Notes", sheet.notes)),
+    )
+
+
+def points_finding(spent: int, budget: int) -> list[Finding]:
+    gap = abs(budget - spent)
+    points = f"{gap} point{'s' * (gap != 1)}"
+    if spent > budget:
+        return [Finding("points", f"{points} overspent: {spent} of {budget}")]
+    return [Finding("points", f"{points} unspent", fault=False)] if gap else []

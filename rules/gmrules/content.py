@@ -1,0 +1,107 @@
+"""The material that a game is built from: races, roles, names and so on."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import replace
+
+from gmrules.errors import UserError, quoted
+from gmrules.matching import find, fold, words_of
+from gmrules.values import MAX_NAME, Name, Text, Value
+
+
+class Item(Value, frozen=True, kw_only=True):
+    """`id` stays the same when an item is renamed. `key` names the kind in TOML and in campaign files."""
+
+    key: ClassVar[str]
+    noun: ClassVar[str]
+
+    name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
+    id: Name = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name,)
+
+
+ItemT = TypeVar("ItemT", bound=Item)
+Races = Annotated[tuple[Name, ...], Meta(description="Leave empty for anyone.")]
+
+
+class NameList(Item, frozen=True, kw_only=True):
+    key = "names"
+    noun = "name list"
+
+    races: Races = ()
+    given: tuple[Name, ...] = ()
+    family: tuple[Name, ...] = ()
+
+
+class PhraseList(Item, frozen=True, kw_only=True):
+    key = "phrases"
+    noun = "phrase list"
+
+    field: Literal["look", "manner", "want", "secret", "history"] = "look"
+    races: Races = ()
+    lines: tuple[Text, ...] = ()
+
+
+def id_for(name: str) -> str:
+    return "-".join(words_of(name)) or fold(name)
+
+
+def identified(item: ItemT) -> ItemT:
+    return item if item.id else replace(item, id=id_for(item.name))
+
+
+def read_items(data: Mapping[str, Any], kinds: Iterable[type[Item]]) -> list[Item]:
+    """Turn parsed TOML into items. Errors name the item and the field."""
+    by_key = {kind.key: kind for kind in kinds}
+    items = []
+    for key, rows in data.items():
+        if key not in by_key or not isinstance(rows, list):
+            raise UserError(
+                f"{quoted(key)} is not a kind of content here. The kinds are {', '.join(by_key)}."
+            )
+        for number, row in enumerate(rows, 1):
+            try:
+                items.append(identified(msgspec.convert(row, by_key[key])))
+            except msgspec.ValidationError as error:
+                raise UserError(f"[[{key}]] number {number}: {error}.") from None
+    return items
+
+
+class Content:
+    """Items by kind. A later item replaces an earlier one with the same id."""
+
+    def __init__(self, items: Iterable[Item] = ()) -> None:
+        self._items: dict[type[Item], dict[str, Any]] = {}
+        self._named: dict[tuple[type[Item], str], Any] = {}
+        for item in map(identified, items):
+            self._items.setdefault(type(item), {})[item.id] = item
+        for kind, by_id in self._items.items():
+            self._named.update({(kind, item.name): item for item in by_id.values()})
+
+    def all(self, kind: type[ItemT]) -> list[ItemT]:
+        return list(self._items.get(kind, {}).values())
+
+    def by_id(self, kind: type[ItemT], item_id: str) -> ItemT | None:
+        item: ItemT | None = self._items.get(kind, {}).get(item_id)
+        return item
+
+    def get(self, kind: type[ItemT], name: str) -> ItemT | None:
+        """The item that another refers to, even if it has been renamed since."""
+        item: ItemT | None = self._named.get((kind, name))
+        if item is None:
+            wanted = id_for(name)
+            renamed = (other for other in self.all(kind) if fold(other.name) == fold(name))
+            return self.by_id(kind, wanted) or next(renamed, None)
+        return item
+
+    def several(self, kind: type[ItemT], names: Iterable[str]) -> list[ItemT]:
+        return [item for name in names if (item := self.get(kind, name))]
+
+    def find(self, kind: type[ItemT], typed: str) -> ItemT:
+        return find(typed, self.all(kind), lambda item: item.names, kind.noun)

@@ -1,0 +1,125 @@
+"""Gloranthan characters. Each keeps its own copy of its race, cult and purchases."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from gmrules.character import Fighter, Sheet
+from gmrules.glorantha import tables
+from gmrules.glorantha.content import Cult, Price, Race, Trait
+from gmrules.glorantha.tables import Stat, Tier
+from gmrules.values import Name, Score, Text, Value
+
+POW_LOST = "pow"
+Acquired = Literal["creation", "bought", "sacrifice", "award"]
+
+
+class KnownSkill(Value, frozen=True):
+    """`combat` is None for a skill that the content doesn't know: it is a weapon only when named as one."""
+
+    name: Name
+    tier: Tier | None = None
+    stat: Stat = "phs"
+    base: Score = 0
+    combat: bool | None = None
+
+
+class TakenTrait(Value, frozen=True):
+    """`balance` is the GM's pick: the geas for a gift, or the bad chaos feature for a good one."""
+
+    trait: Trait
+    balance: Trait | None = None
+
+
+class KnownSpell(Value, frozen=True):
+    """A rune spell has `points`; a battle spell has none, and a `price`."""
+
+    name: Name
+    text: Text = ""
+    modifier: Score = 0
+    hostile: bool = False
+    price: Price = 0
+    points: Annotated[int, Meta(ge=0, le=4)] = 0
+    reusable: bool = False
+    traded: bool = False
+    acquired: Acquired = "creation"
+
+
+class GloranthanSheet(Sheet, frozen=True, kw_only=True):
+    """`priest` and `lord` are the tests that the GM ticks. `gained` is how far each stat has moved in play."""
+
+    race: Race | None = None
+    cult: Cult | None = None
+    spirit: bool = False
+    skills: tuple[KnownSkill, ...] = ()
+    traits: tuple[TakenTrait, ...] = ()
+    spells: tuple[KnownSpell, ...] = ()
+    priest: bool = False
+    lord: bool = False
+    age: Annotated[int, Meta(ge=0, le=9_999)] = 0
+    history: Text = ""
+    gained: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def rank(self) -> int:
+        return self.stats["rank"]
+
+    def at_creation(self, stat: str) -> int:
+        return self.stats[stat] - self.gained.get(stat, 0)
+
+    @property
+    def all_traits(self) -> list[Trait]:
+        return [trait for taken in self.traits for trait in (taken.trait, taken.balance) if trait]
+
+    @property
+    def points(self) -> int:
+        if self.spirit:
+            return self.at_creation("pow")
+        bought = sum(trait.points for trait in self.all_traits) + (self.race.cost if self.race else 0)
+        return sum(map(self.at_creation, tables.STATS)) + bought
+
+    @property
+    def resilience(self) -> int:
+        return self.stats["phs"] + self.stats["con"]
+
+    @property
+    def strength(self) -> int:
+        """For wound depth and feats of strength; never for prowess or resilience."""
+        bonus = sum(trait.strength for trait in self.all_traits) + (self.race.strength if self.race else 0)
+        return max(0, self.stats["phs"] + bonus)
+
+    @property
+    def battle_credits(self) -> int:
+        return tables.battle_credits(self.at_creation("rank") + self.at_creation("cha"))
+
+    @property
+    def rune_credits(self) -> int:
+        return tables.rune_credits(*map(self.at_creation, ("rank", "cha", "pow")))
+
+    @property
+    def minimum_age(self) -> int:
+        return tables.minimum_age(self.at_creation("rank"))
+
+    @property
+    def chaotic(self) -> bool:
+        return any(part.chaotic for part in (self.race, self.cult) if part)
+
+    @property
+    def status(self) -> str:
+        if self.priest or self.lord:
+            return (
+                "Runelord and priest"
+                if self.priest and self.lord
+                else "Runelord"
+                if self.lord
+                else "Runepriest"
+            )
+        typical = str(tables.rank_row(self.rank)["status"])
+        return "Runelord in waiting" if typical == "Runelord" else typical
+
+
+Gloranthan = Fighter[GloranthanSheet]
+
+
+def current_pow(fighter: Gloranthan) -> int:
+    return max(0, fighter.sheet.stats["pow"] - fighter.track(POW_LOST))

@@ -1,0 +1,208 @@
+"""Making up Gloranthans: who they are, and their stats. `training` gives them skills and spells."""
+
+from msgspec.structs import replace
+
+from gmrules.content import Content
+from gmrules.errors import UserError
+from gmrules.glorantha import checker, tables, training
+from gmrules.glorantha.character import GloranthanSheet, TakenTrait
+from gmrules.glorantha.content import BALANCED_BY, Cult, Profession, Race, Trait
+from gmrules.matching import fold
+from gmrules.people import PERSONAL, Chance, Request, invent_line, invent_name, is_among
+
+LOCKS: dict[str, tuple[str, ...]] = {
+    "name": (),
+    "race": (),
+    "rank": (),
+    "role": (),
+    "cult": (),
+    "stats": ("race", "rank", "traits", "cult"),
+    "traits": ("race", "cult"),
+    "skills": ("role", "rank", "cult", "traits", "race"),
+    "magic": ("race", "rank", "traits", "cult", "stats", "skills", "role"),
+    **dict.fromkeys(PERSONAL, ()),
+}
+MAX_RANK = 99
+_ATTEMPTS = 30
+_NPC_RANKS = (2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 6)
+_PC_RANKS = (3, 3, 4, 4, 5)
+_SHARE_OF_HUMANS = 0.35
+
+
+def generate(
+    content: Content,
+    unsuitable: frozenset[str],
+    request: Request,
+    chance: Chance,
+    keep: GloranthanSheet,
+    held: set[str],
+) -> GloranthanSheet:
+    if request.kind and fold(request.kind) not in ("spirit", "mortal"):
+        raise UserError("In Glorantha a character is a mortal or a spirit.")
+    if request.rank is not None and not 1 <= request.rank <= MAX_RANK:
+        raise UserError(f"Rank must be from 1 to {MAX_RANK}, not {request.rank}.")
+    if fold(request.kind) == "spirit":
+        stats = {**dict.fromkeys(tables.STATS, 1), "pow": request.rank or chance.random.randint(2, 6)}
+        sheet = GloranthanSheet(name="", spirit=True, stats=keep.stats if "stats" in held else stats)
+    else:
+        sheet = _legal(_Draft(content, unsuitable, request, chance, keep, held))
+    personal = {field: invent_line(content, chance, field, sheet.race) for field in PERSONAL}
+    return replace(sheet, name=request.name or invent_name(content, chance, sheet.race), **personal)
+
+
+def _legal(draft: "_Draft") -> GloranthanSheet:
+    """A draft follows the rules by design; a retry is only for choices, such as a race, that can't fit."""
+    # Locked fields may hold faults of the GM's own making, which no reroll could mend.
+    excused = {found.field for found in checker.check(draft.keep) if found.fault} if draft.held else set()
+    for attempt in range(_ATTEMPTS):
+        sheet = draft.make(straining=attempt >= _ATTEMPTS // 2)
+        faults = [
+            found.message for found in checker.check(sheet) if found.fault and found.field not in excused
+        ]
+        if not faults:
+            return draft.with_life(sheet)
+    who = f"Rank {sheet.rank} {sheet.race.short_name if draft.race and sheet.race else 'character'}"
+    raise UserError(f"No legal {who} fits that request{' as a player character' * sheet.pc}. {faults[0]}.")
+
+
+class _Draft:
+    def __init__(
+        self,
+        content: Content,
+        unsuitable: frozenset[str],
+        request: Request,
+        chance: Chance,
+        keep: GloranthanSheet,
+        held: set[str],
+    ) -> None:
+        self.content, self.chance, self.random = content, chance, chance.random
+        self.pc, self.keep, self.held = request.pc, keep, held
+        self.rank = keep.rank if "rank" in held else request.rank
+        self.race = (
+            keep.race if "race" in held else content.find(Race, request.race) if request.race else None
+        )
+        self.cult = (
+            keep.cult if "cult" in held else content.find(Cult, request.cult) if request.cult else None
+        )
+        self.profession = content.find(Profession, request.role) if request.role else None
+        if "role" in held:
+            self.profession = content.get(Profession, keep.role) or Profession(name=keep.role)
+        self.races = [race for race in content.all(Race) if not (request.pc and race.id in unsuitable)]
+        if not self.race and not self.races:
+            raise UserError("Every race is ticked as unsuitable or removed, so there is none to choose.")
+
+    def make(self, straining: bool) -> GloranthanSheet:
+        """When `straining`, a player character uses flaws and the one deviation to afford its Rank."""
+        race = self.race or self._race()
+        profession = self.profession or self._profession()
+        rank = self.rank or self.random.choice(
+            (4, 5) if profession.priestly else _PC_RANKS if self.pc else _NPC_RANKS
+        )
+        cult = self.cult if self.cult or "cult" in self.held else self._cult(race, profession)
+        sheet = GloranthanSheet(
+            name="", pc=self.pc, race=race, cult=cult, role=profession.name, stats={"rank": rank}
+        )
+        if cult:
+            priest = profession.priestly and rank >= cult.priest_rank and race.pow[1] >= tables.PRIEST_POW
+            priest &= not (straining and self.pc)
+            lord = (
+                rank >= tables.HIGHEST_LAY_RANK
+                and not priest
+                and (rank > tables.HIGHEST_LAY_RANK or not straining)
+            )
+            sheet = replace(sheet, priest=priest, lord=lord)
+        if "stats" in self.held or "skills" in self.held:
+            sheet = replace(sheet, priest=self.keep.priest, lord=self.keep.lord)
+        sheet = replace(
+            sheet, traits=self.keep.traits if "traits" in self.held else self._traits(sheet, straining)
+        )
+        if "stats" in self.held:
+            sheet = replace(sheet, stats=self.keep.stats, gained=self.keep.gained)
+        else:
+            sheet = replace(sheet, stats=self._stats(sheet, race, profession, straining))
+        if "skills" in self.held:
+            sheet = replace(sheet, skills=self.keep.skills)
+        else:
+            sheet = training.with_skills(self.content, sheet, profession, self.random)
+        if "magic" in self.held:
+            return replace(sheet, spells=self.keep.spells)
+        return training.with_spells(self.content, sheet, self.random)
+
+    def _race(self) -> Race:
+        races = self.races
+        if self.cult:
+            races = [race for race in races if is_among(race, self.cult.races)] or races
+        human = next((race for race in races if race.id == "human-normal"), None)
+        return human if human and self.random.random() < _SHARE_OF_HUMANS else self.random.choice(races)
+
+    def _profession(self) -> Profession:
+        professions = self.content.all(Profession) or [Profession(name="Wanderer")]
+        if self.cult:
+            professions = [own for own in professions if is_among(self.cult, own.cults)] or professions
+        return self.random.choice(professions)
+
+    def _cult(self, race: Race, profession: Profession) -> Cult | None:
+        def weight(cult: Cult) -> float:
+            if cult.chaotic and not race.chaotic:
+                return 0.001
+            welcome = 4 if is_among(race, cult.races) else 0.001 if cult.races else 1
+            return welcome * (6 if is_among(cult, profession.cults) else 1)
+
+        cults = self.content.all(Cult)
+        return self.random.choices(cults, [weight(cult) for cult in cults])[0] if cults else None
+
+    def _traits(self, sheet: GloranthanSheet, straining: bool) -> tuple[TakenTrait, ...]:
+        traits = self.content.all(Trait)
+        self.random.shuffle(traits)
+        if straining and self.pc:
+            flaws = sorted((trait for trait in traits if trait.kind == "flaw"), key=lambda trait: -trait.cost)
+            return tuple(map(TakenTrait, flaws[: tables.MAX_TRAITS]))
+        kinds = {"virtue", "flaw", "feature" * sheet.chaotic, "gift" * bool(sheet.cult and sheet.cult.gifts)}
+        taken = []
+        for trait in [trait for trait in traits if trait.kind in kinds][: self.random.choice((0, 1, 1, 2))]:
+            balances = [other for other in traits if other.kind == BALANCED_BY.get(trait.kind)]
+            taken.append(
+                TakenTrait(trait, min(balances, key=lambda b: abs(b.cost - trait.cost), default=None))
+            )
+        return tuple(taken)
+
+    def _stats(
+        self, sheet: GloranthanSheet, race: Race, profession: Profession, straining: bool
+    ) -> dict[str, int]:
+        stats = {key: low for key, (low, _) in race.ranges.items()} | {"rank": sheet.rank}
+        needed_pow = tables.PRIEST_POW if sheet.priest else tables.LORD_POW if sheet.lord else 0
+        stats["pow"] = max(stats["pow"], needed_pow)
+        room = sum(high - low for low, high in race.ranges.values())
+        spare = round(room * min(0.8, 0.3 + 0.06 * sheet.rank)) + self.random.randint(-1, 1)
+        if self.pc:
+            spare = tables.BUDGET - replace(sheet, stats=stats).points
+            lowerable = [key for key in race.ranges if stats[key] > 1 and key != "pow"]
+            if spare < 0 and straining and lowerable:
+                stats[self.random.choice(lowerable)] -= 1
+        favour: dict[str, int] = dict(zip(profession.stats, (12, 6, 3), strict=False))
+        for _ in range(spare):
+            if growing := [key for key, (_, high) in race.ranges.items() if stats[key] < high]:
+                stats[self.random.choices(growing, [favour.get(key, 1) for key in growing])[0]] += 1
+        return stats
+
+    def with_life(self, sheet: GloranthanSheet) -> GloranthanSheet:
+        if not self.pc:
+            age = (
+                self.random.randint(8, 13)
+                if sheet.rank == 1
+                else sheet.minimum_age + self.random.randint(-3, 18)
+            )
+            return replace(sheet, age=age)
+        age = sheet.minimum_age + self.random.randint(0, 4)
+        years = [*sorted(self.random.sample(range(7, sheet.minimum_age), 2)), age]
+        events = [(year, invent_line(self.content, self.chance, "history", sheet.race)) for year in years]
+        return replace(
+            sheet, age=age, history="\n".join(f"At {year}: {event}" for year, event in events if event)
+        )
+
+
+def nouns(content: Content) -> dict[str, Request]:
+    known = {"spirit": Request(kind="spirit"), "troll": Request(race="dark troll")}
+    known |= {fold(cult.name): Request(cult=cult.name) for cult in content.all(Cult)}
+    known |= {fold(profession.name): Request(role=profession.name) for profession in content.all(Profession)}
+    return known | {fold(name): Request(race=race.name) for race in content.all(Race) for name in race.names}

@@ -1,0 +1,96 @@
+"""Skill levels and percentages, and what priests and runelords must have."""
+
+from msgspec.structs import replace
+
+from gmrules.content import Content
+from gmrules.glorantha import tables
+from gmrules.glorantha.character import GloranthanSheet, KnownSkill
+from gmrules.glorantha.content import Skill
+from gmrules.glorantha.tables import Tier
+from gmrules.matching import fold, matches
+
+UNARMED = KnownSkill("Brawling", None, "phs", 1, True)
+
+
+def learn(content: Content, name: str, tier: Tier | None) -> KnownSkill:
+    """A copy of the skill of that name. One that the content lacks is kept as typed."""
+    skill = content.get(Skill, name)
+    if skill:
+        return KnownSkill(skill.name, tier, skill.stat, skill.base, skill.combat)
+    # "Broadsword" or "Short spear" is used like the weapon that it ends in.
+    like = next((s for s in content.all(Skill) if s.combat and fold(name).endswith(fold(s.name))), None)
+    return KnownSkill(name, tier, like.stat, like.base, True) if like else KnownSkill(name, tier)
+
+
+def learn_typed(content: Content, typed: str, tier: Tier | None) -> KnownSkill:
+    """Like `learn`, but the unique start of a name will do."""
+    found = matches(typed, content.all(Skill), lambda skill: skill.names)
+    begun = [skill for skill in found if f" {fold(typed)}" in f" {fold(skill.name)}"]
+    return learn(content, begun[0].name if len(begun) == 1 else typed, tier)
+
+
+def known(sheet: GloranthanSheet, name: str) -> KnownSkill | None:
+    return next((skill for skill in sheet.skills if skill.name.casefold() == name.casefold()), None)
+
+
+def _bonus(sheet: GloranthanSheet, skill: KnownSkill) -> int:
+    return sum(trait.bonus for trait in sheet.all_traits if trait.skill.casefold() == skill.name.casefold())
+
+
+def uncapped_level(sheet: GloranthanSheet, skill: KnownSkill) -> int:
+    trained = sheet.rank - tables.TIER_DROP[skill.tier] if skill.tier else skill.base
+    return max(skill.base, max(skill.base, trained) + _bonus(sheet, skill))
+
+
+def level(sheet: GloranthanSheet, skill: KnownSkill) -> int:
+    full = uncapped_level(sheet, skill)
+    capped = sheet.priest and not sheet.lord and skill.stat == "dex"
+    return max(skill.base, min(full, sheet.stats["dex"])) if capped else full
+
+
+def percentage(sheet: GloranthanSheet, skill: KnownSkill | None) -> int:
+    """By the Rank table, where a bonus of one level counts as one Rank."""
+    if skill is None or skill.tier is None:
+        return 0
+    return int(tables.rank_row(sheet.rank + _bonus(sheet, skill))[skill.tier])
+
+
+def level_words(sheet: GloranthanSheet, skill: KnownSkill) -> str:
+    plus = "+" * (sheet.rank >= len(tables.RANKS))
+    cap = ", capped at Dex" * (level(sheet, skill) < uncapped_level(sheet, skill))
+    return f"{level(sheet, skill)} ({percentage(sheet, skill)}%{plus}{cap})"
+
+
+def slots(sheet: GloranthanSheet, tier: Tier) -> int:
+    return tables.TIER_SLOTS[tier] + sum(int(getattr(trait, f"extra_{tier}")) for trait in sheet.all_traits)
+
+
+def best_weapon(sheet: GloranthanSheet) -> KnownSkill:
+    weapons = [*(skill for skill in sheet.skills if skill.combat), known(sheet, UNARMED.name) or UNARMED]
+    return max(weapons, key=lambda skill: sheet.stats[skill.stat] + level(sheet, skill))
+
+
+def with_tier(sheet: GloranthanSheet, skill: KnownSkill) -> GloranthanSheet:
+    """Add a skill, or move one that is already known to another tier."""
+    others = [other for other in sheet.skills if other.name.casefold() != skill.name.casefold()]
+    order = [*tables.TIER_DROP, None]
+    return replace(sheet, skills=tuple(sorted([*others, skill], key=lambda own: order.index(own.tier))))
+
+
+def _short_of(sheet: GloranthanSheet, names: tuple[str, ...], needed: int) -> list[str]:
+    held = {name: percentage(sheet, known(sheet, name)) for name in names}
+    return [f"{name} {needed}% (has {has}%)" for name, has in held.items() if has < needed]
+
+
+def priest_lacks(sheet: GloranthanSheet, power: int | None = None) -> list[str]:
+    """What stands between a character and the priesthood, apart from the test."""
+    lacks = [f"Pow {tables.PRIEST_POW}"] * ((power or sheet.stats["pow"]) < tables.PRIEST_POW)
+    if not sheet.cult:
+        return [*lacks, "a cult"]
+    lacks += [f"Rank {sheet.cult.priest_rank}"] * (sheet.rank < sheet.cult.priest_rank)
+    return lacks + _short_of(sheet, sheet.cult.priest_skills, sheet.cult.priest_percent)
+
+
+def lord_lacks(sheet: GloranthanSheet, power: int | None = None) -> list[str]:
+    lacks = [f"Pow {tables.LORD_POW}"] * ((power or sheet.stats["pow"]) < tables.LORD_POW)
+    return lacks + (_short_of(sheet, sheet.cult.lord_skills, tables.MASTERY) if sheet.cult else ["a cult"])

@@ -1,0 +1,168 @@
+"""Conflicts of Pow: spells, spirit combat, escape and the power raise."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import partial
+
+from gmrules.character import Condition
+from gmrules.dice import Dice
+from gmrules.dice.sources import enumerate_rule
+from gmrules.errors import UserError
+from gmrules.exchange import STAT, Effect, Result, Side, Step
+from gmrules.glorantha import magic
+from gmrules.glorantha.character import POW_LOST, Gloranthan, KnownSpell, current_pow
+from gmrules.glorantha.conflict import LOSES, WINS
+from gmrules.glorantha.declaration import Conflict, Length
+
+ENDINGS = ("destroys", "routs", "escapes", "destroyed")
+DESTROYED = Condition("destroyed", out=True)
+ESCAPED = Condition("disengaged", "fight", out=True)
+ESCAPE_ON = 4
+
+
+class _Noted(Dice):
+    """Remembers the faces that pass through it, for the log."""
+
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+        self.faces: tuple[int, ...] = ()
+
+    def face(self, faces: range) -> int:
+        self.faces += (self._dice.face(faces),)
+        return self.faces[-1]
+
+
+def overcomes(own: int, other: int, dice: Dice) -> bool:
+    return own > other if own != other else dice.roll(6) <= 3
+
+
+def _side(fighter: Gloranthan) -> Side:
+    lost = fighter.track(POW_LOST)
+    return Side(
+        fighter.id,
+        f"Pow {fighter.sheet.stats['pow']}" + f" − {lost} lost = {current_pow(fighter)}" * bool(lost),
+    )
+
+
+def _cast(conflict: Conflict, caster: Gloranthan, target: Gloranthan, dice: _Noted) -> Result:
+    spell = KnownSpell("a spell", hostile=True)
+    if conflict.spell:
+        ready = sorted(magic.ready_spells(caster), key=lambda own: not own.reusable)
+        found = next((own for own in ready if own.name == conflict.spell), None)
+        if found is None:
+            raise UserError(f"{caster.sheet.name} has no {conflict.spell} left to cast.")
+        spell = found
+    resisted = spell.hostile and caster.id != target.id
+    if conflict.forced:
+        works = conflict.forced == WINS
+    else:
+        works = not resisted or overcomes(current_pow(caster), current_pow(target), dice)
+    lasting = Condition(spell.name, "fight", spell.modifier, secret=not caster.sheet.pc)
+    return Result(
+        "spell" if caster.id != target.id else "own-spell",
+        WINS if works else LOSES,
+        tuple(dict.fromkeys((caster.id, target.id))),
+        (_side(caster), _side(target)) * resisted,
+        dice.faces,
+        effects=magic.spending(caster, spell),
+        conditions=((target.id, lasting),) * (works and bool(spell.modifier)),
+        subject=conflict.spell,
+        overridden=bool(conflict.forced),
+    )
+
+
+def _round(
+    powers: tuple[int, int], length: Length, dice: Dice, forced: str = ""
+) -> tuple[tuple[int, int], str]:
+    """One round: the Pow that each has left, and how the combat has ended, if it has."""
+    won = forced == WINS if forced else overcomes(*powers, dice)
+    left = (powers[0] - (not won), powers[1] - won)
+    if not all(left):
+        return left, "destroys" if won else "destroyed"
+    if length == "escape" and dice.roll(6) >= ESCAPE_ON:
+        return left, "routs" if won else "escapes"
+    return left, ""
+
+
+def _powers(first: Gloranthan, second: Gloranthan) -> tuple[int, int]:
+    for fighter in (first, second):
+        if not current_pow(fighter):
+            raise UserError(f"{fighter.sheet.name} has no Pow left to fight with.")
+    return current_pow(first), current_pow(second)
+
+
+def _combat(conflict: Conflict, first: Gloranthan, second: Gloranthan, dice: _Noted) -> Step:
+    start = _powers(first, second)
+    left, ending = _round(start, conflict.length, dice, conflict.forced)
+    while not ending and conflict.length != "round":
+        left, ending = _round(left, conflict.length, dice)
+    won = ending in ("destroys", "routs") if ending else left[1] < start[1]
+    winner, loser = (first, second) if won else (second, first)
+    destroyed = not all(left)
+    losses = zip((first, second), start, left, strict=True)
+    result = Result(
+        "destruction" if destroyed and conflict.length == "round" else "spirit",
+        (WINS if won else LOSES) if conflict.length == "round" else ending,
+        (first.id, second.id),
+        (_side(first), _side(second)),
+        dice.faces,
+        effects=tuple(Effect(who.id, POW_LOST, had - has) for who, had, has in losses if had != has),
+        conditions=((loser.id, DESTROYED if destroyed else ESCAPED),) * bool(ending),
+        overridden=bool(conflict.forced),
+    )
+    return Step(result, then=Conflict(attacker=winner.id, mode="raise") if destroyed else None)
+
+
+def ending_chances(first: Gloranthan, second: Gloranthan, length: Length) -> dict[str, Fraction]:
+    """Solved round by round, from the enumerated table of each."""
+    endings = dict.fromkeys(ENDINGS, Fraction(0))
+    going = {_powers(first, second): Fraction(1)}
+    while going:
+        later: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
+        for powers, reach in going.items():
+            for (left, ending), chance in enumerate_rule(partial(_round, powers, length)).items():
+                if ending:
+                    endings[ending] += reach * chance
+                else:
+                    later[left] += reach * chance
+        going = later
+    return endings
+
+
+def _raise(conflict: Conflict, fighter: Gloranthan, dice: _Noted) -> Result:
+    power, race = fighter.sheet.stats["pow"], fighter.sheet.race
+    at_limit = race is not None and power > race.pow[1]
+    rises = conflict.forced == WINS if conflict.forced else not at_limit and dice.roll(6) > power
+    working = f"Pow {power} is already above the racial range" if at_limit else f"needs more than Pow {power}"
+    return Result(
+        "raise",
+        WINS if rises else LOSES,
+        (fighter.id,),
+        (Side(fighter.id, working),),
+        dice.faces,
+        effects=(Effect(fighter.id, STAT + "pow", 1),) * rises,
+        overridden=bool(conflict.forced),
+    )
+
+
+def _disengage(conflict: Conflict, fighter: Gloranthan, dice: _Noted) -> Result:
+    free = conflict.forced == WINS if conflict.forced else dice.roll(6) >= ESCAPE_ON
+    return Result(
+        "disengage",
+        WINS if free else LOSES,
+        (fighter.id,),
+        faces=dice.faces,
+        conditions=((fighter.id, ESCAPED),) * free,
+        overridden=bool(conflict.forced),
+    )
+
+
+def resolve(conflict: Conflict, fighters: Mapping[int, Gloranthan], dice: Dice) -> Step:
+    first, noted = fighters[conflict.attacker], _Noted(dice)
+    second = first if conflict.defender is None else fighters[conflict.defender]
+    if conflict.mode == "spirit":
+        return _combat(conflict, first, second, noted)
+    if conflict.mode == "spell":
+        return Step(_cast(conflict, first, second, noted))
+    return Step((_raise if conflict.mode == "raise" else _disengage)(conflict, first, noted))

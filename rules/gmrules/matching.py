@@ -1,0 +1,83 @@
+"""Finding things by the names that people type."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from gmrules.errors import UserError, quoted
+
+T = TypeVar("T")
+
+
+def fold(text: str) -> str:
+    """The form in which two names are compared: no case, and single spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(text))
+
+
+def split_list(text: str) -> tuple[str, ...]:
+    return tuple(part.strip() for part in re.split(r"[,;\n]", text) if part.strip())
+
+
+def whole_number(text: str, what: str, least: int = -99, most: int = 999) -> int:
+    found = re.fullmatch(r"([+-]?\d{1,9})(?:[.,]0{1,2})?", fold(text).replace("−", "-"))
+    if not found:
+        raise UserError(f"{what} must be a whole number, not {quoted(text)}.")
+    if not least <= int(found[1]) <= most:
+        raise UserError(f"{what} must be from {least:,} to {most:,}, not {int(found[1]):,}.")
+    return int(found[1])
+
+
+def yes_or_no(text: str, what: str) -> bool:
+    if fold(text) in ("yes", "y", "true", "1", "x", "✓", "pc"):
+        return True
+    if fold(text) in ("no", "n", "false", "0", "", "-", "npc"):
+        return False
+    raise UserError(f"{what} must be yes or no, not {quoted(text)}.")
+
+
+def matches(typed: str, items: Iterable[T], names: Callable[[T], Iterable[str]]) -> list[T]:
+    """The best kind of match that there is: the whole name, then whole words, then any part."""
+    wanted, wanted_words = fold(typed), set(words_of(typed))
+    named = [(item, [fold(name) for name in names(item)]) for item in items]
+    tests: list[Callable[[str], bool]] = [
+        lambda name: name == wanted,
+        lambda name: bool(wanted_words) and wanted_words <= set(words_of(name)),
+        lambda name: wanted in name,
+    ]
+    for test in tests if wanted else ():
+        if found := [item for item, own in named if any(map(test, own))]:
+            return found
+    return []
+
+
+def did_you_mean(typed: str, names: Iterable[str]) -> str:
+    from rapidfuzz import process
+
+    best = process.extractOne(typed[:100], list(names), processor=fold, score_cutoff=70)
+    return f" Did you mean {quoted(best[0])}?" if best else ""
+
+
+def find(
+    typed: str,
+    items: Iterable[T],
+    names: Callable[[T], Iterable[str]],
+    what: str,
+    label: Callable[[T], str] | None = None,
+) -> T:
+    """The one item that `typed` names. An item's first name is the one shown in errors."""
+    listed = list(items)
+    found = matches(typed, listed, names)
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        hint = did_you_mean(typed, (next(iter(names(item))) for item in listed))
+        raise UserError(f"There is no {what} called {quoted(typed)}.{hint}")
+    shown = [label(item) if label else next(iter(names(item))) for item in found[:6]]
+    raise UserError(
+        f"{quoted(typed)} could be more than one {what}: {'; '.join(shown)}{'…' * (len(found) > 6)}."
+    )

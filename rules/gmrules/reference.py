@@ -1,0 +1,42 @@
+"""The shape of the reference text, and of house-rule switches."""
+
+from typing import NamedTuple
+
+
+class Switch(NamedTuple):
+    """A ruling that a campaign may change. `choices` maps each value to its meaning; the first is the default."""
+
+    key: str
+    title: str
+    choices: dict[str, str]
+
+
+class Passage(NamedTuple):
+    mark: str  # "Rule" if the game's text says so; "Ruling" if it is our reading
+    text: str
+
+
+class Topic(NamedTuple):
+    """A table's first row is its header. Topics `on_screen` are printed on the GM's screen."""
+
+    title: str
+    passages: tuple[Passage, ...]
+    table: tuple[tuple[str, ...], ...] = ()
+    on_screen: bool = True
+
+    @property
+    def text(self) -> str:
+        cells = (cell for row in self.table for cell in row)
+        return " ".join((self.title, *(passage.text for passage in self.passages), *cells))
+
+
+def rule(text: str) -> Passage:
+    return Passage("Rule", text)
+
+
+def ruling(text: str) -> Passage:
+    return Passage("Ruling", text)
+
+
+def switch_ruling(switch: Switch, value: str) -> Passage:
+    return ruling(f"{switch.choices[value]} (House rule “{switch.key}”: {value}.)")

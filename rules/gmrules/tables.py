@@ -1,0 +1,151 @@
+"""Random tables: their chances, what is wrong with them, and rolling on them."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+from gmrules.dice import Dice, NotationError, odds, roll
+from gmrules.errors import UserError, quoted
+from gmrules.matching import fold
+from gmrules.values import MAX_TEXT, Name, Text, Value
+
+MAX_ROWS = 10_000
+MAX_NESTING = 20
+MAX_ROLLS = 1_000
+DIE_BUDGET = 1_000_000
+_REFERENCE = re.compile(r"\[\[([^\[\]]{1,200})\]\]")
+_DICE = r"(?<![\w.])(?:\d{1,4}[dD]|d)(?:\d{1,5}|%|F)(?:k[hl]?\d{0,3}|!)?(?: ?[+x×*] ?\d{1,6}|[-−]\d{1,6}| - \d{1,6}(?! ?\w))?(?!\w)"
+_LIVE_TEXT = re.compile(f"{_REFERENCE.pattern}|({_DICE})")
+
+Span = tuple[int, int]
+
+
+class Row(Value, frozen=True):
+    spans: tuple[Span, ...]
+    text: Text
+
+    @property
+    def key(self) -> str:
+        return spans_in_words(self.spans)
+
+
+class RandomTable(Value, frozen=True):
+    name: Name
+    die: Name
+    rows: Annotated[tuple[Row, ...], Meta(max_length=MAX_ROWS)]
+
+
+class Coverage(NamedTuple):
+    """Where rows overlap, the first has the roll."""
+
+    chances: list[Fraction]
+    warnings: list[str]
+
+
+class TableRoll(NamedTuple):
+    total: int
+    text: str
+
+
+def spans_in_words(spans: Iterable[Span]) -> str:
+    return ", ".join(
+        str(low) if low == high else f"{low}{' to ' if high < 0 else '–'}{high}" for low, high in spans
+    )
+
+
+def _runs(totals: Iterable[int]) -> str:
+    spans: list[Span] = []
+    for total in sorted(totals):
+        spans.append((spans.pop()[0], total) if spans and spans[-1][1] == total - 1 else (total, total))
+    return spans_in_words(spans[:10]) + "…" * (len(spans) > 10)
+
+
+def coverage(table: RandomTable) -> Coverage:
+    die = odds(table.die, DIE_BUDGET)
+    free, taken = list(die.weights), list(die.weights)
+    chances, warnings = [], []
+    for row in table.rows:
+        weight = 0
+        for low, high in row.spans:
+            start, stop = bisect_left(free, low), bisect_right(free, high)
+            first, last = bisect_left(taken, low), bisect_right(taken, high)
+            if first == last:
+                warnings.append(f"{table.die} can't roll {spans_in_words([(low, high)])}.")
+            elif stop - start < last - first and len(warnings) < 20:
+                shared = set(taken[first:last]) - set(free[start:stop])
+                warnings.append(
+                    f"Rows overlap on {_runs(shared)}: the earlier one is used, not {quoted(row.text)}."
+                )
+            weight += sum(die.weights[total] for total in free[start:stop])
+            del free[start:stop]
+        chances.append(Fraction(weight, die.denominator))
+    if free:
+        warnings.insert(0, f"There is a gap: {_runs(free)} {'has' if len(free) == 1 else 'have'} no row.")
+    return Coverage(chances, warnings[:20])
+
+
+def by_name(tables: Iterable[RandomTable]) -> dict[str, RandomTable]:
+    return {fold(table.name): table for table in tables}
+
+
+def _is_dice(text: str) -> bool:
+    return bool(re.fullmatch(_DICE, text.strip()))
+
+
+def _references(table: RandomTable) -> Iterator[str]:
+    return iter(dict.fromkeys(name for row in table.rows for name in _REFERENCE.findall(row.text)))
+
+
+def reference_warnings(table: RandomTable, tables: Mapping[str, RandomTable]) -> list[str]:
+    """Tables that are named but missing, and any chain of references that leads back here."""
+    missing = [name for name in _references(table) if fold(name) not in tables and not _is_dice(name)]
+    warnings = [f"There is no table called {quoted(name)}." for name in missing[:10]]
+    seen: set[str] = set()
+    paths = [[table]]
+    for path in paths:
+        for name in map(fold, _references(path[-1])):
+            if name == fold(table.name):
+                return [*warnings, f"There is a loop: {' → '.join(step.name for step in (*path, table))}."]
+            if name in tables and name not in seen and len(path) <= MAX_NESTING:
+                seen.add(name)
+                paths.append([*path, tables[name]])
+    return warnings
+
+
+def roll_table(table: RandomTable, tables: Mapping[str, RandomTable], dice: Dice) -> TableRoll:
+    """Each `[[Other table]]` and each dice expression in the result is rolled afresh."""
+    rolls = length = 0
+
+    def on(current: RandomTable, depth: int) -> TableRoll:
+        nonlocal rolls, length
+        rolls += 1
+        if depth > MAX_NESTING:
+            raise UserError(
+                f"{quoted(current.name)} is more than {MAX_NESTING} tables deep. Is there a loop?"
+            )
+        if rolls > MAX_ROLLS or length > MAX_TEXT:
+            raise UserError(
+                f"{quoted(table.name)} leads to over {MAX_ROLLS:,} rolls or {MAX_TEXT:,} characters."
+            )
+        total = roll(current.die, dice).total
+        row = next(
+            (row for row in current.rows if any(low <= total <= high for low, high in row.spans)), None
+        )
+        if row is None:
+            return TableRoll(total, f"(no row for {total})")
+        length += len(row.text)
+        return TableRoll(total, _LIVE_TEXT.sub(lambda found: filled(found, depth), row.text))
+
+    def filled(found: re.Match[str], depth: int) -> str:
+        if found[1] and fold(found[1]) in tables:
+            return on(tables[fold(found[1])], depth + 1).text
+        try:
+            return str(roll(found[1] or found[2], dice).total)
+        except NotationError:
+            return found[0]
+
+    return on(table, 0)
