@@ -1,0 +1,62 @@
+"""The tables of today's format. The migrations make them; a test holds the two together."""
+
+from sqlalchemy import Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
+
+APPLICATION_ID = 0x474D5343  # "GMSC"
+FORMAT_VERSION = 1
+
+metadata = MetaData()
+
+
+def _records(name: str, *more: Column[int] | Column[str] | Index) -> Table:
+    """A table of JSON records. AUTOINCREMENT, so that an id is never used twice."""
+    columns = Column("id", Integer, primary_key=True), Column("data", Text, nullable=False)
+    return Table(name, metadata, *columns, *more, sqlite_autoincrement=True)
+
+
+settings = _records("settings")
+characters = _records("characters")
+templates = _records("templates")
+players = _records("players")
+encounters = _records("encounters")
+handouts = _records("handouts")
+random_tables = _records("random_tables")
+saved_rolls = _records("saved_rolls")
+house_content = _records("house_content")
+turns = _records("turns")
+reports = _records("reports")
+entries = _records(
+    "entries",
+    Column("position", Integer, nullable=False),
+    Column("session", Integer, nullable=False),
+    Column("actors", Text, nullable=False),
+    Column("words", Text, nullable=False),
+    Index("entries_in_order", "position"),
+    Index("entries_by_session", "session", "position"),
+)
+
+# Filled from `entries` by triggers, as is the full-text index `entry_words`.
+involvements = Table(
+    "involvements",
+    metadata,
+    Column("who", Integer, primary_key=True),
+    Column("entry", Integer, primary_key=True),
+    sqlite_with_rowid=False,
+)
+journal = Table(
+    "journal",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("label", Text, nullable=False),
+    Column("run", Text, nullable=False),
+    Column("undone", Boolean, nullable=False),
+    Column("changes", Text, nullable=False),
+    Index("journal_by_state", "undone"),
+    sqlite_autoincrement=True,
+)
+pictures = Table(
+    "pictures", metadata, Column("hash", Text, primary_key=True), Column("data", LargeBinary, nullable=False)
+)
+drafts = Table(
+    "drafts", metadata, Column("name", Text, primary_key=True), Column("text", Text, nullable=False)
+)
