@@ -1,0 +1,102 @@
+"""The block model. Text in it is always plain text: each writer does its own escaping."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+
+class Run(NamedTuple):
+    text: str
+    bold: bool = False
+    italic: bool = False
+    aside: bool = False
+
+
+Rich = str | tuple[Run, ...]
+
+
+def runs_of(text: Rich) -> tuple[Run, ...]:
+    return (Run(text),) if isinstance(text, str) else text
+
+
+@dataclass(frozen=True)
+class Masthead:
+    title: str
+    subtitle: str = ""
+    kicker: str = ""
+    portrait: bytes = b""
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Levels 1 and 2 become bookmarks and appear in the contents."""
+
+    text: str
+    level: int = 1
+
+
+@dataclass(frozen=True)
+class Para:
+    text: Rich
+    style: Literal["body", "event", "quote", "small", "summary"] = "body"
+    bullet: str = ""
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The first row is the header."""
+
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Labelled numbers in a row of boxes."""
+
+    pairs: tuple[tuple[str, str], ...]
+    large: bool = True
+
+
+@dataclass(frozen=True)
+class Boxes:
+    label: str
+    total: int
+    ticked: int = 0
+
+
+@dataclass(frozen=True)
+class Picture:
+    data: bytes
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Ruled:
+    """Lines to write on."""
+
+    lines: int = 1
+
+
+@dataclass(frozen=True)
+class Marker:
+    kind: Literal["rule", "page", "contents"]
+
+
+@dataclass(frozen=True)
+class Group:
+    """Blocks that stay together. In the card and postcard layouts, each group fills one card or side."""
+
+    blocks: "tuple[Block, ...]"
+    title: str = ""
+
+
+Block = Masthead | Heading | Para | Grid | Figures | Boxes | Picture | Ruled | Marker | Group
+Layout = Literal["book", "screen", "cards", "large-cards", "plain", "letter", "parchment", "postcard"]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    blocks: tuple[Block, ...]
+    layout: Layout = "book"
+    running_head: str = ""

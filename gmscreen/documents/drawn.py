@@ -1,0 +1,80 @@
+"""Flowables that are drawn rather than typeset."""
+
+from math import ceil
+
+from reportlab.platypus import Flowable, Paragraph
+
+from gmscreen.documents.styles import HAIRLINE, INK, MUTED
+
+
+class TickBoxes(Flowable):
+    """In fives, so that they can be counted at a glance. Flows on to the next page by rows."""
+
+    def __init__(self, total: int, ticked: int, side: float) -> None:
+        super().__init__()
+        self.total, self.ticked, self.side = total, ticked, side
+        self.per_row = 5
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        self.per_row = 5 * max(1, int(width / (self.side * 5.6)))
+        self.width, self.height = width, ceil(self.total / self.per_row) * self.side * 1.3
+        return self.width, self.height
+
+    def split(self, width: float, height: float) -> list[Flowable]:
+        self.wrap(width, height)
+        fitting = int(height / (self.side * 1.3)) * self.per_row
+        if not 0 < fitting < self.total:
+            return []
+        return [
+            TickBoxes(fitting, self.ticked, self.side),
+            TickBoxes(self.total - fitting, self.ticked - fitting, self.side),
+        ]
+
+    def draw(self) -> None:
+        self.canv.setLineWidth(0.5)
+        for index in range(self.total):
+            row, column = divmod(index, self.per_row)
+            x, y = (column + column // 5 * 0.6) * self.side, self.height - (row * 1.3 + 1) * self.side
+            self.canv.setStrokeColor(MUTED)
+            self.canv.rect(x, y, self.side, self.side)
+            if index < self.ticked:
+                self.canv.setStrokeColor(INK)
+                self.canv.lines([(x, y, x + self.side, y + self.side), (x, y + self.side, x + self.side, y)])
+
+
+class WritingLine(Flowable):
+    def __init__(self, height: float) -> None:
+        super().__init__()
+        self.height = height
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        self.width = width
+        return width, self.height
+
+    def draw(self) -> None:
+        self.canv.setStrokeColor(HAIRLINE)
+        self.canv.setLineWidth(0.5)
+        self.canv.line(0, 1, self.width, 1)
+
+
+class ContentsLine(Flowable):
+    """Its page number is a form that the heading fills in when it is reached, so one pass is enough."""
+
+    def __init__(self, title: Paragraph, key: str) -> None:
+        super().__init__()
+        self.title, self.key = title, key
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        self.width, self.height = width, self.title.wrap(width - 40, height)[1] + 3
+        return self.width, self.height
+
+    def draw(self) -> None:
+        self.title.drawOn(self.canv, 0, 2)
+        self.canv.setStrokeColor(HAIRLINE)
+        self.canv.setLineWidth(0.25)
+        self.canv.line(0, 0, self.width, 0)
+        self.canv.linkRect("", self.key, (0, 0, self.width, self.height), relative=1, thickness=0)
+        self.canv.saveState()
+        self.canv.translate(self.width - 40, 4)
+        self.canv.doForm(self.key)
+        self.canv.restoreState()

@@ -1,0 +1,168 @@
+"""From a request to a file. ReportLab is loaded only when a PDF is asked for."""
+
+import io
+import locale
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from gmrules import UserError
+from gmscreen.campaign.opening import open_campaign
+from gmscreen.campaign.reports import report_for
+from gmscreen.campaign.store import Campaign
+from gmscreen.campaign.view import Viewer, view_for
+from gmscreen.documents import plain, sheets
+from gmscreen.documents.blocks import Document
+from gmscreen.documents.log_book import log_document
+from gmscreen.documents.screen import screen_document
+from gmscreen.files import exporting
+
+What = Literal["log", "sheets", "blank", "cards", "encounter", "screen", "handout", "report"]
+TITLES: dict[What, str] = {
+    "log": "Session log",
+    "sheets": "Character sheets",
+    "blank": "Blank character sheet",
+    "cards": "NPC cards",
+    "encounter": "Encounter sheet",
+    "screen": "GM screen inserts",
+    "handout": "Handout",
+    "report": "Turn report",
+}
+_LETTER_COUNTRIES = (
+    "US",
+    "CA",
+    "MX",
+    "PH",
+    "CL",
+    "CO",
+    "CR",
+    "GT",
+    "PA",
+    "PR",
+    "SV",
+    "VE",
+    "United States",
+    "Canada",
+)
+
+
+class Job(NamedTuple):
+    """`number` picks the session, the handout or the turn; `only` picks characters."""
+
+    what: What
+    viewer: Viewer = "gm"
+    number: int | None = None
+    only: tuple[int, ...] | None = None
+    summarise: bool = False
+    paper: str = "a4"
+    font: str = ""
+
+
+def local_paper() -> str:
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_PAPER", "LANG"))
+    name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
+    return "letter" if any(f"_{country}" in name for country in _LETTER_COUNTRIES) else "a4"
+
+
+def compose(campaign: Campaign, job: Job) -> Document:
+    view = view_for(campaign, job.viewer)
+    match job.what:
+        case "log":
+            if job.number is not None and not 1 <= job.number <= campaign.settings.session:
+                raise UserError(
+                    f"There is no session {job.number}: the latest is {campaign.settings.session}."
+                )
+            return log_document(view, job.number, job.summarise)
+        case "sheets":
+            return sheets.sheets_document(view, view.sheets(job.only))
+        case "blank":
+            return sheets.blank_sheet_document(campaign.game)
+        case "cards":
+            return sheets.cards_document(view, view.cards(job.only))
+        case "screen":
+            return screen_document(campaign.game)
+        case "encounter":
+            return _encounter(campaign, job)
+        case "handout":
+            from gmscreen.documents.handout import handout_document
+
+            if not (
+                paper := view.paper(campaign.handouts.get(job.number), unrevealed=job.viewer == "players")
+            ):
+                raise UserError("There is no such handout for that reader.")
+            return handout_document(paper)
+    from gmscreen.documents.report import report_document
+
+    return report_document(report_for(campaign, _player(job), job.number))
+
+
+def _player(job: Job) -> int:
+    if not isinstance(job.viewer, int):
+        raise UserError("A report is for one player: say which.")
+    return job.viewer
+
+
+def _encounter(campaign: Campaign, job: Job) -> Document:
+    if job.viewer != "gm":
+        raise UserError("The encounter sheet holds the foes' numbers, so it is for the GM only.")
+    view, game, members = view_for(campaign, "gm"), campaign.game, []
+    for member in campaign.encounter.members:
+        character = campaign.characters[member.who]
+        notes = (
+            "party" if member.party else "foe",
+            *game.bands[member.band : member.band + 1],
+            *game.reminders(character),
+        )
+        members.append((view.profile(character), ", ".join(notes)))
+    return sheets.encounter_document(view, campaign.encounter.name, members)
+
+
+def file_stem(campaign: Campaign, job: Job) -> str:
+    """A name to offer. It goes through the gate too, since players see the names of files."""
+    view = view_for(campaign, job.viewer)
+    paper = view.paper(campaign.handouts.get(job.number), unrevealed=True) if job.what == "handout" else None
+    name = paper.title if paper else f"{view.title} - {TITLES[job.what]} - {view.readership}"
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]+', " ", name).strip(" .")[:80] or "gmscreen"
+
+
+def render(
+    campaign: Campaign, job: Job, suffix: str, progress: Callable[[float], None] | None = None
+) -> tuple[bytes, list[str]]:
+    """The file's content, and warnings about text that could not be printed properly."""
+    if suffix == ".eml" and job.what == "report":
+        from gmscreen.documents.report import mail_draft
+
+        report = report_for(campaign, _player(job), job.number)
+        pdf, warnings = (
+            render(campaign, job, ".pdf") if any(paper.pictures for paper in report.handouts) else (b"", [])
+        )
+        return mail_draft(report, pdf), warnings
+    if suffix not in (".pdf", ".md", ".markdown", ".txt"):
+        raise UserError(
+            f"Can't export as {suffix or 'a file with no extension'}: end the name in .pdf, .md or .txt."
+        )
+    document = compose(campaign, job)
+    if suffix != ".pdf":
+        return (plain.as_text(document) if suffix == ".txt" else plain.as_markdown(document)).encode(), []
+    from gmscreen.documents.pdf import write_pdf
+
+    out = io.BytesIO()
+    warnings = write_pdf(document, out, job.paper, Path(job.font) if job.font else None, progress)
+    return out.getvalue(), warnings
+
+
+def export(campaign: Campaign, job: Job, path: Path) -> list[str]:
+    with exporting(path) as partial:
+        data, warnings = render(campaign, job, path.suffix.lower())
+        partial.write_bytes(data)
+    return warnings
+
+
+def render_file(
+    path: Path, job: Job, suffix: str, progress: Callable[[float], None]
+) -> tuple[bytes, list[str]]:
+    """For the worker process, which has no open campaign. It writes nothing, so it is safe to kill."""
+    with open_campaign(path) as campaign:
+        return render(campaign, job, suffix, progress)

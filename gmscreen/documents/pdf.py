@@ -1,0 +1,143 @@
+"""Laying a document out on pages."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import (
+    ActionFlowable,
+    BaseDocTemplate,
+    Flowable,
+    Frame,
+    FrameBreak,
+    KeepInFrame,
+    PageTemplate,
+    Table,
+)
+
+from gmscreen.documents import fonts, pages
+from gmscreen.documents.blocks import Document, Group, Marker
+from gmscreen.documents.styles import HAIRLINE, MUTED
+from gmscreen.documents.typeset import Landmark, Typesetter
+
+Progress = Callable[[float], None]
+# A card's text shrinks to fit while it needs no more than this many cards' room. Past that it flows on.
+_SHRINK_UP_TO = 1.55
+
+
+class _Flowing(ActionFlowable):
+    """Tells the book whose card is flowing on to others, or that none is."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.title = title
+
+    def apply(self, book: Any) -> None:
+        book.flowing = self.title
+
+
+class _Book(BaseDocTemplate):
+    def __init__(self, file: BinaryIO, document: Document, paper: str, lettering: fonts.Lettering) -> None:
+        self.size = pages.page_size(paper, document.layout)
+        self.boxes = pages.text_boxes(document.layout, self.size)
+        self.document, self.flowing, self._depth = document, "", -1
+        self.typesetter = Typesetter(document, lettering, *self.boxes[0][2:])
+        self._has_contents = Marker("contents") in document.blocks[:5]
+        frames = [Frame(*box, 0, 0, 0, 0) for box in self.boxes]
+        title = " ".join(document.title.split())
+        super().__init__(
+            file, pagesize=self.size, title=title, author="", subject="", creator="gmscreen",
+            initialFontName=fonts.LABEL, pageTemplates=[PageTemplate("page", frames, self._begin_page)],
+        )  # fmt: skip
+
+    def _margin_note(self, text: str, left: float, bottom: float, width: float) -> None:
+        note = KeepInFrame(width, 11, self.typesetter.text(" ".join(text.split()), "margin"), mode="shrink")
+        note.wrapOn(self.canv, width, 11)
+        note.drawOn(self.canv, left, bottom)
+
+    def _begin_page(self, canvas: Canvas, _: object) -> None:
+        pages.draw_backdrop(canvas, self.document.layout, self.size)
+        if self.document.layout not in ("book", "screen"):
+            return
+        left, bottom, _, height = self.boxes[0]
+        right, top = self.size[0] - left, bottom + height + 4 * mm
+        canvas.saveState()
+        canvas.setFont(fonts.LABEL, 8)
+        canvas.setFillColor(MUTED)
+        canvas.drawCentredString(self.size[0] / 2, bottom / 2, str(canvas.getPageNumber()))
+        if canvas.getPageNumber() > 1 or self.document.layout == "screen":
+            self._margin_note(self.document.running_head, left, top + 1, right - left)
+            canvas.setStrokeColor(HAIRLINE)
+            canvas.setLineWidth(0.4)
+            canvas.line(left, top, right, top)
+        canvas.restoreState()
+
+    def handle_frameBegin(self, *args: Any, **kwargs: Any) -> None:
+        super().handle_frameBegin(*args, **kwargs)
+        if self.flowing:
+            self._margin_note(
+                f"{self.flowing}, continued",
+                self.frame.x1,
+                self.frame.y1 + self.frame.height + 1,
+                self.frame.width,
+            )
+
+    def afterFlowable(self, flowable: Flowable) -> None:
+        if isinstance(flowable, Table):  # a masthead with a portrait
+            cell = flowable._cellvalues[0][0]  # type: ignore[attr-defined]
+            flowable = next((part for part in cell if isinstance(part, Landmark)), flowable)
+        if not (isinstance(flowable, Landmark) and flowable.key):
+            return
+        self._depth = min(flowable.level - 1, self._depth + 1)  # an outline may not skip a level
+        top = self.frame._y + flowable.height + 20  # type: ignore[attr-defined]
+        self.canv.bookmarkPage(flowable.key, "XYZ", top=top)
+        self.canv.addOutlineEntry(flowable.label or " ", flowable.key, self._depth)
+        if self._has_contents:
+            self.canv.beginForm(flowable.key, 0, -5, 40, 20)
+            self.canv.setFont(fonts.LABEL, 8.5)
+            self.canv.drawRightString(40, 1, str(self.page))
+            self.canv.endForm()
+
+    def story(self) -> list[Flowable]:
+        if not self.typesetter.on_card:
+            return [
+                flowable for block in self.document.blocks for flowable in self.typesetter.flowables(block)
+            ]
+        cards = [block if isinstance(block, Group) else Group((block,)) for block in self.document.blocks]
+        return [flowable for number, card in enumerate(cards) for flowable in self._card(number, card)]
+
+    def _card(self, number: int, card: Group) -> list[Flowable]:
+        _, _, width, height = self.boxes[number % len(self.boxes)]
+        self.typesetter.width = width
+        parts = [flowable for block in card.blocks for flowable in self.typesetter.flowables(block)]
+        ruler = Canvas("")
+        needed = sum(
+            part.wrapOn(ruler, width, height)[1] + part.getSpaceAfter() + part.getSpaceBefore()
+            for part in parts
+        )
+        if needed > height * _SHRINK_UP_TO:
+            parts = [_Flowing(card.title), *parts, _Flowing("")]
+        elif needed > height - 2:
+            parts = [KeepInFrame(width, height, parts, mode="shrink", fakeWidth=False)]
+        return [*[FrameBreak()] * bool(number), *parts]
+
+
+def write_pdf(
+    document: Document, file: BinaryIO, paper: str, font: Path | None = None, progress: Progress | None = None
+) -> list[str]:
+    """Returns warnings about text that could not be printed properly."""
+    lettering = fonts.Lettering(font)
+    book = _Book(file, document, paper, lettering)
+    story = book.story()
+    if progress:
+        book.setProgressCallBack(partial(_report, progress, len(story) or 1))
+    book.build(story)
+    return lettering.warnings()
+
+
+def _report(progress: Progress, total: int, kind: str, done: int) -> None:
+    if kind == "PROGRESS":
+        progress(done / total)

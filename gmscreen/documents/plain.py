@@ -1,0 +1,96 @@
+"""A document as Markdown or as plain text."""
+
+import base64
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from gmscreen.documents import blocks as b
+
+_WIDTH = 76
+
+
+def _flat(blocks: Iterable[b.Block]) -> Iterator[b.Block]:
+    for block in blocks:
+        yield from _flat(block.blocks) if isinstance(block, b.Group) else (block,)
+
+
+def _escape(text: str) -> str:
+    text = re.sub(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)", r"\\\g<0>", text)
+    text = re.sub(
+        r"(?m)^[ \t]*(?:([-+=#])|(\d+)([.)]))", lambda m: f"\\{m[1]}" if m[1] else f"{m[2]}\\{m[3]}", text
+    )
+    return re.sub(r"\s*\n\s*", "  \n", text)
+
+
+def _one_line(text: str) -> str:
+    return _escape(" ".join(text.split()))
+
+
+def _marked(run: b.Run) -> str:
+    text = _escape(run.text)
+    mark = "**" * run.bold + "*" * (run.italic or run.aside)
+    return text.replace(text.strip(), f"{mark}{text.strip()}{mark}", 1) if text.strip() else text
+
+
+def _markdown(block: b.Block) -> str:
+    match block:
+        case b.Masthead():
+            under = " · ".join(filter(None, (block.kicker, block.subtitle)))
+            return f"# {_one_line(block.title)}" + f"\n\n*{_one_line(under)}*" * bool(under)
+        case b.Heading():
+            return f"{'#' * (block.level + 1)} {_one_line(block.text)}"
+        case b.Para():
+            lead = "> " if block.style in ("quote", "summary") else "- " if block.style == "event" else ""
+            if block.bullet:
+                lead = "   " * (block.depth - 1) + block.bullet.replace("•", "-") + " "
+            return lead + "".join(map(_marked, b.runs_of(block.text)))
+        case b.Grid():
+            lines = [f"| {' | '.join(map(_one_line, row))} |" for row in block.rows]
+            return "\n".join((lines[0], "|---" * len(block.rows[0]) + "|", *lines[1:]))
+        case b.Picture():
+            kind = "png" if block.data.startswith(b"\x89PNG") else "jpeg"
+            return f"![{_one_line(block.caption)}](data:image/{kind};base64,{base64.b64encode(block.data).decode()})"
+    return "---" if block in (b.Marker("rule"), b.Marker("page")) else _escape(_text(block))
+
+
+def _wrapped(text: str, first: str = "", rest: str = "") -> str:
+    wrapper = textwrap.TextWrapper(_WIDTH, first, rest, break_long_words=False, break_on_hyphens=False)
+    lines = []
+    for line in text.splitlines():
+        lines.append(wrapper.fill(line))
+        wrapper.initial_indent = rest
+    return "\n".join(lines)
+
+
+def _text(block: b.Block, wrap: bool = False) -> str:
+    match block:
+        case b.Masthead():
+            under = " · ".join(filter(None, (block.kicker, block.subtitle)))
+            return f"{block.title}\n{'=' * min(_WIDTH, len(block.title))}\n{under}".strip()
+        case b.Heading():
+            return f"{block.text}\n{'=-'[block.level > 1] * min(_WIDTH, len(block.text))}"
+        case b.Para():
+            indent = "  " * (block.depth + (block.style in ("event", "quote")))
+            first = f"{indent[2:]}{block.bullet} " if block.bullet else indent
+            text = "".join(run.text for run in b.runs_of(block.text))
+            return _wrapped(text, first, indent) if wrap else first + text.replace("\n", f"\n{indent}")
+        case b.Grid():
+            widths = [min(30, max(map(len, column))) for column in zip(*block.rows, strict=True)]
+            return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in block.rows)
+        case b.Figures():
+            return "   ".join(f"{label} {value or '___'}" for label, value in block.pairs)
+        case b.Boxes():
+            return block.label
+        case b.Picture():
+            return f"[Picture{': ' * bool(block.caption)}{block.caption}]"
+    return "* * *" if block in (b.Marker("rule"), b.Marker("page")) else ""
+
+
+def as_markdown(document: b.Document) -> str:
+    return "\n\n".join(filter(None, map(_markdown, _flat(document.blocks)))) + "\n"
+
+
+def as_text(document: b.Document, wrap: bool = False) -> str:
+    """Unwrapped by default, because editors and mail programs wrap to their own width."""
+    return "\n\n".join(filter(None, (_text(block, wrap) for block in _flat(document.blocks)))) + "\n"

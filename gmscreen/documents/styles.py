@@ -1,0 +1,86 @@
+"""Type sizes and inks. The one accent is dark enough to print as near-black."""
+
+from typing import Any
+
+from reportlab.lib.colors import HexColor
+from reportlab.lib.enums import TA_CENTER
+from reportlab.lib.styles import ParagraphStyle
+
+from gmscreen.documents import fonts
+from gmscreen.documents.blocks import Layout
+
+INK = HexColor("#1d1a17")
+ACCENT = HexColor("#7a2e12")
+MUTED = HexColor("#5b554e")
+HAIRLINE = HexColor("#b9b1a5")
+TINT = HexColor("#f3efe7")
+
+_TEXT_SIZE: dict[Layout, float] = {
+    "book": 11,
+    "screen": 9.4,
+    "cards": 9,
+    "large-cards": 9,
+    "plain": 12.5,
+    "letter": 14,
+    "parchment": 15,
+    "postcard": 12,
+}
+
+
+def styles_for(layout: Layout) -> dict[str, ParagraphStyle]:
+    size = _TEXT_SIZE[layout]
+    on_card, centred = layout.endswith("cards"), TA_CENTER * (layout in ("parchment", "postcard"))
+
+    def style(
+        font: str, scale: float, after: float = 0, before: float = 0, lead: float = 1.3, **more: Any
+    ) -> ParagraphStyle:
+        fonts.load(font)
+        points = size * scale
+        settings = {"textColor": INK, "bulletFontName": font, "bulletFontSize": points, **more}
+        return ParagraphStyle(
+            font,
+            fontName=font,
+            fontSize=points,
+            leading=points * lead,
+            spaceAfter=after * size,
+            spaceBefore=before * size,
+            **settings,
+        )
+
+    written = fonts.ITALIC if layout in ("letter", "postcard") else fonts.TEXT
+    heading = {"keepWithNext": True, "lead": 1.15}
+    return {
+        "body": style(written, 1, 0.22 if on_card else 0.5, lead=1.2 if on_card else 1.3),
+        "event": style(fonts.TEXT, 0.95, 0.4, leftIndent=size * 1.3, lead=1.22),
+        "quote": style(fonts.ITALIC, 1, 0.5, leftIndent=size * 2, rightIndent=size * 2),
+        "small": style(fonts.LABEL, 0.72, 0.35, textColor=MUTED),
+        "summary": style(
+            fonts.TEXT, 0.98, 1.2, 1.1, backColor=TINT, borderPadding=6, leftIndent=6, rightIndent=6
+        ),
+        "title": style(
+            fonts.DISPLAY,
+            1.6 if on_card else 2 if layout in ("screen", "postcard") else 2.5,
+            0.2,
+            lead=1.1,
+            alignment=centred,
+        ),
+        "subtitle": style(fonts.ITALIC, 1 if on_card else 1.15, 0.2, textColor=MUTED),
+        "kicker": style(fonts.LABEL_BOLD, 0.7, 0.35, textColor=ACCENT),
+        "h1": style(fonts.DISPLAY, 1.65, 0.4, 1.5, textColor=ACCENT, alignment=centred, **heading),
+        "h2": style(
+            fonts.DISPLAY,
+            1.3,
+            0.3,
+            0.8 if layout == "screen" else 1.1,
+            textColor=ACCENT if layout == "screen" else INK,
+            alignment=centred,
+            **heading,
+        ),
+        "h3": style(fonts.DISPLAY, 1.05, 0.2, 0.4 if on_card else 0.9, textColor=ACCENT, **heading),
+        "cell": style(fonts.LABEL, 0.76),
+        "head": style(fonts.LABEL_BOLD, 0.76),
+        "figure": style(fonts.LABEL_BOLD, 1.3 if on_card else 1.8, lead=1.2, alignment=TA_CENTER),
+        "lesser figure": style(fonts.LABEL_BOLD, 1 if on_card else 1.25, lead=1.2, alignment=TA_CENTER),
+        "caption": style(fonts.LABEL, 0.68, textColor=MUTED, alignment=TA_CENTER),
+        "margin": style(fonts.LABEL, 7.5 / size, textColor=MUTED),
+    }
