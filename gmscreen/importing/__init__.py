@@ -1,0 +1,1 @@
+"""Reading tables, rosters and content packs as people save them."""
