@@ -1,0 +1,137 @@
+"""`new`, `export`, `import` and `table`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from gmrules import UserError
+from gmrules.dice.exact import percent
+from gmrules.dice.sources import dice_from
+from gmrules.games import GAMES
+from gmrules.matching import find
+from gmrules.tables import by_name, coverage, roll_table
+from gmscreen import preferences
+from gmscreen.campaign import archive, characters, players
+from gmscreen.campaign import tables as stored_tables
+from gmscreen.campaign.opening import create
+from gmscreen.campaign.store import Campaign
+from gmscreen.cli.opening import opened
+from gmscreen.cli.parsing import Output, Parser, warn
+from gmscreen.cli.people import roster_output
+from gmscreen.documents.export import TITLES, Job, export, local_paper
+from gmscreen.importing import packs, rosters, tables
+from gmscreen.importing.roster_export import export_roster
+
+_DATA_EXPORTS = {"roster": export_roster, "campaign": archive.export, "content": packs.export_pack}
+
+
+def new_options(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--game", choices=GAMES)
+    source.add_argument(
+        "--from", dest="archive", metavar="JSON", type=Path, help="what “export campaign” wrote"
+    )
+    parser.add_argument("--example", action="store_true", help="fill it with the example's content")
+
+
+def new_command(arguments: Namespace) -> Output:
+    if arguments.archive:
+        archive.restore(arguments.archive, arguments.file)
+    else:
+        create(arguments.file, arguments.game, arguments.example)
+    return Output(f"Made {arguments.file}", {"file": str(arguments.file)})
+
+
+def export_options(parser: Parser) -> None:
+    parser.add_argument("what", choices=[*TITLES, *_DATA_EXPORTS])
+    parser.campaign_option()
+    parser.add_argument("out", metavar="OUT", type=Path, help="its extension picks the format")
+    parser.reader_option("gm")
+    parser.add_argument("--session", metavar="N", type=int, help="log: only this session")
+    parser.add_argument("--summary", action="store_true", help="log: fold each fight into a summary")
+    parser.add_argument(
+        "--only", metavar="NAME", action="append", default=[], help="a character, or the handout; may repeat"
+    )
+    parser.add_argument("--paper", choices=("a4", "letter"), type=str.lower)
+    parser.add_argument("--font", metavar="TTF", help="a font for letters that the built-in ones lack")
+
+
+def _job(campaign: Campaign, arguments: Namespace) -> Job:
+    saved, viewer = preferences.load(), players.viewer_named(campaign, arguments.reader)
+    paper, font = arguments.paper or saved.paper or local_paper(), arguments.font or saved.fallback_font
+    job = Job(arguments.what, viewer, summarise=arguments.summary, paper=paper, font=font)
+    if arguments.what != "handout":
+        only = tuple(characters.named(campaign, name).id for name in arguments.only) or None
+        return job._replace(number=arguments.session if arguments.what == "log" else None, only=only)
+    if len(arguments.only) != 1:
+        raise UserError("Name one handout with --only.")
+    return job._replace(
+        number=find(arguments.only[0], campaign.handouts, lambda handout: (handout.title,), "handout").id
+    )
+
+
+def export_command(arguments: Namespace) -> Output:
+    warnings = []
+    with opened(arguments.campaign) as campaign:
+        if arguments.what not in _DATA_EXPORTS:
+            warnings = export(campaign, _job(campaign, arguments), arguments.out)
+        elif arguments.reader.lower() != "gm":
+            raise UserError(f"The {arguments.what} export holds secrets, so it is for the GM only.")
+        else:
+            _DATA_EXPORTS[arguments.what](campaign, arguments.out)
+    warn(warnings)
+    return Output(f"Wrote {arguments.out}", {"file": str(arguments.out), "warnings": warnings})
+
+
+def import_options(parser: Parser) -> None:
+    parser.campaign_option()
+    parser.add_argument(
+        "source", metavar="ROSTER", type=Path, help="CSV, TSV, xlsx or JSON; or a TOML content pack"
+    )
+
+
+def import_command(arguments: Namespace) -> Output:
+    with opened(arguments.campaign) as campaign:
+        if arguments.source.suffix.lower() == ".toml":
+            count = packs.import_pack(campaign, arguments.source)
+            return Output(f"Imported {count} items of content.", {"items": count})
+        roster = rosters.read_file(campaign.game, arguments.source)
+        added = rosters.add_all(campaign, roster)
+        warn(rosters.blanks(campaign.game, roster))
+        return roster_output(campaign, added)
+
+
+def table_options(parser: Parser) -> None:
+    parser.add_argument("source", metavar="SOURCE", type=Path, help="CSV, TSV, xlsx, Markdown or text")
+    parser.add_argument("--show", action="store_true", help="print how it was read")
+    parser.add_argument("--name", help="which table to roll on; the first by default")
+    parser.campaign_option(required=False)
+    parser.dice_options()
+
+
+def table_command(arguments: Namespace) -> Output:
+    read = tables.read_file(arguments.source)
+    library = by_name(one.table for one in read)
+    if arguments.name:
+        read = [find(arguments.name, read, lambda one: (one.table.name,), "table")]
+    if arguments.show:
+        lines, value = [], []
+        for table, notes in read:
+            warnings = [*notes, *tables.warnings(table, library)]
+            rows = list(zip(table.rows, coverage(table).chances, strict=True))
+            lines += [
+                f"{table.name} ({table.die})",
+                *(f"  {r.key:>9} {percent(c, 1):>7}  {r.text}" for r, c in rows),
+            ]
+            lines += [f"  Warning: {warning}" for warning in warnings]
+            shown = [{"roll": row.key, "text": row.text, "chance": chance} for row, chance in rows]
+            value.append({"name": table.name, "die": table.die, "rows": shown, "warnings": warnings})
+        return Output("\n".join(lines), value)
+    (table, notes), dice = read[0], dice_from(arguments.dice, arguments.seed)
+    rolled = roll_table(table, library, dice)
+    dice.finish()
+    if arguments.campaign:
+        with opened(arguments.campaign) as campaign:
+            stored_tables.log_roll(campaign, table, rolled)
+    warn([*notes, *tables.warnings(table, library)])
+    return Output(rolled.text, {"table": table.name, "total": rolled.total, "text": rolled.text})

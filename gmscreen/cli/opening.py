@@ -1,0 +1,33 @@
+"""Opening a campaign for one command."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gmrules import UserError
+from gmscreen.campaign import backups
+from gmscreen.campaign.database import StorageError
+from gmscreen.campaign.opening import open_campaign
+from gmscreen.campaign.store import Campaign
+from gmscreen.cli.parsing import warn
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Campaign]:
+    """Backs up after a change, as the window does during play; and names the latest backup of a damaged file."""
+    changes: list[object] = []
+    try:
+        with open_campaign(path) as campaign:
+            campaign.listeners.append(changes.append)
+            yield campaign
+    except StorageError as error:
+        if error.damaged and (kept := backups.listed(path)):
+            raise UserError(
+                f"{error} Its latest backup is {kept[0].path}: copy that to a new name."
+            ) from None
+        raise
+    if changes:
+        try:
+            backups.make_if_changed(path, backups.INTERVAL_SECONDS)
+        except UserError as error:
+            warn([f"The change was saved, but no backup was made. {error}"])

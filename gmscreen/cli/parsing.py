@@ -1,0 +1,130 @@
+"""The list of commands, and what they share."""
+
+import argparse
+import json
+import re
+import sys
+from fractions import Fraction
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+from gmrules import UserError
+from gmscreen import __version__
+
+# Command -> its module, and what it does. A module has `NAME_options(parser)` and `NAME_command(arguments)`.
+COMMANDS = {
+    "new": ("files", "make a campaign"),
+    "roll": ("dice", "roll dice"),
+    "odds": ("dice", "give the exact odds of a roll"),
+    "races": ("people", "list the Gloranthan races"),
+    "npc": ("people", "generate characters"),
+    "add": ("people", "add a character"),
+    "list": ("people", "list the roster"),
+    "fight": ("play", "play one exchange"),
+    "forecast": ("play", "give the odds of an exchange"),
+    "note": ("play", "log a note"),
+    "log": ("play", "print the log"),
+    "undo": ("play", "undo one step"),
+    "redo": ("play", "redo one step"),
+    "export": ("files", "write a PDF, Markdown, text or data file"),
+    "import": ("files", "add the characters in a file, or a content pack"),
+    "table": ("files", "roll on a table file"),
+}
+
+
+class Output(NamedTuple):
+    text: str
+    value: Any
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message}. See “{self.prog} --help”.")
+
+    def campaign_option(self, required: bool = True) -> None:
+        self.add_argument(
+            "-c", "--campaign", metavar="FILE", type=Path, required=required, help="the campaign"
+        )
+
+    def dice_options(self) -> None:
+        source = self.add_mutually_exclusive_group()
+        source.add_argument("--seed", metavar="N", type=int, help="repeat a result")
+        source.add_argument(
+            "--dice", metavar="FACES", default="", help="the faces of real dice, as in 3,4,6,6"
+        )
+
+    def reader_option(self, default: str) -> None:
+        self.add_argument(
+            "--for",
+            dest="reader",
+            metavar="WHO",
+            default=default,
+            help="gm, players, or a player or their character",
+        )
+
+
+def _window_parser() -> Parser:
+    listing = "\n".join(f"  {name:10}{about}" for name, (_, about) in COMMANDS.items())
+    parser = Parser(
+        "gmscreen",
+        "gmscreen [FILE]\n       gmscreen COMMAND ...",
+        "A game master's screen. With no command, it opens the window.",
+        f"commands (each has its own --help):\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a campaign; else the last one, else the example"
+    )
+    parser.add_argument("--version", action="version", version=f"gmscreen {__version__}")
+    return parser
+
+
+def _open_window(arguments: list[str]) -> int:
+    if arguments and re.fullmatch(r"\w+", arguments[0]) and not Path(arguments[0]).exists():
+        from gmrules.matching import did_you_mean
+
+        raise UserError(
+            f"“{arguments[0]}” is neither a command nor a file.{did_you_mean(arguments[0], COMMANDS)}"
+        )
+    path = _window_parser().parse_args(arguments).file
+    from gmscreen.ui.launch import launch
+
+    return launch(path)
+
+
+def _for_json(value: object) -> str:
+    if not isinstance(value, Fraction):
+        raise TypeError(value)
+    return f"{value.numerator}/{value.denominator}" if value.denominator > 1 else str(value)
+
+
+def printable(text: str) -> str:
+    """Users' text must not reach the terminal as control codes."""
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
+def warn(messages: list[str]) -> None:
+    for message in messages:
+        print(f"gmscreen: warning: {printable(message)}", file=sys.stderr)
+
+
+def run(arguments: list[str]) -> int:
+    if arguments[:1] == ["--json"] and arguments[1:]:
+        arguments = [arguments[1], "--json", *arguments[2:]]
+    if not arguments or arguments[0] not in COMMANDS:
+        return _open_window(arguments)
+    name = arguments[0]
+    module = import_module(f"gmscreen.cli.{COMMANDS[name][0]}")
+    parser = Parser(f"gmscreen {name}", description=COMMANDS[name][1].capitalize() + ".", allow_abbrev=False)
+    # Lets "-1,0,1" and "-1+d6" be values rather than options.
+    parser._negative_number_matcher = re.compile(r"-[\d(]|-d[\d%F]")
+    parser.add_argument("--json", action="store_true", help="print one JSON value")
+    getattr(module, f"{name}_options")(parser)
+    parsed = parser.parse_intermixed_args(arguments[1:])
+    output: Output = getattr(module, f"{name}_command")(parsed)
+    if parsed.json or output.text:
+        print(
+            json.dumps(output.value, default=_for_json) if parsed.json else printable(output.text), flush=True
+        )
+    return 0

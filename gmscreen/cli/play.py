@@ -1,0 +1,153 @@
+"""`fight`, `forecast`, `note`, `log`, `undo` and `redo`."""
+
+from argparse import Namespace
+from typing import Any
+
+from gmrules import UserError
+from gmrules.dice import TooCostly
+from gmrules.dice.exact import percent
+from gmrules.dice.sources import dice_from
+from gmrules.exchange import Declaration
+from gmrules.games import GAMES
+from gmscreen.campaign import characters, exchanges, log, players
+from gmscreen.campaign.records import Audience
+from gmscreen.campaign.shown import Line
+from gmscreen.campaign.store import Campaign
+from gmscreen.campaign.view import view_for
+from gmscreen.cli.opening import opened
+from gmscreen.cli.parsing import Output, Parser, warn
+
+
+def _line_json(line: Line) -> dict[str, Any]:
+    return {"text": line.text, "kind": line.kind, "session": line.session, "at": line.at}
+
+
+def _audience(campaign: Campaign, arguments: Namespace) -> Audience:
+    return players.audience_of(players.viewer_named(campaign, arguments.reader))
+
+
+def forecast_options(parser: Parser) -> None:
+    parser.campaign_option()
+    parser.add_argument("first", metavar="A", help="the attacker")
+    parser.add_argument("second", metavar="B", help="the defender")
+    for game in GAMES.values():
+        group = parser.add_argument_group(game.title)
+        for option in game.options:
+            shape: dict[str, Any] = (
+                {"metavar": option.metavar} if option.metavar else {"action": "store_true"}
+            )
+            group.add_argument(f"--{option.name}", help=option.help, **shape)
+
+
+def _declaration(campaign: Campaign, arguments: Namespace) -> Declaration:
+    game = campaign.game
+    given = {
+        o.name: value
+        for other in GAMES.values()
+        for o in other.options
+        if (value := getattr(arguments, o.name))
+    }
+    if foreign := given.keys() - {option.name for option in game.options}:
+        raise UserError(f"--{min(foreign)} has no meaning in {game.title}.")
+    first, second = (characters.named(campaign, name) for name in (arguments.first, arguments.second))
+    if first.id == second.id and "cast" not in given:
+        raise UserError(f"{first.name} can't be on both sides.")
+    declared: Declaration = game.declare(first, second, **given)
+    return declared
+
+
+def forecast_command(arguments: Namespace) -> Output:
+    with opened(arguments.campaign) as campaign:
+        declared = _declaration(campaign, arguments)
+        fighters = {who: campaign.characters[who] for who in declared.involved}
+        tables: dict[str, dict[str, Any]] = {"exchange": campaign.game.chances(declared, fighters)}
+        try:
+            tables |= campaign.game.outlook(declared, fighters)
+        except TooCostly as error:
+            warn([str(error)])
+    lines = [" against ".join(fighter.name for fighter in fighters.values())]
+    for name, chances in tables.items():
+        listed = ", ".join(f"{key} {percent(chance, 1)}" for key, chance in chances.items() if chance)
+        lines.append(
+            f"{name.capitalize().replace('_', ' ')}: {'neither can ever be hurt' if chances.get('neither') else listed}"
+        )
+    return Output("\n".join(lines), tables)
+
+
+def fight_options(parser: Parser) -> None:
+    forecast_options(parser)
+    parser.dice_options()
+    parser.reader_option("players")
+
+
+def fight_command(arguments: Namespace) -> Output:
+    with opened(arguments.campaign) as campaign:
+        with campaign.action("Roll an exchange"):
+            declared, audience = _declaration(campaign, arguments), _audience(campaign, arguments)
+            down = [
+                c.name
+                for who in declared.involved
+                if campaign.game.vitals(c := campaign.characters[who]).down
+            ]
+            entries = exchanges.play_alone(
+                campaign, declared, dice_from(arguments.dice, arguments.seed), audience
+            )
+        warn([f"{name} was already down." for name in down])
+        text = "\n".join(line.text for line in view_for(campaign, "gm").told(entries))
+    return Output(text, {"outcome": entries[0].result.outcome, "text": text})
+
+
+def note_options(parser: Parser) -> None:
+    parser.campaign_option()
+    parser.add_argument("text", metavar="TEXT", nargs="+")
+    parser.reader_option("players")
+    heading = parser.add_mutually_exclusive_group()
+    heading.add_argument("--scene", action="store_true", help="make it a scene heading")
+    heading.add_argument("--session", action="store_true", help="start the next session, with this title")
+
+
+def note_command(arguments: Namespace) -> Output:
+    text = " ".join(arguments.text)
+    with opened(arguments.campaign) as campaign:
+        audience = _audience(campaign, arguments)
+        if arguments.session and audience is not None:
+            raise UserError("A session's title is for everyone, so --session doesn't go with --for.")
+        if arguments.session:
+            entry = log.start_session(campaign, text)
+        else:
+            entry = log.note(campaign, text, audience, "scene" if arguments.scene else "note")
+        [line] = view_for(campaign, "gm").told([entry])
+    return Output(line.text, _line_json(line))
+
+
+def log_options(parser: Parser) -> None:
+    parser.campaign_option()
+    parser.reader_option("gm")
+    parser.add_argument("--session", metavar="N", type=int, choices=range(1, 10**9), help="only this session")
+
+
+def log_command(arguments: Namespace) -> Output:
+    with opened(arguments.campaign) as campaign:
+        lines = list(
+            view_for(campaign, players.viewer_named(campaign, arguments.reader)).lines(arguments.session)
+        )
+    return Output("\n".join(line.text for line in lines), [_line_json(line) for line in lines])
+
+
+def undo_options(parser: Parser) -> None:
+    parser.campaign_option()
+
+
+redo_options = undo_options
+
+
+def undo_command(arguments: Namespace) -> Output:
+    with opened(arguments.campaign) as campaign:
+        label = campaign.undo()
+    return Output(f"Undone: {label}", {"undone": label})
+
+
+def redo_command(arguments: Namespace) -> Output:
+    with opened(arguments.campaign) as campaign:
+        label = campaign.redo()
+    return Output(f"Redone: {label}", {"redone": label})
