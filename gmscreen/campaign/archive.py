@@ -41,10 +41,10 @@ def export(campaign: Campaign, path: Path) -> None:
             schema.FORMAT_VERSION,
             campaign.settings.game,
             {
-                t.name: [msgspec.Raw(row.data) for row in database.run(t.select().order_by(t.c.id))]
+                str(t.name): [msgspec.Raw(row.data) for row in database.run(t.select().order_by(t.c.id))]
                 for t in tables
             },
-            {shelf.table.name: shelf.next_id() - 1 for shelf in (*campaign.shelves, campaign.log)},
+            {str(shelf.table.name): shelf.next_id() - 1 for shelf in (*campaign.shelves, campaign.log)},
             dict(sorted(map(tuple, database.run(schema.pictures.select())))),
             dict(sorted(map(tuple, database.run(schema.drafts.select())))),
         )

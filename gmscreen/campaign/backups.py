@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gmrules import UserError
-from gmscreen.campaign.database import connect, damaged, explain
+from gmscreen.campaign.database import StorageError, connect, damaged, explain
 from gmscreen.files import cause_of, replacing
 from gmscreen.paths import SUFFIX, home
 
@@ -49,6 +49,12 @@ def listed(campaign: Path) -> list[Backup]:
         except ValueError:
             continue
     return sorted(found, reverse=True)
+
+
+def with_advice(error: UserError, campaign: Path) -> str:
+    """An error's message, and where the latest backup is if that would help."""
+    kept = listed(campaign) if isinstance(error, StorageError) and error.damaged else []
+    return f"{error} Its latest backup is {kept[0].path}: copy that to a new name." if kept else str(error)
 
 
 def _copy(source: Path, target: Path, overwrite: bool) -> None:

@@ -1,7 +1,7 @@
 """Adding, changing and removing characters."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from gmrules.dice import SeededDice
 from gmrules.exchange import Effect, Result
 from gmrules.matching import find, fold
 from gmrules.orders import Order, check_count, read_order
-from gmrules.people import PERSONAL, Chance
+from gmrules.people import PERSONAL, Chance, Request
 from gmscreen.campaign import encounters, log, players
 from gmscreen.campaign.disguise import cover_name
 from gmscreen.campaign.records import GM_ONLY, AnyCharacter, Character, Known, Template
@@ -132,6 +132,18 @@ def edit(campaign: Campaign, who: int, change: Callable[[Any], Sheet], what: str
             campaign.players.change(player.id, name=new.name)
         if sheet.pc != old.sheet.pc and campaign.encounter.member(who):
             encounters.change_member(campaign, who, party=sheet.pc)
+
+
+def reroll(
+    campaign: Campaign, who: int, request: Request, locked: Collection[str], seed: int | None = None
+) -> None:
+    """Generate a character again in place. The GM's notes, and a group member's name, always stay."""
+    with campaign.action(f"Reroll {campaign.characters[who].name}"):
+        old, game = campaign.characters[who], campaign.game
+        held = {*locked, *["name"] * bool(old.number)}
+        request = request._replace(pc=old.sheet.pc, kind=request.kind or game.kind_of(old.sheet))
+        new = game.generate(request, chance_for(campaign, seed), old.sheet, held)
+        edit(campaign, who, lambda _: replace(new, notes=old.sheet.notes, alias=new.alias or old.sheet.alias))
 
 
 def set_player(campaign: Campaign, who: int, name: str) -> None:

@@ -12,7 +12,7 @@ from gmscreen.campaign.records import GM_ONLY, Entry
 from gmscreen.campaign.store import Campaign
 
 
-def _live(campaign: Campaign, entry_id: int) -> Entry:
+def live(campaign: Campaign, entry_id: int) -> Entry:
     entry = campaign.log[entry_id]
     if entry.superseded or entry.kind == "strike":
         raise UserError("That entry has already been corrected or struck out.")
@@ -48,7 +48,7 @@ def amend(
     """`swaps` maps each wrong character to the right one. `changes` may hold `audience` and `text`."""
     swaps = {old: new for old, new in (swaps or {}).items() if old != new}
     with campaign.action("Amend a log entry"):
-        old = _live(campaign, entry_id)
+        old = live(campaign, entry_id)
         if swaps and old.rolled:
             raise UserError("That roll used its own character's stat. Strike it out and roll again.")
         result = _recast(old.result, swaps)
@@ -62,7 +62,7 @@ def amend(
 
 def strike(campaign: Campaign, entry_id: int) -> None:
     with campaign.action("Strike out a log entry"):
-        old = _live(campaign, entry_id)
+        old = live(campaign, entry_id)
         if old.kind == "session":
             raise UserError("A session heading can't be struck out, but its title can be changed.")
         _supersede(campaign, old, Entry(0, old.position, old.session, "", Result("strike"), GM_ONLY), {})
@@ -71,7 +71,7 @@ def strike(campaign: Campaign, entry_id: int) -> None:
 def retell(campaign: Campaign, entry_id: int, text: str) -> None:
     """Change an entry's narration. If it may have gone out in a report, that makes it a correction."""
     with campaign.action("Edit narration"):
-        entry = _live(campaign, entry_id)
+        entry = live(campaign, entry_id)
         if any(report.last_entry >= entry.id for report in campaign.reports):
             amend(campaign, entry_id, text=text)
         else:

@@ -1,5 +1,6 @@
 """One SQLite connection, with its failures put into words."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -80,6 +81,20 @@ class Database:
             return self._raw.execute(text, values).fetchall()
         except sqlite3.Error as error:
             raise explain(self.path, error) from None
+
+    def is_read_only(self) -> bool:
+        return not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK))
+
+    def is_locked(self) -> bool:
+        """Whether another program is committing at this instant. Doesn't wait to find out."""
+        self._raw.execute("PRAGMA busy_timeout = 0")
+        try:
+            self._raw.execute("PRAGMA data_version").fetchall()
+        except sqlite3.Error as error:
+            return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+        finally:
+            self._raw.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+        return False
 
     def pragma(self, name: str) -> Any:
         return self.sql(f"PRAGMA {name}")[0][0]

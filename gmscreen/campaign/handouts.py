@@ -1,5 +1,6 @@
 """Writing handouts, and giving them to players."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,12 +21,12 @@ def add(campaign: Campaign, title: str = "", **fields: Any) -> Handout:
     with campaign.action("Add a handout"):
         new_id = campaign.handouts.next_id()
         campaign.handouts.put(Handout(new_id, title or f"Handout {new_id}"))
-        return edit(campaign, new_id, **fields)
+        return edit(campaign, new_id, lambda handout: replace(handout, **fields))
 
 
-def edit(campaign: Campaign, handout_id: int, run: str = "", **changes: Any) -> Handout:
+def edit(campaign: Campaign, handout_id: int, change: Callable[[Handout], Handout], run: str = "") -> Handout:
     with campaign.action("Edit a handout", run):
-        handout = campaign.handouts.change(handout_id, **changes)
+        handout = campaign.handouts.put(change(campaign.handouts[handout_id]))
         return campaign.handouts.change(handout_id, mentions=mentions(campaign, handout))
 
 

@@ -58,7 +58,7 @@ class Journal:
     def write(self, table: Table, row_id: int, row: Row | None) -> None:
         assert self.pending is not None, "rows change only inside Campaign.action()"
         found = self._database.run(statements(table).read, {"wanted": row_id})
-        change = RowChange(table.name, row_id, found[0]._asdict() if found else None, row)
+        change = RowChange(str(table.name), row_id, found[0]._asdict() if found else None, row)
         self._apply(change)
         _merge(self.pending, change)
 

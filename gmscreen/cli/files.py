@@ -9,7 +9,6 @@ from gmrules.dice.sources import dice_from
 from gmrules.games import GAMES
 from gmrules.matching import find
 from gmrules.tables import by_name, coverage, roll_table
-from gmscreen import preferences
 from gmscreen.campaign import archive, characters, players
 from gmscreen.campaign import tables as stored_tables
 from gmscreen.campaign.opening import create
@@ -17,7 +16,8 @@ from gmscreen.campaign.store import Campaign
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.cli.people import roster_output
-from gmscreen.documents.export import TITLES, Job, export, local_paper
+from gmscreen.documents.export import export
+from gmscreen.documents.jobs import TITLES, Job
 from gmscreen.importing import packs, rosters, tables
 from gmscreen.importing.roster_export import export_roster
 
@@ -57,9 +57,8 @@ def export_options(parser: Parser) -> None:
 
 
 def _job(campaign: Campaign, arguments: Namespace) -> Job:
-    saved, viewer = preferences.load(), players.viewer_named(campaign, arguments.reader)
-    paper, font = arguments.paper or saved.paper or local_paper(), arguments.font or saved.fallback_font
-    job = Job(arguments.what, viewer, summarise=arguments.summary, paper=paper, font=font)
+    viewer = players.viewer_named(campaign, arguments.reader)
+    job = Job(arguments.what, viewer, summarise=arguments.summary, paper=arguments.paper, font=arguments.font)
     if arguments.what != "handout":
         only = tuple(characters.named(campaign, name).id for name in arguments.only) or None
         return job._replace(number=arguments.session if arguments.what == "log" else None, only=only)

@@ -21,11 +21,7 @@ def opened(path: Path) -> Iterator[Campaign]:
             campaign.listeners.append(changes.append)
             yield campaign
     except StorageError as error:
-        if error.damaged and (kept := backups.listed(path)):
-            raise UserError(
-                f"{error} Its latest backup is {kept[0].path}: copy that to a new name."
-            ) from None
-        raise
+        raise UserError(backups.with_advice(error, path)) from None
     if changes:
         try:
             backups.make_if_changed(path, backups.INTERVAL_SECONDS)

@@ -37,7 +37,7 @@ class Heading:
 @dataclass(frozen=True)
 class Para:
     text: Rich
-    style: Literal["body", "event", "quote", "small", "summary"] = "body"
+    style: Literal["body", "event", "quote", "small", "summary", "front"] = "body"
     bullet: str = ""
     depth: int = 0
 
@@ -72,9 +72,10 @@ class Picture:
 
 @dataclass(frozen=True)
 class Ruled:
-    """Lines to write on."""
+    """Lines to write on. With `most`, as many more as the page has room for, up to that."""
 
     lines: int = 1
+    most: int = 0
 
 
 @dataclass(frozen=True)

@@ -42,19 +42,20 @@ class TickBoxes(Flowable):
                 self.canv.lines([(x, y, x + self.side, y + self.side), (x, y + self.side, x + self.side, y)])
 
 
-class WritingLine(Flowable):
-    def __init__(self, height: float) -> None:
+class WritingLines(Flowable):
+    def __init__(self, pitch: float, least: int = 1, most: int = 0) -> None:
         super().__init__()
-        self.height = height
+        self.pitch, self.least, self.most = pitch, least, most
 
     def wrap(self, width: float, height: float) -> tuple[float, float]:
-        self.width = width
-        return width, self.height
+        self.lines = max(self.least, min(self.most, int(height / self.pitch)))
+        self.width, self.height = width, self.lines * self.pitch
+        return self.width, self.height
 
     def draw(self) -> None:
         self.canv.setStrokeColor(HAIRLINE)
         self.canv.setLineWidth(0.5)
-        self.canv.line(0, 1, self.width, 1)
+        self.canv.lines([(0, 1 + n * self.pitch, self.width, 1 + n * self.pitch) for n in range(self.lines)])
 
 
 class ContentsLine(Flowable):

@@ -1,69 +1,21 @@
 """From a request to a file. ReportLab is loaded only when a PDF is asked for."""
 
 import io
-import locale
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from gmrules import UserError
 from gmscreen.campaign.opening import open_campaign
 from gmscreen.campaign.reports import report_for
 from gmscreen.campaign.store import Campaign
-from gmscreen.campaign.view import Viewer, view_for
+from gmscreen.campaign.view import view_for
 from gmscreen.documents import plain, sheets
 from gmscreen.documents.blocks import Document
+from gmscreen.documents.jobs import TITLES, Job, as_preferred
 from gmscreen.documents.log_book import log_document
 from gmscreen.documents.screen import screen_document
 from gmscreen.files import exporting
-
-What = Literal["log", "sheets", "blank", "cards", "encounter", "screen", "handout", "report"]
-TITLES: dict[What, str] = {
-    "log": "Session log",
-    "sheets": "Character sheets",
-    "blank": "Blank character sheet",
-    "cards": "NPC cards",
-    "encounter": "Encounter sheet",
-    "screen": "GM screen inserts",
-    "handout": "Handout",
-    "report": "Turn report",
-}
-_LETTER_COUNTRIES = (
-    "US",
-    "CA",
-    "MX",
-    "PH",
-    "CL",
-    "CO",
-    "CR",
-    "GT",
-    "PA",
-    "PR",
-    "SV",
-    "VE",
-    "United States",
-    "Canada",
-)
-
-
-class Job(NamedTuple):
-    """`number` picks the session, the handout or the turn; `only` picks characters."""
-
-    what: What
-    viewer: Viewer = "gm"
-    number: int | None = None
-    only: tuple[int, ...] | None = None
-    summarise: bool = False
-    paper: str = "a4"
-    font: str = ""
-
-
-def local_paper() -> str:
-    names = (os.environ.get(name) for name in ("LC_ALL", "LC_PAPER", "LANG"))
-    name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
-    return "letter" if any(f"_{country}" in name for country in _LETTER_COUNTRIES) else "a4"
 
 
 def compose(campaign: Campaign, job: Job) -> Document:
@@ -148,7 +100,7 @@ def render(
         return (plain.as_text(document) if suffix == ".txt" else plain.as_markdown(document)).encode(), []
     from gmscreen.documents.pdf import write_pdf
 
-    out = io.BytesIO()
+    out, job = io.BytesIO(), as_preferred(job)
     warnings = write_pdf(document, out, job.paper, Path(job.font) if job.font else None, progress)
     return out.getvalue(), warnings
 

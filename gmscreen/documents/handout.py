@@ -24,6 +24,7 @@ from gmscreen.documents.blocks import (
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _DEEPEST = 30
+_BODY = Para("")
 
 
 def _inline(
@@ -85,15 +86,15 @@ def _blocks(nodes: list[SyntaxTreeNode], pictures: Mapping[str, bytes], shape: P
         shape = Para("", shape.style, "", shape.depth)
 
 
-def markdown_blocks(text: str, paper: Paper) -> tuple[Block, ...]:
+def markdown_blocks(text: str, paper: Paper, shape: Para = _BODY) -> tuple[Block, ...]:
     try:
-        return tuple(_blocks(SyntaxTreeNode(_MARKDOWN.parse(text)).children, dict(paper.pictures), Para("")))
+        return tuple(_blocks(SyntaxTreeNode(_MARKDOWN.parse(text)).children, dict(paper.pictures), shape))
     except RecursionError:  # thousands of nested emphases
         return (Para(text),)
 
 
 def handout_document(paper: Paper) -> Document:
-    front = markdown_blocks(paper.text, paper)
+    front = markdown_blocks(paper.text, paper, Para("", "front") if paper.style == "postcard" else _BODY)
     if paper.style == "postcard":
         back = markdown_blocks(paper.back, paper) or (Para(" "),)
         sides = Group((Masthead(paper.title), *front), paper.title), Group(back, paper.title)

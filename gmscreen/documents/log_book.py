@@ -39,7 +39,7 @@ def fight_summary(view: View, fight: Sequence[Line]) -> Para:
         vague |= {harm.who} if harm.amount is None else set()
         felled |= {harm.who: view.name(harm.who)} if harm.felled else {}
     hurt = [
-        f"{view.name(who)} {'hurt' if who in vague else total}"
+        f"{view.name(who)} ({'some' if who in vague else total})"
         for who, total in damage.items()
         if total or who in vague
     ]

@@ -15,6 +15,7 @@ from reportlab.platypus import (
     FrameBreak,
     KeepInFrame,
     PageTemplate,
+    Spacer,
     Table,
 )
 
@@ -122,6 +123,8 @@ class _Book(BaseDocTemplate):
             parts = [_Flowing(card.title), *parts, _Flowing("")]
         elif needed > height - 2:
             parts = [KeepInFrame(width, height, parts, mode="shrink", fakeWidth=False)]
+        elif self.document.layout == "postcard" and number == 0:
+            parts.insert(0, Spacer(0, (height - needed) * 0.45))
         return [*[FrameBreak()] * bool(number), *parts]
 
 

@@ -28,7 +28,7 @@ _WORDY_CARD = 620
 
 def _rows(section: Section) -> Iterator[Para]:
     for label, text in section.rows:
-        yield Para((Run(f"{label}  ", bold=True), Run(text)))
+        yield Para((Run(f"{label}: ", bold=True), Run(text)))
 
 
 def _boxes(title: str, profile: Profile) -> list[Block]:
@@ -71,7 +71,7 @@ def sheets_document(view: View, profiles: Sequence[Profile]) -> Document:
             sum(len(text) + 90 for section in profile.description.sections for _, text in section.rows)
             < 1_700
         ):
-            blocks += [Heading("Notes", 3), Ruled(5)]
+            blocks += [Heading("Notes", 3), Ruled(2, 40)]
     return Document(
         f"{view.title}: character sheets", tuple(blocks), "book", f"{view.title} · {view.readership}"
     )
@@ -87,6 +87,7 @@ def blank_sheet_document(game: AnyGame) -> Document:
     ]
     for title, lines in game.blank_boxes:
         blocks += [Heading(title, 3), Ruled(lines)]
+    blocks += [Heading("Notes", 3), Ruled(1, 40)]
     return Document(f"{game.title}: character sheet", tuple(blocks), "book", game.title)
 
 

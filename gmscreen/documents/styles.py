@@ -48,6 +48,7 @@ def styles_for(layout: Layout) -> dict[str, ParagraphStyle]:
         )
 
     written = fonts.ITALIC if layout in ("letter", "postcard") else fonts.TEXT
+    in_world = layout in ("letter", "parchment", "postcard")
     heading = {"keepWithNext": True, "lead": 1.15}
     return {
         "body": style(written, 1, 0.22 if on_card else 0.5, lead=1.2 if on_card else 1.3),
@@ -77,8 +78,9 @@ def styles_for(layout: Layout) -> dict[str, ParagraphStyle]:
             **heading,
         ),
         "h3": style(fonts.DISPLAY, 1.05, 0.2, 0.4 if on_card else 0.9, textColor=ACCENT, **heading),
-        "cell": style(fonts.LABEL, 0.76),
-        "head": style(fonts.LABEL_BOLD, 0.76),
+        "cell": style(fonts.TEXT, 0.95) if in_world else style(fonts.LABEL, 0.76),
+        "head": style(fonts.BOLD, 0.95) if in_world else style(fonts.LABEL_BOLD, 0.76),
+        "front": style(fonts.ITALIC, 1.15, 0.5, alignment=TA_CENTER),
         "figure": style(fonts.LABEL_BOLD, 1.3 if on_card else 1.8, lead=1.2, alignment=TA_CENTER),
         "lesser figure": style(fonts.LABEL_BOLD, 1 if on_card else 1.25, lead=1.2, alignment=TA_CENTER),
         "caption": style(fonts.LABEL, 0.68, textColor=MUTED, alignment=TA_CENTER),

@@ -11,7 +11,7 @@ from reportlab.platypus import Flowable, HRFlowable, Image, KeepTogether, PageBr
 
 from gmscreen.documents import blocks as b
 from gmscreen.documents import fonts
-from gmscreen.documents.drawn import ContentsLine, TickBoxes, WritingLine
+from gmscreen.documents.drawn import ContentsLine, TickBoxes, WritingLines
 from gmscreen.documents.styles import ACCENT, HAIRLINE, INK, MUTED, TINT, styles_for
 
 # ReportLab's time grows with the square of a paragraph's length, and of a table's.
@@ -111,7 +111,7 @@ class Typesetter:
                     Spacer(0, self.size * 0.5),
                 ]
             case b.Ruled():
-                return [WritingLine(self.size * 1.75) for _ in range(block.lines)]
+                return [WritingLines(self.size * 1.75, block.lines, block.most)]
             case b.Group():
                 return [
                     KeepTogether([flowable for inner in block.blocks for flowable in self.flowables(inner)])
@@ -160,7 +160,7 @@ class Typesetter:
         parts = self.text(head.kicker.upper(), "kicker") if head.kicker else []
         title = " ".join(head.title.split())
         parts.append(
-            self._landmark(title, "title", 1, f"title{id(head)}") if title else WritingLine(self.size * 2.6)
+            self._landmark(title, "title", 1, f"title{id(head)}") if title else WritingLines(self.size * 2.6)
         )
         parts += self.text(head.subtitle, "subtitle") if head.subtitle else []
         if head.portrait:
@@ -204,7 +204,12 @@ class Typesetter:
             ("VALIGN", (0, 0), (-1, -1), "TOP"),
             ("LINEBELOW", (0, 0), (-1, 0), 0.8, INK),
             ("LINEBELOW", (0, -1), (-1, -1), 0.5, HAIRLINE),
-            ("ROWBACKGROUNDS", (0, 1), (-1, -1), (None, TINT)),
+            (
+                "ROWBACKGROUNDS",
+                (0, 1),
+                (-1, -1),
+                (None, None if self.document.layout == "parchment" else TINT),
+            ),
             *((f"{edge}PADDING", (0, 0), (-1, -1), _CELL_PADDING) for edge in ("LEFT", "RIGHT")),
             *((f"{edge}PADDING", (0, 0), (-1, -1), padding) for edge in ("TOP", "BOTTOM")),
         ]

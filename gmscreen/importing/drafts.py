@@ -58,6 +58,13 @@ def finish(draft: Draft, name: str) -> ReadTable:
     return ReadTable(RandomTable(name[:MAX_NAME], die, rows), notes)
 
 
+def spans_for(key: str, die: str) -> tuple[Span, ...]:
+    """One key that the GM has typed into a table that is already here."""
+    if not ((found := read_key(key)) and not found.dated):
+        raise UserError(f"{quoted(key)} is not a number or a range, such as 3 or 4-6.")
+    return _by_key(Draft(die=die, rows=[DraftRow(1, key, "")]), [found], [])[1][0]
+
+
 def _key_of(row: DraftRow) -> Key:
     if key := read_key(row.key):
         return key

@@ -143,6 +143,15 @@ def read_file(game: AnyGame, path: Path) -> Roster:
     return options[-1]
 
 
+def is_roster(game: AnyGame, path: Path) -> bool:
+    """Whether a file is meant as a roster: a table may have a Name column too, but not stats or a race."""
+    try:
+        fields = set(read_file(game, path).fields)
+    except UserError:
+        fields = set()
+    return path.suffix.lower() == ".json" or bool(fields & {*game.stat_names, *game.own_fields, "player"})
+
+
 def _from_json(game: AnyGame, text: str, name: str) -> Roster:
     try:
         if text.lstrip().startswith("["):

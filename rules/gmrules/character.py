@@ -1,5 +1,6 @@
 """What characters of every game have in common."""
 
+import re
 from collections.abc import Mapping
 from typing import Generic, NamedTuple, TypeVar
 
@@ -38,6 +39,18 @@ class Condition(Value, frozen=True):
     secret: bool = False
     entry: int = 0
 
+    @classmethod
+    def read(cls, typed: str, until: str) -> "Condition":
+        """A signed number at the end is a modifier, and a ! at the start keeps it from players: "!cursed -1"."""
+        text = typed.strip().removeprefix("!").strip()
+        signed = re.fullmatch(r"(.*\S)\s+([-+]\d{1,2})", text.replace("−", "-"))
+        return cls(
+            signed[1] if signed else text,
+            until,
+            int(signed[2]) if signed else 0,
+            secret=typed.strip()[:1] == "!",
+        )
+
     @property
     def label(self) -> str:
         """Its name in a sum, which the character's player may get to read."""
@@ -69,14 +82,17 @@ class Vitals(NamedTuple):
         return self.left == 0
 
     @property
+    def share(self) -> float:
+        return self.left / self.capacity if self.capacity > 0 else 0.0
+
+    @property
     def word(self) -> str:
         """Health as onlookers would judge it."""
         if self.down:
             return "down"
         if not self.damage:
             return "unhurt"
-        share = self.left / self.capacity
-        return "scratched" if share >= 0.75 else "hurt" if share > 0.35 else "badly hurt"
+        return "scratched" if self.share >= 0.75 else "hurt" if self.share > 0.35 else "badly hurt"
 
 
 class Finding(NamedTuple):
@@ -103,7 +119,9 @@ class Description(Value, frozen=True):
     sections: tuple[Section, ...]
 
 
-def section(title: str, *rows: tuple[str, str], public: bool = False, changing: bool = False) -> tuple[Section, ...]:
+def section(
+    title: str, *rows: tuple[str, str], public: bool = False, changing: bool = False
+) -> tuple[Section, ...]:
     """A section of the rows that have something to say, or none."""
     filled = tuple(row for row in rows if row[1])
     return (Section(title, filled, public, changing),) if filled else ()

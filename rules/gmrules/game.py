@@ -40,6 +40,7 @@ class Game(ABC, Generic[S, D]):
     # Units of time, shortest first. The shortest passes when everyone has had a turn.
     clock: ClassVar[tuple[str, ...]]
     bands: ClassVar[tuple[str, ...]] = ()
+    has_rests: ClassVar[bool] = False
     # Field -> other headings that people give its column.
     own_fields: ClassVar[dict[str, tuple[str, ...]]]
     # Field -> the fields that must stay if it is to stay.
@@ -50,6 +51,7 @@ class Game(ABC, Generic[S, D]):
     blank_boxes: ClassVar[tuple[tuple[str, int], ...]]
     blank_tick_boxes: ClassVar[int]
     harm_title: ClassVar[str]
+    example_order: ClassVar[str]
     # Stat -> other headings that people give its column.
     stat_headings: ClassVar[dict[str, tuple[str, ...]]] = {}
     # Stands in for a result's subject where there is none, or the reader may not know it.
@@ -123,6 +125,10 @@ class Game(ABC, Generic[S, D]):
             **{key: getattr(sheet, key) for key in _TEXT_FIELDS},
             **self.extra_json(sheet),
         }
+
+    def kind_of(self, sheet: S) -> str:
+        """What `Request.kind` would ask for to get another like this; empty for an ordinary person."""
+        return ""
 
     def likeness(self, sheet: S, request: Request) -> Request:
         """A request for more of the same kind as `sheet`, to fill out a group."""

@@ -45,6 +45,7 @@ class DawnGuard(Game[GuardSheet, Contest]):
     bands = reference.BANDS
     locks = generator.LOCKS
     blank_tick_boxes = 70
+    example_order = "3 cultists"
     harm_title = "Health"
     blank_boxes = (("Equipment", 5), ("In their pockets", 4), ("In person", 4))
     options = (
@@ -133,6 +134,9 @@ class DawnGuard(Game[GuardSheet, Contest]):
         own = {key: value for key in _OWN_VALUES if (value := getattr(sheet, f"own_{key}")) is not None}
         gear = list(map(_write_gear, sheet.equipment))
         return {"kind": sheet.kind, "equipment": gear, "pockets": sheet.pockets, "truth": sheet.truth, **own}
+
+    def kind_of(self, sheet: GuardSheet) -> str:
+        return "" if sheet.pc else sheet.kind
 
     def likeness(self, sheet: GuardSheet, request: Request) -> Request:
         return request._replace(role=request.role or (sheet.name if sheet.kind == "strange" else sheet.role))

@@ -176,6 +176,7 @@ def topics(house_rules: Mapping[str, str]) -> list[Topic]:
                     f"{c.MAX_HEALTH:,}), combat and defence. A minion has {c.MINION_HEALTH} health."
                 ),
             ),
+            on_screen=False,
         ),
         Topic(
             "Forecasts",

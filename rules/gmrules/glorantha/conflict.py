@@ -80,6 +80,12 @@ def margin_words(margin: int) -> str:
     return f"{'ahead' if margin > 0 else 'behind'} by {abs(margin)}" if margin else "level"
 
 
+def margin_in(result: Result) -> int:
+    """The margin that `margin_words` put in a result."""
+    lead, _, by = result.working.partition(" by ")
+    return int(by or 0) * (1 if lead == "ahead" else -1)
+
+
 def resolve(
     content: Content, conflict: Conflict, fighters: Mapping[int, Gloranthan], dice: Dice, narrow: str
 ) -> Result:

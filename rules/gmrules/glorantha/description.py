@@ -75,7 +75,14 @@ def describe(fighter: Gloranthan) -> Description:
         tuple((name, str(value)) for name, value in derived.items()),
         (
             *section("Skills", *tiers, public=True),
-            *section("Cult and magic", ("Cult", cult), ("Battle", battle), ("Rune", runes), public=True, changing=True),
+            *section(
+                "Cult and magic",
+                ("Cult", cult),
+                ("Battle", battle),
+                ("Rune", runes),
+                public=True,
+                changing=True,
+            ),
             *section("Virtues and flaws", *traits, public=True),
             *section("Life", ("Age", str(sheet.age or "")), ("History", sheet.history), public=sheet.pc),
             *personal_sections(sheet),

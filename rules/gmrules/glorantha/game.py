@@ -43,9 +43,11 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
     stat_names = tables.STATS
     switches = (reference.NARROW,)
     clock = ("round",)
+    has_rests = True
     locks = generator.LOCKS
     own_fields = description.OWN_FIELDS
     blank_tick_boxes = 15
+    example_order = "six trollkin"
     harm_title = "Wounds"
     blank_boxes = (
         ("Skills: 2 primary, 6 secondary", 5),
@@ -181,6 +183,9 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
 
     def harm_track(self, sheet: GloranthanSheet) -> str:
         return POW_LOST if sheet.spirit else DAMAGE
+
+    def kind_of(self, sheet: GloranthanSheet) -> str:
+        return "spirit" * sheet.spirit
 
     def likeness(self, sheet: GloranthanSheet, request: Request) -> Request:
         return request._replace(race=sheet.race.name) if sheet.race else request

@@ -22,6 +22,24 @@ def toggled(pairs: Sequence[Pair], pair: Pair) -> tuple[Pair, ...]:
     return (*filter(fits, pairs), pair)
 
 
+def paired_off(pairs: Sequence[Pair], party: Sequence[int], foes: Sequence[int]) -> tuple[Pair, ...]:
+    """Give everyone who is free a fight: one to one while that lasts, and then as helpers."""
+    busy = {who for pair in pairs for who in pair}
+    free = [[who for who in side if who not in busy] for side in (party, foes)]
+    result = (*pairs, *zip(*free, strict=False))
+    for side, others in ((0, foes), (1, party)):
+        for who in free[side][len(free[1 - side]) :]:
+            fights = Counter(one for pair in result for one in pair)
+            options = [
+                (who, other) if side == 0 else (other, who)
+                for other in sorted(others, key=fights.__getitem__)
+            ]
+            result = next(
+                (more for pair in options if len(more := toggled(result, pair)) > len(result)), result
+            )
+    return result
+
+
 def conflicts(pairs: Sequence[Pair]) -> list[Conflict]:
     """One fight for each pair or gang, with the party's side named first."""
     fights = Counter(who for pair in pairs for who in pair)

@@ -65,6 +65,14 @@ def slots(sheet: GloranthanSheet, tier: Tier) -> int:
     return tables.TIER_SLOTS[tier] + sum(int(getattr(trait, f"extra_{tier}")) for trait in sheet.all_traits)
 
 
+def free_tier(sheet: GloranthanSheet) -> Tier:
+    """The best tier that has room for another skill."""
+    roomy = (
+        tier for tier in tables.TIER_SLOTS if sum(s.tier == tier for s in sheet.skills) < slots(sheet, tier)
+    )
+    return next(roomy, "tertiary")
+
+
 def best_weapon(sheet: GloranthanSheet) -> KnownSkill:
     weapons = [*(skill for skill in sheet.skills if skill.combat), known(sheet, UNARMED.name) or UNARMED]
     return max(weapons, key=lambda skill: sheet.stats[skill.stat] + level(sheet, skill))

@@ -1,0 +1,61 @@
+"""A request for a document. It is apart from `export` so that the window can name one without loading that."""
+
+import locale
+import os
+from typing import Literal, NamedTuple
+
+from gmscreen import preferences
+from gmscreen.campaign.view import Viewer
+
+What = Literal["log", "sheets", "blank", "cards", "encounter", "screen", "handout", "report"]
+TITLES: dict[What, str] = {
+    "log": "Session log",
+    "sheets": "Character sheets",
+    "blank": "Blank character sheet",
+    "cards": "NPC cards",
+    "encounter": "Encounter sheet",
+    "screen": "GM screen inserts",
+    "handout": "Handout",
+    "report": "Turn report",
+}
+_LETTER_COUNTRIES = (
+    "US",
+    "CA",
+    "MX",
+    "PH",
+    "CL",
+    "CO",
+    "CR",
+    "GT",
+    "PA",
+    "PR",
+    "SV",
+    "VE",
+    "United States",
+    "Canada",
+)
+
+
+class Job(NamedTuple):
+    """`number` picks the session, the handout or the turn; `only` picks characters."""
+
+    what: What
+    viewer: Viewer = "gm"
+    number: int | None = None
+    only: tuple[int, ...] | None = None
+    summarise: bool = False
+    paper: str = ""
+    font: str = ""
+
+
+def local_paper() -> str:
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_PAPER", "LANG"))
+    name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
+    return "letter" if any(f"_{country}" in name for country in _LETTER_COUNTRIES) else "a4"
+
+
+def as_preferred(job: Job) -> Job:
+    """Fill in the paper and fallback font that the job leaves open."""
+    saved = preferences.load()
+    paper = job.paper or (saved.paper if saved.paper in ("a4", "letter") else local_paper())
+    return job._replace(paper=paper, font=job.font or saved.fallback_font)

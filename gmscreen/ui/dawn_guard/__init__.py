@@ -1,0 +1,1 @@
+"""Dawn Guard's own widgets."""

@@ -1,0 +1,1 @@
+"""Glorantha's own widgets."""

@@ -1,0 +1,71 @@
+"""The tables of odds under a conflict, each worked out by running the rule itself."""
+
+from fractions import Fraction
+from functools import cache, partial
+
+from gmrules.dice.exact import percent
+from gmrules.dice.sources import enumerate_rule
+from gmrules.exchange import Result
+from gmrules.glorantha import conflict
+from gmrules.glorantha.spirit import ENDINGS
+from gmscreen.ui.widgets.matrix import Cell, Matrix
+
+MARGINS = (2, 1, 0, -1, -2)
+_ROWS = ("Ahead 2+", "Ahead 1", "Level", "Behind 1", "Behind 2+")
+_TITLES = dict(
+    zip(conflict.OUTCOMES, ("Wins clean", "Wins wounded", "Loses, wounding", "Loses"), strict=True)
+)
+_PLAIN = {conflict.WINS: "Wins", conflict.LOSES: "Loses"}
+_ENDING_TITLES = dict(zip(ENDINGS, ("Destroys", "Drives off", "Escapes", "Is destroyed"), strict=True))
+
+
+def outcome_titles(wounding: bool) -> dict[str, str]:
+    return _TITLES if wounding else _PLAIN
+
+
+def _row_of(margin: int) -> int:
+    return MARGINS.index(min(max(margin, -2), 2))
+
+
+@cache
+def _cells(narrow: str, wounding: bool) -> list[list[Cell]]:
+    rows = []
+    for margin in MARGINS:
+        ways = enumerate_rule(partial(conflict.compare, margin, narrow=narrow))
+        cells = []
+        for outcome in outcome_titles(wounding):
+            own = {
+                faces: p
+                for (found, faces), p in ways.items()
+                if (found if wounding else conflict.bloodless(found)) == outcome
+            }
+            faces = sorted(face for rolled in own for face in rolled)
+            note = f"d6: {faces[0]}" + f"–{faces[-1]}" * (len(faces) > 1) if faces else "no roll" * bool(own)
+            cells.append(Cell("", percent(sum(own.values(), Fraction(0))) if own else "", note))
+        rows.append(cells)
+    return rows
+
+
+def show_margins(
+    matrix: Matrix, narrow: str, wounding: bool, margin: int | None, last: Result | None
+) -> None:
+    titles, lit = outcome_titles(wounding), None
+    if last and last.kind in (("fight",) if wounding else ("contest", "task")):
+        lit = _row_of(conflict.margin_in(last)), list(titles).index(last.outcome)
+    matrix.show_table(
+        list(titles.values()), _ROWS, _cells(narrow, wounding), lit, -1 if margin is None else _row_of(margin)
+    )
+
+
+def show_chances(
+    matrix: Matrix, title: str, chances: dict[str, Fraction], names: dict[str, str], last: Result | None
+) -> None:
+    """One row, for conflicts of Pow."""
+    names = _ENDING_TITLES if ENDINGS[0] in chances else names
+    cells = [Cell("", percent(chances[key]), str(chances[key])[:24]) if chances else Cell() for key in names]
+    lit = (
+        (0, list(names).index(last.outcome))
+        if last and last.kind not in ("fight", "contest", "task") and last.outcome in names
+        else None
+    )
+    matrix.show_table(list(names.values()), (title,), [cells], lit)

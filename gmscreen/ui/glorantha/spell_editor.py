@@ -1,0 +1,129 @@
+"""Battle magic in shillings and rune magic in credits; and magic gained in play, which is logged."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from gmrules import UserError
+from gmrules.glorantha import magic
+from gmrules.glorantha.character import GloranthanSheet, KnownSpell
+from gmrules.glorantha.content import BattleSpell, RuneSpell
+from gmrules.matching import whole_number
+from gmscreen.campaign import characters, health, log
+from gmscreen.campaign.records import AnyCharacter
+from gmscreen.ui.panels.list_editor import ListEditor
+from gmscreen.ui.panels.sheet import SheetPanel
+from gmscreen.ui.widgets.controls import Choice, Label, Notice, button, row
+
+_HOW = {
+    "creation": "at creation",
+    "bought": "bought in play",
+    "sacrifice": "by sacrifice",
+    "award": "a god's award",
+}
+_TERMS = {
+    f"{'reusable' if r else 'one-use'}{', traded' * t}": (r, t) for t in (False, True) for r in (True, False)
+}
+
+
+def _choices(spell: KnownSpell, column: int) -> Sequence[str] | None:
+    if spell.points:
+        return list(_TERMS) if column == 2 else None
+    return () if column == 3 else None
+
+
+def _edit(spell: KnownSpell, column: int, text: str) -> KnownSpell:
+    if spell.points:
+        return replace(spell, reusable=_TERMS[text][0], traded=_TERMS[text][1])
+    return replace(
+        spell, price=whole_number(text.removesuffix("sh").replace(",", ""), "The price", 0, 1_000_000)
+    )
+
+
+def _cost(spell: KnownSpell) -> str:
+    if not spell.points:
+        return f"{spell.price:,}sh"
+    credits = magic.rune_price(spell)
+    return {"creation": f"{credits} credit{'s' * (credits > 1)}", "sacrifice": f"{spell.points} Pow"}.get(
+        spell.acquired, ""
+    )
+
+
+class SpellEditor:
+    def __init__(self, panel: SheetPanel) -> None:
+        self._panel, self._campaign = panel, panel.campaign
+        panel.heading("Magic")
+        self.credits, self.about = Label(wrap=True), Notice()
+        columns = {"Spell": 0, "Kind": 70, "Terms": 124, "Cost": 74, "Gained": 140}
+        self.list = ListEditor(panel, "spells", "Spells", columns, _choices, _edit)
+        self.new = Choice("New spell", picked=self._describe, letters=16)
+        self.how = Choice("How it is gained", _HOW.items(), self._describe, 10)
+        self.add = button("Add", self._add, name="Add the spell")
+        panel.add("", self.credits)
+        panel.add("", self.list.grid)
+        panel.add("", row((self.new, 1), self.how, self.add, self.list.remove))
+        panel.add("", self.about)
+        panel.findings("spells")
+
+    def show(self, character: AnyCharacter) -> None:
+        sheet: GloranthanSheet = character.sheet
+        content = self._campaign.game.content
+        self.credits.setText(
+            f"Battle magic: {magic.shillings_spent(sheet):,}sh spent of {magic.shillings_allowed(sheet):,}sh ({sheet.battle_credits} credits). "
+            f"Rune magic: {magic.rune_credits_spent(sheet)} spent of {sheet.rune_credits} credits."
+        )
+        listed: list[BattleSpell | RuneSpell] = [*content.all(BattleSpell), *content.all(RuneSpell)]
+        priced = sorted(
+            ((spell, magic.known_spell(sheet, spell)) for spell in listed),
+            key=lambda p: (bool(p[1].points), p[1].traded, p[1].name),
+        )
+        self.new.offer(
+            [(None, "Pick a spell"), *((spell, f"{own.name}: {magic.terms(own)}") for spell, own in priced)]
+        )
+        terms = {pair: words for words, pair in _TERMS.items()}
+        self.list.show(
+            [
+                (
+                    spell.name + f" ({spell.modifier:+})" * bool(spell.modifier),
+                    f"rune {spell.points}" if spell.points else "battle",
+                    terms[spell.reusable, spell.traded] if spell.points else "",
+                    _cost(spell),
+                    _HOW[spell.acquired] + ", spent" * magic.is_spent(character, index),
+                )
+                for index, spell in enumerate(sheet.spells)
+            ]
+        )
+        self._describe()
+
+    def _chosen(self, sheet: GloranthanSheet) -> KnownSpell | None:
+        return self.new.value and magic.known_spell(sheet, self.new.value, self.how.value)
+
+    def _describe(self) -> None:
+        character = self._panel.desk.character
+        spell = self._chosen(character.sheet) if character else None
+        self.add.setEnabled(spell is not None)
+        if not (character and spell):
+            self.about.say()
+            return
+        warning = (
+            magic.sacrifice_warning(character.sheet, spell.points) if spell.acquired == "sacrifice" else ""
+        )
+        self.about.say(warning or f"{_cost(spell) or 'No cost'}. {spell.text}", fault=bool(warning))
+
+    def _add(self) -> None:
+        campaign, who = self._campaign, self._panel.desk.selection or 0
+
+        def gain() -> None:
+            with campaign.action("Add a spell"):
+                character = campaign.characters[who]
+                if not (spell := self._chosen(character.sheet)):
+                    return
+                if spell.acquired == "sacrifice" and not spell.points:
+                    raise UserError("Only rune magic comes by sacrifice. Battle magic is bought.")
+                characters.edit(campaign, who, lambda sheet: replace(sheet, spells=(*sheet.spells, spell)))
+                if spell.acquired != "creation":
+                    log.record(campaign, magic.gaining(character, spell), health.own_audience(character))
+            self.new.choose(None)
+            self._describe()
+
+        self._panel.run(gain)

@@ -1,0 +1,76 @@
+"""Optional virtues and flaws; chaos features and gifts, with the GM's balancing pick."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from msgspec.structs import replace
+
+from gmrules.glorantha.character import GloranthanSheet, TakenTrait
+from gmrules.glorantha.content import BALANCED_BY, Trait, TraitKind
+from gmrules.matching import matches
+from gmscreen.ui.panels.list_editor import ListEditor, NameBox
+from gmscreen.ui.panels.sheet import SheetPanel
+from gmscreen.ui.widgets.controls import Label, button, row
+
+_OWN_KINDS = [kind for kind in get_args(TraitKind) if kind not in BALANCED_BY.values()]
+_UNPICKED = "GM to pick…"
+
+
+class TraitEditor:
+    def __init__(self, panel: SheetPanel) -> None:
+        self._campaign = panel.campaign
+        panel.heading("Virtues, flaws, chaos features and gifts: up to 3")
+        columns = {"Name": 140, "Kind": 70, "Points": 52, "Balanced by": 130, "Effect": 0}
+        self.list = ListEditor(panel, "traits", "Virtues and flaws", columns, self._choices, self._edit)
+        self.new = NameBox("New virtue or flaw", "Pick one, or type your own", self._add)
+        self._about = Label(look="muted", wrap=True)
+        self.new.editTextChanged.connect(self._describe)
+        panel.add("", self.list.grid)
+        panel.add(
+            "", row((self.new, 1), button("Add", self._add, name="Add the virtue or flaw"), self.list.remove)
+        )
+        panel.add("", self._about)
+        panel.findings("traits")
+
+    def _balances(self, taken: TakenTrait) -> dict[str, Trait]:
+        wanted = BALANCED_BY.get(taken.trait.kind)
+        return {f"{t.name} ({t.cost})": t for t in self._campaign.game.content.all(Trait) if t.kind == wanted}
+
+    def _choices(self, taken: TakenTrait, column: int) -> Sequence[str] | None:
+        balances = [_UNPICKED, *self._balances(taken)] if taken.trait.kind in BALANCED_BY else None
+        return ((), _OWN_KINDS, ("1", "2", "3"), balances, ())[column]
+
+    def _edit(self, taken: TakenTrait, column: int, text: str) -> TakenTrait:
+        if column == 3:
+            return replace(taken, balance=self._balances(taken).get(text))
+        field = ("name", "kind", "cost", "", "text")[column]
+        trait = replace(taken.trait, **{field: int(text) if field == "cost" else text})
+        return TakenTrait(trait, taken.balance if field != "kind" else None)
+
+    def show(self, sheet: GloranthanSheet) -> None:
+        offered = (t for t in self._campaign.game.content.all(Trait) if t.kind in _OWN_KINDS)
+        self.new.suggest(
+            trait.name for trait in sorted(offered, key=lambda t: (_OWN_KINDS.index(t.kind), t.name))
+        )
+        rows = []
+        for taken in sheet.traits:
+            trait, balance = taken.trait, taken.balance
+            picked = (
+                f"{balance.name} ({balance.cost})" if balance else _UNPICKED * (trait.kind in BALANCED_BY)
+            )
+            rows.append((trait.name, trait.kind, str(trait.cost), picked, trait.text))
+        self.list.show(rows)
+
+    def _typed(self) -> Trait | None:
+        typed = self.new.currentText().strip()
+        found = matches(typed, self._campaign.game.content.all(Trait), lambda trait: trait.names)
+        return found[0] if len(found) == 1 else Trait(name=typed) if typed else None
+
+    def _describe(self) -> None:
+        trait = self._typed()
+        self._about.setText(f"{trait.name}: {trait.kind}, {trait.cost}. {trait.text}" if trait else "")
+
+    def _add(self) -> None:
+        if trait := self._typed():
+            self.list.change(lambda items: [*items, TakenTrait(trait)])
+            self.new.empty()

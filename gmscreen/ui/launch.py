@@ -1,0 +1,73 @@
+"""Starting the window."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gmrules import UserError
+from gmscreen.ui import preflight
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from gmscreen.ui.window import Window
+
+
+def _application() -> "QApplication":
+    if problem := preflight.display_problem():
+        raise UserError(problem)
+    try:
+        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise UserError(preflight.diagnosis(str(error))) from None
+    heard: list[str] = []
+
+    def listen(kind: QtMsgType, _: object, message: str) -> None:
+        heard.append(message)
+        if kind == QtMsgType.QtFatalMsg:  # Qt aborts as soon as this returns
+            print(f"gmscreen: {preflight.diagnosis(' '.join(heard))}", file=sys.stderr, flush=True)
+            os._exit(2)
+
+    qInstallMessageHandler(listen)
+    existing = QApplication.instance()
+    application = existing if isinstance(existing, QApplication) else QApplication(["gmscreen"])
+    qInstallMessageHandler(None)
+    application.setDesktopFileName("gmscreen")
+    return application
+
+
+def start(path: Path | None, strict: bool = True) -> "Window":
+    """With `strict`, a file that can't be opened is an error; otherwise the window opens and explains."""
+    gc.disable()  # nearly everything made during the launch lives on, so collecting would only waste time
+    try:
+        _application()
+        from gmscreen.ui import crashes, theme
+        from gmscreen.ui.window import first_window
+
+        theme.install()
+        window = first_window(path, strict)
+        crashes.install()
+        gc.freeze()
+        return window
+    finally:
+        gc.enable()
+
+
+def launch(path: Path | None, strict: bool = True) -> int:
+    start(path, strict)
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # everything is saved already, so Ctrl+C may just stop it
+    return _application().exec()
+
+
+def main() -> int:
+    """The entry point with no console, where an error printed would be an error unseen."""
+    try:
+        return launch(Path(sys.argv[1]) if sys.argv[1:] else None, strict=False)
+    except UserError as error:
+        print(f"gmscreen: {error}", file=sys.stderr)
+        return 2

@@ -1,0 +1,72 @@
+"""The docks, and the arrangements of them that come built in."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMainWindow
+
+from gmscreen.ui.panel import Dock
+from gmscreen.ui.theme import scaled
+
+# Key -> title, and the panel's module and class.
+DOCKS = {
+    "npcs": ("NPC stats", "npc_stats:NpcStats"),
+    "combat": ("Combat matrix", "combat:Combat"),
+    "dice": ("Dice tray", "dice_tray:DiceTray"),
+    "log": ("Session log", "session_log:SessionLog"),
+    "races": ("Race table", "races:RaceTable"),
+    "sheet": ("Sheet", "sheet:SheetPanel"),
+    "generator": ("Generator", "generator:Generator"),
+    "reference": ("Reference", "reference:Reference"),
+    "tables": ("Tables", "tables:Tables"),
+    "handouts": ("Handouts", "handouts:Handouts"),
+    "turns": ("Turns", "turns:Turns"),
+    "content": ("House content", "content:HouseContent"),
+    "settings": ("Settings", "settings:Settings"),
+}
+
+
+class Arrangement(NamedTuple):
+    """The middle docks are tabs, with the first in front. The right-hand ones are stacked."""
+
+    middle: tuple[str, ...]
+    right: tuple[str, ...] = ("dice", "log")
+
+
+ARRANGEMENTS = {
+    "Prep": Arrangement(
+        ("sheet", "generator", "combat", "races", "tables", "handouts", "content", "settings"), ()
+    ),
+    "Play": Arrangement(("combat", "races", "sheet", "generator", "reference", "tables", "handouts")),
+    "Email": Arrangement(("turns", "combat", "races", "sheet", "reference", "handouts")),
+}
+
+
+def arrange(window: QMainWindow, docks: dict[str, Dock], name: str) -> None:
+    """Every dock gets a place, so that one which is closed here comes back as a tab in the middle."""
+    middle, right = ARRANGEMENTS[name]
+    across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+    for dock in docks.values():
+        dock.setFloating(False)
+        window.removeDockWidget(dock)
+    left, front, dice, log = docks["npcs"], docks[middle[0]], docks["dice"], docks["log"]
+    window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, left)
+    window.splitDockWidget(left, front, across)
+    window.splitDockWidget(front, dice, across)
+    window.splitDockWidget(dice, log, down)
+    for key in dict.fromkeys((*middle[1:], *docks)):
+        if docks[key] not in (left, front, dice, log):
+            window.tabifyDockWidget(front, docks[key])
+    # Each is built when it is first seen, so those that will be behind must not be seen on the way.
+    for key in ("npcs", *middle, *right):
+        docks[key].blockSignals(key in middle[1:])
+        docks[key].show()
+    front.raise_()
+    for key in middle:
+        docks[key].blockSignals(False)
+    side = min(max(scaled(330), window.width() // 4 - 20), window.width() * 3 // 10)
+    window.resizeDocks(
+        [left, front, dice], [side, window.width() - side * (2 if right else 1) - 12, side + 6], across
+    )
+    tray = max(scaled(340), window.height() * 39 // 100)
+    window.resizeDocks([dice, log], [tray, window.height() - tray - scaled(54)], down)

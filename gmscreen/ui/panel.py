@@ -1,0 +1,144 @@
+"""Panels and their docks. A panel runs actions and redraws what they say changed; it talks to no other panel."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from itertools import pairwise
+from typing import ClassVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QLayout, QWidget
+
+from gmscreen.campaign.database import StorageError
+from gmscreen.campaign.store import Changes
+from gmscreen.ui.desk import Desk
+from gmscreen.ui.widgets.controls import LineBox, Notice, Part, TextBox, column, scrolling
+from gmscreen.ui.worker import Worker
+
+
+def _in_order(layout: QLayout | None) -> list[QWidget]:
+    found: list[QWidget] = []
+    for item in filter(None, (layout.itemAt(index) for index in range(layout.count())) if layout else ()):
+        if widget := item.widget():
+            found += _focusable(widget)
+        found += _in_order(item.layout())
+    return found
+
+
+def _focusable(widget: QWidget) -> list[QWidget]:
+    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
+        return [widget]
+    if widget.layout():
+        return _in_order(widget.layout())
+    children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    return [inner for child in children if not child.isWindow() for inner in _focusable(child)]
+
+
+def tab_as_laid_out(widget: QWidget) -> None:
+    """Tab follows the order of reading, whatever order the controls were made in."""
+    chain = _focusable(widget)
+    for before, after in pairwise(chain):
+        QWidget.setTabOrder(before, after)
+
+
+class Panel(QWidget):
+    # The tables whose changes it shows, and whether it shows the selected character.
+    watches: ClassVar[tuple[str, ...]] = ()
+    follows_selection: ClassVar[bool] = False
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk, self.campaign = desk, desk.campaign
+        self.notice = Notice()
+        self.first_focus: QWidget = self
+
+    def lay_out(self, *parts: Part) -> None:
+        self.setLayout(column(*parts, *[self.notice] * (self.notice.parent() is None), margin=6))
+
+    def run(self, action: Callable[[], object]) -> bool:
+        self.notice.say()
+        return self.desk.run(action, self.notice.say)
+
+    def keep_draft(self, name: str, box: LineBox | TextBox) -> None:
+        """Text that is still being typed survives a crash."""
+
+        def keep() -> None:
+            with suppress(StorageError):  # the action that uses the text will say what is wrong
+                self.campaign.keep_draft(name, box.text() if isinstance(box, LineBox) else box.toPlainText())
+
+        box.show_text(self.campaign.draft(name))
+        box.textChanged.connect(keep)
+
+    def refresh(self) -> None:
+        """Show the campaign as it is now."""
+
+    def changed(self, changes: Changes) -> None:
+        """Called for every change, even while hidden, for a panel that keeps something cached."""
+
+    def reveal(self, what: object) -> None:
+        """Come forward, ready for the keyboard. `what` is something to show, or None."""
+        self.first_focus.setFocus()
+
+
+class Dock(QDockWidget):
+    """Builds its panel when it is first seen, and redraws it only while it can be."""
+
+    def __init__(self, key: str, title: str, source: str, desk: Desk) -> None:
+        super().__init__(title)
+        self.setObjectName(key)
+        self._source, self._desk = source, desk
+        self._panel: Panel | None = None
+        self.on_view = False
+        self._stale = True
+        self.visibilityChanged.connect(self._seen)
+        desk.changed.connect(self._changed)
+        desk.selected.connect(self._selected)
+
+    @property
+    def panel(self) -> Panel:
+        if self._panel is None:
+            module, name = self._source.split(":")
+            panel: Panel = getattr(import_module(f"gmscreen.ui.panels.{module}"), name)(self._desk)
+            self._panel = panel
+            # In a small window or at a large zoom, scrolling beats clipping.
+            self.setWidget(scrolling(panel))
+            tab_as_laid_out(panel)
+        return self._panel
+
+    def rebuild(self) -> None:
+        """Sizes are worked out when a panel is built, so a new text size needs a new panel."""
+        if old := self.widget():
+            for worker in old.findChildren(Worker):
+                worker.stop()
+            old.hide()
+            old.deleteLater()
+            self._panel = None
+            self._redraw()
+
+    def bring_forward(self) -> Panel:
+        self.show()
+        self.raise_()
+        if self.isFloating():
+            self.activateWindow()
+        self._seen(True)
+        return self.panel
+
+    def _seen(self, visible: bool) -> None:
+        self.on_view = visible
+        if self._stale:
+            self._redraw()
+
+    def _redraw(self) -> None:
+        self._stale = not self.on_view
+        if self.on_view:
+            self.panel.refresh()
+
+    def _changed(self, changes: Changes) -> None:
+        if self._panel:
+            self._panel.changed(changes)
+            if changes.touches(*self._panel.watches):
+                self._redraw()
+
+    def _selected(self) -> None:
+        if self._panel and self._panel.follows_selection:
+            self._redraw()

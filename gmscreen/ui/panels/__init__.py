@@ -1,0 +1,1 @@
+"""The docks' panels, shared by every game."""

@@ -1,0 +1,50 @@
+"""The campaign's title and its house rules."""
+
+from functools import partial
+
+from gmrules.reference import Switch
+from gmscreen.campaign import house
+from gmscreen.ui.desk import Desk
+from gmscreen.ui.panel import Panel
+from gmscreen.ui.widgets.controls import Choice, Label, LineBox, Part, named, row
+
+
+class Settings(Panel):
+    watches = ("settings",)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.title = self.first_focus = LineBox("Campaign title", stored=True)
+        self.title.textEdited.connect(
+            lambda text: self.run(lambda: house.set_title(self.campaign, text, desk.typing_run))
+        )
+        self.switches: dict[str, Choice] = {}
+        self._meanings: dict[str, Label] = {}
+        parts: list[Part] = [Label("Campaign title", "heading"), self.title]
+        for switch in self.campaign.game.switches:
+            self.switches[switch.key] = Choice(
+                switch.title, named(switch.choices), partial(self._picked, switch), 18
+            )
+            self._meanings[switch.key] = Label(wrap=True)
+            parts += [
+                Label(),
+                Label(f"House rule: {switch.title}", "heading"),
+                row(self.switches[switch.key], 1),
+                self._meanings[switch.key],
+            ]
+        note = Label(
+            "A change is logged. It applies from now on, and never rewrites what has happened.", "muted", True
+        )
+        self.lay_out(*parts, Label(), note, self.notice, 1)
+
+    def refresh(self) -> None:
+        self.title.show_text(self.campaign.settings.title)
+        for switch in self.campaign.game.switches:
+            value = self.campaign.game.house_rules[switch.key]
+            self.switches[switch.key].choose(value)
+            self._meanings[switch.key].setText(
+                switch.choices[value] + " This is the default." * (value == next(iter(switch.choices)))
+            )
+
+    def _picked(self, switch: Switch) -> None:
+        self.run(lambda: house.set_rule(self.campaign, switch.key, self.switches[switch.key].value))

@@ -1,0 +1,92 @@
+"""Importing characters, with a look first at how the columns were matched."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from gmscreen.importing import rosters
+from gmscreen.ui.desk import Desk
+from gmscreen.ui.dialog import Dialog
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.controls import Choice, Label, boxed, button, column, form, row, scrolling
+from gmscreen.ui.widgets.tables import Grid
+
+_PREVIEW_ROWS = 200
+
+
+class RosterImport(Dialog):
+    def __init__(self, desk: Desk, path: Path, parent: QWidget) -> None:
+        game = desk.campaign.game
+        self.roster = rosters.read_file(game, path)
+        super().__init__(parent, f"Import {path.name}", 900, 520)
+        self._desk = desk
+        titles = {
+            key: game.stat_names.get(key, "PC" if key == "pc" else key.capitalize())
+            for key in rosters.known_fields(game)
+        }
+        options = [("", "Add to the GM's notes"), *titles.items()]
+        self.columns = [
+            Choice(f"Column {heading}", options, partial(self._matched, index), 16)
+            for index, heading in enumerate(self.roster.headings)
+        ]
+        for choice, field in zip(self.columns, self.roster.fields, strict=True):
+            choice.choose(field)
+        matches = form(
+            *(
+                (heading[:24] or "(no heading)", choice)
+                for heading, choice in zip(self.roster.headings, self.columns, strict=True)
+            )
+        )
+        left = scrolling(boxed(column(Label("Each column goes to", "heading"), matches, 1, margin=2)))
+        left.setFixedWidth(scaled(310))
+        left.setVisible(bool(self.columns))
+        self.preview = Grid(
+            "Characters to import",
+            {"Name": 130, "Who": 130, "Stats": 110, "Faults and GM notes": 0},
+            "Nothing can be imported yet.",
+        )
+        self.confirm = button("Import", self._import, "primary")
+        self.lay_out(
+            (row(left, (self.preview, 1)), 1),
+            self.notice,
+            row(1, button("Cancel", self.close), self.confirm),
+            default=self.confirm,
+        )
+        self._show()
+
+    def _matched(self, index: int) -> None:
+        self.roster.fields[index] = self.columns[index].value
+        self._show()
+
+    def _show(self) -> None:
+        self.preview.fill([])
+        self.confirm.setEnabled(self._desk.run(self._fill_preview, self.notice.say))
+
+    def _fill_preview(self) -> None:
+        game = self._desk.campaign.game
+        sheets = [new.sheet for new in rosters.newcomers(game, self.roster)]
+        self.preview.fill(
+            [
+                (
+                    sheet.name + " (PC)" * sheet.pc,
+                    game.summary(sheet),
+                    " ".join(str(sheet.stats[key]) for key in game.stat_names),
+                    " · ".join(filter(None, (*game.faults(sheet), *sheet.notes.splitlines()))),
+                )
+                for sheet in sheets[:_PREVIEW_ROWS]
+            ]
+        )
+        self.confirm.setText(f"Import {len(sheets):,} character{'s' * (len(sheets) > 1)}")
+        self.notice.say(" ".join(rosters.blanks(game, self.roster)), fault=False)
+
+    def _import(self) -> None:
+        def add() -> None:
+            added = rosters.add_all(self._desk.campaign, self.roster)
+            self._desk.select(added[0].id)
+            self._desk.told.emit(
+                f"Imported {len(added):,} from {self.roster.name}. One undo takes them all out."
+            )
+
+        if self._desk.run(add, self.notice.say):
+            self.close()

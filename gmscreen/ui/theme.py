@@ -1,0 +1,115 @@
+"""Sunlight and Darkness, and text zoom."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from gmscreen import preferences
+from gmscreen.paths import resource
+
+ZOOMS = (80, 90, 100, 110, 125, 150, 175, 200)
+_BASE_PIXELS = 13
+
+
+class Colours(NamedTuple):
+    """Every ink meets WCAG AA on every surface, and `edge` meets 3:1. A test holds them to it."""
+
+    window: str
+    base: str
+    raised: str
+    tint: str
+    text: str
+    muted: str
+    accent: str
+    fault: str
+    on_accent: str
+    edge: str
+    line: str
+
+
+THEMES = {
+    "sunlight": Colours(
+        "#f1ede4", "#fffdf8", "#e6e0d3", "#f8e3c4", "#221e19", "#5c554a", "#8f4200", "#a31f1f", "#ffffff", "#857c6c", "#d3cbbb"
+    ),
+    "darkness": Colours(
+        "#17181b", "#0f1012", "#26282d", "#3d2f18", "#dedad2", "#a9a59c", "#e6ab52", "#ff958a", "#1a1306", "#6f7178", "#33353b"
+    ),
+}  # fmt: skip
+
+
+class _Current:
+    choice = "system"
+    zoom = 100
+    colours = THEMES["sunlight"]
+    installed = False
+
+
+current = _Current()
+
+
+def scaled(pixels: float) -> int:
+    return round(pixels * current.zoom / 100)
+
+
+def font(scale: float = 1, bold: bool = False) -> QFont:
+    made = QFont("Inter")
+    made.setPixelSize(scaled(_BASE_PIXELS * scale))
+    made.setBold(bold)
+    return made
+
+
+def _application() -> QApplication:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    return application
+
+
+def install() -> None:
+    if not current.installed:
+        current.installed = True
+        for name in ("Inter-Regular", "Inter-Bold"):
+            QFontDatabase.addApplicationFont(str(resource("fonts", f"{name}.ttf")))
+        _application().setStyle("Fusion")
+        _application().setWindowIcon(QIcon(str(resource("icons", "gmscreen.svg"))))
+        _application().styleHints().colorSchemeChanged.connect(lambda _: apply(current.choice, current.zoom))
+    saved = preferences.load()
+    apply(saved.theme, saved.zoom)
+
+
+def _palette(c: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(c.raised), QColor(c.window))
+    for colour, roles in (
+        (c.base, (role.Base, role.ToolTipBase)),
+        (c.window, (role.AlternateBase,)),
+        (c.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)),
+        (c.muted, (role.PlaceholderText,)),
+        (c.tint, (role.Highlight,)),
+        (c.accent, (role.Accent, role.Link)),
+    ):
+        for own in roles:
+            palette.setColor(own, QColor(colour))
+    for own in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, own, QColor(c.edge))
+    return palette
+
+
+def apply(choice: str, zoom: int) -> None:
+    application = _application()
+    dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    name = choice if choice in THEMES else "darkness" if dark else "sunlight"
+    current.choice, current.zoom, current.colours = choice, zoom if zoom in ZOOMS else 100, THEMES[name]
+    sizes = {
+        key: scaled(pixels)
+        for key, pixels in {"text": _BASE_PIXELS, "small": 12, "large": 17, "box": 14}.items()
+    }
+    sheet = resource("themes", "window.qss").read_text(encoding="utf-8")
+    values = {**current.colours._asdict(), "icons": resource("icons", name).as_posix()}
+    for key, value in (*values.items(), *((f"{key}-size", f"{size}px") for key, size in sizes.items())):
+        sheet = sheet.replace(f"${{{key}}}", value)
+    if sheet != application.styleSheet():
+        application.setFont(font())
+        application.setPalette(_palette(current.colours))
+        application.setStyleSheet(sheet)

@@ -1,0 +1,111 @@
+"""A table of outcomes with the exact chance of each, and the rolled cell lit."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gmscreen.ui import theme
+
+_HEAD = 17
+_ALIGN = Qt.AlignmentFlag
+
+
+class Cell(NamedTuple):
+    title: str = ""
+    chance: str = ""
+    note: str = ""
+
+
+class Matrix(QWidget):
+    """`live` is the row that applies now, if only one does. `lit` is the row and column last rolled."""
+
+    def __init__(self, name: str, height: int) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._height = height
+        self.columns: Sequence[str] = ()
+        self.rows: Sequence[str] = ()
+        self.cells: Sequence[Sequence[Cell]] = ()
+        self.live: int | None = None
+        self.lit: tuple[int, int] | None = None
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.scaled(380), theme.scaled(self._height))
+
+    def show_table(
+        self,
+        columns: Sequence[str],
+        rows: Sequence[str],
+        cells: Sequence[Sequence[Cell]],
+        lit: tuple[int, int] | None,
+        live: int | None = None,
+    ) -> None:
+        self.columns, self.rows, self.cells, self.lit, self.live = columns, rows, cells, lit, live
+        said = (zip(columns, own, strict=True) for index, own in enumerate(cells) if live in (None, index))
+        self.setAccessibleDescription(
+            "; ".join(f"{cell.title or head} {cell.chance}" for own in said for head, cell in own)
+        )
+        self.setMaximumHeight(theme.scaled(self._height * 2))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.cells:
+            return
+        colours, left, top = theme.current.colours, theme.scaled(92), theme.scaled(_HEAD)
+        width, height = (
+            (self.width() - left) / len(self.columns),
+            (self.height() - top) / max(2, len(self.rows)),
+        )
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(theme.font(0.92))
+            painter.setPen(QColor(colours.muted))
+            for x, heading in enumerate(self.columns):
+                painter.drawText(QRectF(left + x * width, 0, width, top), _ALIGN.AlignCenter, heading)
+            for y, heading in enumerate(self.rows):
+                live = y == self.live
+                painter.setFont(theme.font(0.92, bold=live))
+                painter.setPen(QColor(colours.accent if live else colours.muted))
+                area = QRectF(0, top + y * height, left - 6, height)
+                painter.drawText(area, _ALIGN.AlignRight | _ALIGN.AlignVCenter, "▶ " * live + heading)
+                for x, cell in enumerate(self.cells[y]):
+                    box = QRectF(left + x * width, top + y * height, width, height).adjusted(1, 1, -1, -1)
+                    self._paint_cell(painter, box, cell, self.lit == (y, x), self.live in (None, y))
+
+    def _paint_cell(self, painter: QPainter, box: QRectF, cell: Cell, lit: bool, live: bool) -> None:
+        colours = theme.current.colours
+        painter.setPen(QPen(QColor(colours.accent if lit else colours.line), 2 if lit else 1))
+        painter.setBrush(QColor(colours.tint if lit else colours.base if live else colours.window))
+        painter.drawRoundedRect(box, 4, 4)
+        box = box.adjusted(9, 0, -9, 0)
+        big = box.height() >= theme.scaled(38)
+        upper = (
+            QRectF(box.left(), box.center().y() - theme.scaled(21), box.width(), theme.scaled(26))
+            if big
+            else box
+        )
+        lower = QRectF(box.left(), upper.bottom() - 2, box.width(), theme.scaled(16)) if big else box
+        painter.setPen(QColor(colours.text if live else colours.muted))
+        painter.setFont(theme.font(1.3, bold=True))
+        painter.drawText(upper, _ALIGN.AlignVCenter, cell.title)
+        painter.setFont(theme.font(1.6 if big else 1, bold=live))
+        painter.drawText(
+            upper,
+            _ALIGN.AlignVCenter | (_ALIGN.AlignRight if cell.title or not big else _ALIGN.AlignHCenter),
+            cell.chance,
+        )
+        painter.setFont(theme.font(0.92, bold=lit))
+        painter.setPen(QColor(colours.accent if lit else colours.muted))
+        if cell.title:
+            painter.drawText(lower, _ALIGN.AlignVCenter, "● last roll" * lit)
+            painter.drawText(lower, _ALIGN.AlignVCenter | _ALIGN.AlignRight, cell.note)
+        else:
+            painter.drawText(
+                lower,
+                _ALIGN.AlignVCenter | (_ALIGN.AlignHCenter if big else _ALIGN.AlignLeft),
+                "● last" if lit else cell.note,
+            )

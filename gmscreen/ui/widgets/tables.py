@@ -1,0 +1,193 @@
+"""Tables and lists of plain text, which redraw only the cells that changed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QHeaderView,
+    QListWidget,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from gmscreen.ui import theme
+from gmscreen.ui.widgets.controls import Act, Choice, LineBox, named, tip
+
+Index = QModelIndex | QPersistentModelIndex
+ROW_HEIGHT = 21
+
+
+def style_table(view: QTableView, name: str) -> None:
+    view.setAccessibleName(name)
+    view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+    view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    view.setTabKeyNavigation(False)
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.verticalHeader().hide()
+    view.verticalHeader().setMinimumSectionSize(1)
+    view.verticalHeader().setDefaultSectionSize(theme.scaled(ROW_HEIGHT))
+    view.horizontalHeader().setHighlightSections(False)
+    view.horizontalHeader().setMinimumSectionSize(theme.scaled(24))
+    view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+    view.setMinimumHeight(theme.scaled(ROW_HEIGHT * 2))
+
+
+def paint_hint(view: QAbstractItemView, hint: str) -> None:
+    """An empty panel says what to press."""
+    with QPainter(view.viewport()) as painter:
+        painter.setPen(QColor(theme.current.colours.muted))
+        area = view.viewport().rect().adjusted(16, 2, -16, -2)
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, hint)
+
+
+class Grid(QTableWidget):
+    """`columns` maps each heading to its width; 0 shares what is left."""
+
+    def __init__(self, name: str, columns: dict[str, int], hint: str = "") -> None:
+        super().__init__(0, len(columns))
+        style_table(self, name)
+        self.hint, self.centred = hint, set[int]()
+        self.set_columns(list(columns), list(columns.values()))
+
+    def set_columns(self, headings: list[str], widths: list[int]) -> None:
+        self.setColumnCount(len(headings))
+        self.setHorizontalHeaderLabels(headings)
+        for index, width in enumerate(widths):
+            mode = QHeaderView.ResizeMode.Interactive if width else QHeaderView.ResizeMode.Stretch
+            self.horizontalHeader().setSectionResizeMode(index, mode)
+            self.setColumnWidth(index, theme.scaled(width))
+
+    def centre(self, columns: Iterable[int]) -> None:
+        self.centred = set(columns)
+        for index in self.centred:
+            if heading := self.horizontalHeaderItem(index):
+                heading.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+
+    def cell(self, row: int, column: int) -> QTableWidgetItem:
+        item = self.item(row, column)
+        if item is None:
+            self.setItem(row, column, item := QTableWidgetItem())
+            if column in self.centred:
+                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+        return item
+
+    def fill(self, rows: Sequence[Sequence[str]]) -> None:
+        with QSignalBlocker(self):
+            self.setRowCount(len(rows))
+            for y, texts in enumerate(rows):
+                for x, text in enumerate(texts):
+                    if (item := self.cell(y, x)).text() != text:
+                        item.setText(text)
+                        item.setToolTip(tip(text) if len(text) > 14 else "")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.rowCount():
+            paint_hint(self, self.hint)
+
+
+class _Editors(QStyledItemDelegate):
+    def __init__(self, grid: "EditGrid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> Any:
+        choices = self._grid.choices(index.row(), index.column())
+        if choices is None:
+            return None
+        editor: QWidget = LineBox("Cell")
+        if choices:
+            editor = Choice("Cell", named(choices))
+            editor.activated.connect(lambda _: self._finish(editor))
+        editor.setParent(parent)
+        return editor
+
+    def _finish(self, editor: QWidget) -> None:
+        self.commitData.emit(editor)
+        self.closeEditor.emit(editor)
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        if isinstance(editor, Choice):
+            editor.choose(index.data())
+        else:
+            super().setEditorData(editor, index)
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        text = editor.currentText() if isinstance(editor, QComboBox) else editor.property("text")
+        if text != (index.data() or ""):
+            row, column = index.row(), index.column()
+            # Later, because the edit may redraw the table under the editor that is still closing.
+            QTimer.singleShot(0, self, lambda: self._grid.edited(row, column, text))
+
+
+class EditGrid(Grid):
+    """`choices` gives a cell's options: none for free text, or None if it can't be edited."""
+
+    def __init__(
+        self,
+        name: str,
+        columns: dict[str, int],
+        choices: Callable[[int, int], Sequence[str] | None],
+        edited: Callable[[int, int, str], object],
+        hint: str = "",
+    ) -> None:
+        super().__init__(name, columns, hint)
+        self.choices, self.edited = choices, edited
+        self.setItemDelegate(_Editors(self))
+        trigger = QAbstractItemView.EditTrigger
+        self.setEditTriggers(
+            trigger.DoubleClicked | trigger.SelectedClicked | trigger.EditKeyPressed | trigger.AnyKeyPressed
+        )
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        self.setShowGrid(True)
+        self.verticalHeader().setDefaultSectionSize(theme.scaled(ROW_HEIGHT + 3))
+
+    def fit_height(self) -> None:
+        rows = max(1, self.rowCount()) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 4)
+
+
+class PickList(QListWidget):
+    """A list of things by key. `picked` is called when the user moves to another."""
+
+    def __init__(self, name: str, picked: Act, hint: str = "") -> None:
+        super().__init__()
+        self.setUniformItemSizes(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAccessibleName(name)
+        self.hint = hint
+        self._options: list[tuple[Any, str]] = []
+        self.currentRowChanged.connect(lambda _: picked())
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentRow()][0] if 0 <= self.currentRow() < len(self._options) else None
+
+    def offer(self, options: Iterable[tuple[Any, str]]) -> None:
+        if (new := list(options)) != self._options:
+            value, place, self._options = self.value, self.currentRow(), new
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems([" ".join(text.split()) for _, text in new])
+                self.setCurrentRow(min(max(place, 0), len(new) - 1))
+                self.choose(value)
+
+    def choose(self, value: Any) -> None:
+        self.setCurrentRow(
+            next((i for i, option in enumerate(self._options) if option[0] == value), self.currentRow())
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.count():
+            paint_hint(self, self.hint)

@@ -1,0 +1,140 @@
+"""Make the manual's pictures from the real window and real PDFs.
+
+    xvfb-run -s "-screen 0 1920x1080x24" python scripts/screenshots.py
+
+With --all FOLDER it shoots every panel instead, in both games and themes, at two sizes.
+"""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import pypdfium2
+from PIL import Image
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
+
+from gmrules.games import GAMES
+from gmscreen.campaign import characters, handouts
+from gmscreen.campaign.opening import create, open_campaign
+from gmscreen.documents.export import render
+from gmscreen.documents.jobs import Job
+from gmscreen.ui import theme
+from gmscreen.ui.layouts import DOCKS
+from gmscreen.ui.window import Window
+from gmscreen.ui.worker import Worker
+
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+_LETTER = "My dear Harrec,\n\nYour aunt has sold the goat. She says that you will know **which** goat, and why.\n\nCome home by the high road.\n\nYour loving mother"
+
+
+def example(game: str) -> Path:
+    path = Path(tempfile.mkdtemp()) / "Example.gmscreen"
+    create(path, game, example=True)
+    return path
+
+
+def open_window(game: str, look: str, size: tuple[int, int] = (1366, 745)) -> Window:
+    os.environ["GMSCREEN_HOME"] = tempfile.mkdtemp()
+    theme.install()
+    theme.apply(look, 100)
+    window = Window(open_campaign(example(game)))
+    window.showNormal()
+    window.resize(*size)
+    QTest.qWait(200)
+    window.arrange("Play")
+    return window
+
+
+def shoot(widget: QWidget, path: Path) -> None:
+    QTest.qWait(450)
+    while any(worker.busy for worker in widget.findChildren(Worker)):
+        QTest.qWait(100)
+    widget.grab().save(str(path))
+    Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
+
+
+def every_panel(folder: Path) -> None:
+    for game in GAMES:
+        for look in theme.THEMES:
+            for size in ((1366, 745), (1920, 1057)):
+                window = open_window(game, look, size)
+                for key in DOCKS.keys() - {"npcs", "dice", "log"}:
+                    window.bring(key)
+                    shoot(window, folder / f"{game}-{look}-{size[0]}-{key}.png")
+                window.close()
+
+
+def panel(window: Window, key: str, what: object = None) -> Any:
+    window.bring(key, what)
+    return window.docks[key].panel
+
+
+def windows() -> None:
+    window = open_window("dawn-guard", "darkness")
+    window.desk.select(characters.named(window.campaign, "Ossuveth").id)
+    panel(window, "dice").real_dice.setText("5 6 2 4")
+    panel(window, "dice", "4d6kh3")
+    exchange = panel(window, "combat", "forecast").exchange
+    exchange.pick(7, attacker=False)
+    shoot(window, IMAGES / "dawn-guard.png")
+    handouts.show(window.campaign, 1)
+    window.screens.toggle()
+    assert window.screens.table
+    window.screens.table.resize(1280, 720)
+    shoot(window.screens.table, IMAGES / "player-window.png")
+    window.close()
+    window = open_window("glorantha", "sunlight")
+    panel(window, "combat")
+    shoot(window, IMAGES / "glorantha.png")
+    panel(window, "combat", "grid").exchange.grid.pair_off.click()
+    shoot(window, IMAGES / "grid.png")
+    for key in ("sheet", "tables", "turns"):
+        panel(window, key)
+        shoot(window, IMAGES / f"{key}.png")
+    window.open_printing(Job("cards"))
+    shoot(window.findChildren(QDialog)[-1], IMAGES / "printing.png")
+    window.close()
+
+
+def pages() -> None:
+    with open_campaign(example("glorantha")) as runes, open_campaign(example("dawn-guard")) as guard:
+        letter = handouts.add(runes, "From Home", text=_LETTER, style="letter").id
+        plain = handouts.add(
+            runes,
+            "What you know",
+            text="## The ford\n\n- It was free until spring.\n- Nobody saw the rope go up.",
+        ).id
+        wanted = {
+            "log": (guard, Job("log", "players", summarise=True)),
+            "sheet": (runes, Job("sheets")),
+            "blank": (guard, Job("blank")),
+            "cards": (runes, Job("cards")),
+            "encounter": (guard, Job("encounter")),
+            "screen": (guard, Job("screen")),
+            "plain": (runes, Job("handout", number=plain)),
+            "letter": (runes, Job("handout", number=letter)),
+            "parchment": (runes, Job("handout", number=1)),
+            "postcard": (guard, Job("handout", number=1)),
+            "report": (runes, Job("report", 3)),
+        }
+        for name, (campaign, job) in wanted.items():
+            page = pypdfium2.PdfDocument(render(campaign, job._replace(paper="a4"), ".pdf")[0])[0]
+            page.render(scale=1).to_pil().convert("RGB").quantize(64).save(
+                IMAGES / f"paper-{name}.png", optimize=True
+            )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all", type=Path, metavar="FOLDER")
+    folder = parser.parse_args().all
+    application = QApplication([])
+    (folder or IMAGES).mkdir(parents=True, exist_ok=True)
+    if folder:
+        every_panel(folder)
+    else:
+        windows()
+        pages()
