@@ -162,9 +162,11 @@ class Window(QMainWindow):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ApplicationPaletteChange and self.is_open:
             QTimer.singleShot(0, self, lambda: self.desk.changed.emit(Changes()))
-        elif event.type() == QEvent.Type.ChildPolished:
+        elif event.type() == QEvent.Type.LayoutRequest:  # Qt makes the docks' tab bars as it needs them
             for tabs in self.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
-                tabs.setAccessibleName("Panels")
+                if not tabs.accessibleName():
+                    tabs.setAccessibleName("Panels")
+                    tabs.setElideMode(Qt.TextElideMode.ElideNone)
         return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

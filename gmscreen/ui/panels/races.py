@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QHeaderView, QMenu
 
 from gmrules.glorantha import Glorantha
 from gmrules.glorantha.content import Race
@@ -48,7 +48,7 @@ class RaceTable(Panel):
         self.filter.textChanged.connect(self.refresh)
         columns = {
             "Race": 136,
-            **{stat.capitalize(): 42 for stat in RACIAL_STATS},
+            **{stat.capitalize(): 38 for stat in RACIAL_STATS},
             "Virtues and flaws": 0,
             "Unsuitable": 72,
         }
@@ -60,7 +60,8 @@ class RaceTable(Panel):
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.sortIndicatorChanged.connect(self.refresh)
-        header.sectionResized.connect(self.table.resizeRowsToContents)
+        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.sectionResized.connect(lambda: QTimer.singleShot(0, self, self.table.resizeRowsToContents))
         self.table.doubleClicked.connect(
             lambda index: None if index.column() == _UNSUITABLE else self._generate()
         )
@@ -117,7 +118,6 @@ class RaceTable(Panel):
                 state = Qt.CheckState.Checked if race.id in game.unsuitable else Qt.CheckState.Unchecked
                 self.table.cell(index, _UNSUITABLE).setCheckState(state)
             self._select(chosen.id if chosen else "")
-        self.table.resizeRowsToContents()
         self._show_form()
 
     def _select(self, race_id: str) -> None:

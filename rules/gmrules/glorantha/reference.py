@@ -54,7 +54,7 @@ def _conflict_topics(narrow: str) -> list[Topic]:
             ),
         ),
         Topic(
-            "Wounds, gangs and other contests",
+            "Wounds and gangs",
             (
                 rule(
                     "Resilience is Phs + Con. Fighting defensively can turn a level fight into a Con contest."
