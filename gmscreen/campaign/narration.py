@@ -128,7 +128,7 @@ class _Narrator:
             )
         return (
             verdicts or totals,
-            f"{said + ', ' if said else ''}{rolled.expression} = {totals}",
+            f"{rolled.expression}{' = ' + totals if verdicts else ''}{f', {said}' if said else ''}.",
             faces and f"dice {faces}",
         )
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from gmrules import UserError
 from gmrules.character import DAMAGE, Description
 from gmscreen.campaign import pictures, turn_order
 from gmscreen.campaign.narration import capitalised, narrate
@@ -56,6 +57,10 @@ class View:
         return (line for entry in entries if (line := self.line(entry)))
 
     def lines(self, session: int | None = None) -> Iterator[Line]:
+        if session is not None and not 1 <= session <= self._campaign.settings.session:
+            raise UserError(
+                f"There is no session {session}: the latest is {self._campaign.settings.session}."
+            )
         return self.told(self._campaign.log.in_order(session))
 
     def latest_lines(self, count: int) -> list[Line]:

@@ -123,7 +123,7 @@ def note_command(arguments: Namespace) -> Output:
 def log_options(parser: Parser) -> None:
     parser.campaign_option()
     parser.reader_option("gm")
-    parser.add_argument("--session", metavar="N", type=int, choices=range(1, 10**9), help="only this session")
+    parser.add_argument("--session", metavar="N", type=int, help="only this session")
 
 
 def log_command(arguments: Namespace) -> Output:

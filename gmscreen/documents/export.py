@@ -22,10 +22,6 @@ def compose(campaign: Campaign, job: Job) -> Document:
     view = view_for(campaign, job.viewer)
     match job.what:
         case "log":
-            if job.number is not None and not 1 <= job.number <= campaign.settings.session:
-                raise UserError(
-                    f"There is no session {job.number}: the latest is {campaign.settings.session}."
-                )
             return log_document(view, job.number, job.summarise)
         case "sheets":
             return sheets.sheets_document(view, view.sheets(job.only))

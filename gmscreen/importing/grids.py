@@ -13,6 +13,8 @@ from gmscreen.importing.text import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, too_many_r
 
 DELIMITERS = "\t;,|"
 _SAMPLE_ROWS = 60
+# What Markdown leaves around a table: a code fence, or the ruled line under its header.
+_DECORATION = re.compile(r"```\w*|:?[-=]{3,}:?|")
 
 
 class GridRow(NamedTuple):
@@ -26,7 +28,7 @@ class GridRow(NamedTuple):
 
 
 def clean(cell: str) -> str:
-    cell = cell.strip().strip("\u200b")
+    cell = cell.replace("\xa0", " ").strip().strip("\u200b")
     return cell[2:-1] if re.fullmatch(r'="[^"]*"', cell) else cell  # how exports stop 1-2 becoming a date
 
 
@@ -41,7 +43,7 @@ def filled_rows(rows: Iterable[tuple[int, list[str]]], name: str) -> list[GridRo
             cells.pop()
         if len(cells) > MAX_COLUMNS:
             raise UserError(f"{name}, row {number}: there are more than {MAX_COLUMNS} columns.")
-        if cells:
+        if not all(map(_DECORATION.fullmatch, cells)):
             kept.append(GridRow(number, cells))
         if len(kept) > MAX_ROWS:
             raise too_many_rows(name)

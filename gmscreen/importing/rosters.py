@@ -106,7 +106,12 @@ def _from_rows(game: AnyGame, rows: list[GridRow], name: str) -> Roster | None:
         return None
     index, fields = max(candidates, key=lambda candidate: sum(map(bool, candidate[1])))
     header = rows[index].cells
-    return Roster(name, header, fields, [row for row in rows[index + 1 :] if row.cells != header])
+    body = [row for row in rows[index + 1 :] if row.cells != header and not row.cells[0].startswith("# ")]
+    if len(body) > 1 and re.fullmatch(
+        r"(?i)(grand )?(totals?|sum|average):?", body[-1].cell(fields.index("name"))
+    ):
+        body.pop()
+    return Roster(name, header, fields, body)
 
 
 def read_file(game: AnyGame, path: Path) -> Roster:

@@ -24,7 +24,7 @@ def split_list(text: str) -> tuple[str, ...]:
 
 
 def whole_number(text: str, what: str, least: int = -99, most: int = 999) -> int:
-    found = re.fullmatch(r"([+-]?\d{1,9})(?:[.,]0{1,2})?", fold(text).replace("−", "-"))
+    found = re.fullmatch(r"([+-]?\d{1,9})(?:[.,]0{1,2})?(?:e\+?0+)?", fold(text).replace("−", "-"))
     if not found:
         raise UserError(f"{what} must be a whole number, not {quoted(text)}.")
     if not least <= int(found[1]) <= most:

@@ -83,6 +83,8 @@ def coverage(table: RandomTable) -> Coverage:
             weight += sum(die.weights[total] for total in free[start:stop])
             del free[start:stop]
         chances.append(Fraction(weight, die.denominator))
+    if empty := [row.key for row in table.rows if not row.text.strip()]:
+        warnings.append(f"There is no result for {'; '.join(empty[:10])}.")
     if free:
         warnings.insert(0, f"There is a gap: {_runs(free)} {'has' if len(free) == 1 else 'have'} no row.")
     return Coverage(chances, warnings[:20])

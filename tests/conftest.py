@@ -1,0 +1,93 @@
+import os
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import json
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from gmscreen.campaign.opening import create, open_campaign
+from gmscreen.cli import main
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("GMSCREEN_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def masters(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("masters")
+    for game in ("dawn-guard", "glorantha"):
+        for example in (False, True):
+            (folder / f"{game}-{example}").mkdir()
+            create(folder / f"{game}-{example}" / "Test.gmscreen", game, example)
+    return folder
+
+
+@pytest.fixture
+def new_file(masters, tmp_path):
+    def make(game, example=False):
+        path = tmp_path / f"campaign-{len(list(tmp_path.glob('*.gmscreen')))}.gmscreen"
+        shutil.copy(masters / f"{game}-{example}" / "Test.gmscreen", path)
+        return path
+
+    return make
+
+
+@pytest.fixture
+def new_campaign(new_file):
+    opened = []
+
+    def make(game, example=False):
+        opened.append(open_campaign(new_file(game, example)))
+        return opened[-1]
+
+    yield make
+    for campaign in opened:
+        campaign.close()
+
+
+@pytest.fixture
+def guard(new_campaign):
+    return new_campaign("dawn-guard")
+
+
+@pytest.fixture
+def runes(new_campaign):
+    return new_campaign("glorantha")
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command that must succeed, and returns its JSON."""
+
+    def run(*arguments):
+        code = main([*map(str, arguments), "--json"])
+        out, err = capsys.readouterr()
+        assert code == 0, err
+        return json.loads(out)
+
+    return run
+
+
+@pytest.fixture
+def refusal(capsys):
+    """Runs a command that must be refused, and returns its message."""
+
+    def run(*arguments):
+        code = main(list(map(str, arguments)))
+        out, err = capsys.readouterr()
+        assert (code, out) == (2, "")
+        assert err.startswith("gmscreen: ") and "Traceback" not in err
+        return err
+
+    return run

@@ -1,0 +1,158 @@
+import re
+
+import pypdfium2
+import pytest
+from markdown_it import MarkdownIt
+from reportlab import __file__ as reportlab_file
+
+from gmrules import UserError
+from gmscreen.campaign import characters, encounters, handouts, health, house, log, pictures
+from gmscreen.documents import fonts, pdf
+from gmscreen.documents.export import export, render
+from gmscreen.documents.jobs import TITLES, Job, local_paper
+from tests.helpers import AWKWARD_NAME, add, bookmarks, fight, pdf_text, picture
+
+MANY_WORDS = " ".join(f"w{n}x" for n in range(1_500))
+
+
+def made(campaign, *job, **options):
+    return render(campaign, Job(*job, **options), ".pdf")[0]
+
+
+def assert_nothing_is_cut_off(data):
+    assert set(re.findall(r"w\d+x", pdf_text(data))) == set(MANY_WORDS.split())
+    for page in pypdfium2.PdfDocument(data):
+        text = page.get_textpage()
+        for left, bottom, right, top in (text.get_rect(n) for n in range(text.count_rects())):
+            assert 10 < left <= right < page.get_width() - 10 and 10 < bottom <= top < page.get_height() - 10
+
+
+@pytest.mark.parametrize("game", ["dawn-guard", "glorantha"])
+@pytest.mark.parametrize(("paper", "size"), [("a4", [595, 842]), ("letter", [612, 792])])
+def test_every_kind_of_page_with_only_embedded_fonts(new_campaign, game, paper, size):
+    campaign = new_campaign(game, example=True)
+    characters.set_portrait(campaign, 5, pictures.keep(campaign, picture()))
+    for what in TITLES:
+        data = made(
+            campaign, what, 1 if what == "report" else "gm", 1 if what == "handout" else None, paper=paper
+        )
+        assert (
+            sorted(map(round, pypdfium2.PdfDocument(data)[0].get_size())) == size and len(pdf_text(data)) > 80
+        )
+        assert all(b"+" in name for name in re.findall(rb"/BaseFont /(\S+)", data)), what
+        assert (b"/Subtype /Image" in data) == (what in ("sheets", "cards"))
+
+
+@pytest.mark.parametrize(
+    "text", [AWKWARD_NAME, "Ἀθηνᾶ ǅ Ḿ ѯ Ӂ", "<img src='/etc/passwd'/> &amp; <b>", "a → b ≥ c"]
+)
+def test_text_prints_as_typed(guard, text):
+    add(guard, text, pc="yes")
+    log.note(guard, text)
+    data, warnings = render(guard, Job("log"), ".pdf")
+    assert pdf_text(data).count(text) == 3 and not warnings
+    html = MarkdownIt().render(render(guard, Job("log"), ".md")[0].decode())
+    assert f"<p>{text.replace('&', '&amp;').replace('<', '&lt;').replace('>', '&gt;')}</p>" in html
+
+
+def test_text_that_cannot_be_printed_is_named(guard):
+    log.note(guard, "灯台 and שלום")
+    missing, misshapen = render(guard, Job("log"), ".pdf")[1]
+    assert "“灯台”" in missing and "fallback font" in missing and "“שלום”" in misshapen
+
+
+def test_the_chosen_font_fills_in_letter_by_letter(guard, tmp_path):
+    from pathlib import Path
+
+    vera = Path(reportlab_file).parent / "fonts" / "Vera.ttf"
+    built_in = set().union(*map(fonts.load, (fonts.TEXT, fonts.LABEL, "NotoSerif-Regular")))
+    letter = max(fonts.load("Vera for the test", vera) - built_in)
+    log.note(guard, f"one {letter} two")
+    assert render(guard, Job("log"), ".pdf")[1]
+    data, warnings = render(guard, Job("log", font=str(vera)), ".pdf")
+    assert not warnings and b"BitstreamVeraSans" in data
+    with pytest.raises(UserError, match="can't be used as a font"):
+        render(guard, Job("log", font=str(guard.path)), ".pdf")
+
+
+@pytest.mark.parametrize("style", ["plain", "letter", "parchment", "postcard"])
+@pytest.mark.parametrize("shape", ["{}", "# {}", "| a | b |\n|---|---|\n| {} | c |", "> - {}"])
+def test_long_handouts_flow_on(guard, style, shape):
+    handouts.add(guard, "T" * 200, text=shape.format(MANY_WORDS), style=style)
+    assert_nothing_is_cut_off(made(guard, "handout", "gm", 1))
+
+
+@pytest.mark.parametrize("what", ["sheets", "cards", "log"])
+def test_long_text_is_never_cut_off(guard, what):
+    who = add(guard, "W" * 200, notes=MANY_WORDS, health=1000)
+    characters.set_portrait(guard, who, pictures.keep(guard, picture((900, 3000))))
+    house.set_title(guard, "Title " * 33)
+    log.note(guard, MANY_WORDS, kind="scene")
+    log.note(guard, "x" * 5_000)
+    assert_nothing_is_cut_off(made(guard, what))
+
+
+def test_a_handout_loads_nothing_from_outside(guard, tmp_path):
+    (tmp_path / "p.png").write_bytes(picture())
+    handouts.add(guard, "H", text=f'![map]({tmp_path / "p.png"}) <img src="{tmp_path / "p.png"}">')
+    data = made(guard, "handout", "gm", 1)
+    assert b"/Subtype /Image" not in data and "[map] <img src=" in pdf_text(data)
+
+
+def test_a_fight_folds_into_a_summary(guard):
+    ann, rat = add(guard, "Ann", pc="yes"), add(guard, "Rat", kind="minion")
+    fight(guard, rat, ann, 1, 2, 6, 6)
+    fight(guard, ann, rat, 2, 2, 6, 6)
+    fight(guard, ann, rat, 4, 4, 6, 6)
+    encounters.end_fight(guard)
+    text = render(guard, Job("log", "players", summarise=True), ".txt")[0].decode()
+    assert (
+        "A fight, in 3 exchanges. Rat and Ann. Rat was put out of it.\nDamage taken: Ann (3), Rat (12)."
+        in text
+    )
+    assert "Turning points: Ann hits Rat. Rat takes 8 damage and is down." in text and "Tarentino" not in text
+
+
+def test_one_session_with_the_cast_as_it_stood_then(guard):
+    ann = add(guard, "Ann", pc="yes")
+    health.adjust(guard, ann, 5)
+    log.start_session(guard, "Later")
+    health.adjust(guard, ann, 9)
+    text = pdf_text(made(guard, "log", "gm", 1))
+    assert "Health 35/40" in text and "26/40" not in text and "Later" not in text
+
+
+def test_a_long_log_has_contents_with_the_right_pages(guard):
+    with guard.action("Many"):
+        for number in range(8):
+            log.note(guard, f"Scene {number}", kind="scene")
+            log.note(guard, "word " * 500)
+    data = made(guard, "log")
+    document = pypdfium2.PdfDocument(data)
+    pages = {mark.get_title(): mark.get_dest().get_index() + 1 for mark in document.get_toc()}
+    assert pages["Scene 7"] > 3 and bookmarks(data)[1:3] == ["Session 1", "Scene 0"]
+    assert all(f"Scene {n} {pages[f'Scene {n}']}" in pdf_text(data) for n in range(8))
+
+
+def test_the_screen_follows_the_house_rules(runes):
+    house.set_rule(runes, "narrow", "separate")
+    assert "2–4 wins wounded" in pdf_text(made(runes, "screen"))
+
+
+def test_a_failed_export_leaves_the_old_file(guard, tmp_path, monkeypatch):
+    (tmp_path / "log.pdf").write_bytes(b"the good one")
+
+    def fail(document, file, *_):
+        file.write(b"half")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(pdf, "write_pdf", fail)
+    with pytest.raises(UserError, match="disk is full"):
+        export(guard, Job("log"), tmp_path / "log.pdf")
+    assert (tmp_path / "log.pdf").read_bytes() == b"the good one" and not list(tmp_path.glob(".*"))
+
+
+@pytest.mark.parametrize(("locale", "paper"), [("en_US.UTF-8", "letter"), ("en_GB.UTF-8", "a4"), ("C", "a4")])
+def test_paper_defaults_by_locale(monkeypatch, locale, paper):
+    monkeypatch.setenv("LC_ALL", locale)
+    assert local_paper() == paper

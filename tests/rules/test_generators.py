@@ -1,0 +1,149 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gmrules import UserError
+from gmrules.dawn_guard.content import Role, Thing
+from gmrules.dice import TypedDice
+from gmrules.glorantha import content as kinds
+from gmrules.glorantha.content import Cult, Profession, Race
+from gmrules.orders import Order, read_order
+from gmrules.people import PERSONAL, Chance, Request
+from gmscreen.campaign.starter import build_game
+
+RUNES, GUARD = build_game("glorantha"), build_game("dawn-guard")
+
+
+@pytest.mark.parametrize("race", RUNES.content.all(Race), ids=lambda race: race.id)
+def test_every_race_and_rank_is_legal(race):
+    for seed in range(6):
+        for rank, pc in [*((rank, False) for rank in range(1, 13)), *((rank, True) for rank in range(1, 9))]:
+            sheet = RUNES.generate(Request(race=race.name, rank=rank, pc=pc), Chance(seed))
+            assert RUNES.faults(sheet) == []
+            assert (sheet.race, sheet.rank, sheet.pc) == (race, rank, pc)
+            # Checked apart from the checker, too.
+            outside = [
+                max(low - sheet.stats[stat], sheet.stats[stat] - high, 0)
+                for stat, (low, high) in race.ranges.items()
+            ]
+            traits = sum(
+                t.cost if t.kind in ("virtue", "gift", "feature") else -t.cost for t in sheet.all_traits
+            )
+            assert sum(outside) <= 1 and (rank <= 6 or sheet.priest or sheet.lord)
+            assert (
+                not pc
+                or sum(sheet.stats.values()) + race.virtue_cost - sum(race.flaws.values()) + traits <= 23
+            )
+
+
+@given(
+    st.sampled_from(RUNES.content.all(Profession)),
+    st.sampled_from(RUNES.content.all(Cult)),
+    st.integers(1, 9),
+    st.integers(0, 10**6),
+)
+def test_skills_suit_the_profession_and_spells_the_cult(profession, cult, rank, seed):
+    sheet = RUNES.generate(Request(role=profession.name, cult=cult.name, rank=rank), Chance(seed))
+    assert RUNES.faults(sheet) == []
+    assert {skill.name for skill in sheet.skills} <= {
+        *profession.skills,
+        *cult.lord_skills,
+        *cult.priest_skills,
+    }
+    assert {spell.name for spell in sheet.spells} <= {
+        *cult.free_spells,
+        *cult.prices,
+        *cult.reusable,
+        *cult.one_use,
+    }
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(["", "minion", "creature", "strange", "pc"]), st.integers(0, 10**6))
+def test_dawn_guard_characters_are_legal(kind, seed):
+    sheet = GUARD.generate(Request(pc=True) if kind == "pc" else Request(kind=kind), Chance(seed))
+    assert GUARD.faults(sheet) == [] and sheet.health > 0
+    assert sheet.points == 13 or kind in ("creature", "strange")
+
+
+@pytest.mark.parametrize("game", [RUNES, GUARD], ids=lambda game: game.id)
+def test_two_hundred_npcs_do_not_repeat_and_a_seed_does(game):
+    chance = Chance(1)
+    made = [game.generate(Request(), chance) for _ in range(200)]
+    assert len({sheet.name for sheet in made}) == 200
+    assert all(len({getattr(sheet, field) for sheet in made} - {""}) >= 120 for field in PERSONAL)
+    assert game.generate(Request(), Chance(1)) == made[0]
+
+
+@given(st.sampled_from([RUNES, GUARD]), st.data(), st.booleans(), st.integers(0, 10**6))
+def test_locked_fields_stay(game, data, pc, seed):
+    locked = data.draw(st.sets(st.sampled_from(sorted(game.locks))))
+    old = game.generate(Request(pc=pc), Chance(seed))
+    new = game.generate(Request(pc=pc), Chance(seed + 1), old, locked)
+    assert game.faults(new) == []
+    for field in locked:
+        assert getattr(new, field.replace("magic", "spells")) == getattr(
+            old, field.replace("magic", "spells")
+        )
+
+
+def test_random_player_characters_avoid_unsuitable_races():
+    game = build_game(
+        "glorantha", unsuitable=[race.id for race in RUNES.content.all(Race) if race.name != "Duck"]
+    )
+    assert {game.generate(Request(pc=True), Chance(seed)).race.name for seed in range(20)} == {"Duck"}
+
+
+@pytest.mark.parametrize(
+    ("game", "asked", "reason"),
+    [
+        (RUNES, Request(race="Mistress", rank=20, pc=True), "overspent"),
+        (RUNES, Request(rank=0), "Rank must be"),
+        (RUNES, Request(race="troll"), "more than one race"),
+        (RUNES, Request(race="Dukc"), "Did you mean “Duck”"),
+        (GUARD, Request(race="Duck"), "no races"),
+    ],
+)
+def test_an_impossible_request_gets_a_reason(game, asked, reason):
+    with pytest.raises(UserError, match=reason):
+        game.generate(asked, Chance(1))
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "order"),
+    [
+        (RUNES, "", Order(Request())),
+        (RUNES, "Old Meg", Order(Request(name="Old Meg"))),
+        (RUNES, "Six trollkin", Order(Request(race="Troll: Trollkin"), 6, "Trollkin")),
+        (RUNES, "2 rank 5 elves", Order(Request(race="Faeriekin: Elf", rank=5), 2, "Elf")),
+        (RUNES, "a duck warrior", Order(Request(race="Duck", role="Warrior"))),
+        (RUNES, "3 thieves", Order(Request(role="Thief"), 3, "Thief")),
+        (RUNES, '"Two Crows"', Order(Request(name="Two Crows"))),
+        (RUNES, "4 gate guards", Order(Request(), 4, "Gate Guard", "Gate Guard")),
+        (GUARD, "1d4+2 cultists", Order(Request(role="Cultist"), 5, "Cultist")),
+        (GUARD, "3 witches", Order(Request(), 3, "Witch")),
+        (GUARD, "1 cultist", Order(Request(role="Cultist"))),
+    ],
+)
+def test_orders(game, text, order):
+    assert read_order(text, game.nouns(), {"gate guard": "Gate Guard"}, TypedDice([3])) == order
+
+
+def test_starter_content_is_enough_and_hangs_together():
+    least = {
+        Profession: 12,
+        Cult: 8,
+        kinds.Skill: 40,
+        kinds.BattleSpell: 20,
+        kinds.RuneSpell: 20,
+        kinds.Trait: 30,
+    }
+    assert all(len(RUNES.content.all(kind)) >= count for kind, count in least.items())
+    assert (
+        len(GUARD.content.all(Role)) >= 12
+        and len({thing.metaphor for thing in GUARD.content.all(Thing)}) >= 20
+    )
+    for cult in RUNES.content.all(Cult):
+        assert len(RUNES.content.several(kinds.Skill, cult.lord_skills)) == 5
+        assert all(RUNES.content.get(kinds.BattleSpell, name) for name in (*cult.free_spells, *cult.prices))
+        assert all(RUNES.content.get(kinds.RuneSpell, name) for name in (*cult.reusable, *cult.one_use))

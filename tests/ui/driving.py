@@ -1,0 +1,116 @@
+"""Real key presses and clicks."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QTextEdit, QWidget
+
+
+def press(*keys):
+    """To whatever has the focus, as a keyboard would."""
+    for key in keys:
+        combination = QKeySequence(key)[0]
+        target = QApplication.activePopupWidget() or QApplication.activeWindow()
+        QTest.keyClick(target.focusWidget() or target, combination.key(), combination.keyboardModifiers())
+        QApplication.processEvents()
+
+
+def write(text):
+    for letter in text:
+        target = (QApplication.activePopupWidget() or QApplication.activeWindow()).focusWidget()
+        if letter.isascii():
+            QTest.keyClicks(target, letter)
+        else:
+            QTest.sendKeyEvent(
+                QTest.KeyAction.Click, target, Qt.Key.Key_unknown, letter, Qt.KeyboardModifier.NoModifier
+            )
+    QApplication.processEvents()
+
+
+def enter(text):
+    write(text)
+    press("Return")
+
+
+def click(widget):
+    assert widget.isVisible() and widget.isEnabled()
+    widget.setFocus()
+    QTest.mouseClick(
+        widget,
+        Qt.MouseButton.LeftButton,
+        pos=widget.rect().center()
+        if not hasattr(widget, "checkState")
+        else widget.rect().adjusted(6, 6, 0, 0).topLeft(),
+    )
+    QApplication.processEvents()
+
+
+def fill(widget, text):
+    widget.setFocus()
+    press("Ctrl+A")
+    write(text)
+
+
+def click_cell(table, row, column, double=False):
+    index = table.model().index(row, column)
+    table.scrollTo(index)
+    place = table.visualRect(index).center()
+    table.setFocus()
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    if double:
+        QTest.mouseDClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    QApplication.processEvents()
+
+
+def pick(choice, text):
+    """Walk a drop-down with the arrow keys."""
+    wanted = next(index for index in range(choice.count()) if text in choice.itemText(index))
+    while choice.currentIndex() != wanted:
+        QTest.keyClick(choice, Qt.Key.Key_Down if wanted > choice.currentIndex() else Qt.Key.Key_Up)
+    QApplication.processEvents()
+
+
+def choose(owner, text):
+    """Open a button's menu, or a menu, and click the item that holds `text`."""
+    menu = owner if isinstance(owner, QMenu) else owner.menu()
+    window = QApplication.activeWindow()
+    menu.popup(window.geometry().center())
+    action = next(action for action in menu.actions() if text in action.text())
+    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+    QApplication.processEvents()
+
+
+def activate(window):
+    window.activateWindow()
+    assert QTest.qWaitForWindowActive(window)
+    return window
+
+
+def dialog_of(window):
+    return activate([dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()][-1])
+
+
+def named(parent, name):
+    return next(
+        widget
+        for widget in parent.findChildren(QWidget)
+        if widget.accessibleName() == name and widget.isVisible()
+    )
+
+
+def panel(window, key):
+    return window.docks[key].bring_forward()
+
+
+def everything_shown(window):
+    widgets = [window, *window.findChildren(QWidget)]
+    texts = [
+        text
+        for w in widgets
+        for text in (w.toolTip(), w.windowTitle(), w.accessibleName(), w.accessibleDescription())
+    ]
+    return (
+        texts
+        + [w.text() for w in widgets if isinstance(w, QLabel)]
+        + [w.toPlainText() for w in widgets if isinstance(w, QTextEdit)]
+    )
