@@ -92,13 +92,8 @@ def generate(campaign: Campaign, order: Order, seed: int | None = None) -> list[
             template = next(t for t in campaign.templates if t.sheet.name == order.template)
             new = [Newcomer(template.sheet, portrait=template.portrait)] * order.number
         else:
-            first = game.generate(request, chance)
-            # A group is of one kind, even where the GM didn't say which.
-            alike = game.likeness(first, request) if order.group else request
-            new = [
-                Newcomer(sheet)
-                for sheet in (first, *(game.generate(alike, chance) for _ in range(order.number - 1)))
-            ]
+            request = game.for_group(request, chance) if order.group else request
+            new = [Newcomer(game.generate(request, chance)) for _ in range(order.number)]
         if order.group:
             numbered = enumerate(new, _next_number(campaign, order.group))
             new = [

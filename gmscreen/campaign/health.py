@@ -47,7 +47,13 @@ def add_condition(campaign: Campaign, who: int, condition: Condition, instead_of
         raise UserError("Name the condition first.")
     with campaign.action(f"Add “{condition.text}”"):
         _drop(campaign, who, instead_of)
-        result = Result("condition", actors=(who,), conditions=((who, condition),), said=condition.text)
+        result = Result(
+            "condition",
+            actors=(who,),
+            conditions=((who, condition),),
+            said=condition.text,
+            working=f"{condition.modifier:+} to their rolls" * bool(condition.modifier),
+        )
         _record(campaign, who, result, condition.secret)
 
 

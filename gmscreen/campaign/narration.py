@@ -104,7 +104,7 @@ class _Narrator:
         if own and len(self.actors) > 2:
             event += f" Also in it: {', '.join(names[2:-2])}."
         if own and said:
-            event += f" {'Instead: ' * (result.outcome == 'choice')}{said}{'.' * said[-1].isalnum()}"
+            event += f" {capitalised(said)}{'.' * said[-1].isalnum()}"
         return title, event
 
     def _roll(self, rolled: Rolled) -> tuple[str, str, str]:

@@ -45,6 +45,7 @@ class CastMember(Value, frozen=True):
     about: str
     state: str
     pc: bool
+    in_passing: str  # the name in the middle of a sentence
 
 
 class Combatant(Value, frozen=True):

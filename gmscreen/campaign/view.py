@@ -50,6 +50,11 @@ class View:
     def name(self, who: int) -> str:
         return self._reader.name(self._campaign.characters[who])
 
+    def _title(self, character: AnyCharacter) -> str:
+        """An alias gets a capital when it stands alone. A name stays as it was typed."""
+        name = self._reader.name(character)
+        return name if self._reader.knows_face(character) else capitalised(name)
+
     def line(self, entry: Entry) -> Line | None:
         return narrate(self._reader, entry)
 
@@ -109,8 +114,8 @@ class View:
             about = [self.words(self._game.summary(character.sheet))] * self._reader.may_read_sheet(character)
             if (player := self._player_name(character)) and player != character.name:
                 about.append(f"played by {player}")
-            name = capitalised(self._reader.name(character))
-            members.append(CastMember(name, ", ".join(about), self._state(character), character.sheet.pc))
+            told = self._title(character), ", ".join(filter(None, about)), self._state(character)
+            members.append(CastMember(*told, character.sheet.pc, self._reader.name(character)))
         return members
 
     def _player_name(self, character: AnyCharacter) -> str:
@@ -125,7 +130,7 @@ class View:
         turn, bands = turn_order.whose_turn(self._campaign), self._game.bands
         combatants = tuple(
             Combatant(
-                capitalised(self._reader.name(character)),
+                self._title(character),
                 self._game.vitals(character).word,
                 bands[member.band] if bands else "",
                 ", ".join(self._conditions(character)),
@@ -138,7 +143,7 @@ class View:
         return Stage(turn_order.clock_words(self._campaign), combatants)
 
     def profile(self, character: AnyCharacter) -> Profile:
-        name = capitalised(self._reader.name(character))
+        name = self._title(character)
         face = character.portrait if self._reader.knows_face(character) else ""
         portrait = pictures.read(self._campaign, face) if face else b""
         if not self._reader.may_read_sheet(character):

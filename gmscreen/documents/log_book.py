@@ -20,10 +20,10 @@ def listed(names: Sequence[str]) -> str:
 def line_block(line: Line) -> Block:
     if line.kind == "scene" and not line.void:
         return Heading(line.story + "".join(f" ({tag})" for tag in line.tags if tag != "correction"), 2)
-    aside = " · ".join(filter(None, (line.detail, *line.tags)))
-    runs = [Run(f"{line.title}. ", bold=True)] if line.title else []
+    aside = " ".join(filter(None, (line.detail, *(f"[{tag}]" for tag in line.tags))))
+    runs = [Run(line.title + ": " * bool(line.body), bold=True)] if line.title else []
     runs.append(Run(line.body, italic=line.void))
-    runs += [Run(("\n" if line.detail else "  ") + aside, aside=True)] if aside else []
+    runs += [Run(("\n" if line.detail else " ") + aside, aside=True)] if aside else []
     return Para(tuple(runs), "body" if line.kind == "note" else "event")
 
 
@@ -112,7 +112,7 @@ def log_document(view: View, session: int | None = None, summarise: bool = False
             for member in cast
             if member.pc
         ]
-        others = listed([member.name for member in cast if not member.pc])
+        others = listed([member.in_passing for member in cast if not member.pc])
         blocks += [
             Heading("The cast"),
             *map(Para, party),

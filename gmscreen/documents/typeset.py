@@ -168,7 +168,11 @@ class Typesetter:
             flush: list[Any] = [
                 (f"{edge}PADDING", (0, 0), (-1, -1), 0) for edge in ("LEFT", "RIGHT", "TOP", "BOTTOM")
             ]
-            flush += [("VALIGN", (0, 0), (-1, -1), "BOTTOM"), ("ALIGN", (1, 0), (1, 0), "RIGHT")]
+            flush += [
+                ("FONTNAME", (0, 0), (-1, -1), fonts.LABEL),
+                ("VALIGN", (0, 0), (-1, -1), "BOTTOM"),
+                ("ALIGN", (1, 0), (1, 0), "RIGHT"),
+            ]
             row = [parts, self._image(head.portrait, side, side)]
             parts = [Table([row], [self.width - side - 6, side + 6], style=flush, splitInRow=1)]
         after = self.size * (0.4 if self.on_card else 1)

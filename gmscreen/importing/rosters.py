@@ -76,6 +76,7 @@ class Roster:
     fields: list[str] = field(default_factory=list)
     rows: list[GridRow] = field(default_factory=list)
     whole: tuple[Exported, ...] = ()
+    all_pcs: bool = False
 
 
 def known_fields(game: AnyGame) -> dict[str, tuple[str, ...]]:
@@ -106,9 +107,15 @@ def _from_rows(game: AnyGame, rows: list[GridRow], name: str) -> Roster | None:
         return None
     index, fields = max(candidates, key=lambda candidate: sum(map(bool, candidate[1])))
     header = rows[index].cells
-    body = [row for row in rows[index + 1 :] if row.cells != header and not row.cells[0].startswith("# ")]
-    if len(body) > 1 and re.fullmatch(
-        r"(?i)(grand )?(totals?|sum|average):?", body[-1].cell(fields.index("name"))
+    body = [
+        row
+        for row in rows[index + 1 :]
+        if row.cells != header and not (len(row.cells) == 1 and row.cells[0].startswith("# "))
+    ]
+    if (
+        len(body) > 1
+        and DETAILS not in fields
+        and re.fullmatch(r"(?i)(grand )?(totals?|sum|average):?", body[-1].cell(fields.index("name")))
     ):
         body.pop()
     return Roster(name, header, fields, body)
@@ -242,7 +249,7 @@ def _row(game: AnyGame, roster: Roster, row: GridRow) -> Newcomer:
             extras.append(f"{heading}: {text}" if heading else text)
     if extras:
         cells["notes"] = "\n".join(filter(None, (cells.get("notes"), *extras)))
-    return newcomer(game, cells)
+    return newcomer(game, cells | {"pc": "yes"} if roster.all_pcs else cells)
 
 
 def _check_columns(game: AnyGame, roster: Roster) -> None:

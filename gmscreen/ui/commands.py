@@ -42,7 +42,7 @@ class Command(NamedTuple):
 def _file(window: "Window") -> list[Command]:
     files, to_print = window.files, window.desk.to_print.emit
     return [
-        *(Command(f"new-{key}", "File", f"New {game.title} campaign…", partial(files.new, key)) for key, game in GAMES.items()),
+        *(Command(f"new-{key}", "File", f"New {game.title} campaign…", partial(files.new, key), "Ctrl+N" * (key == window.campaign.game.id)) for key, game in GAMES.items()),
         Command("open", "File", "Open a campaign…", files.open, _KEYS.Open),
         *(Command(f"example-{key}", "File/Open an example", f"{game.title} example", partial(files.example, key)) for key, game in GAMES.items()),
         Command("export-log", "File", "Export the log…", lambda: to_print(Job("log")), "Ctrl+E", 1, "Export log"),

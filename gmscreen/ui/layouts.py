@@ -26,6 +26,9 @@ DOCKS = {
 }
 
 
+_SIDES = ("npcs", "dice", "log")
+
+
 class Arrangement(NamedTuple):
     """The middle docks are tabs, with the first in front. The right-hand ones are stacked."""
 
@@ -64,9 +67,16 @@ def arrange(window: QMainWindow, docks: dict[str, Dock], name: str) -> None:
     front.raise_()
     for key in middle:
         docks[key].blockSignals(False)
-    side = min(max(scaled(330), window.width() // 4 - 20), window.width() * 3 // 10)
-    window.resizeDocks(
-        [left, front, dice], [side, window.width() - side * (2 if right else 1) - 12, side + 6], across
-    )
+    fit(window, docks, front)
+
+
+def fit(window: QMainWindow, docks: dict[str, Dock], front: Dock | None = None) -> None:
+    """Give the side docks the room that the text size needs, and the middle the rest."""
+    left, dice, log = (docks[key] for key in _SIDES)
+    middle = front or next((dock for key, dock in docks.items() if key not in _SIDES and dock.on_view), None)
+    side = min(max(scaled(330), window.width() // 4 - 20), window.width() * 28 // 100)
+    if middle and not middle.isFloating():
+        rest = window.width() - side * (1 if dice.isHidden() else 2) - 12
+        window.resizeDocks([left, middle, dice], [side, rest, side + 6], Qt.Orientation.Horizontal)
     tray = max(scaled(340), window.height() * 39 // 100)
-    window.resizeDocks([dice, log], [tray, window.height() - tray - scaled(54)], down)
+    window.resizeDocks([dice, log], [tray, window.height() - tray - scaled(54)], Qt.Orientation.Vertical)

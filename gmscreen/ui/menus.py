@@ -55,7 +55,9 @@ class Menus:
         )
         keys = command.keys
         action.setShortcuts(
-            QKeySequence.listFromString(keys) if isinstance(keys, str) else QKeySequence.keyBindings(keys)
+            [QKeySequence(key) for key in keys.split("; ") if key]
+            if isinstance(keys, str)
+            else QKeySequence.keyBindings(keys)
         )
         if command.name in _EVERYWHERE:
             action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
@@ -88,6 +90,14 @@ class Menus:
         else:  # beside the menus, it costs a small screen no height
             self._window.menuBar().setCornerWidget(toolbar)
         self._toolbar = toolbar
+
+    def fit_toolbar(self) -> None:
+        """In a narrow window or at a large zoom, the toolbar gives up buttons before the menus lose any."""
+        bar = self._window.menuBar()
+        room = self._window.width() - sum(
+            bar.fontMetrics().horizontalAdvance(title) + 22 for title in _MENU_TITLES.values()
+        )
+        self._toolbar.setMaximumWidth(max(0, room))
 
     def update(self) -> None:
         for command in self.commands:

@@ -53,7 +53,11 @@ class Panel(QWidget):
         self.first_focus: QWidget = self
 
     def lay_out(self, *parts: Part) -> None:
-        self.setLayout(column(*parts, *[self.notice] * (self.notice.parent() is None), margin=6))
+        self.setLayout(
+            column(
+                *parts, *[self.notice] * (self.notice.parent() is None and self.notice not in parts), margin=6
+            )
+        )
 
     def run(self, action: Callable[[], object]) -> bool:
         self.notice.say()

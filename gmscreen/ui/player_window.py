@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from gmscreen.campaign import players
 from gmscreen.campaign.shown import Line, Stage
@@ -23,7 +23,7 @@ def _order_blocks(title: str, stage: Stage | None) -> list[Block]:
         return [Masthead(title)]
     columns = [
         ("", ["▶" * c.has_turn for c in stage.combatants]),
-        ("Turn order", [c.name + " ★" * c.party for c in stage.combatants]),
+        ("Turn order", [c.name + "\xa0★" * c.party for c in stage.combatants]),
         ("Health", [", ".join(filter(None, (c.health, c.conditions))) for c in stage.combatants]),
         ("Distance", [c.band for c in stage.combatants]),
     ]
@@ -35,7 +35,7 @@ def _line_block(line: Line, newest: bool) -> Block:
     if line.kind in ("scene", "session"):
         return Heading(line.story or line.title, 2)
     detail = (Run(f"\n{line.detail}", aside=True),) * bool(line.detail and (newest or line.kind == "roll"))
-    return Para((Run(f"{line.title}  " * bool(line.title), bold=True), Run(line.body[:2_000]), *detail))
+    return Para((Run(f"{line.title}: " * bool(line.title), bold=True), Run(line.body[:2_000]), *detail))
 
 
 class PlayerWindow(QWidget):
@@ -49,7 +49,8 @@ class PlayerWindow(QWidget):
         self.order, self.events = Reading("Turn order", spacing=10), Reading("What has happened", spacing=14)
         self.handout = Reading("Handout", spacing=14)
         self.viewer = Choice("Whose view", picked=self.refresh, letters=20) if preview else None
-        self._panes = boxed(row((self.order, 5), (self.handout, 6), (self.events, 4), margin=10))
+        self._table = row((self.order, 3), (self.events, 2))
+        self._panes = boxed(row((self._table, 1), (self.handout, 1), margin=10))
         picker = [row(Label("Seen by"), self.viewer, 1, margin=6)] if self.viewer else []
         self.setLayout(column(*picker, (self._panes, 1)))
         for pane in (self.order, self.events, self.handout):
@@ -80,10 +81,14 @@ class PlayerWindow(QWidget):
             viewer = self.viewer.value
         view = view_for(self._campaign, viewer)
         stage, paper = view.stage(), view.showing()
-        scale = min(self.width() / 860, self.height() / 480)
-        self.events.scale = self.handout.scale = max(1, scale * 0.85)
+        # A handout takes half the screen, and the rest then stands one above the other beside it.
+        self._table.setDirection(
+            QBoxLayout.Direction.TopToBottom if paper else QBoxLayout.Direction.LeftToRight
+        )
+        scale, rows = min(self.width() / 760, self.height() / 400), len(stage.combatants if stage else ()) + 5
+        self.events.scale, self.handout.scale = max(1, scale * 0.85), max(1, scale * 1.1)
         self.order.scale = max(
-            1, min(scale, self.height() / (30 * (len(stage.combatants) + 5))) if stage else scale
+            1, min(scale * 1.1, (self.height() * (0.6 if paper else 1) - 60 - 8 * rows) / (17 * rows))
         )
         self.order.show_blocks(_order_blocks(view.title, stage))
         lines = view.latest_lines(_PREVIEW_LINES if self._preview else _LINES)[::-1]

@@ -9,7 +9,7 @@ from gmscreen.importing import rosters
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.dialog import Dialog
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.controls import Choice, Label, boxed, button, column, form, row, scrolling
+from gmscreen.ui.widgets.controls import Choice, Label, boxed, button, check, column, form, row, scrolling
 from gmscreen.ui.widgets.tables import Grid
 
 _PREVIEW_ROWS = 200
@@ -40,17 +40,20 @@ class RosterImport(Dialog):
         )
         left = scrolling(boxed(column(Label("Each column goes to", "heading"), matches, 1, margin=2)))
         left.setFixedWidth(scaled(310))
-        left.setVisible(bool(self.columns))
+        if not self.columns:
+            left.hide()
         self.preview = Grid(
             "Characters to import",
             {"Name": 130, "Who": 130, "Stats": 110, "Faults and GM notes": 0},
             "Nothing can be imported yet.",
         )
+        self.all_pcs = check("These are all player characters", lambda _: self._show())
+        self.all_pcs.setEnabled(bool(self.columns))
         self.confirm = button("Import", self._import, "primary")
         self.lay_out(
             (row(left, (self.preview, 1)), 1),
             self.notice,
-            row(1, button("Cancel", self.close), self.confirm),
+            row(self.all_pcs, 1, button("Cancel", self.close), self.confirm),
             default=self.confirm,
         )
         self._show()
@@ -60,6 +63,7 @@ class RosterImport(Dialog):
         self._show()
 
     def _show(self) -> None:
+        self.roster.all_pcs = self.all_pcs.isChecked()
         self.preview.fill([])
         self.confirm.setEnabled(self._desk.run(self._fill_preview, self.notice.say))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabBar, QTabWidget, QToolBar
 
 from gmrules import UserError
@@ -115,18 +115,28 @@ class Window(QMainWindow):
     def arrange(self, name: str) -> None:
         layouts.arrange(self, self.docks, name)
 
-    def restyle(self, choice: str) -> None:
-        theme.apply(choice, theme.current.zoom)
-        preferences.update(theme=choice)
+    def restyle(self, choice: str, zoom: int = 0) -> None:
+        # A new style sheet makes Qt size the docks afresh, so their places are put back afterwards.
+        places, resized = self.saveState(), zoom not in (0, theme.current.zoom)
+        theme.apply(choice, zoom or theme.current.zoom)
+        preferences.update(theme=choice, zoom=theme.current.zoom)
+        for dock in self.docks.values() if resized else ():
+            dock.rebuild()
+        self.restoreState(places)
+        if resized:
+            layouts.fit(self, self.docks)
+            self.menus.fit_toolbar()
 
     def zoom(self, step: int) -> None:
         place = theme.ZOOMS.index(theme.current.zoom) + step
-        zoom = theme.ZOOMS[min(max(place, 0), len(theme.ZOOMS) - 1)] if step else 100
-        theme.apply(theme.current.choice, zoom)
-        preferences.update(zoom=zoom)
-        for dock in self.docks.values():
-            dock.rebuild()
-        self.desk.told.emit(f"Text size {zoom}%")
+        self.restyle(
+            theme.current.choice, theme.ZOOMS[min(max(place, 0), len(theme.ZOOMS) - 1)] if step else 100
+        )
+        self.desk.told.emit(f"Text size {theme.current.zoom}%")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.menus.fit_toolbar()
 
     def open_palette(self) -> None:
         from gmscreen.ui.palette import Palette

@@ -130,8 +130,8 @@ class Game(ABC, Generic[S, D]):
         """What `Request.kind` would ask for to get another like this; empty for an ordinary person."""
         return ""
 
-    def likeness(self, sheet: S, request: Request) -> Request:
-        """A request for more of the same kind as `sheet`, to fill out a group."""
+    def for_group(self, request: Request, chance: Chance) -> Request:
+        """Settle what the request leaves open, so that a group is of one kind, and fit for a fight."""
         return request
 
     def is_out(self, fighter: Fighter[S]) -> bool:

@@ -8,6 +8,7 @@ from math import sqrt
 from random import Random
 from typing import NamedTuple
 
+from gmrules.dice.exact import percent
 from gmrules.errors import UserError
 from gmrules.exchange import Blow
 from gmrules.game import AnyFighter, AnyGame
@@ -29,7 +30,7 @@ class GroupForecast(NamedTuple):
 
     def __str__(self) -> str:
         return (
-            f"Party wins {self.party:.0%} ± {max(1, round(self.margin * 100))}, "
+            f"Party wins {percent(self.party)} ± {max(1, round(self.margin * 100))}, "
             f"about {self.exchanges:.0f} exchange{'s' * (round(self.exchanges) != 1)}"
         )
 

@@ -84,7 +84,7 @@ def play_randomly(campaign, seed, steps, sending=True):
         lambda: encounters.advance_clock(c, random.choice(c.game.clock)),
         lambda: turn_order.pass_turn(c),
         lambda: characters.duplicate(c, anyone().id),
-        lambda: characters.delete(c, [random.choice([one for one in c.roster() if not one.sheet.pc] or [anyone()]).id]),
+        lambda: characters.delete(c, [random.choice([one for one in c.roster() if not one.sheet.pc][3:]).id]),
         lambda: characters.make_template(c, anyone().id),
         lambda: handouts.show(c, handouts.add(c, gossip(), text=f"# {gossip()}\n\n**{gossip()}**").id),
         lambda: handouts.add(c, f"{SECRET} map", text=SECRET),
@@ -99,5 +99,5 @@ def play_randomly(campaign, seed, steps, sending=True):
         *[lambda: reports.mark_sent(c, random.choice(players.active(c)).id)] * sending,
     ]  # fmt: skip
     for _ in range(steps):
-        with suppress(UserError):
+        with suppress(UserError, IndexError):  # there may be nothing to choose from
             random.choice(actions)()

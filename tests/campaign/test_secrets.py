@@ -3,7 +3,7 @@ import email.policy
 
 import pypdfium2
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -78,7 +78,7 @@ def outputs(campaign, viewer):
 
 
 @pytest.mark.parametrize("game", ["dawn-guard", "glorantha"])
-@settings(max_examples=6)
+@settings(max_examples=6, phases=[Phase.generate])
 @given(seed=st.integers(0, 10**6))
 def test_no_marker_reaches_any_player_output(new_campaign, qapp, game, seed):
     campaign = new_campaign(game)

@@ -2,12 +2,13 @@ import re
 
 import pypdfium2
 import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from markdown_it import MarkdownIt
-from reportlab import __file__ as reportlab_file
 
 from gmrules import UserError
 from gmscreen.campaign import characters, encounters, handouts, health, house, log, pictures
-from gmscreen.documents import fonts, pdf
+from gmscreen.documents import pdf
 from gmscreen.documents.export import export, render
 from gmscreen.documents.jobs import TITLES, Job, local_paper
 from tests.helpers import AWKWARD_NAME, add, bookmarks, fight, pdf_text, picture
@@ -62,15 +63,19 @@ def test_text_that_cannot_be_printed_is_named(guard):
 
 
 def test_the_chosen_font_fills_in_letter_by_letter(guard, tmp_path):
-    from pathlib import Path
-
-    vera = Path(reportlab_file).parent / "fonts" / "Vera.ttf"
-    built_in = set().union(*map(fonts.load, (fonts.TEXT, fonts.LABEL, "NotoSerif-Regular")))
-    letter = max(fonts.load("Vera for the test", vera) - built_in)
-    log.note(guard, f"one {letter} two")
-    assert render(guard, Job("log"), ".pdf")[1]
-    data, warnings = render(guard, Job("log", font=str(vera)), ".pdf")
-    assert not warnings and b"BitstreamVeraSans" in data
+    builder, pen = FontBuilder(1000), TTGlyphPen(None)
+    builder.setupGlyphOrder([".notdef", "lamp"])
+    builder.setupCharacterMap({ord("灯"): "lamp"})
+    builder.setupGlyf({".notdef": pen.glyph(), "lamp": pen.glyph()})
+    builder.setupHorizontalMetrics({".notdef": (1000, 0), "lamp": (1000, 0)})
+    builder.setupHorizontalHeader()
+    builder.setupNameTable({"familyName": "Lamp", "styleName": "Regular", "psName": "Lamp"})
+    builder.setupOS2(fsType=0)
+    builder.setupPost()
+    builder.save(tmp_path / "lamp.ttf")
+    log.note(guard, "one 灯 two 台")
+    data, [warning] = render(guard, Job("log", font=str(tmp_path / "lamp.ttf")), ".pdf")
+    assert b"+Lamp" in data and "台" in warning and "灯" not in warning
     with pytest.raises(UserError, match="can't be used as a font"):
         render(guard, Job("log", font=str(guard.path)), ".pdf")
 

@@ -17,7 +17,8 @@ def press(*keys):
 
 def write(text):
     for letter in text:
-        target = (QApplication.activePopupWidget() or QApplication.activeWindow()).focusWidget()
+        window = QApplication.activePopupWidget() or QApplication.activeWindow()
+        target = window.focusWidget() or window
         if letter.isascii():
             QTest.keyClicks(target, letter)
         else:
@@ -78,6 +79,7 @@ def choose(owner, text):
     action = next(action for action in menu.actions() if text in action.text())
     QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
     QApplication.processEvents()
+    activate(window)  # a window manager would do this
 
 
 def activate(window):

@@ -40,6 +40,7 @@ def test_enter_makes_an_npc_and_the_roster_searches_duplicates_and_deletes(launc
         *(f"Trollkin {n}" for n in range(1, 7)),
         "Old Meg 2",
     ]
+    click_cell(npcs.roster, 0, 0)
     choose(named(npcs, "More"), "template")
     press("Ctrl+G")
     enter("2 old megs")
@@ -52,7 +53,7 @@ def test_a_dawn_guard_sheet(launch, new_file, file_dialog, tmp_path):
     window = launch(new_file("dawn-guard"))
     press("Ctrl+Shift+G")
     sheet = panel(window, "sheet")
-    fill(sheet.name, "Mara")
+    write("Mara")
     fill(sheet.editor.new_gear, "AK-47")
     assert sheet.editor.price.text() == "6 points, leaving -5"
     press("Return")
@@ -176,3 +177,18 @@ def test_reference_follows_the_house_rules(launch, new_file):
     text = panel(window, "reference").text.toPlainText()
     assert "1 loses; 2–4 wins wounded; 5–6 wins clean" in text and "Rule." in text and "Ruling." in text
     assert "from nested to separate" in log_text(window.campaign)
+
+
+def test_a_typed_virtue_takes_effect_and_new_rows_are_not_covered(launch, new_file):
+    window = launch(new_file("glorantha"))
+    press("Ctrl+Shift+G")
+    editor = panel(window, "sheet").editor
+    fill(editor.traits.new.line, "+2 Strength")
+    press("Return")
+    assert window.desk.character.sheet.strength == 5
+    for skill in ("Weaving", "Whistling", "Whittling"):
+        fill(editor.new_skill.line, skill)
+        press("Return")
+    QApplication.processEvents()
+    assert editor.skills.grid.rowCount() == 3
+    assert editor.skills.grid.geometry().bottom() < editor.new_skill.parentWidget().y()

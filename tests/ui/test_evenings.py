@@ -86,7 +86,7 @@ def test_a_dawn_guard_evening(qtbot, launch, new_file, file_dialog, tmp_path):
 
     pdf = file_dialog(tmp_path / "log.pdf")
     text = export_log(qtbot, window, pdf)
-    assert re.findall(r"(Hit|Choice|Counter|Bloodbath)\.", text) == ["Hit", "Counter", "Bloodbath", "Choice"]
+    assert re.findall(r"(Hit|Choice|Counter|Bloodbath):", text) == ["Hit", "Counter", "Bloodbath", "Choice"]
     assert (
         f"{AWKWARD_NAME} hits Thug Bill. Thug Bill takes 7 damage (health 33/40)" in text
         and "dryers are listening" in text
@@ -135,7 +135,7 @@ def test_a_glorantha_evening(qtbot, launch, new_file, file_dialog, tmp_path):
     enter("5")
     assert window.campaign.characters[hero].sheet.stats["pow"] == 5
     text = export_log(qtbot, window, file_dialog(tmp_path / "log.pdf"))
-    assert re.findall(r"(Wins, wounded|Spell \w+|Destroys|Power raise)\.", text) == [
+    assert re.findall(r"(Wins, wounded|Spell \w+|Destroys|Power raise):", text) == [
         "Wins, wounded",
         "Spell works",
         "Destroys",
@@ -201,10 +201,9 @@ def test_dawn_guard_trimmings(qtbot, launch, new_file):
     pick(exchange.sides[0].kind, "Lynch")
     press("Ctrl+J")
     enter("2 6 6")
-    fill(exchange.twist, "The lights hum")
-    press("Return")
+    enter("The lights hum")
     assert "Twist: The lights hum" in log_text(campaign)
-    enter("6 6 6 6")
+    enter("6666")
     click(exchange.deal)
     dialog = dialog_of(window)
     fill(dialog.everyone, "1")
@@ -248,8 +247,21 @@ def test_a_gloranthan_round_on_the_grid(launch, new_file):
     press("Space", "Down", "Space", "Down", "Right", "Space")
     assert grid.table.cell(0, 0).text() == "● level" and "helpers 1" in grid.table.cell(1, 0).toolTip()
     press("Ctrl+J")
-    fill(panel(window, "combat").exchange.dice, "6")
-    press("Return")
+    enter("6")
     assert [damage(campaign, who) for who in ids] == [4, 0, 0, 0, 4] and campaign.encounter.round == 2
     press("Ctrl+Z")
     assert not any(damage(campaign, who) for who in ids)
+
+
+def test_a_helpful_spell_goes_on_the_caster_and_the_beaten_are_left_alone(launch, new_file):
+    window = launch(new_file("glorantha"))
+    hero = add(window.campaign, "Ann", pc="yes", phs=4, primary="Sword", spells="Bark Shirt")
+    foe = add(window.campaign, "Rat")
+    encounters.join(window.campaign, [hero, foe])
+    exchange = panel(window, "combat").exchange
+    pick(exchange.mode, "Cast a spell")
+    pick(exchange.spell, "Bark Shirt")
+    press("Ctrl+J", "Return")
+    assert [condition.modifier for condition in window.campaign.characters[hero].conditions] == [1]
+    press("Return", "Return")
+    assert damage(window.campaign, foe) == 4 and "No enemy is left" in exchange.panel.notice.text()

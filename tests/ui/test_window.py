@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QDropEvent
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLabel, QWidget
 
-from gmscreen.campaign import backups, log
+from gmscreen.campaign import backups, encounters, log
 from gmscreen.ui import crashes, preflight, theme
 from gmscreen.ui.layouts import DOCKS
 from gmscreen.ui.window import Window
@@ -71,6 +71,7 @@ def test_first_launch_opens_an_example_and_docks_remember_their_places(launch):
 def test_every_control_is_named_every_label_plain_and_nothing_scrolls_at_1366(launch, new_file, game):
     window = launch(new_file(game, example=True))
     window.desk.select(add(window.campaign, "<b>Tom</b> <img src=x> & co", look="<i>tall</i>"))
+    encounters.join(window.campaign, [add(window.campaign, f"Extra {n}") for n in range(6)])
     window.arrange("Play")
     for key in DOCKS:
         panel(window, key)
@@ -111,7 +112,9 @@ def test_contrast_meets_wcag_aa(colours):
 def test_theme_and_zoom_are_remembered(launch):
     window = launch()
     window.menus.actions["theme-darkness"].trigger()
-    press("Ctrl+=")
+    press("Ctrl+3", "Ctrl+2", "Ctrl+=")
+    QApplication.processEvents()
+    assert window.docks["combat"].width() > window.width() * 0.4
     window = launch()
     assert (
         window.palette().window().color().name() == theme.THEMES["darkness"].window

@@ -87,7 +87,7 @@ class Editor:
 
     def show(self, character: AnyCharacter) -> None:
         sheet = character.sheet
-        how = {True: "Type over a count to correct it", False: "Corrected by the GM"}
+        how = {True: "Type over it to correct", False: "Corrected by the GM"}
         self.gear.show([(gear.name, str(gear.cost), how[gear.corrected is None]) for gear in sheet.equipment])
         self.reality.setText(str(character.track(REALITY)))
         for widget in self._strange:

@@ -81,7 +81,7 @@ class Exchange(ExchangeBase):
         self.settle = button("Settle", self._settle, "primary")
         self.deal = button("Deal it otherwise…", self._deal)
         self.twist = LineBox(
-            "The twist", "Twist! Type what else happens, and press Enter. It can wait.", self._fill_twist
+            "The twist", "Twist! Type what else happens. Enter alone leaves it for later.", self._fill_twist
         )
         self._rolling = boxed(row((self.dice, 1), self.roll_button, self.harmless, self.secret))
         self._asking = boxed(row((self.words, 1), self.settle, self.deal))
@@ -98,6 +98,8 @@ class Exchange(ExchangeBase):
         self._duel_soon = QTimer(self, singleShot=True, interval=_DUEL_DELAY_MS)
         self._duel_soon.timeout.connect(self._forecast_duel)
         self._duel_of: object = None
+        self._twist_left = 0
+        self.words.textChanged.connect(self._name_the_button)
 
     def declaration(self) -> Contest:
         attacker, defender = self.pair()
@@ -126,7 +128,17 @@ class Exchange(ExchangeBase):
         return pending.result if pending else None
 
     def focus_target(self) -> QWidget:
-        return self.words if self._waiting() else self.dice
+        return self.words if self._waiting() else self.twist if self._twist_open() else self.dice
+
+    def _twist_open(self) -> bool:
+        last = self.last
+        return bool(
+            last
+            and last.result.twist
+            and not last.text
+            and last.id != self._twist_left
+            and not self._waiting()
+        )
 
     def show_state(self) -> None:
         waiting, countering = self._waiting(), self.campaign.encounter.pending is not None
@@ -139,9 +151,7 @@ class Exchange(ExchangeBase):
         self.dice.setPlaceholderText(
             "Enter, or real dice" if countering else "Enter, a target's letter, or real dice"
         )
-        self.twist.setVisible(
-            bool(self.last and self.last.result.twist and not self.last.text and not waiting)
-        )
+        self.twist.setVisible(self._twist_open())
         if waiting:
             self._ask(waiting)
 
@@ -192,7 +202,7 @@ class Exchange(ExchangeBase):
         self.words.setPlaceholderText(
             "Enter takes it; or type what happens instead" if choice else "Enter accepts; or type chaos too"
         )
-        self.settle.setText("Take it" if choice else "Accept")
+        self._name_the_button()
         if choice:
             self.outcome.setText(
                 f"Choice. Either {amounts or f'{defender} lets it happen'}, or {attacker} names something less."
@@ -203,6 +213,12 @@ class Exchange(ExchangeBase):
                 if amounts
                 else "Bloodbath. Say what the chaos is."
             )
+
+    def _name_the_button(self) -> None:
+        choice = (waiting := self._waiting()) and waiting.outcome == "choice"
+        self.settle.setText(
+            "Accept" if not choice else "That instead" if self.words.text().strip() else "Take it"
+        )
 
     def _settle(self) -> None:
         if waiting := self._waiting():
@@ -219,7 +235,9 @@ class Exchange(ExchangeBase):
         if (last := self.last) and self.panel.run(
             lambda: corrections.retell(self.campaign, last.id, self.twist.text().strip())
         ):
+            self._twist_left = last.id
             self.twist.clear()
+            self.redraw()
             self.take_focus()
 
     def _forecast_duel(self) -> None:
@@ -232,6 +250,10 @@ class Exchange(ExchangeBase):
 
         def show(outlook: dict[str, dict[str, float]]) -> None:
             duel = outlook["duel"]
+            if (
+                sum(map(bool, duel.values())) > 1
+            ):  # a float can round to 1 while another ending is still possible
+                duel = {ending: min(chance, 0.999) for ending, chance in duel.items()}
             odds = f"{first.sheet.name[:24]} {percent(duel['first'])}, {second.sheet.name[:24]} {percent(duel['second'])}, both down {percent(duel['both'])}"
             self.outlook.setText(f"Duel: {'neither can ever be hurt' if duel['neither'] else odds}")
 

@@ -3,12 +3,12 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gmrules.dawn_guard.character import STATS
 from gmrules.dice.checks import KINDS, success_chance
 from gmrules.dice.exact import percent
-from gmscreen.ui.widgets.controls import Choice, Label, button, column, elided, row, tip
+from gmscreen.ui.widgets.controls import Choice, ShortLabel, button, column, row, tip
 
 if TYPE_CHECKING:
     from gmscreen.ui.panels.dice_tray import DiceTray
@@ -20,8 +20,7 @@ class StatRolls(QWidget):
         self._tray = tray
         self.stat = Choice("Stat to roll on", STATS.items(), self.refresh, 5)
         self.buttons = {kind: button(kind.capitalize(), partial(self._roll, kind), "tight") for kind in KINDS}
-        self.who = Label(look="muted")
-        self.who.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.who = ShortLabel("muted")
         chooser = column(self.who, self.stat)
         chooser.setSpacing(0)
         self.setLayout(row((chooser, 4), *((own, 3) for own in self.buttons.values())))
@@ -33,7 +32,7 @@ class StatRolls(QWidget):
     def refresh(self) -> None:
         character = self._tray.desk.character
         self.setEnabled(character is not None)
-        self.who.setText(elided(self.who, character.name if character else "Nobody", self.stat.width()))
+        self.who.setText(character.name if character else "Nobody")
         self.stat.offer(
             (key, f"{name} {character.sheet.stats[key]}" if character else name)
             for key, name in STATS.items()

@@ -10,6 +10,7 @@ from gmrules.dice.exact import percent
 from gmrules.glorantha import conflict, magic
 from gmrules.glorantha.character import current_pow
 from gmrules.glorantha.declaration import Conflict, Stance
+from gmscreen.campaign import turn_order
 from gmscreen.ui.commands import Command
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.glorantha import margins
@@ -43,7 +44,14 @@ _OF_POW = {
 
 def commands(desk: Desk) -> list[Command]:
     return [
-        Command("grid", "Fight", "Party against foes", lambda: desk.wanted.emit("combat", "grid"), "F7", 3)
+        Command(
+            "grid",
+            "Fight",
+            "Party against foes, or one conflict",
+            lambda: desk.wanted.emit("combat", "grid"),
+            "F7",
+            3,
+        )
     ]
 
 
@@ -52,7 +60,7 @@ class Exchange(ExchangeBase):
         super().__init__(panel)
         self._waiting: Conflict | None = None
         self.mode = Choice("Kind of conflict", _MODES.items(), self.redraw, 13)
-        self.spell = Choice("Spell", picked=self.redraw, letters=17)
+        self.spell = Choice("Spell", picked=self._spell_picked, letters=17)
         self.length = Choice("How long", _LENGTHS.items(), self.redraw, 17)
         self.difficulty = NumberBox("Difficulty", 0, 99, 6)
         self.difficulty.valueChanged.connect(self.redraw)
@@ -85,8 +93,9 @@ class Exchange(ExchangeBase):
         return self.tabs.currentWidget() is self.grid
 
     def reveal(self, what: object) -> None:
-        self.tabs.setCurrentIndex(what == "grid")
-        self.take_focus()
+        if what == "grid":
+            self.tabs.setCurrentIndex(not self._on_grid)
+        (self.focus_target() if what else self.dice).setFocus()
 
     def focus_target(self) -> QWidget:
         return self.grid.table if self._on_grid else self.dice
@@ -124,7 +133,7 @@ class Exchange(ExchangeBase):
         if waiting:
             self.tabs.setCurrentIndex(0)
         pair = [self.campaign.characters.get(choice.value) for choice in (self.attacker, self.defender)]
-        in_spirit = any(character and character.sheet.spirit for character in pair)
+        in_spirit = bool(waiting) or any(character and character.sheet.spirit for character in pair)
         self.mode.choose(
             "spirit"
             if in_spirit or (self.last and self.last.kind == "spirit" and not self.last.result.conditions)
@@ -166,6 +175,17 @@ class Exchange(ExchangeBase):
             self.outlook.setText(str(error))
             self._show_odds(mode, None)
 
+    def _spell_picked(self) -> None:
+        """A helpful spell is aimed at the caster until the GM says otherwise, and a hostile one at an enemy."""
+        caster = self.campaign.characters[self.attacker.value]
+        helpful = any(spell.name == self.spell.value and not spell.hostile for spell in caster.sheet.spells)
+        self.defender.choose(
+            caster.id
+            if helpful
+            else turn_order.likely_target(self.campaign, caster.id) or self.defender.value
+        )
+        self.redraw()
+
     def _offer_spells(self) -> None:
         caster = self.campaign.characters.get(self.attacker.value)
         ready = magic.ready_spells(caster) if caster and self.mode.value == "spell" else []
@@ -188,7 +208,8 @@ class Exchange(ExchangeBase):
                 f"Pow {current_pow(fighter)} now, of {fighter.sheet.stats['pow']}"
                 for fighter in fighters.values()
             ] * 2 or workings
-            margins.show_chances(self.matrix, "Exact odds", chances, _OF_POW[mode], last)
+            alike = last if last and mode in last.kind.replace("destruction", "spirit") else None
+            margins.show_chances(self.matrix, "Exact odds", chances, _OF_POW[mode], alike)
             if declared and mode == "spirit" and declared.length == "round":
                 end = game.outlook(declared, fighters)["to_the_end"]
                 self.outlook.setText(

@@ -63,9 +63,5 @@ def show_chances(
     """One row, for conflicts of Pow."""
     names = _ENDING_TITLES if ENDINGS[0] in chances else names
     cells = [Cell("", percent(chances[key]), str(chances[key])[:24]) if chances else Cell() for key in names]
-    lit = (
-        (0, list(names).index(last.outcome))
-        if last and last.kind not in ("fight", "contest", "task") and last.outcome in names
-        else None
-    )
+    lit = (0, list(names).index(last.outcome)) if last and last.outcome in names else None
     matrix.show_table(list(names.values()), (title,), [cells], lit)

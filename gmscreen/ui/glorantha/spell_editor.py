@@ -124,6 +124,7 @@ class SpellEditor:
                 if spell.acquired != "creation":
                     log.record(campaign, magic.gaining(character, spell), health.own_audience(character))
             self.new.choose(None)
+            self.new.setFocus()
             self._describe()
 
         self._panel.run(gain)

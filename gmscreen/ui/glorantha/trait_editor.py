@@ -5,6 +5,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
+from gmrules import UserError
 from gmrules.glorantha.character import GloranthanSheet, TakenTrait
 from gmrules.glorantha.content import BALANCED_BY, Trait, TraitKind
 from gmrules.matching import matches
@@ -20,9 +21,9 @@ class TraitEditor:
     def __init__(self, panel: SheetPanel) -> None:
         self._campaign = panel.campaign
         panel.heading("Virtues, flaws, chaos features and gifts: up to 3")
-        columns = {"Name": 140, "Kind": 70, "Points": 52, "Balanced by": 130, "Effect": 0}
+        columns = {"Name": 124, "Kind": 62, "Points": 48, "Balanced by": 116, "Bonus": 100, "About": 0}
         self.list = ListEditor(panel, "traits", "Virtues and flaws", columns, self._choices, self._edit)
-        self.new = NameBox("New virtue or flaw", "Pick one, or type your own", self._add)
+        self.new = NameBox("New virtue or flaw", "Pick one, or type your own, such as Sword +1", self._add)
         self._about = Label(look="muted", wrap=True)
         self.new.editTextChanged.connect(self._describe)
         panel.add("", self.list.grid)
@@ -38,12 +39,14 @@ class TraitEditor:
 
     def _choices(self, taken: TakenTrait, column: int) -> Sequence[str] | None:
         balances = [_UNPICKED, *self._balances(taken)] if taken.trait.kind in BALANCED_BY else None
-        return ((), _OWN_KINDS, ("1", "2", "3"), balances, ())[column]
+        return ((), _OWN_KINDS, ("1", "2", "3"), balances, (), ())[column]
 
     def _edit(self, taken: TakenTrait, column: int, text: str) -> TakenTrait:
         if column == 3:
             return replace(taken, balance=self._balances(taken).get(text))
-        field = ("name", "kind", "cost", "", "text")[column]
+        if column == 4:
+            return replace(taken, trait=taken.trait.with_bonuses(text))
+        field = {0: "name", 1: "kind", 2: "cost", 5: "text"}[column]
         trait = replace(taken.trait, **{field: int(text) if field == "cost" else text})
         return TakenTrait(trait, taken.balance if field != "kind" else None)
 
@@ -58,13 +61,18 @@ class TraitEditor:
             picked = (
                 f"{balance.name} ({balance.cost})" if balance else _UNPICKED * (trait.kind in BALANCED_BY)
             )
-            rows.append((trait.name, trait.kind, str(trait.cost), picked, trait.text))
+            rows.append((trait.name, trait.kind, str(trait.cost), picked, trait.bonus_words, trait.text))
         self.list.show(rows)
 
     def _typed(self) -> Trait | None:
         typed = self.new.currentText().strip()
         found = matches(typed, self._campaign.game.content.all(Trait), lambda trait: trait.names)
-        return found[0] if len(found) == 1 else Trait(name=typed) if typed else None
+        if len(found) == 1 or not typed:
+            return found[0] if found else None
+        try:
+            return Trait(name=typed).with_bonuses(typed)
+        except UserError:  # a name such as "Lucky" carries no bonus
+            return Trait(name=typed)
 
     def _describe(self) -> None:
         trait = self._typed()

@@ -72,7 +72,8 @@ class AmendDialog(Dialog):
         rows.addRow(Label("Seen by"), row(self.audience, 1))
         self.apply, self.strike = button("Apply", self._apply, "primary"), button("Strike out", self._strike)
         said = Label(": ".join(filter(None, (line.title, line.event)))[:400], wrap=True)
-        said.setVisible(bool(said.text()))
+        if not said.text():
+            said.hide()
         kept = Label("Its dice and all later entries stay as they are. Health is put right.", "muted", True)
         buttons = row(self.strike, 1, button("Cancel", self.close), self.apply)
         self.lay_out(said, rows, (self.text, 1), kept, self.notice, buttons, default=self.apply)

@@ -42,7 +42,7 @@ class Combat(Panel):
         switch = menu_button("Encounters", self._fill_encounters, "Switch, prepare or end encounters")
         self.lay_out(
             row(switch, (self.name, 1), self.start, menu_button("Add", self._fill_add, "Add to the encounter"), self.clock),
-            self.table, self.by_hand, (self.exchange, 1), self.notice, row((self.exchange.outlook, 1), self.forecast, self.forecast_button),
+            (self.table, 20), self.by_hand, (self.exchange, 1), self.notice, row((self.exchange.outlook, 1), self.forecast, self.forecast_button),
         )  # fmt: skip
 
     def refresh(self) -> None:

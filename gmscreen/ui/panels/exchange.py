@@ -17,7 +17,16 @@ from gmscreen.campaign.records import EVERYONE, GM_ONLY, Audience, Entry
 from gmscreen.campaign.view import view_for
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.controls import Choice, Label, LineBox, add_item, button, check, menu_button
+from gmscreen.ui.widgets.controls import (
+    Choice,
+    Label,
+    LineBox,
+    NumberBox,
+    add_item,
+    button,
+    check,
+    menu_button,
+)
 
 _NEWEST = 40
 _LOOK_BACK = 4
@@ -93,7 +102,11 @@ class ExchangeBase(QWidget):
 
     def pair(self, may_be_one: bool = False) -> tuple[int, int]:
         first, second = self.attacker.value, self.defender.value
-        if first is None or second is None or (first == second and not may_be_one):
+        if first is not None and second is None:
+            if may_be_one:
+                return first, first
+            raise UserError("No enemy is left standing. Pick a target, or end the fight with Shift+F5.")
+        if first is None or (first == second and not may_be_one):
             raise UserError("Pick two different characters first. Ctrl+G makes an NPC.")
         return first, second
 
@@ -135,6 +148,10 @@ class ExchangeBase(QWidget):
                     else turn_order.likely_target(self.campaign, self.attacker.value)
                 )
                 self.defender.choose(target or self.defender.value)
+                if not (waiting or target) and self.campaign.game.is_out(
+                    self.campaign.characters[self.defender.value]
+                ):
+                    self.defender.setCurrentIndex(-1)
             self.new_moment(waiting)
         if (moved_on or self.defender.count() <= 2) and self.attacker.value == self.defender.value:
             self.defender.setCurrentIndex((self.attacker.currentIndex() + 1) % max(1, self.defender.count()))
@@ -181,14 +198,12 @@ class ExchangeBase(QWidget):
         self.take_focus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        # A text box passes its Enter on after acting on it, and that must not roll the next exchange too.
+        choosing = isinstance(self.focusWidget(), Choice | NumberBox)
         if event.key() == Qt.Key.Key_Escape and self.campaign.encounter.pending:
             self.call_off()
-        elif (
-            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-            and self.dice.isVisible()
-            and not self.dice.hasFocus()
-        ):
-            self.roll()  # from any of the choices above the box
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.dice.isVisible() and choosing:
+            self.roll()
         else:
             super().keyPressEvent(event)
 

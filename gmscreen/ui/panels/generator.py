@@ -109,9 +109,7 @@ class Generator(Panel):
                 self.campaign, Order(request, count, (name or template) * (count > 1), template), self._seed()
             )
             self.desk.select(made[0].id)
-            self.notice.say(
-                f"Made {', '.join(one.name for one in made[:8])}{'…' * (count > 8)}.", fault=False
-            )
+            self.desk.told.emit(f"Made {', '.join(one.name for one in made[:8])}{'…' * (count > 8)}.")
 
         self.run(generate)
 

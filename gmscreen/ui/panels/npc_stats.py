@@ -117,6 +117,8 @@ class NpcStats(Panel):
                     self.campaign, Order(order.request._replace(pc=True)) if pc else order
                 )
                 self._show_new(made[0].id)
+            if len(made) > 1:
+                self.roster.scrollTo(self.roster.currentIndex(), RosterView.ScrollHint.PositionAtTop)
             self.desk.told.emit(f"Made {made[0].name}" + f" to {made[-1].name}" * (len(made) > 1))
 
         self.run(generate)
@@ -129,7 +131,7 @@ class NpcStats(Panel):
                     0
                 ].id
             )
-            self._open_sheet()
+            self.desk.wanted.emit("sheet", "name")
 
         self.run(add)
 

@@ -48,7 +48,9 @@ class RosterModel(QAbstractTableModel):
             + ["hidden"] * (character.known == "hidden")
             + ["down"] * game.vitals(character).down
         )
-        return " ".join(character.name.split()), " · ".join((*marks, game.summary(character.sheet)))
+        return " ".join(character.name.split()), " · ".join(
+            filter(None, (*marks, game.summary(character.sheet)))
+        )
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.ids)

@@ -58,12 +58,13 @@ class SheetPanel(Panel):
         self._empty = Label(
             "Pick someone in the roster, or press Ctrl+Shift+G for a new player character.", "muted", True
         )
-        head = row(
-            (self.name, 1),
-            self.points,
-            button("Print…", lambda: desk.to_print.emit(Job("sheets", only=(desk.selection or 0,)))),
-        )
-        self._body = boxed(column(head, self.notice, (scrolling(boxed(column(self.rows, 1, margin=4))), 1)))
+        self._scroller, self._shown = scrolling(boxed(column(self.rows, 1, margin=4))), 0
+        printer = button("Print…", lambda: desk.to_print.emit(Job("sheets", only=(desk.selection or 0,))))
+        printer.setFocusPolicy(
+            Qt.FocusPolicy.ClickFocus
+        )  # Tab goes from the name to the sheet; Ctrl+P prints
+        head = row((self.name, 1), self.points, printer)
+        self._body = boxed(column(head, self.notice, (self._scroller, 1)))
         self.lay_out(self._empty, (self._body, 1))
 
     def heading(self, text: str) -> Label:
@@ -160,6 +161,15 @@ class SheetPanel(Panel):
         self.portrait.setVisible(bool(character.portrait))
         self._remove_portrait.setVisible(bool(character.portrait))
         self.editor.show(character)
+        self.rows.invalidate()  # it caches the heights of its rows, and the lists may have grown
+        if character.id != self._shown:
+            self._shown = character.id
+            self._scroller.verticalScrollBar().setValue(0)
+
+    def reveal(self, what: object) -> None:
+        self.name.setFocus()
+        if what == "name":
+            self.name.selectAll()
 
     def _player_named(self) -> None:
         if self.player.isModified():

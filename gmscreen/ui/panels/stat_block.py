@@ -57,7 +57,7 @@ class StatBlock(QWidget):
         described, vitals = game.describe(character), game.vitals(character)
         faults = [finding for finding in game.check(sheet) if finding.fault]
         self._binder.load(sheet)
-        self.summary.setText(f"{described.summary} · {points_words(game, sheet)}")
+        self.summary.setText(" · ".join(filter(None, (described.summary, points_words(game, sheet)))))
         self.stats.show_sheet(sheet, {finding.field for finding in faults})
         self.faults.say("; ".join(finding.message for finding in faults[:3]) + "…" * (len(faults) > 3))
         self.health.show_health(vitals.share, f"{game.health_words(character)}, {vitals.word}")

@@ -54,8 +54,15 @@ class TurnTable(Grid):
         context_menu(self, self.fill_menu)
 
     def sizeHint(self) -> QSize:
-        rows = min(max(self.rowCount(), 4), 16) * self.verticalHeader().defaultSectionSize()
-        return QSize(400, rows + self.horizontalHeader().sizeHint().height() + 4)
+        """Small, so that a crowd makes this table scroll rather than the whole dock. It stretches to fit its rows."""
+        return QSize(400, self._height_for(3))
+
+    def _height_for(self, rows: int) -> int:
+        return (
+            rows * self.verticalHeader().defaultSectionSize()
+            + self.horizontalHeader().sizeHint().height()
+            + 4
+        )
 
     @property
     def member(self) -> Member | None:
@@ -114,7 +121,7 @@ class TurnTable(Grid):
                 self.selectRow(place)
         if resized:
             self.setVerticalHeaderLabels([*ascii_lowercase, *[""] * len(rows)][: len(rows)])
-            self.updateGeometry()
+        self.setMaximumHeight(self._height_for(max(4, len(rows))))
         up = next((index for index, member in enumerate(members) if member.who == turn), -1)
         if up != self._bold and up >= 0:
             self.scrollToItem(self.cell(up, _NAME))

@@ -55,7 +55,7 @@ class Turns(Panel):
         self._listed: list[Player] = []
         self._armed = ""
         head = row(self.heading, 1, Label("Next deadline"), (self.deadline, 3), self.next_turn)
-        self.lay_out(head, (self.players, 1), self.missing, (self.tabs, 3))
+        self.lay_out(head, (self.players, 1), self.missing, self.notice, (self.tabs, 3))
 
     def _orders_page(self) -> QLayout:
         def edit(**changes: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -43,10 +43,6 @@ def no_mnemonic(text: str, most: int = 70) -> str:
     return (flat if len(flat) <= most else flat[: most - 1] + "…").replace("&", "&&")
 
 
-def elided(widget: QWidget, text: str, width: int) -> str:
-    return widget.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
-
-
 def set_look(widget: QWidget, look: str) -> None:
     if widget.property("look") != look:
         widget.setProperty("look", look)
@@ -62,6 +58,21 @@ class Label(QLabel):
             policy = self.sizePolicy()
             policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
             self.setSizePolicy(policy)
+
+
+class ShortLabel(Label):
+    """One line, ending in … where there isn't room. Changing its text never moves anything else."""
+
+    def __init__(self, look: str = "") -> None:
+        super().__init__(look=look)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(
+            " ".join(self.text().split()), Qt.TextElideMode.ElideRight, self.width()
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class Notice(Label):

@@ -1,6 +1,8 @@
 """Showing and printing the real PDF."""
 
+import atexit
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPageLayout, QPainter, QPaintEvent, QWheelEvent
@@ -13,12 +15,22 @@ if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
 
 _PRINT_DPI = 300
+_still_open: WeakSet[Any] = WeakSet()
 
 
 def _open(pdf: bytes) -> Any:
     import pypdfium2
 
-    return pypdfium2.PdfDocument(pdf)
+    document = pypdfium2.PdfDocument(pdf)
+    _still_open.add(document)
+    atexit.unregister(_close_all)
+    atexit.register(_close_all)  # after pypdfium2's own handler, and so run before it complains
+    return document
+
+
+def _close_all() -> None:
+    for document in list(_still_open):
+        document.close()
 
 
 def page_image(document: Any, index: int, scale: float) -> QImage:
@@ -110,8 +122,14 @@ class PdfView(QWidget):
         self.turn(0)
 
     def show_pdf(self, pdf: bytes, message: str = "") -> None:
+        self.release()
         self.document, self.message = _open(pdf) if pdf else None, message
         self.turn(0)
+
+    def release(self) -> None:
+        if self.document is not None:
+            self.document.close()
+        self.document = None
 
     def turn(self, pages: int) -> None:
         count = 0 if self.document is None else len(self.document)

@@ -98,7 +98,11 @@ def resolve(contest: Contest, fighters: Mapping[int, Guard], dice: Dice, house_r
     said = ""
     conditions: tuple[tuple[int, Condition], ...] = ()
     if outcome == "choice" and contest.instead:
-        dealt, said, conditions = (), contest.instead, ((defender.id, Condition(contest.instead)),)
+        dealt, said, conditions = (
+            (),
+            f"Instead: {contest.instead}",
+            ((defender.id, Condition(contest.instead)),),
+        )
     elif outcome == "bloodbath":
         dealt, said = dealt if contest.dealt is None else contest.dealt, contest.chaos
     result = Result(

@@ -138,8 +138,11 @@ class DawnGuard(Game[GuardSheet, Contest]):
     def kind_of(self, sheet: GuardSheet) -> str:
         return "" if sheet.pc else sheet.kind
 
-    def likeness(self, sheet: GuardSheet, request: Request) -> Request:
-        return request._replace(role=request.role or (sheet.name if sheet.kind == "strange" else sheet.role))
+    def for_group(self, request: Request, chance: Chance) -> Request:
+        model = self.generate(
+            request if request.role or request.kind else request._replace(kind="minion"), chance
+        )
+        return request._replace(role=model.name if model.kind == "strange" else model.role)
 
     def capacity(self, sheet: GuardSheet) -> int:
         return sheet.health
@@ -151,7 +154,7 @@ class DawnGuard(Game[GuardSheet, Contest]):
         return sheet.alias.strip() or ("something" if sheet.kind == "strange" else "")
 
     def summary(self, sheet: GuardSheet) -> str:
-        kind = KINDS[sheet.kind] if sheet.kind != "person" or not sheet.role else ""
+        kind = KINDS[sheet.kind] if sheet.kind != "person" else ""
         return ", ".join(filter(None, (sheet.role, kind.lower() if sheet.role else kind)))
 
     def reminders(self, fighter: Guard) -> list[str]:

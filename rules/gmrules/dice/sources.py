@@ -68,6 +68,10 @@ class TypedDice(Dice):
         die = "dF" if faces == FUDGE else f"d{len(faces)}"
         if not self.left:
             raise UserError(f"Too few dice: after the {self._used} given, the roll needs another {die}.")
+        if (
+            len(faces) <= 9 < self._faces[0] and len(self._faces) == 1
+        ):  # "3466" is quicker to type than "3 4 6 6"
+            self._faces = list(map(int, str(self._faces[0])))
         face = self._faces[self._used]
         self._used += 1
         if face == 0 and die in ("d10", "d100"):  # real ones print their top face as 0 or 00

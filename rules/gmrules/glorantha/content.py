@@ -1,12 +1,15 @@
 """The kinds of content in Glorantha. A description is the help shown beside its field."""
 
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
+from msgspec.structs import replace
 
 from gmrules.content import Item, Races
-from gmrules.errors import UserError
+from gmrules.errors import UserError, quoted
 from gmrules.glorantha.tables import FLAWS, RACIAL_STATS, Stat
+from gmrules.matching import split_list
 from gmrules.values import Name, Score, Text
 
 Bound = Annotated[int, Meta(ge=1, le=99)]
@@ -155,6 +158,37 @@ class Trait(Item, frozen=True, kw_only=True):
     bonus: Annotated[Score, Meta(description="Added to the level of that skill.")] = 0
     extra_primary: Slots = 0
     extra_secondary: Slots = 0
+
+    @property
+    def bonus_words(self) -> str:
+        parts = {
+            "Strength": self.strength,
+            self.skill: self.bonus,
+            "primary": self.extra_primary,
+            "secondary": self.extra_secondary,
+        }
+        return ", ".join(f"{name} {amount:+}" for name, amount in parts.items() if amount)
+
+    def with_bonuses(self, typed: str) -> "Trait":
+        """Reads what `bonus_words` writes, with each number before or after its name."""
+        bonuses: dict[str, Any] = {
+            "strength": 0,
+            "skill": "",
+            "bonus": 0,
+            "extra_primary": 0,
+            "extra_secondary": 0,
+        }
+        for part in split_list(typed.replace("−", "-")):
+            number = re.search(r"[-+]\d{1,2}\b", part)
+            if not number or not (name := part.replace(number[0], "").strip()):
+                raise UserError(
+                    f"{quoted(part)} is not a bonus, such as Strength +2, Sword -1 or primary +1."
+                )
+            own = {"strength": "strength", "primary": "extra_primary", "secondary": "extra_secondary"}.get(
+                name.lower()
+            )
+            bonuses |= {own: int(number[0])} if own else {"skill": name, "bonus": int(number[0])}
+        return replace(self, **bonuses)
 
     @property
     def points(self) -> int:

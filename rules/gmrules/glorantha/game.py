@@ -187,8 +187,19 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
     def kind_of(self, sheet: GloranthanSheet) -> str:
         return "spirit" * sheet.spirit
 
-    def likeness(self, sheet: GloranthanSheet, request: Request) -> Request:
-        return request._replace(race=sheet.race.name) if sheet.race else request
+    def for_group(self, request: Request, chance: Chance) -> Request:
+        armed = [
+            p.name
+            for p in self.content.all(Profession)
+            if any(s.combat for s in self.content.several(Skill, p.skills[:2]))
+        ]
+        request = request._replace(role=request.role or chance.fresh(armed))
+        model = self.generate(request._replace(rank=request.rank or chance.random.randint(2, 3)), chance)
+        if model.race is None:
+            return request
+        return request._replace(
+            race=model.race.name, rank=model.rank, cult=model.cult.name if model.cult else ""
+        )
 
     def summary(self, sheet: GloranthanSheet) -> str:
         return description.summary(sheet)
@@ -213,13 +224,7 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
         if track == DAMAGE:
             return f"heals {-amount} of their wounds" if exact else "heals"
         if track == POW_LOST:
-            return (
-                "has their Pow back"
-                if amount < 0
-                else f"loses {amount} Pow"
-                if total is not None
-                else "weakens"
-            )
+            return "has their Pow back" if amount < 0 else f"loses {amount} Pow" if total is not None else ""
         if total is None:
             return ""
         spell = track.partition(":")[2]
