@@ -27,7 +27,10 @@ from gmscreen.ui.window import Window
 from gmscreen.ui.worker import Worker
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
-_LETTER = "My dear Harrec,\n\nYour aunt has sold the goat. She says that you will know **which** goat, and why.\n\nCome home by the high road.\n\nYour loving mother"
+_LETTER = (
+    "My dear Harrec,\n\nYour aunt has sold the goat. She says that you will know **which** goat, and "
+    "why.\n\nCome home by the high road.\n\nYour loving mother"
+)
 
 
 def example(game: str) -> Path:

@@ -30,19 +30,27 @@ def damaged(path: Path, detail: object) -> StorageError:
 def explain(path: Path, error: BaseException) -> StorageError:
     code = getattr(error, "sqlite_errorcode", 0)
     causes = {
-        sqlite3.SQLITE_FULL: f"The disk is full, so {path.name} was not changed. Free some space and try again.",
+        sqlite3.SQLITE_FULL: (
+            f"The disk is full, so {path.name} was not changed. Free some space and try again."
+        ),
         sqlite3.SQLITE_READONLY: f"{path.name} or its folder is read-only, so nothing was changed.",
-        sqlite3.SQLITE_READONLY_DBMOVED: f"{path.name} has been moved or deleted. Open it again from its new place.",
-        sqlite3.SQLITE_BUSY: f"Another program has kept {path.name} locked, so nothing was changed. Try again.",
+        sqlite3.SQLITE_READONLY_DBMOVED: (
+            f"{path.name} has been moved or deleted. Open it again from its new place."
+        ),
+        sqlite3.SQLITE_BUSY: (
+            f"Another program has kept {path.name} locked, so nothing was changed. Try again."
+        ),
         sqlite3.SQLITE_CANTOPEN: f"Can't open or write {path}: check that the file and its folder allow it.",
-        sqlite3.SQLITE_IOERR: f"The disk refused to read or write {path.name}; it may be full. Nothing was changed.",
+        sqlite3.SQLITE_IOERR: (
+            f"The disk refused to read or write {path.name}; it may be full. Nothing was changed."
+        ),
     }
     message = causes.get(code) or causes.get(code & 0xFF)
     return StorageError(message) if message else damaged(path, error)
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """Never creates the file. Transactions are begun by hand, because by default DDL would survive a rollback."""
+    """Never creates the file. We begin transactions ourselves, or DDL would survive a rollback."""
     return sqlite3.connect(
         f"{path.resolve().as_uri()}?mode=rw", uri=True, timeout=BUSY_SECONDS, isolation_level=None
     )

@@ -11,10 +11,10 @@ from gmscreen.campaign.records import AnyCharacter, Mentions
 
 STRANGER = "someone"
 # Parts of a name that would give nobody away.
-_COMMON = frozenset(
-    "the and for from with who old young big little mrs miss doctor sir lord lady king queen saint father mother "  # noqa: SIM905
-    "brother sister captain sergeant uncle aunt".split()
-)
+_LITTLE_WORDS = "the and for from with who old young big little"
+_TITLES = "mrs miss doctor sir lord lady king queen saint captain sergeant"
+_KIN = "father mother brother sister uncle aunt"
+_COMMON = frozenset(f"{_LITTLE_WORDS} {_TITLES} {_KIN}".split())
 _SPACED = r"[^\W_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 
 

@@ -58,7 +58,7 @@ def play(campaign: Campaign, declaration: Declaration, dice: Dice, audience: Aud
 
 
 def answer(campaign: Campaign, **answers: Any) -> Step:
-    """Settle the waiting exchange with the dice that it has already rolled. `forced` rules another outcome."""
+    """Settle the waiting exchange with the dice it has rolled. `forced` rules another outcome."""
     with campaign.action("Settle the exchange"):
         pending = campaign.encounter.pending
         if not (pending and pending.result):
@@ -121,7 +121,7 @@ def play_round(
 def play_alone(
     campaign: Campaign, declaration: Declaration, dice: Dice, audience: Audience = EVERYONE
 ) -> list[Entry]:
-    """One exchange outside the turn order, with nothing left waiting. A roll that it earns is made at once."""
+    """One exchange outside the turn order, with nothing left waiting. A roll it earns is made at once."""
     with campaign.action("Roll an exchange"):
         step = _resolve(campaign, declaration, dice)
         here = campaign.encounter.id

@@ -175,7 +175,7 @@ class HouseItem(Value, frozen=True):
 
 
 class Turn(Value, frozen=True):
-    """`orders` and `resolved` go by player id. `deadline` is for the orders that answer this turn's reports."""
+    """`orders` and `resolved` go by player id. `deadline` is for the answers to this turn's reports."""
 
     id: int
     number: int

@@ -13,7 +13,7 @@ class Harm(Value, frozen=True):
 
 
 class Line(Value, frozen=True):
-    """A log entry in words. `title` is the outcome; `story` is what the GM wrote; `detail` the dice and sums."""
+    """An entry in words. `title` is the outcome, `story` what the GM wrote, `detail` the dice and sums."""
 
     id: int
     kind: str

@@ -48,7 +48,10 @@ def roll_command(arguments: Namespace) -> Output:
         dice.finish()
     faces = " ".join(str(face.value) if face.kept else f"({face.value})" for face in rolled.faces)
     verdicts = "".join(f". {VERDICTS[verdict]}" for verdict in rolled.verdicts)
-    words = f"{rolled.label + ': ' if rolled.label else ''}{rolled.expression} [{faces}] = {', '.join(map(str, rolled.totals))}"
+    words = (
+        f"{rolled.label + ': ' if rolled.label else ''}{rolled.expression} [{faces}] = "
+        f"{', '.join(map(str, rolled.totals))}"
+    )
     value = rolled._asdict() | {"total": rolled.total, "faces": [face._asdict() for face in rolled.faces]}
     return Output(words + verdicts, value)
 
@@ -61,7 +64,8 @@ def odds_command(arguments: Namespace) -> Output:
     lines += [f"{VERDICTS[verdict]}: {percent(chance, 1)}" for verdict, chance in found.verdicts.items()]
     if found.beyond:
         lines.append(
-            f"The cut-off is {found.cut_off} explosions a die; the chance beyond it is {float(found.beyond):.1e}."
+            f"The cut-off is {found.cut_off} explosions a die; "
+            f"the chance beyond it is {float(found.beyond):.1e}."
         )
     lines.append(f"{'total':>7} {'chance':>8} {'at least':>9}")
     tallest, remaining = max(found.weights.values()), found.denominator

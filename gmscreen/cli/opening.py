@@ -14,7 +14,7 @@ from gmscreen.cli.parsing import warn
 
 @contextmanager
 def opened(path: Path) -> Iterator[Campaign]:
-    """Backs up after a change, as the window does during play; and names the latest backup of a damaged file."""
+    """Backs up after a change, as the window does in play. Names the latest backup of a damaged file."""
     changes: list[object] = []
     try:
         with open_campaign(path) as campaign:

@@ -26,7 +26,7 @@ def _stat_block(game: AnyGame, fighter: AnyFighter, full: bool) -> str:
     described = game.describe(fighter)
     numbers = "  ".join(f"{label} {value}" for label, value in described.stats)
     lines = [
-        f"{fighter.sheet.name}{' (PC)' * fighter.sheet.pc}{': ' * bool(described.summary)}{described.summary}",
+        ": ".join(filter(None, (fighter.sheet.name + " (PC)" * fighter.sheet.pc, described.summary))),
         f"  {numbers}; {game.health_words(fighter)}",
     ]
     lines += [f"  {label}: {text}" for section in described.sections * full for label, text in section.rows]

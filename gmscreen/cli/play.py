@@ -69,7 +69,8 @@ def forecast_command(arguments: Namespace) -> Output:
     for name, chances in tables.items():
         listed = ", ".join(f"{key} {percent(chance, 1)}" for key, chance in chances.items() if chance)
         lines.append(
-            f"{name.capitalize().replace('_', ' ')}: {'neither can ever be hurt' if chances.get('neither') else listed}"
+            f"{name.capitalize().replace('_', ' ')}: "
+            f"{'neither can ever be hurt' if chances.get('neither') else listed}"
         )
     return Output("\n".join(lines), tables)
 

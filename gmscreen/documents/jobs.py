@@ -1,7 +1,8 @@
-"""A request for a document. It is apart from `export` so that the window can name one without loading that."""
+"""A request for a document, apart from `export` so that the window can name one without loading that."""
 
 import locale
 import os
+import re
 from typing import Literal, NamedTuple
 
 from gmscreen import preferences
@@ -18,22 +19,7 @@ TITLES: dict[What, str] = {
     "handout": "Handout",
     "report": "Turn report",
 }
-_LETTER_COUNTRIES = (
-    "US",
-    "CA",
-    "MX",
-    "PH",
-    "CL",
-    "CO",
-    "CR",
-    "GT",
-    "PA",
-    "PR",
-    "SV",
-    "VE",
-    "United States",
-    "Canada",
-)
+_LETTER_LOCALES = "_(US|CA|MX|PH|CL|CO|CR|GT|PA|PR|SV|VE|United States|Canada)"
 
 
 class Job(NamedTuple):
@@ -51,7 +37,7 @@ class Job(NamedTuple):
 def local_paper() -> str:
     names = (os.environ.get(name) for name in ("LC_ALL", "LC_PAPER", "LANG"))
     name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
-    return "letter" if any(f"_{country}" in name for country in _LETTER_COUNTRIES) else "a4"
+    return "letter" if re.search(_LETTER_LOCALES, name) else "a4"
 
 
 def as_preferred(job: Job) -> Job:

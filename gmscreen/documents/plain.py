@@ -50,7 +50,8 @@ def _markdown(block: b.Block) -> str:
             return "\n".join((lines[0], "|---" * len(block.rows[0]) + "|", *lines[1:]))
         case b.Picture():
             kind = "png" if block.data.startswith(b"\x89PNG") else "jpeg"
-            return f"![{_one_line(block.caption)}](data:image/{kind};base64,{base64.b64encode(block.data).decode()})"
+            address = f"data:image/{kind};base64,{base64.b64encode(block.data).decode()}"
+            return f"![{_one_line(block.caption)}]({address})"
     return "---" if block in (b.Marker("rule"), b.Marker("page")) else _escape(_text(block))
 
 

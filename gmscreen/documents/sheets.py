@@ -113,7 +113,7 @@ def cards_document(view: View, profiles: Sequence[Profile]) -> Document:
 
 
 def encounter_document(view: View, name: str, members: Sequence[tuple[Profile, str]]) -> Document:
-    """`members` pairs each combatant, in turn order, with a note of their side and anything to keep in view."""
+    """`members` pairs each combatant, in turn order, with their side and anything to keep in view."""
     if not members:
         raise UserError("The encounter is empty: add someone to it first.")
     blocks: list[Block] = [Masthead(name, "In turn order", f"{view.game_title} · Encounter")]

@@ -44,7 +44,7 @@ def looks_tabular(rows: list[GridRow]) -> bool:
 
 
 def _side_by_side(rows: list[GridRow]) -> list[list[GridRow]]:
-    """A new table starts at a heading that names a die, after an empty column, or at keys that follow text."""
+    """A table starts at a heading that names a die, after an empty column, or at keys that follow text."""
     width = max(len(row.cells) for row in rows)
     used = [column for column in range(width) if any(row.cell(column) for row in rows)]
     header = next((row for row in rows if len(row.cells) > 1 and is_header(row)), None)

@@ -117,8 +117,10 @@ def _check_dates(rows: list[DraftRow], keys: list[Key], notes: list[str]) -> Non
             follows = low == (keys[index - 1].spans[-1][1] if index else 0) + 1
             if not (follows or (index + 1 < len(keys) and keys[index + 1].spans[0][0] == high + 1)):
                 raise UserError(
-                    f"Row {row.number}: {quoted(row.key)} looks like a range that a spreadsheet turned into a date, "
-                    f"but {low}-{high} doesn't fit the rows beside it. Format the column as text and type it again."
+                    f"Row {row.number}: {quoted(row.key)} looks like a range that a "
+                    "spreadsheet turned into a date, "
+                    f"but {low}-{high} doesn't fit the rows beside it. "
+                    "Format the column as text and type it again."
                 )
             repairs.append(f"{row.key} as {low}–{high}")
     if repairs:

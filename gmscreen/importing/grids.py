@@ -64,7 +64,7 @@ def _split(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str
 
 
 def _regularity(text: str, delimiter: str) -> tuple[float, int]:
-    """The share of rows that have the commonest number of cells, where that is more than one; and that number."""
+    """The share of rows with the commonest number of cells, if that is more than one; and that number."""
     rows: list[list[str]] = []
     try:
         rows.extend(islice((cells for _, cells in _split(text, delimiter, "") if any(cells)), _SAMPLE_ROWS))

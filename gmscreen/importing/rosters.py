@@ -150,7 +150,8 @@ def read_file(game: AnyGame, path: Path) -> Roster:
                     break
     if not options:
         raise UserError(
-            f"{name} has no header row with a Name column. Add one, such as: Name, {', '.join(game.stat_names.values())}."
+            f"{name} has no header row with a Name column. Add one, such as: "
+            f"Name, {', '.join(game.stat_names.values())}."
         )
     return options[-1]
 
@@ -257,7 +258,8 @@ def _check_columns(game: AnyGame, roster: Roster) -> None:
         if own and own in roster.fields[:index]:
             first = roster.headings[roster.fields.index(own)]
             raise UserError(
-                f"{roster.name}: both {quoted(first)} and {quoted(roster.headings[index])} would be the {own}."
+                f"{roster.name}: both {quoted(first)} and "
+                f"{quoted(roster.headings[index])} would be the {own}."
             )
     foreign = {key for other in GAMES.values() for key in other.stat_names} - set(game.stat_names)
     if (

@@ -75,7 +75,7 @@ def _unmarked(text: str) -> str:
 
 
 def _in_markdown(numbered: list[tuple[int, str]], name: str) -> Iterator[Draft]:
-    """Line by line, because pasted tables often lack the ruled line, or have gaps, that a strict parser needs."""
+    """Line by line, because pasted tables often have gaps, or lack the ruled line that parsers need."""
     if numbered[0][1] == "---" and (end := next((n for n, line in numbered[1:50] if line == "---"), 0)):
         numbered = numbered[end:]
     title, last = "", "text"

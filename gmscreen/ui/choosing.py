@@ -12,7 +12,7 @@ from gmscreen.campaign.narration import audience_words
 from gmscreen.campaign.records import EVERYONE, GM_ONLY, Audience
 from gmscreen.campaign.store import Campaign
 from gmscreen.paths import SUFFIX
-from gmscreen.ui.widgets.controls import add_item, filled_menu, no_mnemonic
+from gmscreen.ui.widgets.buttons import add_item, filled_menu, no_mnemonic
 
 CAMPAIGNS = f"Campaigns (*{SUFFIX});;All files (*)"
 PICTURES = "Pictures (*.png *.jpg *.jpeg *.gif *.webp *.bmp)"
@@ -35,7 +35,7 @@ def file_to_open(parent: QWidget, title: str, kinds: str, folder: Path | None = 
 
 
 def file_to_save(parent: QWidget, title: str, suggestion: str, replace: bool = True) -> Path | None:
-    """Adds the suggestion's extension if it was left off. Without `replace`, the caller refuses an existing file."""
+    """Adds the extension if it was left off. Without `replace`, the caller refuses an existing file."""
     suffix = Path(suggestion).suffix
     options = QFileDialog.Option(0) if replace else QFileDialog.Option.DontConfirmOverwrite
     name, _ = QFileDialog.getSaveFileName(

@@ -1,6 +1,6 @@
-"""Every command, declared once. Menus, the toolbar, the palette and the shortcut sheet come from this list."""
+"""Every command, declared once. The menus, toolbar, palette and shortcut sheet come from this list."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +11,7 @@ from gmscreen.campaign import characters, encounters, handouts, health, log, tur
 from gmscreen.documents.jobs import TITLES, Job
 from gmscreen.ui import layouts, theme
 from gmscreen.ui.game_ui import game_part
+from gmscreen.ui.widgets.buttons import Act
 
 if TYPE_CHECKING:
     from gmscreen.ui.window import Window
@@ -23,6 +24,7 @@ _DOCK_KEYS = {
     "handouts": "Ctrl+Shift+H",
     "settings": "Ctrl+,",
 }
+_THEMES = {"system": "Follow the system's theme", "sunlight": "Sunlight theme", "darkness": "Darkness theme"}
 
 
 class Command(NamedTuple):
@@ -31,7 +33,7 @@ class Command(NamedTuple):
     name: str
     menu: str
     title: str
-    run: Callable[[], object]
+    run: Act
     keys: str | QKeySequence.StandardKey = ""
     group: int = 0
     toolbar: str = ""
@@ -39,116 +41,154 @@ class Command(NamedTuple):
     ticked: Callable[[], bool] | None = None
 
 
-def _file(window: "Window") -> list[Command]:
+def _file(window: "Window") -> Iterator[Command]:
     files, to_print = window.files, window.desk.to_print.emit
-    return [
-        *(Command(f"new-{key}", "File", f"New {game.title} campaign…", partial(files.new, key), "Ctrl+N" * (key == window.campaign.game.id)) for key, game in GAMES.items()),
-        Command("open", "File", "Open a campaign…", files.open, _KEYS.Open),
-        *(Command(f"example-{key}", "File/Open an example", f"{game.title} example", partial(files.example, key)) for key, game in GAMES.items()),
-        Command("export-log", "File", "Export the log…", lambda: to_print(Job("log")), "Ctrl+E", 1, "Export log"),
-        Command("print", "File", "Print…", lambda: to_print(Job("sheets")), _KEYS.Print, 1),
-        *(
-            Command(f"print-{what}", "File/Print or save as PDF", f"{TITLES[what]}…", partial(to_print, Job(what)), group=1)
-            for what in ("sheets", "blank", "cards", "encounter", "screen")
-        ),
-        Command("import-roster", "File/Import", "Import characters…", files.import_roster, group=2),
-        Command("import-tables", "File/Import", "Import random tables…", files.import_tables, group=2),
-        Command("import-pack", "File/Import", "Import a content pack…", files.import_pack, group=2),
-        Command("import-campaign", "File/Import", "Import a whole campaign from JSON…", files.import_archive, group=2),
-        Command("export-csv", "File/Export", "Export the roster as CSV…", partial(files.export_roster, ".csv"), group=2),
-        Command("export-json", "File/Export", "Export the roster as JSON…", partial(files.export_roster, ".json"), group=2),
-        Command("export-pack", "File/Export", "Export house content as a pack…", files.export_pack, group=2),
-        Command("export-campaign", "File/Export", "Export the whole campaign as JSON…", files.export_archive, group=2),
-        Command("back-up", "File", "Back up now", files.back_up, group=3),
-        Command("restore", "File", "Restore a backup from a file…", files.choose_backup, group=3),
-        Command("quit", "File", "Quit", window.close, "Ctrl+Q", 4),
-    ]  # fmt: skip
+    for key, game in GAMES.items():
+        keys = "Ctrl+N" * (key == window.campaign.game.id)
+        yield Command(f"new-{key}", "File", f"New {game.title} campaign…", partial(files.new, key), keys)
+    yield Command("open", "File", "Open a campaign…", files.open, _KEYS.Open)
+    for key, game in GAMES.items():
+        title = f"{game.title} example"
+        yield Command(f"example-{key}", "File/Open an example", title, partial(files.example, key))
+    export_log = partial(to_print, Job("log"))
+    yield Command("export-log", "File", "Export the log…", export_log, "Ctrl+E", 1, "Export log")
+    yield Command("print", "File", "Print…", partial(to_print, Job("sheets")), _KEYS.Print, 1)
+    for what in ("sheets", "blank", "cards", "encounter", "screen"):
+        run = partial(to_print, Job(what))
+        yield Command(f"print-{what}", "File/Print or save as PDF", f"{TITLES[what]}…", run, group=1)
+    transfers: dict[str, tuple[str, Act]] = {
+        "import-roster": ("Import characters…", files.import_roster),
+        "import-tables": ("Import random tables…", files.import_tables),
+        "import-pack": ("Import a content pack…", files.import_pack),
+        "import-campaign": ("Import a whole campaign from JSON…", files.import_archive),
+        "export-csv": ("Export the roster as CSV…", partial(files.export_roster, ".csv")),
+        "export-json": ("Export the roster as JSON…", partial(files.export_roster, ".json")),
+        "export-pack": ("Export house content as a pack…", files.export_pack),
+        "export-campaign": ("Export the whole campaign as JSON…", files.export_archive),
+    }
+    for name, (title, transfer) in transfers.items():
+        yield Command(name, f"File/{title.split()[0]}", title, transfer, group=2)
+    yield Command("back-up", "File", "Back up now", files.back_up, group=3)
+    yield Command("restore", "File", "Restore a backup from a file…", files.choose_backup, group=3)
+    yield Command("quit", "File", "Quit", window.close, "Ctrl+Q", 4)
 
 
-def _edit(window: "Window") -> list[Command]:
-    desk, campaign = window.desk, window.campaign
+def _history(window: "Window") -> Iterator[Command]:
+    told, campaign = window.desk.told.emit, window.campaign
 
-    def chosen() -> bool:
-        return desk.character is not None
+    def undo() -> None:
+        told(f"Undone: {campaign.undo()}")
 
-    def travel(back: bool) -> None:
-        desk.told.emit(f"Undone: {campaign.undo()}" if back else f"Redone: {campaign.redo()}")
+    def redo() -> None:
+        told(f"Redone: {campaign.redo()}")
 
-    return [
-        Command("undo", "Edit", "Undo", partial(travel, True), _KEYS.Undo, 0, "Undo", lambda: bool(window.undo_labels[0])),
-        Command("redo", "Edit", "Redo", partial(travel, False), _KEYS.Redo, 0, "Redo", lambda: bool(window.undo_labels[1])),
-        Command("palette", "Edit", "Find anything…", window.open_palette, "Ctrl+K", 1, "Find anything"),
-        Command("search-log", "Edit", "Search the log", partial(window.bring, "log", "search"), _KEYS.Find, 1),
-        Command("search-roster", "Edit", "Search the roster", partial(window.bring, "npcs", "search"), "Ctrl+Shift+F", 1),
-        Command("npc", "Edit", "New NPC", partial(window.bring, "npcs"), "Ctrl+G", 2),
-        Command("pc", "Edit", "New player character", partial(window.bring, "npcs", "pc"), "Ctrl+Shift+G", 2),
-        Command("duplicate", "Edit", "Duplicate the character", lambda: desk.select(characters.duplicate(campaign, desk.selection or 0).id), "Ctrl+D", 2, enabled=chosen),
-        Command("template", "Edit", "Save the character as a template", partial(window.bring, "npcs", "template"), "", 2, enabled=chosen),
-        Command("delete", "Edit", "Delete the character", lambda: characters.delete(campaign, [desk.selection or 0]), "", 2, enabled=chosen),
-    ]  # fmt: skip
+    yield Command("undo", "Edit", "Undo", undo, _KEYS.Undo, 0, "Undo", lambda: bool(window.undo_labels[0]))
+    yield Command("redo", "Edit", "Redo", redo, _KEYS.Redo, 0, "Redo", lambda: bool(window.undo_labels[1]))
 
 
-def _play(window: "Window") -> list[Command]:
-    campaign, desk = window.campaign, window.desk
-    own: list[Command] = game_part(campaign.game.id, "exchange").commands(desk)
+def _edit(window: "Window") -> Iterator[Command]:
+    desk, campaign, go = window.desk, window.campaign, _going(window)
+
+    def duplicate() -> None:
+        desk.select(characters.duplicate(campaign, desk.selection or 0).id)
+
+    def delete() -> None:
+        characters.delete(campaign, [desk.selection or 0])
+
+    yield Command("palette", "Edit", "Find anything…", window.open_palette, "Ctrl+K", 1, "Find anything")
+    yield Command("search-log", "Edit", "Search the log", go("log", "search"), _KEYS.Find, 1)
+    yield Command("search-roster", "Edit", "Search the roster", go("npcs", "search"), "Ctrl+Shift+F", 1)
+    yield Command("npc", "Edit", "New NPC", go("npcs"), "Ctrl+G", 2)
+    yield Command("pc", "Edit", "New player character", go("npcs", "pc"), "Ctrl+Shift+G", 2)
+    for command in (
+        Command("duplicate", "Edit", "Duplicate the character", duplicate, "Ctrl+D", 2),
+        Command("template", "Edit", "Save the character as a template", go("npcs", "template"), group=2),
+        Command("delete", "Edit", "Delete the character", delete, group=2),
+    ):
+        yield command._replace(enabled=lambda: desk.character is not None)
+
+
+def _play(window: "Window") -> Iterator[Command]:
+    campaign, go = window.campaign, _going(window)
+    yield Command("roll", "Play", "Roll dice", go("dice"), "Ctrl+R")
+    yield Command("note", "Play", "Write a note", go("log"), "Ctrl+L")
+    yield Command("scene", "Play", "Start a scene", go("log", "scene"), "Ctrl+Shift+L")
+    yield Command("session", "Play", "Start a new session", partial(log.start_session, campaign))
+    if campaign.game.has_rests:
+        yield Command("rest", "Play", "Everyone rests", partial(health.rest, campaign))
+
+
+def _fight(window: "Window") -> Iterator[Command]:
+    campaign, desk, go = window.campaign, window.desk, _going(window)
 
     def join() -> None:
         encounters.join(campaign, characters.group_of(campaign, desk.selection or 0))
 
-    return [
-        Command("roll", "Play", "Roll dice", partial(window.bring, "dice"), "Ctrl+R"),
-        Command("note", "Play", "Write a note", partial(window.bring, "log"), "Ctrl+L"),
-        Command("scene", "Play", "Start a scene", partial(window.bring, "log", "scene"), "Ctrl+Shift+L"),
-        Command("session", "Play", "Start a new session", lambda: log.start_session(campaign)),
-        Command("rest", "Play", "Everyone rests", lambda: health.rest(campaign), enabled=lambda: campaign.game.has_rests),
-        Command("fight", "Fight", "Go to the exchange", partial(window.bring, "combat"), "Ctrl+J"),
-        Command("order", "Fight", "Go to the turn order", partial(window.bring, "combat", "order"), "Ctrl+Shift+J"),
-        Command("pass", "Fight", "Pass the turn", lambda: turn_order.pass_turn(campaign), "Ctrl+T"),
-        Command("hurt", "Fight", "Damage or heal by hand", partial(window.bring, "combat", "amount"), "F6"),
-        Command("amend-last", "Fight", "Amend the last entry…", partial(window.bring, "log", "amend"), "F4"),
-        Command("forecast", "Fight", "Forecast the whole fight", partial(window.bring, "combat", "forecast"), "F9"),
-        Command("prepare", "Fight", "Prepare a new encounter", partial(window.bring, "combat", "prepare"), "Ctrl+Shift+N", 1),
-        Command("party", "Fight", "Add the party", lambda: encounters.join_party(campaign), "Ctrl+Shift+P", 1),
-        Command("join", "Fight", "Add the selected character or group", join, "Ctrl+Shift+A", 1, enabled=lambda: bool(desk.character)),
-        Command("start", "Fight", "Start the encounter, in view of players", lambda: encounters.start(campaign), "F5", 1, enabled=lambda: not campaign.encounter.shown),
-        Command("end", "Fight", "End the fight", lambda: encounters.end_fight(campaign), "Shift+F5", 1),
-        *(Command(f"end-{unit}", "Fight", f"End the {unit}", partial(encounters.advance_clock, campaign, unit), group=2) for unit in campaign.game.clock),
-        *own,
-    ]  # fmt: skip
+    yield Command("fight", "Fight", "Go to the exchange", go("combat"), "Ctrl+J")
+    yield Command("order", "Fight", "Go to the turn order", go("combat", "order"), "Ctrl+Shift+J")
+    yield Command("pass", "Fight", "Pass the turn", partial(turn_order.pass_turn, campaign), "Ctrl+T")
+    yield Command("hurt", "Fight", "Damage or heal by hand", go("combat", "amount"), "F6")
+    yield Command("amend-last", "Fight", "Amend the last entry…", go("log", "amend"), "F4")
+    yield Command("forecast", "Fight", "Forecast the whole fight", go("combat", "forecast"), "F9")
+    yield Command("prepare", "Fight", "Prepare a new encounter", go("combat", "prepare"), "Ctrl+Shift+N", 1)
+    join_party, start = partial(encounters.join_party, campaign), partial(encounters.start, campaign)
+    yield Command("party", "Fight", "Add the party", join_party, "Ctrl+Shift+P", 1)
+    title = "Add the selected character or group"
+    yield Command("join", "Fight", title, join, "Ctrl+Shift+A", 1, enabled=lambda: bool(desk.character))
+    title = "Start the encounter, in view of players"
+    yield Command("start", "Fight", title, start, "F5", 1, enabled=lambda: not campaign.encounter.shown)
+    yield Command("end", "Fight", "End the fight", partial(encounters.end_fight, campaign), "Shift+F5", 1)
+    for unit in campaign.game.clock:
+        advance = partial(encounters.advance_clock, campaign, unit)
+        yield Command(f"end-{unit}", "Fight", f"End the {unit}", advance, group=2)
+    yield from game_part(campaign.game.id, "exchange").commands(desk)
 
 
-def _players(window: "Window") -> list[Command]:
+def _players(window: "Window") -> Iterator[Command]:
     screens, campaign = window.screens, window.campaign
-    return [
-        Command("players", "Players", "Player window", screens.toggle, "F11", 0, "Player window", ticked=screens.is_open),
-        Command("blank", "Players", "Blank the player window", screens.toggle_blank, "F12", 0, "Blank", ticked=lambda: screens.blank),
-        Command("preview", "Players", "Preview what a player sees", screens.preview, "Shift+F11"),
-        Command("put-away", "Players", "Put the handout away", lambda: handouts.show(campaign, None), enabled=lambda: bool(campaign.settings.showing)),
-    ]  # fmt: skip
+    title = "Player window"
+    yield Command("players", "Players", title, screens.toggle, "F11", toolbar=title, ticked=screens.is_open)
+    title = "Blank the player window"
+    yield Command(
+        "blank", "Players", title, screens.toggle_blank, "F12", toolbar="Blank", ticked=lambda: screens.blank
+    )
+    yield Command("preview", "Players", "Preview what a player sees", screens.preview, "Shift+F11")
+    title, put_away = "Put the handout away", partial(handouts.show, campaign, None)
+    yield Command("put-away", "Players", title, put_away, enabled=lambda: bool(campaign.settings.showing))
 
 
-def _view(window: "Window") -> list[Command]:
+def _view(window: "Window") -> Iterator[Command]:
     def is_theme(name: str) -> bool:
         return theme.current.choice == name
 
-    themes = {
-        "system": "Follow the system's theme",
-        "sunlight": "Sunlight theme",
-        "darkness": "Darkness theme",
-    }
-    return [
-        *(Command(f"layout-{name}", "View", f"{name} layout", partial(window.arrange, name), f"Ctrl+{n}", 0, name) for n, name in enumerate(layouts.ARRANGEMENTS, 1)),
-        Command("reset-layout", "View", "Reset the layout", partial(window.arrange, "Play")),
-        *(Command(f"show-{key}", "View", title, partial(window.bring, key), _DOCK_KEYS.get(key, ""), 1) for key, (title, _) in layouts.DOCKS.items()),
-        *(Command(f"theme-{name}", "View", title, partial(window.restyle, name), "", 2, ticked=partial(is_theme, name)) for name, title in themes.items()),
-        Command("zoom-in", "View", "Larger text", partial(window.zoom, 1), "Ctrl+=; Ctrl++", 3),
-        Command("zoom-out", "View", "Smaller text", partial(window.zoom, -1), _KEYS.ZoomOut, 3),
-        Command("zoom-reset", "View", "Normal text", partial(window.zoom, 0), "Ctrl+0", 3),
-        Command("shortcuts", "Help", "Keyboard shortcuts", partial(window.open_help, "Keyboard shortcuts"), "F1"),
-        Command("notation", "Help", "Dice notation", partial(window.open_help, "Dice notation")),
-        Command("about", "Help", "About gmscreen", partial(window.open_help, "About gmscreen")),
-    ]  # fmt: skip
+    for number, name in enumerate(layouts.ARRANGEMENTS, 1):
+        arrange = partial(window.arrange, name)
+        yield Command(f"layout-{name}", "View", f"{name} layout", arrange, f"Ctrl+{number}", toolbar=name)
+    yield Command("reset-layout", "View", "Reset the layout", partial(window.arrange, "Play"))
+    for key, (title, _) in layouts.DOCKS.items():
+        yield Command(f"show-{key}", "View", title, partial(window.bring, key), _DOCK_KEYS.get(key, ""), 1)
+    for name, title in _THEMES.items():
+        restyle = partial(window.restyle, name)
+        yield Command(f"theme-{name}", "View", title, restyle, group=2, ticked=partial(is_theme, name))
+    yield Command("zoom-in", "View", "Larger text", partial(window.zoom, 1), "Ctrl+=; Ctrl++", 3)
+    yield Command("zoom-out", "View", "Smaller text", partial(window.zoom, -1), _KEYS.ZoomOut, 3)
+    yield Command("zoom-reset", "View", "Normal text", partial(window.zoom, 0), "Ctrl+0", 3)
+
+
+def _help(window: "Window") -> Iterator[Command]:
+    for name, title, keys in (
+        ("shortcuts", "Keyboard shortcuts", "F1"),
+        ("notation", "Dice notation", ""),
+        ("about", "About gmscreen", ""),
+    ):
+        yield Command(name, "Help", title, partial(window.open_help, title), keys)
+
+
+def _going(window: "Window") -> Callable[..., Act]:
+    """Makes an action that brings a dock forward, perhaps at some part of it."""
+    return partial(partial, window.bring)
 
 
 def all_commands(window: "Window") -> list[Command]:
-    return [command for part in (_file, _edit, _play, _players, _view) for command in part(window)]
+    parts = (_file, _history, _edit, _play, _fight, _players, _view, _help)
+    return [command for part in parts for command in part(window)]

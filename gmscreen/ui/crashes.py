@@ -32,7 +32,8 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
             traceback.print_exception(kind, error, trace, file=file)
     for window in Window.everyone:
         window.banner.say(
-            f"Something went wrong ({kind.__name__}), but your campaign is safe. The details are in {log_path()}.",
+            f"Something went wrong ({kind.__name__}), but your campaign is safe. "
+            f"The details are in {log_path()}.",
             ("Open the error log", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log_path()))),
         )
 

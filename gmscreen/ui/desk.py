@@ -118,6 +118,6 @@ class Desk(QObject):
             self.selected.emit()
 
     def _look_for_other_writers(self) -> None:
-        # While another program holds the lock there is nothing new to read, and waiting would freeze the window.
+        # While another program holds the lock nothing is new, and waiting would freeze the window.
         if not self.campaign.database.is_locked() and not self.run(self.campaign.notice_other_writers):
             self._watch.stop()

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from gmscreen.ui.panel import tab_as_laid_out
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.controls import Notice, Part, column
+from gmscreen.ui.widgets.labels import Notice
+from gmscreen.ui.widgets.layout import Part, column
 
 
 class Dialog(QDialog):

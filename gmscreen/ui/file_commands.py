@@ -14,7 +14,7 @@ from gmscreen.campaign.opening import create
 from gmscreen.files import cause_of, is_database
 from gmscreen.paths import SUFFIX, home
 from gmscreen.ui import choosing
-from gmscreen.ui.widgets.controls import add_item
+from gmscreen.ui.widgets.buttons import add_item
 
 if TYPE_CHECKING:
     from gmscreen.ui.window import Window

@@ -8,7 +8,8 @@ from gmscreen.documents.blocks import Block, Grid, Heading, Para
 from gmscreen.paths import home
 from gmscreen.ui.dialog import Dialog
 from gmscreen.ui.menus import key_words
-from gmscreen.ui.widgets.controls import button, row
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.layout import row
 from gmscreen.ui.widgets.reading import Reading
 
 if TYPE_CHECKING:
@@ -30,7 +31,8 @@ _LOCAL_KEYS = (
     ("Any list", "Menu key, or Shift+F10", "Its context menu"),
 )
 _ROLLS = (
-    "2d6+1", "d%", "4dF", "d66", "1d10x10", "ceil(d6/2)", "4d6kh3", "2d20kl1", "4d6d1", "d6!", "d6!!", "d10!>=9", "2d6r1",
+    "2d6+1", "d%", "4dF", "d66", "1d10x10", "ceil(d6/2)",
+    "4d6kh3", "2d20kl1", "4d6d1", "d6!", "d6!!", "d10!>=9", "2d6r1",
     "2d6ro<3", "5d10>7", "(2d6)>=7", "loach 4", "tarentino 6", "lynch 5", "6#3d6", "2d6 # ambush",
 )  # fmt: skip
 
@@ -50,7 +52,8 @@ def _blocks(window: "Window", title: str) -> list[Block]:
             Para(f"This campaign is {window.campaign.path}"),
             Para(f"Backups, preferences and the error log are in {home()}"),
             Para(
-                "It uses Qt through PySide6, under the LGPL; and the Alegreya, Inter and Noto Serif fonts, under the OFL."
+                "It uses Qt through PySide6, under the LGPL; "
+                "and the Alegreya, Inter and Noto Serif fonts, under the OFL."
             ),
         ]
     menus = window.menus

@@ -8,7 +8,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from gmscreen.ui.commands import Command, all_commands
-from gmscreen.ui.widgets.controls import filled_menu, no_mnemonic, tip
+from gmscreen.ui.widgets.buttons import filled_menu, no_mnemonic
+from gmscreen.ui.widgets.labels import tip
 
 if TYPE_CHECKING:
     from gmscreen.ui.window import Window

@@ -10,7 +10,8 @@ from gmrules.dice import NotationError, in_words
 from gmrules.matching import fold
 from gmscreen.ui.dialog import Dialog
 from gmscreen.ui.menus import key_words
-from gmscreen.ui.widgets.controls import Act, LineBox, on_keys
+from gmscreen.ui.widgets.buttons import Act, on_keys
+from gmscreen.ui.widgets.inputs import LineBox
 from gmscreen.ui.widgets.tables import Grid
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Panels and their docks. A panel runs actions and redraws what they say changed; it talks to no other panel."""
+"""Panels and their docks. A panel runs actions and redraws what changed; it talks to no other panel."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +12,9 @@ from PySide6.QtWidgets import QDockWidget, QLayout, QWidget
 from gmscreen.campaign.database import StorageError
 from gmscreen.campaign.store import Changes
 from gmscreen.ui.desk import Desk
-from gmscreen.ui.widgets.controls import LineBox, Notice, Part, TextBox, column, scrolling
+from gmscreen.ui.widgets.inputs import LineBox, TextBox
+from gmscreen.ui.widgets.labels import Notice
+from gmscreen.ui.widgets.layout import Part, column, scrolling
 from gmscreen.ui.worker import Worker
 
 
@@ -58,6 +60,11 @@ class Panel(QWidget):
                 *parts, *[self.notice] * (self.notice.parent() is None and self.notice not in parts), margin=6
             )
         )
+
+    def heightForWidth(self, width: int) -> int:
+        """The dock scrolls past this height, so it is the least that will do, not the most pleasing."""
+        layout = self.layout()
+        return layout.minimumHeightForWidth(width) if layout else -1
 
     def run(self, action: Callable[[], object]) -> bool:
         self.notice.say()
@@ -105,16 +112,18 @@ class Dock(QDockWidget):
             panel: Panel = getattr(import_module(f"gmscreen.ui.panels.{module}"), name)(self._desk)
             self._panel = panel
             # In a small window or at a large zoom, scrolling beats clipping.
-            self.setWidget(scrolling(panel))
+            self.setWidget(holder := scrolling(panel))
+            holder.show()
             tab_as_laid_out(panel)
         return self._panel
 
     def rebuild(self) -> None:
         """Sizes are worked out when a panel is built, so a new text size needs a new panel."""
-        if old := self.widget():
+        if self._panel:
+            old = self.widget()
             for worker in old.findChildren(Worker):
                 worker.stop()
-            old.hide()
+            old.setParent(None)  # merely hidden, it would hold the dock at its least size
             old.deleteLater()
             self._panel = None
             self._redraw()

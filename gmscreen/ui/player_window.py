@@ -10,7 +10,9 @@ from gmscreen.campaign.view import Viewer, view_for
 from gmscreen.documents.blocks import Block, Grid, Heading, Marker, Masthead, Para, Run
 from gmscreen.documents.handout import markdown_blocks
 from gmscreen.ui.desk import Desk
-from gmscreen.ui.widgets.controls import Choice, Label, boxed, column, row
+from gmscreen.ui.widgets.inputs import Choice
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.reading import Reading
 
 _LINES = 6

@@ -40,7 +40,8 @@ def display_problem() -> str:
     if sys.platform != "linux" or any(os.environ.get(name) for name in wanted):
         return ""
     return (
-        "There is no display to open a window on: DISPLAY and WAYLAND_DISPLAY are not set. Run gmscreen from a "
+        "There is no display to open a window on: DISPLAY and WAYLAND_DISPLAY are not set. "
+        "Run gmscreen from a "
         "desktop session, or connect with “ssh -X”. The commands in “gmscreen --help” need no display."
     )
 
@@ -55,7 +56,8 @@ def diagnosis(detail: str) -> str:
         )
     if "could not connect to display" in detail:
         return (
-            f"Can't connect to the display {os.environ.get('DISPLAY', '')!r}. Run gmscreen from a desktop session, "
+            f"Can't connect to the display {os.environ.get('DISPLAY', '')!r}. "
+            "Run gmscreen from a desktop session, "
             "or set DISPLAY to one that is running."
         )
     return f"Qt can't start: {detail}"

@@ -17,18 +17,9 @@ from gmscreen.ui.desk import Desk
 from gmscreen.ui.dialog import Dialog
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets import pdf_view
-from gmscreen.ui.widgets.controls import (
-    Choice,
-    add_item,
-    boxed,
-    button,
-    check,
-    column,
-    form,
-    menu_button,
-    no_mnemonic,
-    row,
-)
+from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button, no_mnemonic
+from gmscreen.ui.widgets.inputs import Choice
+from gmscreen.ui.widgets.layout import boxed, column, form, row
 from gmscreen.ui.worker import Worker
 
 _REDRAW_MS = 300

@@ -9,7 +9,10 @@ from gmscreen.importing import rosters
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.dialog import Dialog
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.controls import Choice, Label, boxed, button, check, column, form, row, scrolling
+from gmscreen.ui.widgets.buttons import button, check
+from gmscreen.ui.widgets.inputs import Choice
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import boxed, column, form, row, scrolling
 from gmscreen.ui.widgets.tables import Grid
 
 _PREVIEW_ROWS = 200

@@ -31,12 +31,32 @@ class Colours(NamedTuple):
 
 THEMES = {
     "sunlight": Colours(
-        "#f1ede4", "#fffdf8", "#e6e0d3", "#f8e3c4", "#221e19", "#5c554a", "#8f4200", "#a31f1f", "#ffffff", "#857c6c", "#d3cbbb"
+        "#f1ede4",
+        "#fffdf8",
+        "#e6e0d3",
+        "#f8e3c4",
+        "#221e19",
+        "#5c554a",
+        "#8f4200",
+        "#a31f1f",
+        "#ffffff",
+        "#857c6c",
+        "#d3cbbb",
     ),
     "darkness": Colours(
-        "#17181b", "#0f1012", "#26282d", "#3d2f18", "#dedad2", "#a9a59c", "#e6ab52", "#ff958a", "#1a1306", "#6f7178", "#33353b"
+        "#17181b",
+        "#0f1012",
+        "#26282d",
+        "#3d2f18",
+        "#dedad2",
+        "#a9a59c",
+        "#e6ab52",
+        "#ff958a",
+        "#1a1306",
+        "#6f7178",
+        "#33353b",
     ),
-}  # fmt: skip
+}
 
 
 class _Current:

@@ -22,7 +22,7 @@ from gmscreen.ui.file_commands import FileCommands, example_path
 from gmscreen.ui.menus import Menus
 from gmscreen.ui.panel import Dock
 from gmscreen.ui.screens import Screens
-from gmscreen.ui.widgets.controls import Banner
+from gmscreen.ui.widgets.banner import Banner
 from gmscreen.ui.worker import Worker
 
 _MESSAGE_MS = 8_000
@@ -116,14 +116,12 @@ class Window(QMainWindow):
         layouts.arrange(self, self.docks, name)
 
     def restyle(self, choice: str, zoom: int = 0) -> None:
-        # A new style sheet makes Qt size the docks afresh, so their places are put back afterwards.
-        places, resized = self.saveState(), zoom not in (0, theme.current.zoom)
+        resized = zoom not in (0, theme.current.zoom)
         theme.apply(choice, zoom or theme.current.zoom)
         preferences.update(theme=choice, zoom=theme.current.zoom)
-        for dock in self.docks.values() if resized else ():
-            dock.rebuild()
-        self.restoreState(places)
         if resized:
+            for dock in self.docks.values():
+                dock.rebuild()
             layouts.fit(self, self.docks)
             self.menus.fit_toolbar()
 

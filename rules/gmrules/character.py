@@ -41,7 +41,7 @@ class Condition(Value, frozen=True):
 
     @classmethod
     def read(cls, typed: str, until: str) -> "Condition":
-        """A signed number at the end is a modifier, and a ! at the start keeps it from players: "!cursed -1"."""
+        """A signed number at the end is a modifier; a ! at the start hides it from players: "!cursed -1"."""
         text = typed.strip().removeprefix("!").strip()
         signed = re.fullmatch(r"(.*\S)\s+([-+]\d{1,2})", text.replace("−", "-"))
         return cls(

@@ -221,7 +221,7 @@ class Game(ABC, Generic[S, D]):
 
     @abstractmethod
     def effect_words(self, track: str, amount: int, total: int | None, exact: bool) -> str:
-        """What a change did, to follow a name. The reader may not know `total` (None) or, unless `exact`, `amount`."""
+        """What a change did, to follow a name. `total` is None if secret; so is `amount` unless `exact`."""
 
     # Conflict
 

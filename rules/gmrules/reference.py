@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Switch(NamedTuple):
-    """A ruling that a campaign may change. `choices` maps each value to its meaning; the first is the default."""
+    """A ruling that a campaign may change. `choices` gives each value its meaning, the default first."""
 
     key: str
     title: str

@@ -20,7 +20,7 @@ _MAX_EXCHANGES = 5_000_000
 
 
 class GroupForecast(NamedTuple):
-    """`margin` is half the width of the 95% interval on `party`. In the other fights all fall, or none can."""
+    """`margin` is half the 95% interval on `party`. In the other fights all fall, or none can."""
 
     party: float
     foes: float

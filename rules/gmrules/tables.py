@@ -18,7 +18,10 @@ MAX_NESTING = 20
 MAX_ROLLS = 1_000
 DIE_BUDGET = 1_000_000
 _REFERENCE = re.compile(r"\[\[([^\[\]]{1,200})\]\]")
-_DICE = r"(?<![\w.])(?:\d{1,4}[dD]|d)(?:\d{1,5}|%|F)(?:k[hl]?\d{0,3}|!)?(?: ?[+x×*] ?\d{1,6}|[-−]\d{1,6}| - \d{1,6}(?! ?\w))?(?!\w)"
+_DICE = (
+    r"(?<![\w.])(?:\d{1,4}[dD]|d)(?:\d{1,5}|%|F)(?:k[hl]?\d{0,3}|!)?(?: "
+    r"?[+x×*] ?\d{1,6}|[-−]\d{1,6}| - \d{1,6}(?! ?\w))?(?!\w)"
+)
 _LIVE_TEXT = re.compile(f"{_REFERENCE.pattern}|({_DICE})")
 
 Span = tuple[int, int]

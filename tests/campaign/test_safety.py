@@ -68,7 +68,8 @@ def next_format(tmp_path, monkeypatch):
     def install(body):
         scripts = shutil.copytree(migrating.SCRIPTS, tmp_path / "migrations")
         (scripts / "versions" / "next.py").write_text(
-            f"from alembic import op\nrevision, down_revision = 'next', '{schema.FORMAT_VERSION:04}'\ndef upgrade():\n    {body}\n"
+            "from alembic import op\nrevision, down_revision = 'next', "
+            f"'{schema.FORMAT_VERSION:04}'\ndef upgrade():\n    {body}\n"
         )
         monkeypatch.setattr(migrating, "SCRIPTS", scripts)
         monkeypatch.setattr(schema, "FORMAT_VERSION", schema.FORMAT_VERSION + 1)

@@ -23,7 +23,10 @@ def test_roll_and_odds(cli):
 
 
 def test_roll_loads_neither_qt_nor_sqlalchemy():
-    code = "import sys; from gmscreen.cli import main; main(['roll', '2d6']); print(sorted({'PySide6', 'sqlalchemy', 'msgspec'} & set(sys.modules)))"
+    code = (
+        "import sys; from gmscreen.cli import main; main(['roll', '2d6']); "
+        "print(sorted({'PySide6', 'sqlalchemy', 'msgspec'} & set(sys.modules)))"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.endswith(
         "[]\n"
     )

@@ -36,8 +36,10 @@ def harm(step):
 @pytest.mark.parametrize(
     ("name", "count"),
     [
-        ("gun", 1), ("shotgun", 2), ("katana", 3), ("night vision goggles", 5), ("GPS", 3), ("AK-47", 6), ("ak47", 6),
-        ("machete", 3), ("radio", 3), ("GUN", 1), ("UV lamp", 3), ("WD-40", 6), ("M16", 3), ("walkie-talkie", 4),
+        ("gun", 1), ("shotgun", 2), ("katana", 3),
+        ("night vision goggles", 5), ("GPS", 3), ("AK-47", 6), ("ak47", 6),
+        ("machete", 3), ("radio", 3), ("GUN", 1),
+        ("UV lamp", 3), ("WD-40", 6), ("M16", 3), ("walkie-talkie", 4),
         ("café", 2), ("glorpunate", 3), ("117", 6), ("ball & chain", 3), ("", 0),
     ],
 )  # fmt: skip

@@ -5,20 +5,30 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QTextEdit, QWidget
 
+from gmscreen.ui.window import Window
+
+
+def _focus():
+    """With no window manager, nothing is active once a pop-up has closed, so give the focus back."""
+    if popup := QApplication.activePopupWidget():
+        return popup.focusWidget() or popup
+    window = QApplication.activeWindow()
+    if not (window and window.isVisible() and QApplication.focusWindow() is window.windowHandle()):
+        window = activate(window if window and window.isVisible() else Window.everyone[-1])
+    return window.focusWidget() or window
+
 
 def press(*keys):
     """To whatever has the focus, as a keyboard would."""
     for key in keys:
         combination = QKeySequence(key)[0]
-        target = QApplication.activePopupWidget() or QApplication.activeWindow()
-        QTest.keyClick(target.focusWidget() or target, combination.key(), combination.keyboardModifiers())
+        QTest.keyClick(_focus(), combination.key(), combination.keyboardModifiers())
         QApplication.processEvents()
 
 
 def write(text):
     for letter in text:
-        window = QApplication.activePopupWidget() or QApplication.activeWindow()
-        target = window.focusWidget() or window
+        target = _focus()
         if letter.isascii():
             QTest.keyClicks(target, letter)
         else:
@@ -35,6 +45,8 @@ def enter(text):
 
 def click(widget):
     assert widget.isVisible() and widget.isEnabled()
+    if popup := QApplication.activePopupWidget():
+        popup.close()  # as a real click would
     widget.setFocus()
     QTest.mouseClick(
         widget,
@@ -84,6 +96,7 @@ def choose(owner, text):
 
 def activate(window):
     window.activateWindow()
+    QApplication.processEvents()
     assert QTest.qWaitForWindowActive(window)
     return window
 

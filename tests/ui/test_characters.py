@@ -40,6 +40,8 @@ def test_enter_makes_an_npc_and_the_roster_searches_duplicates_and_deletes(launc
         *(f"Trollkin {n}" for n in range(1, 7)),
         "Old Meg 2",
     ]
+    press("Delete")
+    assert len(window.campaign.roster()) == 8, "nobody hidden by the search is deleted"
     click_cell(npcs.roster, 0, 0)
     choose(named(npcs, "More"), "template")
     press("Ctrl+G")

@@ -4,17 +4,10 @@ from typing import TYPE_CHECKING
 
 from gmrules.values import MAX_AMOUNT
 from gmscreen.ui.dialog import Dialog
-from gmscreen.ui.widgets.controls import (
-    Label,
-    LineBox,
-    NumberBox,
-    boxed,
-    button,
-    column,
-    form,
-    row,
-    scrolling,
-)
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.inputs import LineBox, NumberBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import boxed, column, form, row, scrolling
 
 if TYPE_CHECKING:
     from gmscreen.ui.dawn_guard.exchange import Exchange

@@ -10,7 +10,7 @@ from gmscreen.campaign import encounters, log, turn_order
 from gmscreen.campaign.records import AnyCharacter
 from gmscreen.campaign.store import Campaign
 from gmscreen.ui.desk import Desk
-from gmscreen.ui.widgets.controls import add_item
+from gmscreen.ui.widgets.buttons import add_item
 
 _OFFERED = 12
 
@@ -44,7 +44,8 @@ def record_likeliest(desk: Desk) -> None:
     speakers, things = _candidates(desk)
     if not (speakers and things):
         raise UserError(
-            "A breach needs a player character and a strange thing. Type “strange thing” in the NPC box for one."
+            "A breach needs a player character and a strange thing. "
+            "Type “strange thing” in the NPC box for one."
         )
     record(desk.campaign, speakers[0].id, things[0].id)
     desk.told.emit(f"Breach: {speakers[0].name} spoke plainly of {things[0].name}. F4 amends it.")

@@ -8,7 +8,10 @@ from gmscreen.campaign import health
 from gmscreen.campaign.records import AnyCharacter
 from gmscreen.ui.panels.list_editor import ListEditor
 from gmscreen.ui.panels.sheet import SheetPanel
-from gmscreen.ui.widgets.controls import Label, LineBox, button, row
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import row
 
 
 def _edit_gear(gear: Gear, column: int, text: str) -> Gear:
@@ -91,10 +94,10 @@ class Editor:
         self.gear.show([(gear.name, str(gear.cost), how[gear.corrected is None]) for gear in sheet.equipment])
         self.reality.setText(str(character.track(REALITY)))
         for widget in self._strange:
-            self._panel.rows.setRowVisible(widget, sheet.kind == "strange")
+            self._panel.rows.show_row(widget, sheet.kind == "strange")
         has_own = any(getattr(sheet, f"own_{key}") is not None for key in self.own)
         for widget in self._npc_only:
-            self._panel.rows.setRowVisible(widget, has_own or not sheet.pc)
+            self._panel.rows.show_row(widget, has_own or not sheet.pc)
         self._show_price()
 
     def _typed(self) -> list[Gear]:

@@ -22,18 +22,11 @@ from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.exchange import ExchangeBase
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.controls import (
-    Choice,
-    Label,
-    LineBox,
-    boxed,
-    button,
-    check,
-    column,
-    menu_button,
-    row,
-)
+from gmscreen.ui.widgets.buttons import button, check, menu_button
 from gmscreen.ui.widgets.faces import FacesStrip
+from gmscreen.ui.widgets.inputs import Choice, LineBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.matrix import Cell, Matrix
 from gmscreen.ui.worker import Worker
 
@@ -90,10 +83,13 @@ class Exchange(ExchangeBase):
         )
         self.setLayout(
             column(
-                *(side.layout for side in self.sides), (self.matrix, 1), row((self._rolling, 1), (self._asking, 1), self.overrule, breaches),
-                row(self.faces, (self.outcome, 1)), self.twist,
+                *(side.layout for side in self.sides),
+                (self.matrix, 1),
+                row((self._rolling, 1), (self._asking, 1), self.overrule, breaches),
+                row(self.faces, (self.outcome, 1)),
+                self.twist,
             )
-        )  # fmt: skip
+        )
         self.worker = Worker(self)
         self._duel_soon = QTimer(self, singleShot=True, interval=_DUEL_DELAY_MS)
         self._duel_soon.timeout.connect(self._forecast_duel)
@@ -205,7 +201,8 @@ class Exchange(ExchangeBase):
         self._name_the_button()
         if choice:
             self.outcome.setText(
-                f"Choice. Either {amounts or f'{defender} lets it happen'}, or {attacker} names something less."
+                f"Choice. Either {amounts or f'{defender} lets it happen'}, or {attacker} "
+                "names something less."
             )
         else:
             self.outcome.setText(
@@ -254,7 +251,10 @@ class Exchange(ExchangeBase):
                 sum(map(bool, duel.values())) > 1
             ):  # a float can round to 1 while another ending is still possible
                 duel = {ending: min(chance, 0.999) for ending, chance in duel.items()}
-            odds = f"{first.sheet.name[:24]} {percent(duel['first'])}, {second.sheet.name[:24]} {percent(duel['second'])}, both down {percent(duel['both'])}"
+            odds = (
+                f"{first.sheet.name[:24]} {percent(duel['first'])}, {second.sheet.name[:24]} "
+                f"{percent(duel['second'])}, both down {percent(duel['both'])}"
+            )
             self.outlook.setText(f"Duel: {'neither can ever be hurt' if duel['neither'] else odds}")
 
         left = [game.vitals(fighter).left for fighter in fighters.values()]

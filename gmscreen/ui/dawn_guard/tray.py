@@ -8,7 +8,10 @@ from PySide6.QtWidgets import QWidget
 from gmrules.dawn_guard.character import STATS
 from gmrules.dice.checks import KINDS, success_chance
 from gmrules.dice.exact import percent
-from gmscreen.ui.widgets.controls import Choice, ShortLabel, button, column, row, tip
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.inputs import Choice
+from gmscreen.ui.widgets.labels import ShortLabel, tip
+from gmscreen.ui.widgets.layout import column, row
 
 if TYPE_CHECKING:
     from gmscreen.ui.panels.dice_tray import DiceTray

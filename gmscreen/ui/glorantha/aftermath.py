@@ -10,7 +10,9 @@ from gmrules.dice.sources import dice_from
 from gmrules.glorantha.conflict import BEATEN, LOSES, WINS
 from gmrules.glorantha.declaration import Conflict
 from gmscreen.campaign import exchanges, health
-from gmscreen.ui.widgets.controls import Label, boxed, button, row
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import boxed, row
 
 if TYPE_CHECKING:
     from gmscreen.ui.glorantha.exchange import Exchange

@@ -14,7 +14,11 @@ from gmscreen.ui.glorantha.spell_editor import SpellEditor
 from gmscreen.ui.glorantha.trait_editor import TraitEditor
 from gmscreen.ui.panels.list_editor import ListEditor, NameBox
 from gmscreen.ui.panels.sheet import SheetPanel
-from gmscreen.ui.widgets.controls import Choice, Label, button, named, row
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.inputs import Choice, named
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import row
 
 _USES = {"weapon": True, "other": False}
 _SKILL_CHOICES = {
@@ -49,7 +53,7 @@ class Editor:
 
     def add_sections(self) -> None:
         panel, binder = self._panel, self._binder
-        first = panel.rows.rowCount()
+        first = len(panel.rows.fields)
         panel.heading("Skills")
         columns = {"Skill": 0, "Tier": 96, "Stat": 56, "Use": 76, "Level": 170}
         self.skills = ListEditor(panel, "skills", "Skills", columns, _skill_choices, _edit_skill)
@@ -71,6 +75,7 @@ class Editor:
         self.priest, self.lord = binder.check("priest", "Test passed"), binder.check("lord", "Test passed")
         self.lacks = {office: Label(look="muted", wrap=True) for office in ("priest", "lord")}
         for office, box in (("priest", self.priest), ("lord", self.lord)):
+            box.setMinimumHeight(scaled(26))
             box.setAccessibleName(f"Rune{office}'s test passed")
             panel.add(f"Rune{office}", row(box, (self.lacks[office], 1)))
         panel.findings("priest", "lord")
@@ -80,7 +85,7 @@ class Editor:
         panel.add("Age", row(binder.number("age", "Age", 0, 9_999), (self._least_age, 1)))
         panel.add("History", binder.text("history", "Life history", lines=12))
         panel.findings("age", "history")
-        self._mortal_rows = range(first, panel.rows.rowCount())
+        self._mortal += panel.rows.fields[first:]
         self._was_spirit = False
 
     def show(self, character: AnyCharacter) -> None:
@@ -97,8 +102,8 @@ class Editor:
         self.role.blockSignals(False)
         if sheet.spirit != self._was_spirit:
             self._was_spirit = sheet.spirit
-            for part in (*self._mortal, *self._mortal_rows):
-                self._panel.rows.setRowVisible(part, not sheet.spirit)
+            for part in self._mortal:
+                self._panel.rows.show_row(part, not sheet.spirit)
         self._origins.setText(self._about(sheet))
         self.new_skill.suggest(sorted(skill.name for skill in content.all(Skill)))
         self.skills.show(

@@ -19,7 +19,9 @@ from gmscreen.ui.glorantha.grid import PairGrid
 from gmscreen.ui.glorantha.stance import StanceRow
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.exchange import ExchangeBase
-from gmscreen.ui.widgets.controls import Choice, Label, NumberBox, boxed, column, row
+from gmscreen.ui.widgets.inputs import Choice, NumberBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.matrix import Matrix
 
 _MODES = {
@@ -176,7 +178,7 @@ class Exchange(ExchangeBase):
             self._show_odds(mode, None)
 
     def _spell_picked(self) -> None:
-        """A helpful spell is aimed at the caster until the GM says otherwise, and a hostile one at an enemy."""
+        """A helpful spell is first aimed at the caster, and a hostile one at an enemy."""
         caster = self.campaign.characters[self.attacker.value]
         helpful = any(spell.name == self.spell.value and not spell.hostile for spell in caster.sheet.spells)
         self.defender.choose(
@@ -213,7 +215,8 @@ class Exchange(ExchangeBase):
             if declared and mode == "spirit" and declared.length == "round":
                 end = game.outlook(declared, fighters)["to_the_end"]
                 self.outlook.setText(
-                    f"To the end: destroys {percent(end['destroys'])}, is destroyed {percent(end['destroyed'])}"
+                    f"To the end: destroys {percent(end['destroys'])}, is destroyed "
+                    f"{percent(end['destroyed'])}"
                 )
         else:
             if declared:

@@ -13,7 +13,9 @@ from gmrules.glorantha import conflict, pairing
 from gmrules.glorantha.declaration import Conflict
 from gmscreen.campaign import encounters, exchanges, turn_order
 from gmscreen.ui import theme
-from gmscreen.ui.widgets.controls import Label, button, column, on_keys, row, tip
+from gmscreen.ui.widgets.buttons import button, on_keys
+from gmscreen.ui.widgets.labels import Label, tip
+from gmscreen.ui.widgets.layout import column, row
 from gmscreen.ui.widgets.tables import Grid
 
 if TYPE_CHECKING:

@@ -13,7 +13,10 @@ from gmscreen.campaign import characters, health, log
 from gmscreen.campaign.records import AnyCharacter
 from gmscreen.ui.panels.list_editor import ListEditor
 from gmscreen.ui.panels.sheet import SheetPanel
-from gmscreen.ui.widgets.controls import Choice, Label, Notice, button, row
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.inputs import Choice
+from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.layout import row
 
 _HOW = {
     "creation": "at creation",
@@ -40,11 +43,14 @@ def _edit(spell: KnownSpell, column: int, text: str) -> KnownSpell:
     )
 
 
+def _credits(count: int) -> str:
+    return f"{count} credit{'s' * (count != 1)}"
+
+
 def _cost(spell: KnownSpell) -> str:
     if not spell.points:
         return f"{spell.price:,}sh"
-    credits = magic.rune_price(spell)
-    return {"creation": f"{credits} credit{'s' * (credits > 1)}", "sacrifice": f"{spell.points} Pow"}.get(
+    return {"creation": _credits(magic.rune_price(spell)), "sacrifice": f"{spell.points} Pow"}.get(
         spell.acquired, ""
     )
 
@@ -69,8 +75,9 @@ class SpellEditor:
         sheet: GloranthanSheet = character.sheet
         content = self._campaign.game.content
         self.credits.setText(
-            f"Battle magic: {magic.shillings_spent(sheet):,}sh spent of {magic.shillings_allowed(sheet):,}sh ({sheet.battle_credits} credits). "
-            f"Rune magic: {magic.rune_credits_spent(sheet)} spent of {sheet.rune_credits} credits."
+            f"Battle magic: {magic.shillings_spent(sheet):,}sh spent of "
+            f"{magic.shillings_allowed(sheet):,}sh ({_credits(sheet.battle_credits)}). "
+            f"Rune magic: {magic.rune_credits_spent(sheet)} spent of {_credits(sheet.rune_credits)}."
         )
         listed: list[BattleSpell | RuneSpell] = [*content.all(BattleSpell), *content.all(RuneSpell)]
         priced = sorted(

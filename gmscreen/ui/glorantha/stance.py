@@ -10,7 +10,10 @@ from gmrules.glorantha import skills
 from gmrules.glorantha.content import Skill
 from gmrules.glorantha.declaration import Stance
 from gmrules.glorantha.tables import RACIAL_STATS
-from gmscreen.ui.widgets.controls import Choice, Label, NumberBox, add_item, boxed, column, menu_button, row
+from gmscreen.ui.widgets.buttons import add_item, menu_button
+from gmscreen.ui.widgets.inputs import Choice, NumberBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import boxed, column, row
 
 if TYPE_CHECKING:
     from gmscreen.ui.glorantha.exchange import Exchange

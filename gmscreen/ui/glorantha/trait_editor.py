@@ -11,7 +11,9 @@ from gmrules.glorantha.content import BALANCED_BY, Trait, TraitKind
 from gmrules.matching import matches
 from gmscreen.ui.panels.list_editor import ListEditor, NameBox
 from gmscreen.ui.panels.sheet import SheetPanel
-from gmscreen.ui.widgets.controls import Label, button, row
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.labels import Notice
+from gmscreen.ui.widgets.layout import row
 
 _OWN_KINDS = [kind for kind in get_args(TraitKind) if kind not in BALANCED_BY.values()]
 _UNPICKED = "GM to pick…"
@@ -24,7 +26,7 @@ class TraitEditor:
         columns = {"Name": 124, "Kind": 62, "Points": 48, "Balanced by": 116, "Bonus": 100, "About": 0}
         self.list = ListEditor(panel, "traits", "Virtues and flaws", columns, self._choices, self._edit)
         self.new = NameBox("New virtue or flaw", "Pick one, or type your own, such as Sword +1", self._add)
-        self._about = Label(look="muted", wrap=True)
+        self._about = Notice()
         self.new.editTextChanged.connect(self._describe)
         panel.add("", self.list.grid)
         panel.add(
@@ -76,7 +78,9 @@ class TraitEditor:
 
     def _describe(self) -> None:
         trait = self._typed()
-        self._about.setText(f"{trait.name}: {trait.kind}, {trait.cost}. {trait.text}" if trait else "")
+        self._about.say(
+            f"{trait.name}: {trait.kind}, {trait.cost}. {trait.text}" if trait else "", fault=False
+        )
 
     def _add(self) -> None:
         if trait := self._typed():

@@ -11,7 +11,10 @@ from gmscreen.campaign.view import view_for
 from gmscreen.ui.choosing import AudienceButton
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.dialog import Dialog
-from gmscreen.ui.widgets.controls import Choice, Label, NumberBox, TextBox, button, form, row
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.inputs import Choice, NumberBox, TextBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import form, row
 
 
 class AmendDialog(Dialog):

@@ -7,16 +7,9 @@ from gmrules.values import MAX_AMOUNT
 from gmscreen.campaign import health
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.turn_table import TurnTable
-from gmscreen.ui.widgets.controls import (
-    Choice,
-    LineBox,
-    NumberBox,
-    button,
-    menu_button,
-    no_mnemonic,
-    on_keys,
-    row,
-)
+from gmscreen.ui.widgets.buttons import button, menu_button, no_mnemonic, on_keys
+from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
+from gmscreen.ui.widgets.layout import row
 
 
 class ByHand(QWidget):
@@ -36,7 +29,8 @@ class ByHand(QWidget):
         on_keys(self.amount, "Shift+Return Shift+Enter", lambda: self._adjust(-1))
         self.condition = LineBox("Condition", "Condition, e.g. dazed -1", self._add_condition)
         self.condition.setToolTip(
-            "End it with a number, such as -1 or +2, to change their rolls. Start it with ! to hide it from players."
+            "End it with a number, such as -1 or +2, to change their rolls. "
+            "Start it with ! to hide it from players."
         )
         lengths = [
             ("", "till removed"),

@@ -11,7 +11,9 @@ from gmrules.game import AnyGame
 from gmscreen.campaign import characters
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.widgets.binding import Binder, Change
-from gmscreen.ui.widgets.controls import Label, NumberBox, boxed, column, set_look
+from gmscreen.ui.widgets.inputs import NumberBox
+from gmscreen.ui.widgets.labels import Label, set_look
+from gmscreen.ui.widgets.layout import boxed, column
 
 
 def character_binder(panel: Panel) -> Binder:

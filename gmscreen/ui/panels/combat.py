@@ -13,7 +13,10 @@ from gmscreen.ui.game_ui import game_part
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.by_hand import ByHand
 from gmscreen.ui.panels.turn_table import TurnTable
-from gmscreen.ui.widgets.controls import Label, LineBox, add_item, button, menu_button, row
+from gmscreen.ui.widgets.buttons import add_item, button, menu_button
+from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import row
 from gmscreen.ui.worker import Worker
 
 _OFFERED = 30
@@ -30,8 +33,12 @@ class Combat(Panel):
         self.name.textEdited.connect(
             lambda text: self.run(lambda: encounters.rename(campaign, text, desk.typing_run))
         )
-        self.start = button("Hidden: start", lambda: self.run(lambda: encounters.start(campaign)), "primary",
-                            "Players see nothing of this encounter, or its rolls, until you start it (F5)")  # fmt: skip
+        self.start = button(
+            "Hidden: start",
+            lambda: self.run(lambda: encounters.start(campaign)),
+            "primary",
+            "Players see nothing of this encounter, or its rolls, until you start it (F5)",
+        )
         self.clock = menu_button("Clock", self._fill_clock, "The clock, and passing the turn")
         self.table = TurnTable(self)
         self.by_hand = ByHand(self, self.table)
@@ -41,9 +48,19 @@ class Combat(Panel):
         self._forecast_of: object = None
         switch = menu_button("Encounters", self._fill_encounters, "Switch, prepare or end encounters")
         self.lay_out(
-            row(switch, (self.name, 1), self.start, menu_button("Add", self._fill_add, "Add to the encounter"), self.clock),
-            (self.table, 20), self.by_hand, (self.exchange, 1), self.notice, row((self.exchange.outlook, 1), self.forecast, self.forecast_button),
-        )  # fmt: skip
+            row(
+                switch,
+                (self.name, 1),
+                self.start,
+                menu_button("Add", self._fill_add, "Add to the encounter"),
+                self.clock,
+            ),
+            (self.table, 20),
+            self.by_hand,
+            (self.exchange, 1),
+            self.notice,
+            row((self.exchange.outlook, 1), self.forecast, self.forecast_button),
+        )
 
     def refresh(self) -> None:
         encounter = self.campaign.encounter

@@ -8,18 +8,10 @@ from gmscreen.campaign import house
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel, tab_as_laid_out
 from gmscreen.ui.panels.item_form import ItemForm
-from gmscreen.ui.widgets.controls import (
-    Choice,
-    Label,
-    add_item,
-    button,
-    column,
-    context_menu,
-    menu_button,
-    on_keys,
-    row,
-    scrolling,
-)
+from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
+from gmscreen.ui.widgets.inputs import Choice
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import column, row, scrolling
 from gmscreen.ui.widgets.tables import PickList
 
 

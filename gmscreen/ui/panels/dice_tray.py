@@ -14,19 +14,11 @@ from gmscreen.ui import jobs
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.game_ui import game_part
 from gmscreen.ui.panel import Panel
-from gmscreen.ui.widgets.controls import (
-    Label,
-    LineBox,
-    add_item,
-    button,
-    check,
-    menu_button,
-    on_keys,
-    row,
-    set_look,
-    tip,
-)
+from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button, on_keys
 from gmscreen.ui.widgets.faces import RollView
+from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.labels import Label, set_look, tip
+from gmscreen.ui.widgets.layout import row
 from gmscreen.ui.widgets.odds_chart import OddsChart
 from gmscreen.ui.worker import Worker
 

@@ -17,16 +17,9 @@ from gmscreen.campaign.records import EVERYONE, GM_ONLY, Audience, Entry
 from gmscreen.campaign.view import view_for
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.controls import (
-    Choice,
-    Label,
-    LineBox,
-    NumberBox,
-    add_item,
-    button,
-    check,
-    menu_button,
-)
+from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button
+from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
+from gmscreen.ui.widgets.labels import Label
 
 _NEWEST = 40
 _LOOK_BACK = 4
@@ -111,7 +104,7 @@ class ExchangeBase(QWidget):
         return first, second
 
     def _offer(self) -> None:
-        """The encounter, then the party and the newest NPCs. Selecting anyone else in the roster offers them too."""
+        """The encounter, then the party, the newest NPCs, and whoever is selected in the roster."""
         roster, members = self.campaign.roster(), self.campaign.encounter.members
         titles = {
             m.who: f"{ascii_lowercase[n : n + 1]}  {self.campaign.characters[m.who].name}"
@@ -148,10 +141,8 @@ class ExchangeBase(QWidget):
                     else turn_order.likely_target(self.campaign, self.attacker.value)
                 )
                 self.defender.choose(target or self.defender.value)
-                if not (waiting or target) and self.campaign.game.is_out(
-                    self.campaign.characters[self.defender.value]
-                ):
-                    self.defender.setCurrentIndex(-1)
+                if not target and len({member.party for member in encounter.members}) > 1:
+                    self.defender.setCurrentIndex(-1)  # one side has won, and Enter must not strike again
             self.new_moment(waiting)
         if (moved_on or self.defender.count() <= 2) and self.attacker.value == self.defender.value:
             self.defender.setCurrentIndex((self.attacker.currentIndex() + 1) % max(1, self.defender.count()))

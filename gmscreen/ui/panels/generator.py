@@ -15,20 +15,10 @@ from gmscreen.campaign.characters import Newcomer
 from gmscreen.ui import jobs
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
-from gmscreen.ui.widgets.controls import (
-    Choice,
-    Label,
-    LineBox,
-    Notice,
-    NumberBox,
-    add_item,
-    button,
-    check,
-    form,
-    menu_button,
-    named,
-    row,
-)
+from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button
+from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox, named
+from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.layout import form, row
 from gmscreen.ui.worker import Worker
 
 _TITLES = {"role": "Profession or role", "want": "Wants", "traits": "Virtues and flaws"}
@@ -67,13 +57,32 @@ class Generator(Panel):
         )
         self.worker = Worker(self)
         left = form(*((_title(field), choice) for field, choice in self.choices.items()))
-        right = form(("How many", self.count), ("Name", self.group), ("Seed", self.seed),
-                     ("Template", row((self.template, 1), menu_button("Delete", self._fill_templates, "Delete a template"))))  # fmt: skip
+        right = form(
+            ("How many", self.count),
+            ("Name", self.group),
+            ("Seed", self.seed),
+            (
+                "Template",
+                row((self.template, 1), menu_button("Delete", self._fill_templates, "Delete a template")),
+            ),
+        )
         self.lay_out(
-            Label("Make characters", "heading"), row((left, 1), (right, 1)), row(self.generate, self.pc, 1), self.notice, Label(),
-            self._rerolling, Label("Tick what should stay. The choices above apply to the rest.", "muted"), locks, row(self.reroll, 1), Label(),
-            Label("An opponent to measure", "heading"), self._beats, row(self.wanted, Label("% of the time"), self.find_opponent, 1), self.reached, 1,
-        )  # fmt: skip
+            Label("Make characters", "heading"),
+            row((left, 1), (right, 1)),
+            row(self.generate, self.pc, 1),
+            self.notice,
+            Label(),
+            self._rerolling,
+            Label("Tick what should stay. The choices above apply to the rest.", "muted"),
+            locks,
+            row(self.reroll, 1),
+            Label(),
+            Label("An opponent to measure", "heading"),
+            self._beats,
+            row(self.wanted, Label("% of the time"), self.find_opponent, 1),
+            self.reached,
+            1,
+        )
         self.first_focus = next(iter(self.choices.values()))
 
     def refresh(self) -> None:

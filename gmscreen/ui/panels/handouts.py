@@ -15,17 +15,10 @@ from gmscreen.ui import choosing
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.widgets.binding import Binder, Change
-from gmscreen.ui.widgets.controls import (
-    Choice,
-    Label,
-    Notice,
-    add_item,
-    boxed,
-    button,
-    column,
-    menu_button,
-    row,
-)
+from gmscreen.ui.widgets.buttons import add_item, button, menu_button
+from gmscreen.ui.widgets.inputs import Choice
+from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.pdf_view import PdfView
 from gmscreen.ui.worker import Worker
 

@@ -15,7 +15,9 @@ from gmrules.matching import whole_number
 from gmscreen.campaign import house
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.widgets.binding import Binder, Change
-from gmscreen.ui.widgets.controls import Label, NumberBox, TextBox, boxed, column, form, named, row, tip
+from gmscreen.ui.widgets.inputs import NumberBox, TextBox, named
+from gmscreen.ui.widgets.labels import Label, tip
+from gmscreen.ui.widgets.layout import boxed, column, form, row
 
 
 def _lines(text: str) -> tuple[str, ...]:

@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QCompleter
 
 from gmscreen.ui.panels.sheet import SheetPanel
-from gmscreen.ui.widgets.controls import Act, Choice, LineBox, add_item, button, context_menu, named, on_keys
+from gmscreen.ui.widgets.buttons import Act, add_item, button, context_menu, on_keys
+from gmscreen.ui.widgets.inputs import Choice, LineBox, named
 from gmscreen.ui.widgets.tables import EditGrid
 
 

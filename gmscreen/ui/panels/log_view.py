@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 from gmscreen.campaign.records import Entry
 from gmscreen.campaign.shown import Line
 from gmscreen.ui import theme
-from gmscreen.ui.widgets.controls import tip
+from gmscreen.ui.widgets.labels import tip
 from gmscreen.ui.widgets.reading import escaped
 from gmscreen.ui.widgets.tables import Index, paint_hint, style_table
 

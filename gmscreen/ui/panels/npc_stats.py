@@ -15,17 +15,9 @@ from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.roster import RosterView
 from gmscreen.ui.panels.stat_block import StatBlock
-from gmscreen.ui.widgets.controls import (
-    LineBox,
-    add_item,
-    boxed,
-    button,
-    column,
-    context_menu,
-    menu_button,
-    on_keys,
-    row,
-)
+from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
+from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.layout import boxed, column, row
 
 
 class NpcStats(Panel):
@@ -42,9 +34,10 @@ class NpcStats(Panel):
         self.search.textChanged.connect(self._searched)
         self.roster, self.block = RosterView(self.campaign), StatBlock(self)
         self.roster.selectionModel().currentRowChanged.connect(self._moved)
+        self.roster.pressed.connect(self._moved)
         self.roster.doubleClicked.connect(self._open_sheet)
         on_keys(self.roster, "Return Enter", self._open_sheet)
-        on_keys(self.roster, "Delete Backspace", self._delete)
+        on_keys(self.roster, "Delete Backspace", self._delete_listed)
         on_keys(self.search, "Down", self.roster.setFocus)
         context_menu(self.roster, self._fill_menu)
         self.fight = button("To fight", self._join, name="Add to the encounter, with its group")
@@ -69,7 +62,9 @@ class NpcStats(Panel):
         with QSignalBlocker(view.selectionModel()):
             before = view.roster.ids
             view.roster.load(self.search.text())
-            if who in view.roster.ids and (who != self._followed or before is not view.roster.ids):
+            if who not in view.roster.ids:
+                view.selectionModel().clear()
+            elif who != self._followed or before is not view.roster.ids:
                 view.selectRow(view.roster.ids.index(who))
                 view.scrollTo(view.currentIndex())
         self._followed = who
@@ -150,6 +145,11 @@ class NpcStats(Panel):
             )
         ):
             self.desk.wanted.emit("combat", None)
+
+    def _delete_listed(self) -> None:
+        """The key must not reach someone whom the search is hiding."""
+        if self.desk.selection in self.roster.roster.ids:
+            self._delete()
 
     def _delete(self, group: bool = False) -> None:
         if character := self.desk.character:

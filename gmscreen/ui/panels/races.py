@@ -16,16 +16,10 @@ from gmscreen.campaign import characters, house
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.item_form import ItemForm
-from gmscreen.ui.widgets.controls import (
-    Label,
-    LineBox,
-    add_item,
-    button,
-    context_menu,
-    on_keys,
-    row,
-    scrolling,
-)
+from gmscreen.ui.widgets.buttons import add_item, button, context_menu, on_keys
+from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import row, scrolling
 from gmscreen.ui.widgets.tables import Grid
 
 _UNSUITABLE = len(RACIAL_STATS) + 2

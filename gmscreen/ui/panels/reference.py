@@ -7,7 +7,10 @@ from gmrules.reference import Topic
 from gmscreen.documents.blocks import Block, Grid, Heading, Para, Run
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
-from gmscreen.ui.widgets.controls import Label, LineBox, on_keys, row
+from gmscreen.ui.widgets.buttons import on_keys
+from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import row
 from gmscreen.ui.widgets.reading import Reading
 from gmscreen.ui.widgets.tables import PickList
 

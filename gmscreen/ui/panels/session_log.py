@@ -15,18 +15,10 @@ from gmscreen.ui.choosing import AudienceButton
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.log_view import LogRow, LogView, log_row
-from gmscreen.ui.widgets.controls import (
-    Choice,
-    Label,
-    LineBox,
-    Notice,
-    TextBox,
-    add_item,
-    button,
-    context_menu,
-    on_keys,
-    row,
-)
+from gmscreen.ui.widgets.buttons import add_item, button, context_menu, on_keys
+from gmscreen.ui.widgets.inputs import Choice, LineBox, TextBox
+from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.layout import row
 
 _PAGE = 25
 _KINDS = {

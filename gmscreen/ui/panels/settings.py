@@ -6,7 +6,9 @@ from gmrules.reference import Switch
 from gmscreen.campaign import house
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
-from gmscreen.ui.widgets.controls import Choice, Label, LineBox, Part, named, row
+from gmscreen.ui.widgets.inputs import Choice, LineBox, named
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import Part, row
 
 
 class Settings(Panel):

@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QFormLayout, QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from gmscreen.campaign import characters, health, pictures
 from gmscreen.campaign.records import KNOWN, AnyCharacter
@@ -15,18 +15,11 @@ from gmscreen.ui.game_ui import game_part
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.character_fields import StatRow, character_binder, points_words
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.controls import (
-    Choice,
-    Label,
-    LineBox,
-    Notice,
-    boxed,
-    button,
-    column,
-    form,
-    row,
-    scrolling,
-)
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.inputs import Choice, LineBox
+from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.layout import boxed, column, row, scrolling
+from gmscreen.ui.widgets.rows import Rows
 
 
 class SheetPanel(Panel):
@@ -38,7 +31,7 @@ class SheetPanel(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.binder = character_binder(self)
-        self.rows: QFormLayout = form()
+        self.rows = Rows()
         self._findings: list[tuple[tuple[str, ...], Notice]] = []
         self._portrait_shown: str | None = None
         self.name = self.first_focus = self.binder.line("name", "Name", "Unnamed")
@@ -70,17 +63,17 @@ class SheetPanel(Panel):
     def heading(self, text: str) -> Label:
         label = Label(text, "heading")
         label.setContentsMargins(0, scaled(8), 0, 0)
-        self.rows.addRow(label)
+        self.rows.add(label)
         return label
 
     def add(self, title: str, field: QWidget | QLayout) -> QWidget:
         widget = boxed(field) if isinstance(field, QLayout) else field
-        self.rows.addRow(Label(title), widget) if title else self.rows.addRow(widget)
+        self.rows.add(widget, title)
         return widget
 
     def findings(self, *fields: str) -> None:
         self._findings.append((fields, notice := Notice()))
-        self.rows.addRow(notice)
+        self.rows.add(notice)
 
     def _add_identity(self) -> None:
         self.player = LineBox("Player", "The player's name")
@@ -161,7 +154,6 @@ class SheetPanel(Panel):
         self.portrait.setVisible(bool(character.portrait))
         self._remove_portrait.setVisible(bool(character.portrait))
         self.editor.show(character)
-        self.rows.invalidate()  # it caches the heights of its rows, and the lists may have grown
         if character.id != self._shown:
             self._shown = character.id
             self._scroller.verticalScrollBar().setValue(0)

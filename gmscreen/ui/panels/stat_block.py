@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gmrules.character import Description
 from gmscreen.campaign.records import AnyCharacter
 from gmscreen.documents.blocks import Block, Para, Run
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.character_fields import StatRow, character_binder, points_words
-from gmscreen.ui.widgets.controls import Label, Notice, column, row
 from gmscreen.ui.widgets.health_bar import HealthBar
+from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.layout import column, row
 from gmscreen.ui.widgets.reading import Reading
 
 _LONGEST = 1_500
@@ -32,7 +33,6 @@ class StatBlock(QWidget):
     def __init__(self, panel: Panel) -> None:
         super().__init__()
         self._campaign, self._binder = panel.campaign, character_binder(panel)
-        self._shown: object = None
         self.name = self._binder.line("name", "Name", "Unnamed")
         self.name.setProperty("look", "large")
         game = panel.campaign.game
@@ -40,6 +40,7 @@ class StatBlock(QWidget):
         self.summary, self.derived = Label(look="muted", wrap=True), Label(wrap=True)
         self.faults, self.health, self.details = Notice(), HealthBar(), Reading("Stat block", spacing=3)
         self.details.setMinimumHeight(48)
+        self.details.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setLayout(
             column(
                 self.name,

@@ -18,19 +18,10 @@ from gmscreen.importing.drafts import ReadTable, spans_for
 from gmscreen.ui.choosing import AudienceButton
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
-from gmscreen.ui.widgets.controls import (
-    Label,
-    LineBox,
-    Notice,
-    add_item,
-    boxed,
-    button,
-    column,
-    context_menu,
-    menu_button,
-    on_keys,
-    row,
-)
+from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
+from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.tables import EditGrid, PickList
 
 _BLANK = RandomTable("New table", "d6", tuple(Row(((n, n),), "") for n in range(1, 7)))
@@ -76,10 +67,13 @@ class Tables(Panel):
         left = column((self.list, 1), row(self.paste, importer, menu_button("More", self._fill_menu)))
         self._right = boxed(
             column(
-                row((self.name, 1), self.die, menu_button("Rows", self._fill_row_menu)), (self.rows, 1), self.warnings,
-                row((self.real_dice, 1), self.audience, self.roll), self.result,
+                row((self.name, 1), self.die, menu_button("Rows", self._fill_row_menu)),
+                (self.rows, 1),
+                self.warnings,
+                row((self.real_dice, 1), self.audience, self.roll),
+                self.result,
             )
-        )  # fmt: skip
+        )
         self.lay_out((row((left, 1), (self._right, 2)), 1))
 
     @property
@@ -128,7 +122,9 @@ class Tables(Panel):
             self.list.choose(added[0].id)
             self._show()
             self.notice.say(
-                f"Read {', '.join(f'{quoted(s.table.name)} ({len(s.table.rows)} rows)' for s in added[:6])}{'…' * (len(added) > 6)}.",
+                "Read "
+                + ", ".join(f"{quoted(s.table.name)} ({len(s.table.rows)} rows)" for s in added[:6])
+                + ("…" if added[6:] else "."),
                 False,
             )
 
@@ -138,7 +134,8 @@ class Tables(Panel):
         def read() -> list[ReadTable]:
             if not (text := QApplication.clipboard().text()).strip():
                 raise UserError(
-                    "The clipboard holds no text. Copy a table first, from a PDF, a web page or a spreadsheet."
+                    "The clipboard holds no text. Copy a table first, from a PDF, a web "
+                    "page or a spreadsheet."
                 )
             return reading.read_text(text)
 

@@ -1,4 +1,4 @@
-"""The turn order: who is up, health, distance and conditions. A letter beside each picks them as the target."""
+"""The turn order: who is up, health, distance and conditions. A letter by each picks them as target."""
 
 from functools import partial
 from string import ascii_lowercase
@@ -10,7 +10,7 @@ from gmscreen.campaign import characters, encounters, health, turn_order
 from gmscreen.campaign.records import KNOWN, AnyCharacter, Member
 from gmscreen.ui import theme
 from gmscreen.ui.panel import Panel
-from gmscreen.ui.widgets.controls import add_item, context_menu, on_keys
+from gmscreen.ui.widgets.buttons import add_item, context_menu, on_keys
 from gmscreen.ui.widgets.health_bar import SHARE, HealthDelegate
 from gmscreen.ui.widgets.tables import Grid
 
@@ -54,7 +54,7 @@ class TurnTable(Grid):
         context_menu(self, self.fill_menu)
 
     def sizeHint(self) -> QSize:
-        """Small, so that a crowd makes this table scroll rather than the whole dock. It stretches to fit its rows."""
+        """Small, so that a crowd scrolls this table and not the whole dock. It stretches to fit its rows."""
         return QSize(400, self._height_for(3))
 
     def _height_for(self, rows: int) -> int:

@@ -13,18 +13,10 @@ from gmscreen.documents.report import report_document
 from gmscreen.ui import choosing
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
-from gmscreen.ui.widgets.controls import (
-    Choice,
-    Label,
-    LineBox,
-    TextBox,
-    boxed,
-    button,
-    check,
-    column,
-    form,
-    row,
-)
+from gmscreen.ui.widgets.buttons import button, check
+from gmscreen.ui.widgets.inputs import Choice, LineBox, TextBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import boxed, column, form, row
 from gmscreen.ui.widgets.tables import Grid
 
 _STATES = {"missing": "⚠ missing", "standing": "standing orders", "in": "in", "resolved": "✓ resolved"}
@@ -217,7 +209,8 @@ class Turns(Panel):
         if unsent and self._armed != "next":
             self._arm("next")
             self.notice.say(
-                f"No report is marked as sent for {', '.join(unsent)}. Their news will carry over to the next turn."
+                f"No report is marked as sent for {', '.join(unsent)}. "
+                "Their news will carry over to the next turn."
             )
         elif self.run(lambda: turns.begin_next(self.campaign)):
             self.tabs.setCurrentIndex(0)

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox
 
-from gmscreen.ui.widgets.controls import Choice, LineBox, NumberBox, TextBox, check
+from gmscreen.ui.widgets.buttons import check
+from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox, TextBox
 
 Change = Callable[[Any], Any]
 

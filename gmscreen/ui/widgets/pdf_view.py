@@ -9,7 +9,9 @@ from PySide6.QtGui import QColor, QImage, QPageLayout, QPainter, QPaintEvent, QW
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gmscreen.ui import theme
-from gmscreen.ui.widgets.controls import Label, button, column, row
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import column, row
 
 if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter

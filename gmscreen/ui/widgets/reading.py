@@ -74,10 +74,16 @@ class Reading(QTextBrowser):
                     + "</tr>"
                     for y, row in enumerate(block.rows)
                 )
-                return f'<table width="100%" cellpadding="4" cellspacing="0" style="margin-bottom:8px">{"".join(rows)}</table>'
+                return (
+                    '<table width="100%" cellpadding="4" cellspacing="0" '
+                    f'style="margin-bottom:8px">{"".join(rows)}</table>'
+                )
             case b.Picture():
                 self._pictures.append(block.data)
-                return f'<p align="center"><img src="picture:{len(self._pictures) - 1}"><br>{escaped(block.caption)}</p>'
+                return (
+                    '<p align="center"><img '
+                    f'src="picture:{len(self._pictures) - 1}"><br>{escaped(block.caption)}</p>'
+                )
             case b.Group():
                 return "".join(map(self._html, block.blocks))
         return "<hr>" if isinstance(block, b.Marker) else ""

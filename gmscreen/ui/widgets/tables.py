@@ -19,7 +19,9 @@ from PySide6.QtWidgets import (
 )
 
 from gmscreen.ui import theme
-from gmscreen.ui.widgets.controls import Act, Choice, LineBox, named, tip
+from gmscreen.ui.widgets.buttons import Act
+from gmscreen.ui.widgets.inputs import Choice, LineBox, named
+from gmscreen.ui.widgets.labels import tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT = 21

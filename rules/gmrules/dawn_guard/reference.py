@@ -77,7 +77,8 @@ def topics(house_rules: Mapping[str, str]) -> list[Topic]:
                 rule("When two living things are opposed, each rolls, with a stat added."),
                 switch_ruling(CONTEST, house_rules["contest"]),
                 ruling(
-                    "The GM names each side's roll and stat: Tarentino and Body unless the story says otherwise."
+                    "The GM names each side's roll and stat: "
+                    "Tarentino and Body unless the story says otherwise."
                 ),
             ),
             (
@@ -125,7 +126,8 @@ def topics(house_rules: Mapping[str, str]) -> list[Topic]:
                     "issue ends, and a condition can last until then."
                 ),
                 rule(
-                    f"From near to far the bands are {', '.join(BANDS)}. In a panel you move as many as your speed."
+                    f"From near to far the bands are {', '.join(BANDS)}. "
+                    "In a panel you move as many as your speed."
                 ),
                 ruling("Bands are measured from the party. They are advice, and forbid nothing."),
             ),
@@ -134,7 +136,8 @@ def topics(house_rules: Mapping[str, str]) -> list[Topic]:
             "Metaphor",
             (
                 rule(
-                    "Players must speak of strange things in everyday metaphor. To describe one plainly, or fix "
+                    "Players must speak of strange things in everyday metaphor. "
+                    "To describe one plainly, or fix "
                     "its time, place, form or habits, makes it more real, more dangerous and nearer."
                 ),
                 ruling("Only the GM sees a thing's true description. Players always get the metaphor."),
@@ -145,14 +148,17 @@ def topics(house_rules: Mapping[str, str]) -> list[Topic]:
             "Characters",
             (
                 rule(
-                    f"Body, Mind and Soul: {c.AVERAGE} is average, 8 very good, {c.HUMAN_LIMIT} the most a human has."
+                    f"Body, Mind and Soul: {c.AVERAGE} is average, 8 very good, {c.HUMAN_LIMIT} "
+                    "the most a human has."
                 ),
                 rule(
-                    f"{c.BUDGET} points buy stats and unusual equipment, at a point a syllable. Whatever is in "
+                    f"{c.BUDGET} points buy stats and unusual equipment, at a point a syllable. "
+                    "Whatever is in "
                     "the player's own pockets is free."
                 ),
                 rule(
-                    f"Health is (Body + Soul) × {c.HEALTH_PER_POINT}. Combat value is {c.COMBAT} and defence value "
+                    f"Health is (Body + Soul) × {c.HEALTH_PER_POINT}. "
+                    f"Combat value is {c.COMBAT} and defence value "
                     f"{c.DEFENCE}. Speed is 1, or 2 with Body {c.FAST_BODY} or more."
                 ),
                 ruling(
@@ -169,7 +175,8 @@ def topics(house_rules: Mapping[str, str]) -> list[Topic]:
                     "Equipment adds nothing to a roll. It makes a deed possible, or earns an easier roll."
                 ),
                 ruling(
-                    "A stat may be 0, but not Body and Soul together. Spare points are a note; too many, a fault."
+                    "A stat may be 0, but not Body and Soul together. Spare points are a note; "
+                    "too many, a fault."
                 ),
                 ruling(
                     f"An NPC may have its own budget, stats above {c.HUMAN_LIMIT}, and its own health (up to "
@@ -182,7 +189,8 @@ def topics(house_rules: Mapping[str, str]) -> list[Topic]:
             "Forecasts",
             (
                 ruling(
-                    "A duel forecast has the first named attack first and turns alternate. Every Choice is taken "
+                    "A duel forecast has the first named attack first and turns alternate. "
+                    "Every Choice is taken "
                     "as damage, and in every Bloodbath each takes the other's dice."
                 ),
             ),

@@ -46,7 +46,7 @@ class KnownSpell(Value, frozen=True):
 
 
 class GloranthanSheet(Sheet, frozen=True, kw_only=True):
-    """`priest` and `lord` are the tests that the GM ticks. `gained` is how far each stat has moved in play."""
+    """`priest` and `lord` are the tests that the GM ticks. `gained` is how far each stat moved in play."""
 
     race: Race | None = None
     cult: Cult | None = None

@@ -1,0 +1,160 @@
+"""Boxes to type in and lists to pick from. Each has an accessible name."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+)
+
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.buttons import Act
+
+
+def _is_undo(event: QEvent) -> bool:
+    if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+        return False
+    return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+
+
+class LineBox(QLineEdit):
+    """Undo goes to the campaign, unless this holds typing that the campaign knows nothing of."""
+
+    def __init__(self, name: str, hint: str = "", enter: Act | None = None, stored: bool = False) -> None:
+        super().__init__(placeholderText=hint, maxLength=1_000_000)
+        self.setAccessibleName(name)
+        self._stored = stored
+        if enter:
+            self.returnPressed.connect(enter)
+
+    def event(self, event: QEvent) -> bool:
+        if _is_undo(event) and (self._stored or not (self.text() and self.isModified())):
+            event.ignore()
+            return False
+        return super().event(event)
+
+    def show_text(self, text: str) -> None:
+        if text != self.text():
+            self.setText(text)
+            self.setCursorPosition(len(text) * self.hasFocus())
+
+
+class TextBox(QPlainTextEdit):
+    """With `lines`, it grows to fit its text up to that many. With `enter`, Shift+Enter starts a new line."""
+
+    def __init__(
+        self, name: str, hint: str = "", lines: int = 0, enter: Act | None = None, stored: bool = True
+    ) -> None:
+        super().__init__(placeholderText=hint, tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self._lines, self._enter, self._stored = lines, enter, stored
+        if lines:
+            self.textChanged.connect(self._fit)
+            self._fit()
+
+    def _fit(self) -> None:
+        lines = min(self._lines, max(1, round(self.document().size().height())))
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 12)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._lines:
+            self._fit()
+
+    def event(self, event: QEvent) -> bool:
+        if _is_undo(event) and (self._stored or self.document().isEmpty()):
+            event.ignore()
+            return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if self._enter and entered and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._enter()
+        else:
+            super().keyPressEvent(event)
+
+    def show_text(self, text: str) -> None:
+        if text != self.toPlainText():
+            with QSignalBlocker(self):
+                self.setPlainText(text)
+            if self._lines:
+                self._fit()
+
+
+class NumberBox(QSpinBox):
+    def __init__(self, name: str, least: int, most: int, value: int = 0, width: int = 54) -> None:
+        super().__init__(minimum=least, maximum=most, value=value)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._width = width
+
+    def sizeHint(self) -> QSize:
+        return QSize(scaled(self._width), super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def event(self, event: QEvent) -> bool:
+        if _is_undo(event):
+            event.ignore()
+            return False
+        return super().event(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling a sheet must not change the numbers that pass under the pointer.
+        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+
+    def show_value(self, value: int) -> None:
+        if value != self.value():
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+
+class Choice(QComboBox):
+    """`picked` is called only when the user picks."""
+
+    def __init__(
+        self, name: str, options: Iterable[tuple[Any, str]] = (), picked: Act | None = None, letters: int = 8
+    ) -> None:
+        super().__init__(maxVisibleItems=18, minimumContentsLength=letters)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._options: list[tuple[Any, str]] = []
+        self.offer(options)
+        if picked:
+            self.activated.connect(lambda _: picked())
+
+    @property
+    def value(self) -> Any:
+        return (
+            self._options[self.currentIndex()][0] if 0 <= self.currentIndex() < len(self._options) else None
+        )
+
+    def offer(self, options: Iterable[tuple[Any, str]]) -> None:
+        """Keeps the current choice if it is still on offer."""
+        if (new := list(options)) != self._options:
+            value, self._options = self.value, new
+            self.clear()
+            self.addItems([" ".join(text[:200].split()) for _, text in new])
+            self.choose(value)
+
+    def choose(self, value: Any) -> None:
+        self.setCurrentIndex(next((i for i, option in enumerate(self._options) if option[0] == value), 0))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(scaled(420), self.view().sizeHintForColumn(0) + scaled(24)))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+
+
+def named(names: Iterable[str]) -> list[tuple[str, str]]:
+    return [(name, name) for name in names]
