@@ -2,7 +2,9 @@
 
 python3 run.py [FILE or COMMAND]    open the window, or run a command
 python3 run.py --test [PYTEST ARGS] run the tests
-python3 run.py --setup EXTRAS       only set up, with extras such as dev or bundle
+python3 run.py --bench [PARTS]      run the benchmark
+python3 run.py --bundle             build the bundle that needs no Python, in dist
+python3 run.py --setup EXTRAS       only set up, with extras such as dev
 """
 
 import hashlib
@@ -15,6 +17,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# Flag -> the extras that it needs, and what Python runs.
+TASKS = {
+    "--test": ("test", ["-m", "pytest", "-q", "-n", "auto"]),
+    "--bench": ("dev", ["-m", "benchmarks"]),
+    "--bundle": ("bundle", ["packaging/build_bundle.py"]),
+}
 
 
 def apt_install(packages: "list[str]") -> None:
@@ -79,9 +87,10 @@ def main(arguments: "list[str]") -> int:
     if arguments[:1] == ["--setup"]:
         set_up(",".join(arguments[1:]))
         return 0
-    if arguments[:1] == ["--test"]:
-        set_up("test")
-        return subprocess.call([str(PYTHON), "-m", "pytest", "-q", "-n", "auto", *arguments[1:]], cwd=ROOT)
+    if arguments and arguments[0] in TASKS:
+        extras, task = TASKS[arguments[0]]
+        set_up(extras)
+        return subprocess.call([str(PYTHON), *task, *arguments[1:]], cwd=ROOT)
     set_up("")
     command = [str(PYTHON), "-m", "gmscreen", *arguments]
     if os.name != "nt":

@@ -1,5 +1,6 @@
 """Undo and redo. The journal keeps each row before and after, so no action writes its own undo."""
 
+import zlib
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -115,15 +116,16 @@ class Journal:
     def clear(self) -> None:
         self._database.run(_steps.delete())
 
-    def _decode(self, text: str) -> list[RowChange]:
+    def _decode(self, packed: bytes) -> list[RowChange]:
         try:
-            return msgspec.json.decode(text, type=list[RowChange])
-        except msgspec.DecodeError as error:
+            return msgspec.json.decode(zlib.decompress(packed), type=list[RowChange])
+        except (msgspec.DecodeError, zlib.error, TypeError) as error:
             raise damaged(self._database.path, f"its undo history: {error}") from None
 
 
-def _encode(changes: list[RowChange]) -> str:
-    return msgspec.json.encode(changes).decode()
+def _encode(changes: list[RowChange]) -> bytes:
+    """Before and after are nearly the same text, which would otherwise make up most of the file."""
+    return zlib.compress(msgspec.json.encode(changes))
 
 
 def _merge(changes: dict[tuple[str, int], RowChange], change: RowChange) -> None:

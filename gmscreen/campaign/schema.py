@@ -50,7 +50,7 @@ journal = Table(
     Column("label", Text, nullable=False),
     Column("run", Text, nullable=False),
     Column("undone", Boolean, nullable=False),
-    Column("changes", Text, nullable=False),
+    Column("changes", LargeBinary, nullable=False),
     Index("journal_by_state", "undone"),
     sqlite_autoincrement=True,
 )

@@ -68,7 +68,7 @@ def upgrade() -> None:
         Column("label", Text, nullable=False),
         Column("run", Text, nullable=False),
         Column("undone", Boolean, nullable=False),
-        Column("changes", Text, nullable=False),
+        Column("changes", LargeBinary, nullable=False),
         sqlite_autoincrement=True,
     )
     op.create_index("journal_by_state", "journal", ["undone"])

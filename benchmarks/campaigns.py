@@ -1,0 +1,54 @@
+"""Campaigns of any length, made by playing through the real actions."""
+
+from pathlib import Path
+from random import Random
+
+from gmrules.content import PhraseList
+from gmrules.dice import SeededDice
+from gmrules.orders import Order
+from gmrules.people import Request
+from gmscreen.campaign import characters, encounters, exchanges, log
+from gmscreen.campaign.opening import create, open_campaign
+from gmscreen.campaign.records import EVERYONE, GM_ONLY
+from gmscreen.campaign.store import Campaign
+
+_ENTRIES_A_SESSION = 200
+_ENTRIES_A_SCENE = 40
+
+
+def _generate(campaign: Campaign, count: int, seed: int, pc: bool = False) -> list[int]:
+    return [c.id for c in characters.generate(campaign, Order(Request(pc=pc), count), seed)] if count else []
+
+
+def _play_session(campaign: Campaign, party: list[int], newcomers: int, random: Random) -> None:
+    game, dice = campaign.game, SeededDice(random.getrandbits(32))
+    lines = [line for phrases in game.content.all(PhraseList) for line in phrases.lines]
+    foes = _generate(campaign, newcomers, random.getrandbits(32))
+    last = campaign.log.next_id() + _ENTRIES_A_SESSION
+    log.start_session(campaign)
+    while (number := campaign.log.next_id()) < last:
+        kind = random.random()
+        if number % _ENTRIES_A_SCENE == 2:
+            log.note(campaign, random.choice(lines)[:40], kind="scene")
+        elif kind < 0.4:
+            pair = (campaign.characters[random.choice(side)] for side in (party, foes))
+            exchanges.play_alone(campaign, game.declare(*pair), dice)
+        elif kind < 0.7:
+            log.roll_dice(campaign, random.choice(("2d6", "d20+3", "4d6kh3")), dice)
+        else:
+            text = " ".join(random.sample(lines, random.randint(1, 3)))
+            log.note(campaign, text, GM_ONLY if kind > 0.95 else EVERYONE)
+
+
+def build(path: Path, game: str, entries: int, people: int) -> Path:
+    """It ends with four fresh player characters facing six fresh foes, who count among `people`."""
+    create(path, game)
+    random, sessions = Random(1), entries // _ENTRIES_A_SESSION
+    # Each action keeps its own undo step, as in play. Only the commits are spared.
+    with open_campaign(path) as campaign, campaign.database.transaction():
+        party = _generate(campaign, 4 if sessions else 0, 1, pc=True)
+        for done in range(sessions):
+            newcomers = (people - 10 - len(campaign.characters.by_id)) // (sessions - done)
+            _play_session(campaign, party, newcomers, random)
+        encounters.join(campaign, _generate(campaign, 4, 2, pc=True) + _generate(campaign, 6, 3))
+    return path

@@ -1,0 +1,47 @@
+"""Making NPCs, and importing ten times as much."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.measuring import FRAME, Row, at_most, duration, medians, timed
+from gmrules.games import GAMES
+from gmrules.people import Chance, Request
+from gmscreen.campaign.opening import create, open_campaign
+from gmscreen.campaign.starter import build_game
+from gmscreen.importing import rosters, tables
+
+_ROWS = (900, 9_000)
+
+
+def _import_roster(source: Path) -> None:
+    path = source.with_suffix(".gmscreen")
+    path.unlink(missing_ok=True)
+    create(path, "glorantha")
+    with open_campaign(path) as campaign:
+        rosters.add_all(campaign, rosters.read_file(campaign.game, source))
+
+
+def _tenfold(what: str, path: Path, head: str, line: str, read: Callable[[Path], object]) -> Row:
+    paths = [path.with_stem(f"{path.stem}-{rows}") for rows in _ROWS]
+    for own, rows in zip(paths, _ROWS, strict=True):
+        own.write_text(head + "".join(line.format(n=n) for n in range(1, rows + 1)), encoding="utf-8")
+    small, large = medians(3, *(partial(read, own) for own in paths))
+    return at_most(f"{what} of {_ROWS[1]:,} rows, beside {_ROWS[0]:,}", large, small, 12)
+
+
+def measure(folder: Path) -> Iterator[Row]:
+    for game in map(build_game, GAMES):
+        generate = partial(game.generate, Request(), Chance(1))
+        times = [timed(generate) for _ in range(1_000)]
+        what, slowest = f"1,000 NPCs for {game.title}", max(times)
+        yield Row(
+            what, duration(sum(times)), "", f"slowest {duration(slowest)}", "≤ 1 frame", slowest <= FRAME
+        )
+    line = "Guard {n},Duck,2,3,3,3,4,3,2,Sword\n"
+    head = "Name,Race,Phs,Con,Prc,Pow,Dex,Cha,Rank,Primary\n"
+    yield _tenfold("Roster", folder / "roster.csv", head, line, _import_roster)
+    yield _tenfold("CSV table", folder / "table.csv", "Roll,Result\n", "{n},Omen {n}\n", tables.read_file)
+    yield _tenfold(
+        "Pasted table", folder / "pasted.txt", "Omens\n", "{n} An omen\nthat wraps\n", tables.read_file
+    )

@@ -1,0 +1,16 @@
+"""The yardstick for launch and memory: SQLAlchemy's ORM and an empty Qt window."""
+
+import sys
+from importlib import import_module
+
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+import_module("sqlalchemy.orm")
+application = QApplication([])
+window = QMainWindow()
+window.show()
+while not window.windowHandle().isExposed():
+    application.processEvents()
+application.processEvents()
+print("ready", flush=True)
+sys.stdin.readline()
