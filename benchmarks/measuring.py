@@ -14,11 +14,12 @@ class Row(NamedTuple):
     ours: str
     beside: str
     result: str
-    target: str
-    met: bool
+    target: str = ""
+    met: bool = True
 
     def __str__(self) -> str:
-        return f"| {' | '.join(self[:5])} | {'yes' if self.met else '**no**'} |"
+        verdict = "yes" if self.met else "**no**"
+        return f"| {' | '.join(self[:5])} | {verdict * bool(self.target)} |"
 
 
 def duration(seconds: float) -> str:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -11,34 +12,47 @@ from time import perf_counter
 import psutil
 
 from benchmarks import campaigns
-from benchmarks.measuring import Row, at_most, in_frames, percentile_95
+from benchmarks.measuring import Row, at_most, duration, in_frames, percentile_95
 from gmrules.games import GAMES
 
 _PROBES = Path(__file__).parent / "probes"
 _LAUNCHES = 9
+_SITTINGS = 4
 _ACTIONS = ("roll", "exchange", "new NPC", "undo")
 
 
-def _launch(probe: str, *arguments: Path) -> tuple[float, int]:
-    """Seconds until the probe is ready, and its resident memory then."""
-    began = perf_counter()
+def _launch(probe: str, *arguments: Path) -> tuple[float, float, int]:
+    """Seconds until the probe can roll, and until it is all drawn; and its memory once it has settled."""
+    began, seconds = perf_counter(), []
     command: list[str | Path] = [sys.executable, _PROBES / probe, *arguments]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout and process.stdout.readline() == "ready\n"
-        found = perf_counter() - began, psutil.Process(process.pid).memory_info().rss
+        for stage in ("can roll", "drawn", "settled"):
+            assert process.stdout and process.stdout.readline().strip() == stage
+            seconds.append(perf_counter() - began)
+        memory = psutil.Process(process.pid).memory_info().rss
         process.communicate("\n")
-    return found
+    return seconds[0], seconds[1], memory
 
 
-def _key_times(campaign: Path) -> dict[str, list[float]]:
-    return dict(json.loads(subprocess.check_output([sys.executable, _PROBES / "keys.py", campaign])))
+def _key_times(*paths: Path) -> list[dict[str, list[float]]]:
+    """The campaigns take turns, so that a slow spell of the machine falls on both."""
+    pooled: list[dict[str, list[float]]] = [defaultdict(list) for _ in paths]
+    for _ in range(_SITTINGS):
+        for own, path in zip(pooled, paths, strict=True):
+            output = subprocess.check_output([sys.executable, _PROBES / "keys.py", path])
+            for action, times in json.loads(output).items():
+                own[action] += times
+    return pooled
 
 
 def _launch_rows(title: str, big: Path) -> Iterator[Row]:
     # The first round only fills the caches.
     rounds = [(*_launch("launch.py", big), *_launch("empty.py")) for _ in range(_LAUNCHES + 1)][1:]
-    our_time, our_memory, their_time, their_memory = map(median, zip(*rounds, strict=True))
-    yield at_most(f"{title}: launch to first roll", our_time, their_time, 1.5)
+    can_roll, drawn, our_memory, empty, _, their_memory = map(median, zip(*rounds, strict=True))
+    yield at_most(f"{title}: launch to first roll", can_roll, empty, 1.5)
+    yield Row(
+        f"{title}: launch to every dock drawn", duration(drawn), duration(empty), f"{drawn / empty:.2f}x"
+    )
     yield at_most(f"{title}: memory", our_memory, their_memory, 2, lambda size: f"{size / 1e6:.0f} MB")
 
 
@@ -48,7 +62,7 @@ def measure(folder: Path) -> Iterator[Row]:
         big = campaigns.build(folder / f"big-{game}.gmscreen", game, 100_000, 5_000)
         new = campaigns.build(folder / f"new-{game}.gmscreen", game, 0, 10)
         yield from _launch_rows(title, big)
-        in_big, in_new = _key_times(big), _key_times(new)
+        in_big, in_new = _key_times(big, new)
         for action in _ACTIONS:
             yield in_frames(f"{title}: {action}, 95th percentile", percentile_95(in_big[action]), 1)
             yield at_most(

@@ -46,7 +46,7 @@ def open_window(game: str, look: str, size: tuple[int, int] = (1366, 745)) -> Wi
     window = Window(open_campaign(example(game)))
     window.showNormal()
     window.resize(*size)
-    QTest.qWait(200)
+    QTest.qWait(700)
     window.arrange("Play")
     return window
 

@@ -12,5 +12,5 @@ window.show()
 while not window.windowHandle().isExposed():
     application.processEvents()
 application.processEvents()
-print("ready", flush=True)
+print("can roll", "drawn", "settled", sep="\n", flush=True)
 sys.stdin.readline()

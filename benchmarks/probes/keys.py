@@ -7,14 +7,14 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QAbstractEventDispatcher, QEvent, QEventLoop, QObject, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gmscreen.ui.launch import start
 from gmscreen.ui.window import Window
 
-_PRESSES = 200
+_PRESSES = 60
 _EXCHANGES_A_FIGHT = 4
 _SEARCHES = ("the", "dice", "a", "wound", "grave", "old man", "nowhere to be found", "2d6", "Z")
 _ENTER, _CONTROL, _PLAIN = (
@@ -44,8 +44,8 @@ class Keyboard:
         steps = self.window.campaign.database.sql("SELECT total_changes()")
         self._painted.seen, began = False, perf_counter()
         QTest.keyClick(target, key, modifier)
-        for _ in range(2):  # the second pass paints whatever the first has moved
-            QApplication.processEvents()
+        while QAbstractEventDispatcher.instance().processEvents(QEventLoop.ProcessEventsFlag.AllEvents):
+            pass  # until nothing is left to lay out or paint
         self.times[what].append(perf_counter() - began)
         saved = steps != self.window.campaign.database.sql("SELECT total_changes()")
         assert self._painted.seen and (saved or what == "search"), f"{what} did nothing"
@@ -61,7 +61,7 @@ class Keyboard:
 
     def search(self) -> None:
         panel: Any = self.window.docks["log"].panel
-        for query in _SEARCHES * 5:
+        for query in _SEARCHES:
             self.window.bring("log", "search")
             panel.search.setText(query[:-1])
             self.press("search", Qt.Key(ord(query[-1].upper())))

@@ -1,4 +1,4 @@
-"""Opens a campaign as the app does, and is ready once a roll has been saved and painted."""
+"""Opens a campaign as the app does, and says when a roll is painted, and when every dock is."""
 
 import sys
 from pathlib import Path
@@ -8,13 +8,24 @@ from gmscreen.ui.launch import start
 
 window = start(Path(sys.argv[1]))
 
-from PySide6.QtWidgets import QApplication  # noqa: E402 (the app must be the one to load Qt)
+# The app must be the one to load Qt.
+from PySide6.QtCore import QEventLoop, QTimer  # noqa: E402
+from PySide6.QtWidgets import QApplication  # noqa: E402
 
 while not window.windowHandle().isExposed():
     QApplication.processEvents()
 tray: Any = window.docks["dice"].panel
 tray.buttons["2d6"].click()
+QApplication.sendPostedEvents()  # paints
+print("can roll", flush=True)
+while not window.filler.done:
+    QApplication.processEvents()
 QApplication.processEvents()
-print("ready", flush=True)
+print("drawn", flush=True)
+loop = QEventLoop()
+QTimer.singleShot(1000, loop.quit)  # the forecast and the backup begin by themselves
+loop.exec()
+window.backer.stop()
+print("settled", flush=True)
 sys.stdin.readline()
 window.close()

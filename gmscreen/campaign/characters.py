@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -18,8 +19,8 @@ from gmscreen.campaign.disguise import cover_name
 from gmscreen.campaign.records import GM_ONLY, AnyCharacter, Character, Known, Template
 from gmscreen.campaign.store import Campaign
 
-# How many of the newest characters the generator tries not to echo.
-_RECENT = 120
+# How many of the newest characters the generator won't copy a whole name from, and won't echo at all.
+_NAMED, _RECENT = 1_000, 120
 
 
 class Newcomer(NamedTuple):
@@ -65,9 +66,9 @@ def chance_for(campaign: Campaign, seed: int | None = None) -> Chance:
     """With a seed the campaign is ignored, so that the seed gives the same result anywhere."""
     if seed is not None:
         return Chance(seed)
-    sheets = [character.sheet for character in campaign.characters.by_id.values()]
+    sheets = [character.sheet for character in islice(reversed(campaign.characters.by_id.values()), _NAMED)]
     used = {sheet.name for sheet in sheets}
-    for sheet in sheets[-_RECENT:]:
+    for sheet in sheets[:_RECENT]:
         used.update(sheet.name.split(" ", 1), (getattr(sheet, field) for field in PERSONAL))
     return Chance(used=used)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from sqlalchemy import ColumnElement, func, select, tuple_
+from sqlalchemy import ColumnElement, bindparam, func, select, tuple_
 
 from gmrules import UserError
 from gmscreen.campaign import schema
@@ -15,6 +15,7 @@ from gmscreen.campaign.shelf import Codec
 _PAGE = 1_000
 _columns = schema.entries.c
 _DATA = select(_columns.data)
+_LATEST = _DATA.order_by(_columns.position.desc(), _columns.id.desc()).limit(bindparam("count"))
 _KEY = tuple_(_columns.position, _columns.id)
 # The index finds whole words and their starts, which is no help in scripts written without spaces.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
@@ -37,26 +38,21 @@ class Entries(Codec[Entry]):
             raise UserError("That log entry is no longer there. It may have been undone.")
         return entry
 
-    def _where(
-        self, *tests: ColumnElement[bool], limit: int | None = None, backwards: bool = False
-    ) -> list[Entry]:
-        order = [column.desc() if backwards else column for column in (_columns.position, _columns.id)]
-        return [
-            self.decode(row[0])
-            for row in self._database.run(_DATA.where(*tests).order_by(*order).limit(limit))
-        ]
+    def _where(self, *tests: ColumnElement[bool], limit: int | None = None) -> list[Entry]:
+        query = _DATA.where(*tests).order_by(_columns.position, _columns.id).limit(limit)
+        return [self.decode(row[0]) for row in self._database.run(query)]
 
-    def latest(self, count: int, before: Entry | None = None) -> list[Entry]:
-        earlier = [tuple_(before.position, before.id) > _KEY] if before else []
-        return self._where(*earlier, limit=count, backwards=True)[::-1]
+    def latest(self, count: int) -> list[Entry]:
+        return [self.decode(row[0]) for row in reversed(self._database.run(_LATEST, {"count": count}))]
 
     def in_order(
         self, session: int | None = None, since_session: int = 0, newer_than: int = 0
     ) -> Iterator[Entry]:
         tests = [_columns.session == session] if session is not None else []
-        tests += [_columns.session >= since_session] * bool(since_session) + [
-            _columns.id > newer_than
-        ] * bool(newer_than)
+        if since_session:
+            tests.append(_columns.session >= since_session)
+        if newer_than:
+            tests.append(_columns.id > newer_than)
         page_of = partial(self._where, *tests, limit=_PAGE)
         page = page_of()
         while page:

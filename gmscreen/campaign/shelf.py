@@ -9,7 +9,7 @@ from sqlalchemy import Table, select
 
 from gmrules import UserError
 from gmscreen.campaign.database import Database, damaged
-from gmscreen.campaign.journal import Journal, RowChange
+from gmscreen.campaign.journal import Journal, RowChange, statements
 
 
 class Record(Protocol):
@@ -61,34 +61,44 @@ class Codec(Generic[R]):
 
 
 class Shelf(Codec[R]):
-    """Loaded whole on first use, in order of id."""
+    """Reads records one at a time until all are wanted, and keeps whatever it has read."""
 
-    _cache: dict[int, R] | None = None
+    def __init__(self, database: Database, journal: Journal, table: Table, kind: Any) -> None:
+        super().__init__(database, journal, table, kind)
+        self._cache: dict[int, R] = {}
+        self._whole = False
 
     @property
     def by_id(self) -> dict[int, R]:
-        if self._cache is None:
+        """In order of id."""
+        if not self._whole:
             rows = self._database.run(select(self.table.c.id, self.table.c.data).order_by(self.table.c.id))
-            self._cache = {row_id: self.decode(data) for row_id, data in rows}
+            self._cache = {row_id: self._cache.get(row_id) or self.decode(data) for row_id, data in rows}
+            self._whole = True
         return self._cache
 
     def __iter__(self) -> Iterator[R]:
         return iter(list(self.by_id.values()))
 
     def __getitem__(self, record_id: int) -> R:
-        if record_id not in self.by_id:
+        if (record := self.get(record_id)) is None:
             raise UserError(
                 "That is no longer in the campaign. It may have been undone, or changed elsewhere."
             )
-        return self.by_id[record_id]
+        return record
 
     def get(self, record_id: int | None) -> R | None:
-        return None if record_id is None else self.by_id.get(record_id)
+        if record_id is None:
+            return None
+        if not (self._whole or record_id in self._cache):
+            for row in self._database.run(statements(self.table).read, {"wanted": record_id}):
+                self._cache[record_id] = self.decode(row.data)
+        return self._cache.get(record_id)
 
     def put(self, record: R) -> R:
         data, record = self.checked(record)
         self._journal.write(self.table, record.id, {"id": record.id, "data": data})
-        self.by_id[record.id] = record
+        self._cache[record.id] = record
         return record
 
     def change(self, record_id: int, **changes: Any) -> R:
@@ -97,15 +107,15 @@ class Shelf(Codec[R]):
 
     def remove(self, record_id: int) -> None:
         self._journal.write(self.table, record_id, None)
-        self.by_id.pop(record_id, None)
+        self._cache.pop(record_id, None)
 
     def forget(self) -> None:
-        self._cache = None
+        self._cache, self._whole = {}, False
 
     def catch_up(self, changes: Iterable[RowChange]) -> None:
         """After undo or redo, mend the cache rather than load it all again."""
         for change in changes:
-            if self._cache is None or change.table != self.table.name:
+            if change.table != self.table.name:
                 continue
             if change.after is None:
                 self._cache.pop(change.id, None)

@@ -1,7 +1,7 @@
 """Putting a game together from the rules' own content, the starter set and the campaign's house content."""
 
 import tomllib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 
 from gmrules.content import Content, Item, read_items
@@ -27,10 +27,16 @@ def build_game(
     house_content: Iterable[HouseItem] = (),
 ) -> AnyGame:
     game = game_type(game_id)
-    items = {(item.key, item.id): item for item in starter_items(game_id)}
-    for house in house_content:
-        if house.item is None:
-            items.pop((house.kind, house.item_id), None)
-        else:
-            [items[house.kind, house.item_id]] = read_items({house.kind: [house.item]}, game.content_kinds)
-    return game(Content(items.values()), house_rules, unsuitable)
+    changes = {
+        (own.kind, own.item_id): read_items({own.kind: [own.item]}, game.content_kinds)[0]
+        if own.item
+        else None
+        for own in house_content
+    }
+
+    def items() -> Iterator[Item]:
+        """Not run until something is looked up, since a plain roll needs no content."""
+        starter: dict[tuple[str, str], Item | None] = {(i.key, i.id): i for i in starter_items(game_id)}
+        yield from filter(None, (starter | changes).values())
+
+    return game(Content(items()), house_rules, unsuitable)

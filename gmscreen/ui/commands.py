@@ -141,7 +141,7 @@ def _fight(window: "Window") -> Iterator[Command]:
     for unit in campaign.game.clock:
         advance = partial(encounters.advance_clock, campaign, unit)
         yield Command(f"end-{unit}", "Fight", f"End the {unit}", advance, group=2)
-    yield from game_part(campaign.game.id, "exchange").commands(desk)
+    yield from game_part(campaign.game.id, "commands").commands(desk)
 
 
 def _players(window: "Window") -> Iterator[Command]:

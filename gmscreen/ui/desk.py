@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from gmrules import UserError
@@ -13,8 +13,16 @@ from gmscreen.campaign.disguise import cover_name
 from gmscreen.campaign.records import AnyCharacter
 from gmscreen.campaign.store import Campaign, Changes
 from gmscreen.ui.jobs import Recipe
+from gmscreen.ui.roster_index import RosterIndex
 
 _WATCH_MS = 500
+_NESTING = 8
+
+
+def settle_layouts() -> None:
+    """A change of size climbs one level for each turn of the event loop, and Qt would paint at every one."""
+    for _ in range(_NESTING):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 class Desk(QObject):
@@ -30,7 +38,8 @@ class Desk(QObject):
     def __init__(self, campaign: Campaign, parent: QObject) -> None:
         super().__init__(parent)
         self.campaign = campaign
-        self.selection: int | None = None
+        self.selection: int | None = 1
+        self.roster = RosterIndex(campaign)
         self._held: list[Changes] | None = None
         self.typing_run = uuid.uuid4().hex
         campaign.listeners.append(self._announce)
@@ -109,6 +118,7 @@ class Desk(QObject):
         return before != self.selection
 
     def _announce(self, changes: Changes) -> None:
+        self.roster.catch_up(changes)
         if self._held is not None:
             self._held.append(changes)
             return
@@ -116,6 +126,7 @@ class Desk(QObject):
         self.changed.emit(changes)
         if moved:
             self.selected.emit()
+        settle_layouts()
 
     def _look_for_other_writers(self) -> None:
         # While another program holds the lock nothing is new, and waiting would freeze the window.

@@ -5,5 +5,5 @@ from typing import Any
 
 
 def game_part(game_id: str, module: str) -> Any:
-    """A module of the game's sub-package: `exchange`, `editor` or `tray`, imported when first needed."""
+    """A module of the game's sub-package, imported when needed: `commands`, `exchange`, `editor`, `tray`."""
     return import_module(f"gmscreen.ui.{game_id.replace('-', '_')}.{module}")

@@ -1,8 +1,7 @@
 """The worker process, and the slow work that it does. No Qt here."""
 
 from collections.abc import Callable
-from multiprocessing.connection import Connection
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gmrules import UserError
 from gmrules.dice import Odds, odds
@@ -11,12 +10,15 @@ from gmrules.game import AnyFighter
 from gmrules.people import Chance
 from gmrules.simulation import GroupForecast, simulate
 
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
 Progress = Callable[[float], None]
 # The arguments of `build_game`: far smaller to send than a game with all its content.
 Recipe = tuple[Any, ...]
 
 
-def serve(connection: Connection) -> None:
+def serve(connection: "Connection") -> None:
     """Runs jobs until the window closes the pipe. A job's last argument is its progress callback."""
     told = 0.0
 

@@ -83,6 +83,10 @@ class Panel(QWidget):
     def refresh(self) -> None:
         """Show the campaign as it is now."""
 
+    def shows(self, changes: Changes) -> bool:
+        """Whether these changes call for a `refresh`."""
+        return changes.touches(*self.watches)
+
     def changed(self, changes: Changes) -> None:
         """Called for every change, even while hidden, for a panel that keeps something cached."""
 
@@ -99,7 +103,7 @@ class Dock(QDockWidget):
         self.setObjectName(key)
         self._source, self._desk = source, desk
         self._panel: Panel | None = None
-        self.on_view = False
+        self.on_view = self.held = False
         self._stale = True
         self.visibilityChanged.connect(self._seen)
         desk.changed.connect(self._changed)
@@ -133,8 +137,15 @@ class Dock(QDockWidget):
         self.raise_()
         if self.isFloating():
             self.activateWindow()
+        self.held = False
         self._seen(True)
         return self.panel
+
+    def release(self) -> bool:
+        """A dock that is `held` stays empty until this. Returns whether it is on view."""
+        self.held = False
+        self._seen(self.on_view)
+        return self.on_view
 
     def _seen(self, visible: bool) -> None:
         self.on_view = visible
@@ -142,14 +153,14 @@ class Dock(QDockWidget):
             self._redraw()
 
     def _redraw(self) -> None:
-        self._stale = not self.on_view
-        if self.on_view:
+        self._stale = self.held or not self.on_view
+        if not self._stale:
             self.panel.refresh()
 
     def _changed(self, changes: Changes) -> None:
         if self._panel:
             self._panel.changed(changes)
-            if changes.touches(*self._panel.watches):
+            if self._panel.shows(changes):
                 self._redraw()
 
     def _selected(self) -> None:

@@ -1,5 +1,6 @@
 """Sunlight and Darkness, and text zoom."""
 
+from functools import cache
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -73,10 +74,17 @@ def scaled(pixels: float) -> int:
     return round(pixels * current.zoom / 100)
 
 
-def font(scale: float = 1, bold: bool = False) -> QFont:
+def font(scale: float = 1, bold: bool = False, struck: bool = False) -> QFont:
+    """Shared, so don't change it."""
+    return _font(scaled(_BASE_PIXELS * scale), bold, struck)
+
+
+@cache
+def _font(pixels: int, bold: bool, struck: bool) -> QFont:
     made = QFont("Inter")
-    made.setPixelSize(scaled(_BASE_PIXELS * scale))
+    made.setPixelSize(pixels)
     made.setBold(bold)
+    made.setStrikeOut(struck)
     return made
 
 

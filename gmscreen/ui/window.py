@@ -1,11 +1,12 @@
 """The main window: one for each open campaign."""
 
+import gc
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
 from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabBar, QTabWidget, QToolBar
 
 from gmrules import UserError
@@ -19,6 +20,7 @@ from gmscreen.ui import layouts, theme
 from gmscreen.ui.backing_up import Backer
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.file_commands import FileCommands, example_path
+from gmscreen.ui.filling import Filler
 from gmscreen.ui.menus import Menus
 from gmscreen.ui.panel import Dock
 from gmscreen.ui.screens import Screens
@@ -59,6 +61,7 @@ class Window(QMainWindow):
         self.desk.wanted.connect(self.bring)
         self.desk.commanded.connect(lambda name: self.menus.actions[name].trigger())
         self.desk.to_print.connect(self.open_printing)
+        self.filler = Filler(self.docks, self)
         self._changed(Changes())
         Window.everyone.append(self)
         self._restore_layout()
@@ -84,9 +87,12 @@ class Window(QMainWindow):
         self.restoreState(QByteArray(saved.layouts.get(self.campaign.game.id, b"")))
         self._banner_holder.hide()
         self.show()
-        if self.docks["npcs"].on_view:
-            self.docks["npcs"].panel.reveal(None)
         self.desk.told.emit("Ctrl+K finds anything. F1 lists the keys. Everything is saved as you go.")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.is_open:
+            self.filler.begin()
 
     def _changed(self, changes: Changes) -> None:
         self.undo_labels = self.campaign.journal.labels()
@@ -110,6 +116,7 @@ class Window(QMainWindow):
         self.banner.say(str(error), remedy)
 
     def bring(self, key: str, what: object = None) -> None:
+        self.filler.may_take_focus = False
         self.docks[key].bring_forward().reveal(what)
 
     def arrange(self, name: str) -> None:
@@ -198,6 +205,7 @@ class Window(QMainWindow):
             for dock in self.docks.values():
                 dock.blockSignals(True)
             self.desk.close()
+            gc.unfreeze()  # or what the filler froze could never be collected
         super().closeEvent(event)
 
 

@@ -1,6 +1,7 @@
 """The material that a game is built from: races, roles, names and so on."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 import msgspec
@@ -77,12 +78,18 @@ class Content:
     """Items by kind. A later item replaces an earlier one with the same id."""
 
     def __init__(self, items: Iterable[Item] = ()) -> None:
-        self._items: dict[type[Item], dict[str, Any]] = {}
-        self._named: dict[tuple[type[Item], str], Any] = {}
-        for item in map(identified, items):
-            self._items.setdefault(type(item), {})[item.id] = item
-        for kind, by_id in self._items.items():
-            self._named.update({(kind, item.name): item for item in by_id.values()})
+        self._source = items
+
+    @cached_property
+    def _items(self) -> dict[type[Item], dict[str, Any]]:
+        by_kind: dict[type[Item], dict[str, Any]] = {}
+        for item in map(identified, self._source):
+            by_kind.setdefault(type(item), {})[item.id] = item
+        return by_kind
+
+    @cached_property
+    def _named(self) -> dict[tuple[type[Item], str], Any]:
+        return {(kind, item.name): item for kind, by_id in self._items.items() for item in by_id.values()}
 
     def all(self, kind: type[ItemT]) -> list[ItemT]:
         return list(self._items.get(kind, {}).values())

@@ -21,6 +21,7 @@ def launch(qtbot):
         theme.install()
         window = first_window(path, strict=False)
         window.resize(1366, 745)
+        qtbot.waitUntil(lambda: window.filler.done)
         return activate(window)
 
     yield start

@@ -15,17 +15,15 @@ from gmrules.dice.exact import percent
 from gmrules.exchange import Result
 from gmscreen.campaign import corrections
 from gmscreen.ui import jobs
-from gmscreen.ui.commands import Command
 from gmscreen.ui.dawn_guard import breach
 from gmscreen.ui.dawn_guard.bloodbath import BloodbathDialog
-from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.exchange import ExchangeBase
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import button, check, menu_button
 from gmscreen.ui.widgets.faces import FacesStrip
 from gmscreen.ui.widgets.inputs import Choice, LineBox
-from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.labels import Caption, Label
 from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.matrix import Cell, Matrix
 from gmscreen.ui.worker import Worker
@@ -36,21 +34,13 @@ _DUEL_DELAY_MS = 250
 _QUICK_DUEL = 10_000
 
 
-def commands(desk: Desk) -> list[Command]:
-    return [
-        Command(
-            "breach", "Fight", "Record a breach of metaphor", partial(breach.record_likeliest, desk), "F8", 3
-        )
-    ]
-
-
 class _Side:
     def __init__(self, exchange: "Exchange", title: str, who: Choice) -> None:
         self.kind = Choice(
             f"{title}'s roll", ((kind, kind.capitalize()) for kind in KINDS), exchange.redraw, 7
         )
         self.stat = Choice(f"{title}'s stat", STATS.items(), exchange.redraw, 4)
-        self.working, label = Label(look="muted", wrap=True), Label(title)
+        self.working, label = Caption("muted"), Label(title)
         label.setMinimumWidth(scaled(58))
         self.layout = row(label, (who, 4), self.kind, self.stat, (self.working, 5))
         self.show(Approach())

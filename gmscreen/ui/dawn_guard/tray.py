@@ -10,7 +10,7 @@ from gmrules.dice.checks import KINDS, success_chance
 from gmrules.dice.exact import percent
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.inputs import Choice
-from gmscreen.ui.widgets.labels import ShortLabel, tip
+from gmscreen.ui.widgets.labels import Caption, tip
 from gmscreen.ui.widgets.layout import column, row
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class StatRolls(QWidget):
         self._tray = tray
         self.stat = Choice("Stat to roll on", STATS.items(), self.refresh, 5)
         self.buttons = {kind: button(kind.capitalize(), partial(self._roll, kind), "tight") for kind in KINDS}
-        self.who = ShortLabel("muted")
+        self.who = Caption("muted", elide=True)
         chooser = column(self.who, self.stat)
         chooser.setSpacing(0)
         self.setLayout(row((chooser, 4), *((own, 3) for own in self.buttons.values())))

@@ -11,7 +11,7 @@ from gmrules.glorantha.conflict import BEATEN, LOSES, WINS
 from gmrules.glorantha.declaration import Conflict
 from gmscreen.campaign import exchanges, health
 from gmscreen.ui.widgets.buttons import button
-from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.labels import Caption
 from gmscreen.ui.widgets.layout import boxed, row
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Aftermath(QWidget):
         self._exchange, self._campaign = exchange, exchange.campaign
         self._beaten: int | None = None
         self._losing: int | None = None
-        self._about = Label(look="heading", wrap=True)
+        self._about = Caption("heading", elide=True)
         self.fates = {title: button(title, partial(self._settle, fate)) for title, fate in _FATES.items()}
         self.try_escape = button("Tries to disengage (4+)", partial(self._disengage, ""))
         self.let_go = button("Gets away", partial(self._disengage, WINS))
@@ -43,6 +43,10 @@ class Aftermath(QWidget):
             boxed(row(self.try_escape, self.let_go)),
         )
         self.setLayout(row((self._about, 1), self._fates, self._escapes))
+        # Its room stays when it has nothing to ask, so that the table above doesn't jump at each exchange.
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
 
     def refresh(self) -> None:
         campaign, last = self._campaign, self._exchange.last
@@ -61,7 +65,7 @@ class Aftermath(QWidget):
         self.setVisible(bool(who := self._losing or self._beaten))
         if who:
             self._about.setText(
-                f"{campaign.characters[who].name[:22]} is {'losing' if self._losing else 'beaten'}:"
+                f"{campaign.characters[who].name[:18]} is {'losing' if self._losing else 'beaten'}:"
             )
 
     def _settle(self, fate: Condition | None) -> None:

@@ -11,8 +11,6 @@ from gmrules.glorantha import conflict, magic
 from gmrules.glorantha.character import current_pow
 from gmrules.glorantha.declaration import Conflict, Stance
 from gmscreen.campaign import turn_order
-from gmscreen.ui.commands import Command
-from gmscreen.ui.desk import Desk
 from gmscreen.ui.glorantha import margins
 from gmscreen.ui.glorantha.aftermath import Aftermath
 from gmscreen.ui.glorantha.grid import PairGrid
@@ -42,19 +40,6 @@ _OF_POW = {
     "spirit": {conflict.WINS: "Wins the round", conflict.LOSES: "Loses the round"},
     "raise": {conflict.WINS: "Gains 1 Pow", conflict.LOSES: "No gain"},
 }
-
-
-def commands(desk: Desk) -> list[Command]:
-    return [
-        Command(
-            "grid",
-            "Fight",
-            "Party against foes, or one conflict",
-            lambda: desk.wanted.emit("combat", "grid"),
-            "F7",
-            3,
-        )
-    ]
 
 
 class Exchange(ExchangeBase):

@@ -12,7 +12,7 @@ from gmrules.glorantha.declaration import Stance
 from gmrules.glorantha.tables import RACIAL_STATS
 from gmscreen.ui.widgets.buttons import add_item, menu_button
 from gmscreen.ui.widgets.inputs import Choice, NumberBox
-from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.labels import Caption, Label
 from gmscreen.ui.widgets.layout import boxed, column, row
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class StanceRow:
         self.tactics.setToolTip("Tactics: ground, armour, surprise")
         self.tactics.valueChanged.connect(exchange.redraw)
         self.more = menu_button("Helpers", self._fill, f"{title}'s helpers and wounds")
-        self.working = Label(look="muted", wrap=True)
+        self.working = Caption("muted")
         self.skilled = boxed(row((self.skill, 1), self.stat, Label("Tactics"), self.tactics, self.more))
         self.widget = boxed(both := column(row((who, 2), (self.skilled, 5)), self.working))
         both.setSpacing(1)

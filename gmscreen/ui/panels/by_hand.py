@@ -1,5 +1,6 @@
 """Damage, healing and conditions for the selected character, by the GM's word."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from gmrules.character import Condition
@@ -7,6 +8,7 @@ from gmrules.values import MAX_AMOUNT
 from gmscreen.campaign import health
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.turn_table import TurnTable
+from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import button, menu_button, no_mnemonic, on_keys
 from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
 from gmscreen.ui.widgets.layout import row
@@ -19,6 +21,7 @@ class ByHand(QWidget):
         self.who = menu_button(
             "Nobody", table.fill_menu, "The selected character: order, side and conditions"
         )
+        self.who.setFixedWidth(scaled(112))
         self.amount = NumberBox("Amount", 1, MAX_AMOUNT, 1, 48)
         self.amount.setToolTip("Enter deals this damage; Shift+Enter heals it.")
         self.hurt, self.heal = (
@@ -43,7 +46,10 @@ class ByHand(QWidget):
     def refresh(self) -> None:
         character = self._panel.desk.character
         self.setEnabled(character is not None)
-        self.who.setText(no_mnemonic(character.name, 14) if character else "Nobody")
+        name = character.name if character else "Nobody"
+        self.who.setText(
+            no_mnemonic(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, scaled(86)))
+        )
 
     def _adjust(self, sign: int) -> None:
         self._panel.run(

@@ -16,10 +16,9 @@ from gmscreen.campaign import exchanges, turn_order
 from gmscreen.campaign.records import EVERYONE, GM_ONLY, Audience, Entry
 from gmscreen.campaign.view import view_for
 from gmscreen.ui.panel import Panel
-from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button
 from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
-from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.labels import Caption
 
 _NEWEST = 40
 _LOOK_BACK = 4
@@ -58,9 +57,7 @@ class ExchangeBase(QWidget):
         self.roll_button = button("Roll", self.roll, "primary", "Roll the exchange")
         self.secret = check("GM only")
         self.overrule = menu_button("Overrule", self._fill_rulings, "Rule an outcome, whatever the dice say")
-        self.outcome, self.outlook = Label(wrap=True), Label(look="muted", wrap=True)
-        self.outcome.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        self.outcome.setMinimumHeight(scaled(34))
+        self.outcome, self.outlook = Caption(lines=2), Caption("muted")
         self.last: Entry | None = None
         self._moment: object = None
 
@@ -105,16 +102,15 @@ class ExchangeBase(QWidget):
 
     def _offer(self) -> None:
         """The encounter, then the party, the newest NPCs, and whoever is selected in the roster."""
-        roster, members = self.campaign.roster(), self.campaign.encounter.members
+        roster, members = self.desk.roster, self.campaign.encounter.members
         titles = {
             m.who: f"{ascii_lowercase[n : n + 1]}  {self.campaign.characters[m.who].name}"
             for n, m in enumerate(members)
         }
-        kept = (
-            self.campaign.characters.get(who)
-            for who in (self.attacker.value, self.defender.value, self.desk.selection)
-        )
-        for character in (*(c for c in roster if c.sheet.pc), *reversed(roster[-_NEWEST:]), *kept):
+        kept = self.attacker.value, self.defender.value, self.desk.selection
+        for character in map(
+            self.campaign.characters.get, (*roster.party, *roster.npcs[:-_NEWEST:-1], *kept)
+        ):
             if character and not character.deleted:
                 titles.setdefault(character.id, character.name)
         for choice in (self.attacker, self.defender):

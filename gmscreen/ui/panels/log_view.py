@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -139,11 +139,14 @@ class LogView(QTableView):
 
     def _measure(self, from_end: int) -> None:
         width = self.viewport().width()
-        for index, row in enumerate(self.rows):
-            if row.document.textWidth() != width:
-                row.document.setTextWidth(width)
-            self.setRowHeight(index, round(row.document.size().height()) + 1)
+        self.executeDelayedItemsLayout()
+        with QSignalBlocker(self.verticalHeader()):  # or the view would paint again for the new heights
+            for index, row in enumerate(self.rows):
+                if row.document.textWidth() != width:
+                    row.document.setTextWidth(width)
+                self.setRowHeight(index, round(row.document.size().height()) + 1)
         self.updateGeometries()
+        self.viewport().update()
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum() - from_end)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -32,7 +32,7 @@ class NpcStats(Panel):
         self.search = LineBox("Search the roster", "Search the roster", lambda: self.roster.setFocus())
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self._searched)
-        self.roster, self.block = RosterView(self.campaign), StatBlock(self)
+        self.roster, self.block = RosterView(desk), StatBlock(self)
         self.roster.selectionModel().currentRowChanged.connect(self._moved)
         self.roster.pressed.connect(self._moved)
         self.roster.doubleClicked.connect(self._open_sheet)
@@ -73,7 +73,7 @@ class NpcStats(Panel):
             if self.search.text()
             else "Nobody here yet. Press Enter in the box above for an NPC."
         )
-        view.viewport().update()
+        view.redraw()
         self._lower.setVisible(self.desk.character is not None)
         if self.desk.character:
             self.block.show_character(self.desk.character)

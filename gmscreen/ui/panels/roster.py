@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from gmrules.matching import fold
-from gmscreen.campaign.store import Campaign
 from gmscreen.ui import theme
+from gmscreen.ui.desk import Desk
 from gmscreen.ui.widgets.tables import Index, paint_hint, style_table
 
 _ROOT = QModelIndex()
@@ -20,20 +20,19 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 class RosterModel(QAbstractTableModel):
     """Player characters first; then the rest, oldest first."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._campaign = campaign
+        self._campaign, self._index = desk.campaign, desk.roster
         self.ids: list[int] = []
 
     def load(self, query: str) -> None:
-        roster, game = self._campaign.roster(), self._campaign.game
+        ids, game = self._index.party + self._index.npcs, self._campaign.game
         if words := fold(query).split():
             about = (
-                (c, f"{c.name} {c.sheet.alias} {game.summary(c.sheet)}{' pc' * c.sheet.pc}".casefold())
-                for c in roster
+                (c.id, f"{c.name} {c.sheet.alias} {game.summary(c.sheet)}{' pc' * c.sheet.pc}".casefold())
+                for c in map(self._campaign.characters.by_id.__getitem__, ids)
             )
-            roster = [character for character, text in about if all(word in text for word in words)]
-        ids = [c.id for c in roster if c.sheet.pc] + [c.id for c in roster if not c.sheet.pc]
+            ids = [who for who, text in about if all(word in text for word in words)]
         if ids != self.ids:
             self.beginResetModel()
             self.ids = ids
@@ -81,14 +80,27 @@ class _RosterRow(QStyledItemDelegate):
 
 
 class RosterView(QTableView):
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.roster, self.hint = RosterModel(campaign), ""
+        self.roster, self.hint = RosterModel(desk), ""
+        self._shown: object = None
         self.setModel(self.roster)
         self.setItemDelegate(_RosterRow(self.roster, self))
         style_table(self, "Roster")
         self.horizontalHeader().hide()
+        self.verticalScrollBar().valueChanged.connect(self.redraw)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+
+    def redraw(self) -> None:
+        """Only if something in view has changed, which in a fight is seldom."""
+        top = max(0, self.rowAt(0))
+        rows = range(len(self.roster.ids))[
+            top : top + self.viewport().height() // max(1, self.rowHeight(top)) + 2
+        ]
+        shown = self.hint, self.currentIndex().row(), [self.roster.texts(row) for row in rows]
+        if shown != self._shown:
+            self._shown = shown
+            self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

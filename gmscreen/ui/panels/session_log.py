@@ -29,8 +29,6 @@ _KINDS = {
 
 
 class SessionLog(Panel):
-    watches = ("entries", "characters", "players")
-
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.view, self.session = LogView(), Label(look="muted")
@@ -71,6 +69,9 @@ class SessionLog(Panel):
         if self.desk.renames_anyone(changes):
             self._made = {}
             self.__dict__.pop("_disguises", None)
+
+    def shows(self, changes: Changes) -> bool:
+        return changes.touches("entries") or not self._made
 
     def _mentions(self, entry: Entry, plain: tuple[int, ...]) -> tuple[tuple[str, int], ...]:
         written = f"{entry.text}\n{entry.result.said}".strip()

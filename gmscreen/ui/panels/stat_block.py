@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gmrules.character import Description
@@ -10,7 +11,7 @@ from gmscreen.documents.blocks import Block, Para, Run
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.character_fields import StatRow, character_binder, points_words
 from gmscreen.ui.widgets.health_bar import HealthBar
-from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.labels import Caption, Notice
 from gmscreen.ui.widgets.layout import column, row
 from gmscreen.ui.widgets.reading import Reading
 
@@ -37,9 +38,12 @@ class StatBlock(QWidget):
         self.name.setProperty("look", "large")
         game = panel.campaign.game
         self.stats = StatRow(game, self._binder, steppers=len(game.stat_names) <= 4)
-        self.summary, self.derived = Label(look="muted", wrap=True), Label(wrap=True)
+        self.summary, self.derived = Caption("muted"), Caption()
         self.faults, self.health, self.details = Notice(), HealthBar(), Reading("Stat block", spacing=3)
         self.details.setMinimumHeight(48)
+        self.details.setVerticalScrollBarPolicy(
+            Qt.ScrollBarPolicy.ScrollBarAlwaysOn
+        )  # else it sets text twice
         self.details.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setLayout(
             column(

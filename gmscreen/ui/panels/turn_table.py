@@ -109,8 +109,7 @@ class TurnTable(Grid):
         with QSignalBlocker(self):
             for index, character in enumerate(everyone):
                 self.cell(index, _HEALTH).setData(SHARE, game.vitals(character).share)
-                font = theme.font(bold=character.id == turn)
-                font.setStrikeOut(game.is_out(character))
+                font = theme.font(bold=character.id == turn, struck=game.is_out(character))
                 self.cell(index, _NAME).setFont(font)
             place = next(
                 (index for index, member in enumerate(members) if member.who == self._desk.selection), None

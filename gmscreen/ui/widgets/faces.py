@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gmscreen.ui import theme
@@ -19,7 +19,7 @@ def paint_face(painter: QPainter, box: QRectF, face: Face) -> None:
     painter.setBrush(QColor(colours.base))
     painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 6, 6)
     text = {1: "+", 0: "0", -1: "−"}.get(value, str(value)) if die == "dF" else str(value)
-    font = theme.font(bold=kept)
+    font = QFont(theme.font(bold=kept))
     font.setPixelSize(max(7, round(box.height() * min(0.6, 1.25 / len(text)))))
     painter.setFont(font)
     painter.setPen(QColor(colours.text if kept else colours.muted))

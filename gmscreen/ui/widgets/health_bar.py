@@ -40,9 +40,10 @@ class HealthBar(QWidget):
         return QSize(theme.scaled(120), theme.scaled(21))
 
     def show_health(self, share: float, text: str) -> None:
-        self.share, self.text = share, text
-        self.setAccessibleDescription(text)
-        self.update()
+        if (share, text) != (self.share, self.text):
+            self.share, self.text = share, text
+            self.setAccessibleDescription(text)
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

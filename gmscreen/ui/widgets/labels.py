@@ -3,12 +3,14 @@
 import html
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QLabel,
     QSizePolicy,
     QWidget,
 )
+
+_WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
 
 def tip(text: str) -> str:
@@ -32,19 +34,52 @@ class Label(QLabel):
             self.setSizePolicy(policy)
 
 
-class ShortLabel(Label):
-    """One line, ending in … where there isn't room. Changing its text never moves anything else."""
+class Caption(Label):
+    """Wrapped text that changes at every key. A QLabel would have the whole dock laid out again each time.
 
-    def __init__(self, look: str = "") -> None:
+    It is at least `lines` tall, and grows to fit. With `elide`, it ends in … instead.
+    """
+
+    def __init__(self, look: str = "", lines: int = 1, elide: bool = False) -> None:
         super().__init__(look=look)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._text, self._lines, self._elide = "", lines, elide
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self._fit()
+            self.update()
+
+    def clear(self) -> None:
+        self.setText("")
+
+    def _fit(self) -> None:
+        metrics = self.fontMetrics()
+        height = self._lines * metrics.lineSpacing()
+        if self.isVisible() and not self._elide:
+            height = max(height, metrics.boundingRect(self.rect(), _WRAPPED, self._text).height())
+        if height != self.maximumHeight():
+            self.setFixedHeight(height)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(
-            " ".join(self.text().split()), Qt.TextElideMode.ElideRight, self.width()
-        )
+        text = self._text
+        if self._elide:
+            text = self.fontMetrics().elidedText(
+                " ".join(text.split()), Qt.TextElideMode.ElideRight, self.width()
+            )
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+            painter.drawText(self.rect(), _WRAPPED, text)
 
 
 class Notice(Label):

@@ -44,6 +44,8 @@ class Matrix(QWidget):
         lit: tuple[int, int] | None,
         live: int | None = None,
     ) -> None:
+        if (columns, rows, cells, lit, live) == (self.columns, self.rows, self.cells, self.lit, self.live):
+            return
         self.columns, self.rows, self.cells, self.lit, self.live = columns, rows, cells, lit, live
         said = (zip(columns, own, strict=True) for index, own in enumerate(cells) if live in (None, index))
         self.setAccessibleDescription(

@@ -46,8 +46,9 @@ class Reading(QTextBrowser):
     def show_blocks(self, blocks: Iterable[b.Block]) -> None:
         listed = tuple(blocks)
         if (state := (listed, self.scale, theme.current.colours, theme.current.zoom)) != self._shown:
+            if self._pictures:
+                self.clear()  # forgets the pictures that it has loaded
             self._shown, self._pictures = state, []
-            self.clear()
             size = theme.font(self.scale).pixelSize()
             self.setHtml(f'<body style="font-size:{size}px">{"".join(map(self._html, listed))}</body>')
 

@@ -2,10 +2,10 @@
 
 from gmrules.dice.distribution import TooCostly
 from gmrules.dice.exact import Odds, odds
-from gmrules.dice.notation import NotationError
 from gmrules.dice.reading import parse
 from gmrules.dice.rolling import Roll, roll
 from gmrules.dice.sources import Dice, SeededDice, TypedDice
+from gmrules.dice.syntax import NotationError
 from gmrules.dice.words import in_words
 
 __all__ = [

@@ -8,8 +8,20 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from gmrules.dice import syntax
 from gmrules.dice.checks import kind_named
-from gmrules.dice.syntax import Bracket, Die, Explode, Keep, Node, Operation, Pool, Reroll, StatRoll, Test
-from gmrules.errors import UserError, quoted
+from gmrules.dice.syntax import (
+    Bracket,
+    Die,
+    Explode,
+    Keep,
+    Node,
+    NotationError,
+    Operation,
+    Pool,
+    Reroll,
+    StatRoll,
+    Test,
+)
+from gmrules.errors import quoted
 
 # A modifier is one token, with its number or comparison, so `d6!>4` can't be read as a count.
 _GRAMMAR = r"""
@@ -33,14 +45,6 @@ MINUS: "-"
 INT: /[0-9]+/
 %ignore " "
 """
-
-
-class NotationError(UserError):
-    """An expression that can't be read. `position` is the index of the place in its text."""
-
-    def __init__(self, message: str, position: int = 0) -> None:
-        super().__init__(message)
-        self.position = position
 
 
 def _test(text: str, default: int) -> Test:

@@ -8,8 +8,18 @@ from itertools import accumulate
 from gmrules.dice import syntax
 from gmrules.dice.distribution import Budget, TooCostly
 from gmrules.dice.evaluation import distribution_of
-from gmrules.dice.notation import NotationError, read_tree
-from gmrules.dice.syntax import Bracket, Explode, Expression, Keep, Node, Operation, Pool, StatRoll
+from gmrules.dice.syntax import (
+    Bracket,
+    Die,
+    Explode,
+    Expression,
+    Keep,
+    Node,
+    NotationError,
+    Operation,
+    Pool,
+    StatRoll,
+)
 
 _SIGNS = str.maketrans("−–—‐‑‒×∗·÷", "------***/")
 _UNBOUNDED = 10**30
@@ -46,11 +56,20 @@ def parse(text: str) -> Expression:
     for at, depth in enumerate(accumulate((c == "(") - (c == ")") for c in body)):
         if depth > syntax.MAX_BRACKETS:
             raise NotationError(f"Brackets may go {syntax.MAX_BRACKETS} levels deep at most.", at)
-    root = read_tree(body)
+    root = _read(body)
     if _count_dice(root) * repeats > syntax.MAX_DICE:
         raise NotationError(f"A roll may use {syntax.MAX_DICE:,} dice at most.", start)
     _bounds(root)
     return Expression(text[: len(body)].strip(), root, repeats, text[len(body) + 1 :].strip())
+
+
+def _read(body: str) -> Node:
+    """Loading the grammar would double the time of a command, so the commonest rolls do without it."""
+    if plain := re.fullmatch(r" *([0-9]*)d([1-9][0-9]{0,3}) *", body):
+        return Pool(int(plain[1] or 1), Die(f"d{plain[2]}"), (), None)
+    from gmrules.dice.notation import read_tree
+
+    return read_tree(body)
 
 
 def _count_dice(node: Node) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from gmrules.dice.sources import FUDGE, Dice
+from gmrules.errors import UserError
 
 MAX_DICE = 1_000
 MAX_SIDES = 10_000
@@ -24,6 +25,14 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "=": lambda left, right: int(left == right),
 }
 _D66 = tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
+
+
+class NotationError(UserError):
+    """An expression that can't be read. `position` is the index of the place in its text."""
+
+    def __init__(self, message: str, position: int = 0) -> None:
+        super().__init__(message)
+        self.position = position
 
 
 class Die(NamedTuple):

@@ -1,0 +1,40 @@
+"""The window opens with the dice tray ready. The other docks follow, with keys answered in between."""
+
+import gc
+
+from PySide6.QtCore import QObject, QTimer
+
+from gmscreen.ui.panel import Dock
+
+_FRAME_MS = 16
+
+
+class Filler(QTimer):
+    def __init__(self, docks: dict[str, Dock], parent: QObject) -> None:
+        super().__init__(parent, interval=_FRAME_MS)
+        self._docks = docks
+        self.may_take_focus = True
+        for key, dock in docks.items():
+            dock.held = key != "dice"
+        self.timeout.connect(self._fill_next)
+
+    @property
+    def done(self) -> bool:
+        return not any(dock.held for dock in self._docks.values())
+
+    def begin(self) -> None:
+        if not (self.done or self.isActive()):
+            self.start()
+
+    def _fill_next(self) -> None:
+        gc.disable()  # what a dock loads lives as long as the window, so collecting would only waste time
+        try:
+            for key, dock in self._docks.items():
+                if dock.held and dock.release():
+                    if key == "npcs" and self.may_take_focus:
+                        dock.panel.reveal(None)
+                    return
+            self.stop()
+        finally:
+            gc.freeze()
+            gc.enable()
