@@ -80,7 +80,7 @@ def main() -> None:
         for game in ("dawn-guard", "glorantha"):
             _check(programs, Path(name), game)
         os.chdir(ROOT)
-    print(f"Installed from the {source}, it opens the window and exports a PDF.")
+    print(f"The {source} install opens the window and exports a PDF.")
 
 
 if __name__ == "__main__":

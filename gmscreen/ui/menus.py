@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QToolBar
 
 from gmscreen.ui.commands import Command, all_commands
 from gmscreen.ui.widgets.buttons import filled_menu, no_mnemonic
+from gmscreen.ui.widgets.inputs import command_keys
 from gmscreen.ui.widgets.labels import tip
 
 if TYPE_CHECKING:
@@ -60,6 +61,7 @@ class Menus:
             if isinstance(keys, str)
             else QKeySequence.keyBindings(keys)
         )
+        command_keys.update(key.toString() for key in action.shortcuts())
         if command.name in _EVERYWHERE:
             action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         action.setToolTip(f"{command.title} ({key_words(action)})")

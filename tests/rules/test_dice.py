@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from gmrules import UserError
 from gmrules.dice import NotationError, SeededDice, TooCostly, TypedDice, in_words, odds, parse, roll
 from gmrules.dice.exact import percent
+from gmrules.dice.notation import read_tree
 from gmrules.dice.sources import enumerate_rule
 
 
@@ -199,3 +200,8 @@ def test_any_text_gives_a_roll_within_its_odds_or_a_clear_error(text):
     with suppress(TooCostly):
         found = odds(text, 150_000)
         assert rolled.totals[0] in found.weights or found.beyond
+
+
+@pytest.mark.parametrize("text", ["2d6", "d20", " 0d6 ", "007d9999", "d66", "3d66", "d100", "1000d1"])
+def test_the_short_cut_for_plain_rolls_reads_as_the_grammar_does(text):
+    assert parse(text).root == read_tree(text)

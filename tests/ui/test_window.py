@@ -6,12 +6,13 @@ import sys
 
 import pypdfium2
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QObject, QPointF, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QDropEvent
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLabel, QWidget
 
-from gmscreen.campaign import backups, encounters, log
+from gmscreen.campaign import backups, characters, encounters, log
 from gmscreen.ui import crashes, preflight, theme
 from gmscreen.ui.layouts import DOCKS
 from gmscreen.ui.window import Window
@@ -388,3 +389,30 @@ def test_qt_keeps_its_references_to_none(qapp):
         source.fired.emit()
         source.setObjectName("")
     assert sys.getrefcount(None) + sys.getrefcount(True) > before - 1_000
+
+
+def test_no_text_box_swallows_a_command_key(launch):
+    window, fired = launch(), []
+    boxes = panel(window, "npcs").order, panel(window, "log").note, panel(window, "combat").by_hand.amount
+    keyed = [action for action in window.menus.actions.values() if not action.shortcut().isEmpty()]
+    for action in keyed:
+        action.triggered.disconnect()
+        action.setEnabled(True)
+        action.triggered.connect(lambda _=False, own=action: fired.append(own))
+    for box in boxes:
+        box.setFocus()
+        press(*(action.shortcut().toString() for action in keyed))
+    assert [action.text() for action in fired] == [action.text() for action in keyed] * len(boxes)
+
+
+def test_the_roster_keeps_its_order_through_changes_and_undo(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    campaign, listed = window.campaign, panel(window, "npcs").roster.roster
+    first, second, third = (add(campaign, name) for name in "ABC")
+    characters.edit(campaign, third, lambda sheet: replace(sheet, pc=True))
+    characters.delete(campaign, [first])
+    assert listed.ids == [third, second]
+    press("Ctrl+Z")
+    assert listed.ids == [third, first, second]
+    press("Ctrl+Z")
+    assert listed.ids == [first, second, third]

@@ -54,6 +54,8 @@ class ItemForm(QWidget):
                 shape, inspect.IntType | inspect.BoolType | inspect.TupleType | inspect.LiteralType
             )
             hint = row(widget, (Label(about, "muted", True), 1)) if beside else row(widget)
+            if about and isinstance(shape, inspect.DictType):
+                hint = column(widget, Label(about, "muted", True))
             rows.addRow(Label(title * (not isinstance(shape, inspect.BoolType))), hint)
         self.setLayout(column(rows, 1, margin=2))
 

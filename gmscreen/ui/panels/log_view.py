@@ -25,6 +25,7 @@ from gmscreen.campaign.records import Entry
 from gmscreen.campaign.shown import Line
 from gmscreen.ui import theme
 from gmscreen.ui.widgets.labels import tip
+from gmscreen.ui.widgets.layout import steady_scroll_bar
 from gmscreen.ui.widgets.reading import escaped
 from gmscreen.ui.widgets.tables import Index, paint_hint, style_table
 
@@ -113,7 +114,7 @@ class LogView(QTableView):
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        steady_scroll_bar(self)
 
     @property
     def rows(self) -> list[LogRow]:

@@ -41,14 +41,15 @@ class RaceTable(Panel):
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(self.refresh)
         columns = {
-            "Race": 136,
-            **{stat.capitalize(): 38 for stat in RACIAL_STATS},
+            "Race": 128,
+            **{stat.capitalize(): 36 for stat in RACIAL_STATS},
             "Virtues and flaws": 0,
             "Unsuitable": 72,
         }
         self.table = Grid("Races", columns, "No race matches.")
         self.table.centre(range(1, len(RACIAL_STATS) + 1))
         self.table.setWordWrap(True)
+        self.table.setAlternatingRowColors(True)
         self.table.setColumnHidden(_UNSUITABLE, not self._playable)
         header = self.table.horizontalHeader()
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gmrules.character import Description
@@ -12,7 +11,7 @@ from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.character_fields import StatRow, character_binder, points_words
 from gmscreen.ui.widgets.health_bar import HealthBar
 from gmscreen.ui.widgets.labels import Caption, Notice
-from gmscreen.ui.widgets.layout import column, row
+from gmscreen.ui.widgets.layout import column, row, steady_scroll_bar
 from gmscreen.ui.widgets.reading import Reading
 
 _LONGEST = 1_500
@@ -41,9 +40,7 @@ class StatBlock(QWidget):
         self.summary, self.derived = Caption("muted"), Caption()
         self.faults, self.health, self.details = Notice(), HealthBar(), Reading("Stat block", spacing=3)
         self.details.setMinimumHeight(48)
-        self.details.setVerticalScrollBarPolicy(
-            Qt.ScrollBarPolicy.ScrollBarAlwaysOn
-        )  # else it sets text twice
+        steady_scroll_bar(self.details)
         self.details.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setLayout(
             column(

@@ -15,15 +15,21 @@ from PySide6.QtWidgets import (
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import Act
 
+# Filled by the menus. On Linux and macOS a text box would keep some, such as Ctrl+E and Ctrl+K, for editing.
+command_keys: set[str] = set()
 
-def _is_undo(event: QEvent) -> bool:
+
+def _is_for_window(event: QEvent, holds_typing: bool) -> bool:
+    """Undo goes to the campaign too, unless the box holds typing that the campaign knows nothing of."""
     if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
         return False
-    return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+    if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
+        return not holds_typing
+    return QKeySequence(event.keyCombination()).toString() in command_keys
 
 
 class LineBox(QLineEdit):
-    """Undo goes to the campaign, unless this holds typing that the campaign knows nothing of."""
+    """`stored` says that the campaign gets each key as it is typed."""
 
     def __init__(self, name: str, hint: str = "", enter: Act | None = None, stored: bool = False) -> None:
         super().__init__(placeholderText=hint, maxLength=1_000_000)
@@ -33,7 +39,7 @@ class LineBox(QLineEdit):
             self.returnPressed.connect(enter)
 
     def event(self, event: QEvent) -> bool:
-        if _is_undo(event) and (self._stored or not (self.text() and self.isModified())):
+        if _is_for_window(event, not self._stored and self.isModified() and bool(self.text())):
             event.ignore()
             return False
         return super().event(event)
@@ -67,7 +73,7 @@ class TextBox(QPlainTextEdit):
             self._fit()
 
     def event(self, event: QEvent) -> bool:
-        if _is_undo(event) and (self._stored or self.document().isEmpty()):
+        if _is_for_window(event, not (self._stored or self.document().isEmpty())):
             event.ignore()
             return False
         return super().event(event)
@@ -101,7 +107,7 @@ class NumberBox(QSpinBox):
         return self.sizeHint()
 
     def event(self, event: QEvent) -> bool:
-        if _is_undo(event):
+        if _is_for_window(event, False):
             event.ignore()
             return False
         return super().event(event)

@@ -56,6 +56,14 @@ def boxed(layout: QLayout) -> QWidget:
     return widget
 
 
+def steady_scroll_bar(area: QAbstractScrollArea) -> None:
+    """A bar that came and went would have all the text set again, so it stays, and is blank when idle."""
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar = area.verticalScrollBar()
+    bar.setEnabled(False)
+    bar.rangeChanged.connect(lambda low, high: bar.setEnabled(high > low))
+
+
 def scrolling(inner: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -51,7 +51,6 @@ class Matrix(QWidget):
         self.setAccessibleDescription(
             "; ".join(f"{cell.title or head} {cell.chance}" for own in said for head, cell in own)
         )
-        self.setMaximumHeight(theme.scaled(self._height * 2))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -85,22 +84,23 @@ class Matrix(QWidget):
         painter.drawRoundedRect(box, 4, 4)
         box = box.adjusted(9, 0, -9, 0)
         big = box.height() >= theme.scaled(38)
-        upper = (
-            QRectF(box.left(), box.center().y() - theme.scaled(21), box.width(), theme.scaled(26))
-            if big
-            else box
-        )
-        lower = QRectF(box.left(), upper.bottom() - 2, box.width(), theme.scaled(16)) if big else box
+        grown = 1.5 if box.height() >= theme.scaled(110) and box.width() >= theme.scaled(280) else 1
+        upper = lower = box
+        if big:
+            upper = QRectF(
+                box.left(), box.center().y() - theme.scaled(21 * grown), box.width(), theme.scaled(26 * grown)
+            )
+            lower = QRectF(box.left(), upper.bottom() - 2, box.width(), theme.scaled(16 * grown))
         painter.setPen(QColor(colours.text if live else colours.muted))
-        painter.setFont(theme.font(1.3, bold=True))
+        painter.setFont(theme.font(1.3 * grown, bold=True))
         painter.drawText(upper, _ALIGN.AlignVCenter, cell.title)
-        painter.setFont(theme.font(1.6 if big else 1, bold=live))
+        painter.setFont(theme.font(1.6 * grown if big else 1, bold=live))
         painter.drawText(
             upper,
             _ALIGN.AlignVCenter | (_ALIGN.AlignRight if cell.title or not big else _ALIGN.AlignHCenter),
             cell.chance,
         )
-        painter.setFont(theme.font(0.92, bold=lit))
+        painter.setFont(theme.font(0.92 * grown, bold=lit))
         painter.setPen(QColor(colours.accent if lit else colours.muted))
         if cell.title:
             painter.drawText(lower, _ALIGN.AlignVCenter, "● last roll" * lit)

@@ -40,7 +40,10 @@ class Race(Item, frozen=True, kw_only=True):
     strength: Annotated[Score, Meta(description="Added to wound depth and feats of strength.")] = 0
     flaws: Annotated[
         dict[Name, Slots],
-        Meta(description="A code (C, H, I, P, R, S) or your own words, then the points back: R = 2"),
+        Meta(
+            description="One to a line: your own words or a code, then the points back, as in R = 2. C is Chaos "
+            "taint, H hunted, I iron, P claustrophobia, R prejudice, S sunlight."
+        ),
     ] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
