@@ -9,7 +9,7 @@ from gmrules.games import GAMES
 from gmrules.people import Chance, Request
 from gmscreen.campaign.opening import create, open_campaign
 from gmscreen.campaign.starter import build_game
-from gmscreen.importing import rosters, tables
+from gmscreen.importing import enrolling, rosters, tables
 
 _ROWS = (900, 9_000)
 
@@ -19,7 +19,7 @@ def _import_roster(source: Path) -> None:
     path.unlink(missing_ok=True)
     create(path, "glorantha")
     with open_campaign(path) as campaign:
-        rosters.add_all(campaign, rosters.read_file(campaign.game, source))
+        enrolling.add_all(campaign, rosters.read_file(campaign.game, source))
 
 
 def _tenfold(what: str, path: Path, head: str, line: str, read: Callable[[Path], object]) -> Row:

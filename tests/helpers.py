@@ -6,7 +6,7 @@ from PIL import Image
 from gmrules.dice import TypedDice
 from gmscreen.campaign import characters, exchanges
 from gmscreen.campaign.view import view_for
-from gmscreen.importing.rosters import newcomer
+from gmscreen.importing.enrolling import newcomer
 
 AWKWARD_NAME = "Žofia <the Red> & Владимир"
 

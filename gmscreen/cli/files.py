@@ -18,7 +18,7 @@ from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.cli.people import roster_output
 from gmscreen.documents.export import export
 from gmscreen.documents.jobs import TITLES, Job
-from gmscreen.importing import packs, rosters, tables
+from gmscreen.importing import enrolling, packs, rosters, tables
 from gmscreen.importing.roster_export import export_roster
 
 _DATA_EXPORTS = {"roster": export_roster, "campaign": archive.export, "content": packs.export_pack}
@@ -95,8 +95,8 @@ def import_command(arguments: Namespace) -> Output:
             count = packs.import_pack(campaign, arguments.source)
             return Output(f"Imported {count} items of content.", {"items": count})
         roster = rosters.read_file(campaign.game, arguments.source)
-        added = rosters.add_all(campaign, roster)
-        warn(rosters.blanks(campaign.game, roster))
+        added = enrolling.add_all(campaign, roster)
+        warn(enrolling.blanks(campaign.game, roster))
         return roster_output(campaign, added)
 
 

@@ -19,7 +19,7 @@ from gmscreen.campaign.starter import build_game
 from gmscreen.campaign.store import Campaign
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser
-from gmscreen.importing.rosters import newcomer
+from gmscreen.importing.enrolling import newcomer
 
 
 def _stat_block(game: AnyGame, fighter: AnyFighter, full: bool) -> str:

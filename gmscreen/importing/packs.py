@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from gmrules import UserError
-from gmrules.content import read_items
+from gmrules.content import id_for, read_items
 from gmrules.errors import quoted
 from gmscreen.campaign import house
 from gmscreen.campaign.store import Campaign
@@ -35,8 +35,8 @@ def import_pack(campaign: Campaign, path: Path) -> int:
     text, game = decode(read_at_most(path, MAX_BYTES, "a content pack"), path.name), campaign.game
     try:
         pack = tomllib.loads(text)
-        if (meant := pack.pop("game", game.id)) != game.id:
-            raise UserError(f"it is for {quoted(str(meant))}, and this campaign plays {game.title}.")
+        if id_for(meant := str(pack.pop("game", game.id))) not in (game.id, id_for(game.title)):
+            raise UserError(f"it is for {quoted(meant)}, and this campaign plays {game.title}.")
         removed = msgspec.convert(pack.pop("remove", []), list[tuple[str, str]])
         items = read_items(pack, game.content_kinds)
     except (ValueError, RecursionError, UserError) as error:

@@ -13,8 +13,9 @@ from gmscreen.campaign.characters import Newcomer
 from gmscreen.campaign.records import AnyCharacter
 from gmscreen.campaign.store import Campaign
 from gmscreen.files import write_export
+from gmscreen.importing.enrolling import cells_of, newcomer
 from gmscreen.importing.grids import clean
-from gmscreen.importing.rosters import DETAILS, FORMAT, FORMULA, Exported, RosterFile, cells_of, newcomer
+from gmscreen.importing.rosters import DETAILS, FORMAT, FORMULA, Exported, RosterFile
 
 
 def _as_newcomer(campaign: Campaign, character: AnyCharacter) -> Newcomer:

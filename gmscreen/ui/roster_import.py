@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from gmscreen.importing import rosters
+from gmscreen.importing import enrolling, rosters
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.dialog import Dialog
 from gmscreen.ui.theme import scaled
@@ -72,7 +72,7 @@ class RosterImport(Dialog):
 
     def _fill_preview(self) -> None:
         game = self._desk.campaign.game
-        sheets = [new.sheet for new in rosters.newcomers(game, self.roster)]
+        sheets = [new.sheet for new in enrolling.newcomers(game, self.roster)]
         self.preview.fill(
             [
                 (
@@ -85,11 +85,11 @@ class RosterImport(Dialog):
             ]
         )
         self.confirm.setText(f"Import {len(sheets):,} character{'s' * (len(sheets) > 1)}")
-        self.notice.say(" ".join(rosters.blanks(game, self.roster)), fault=False)
+        self.notice.say(" ".join(enrolling.blanks(game, self.roster)), fault=False)
 
     def _import(self) -> None:
         def add() -> None:
-            added = rosters.add_all(self._desk.campaign, self.roster)
+            added = enrolling.add_all(self._desk.campaign, self.roster)
             self._desk.select(added[0].id)
             self._desk.told.emit(
                 f"Imported {len(added):,} from {self.roster.name}. One undo takes them all out."

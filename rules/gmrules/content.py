@@ -68,7 +68,7 @@ def read_items(data: Mapping[str, Any], kinds: Iterable[type[Item]]) -> list[Ite
             )
         for number, row in enumerate(rows, 1):
             try:
-                items.append(identified(msgspec.convert(row, by_key[key])))
+                items.append(identified(msgspec.convert(row, by_key[key], strict=False)))
             except msgspec.ValidationError as error:
                 raise UserError(f"[[{key}]] number {number}: {error}.") from None
     return items

@@ -14,7 +14,7 @@ from gmrules.orders import Order
 from gmrules.people import Request
 from gmscreen.campaign import characters, health, house
 from gmscreen.campaign.starter import build_game
-from gmscreen.importing import packs, rosters
+from gmscreen.importing import enrolling, packs, rosters
 from gmscreen.importing.roster_export import export_roster
 from tests.helpers import AWKWARD_NAME, add, dump
 
@@ -31,7 +31,7 @@ EXPECTED = [
 
 
 def read(path):
-    sheets = [new.sheet for new in rosters.newcomers(GAME, rosters.read_file(GAME, path))]
+    sheets = [new.sheet for new in enrolling.newcomers(GAME, rosters.read_file(GAME, path))]
     return [(s.name, s.race.name, s.stats["phs"], s.stats["pow"], s.notes) for s in sheets]
 
 
@@ -78,7 +78,7 @@ def test_all_or_nothing_with_the_row_named(runes, tmp_path, content, message):
     (tmp_path / "r.csv").write_text(content)
     before = dump(runes)
     with pytest.raises(UserError, match=message):
-        rosters.add_all(runes, rosters.read_file(runes.game, tmp_path / "r.csv"))
+        enrolling.add_all(runes, rosters.read_file(runes.game, tmp_path / "r.csv"))
     assert dump(runes) == before
 
 
@@ -91,7 +91,7 @@ def test_an_export_reads_back_the_same_and_holds_no_formula(new_campaign, tmp_pa
         add(source, name, notes=f'\t{name}\r\n"two"; lines ', look=" =padded", alias=name)
     health.advance(source, 1, next(iter(source.game.stat_names)))
     export_roster(source, path)
-    rosters.add_all(target, rosters.read_file(target.game, path))
+    enrolling.add_all(target, rosters.read_file(target.game, path))
 
     def summary(campaign):
         return [
@@ -113,7 +113,7 @@ def test_a_cell_edited_after_export_counts(runes, new_campaign, tmp_path):
     characters.set_known(runes, add(runes, "Spy", look="Short."), "hidden")
     export_roster(runes, tmp_path / "r.csv")
     (tmp_path / "r.csv").write_text((tmp_path / "r.csv").read_text("utf-8-sig").replace("Short.", "Tall.", 1))
-    [copy] = rosters.add_all(runes, rosters.read_file(runes.game, tmp_path / "r.csv"))
+    [copy] = enrolling.add_all(runes, rosters.read_file(runes.game, tmp_path / "r.csv"))
     assert (copy.sheet.look, copy.known) == ("Tall.", "hidden")
 
 
@@ -184,7 +184,7 @@ def test_fuzzed_files_give_characters_or_a_clear_error(tmp_path, data, headed):
     (tmp_path / "r.csv").write_bytes(b"Name," * headed + data)
     try:
         assert all(
-            new.sheet.name for new in rosters.newcomers(GAME, rosters.read_file(GAME, tmp_path / "r.csv"))
+            new.sheet.name for new in enrolling.newcomers(GAME, rosters.read_file(GAME, tmp_path / "r.csv"))
         )
     except UserError as error:
         assert "r.csv" in str(error)

@@ -10,7 +10,6 @@ from gmscreen.campaign.disguise import Disguises
 from gmscreen.campaign.records import EVERYONE, GM_ONLY, Entry
 from gmscreen.campaign.store import Changes
 from gmscreen.campaign.view import view_for
-from gmscreen.ui import theme
 from gmscreen.ui.choosing import AudienceButton
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
@@ -40,7 +39,7 @@ class SessionLog(Panel):
         )
         self.audience, self.masked = AudienceButton(self.campaign, self._preview_masks), Notice()
         self._made: dict[int, LogRow] = {}
-        self._count, self._newest, self._colours = _PAGE, 0, theme.current.colours
+        self._count, self._newest = _PAGE, 0
         self.keep_draft("note", self.note)
         # A secret note that comes back after a restart must not come back as a public one.
         self.audience.show_audience(GM_ONLY if self.note.toPlainText() else EVERYONE)

@@ -85,7 +85,7 @@ class SheetPanel(Panel):
         self.findings("alias")
 
     def _add_advancement(self) -> None:
-        stat = self.advancing = Choice("Stat to advance", self.campaign.game.stat_names.items(), letters=5)
+        stat = Choice("Stat to advance", self.campaign.game.stat_names.items(), letters=5)
         stat.setCurrentIndex(stat.count() - 1)
 
         def advance(by: int) -> None:

@@ -41,8 +41,8 @@ class Race(Item, frozen=True, kw_only=True):
     flaws: Annotated[
         dict[Name, Slots],
         Meta(
-            description="One to a line: your own words or a code, then the points back, as in R = 2. C is Chaos "
-            "taint, H hunted, I iron, P claustrophobia, R prejudice, S sunlight."
+            description="One to a line: your own words or a code, then the points back, as in R = 2. "
+            "C is Chaos taint, H hunted, I iron, P claustrophobia, R prejudice, S sunlight."
         ),
     ] = field(default_factory=dict)
 

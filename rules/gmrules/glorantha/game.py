@@ -27,6 +27,7 @@ from gmrules.glorantha import (
 from gmrules.glorantha.character import POW_LOST, Gloranthan, GloranthanSheet, KnownSkill, current_pow
 from gmrules.glorantha.content import BattleSpell, Cult, Profession, Race, RuneSpell, Skill, Trait
 from gmrules.glorantha.declaration import Conflict, Stance
+from gmrules.glorantha.phrases import PHRASES
 from gmrules.matching import find, matches, split_list, whole_number
 from gmrules.people import Chance, Request
 from gmrules.reference import Topic
@@ -73,35 +74,7 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
         Option("cast", "SPELL", "A casts this spell, which they know, on B"),
         Option("spirit", "", "one round of spirit combat"),
     )
-    phrases: ClassVar = {
-        "fight.wins": ("Wins", "{a} beats {b}."),
-        "fight.wins-wounded": ("Wins, wounded", "{a} beats {b}, but is wounded."),
-        "fight.loses-wounding": ("Loses, wounding", "{a} is beaten by {b}, but draws blood."),
-        "fight.loses": ("Loses", "{a} is beaten by {b}."),
-        "contest.wins": ("Wins", "{a} gets the better of {b}."),
-        "contest.loses": ("Loses", "{a} is outdone by {b}."),
-        "task.wins": ("Succeeds", "{a} manages it."),
-        "task.loses": ("Fails", "{a} can't manage it."),
-        "spell.wins": ("Spell works", "{a} casts {subject} on {b}."),
-        "spell.loses": ("Spell fails", "{b} throws off {subject} from {a}."),
-        "own-spell.wins": ("Spell works", "{a} casts {subject}."),
-        "own-spell.loses": ("Spell fails", "{a} fails to cast {subject}."),
-        "spirit.wins": ("Wins the round", "{a} overpowers {b} in spirit."),
-        "spirit.loses": ("Loses the round", "{a} is overpowered in spirit by {b}."),
-        "spirit.destroys": ("Destroys", "{a} destroys {b} in spirit combat."),
-        "spirit.routs": ("Drives off", "{a} drives off {b} in spirit combat."),
-        "spirit.escapes": ("Escapes", "{a} is losing to {b} in spirit combat, and breaks away."),
-        "spirit.destroyed": ("Destroyed", "{a} is destroyed by {b} in spirit combat."),
-        "destruction.wins": ("Destroys", "{a} destroys {b} in spirit combat."),
-        "destruction.loses": ("Destroyed", "{a} is destroyed by {b} in spirit combat."),
-        "disengage.wins": ("Disengages", "{a} breaks away."),
-        "disengage.loses": ("Held", "{a} can't break away."),
-        "raise.wins": ("Power raise", "{a} draws strength from the victory."),
-        "raise.loses": ("No power raise", "{a} is no stronger for the victory."),
-        "bought.": ("Magic", "{a} buys {subject}."),
-        "sacrifice.": ("Sacrifice", "{a} gives up Pow for {subject}."),
-        "award.": ("A god's award", "{a} is granted {subject}."),
-    }
+    phrases = PHRASES
     unnamed_subject = "a spell"
 
     @classmethod
