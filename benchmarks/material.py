@@ -26,12 +26,13 @@ def _tenfold(what: str, path: Path, head: str, line: str, read: Callable[[Path],
     paths = [path.with_stem(f"{path.stem}-{rows}") for rows in _ROWS]
     for own, rows in zip(paths, _ROWS, strict=True):
         own.write_text(head + "".join(line.format(n=n) for n in range(1, rows + 1)), encoding="utf-8")
-    small, large = medians(3, *(partial(read, own) for own in paths))
+    small, large = medians(7, *(partial(read, own) for own in paths))
     return at_most(f"{what} of {_ROWS[1]:,} rows, beside {_ROWS[0]:,}", large, small, 12)
 
 
 def measure(folder: Path) -> Iterator[Row]:
     for game in map(build_game, GAMES):
+        game.choices()  # loads the content, as the window does after launch
         generate = partial(game.generate, Request(), Chance(1))
         times = [timed(generate) for _ in range(1_000)]
         what, slowest = f"1,000 NPCs for {game.title}", max(times)

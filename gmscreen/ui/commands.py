@@ -37,7 +37,7 @@ class Command(NamedTuple):
     keys: str | QKeySequence.StandardKey = ""
     group: int = 0
     toolbar: str = ""
-    enabled: Callable[[], bool] = lambda: True
+    enabled: Callable[[], bool] | None = None
     ticked: Callable[[], bool] | None = None
 
 

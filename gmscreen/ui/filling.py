@@ -1,19 +1,25 @@
 """The window opens with the dice tray ready. The other docks follow, with keys answered in between."""
 
 import gc
+from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
+from gmrules.dice import parse
+from gmrules.game import AnyGame
 from gmscreen.ui.panel import Dock
 
 _FRAME_MS = 16
 
 
 class Filler(QTimer):
-    def __init__(self, docks: dict[str, Dock], parent: QObject) -> None:
+    def __init__(self, docks: dict[str, Dock], game: AnyGame, parent: QObject) -> None:
         super().__init__(parent, interval=_FRAME_MS)
         self._docks = docks
         self.may_take_focus = True
+        # What the first NPC and the first elaborate roll would otherwise wait for.
+        self._warm_ups: list[Callable[[], object]] = [game.choices, partial(parse, "d6+1")]
         for key, dock in docks.items():
             dock.held = key != "dice"
         self.timeout.connect(self._fill_next)
@@ -34,7 +40,10 @@ class Filler(QTimer):
                     if key == "npcs" and self.may_take_focus:
                         dock.panel.reveal(None)
                     return
-            self.stop()
+            if self._warm_ups:
+                self._warm_ups.pop()()
+            else:
+                self.stop()
         finally:
             gc.freeze()
             gc.enable()

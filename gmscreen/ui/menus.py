@@ -104,7 +104,8 @@ class Menus:
 
     def update(self) -> None:
         for command in self.commands:
-            self.actions[command.name].setEnabled(command.enabled())
+            if command.enabled:
+                self.actions[command.name].setEnabled(command.enabled())
             if command.ticked:
                 self.actions[command.name].setChecked(command.ticked())
         for name, label in zip(("undo", "redo"), self._window.undo_labels, strict=True):

@@ -57,6 +57,7 @@ class PlayerWindow(QWidget):
         self.setLayout(column(*picker, (self._panes, 1)))
         for pane in (self.order, self.events, self.handout):
             pane.document().setDocumentMargin(18)
+            pane.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             pane.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.resize(1000, 600)
         # After the GM's own window has been drawn.

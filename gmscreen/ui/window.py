@@ -61,7 +61,7 @@ class Window(QMainWindow):
         self.desk.wanted.connect(self.bring)
         self.desk.commanded.connect(lambda name: self.menus.actions[name].trigger())
         self.desk.to_print.connect(self.open_printing)
-        self.filler = Filler(self.docks, self)
+        self.filler = Filler(self.docks, campaign.game, self)
         self._changed(Changes())
         Window.everyone.append(self)
         self._restore_layout()

@@ -37,6 +37,7 @@ class LogRow(NamedTuple):
     entry: Entry
     line: Line
     document: QTextDocument
+    heights: dict[int, int]  # by the width that it was last set to
 
 
 def log_row(entry: Entry, line: Line, masks: list[str]) -> LogRow:
@@ -60,7 +61,7 @@ def log_row(entry: Entry, line: Line, masks: list[str]) -> LogRow:
         html += f'<br><span style="{small}; color:{colours.muted}">{escaped(line.detail[:_LONGEST])}</span>'
     document = QTextDocument(defaultFont=theme.font(), documentMargin=4, undoRedoEnabled=False)
     document.setHtml(html)
-    return LogRow(entry, line, document)
+    return LogRow(entry, line, document, {})
 
 
 class _LogModel(QAbstractTableModel):
@@ -143,9 +144,11 @@ class LogView(QTableView):
         self.executeDelayedItemsLayout()
         with QSignalBlocker(self.verticalHeader()):  # or the view would paint again for the new heights
             for index, row in enumerate(self.rows):
-                if row.document.textWidth() != width:
+                if width not in row.heights:
                     row.document.setTextWidth(width)
-                self.setRowHeight(index, round(row.document.size().height()) + 1)
+                    row.heights.clear()
+                    row.heights[width] = round(row.document.size().height()) + 1
+                self.setRowHeight(index, row.heights[width])
         self.updateGeometries()
         self.viewport().update()
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum() - from_end)

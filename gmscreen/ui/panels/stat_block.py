@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from gmrules.character import Description
 from gmscreen.campaign.records import AnyCharacter
 from gmscreen.documents.blocks import Block, Para, Run
+from gmscreen.ui import theme
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.character_fields import StatRow, character_binder, points_words
 from gmscreen.ui.widgets.health_bar import HealthBar
@@ -33,6 +34,7 @@ class StatBlock(QWidget):
     def __init__(self, panel: Panel) -> None:
         super().__init__()
         self._campaign, self._binder = panel.campaign, character_binder(panel)
+        self._shown: object = None
         self.name = self._binder.line("name", "Name", "Unnamed")
         self.name.setProperty("look", "large")
         game = panel.campaign.game
@@ -56,6 +58,9 @@ class StatBlock(QWidget):
 
     def show_character(self, character: AnyCharacter) -> None:
         game, sheet = self._campaign.game, character.sheet
+        if self._shown == (shown := (character, game, theme.current.colours)):
+            return
+        self._shown = shown
         described, vitals = game.describe(character), game.vitals(character)
         faults = [finding for finding in game.check(sheet) if finding.fault]
         self._binder.load(sheet)

@@ -36,6 +36,7 @@ class TurnTable(Grid):
         self.centre(range(_HEALTH, _FIRST_BAND + len(bands)))
         self.setItemDelegateForColumn(_HEALTH, HealthDelegate(self))
         self._bold = -1
+        self._shown: list[tuple[Member, AnyCharacter, bool, bool]] = []
         letters = self.verticalHeader()
         letters.show()
         letters.setSectionsMovable(True)
@@ -80,48 +81,36 @@ class TurnTable(Grid):
         marks = ["DOWN"] * game.vitals(character).down + ["hidden"] * (character.known == "hidden")
         return ", ".join((*marks, *conditions, *game.reminders(character)))
 
-    def refresh(self) -> None:
-        game, members, turn = (
-            self._campaign.game,
-            self._campaign.encounter.members,
-            turn_order.whose_turn(self._campaign),
+    def _show_row(self, index: int, member: Member, character: AnyCharacter, up: bool, chosen: bool) -> None:
+        game = self._campaign.game
+        reach = game.speed(character.sheet) if up or chosen else 0
+        strip = (
+            "●" if band == member.band else "○" if abs(band - member.band) <= reach else "·"
+            for band in range(len(game.bands))
         )
-        everyone = [self._campaign.characters[member.who] for member in members]
-        rows = []
-        for member, character in zip(members, everyone, strict=True):
-            reach = game.speed(character.sheet) if member.who in (turn, self._desk.selection) else 0
-            strip = [
-                "●" if band == member.band else "○" if abs(band - member.band) <= reach else "·"
-                for band in range(len(game.bands))
-            ]
-            name = "▶ " * (member.who == turn) + character.name
-            rows.append(
-                (
-                    name,
-                    "party" if member.party else "foe",
-                    game.health_words(character).split()[-1],
-                    *strip,
-                    self._notes(character),
-                )
-            )
-        resized = len(rows) != self.rowCount()
-        self.fill(rows)
+        side, health = "party" if member.party else "foe", game.health_words(character).split()[-1]
+        self.fill_row(index, ("▶ " * up + character.name, side, health, *strip, self._notes(character)))
+        self.cell(index, _HEALTH).setData(SHARE, game.vitals(character).share)
+        self.cell(index, _NAME).setFont(theme.font(bold=up, struck=game.is_out(character)))
+
+    def refresh(self) -> None:
+        members, turn = self._campaign.encounter.members, turn_order.whose_turn(self._campaign)
+        chosen, places = self._desk.selection, {member.who: index for index, member in enumerate(members)}
+        rows = [(m, self._campaign.characters[m.who], m.who == turn, m.who == chosen) for m in members]
         with QSignalBlocker(self):
-            for index, character in enumerate(everyone):
-                self.cell(index, _HEALTH).setData(SHARE, game.vitals(character).share)
-                font = theme.font(bold=character.id == turn, struck=game.is_out(character))
-                self.cell(index, _NAME).setFont(font)
-            place = next(
-                (index for index, member in enumerate(members) if member.who == self._desk.selection), None
-            )
-            if place is None:
+            if len(rows) != len(self._shown):
+                self.setRowCount(len(rows))
+                self.setVerticalHeaderLabels([*ascii_lowercase, *[""] * len(rows)][: len(rows)])
+            for index, state in enumerate(rows):
+                if [state] != self._shown[index : index + 1]:
+                    self._show_row(index, *state)
+            if chosen is None or chosen not in places:
                 self.clearSelection()
-            elif not self.member or self.member.who != self._desk.selection:
-                self.selectRow(place)
-        if resized:
-            self.setVerticalHeaderLabels([*ascii_lowercase, *[""] * len(rows)][: len(rows)])
+            elif not self.member or self.member.who != chosen:
+                self.selectRow(places[chosen])
+        self._shown = rows
         self.setMaximumHeight(self._height_for(max(4, len(rows))))
-        up = next((index for index, member in enumerate(members) if member.who == turn), -1)
+        up = places.get(turn or 0, -1)
         if up != self._bold and up >= 0:
             self.scrollToItem(self.cell(up, _NAME))
         self._bold = up

@@ -82,6 +82,8 @@ class Matrix(QWidget):
         painter.setPen(QPen(QColor(colours.accent if lit else colours.line), 2 if lit else 1))
         painter.setBrush(QColor(colours.tint if lit else colours.base if live else colours.window))
         painter.drawRoundedRect(box, 4, 4)
+        if not (any(cell) or lit):
+            return
         box = box.adjusted(9, 0, -9, 0)
         big = box.height() >= theme.scaled(38)
         grown = 1.5 if box.height() >= theme.scaled(110) and box.width() >= theme.scaled(280) else 1

@@ -87,10 +87,13 @@ class Grid(QTableWidget):
         with QSignalBlocker(self):
             self.setRowCount(len(rows))
             for y, texts in enumerate(rows):
-                for x, text in enumerate(texts):
-                    if (item := self.cell(y, x)).text() != text:
-                        item.setText(text)
-                        item.setToolTip(tip(text) if len(text) > 14 else "")
+                self.fill_row(y, texts)
+
+    def fill_row(self, row: int, texts: Sequence[str]) -> None:
+        for column, text in enumerate(texts):
+            if (item := self.cell(row, column)).text() != text:
+                item.setText(text)
+                item.setToolTip(tip(text) if len(text) > 14 else "")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
