@@ -134,7 +134,7 @@ class _Narrator:
 
     def _side(self, side: Side) -> str:
         character = self.characters.get(side.who)
-        is_open = self.reader.knows_numbers(character) if character else self.reader.is_gm
+        is_open = self.reader.knows_numbers(character) if character and not side.veiled else self.reader.is_gm
         rolled = f"{side.roll} {'+'.join(map(str, side.faces))}, {side.verdict}" if side.faces else ""
         told = ", ".join(filter(None, (rolled, self._words(side.working) if is_open else "")))
         return f"{self.reader.name(character)}: {told}" if character and told else told

@@ -6,6 +6,8 @@ from reportlab.platypus import Flowable, Paragraph
 
 from gmscreen.documents.styles import HAIRLINE, INK, MUTED
 
+_ENDLESS = 10_000
+
 
 class TickBoxes(Flowable):
     """In fives, so that they can be counted at a glance. Flows on to the next page by rows."""
@@ -48,7 +50,9 @@ class WritingLines(Flowable):
         self.pitch, self.least, self.most = pitch, least, most
 
     def wrap(self, width: float, height: float) -> tuple[float, float]:
-        self.lines = max(self.least, min(self.most, int(height / self.pitch)))
+        # A heading that keeps with these lines measures them on an endless page, and needs only the least.
+        fitting = int(height / self.pitch) if height < _ENDLESS else 0
+        self.lines = max(self.least, min(self.most, fitting))
         self.width, self.height = width, self.lines * self.pitch
         return self.width, self.height
 

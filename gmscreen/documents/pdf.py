@@ -10,23 +10,32 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import (
     ActionFlowable,
     BaseDocTemplate,
+    CondPageBreak,
     Flowable,
     Frame,
     FrameBreak,
     KeepInFrame,
+    KeepTogether,
     PageTemplate,
     Spacer,
     Table,
 )
 
 from gmscreen.documents import fonts, pages
-from gmscreen.documents.blocks import Document, Group, Marker
+from gmscreen.documents.blocks import Block, Document, Group, Marker
 from gmscreen.documents.styles import HAIRLINE, MUTED
 from gmscreen.documents.typeset import Landmark, Typesetter
 
 Progress = Callable[[float], None]
 # A card's text shrinks to fit while it needs no more than this many cards' room. Past that it flows on.
 _SHRINK_UP_TO = 1.55
+
+
+def _height_of(parts: list[Flowable], width: float, height: float) -> float:
+    ruler = Canvas("")
+    return sum(
+        part.wrapOn(ruler, width, height)[1] + part.getSpaceAfter() + part.getSpaceBefore() for part in parts
+    )
 
 
 class _Flowing(ActionFlowable):
@@ -103,6 +112,8 @@ class _Book(BaseDocTemplate):
             self.canv.endForm()
 
     def story(self) -> list[Flowable]:
+        if self.document.layout == "screen":
+            return [flowable for block in self.document.blocks for flowable in self._topic(block)]
         if not self.typesetter.on_card:
             return [
                 flowable for block in self.document.blocks for flowable in self.typesetter.flowables(block)
@@ -110,15 +121,21 @@ class _Book(BaseDocTemplate):
         cards = [block if isinstance(block, Group) else Group((block,)) for block in self.document.blocks]
         return [flowable for number, card in enumerate(cards) for flowable in self._card(number, card)]
 
+    def _topic(self, topic: Block) -> list[Flowable]:
+        """One that is a little too tall for a column shrinks, rather than leave a few lines on a new page."""
+        _, _, width, height = self.boxes[0]
+        blocks = topic.blocks if isinstance(topic, Group) else (topic,)
+        parts = [flowable for block in blocks for flowable in self.typesetter.flowables(block)]
+        if height < _height_of(parts, width, height) <= height * 1.2:
+            shrunk = KeepInFrame(width, height - 1, parts, mode="shrink", fakeWidth=False)
+            return [CondPageBreak(height - 2), shrunk]
+        return [KeepTogether(parts)]
+
     def _card(self, number: int, card: Group) -> list[Flowable]:
         _, _, width, height = self.boxes[number % len(self.boxes)]
         self.typesetter.width = width
         parts = [flowable for block in card.blocks for flowable in self.typesetter.flowables(block)]
-        ruler = Canvas("")
-        needed = sum(
-            part.wrapOn(ruler, width, height)[1] + part.getSpaceAfter() + part.getSpaceBefore()
-            for part in parts
-        )
+        needed = _height_of(parts, width, height)
         if needed > height * _SHRINK_UP_TO:
             parts = [_Flowing(card.title), *parts, _Flowing("")]
         elif needed > height - 2:

@@ -24,7 +24,12 @@ def report_document(report: Report) -> Document:
     for line in report.corrections:
         said = ": ".join(filter(None, (line.title, line.body)))
         blocks.append(
-            Para((Run("Please disregard: " if line.void else "This is now: ", bold=True), Run(said)))
+            Para(
+                (
+                    Run("Please disregard: " if line.void else "An earlier event is corrected. ", bold=True),
+                    Run(said),
+                )
+            )
         )
     news = [line_block(line) for line in report.lines if line.kind != "session"]
     blocks += [Heading("What happened"), *(news or [Para("Nothing new has reached you this turn.")])]

@@ -7,11 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QWidget
 
+from gmscreen import preferences
 from gmscreen.campaign import players
 from gmscreen.campaign.narration import audience_words
 from gmscreen.campaign.records import EVERYONE, GM_ONLY, Audience
 from gmscreen.campaign.store import Campaign
-from gmscreen.paths import SUFFIX
+from gmscreen.paths import SUFFIX, home
 from gmscreen.ui.widgets.buttons import add_item, filled_menu, no_mnemonic
 
 CAMPAIGNS = f"Campaigns (*{SUFFIX});;All files (*)"
@@ -24,7 +25,11 @@ class _Last:
 
 def _folder() -> Path:
     documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
-    return _Last.folder or (documents if documents.is_dir() else Path.home())
+    recent = (Path(name).parent for name in preferences.load().recent)
+    beside = next((folder for folder in recent if not folder.is_relative_to(home().resolve())), documents)
+    return _Last.folder or next(
+        folder for folder in (beside, documents, Path.home(), Path()) if folder.is_dir()
+    )
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str, folder: Path | None = None) -> Path | None:

@@ -57,7 +57,7 @@ def _file(window: "Window") -> Iterator[Command]:
         run = partial(to_print, Job(what))
         yield Command(f"print-{what}", "File/Print or save as PDF", f"{TITLES[what]}…", run, group=1)
     transfers: dict[str, tuple[str, Act]] = {
-        "import-roster": ("Import characters…", files.import_roster),
+        "import-roster": ("Import a roster of characters…", files.import_roster),
         "import-tables": ("Import random tables…", files.import_tables),
         "import-pack": ("Import a content pack…", files.import_pack),
         "import-campaign": ("Import a whole campaign from JSON…", files.import_archive),

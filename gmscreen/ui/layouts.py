@@ -74,9 +74,10 @@ def fit(window: QMainWindow, docks: dict[str, Dock], front: Dock | None = None) 
     """Give the side docks the room that the text size needs, and the middle the rest."""
     left, dice, log = (docks[key] for key in _SIDES)
     middle = front or next((dock for key, dock in docks.items() if key not in _SIDES and dock.on_view), None)
-    side = min(max(scaled(330), window.width() // 4 - 20), window.width() * 28 // 100)
+    side = min(max(scaled(330), window.width() // 4 - 20), (window.width() - scaled(570)) // 2)
+    side = max(side, min(scaled(260), window.width() * 28 // 100))
     if middle and not middle.isFloating():
         rest = window.width() - side * (1 if dice.isHidden() else 2) - 12
         window.resizeDocks([left, middle, dice], [side, rest, side + 6], Qt.Orientation.Horizontal)
-    tray = max(scaled(340), window.height() * 39 // 100)
+    tray = min(max(scaled(340), window.height() * 39 // 100), window.height() // 2)
     window.resizeDocks([dice, log], [tray, window.height() - tray - scaled(54)], Qt.Orientation.Vertical)

@@ -24,6 +24,7 @@ _MENU_TITLES = {
     "View": "&View",
     "Help": "&Help",
 }
+_BUTTON_MARGIN = 36
 # These must work from the player window too.
 _EVERYWHERE = ("blank", "players")
 
@@ -87,7 +88,6 @@ class Menus:
     def _add_toolbar(self) -> None:
         toolbar = QToolBar("Toolbar", movable=False)
         toolbar.setObjectName("toolbar")
-        toolbar.addActions([self.actions[command.name] for command in self.commands if command.toolbar])
         if self._window.menuBar().isNativeMenuBar():
             self._window.addToolBar(toolbar)
         else:  # beside the menus, it costs a small screen no height
@@ -97,10 +97,17 @@ class Menus:
     def fit_toolbar(self) -> None:
         """In a narrow window or at a large zoom, the toolbar gives up buttons before the menus lose any."""
         bar = self._window.menuBar()
-        room = self._window.width() - sum(
-            bar.fontMetrics().horizontalAdvance(title) + 22 for title in _MENU_TITLES.values()
-        )
-        self._toolbar.setMaximumWidth(max(0, room))
+        width = bar.fontMetrics().horizontalAdvance
+        menus = 0 if bar.isNativeMenuBar() else sum(width(title) + 18 for title in _MENU_TITLES.values())
+        room, fitting = self._window.width() - menus, []
+        for command in (command for command in self.commands if command.toolbar):
+            room -= width(command.toolbar) + _BUTTON_MARGIN
+            fitting += [self.actions[command.name]] * (room >= 0)
+        if fitting != self._toolbar.actions():
+            self._toolbar.clear()
+            self._toolbar.addActions(fitting)
+        if not bar.isNativeMenuBar():
+            bar.setCornerWidget(self._toolbar)  # the only way to have it measure its corner again
 
     def update(self) -> None:
         for command in self.commands:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QLayout, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QLayout, QWidget
 
 from gmscreen.campaign.database import StorageError
 from gmscreen.campaign.store import Changes
@@ -135,7 +135,7 @@ class Dock(QDockWidget):
     def bring_forward(self) -> Panel:
         self.show()
         self.raise_()
-        if self.isFloating():
+        if QApplication.activeWindow() is not self.window():  # it floats, or another dock does
             self.activateWindow()
         self.held = False
         self._seen(True)

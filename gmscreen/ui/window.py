@@ -98,7 +98,9 @@ class Window(QMainWindow):
         self.undo_labels = self.campaign.journal.labels()
         self.menus.update()
         if changes.touches("settings"):
-            title = f"{self.campaign.settings.title} — {self.campaign.game.title} — gmscreen"
+            name, path = self.campaign.settings.title, self.campaign.path
+            name += f" ({path.name})" * (name != path.stem)
+            title = f"{name} — {self.campaign.game.title} — gmscreen"
             self.setWindowTitle(title.replace("[*]", "[*][*]"))
 
     def explain(self, error: UserError, path: Path | None = None) -> None:

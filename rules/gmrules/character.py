@@ -51,11 +51,6 @@ class Condition(Value, frozen=True):
             secret=typed.strip()[:1] == "!",
         )
 
-    @property
-    def label(self) -> str:
-        """Its name in a sum, which the character's player may get to read."""
-        return "unseen" if self.secret else self.text
-
 
 class Fighter(Value, Generic[S], frozen=True):
     """A character in play. A track is a running total that never falls below 0, such as damage."""
@@ -67,6 +62,10 @@ class Fighter(Value, Generic[S], frozen=True):
 
     def track(self, name: str) -> int:
         return self.tracks.get(name, 0)
+
+    @property
+    def has_secret_modifier(self) -> bool:
+        return any(condition.secret and condition.modifier for condition in self.conditions)
 
 
 class Vitals(NamedTuple):

@@ -30,13 +30,14 @@ class Declaration(Value, frozen=True, kw_only=True):
 
 
 class Side(Value, frozen=True):
-    """One side's part. Everyone at the table sees all but `working`."""
+    """One side's part. Everyone sees all but `working`. If `veiled`, even its own player doesn't get that."""
 
     who: int | None
     working: str = ""
     roll: str = ""
     faces: tuple[int, ...] = ()
     verdict: str = ""
+    veiled: bool = False
 
 
 class Effect(Value, frozen=True):

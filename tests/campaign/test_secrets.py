@@ -1,5 +1,6 @@
 import email
 import email.policy
+import re
 
 import pypdfium2
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from gmrules.character import Condition
 from gmrules.dice import TypedDice
 from gmscreen.campaign import (
     characters,
@@ -14,6 +16,7 @@ from gmscreen.campaign import (
     encounters,
     exchanges,
     handouts,
+    health,
     log,
     players,
     reports,
@@ -226,3 +229,13 @@ def test_a_name_cannot_add_a_mail_header(runes, name):
         "MIME-Version",
     }
     assert [address.addr_spec for address in message["To"].addresses] == ["ann@example.org"]
+
+
+@pytest.mark.parametrize(("game", "faces"), [("dawn-guard", (1, 1, 6, 6)), ("glorantha", ())])
+def test_a_secret_modifier_does_not_show_in_its_bearers_sums(new_campaign, game, faces):
+    campaign = new_campaign(game)
+    hero, foe = add(campaign, "Ann", pc="yes"), add(campaign, "Rat")
+    health.add_condition(campaign, hero, Condition.read("!cursed -2", ""))
+    fight(campaign, hero, foe, *faces)
+    assert "cursed" in log_text(campaign).splitlines()[-1]
+    assert not re.search("cursed|needs|=", log_text(campaign, campaign.characters[hero].player))

@@ -161,3 +161,13 @@ def test_a_failed_export_leaves_the_old_file(guard, tmp_path, monkeypatch):
 def test_paper_defaults_by_locale(monkeypatch, locale, paper):
     monkeypatch.setenv("LC_ALL", locale)
     assert local_paper() == paper
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_no_page_is_spent_on_a_few_stray_lines(new_campaign, paper):
+    campaign = new_campaign("glorantha", example=True)
+    sheets, screen = (
+        pypdfium2.PdfDocument(render(campaign, Job(what, paper=paper), ".pdf")[0])
+        for what in ("sheets", "screen")
+    )
+    assert (len(sheets), len(screen)) == (len(campaign.roster()), 2)

@@ -265,3 +265,48 @@ def test_a_helpful_spell_goes_on_the_caster_and_the_beaten_are_left_alone(launch
     assert [condition.modifier for condition in window.campaign.characters[hero].conditions] == [1]
     press("Return", "Return")
     assert damage(window.campaign, foe) == 4 and "No enemy is left" in exchange.panel.notice.text()
+
+
+def test_an_attack_out_of_turn_does_not_repeat_itself(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    campaign = window.campaign
+    ids = [add(campaign, name, pc="yes" if name == "Ann" else "no") for name in ("Ann", "Rat", "Bat")]
+    encounters.join(campaign, ids)
+    press("Ctrl+J")
+    enter("1166")
+    exchange = panel(window, "combat").exchange
+    exchange.pick(0, attacker=True)
+    enter("1166")
+    assert exchange.attacker.value == ids[1]
+
+
+def test_half_typed_words_survive_a_restart_and_stay_private(launch, new_file):
+    path = new_file("dawn-guard", example=True)
+    launch(path)
+    press("Ctrl+J")
+    enter("6666")
+    write("The lights fail")
+    press("Ctrl+L")
+    write("It was the driver")
+    window = launch(path)
+    notes = panel(window, "log")
+    assert (notes.note.toPlainText(), notes.audience.text()) == ("It was the driver", "GM only")
+    press("Ctrl+J", "Return")
+    assert "The lights fail" in log_text(window.campaign)
+
+
+def test_a_spirit_is_fought_in_spirit_and_stays_destroyed(launch, new_file):
+    window = launch(new_file("glorantha"))
+    campaign = window.campaign
+    ids = (
+        add(campaign, "Ann", pc="yes", pow=4),
+        add(campaign, "Rat"),
+        add(campaign, "Wail", spirit="yes", pow=1),
+    )
+    encounters.join(campaign, ids)
+    press("Ctrl+J")
+    write("c")
+    assert panel(window, "combat").exchange.mode.value == "spirit"
+    press("Return", "Return")
+    window.menus.actions["rest"].trigger()
+    assert campaign.game.vitals(campaign.characters[ids[2]]).left == 0

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QObject, QPointF, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QDropEvent
 from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLabel, QWidget
 
 from gmscreen.campaign import backups, characters, encounters, log
@@ -416,3 +417,30 @@ def test_the_roster_keeps_its_order_through_changes_and_undo(launch, new_file):
     assert listed.ids == [third, first, second]
     press("Ctrl+Z")
     assert listed.ids == [first, second, third]
+
+
+def test_undo_straight_after_a_typed_roll_takes_back_the_roll(launch, new_file):
+    window = launch(new_file("glorantha"))
+    press("Ctrl+R")
+    enter("3d8")
+    assert "3d8" in log_text(window.campaign)
+    press("Ctrl+Z")
+    assert log_text(window.campaign) == ""
+
+
+def test_keys_lead_out_of_a_floating_dock(launch, new_file):
+    window = launch(new_file("glorantha"))
+    window.docks["dice"].setFloating(True)
+    activate(window.docks["dice"])
+    press("Ctrl+L")
+    QTest.qWaitForWindowActive(window)
+    enter("A note")
+    assert log_text(window.campaign) == "A note"
+
+
+def test_every_menu_stays_in_view_at_the_largest_zoom(launch):
+    window = launch()
+    window.restyle("system", theme.ZOOMS[-1])
+    QApplication.processEvents()
+    bar = window.menuBar()
+    assert bar.actionGeometry(bar.actions()[-1]).right() < bar.cornerWidget().x()

@@ -85,6 +85,8 @@ class Exchange(ExchangeBase):
         self._duel_soon.timeout.connect(self._forecast_duel)
         self._duel_of: object = None
         self._twist_left = 0
+        panel.keep_draft("answer", self.words)
+        panel.keep_draft("twist", self.twist)
         self.words.textChanged.connect(self._name_the_button)
 
     def declaration(self) -> Contest:
@@ -107,7 +109,8 @@ class Exchange(ExchangeBase):
         ):
             side.show(approach)
         self.harmless.setChecked(bool(waiting and waiting.harmless))
-        self.words.clear()
+        if not self._waiting():
+            self.words.clear()
 
     def _waiting(self) -> Result | None:
         pending = self.campaign.encounter.pending

@@ -93,6 +93,8 @@ class Exchange(ExchangeBase):
         mode = self.mode.value
         attacker, defender = self.pair(may_be_one=mode in ("spell", "task"))
         skilled = mode not in _OF_POW
+        if mode in ("fight", "con") and self._has_spirit():
+            raise UserError("A spirit has no body to fight with. Choose Spirit combat.")
         return Conflict(
             attacker=attacker,
             defender=None if mode == "task" else defender,
@@ -119,13 +121,20 @@ class Exchange(ExchangeBase):
             side.show(Stance())
         if waiting:
             self.tabs.setCurrentIndex(0)
-        pair = [self.campaign.characters.get(choice.value) for choice in (self.attacker, self.defender)]
-        in_spirit = bool(waiting) or any(character and character.sheet.spirit for character in pair)
-        self.mode.choose(
-            "spirit"
-            if in_spirit or (self.last and self.last.kind == "spirit" and not self.last.result.conditions)
-            else "fight"
+        last, pair = self.last, {self.attacker.value, self.defender.value}
+        going_on = (
+            last and last.kind == "spirit" and not last.result.conditions and {*last.result.actors} == pair
         )
+        self.mode.choose("spirit" if waiting or going_on or self._has_spirit() else "fight")
+
+    def _has_spirit(self) -> bool:
+        pair = (self.campaign.characters.get(choice.value) for choice in (self.attacker, self.defender))
+        return any(character and character.sheet.spirit for character in pair)
+
+    def pair_picked(self) -> None:
+        if self.mode.value == "fight" and self._has_spirit():
+            self.mode.choose("spirit")
+        self.redraw()
 
     def show_state(self) -> None:
         mode, on_grid = self._mode(), self._on_grid
@@ -166,11 +175,10 @@ class Exchange(ExchangeBase):
         """A helpful spell is first aimed at the caster, and a hostile one at an enemy."""
         caster = self.campaign.characters[self.attacker.value]
         helpful = any(spell.name == self.spell.value and not spell.hostile for spell in caster.sheet.spells)
-        self.defender.choose(
-            caster.id
-            if helpful
-            else turn_order.likely_target(self.campaign, caster.id) or self.defender.value
-        )
+        if helpful:
+            self.defender.choose(caster.id)
+        elif self.defender.value in (caster.id, None):
+            self.defender.choose(turn_order.likely_target(self.campaign, caster.id) or caster.id)
         self.redraw()
 
     def _offer_spells(self) -> None:

@@ -119,6 +119,7 @@ class DiceTray(Panel):
             return
         if self.roll(text):
             self.expression.selectAll()
+            self.expression.setModified(False)  # so that undo takes back the roll, and not the typing
             self._place = -1
             if self.history[:1] != [text]:
                 self.history = list(dict.fromkeys((text, *self.history)))[:_HISTORY]

@@ -51,7 +51,7 @@ class ExchangeBase(QWidget):
         super().__init__()
         self.panel, self.desk, self.campaign = panel, panel.desk, panel.campaign
         self.attacker, self.defender = (
-            Choice(name, picked=self.redraw, letters=12) for name in ("Attacker", "Defender")
+            Choice(name, picked=self.pair_picked, letters=12) for name in ("Attacker", "Defender")
         )
         self.dice = _DiceBox(self)
         self.roll_button = button("Roll", self.roll, "primary", "Roll the exchange")
@@ -73,6 +73,10 @@ class ExchangeBase(QWidget):
 
     def new_moment(self, waiting: Any) -> None:
         """The turn has moved on, or an exchange has begun to wait."""
+
+    def pair_picked(self) -> None:
+        """The GM has picked another attacker or target."""
+        self.redraw()
 
     def focus_target(self) -> QWidget:
         return self.dice
@@ -125,7 +129,8 @@ class ExchangeBase(QWidget):
         )
         self._offer()
         up = turn_order.standing(self.campaign)
-        moment = (encounter.id, turn, encounter.round, encounter.acted, encounter.pending, len(up))
+        latest = self.last and self.last.position
+        moment = (encounter.id, turn, encounter.round, encounter.acted, encounter.pending, len(up), latest)
         moved_on, self._moment = moment != self._moment, moment
         if moved_on:
             waiting = exchanges.waiting_declaration(self.campaign)
@@ -160,12 +165,12 @@ class ExchangeBase(QWidget):
             (self.attacker if attacker else self.defender).choose(members[place].who)
             if attacker and (target := turn_order.likely_target(self.campaign, members[place].who)):
                 self.defender.choose(target)
-            self.redraw()
+            self.pair_picked()
 
     def step_target(self, step: int) -> None:
         if self.defender.isEnabled() and self.defender.count():
             self.defender.setCurrentIndex((self.defender.currentIndex() + step) % self.defender.count())
-            self.redraw()
+            self.pair_picked()
 
     def roll(self, forced: str = "") -> None:
         def play() -> None:

@@ -73,7 +73,8 @@ class TurnTable(Grid):
     def _notes(self, character: AnyCharacter) -> str:
         game = self._campaign.game
         conditions = (
-            condition.text
+            "!" * condition.secret
+            + condition.text
             + f" {condition.modifier:+}" * bool(condition.modifier)
             + f" ({condition.until})" * (condition.until not in ("", "fight"))
             for condition in character.conditions
@@ -88,7 +89,10 @@ class TurnTable(Grid):
             "●" if band == member.band else "○" if abs(band - member.band) <= reach else "·"
             for band in range(len(game.bands))
         )
-        side, health = "party" if member.party else "foe", game.health_words(character).split()[-1]
+        side, health = (
+            "party" if member.party else "foe",
+            game.health_words(character).removeprefix(f"{game.harm_title.lower()} "),
+        )
         self.fill_row(index, ("▶ " * up + character.name, side, health, *strip, self._notes(character)))
         self.cell(index, _HEALTH).setData(SHARE, game.vitals(character).share)
         self.cell(index, _NAME).setFont(theme.font(bold=up, struck=game.is_out(character)))

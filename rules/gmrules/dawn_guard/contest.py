@@ -59,7 +59,7 @@ def number_for(fighter: Guard, approach: Approach, attacking: bool, house_rule: 
         parts = [value]
     else:
         parts = [stat] if house_rule == "stat-only" or approach.kind == "lynch" else [value, stat]
-    parts += [(f"{c.label} {c.modifier}", c.modifier) for c in fighter.conditions if c.modifier]
+    parts += [(f"{c.text} {c.modifier}", c.modifier) for c in fighter.conditions if c.modifier]
     number, sums = sum(amount for _, amount in parts), " + ".join(words for words, _ in parts)
     if approach.kind == "lynch":
         return number, f"d6 + {sums}"
@@ -90,7 +90,8 @@ def resolve(contest: Contest, fighters: Mapping[int, Guard], dice: Dice, house_r
         number, working = number_for(fighter, approach, fighter is attacker, house_rule)
         rolled = check(approach.kind, number, dice)
         rolls.append(rolled)
-        sides.append(Side(fighter.id, working, approach.kind.capitalize(), rolled.faces, rolled.verdict))
+        seen = approach.kind.capitalize(), rolled.faces, rolled.verdict
+        sides.append(Side(fighter.id, working, *seen, veiled=fighter.has_secret_modifier))
     natural = MATRIX[rolls[0].succeeded, rolls[1].succeeded]
     outcome = contest.forced or natural
     amounts = (0, 0) if contest.harmless else harm(outcome, attacker, defender, *rolls)

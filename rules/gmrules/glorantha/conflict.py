@@ -27,6 +27,7 @@ class Prowess(NamedTuple):
     who: int | None
     total: int
     working: str
+    veiled: bool = False
 
 
 def compare(margin: int, dice: Dice, narrow: str) -> tuple[str, tuple[int, ...]]:
@@ -54,12 +55,12 @@ def own_prowess(
         sheet.strength if stat == "strength" else current_pow(fighter) if stat == "pow" else sheet.stats[stat]
     )
     parts = [(stat.capitalize(), value), (skill.name, skills.level(sheet, skill))]
-    extras = [(c.label, c.modifier) for c in fighter.conditions]
+    extras = [(c.text, c.modifier) for c in fighter.conditions]
     extras += [("helpers", min(helpers, tables.MAX_HELP)), ("tactics", stance.tactics)]
     parts += [extra for extra in extras if extra[1]]
     total = sum(amount for _, amount in parts)
     sums = " ".join(f"{'−' if amount < 0 else '+'} {name} {abs(amount)}" for name, amount in parts)
-    return Prowess(fighter.id, total, f"{sums.removeprefix('+ ')} = {total}")
+    return Prowess(fighter.id, total, f"{sums.removeprefix('+ ')} = {total}", fighter.has_secret_modifier)
 
 
 def prowesses(
@@ -107,7 +108,7 @@ def resolve(
         "fight" if wounding else "task" if second.who is None else "contest",
         outcome if wounding else bloodless(outcome),
         tuple(dict.fromkeys(who for who in (first.who, second.who, *conflict.involved) if who is not None)),
-        (Side(first.who, first.working), Side(second.who, second.working)),
+        tuple(Side(one.who, one.working, veiled=one.veiled) for one in (first, second)),
         faces,
         margin_words(margin),
         tuple(effects),

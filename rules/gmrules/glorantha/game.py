@@ -204,7 +204,8 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
         return f"has spent {spell}" if amount > 0 else f"has {spell} again"
 
     def rest(self, fighters: Collection[Gloranthan]) -> Result:
-        return Result("rest", effects=tuple(effect for fighter in fighters for effect in magic.rest(fighter)))
+        living = (f for f in fighters if not any(c.out and not c.until for c in f.conditions))
+        return Result("rest", effects=tuple(effect for fighter in living for effect in magic.rest(fighter)))
 
     def _skill(self, typed: str, *fighters: Gloranthan) -> KnownSkill:
         own = {skill.name: skill for fighter in reversed(fighters) for skill in fighter.sheet.skills}
