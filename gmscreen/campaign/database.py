@@ -4,10 +4,12 @@ import os
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Executable, StaticPool, create_engine
+from sqlalchemy import ClauseElement, Executable, StaticPool, create_engine
+from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 from sqlalchemy.exc import DBAPIError
 
 from gmrules import UserError
@@ -56,6 +58,12 @@ def connect(path: Path) -> sqlite3.Connection:
     )
 
 
+@cache
+def _compiled(statement: ClauseElement, names: tuple[str, ...]) -> tuple[str, Mapping[str, Any]]:
+    compiled = statement.compile(dialect=SQLiteDialect_pysqlite(paramstyle="named"), column_keys=names)
+    return str(compiled), compiled.params or {}
+
+
 class Database:
     """Uses the rollback journal, so that a campaign at rest is one file and safe to copy."""
 
@@ -83,6 +91,18 @@ class Database:
             return list(result.all()) if result.returns_rows else []
         except DBAPIError as error:
             raise explain(self.path, error.orig or error) from None
+
+    def run_often(
+        self, statement: ClauseElement, values: Mapping[str, Any] | None = None
+    ) -> list[sqlite3.Row]:
+        """For the few fixed statements behind every key press, where `run` costs more than SQLite does."""
+        values = values or {}
+        text, constants = _compiled(statement, tuple(values))
+        try:
+            cursor = self._raw.execute(text, {**constants, **values})
+            return [sqlite3.Row(cursor, row) for row in cursor.fetchall()]
+        except sqlite3.Error as error:
+            raise explain(self.path, error) from None
 
     def sql(self, text: str, *values: object) -> list[Any]:
         try:

@@ -43,7 +43,7 @@ class Entries(Codec[Entry]):
         return [self.decode(row[0]) for row in self._database.run(query)]
 
     def latest(self, count: int) -> list[Entry]:
-        return [self.decode(row[0]) for row in reversed(self._database.run(_LATEST, {"count": count}))]
+        return [self.decode(row[0]) for row in reversed(self._database.run_often(_LATEST, {"count": count}))]
 
     def in_order(
         self, session: int | None = None, since_session: int = 0, newer_than: int = 0

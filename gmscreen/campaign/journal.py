@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Executable, Table, bindparam, false, true
+from sqlalchemy import ClauseElement, Table, bindparam, false, true
 
 from gmrules import UserError
 from gmscreen.campaign import schema
@@ -22,10 +22,10 @@ class RowChange(NamedTuple):
 
 
 class _Statements(NamedTuple):
-    read: Executable
-    add: Executable
-    change: Executable
-    remove: Executable
+    read: ClauseElement
+    add: ClauseElement
+    change: ClauseElement
+    remove: ClauseElement
 
 
 @cache
@@ -58,8 +58,8 @@ class Journal:
 
     def write(self, table: Table, row_id: int, row: Row | None) -> None:
         assert self.pending is not None, "rows change only inside Campaign.action()"
-        found = self._database.run(statements(table).read, {"wanted": row_id})
-        change = RowChange(str(table.name), row_id, found[0]._asdict() if found else None, row)
+        found = self._database.run_often(statements(table).read, {"wanted": row_id})
+        change = RowChange(str(table.name), row_id, dict(found[0]) if found else None, row)
         self._apply(change)
         _merge(self.pending, change)
 
@@ -68,11 +68,11 @@ class Journal:
         if change.before == change.after:
             return
         if change.after is None:
-            self._database.run(sql.remove, {"wanted": change.id})
+            self._database.run_often(sql.remove, {"wanted": change.id})
         elif change.before is None:
-            self._database.run(sql.add, change.after)
+            self._database.run_often(sql.add, change.after)
         else:
-            self._database.run(sql.change, {**change.after, "wanted": change.id})
+            self._database.run_often(sql.change, {**change.after, "wanted": change.id})
 
     def keep(self, label: str, run: str) -> list[RowChange]:
         """Make the pending changes one step. Steps with the same `run` merge, as a run of typing should."""
@@ -80,41 +80,40 @@ class Journal:
         if not changes:
             return []
         sql = statements(_steps)
-        if run and [tuple(row) for row in self._database.run(_LAST_RUN)] == [(run, False)]:
-            [last] = self._database.run(_LAST_DONE)
+        if run and [tuple(row) for row in self._database.run_often(_LAST_RUN)] == [(run, False)]:
+            [last] = self._database.run_often(_LAST_DONE)
             merged: dict[tuple[str, int], RowChange] = {}
-            for change in (*self._decode(last.changes), *changes):
+            for change in (*self._decode(last["changes"]), *changes):
                 _merge(merged, change)
-            self._database.run(
-                sql.change, {"wanted": last.id, "label": label, "changes": _encode([*merged.values()])}
+            self._database.run_often(
+                sql.change, {"wanted": last["id"], "label": label, "changes": _encode([*merged.values()])}
             )
         else:
-            self._database.run(_DROP_UNDONE)
-            self._database.run(
+            self._database.run_often(_DROP_UNDONE)
+            self._database.run_often(
                 sql.add, {"label": label, "run": run, "undone": False, "changes": _encode(changes)}
             )
         return changes
 
     def labels(self) -> list[str]:
         """What undo would undo, and what redo would redo."""
-        return [rows[0].label if (rows := self._database.run(query)) else "" for query in _LABELS]
+        return [rows[0]["label"] if (rows := self._database.run_often(query)) else "" for query in _LABELS]
 
     def travel(self, back: bool) -> tuple[str, list[RowChange]]:
-        steps = self._database.run(_LAST_DONE if back else _FIRST_UNDONE)
+        steps = self._database.run_often(_LAST_DONE if back else _FIRST_UNDONE)
         if not steps:
             raise UserError(f"There is nothing to {'undo' if back else 'redo'}.")
-        changes = self._decode(steps[0].changes)
+        changes = self._decode(steps[0]["changes"])
         if back:
             changes = [
                 change._replace(before=change.after, after=change.before) for change in reversed(changes)
             ]
         for change in changes:
             self._apply(change)
-        self._database.run(statements(_steps).change, {"wanted": steps[0].id, "undone": back, "run": ""})
-        return steps[0].label, changes
-
-    def clear(self) -> None:
-        self._database.run(_steps.delete())
+        self._database.run_often(
+            statements(_steps).change, {"wanted": steps[0]["id"], "undone": back, "run": ""}
+        )
+        return steps[0]["label"], changes
 
     def _decode(self, packed: bytes) -> list[RowChange]:
         try:

@@ -91,8 +91,8 @@ class Shelf(Codec[R]):
         if record_id is None:
             return None
         if not (self._whole or record_id in self._cache):
-            for row in self._database.run(statements(self.table).read, {"wanted": record_id}):
-                self._cache[record_id] = self.decode(row.data)
+            for row in self._database.run_often(statements(self.table).read, {"wanted": record_id}):
+                self._cache[record_id] = self.decode(row["data"])
         return self._cache.get(record_id)
 
     def put(self, record: R) -> R:
