@@ -55,6 +55,11 @@ def _cost(spell: KnownSpell) -> str:
     )
 
 
+def _offer(spell: KnownSpell) -> str:
+    effect = (f"{spell.modifier:+}" * bool(spell.modifier), "hostile" * spell.hostile)
+    return f"{spell.name}: {', '.join(filter(None, (magic.terms(spell), *effect)))}"
+
+
 class SpellEditor:
     def __init__(self, panel: SheetPanel) -> None:
         self._panel, self._campaign = panel, panel.campaign
@@ -84,9 +89,7 @@ class SpellEditor:
             ((spell, magic.known_spell(sheet, spell)) for spell in listed),
             key=lambda p: (bool(p[1].points), p[1].traded, p[1].name),
         )
-        self.new.offer(
-            [(None, "Pick a spell"), *((spell, f"{own.name}: {magic.terms(own)}") for spell, own in priced)]
-        )
+        self.new.offer([(None, "Pick a spell"), *((spell, _offer(own)) for spell, own in priced)])
         terms = {pair: words for words, pair in _TERMS.items()}
         self.list.show(
             [
