@@ -94,11 +94,19 @@ def choose(owner, text):
     activate(window)  # a window manager would do this
 
 
+def await_focus(window):
+    """Qt's own wait is content with any window of the same family, such as a dialog's parent."""
+    for _ in range(500):
+        QApplication.processEvents()
+        if QApplication.activeWindow() is window:
+            return window
+        QTest.qWait(10)
+    raise AssertionError(f"{window} never got the keyboard")
+
+
 def activate(window):
     window.activateWindow()
-    QApplication.processEvents()
-    assert QTest.qWaitForWindowActive(window)
-    return window
+    return await_focus(window)
 
 
 def dialog_of(window):

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QObject, QPointF, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QDropEvent
 from PySide6.QtPrintSupport import QPrintDialog
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLabel, QWidget
 
 from gmscreen.campaign import backups, characters, encounters, log
@@ -20,6 +19,7 @@ from gmscreen.ui.window import Window
 from tests.helpers import add, log_text, picture
 from tests.ui.driving import (
     activate,
+    await_focus,
     choose,
     click,
     click_cell,
@@ -433,7 +433,7 @@ def test_keys_lead_out_of_a_floating_dock(launch, new_file):
     window.docks["dice"].setFloating(True)
     activate(window.docks["dice"])
     press("Ctrl+L")
-    QTest.qWaitForWindowActive(window)
+    await_focus(window)
     enter("A note")
     assert log_text(window.campaign) == "A note"
 
