@@ -310,3 +310,14 @@ def test_a_spirit_is_fought_in_spirit_and_stays_destroyed(launch, new_file):
     press("Return", "Return")
     window.menus.actions["rest"].trigger()
     assert campaign.game.vitals(campaign.characters[ids[2]]).left == 0
+
+
+def test_rolls_between_exchanges_leave_the_chosen_target_alone(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    ids = [add(window.campaign, name, pc="yes" if name == "Ann" else "no") for name in ("Ann", "Rat", "Bat")]
+    encounters.join(window.campaign, ids)
+    press("Ctrl+J")
+    enter("1166")
+    write("c")
+    press("Ctrl+R", *["Return"] * 6)
+    assert panel(window, "combat").exchange.defender.value == ids[2]

@@ -60,6 +60,7 @@ class ExchangeBase(QWidget):
         self.outcome, self.outlook = Caption(lines=2), Caption("muted")
         self.last: Entry | None = None
         self._moment: object = None
+        self._latest = 0
 
     def declaration(self) -> Any:
         raise NotImplementedError
@@ -129,8 +130,17 @@ class ExchangeBase(QWidget):
         )
         self._offer()
         up = turn_order.standing(self.campaign)
-        latest = self.last and self.last.position
-        moment = (encounter.id, turn, encounter.round, encounter.acted, encounter.pending, len(up), latest)
+        if self.last:  # it is kept when notes and rolls push the last exchange out of sight
+            self._latest = self.last.position
+        moment = (
+            encounter.id,
+            turn,
+            encounter.round,
+            encounter.acted,
+            encounter.pending,
+            len(up),
+            self._latest,
+        )
         moved_on, self._moment = moment != self._moment, moment
         if moved_on:
             waiting = exchanges.waiting_declaration(self.campaign)
