@@ -51,10 +51,14 @@ def listed(campaign: Path) -> list[Backup]:
     return sorted(found, reverse=True)
 
 
+def remedy_for(error: UserError, campaign: Path) -> Backup | None:
+    """The latest backup, if the error is one that a backup would help with."""
+    return next(iter(listed(campaign)), None) if isinstance(error, StorageError) and error.damaged else None
+
+
 def with_advice(error: UserError, campaign: Path) -> str:
-    """An error's message, and where the latest backup is if that would help."""
-    kept = listed(campaign) if isinstance(error, StorageError) and error.damaged else []
-    return f"{error} Its latest backup is {kept[0].path}: copy that to a new name." if kept else str(error)
+    latest = remedy_for(error, campaign)
+    return f"{error} Its latest backup is {latest.path}: copy that to a new name." if latest else str(error)
 
 
 def _copy(source: Path, target: Path, overwrite: bool) -> None:

@@ -10,7 +10,7 @@ from gmrules import UserError
 from gmrules.dice import Dice, SeededDice, TypedDice
 from gmrules.exchange import Declaration, Result, Step
 from gmscreen.campaign import encounters, log, turn_order
-from gmscreen.campaign.records import EVERYONE, Audience, Entry, Pending
+from gmscreen.campaign.records import EVERYONE, AnyCharacter, Audience, Entry, Pending
 from gmscreen.campaign.store import Campaign
 
 DICE = "dice"
@@ -21,10 +21,12 @@ def waiting_declaration(campaign: Campaign) -> Any:
     return pending and msgspec.convert(pending.declaration, campaign.game.declaration_type)
 
 
+def fighters(campaign: Campaign, declaration: Declaration) -> dict[int, AnyCharacter]:
+    return {who: campaign.characters[who] for who in declaration.involved}
+
+
 def _resolve(campaign: Campaign, declaration: Declaration, dice: Dice) -> Step:
-    return campaign.game.resolve(
-        declaration, {who: campaign.characters[who] for who in declaration.involved}, dice
-    )
+    return campaign.game.resolve(declaration, fighters(campaign, declaration), dice)
 
 
 def _refuse_if_waiting(campaign: Campaign) -> None:

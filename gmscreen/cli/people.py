@@ -55,12 +55,8 @@ def races_command(arguments: Namespace) -> Output:
         f"{'Race':22}" + "".join(f"{stat.capitalize():5}" for stat in RACIAL_STATS) + "Virtues and flaws"
     ]
     for race in races:
-        traits = ", ".join(filter(None, (race.virtue_words, *race.flaw_words)))
-        lines.append(
-            (
-                f"{race.name:22}" + "".join(f"{race.range_words(stat):5}" for stat in RACIAL_STATS) + traits
-            ).rstrip()
-        )
+        ranges = "".join(f"{race.range_words(stat):5}" for stat in RACIAL_STATS)
+        lines.append(f"{race.name:22}{ranges}{race.trait_words}".rstrip())
     keys = ("name", "ranges", "virtue", "virtue_cost", "flaws")
     return Output("\n".join(lines), [{key: getattr(race, key) for key in keys} for race in races])
 

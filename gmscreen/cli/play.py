@@ -59,7 +59,7 @@ def _declaration(campaign: Campaign, arguments: Namespace) -> Declaration:
 def forecast_command(arguments: Namespace) -> Output:
     with opened(arguments.campaign) as campaign:
         declared = _declaration(campaign, arguments)
-        fighters = {who: campaign.characters[who] for who in declared.involved}
+        fighters = exchanges.fighters(campaign, declared)
         tables: dict[str, dict[str, Any]] = {"exchange": campaign.game.chances(declared, fighters)}
         try:
             tables |= campaign.game.outlook(declared, fighters)

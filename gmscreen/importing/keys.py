@@ -13,8 +13,8 @@ _DASH = "[-‐‑‒–—―−~]"
 _NUMBER = r"[-+−–]?\d{1,6}(?:\.0+)?%?"
 _ONE = (
     rf"(?:{_NUMBER} ?(?:{_DASH}{{1,2}}?|to|\.\.\.?|…) ?{_NUMBER}|{_NUMBER} ?\+|"
-    rf"{_NUMBER} (?:or|and) (?:more|higher|above|over|up|less|lower|below|under)|(?:[<>]=?|[≤≥]) "
-    rf"?{_NUMBER}|{_NUMBER})"
+    rf"{_NUMBER} (?:or|and) (?:more|higher|above|over|up|less|lower|below|under)|"
+    rf"(?:[<>]=?|[≤≥]) ?{_NUMBER}|{_NUMBER})"
 )
 KEY = rf"{_ONE}(?:(?: ?[,;&] ?| or | and ){_ONE}){{0,50}}"
 _MONTHS = (
@@ -23,8 +23,8 @@ _MONTHS = (
 )  # fmt: skip
 _MONTH = rf"(?:{'|'.join(_MONTHS)})\w{{0,6}}\.?"
 DATE = (
-    rf"\d{{1,2}}[-/. ]{{1,2}}{_MONTH}(?:[-/ ]\d{{2,4}})?|{_MONTH}[-/ ]\d{{1,2}}(?:, "
-    rf"\d{{4}})?|\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{2,4}}(?:[ t]00:00\S*)?"
+    rf"\d{{1,2}}[-/. ]{{1,2}}{_MONTH}(?:[-/ ]\d{{2,4}})?|{_MONTH}[-/ ]\d{{1,2}}(?:, \d{{4}})?|"
+    rf"\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{2,4}}(?:[ t]00:00\S*)?"
 )
 _DIE = re.compile(
     r"(?<![^\W_])(\d{0,3} ?[dw](?:\d{1,5}|%|f)(?:k[hl]\d?)?(?: ?[-+−] ?(?:\d{0,2}d)?\d{1,3})?)(?![^\W_])"

@@ -42,7 +42,7 @@ class Desk(QObject):
         self.roster = RosterIndex(campaign)
         self._held: list[Changes] | None = None
         self.typing_run = uuid.uuid4().hex
-        campaign.listeners.append(self._announce)
+        campaign.listeners.append(self._hear)
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self._look_for_other_writers)
         self._watch.start()
@@ -117,11 +117,14 @@ class Desk(QObject):
         before, self.selection = self.selection, (near[-1].id if near else roster[0].id if roster else None)
         return before != self.selection
 
-    def _announce(self, changes: Changes) -> None:
+    def _hear(self, changes: Changes) -> None:
         self.roster.catch_up(changes)
-        if self._held is not None:
+        if self._held is None:
+            self._announce(changes)
+        else:
             self._held.append(changes)
-            return
+
+    def _announce(self, changes: Changes) -> None:
         moved = self._keep_selection()
         self.changed.emit(changes)
         if moved:

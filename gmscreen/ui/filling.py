@@ -1,6 +1,5 @@
 """The window opens with the dice tray ready. The other docks follow, with keys answered in between."""
 
-import gc
 from collections.abc import Callable
 from functools import partial
 
@@ -8,6 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from gmrules.dice import parse
 from gmrules.game import AnyGame
+from gmscreen.ui.lasting import making_what_lasts
 from gmscreen.ui.panel import Dock
 
 _FRAME_MS = 16
@@ -33,8 +33,7 @@ class Filler(QTimer):
             self.start()
 
     def _fill_next(self) -> None:
-        gc.disable()  # what a dock loads lives as long as the window, so collecting would only waste time
-        try:
+        with making_what_lasts():
             for key, dock in self._docks.items():
                 if dock.held and dock.release():
                     if key == "npcs" and self.may_take_focus:
@@ -44,6 +43,3 @@ class Filler(QTimer):
                 self._warm_ups.pop()()
             else:
                 self.stop()
-        finally:
-            gc.freeze()
-            gc.enable()

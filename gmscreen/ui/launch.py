@@ -1,6 +1,5 @@
 """Starting the window."""
 
-import gc
 import os
 import sys
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from gmrules import UserError
 from gmscreen.ui import preflight
+from gmscreen.ui.lasting import making_what_lasts
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -41,8 +41,7 @@ def _application() -> "QApplication":
 
 def start(path: Path | None, strict: bool = True) -> "Window":
     """With `strict`, a file that can't be opened is an error; otherwise the window opens and explains."""
-    gc.disable()  # nearly everything made during the launch lives on, so collecting would only waste time
-    try:
+    with making_what_lasts():
         _application()
         from gmscreen.ui import crashes, theme
         from gmscreen.ui.window import first_window
@@ -50,10 +49,7 @@ def start(path: Path | None, strict: bool = True) -> "Window":
         theme.install()
         window = first_window(path, strict)
         crashes.install()
-        gc.freeze()
         return window
-    finally:
-        gc.enable()
 
 
 def launch(path: Path | None, strict: bool = True) -> int:

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QTabBar, QTabWidget, QT
 from gmrules import UserError
 from gmscreen import preferences
 from gmscreen.campaign import backups
-from gmscreen.campaign.database import StorageError
 from gmscreen.campaign.opening import open_campaign
 from gmscreen.campaign.store import Campaign, Changes
 from gmscreen.documents.jobs import Job
@@ -105,16 +104,10 @@ class Window(QMainWindow):
 
     def explain(self, error: UserError, path: Path | None = None) -> None:
         """Where a backup would help, offer the latest."""
-        kept = (
-            backups.listed(path or self.campaign.path)
-            if isinstance(error, StorageError) and error.damaged
-            else []
-        )
-        remedy = (
-            (f"Restore the backup of {kept[0].when:%d %b %H:%M}…", lambda: self.files.restore(kept[0].path))
-            if kept
-            else None
-        )
+        remedy = None
+        if latest := backups.remedy_for(error, path or self.campaign.path):
+            title = f"Restore the backup of {latest.when:%d %b %H:%M}…"
+            remedy = title, partial(self.files.restore, latest.path)
         self.banner.say(str(error), remedy)
 
     def bring(self, key: str, what: object = None) -> None:

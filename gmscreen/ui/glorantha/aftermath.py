@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from gmrules.character import Condition
-from gmrules.dice.sources import dice_from
 from gmrules.glorantha.conflict import BEATEN, LOSES, WINS
 from gmrules.glorantha.declaration import Conflict
 from gmscreen.campaign import exchanges, health
@@ -80,14 +79,7 @@ class Aftermath(QWidget):
         self._exchange.take_focus()
 
     def _disengage(self, forced: str) -> None:
-        exchange, declared = (
-            self._exchange,
-            Conflict(attacker=self._losing or 0, mode="disengage", forced=forced),
-        )
-        if exchange.panel.run(
-            lambda: exchanges.play(
-                self._campaign, declared, dice_from(exchange.dice.text()), exchange.audience
-            )
-        ):
-            exchange.dice.clear()
+        exchange = self._exchange
+        declared = Conflict(attacker=self._losing or 0, mode="disengage", forced=forced)
+        exchange.with_dice(partial(exchanges.play, self._campaign, declared, audience=exchange.audience))
         exchange.take_focus()

@@ -134,8 +134,7 @@ class Editor:
                 + ", ".join(f"{stat.capitalize()} {race.range_words(stat)}" for stat in race.ranges)
                 + "."
             )
-            compulsory = ", ".join(filter(None, (race.virtue_words, *race.flaw_words)))
-            parts += [f"Compulsory: {compulsory}."] * bool(compulsory)
+            parts += [f"Compulsory: {race.trait_words}."] * bool(race.trait_words)
         return " ".join(parts)
 
     def _copy(self, field: str, kind: Any, choice: Choice) -> None:

@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from gmrules.dice.exact import percent
-from gmrules.dice.sources import dice_from
 from gmrules.glorantha import conflict, pairing
 from gmrules.glorantha.declaration import Conflict
 from gmscreen.campaign import encounters, exchanges, turn_order
@@ -125,15 +124,5 @@ class PairGrid(QWidget):
         self.table.setFocus()
 
     def resolve(self) -> None:
-        exchange = self._exchange
-
-        def play() -> None:
-            exchanges.play_round(
-                self._campaign,
-                pairing.conflicts(self._pairs()),
-                dice_from(exchange.dice.text()),
-                exchange.audience,
-            )
-            exchange.dice.clear()
-
-        exchange.panel.run(play)
+        fights, audience = pairing.conflicts(self._pairs()), self._exchange.audience
+        self._exchange.with_dice(partial(exchanges.play_round, self._campaign, fights, audience=audience))

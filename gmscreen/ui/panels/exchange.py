@@ -1,5 +1,6 @@
 """What every game's exchange has: two characters, a box for dice, and focus that moves on by itself."""
 
+from collections.abc import Callable
 from functools import partial
 from string import ascii_lowercase
 from typing import Any
@@ -10,10 +11,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gmrules import UserError
-from gmrules.dice.sources import dice_from
-from gmrules.game import AnyFighter
+from gmrules.dice.sources import Dice, dice_from
 from gmscreen.campaign import exchanges, turn_order
-from gmscreen.campaign.records import EVERYONE, GM_ONLY, Audience, Entry
+from gmscreen.campaign.records import EVERYONE, GM_ONLY, AnyCharacter, Audience, Entry
 from gmscreen.campaign.view import view_for
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button
@@ -92,8 +92,8 @@ class ExchangeBase(QWidget):
     def audience(self) -> Audience:
         return GM_ONLY if self.secret.isChecked() else EVERYONE
 
-    def fighters(self, declaration: Any) -> dict[int, AnyFighter]:
-        return {who: self.campaign.characters[who] for who in declaration.involved}
+    def fighters(self, declaration: Any) -> dict[int, AnyCharacter]:
+        return exchanges.fighters(self.campaign, declaration)
 
     def pair(self, may_be_one: bool = False) -> tuple[int, int]:
         first, second = self.attacker.value, self.defender.value
@@ -182,13 +182,16 @@ class ExchangeBase(QWidget):
             self.defender.setCurrentIndex((self.defender.currentIndex() + step) % self.defender.count())
             self.pair_picked()
 
-    def roll(self, forced: str = "") -> None:
-        def play() -> None:
-            declared = replace(self.declaration(), forced=forced)
-            exchanges.play(self.campaign, declared, dice_from(self.dice.text()), self.audience)
+    def with_dice(self, play: Callable[[Dice], object]) -> None:
+        """Play with the faces in the box, or with random ones. A refusal leaves the faces there."""
+        if self.panel.run(lambda: play(dice_from(self.dice.text()))):
             self.dice.clear()
 
-        self.panel.run(play)
+    def roll(self, forced: str = "") -> None:
+        def play(dice: Dice) -> None:
+            exchanges.play(self.campaign, replace(self.declaration(), forced=forced), dice, self.audience)
+
+        self.with_dice(play)
         self.take_focus()
 
     def answer(self, **answers: Any) -> None:

@@ -25,10 +25,6 @@ from gmscreen.ui.widgets.tables import Grid
 _UNSUITABLE = len(RACIAL_STATS) + 2
 
 
-def _traits(race: Race) -> str:
-    return ", ".join(filter(None, (race.virtue_words, *race.flaw_words)))
-
-
 class RaceTable(Panel):
     watches = ("house_content", "settings")
 
@@ -96,17 +92,17 @@ class RaceTable(Panel):
         found = [
             race
             for race in game.content.all(Race)
-            if all(word in fold(f"{race.name} {_traits(race)}") for word in words)
+            if all(word in fold(f"{race.name} {race.trait_words}") for word in words)
         ]
 
         def sort_key(race: Race) -> Any:
-            by_column = (fold(race.name), *race.ranges.values(), _traits(race), race.id in game.unsuitable)
+            by_column = (fold(race.name), *race.ranges.values(), race.trait_words, race.id in game.unsuitable)
             return by_column[header.sortIndicatorSection()]
 
         backwards = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         self.races = sorted(found, key=sort_key, reverse=backwards)
         self.table.fill(
-            [(race.name, *map(race.range_words, RACIAL_STATS), _traits(race), "") for race in self.races]
+            [(race.name, *map(race.range_words, RACIAL_STATS), race.trait_words, "") for race in self.races]
         )
         with QSignalBlocker(self.table):
             for index, race in enumerate(self.races):

@@ -124,14 +124,10 @@ class PdfView(QWidget):
         self.turn(0)
 
     def show_pdf(self, pdf: bytes, message: str = "") -> None:
-        self.release()
-        self.document, self.message = _open(pdf) if pdf else None, message
-        self.turn(0)
-
-    def release(self) -> None:
         if self.document is not None:
             self.document.close()
-        self.document = None
+        self.document, self.message = _open(pdf) if pdf else None, message
+        self.turn(0)
 
     def turn(self, pages: int) -> None:
         count = 0 if self.document is None else len(self.document)

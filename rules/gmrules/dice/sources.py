@@ -68,9 +68,8 @@ class TypedDice(Dice):
         die = "dF" if faces == FUDGE else f"d{len(faces)}"
         if not self.left:
             raise UserError(f"Too few dice: after the {self._used} given, the roll needs another {die}.")
-        if (
-            len(faces) <= 9 < self._faces[0] and len(self._faces) == 1
-        ):  # "3466" is quicker to type than "3 4 6 6"
+        # "3466" is quicker to type than "3 4 6 6".
+        if len(self._faces) == 1 and len(faces) <= 9 < self._faces[0]:
             self._faces = list(map(int, str(self._faces[0])))
         face = self._faces[self._used]
         self._used += 1

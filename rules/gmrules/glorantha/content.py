@@ -76,6 +76,10 @@ class Race(Item, frozen=True, kw_only=True):
         return f"{self.virtue} (costs {self.virtue_cost})" if self.virtue else ""
 
     @property
+    def trait_words(self) -> str:
+        return ", ".join(filter(None, (self.virtue_words, *self.flaw_words)))
+
+    @property
     def cost(self) -> int:
         return self.virtue_cost - sum(self.flaws.values())
 

@@ -240,7 +240,7 @@ def _content_topics(content: Content) -> list[Topic]:
         (
             race.name,
             *map(race.range_words, t.RACIAL_STATS),
-            ", ".join(filter(None, (race.virtue_words, *race.flaw_words))),
+            race.trait_words,
         )
         for race in content.all(Race)
     ]
