@@ -5,12 +5,13 @@ from random import Random
 
 from gmrules.content import PhraseList
 from gmrules.dice import SeededDice
-from gmrules.orders import Order
-from gmrules.people import Request
-from gmscreen.campaign import characters, encounters, exchanges, log
-from gmscreen.campaign.opening import create, open_campaign
-from gmscreen.campaign.records import EVERYONE, GM_ONLY
-from gmscreen.campaign.store import Campaign
+from gmrules.generation import Request
+from gmrules.npc_orders import Order
+from gmscreen.actions import characters, encounters, exchanges, log
+from gmscreen.actions.new_campaign import create
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.opening import open_campaign
+from gmscreen.model.records import EVERYONE, GM_ONLY
 
 _ENTRIES_A_SESSION = 200
 _ENTRIES_A_SCENE = 40

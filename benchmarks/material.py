@@ -6,10 +6,12 @@ from pathlib import Path
 
 from benchmarks.measuring import FRAME, Row, at_most, duration, medians, timed
 from gmrules.games import GAMES
-from gmrules.people import Chance, Request
-from gmscreen.campaign.opening import create, open_campaign
-from gmscreen.campaign.starter import build_game
-from gmscreen.importing import enrolling, rosters, tables
+from gmrules.generation import Randomness, Request
+from gmscreen.actions.new_campaign import create
+from gmscreen.model.game_setup import build_game
+from gmscreen.model.opening import open_campaign
+from gmscreen.transfer.rosters import roster_import, roster_reader
+from gmscreen.transfer.tables import table_reader
 
 _ROWS = (900, 9_000)
 
@@ -19,7 +21,7 @@ def _import_roster(source: Path) -> None:
     path.unlink(missing_ok=True)
     create(path, "glorantha")
     with open_campaign(path) as campaign:
-        enrolling.add_all(campaign, rosters.read_file(campaign.game, source))
+        roster_import.add_all(campaign, roster_reader.read_file(campaign.game, source))
 
 
 def _tenfold(what: str, path: Path, head: str, line: str, read: Callable[[Path], object]) -> Row:
@@ -33,7 +35,7 @@ def _tenfold(what: str, path: Path, head: str, line: str, read: Callable[[Path],
 def measure(folder: Path) -> Iterator[Row]:
     for game in map(build_game, GAMES):
         game.choices()  # loads the content, as the window does after launch
-        generate = partial(game.generate, Request(), Chance(1))
+        generate = partial(game.generate, Request(), Randomness(1))
         times = [timed(generate) for _ in range(1_000)]
         what, slowest = f"1,000 NPCs for {game.title}", max(times)
         yield Row(
@@ -42,7 +44,9 @@ def measure(folder: Path) -> Iterator[Row]:
     line = "Guard {n},Duck,2,3,3,3,4,3,2,Sword\n"
     head = "Name,Race,Phs,Con,Prc,Pow,Dex,Cha,Rank,Primary\n"
     yield _tenfold("Roster", folder / "roster.csv", head, line, _import_roster)
-    yield _tenfold("CSV table", folder / "table.csv", "Roll,Result\n", "{n},Omen {n}\n", tables.read_file)
     yield _tenfold(
-        "Pasted table", folder / "pasted.txt", "Omens\n", "{n} An omen\nthat wraps\n", tables.read_file
+        "CSV table", folder / "table.csv", "Roll,Result\n", "{n},Omen {n}\n", table_reader.read_file
+    )
+    yield _tenfold(
+        "Pasted table", folder / "pasted.txt", "Omens\n", "{n} An omen\nthat wraps\n", table_reader.read_file
     )

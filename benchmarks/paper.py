@@ -9,11 +9,11 @@ from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
 from benchmarks import campaigns
 from benchmarks.measuring import Row, at_most, medians, timed
-from gmscreen.campaign.opening import open_campaign
 from gmscreen.documents import blocks, fonts, pages
 from gmscreen.documents.export import compose, export
 from gmscreen.documents.jobs import Job
 from gmscreen.documents.typeset import Typesetter
+from gmscreen.model.opening import open_campaign
 
 _JOB = Job("log", paper="a4")
 _SIZE = pages.page_size("a4", "book")

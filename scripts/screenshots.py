@@ -17,10 +17,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from gmrules.games import GAMES
-from gmscreen.campaign import characters, handouts
-from gmscreen.campaign.opening import create, open_campaign
+from gmscreen.actions import characters, handouts
+from gmscreen.actions.new_campaign import create
 from gmscreen.documents.export import render
 from gmscreen.documents.jobs import Job
+from gmscreen.model.opening import open_campaign
 from gmscreen.ui import theme
 from gmscreen.ui.layouts import DOCKS
 from gmscreen.ui.window import Window

@@ -8,8 +8,9 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from gmscreen.campaign.opening import create, open_campaign
+from gmscreen.actions.new_campaign import create
 from gmscreen.cli import main
+from gmscreen.model.opening import open_campaign
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

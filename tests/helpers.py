@@ -4,9 +4,9 @@ import pypdfium2
 from PIL import Image
 
 from gmrules.dice import TypedDice
-from gmscreen.campaign import characters, exchanges
-from gmscreen.campaign.view import view_for
-from gmscreen.importing.enrolling import newcomer
+from gmscreen.actions import characters, exchanges
+from gmscreen.transfer.rosters.roster_import import newcomer
+from gmscreen.visibility.gate import view_for
 
 AWKWARD_NAME = "Žofia <the Red> & Владимир"
 
@@ -47,4 +47,4 @@ def picture(size=(60, 40), kind="PNG", **options):
 
 def dump(campaign):
     """Every stored record, for comparing two moments or two files."""
-    return [list(shelf) for shelf in campaign.shelves], list(campaign.log.in_order())
+    return [list(store) for store in campaign.stores], list(campaign.log.in_order())

@@ -36,7 +36,7 @@ def roll_options(parser: Parser) -> None:
 def roll_command(arguments: Namespace) -> Output:
     text, dice = _expression(arguments), dice_from(arguments.dice, arguments.seed)
     if arguments.campaign:
-        from gmscreen.campaign import log, players
+        from gmscreen.actions import log, players
         from gmscreen.cli.opening import opened
 
         with opened(arguments.campaign) as campaign:

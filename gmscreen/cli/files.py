@@ -8,18 +8,20 @@ from gmrules.dice.exact import percent
 from gmrules.dice.sources import dice_from
 from gmrules.games import GAMES
 from gmrules.matching import find
-from gmrules.tables import by_name, coverage, roll_table
-from gmscreen.campaign import archive, characters, players
-from gmscreen.campaign import tables as stored_tables
-from gmscreen.campaign.opening import create
-from gmscreen.campaign.store import Campaign
+from gmrules.random_tables import by_name, coverage, roll_table
+from gmscreen.actions import characters, players
+from gmscreen.actions import random_tables as stored_tables
+from gmscreen.actions.new_campaign import create
+from gmscreen.cli.characters import roster_output
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
-from gmscreen.cli.people import roster_output
 from gmscreen.documents.export import export
 from gmscreen.documents.jobs import TITLES, Job
-from gmscreen.importing import enrolling, packs, rosters, tables
-from gmscreen.importing.roster_export import export_roster
+from gmscreen.model.campaign import Campaign
+from gmscreen.transfer import archive, packs
+from gmscreen.transfer.rosters import roster_import, roster_reader
+from gmscreen.transfer.rosters.roster_export import export_roster
+from gmscreen.transfer.tables import table_reader
 
 _DATA_EXPORTS = {"roster": export_roster, "campaign": archive.export, "content": packs.export_pack}
 
@@ -94,9 +96,9 @@ def import_command(arguments: Namespace) -> Output:
         if arguments.source.suffix.lower() == ".toml":
             count = packs.import_pack(campaign, arguments.source)
             return Output(f"Imported {count} items of content.", {"items": count})
-        roster = rosters.read_file(campaign.game, arguments.source)
-        added = enrolling.add_all(campaign, roster)
-        warn(enrolling.blanks(campaign.game, roster))
+        roster = roster_reader.read_file(campaign.game, arguments.source)
+        added = roster_import.add_all(campaign, roster)
+        warn(roster_import.blanks(campaign.game, roster))
         return roster_output(campaign, added)
 
 
@@ -109,14 +111,14 @@ def table_options(parser: Parser) -> None:
 
 
 def table_command(arguments: Namespace) -> Output:
-    read = tables.read_file(arguments.source)
+    read = table_reader.read_file(arguments.source)
     library = by_name(one.table for one in read)
     if arguments.name:
         read = [find(arguments.name, read, lambda one: (one.table.name,), "table")]
     if arguments.show:
         lines, value = [], []
         for table, notes in read:
-            warnings = [*notes, *tables.warnings(table, library)]
+            warnings = [*notes, *table_reader.warnings(table, library)]
             rows = list(zip(table.rows, coverage(table).chances, strict=True))
             lines += [
                 f"{table.name} ({table.die})",
@@ -132,5 +134,5 @@ def table_command(arguments: Namespace) -> Output:
     if arguments.campaign:
         with opened(arguments.campaign) as campaign:
             stored_tables.log_roll(campaign, table, rolled)
-    warn([*notes, *tables.warnings(table, library)])
+    warn([*notes, *table_reader.warnings(table, library)])
     return Output(rolled.text, {"table": table.name, "total": rolled.total, "text": rolled.text})

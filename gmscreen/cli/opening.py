@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gmrules import UserError
-from gmscreen.campaign import backups
-from gmscreen.campaign.database import StorageError
-from gmscreen.campaign.opening import open_campaign
-from gmscreen.campaign.store import Campaign
 from gmscreen.cli.parsing import warn
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.opening import open_campaign
+from gmscreen.storage import backups
+from gmscreen.storage.database import StorageError
 
 
 @contextmanager

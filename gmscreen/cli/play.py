@@ -9,13 +9,13 @@ from gmrules.dice.exact import percent
 from gmrules.dice.sources import dice_from
 from gmrules.exchange import Declaration
 from gmrules.games import GAMES
-from gmscreen.campaign import characters, exchanges, log, players
-from gmscreen.campaign.records import Audience
-from gmscreen.campaign.shown import Line
-from gmscreen.campaign.store import Campaign
-from gmscreen.campaign.view import view_for
+from gmscreen.actions import characters, exchanges, log, players
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import Audience
+from gmscreen.visibility.gate import view_for
+from gmscreen.visibility.views import Line
 
 
 def _line_json(line: Line) -> dict[str, Any]:

@@ -6,16 +6,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gmrules import UserError
-from gmscreen.campaign.opening import open_campaign
-from gmscreen.campaign.reports import report_for
-from gmscreen.campaign.store import Campaign
-from gmscreen.campaign.view import view_for
 from gmscreen.documents import plain, sheets
 from gmscreen.documents.blocks import Document
 from gmscreen.documents.jobs import TITLES, Job, as_preferred
 from gmscreen.documents.log_book import log_document
 from gmscreen.documents.screen import screen_document
 from gmscreen.files import exporting
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.opening import open_campaign
+from gmscreen.visibility.gate import view_for
+from gmscreen.visibility.reports import report_for
 
 
 def compose(campaign: Campaign, job: Job) -> Document:

@@ -6,8 +6,6 @@ from typing import cast
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from gmscreen.campaign.pictures import SCHEME
-from gmscreen.campaign.shown import Paper
 from gmscreen.documents.blocks import (
     Block,
     Document,
@@ -21,6 +19,8 @@ from gmscreen.documents.blocks import (
     Picture,
     Run,
 )
+from gmscreen.storage.pictures import SCHEME
+from gmscreen.visibility.views import Paper
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _DEEPEST = 30

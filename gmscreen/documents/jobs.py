@@ -6,7 +6,7 @@ import re
 from typing import Literal, NamedTuple
 
 from gmscreen import preferences
-from gmscreen.campaign.view import Viewer
+from gmscreen.visibility.gate import Viewer
 
 What = Literal["log", "sheets", "blank", "cards", "encounter", "screen", "handout", "report"]
 TITLES: dict[What, str] = {

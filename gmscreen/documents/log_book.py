@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from gmscreen.campaign.narration import capitalised
-from gmscreen.campaign.shown import Line
-from gmscreen.campaign.view import View
 from gmscreen.documents.blocks import Block, Document, Grid, Heading, Marker, Masthead, Para, Run
+from gmscreen.visibility.gate import View
+from gmscreen.visibility.narration import capitalised
+from gmscreen.visibility.views import Line
 
 _HEADINGS_FOR_CONTENTS = 6
 _LINES_FOR_CONTENTS = 150

@@ -7,12 +7,12 @@ from email.policy import SMTP
 
 from gmrules import UserError
 from gmrules.errors import quoted
-from gmscreen.campaign.shown import Report
 from gmscreen.documents.blocks import Block, Document, Heading, Masthead, Para, Run
 from gmscreen.documents.handout import markdown_blocks
 from gmscreen.documents.log_book import line_block
 from gmscreen.documents.plain import as_text
 from gmscreen.documents.sheets import profile_blocks
+from gmscreen.visibility.views import Report
 
 _ADDRESS = re.compile(r"([\w.!#$%&'*+/^`{|}~=-]+)@([\w-]+(?:\.[\w-]+)*)", re.ASCII)
 

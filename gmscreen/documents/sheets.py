@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from gmrules import UserError
 from gmrules.character import Fighter, Section
 from gmrules.game import AnyGame
-from gmscreen.campaign.shown import Profile
-from gmscreen.campaign.view import View
 from gmscreen.documents.blocks import (
     Block,
     Boxes,
@@ -21,6 +19,8 @@ from gmscreen.documents.blocks import (
     Ruled,
     Run,
 )
+from gmscreen.visibility.gate import View
+from gmscreen.visibility.views import Profile
 
 _MOST_BOXES = 150
 _WORDY_CARD = 620

@@ -6,7 +6,7 @@ from threading import Thread
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gmrules import UserError
-from gmscreen.campaign import backups
+from gmscreen.storage import backups
 
 _AFTER_OPENING_MS = 700
 

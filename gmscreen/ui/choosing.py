@@ -8,12 +8,11 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QWidget
 
 from gmscreen import preferences
-from gmscreen.campaign import players
-from gmscreen.campaign.narration import audience_words
-from gmscreen.campaign.records import EVERYONE, GM_ONLY, Audience
-from gmscreen.campaign.store import Campaign
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import EVERYONE, GM_ONLY, Audience
 from gmscreen.paths import SUFFIX, home
 from gmscreen.ui.widgets.buttons import add_item, filled_menu, no_mnemonic
+from gmscreen.visibility.narration import audience_words
 
 CAMPAIGNS = f"Campaigns (*{SUFFIX});;All files (*)"
 PICTURES = "Pictures (*.png *.jpg *.jpeg *.gif *.webp *.bmp)"
@@ -87,7 +86,7 @@ class AudienceButton(QPushButton):
         add_item(menu, "GM only", lambda: self._pick(GM_ONLY), self.audience == GM_ONLY)
         menu.addSeparator()
         chosen = set(self.audience or ())
-        for player in players.active(self._campaign):
+        for player in self._campaign.active_players():
             add_item(
                 menu,
                 player.name,

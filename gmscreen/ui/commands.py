@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtGui import QKeySequence
 
 from gmrules.games import GAMES
-from gmscreen.campaign import characters, encounters, handouts, health, log, turn_order
+from gmscreen.actions import characters, encounters, handouts, health, log, rounds
 from gmscreen.documents.jobs import TITLES, Job
 from gmscreen.ui import layouts, theme
 from gmscreen.ui.game_ui import game_part
@@ -126,7 +126,7 @@ def _fight(window: "Window") -> Iterator[Command]:
 
     yield Command("fight", "Fight", "Go to the exchange", go("combat"), "Ctrl+J")
     yield Command("order", "Fight", "Go to the turn order", go("combat", "order"), "Ctrl+Shift+J")
-    yield Command("pass", "Fight", "Pass the turn", partial(turn_order.pass_turn, campaign), "Ctrl+T")
+    yield Command("pass", "Fight", "Pass the turn", partial(rounds.pass_turn, campaign), "Ctrl+T")
     yield Command("hurt", "Fight", "Damage or heal by hand", go("combat", "amount"), "F6")
     yield Command("amend-last", "Fight", "Amend the last entry…", go("log", "amend"), "F4")
     yield Command("forecast", "Fight", "Forecast the whole fight", go("combat", "forecast"), "F9")

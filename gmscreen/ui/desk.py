@@ -8,12 +8,12 @@ from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from gmrules import UserError
-from gmscreen.campaign.database import StorageError
-from gmscreen.campaign.disguise import cover_name
-from gmscreen.campaign.records import AnyCharacter
-from gmscreen.campaign.store import Campaign, Changes
+from gmscreen.model.campaign import Campaign, Changes
+from gmscreen.model.records import AnyCharacter
+from gmscreen.storage.database import StorageError
 from gmscreen.ui.jobs import Recipe
 from gmscreen.ui.roster_index import RosterIndex
+from gmscreen.visibility.disguises import cover_name
 
 _WATCH_MS = 500
 _NESTING = 8

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QMenu
 from gmrules import UserError
 from gmrules.games import GAMES
 from gmscreen import preferences
-from gmscreen.campaign import backups
-from gmscreen.campaign.opening import create
+from gmscreen.actions.new_campaign import create
 from gmscreen.files import cause_of, is_database
 from gmscreen.paths import SUFFIX, home
+from gmscreen.storage import backups
 from gmscreen.ui import choosing
 from gmscreen.ui.widgets.buttons import add_item
 
@@ -97,14 +97,14 @@ class FileCommands:
             self._window.bring("tables", path)
 
     def import_pack(self, path: Path | None = None) -> None:
-        from gmscreen.importing.packs import import_pack
+        from gmscreen.transfer.packs import import_pack
 
         if path := path or choosing.file_to_open(self._window, "Import a content pack", "Packs (*.toml)"):
             self._desk.told.emit(f"Imported {import_pack(self._campaign, path)} items from {path.name}")
             self._window.bring("content")
 
     def import_archive(self) -> None:
-        from gmscreen.campaign.archive import restore
+        from gmscreen.transfer.archive import restore
 
         source = choosing.file_to_open(self._window, "Import a whole campaign", "JSON (*.json)")
         if source and (
@@ -114,20 +114,20 @@ class FileCommands:
             self._window.switch_to(target)
 
     def export_roster(self, suffix: str) -> None:
-        from gmscreen.importing.roster_export import export_roster
+        from gmscreen.transfer.rosters.roster_export import export_roster
 
         if path := self._save_as("Export the roster", f" roster{suffix}"):
             export_roster(self._campaign, path)
             self._desk.told.emit(f"Saved {path}")
 
     def export_pack(self) -> None:
-        from gmscreen.importing.packs import export_pack
+        from gmscreen.transfer.packs import export_pack
 
         if path := self._save_as("Export house content", " content.toml"):
             self._desk.told.emit(f"Saved {export_pack(self._campaign, path)} items to {path}")
 
     def export_archive(self) -> None:
-        from gmscreen.campaign.archive import export
+        from gmscreen.transfer.archive import export
 
         if path := self._save_as("Export the whole campaign", ".json"):
             export(self._campaign, path)
@@ -135,13 +135,13 @@ class FileCommands:
 
     def take(self, path: Path) -> None:
         """A file dropped on the window: a campaign, a pack, a roster, or else tables."""
-        from gmscreen.importing import rosters
+        from gmscreen.transfer.rosters import roster_reader
 
         if is_database(path) or path.suffix == SUFFIX:
             self._window.switch_to(path)
         elif path.suffix.lower() == ".toml":
             self.import_pack(path)
-        elif rosters.is_roster(self._campaign.game, path):
+        elif roster_reader.is_roster(self._campaign.game, path):
             self.import_roster(path)
         else:
             self._window.bring("tables", path)

@@ -7,7 +7,7 @@ from gmrules import UserError
 from gmrules.dice import Odds, odds
 from gmrules.exchange import Declaration
 from gmrules.game import AnyFighter
-from gmrules.people import Chance
+from gmrules.generation import Randomness
 from gmrules.simulation import GroupForecast, simulate
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def serve(connection: "Connection") -> None:
 
 
 def _game(recipe: Recipe) -> Any:
-    from gmscreen.campaign.starter import build_game
+    from gmscreen.model.game_setup import build_game
 
     return build_game(*recipe)
 
@@ -65,4 +65,4 @@ def group_forecast(
 
 
 def opponent(recipe: Recipe, fighter: AnyFighter, wanted: float, seed: int | None, _: Progress) -> Any:
-    return _game(recipe).opponent(fighter, wanted, Chance(seed))
+    return _game(recipe).opponent(fighter, wanted, Randomness(seed))

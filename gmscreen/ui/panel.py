@@ -9,8 +9,8 @@ from typing import ClassVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QLayout, QWidget
 
-from gmscreen.campaign.database import StorageError
-from gmscreen.campaign.store import Changes
+from gmscreen.model.campaign import Changes
+from gmscreen.storage.database import StorageError
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.widgets.inputs import LineBox, TextBox
 from gmscreen.ui.widgets.labels import Notice

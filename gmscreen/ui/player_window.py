@@ -4,9 +4,6 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from gmscreen.campaign import players
-from gmscreen.campaign.shown import Line, Stage
-from gmscreen.campaign.view import Viewer, view_for
 from gmscreen.documents.blocks import Block, Grid, Heading, Marker, Masthead, Para, Run
 from gmscreen.documents.handout import markdown_blocks
 from gmscreen.ui.desk import Desk
@@ -14,6 +11,8 @@ from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.reading import Reading
+from gmscreen.visibility.gate import Viewer, view_for
+from gmscreen.visibility.views import Line, Stage
 
 _LINES = 6
 _PREVIEW_LINES = 30
@@ -79,7 +78,7 @@ class PlayerWindow(QWidget):
         viewer: Viewer = "players"
         if self.viewer:
             self.viewer.offer(
-                [("players", "All the players"), *((p.id, p.name) for p in players.active(self._campaign))]
+                [("players", "All the players"), *((p.id, p.name) for p in self._campaign.active_players())]
             )
             viewer = self.viewer.value
         view = view_for(self._campaign, viewer)

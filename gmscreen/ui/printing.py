@@ -7,8 +7,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
 from gmscreen import preferences
-from gmscreen.campaign import players
-from gmscreen.campaign.view import Viewer
 from gmscreen.documents.export import file_stem, render_file
 from gmscreen.documents.jobs import TITLES, Job, as_preferred
 from gmscreen.files import write_export
@@ -21,6 +19,7 @@ from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button, no
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.layout import boxed, column, form, row
 from gmscreen.ui.worker import Worker
+from gmscreen.visibility.gate import Viewer
 
 _REDRAW_MS = 300
 
@@ -65,7 +64,7 @@ class PrintDialog(Dialog):
         readers = [
             ("gm", "The GM"),
             ("players", "All the players"),
-            *((p.id, p.name) for p in players.active(campaign)),
+            *((p.id, p.name) for p in campaign.active_players()),
         ]
         sessions = [
             (None, "The whole log"),

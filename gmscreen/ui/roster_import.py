@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from gmscreen.importing import enrolling, rosters
+from gmscreen.transfer.rosters import roster_import, roster_reader
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.dialog import Dialog
 from gmscreen.ui.theme import scaled
@@ -21,12 +21,12 @@ _PREVIEW_ROWS = 200
 class RosterImport(Dialog):
     def __init__(self, desk: Desk, path: Path, parent: QWidget) -> None:
         game = desk.campaign.game
-        self.roster = rosters.read_file(game, path)
+        self.roster = roster_reader.read_file(game, path)
         super().__init__(parent, f"Import {path.name}", 900, 520)
         self._desk = desk
         titles = {
             key: game.stat_names.get(key, "PC" if key == "pc" else key.capitalize())
-            for key in rosters.known_fields(game)
+            for key in roster_reader.known_fields(game)
         }
         options = [("", "Add to the GM's notes"), *titles.items()]
         self.columns = [
@@ -72,7 +72,7 @@ class RosterImport(Dialog):
 
     def _fill_preview(self) -> None:
         game = self._desk.campaign.game
-        sheets = [new.sheet for new in enrolling.newcomers(game, self.roster)]
+        sheets = [new.sheet for new in roster_import.newcomers(game, self.roster)]
         self.preview.fill(
             [
                 (
@@ -85,11 +85,11 @@ class RosterImport(Dialog):
             ]
         )
         self.confirm.setText(f"Import {len(sheets):,} character{'s' * (len(sheets) > 1)}")
-        self.notice.say(" ".join(enrolling.blanks(game, self.roster)), fault=False)
+        self.notice.say(" ".join(roster_import.blanks(game, self.roster)), fault=False)
 
     def _import(self) -> None:
         def add() -> None:
-            added = enrolling.add_all(self._desk.campaign, self.roster)
+            added = roster_import.add_all(self._desk.campaign, self.roster)
             self._desk.select(added[0].id)
             self._desk.told.emit(
                 f"Imported {len(added):,} from {self.roster.name}. One undo takes them all out."

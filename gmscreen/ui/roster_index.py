@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from functools import cached_property
 
-from gmscreen.campaign.store import Campaign, Changes
+from gmscreen.model.campaign import Campaign, Changes
 
 
 class RosterIndex:

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QTabBar, QTabWidget, QT
 
 from gmrules import UserError
 from gmscreen import preferences
-from gmscreen.campaign import backups
-from gmscreen.campaign.opening import open_campaign
-from gmscreen.campaign.store import Campaign, Changes
 from gmscreen.documents.jobs import Job
+from gmscreen.model.campaign import Campaign, Changes
+from gmscreen.model.opening import open_campaign
+from gmscreen.storage import backups
 from gmscreen.ui import layouts, theme
 from gmscreen.ui.backing_up import Backer
 from gmscreen.ui.desk import Desk

@@ -12,8 +12,8 @@ from gmrules.content import Content, Item
 from gmrules.dice import Dice
 from gmrules.errors import UserError, quoted
 from gmrules.exchange import Blow, Declaration, Result, Step
+from gmrules.generation import PERSONAL, Randomness, Request
 from gmrules.matching import did_you_mean, whole_number, yes_or_no
-from gmrules.people import PERSONAL, Chance, Request
 from gmrules.reference import Switch, Topic
 
 D = TypeVar("D", bound=Declaration)
@@ -130,7 +130,7 @@ class Game(ABC, Generic[S, D]):
         """What `Request.kind` would ask for to get another like this; empty for an ordinary person."""
         return ""
 
-    def for_group(self, request: Request, chance: Chance) -> Request:
+    def for_group(self, request: Request, randomness: Randomness) -> Request:
         """Settle what the request leaves open, so that a group is of one kind, and fit for a fight."""
         return request
 
@@ -138,11 +138,11 @@ class Game(ABC, Generic[S, D]):
         return self.vitals(fighter).down or any(condition.out for condition in fighter.conditions)
 
     def generate(
-        self, request: Request, chance: Chance, keep: S | None = None, locked: Collection[str] = ()
+        self, request: Request, randomness: Randomness, keep: S | None = None, locked: Collection[str] = ()
     ) -> S:
         """A legal character. The `locked` fields of `keep`, and whatever they rest on, stay as they are."""
         held = {needed for field in locked for needed in (field, *self.locks[field])} if keep else set()
-        sheet = self._generate(request, chance, keep or self.blank(""), held)
+        sheet = self._generate(request, randomness, keep or self.blank(""), held)
         return replace(sheet, **{key: getattr(keep, key) for key in ("name", *PERSONAL) if key in held})
 
     def stats_in_play(self, sheet: S) -> tuple[str, ...]:
@@ -184,7 +184,7 @@ class Game(ABC, Generic[S, D]):
     def _own_fields_of(self, sheet: S) -> dict[str, str]: ...
 
     @abstractmethod
-    def _generate(self, request: Request, chance: Chance, keep: S, held: set[str]) -> S: ...
+    def _generate(self, request: Request, randomness: Randomness, keep: S, held: set[str]) -> S: ...
 
     @abstractmethod
     def choices(self) -> dict[str, list[str]]:
@@ -247,7 +247,7 @@ class Game(ABC, Generic[S, D]):
         """Everything that a plain attack can do."""
 
     @abstractmethod
-    def opponent(self, fighter: Fighter[S], wanted: float, chance: Chance) -> tuple[S, float]:
+    def opponent(self, fighter: Fighter[S], wanted: float, randomness: Randomness) -> tuple[S, float]:
         """Someone whom `fighter` beats about `wanted` of the time, and the chance really reached."""
 
     @abstractmethod

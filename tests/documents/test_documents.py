@@ -7,7 +7,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from markdown_it import MarkdownIt
 
 from gmrules import UserError
-from gmscreen.campaign import characters, encounters, handouts, health, house, log, pictures
+from gmscreen.actions import campaign_settings, characters, encounters, handouts, health, log
 from gmscreen.documents import pdf
 from gmscreen.documents.export import export, render
 from gmscreen.documents.jobs import TITLES, Job, local_paper
@@ -32,7 +32,7 @@ def assert_nothing_is_cut_off(data):
 @pytest.mark.parametrize(("paper", "size"), [("a4", [595, 842]), ("letter", [612, 792])])
 def test_every_kind_of_page_with_only_embedded_fonts(new_campaign, game, paper, size):
     campaign = new_campaign(game, example=True)
-    characters.set_portrait(campaign, 5, pictures.keep(campaign, picture()))
+    characters.set_portrait(campaign, 5, campaign.pictures.keep(picture()))
     for what in TITLES:
         data = made(
             campaign, what, 1 if what == "report" else "gm", 1 if what == "handout" else None, paper=paper
@@ -90,8 +90,8 @@ def test_long_handouts_flow_on(guard, style, shape):
 @pytest.mark.parametrize("what", ["sheets", "cards", "log"])
 def test_long_text_is_never_cut_off(guard, what):
     who = add(guard, "W" * 200, notes=MANY_WORDS, health=1000)
-    characters.set_portrait(guard, who, pictures.keep(guard, picture((900, 3000))))
-    house.set_title(guard, "Title " * 33)
+    characters.set_portrait(guard, who, guard.pictures.keep(picture((900, 3000))))
+    campaign_settings.set_title(guard, "Title " * 33)
     log.note(guard, MANY_WORDS, kind="scene")
     log.note(guard, "x" * 5_000)
     assert_nothing_is_cut_off(made(guard, what))
@@ -140,7 +140,7 @@ def test_a_long_log_has_contents_with_the_right_pages(guard):
 
 
 def test_the_screen_follows_the_house_rules(runes):
-    house.set_rule(runes, "narrow", "separate")
+    campaign_settings.set_rule(runes, "narrow", "separate")
     assert "2–4 wins wounded" in pdf_text(made(runes, "screen"))
 
 

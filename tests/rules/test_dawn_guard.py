@@ -11,9 +11,9 @@ from gmrules.dawn_guard import DawnGuard, syllables
 from gmrules.dawn_guard.contest import Approach, Contest
 from gmrules.dice import SeededDice, TypedDice
 from gmrules.dice.sources import enumerate_rule
-from gmrules.people import Chance
+from gmrules.generation import Randomness
 from gmrules.simulation import simulate
-from gmscreen.campaign.starter import build_game
+from gmscreen.model.game_setup import build_game
 
 GAME = DawnGuard()
 
@@ -191,6 +191,6 @@ def test_a_duel_that_nobody_can_be_hurt_in():
 @pytest.mark.parametrize("wanted", [0.2, 0.6, 0.9])
 def test_an_opponent_reports_the_chance_really_reached(wanted):
     game, hero = build_game("dawn-guard"), pair({"body": 5})[1]
-    sheet, reached = game.opponent(hero, wanted, Chance(2))
+    sheet, reached = game.opponent(hero, wanted, Randomness(2))
     assert reached == game.duel(hero, Fighter(2, sheet)).first
     assert abs(reached - wanted) < 0.03 and not game.faults(sheet)

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from gmrules import UserError
 from gmrules.dawn_guard.content import Role, Thing
 from gmrules.dice import TypedDice
+from gmrules.generation import PERSONAL, Randomness, Request
 from gmrules.glorantha import content as kinds
 from gmrules.glorantha.content import Cult, Profession, Race
-from gmrules.orders import Order, read_order
-from gmrules.people import PERSONAL, Chance, Request
-from gmscreen.campaign.starter import build_game
+from gmrules.npc_orders import Order, read_order
+from gmscreen.model.game_setup import build_game
 
 RUNES, GUARD = build_game("glorantha"), build_game("dawn-guard")
 
@@ -18,7 +18,7 @@ RUNES, GUARD = build_game("glorantha"), build_game("dawn-guard")
 def test_every_race_and_rank_is_legal(race):
     for seed in range(6):
         for rank, pc in [*((rank, False) for rank in range(1, 13)), *((rank, True) for rank in range(1, 9))]:
-            sheet = RUNES.generate(Request(race=race.name, rank=rank, pc=pc), Chance(seed))
+            sheet = RUNES.generate(Request(race=race.name, rank=rank, pc=pc), Randomness(seed))
             assert RUNES.faults(sheet) == []
             assert (sheet.race, sheet.rank, sheet.pc) == (race, rank, pc)
             # Checked apart from the checker, too.
@@ -43,7 +43,7 @@ def test_every_race_and_rank_is_legal(race):
     st.integers(0, 10**6),
 )
 def test_skills_suit_the_profession_and_spells_the_cult(profession, cult, rank, seed):
-    sheet = RUNES.generate(Request(role=profession.name, cult=cult.name, rank=rank), Chance(seed))
+    sheet = RUNES.generate(Request(role=profession.name, cult=cult.name, rank=rank), Randomness(seed))
     assert RUNES.faults(sheet) == []
     assert {skill.name for skill in sheet.skills} <= {
         *profession.skills,
@@ -61,25 +61,25 @@ def test_skills_suit_the_profession_and_spells_the_cult(profession, cult, rank, 
 @settings(max_examples=300)
 @given(st.sampled_from(["", "minion", "creature", "strange", "pc"]), st.integers(0, 10**6))
 def test_dawn_guard_characters_are_legal(kind, seed):
-    sheet = GUARD.generate(Request(pc=True) if kind == "pc" else Request(kind=kind), Chance(seed))
+    sheet = GUARD.generate(Request(pc=True) if kind == "pc" else Request(kind=kind), Randomness(seed))
     assert GUARD.faults(sheet) == [] and sheet.health > 0
     assert sheet.points == 13 or kind in ("creature", "strange")
 
 
 @pytest.mark.parametrize("game", [RUNES, GUARD], ids=lambda game: game.id)
 def test_two_hundred_npcs_do_not_repeat_and_a_seed_does(game):
-    chance = Chance(1)
+    chance = Randomness(1)
     made = [game.generate(Request(), chance) for _ in range(200)]
     assert len({sheet.name for sheet in made}) == 200
     assert all(len({getattr(sheet, field) for sheet in made} - {""}) >= 120 for field in PERSONAL)
-    assert game.generate(Request(), Chance(1)) == made[0]
+    assert game.generate(Request(), Randomness(1)) == made[0]
 
 
 @given(st.sampled_from([RUNES, GUARD]), st.data(), st.booleans(), st.integers(0, 10**6))
 def test_locked_fields_stay(game, data, pc, seed):
     locked = data.draw(st.sets(st.sampled_from(sorted(game.locks))))
-    old = game.generate(Request(pc=pc), Chance(seed))
-    new = game.generate(Request(pc=pc), Chance(seed + 1), old, locked)
+    old = game.generate(Request(pc=pc), Randomness(seed))
+    new = game.generate(Request(pc=pc), Randomness(seed + 1), old, locked)
     assert game.faults(new) == []
     for field in locked:
         assert getattr(new, field.replace("magic", "spells")) == getattr(
@@ -91,7 +91,7 @@ def test_random_player_characters_avoid_unsuitable_races():
     game = build_game(
         "glorantha", unsuitable=[race.id for race in RUNES.content.all(Race) if race.name != "Duck"]
     )
-    assert {game.generate(Request(pc=True), Chance(seed)).race.name for seed in range(20)} == {"Duck"}
+    assert {game.generate(Request(pc=True), Randomness(seed)).race.name for seed in range(20)} == {"Duck"}
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_random_player_characters_avoid_unsuitable_races():
 )
 def test_an_impossible_request_gets_a_reason(game, asked, reason):
     with pytest.raises(UserError, match=reason):
-        game.generate(asked, Chance(1))
+        game.generate(asked, Randomness(1))
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 from gmrules.character import Condition, Fighter
 from gmrules.dice import TypedDice
 from gmrules.dice.sources import enumerate_rule
-from gmrules.glorantha import magic, pairing, skills, tables
+from gmrules.generation import Randomness
+from gmrules.glorantha import constants, magic, pairing, skills
 from gmrules.glorantha.character import KnownSpell, TakenTrait
 from gmrules.glorantha.content import Race, Trait
 from gmrules.glorantha.declaration import Conflict, Stance
-from gmrules.people import Chance
 from gmrules.simulation import simulate
-from gmscreen.campaign.starter import build_game
+from gmscreen.model.game_setup import build_game
 
 GAME = build_game("glorantha")
 W, WW, LW, L = "wins", "wins-wounded", "loses-wounding", "loses"
@@ -135,7 +135,7 @@ def test_rune_spells_are_spent_and_only_reusable_ones_return():
 
 
 def test_credit_tables():
-    assert [tables.battle_credits(n) for n in range(2, 16)] == [
+    assert [constants.battle_credits(n) for n in range(2, 16)] == [
         0,
         0,
         1,
@@ -151,8 +151,22 @@ def test_credit_tables():
         66,
         78,
     ]
-    assert [tables.rune_credits(n) for n in range(1, 14)] == [0, 0, 1, 3, 6, 10, 15, 21, 28, 36, 45, 55, 66]
-    assert [tables.rune_credits(*args) for args in ((1, 4, 2), (2, 4, 2), (3, 2, 4), (5, 3, 4))] == [
+    assert [constants.rune_credits(n) for n in range(1, 14)] == [
+        0,
+        0,
+        1,
+        3,
+        6,
+        10,
+        15,
+        21,
+        28,
+        36,
+        45,
+        55,
+        66,
+    ]
+    assert [constants.rune_credits(*args) for args in ((1, 4, 2), (2, 4, 2), (3, 2, 4), (5, 3, 4))] == [
         0,
         2,
         0,
@@ -164,7 +178,7 @@ def test_credit_tables():
         for n in range(1, 5)
     ]
     assert prices == [[1, 2, 2, 3], [2, 3, 3, 4], [5, 7, 7, 9], [9, 12, 12, 15]]
-    assert [tables.minimum_age(rank) for rank in (1, 3, 4, 6)] == [20, 20, 25, 35]
+    assert [constants.minimum_age(rank) for rank in (1, 3, 4, 6)] == [20, 20, 25, 35]
 
 
 def test_skill_levels_and_the_priests_dex_cap():
@@ -263,4 +277,4 @@ def test_pairing():
 def test_forecast_and_opponent():
     who = fighters({"phs": 4}, {})
     assert simulate(GAME, list(who.values()), [True, False]).party == pytest.approx(5 / 6, abs=0.015)
-    assert GAME.opponent(fighters({"phs": 4, "primary": "Sword"})[1], 0.6, Chance(1))[1] == 0.5
+    assert GAME.opponent(fighters({"phs": 4, "primary": "Sword"})[1], 0.6, Randomness(1))[1] == 0.5

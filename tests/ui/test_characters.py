@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from gmrules.glorantha.content import Race
-from gmscreen.campaign.opening import open_campaign
+from gmscreen.model.opening import open_campaign
 from tests.helpers import add, log_text, picture
 from tests.ui.driving import (
     choose,

@@ -3,7 +3,8 @@
 import re
 
 from gmrules.dice import SeededDice
-from gmscreen.campaign import encounters, turn_order
+from gmscreen.actions import encounters
+from gmscreen.model import turn_order
 from gmscreen.ui.panels import exchange as exchange_module
 from tests.helpers import AWKWARD_NAME, add, bookmarks, damage, log_text, pdf_text
 from tests.ui.driving import (

@@ -12,7 +12,8 @@ from PySide6.QtGui import QColor, QDropEvent
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLabel, QWidget
 
-from gmscreen.campaign import backups, characters, encounters, log
+from gmscreen.actions import characters, encounters, log
+from gmscreen.storage import backups
 from gmscreen.ui import crashes, preflight, theme
 from gmscreen.ui.layouts import DOCKS
 from gmscreen.ui.window import Window

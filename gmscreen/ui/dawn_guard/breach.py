@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QMenu
 
 from gmrules import UserError
 from gmrules.dawn_guard import contest
-from gmscreen.campaign import encounters, log, turn_order
-from gmscreen.campaign.records import AnyCharacter
-from gmscreen.campaign.store import Campaign
+from gmscreen.actions import encounters, log
+from gmscreen.model import turn_order
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.widgets.buttons import add_item
 

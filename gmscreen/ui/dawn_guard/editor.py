@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from gmrules.dawn_guard.character import KINDS, MAX_HEALTH, REALITY, Gear
 from gmrules.matching import split_list, whole_number
-from gmscreen.campaign import health
-from gmscreen.campaign.records import AnyCharacter
+from gmscreen.actions import health
+from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.panels.list_editor import ListEditor
 from gmscreen.ui.panels.sheet import SheetPanel
 from gmscreen.ui.widgets.buttons import button

@@ -13,7 +13,7 @@ from gmrules.dawn_guard.contest import MATRIX, Approach, Contest
 from gmrules.dice.checks import KINDS
 from gmrules.dice.exact import percent
 from gmrules.exchange import Result
-from gmscreen.campaign import corrections
+from gmscreen.actions import corrections
 from gmscreen.ui import jobs
 from gmscreen.ui.dawn_guard import breach
 from gmscreen.ui.dawn_guard.bloodbath import BloodbathDialog

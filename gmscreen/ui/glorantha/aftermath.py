@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from gmrules.character import Condition
 from gmrules.glorantha.conflict import BEATEN, LOSES, WINS
 from gmrules.glorantha.declaration import Conflict
-from gmscreen.campaign import exchanges, health
+from gmscreen.actions import exchanges, health
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.labels import Caption
 from gmscreen.ui.widgets.layout import boxed, row

@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from gmrules.glorantha import skills, tables
+from gmrules.glorantha import constants, skills
 from gmrules.glorantha.character import GloranthanSheet, KnownSkill
 from gmrules.glorantha.content import Cult, Profession, Race, Skill
 from gmrules.matching import split_list
-from gmscreen.campaign.records import AnyCharacter
+from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.glorantha.spell_editor import SpellEditor
 from gmscreen.ui.glorantha.trait_editor import TraitEditor
 from gmscreen.ui.panels.list_editor import ListEditor, NameBox
@@ -22,8 +22,8 @@ from gmscreen.ui.widgets.layout import row
 
 _USES = {"weapon": True, "other": False}
 _SKILL_CHOICES = {
-    1: tuple(tables.TIER_DROP),
-    2: tuple(map(str.capitalize, tables.RACIAL_STATS)),
+    1: tuple(constants.TIER_DROP),
+    2: tuple(map(str.capitalize, constants.RACIAL_STATS)),
     3: tuple(_USES),
 }
 
@@ -58,7 +58,7 @@ class Editor:
         columns = {"Skill": 0, "Tier": 96, "Stat": 56, "Use": 76, "Level": 170}
         self.skills = ListEditor(panel, "skills", "Skills", columns, _skill_choices, _edit_skill)
         self.new_skill = NameBox("New skill", "Pick or type a skill", self._add_skills)
-        self.tier = Choice("Tier", [(None, "next free tier"), *named(tables.TIER_DROP)], letters=10)
+        self.tier = Choice("Tier", [(None, "next free tier"), *named(constants.TIER_DROP)], letters=10)
         panel.add("", self.skills.grid)
         panel.add(
             "",

@@ -10,7 +10,7 @@ from gmrules.dice.exact import percent
 from gmrules.glorantha import conflict, magic
 from gmrules.glorantha.character import current_pow
 from gmrules.glorantha.declaration import Conflict, Stance
-from gmscreen.campaign import turn_order
+from gmscreen.model import turn_order
 from gmscreen.ui.glorantha import margins
 from gmscreen.ui.glorantha.aftermath import Aftermath
 from gmscreen.ui.glorantha.grid import PairGrid

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 from gmrules.dice.exact import percent
 from gmrules.glorantha import conflict, pairing
 from gmrules.glorantha.declaration import Conflict
-from gmscreen.campaign import encounters, exchanges, turn_order
+from gmscreen.actions import encounters, exchanges
+from gmscreen.model import turn_order
 from gmscreen.ui import theme
 from gmscreen.ui.widgets.buttons import button, on_keys
 from gmscreen.ui.widgets.labels import Label, tip

@@ -9,8 +9,8 @@ from gmrules.glorantha import magic
 from gmrules.glorantha.character import GloranthanSheet, KnownSpell
 from gmrules.glorantha.content import BattleSpell, RuneSpell
 from gmrules.matching import whole_number
-from gmscreen.campaign import characters, health, log
-from gmscreen.campaign.records import AnyCharacter
+from gmscreen.actions import characters, health, log
+from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.panels.list_editor import ListEditor
 from gmscreen.ui.panels.sheet import SheetPanel
 from gmscreen.ui.widgets.buttons import button

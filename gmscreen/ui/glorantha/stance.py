@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu
 
 from gmrules.glorantha import skills
+from gmrules.glorantha.constants import RACIAL_STATS
 from gmrules.glorantha.content import Skill
 from gmrules.glorantha.declaration import Stance
-from gmrules.glorantha.tables import RACIAL_STATS
 from gmscreen.ui.widgets.buttons import add_item, menu_button
 from gmscreen.ui.widgets.inputs import Choice, NumberBox
 from gmscreen.ui.widgets.labels import Caption, Label

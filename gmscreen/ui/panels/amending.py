@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QWidget
 from gmrules.character import DAMAGE
 from gmrules.exchange import EVERYTHING, Effect
 from gmrules.values import MAX_AMOUNT
-from gmscreen.campaign import corrections
-from gmscreen.campaign.view import view_for
+from gmscreen.actions import corrections
 from gmscreen.ui.choosing import AudienceButton
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.dialog import Dialog
@@ -15,6 +14,7 @@ from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.inputs import Choice, NumberBox, TextBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import form, row
+from gmscreen.visibility.gate import view_for
 
 
 class AmendDialog(Dialog):

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from gmrules.character import Condition
 from gmrules.values import MAX_AMOUNT
-from gmscreen.campaign import health
+from gmscreen.actions import health
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.turn_table import TurnTable
 from gmscreen.ui.theme import scaled

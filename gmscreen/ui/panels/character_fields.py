@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QHBoxLayout, QWidget
 
 from gmrules.character import Sheet
 from gmrules.game import AnyGame
-from gmscreen.campaign import characters
+from gmscreen.actions import characters
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.widgets.binding import Binder, Change
 from gmscreen.ui.widgets.inputs import NumberBox

@@ -5,8 +5,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
-from gmscreen.campaign import characters, encounters, health, turn_order
+from gmscreen.actions import characters, encounters, health, rounds
 from gmscreen.documents.jobs import Job
+from gmscreen.model import turn_order
 from gmscreen.ui import jobs
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.game_ui import game_part
@@ -166,7 +167,7 @@ class Combat(Panel):
                 self._item(menu, title, encounters.join, group)
 
     def _fill_clock(self, menu: QMenu) -> None:
-        self._item(menu, "Pass the turn", turn_order.pass_turn, keys="Ctrl+T")
+        self._item(menu, "Pass the turn", rounds.pass_turn, keys="Ctrl+T")
         for unit in self.campaign.game.clock:
             self._item(menu, f"End the {unit}", encounters.advance_clock, unit)
         if self.campaign.game.has_rests:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from gmrules.content import Item
-from gmscreen.campaign import house
+from gmscreen.actions import house_content
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel, tab_as_laid_out
 from gmscreen.ui.panels.item_form import ItemForm
@@ -55,7 +55,9 @@ class HouseContent(Panel):
         self._stack.setCurrentIndex(list(self.forms).index(kind))
         self.forms[kind].show_item(item)
         source = (
-            "This campaign's own." if house.is_house(self.campaign, item) else "As it comes with gmscreen."
+            "This campaign's own."
+            if house_content.is_house(self.campaign, item)
+            else "As it comes with gmscreen."
         )
         self._origin.setText(
             f"{source} Characters keep their own copies, so editing or removing it harms none of them."
@@ -68,11 +70,11 @@ class HouseContent(Panel):
         name.selectAll()
 
     def _new(self) -> None:
-        self.run(lambda: self._select(house.new_item(self.campaign, self.kind.value)))
+        self.run(lambda: self._select(house_content.new_item(self.campaign, self.kind.value)))
 
     def _remove(self) -> None:
         if item := self.item:
-            self.run(lambda: house.remove_item(self.campaign, item))
+            self.run(lambda: house_content.remove_item(self.campaign, item))
 
     def _fill_menu(self, menu: QMenu) -> None:
         if item := self.item:
@@ -80,7 +82,7 @@ class HouseContent(Panel):
             add_item(
                 menu,
                 "Duplicate",
-                lambda: self.run(lambda: self._select(house.save_item(self.campaign, copy))),
+                lambda: self.run(lambda: self._select(house_content.save_item(self.campaign, copy))),
             )
             add_item(menu, "Remove", self._remove, keys="Del")
         menu.addSeparator()

@@ -8,8 +8,8 @@ from gmrules.dice import Dice, NotationError, Odds, Roll, TooCostly, in_words, o
 from gmrules.dice.checks import VERDICTS
 from gmrules.dice.exact import QUICK_BUDGET, percent
 from gmrules.dice.sources import dice_from
-from gmscreen.campaign import log, tables
-from gmscreen.campaign.records import EVERYONE, GM_ONLY
+from gmscreen.actions import log, random_tables
+from gmscreen.model.records import EVERYONE, GM_ONLY
 from gmscreen.ui import jobs
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.game_ui import game_part
@@ -158,11 +158,15 @@ class DiceTray(Panel):
         add_item(
             menu,
             f"Save “{text}” (name it after a #)",
-            lambda: self.run(lambda: tables.save_roll(campaign, text)),
+            lambda: self.run(lambda: random_tables.save_roll(campaign, text)),
         )
         forget, recent = menu.addMenu("Forget"), menu.addMenu("Recent")
         for one in saved:
-            add_item(forget, one.expression, partial(self.run, partial(tables.forget_roll, campaign, one.id)))
+            add_item(
+                forget,
+                one.expression,
+                partial(self.run, partial(random_tables.forget_roll, campaign, one.id)),
+            )
         for earlier in self.history:
             add_item(recent, earlier, partial(self.reveal, earlier))
         forget.setEnabled(bool(saved))

@@ -12,13 +12,14 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gmrules import UserError
 from gmrules.dice.sources import Dice, dice_from
-from gmscreen.campaign import exchanges, turn_order
-from gmscreen.campaign.records import EVERYONE, GM_ONLY, AnyCharacter, Audience, Entry
-from gmscreen.campaign.view import view_for
+from gmscreen.actions import exchanges
+from gmscreen.model import turn_order
+from gmscreen.model.records import EVERYONE, GM_ONLY, AnyCharacter, Audience, Entry
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button
 from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
 from gmscreen.ui.widgets.labels import Caption
+from gmscreen.visibility.gate import view_for
 
 _NEWEST = 40
 _LOOK_BACK = 4

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QGridLayout, QMenu
 
 from gmrules.dice import SeededDice, roll
+from gmrules.generation import Request
 from gmrules.matching import whole_number
-from gmrules.orders import Order, check_count
-from gmrules.people import Request
-from gmscreen.campaign import characters
-from gmscreen.campaign.characters import Newcomer
+from gmrules.npc_orders import Order, check_count
+from gmscreen.actions import characters
+from gmscreen.actions.characters import Newcomer
 from gmscreen.ui import jobs
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel

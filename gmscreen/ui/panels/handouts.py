@@ -6,11 +6,11 @@ from typing import get_args
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu
 
-from gmscreen.campaign import handouts, pictures
-from gmscreen.campaign.records import Handout, Style
-from gmscreen.campaign.view import view_for
+from gmscreen.actions import handouts
 from gmscreen.documents.export import render_file
 from gmscreen.documents.jobs import Job
+from gmscreen.model.records import Handout, Style
+from gmscreen.storage import pictures
 from gmscreen.ui import choosing
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
@@ -21,6 +21,7 @@ from gmscreen.ui.widgets.labels import Label, Notice
 from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.pdf_view import PdfView
 from gmscreen.ui.worker import Worker
+from gmscreen.visibility.gate import view_for
 
 _PREVIEW_DELAY_MS = 200
 _HINT = "Write in Markdown:\n\n# A heading\n**bold** and *italic*\n- a list\n> a quotation"
@@ -139,7 +140,7 @@ class Handouts(Panel):
             # No caption from the file's name, which might give something away.
             self.run(
                 lambda: self.text.insertPlainText(
-                    f"\n\n![]({pictures.SCHEME}{pictures.add(self.campaign, path)})\n\n"
+                    f"\n\n![]({pictures.SCHEME}{self.campaign.pictures.add(path)})\n\n"
                 )
             )
 

@@ -12,7 +12,7 @@ from gmrules import UserError
 from gmrules.content import Item
 from gmrules.errors import quoted
 from gmrules.matching import whole_number
-from gmscreen.campaign import house
+from gmscreen.actions import house_content
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.widgets.binding import Binder, Change
 from gmscreen.ui.widgets.inputs import NumberBox, TextBox, named
@@ -68,7 +68,9 @@ class ItemForm(QWidget):
 
         def save() -> None:
             if shown and (current := campaign.game.content.by_id(self._kind, shown.id)):
-                house.save_item(campaign, change(current), f"{self._panel.desk.typing_run} {title}" * typing)
+                house_content.save_item(
+                    campaign, change(current), f"{self._panel.desk.typing_run} {title}" * typing
+                )
 
         self._panel.run(save)
 

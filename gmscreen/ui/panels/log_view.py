@@ -21,13 +21,13 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from gmscreen.campaign.records import Entry
-from gmscreen.campaign.shown import Line
+from gmscreen.model.records import Entry
 from gmscreen.ui import theme
 from gmscreen.ui.widgets.labels import tip
 from gmscreen.ui.widgets.layout import steady_scroll_bar
 from gmscreen.ui.widgets.reading import escaped
 from gmscreen.ui.widgets.tables import Index, paint_hint, style_table
+from gmscreen.visibility.views import Line
 
 _ROOT = QModelIndex()
 _LONGEST = 1_200

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QMenu
 
-from gmrules.orders import Order
-from gmscreen.campaign import characters, encounters
-from gmscreen.campaign.characters import Newcomer
-from gmscreen.campaign.records import KNOWN
+from gmrules.npc_orders import Order
+from gmscreen.actions import characters, encounters
+from gmscreen.actions.characters import Newcomer
 from gmscreen.documents.jobs import Job
+from gmscreen.model.records import KNOWN
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.roster import RosterView

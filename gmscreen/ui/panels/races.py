@@ -6,13 +6,13 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QHeaderView, QMenu
 
+from gmrules.generation import Request
 from gmrules.glorantha import Glorantha
+from gmrules.glorantha.constants import RACIAL_STATS
 from gmrules.glorantha.content import Race
-from gmrules.glorantha.tables import RACIAL_STATS
 from gmrules.matching import fold
-from gmrules.orders import Order
-from gmrules.people import Request
-from gmscreen.campaign import characters, house
+from gmrules.npc_orders import Order
+from gmscreen.actions import campaign_settings, characters, house_content
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.item_form import ItemForm
@@ -134,7 +134,7 @@ class RaceTable(Panel):
     def _mark(self, race: Race) -> None:
         if self._playable:
             self.run(
-                lambda: house.set_unsuitable(
+                lambda: campaign_settings.set_unsuitable(
                     self.campaign, race, race.id not in self.campaign.game.unsuitable
                 )
             )
@@ -142,7 +142,7 @@ class RaceTable(Panel):
     def _new(self) -> None:
         self.filter.clear()
         self.edit.setChecked(True)
-        if self.run(lambda: self._select(house.new_item(self.campaign, Race).id)):
+        if self.run(lambda: self._select(house_content.new_item(self.campaign, Race).id)):
             self._show_form()
             self.form.fields["name"].setFocus()
             self.form.fields["name"].selectAll()
@@ -162,7 +162,7 @@ class RaceTable(Panel):
             add_item(
                 menu,
                 "Remove from this campaign",
-                lambda: self.run(lambda: house.remove_item(self.campaign, race)),
+                lambda: self.run(lambda: house_content.remove_item(self.campaign, race)),
             )
             menu.addSeparator()
         for index, title in enumerate(("name", *map(str.capitalize, RACIAL_STATS))):

@@ -5,11 +5,9 @@ from functools import cached_property, partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMenu
 
-from gmscreen.campaign import corrections, log
-from gmscreen.campaign.disguise import Disguises
-from gmscreen.campaign.records import EVERYONE, GM_ONLY, Entry
-from gmscreen.campaign.store import Changes
-from gmscreen.campaign.view import view_for
+from gmscreen.actions import corrections, log
+from gmscreen.model.campaign import Changes
+from gmscreen.model.records import EVERYONE, GM_ONLY, Entry
 from gmscreen.ui.choosing import AudienceButton
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
@@ -18,6 +16,8 @@ from gmscreen.ui.widgets.buttons import add_item, button, context_menu, on_keys
 from gmscreen.ui.widgets.inputs import Choice, LineBox, TextBox
 from gmscreen.ui.widgets.labels import Label, Notice
 from gmscreen.ui.widgets.layout import row
+from gmscreen.visibility.disguises import Disguises
+from gmscreen.visibility.gate import view_for
 
 _PAGE = 25
 _KINDS = {

@@ -3,7 +3,7 @@
 from functools import partial
 
 from gmrules.reference import Switch
-from gmscreen.campaign import house
+from gmscreen.actions import campaign_settings
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.widgets.inputs import Choice, LineBox, named
@@ -18,7 +18,7 @@ class Settings(Panel):
         super().__init__(desk)
         self.title = self.first_focus = LineBox("Campaign title", stored=True)
         self.title.textEdited.connect(
-            lambda text: self.run(lambda: house.set_title(self.campaign, text, desk.typing_run))
+            lambda text: self.run(lambda: campaign_settings.set_title(self.campaign, text, desk.typing_run))
         )
         self.switches: dict[str, Choice] = {}
         self._meanings: dict[str, Label] = {}
@@ -49,4 +49,6 @@ class Settings(Panel):
             )
 
     def _picked(self, switch: Switch) -> None:
-        self.run(lambda: house.set_rule(self.campaign, switch.key, self.switches[switch.key].value))
+        self.run(
+            lambda: campaign_settings.set_rule(self.campaign, switch.key, self.switches[switch.key].value)
+        )

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLayout, QWidget
 
-from gmscreen.campaign import characters, health, pictures
-from gmscreen.campaign.records import KNOWN, AnyCharacter
+from gmscreen.actions import characters, health
 from gmscreen.documents.jobs import Job
+from gmscreen.model.records import KNOWN, AnyCharacter
 from gmscreen.ui import choosing
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.game_ui import game_part
@@ -147,7 +147,7 @@ class SheetPanel(Panel):
         self.known.choose(character.known)
         if character.portrait != self._portrait_shown:
             self._portrait_shown, picture = character.portrait, QPixmap()
-            if picture.loadFromData(pictures.read(self.campaign, character.portrait)):
+            if picture.loadFromData(self.campaign.pictures.read(character.portrait)):
                 smooth = Qt.TransformationMode.SmoothTransformation
                 picture = picture.scaled(scaled(160), scaled(96), Qt.AspectRatioMode.KeepAspectRatio, smooth)
             self.portrait.setPixmap(picture)
@@ -179,6 +179,6 @@ class SheetPanel(Panel):
             who = self.desk.selection or 0
             self.run(
                 lambda: characters.set_portrait(
-                    self.campaign, who, pictures.add(self.campaign, path) if path else ""
+                    self.campaign, who, self.campaign.pictures.add(path) if path else ""
                 )
             )

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gmrules.character import Description
-from gmscreen.campaign.records import AnyCharacter
 from gmscreen.documents.blocks import Block, Para, Run
+from gmscreen.model.records import AnyCharacter
 from gmscreen.ui import theme
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.panels.character_fields import StatRow, character_binder, points_words

@@ -10,11 +10,11 @@ from gmrules import UserError
 from gmrules.dice.exact import percent
 from gmrules.dice.sources import dice_from
 from gmrules.errors import quoted
-from gmrules.tables import RandomTable, Row, coverage, reference_warnings
-from gmscreen.campaign import tables
-from gmscreen.campaign.records import GM_ONLY
-from gmscreen.importing import tables as reading
-from gmscreen.importing.drafts import ReadTable, spans_for
+from gmrules.random_tables import RandomTable, Row, coverage, reference_warnings
+from gmscreen.actions import random_tables
+from gmscreen.model.records import GM_ONLY
+from gmscreen.transfer.tables import table_reader as reading
+from gmscreen.transfer.tables.drafts import ReadTable, spans_for
 from gmscreen.ui.choosing import AudienceButton
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
@@ -110,14 +110,14 @@ class Tables(Panel):
         warnings = [
             *self._notes.get(self.list.value, ()),
             *warnings,
-            *reference_warnings(table, tables.library(self.campaign)),
+            *reference_warnings(table, random_tables.library(self.campaign)),
         ]
         self.warnings.say("\n".join(warnings[:5]))
 
     def _take(self, read: Callable[[], list[ReadTable]]) -> None:
         def add() -> None:
             found = read()
-            added = tables.add(self.campaign, [one.table for one in found])
+            added = random_tables.add(self.campaign, [one.table for one in found])
             self._notes |= {stored.id: one.notes for stored, one in zip(added, found, strict=True)}
             self.list.choose(added[0].id)
             self._show()
@@ -143,7 +143,7 @@ class Tables(Panel):
 
     def _change(self, change: Callable[[RandomTable], RandomTable], run: str = "") -> None:
         if table := self.table:
-            self.run(lambda: tables.save(self.campaign, self.list.value, change(table), run))
+            self.run(lambda: random_tables.save(self.campaign, self.list.value, change(table), run))
 
     def _die_typed(self) -> None:
         if self.die.isModified():
@@ -165,7 +165,7 @@ class Tables(Panel):
 
     def _roll(self) -> None:
         def roll(table: RandomTable) -> None:
-            rolled = tables.roll_on(
+            rolled = random_tables.roll_on(
                 self.campaign, table, dice_from(self.real_dice.text()), self.audience.audience
             )
             self.real_dice.clear()
@@ -176,7 +176,7 @@ class Tables(Panel):
 
     def _delete(self) -> None:
         if self.table:
-            self.run(lambda: tables.delete(self.campaign, self.list.value))
+            self.run(lambda: random_tables.delete(self.campaign, self.list.value))
 
     def _fill_menu(self, menu: QMenu) -> None:
         add_item(menu, "New empty table", lambda: self._take(lambda: [ReadTable(_BLANK, [])]))

@@ -6,8 +6,9 @@ from string import ascii_lowercase
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QHeaderView, QMenu
 
-from gmscreen.campaign import characters, encounters, health, turn_order
-from gmscreen.campaign.records import KNOWN, AnyCharacter, Member
+from gmscreen.actions import characters, encounters, health
+from gmscreen.model import turn_order
+from gmscreen.model.records import KNOWN, AnyCharacter, Member
 from gmscreen.ui import theme
 from gmscreen.ui.panel import Panel
 from gmscreen.ui.widgets.buttons import add_item, context_menu, on_keys

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QLayout, QTabWidget
 
-from gmscreen.campaign import log, players, reports, turns
-from gmscreen.campaign.records import Player
+from gmscreen.actions import email_turns, log, players
 from gmscreen.documents.export import export, file_stem
 from gmscreen.documents.jobs import Job
 from gmscreen.documents.plain import as_text
 from gmscreen.documents.report import report_document
+from gmscreen.model import turn_status
+from gmscreen.model.records import Player
 from gmscreen.ui import choosing
 from gmscreen.ui.desk import Desk
 from gmscreen.ui.panel import Panel
@@ -18,6 +19,7 @@ from gmscreen.ui.widgets.inputs import Choice, LineBox, TextBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import boxed, column, form, row
 from gmscreen.ui.widgets.tables import Grid
+from gmscreen.visibility import reports
 
 _STATES = {"missing": "⚠ missing", "standing": "standing orders", "in": "in", "resolved": "✓ resolved"}
 
@@ -31,7 +33,7 @@ class Turns(Panel):
         self.heading, self.missing = Label(look="large"), Label(look="muted", wrap=True)
         self.deadline = LineBox("Next deadline", "e.g. Friday 8 May", stored=True)
         self.deadline.textEdited.connect(
-            lambda text: self.run(lambda: turns.set_deadline(campaign, text, desk.typing_run))
+            lambda text: self.run(lambda: email_turns.set_deadline(campaign, text, desk.typing_run))
         )
         self.next_turn = button("Next turn", self._next_turn)
         columns = {"Player": 0, "Characters": 0, "Orders": 120, "Report": 80}
@@ -62,7 +64,7 @@ class Turns(Panel):
         self.orders = TextBox("This turn's orders", "Paste their orders here.")
         self.orders.textChanged.connect(
             lambda: self.run(
-                lambda: turns.set_orders(
+                lambda: email_turns.set_orders(
                     self.campaign, self._id, self.orders.toPlainText(), self.desk.typing_run
                 )
             )
@@ -77,7 +79,7 @@ class Turns(Panel):
         )
         self.resolved = check(
             "These orders are resolved",
-            lambda ticked: self.run(lambda: turns.set_resolved(self.campaign, self._id, ticked)),
+            lambda ticked: self.run(lambda: email_turns.set_resolved(self.campaign, self._id, ticked)),
         )
         telling = row((self.private, 1), button("Log", self._tell, name="Log the private note"))
         who = row(Label("Player"), (self.name, 1), Label("Address"), (self.address, 1))
@@ -114,22 +116,22 @@ class Turns(Panel):
         return Job("report", self._id, self.which.value)
 
     def refresh(self) -> None:
-        campaign, turn = self.campaign, turns.current(self.campaign)
-        self._listed = players.active(campaign)
+        campaign, turn = self.campaign, turn_status.current(self.campaign)
+        self._listed = campaign.active_players()
         self.heading.setText(f"Turn {turn.number}")
         self.deadline.show_text(turn.deadline)
         self.players.fill(
             [
                 (
                     player.name,
-                    ", ".join(character.name for character in players.characters_of(campaign, player.id)),
-                    _STATES[turns.state(turn, player)],
+                    ", ".join(character.name for character in campaign.characters_of(player.id)),
+                    _STATES[turn_status.state(turn, player)],
                     "✓ sent" if reports.sent_report(campaign, player.id, turn.number) else "not sent",
                 )
                 for player in self._listed
             ]
         )
-        waiting = [player.name for player in self._listed if turns.state(turn, player) == "missing"]
+        waiting = [player.name for player in self._listed if turn_status.state(turn, player) == "missing"]
         self.missing.setText(
             f"Still waiting for {', '.join(waiting)}." if waiting else "Nobody's orders are missing."
         )
@@ -139,7 +141,7 @@ class Turns(Panel):
 
     def _show_player(self) -> None:
         self._arm("")
-        player, turn = self.campaign.players.get(self._id), turns.current(self.campaign)
+        player, turn = self.campaign.players.get(self._id), turn_status.current(self.campaign)
         self.tabs.setEnabled(player is not None)
         if player is None:
             return
@@ -191,7 +193,7 @@ class Turns(Panel):
 
     def _mark(self) -> None:
         if self._armed == "mark":
-            self.run(lambda: reports.mark_sent(self.campaign, self._id))
+            self.run(lambda: email_turns.mark_sent(self.campaign, self._id))
         else:
             self._arm("mark")
             self.notice.say(
@@ -200,7 +202,7 @@ class Turns(Panel):
             )
 
     def _next_turn(self) -> None:
-        number = turns.current(self.campaign).number
+        number = turn_status.current(self.campaign).number
         unsent = [
             player.name
             for player in self._listed
@@ -212,5 +214,5 @@ class Turns(Panel):
                 f"No report is marked as sent for {', '.join(unsent)}. "
                 "Their news will carry over to the next turn."
             )
-        elif self.run(lambda: turns.begin_next(self.campaign)):
+        elif self.run(lambda: email_turns.begin_next(self.campaign)):
             self.tabs.setCurrentIndex(0)

@@ -17,8 +17,8 @@ from gmrules.dice import Dice
 from gmrules.dice.checks import kind_named
 from gmrules.exchange import Blow, Step
 from gmrules.game import Game, Option
+from gmrules.generation import Randomness, Request
 from gmrules.matching import find, split_list, whole_number
-from gmrules.people import Chance, Request
 from gmrules.reference import Topic
 
 _OWN_VALUES = {"budget": (0, 999), "health": (1, MAX_HEALTH), "combat": (-99, 999), "defence": (-99, 999)}
@@ -109,8 +109,10 @@ class DawnGuard(Game[GuardSheet, Contest]):
             "truth": sheet.truth,
         }
 
-    def _generate(self, request: Request, chance: Chance, keep: GuardSheet, held: set[str]) -> GuardSheet:
-        return generator.generate(self.content, request, chance, keep, held)
+    def _generate(
+        self, request: Request, randomness: Randomness, keep: GuardSheet, held: set[str]
+    ) -> GuardSheet:
+        return generator.generate(self.content, request, randomness, keep, held)
 
     def choices(self) -> dict[str, list[str]]:
         return {"kind": list(KINDS.values()), "role": sorted(role.name for role in self.content.all(Role))}
@@ -138,9 +140,9 @@ class DawnGuard(Game[GuardSheet, Contest]):
     def kind_of(self, sheet: GuardSheet) -> str:
         return "" if sheet.pc else sheet.kind
 
-    def for_group(self, request: Request, chance: Chance) -> Request:
+    def for_group(self, request: Request, randomness: Randomness) -> Request:
         model = self.generate(
-            request if request.role or request.kind else request._replace(kind="minion"), chance
+            request if request.role or request.kind else request._replace(kind="minion"), randomness
         )
         return request._replace(role=model.name if model.kind == "strange" else model.role)
 
@@ -238,8 +240,8 @@ class DawnGuard(Game[GuardSheet, Contest]):
             )._asdict()
         }
 
-    def opponent(self, fighter: Guard, wanted: float, chance: Chance) -> tuple[GuardSheet, float]:
-        base = replace(self.generate(Request(kind="person"), chance), takes_damage=True)
+    def opponent(self, fighter: Guard, wanted: float, randomness: Randomness) -> tuple[GuardSheet, float]:
+        base = replace(self.generate(Request(kind="person"), randomness), takes_damage=True)
 
         def tried(sheet: GuardSheet) -> tuple[GuardSheet, float]:
             return sheet, self.duel(fighter, Fighter(-1, sheet)).first

@@ -15,8 +15,8 @@ from gmrules.dawn_guard.character import (
 )
 from gmrules.dawn_guard.content import Role, Thing
 from gmrules.errors import UserError
+from gmrules.generation import PERSONAL, Randomness, Request, invent_line, invent_name
 from gmrules.matching import fold
-from gmrules.people import PERSONAL, Chance, Request, invent_line, invent_name
 
 LOCKS: dict[str, tuple[str, ...]] = {
     "name": (),
@@ -30,7 +30,7 @@ _MOST_ON_GEAR = 4
 
 
 def generate(
-    content: Content, request: Request, chance: Chance, keep: GuardSheet, held: set[str]
+    content: Content, request: Request, randomness: Randomness, keep: GuardSheet, held: set[str]
 ) -> GuardSheet:
     if request.race or request.rank is not None or request.cult:
         raise UserError("Dawn Guard has no races, Ranks or cults.")
@@ -38,70 +38,74 @@ def generate(
     if request.pc and kind not in (None, "person"):
         raise UserError("A player character must be a person.")
     if kind == "strange":
-        thing = _thing(content, request, chance)
+        thing = _thing(content, request, randomness)
         return replace(thing, stats=keep.stats) if "stats" in held else thing
-    role = _role(content, request, chance, keep.role if "role" in held else None, kind)
+    role = _role(content, request, randomness, keep.role if "role" in held else None, kind)
     kind = kind or ("minion" if role.minion and not request.pc else "person")
     equipment = keep.equipment
     if "equipment" not in held:
         spare = (
-            BUDGET - sum(keep.stats.values()) if "stats" in held else chance.random.randint(1, _MOST_ON_GEAR)
+            BUDGET - sum(keep.stats.values())
+            if "stats" in held
+            else randomness.random.randint(1, _MOST_ON_GEAR)
         )
-        equipment = _gear(role, spare, chance) if kind != "creature" else ()
+        equipment = _gear(role, spare, randomness) if kind != "creature" else ()
     points = BUDGET - sum(gear.cost for gear in equipment)
     if points < 1 and "stats" not in held:
         raise UserError(f"The locked equipment leaves none of the {BUDGET} points for stats.")
     if kind == "creature":
-        points += chance.random.randint(2, 8)
-    pockets = ", ".join(chance.random.sample(role.pockets, min(3, len(role.pockets))))
+        points += randomness.random.randint(2, 8)
+    pockets = ", ".join(randomness.random.sample(role.pockets, min(3, len(role.pockets))))
     sheet = GuardSheet(
-        name=request.name or invent_name(content, chance),
+        name=request.name or invent_name(content, randomness),
         pc=request.pc,
         kind=kind,
         role=role.name if role.id else keep.role * ("role" in held),
-        stats=keep.stats if "stats" in held else _stats(role, points, chance),
+        stats=keep.stats if "stats" in held else _stats(role, points, randomness),
         own_budget=keep.own_budget if "stats" in held else None,
         equipment=equipment,
         pockets=keep.pockets if "pockets" in held else pockets,
     )
-    return replace(sheet, **{field: invent_line(content, chance, field) for field in PERSONAL})
+    return replace(sheet, **{field: invent_line(content, randomness, field) for field in PERSONAL})
 
 
-def _role(content: Content, request: Request, chance: Chance, kept: str | None, kind: Kind | None) -> Role:
+def _role(
+    content: Content, request: Request, randomness: Randomness, kept: str | None, kind: Kind | None
+) -> Role:
     nobody = Role(name="Nobody in particular")
     if kept is not None:
         return content.get(Role, kept) or nobody
     if request.role:
         return content.find(Role, request.role)
     roles = [role for role in content.all(Role) if role.minion == (kind == "minion")]
-    return chance.random.choice(roles) if roles and kind != "creature" else nobody
+    return randomness.random.choice(roles) if roles and kind != "creature" else nobody
 
 
-def _gear(role: Role, spare: int, chance: Chance) -> tuple[Gear, ...]:
+def _gear(role: Role, spare: int, randomness: Randomness) -> tuple[Gear, ...]:
     bought: list[Gear] = []
-    for gear in map(Gear, chance.random.sample(role.equipment, len(role.equipment))):
+    for gear in map(Gear, randomness.random.sample(role.equipment, len(role.equipment))):
         if gear.cost <= spare and len(bought) < 2:
             bought.append(gear)
             spare -= gear.cost
     return tuple(bought)
 
 
-def _stats(role: Role, points: int, chance: Chance) -> dict[str, int]:
+def _stats(role: Role, points: int, randomness: Randomness) -> dict[str, int]:
     values = [min(2, points // 3)] * 3
     for _ in range(points - sum(values)):
-        values[chance.random.choices(range(3), (4, 2, 1))[0]] += 1
-    order = list(dict.fromkeys((*role.stats, *chance.random.sample(list(STATS), 3))))
+        values[randomness.random.choices(range(3), (4, 2, 1))[0]] += 1
+    order = list(dict.fromkeys((*role.stats, *randomness.random.sample(list(STATS), 3))))
     if points < 3:  # so that there is some health
         order.sort(key=lambda key: key == "mind")
     dealt = dict(zip(order, sorted(values, reverse=True), strict=True))
     return {key: min(dealt[key], HUMAN_LIMIT) for key in STATS}
 
 
-def _thing(content: Content, request: Request, chance: Chance) -> GuardSheet:
+def _thing(content: Content, request: Request, randomness: Randomness) -> GuardSheet:
     things = {thing.name: thing for thing in content.all(Thing)}
     if not things:
         raise UserError("There are no strange things in this campaign's content.")
-    thing = content.find(Thing, request.role) if request.role else things[chance.fresh(list(things))]
+    thing = content.find(Thing, request.role) if request.role else things[randomness.fresh(list(things))]
     return GuardSheet(
         name=request.name or thing.name,
         kind="strange",

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from gmrules.character import Fighter, Sheet
-from gmrules.glorantha import tables
+from gmrules.glorantha import constants
+from gmrules.glorantha.constants import Stat, Tier
 from gmrules.glorantha.content import Cult, Price, Race, Trait
-from gmrules.glorantha.tables import Stat, Tier
 from gmrules.values import Name, Score, Text, Value
 
 POW_LOST = "pow"
@@ -76,7 +76,7 @@ class GloranthanSheet(Sheet, frozen=True, kw_only=True):
         if self.spirit:
             return self.at_creation("pow")
         bought = sum(trait.points for trait in self.all_traits) + (self.race.cost if self.race else 0)
-        return sum(map(self.at_creation, tables.STATS)) + bought
+        return sum(map(self.at_creation, constants.STATS)) + bought
 
     @property
     def resilience(self) -> int:
@@ -90,15 +90,15 @@ class GloranthanSheet(Sheet, frozen=True, kw_only=True):
 
     @property
     def battle_credits(self) -> int:
-        return tables.battle_credits(self.at_creation("rank") + self.at_creation("cha"))
+        return constants.battle_credits(self.at_creation("rank") + self.at_creation("cha"))
 
     @property
     def rune_credits(self) -> int:
-        return tables.rune_credits(*map(self.at_creation, ("rank", "cha", "pow")))
+        return constants.rune_credits(*map(self.at_creation, ("rank", "cha", "pow")))
 
     @property
     def minimum_age(self) -> int:
-        return tables.minimum_age(self.at_creation("rank"))
+        return constants.minimum_age(self.at_creation("rank"))
 
     @property
     def chaotic(self) -> bool:
@@ -114,7 +114,7 @@ class GloranthanSheet(Sheet, frozen=True, kw_only=True):
                 if self.lord
                 else "Runepriest"
             )
-        typical = str(tables.rank_row(self.rank)["status"])
+        typical = str(constants.rank_row(self.rank)["status"])
         return "Runelord in waiting" if typical == "Runelord" else typical
 
 

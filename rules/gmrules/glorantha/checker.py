@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gmrules.character import Finding, points_finding
 from gmrules.content import id_for
-from gmrules.glorantha import magic, skills, tables
+from gmrules.glorantha import constants, magic, skills
 from gmrules.glorantha.character import GloranthanSheet
 from gmrules.glorantha.content import BALANCED_BY
 
@@ -14,14 +14,14 @@ _NUMBERS = {1: "one", 2: "two", 3: "three", 4: "four"}
 def check(sheet: GloranthanSheet) -> list[Finding]:
     if sheet.spirit:
         return [Finding("pow", f"Pow {sheet.stats['pow']} is below 1")] * (sheet.stats["pow"] < 1)
-    budget = points_finding(sheet.points, tables.BUDGET) if sheet.pc else []
+    budget = points_finding(sheet.points, constants.BUDGET) if sheet.pc else []
     return budget + [
         found for part in (_stats, _traits, _skills, _offices, _magic, _life) for found in part(sheet)
     ]
 
 
 def _stats(sheet: GloranthanSheet) -> Iterator[Finding]:
-    for key, name in tables.STATS.items():
+    for key, name in constants.STATS.items():
         if sheet.stats[key] < 1:
             yield Finding(key, f"{name} {sheet.stats[key]} is below 1")
     if not sheet.race:
@@ -35,7 +35,7 @@ def _stats(sheet: GloranthanSheet) -> Iterator[Finding]:
         gap = max(value - high, low - value)
         if gap <= 0 or value < 1:
             continue
-        stat = f"{tables.STATS[key]} {value}"
+        stat = f"{constants.STATS[key]} {value}"
         words = f"{stat} is {_NUMBERS.get(gap, gap)} {'above' if value > high else 'below'} {whose}"
         if gap > 1:
             yield Finding(key, words)
@@ -47,9 +47,10 @@ def _stats(sheet: GloranthanSheet) -> Iterator[Finding]:
 
 
 def _traits(sheet: GloranthanSheet) -> Iterator[Finding]:
-    if len(sheet.traits) > tables.MAX_TRAITS:
+    if len(sheet.traits) > constants.MAX_TRAITS:
         yield Finding(
-            "traits", f"{len(sheet.traits)} optional virtues and flaws, where {tables.MAX_TRAITS} is the most"
+            "traits",
+            f"{len(sheet.traits)} optional virtues and flaws, where {constants.MAX_TRAITS} is the most",
         )
     for trait in sheet.all_traits:
         if not 1 <= trait.cost <= 3:
@@ -67,7 +68,7 @@ def _traits(sheet: GloranthanSheet) -> Iterator[Finding]:
 
 
 def _skills(sheet: GloranthanSheet) -> Iterator[Finding]:
-    for tier in tables.TIER_SLOTS:
+    for tier in constants.TIER_SLOTS:
         held, allowed = sum(skill.tier == tier for skill in sheet.skills), skills.slots(sheet, tier)
         if held > allowed:
             yield Finding("skills", f"{held} {tier} skills, where {allowed} is the most")
@@ -91,12 +92,12 @@ def _offices(sheet: GloranthanSheet) -> Iterator[Finding]:
         yield Finding("priest", f"A runepriest needs {', '.join(lacks)}")
     elif sheet.priest and not magic.can_reuse(sheet):
         yield Finding(
-            "priest", f"Below Pow {tables.PRIEST_POW}, a priest's magic is not reusable", fault=False
+            "priest", f"Below Pow {constants.PRIEST_POW}, a priest's magic is not reusable", fault=False
         )
     if sheet.lord and (lacks := skills.lord_lacks(sheet, _best_pow(sheet))):
         yield Finding("lord", f"A runelord needs {', '.join(lacks)}")
-    if sheet.rank > tables.HIGHEST_LAY_RANK and not (sheet.priest or sheet.lord):
-        yield Finding("rank", f"Only a runepriest or runelord may pass Rank {tables.HIGHEST_LAY_RANK}")
+    if sheet.rank > constants.HIGHEST_LAY_RANK and not (sheet.priest or sheet.lord):
+        yield Finding("rank", f"Only a runepriest or runelord may pass Rank {constants.HIGHEST_LAY_RANK}")
 
 
 def _magic(sheet: GloranthanSheet) -> Iterator[Finding]:
@@ -114,9 +115,10 @@ def _magic(sheet: GloranthanSheet) -> Iterator[Finding]:
     reusable = {id_for(name) for name in sheet.cult.reusable} if sheet.cult else set()
     own = reusable | {id_for(name) for name in sheet.cult.one_use} if sheet.cult else set()
     for spell in (spell for spell in sheet.spells if spell.points):
-        if spell.reusable and not (sheet.priest and _best_pow(sheet) >= tables.PRIEST_POW):
+        if spell.reusable and not (sheet.priest and _best_pow(sheet) >= constants.PRIEST_POW):
             yield Finding(
-                "spells", f"{spell.name} is reusable only for a priest with Pow {tables.PRIEST_POW} or more"
+                "spells",
+                f"{spell.name} is reusable only for a priest with Pow {constants.PRIEST_POW} or more",
             )
         elif spell.traded or spell.acquired == "award":
             continue

@@ -7,7 +7,7 @@ from gmrules.character import DAMAGE, Condition
 from gmrules.content import Content
 from gmrules.dice import Dice
 from gmrules.exchange import Effect, Result, Side
-from gmrules.glorantha import skills, tables
+from gmrules.glorantha import constants, skills
 from gmrules.glorantha.character import Gloranthan, current_pow
 from gmrules.glorantha.declaration import Conflict, Stance
 
@@ -56,7 +56,7 @@ def own_prowess(
     )
     parts = [(stat.capitalize(), value), (skill.name, skills.level(sheet, skill))]
     extras = [(c.text, c.modifier) for c in fighter.conditions]
-    extras += [("helpers", min(helpers, tables.MAX_HELP)), ("tactics", stance.tactics)]
+    extras += [("helpers", min(helpers, constants.MAX_HELP)), ("tactics", stance.tactics)]
     parts += [extra for extra in extras if extra[1]]
     total = sum(amount for _, amount in parts)
     sums = " ".join(f"{'−' if amount < 0 else '+'} {name} {abs(amount)}" for name, amount in parts)

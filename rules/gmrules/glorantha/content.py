@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gmrules.content import Item, Races
 from gmrules.errors import UserError, quoted
-from gmrules.glorantha.tables import FLAWS, RACIAL_STATS, Stat
+from gmrules.glorantha.constants import FLAWS, RACIAL_STATS, Stat
 from gmrules.matching import split_list
 from gmrules.values import Name, Score, Text
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gmrules.character import Description, personal_sections, section
 from gmrules.content import Content
-from gmrules.glorantha import magic, skills, tables
+from gmrules.glorantha import constants, magic, skills
 from gmrules.glorantha.character import Gloranthan, GloranthanSheet, TakenTrait, current_pow
 from gmrules.glorantha.content import BattleSpell, Cult, Race, RuneSpell, Trait
 from gmrules.matching import find, split_list, whole_number, yes_or_no
@@ -15,7 +15,7 @@ from gmrules.matching import find, split_list, whole_number, yes_or_no
 OWN_FIELDS: dict[str, tuple[str, ...]] = {
     "race": ("species", "people"),
     "cult": ("god", "religion"),
-    **{tier: (f"{tier} skills", f"{tier} skill") for tier in tables.TIER_DROP},
+    **{tier: (f"{tier} skills", f"{tier} skill") for tier in constants.TIER_DROP},
     "traits": ("virtues and flaws", "virtues"),
     "spells": ("magic",),
     "priest": ("runepriest",),
@@ -58,7 +58,7 @@ def describe(fighter: Gloranthan) -> Description:
             tier.capitalize(),
             ", ".join(f"{s.name} {skills.level_words(sheet, s)}" for s in sheet.skills if s.tier == tier),
         )
-        for tier in tables.TIER_DROP
+        for tier in constants.TIER_DROP
     ]
     racial = [sheet.race.virtue_words, *sheet.race.flaw_words] if sheet.race else []
     battle = ", ".join(s.name + f" ({s.modifier:+})" * bool(s.modifier) for s in sheet.spells if not s.points)
@@ -71,7 +71,7 @@ def describe(fighter: Gloranthan) -> Description:
     traits = ("Racial", ", ".join(filter(None, racial))), *map(_trait_row, sheet.traits)
     return Description(
         summary(sheet),
-        tuple((name, str(sheet.stats[key])) for key, name in tables.STATS.items()),
+        tuple((name, str(sheet.stats[key])) for key, name in constants.STATS.items()),
         tuple((name, str(value)) for name, value in derived.items()),
         (
             *section("Skills", *tiers, public=True),
@@ -113,7 +113,7 @@ def with_fields(content: Content, sheet: GloranthanSheet, fields: Mapping[str, s
         changes["traits"] = tuple(TakenTrait(*pair) for pair in pairs)
     changes["skills"] = tuple(
         skill
-        for tier in tables.TIER_DROP
+        for tier in constants.TIER_DROP
         for skill in (
             [skills.learn_typed(content, name, tier) for name in split_list(fields[tier])]
             if tier in fields
@@ -136,7 +136,7 @@ def fields_of(sheet: GloranthanSheet) -> dict[str, str]:
         "cult": sheet.cult.name if sheet.cult else "",
         **{
             tier: ", ".join(skill.name for skill in sheet.skills if skill.tier == tier)
-            for tier in tables.TIER_DROP
+            for tier in constants.TIER_DROP
         },
         "traits": ", ".join(
             " / ".join(t.name for t in (taken.trait, taken.balance) if t) for taken in sheet.traits

@@ -13,23 +13,23 @@ from gmrules.dice.sources import enumerate_rule
 from gmrules.errors import UserError
 from gmrules.exchange import Blow, Result, Step
 from gmrules.game import Game, Option
+from gmrules.generation import Randomness, Request
 from gmrules.glorantha import (
     checker,
     conflict,
+    constants,
     description,
     generator,
     magic,
     reference,
     skills,
     spirit,
-    tables,
 )
 from gmrules.glorantha.character import POW_LOST, Gloranthan, GloranthanSheet, KnownSkill, current_pow
 from gmrules.glorantha.content import BattleSpell, Cult, Profession, Race, RuneSpell, Skill, Trait
 from gmrules.glorantha.declaration import Conflict, Stance
 from gmrules.glorantha.phrases import PHRASES
 from gmrules.matching import find, matches, split_list, whole_number
-from gmrules.people import Chance, Request
 from gmrules.reference import Topic
 
 _OPPONENTS_TRIED = 150
@@ -41,7 +41,7 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
     sheet_type = GloranthanSheet
     declaration_type = Conflict
     content_kinds = (Race, Profession, Cult, Skill, BattleSpell, RuneSpell, Trait, NameList, PhraseList)
-    stat_names = tables.STATS
+    stat_names = constants.STATS
     switches = (reference.NARROW,)
     clock = ("round",)
     has_rests = True
@@ -79,11 +79,11 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
 
     @classmethod
     def own_content(cls) -> list[Item]:
-        return read_items(tables.read_table("races.toml"), [Race])
+        return read_items(constants.read_table("races.toml"), [Race])
 
     def blank(self, name: str) -> GloranthanSheet:
         human = self.content.by_id(Race, "human-normal")
-        return GloranthanSheet(name=name, stats=dict.fromkeys(tables.STATS, 3), race=human)
+        return GloranthanSheet(name=name, stats=dict.fromkeys(constants.STATS, 3), race=human)
 
     def _with_own_fields(self, sheet: GloranthanSheet, fields: Mapping[str, str]) -> GloranthanSheet:
         return description.with_fields(self.content, sheet, fields)
@@ -96,9 +96,9 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
         return description.fields_of(sheet)
 
     def _generate(
-        self, request: Request, chance: Chance, keep: GloranthanSheet, held: set[str]
+        self, request: Request, randomness: Randomness, keep: GloranthanSheet, held: set[str]
     ) -> GloranthanSheet:
-        return generator.generate(self.content, self.unsuitable, request, chance, keep, held)
+        return generator.generate(self.content, self.unsuitable, request, randomness, keep, held)
 
     def choices(self) -> dict[str, list[str]]:
         kinds: dict[str, type[Item]] = {"race": Race, "role": Profession, "cult": Cult}
@@ -125,7 +125,7 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
         return sheet.points
 
     def budget(self, sheet: GloranthanSheet) -> int | None:
-        return tables.BUDGET if sheet.pc else None
+        return constants.BUDGET if sheet.pc else None
 
     def derived(self, sheet: GloranthanSheet) -> dict[str, int]:
         return {
@@ -138,12 +138,12 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
         return {
             "race": sheet.race and sheet.race.name,
             "cult": sheet.cult and sheet.cult.name,
-            **{key: split_list(fields[key]) for key in (*tables.TIER_DROP, "traits", "spells")},
+            **{key: split_list(fields[key]) for key in (*constants.TIER_DROP, "traits", "spells")},
             **{key: getattr(sheet, key) for key in ("priest", "lord", "spirit", "age", "history")},
         }
 
     def stats_in_play(self, sheet: GloranthanSheet) -> tuple[str, ...]:
-        return ("pow",) if sheet.spirit else tuple(tables.STATS)
+        return ("pow",) if sheet.spirit else tuple(constants.STATS)
 
     def advanced(self, sheet: GloranthanSheet, stat: str, amount: int) -> GloranthanSheet:
         gained = {**sheet.gained, stat: sheet.gained.get(stat, 0) + amount}
@@ -160,14 +160,16 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
     def kind_of(self, sheet: GloranthanSheet) -> str:
         return "spirit" * sheet.spirit
 
-    def for_group(self, request: Request, chance: Chance) -> Request:
+    def for_group(self, request: Request, randomness: Randomness) -> Request:
         armed = [
             p.name
             for p in self.content.all(Profession)
             if any(s.combat for s in self.content.several(Skill, p.skills[:2]))
         ]
-        request = request._replace(role=request.role or chance.fresh(armed))
-        model = self.generate(request._replace(rank=request.rank or chance.random.randint(2, 3)), chance)
+        request = request._replace(role=request.role or randomness.fresh(armed))
+        model = self.generate(
+            request._replace(rank=request.rank or randomness.random.randint(2, 3)), randomness
+        )
         if model.race is None:
             return request
         return request._replace(
@@ -289,7 +291,9 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
 
         return [Blow(chance, row[0], row[1]) for row, chance in enumerate_rule(harm).items()]
 
-    def opponent(self, fighter: Gloranthan, wanted: float, chance: Chance) -> tuple[GloranthanSheet, float]:
+    def opponent(
+        self, fighter: Gloranthan, wanted: float, randomness: Randomness
+    ) -> tuple[GloranthanSheet, float]:
         """The margin table allows only 0, 1/6, 1/2, 5/6 and 1, so this finds the nearest of those."""
         request = Request(kind="spirit" * fighter.sheet.spirit)
         nearest = min(abs(wanted - reachable) for reachable in (0, 1 / 6, 1 / 2, 5 / 6, 1))
@@ -297,13 +301,13 @@ class Glorantha(Game[GloranthanSheet, Conflict]):
         while len(attempts) < _OPPONENTS_TRIED and not (
             attempts and abs(attempts[-1][1] - wanted) <= nearest + 1e-9
         ):
-            rank = chance.random.randint(
+            rank = randomness.random.randint(
                 1, min(generator.MAX_RANK, max(fighter.sheet.rank, current_pow(fighter)) + 4)
             )
             try:
-                foe = Fighter(-1, self.generate(request._replace(rank=rank), chance))
+                foe = Fighter(-1, self.generate(request._replace(rank=rank), randomness))
             except UserError:  # content without cults allows no Rank above 6
-                foe = Fighter(-1, self.generate(request, chance))
+                foe = Fighter(-1, self.generate(request, randomness))
             found = self.chances(self.declare(fighter, foe), {fighter.id: fighter, foe.id: foe})
             attempts.append((foe.sheet, float(found[conflict.WINS] + found[conflict.WINS_WOUNDED])))
         return min(attempts, key=lambda attempt: abs(attempt[1] - wanted))

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from gmrules.content import Content
 from gmrules.errors import UserError
-from gmrules.glorantha import checker, tables, training
+from gmrules.generation import PERSONAL, Randomness, Request, invent_line, invent_name, is_among
+from gmrules.glorantha import checker, constants, training
 from gmrules.glorantha.character import GloranthanSheet, TakenTrait
 from gmrules.glorantha.content import BALANCED_BY, Cult, Profession, Race, Trait
 from gmrules.matching import fold
-from gmrules.people import PERSONAL, Chance, Request, invent_line, invent_name, is_among
 
 LOCKS: dict[str, tuple[str, ...]] = {
     "name": (),
@@ -33,7 +33,7 @@ def generate(
     content: Content,
     unsuitable: frozenset[str],
     request: Request,
-    chance: Chance,
+    randomness: Randomness,
     keep: GloranthanSheet,
     held: set[str],
 ) -> GloranthanSheet:
@@ -42,12 +42,12 @@ def generate(
     if request.rank is not None and not 1 <= request.rank <= MAX_RANK:
         raise UserError(f"Rank must be from 1 to {MAX_RANK}, not {request.rank}.")
     if fold(request.kind) == "spirit":
-        stats = {**dict.fromkeys(tables.STATS, 1), "pow": request.rank or chance.random.randint(2, 6)}
+        stats = {**dict.fromkeys(constants.STATS, 1), "pow": request.rank or randomness.random.randint(2, 6)}
         sheet = GloranthanSheet(name="", spirit=True, stats=keep.stats if "stats" in held else stats)
     else:
-        sheet = _legal(_Draft(content, unsuitable, request, chance, keep, held))
-    personal = {field: invent_line(content, chance, field, sheet.race) for field in PERSONAL}
-    return replace(sheet, name=request.name or invent_name(content, chance, sheet.race), **personal)
+        sheet = _legal(_Draft(content, unsuitable, request, randomness, keep, held))
+    personal = {field: invent_line(content, randomness, field, sheet.race) for field in PERSONAL}
+    return replace(sheet, name=request.name or invent_name(content, randomness, sheet.race), **personal)
 
 
 def _legal(draft: "_Draft") -> GloranthanSheet:
@@ -71,11 +71,11 @@ class _Draft:
         content: Content,
         unsuitable: frozenset[str],
         request: Request,
-        chance: Chance,
+        randomness: Randomness,
         keep: GloranthanSheet,
         held: set[str],
     ) -> None:
-        self.content, self.chance, self.random = content, chance, chance.random
+        self.content, self.randomness, self.random = content, randomness, randomness.random
         self.pc, self.keep, self.held = request.pc, keep, held
         self.rank = keep.rank if "rank" in held else request.rank
         self.race = (
@@ -103,12 +103,12 @@ class _Draft:
             name="", pc=self.pc, race=race, cult=cult, role=profession.name, stats={"rank": rank}
         )
         if cult:
-            priest = profession.priestly and rank >= cult.priest_rank and race.pow[1] >= tables.PRIEST_POW
+            priest = profession.priestly and rank >= cult.priest_rank and race.pow[1] >= constants.PRIEST_POW
             priest &= not (straining and self.pc)
             lord = (
-                rank >= tables.HIGHEST_LAY_RANK
+                rank >= constants.HIGHEST_LAY_RANK
                 and not priest
-                and (rank > tables.HIGHEST_LAY_RANK or not straining)
+                and (rank > constants.HIGHEST_LAY_RANK or not straining)
             )
             sheet = replace(sheet, priest=priest, lord=lord)
         if "stats" in self.held or "skills" in self.held:
@@ -156,7 +156,7 @@ class _Draft:
         self.random.shuffle(traits)
         if straining and self.pc:
             flaws = sorted((trait for trait in traits if trait.kind == "flaw"), key=lambda trait: -trait.cost)
-            return tuple(map(TakenTrait, flaws[: tables.MAX_TRAITS]))
+            return tuple(map(TakenTrait, flaws[: constants.MAX_TRAITS]))
         kinds = {"virtue", "flaw", "feature" * sheet.chaotic, "gift" * bool(sheet.cult and sheet.cult.gifts)}
         taken = []
         for trait in [trait for trait in traits if trait.kind in kinds][: self.random.choice((0, 1, 1, 2))]:
@@ -170,12 +170,12 @@ class _Draft:
         self, sheet: GloranthanSheet, race: Race, profession: Profession, straining: bool
     ) -> dict[str, int]:
         stats = {key: low for key, (low, _) in race.ranges.items()} | {"rank": sheet.rank}
-        needed_pow = tables.PRIEST_POW if sheet.priest else tables.LORD_POW if sheet.lord else 0
+        needed_pow = constants.PRIEST_POW if sheet.priest else constants.LORD_POW if sheet.lord else 0
         stats["pow"] = max(stats["pow"], needed_pow)
         room = sum(high - low for low, high in race.ranges.values())
         spare = round(room * min(0.8, 0.3 + 0.06 * sheet.rank)) + self.random.randint(-1, 1)
         if self.pc:
-            spare = tables.BUDGET - replace(sheet, stats=stats).points
+            spare = constants.BUDGET - replace(sheet, stats=stats).points
             lowerable = [key for key in race.ranges if stats[key] > 1 and key != "pow"]
             if spare < 0 and straining and lowerable:
                 stats[self.random.choice(lowerable)] -= 1
@@ -195,7 +195,7 @@ class _Draft:
             return replace(sheet, age=age)
         age = sheet.minimum_age + self.random.randint(0, 4)
         years = [*sorted(self.random.sample(range(7, sheet.minimum_age), 2)), age]
-        events = [(year, invent_line(self.content, self.chance, "history", sheet.race)) for year in years]
+        events = [(year, invent_line(self.content, self.randomness, "history", sheet.race)) for year in years]
         return replace(
             sheet, age=age, history="\n".join(f"At {year}: {event}" for year, event in events if event)
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from gmrules.content import id_for
 from gmrules.exchange import EVERYTHING, STAT, Effect, Result
-from gmrules.glorantha import tables
+from gmrules.glorantha import constants
 from gmrules.glorantha.character import POW_LOST, Acquired, Gloranthan, GloranthanSheet, KnownSpell
 from gmrules.glorantha.content import BattleSpell, RuneSpell
 
@@ -28,7 +28,7 @@ def battle_spell(sheet: GloranthanSheet, spell: BattleSpell, acquired: Acquired 
 
 
 def can_reuse(sheet: GloranthanSheet) -> bool:
-    return sheet.priest and sheet.stats["pow"] >= tables.PRIEST_POW
+    return sheet.priest and sheet.stats["pow"] >= constants.PRIEST_POW
 
 
 def rune_spell(sheet: GloranthanSheet, spell: RuneSpell, acquired: Acquired = "creation") -> KnownSpell:
@@ -52,7 +52,7 @@ def known_spell(
 
 
 def rune_price(spell: KnownSpell) -> int:
-    return tables.RUNE_PRICES[spell.points - 1][(not spell.reusable) + spell.traded]
+    return constants.RUNE_PRICES[spell.points - 1][(not spell.reusable) + spell.traded]
 
 
 def shillings_spent(sheet: GloranthanSheet) -> int:
@@ -60,7 +60,7 @@ def shillings_spent(sheet: GloranthanSheet) -> int:
 
 
 def shillings_allowed(sheet: GloranthanSheet) -> int:
-    return sheet.battle_credits * tables.SHILLINGS_PER_CREDIT
+    return sheet.battle_credits * constants.SHILLINGS_PER_CREDIT
 
 
 def rune_credits_spent(sheet: GloranthanSheet) -> int:
@@ -104,10 +104,8 @@ def sacrifice_warning(sheet: GloranthanSheet, points: int) -> str:
     left = sheet.stats["pow"] - points
     if left < 1:
         return f"That leaves Pow {left}, and no stat may be below 1."
-    if sheet.priest and left < tables.PRIEST_POW:
-        return (
-            f"That leaves a priest with Pow {left}: below {tables.PRIEST_POW}, their magic is not reusable."
-        )
+    if sheet.priest and left < constants.PRIEST_POW:
+        return f"That leaves a priest with Pow {left}: below {constants.PRIEST_POW}, their magic is not reusable."
     return ""
 
 

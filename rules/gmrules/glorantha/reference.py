@@ -5,7 +5,7 @@ from itertools import groupby
 
 from gmrules.content import Content
 from gmrules.glorantha import conflict
-from gmrules.glorantha import tables as t
+from gmrules.glorantha import constants as t
 from gmrules.glorantha.content import BattleSpell, Cult, Profession, Race, RuneSpell, Skill, Trait
 from gmrules.reference import Passage, Switch, Topic, rule, ruling, switch_ruling
 

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from gmrules.content import Content
-from gmrules.glorantha import tables
+from gmrules.glorantha import constants
 from gmrules.glorantha.character import GloranthanSheet, KnownSkill
+from gmrules.glorantha.constants import Tier
 from gmrules.glorantha.content import Skill
-from gmrules.glorantha.tables import Tier
 from gmrules.matching import fold, matches
 
 UNARMED = KnownSkill("Brawling", None, "phs", 1, True)
@@ -38,7 +38,7 @@ def _bonus(sheet: GloranthanSheet, skill: KnownSkill) -> int:
 
 
 def uncapped_level(sheet: GloranthanSheet, skill: KnownSkill) -> int:
-    trained = sheet.rank - tables.TIER_DROP[skill.tier] if skill.tier else skill.base
+    trained = sheet.rank - constants.TIER_DROP[skill.tier] if skill.tier else skill.base
     return max(skill.base, max(skill.base, trained) + _bonus(sheet, skill))
 
 
@@ -52,23 +52,27 @@ def percentage(sheet: GloranthanSheet, skill: KnownSkill | None) -> int:
     """By the Rank table, where a bonus of one level counts as one Rank."""
     if skill is None or skill.tier is None:
         return 0
-    return int(tables.rank_row(sheet.rank + _bonus(sheet, skill))[skill.tier])
+    return int(constants.rank_row(sheet.rank + _bonus(sheet, skill))[skill.tier])
 
 
 def level_words(sheet: GloranthanSheet, skill: KnownSkill) -> str:
-    plus = "+" * (sheet.rank >= len(tables.RANKS))
+    plus = "+" * (sheet.rank >= len(constants.RANKS))
     cap = ", capped at Dex" * (level(sheet, skill) < uncapped_level(sheet, skill))
     return f"{level(sheet, skill)} ({percentage(sheet, skill)}%{plus}{cap})"
 
 
 def slots(sheet: GloranthanSheet, tier: Tier) -> int:
-    return tables.TIER_SLOTS[tier] + sum(int(getattr(trait, f"extra_{tier}")) for trait in sheet.all_traits)
+    return constants.TIER_SLOTS[tier] + sum(
+        int(getattr(trait, f"extra_{tier}")) for trait in sheet.all_traits
+    )
 
 
 def free_tier(sheet: GloranthanSheet) -> Tier:
     """The best tier that has room for another skill."""
     roomy = (
-        tier for tier in tables.TIER_SLOTS if sum(s.tier == tier for s in sheet.skills) < slots(sheet, tier)
+        tier
+        for tier in constants.TIER_SLOTS
+        if sum(s.tier == tier for s in sheet.skills) < slots(sheet, tier)
     )
     return next(roomy, "tertiary")
 
@@ -81,7 +85,7 @@ def best_weapon(sheet: GloranthanSheet) -> KnownSkill:
 def with_tier(sheet: GloranthanSheet, skill: KnownSkill) -> GloranthanSheet:
     """Add a skill, or move one that is already known to another tier."""
     others = [other for other in sheet.skills if other.name.casefold() != skill.name.casefold()]
-    order = [*tables.TIER_DROP, None]
+    order = [*constants.TIER_DROP, None]
     return replace(sheet, skills=tuple(sorted([*others, skill], key=lambda own: order.index(own.tier))))
 
 
@@ -92,7 +96,7 @@ def _short_of(sheet: GloranthanSheet, names: tuple[str, ...], needed: int) -> li
 
 def priest_lacks(sheet: GloranthanSheet, power: int | None = None) -> list[str]:
     """What stands between a character and the priesthood, apart from the test."""
-    lacks = [f"Pow {tables.PRIEST_POW}"] * ((power or sheet.stats["pow"]) < tables.PRIEST_POW)
+    lacks = [f"Pow {constants.PRIEST_POW}"] * ((power or sheet.stats["pow"]) < constants.PRIEST_POW)
     if not sheet.cult:
         return [*lacks, "a cult"]
     lacks += [f"Rank {sheet.cult.priest_rank}"] * (sheet.rank < sheet.cult.priest_rank)
@@ -100,5 +104,5 @@ def priest_lacks(sheet: GloranthanSheet, power: int | None = None) -> list[str]:
 
 
 def lord_lacks(sheet: GloranthanSheet, power: int | None = None) -> list[str]:
-    lacks = [f"Pow {tables.LORD_POW}"] * ((power or sheet.stats["pow"]) < tables.LORD_POW)
-    return lacks + (_short_of(sheet, sheet.cult.lord_skills, tables.MASTERY) if sheet.cult else ["a cult"])
+    lacks = [f"Pow {constants.LORD_POW}"] * ((power or sheet.stats["pow"]) < constants.LORD_POW)
+    return lacks + (_short_of(sheet, sheet.cult.lord_skills, constants.MASTERY) if sheet.cult else ["a cult"])

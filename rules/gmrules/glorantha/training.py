@@ -5,10 +5,10 @@ from random import Random
 from msgspec.structs import replace
 
 from gmrules.content import Content
-from gmrules.glorantha import magic, skills, tables
+from gmrules.glorantha import constants, magic, skills
 from gmrules.glorantha.character import GloranthanSheet
+from gmrules.glorantha.constants import Tier
 from gmrules.glorantha.content import BattleSpell, Profession, RuneSpell, Skill
-from gmrules.glorantha.tables import Tier
 
 _TERTIARIES = 2
 # A GM can't use a page of spells in the middle of a fight, so an NPC leaves some credits unspent.
@@ -25,7 +25,7 @@ def with_skills(
     if sheet.cult:
         required = [*sheet.cult.priest_skills * sheet.priest, *sheet.cult.lord_skills * sheet.lord]
     anything = [skill.name for skill in content.all(Skill)]
-    tiers: list[Tier] = [tier for tier in tables.TIER_SLOTS for _ in range(skills.slots(sheet, tier))]
+    tiers: list[Tier] = [tier for tier in constants.TIER_SLOTS for _ in range(skills.slots(sheet, tier))]
     tiers += ["tertiary"] * _TERTIARIES
     # A runelord's five are mastered even as secondaries, so the profession still gives one primary.
     lead = typical[:1] if sheet.lord and not sheet.priest else []
@@ -35,7 +35,7 @@ def with_skills(
     learned = {skill.name: skill for name in names if (skill := skills.learn(content, name, None))}
     chosen = (replace(skill, tier=tier) for skill, tier in zip(learned.values(), tiers, strict=False))
     sheet = replace(sheet, skills=tuple(chosen))
-    if sheet.priest and sheet.rank <= tables.HIGHEST_LAY_RANK and skills.priest_lacks(sheet):
+    if sheet.priest and sheet.rank <= constants.HIGHEST_LAY_RANK and skills.priest_lacks(sheet):
         return replace(sheet, priest=False)
     return sheet
 

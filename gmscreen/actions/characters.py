@@ -1,0 +1,209 @@
+"""Adding, changing and removing characters."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from gmrules import UserError
+from gmrules.character import DAMAGE, Sheet
+from gmrules.dice import SeededDice
+from gmrules.exchange import Effect, Result
+from gmrules.generation import PERSONAL, Randomness, Request
+from gmrules.matching import find, fold
+from gmrules.npc_orders import Order, check_count, read_order
+from gmscreen.actions import encounters, log, players
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import GM_ONLY, AnyCharacter, Character, Known, Template
+from gmscreen.visibility.disguises import cover_name
+
+# How many of the newest characters the generator won't copy a whole name from, and won't echo at all.
+_NAMED, _RECENT = 1_000, 120
+
+
+class Newcomer(NamedTuple):
+    """A character on its way in."""
+
+    sheet: Sheet
+    player: str = ""
+    known: Known = "met"
+    damage: int = 0
+    number: int = 0
+    portrait: str = ""
+
+
+def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> list[AnyCharacter]:
+    """All or none, as one step to undo."""
+    one = newcomers[0].sheet.name if len(newcomers) == 1 else f"{len(newcomers)} characters"
+    added = []
+    with campaign.action(label or f"Add {one}"):
+        for new in newcomers:
+            if set(new.sheet.stats) != set(campaign.game.stat_names):
+                raise UserError(
+                    f"{new.sheet.name} doesn't have the stats of a {campaign.game.title} character."
+                )
+            who = campaign.characters.next_id()
+            campaign.characters.put(
+                Character(who, new.sheet, known=new.known, number=new.number, portrait=new.portrait)
+            )
+            if new.sheet.pc:
+                campaign.characters.change(
+                    who, player=players.ensure(campaign, new.player or new.sheet.name).id
+                )
+            if new.damage > 0:
+                log.record(
+                    campaign,
+                    Result("adjust", actors=(who,), effects=(Effect(who, DAMAGE, new.damage),)),
+                    GM_ONLY,
+                )
+            added.append(campaign.characters[who])
+    return added
+
+
+def randomness_for(campaign: Campaign, seed: int | None = None) -> Randomness:
+    """With a seed the campaign is ignored, so that the seed gives the same result anywhere."""
+    if seed is not None:
+        return Randomness(seed)
+    sheets = [character.sheet for character in islice(reversed(campaign.characters.by_id.values()), _NAMED)]
+    used = {sheet.name for sheet in sheets}
+    for sheet in sheets[:_RECENT]:
+        used.update(sheet.name.split(" ", 1), (getattr(sheet, field) for field in PERSONAL))
+    return Randomness(used=used)
+
+
+def _next_number(campaign: Campaign, group: str) -> int:
+    """Past every number ever used, the deleted included, so that "Trollkin 3" always means one trollkin."""
+    pattern = re.compile(re.escape(group) + r" (\d{1,9})", re.IGNORECASE)
+    found = (pattern.fullmatch(character.sheet.name) for character in campaign.characters.by_id.values())
+    return 1 + max((int(match[1]) for match in found if match), default=0)
+
+
+def read(campaign: Campaign, text: str, seed: int | None = None) -> Order:
+    templates = {fold(template.sheet.name): template.sheet.name for template in campaign.templates}
+    return read_order(text, campaign.game.nouns() if text.strip() else {}, templates, SeededDice(seed))
+
+
+def generate(campaign: Campaign, order: Order, seed: int | None = None) -> list[AnyCharacter]:
+    check_count(order.number)
+    with campaign.action("Generate an NPC" if order.number == 1 else f"Generate {order.number} characters"):
+        game, chance, request = campaign.game, randomness_for(campaign, seed), order.request
+        if order.template:
+            template = next(t for t in campaign.templates if t.sheet.name == order.template)
+            new = [Newcomer(template.sheet, portrait=template.portrait)] * order.number
+        else:
+            request = game.for_group(request, chance) if order.group else request
+            new = [Newcomer(game.generate(request, chance)) for _ in range(order.number)]
+        if order.group:
+            numbered = enumerate(new, _next_number(campaign, order.group))
+            new = [
+                one._replace(sheet=replace(one.sheet, name=f"{order.group} {n}"), number=n)
+                for n, one in numbered
+            ]
+        return add(campaign, new)
+
+
+def group_of(campaign: Campaign, who: int) -> list[int]:
+    """The numbered characters who share this one's name; or just this one."""
+
+    def group(character: AnyCharacter) -> str:
+        return character.name.removesuffix(f" {character.number}") if character.number else ""
+
+    own = group(campaign.characters[who])
+    return [character.id for character in campaign.roster() if group(character) == own] if own else [who]
+
+
+def edit(campaign: Campaign, who: int, change: Callable[[Any], Sheet], what: str = "", run: str = "") -> None:
+    """`change` gets the sheet as it is in the file now, so another writer's edits to other fields survive."""
+    with campaign.action(f"Edit {what or 'a character'}", run):
+        old = campaign.characters[who]
+        sheet = change(old.sheet)
+        number = old.number if sheet.name.endswith(f" {old.number}") else 0
+        new = campaign.characters.change(who, sheet=sheet, number=number)
+        player = campaign.players.get(old.player)
+        if sheet.pc and player is None:
+            campaign.characters.change(who, player=players.ensure(campaign, new.name).id)
+        elif player and player.name == old.name != new.name:
+            campaign.players.change(player.id, name=new.name)
+        if sheet.pc != old.sheet.pc and campaign.encounter.member(who):
+            encounters.change_member(campaign, who, party=sheet.pc)
+
+
+def reroll(
+    campaign: Campaign, who: int, request: Request, locked: Collection[str], seed: int | None = None
+) -> None:
+    """Generate a character again in place. The GM's notes, and a group member's name, always stay."""
+    with campaign.action(f"Reroll {campaign.characters[who].name}"):
+        old, game = campaign.characters[who], campaign.game
+        held = {*locked, *["name"] * bool(old.number)}
+        request = request._replace(pc=old.sheet.pc, kind=request.kind or game.kind_of(old.sheet))
+        new = game.generate(request, randomness_for(campaign, seed), old.sheet, held)
+        edit(campaign, who, lambda _: replace(new, notes=old.sheet.notes, alias=new.alias or old.sheet.alias))
+
+
+def set_player(campaign: Campaign, who: int, name: str) -> None:
+    with campaign.action("Change the player"):
+        campaign.characters.change(
+            who, player=players.ensure(campaign, name.strip() or campaign.characters[who].name).id
+        )
+
+
+def set_known(campaign: Campaign, who: int, known: Known) -> None:
+    """A reveal applies to old log entries too, since their text is made when it is read."""
+    with campaign.action("Change what players know"):
+        before = campaign.characters[who]
+        cover = cover_name(campaign.game, before)
+        campaign.characters.change(who, known=known)
+        if cover and before.known == "met" and known in ("named", "open"):
+            log.record(campaign, Result("reveal", actors=(who,), said=cover))
+
+
+def set_portrait(campaign: Campaign, who: int, picture: str) -> None:
+    with campaign.action("Change a portrait"):
+        campaign.characters.change(who, portrait=picture)
+
+
+def duplicate(campaign: Campaign, who: int) -> AnyCharacter:
+    """An unhurt copy, with the next free number."""
+    with campaign.action(f"Duplicate {campaign.characters[who].name}"):
+        old = campaign.characters[who]
+        group = old.name.removesuffix(f" {old.number}")
+        number = max(2, _next_number(campaign, group))
+        sheet = replace(old.sheet, name=f"{group} {number}")
+        return add(campaign, [Newcomer(sheet, known=old.known, number=number, portrait=old.portrait)])[0]
+
+
+def delete(campaign: Campaign, ids: Sequence[int]) -> None:
+    with campaign.action(f"Delete {campaign.characters[ids[0]].name if len(ids) == 1 else 'characters'}"):
+        for who in ids:
+            encounters.leave(campaign, who, everywhere=True)
+            campaign.characters.change(who, deleted=True)
+
+
+def make_template(campaign: Campaign, who: int) -> str:
+    """Replaces any template of the same name."""
+    with campaign.action("Save a template"):
+        source = campaign.characters[who]
+        name = source.name.removesuffix(f" {source.number}")
+        same = next((t.id for t in campaign.templates if fold(t.sheet.name) == fold(name)), None)
+        sheet = replace(source.sheet, name=name, pc=False)
+        campaign.templates.put(Template(same or campaign.templates.next_id(), sheet, source.portrait))
+    return name
+
+
+def delete_template(campaign: Campaign, template_id: int) -> None:
+    with campaign.action("Delete a template"):
+        campaign.templates.remove(template_id)
+
+
+def named(campaign: Campaign, typed: str) -> AnyCharacter:
+    """By name or a unique part of it; or by id, as in #12, which tells namesakes apart."""
+    roster = campaign.roster()
+    by_id = next((character for character in roster if typed == f"#{character.id}"), None)
+    return by_id or find(typed, roster, lambda c: (c.name,), "character", lambda c: f"{c.name} (#{c.id})")
+
+
+def as_json(campaign: Campaign, character: AnyCharacter) -> dict[str, Any]:
+    player = campaign.players.get(character.player) if character.sheet.pc else None
+    return {"id": character.id, **campaign.game.as_json(character), "player": player and player.name}

@@ -1,0 +1,134 @@
+"""Preparing encounters, and who stands where in them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from gmrules import UserError
+from gmrules.exchange import Result
+from gmscreen.actions import log, rounds
+from gmscreen.model import turn_order
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import Encounter, Member
+
+MAX_MEMBERS = 200
+
+
+def prepare(campaign: Campaign, name: str = "") -> Encounter:
+    """A new encounter, made current. Players see nothing of it until it starts."""
+    with campaign.action("Prepare an encounter"):
+        new_id = campaign.encounters.next_id()
+        campaign.change_settings(encounter=new_id)
+        return campaign.encounters.put(Encounter(new_id, name.strip() or f"Encounter {new_id}"))
+
+
+def switch_to(campaign: Campaign, encounter_id: int) -> None:
+    with campaign.action("Switch encounter"):
+        campaign.change_settings(encounter=campaign.encounters[encounter_id].id)
+
+
+def rename(campaign: Campaign, name: str, run: str = "") -> None:
+    with campaign.action("Rename the encounter", run):
+        campaign.encounters.change(campaign.encounter.id, name=name)
+
+
+def discard(campaign: Campaign) -> None:
+    """There is always a current encounter, so discarding the last one leaves an empty one."""
+    with campaign.action("Delete the encounter"):
+        campaign.encounters.remove(campaign.encounter.id)
+        left = list(campaign.encounters) or [
+            Encounter(campaign.encounters.next_id(), "At the table", shown=True)
+        ]
+        campaign.change_settings(encounter=campaign.encounters.put(left[-1]).id)
+
+
+def start(campaign: Campaign) -> None:
+    with campaign.action("Start the encounter"):
+        encounter = campaign.encounters.change(campaign.encounter.id, shown=True)
+        log.record(campaign, Result("start", working=encounter.name), encounter=encounter.id)
+
+
+def end_fight(campaign: Campaign) -> None:
+    """Wounds stay. What lasted until the fight's end goes, and so do the foes who are out of it."""
+    with campaign.action("End the fight"):
+        encounter, up = campaign.encounter, turn_order.standing(campaign)
+        if encounter.pending and encounter.pending.result:
+            raise UserError("An exchange is waiting for an answer. Answer it, or call it off, first.")
+        rounds.expire(campaign, ("fight", campaign.game.clock[0]))
+        staying = tuple(replace(m, target=None) for m in encounter.members if m.party or m.who in up)
+        campaign.encounters.put(Encounter(encounter.id, encounter.name, encounter.shown, staying))
+        log.record(campaign, Result("end"), turn_order.audience_here(campaign), encounter=encounter.id)
+
+
+def advance_clock(campaign: Campaign, unit: str) -> None:
+    with campaign.action(f"End the {unit}"):
+        if result := rounds.advance_clock(campaign, unit):
+            log.record(campaign, result)
+
+
+def join(campaign: Campaign, ids: Iterable[int]) -> None:
+    """Newcomers go last. Player characters are the party; the rest start a little way off."""
+    with campaign.action("Add to the encounter"):
+        encounter, far = campaign.encounter, len(campaign.game.bands) // 2
+        new = [campaign.characters[who] for who in dict.fromkeys(ids) if not encounter.member(who)]
+        if len(encounter.members) + len(new) > MAX_MEMBERS:
+            raise UserError(f"An encounter holds {MAX_MEMBERS} combatants at most.")
+        members = (Member(c.id, c.sheet.pc, 0 if c.sheet.pc else far) for c in new)
+        if new:
+            campaign.encounters.change(encounter.id, members=(*encounter.members, *members))
+
+
+def join_party(campaign: Campaign) -> None:
+    with campaign.action("Add the party"):
+        if not (party := [character.id for character in campaign.roster() if character.sheet.pc]):
+            raise UserError("There are no player characters yet.")
+        join(campaign, party)
+
+
+def leave(campaign: Campaign, who: int, everywhere: bool = False) -> None:
+    with campaign.action("Remove from the encounter"):
+        for encounter in campaign.encounters if everywhere else [campaign.encounter]:
+            waiting = encounter.pending
+            if waiting and who in (waiting.declaration["attacker"], waiting.declaration.get("defender")):
+                encounter = replace(encounter, pending=None, acted=(*encounter.acted, waiting.origin))
+            members = tuple(member for member in encounter.members if member.who != who)
+            pairs = tuple(pair for pair in encounter.pairs if who not in pair)
+            campaign.encounters.put(replace(encounter, members=members, pairs=pairs))
+        rounds.have_acted(campaign)
+
+
+def change_member(campaign: Campaign, who: int, **changes: Any) -> None:
+    members = tuple(replace(m, **changes) if m.who == who else m for m in campaign.encounter.members)
+    campaign.encounters.change(campaign.encounter.id, members=members)
+
+
+def switch_side(campaign: Campaign, who: int) -> None:
+    with campaign.action("Switch sides"):
+        if member := campaign.encounter.member(who):
+            change_member(campaign, who, party=not member.party, target=None)
+            set_pairs(campaign, tuple(pair for pair in campaign.encounter.pairs if who not in pair))
+
+
+def set_pairs(campaign: Campaign, pairs: tuple[tuple[int, int], ...]) -> None:
+    with campaign.action("Pair off"):
+        campaign.encounters.change(campaign.encounter.id, pairs=pairs)
+
+
+def reorder(campaign: Campaign, who: int, place: int) -> None:
+    with campaign.action("Rearrange the turn order"):
+        members = [member for member in campaign.encounter.members if member.who != who]
+        if moving := campaign.encounter.member(who):
+            members.insert(max(0, place), moving)
+        campaign.encounters.change(campaign.encounter.id, members=tuple(members))
+
+
+def move(campaign: Campaign, who: int, band: int) -> None:
+    """Bands advise and forbid nothing, so any distance goes."""
+    with campaign.action("Move"):
+        bands, member = campaign.game.bands, campaign.encounter.member(who)
+        band = min(max(band, 0), len(bands) - 1)
+        if member and bands and band != member.band:
+            change_member(campaign, who, band=band)
+            moved = Result("move", actors=(who,), said=bands[band])
+            log.record(campaign, moved, turn_order.audience_here(campaign), encounter=campaign.encounter.id)

@@ -1,0 +1,64 @@
+"""The example campaigns. Each is a script in resources/examples, played through the real actions."""
+
+import tomllib
+from typing import Any
+
+import msgspec
+
+from gmrules.dice import TypedDice
+from gmrules.random_tables import RandomTable
+from gmscreen.actions import (
+    campaign_settings,
+    characters,
+    email_turns,
+    encounters,
+    exchanges,
+    handouts,
+    log,
+    players,
+    random_tables,
+)
+from gmscreen.actions.characters import Newcomer
+from gmscreen.model.campaign import Campaign
+from gmscreen.paths import resource
+
+
+def play_example(campaign: Campaign) -> None:
+    script = tomllib.loads(resource("examples", f"{campaign.settings.game}.toml").read_text(encoding="utf-8"))
+    campaign_settings.set_title(campaign, script["title"])
+    for fields in script["characters"]:
+        name, player, known, number = (fields.pop(key, None) for key in ("name", "player", "known", "number"))
+        sheet = campaign.game.character(name, **fields)
+        characters.add(campaign, [Newcomer(sheet, player or "", known or "met", number=number or 0)])
+    for handout in script["handouts"]:
+        handouts.add(campaign, **handout)
+    random_tables.add(campaign, msgspec.convert(script["tables"], list[RandomTable]))
+    for step in script["scene"]:
+        _play(campaign, step)
+    first = campaign.encounter.id
+    encounters.rename(campaign, script["encounters"][0]["name"])
+    for index, encounter in enumerate(script["encounters"]):
+        if index:
+            encounters.prepare(campaign, encounter["name"])
+        encounters.join(campaign, [characters.named(campaign, name).id for name in encounter["members"]])
+    encounters.switch_to(campaign, first)
+    for name, orders in script.get("orders", {}).items():
+        email_turns.set_orders(campaign, players.ensure(campaign, name).id, orders)
+
+
+def _play(campaign: Campaign, step: dict[str, Any]) -> None:
+    audience = players.audience_of(players.viewer_named(campaign, step.get("for", "players")))
+    dice = TypedDice(step.get("dice", ()))
+    dice.typed = False
+    if "fight" in step:
+        pair = [characters.named(campaign, name) for name in step["fight"]]
+        exchanges.play_alone(
+            campaign, campaign.game.declare(*pair, **step.get("options", {})), dice, audience
+        )
+    elif "roll" in step:
+        log.roll_dice(campaign, step["roll"], dice, audience, characters.named(campaign, step["who"]).id)
+    elif "end" in step:
+        encounters.end_fight(campaign)
+    else:
+        kind = "scene" if "scene" in step else "note"
+        log.note(campaign, step[kind], audience, kind)

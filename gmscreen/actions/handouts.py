@@ -1,0 +1,56 @@
+"""Writing handouts, and giving them to players."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from gmrules.exchange import Result
+from gmscreen.actions import log
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, Handout, Mentions
+from gmscreen.visibility.disguises import Disguises
+
+
+def mentions(campaign: Campaign, handout: Handout) -> Mentions:
+    written = "\n".join((handout.title, handout.text, handout.back))
+    return Disguises(campaign.game, campaign.characters).mentions(written, handout.mentions)
+
+
+def add(campaign: Campaign, title: str = "", **fields: Any) -> Handout:
+    with campaign.action("Add a handout"):
+        new_id = campaign.handouts.next_id()
+        campaign.handouts.put(Handout(new_id, title or f"Handout {new_id}"))
+        return edit(campaign, new_id, lambda handout: replace(handout, **fields))
+
+
+def edit(campaign: Campaign, handout_id: int, change: Callable[[Handout], Handout], run: str = "") -> Handout:
+    with campaign.action("Edit a handout", run):
+        handout = campaign.handouts.put(change(campaign.handouts[handout_id]))
+        return campaign.handouts.change(handout_id, mentions=mentions(campaign, handout))
+
+
+def delete(campaign: Campaign, handout_id: int) -> None:
+    with campaign.action("Delete a handout"):
+        campaign.handouts.remove(handout_id)
+
+
+def give(campaign: Campaign, handout_id: int, audience: Audience) -> None:
+    """Those who are newly given it are told so in the log, and so in their next report."""
+    with campaign.action("Give a handout"):
+        old = campaign.handouts[handout_id]
+        campaign.handouts.change(handout_id, audience=audience)
+        newly = (
+            None if audience is None else tuple(who for who in audience if who not in (old.audience or ()))
+        )
+        if old.audience is not None and newly != GM_ONLY:
+            entry = log.record(campaign, Result("handout", said=old.title, subject=str(handout_id)), newly)
+            log.store(campaign, replace(entry, plain=old.plain, mentions=(*entry.mentions, *old.mentions)))
+
+
+def show(campaign: Campaign, handout_id: int | None) -> None:
+    """Put a handout in the player window. One that was for the GM alone becomes everyone's."""
+    with campaign.action("Show a handout" if handout_id else "Put the handout away"):
+        if handout_id and campaign.handouts[handout_id].audience == GM_ONLY:
+            give(campaign, handout_id, EVERYONE)
+        campaign.change_settings(showing=handout_id)

@@ -1,0 +1,54 @@
+"""Passing turns, ending rounds, and the conditions that run out with them."""
+
+from collections.abc import Collection
+
+from gmrules.exchange import Result
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.turn_order import standing, whose_turn
+
+
+def expire(campaign: Campaign, units: Collection[str]) -> None:
+    """Those who are only in another encounter keep what lasts for its round or its fight."""
+    here = {member.who for member in campaign.encounter.members}
+    elsewhere = {member.who for encounter in campaign.encounters for member in encounter.members} - here
+    local = {campaign.game.clock[0], "fight"}
+    for character in [c for c in campaign.characters.by_id.values() if c.conditions]:
+        ending = set(units) - local if character.id in elsewhere else set(units)
+        if (left := tuple(c for c in character.conditions if c.until not in ending)) != character.conditions:
+            campaign.characters.change(character.id, conditions=left)
+
+
+def next_round(campaign: Campaign) -> None:
+    encounter = campaign.encounter
+    campaign.encounters.change(encounter.id, round=encounter.round + 1, acted=())
+    expire(campaign, campaign.game.clock[:1])
+
+
+def have_acted(campaign: Campaign, *who: int) -> None:
+    """Also call this with nobody, after anyone has left or fallen: the round may be over."""
+    encounter = campaign.encounter
+    encounter = campaign.encounters.change(encounter.id, acted=tuple(dict.fromkeys((*encounter.acted, *who))))
+    if encounter.acted and not encounter.pending and set(standing(campaign)) <= set(encounter.acted):
+        next_round(campaign)
+
+
+def pass_turn(campaign: Campaign) -> None:
+    with campaign.action("Pass the turn"):
+        if (who := whose_turn(campaign)) is not None:
+            have_acted(campaign, who)
+
+
+def advance_clock(campaign: Campaign, unit: str) -> Result | None:
+    """End a unit of time, and all the shorter ones with it. Returns what to log, for all but the shortest."""
+    units = campaign.game.clock
+    if unit == units[0]:
+        next_round(campaign)
+        return None
+    ended = units[: units.index(unit) + 1]
+    clock = {name: count for name, count in campaign.settings.clock.items() if name not in ended}
+    campaign.change_settings(clock={**clock, unit: campaign.settings.clock.get(unit, 1) + 1})
+    campaign.encounters.change(campaign.encounter.id, round=1, acted=())
+    expire(campaign, ended)
+    return Result(
+        "clock", said=f"The {unit} ends. {unit.capitalize()} {campaign.settings.clock[unit]} begins."
+    )

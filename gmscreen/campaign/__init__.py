@@ -1,1 +1,0 @@
-"""The campaign file, the actions that change it, and the views that read it."""

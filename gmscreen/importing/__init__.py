@@ -1,1 +1,0 @@
-"""Reading tables, rosters and content packs as people save them."""

@@ -1,0 +1,1 @@
+"""What a campaign holds: ids, records, the open Campaign, and questions that only read it."""

@@ -1,0 +1,180 @@
+"""An open campaign. Every change is one action, in one transaction, in one journal that all writers share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Self
+
+from sqlalchemy import Table, select
+
+from gmrules.game import AnyGame
+from gmrules.games import game_type
+from gmscreen.model import records
+from gmscreen.model.game_setup import build_game
+from gmscreen.model.records import AnyCharacter, Encounter, Settings
+from gmscreen.storage import schema
+from gmscreen.storage.database import Database
+from gmscreen.storage.journal import Journal, RowChange
+from gmscreen.storage.log_store import LogStore
+from gmscreen.storage.pictures import PictureStore
+from gmscreen.storage.record_store import RecordStore
+from gmscreen.visibility.views import Report
+
+
+class Changes(NamedTuple):
+    """What an action changed. `rows` is None when anything may have, as after another writer."""
+
+    rows: list[RowChange] | None = None
+
+    def touches(self, *tables: str) -> bool:
+        return self.rows is None or any(row.table in tables for row in self.rows)
+
+    def of(self, table: str) -> list[RowChange]:
+        return [row for row in self.rows or () if row.table == table]
+
+
+class Campaign:
+    def __init__(self, database: Database, game_id: str = "") -> None:
+        self.database, self.path = database, database.path
+        self.journal = Journal(database)
+        self.pictures = PictureStore(database)
+        self.listeners: list[Callable[[Changes], None]] = []
+        self.stores: list[RecordStore[Any]] = []
+        self._seen_version = database.pragma("data_version")
+        self._game: tuple[object, AnyGame] | None = None
+        self.all_settings: RecordStore[Settings] = self._store(schema.settings, Settings)
+        sheet: Any = game_type(game_id or self.settings.game).sheet_type
+        generic: Any = records  # the sheet type is only known now, at run time
+        self.characters: RecordStore[AnyCharacter] = self._store(schema.characters, generic.Character[sheet])
+        self.templates: RecordStore[records.Template[Any]] = self._store(
+            schema.templates, generic.Template[sheet]
+        )
+        self.players: RecordStore[records.Player] = self._store(schema.players, records.Player)
+        self.encounters: RecordStore[Encounter] = self._store(schema.encounters, Encounter)
+        self.handouts: RecordStore[records.Handout] = self._store(schema.handouts, records.Handout)
+        self.tables: RecordStore[records.StoredTable] = self._store(schema.random_tables, records.StoredTable)
+        self.saved_rolls: RecordStore[records.SavedRoll] = self._store(schema.saved_rolls, records.SavedRoll)
+        self.house_content: RecordStore[records.HouseItem] = self._store(
+            schema.house_content, records.HouseItem
+        )
+        self.turns: RecordStore[records.Turn] = self._store(schema.turns, records.Turn)
+        self.reports: RecordStore[Report] = self._store(schema.reports, Report)
+        self.log = LogStore(database, self.journal, schema.entries, records.Entry)
+
+    def _store(self, table: Table, kind: Any) -> RecordStore[Any]:
+        self.stores.append(RecordStore(self.database, self.journal, table, kind))
+        return self.stores[-1]
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def settings(self) -> Settings:
+        return self.all_settings[1]
+
+    def change_settings(self, **changes: Any) -> None:
+        self.all_settings.change(1, **changes)
+
+    @property
+    def encounter(self) -> Encounter:
+        return self.encounters[self.settings.encounter]
+
+    @property
+    def game(self) -> AnyGame:
+        """Built again whenever the house rules or content differ from what it was built with."""
+        settings = self.settings
+        made_from = (settings.house_rules, settings.unsuitable, list(self.house_content.by_id.values()))
+        if self._game is None or self._game[0] != made_from:
+            self._game = made_from, build_game(settings.game, *made_from)
+        return self._game[1]
+
+    def roster(self) -> list[AnyCharacter]:
+        return [character for character in self.characters.by_id.values() if not character.deleted]
+
+    def party(self) -> list[AnyCharacter]:
+        """The player characters who are in play."""
+        return [c for c in self.characters.by_id.values() if c.sheet.pc and not c.deleted]
+
+    def characters_of(self, player_id: int) -> list[AnyCharacter]:
+        return [character for character in self.party() if character.player == player_id]
+
+    def active_players(self) -> list[records.Player]:
+        """Those with a character in play."""
+        playing = {character.player for character in self.party()}
+        return [player for player in self.players if player.id in playing]
+
+    @contextmanager
+    def action(self, label: str, run: str = "", undoable: bool = True) -> Iterator[None]:
+        """Read inside this block, not before it: another writer may have changed things meanwhile."""
+        if self.journal.pending is not None:
+            yield
+            return
+        with self._writing() as changed:
+            self.journal.pending = {}
+            yield
+            label = " ".join(label[:100].encode(errors="replace").decode().split())
+            changed += self.journal.keep(label, run) if undoable else self.journal.pending.values()
+
+    def undo(self) -> str:
+        return self._travel(back=True)
+
+    def redo(self) -> str:
+        return self._travel(back=False)
+
+    def _travel(self, back: bool) -> str:
+        with self._writing() as changed:
+            label, rows = self.journal.travel(back)
+            changed += rows
+            for store in self.stores:
+                store.catch_up(rows)
+        return label
+
+    @contextmanager
+    def _writing(self) -> Iterator[list[RowChange]]:
+        changed: list[RowChange] = []
+        outside = False
+        try:
+            with self.database.transaction():
+                outside = self._forget_if_stale()
+                yield changed
+        except BaseException:
+            if changed or self.journal.pending:
+                self._forget()
+            changed = []
+            raise
+        finally:
+            self.journal.pending = None
+            if outside or changed:
+                self._tell(Changes(None if outside else changed))
+
+    def notice_other_writers(self) -> None:
+        if self.journal.pending is None and self._forget_if_stale():
+            self._tell(Changes())
+
+    def _forget_if_stale(self) -> bool:
+        seen, self._seen_version = self._seen_version, self.database.pragma("data_version")
+        if seen != self._seen_version:
+            self._forget()
+        return bool(seen != self._seen_version)
+
+    def _forget(self) -> None:
+        for store in self.stores:
+            store.forget()
+
+    def _tell(self, changes: Changes) -> None:
+        for listener in self.listeners:
+            listener(changes)
+
+    def draft(self, name: str) -> str:
+        """Text that is being typed but is not yet part of the campaign. Drafts lie outside undo."""
+        rows = self.database.run(select(schema.drafts.c.text).where(schema.drafts.c.name == name))
+        return str(rows[0][0]) if rows else ""
+
+    def keep_draft(self, name: str, text: str) -> None:
+        text = text.encode(errors="replace").decode()
+        self.database.run(schema.drafts.insert().prefix_with("OR REPLACE"), {"name": name, "text": text})

@@ -1,0 +1,74 @@
+"""Making and opening campaign files."""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gmrules import UserError
+from gmrules.games import game_type
+from gmscreen.files import cause_of, is_database, replacing
+from gmscreen.model.campaign import Campaign
+from gmscreen.storage import backups, schema
+from gmscreen.storage.database import Database, StorageError, damaged
+
+# Checking every page of a larger file would slow the launch. Its backup, made in the background, checks it.
+_CHECK_ON_OPENING = 8_000_000
+
+
+@contextmanager
+def building(path: Path, game_id: str) -> Iterator[Campaign]:
+    """A campaign to fill, with nothing in it. It appears at `path` only if the block succeeds."""
+    from gmscreen.storage.migration import upgrade
+
+    game_type(game_id)
+    with replacing(path, overwrite=False) as partial:
+        database = Database(partial)
+        try:
+            upgrade(database)
+            campaign = Campaign(database, game_id)
+            with campaign.action("Start", undoable=False):
+                yield campaign
+        finally:
+            database.close()
+
+
+def _check_file(path: Path) -> None:
+    try:
+        path.stat()
+        if not path.is_file():
+            raise IsADirectoryError(errno.EISDIR, "")
+        if not os.access(path, os.R_OK):
+            raise PermissionError(errno.EACCES, "")
+    except OSError as error:
+        raise StorageError(f"Can't open {path}: {cause_of(error)}.") from None
+    if not is_database(path):
+        raise StorageError(
+            f"{path.name} is not a gmscreen campaign, or is damaged beyond reading.", damaged=True
+        )
+
+
+def open_campaign(path: Path) -> Campaign:
+    _check_file(path)
+    database = Database(path.resolve())
+    try:
+        if database.pragma("application_id") != schema.APPLICATION_ID:
+            raise StorageError(f"{path.name} is a database, but not a gmscreen campaign.")
+        version = database.pragma("user_version")
+        if version > schema.FORMAT_VERSION:
+            raise StorageError(
+                f"{path.name} is from a newer version of gmscreen (format {version}; this one reads up to "
+                f"{schema.FORMAT_VERSION}). Update gmscreen to open it. The file is untouched."
+            )
+        if path.stat().st_size <= _CHECK_ON_OPENING and database.pragma("quick_check(1)") != "ok":
+            raise damaged(path, "SQLite's own check fails")
+        if version < schema.FORMAT_VERSION:
+            from gmscreen.storage.migration import upgrade
+
+            backups.make(path, f"format-{version}")
+            upgrade(database)
+        return Campaign(database)
+    except UserError:
+        database.close()
+        raise

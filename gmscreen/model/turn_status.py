@@ -1,0 +1,26 @@
+"""Which email turn it is, and whose orders are in."""
+
+from typing import Literal
+
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import Player, Turn
+
+OrdersState = Literal["missing", "standing", "in", "resolved"]
+
+
+def current(campaign: Campaign) -> Turn:
+    """Turn 1 is stored only once there is something in it."""
+    turns = list(campaign.turns)
+    return turns[-1] if turns else Turn(campaign.turns.next_id(), 1, campaign.settings.session)
+
+
+def state(turn: Turn, player: Player) -> OrdersState:
+    if player.id in turn.resolved:
+        return "resolved"
+    return (
+        "in"
+        if turn.orders.get(player.id, "").strip()
+        else "standing"
+        if player.standing_orders.strip()
+        else "missing"
+    )

@@ -1,0 +1,132 @@
+"""Undo and redo. The journal keeps each row before and after, so no action writes its own undo."""
+
+import zlib
+from functools import cache
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlalchemy import ClauseElement, Table, bindparam, false, true
+
+from gmrules import UserError
+from gmscreen.storage import schema
+from gmscreen.storage.database import Database, damaged
+
+Row = dict[str, Any]
+
+
+class RowChange(NamedTuple):
+    table: str
+    id: int
+    before: Row | None
+    after: Row | None
+
+
+class _Statements(NamedTuple):
+    read: ClauseElement
+    add: ClauseElement
+    change: ClauseElement
+    remove: ClauseElement
+
+
+@cache
+def statements(table: Table) -> _Statements:
+    wanted = table.c.id == bindparam("wanted")
+    return _Statements(
+        table.select().where(wanted),
+        table.insert(),
+        table.update().where(wanted),
+        table.delete().where(wanted),
+    )
+
+
+_steps = schema.journal
+_LAST_DONE = _steps.select().where(_steps.c.undone == false()).order_by(_steps.c.id.desc()).limit(1)
+_FIRST_UNDONE = _steps.select().where(_steps.c.undone == true()).order_by(_steps.c.id).limit(1)
+_LABELS = [query.with_only_columns(_steps.c.label) for query in (_LAST_DONE, _FIRST_UNDONE)]
+_LAST_RUN = (
+    _steps.select().with_only_columns(_steps.c.run, _steps.c.undone).order_by(_steps.c.id.desc()).limit(1)
+)
+_DROP_UNDONE = _steps.delete().where(_steps.c.undone == true())
+
+
+class Journal:
+    """Its methods run inside a transaction that the campaign has begun."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.pending: dict[tuple[str, int], RowChange] | None = None
+
+    def write(self, table: Table, row_id: int, row: Row | None) -> None:
+        assert self.pending is not None, "rows change only inside Campaign.action()"
+        found = self._database.run_often(statements(table).read, {"wanted": row_id})
+        change = RowChange(str(table.name), row_id, dict(found[0]) if found else None, row)
+        self._apply(change)
+        _merge(self.pending, change)
+
+    def _apply(self, change: RowChange) -> None:
+        sql = statements(schema.metadata.tables[change.table])
+        if change.before == change.after:
+            return
+        if change.after is None:
+            self._database.run_often(sql.remove, {"wanted": change.id})
+        elif change.before is None:
+            self._database.run_often(sql.add, change.after)
+        else:
+            self._database.run_often(sql.change, {**change.after, "wanted": change.id})
+
+    def keep(self, label: str, run: str) -> list[RowChange]:
+        """Make the pending changes one step. Steps with the same `run` merge, as a run of typing should."""
+        changes = [change for change in (self.pending or {}).values() if change.before != change.after]
+        if not changes:
+            return []
+        sql = statements(_steps)
+        if run and [tuple(row) for row in self._database.run_often(_LAST_RUN)] == [(run, False)]:
+            [last] = self._database.run_often(_LAST_DONE)
+            merged: dict[tuple[str, int], RowChange] = {}
+            for change in (*self._decode(last["changes"]), *changes):
+                _merge(merged, change)
+            self._database.run_often(
+                sql.change, {"wanted": last["id"], "label": label, "changes": _encode([*merged.values()])}
+            )
+        else:
+            self._database.run_often(_DROP_UNDONE)
+            self._database.run_often(
+                sql.add, {"label": label, "run": run, "undone": False, "changes": _encode(changes)}
+            )
+        return changes
+
+    def labels(self) -> list[str]:
+        """What undo would undo, and what redo would redo."""
+        return [rows[0]["label"] if (rows := self._database.run_often(query)) else "" for query in _LABELS]
+
+    def travel(self, back: bool) -> tuple[str, list[RowChange]]:
+        steps = self._database.run_often(_LAST_DONE if back else _FIRST_UNDONE)
+        if not steps:
+            raise UserError(f"There is nothing to {'undo' if back else 'redo'}.")
+        changes = self._decode(steps[0]["changes"])
+        if back:
+            changes = [
+                change._replace(before=change.after, after=change.before) for change in reversed(changes)
+            ]
+        for change in changes:
+            self._apply(change)
+        self._database.run_often(
+            statements(_steps).change, {"wanted": steps[0]["id"], "undone": back, "run": ""}
+        )
+        return steps[0]["label"], changes
+
+    def _decode(self, packed: bytes) -> list[RowChange]:
+        try:
+            return msgspec.json.decode(zlib.decompress(packed), type=list[RowChange])
+        except (msgspec.DecodeError, zlib.error, TypeError) as error:
+            raise damaged(self._database.path, f"its undo history: {error}") from None
+
+
+def _encode(changes: list[RowChange]) -> bytes:
+    """Before and after are nearly the same text, which would otherwise make up most of the file."""
+    return zlib.compress(msgspec.json.encode(changes))
+
+
+def _merge(changes: dict[tuple[str, int], RowChange], change: RowChange) -> None:
+    earlier = changes.get((change.table, change.id))
+    changes[change.table, change.id] = earlier._replace(after=change.after) if earlier else change

@@ -1,0 +1,87 @@
+"""The stored log. It can be huge, so it is read a page at a time, by key."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from sqlalchemy import ColumnElement, bindparam, func, select, tuple_
+
+from gmrules import UserError
+from gmscreen.model.records import Entry
+from gmscreen.storage import schema
+from gmscreen.storage.record_store import RecordCodec
+
+_PAGE = 1_000
+_columns = schema.entries.c
+_DATA = select(_columns.data)
+_LATEST = _DATA.order_by(_columns.position.desc(), _columns.id.desc()).limit(bindparam("count"))
+_KEY = tuple_(_columns.position, _columns.id)
+# The index finds whole words and their starts, which is no help in scripts written without spaces.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
+
+
+class LogStore(RecordCodec[Entry]):
+    def put(self, entry: Entry, words: Callable[[Entry], str]) -> Entry:
+        data, entry = self.checked(entry)
+        row = {"id": entry.id, "data": data, "position": entry.position, "session": entry.session}
+        self._journal.write(
+            self.table, entry.id, row | {"actors": json.dumps(entry.involved), "words": words(entry)}
+        )
+        return entry
+
+    def get(self, entry_id: int) -> Entry | None:
+        return next(iter(self._where(_columns.id == entry_id)), None)
+
+    def __getitem__(self, entry_id: int) -> Entry:
+        if (entry := self.get(entry_id)) is None:
+            raise UserError("That log entry is no longer there. It may have been undone.")
+        return entry
+
+    def _where(self, *tests: ColumnElement[bool], limit: int | None = None) -> list[Entry]:
+        query = _DATA.where(*tests).order_by(_columns.position, _columns.id).limit(limit)
+        return [self.decode(row[0]) for row in self._database.run(query)]
+
+    def latest(self, count: int) -> list[Entry]:
+        return [self.decode(row[0]) for row in reversed(self._database.run_often(_LATEST, {"count": count}))]
+
+    def in_order(
+        self, session: int | None = None, since_session: int = 0, newer_than: int = 0
+    ) -> Iterator[Entry]:
+        tests = [_columns.session == session] if session is not None else []
+        if since_session:
+            tests.append(_columns.session >= since_session)
+        if newer_than:
+            tests.append(_columns.id > newer_than)
+        page_of = partial(self._where, *tests, limit=_PAGE)
+        page = page_of()
+        while page:
+            yield from page
+            page = page_of(tuple_(page[-1].position, page[-1].id) < _KEY) if len(page) == _PAGE else []
+
+    def involving(self, who: int, up_to_session: int | None = None) -> list[Entry]:
+        own = select(schema.involvements.c.entry).where(schema.involvements.c.who == who)
+        return self._where(
+            _columns.id.in_(own), *([_columns.session <= up_to_session] if up_to_session else [])
+        )
+
+    def last_id(self) -> int:
+        return int(self._database.run(select(func.max(_columns.id)))[0][0] or 0)
+
+    def search(self, query: str, characters: list[int], limit: int) -> list[Entry]:
+        """The newest entries that hold every word of `query`, or involve one of `characters`."""
+        words = re.findall(r"[^\W_]+", query)[:12]
+        if words and not _UNSPACED.search(query):
+            match = " ".join(f'"{word}"*' for word in words)
+            sql = "SELECT rowid FROM entry_words WHERE entry_words MATCH ? ORDER BY rowid DESC LIMIT ?"
+        else:
+            match, sql = (
+                query.strip(),
+                "SELECT id FROM entries WHERE instr(words, ?) ORDER BY id DESC LIMIT ?",
+            )
+        found = self._database.sql(sql, match.encode(errors="replace").decode(), limit)
+        for who in characters:
+            found += self._database.sql(
+                "SELECT entry FROM involvements WHERE who = ? ORDER BY entry DESC LIMIT ?", who, limit
+            )
+        return self._where(_columns.id.in_(sorted({row[0] for row in found})[-limit:]))

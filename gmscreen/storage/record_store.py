@@ -1,0 +1,125 @@
+"""Records of one kind: checked on the way in, and cached."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, Generic, Protocol, TypeVar
+
+import msgspec
+from sqlalchemy import Table, select
+
+from gmrules import UserError
+from gmscreen.storage.database import Database, damaged
+from gmscreen.storage.journal import Journal, RowChange, statements
+
+
+class Record(Protocol):
+    @property
+    def id(self) -> int: ...
+
+
+R = TypeVar("R", bound=Record)
+
+
+def in_plain_words(error: Exception) -> UserError:
+    if isinstance(error, UnicodeError):
+        return UserError("That text holds bytes that are not valid characters.")
+    limit = re.fullmatch(
+        r"Expected `(\w+)` (?:of length )?([<>])= (-?\d+) - at `.*?(\w+)(?:\[[^.]*|\[\.+\])?`", str(error)
+    )
+    if not limit:
+        return UserError(f"That can't be stored: {error}.")
+    kind, sign, number, field = limit.groups()
+    unit = {"str": " characters", "array": " items"}.get(kind, "")
+    return UserError(f"The {field} can't be {'more' if sign == '<' else 'less'} than {int(number):,}{unit}.")
+
+
+class RecordCodec(Generic[R]):
+    """Rows to records and back, for one table."""
+
+    def __init__(self, database: Database, journal: Journal, table: Table, kind: Any) -> None:
+        self.table = table
+        self._database, self._journal = database, journal
+        self._decoder: msgspec.json.Decoder[R] = msgspec.json.Decoder(kind)
+
+    def decode(self, data: str) -> R:
+        try:
+            return self._decoder.decode(data)
+        except (ValueError, TypeError) as error:
+            raise damaged(self._database.path, f"{self.table.name}: {error}") from None
+
+    def checked(self, record: object) -> tuple[str, R]:
+        """Reads it back first, so that nothing is ever stored that a later launch would choke on."""
+        try:
+            data = msgspec.json.encode(record).decode()
+            return data, self._decoder.decode(data)
+        except (ValueError, OverflowError) as error:
+            raise in_plain_words(error) from None
+
+    def next_id(self) -> int:
+        used = self._database.sql("SELECT seq FROM sqlite_sequence WHERE name = ?", self.table.name)
+        return int(used[0][0]) + 1 if used else 1
+
+
+class RecordStore(RecordCodec[R]):
+    """Reads records one at a time until all are wanted, and keeps whatever it has read."""
+
+    def __init__(self, database: Database, journal: Journal, table: Table, kind: Any) -> None:
+        super().__init__(database, journal, table, kind)
+        self._cache: dict[int, R] = {}
+        self._whole = False
+
+    @property
+    def by_id(self) -> dict[int, R]:
+        """In order of id."""
+        if not self._whole:
+            rows = self._database.run(select(self.table.c.id, self.table.c.data).order_by(self.table.c.id))
+            self._cache = {row_id: self._cache.get(row_id) or self.decode(data) for row_id, data in rows}
+            self._whole = True
+        return self._cache
+
+    def __iter__(self) -> Iterator[R]:
+        return iter(list(self.by_id.values()))
+
+    def __getitem__(self, record_id: int) -> R:
+        if (record := self.get(record_id)) is None:
+            raise UserError(
+                "That is no longer in the campaign. It may have been undone, or changed elsewhere."
+            )
+        return record
+
+    def get(self, record_id: int | None) -> R | None:
+        if record_id is None:
+            return None
+        if not (self._whole or record_id in self._cache):
+            for row in self._database.run_often(statements(self.table).read, {"wanted": record_id}):
+                self._cache[record_id] = self.decode(row["data"])
+        return self._cache.get(record_id)
+
+    def put(self, record: R) -> R:
+        data, record = self.checked(record)
+        self._journal.write(self.table, record.id, {"id": record.id, "data": data})
+        self._cache[record.id] = record
+        return record
+
+    def change(self, record_id: int, **changes: Any) -> R:
+        record: Any = self[record_id]
+        return self.put(msgspec.structs.replace(record, **changes))
+
+    def remove(self, record_id: int) -> None:
+        self._journal.write(self.table, record_id, None)
+        self._cache.pop(record_id, None)
+
+    def forget(self) -> None:
+        self._cache, self._whole = {}, False
+
+    def catch_up(self, changes: Iterable[RowChange]) -> None:
+        """After undo or redo, mend the cache rather than load it all again."""
+        for change in changes:
+            if change.table != self.table.name:
+                continue
+            if change.after is None:
+                self._cache.pop(change.id, None)
+            elif change.before is None and change.id < next(reversed(self._cache), 0):
+                self.forget()
+            else:
+                self._cache[change.id] = self.decode(change.after["data"])

@@ -1,0 +1,1 @@
+"""Files in and out: tables, rosters, content packs and archives."""

@@ -1,0 +1,105 @@
+"""A whole campaign as JSON, and back. Undo history is not part of it."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from gmrules import UserError
+from gmscreen.actions import log
+from gmscreen.files import read_at_most, write_export
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.opening import building
+from gmscreen.storage import pictures, schema
+from gmscreen.visibility.gate import view_for
+
+FORMAT = "gmscreen-campaign"
+MAX_BYTES = 500_000_000
+
+
+class _Archive(msgspec.Struct, forbid_unknown_fields=True):
+    format: str
+    version: int
+    game: str
+    records: dict[str, list[msgspec.Raw]]
+    last_ids: dict[str, int]
+    pictures: dict[str, bytes]
+    drafts: dict[str, str]
+
+
+class _Header(msgspec.Struct):
+    format: str = ""
+    version: int = 0
+
+
+def export(campaign: Campaign, path: Path) -> None:
+    database = campaign.database
+    database.sql("BEGIN")  # one consistent moment, whoever else is writing
+    try:
+        tables = [store.table for store in (*campaign.stores, campaign.log)]
+        archive = _Archive(
+            FORMAT,
+            schema.FORMAT_VERSION,
+            campaign.settings.game,
+            {
+                str(t.name): [msgspec.Raw(row.data) for row in database.run(t.select().order_by(t.c.id))]
+                for t in tables
+            },
+            {str(store.table.name): store.next_id() - 1 for store in (*campaign.stores, campaign.log)},
+            dict(sorted(map(tuple, database.run(schema.pictures.select())))),
+            dict(sorted(map(tuple, database.run(schema.drafts.select())))),
+        )
+    finally:
+        database.sql("ROLLBACK")
+    write_export(path, msgspec.json.format(msgspec.json.encode(archive), indent=1))
+
+
+def restore(source: Path, target: Path) -> None:
+    """Makes a new campaign file; nothing appears unless the whole archive is good."""
+    data = read_at_most(source, MAX_BYTES, "a campaign archive").removeprefix(b"\xef\xbb\xbf")
+    try:
+        header = msgspec.json.decode(data, type=_Header)
+        if header.format != FORMAT:
+            raise ValueError(f"it doesn't say that its format is {FORMAT}")
+        if header.version > schema.FORMAT_VERSION:
+            raise UserError(
+                f"{source.name} is from a newer version of gmscreen. Update gmscreen to import it."
+            )
+        archive = msgspec.json.decode(data, type=_Archive)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{source.name} is not a campaign archive: {error}.") from None
+    with building(target, archive.game) as campaign:
+        try:
+            _fill(campaign, archive)
+        except (UserError, LookupError, ValueError) as error:
+            raise UserError(f"{source.name} doesn't hold a whole campaign. {error}") from None
+
+
+def _fill(campaign: Campaign, archive: _Archive) -> None:
+    stores: dict[str, Any] = {store.table.name: store for store in (*campaign.stores, campaign.log)}
+    if unknown := archive.records.keys() - stores.keys():
+        raise UserError(f"It has an unknown kind of record: {min(unknown)}.")
+    for name, store in stores.items():
+        for raw in archive.records.get(name, ()):
+            _, record = store.checked(raw)
+            if store is campaign.log:
+                log.store(campaign, record)
+            else:
+                store.put(record)
+        last = max(archive.last_ids.get(name, 0), store.next_id() - 1)
+        campaign.database.sql("DELETE FROM sqlite_sequence WHERE name = ?", name)
+        campaign.database.sql("INSERT INTO sqlite_sequence VALUES (?, ?)", name, last)
+    for key, picture in archive.pictures.items():
+        pictures.cleaned(picture, f"Picture {key}")
+        if campaign.pictures.keep(picture) != key:
+            raise UserError(f"Picture {key} doesn't match its hash.")
+    for name, text in archive.drafts.items():
+        campaign.keep_draft(name, text)
+    if campaign.settings.game != archive.game:
+        raise UserError("Its settings are for another game.")
+    # Reading everything once shows up any reference to something that isn't there.
+    view_for(campaign, "gm").stage()
+    for character in campaign.characters:
+        campaign.game.describe(character)
+    for member in (member for encounter in campaign.encounters for member in encounter.members):
+        campaign.characters[member.who]

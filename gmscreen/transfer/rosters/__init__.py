@@ -1,0 +1,1 @@
+"""Characters from and to spreadsheets and JSON."""

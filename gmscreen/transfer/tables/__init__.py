@@ -1,0 +1,1 @@
+"""Reading random tables as GMs write and publish them."""

@@ -1,0 +1,1 @@
+"""Who may read what. All that a player ever gets is made here, as finished text."""

@@ -1,0 +1,103 @@
+"""The files in `released` were written by the first version of their format. Never make them again."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from gmrules.dice import TypedDice
+from gmscreen.actions import characters, exchanges
+from gmscreen.documents.export import render
+from gmscreen.documents.jobs import Job
+from gmscreen.model.opening import open_campaign
+from gmscreen.storage import schema
+from gmscreen.transfer import archive
+from gmscreen.visibility import reports
+from gmscreen.visibility.gate import view_for
+from tests.helpers import AWKWARD_NAME, damage, dump, log_text, pdf_text
+
+RELEASED = Path(__file__).parent / "released"
+
+
+@pytest.fixture(
+    params=sorted(RELEASED.glob("*/*.gmscreen")), ids=lambda path: f"{path.parent.name}-{path.stem}"
+)
+def original(request):
+    return request.param
+
+
+@pytest.fixture
+def old(original, tmp_path):
+    with open_campaign(Path(shutil.copy(original, tmp_path))) as campaign:
+        yield campaign
+
+
+def test_every_format_has_a_file_of_each_game():
+    for version in range(1, schema.FORMAT_VERSION + 1):
+        assert {path.stem for path in RELEASED.glob(f"format-{version}/*.gmscreen")} >= {
+            "dawn-guard",
+            "glorantha",
+        }
+
+
+def test_it_opens_whole(old):
+    hero = characters.named(old, AWKWARD_NAME)
+    player = old.players[hero.player]
+    assert old.settings.title == "Kept for good" and all(store.by_id for store in old.stores)
+    assert (
+        damage(old, hero.id) == 3
+        and old.game.capacity(hero.sheet) == {"dawn-guard": 40, "glorantha": 8}[old.game.id]
+    )
+    assert (player.address, player.standing_orders) == ("first@example.org", "Keep watch.")
+    assert old.pictures.read(hero.portrait).startswith(b"\x89PNG")
+    assert old.draft("note") == "Half a sent"
+    assert reports.report_for(old, player.id).sent
+    assert "The cellar is flooded." in pdf_text(render(old, Job("log"), ".pdf")[0])
+    assert len(view_for(old, "gm").sheets()) == len(old.roster())
+
+
+def test_its_secrets_are_still_secret(old):
+    told = log_text(old, "players")
+    assert "the tall guest knocks twice" in told.lower()
+    assert "Mordwen" not in told and "cellar" not in told
+
+
+def test_its_waiting_exchange_resumes(old):
+    if old.game.id == "dawn-guard":
+        exchanges.answer(old, settled=True)
+        assert characters.named(old, "Mordwen").track("damage") == 3 + 4
+    else:
+        exchanges.play(old, exchanges.waiting_declaration(old), TypedDice([4]))
+        assert characters.named(old, AWKWARD_NAME).sheet.stats["pow"] == 3 + 1
+    assert old.encounter.pending is None
+
+
+def test_its_whole_history_undoes_and_redoes(old):
+    old.redo()
+    assert log_text(old).endswith("Undone, and waiting to be redone.")
+    latest, steps = dump(old), 0
+    while old.journal.labels()[0]:
+        old.undo()
+        steps += 1
+        assert all(line.text for line in view_for(old, "gm").latest_lines(2))
+    assert steps > 50 and AWKWARD_NAME not in log_text(old)
+    for _ in range(steps):
+        old.redo()
+    assert dump(old) == latest
+
+
+def test_its_archive_imports_equal(old, original, tmp_path):
+    archive.restore(original.with_suffix(".json"), tmp_path / "restored.gmscreen")
+    with open_campaign(tmp_path / "restored.gmscreen") as restored:
+        assert dump(restored) == dump(old)
+
+
+@pytest.mark.parametrize("suffix", ["json", "csv"])
+def test_its_pack_and_roster_import(old, original, new_file, cli, suffix):
+    path = new_file(old.game.id)
+    cli("import", "-c", path, original.with_name(f"{original.stem}-pack.toml"))
+    cli("import", "-c", path, original.with_name(f"{original.stem}-roster.{suffix}"))
+    with open_campaign(path) as new:
+        assert [c.sheet for c in new.roster()] == [c.sheet for c in old.roster()]
+        for kind in old.game.content_kinds:
+            assert set(map(repr, new.game.content.all(kind))) == set(map(repr, old.game.content.all(kind)))

@@ -1,0 +1,192 @@
+import csv
+import io
+import json
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from gmrules import UserError
+from gmrules.generation import Request
+from gmrules.glorantha.content import Race, Skill
+from gmrules.npc_orders import Order
+from gmscreen.actions import characters, health, house_content
+from gmscreen.model.game_setup import build_game
+from gmscreen.transfer import packs
+from gmscreen.transfer.rosters import roster_import, roster_reader
+from gmscreen.transfer.rosters.roster_export import export_roster
+from tests.helpers import AWKWARD_NAME, add, dump
+
+GAME = build_game("glorantha")
+ROWS = [
+    ["Name", "Race", "Physique", "POW", "GM notes", "Hat"],
+    ["Ulf, Jr.", "dark troll", "5", " 2 ", "=1+1", "tall"],
+    [AWKWARD_NAME, "HUMAN", "2.0", "4", "", ""],
+]
+EXPECTED = [
+    ("Ulf, Jr.", "Troll: Dark Troll", 5, 2, "=1+1\nHat: tall"),
+    (AWKWARD_NAME, "Human: normal", 2, 4, ""),
+]
+
+
+def read(path):
+    sheets = [new.sheet for new in roster_import.newcomers(GAME, roster_reader.read_file(GAME, path))]
+    return [(s.name, s.race.name, s.stats["phs"], s.stats["pow"], s.notes) for s in sheets]
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ROWS,
+        [["My group"], [], ROWS[0], [""] * 6, ROWS[1], ROWS[0], ROWS[2], ["Total", "", "7", "6"]],
+        [["```csv"], *ROWS, ["```"]],
+    ],
+)
+def test_however_it_was_saved(tmp_path, separator, encoding, rows):
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator).writerows(rows)
+    (tmp_path / "r.csv").write_bytes(out.getvalue().encode(encoding))
+    assert read(tmp_path / "r.csv") == EXPECTED
+
+
+def test_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["My group"], [], ROWS[0], ["Ulf, Jr.", "dark troll", 5, 2.0, "'=1+1", "tall"], ROWS[2]]:
+        book.active.append(row)
+    book.save(tmp_path / "r.xlsx")
+    assert read(tmp_path / "r.xlsx") == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Name,Phs\nA,3\nB,lots", "row 3: Phs must be a whole number"),
+        ("Name,Race\nA,Duck\nB,troll", "row 3.*more than one race"),
+        ("Name,Phs\nA,3\n,4", "row 3: There is no name"),
+        ("Name,Phs\nUlf, Jr.,3", "row 2.*needs quotes"),
+        ("Name,Phs,Physique\nA,3,4", "both “Phs” and “Physique”"),
+        ("Who,Phs\nA,3", "no header row with a Name"),
+        ("Name,Body,Mind,Soul\nA,3,4,5", "another game"),
+        ("Name\n" + "x" * 201, "row 2.*200 characters"),
+        ('{"format": "other"}', "not a gmscreen roster"),
+    ],
+)
+def test_all_or_nothing_with_the_row_named(runes, tmp_path, content, message):
+    (tmp_path / "r.csv").write_text(content)
+    before = dump(runes)
+    with pytest.raises(UserError, match=message):
+        roster_import.add_all(runes, roster_reader.read_file(runes.game, tmp_path / "r.csv"))
+    assert dump(runes) == before
+
+
+@pytest.mark.parametrize("game", ["dawn-guard", "glorantha"])
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".json"])
+def test_an_export_reads_back_the_same_and_holds_no_formula(new_campaign, tmp_path, game, suffix):
+    source, target, path = new_campaign(game, example=True), new_campaign(game), tmp_path / f"r{suffix}"
+    characters.generate(source, Order(Request(), 25), seed=1)
+    for name in ("=cmd|'/c calc'!A1", "+1", "-2", "@x", "'=quoted", "Total", "# one", "---"):
+        add(source, name, notes=f'\t{name}\r\n"two"; lines ', look=" =padded", alias=name)
+    health.advance(source, 1, next(iter(source.game.stat_names)))
+    export_roster(source, path)
+    roster_import.add_all(target, roster_reader.read_file(target.game, path))
+
+    def summary(campaign):
+        return [
+            (c.sheet, c.known, c.number, c.track("damage"), characters.as_json(campaign, c)["player"])
+            for c in campaign.roster()
+        ]
+
+    assert summary(target) == summary(source)
+    if suffix != ".json":
+        cells = [
+            cell
+            for row in csv.reader(io.StringIO(path.read_text("utf-8-sig")), delimiter=",\t"[suffix == ".tsv"])
+            for cell in row
+        ]
+        assert not [cell for cell in cells if cell.lstrip()[:1] in tuple("=+-@") or cell[:1] in ("\t", "\r")]
+
+
+def test_a_cell_edited_after_export_counts(runes, new_campaign, tmp_path):
+    characters.set_known(runes, add(runes, "Spy", look="Short."), "hidden")
+    export_roster(runes, tmp_path / "r.csv")
+    (tmp_path / "r.csv").write_text((tmp_path / "r.csv").read_text("utf-8-sig").replace("Short.", "Tall.", 1))
+    [copy] = roster_import.add_all(runes, roster_reader.read_file(runes.game, tmp_path / "r.csv"))
+    assert (copy.sheet.look, copy.known) == ("Tall.", "hidden")
+
+
+@pytest.mark.parametrize("game", ["dawn-guard", "glorantha"])
+def test_what_list_prints_can_be_imported(cli, new_file, tmp_path, game):
+    listed = cli("list", "-c", new_file(game, example=True))
+    (tmp_path / "r.json").write_text(json.dumps(listed))
+    assert cli("import", "-c", new_file(game), tmp_path / "r.json") == listed
+
+
+def test_a_pack_carries_house_content(runes, new_campaign, tmp_path):
+    content, other = runes.game.content, new_campaign("glorantha")
+    house_content.save_item(runes, Race(name="Héron", dex=(5, 6), flaws={"R": 1}))
+    house_content.save_item(runes, replace(content.get(Skill, "Sword"), name="Blade"))
+    house_content.remove_item(runes, content.get(Race, "Broo"))
+    packs.export_pack(runes, tmp_path / "p.toml")
+    assert packs.import_pack(other, tmp_path / "p.toml") == 3
+    assert all(other.game.content.all(kind) == runes.game.content.all(kind) for kind in (Race, Skill))
+    assert other.game.character("A", primary="Sword").skills[0].name == "Blade"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('game = "dawn-guard"', "plays Glorantha"),
+        ('[[races]]\nname = "A"\ndex = [5, 2]', "backwards"),
+        ('[[races]]\nname = "A"\nrun = "code"', "unknown field `run`"),
+        ('[[dragons]]\nname = "A"', "not a kind of content"),
+        ("not = toml =", "line 1"),
+    ],
+)
+def test_a_bad_pack_changes_nothing(runes, tmp_path, content, message):
+    (tmp_path / "p.toml").write_text(content)
+    with pytest.raises(UserError, match=message):
+        packs.import_pack(runes, tmp_path / "p.toml")
+    assert not list(runes.house_content)
+
+
+PIECES = [
+    b"Name",
+    b"Race",
+    b"Phs",
+    b"pc",
+    b"spells",
+    b"traits",
+    b"gmscreen details",
+    b"duck",
+    b"3",
+    b"-1",
+    b'{"sheet":{}}',
+    b"[{",
+    b"}]",
+    b"\xff\xfe",
+    b"\xe9",
+    b"\0",
+    b"\n",
+    b"\n",
+    b",",
+    b",",
+    b";",
+    b'"',
+]
+
+
+@settings(max_examples=800)
+@given(st.lists(st.sampled_from(PIECES), max_size=20).map(b"".join) | st.binary(max_size=40), st.booleans())
+def test_fuzzed_files_give_characters_or_a_clear_error(tmp_path, data, headed):
+    (tmp_path / "r.csv").write_bytes(b"Name," * headed + data)
+    try:
+        assert all(
+            new.sheet.name
+            for new in roster_import.newcomers(GAME, roster_reader.read_file(GAME, tmp_path / "r.csv"))
+        )
+    except UserError as error:
+        assert "r.csv" in str(error)
