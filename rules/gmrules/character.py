@@ -6,9 +6,12 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import field
 
+from gmrules.ids import CharacterId, EntryId
+from gmrules.text import counted
 from gmrules.values import Name, Score, Text, Value
 
 DAMAGE = "damage"
+UNTIL_FIGHT_ENDS = "fight"
 
 
 class Sheet(Value, frozen=True, kw_only=True):
@@ -30,32 +33,29 @@ S = TypeVar("S", bound=Sheet)
 
 
 class Condition(Value, frozen=True):
-    """`until` is a unit of the game's clock, "fight", or empty for "until removed"."""
+    """Something that is true of a character for a while, such as "dazed -1"."""
 
     text: Name
-    until: str = ""
+    until: str = ""  # a unit of the game's clock, UNTIL_FIGHT_ENDS, or empty for "until removed"
     modifier: Score = 0
-    out: bool = False
+    out: bool = False  # it takes them out of the fight
     secret: bool = False
-    entry: int = 0
+    entry: EntryId | None = None  # the log entry that gave it
 
     @classmethod
     def read(cls, typed: str, until: str) -> "Condition":
         """A signed number at the end is a modifier; a ! at the start hides it from players: "!cursed -1"."""
+        secret = typed.strip().startswith("!")
         text = typed.strip().removeprefix("!").strip()
-        signed = re.fullmatch(r"(.*\S)\s+([-+]\d{1,2})", text.replace("−", "-"))
-        return cls(
-            signed[1] if signed else text,
-            until,
-            int(signed[2]) if signed else 0,
-            secret=typed.strip()[:1] == "!",
-        )
+        if signed := re.fullmatch(r"(.*\S)\s+([-+]\d{1,2})", text.replace("−", "-")):
+            return cls(signed[1], until, modifier=int(signed[2]), secret=secret)
+        return cls(text, until, secret=secret)
 
 
 class Fighter(Value, Generic[S], frozen=True):
     """A character in play. A track is a running total that never falls below 0, such as damage."""
 
-    id: int
+    id: CharacterId
     sheet: S
     tracks: Mapping[str, int] = field(default_factory=dict)
     conditions: tuple[Condition, ...] = ()
@@ -91,7 +91,9 @@ class Vitals(NamedTuple):
             return "down"
         if not self.damage:
             return "unhurt"
-        return "scratched" if self.share >= 0.75 else "hurt" if self.share > 0.35 else "badly hurt"
+        if self.share >= 0.75:
+            return "scratched"
+        return "hurt" if self.share > 0.35 else "badly hurt"
 
 
 class Finding(NamedTuple):
@@ -135,8 +137,9 @@ def personal_sections(sheet: Sheet) -> tuple[Section, ...]:
 
 
 def points_finding(spent: int, budget: int) -> list[Finding]:
-    gap = abs(budget - spent)
-    points = f"{gap} point{'s' * (gap != 1)}"
+    gap = counted(abs(budget - spent), "point")
     if spent > budget:
-        return [Finding("points", f"{points} overspent: {spent} of {budget}")]
-    return [Finding("points", f"{points} unspent", fault=False)] if gap else []
+        return [Finding("points", f"{gap} overspent: {spent} of {budget}")]
+    if spent < budget:
+        return [Finding("points", f"{gap} unspent", fault=False)]
+    return []

@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gmrules.character import Condition
+from gmrules.ids import CharacterId
 from gmrules.values import Value
 
 # A track never falls below 0, so an effect of this size always empties it.
@@ -13,11 +14,11 @@ STAT = "stat:"
 
 
 class Declaration(Value, frozen=True, kw_only=True):
-    """Who does what to whom. `forced` is an outcome that the GM rules, whatever the dice say."""
+    """Who does what to whom. Each game adds how."""
 
-    attacker: int
-    defender: int | None = None
-    forced: str = ""
+    attacker: CharacterId
+    defender: CharacterId | None = None
+    forced: str = ""  # an outcome that the GM rules, whatever the dice say
 
     @property
     def is_attack(self) -> bool:
@@ -25,53 +26,57 @@ class Declaration(Value, frozen=True, kw_only=True):
         return True
 
     @property
-    def involved(self) -> tuple[int, ...]:
+    def involved(self) -> tuple[CharacterId, ...]:
         return (self.attacker,) if self.defender is None else (self.attacker, self.defender)
 
 
 class Side(Value, frozen=True):
-    """One side's part. Everyone sees all but `working`. If `veiled`, even its own player doesn't get that."""
+    """One side's part in an exchange: its dice, which everyone sees, and its sums, which not all do."""
 
-    who: int | None
+    who: CharacterId | None  # None for a difficulty
     working: str = ""
     roll: str = ""
     faces: tuple[int, ...] = ()
     verdict: str = ""
-    veiled: bool = False
+    veiled: bool = False  # the sums hold a secret, so even its own player doesn't get them
 
 
 class Effect(Value, frozen=True):
-    who: int
+    """A change to one of a character's running totals."""
+
+    who: CharacterId
     track: str
     amount: int
 
 
 class Result(Value, frozen=True):
-    """`subject` is the first actor's own business, such as which spell; `said` is the GM's public words."""
+    """What happened, as facts. The log stores this, and makes words of it for each reader."""
 
-    kind: str
+    kind: str  # one that every game shares, or a game's own
     outcome: str = ""
-    actors: tuple[int, ...] = ()
+    actors: tuple[CharacterId, ...] = ()
     sides: tuple[Side, ...] = ()
-    faces: tuple[int, ...] = ()
-    working: str = ""
+    faces: tuple[int, ...] = ()  # dice that belong to neither side
+    working: str = ""  # for the GM
+    margin: int | None = None  # how far the first side was ahead
     effects: tuple[Effect, ...] = ()
-    conditions: tuple[tuple[int, Condition], ...] = ()
-    subject: str = ""
-    said: str = ""
-    twist: bool = False
+    conditions: tuple[tuple[CharacterId, Condition], ...] = ()
+    subject: str = ""  # the first actor's own business, such as which spell
+    said: str = ""  # the GM's public words
+    prompt: str = ""  # what the rules leave the GM to fill in, such as "twist"
     overridden: bool = False
 
 
 class Step(NamedTuple):
-    """With `needs`, the result is only how things stand: declare again with the answer and the same dice.
-
-    `then` is an exchange that follows at once, such as a counter.
-    """
+    """What a rule gives back: a result, and anything that must follow from it."""
 
     result: Result
+    # If set, the result is only how things stand: declare again with the answer and the same dice.
     needs: str = ""
+    # An exchange that follows at once, such as a counter.
     then: Declaration | None = None
+    # Who moves, and by how many distance bands. Nearer is negative.
+    moves: tuple[tuple[CharacterId, int], ...] = ()
 
     @property
     def faces(self) -> tuple[int, ...]:

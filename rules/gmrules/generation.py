@@ -1,7 +1,8 @@
 """The parts of a generated character that every game shares: a name, a look, a manner, a want, a secret."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
+from types import MappingProxyType
 from typing import NamedTuple
 
 from gmrules.content import Content, Item, NameList, PhraseList, id_for
@@ -11,15 +12,36 @@ _TRIES = 12
 
 
 class Request(NamedTuple):
-    """What the GM has chosen. Anything left empty is up to the generator."""
+    """What the GM has asked the generator for. Anything left out is up to the generator."""
 
     name: str = ""
-    race: str = ""
-    rank: int | None = None
     role: str = ""
-    cult: str = ""
     kind: str = ""
     pc: bool = False
+    # Choices that only some games have, such as a race, by the game's own keys.
+    picks: Mapping[str, str] = MappingProxyType({})
+
+    @classmethod
+    def of(cls, **chosen: str) -> "Request":
+        """From `role`, `kind` and a game's own keys. Empty choices are left out."""
+        role, kind = chosen.pop("role", ""), chosen.pop("kind", "")
+        return cls(role=role, kind=kind, picks={key: value for key, value in chosen.items() if value})
+
+    def pick(self, key: str) -> str:
+        return self.picks.get(key, "")
+
+    def with_picks(self, **picks: str) -> "Request":
+        return self._replace(picks={**self.picks, **picks})
+
+    def overlaid(self, other: "Request") -> "Request":
+        """This request, with whatever `other` chooses in its place."""
+        return Request(
+            name=other.name or self.name,
+            role=other.role or self.role,
+            kind=other.kind or self.kind,
+            pc=other.pc or self.pc,
+            picks={**self.picks, **other.picks},
+        )
 
 
 class Randomness:

@@ -48,21 +48,19 @@ def _singular(phrase: str) -> str:
 
 def _understand(phrase: str, nouns: Mapping[str, Request]) -> tuple[Request, list[str], bool]:
     """The request that the words add up to, the words in the singular, and whether all were known."""
-    request, label, known = Request(), [], True
-    if rank := re.search(r"\brank (\d{1,3})\b", phrase, re.IGNORECASE):
-        request, phrase = Request(rank=int(rank[1])), phrase.replace(rank[0], " ")
+    request, label, all_known = Request(), [], True
     words = phrase.split()
     while words:
-        spans = (
-            (n, form) for n in range(min(5, len(words)), 0, -1) for form in _forms(fold(" ".join(words[:n])))
-        )
-        length, noun = next(((n, form) for n, form in spans if form in nouns), (1, ""))
-        if noun:
-            request = Request._make(new or old for new, old in zip(nouns[noun], request, strict=True))
-        label.append(noun or (_singular(words[0]) if len(words) == 1 else words[0]))
-        known &= bool(noun)
+        length, noun = _first_noun(words, nouns)
+        if not noun:
+            all_known = False
+            label.append(_singular(words[0]) if len(words) == 1 else words[0])
+        else:
+            request = request.overlaid(nouns[noun])
+            if not noun[-1].isdecimal():  # a number, as in "rank 3", would confuse the members' own
+                label.append(noun)
         words = words[length:]
-    return request, label, known
+    return request, label, all_known
 
 
 def read_order(text: str, nouns: Mapping[str, Request], templates: Mapping[str, str], dice: Dice) -> Order:
@@ -86,3 +84,12 @@ def read_order(text: str, nouns: Mapping[str, Request], templates: Mapping[str, 
     # "Hunter" with a capital is most likely a name; "hunter" and "a Hunter" are a job.
     is_name = phrase == text and text[:1].isupper() and len(text.split()) == 1 and not request.kind
     return Order(request._replace(name=text) if is_name else request)
+
+
+def _first_noun(words: list[str], nouns: Mapping[str, Request]) -> tuple[int, str]:
+    """How many words the longest known noun at the start takes, and that noun. Else one unknown word."""
+    for length in range(min(5, len(words)), 0, -1):
+        for form in _forms(fold(" ".join(words[:length]))):
+            if form in nouns:
+                return length, form
+    return 1, ""

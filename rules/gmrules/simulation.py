@@ -39,14 +39,14 @@ def simulate(
     game: AnyGame, order: Sequence[AnyFighter], in_party: Sequence[bool], seed: int = 0, runs: int = RUNS
 ) -> GroupForecast:
     """Turns go round `order`. Each picks an enemy at random and stays with them until one falls."""
-    start = [0 if game.is_out(fighter) else game.vitals(fighter).left for fighter in order]
+    start = [0 if game.sheets.is_out(fighter) else game.sheets.vitals(fighter).left for fighter in order]
     sides = [[i for i, left in enumerate(start) if left and in_party[i] == side] for side in (False, True)]
     if not all(sides):
         raise UserError("A forecast needs someone standing on each side.")
 
     @cache
     def table(attacker: int, defender: int) -> tuple[list[float], list[Blow]]:
-        blows = game.blows(order[attacker], order[defender])
+        blows = game.conflict.blows(order[attacker], order[defender])
         return [float(edge) for edge in accumulate(blow.chance for blow in blows)], blows
 
     random = Random(seed)

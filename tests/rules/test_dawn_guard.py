@@ -125,7 +125,7 @@ def test_answers_twists_and_rulings():
     assert harm(play([6, 6, 6, 6], settled=True, dealt=((1, 2), (7, 3)))) == {1: 2, 7: 3}
     assert harm(play([1, 1, 6, 6], harmless=True)) == {}
     lynch = play([3, 6, 6], attack=Approach("lynch"))
-    assert (lynch.result.outcome, lynch.result.twist, harm(lynch)) == ("hit", True, {2: 3})
+    assert (lynch.result.outcome, lynch.result.prompt, harm(lynch)) == ("hit", "twist", {2: 3})
     ruled = play([6, 6, 1, 1], forced="hit")
     assert ruled.result.overridden and harm(ruled) == {2: 12}
     fighters = pair()
@@ -136,7 +136,7 @@ def test_answers_twists_and_rulings():
 
 
 def test_two_average_people():
-    assert GAME.duel(*pair().values())[:3] == pytest.approx((0.502524, 0.371399, 0.126077), abs=1e-6)
+    assert GAME.conflict.duel(*pair().values())[:3] == pytest.approx((0.502524, 0.371399, 0.126077), abs=1e-6)
 
 
 def test_duel_agrees_with_a_plain_recursion_from_current_health():
@@ -160,7 +160,7 @@ def test_duel_agrees_with_a_plain_recursion_from_current_health():
             direct[who] += a_ways * d_ways / 1296 * first_wins(tuple(after), 1 - turn)
         return (direct[turn] + countered[turn] * direct[1 - turn]) / (1 - countered[0] * countered[1])
 
-    assert GAME.duel(*fighters.values()).first == pytest.approx(first_wins((17, 35), 0), abs=1e-12)
+    assert GAME.conflict.duel(*fighters.values()).first == pytest.approx(first_wins((17, 35), 0), abs=1e-12)
 
 
 def test_forecasts_agree_with_playing_the_real_rule():
@@ -176,7 +176,7 @@ def test_forecasts_agree_with_playing_the_real_rule():
                 declared = step.then
             turn = 3 - turn
         wins += left[1] > 0
-    solved = GAME.duel(*start.values()).first
+    solved = GAME.conflict.duel(*start.values()).first
     assert wins / runs == pytest.approx(solved, abs=0.03)
     group = simulate(GAME, list(start.values()), [True, False], seed=5)
     assert abs(group.party - solved) < 2 * group.margin < 0.021
@@ -185,12 +185,12 @@ def test_forecasts_agree_with_playing_the_real_rule():
 
 def test_a_duel_that_nobody_can_be_hurt_in():
     fighters = pair(*[{"body": 0, "combat": 0, "defence": 12}] * 2)
-    assert GAME.duel(*fighters.values()).neither == 1
+    assert GAME.conflict.duel(*fighters.values()).neither == 1
 
 
 @pytest.mark.parametrize("wanted", [0.2, 0.6, 0.9])
 def test_an_opponent_reports_the_chance_really_reached(wanted):
     game, hero = build_game("dawn-guard"), pair({"body": 5})[1]
-    sheet, reached = game.opponent(hero, wanted, Randomness(2))
-    assert reached == game.duel(hero, Fighter(2, sheet)).first
+    sheet, reached = game.conflict.opponent(hero, wanted, Randomness(2))
+    assert reached == game.conflict.duel(hero, Fighter(2, sheet)).first
     assert abs(reached - wanted) < 0.03 and not game.faults(sheet)

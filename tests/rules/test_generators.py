@@ -18,7 +18,9 @@ RUNES, GUARD = build_game("glorantha"), build_game("dawn-guard")
 def test_every_race_and_rank_is_legal(race):
     for seed in range(6):
         for rank, pc in [*((rank, False) for rank in range(1, 13)), *((rank, True) for rank in range(1, 9))]:
-            sheet = RUNES.generate(Request(race=race.name, rank=rank, pc=pc), Randomness(seed))
+            sheet = RUNES.generator.generate(
+                Request.of(race=race.name, rank=str(rank or ""))._replace(pc=pc), Randomness(seed)
+            )
             assert RUNES.faults(sheet) == []
             assert (sheet.race, sheet.rank, sheet.pc) == (race, rank, pc)
             # Checked apart from the checker, too.
@@ -43,7 +45,9 @@ def test_every_race_and_rank_is_legal(race):
     st.integers(0, 10**6),
 )
 def test_skills_suit_the_profession_and_spells_the_cult(profession, cult, rank, seed):
-    sheet = RUNES.generate(Request(role=profession.name, cult=cult.name, rank=rank), Randomness(seed))
+    sheet = RUNES.generator.generate(
+        Request.of(role=profession.name, cult=cult.name, rank=str(rank or "")), Randomness(seed)
+    )
     assert RUNES.faults(sheet) == []
     assert {skill.name for skill in sheet.skills} <= {
         *profession.skills,
@@ -61,7 +65,9 @@ def test_skills_suit_the_profession_and_spells_the_cult(profession, cult, rank, 
 @settings(max_examples=300)
 @given(st.sampled_from(["", "minion", "creature", "strange", "pc"]), st.integers(0, 10**6))
 def test_dawn_guard_characters_are_legal(kind, seed):
-    sheet = GUARD.generate(Request(pc=True) if kind == "pc" else Request(kind=kind), Randomness(seed))
+    sheet = GUARD.generator.generate(
+        Request(pc=True) if kind == "pc" else Request(kind=kind), Randomness(seed)
+    )
     assert GUARD.faults(sheet) == [] and sheet.health > 0
     assert sheet.points == 13 or kind in ("creature", "strange")
 
@@ -69,17 +75,17 @@ def test_dawn_guard_characters_are_legal(kind, seed):
 @pytest.mark.parametrize("game", [RUNES, GUARD], ids=lambda game: game.id)
 def test_two_hundred_npcs_do_not_repeat_and_a_seed_does(game):
     chance = Randomness(1)
-    made = [game.generate(Request(), chance) for _ in range(200)]
+    made = [game.generator.generate(Request(), chance) for _ in range(200)]
     assert len({sheet.name for sheet in made}) == 200
     assert all(len({getattr(sheet, field) for sheet in made} - {""}) >= 120 for field in PERSONAL)
-    assert game.generate(Request(), Randomness(1)) == made[0]
+    assert game.generator.generate(Request(), Randomness(1)) == made[0]
 
 
 @given(st.sampled_from([RUNES, GUARD]), st.data(), st.booleans(), st.integers(0, 10**6))
 def test_locked_fields_stay(game, data, pc, seed):
-    locked = data.draw(st.sets(st.sampled_from(sorted(game.locks))))
-    old = game.generate(Request(pc=pc), Randomness(seed))
-    new = game.generate(Request(pc=pc), Randomness(seed + 1), old, locked)
+    locked = data.draw(st.sets(st.sampled_from(sorted(game.generator.locks()))))
+    old = game.generator.generate(Request(pc=pc), Randomness(seed))
+    new = game.generator.generate(Request(pc=pc), Randomness(seed + 1), old, locked)
     assert game.faults(new) == []
     for field in locked:
         assert getattr(new, field.replace("magic", "spells")) == getattr(
@@ -91,22 +97,24 @@ def test_random_player_characters_avoid_unsuitable_races():
     game = build_game(
         "glorantha", unsuitable=[race.id for race in RUNES.content.all(Race) if race.name != "Duck"]
     )
-    assert {game.generate(Request(pc=True), Randomness(seed)).race.name for seed in range(20)} == {"Duck"}
+    assert {game.generator.generate(Request(pc=True), Randomness(seed)).race.name for seed in range(20)} == {
+        "Duck"
+    }
 
 
 @pytest.mark.parametrize(
     ("game", "asked", "reason"),
     [
-        (RUNES, Request(race="Mistress", rank=20, pc=True), "overspent"),
-        (RUNES, Request(rank=0), "Rank must be"),
-        (RUNES, Request(race="troll"), "more than one race"),
-        (RUNES, Request(race="Dukc"), "Did you mean “Duck”"),
-        (GUARD, Request(race="Duck"), "no races"),
+        (RUNES, Request.of(race="Mistress", rank="20")._replace(pc=True), "overspent"),
+        (RUNES, Request.of(rank="0"), "Rank must be"),
+        (RUNES, Request.of(race="troll"), "more than one race"),
+        (RUNES, Request.of(race="Dukc"), "Did you mean “Duck”"),
+        (GUARD, Request.of(race="Duck"), "no races"),
     ],
 )
 def test_an_impossible_request_gets_a_reason(game, asked, reason):
     with pytest.raises(UserError, match=reason):
-        game.generate(asked, Randomness(1))
+        game.generator.generate(asked, Randomness(1))
 
 
 @pytest.mark.parametrize(
@@ -114,9 +122,9 @@ def test_an_impossible_request_gets_a_reason(game, asked, reason):
     [
         (RUNES, "", Order(Request())),
         (RUNES, "Old Meg", Order(Request(name="Old Meg"))),
-        (RUNES, "Six trollkin", Order(Request(race="Troll: Trollkin"), 6, "Trollkin")),
-        (RUNES, "2 rank 5 elves", Order(Request(race="Faeriekin: Elf", rank=5), 2, "Elf")),
-        (RUNES, "a duck warrior", Order(Request(race="Duck", role="Warrior"))),
+        (RUNES, "Six trollkin", Order(Request.of(race="Troll: Trollkin"), 6, "Trollkin")),
+        (RUNES, "2 rank 5 elves", Order(Request.of(race="Faeriekin: Elf", rank="5"), 2, "Elf")),
+        (RUNES, "a duck warrior", Order(Request.of(race="Duck", role="Warrior"))),
         (RUNES, "3 thieves", Order(Request(role="Thief"), 3, "Thief")),
         (RUNES, '"Two Crows"', Order(Request(name="Two Crows"))),
         (RUNES, "4 gate guards", Order(Request(), 4, "Gate Guard", "Gate Guard")),
@@ -126,7 +134,7 @@ def test_an_impossible_request_gets_a_reason(game, asked, reason):
     ],
 )
 def test_orders(game, text, order):
-    assert read_order(text, game.nouns(), {"gate guard": "Gate Guard"}, TypedDice([3])) == order
+    assert read_order(text, game.generator.nouns(), {"gate guard": "Gate Guard"}, TypedDice([3])) == order
 
 
 def test_starter_content_is_enough_and_hangs_together():

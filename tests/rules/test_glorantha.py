@@ -130,8 +130,8 @@ def test_rune_spells_are_spent_and_only_reusable_ones_return():
     }
     tired = replace(who[1], tracks={**spent, "pow": 1, "damage": 2})
     assert magic.ready_spells(tired) == []
-    assert {effect.track for effect in GAME.rest([tired]).effects} == {"spent:Fever Jar", "pow"}
-    assert "not reusable" in magic.sacrifice_warning(who[1].sheet, 1)
+    assert {effect.track for effect in GAME.sheets.recovery([tired])} == {"spent:Fever Jar", "pow"}
+    assert "too little" in magic.sacrifice_warning(who[1].sheet, 1)
 
 
 def test_credit_tables():
@@ -257,7 +257,7 @@ def test_each_rule_alone_is_caught(fault):
         GAME.character("A", primary="Sword, Axe, Bow", traits="Second Calling"),
         with_traits(*[TakenTrait(GIFT, GEAS)] * 3, cult="Last Gate"),
         GAME.character("A", spirit="yes", pow=12),
-        GAME.advanced(GAME.advanced(GAME.character("A", pc="yes", phs=5), "rank", 2), "phs", 1),
+        GAME.sheets.advanced(GAME.sheets.advanced(GAME.character("A", pc="yes", phs=5), "rank", 2), "phs", 1),
     ],
 )
 def test_legal_characters(sheet):
@@ -277,4 +277,4 @@ def test_pairing():
 def test_forecast_and_opponent():
     who = fighters({"phs": 4}, {})
     assert simulate(GAME, list(who.values()), [True, False]).party == pytest.approx(5 / 6, abs=0.015)
-    assert GAME.opponent(fighters({"phs": 4, "primary": "Sword"})[1], 0.6, Randomness(1))[1] == 0.5
+    assert GAME.conflict.opponent(fighters({"phs": 4, "primary": "Sword"})[1], 0.6, Randomness(1))[1] == 0.5

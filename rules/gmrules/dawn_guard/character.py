@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from gmrules.character import Finding, Sheet, points_finding
+from gmrules.character import Fighter, Finding, Sheet, points_finding
 from gmrules.dawn_guard.syllables import syllables
+from gmrules.game.sheets import SheetRules
 from gmrules.matching import find
 from gmrules.values import Name, Score, Text, Value
 
@@ -45,7 +46,7 @@ class Gear(Value, frozen=True):
 
 
 class GuardSheet(Sheet, frozen=True, kw_only=True):
-    """A strange thing's metaphor is its `alias`, and `truth` is what it really is."""
+    """A Dawn Guard character. A strange thing's metaphor is its `alias`; `truth` is what it really is."""
 
     kind: Kind = "person"
     equipment: tuple[Gear, ...] = ()
@@ -86,6 +87,9 @@ class GuardSheet(Sheet, frozen=True, kw_only=True):
         return 2 if self.stats["body"] >= FAST_BODY else 1
 
 
+Guard = Fighter[GuardSheet]
+
+
 def check(sheet: GuardSheet) -> list[Finding]:
     found = [] if sheet.budget is None else points_finding(sheet.points, sheet.budget)
     for key, name in STATS.items():
@@ -96,10 +100,36 @@ def check(sheet: GuardSheet) -> list[Finding]:
             found.append(Finding(key, f"{name} {value} is above the human limit of {HUMAN_LIMIT}"))
     if sheet.stats["body"] + sheet.stats["soul"] == 0:
         found.append(Finding("body", "Body + Soul is 0, which leaves no health"))
-    if sheet.pc and (
-        sheet.kind != "person" or (sheet.own_health, sheet.own_combat, sheet.own_defence) != (None,) * 3
-    ):
+    has_own_values = any(own is not None for own in (sheet.own_health, sheet.own_combat, sheet.own_defence))
+    if sheet.pc and (sheet.kind != "person" or has_own_values):
         found.append(Finding("kind", "Only an NPC may have its own health, combat or defence values"))
     if sheet.kind == "strange" and not sheet.alias.strip():
         found.append(Finding("alias", "With no metaphor, players see only “something”", fault=False))
     return found
+
+
+class GuardSheetRules(SheetRules[GuardSheet]):
+    def blank(self, name: str) -> GuardSheet:
+        return GuardSheet(name=name, stats=dict.fromkeys(STATS, AVERAGE))
+
+    def capacity(self, sheet: GuardSheet) -> int:
+        return sheet.health
+
+    def check(self, sheet: GuardSheet) -> list[Finding]:
+        return check(sheet)
+
+    def points(self, sheet: GuardSheet) -> int:
+        return sheet.points
+
+    def budget(self, sheet: GuardSheet) -> int | None:
+        return sheet.budget
+
+    def derived(self, sheet: GuardSheet) -> dict[str, int]:
+        return {"health": sheet.health, "speed": sheet.speed}
+
+    def speed(self, sheet: GuardSheet) -> int:
+        return sheet.speed
+
+    def healing(self, fighter: Guard, amount: int) -> int:
+        # Health never shows below 0, so healing starts from 0 however hard the last blow was.
+        return amount + max(0, self.vitals(fighter).damage - fighter.sheet.health)

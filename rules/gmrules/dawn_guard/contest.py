@@ -1,40 +1,49 @@
 """Contests: both roll, and the matrix says what happens."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from gmrules.character import DAMAGE, Condition, Fighter
-from gmrules.dawn_guard.character import REALITY, STATS, GuardSheet
+from gmrules.character import DAMAGE, Condition
+from gmrules.dawn_guard.character import REALITY, STATS, Guard
 from gmrules.dice import Dice
 from gmrules.dice.checks import Check, check, every_check
 from gmrules.exchange import Blow, Declaration, Effect, Result, Side, Step
+from gmrules.ids import CharacterId
 from gmrules.values import Name, Text, Value
 
-Guard = Fighter[GuardSheet]
-# (the attacker succeeds, the defender succeeds) -> outcome
-MATRIX = {(True, False): "hit", (True, True): "choice", (False, True): "counter", (False, False): "bloodbath"}
+Outcome = Literal["hit", "choice", "counter", "bloodbath"]
+HouseRules = Mapping[str, str]
+# By whether the attacker succeeds, and whether the defender does.
+MATRIX: dict[tuple[bool, bool], Outcome] = {
+    (True, False): "hit",
+    (True, True): "choice",
+    (False, True): "counter",
+    (False, False): "bloodbath",
+}
+TWIST = "twist"
 
 
 class Approach(Value, frozen=True):
+    """The kind of roll that one side makes, and on which stat."""
+
     kind: str = "tarentino"
     stat: str = "body"
 
 
 class Contest(Declaration, frozen=True, kw_only=True):
-    """The last three fields answer a Choice or a Bloodbath.
-
-    With `settled` alone, a Choice is taken as damage and in a Bloodbath each takes the other's dice.
-    """
+    """What the GM declares before a contest, and then the answer to a Choice or a Bloodbath."""
 
     attack: Approach = Approach()
     defence: Approach = Approach()
     harmless: bool = False
+    # With this alone, a Choice is taken as damage, and in a Bloodbath each takes the other's dice.
     settled: bool = False
-    instead: Name = ""
-    dealt: tuple[tuple[int, int], ...] | None = None
+    instead: Name = ""  # what happens in a Choice, in place of the damage
+    dealt: tuple[tuple[CharacterId, int], ...] | None = None  # a Bloodbath's damage, as the GM deals it
     chaos: Text = ""
 
     def reversed(self) -> "Contest":
@@ -48,22 +57,29 @@ class Contest(Declaration, frozen=True, kw_only=True):
         )
 
 
-def number_for(fighter: Guard, approach: Approach, attacking: bool, house_rule: str) -> tuple[int, str]:
-    """The target to roll under, or what a Lynch roll adds, and how it is made up."""
+class Target(NamedTuple):
+    """The number to roll under, or that a Lynch roll adds, and how it is made up."""
+
+    number: int
+    working: str
+
+
+def target_for(fighter: Guard, approach: Approach, house_rules: HouseRules, *, attacking: bool) -> Target:
     sheet = fighter.sheet
-    value = (
-        (f"combat {sheet.combat}", sheet.combat) if attacking else (f"defence {sheet.defence}", sheet.defence)
-    )
-    stat = (f"{STATS[approach.stat]} {sheet.stats[approach.stat]}", sheet.stats[approach.stat])
-    if house_rule == "value-only":
+    value = ("combat", sheet.combat) if attacking else ("defence", sheet.defence)
+    stat = (STATS[approach.stat], sheet.stats[approach.stat])
+    if house_rules["contest"] == "value-only":
         parts = [value]
+    elif house_rules["contest"] == "stat-only" or approach.kind == "lynch":
+        parts = [stat]
     else:
-        parts = [stat] if house_rule == "stat-only" or approach.kind == "lynch" else [value, stat]
-    parts += [(f"{c.text} {c.modifier}", c.modifier) for c in fighter.conditions if c.modifier]
-    number, sums = sum(amount for _, amount in parts), " + ".join(words for words, _ in parts)
+        parts = [value, stat]
+    parts += [(condition.text, condition.modifier) for condition in fighter.conditions if condition.modifier]
+    number = sum(amount for _, amount in parts)
+    sums = " + ".join(f"{name} {amount}" for name, amount in parts)
     if approach.kind == "lynch":
-        return number, f"d6 + {sums}"
-    return number, f"needs {number} or less: {sums}"
+        return Target(number, f"d6 + {sums}")
+    return Target(number, f"needs {number} or less: {sums}")
 
 
 def _damage(striker: Guard, rolled: Check) -> int:
@@ -72,82 +88,104 @@ def _damage(striker: Guard, rolled: Check) -> int:
 
 def harm(outcome: str, attacker: Guard, defender: Guard, attack: Check, defence: Check) -> tuple[int, int]:
     """Damage to the attacker and to the defender, if the outcome is taken the usual way."""
-    return (
-        _damage(defender, defence) if outcome == "bloodbath" else 0,
-        0 if outcome == "counter" else _damage(attacker, attack),
-    )
+    to_attacker = _damage(defender, defence) if outcome == "bloodbath" else 0
+    to_defender = 0 if outcome == "counter" else _damage(attacker, attack)
+    return to_attacker, to_defender
 
 
-def _pair(contest: Contest, fighters: Mapping[int, Guard]) -> tuple[Guard, Guard]:
+def pair_of(contest: Contest, fighters: Mapping[CharacterId, Guard]) -> tuple[Guard, Guard]:
     assert contest.defender is not None
     return fighters[contest.attacker], fighters[contest.defender]
 
 
-def resolve(contest: Contest, fighters: Mapping[int, Guard], dice: Dice, house_rule: str) -> Step:
-    attacker, defender = _pair(contest, fighters)
-    sides, rolls = [], []
-    for fighter, approach in ((attacker, contest.attack), (defender, contest.defence)):
-        number, working = number_for(fighter, approach, fighter is attacker, house_rule)
-        rolled = check(approach.kind, number, dice)
-        rolls.append(rolled)
-        seen = approach.kind.capitalize(), rolled.faces, rolled.verdict
-        sides.append(Side(fighter.id, working, *seen, veiled=fighter.has_secret_modifier))
-    natural = MATRIX[rolls[0].succeeded, rolls[1].succeeded]
+def _roll(
+    fighter: Guard, approach: Approach, dice: Dice, house_rules: HouseRules, *, attacking: bool
+) -> tuple[Check, Side]:
+    target = target_for(fighter, approach, house_rules, attacking=attacking)
+    rolled = check(approach.kind, target.number, dice)
+    return rolled, Side(
+        fighter.id,
+        working=target.working,
+        roll=approach.kind.capitalize(),
+        faces=rolled.faces,
+        verdict=rolled.verdict,
+        veiled=fighter.has_secret_modifier,
+    )
+
+
+def _wounds(dealt: Iterable[tuple[CharacterId, int]]) -> tuple[Effect, ...]:
+    return tuple(Effect(who, DAMAGE, amount) for who, amount in dealt if amount)
+
+
+def _answered(result: Result, contest: Contest) -> Result:
+    """The result as the answer to a Choice or a Bloodbath changes it."""
+    if result.outcome == "choice" and contest.instead:
+        lasting = (result.actors[1], Condition(contest.instead))
+        return replace(result, effects=(), said=f"Instead: {contest.instead}", conditions=(lasting,))
+    if result.outcome == "bloodbath":
+        effects = result.effects if contest.dealt is None else _wounds(contest.dealt)
+        return replace(result, effects=effects, said=contest.chaos)
+    return result
+
+
+def resolve(
+    contest: Contest, fighters: Mapping[CharacterId, Guard], dice: Dice, house_rules: HouseRules
+) -> Step:
+    attacker, defender = pair_of(contest, fighters)
+    attack, attacking_side = _roll(attacker, contest.attack, dice, house_rules, attacking=True)
+    defence, defending_side = _roll(defender, contest.defence, dice, house_rules, attacking=False)
+    natural = MATRIX[attack.succeeded, defence.succeeded]
     outcome = contest.forced or natural
-    amounts = (0, 0) if contest.harmless else harm(outcome, attacker, defender, *rolls)
-    dealt = tuple(zip((attacker.id, defender.id), amounts, strict=True))
-    said = ""
-    conditions: tuple[tuple[int, Condition], ...] = ()
-    if outcome == "choice" and contest.instead:
-        dealt, said, conditions = (
-            (),
-            f"Instead: {contest.instead}",
-            ((defender.id, Condition(contest.instead)),),
-        )
-    elif outcome == "bloodbath":
-        dealt, said = dealt if contest.dealt is None else contest.dealt, contest.chaos
-    result = Result(
-        "struggle" if contest.harmless else "contest",
-        outcome,
-        (attacker.id, defender.id),
-        tuple(sides),
-        effects=tuple(Effect(who, DAMAGE, amount) for who, amount in dealt if amount),
-        conditions=conditions,
-        said=said,
-        twist=any(rolled.verdict == "twist" for rolled in rolls),
+    amounts = (0, 0) if contest.harmless else harm(outcome, attacker, defender, attack, defence)
+    usual = Result(
+        kind="struggle" if contest.harmless else "contest",
+        outcome=outcome,
+        actors=(attacker.id, defender.id),
+        sides=(attacking_side, defending_side),
+        effects=_wounds(zip((attacker.id, defender.id), amounts, strict=True)),
+        prompt=TWIST if TWIST in (attack.verdict, defence.verdict) else "",
         overridden=outcome != natural,
     )
+    result = _answered(usual, contest)
     if outcome == "counter":
         return Step(result, then=contest.reversed())
-    waits = outcome == "bloodbath" or (outcome == "choice" and not defender.sheet.takes_damage)
-    return Step(result, outcome if waits and not contest.settled else "")
+    asks = outcome == "bloodbath" or (outcome == "choice" and not defender.sheet.takes_damage)
+    if asks and not contest.settled:
+        return Step(result, needs=outcome)
+    return Step(result)
 
 
 def _every_pair(
-    contest: Contest, attacker: Guard, defender: Guard, house_rule: str
-) -> Iterator[tuple[str, Check, Check, Fraction]]:
-    attacks = every_check(contest.attack.kind, number_for(attacker, contest.attack, True, house_rule)[0])
-    defences = every_check(contest.defence.kind, number_for(defender, contest.defence, False, house_rule)[0])
-    for attack, attack_chance in attacks:
-        for defence, defence_chance in defences:
+    contest: Contest, attacker: Guard, defender: Guard, house_rules: HouseRules
+) -> Iterator[tuple[Outcome, Check, Check, Fraction]]:
+    attack_target = target_for(attacker, contest.attack, house_rules, attacking=True)
+    defence_target = target_for(defender, contest.defence, house_rules, attacking=False)
+    for attack, attack_chance in every_check(contest.attack.kind, attack_target.number):
+        for defence, defence_chance in every_check(contest.defence.kind, defence_target.number):
             yield MATRIX[attack.succeeded, defence.succeeded], attack, defence, attack_chance * defence_chance
 
 
-def chances(contest: Contest, fighters: Mapping[int, Guard], house_rule: str) -> dict[str, Fraction]:
-    totals = dict.fromkeys(MATRIX.values(), Fraction(0))
-    for outcome, _, _, chance in _every_pair(contest, *_pair(contest, fighters), house_rule):
+def chances(
+    contest: Contest, fighters: Mapping[CharacterId, Guard], house_rules: HouseRules
+) -> dict[str, Fraction]:
+    attacker, defender = pair_of(contest, fighters)
+    totals: dict[str, Fraction] = dict.fromkeys(MATRIX.values(), Fraction(0))
+    for outcome, _, _, chance in _every_pair(contest, attacker, defender, house_rules):
         totals[outcome] += chance
     return totals
 
 
-def blows(contest: Contest, attacker: Guard, defender: Guard, house_rule: str) -> list[Blow]:
+def blows(contest: Contest, attacker: Guard, defender: Guard, house_rules: HouseRules) -> list[Blow]:
     totals: dict[tuple[int, int, bool], Fraction] = defaultdict(Fraction)
-    for outcome, attack, defence, chance in _every_pair(contest, attacker, defender, house_rule):
-        totals[*harm(outcome, attacker, defender, attack, defence), outcome == "counter"] += chance
+    for outcome, attack, defence, chance in _every_pair(contest, attacker, defender, house_rules):
+        to_attacker, to_defender = harm(outcome, attacker, defender, attack, defence)
+        totals[to_attacker, to_defender, outcome == "counter"] += chance
     return [Blow(chance, *row) for row, chance in totals.items()]
 
 
-def breach(speaker: Guard, thing: Guard, house_rule: str) -> Result:
-    """Someone has described a strange thing directly."""
+def breach(speaker: Guard, thing: Guard, house_rules: HouseRules) -> Step:
+    """Someone has described a strange thing directly, so it grows more real and comes a band nearer."""
     result = Result("breach", actors=(speaker.id, thing.id))
-    return result if house_rule == "log-only" else replace(result, effects=(Effect(thing.id, REALITY, 1),))
+    if house_rules["breach"] == "log-only":
+        return Step(result)
+    return Step(replace(result, effects=(Effect(thing.id, REALITY, 1),)), moves=((thing.id, -1),))

@@ -11,12 +11,15 @@ MAX_HEALTH = 2_000
 
 
 class Duel(NamedTuple):
-    """`neither` is 1 if nobody can ever be hurt, and 0 otherwise."""
+    """The chance of each way that a fight to the finish can end."""
 
     first: float
     second: float
     both: float
-    neither: float = 0.0
+    neither: float = 0.0  # 1 if nobody can ever be hurt, and 0 otherwise
+
+
+ENDLESS = Duel(first=0.0, second=0.0, both=0.0, neither=1.0)
 
 
 def _whole_turn(own: Sequence[Blow], reply: Sequence[Blow]) -> list[tuple[int, int, float]]:
@@ -42,7 +45,7 @@ def solve(first_health: int, second_health: int, first: Sequence[Blow], second: 
         raise TooCostly(f"A duel is forecast up to {MAX_HEALTH:,} health a side.")
     turns = [_whole_turn(first, second), [(b, a, chance) for a, b, chance in _whole_turn(second, first)]]
     if not turns[0]:
-        return Duel(0.0, 0.0, 0.0, 1.0)
+        return ENDLESS
     capped = [[(min(a, first_health), min(b, second_health), p) for a, b, p in turn] for turn in turns]
     return Duel(*_sweep(first_health, second_health, capped))
 

@@ -1,5 +1,7 @@
 """Making up people, minions and strange things."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from gmrules.content import Content
@@ -15,24 +17,17 @@ from gmrules.dawn_guard.character import (
 )
 from gmrules.dawn_guard.content import Role, Thing
 from gmrules.errors import UserError
+from gmrules.game.generator import Generator
 from gmrules.generation import PERSONAL, Randomness, Request, invent_line, invent_name
 from gmrules.matching import fold
 
-LOCKS: dict[str, tuple[str, ...]] = {
-    "name": (),
-    "role": (),
-    "stats": (),
-    "equipment": (),
-    "pockets": (),
-    **dict.fromkeys(PERSONAL, ()),
-}
 _MOST_ON_GEAR = 4
 
 
-def generate(
+def _invent(
     content: Content, request: Request, randomness: Randomness, keep: GuardSheet, held: set[str]
 ) -> GuardSheet:
-    if request.race or request.rank is not None or request.cult:
+    if request.picks:
         raise UserError("Dawn Guard has no races, Ranks or cults.")
     kind = kind_called(request.kind) if request.kind else None
     if request.pc and kind not in (None, "person"):
@@ -44,11 +39,10 @@ def generate(
     kind = kind or ("minion" if role.minion and not request.pc else "person")
     equipment = keep.equipment
     if "equipment" not in held:
-        spare = (
-            BUDGET - sum(keep.stats.values())
-            if "stats" in held
-            else randomness.random.randint(1, _MOST_ON_GEAR)
-        )
+        if "stats" in held:
+            spare = BUDGET - sum(keep.stats.values())
+        else:
+            spare = randomness.random.randint(1, _MOST_ON_GEAR)
         equipment = _gear(role, spare, randomness) if kind != "creature" else ()
     points = BUDGET - sum(gear.cost for gear in equipment)
     if points < 1 and "stats" not in held:
@@ -56,11 +50,12 @@ def generate(
     if kind == "creature":
         points += randomness.random.randint(2, 8)
     pockets = ", ".join(randomness.random.sample(role.pockets, min(3, len(role.pockets))))
+    own_role = keep.role if "role" in held else ""  # one that the GM typed, which the content lacks
     sheet = GuardSheet(
         name=request.name or invent_name(content, randomness),
         pc=request.pc,
         kind=kind,
-        role=role.name if role.id else keep.role * ("role" in held),
+        role=role.name if role.id else own_role,
         stats=keep.stats if "stats" in held else _stats(role, points, randomness),
         own_budget=keep.own_budget if "stats" in held else None,
         equipment=equipment,
@@ -120,11 +115,33 @@ def _thing(content: Content, request: Request, randomness: Randomness) -> GuardS
     )
 
 
-def nouns(content: Content) -> dict[str, Request]:
-    known = {fold(title): Request(kind=kind) for kind, title in KINDS.items()} | {
-        "thing": Request(kind="strange")
-    }
-    for thing in content.all(Thing):
-        for name in filter(None, map(fold, thing.names)):
-            known[name] = known[name.removeprefix("the ")] = Request(kind="strange", role=thing.name)
-    return known | {fold(role.name): Request(role=role.name) for role in content.all(Role)}
+class GuardGenerator(Generator[GuardSheet]):
+    def invent(
+        self, request: Request, randomness: Randomness, keep: GuardSheet, held: set[str]
+    ) -> GuardSheet:
+        return _invent(self.setup.content, request, randomness, keep, held)
+
+    def locks(self) -> Mapping[str, tuple[str, ...]]:
+        return dict.fromkeys(("name", "role", "stats", "equipment", "pockets", *PERSONAL), ())
+
+    def choices(self) -> dict[str, list[str]]:
+        return {
+            "kind": list(KINDS.values()),
+            "role": sorted(role.name for role in self.setup.content.all(Role)),
+        }
+
+    def nouns(self) -> dict[str, Request]:
+        known = {fold(title): Request(kind=kind) for kind, title in KINDS.items()}
+        known["thing"] = Request(kind="strange")
+        for thing in self.setup.content.all(Thing):
+            for name in filter(None, map(fold, thing.names)):
+                known[name] = known[name.removeprefix("the ")] = Request(kind="strange", role=thing.name)
+        return known | {fold(role.name): Request(role=role.name) for role in self.setup.content.all(Role)}
+
+    def kind_of(self, sheet: GuardSheet) -> str:
+        return "" if sheet.pc else sheet.kind
+
+    def for_group(self, request: Request, randomness: Randomness) -> Request:
+        is_open = not (request.role or request.kind)
+        model = self.generate(request._replace(kind="minion") if is_open else request, randomness)
+        return request._replace(role=model.name if model.kind == "strange" else model.role)

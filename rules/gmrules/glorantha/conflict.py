@@ -1,8 +1,11 @@
 """Fights and contests of skill: compare prowess, and roll only when it is close."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
+from msgspec.structs import replace
+
+from gmrules import UserError
 from gmrules.character import DAMAGE, Condition
 from gmrules.content import Content
 from gmrules.dice import Dice
@@ -10,9 +13,13 @@ from gmrules.exchange import Effect, Result, Side
 from gmrules.glorantha import constants, skills
 from gmrules.glorantha.character import Gloranthan, current_pow
 from gmrules.glorantha.declaration import Conflict, Stance
+from gmrules.ids import CharacterId
 
-OUTCOMES = ("wins", "wins-wounded", "loses-wounding", "loses")
-WINS, WINS_WOUNDED, LOSES_WOUNDING, LOSES = OUTCOMES
+WINS: Final = "wins"
+WINS_WOUNDED: Final = "wins-wounded"
+LOSES_WOUNDING: Final = "loses-wounding"
+LOSES: Final = "loses"
+OUTCOMES: tuple[str, ...] = (WINS, WINS_WOUNDED, LOSES_WOUNDING, LOSES)
 # The outcome for each face of the d6: for the favourite when ahead by 1, and for the first named when level.
 NARROW = {
     "nested": (LOSES, WINS_WOUNDED, WINS_WOUNDED, WINS, WINS, WINS),
@@ -24,7 +31,9 @@ _MIRROR = dict(zip(OUTCOMES, reversed(OUTCOMES), strict=True))
 
 
 class Prowess(NamedTuple):
-    who: int | None
+    """One side's sum in a conflict. A difficulty has no `who`."""
+
+    who: CharacterId | None
     total: int
     working: str
     veiled: bool = False
@@ -40,7 +49,14 @@ def compare(margin: int, dice: Dice, narrow: str) -> tuple[str, tuple[int, ...]]
 
 
 def bloodless(outcome: str) -> str:
-    return WINS if outcome.startswith(WINS) else LOSES
+    """Who won, with the wounds left out."""
+    return WINS if outcome in (WINS, WINS_WOUNDED) else LOSES
+
+
+def _stat_value(fighter: Gloranthan, stat: str) -> int:
+    if stat == "strength":
+        return fighter.sheet.strength
+    return current_pow(fighter) if stat == "pow" else fighter.sheet.stats[stat]
 
 
 def own_prowess(
@@ -51,10 +67,7 @@ def own_prowess(
     if stance.skill:
         skill = skills.known(sheet, stance.skill) or skills.learn(content, stance.skill, None)
     stat = "con" if con else stance.stat or skill.stat
-    value = (
-        sheet.strength if stat == "strength" else current_pow(fighter) if stat == "pow" else sheet.stats[stat]
-    )
-    parts = [(stat.capitalize(), value), (skill.name, skills.level(sheet, skill))]
+    parts = [(stat.capitalize(), _stat_value(fighter, stat)), (skill.name, skills.level(sheet, skill))]
     extras = [(c.text, c.modifier) for c in fighter.conditions]
     extras += [("helpers", min(helpers, constants.MAX_HELP)), ("tactics", stance.tactics)]
     parts += [extra for extra in extras if extra[1]]
@@ -64,11 +77,16 @@ def own_prowess(
 
 
 def prowesses(
-    content: Content, conflict: Conflict, fighters: Mapping[int, Gloranthan]
+    content: Content, conflict: Conflict, fighters: Mapping[CharacterId, Gloranthan]
 ) -> tuple[Prowess, Prowess]:
-    def best(leader: int, stance: Stance) -> Prowess:
+    def best(leader: CharacterId, stance: Stance) -> Prowess:
         gang = [fighters[who] for who in dict.fromkeys((leader, *stance.helpers))]
-        each = (own_prowess(content, one, stance, conflict.mode == "con", len(gang) - 1) for one in gang)
+        if conflict.wounds and any(one.sheet.spirit for one in gang):
+            raise UserError("A spirit has no body to fight with. Choose Spirit combat.")
+        each = (
+            own_prowess(content, one, stance, con=conflict.mode == "con", helpers=len(gang) - 1)
+            for one in gang
+        )
         return max(each, key=lambda prowess: prowess.total)
 
     first = best(conflict.attacker, conflict.first)
@@ -78,40 +96,45 @@ def prowesses(
 
 
 def margin_words(margin: int) -> str:
-    return f"{'ahead' if margin > 0 else 'behind'} by {abs(margin)}" if margin else "level"
+    if margin == 0:
+        return "level"
+    return f"ahead by {margin}" if margin > 0 else f"behind by {-margin}"
 
 
-def margin_in(result: Result) -> int:
-    """The margin that `margin_words` put in a result."""
-    lead, _, by = result.working.partition(" by ")
-    return int(by or 0) * (1 if lead == "ahead" else -1)
+def _with_wounds(result: Result, conflict: Conflict, pair: tuple[Gloranthan, Gloranthan]) -> Result:
+    """Whoever doesn't win cleanly is wounded, and the loser is beaten."""
+    stances = conflict.first, conflict.second
+    fates = result.outcome, _MIRROR[result.outcome]
+    effects, conditions = [], []
+    for own, other in ((0, 1), (1, 0)):
+        victim = stances[own].wounded or pair[own].id
+        depth = stances[other].depth
+        if depth is None:
+            depth = pair[other].sheet.strength
+        if fates[own] != WINS and depth > 0:
+            effects.append(Effect(victim, DAMAGE, depth))
+        if bloodless(fates[own]) == LOSES:
+            conditions.append((victim, BEATEN))
+    return replace(result, effects=tuple(effects), conditions=tuple(conditions))
 
 
 def resolve(
-    content: Content, conflict: Conflict, fighters: Mapping[int, Gloranthan], dice: Dice, narrow: str
+    content: Content, conflict: Conflict, fighters: Mapping[CharacterId, Gloranthan], dice: Dice, narrow: str
 ) -> Result:
     first, second = prowesses(content, conflict, fighters)
     margin = first.total - second.total
     outcome, faces = (conflict.forced, ()) if conflict.forced else compare(margin, dice, narrow)
-    effects, conditions = [], []
-    wounding = conflict.mode in ("fight", "con") and second.who is not None
-    sides = ((first, conflict.first, outcome), (second, conflict.second, _MIRROR[outcome]))
-    for (own, stance, fate), (striker, blow, _) in (sides, sides[::-1]) if wounding else ():
-        assert own.who is not None and striker.who is not None
-        victim = own.who if stance.wounded is None else stance.wounded
-        depth = fighters[striker.who].sheet.strength if blow.depth is None else blow.depth
-        if fate != WINS and depth > 0:
-            effects.append(Effect(victim, DAMAGE, depth))
-        if bloodless(fate) == LOSES:
-            conditions.append((victim, BEATEN))
-    return Result(
-        "fight" if wounding else "task" if second.who is None else "contest",
-        outcome if wounding else bloodless(outcome),
-        tuple(dict.fromkeys(who for who in (first.who, second.who, *conflict.involved) if who is not None)),
-        tuple(Side(one.who, one.working, veiled=one.veiled) for one in (first, second)),
-        faces,
-        margin_words(margin),
-        tuple(effects),
-        tuple(conditions),
+    everyone = (first.who, second.who, *conflict.involved)
+    result = Result(
+        kind="task" if second.who is None else "contest",
+        outcome=bloodless(outcome),
+        actors=tuple(dict.fromkeys(who for who in everyone if who is not None)),
+        sides=tuple(Side(one.who, one.working, veiled=one.veiled) for one in (first, second)),
+        faces=faces,
+        margin=margin,
         overridden=bool(conflict.forced),
     )
+    if not conflict.wounds or first.who is None or second.who is None:
+        return result
+    fight = replace(result, kind="fight", outcome=outcome)
+    return _with_wounds(fight, conflict, (fighters[first.who], fighters[second.who]))

@@ -3,28 +3,27 @@
 from typing import Literal
 
 from gmrules.exchange import Declaration
+from gmrules.ids import CharacterId
 from gmrules.values import Name, Score, Value
 
 Mode = Literal["fight", "con", "contest", "task", "spell", "spirit", "disengage", "raise"]
+# Spirit combat runs for a round, until someone's escape or destruction, or to the end.
 Length = Literal["round", "escape", "end"]
 
 
 class Stance(Value, frozen=True):
-    """No `skill` means the best weapon; no `stat`, the skill's own. `stat` may be "strength", for a feat.
+    """How one side goes into a conflict."""
 
-    `wounded` is who on this side takes a wound, and `depth` how deep this side's wounds go.
-    """
-
-    skill: Name = ""
-    stat: str = ""
+    skill: Name = ""  # empty for their best weapon
+    stat: str = ""  # empty for the skill's own; "strength" for a feat of strength
     tactics: Score = 0
-    helpers: tuple[int, ...] = ()
-    wounded: int | None = None
-    depth: Score | None = None
+    helpers: tuple[CharacterId, ...] = ()
+    wounded: CharacterId | None = None  # who takes this side's wound, if not whoever fights
+    depth: Score | None = None  # of the wounds that this side deals, if not their strength
 
 
 class Conflict(Declaration, frozen=True, kw_only=True):
-    """Spirit combat runs for a `round`, until someone's `escape` or destruction, or to the `end`."""
+    """A fight, a contest, a spell or spirit combat, before its die is rolled."""
 
     mode: Mode = "fight"
     first: Stance = Stance()
@@ -38,5 +37,9 @@ class Conflict(Declaration, frozen=True, kw_only=True):
         return self.mode not in ("disengage", "raise")
 
     @property
-    def involved(self) -> tuple[int, ...]:
+    def involved(self) -> tuple[CharacterId, ...]:
         return (*super().involved, *self.first.helpers, *self.second.helpers)
+
+    @property
+    def wounds(self) -> bool:
+        return self.mode in ("fight", "con")

@@ -1,16 +1,20 @@
 """Making up Gloranthans: who they are, and their stats. `training` gives them skills and spells."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
-from gmrules.content import Content
+from gmrules.content import Item, ItemT
 from gmrules.errors import UserError
+from gmrules.game.generator import Generator
+from gmrules.game.setup import Setup
 from gmrules.generation import PERSONAL, Randomness, Request, invent_line, invent_name, is_among
 from gmrules.glorantha import checker, constants, training
 from gmrules.glorantha.character import GloranthanSheet, TakenTrait
-from gmrules.glorantha.content import BALANCED_BY, Cult, Profession, Race, Trait
-from gmrules.matching import fold
+from gmrules.glorantha.content import BALANCED_BY, Cult, Profession, Race, Skill, Trait
+from gmrules.matching import fold, whole_number
 
-LOCKS: dict[str, tuple[str, ...]] = {
+_LOCKS: dict[str, tuple[str, ...]] = {
     "name": (),
     "race": (),
     "rank": (),
@@ -29,25 +33,9 @@ _PC_RANKS = (3, 3, 4, 4, 5)
 _SHARE_OF_HUMANS = 0.35
 
 
-def generate(
-    content: Content,
-    unsuitable: frozenset[str],
-    request: Request,
-    randomness: Randomness,
-    keep: GloranthanSheet,
-    held: set[str],
-) -> GloranthanSheet:
-    if request.kind and fold(request.kind) not in ("spirit", "mortal"):
-        raise UserError("In Glorantha a character is a mortal or a spirit.")
-    if request.rank is not None and not 1 <= request.rank <= MAX_RANK:
-        raise UserError(f"Rank must be from 1 to {MAX_RANK}, not {request.rank}.")
-    if fold(request.kind) == "spirit":
-        stats = {**dict.fromkeys(constants.STATS, 1), "pow": request.rank or randomness.random.randint(2, 6)}
-        sheet = GloranthanSheet(name="", spirit=True, stats=keep.stats if "stats" in held else stats)
-    else:
-        sheet = _legal(_Draft(content, unsuitable, request, randomness, keep, held))
-    personal = {field: invent_line(content, randomness, field, sheet.race) for field in PERSONAL}
-    return replace(sheet, name=request.name or invent_name(content, randomness, sheet.race), **personal)
+def _rank_in(request: Request) -> int | None:
+    typed = request.pick("rank")
+    return whole_number(typed, "Rank", 1, MAX_RANK) if typed else None
 
 
 def _legal(draft: "_Draft") -> GloranthanSheet:
@@ -62,42 +50,43 @@ def _legal(draft: "_Draft") -> GloranthanSheet:
         if not faults:
             return draft.with_life(sheet)
     who = f"Rank {sheet.rank} {sheet.race.short_name if draft.race and sheet.race else 'character'}"
-    raise UserError(f"No legal {who} fits that request{' as a player character' * sheet.pc}. {faults[0]}.")
+    request = "that request as a player character" if sheet.pc else "that request"
+    raise UserError(f"No legal {who} fits {request}. {faults[0]}.")
 
 
 class _Draft:
+    """What is settled about a mortal, from which attempts are made until one is legal."""
+
     def __init__(
-        self,
-        content: Content,
-        unsuitable: frozenset[str],
-        request: Request,
-        randomness: Randomness,
-        keep: GloranthanSheet,
-        held: set[str],
+        self, setup: Setup, request: Request, randomness: Randomness, keep: GloranthanSheet, held: set[str]
     ) -> None:
-        self.content, self.randomness, self.random = content, randomness, randomness.random
+        content = self.content = setup.content
+        self.randomness, self.random = randomness, randomness.random
         self.pc, self.keep, self.held = request.pc, keep, held
-        self.rank = keep.rank if "rank" in held else request.rank
-        self.race = (
-            keep.race if "race" in held else content.find(Race, request.race) if request.race else None
-        )
-        self.cult = (
-            keep.cult if "cult" in held else content.find(Cult, request.cult) if request.cult else None
-        )
-        self.profession = content.find(Profession, request.role) if request.role else None
+
+        def asked(kind: type[ItemT], typed: str) -> ItemT | None:
+            return content.find(kind, typed) if typed else None
+
+        self.rank = keep.rank if "rank" in held else _rank_in(request)
+        self.race = keep.race if "race" in held else asked(Race, request.pick("race"))
+        self.cult = keep.cult if "cult" in held else asked(Cult, request.pick("cult"))
+        self.profession = asked(Profession, request.role)
         if "role" in held:
             self.profession = content.get(Profession, keep.role) or Profession(name=keep.role)
-        self.races = [race for race in content.all(Race) if not (request.pc and race.id in unsuitable)]
+        self.races = [race for race in content.all(Race) if not (request.pc and race.id in setup.unsuitable)]
         if not self.race and not self.races:
             raise UserError("Every race is ticked as unsuitable or removed, so there is none to choose.")
+
+    def _rank(self, profession: Profession) -> int:
+        if profession.priestly:
+            return self.random.choice((4, 5))
+        return self.random.choice(_PC_RANKS if self.pc else _NPC_RANKS)
 
     def make(self, straining: bool) -> GloranthanSheet:
         """When `straining`, a player character uses flaws and the one deviation to afford its Rank."""
         race = self.race or self._race()
         profession = self.profession or self._profession()
-        rank = self.rank or self.random.choice(
-            (4, 5) if profession.priestly else _PC_RANKS if self.pc else _NPC_RANKS
-        )
+        rank = self.rank or self._rank(profession)
         cult = self.cult if self.cult or "cult" in self.held else self._cult(race, profession)
         sheet = GloranthanSheet(
             name="", pc=self.pc, race=race, cult=cult, role=profession.name, stats={"rank": rank}
@@ -145,7 +134,9 @@ class _Draft:
         def weight(cult: Cult) -> float:
             if cult.chaotic and not race.chaotic:
                 return 0.001
-            welcome = 4 if is_among(race, cult.races) else 0.001 if cult.races else 1
+            welcome = 1.0
+            if cult.races:
+                welcome = 4 if is_among(race, cult.races) else 0.001
             return welcome * (6 if is_among(cult, profession.cults) else 1)
 
         cults = self.content.all(Cult)
@@ -157,7 +148,11 @@ class _Draft:
         if straining and self.pc:
             flaws = sorted((trait for trait in traits if trait.kind == "flaw"), key=lambda trait: -trait.cost)
             return tuple(map(TakenTrait, flaws[: constants.MAX_TRAITS]))
-        kinds = {"virtue", "flaw", "feature" * sheet.chaotic, "gift" * bool(sheet.cult and sheet.cult.gifts)}
+        kinds = {"virtue", "flaw"}
+        if sheet.chaotic:
+            kinds.add("feature")
+        if sheet.cult and sheet.cult.gifts:
+            kinds.add("gift")
         taken = []
         for trait in [trait for trait in traits if trait.kind in kinds][: self.random.choice((0, 1, 1, 2))]:
             balances = [other for other in traits if other.kind == BALANCED_BY.get(trait.kind)]
@@ -170,8 +165,10 @@ class _Draft:
         self, sheet: GloranthanSheet, race: Race, profession: Profession, straining: bool
     ) -> dict[str, int]:
         stats = {key: low for key, (low, _) in race.ranges.items()} | {"rank": sheet.rank}
-        needed_pow = constants.PRIEST_POW if sheet.priest else constants.LORD_POW if sheet.lord else 0
-        stats["pow"] = max(stats["pow"], needed_pow)
+        if sheet.priest:
+            stats["pow"] = max(stats["pow"], constants.PRIEST_POW)
+        elif sheet.lord:
+            stats["pow"] = max(stats["pow"], constants.LORD_POW)
         room = sum(high - low for low, high in race.ranges.values())
         spare = round(room * min(0.8, 0.3 + 0.06 * sheet.rank)) + self.random.randint(-1, 1)
         if self.pc:
@@ -201,8 +198,61 @@ class _Draft:
         )
 
 
-def nouns(content: Content) -> dict[str, Request]:
-    known = {"spirit": Request(kind="spirit"), "troll": Request(race="dark troll")}
-    known |= {fold(cult.name): Request(cult=cult.name) for cult in content.all(Cult)}
-    known |= {fold(profession.name): Request(role=profession.name) for profession in content.all(Profession)}
-    return known | {fold(name): Request(race=race.name) for race in content.all(Race) for name in race.names}
+class GloranthanGenerator(Generator[GloranthanSheet]):
+    def invent(
+        self, request: Request, randomness: Randomness, keep: GloranthanSheet, held: set[str]
+    ) -> GloranthanSheet:
+        content = self.setup.content
+        if request.kind and fold(request.kind) not in ("spirit", "mortal"):
+            raise UserError("In Glorantha a character is a mortal or a spirit.")
+        if fold(request.kind) == "spirit":
+            stats = {
+                **dict.fromkeys(constants.STATS, 1),
+                "pow": _rank_in(request) or randomness.random.randint(2, 6),
+            }
+            sheet = GloranthanSheet(name="", spirit=True, stats=keep.stats if "stats" in held else stats)
+        else:
+            sheet = _legal(_Draft(self.setup, request, randomness, keep, held))
+        personal = {field: invent_line(content, randomness, field, sheet.race) for field in PERSONAL}
+        return replace(sheet, name=request.name or invent_name(content, randomness, sheet.race), **personal)
+
+    def locks(self) -> Mapping[str, tuple[str, ...]]:
+        return _LOCKS
+
+    def choices(self) -> dict[str, list[str]]:
+        kinds: dict[str, type[Item]] = {"race": Race, "role": Profession, "cult": Cult}
+        named = {
+            key: sorted(item.name for item in self.setup.content.all(kind)) for key, kind in kinds.items()
+        }
+        return named | {"rank": [str(rank) for rank in range(1, 13)], "kind": ["Mortal", "Spirit"]}
+
+    def nouns(self) -> dict[str, Request]:
+        content = self.setup.content
+        known = {"spirit": Request(kind="spirit"), "troll": Request.of(race="dark troll")}
+        known |= {f"rank {rank}": Request.of(rank=str(rank)) for rank in range(MAX_RANK + 2)}
+        known |= {fold(cult.name): Request.of(cult=cult.name) for cult in content.all(Cult)}
+        known |= {
+            fold(profession.name): Request(role=profession.name) for profession in content.all(Profession)
+        }
+        return known | {
+            fold(name): Request.of(race=race.name) for race in content.all(Race) for name in race.names
+        }
+
+    def kind_of(self, sheet: GloranthanSheet) -> str:
+        return "spirit" if sheet.spirit else ""
+
+    def for_group(self, request: Request, randomness: Randomness) -> Request:
+        content = self.setup.content
+        armed = [
+            profession.name
+            for profession in content.all(Profession)
+            if any(skill.combat for skill in content.several(Skill, profession.skills[:2]))
+        ]
+        request = request._replace(role=request.role or randomness.fresh(armed))
+        rank = request.pick("rank") or str(randomness.random.randint(2, 3))
+        model = self.generate(request.with_picks(rank=rank), randomness)
+        if model.race is None:
+            return request
+        return request.with_picks(
+            race=model.race.name, rank=str(model.rank), cult=model.cult.name if model.cult else ""
+        )

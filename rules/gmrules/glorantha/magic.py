@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
-from gmrules.content import id_for
+from msgspec.structs import replace
+
+from gmrules import UserError
+from gmrules.content import Content, id_for
 from gmrules.exchange import EVERYTHING, STAT, Effect, Result
 from gmrules.glorantha import constants
 from gmrules.glorantha.character import POW_LOST, Acquired, Gloranthan, GloranthanSheet, KnownSpell
@@ -24,7 +27,14 @@ def battle_spell(sheet: GloranthanSheet, spell: BattleSpell, acquired: Acquired 
         price = 0
     elif sheet.cult and (name := _listed(spell, sheet.cult.prices)):
         price = sheet.cult.prices[name]
-    return KnownSpell(spell.name, spell.text, spell.modifier, spell.hostile, price, acquired=acquired)
+    return KnownSpell(
+        name=spell.name,
+        text=spell.text,
+        modifier=spell.modifier,
+        hostile=spell.hostile,
+        price=price,
+        acquired=acquired,
+    )
 
 
 def can_reuse(sheet: GloranthanSheet) -> bool:
@@ -36,9 +46,19 @@ def rune_spell(sheet: GloranthanSheet, spell: RuneSpell, acquired: Acquired = "c
     reusable = bool(sheet.cult and _listed(spell, sheet.cult.reusable))
     own = reusable or bool(sheet.cult and _listed(spell, sheet.cult.one_use))
     return KnownSpell(
-        spell.name, spell.text, spell.modifier, spell.hostile, 0, spell.points,
-        reusable and can_reuse(sheet), not own, acquired,
-    )  # fmt: skip
+        name=spell.name,
+        text=spell.text,
+        modifier=spell.modifier,
+        hostile=spell.hostile,
+        points=spell.points,
+        reusable=reusable and can_reuse(sheet),
+        traded=not own,
+        acquired=acquired,
+    )
+
+
+def all_spells(content: Content) -> list[BattleSpell | RuneSpell]:
+    return [*content.all(BattleSpell), *content.all(RuneSpell)]
 
 
 def known_spell(
@@ -52,7 +72,9 @@ def known_spell(
 
 
 def rune_price(spell: KnownSpell) -> int:
-    return constants.RUNE_PRICES[spell.points - 1][(not spell.reusable) + spell.traded]
+    """The price table has a column for each number of drawbacks."""
+    drawbacks = [not spell.reusable, spell.traded].count(True)
+    return constants.RUNE_PRICES[spell.points - 1][drawbacks]
 
 
 def shillings_spent(sheet: GloranthanSheet) -> int:
@@ -89,15 +111,24 @@ def spending(fighter: Gloranthan, spell: KnownSpell) -> tuple[Effect, ...]:
 def terms(spell: KnownSpell) -> str:
     if not spell.points:
         return f"{spell.price:,}sh" if spell.price else "free"
-    return f"{spell.points} pt, {'reusable' if spell.reusable else 'one-use'}{', traded' * spell.traded}"
+    words = f"{spell.points} pt, {'reusable' if spell.reusable else 'one-use'}"
+    return f"{words}, traded" if spell.traded else words
 
 
-def gaining(fighter: Gloranthan, spell: KnownSpell) -> Result:
-    """The log's record of a spell gained in play. A sacrifice costs permanent Pow."""
-    cost = (Effect(fighter.id, STAT + "pow", -spell.points),) * (spell.acquired == "sacrifice")
-    return Result(
-        spell.acquired, actors=(fighter.id,), subject=f"{spell.name} ({terms(spell)})", effects=cost
-    )
+def gain(
+    fighter: Gloranthan, listed: BattleSpell | RuneSpell, acquired: Acquired
+) -> tuple[GloranthanSheet, Result | None]:
+    """The sheet with the spell, and what to log if it was gained in play. A sacrifice costs Pow."""
+    spell = known_spell(fighter.sheet, listed, acquired)
+    sheet = replace(fighter.sheet, spells=(*fighter.sheet.spells, spell))
+    if acquired == "creation":
+        return sheet, None
+    result = Result(acquired, actors=(fighter.id,), subject=f"{spell.name} ({terms(spell)})")
+    if acquired != "sacrifice":
+        return sheet, result
+    if not spell.points:
+        raise UserError("Only rune magic comes by sacrifice. Battle magic is bought.")
+    return sheet, replace(result, effects=(Effect(fighter.id, STAT + "pow", -spell.points),))
 
 
 def sacrifice_warning(sheet: GloranthanSheet, points: int) -> str:
@@ -105,7 +136,7 @@ def sacrifice_warning(sheet: GloranthanSheet, points: int) -> str:
     if left < 1:
         return f"That leaves Pow {left}, and no stat may be below 1."
     if sheet.priest and left < constants.PRIEST_POW:
-        return f"That leaves a priest with Pow {left}: below {constants.PRIEST_POW}, their magic is not reusable."
+        return f"That leaves a priest with Pow {left}: too little for their magic to be reusable."
     return ""
 
 

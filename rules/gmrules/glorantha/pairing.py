@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gmrules.glorantha.declaration import Conflict, Stance
+from gmrules.ids import CharacterId
 
-Pair = tuple[int, int]
+Pair = tuple[CharacterId, CharacterId]  # a party member, and a foe
 
 
 def toggled(pairs: Sequence[Pair], pair: Pair) -> tuple[Pair, ...]:
@@ -22,7 +23,9 @@ def toggled(pairs: Sequence[Pair], pair: Pair) -> tuple[Pair, ...]:
     return (*filter(fits, pairs), pair)
 
 
-def paired_off(pairs: Sequence[Pair], party: Sequence[int], foes: Sequence[int]) -> tuple[Pair, ...]:
+def paired_off(
+    pairs: Sequence[Pair], party: Sequence[CharacterId], foes: Sequence[CharacterId]
+) -> tuple[Pair, ...]:
     """Give everyone who is free a fight: one to one while that lasts, and then as helpers."""
     busy = {who for pair in pairs for who in pair}
     free = [[who for who in side if who not in busy] for side in (party, foes)]
@@ -43,7 +46,7 @@ def paired_off(pairs: Sequence[Pair], party: Sequence[int], foes: Sequence[int])
 def conflicts(pairs: Sequence[Pair]) -> list[Conflict]:
     """One fight for each pair or gang, with the party's side named first."""
     fights = Counter(who for pair in pairs for who in pair)
-    gangs: dict[int, list[Pair]] = {}
+    gangs: dict[CharacterId, list[Pair]] = {}
     for own, foe in pairs:
         gangs.setdefault(own if fights[own] > 1 else foe, []).append((own, foe))
     declared = []

@@ -14,6 +14,7 @@ from gmrules.glorantha import magic
 from gmrules.glorantha.character import POW_LOST, Gloranthan, KnownSpell, current_pow
 from gmrules.glorantha.conflict import LOSES, WINS
 from gmrules.glorantha.declaration import Conflict, Length
+from gmrules.ids import CharacterId
 
 ENDINGS = ("destroys", "routs", "escapes", "destroyed")
 DESTROYED = Condition("destroyed", out=True)
@@ -38,11 +39,10 @@ def overcomes(own: int, other: int, dice: Dice) -> bool:
 
 
 def _side(fighter: Gloranthan) -> Side:
-    lost = fighter.track(POW_LOST)
-    return Side(
-        fighter.id,
-        f"Pow {fighter.sheet.stats['pow']}" + f" − {lost} lost = {current_pow(fighter)}" * bool(lost),
-    )
+    working = f"Pow {fighter.sheet.stats['pow']}"
+    if lost := fighter.track(POW_LOST):
+        working += f" − {lost} lost = {current_pow(fighter)}"
+    return Side(fighter.id, working)
 
 
 def _cast(conflict: Conflict, caster: Gloranthan, target: Gloranthan, dice: _Noted) -> Result:
@@ -60,13 +60,13 @@ def _cast(conflict: Conflict, caster: Gloranthan, target: Gloranthan, dice: _Not
         works = not resisted or overcomes(current_pow(caster), current_pow(target), dice)
     lasting = Condition(spell.name, "fight", spell.modifier, secret=not caster.sheet.pc)
     return Result(
-        "spell" if caster.id != target.id else "own-spell",
-        WINS if works else LOSES,
-        tuple(dict.fromkeys((caster.id, target.id))),
-        (_side(caster), _side(target)) * resisted,
-        dice.faces,
+        kind="spell" if caster.id != target.id else "own-spell",
+        outcome=WINS if works else LOSES,
+        actors=tuple(dict.fromkeys((caster.id, target.id))),
+        sides=(_side(caster), _side(target)) if resisted else (),
+        faces=dice.faces,
         effects=magic.spending(caster, spell),
-        conditions=((target.id, lasting),) * (works and bool(spell.modifier)),
+        conditions=((target.id, lasting),) if works and spell.modifier else (),
         subject=conflict.spell,
         overridden=bool(conflict.forced),
     )
@@ -77,7 +77,8 @@ def _round(
 ) -> tuple[tuple[int, int], str]:
     """One round: the Pow that each has left, and how the combat has ended, if it has."""
     won = forced == WINS if forced else overcomes(*powers, dice)
-    left = (powers[0] - (not won), powers[1] - won)
+    own, other = powers
+    left = (own, other - 1) if won else (own - 1, other)
     if not all(left):
         return left, "destroys" if won else "destroyed"
     if length == "escape" and dice.roll(6) >= ESCAPE_ON:
@@ -101,14 +102,17 @@ def _combat(conflict: Conflict, first: Gloranthan, second: Gloranthan, dice: _No
     winner, loser = (first, second) if won else (second, first)
     destroyed = not all(left)
     losses = zip((first, second), start, left, strict=True)
+    one_round = conflict.length == "round"
+    round_outcome = WINS if won else LOSES
+    fate = DESTROYED if destroyed else ESCAPED
     result = Result(
-        "destruction" if destroyed and conflict.length == "round" else "spirit",
-        (WINS if won else LOSES) if conflict.length == "round" else ending,
-        (first.id, second.id),
-        (_side(first), _side(second)),
-        dice.faces,
+        kind="destruction" if destroyed and one_round else "spirit",
+        outcome=round_outcome if one_round else ending,
+        actors=(first.id, second.id),
+        sides=(_side(first), _side(second)),
+        faces=dice.faces,
         effects=tuple(Effect(who.id, POW_LOST, had - has) for who, had, has in losses if had != has),
-        conditions=((loser.id, DESTROYED if destroyed else ESCAPED),) * bool(ending),
+        conditions=((loser.id, fate),) if ending else (),
         overridden=bool(conflict.forced),
     )
     return Step(result, then=Conflict(attacker=winner.id, mode="raise") if destroyed else None)
@@ -136,12 +140,12 @@ def _raise(conflict: Conflict, fighter: Gloranthan, dice: _Noted) -> Result:
     rises = conflict.forced == WINS if conflict.forced else not at_limit and dice.roll(6) > power
     working = f"Pow {power} is already above the racial range" if at_limit else f"needs more than Pow {power}"
     return Result(
-        "raise",
-        WINS if rises else LOSES,
-        (fighter.id,),
-        (Side(fighter.id, working),),
-        dice.faces,
-        effects=(Effect(fighter.id, STAT + "pow", 1),) * rises,
+        kind="raise",
+        outcome=WINS if rises else LOSES,
+        actors=(fighter.id,),
+        sides=(Side(fighter.id, working),),
+        faces=dice.faces,
+        effects=(Effect(fighter.id, STAT + "pow", 1),) if rises else (),
         overridden=bool(conflict.forced),
     )
 
@@ -149,20 +153,22 @@ def _raise(conflict: Conflict, fighter: Gloranthan, dice: _Noted) -> Result:
 def _disengage(conflict: Conflict, fighter: Gloranthan, dice: _Noted) -> Result:
     free = conflict.forced == WINS if conflict.forced else dice.roll(6) >= ESCAPE_ON
     return Result(
-        "disengage",
-        WINS if free else LOSES,
-        (fighter.id,),
+        kind="disengage",
+        outcome=WINS if free else LOSES,
+        actors=(fighter.id,),
         faces=dice.faces,
-        conditions=((fighter.id, ESCAPED),) * free,
+        conditions=((fighter.id, ESCAPED),) if free else (),
         overridden=bool(conflict.forced),
     )
 
 
-def resolve(conflict: Conflict, fighters: Mapping[int, Gloranthan], dice: Dice) -> Step:
+def resolve(conflict: Conflict, fighters: Mapping[CharacterId, Gloranthan], dice: Dice) -> Step:
     first, noted = fighters[conflict.attacker], _Noted(dice)
     second = first if conflict.defender is None else fighters[conflict.defender]
     if conflict.mode == "spirit":
         return _combat(conflict, first, second, noted)
     if conflict.mode == "spell":
         return Step(_cast(conflict, first, second, noted))
-    return Step((_raise if conflict.mode == "raise" else _disengage)(conflict, first, noted))
+    if conflict.mode == "raise":
+        return Step(_raise(conflict, first, noted))
+    return Step(_disengage(conflict, first, noted))

@@ -1,0 +1,90 @@
+"""Dawn Guard's contests, duels and made-to-measure opponents, as shared code asks for them."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gmrules.character import Fighter
+from gmrules.dawn_guard import contest, duel
+from gmrules.dawn_guard.character import BUDGET, HUMAN_LIMIT, MAX_HEALTH, STATS, Guard, GuardSheet
+from gmrules.dawn_guard.contest import Approach, Contest
+from gmrules.dice import Dice
+from gmrules.dice.checks import kind_named
+from gmrules.exchange import Blow, Step
+from gmrules.game.conflict import ConflictRules, Outlook
+from gmrules.generation import Randomness, Request
+from gmrules.ids import TRIAL_ID, CharacterId
+from gmrules.matching import find
+
+
+class _Attempt(NamedTuple):
+    """A possible opponent, and the chance of beating them."""
+
+    sheet: GuardSheet
+    chance: float
+
+
+class ContestRules(ConflictRules[GuardSheet, Contest]):
+    def declare(self, attacker: Guard, defender: Guard, **options: str | bool) -> Contest:
+        kinds = [kind_named(kind) for kind in str(options.get("roll") or "tarentino").split(",", 1)]
+        named = str(options.get("stat") or "body").split(",", 1)
+        stats = [find(stat, STATS, lambda key: (key,), "stat") for stat in named]
+        return Contest(
+            attacker=attacker.id,
+            defender=defender.id,
+            attack=Approach(kinds[0], stats[0]),
+            defence=Approach(kinds[-1], stats[-1]),
+            settled=True,
+        )
+
+    def resolve(self, declaration: Contest, fighters: Mapping[CharacterId, Guard], dice: Dice) -> Step:
+        return contest.resolve(declaration, fighters, dice, self.setup.house_rules)
+
+    def chances(self, declaration: Contest, fighters: Mapping[CharacterId, Guard]) -> dict[str, Fraction]:
+        return contest.chances(declaration, fighters, self.setup.house_rules)
+
+    def blows(self, attacker: Guard, defender: Guard) -> list[Blow]:
+        return contest.blows(self.declare(attacker, defender), attacker, defender, self.setup.house_rules)
+
+    def duel(self, first: Guard, second: Guard, declaration: Contest | None = None) -> duel.Duel:
+        """The odds of a fight to the finish, from current health."""
+        opening = declaration or self.declare(first, second)
+        if opening.harmless:
+            return duel.ENDLESS
+        return duel.solve(
+            first_health=self.sheets.vitals(first).left,
+            second_health=self.sheets.vitals(second).left,
+            first=contest.blows(opening, first, second, self.setup.house_rules),
+            second=contest.blows(opening.reversed(), second, first, self.setup.house_rules),
+        )
+
+    def outlook(self, declaration: Contest, fighters: Mapping[CharacterId, Guard]) -> Outlook:
+        first, second = contest.pair_of(declaration, fighters)
+        return {"duel": self.duel(first, second, declaration)._asdict()}
+
+    def opponent(self, fighter: Guard, wanted: float, randomness: Randomness) -> tuple[GuardSheet, float]:
+        def tried(sheet: GuardSheet) -> _Attempt:
+            return _Attempt(sheet, self.duel(fighter, Fighter(TRIAL_ID, sheet)).first)
+
+        def miss(attempt: _Attempt) -> float:
+            return abs(attempt.chance - wanted)
+
+        base = replace(self.generator.generate(Request(kind="person"), randomness), takes_damage=True)
+        bodies = [replace(base, stats={**base.stats, "body": body}) for body in range(1, HUMAN_LIMIT + 1)]
+        coarse = min(map(tried, bodies), key=miss)
+
+        # Body is a coarse dial. More health always makes a harder foe, so halving finds the fine setting.
+        attempts = [coarse]
+        low, high = 1, min(MAX_HEALTH, 6 * max(coarse.sheet.health, fighter.sheet.health))
+        while low <= high and miss(coarse) > 0.01:
+            middle = (low + high) // 2
+            attempts.append(tried(replace(coarse.sheet, own_health=middle)))
+            if attempts[-1].chance > wanted:
+                low = middle + 1
+            else:
+                high = middle - 1
+
+        sheet, reached = min(attempts, key=miss)
+        return replace(sheet, own_budget=None if sheet.points == BUDGET else sheet.points), reached

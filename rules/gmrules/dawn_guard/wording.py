@@ -1,0 +1,69 @@
+"""Dawn Guard's characters and results in words."""
+
+from collections.abc import Mapping
+
+from gmrules.character import Description, personal_sections, section
+from gmrules.dawn_guard import reference
+from gmrules.dawn_guard.character import KINDS, REALITY, STATS, Guard, GuardSheet
+from gmrules.game.wording import Phrase, Wording
+from gmrules.reference import Topic
+
+_PHRASES = {
+    ("contest", "hit"): Phrase("Hit", "{a} hits {b}."),
+    ("contest", "choice"): Phrase("Choice", "{a} gets through, and {b} must choose."),
+    ("contest", "counter"): Phrase("Counter", "{a} fails, and {b} strikes back."),
+    ("contest", "bloodbath"): Phrase("Bloodbath", "{a} and {b} both fail."),
+    ("struggle", "hit"): Phrase("Hit", "{a} gets the better of {b}."),
+    ("struggle", "choice"): Phrase("Choice", "{a} has the edge, and {b} must choose."),
+    ("struggle", "counter"): Phrase("Counter", "{a} fails, and {b} seizes the moment."),
+    ("struggle", "bloodbath"): Phrase("Bloodbath", "{a} and {b} both fail."),
+    ("breach", ""): Phrase("Breach", "{a} speaks plainly of {b}."),
+}
+
+
+class GuardWording(Wording[GuardSheet]):
+    example_order = "3 cultists"
+
+    def phrases(self) -> Mapping[tuple[str, str], Phrase]:
+        return _PHRASES
+
+    def reference(self) -> list[Topic]:
+        return reference.topics(self.setup.house_rules)
+
+    def public_name(self, sheet: GuardSheet) -> str:
+        return sheet.alias.strip() or ("something" if sheet.kind == "strange" else "")
+
+    def summary(self, sheet: GuardSheet) -> str:
+        if sheet.kind == "person":
+            return sheet.role
+        return f"{sheet.role}, {KINDS[sheet.kind].lower()}" if sheet.role else KINDS[sheet.kind]
+
+    def reminders(self, fighter: Guard) -> list[str]:
+        return [f"Reality {fighter.track(REALITY)}"] if fighter.track(REALITY) else []
+
+    def describe(self, fighter: Guard) -> Description:
+        sheet = fighter.sheet
+        gear = ", ".join(f"{gear.name} ({gear.cost})" for gear in sheet.equipment)
+        derived = {
+            "Health": sheet.health,
+            "Combat": sheet.combat,
+            "Defence": sheet.defence,
+            "Speed": sheet.speed,
+        }
+        reality = str(fighter.track(REALITY)) if sheet.kind == "strange" else ""
+        return Description(
+            summary=self.summary(sheet),
+            stats=tuple((name, str(sheet.stats[key])) for key, name in STATS.items()),
+            derived=tuple((name, str(value)) for name, value in derived.items()),
+            sections=(
+                *section("Carrying", ("Equipment", gear), ("Pockets", sheet.pockets), public=True),
+                *section("What it really is", ("Truth", sheet.truth), ("Reality", reality)),
+                *personal_sections(sheet),
+            ),
+        )
+
+    def effect_words(self, track: str, amount: int, total: int | None, exact: bool) -> str:
+        if track != REALITY:
+            return super().effect_words(track, amount, total, exact)
+        words = "grows more real" if amount > 0 else "grows less real"
+        return words if total is None else f"{words} (Reality {total})"

@@ -1,0 +1,50 @@
+"""The part of a game that resolves exchanges, and gives their odds."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Generic, TypeVar
+
+from gmrules import UserError
+from gmrules.character import Fighter, S
+from gmrules.dice import Dice
+from gmrules.dice.sources import enumerate_rule
+from gmrules.exchange import Blow, Declaration, Step
+from gmrules.game.generator import Generator
+from gmrules.generation import Randomness
+from gmrules.ids import CharacterId
+
+D = TypeVar("D", bound=Declaration)
+# Forecasts by name, each with the chance of every ending.
+Outlook = dict[str, Mapping[str, Fraction | float]]
+
+
+class ConflictRules(ABC, Generic[S, D]):
+    """A game must give `declare`, `resolve` and `blows`. The rest have defaults."""
+
+    def __init__(self, generator: Generator[S]) -> None:
+        self.generator, self.sheets, self.setup = generator, generator.sheets, generator.setup
+
+    @abstractmethod
+    def declare(self, attacker: Fighter[S], defender: Fighter[S], **options: str | bool) -> D:
+        """An exchange that never waits for an answer. `options` are the definition's `fight_options`."""
+
+    @abstractmethod
+    def resolve(self, declaration: D, fighters: Mapping[CharacterId, Fighter[S]], dice: Dice) -> Step:
+        """The rule itself. It must get all its randomness from `dice`."""
+
+    @abstractmethod
+    def blows(self, attacker: Fighter[S], defender: Fighter[S]) -> list[Blow]:
+        """Everything that a plain attack can do, for forecasts of whole fights."""
+
+    def chances(self, declaration: D, fighters: Mapping[CharacterId, Fighter[S]]) -> dict[str, Fraction]:
+        """The exact chance of each outcome. The default runs the rule on every face that it could roll."""
+        return enumerate_rule(lambda dice: self.resolve(declaration, fighters, dice).result.outcome)
+
+    def outlook(self, declaration: D, fighters: Mapping[CharacterId, Fighter[S]]) -> Outlook:
+        """Forecasts that look past one exchange."""
+        return {}
+
+    def opponent(self, fighter: Fighter[S], wanted: float, randomness: Randomness) -> tuple[S, float]:
+        """Someone whom `fighter` beats about `wanted` of the time, and the chance really reached."""
+        raise UserError(f"{self.setup.title} can't make an opponent to measure.")

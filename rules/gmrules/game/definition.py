@@ -1,0 +1,70 @@
+"""What makes one game differ from another, before any campaign has chosen anything."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple
+
+from gmrules.character import S
+from gmrules.content import Item
+from gmrules.game.catalogue import Catalogue
+from gmrules.game.conflict import ConflictRules, D
+from gmrules.game.fields import Fields
+from gmrules.game.generator import Generator
+from gmrules.game.setup import Setup
+from gmrules.game.sheets import SheetRules
+from gmrules.game.wording import Wording
+from gmrules.reference import Switch
+
+
+class Option(NamedTuple):
+    """A command-line option that a game adds. One with no `metavar` is a flag."""
+
+    name: str
+    metavar: str
+    help: str
+
+
+class BlankSheet(NamedTuple):
+    """What a printed blank sheet has below the stats."""
+
+    tick_boxes: int = 20
+    boxes: tuple[tuple[str, int], ...] = (("In person", 4),)  # each title, and its number of lines
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parts(Generic[S, D]):
+    sheets: SheetRules[S]
+    fields: Fields[S]
+    generator: Generator[S]
+    wording: Wording[S]
+    conflict: ConflictRules[S, D]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class GameDefinition(Generic[S, D]):
+    """A plain value, so a game can be defined at run time as well as in code."""
+
+    id: str
+    title: str
+    stat_names: dict[str, str]
+    sheet_type: type[S]
+    declaration_type: type[D]
+    make_parts: Callable[[Setup], Parts[S, D]]
+
+    content_kinds: tuple[type[Item], ...] = ()
+    # Loads the content that is part of the rules themselves.
+    own_content: Callable[[], list[Item]] = list
+    switches: tuple[Switch, ...] = ()
+    # Units of time, shortest first. The shortest passes when everyone has had a turn.
+    clock: tuple[str, ...] = ("round",)
+    # Distances, nearest first.
+    bands: tuple[str, ...] = ()
+    has_rests: bool = False
+    catalogue: Catalogue | None = None
+    blank_sheet: BlankSheet = BlankSheet()  # noqa: RUF009
+    # For `fight` and `forecast`, and for `npc`.
+    fight_options: tuple[Option, ...] = ()
+    npc_options: tuple[Option, ...] = ()
+
+
+AnyDefinition = GameDefinition[Any, Any]

@@ -1,0 +1,75 @@
+"""The part of a game that judges characters: what they cost, what is wrong, and how hurt they are."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from typing import Generic
+
+from msgspec.structs import replace
+
+from gmrules.character import DAMAGE, Fighter, Finding, S, Vitals
+from gmrules.exchange import Effect
+from gmrules.game.setup import Setup
+
+
+class SheetRules(ABC, Generic[S]):
+    """A game must give `blank` and `capacity`. The rest have defaults."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    @abstractmethod
+    def blank(self, name: str) -> S:
+        """An average character."""
+
+    @abstractmethod
+    def capacity(self, sheet: S) -> int:
+        """The damage that puts a character down."""
+
+    def check(self, sheet: S) -> list[Finding]:
+        """Faults and notes, each with the field that it is about."""
+        return []
+
+    def points(self, sheet: S) -> int:
+        return sum(sheet.stats.values())
+
+    def budget(self, sheet: S) -> int | None:
+        """The points that may be spent, or None for no limit."""
+        return None
+
+    def derived(self, sheet: S) -> dict[str, int]:
+        """Values that follow from the stats, by their JSON keys."""
+        return {}
+
+    def stats_in_play(self, sheet: S) -> tuple[str, ...]:
+        """The stats that mean something for this character."""
+        return tuple(self.setup.stat_names)
+
+    def advanced(self, sheet: S, stat: str, amount: int) -> S:
+        """The sheet after a stat has changed in play."""
+        return replace(sheet, stats={**sheet.stats, stat: sheet.stats[stat] + amount})
+
+    def speed(self, sheet: S) -> int:
+        """How many distance bands the character moves in a turn."""
+        return 1
+
+    def harm_track(self, sheet: S) -> str:
+        """The track that puts this character down."""
+        return DAMAGE
+
+    def healing(self, fighter: Fighter[S], amount: int) -> int:
+        """How much damage to take away so that the character shows `amount` better."""
+        return amount
+
+    def recovery(self, fighters: Collection[Fighter[S]]) -> tuple[Effect, ...]:
+        """What a rest gives back."""
+        return ()
+
+    def vitals(self, fighter: Fighter[S]) -> Vitals:
+        return Vitals(fighter.track(self.harm_track(fighter.sheet)), self.capacity(fighter.sheet))
+
+    def is_out(self, fighter: Fighter[S]) -> bool:
+        """Whether they are down, or out of the fight in some other way."""
+        return self.vitals(fighter).down or any(condition.out for condition in fighter.conditions)
+
+    def faults(self, sheet: S) -> list[str]:
+        return [finding.message for finding in self.check(sheet) if finding.fault]

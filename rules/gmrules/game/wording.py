@@ -1,0 +1,74 @@
+"""The part of a game that puts characters and results into words."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Generic, NamedTuple
+
+from gmrules.character import Description, Fighter, S, Vitals
+from gmrules.exchange import Result
+from gmrules.game.sheets import SheetRules
+from gmrules.reference import Topic
+
+
+class Phrase(NamedTuple):
+    """How the log tells a result. The sentence may use {a} and {b} for the actors, {subject} and {said}."""
+
+    title: str
+    sentence: str
+
+
+class Wording(ABC, Generic[S]):
+    """A game must give `describe`. The rest have defaults."""
+
+    harm_title = "Health"
+    # Stands in for a result's subject where there is none, or the reader may not know it.
+    unnamed_subject = "something"
+    # What the NPC box suggests typing.
+    example_order = "3 guards"
+
+    def __init__(self, sheets: SheetRules[S]) -> None:
+        self.sheets, self.setup = sheets, sheets.setup
+
+    @abstractmethod
+    def describe(self, fighter: Fighter[S]) -> Description:
+        """The stat block."""
+
+    def phrases(self) -> Mapping[tuple[str, str], Phrase]:
+        """By a result's kind and outcome."""
+        return {}
+
+    def reference(self) -> list[Topic]:
+        """The rules, for the Reference dock and the printed screen."""
+        return []
+
+    def summary(self, sheet: S) -> str:
+        """A few words to follow the name."""
+        return sheet.role
+
+    def public_name(self, sheet: S) -> str:
+        """What players call a character until it is revealed; empty if they use its name."""
+        return sheet.alias.strip()
+
+    def reminders(self, fighter: Fighter[S]) -> list[str]:
+        """What the GM should keep in view during a fight."""
+        return []
+
+    def harm_words(self, vitals: Vitals) -> str:
+        return f"health {vitals.left}/{vitals.capacity}"
+
+    def health_words(self, fighter: Fighter[S]) -> str:
+        return self.harm_words(self.sheets.vitals(fighter))
+
+    def effect_words(self, track: str, amount: int, total: int | None, exact: bool) -> str:
+        """What a change did, to follow a name. `total` is None if secret; so is `amount` unless `exact`."""
+        if amount > 0:
+            return f"takes {amount} damage" if exact else "takes damage"
+        return f"heals {-amount} damage" if exact else "heals"
+
+    def working(self, result: Result) -> str:
+        """The sums behind a result that belong to neither side. Only the GM reads them."""
+        return result.working
+
+    def dice_name(self) -> str:
+        """What the log calls the dice that belong to neither side."""
+        return "dice"

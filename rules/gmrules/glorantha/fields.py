@@ -1,0 +1,117 @@
+"""A Gloranthan as named fields."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from gmrules.game.fields import Fields, Headings
+from gmrules.glorantha import constants, magic, skills
+from gmrules.glorantha.character import GloranthanSheet, KnownSkill, TakenTrait
+from gmrules.glorantha.content import Cult, Race, Trait
+from gmrules.matching import find, split_list, whole_number, yes_or_no
+
+_TICKS = ("priest", "lord", "spirit")
+
+
+def _with_race(sheet: GloranthanSheet, race: Race) -> GloranthanSheet:
+    """Stats that were not given should not be faults, so each moves into the race's range."""
+    fitted = {key: min(max(sheet.stats[key], low), high) for key, (low, high) in race.ranges.items()}
+    return replace(sheet, race=race, stats=sheet.stats | fitted)
+
+
+class GloranthanFields(Fields[GloranthanSheet]):
+    def own_fields(self) -> Headings:
+        return {
+            "race": ("species", "people"),
+            "cult": ("god", "religion"),
+            **{tier: (f"{tier} skills", f"{tier} skill") for tier in constants.TIER_DROP},
+            "traits": ("virtues and flaws", "virtues"),
+            "spells": ("magic",),
+            "priest": ("runepriest",),
+            "lord": ("runelord",),
+            "spirit": (),
+            "age": (),
+            "history": ("life history", "background"),
+        }
+
+    def stat_headings(self) -> Headings:
+        return {
+            "phs": ("physique", "phys", "phy"),
+            "con": ("constitution",),
+            "prc": ("perception", "per", "perc"),
+            "pow": ("power",),
+            "dex": ("dexterity",),
+            "cha": ("charisma", "chr"),
+            "rank": ("rnk",),
+        }
+
+    def read_own(self, sheet: GloranthanSheet, fields: Mapping[str, str]) -> GloranthanSheet:
+        content = self.setup.content
+        sheet = replace(sheet, **{key: yes_or_no(fields[key], key) for key in _TICKS if key in fields})
+        if fields.get("race"):
+            sheet = _with_race(sheet, content.find(Race, fields["race"]))
+        elif "race" in fields or ("spirit" in fields and sheet.spirit):
+            sheet = replace(sheet, race=None)
+        if "cult" in fields:
+            sheet = replace(sheet, cult=content.find(Cult, fields["cult"]) if fields["cult"] else None)
+        if "age" in fields:
+            sheet = replace(sheet, age=whole_number(fields["age"] or "0", "Age", 0, 9_999))
+        if "traits" in fields:
+            sheet = replace(sheet, traits=tuple(map(self._trait, split_list(fields["traits"]))))
+        return replace(
+            sheet, skills=self._skills(sheet, fields), history=fields.get("history", sheet.history)
+        )
+
+    def _trait(self, typed: str) -> TakenTrait:
+        """A gift or a chaos feature has its balance after a slash."""
+        return TakenTrait(*(self.setup.content.find(Trait, name) for name in typed.split("/", 1)))
+
+    def _skills(self, sheet: GloranthanSheet, fields: Mapping[str, str]) -> tuple[KnownSkill, ...]:
+        held: list[KnownSkill] = []
+        for tier in constants.TIER_DROP:
+            if tier in fields:
+                held += [
+                    skills.learn_typed(self.setup.content, name, tier) for name in split_list(fields[tier])
+                ]
+            else:
+                held += [skill for skill in sheet.skills if skill.tier == tier]
+        return tuple(held)
+
+    def read_dependent(self, sheet: GloranthanSheet, fields: Mapping[str, str]) -> GloranthanSheet:
+        """Spells are priced by cult, office and Pow, so they come after everything else."""
+        if "spells" not in fields:
+            return sheet
+        on_offer = magic.all_spells(self.setup.content)
+        found = [
+            find(name, on_offer, lambda spell: spell.names, "spell") for name in split_list(fields["spells"])
+        ]
+        return replace(sheet, spells=tuple(magic.known_spell(sheet, spell) for spell in found))
+
+    def _lists(self, sheet: GloranthanSheet) -> dict[str, list[str]]:
+        lists: dict[str, list[str]] = {
+            tier: [skill.name for skill in sheet.skills if skill.tier == tier] for tier in constants.TIER_DROP
+        }
+        lists["traits"] = [
+            f"{taken.trait.name} / {taken.balance.name}" if taken.balance else taken.trait.name
+            for taken in sheet.traits
+        ]
+        lists["spells"] = [spell.name for spell in sheet.spells]
+        return lists
+
+    def write_own(self, sheet: GloranthanSheet) -> dict[str, str]:
+        return {
+            "race": sheet.race.name if sheet.race else "",
+            "cult": sheet.cult.name if sheet.cult else "",
+            **{key: ", ".join(names) for key, names in self._lists(sheet).items()},
+            **{key: "yes" if getattr(sheet, key) else "no" for key in _TICKS},
+            "age": str(sheet.age or ""),
+            "history": sheet.history,
+        }
+
+    def own_json(self, sheet: GloranthanSheet) -> dict[str, object]:
+        return {
+            "race": sheet.race.name if sheet.race else None,
+            "cult": sheet.cult.name if sheet.cult else None,
+            **self._lists(sheet),
+            **{key: getattr(sheet, key) for key in (*_TICKS, "age", "history")},
+        }

@@ -1,0 +1,124 @@
+"""Gloranthan characters and results in words."""
+
+from collections.abc import Iterator, Mapping
+
+from gmrules.character import DAMAGE, Description, Vitals, personal_sections, section
+from gmrules.exchange import Result
+from gmrules.game.wording import Phrase, Wording
+from gmrules.glorantha import conflict, constants, magic, reference, skills
+from gmrules.glorantha.character import POW_LOST, Gloranthan, GloranthanSheet, TakenTrait, current_pow
+from gmrules.glorantha.phrases import PHRASES
+from gmrules.reference import Topic
+from gmrules.text import joined
+
+
+def _trait_row(taken: TakenTrait) -> tuple[str, str]:
+    words = f"{taken.trait.text} ({taken.trait.kind} {taken.trait.cost})"
+    if taken.balance:
+        words += f" Balanced by {taken.balance.name}: {taken.balance.text}"
+    return taken.trait.name, words.strip()
+
+
+def _skill_rows(sheet: GloranthanSheet) -> Iterator[tuple[str, str]]:
+    for tier in constants.TIER_DROP:
+        held = [skill for skill in sheet.skills if skill.tier == tier]
+        yield tier.capitalize(), ", ".join(f"{s.name} {skills.level_words(sheet, s)}" for s in held)
+
+
+def _magic_rows(fighter: Gloranthan) -> list[tuple[str, str]]:
+    sheet = fighter.sheet
+    battle, runes = [], []
+    for index, spell in enumerate(sheet.spells):
+        if not spell.points:
+            battle.append(f"{spell.name} ({spell.modifier:+})" if spell.modifier else spell.name)
+        elif magic.is_spent(fighter, index):
+            runes.append(f"{spell.name} ({magic.terms(spell)}, spent)")
+        else:
+            runes.append(f"{spell.name} ({magic.terms(spell)})")
+    cult = f"{sheet.cult.name}, {sheet.status}" if sheet.cult else ""
+    return [("Cult", cult), ("Battle", ", ".join(battle)), ("Rune", ", ".join(runes))]
+
+
+class GloranthanWording(Wording[GloranthanSheet]):
+    harm_title = "Wounds"
+    unnamed_subject = "a spell"
+    example_order = "six trollkin"
+
+    def phrases(self) -> Mapping[tuple[str, str], Phrase]:
+        return PHRASES
+
+    def reference(self) -> list[Topic]:
+        return reference.topics(self.setup.content, self.setup.house_rules)
+
+    def summary(self, sheet: GloranthanSheet) -> str:
+        if sheet.spirit:
+            return f"Spirit, Pow {sheet.stats['pow']}"
+        who = f"{sheet.race.short_name} {sheet.role.lower()}".strip() if sheet.race else sheet.role
+        return joined(", ", who, f"Rank {sheet.rank}")
+
+    def describe(self, fighter: Gloranthan) -> Description:
+        sheet = fighter.sheet
+        if sheet.spirit:
+            return Description(
+                summary=self.summary(sheet),
+                stats=(("Pow", str(sheet.stats["pow"])),),
+                derived=(("Pow now", str(current_pow(fighter))),),
+                sections=personal_sections(sheet),
+            )
+        weapon = skills.best_weapon(sheet)
+        derived = {
+            "Resilience": sheet.resilience,
+            "Prowess": sheet.stats[weapon.stat] + skills.level(sheet, weapon),
+            "Wound depth": sheet.strength,
+            "Pow now": current_pow(fighter),
+        }
+        racial = sheet.race.trait_words if sheet.race else ""
+        return Description(
+            summary=self.summary(sheet),
+            stats=tuple((name, str(sheet.stats[key])) for key, name in constants.STATS.items()),
+            derived=tuple((name, str(value)) for name, value in derived.items()),
+            sections=(
+                *section("Skills", *_skill_rows(sheet), public=True),
+                *section("Cult and magic", *_magic_rows(fighter), public=True, changing=True),
+                *section(
+                    "Virtues and flaws", ("Racial", racial), *map(_trait_row, sheet.traits), public=True
+                ),
+                *section("Life", ("Age", str(sheet.age or "")), ("History", sheet.history), public=sheet.pc),
+                *personal_sections(sheet),
+            ),
+        )
+
+    def reminders(self, fighter: Gloranthan) -> list[str]:
+        reminders = []
+        if fighter.track(POW_LOST):
+            reminders.append(f"Pow {current_pow(fighter)}")
+        if fighter.sheet.race:
+            reminders += fighter.sheet.race.flaw_words
+        return reminders
+
+    def harm_words(self, vitals: Vitals) -> str:
+        return f"wounds {vitals.damage}/{vitals.capacity}"
+
+    def health_words(self, fighter: Gloranthan) -> str:
+        vitals = self.sheets.vitals(fighter)
+        return f"Pow {vitals.left}/{vitals.capacity}" if fighter.sheet.spirit else self.harm_words(vitals)
+
+    def effect_words(self, track: str, amount: int, total: int | None, exact: bool) -> str:
+        if track == DAMAGE and amount > 0:
+            return f"takes a wound of {amount}" if exact else "is wounded"
+        if track == DAMAGE:
+            return f"heals {-amount} of their wounds" if exact else "heals"
+        if track == POW_LOST and amount < 0:
+            return "has their Pow back"
+        if total is None:
+            return ""
+        if track == POW_LOST:
+            return f"loses {amount} Pow"
+        spell = track.partition(":")[2]
+        return f"has spent {spell}" if amount > 0 else f"has {spell} again"
+
+    def working(self, result: Result) -> str:
+        return result.working if result.margin is None else conflict.margin_words(result.margin)
+
+    def dice_name(self) -> str:
+        return "d6"

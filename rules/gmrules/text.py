@@ -1,0 +1,40 @@
+"""Small helpers for making sentences."""
+
+from collections.abc import Sequence
+
+
+def counted(count: int, noun: str) -> str:
+    """As in "1 point" and "2 points"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def joined(separator: str, *parts: str) -> str:
+    """Join the parts that aren't empty."""
+    return separator.join(part for part in parts if part)
+
+
+def listed(names: Sequence[str]) -> str:
+    """As in "Ann, Ben and Cob"."""
+    if len(names) > 1:
+        return f"{', '.join(names[:-1])} and {names[-1]}"
+    return "".join(names)
+
+
+def first_few(items: Sequence[str], most: int, separator: str = ", ") -> str:
+    """The first items, with an ellipsis if there are more."""
+    shown = separator.join(items[:most])
+    return f"{shown}…" if len(items) > most else shown
+
+
+def shortened(text: str, most: int) -> str:
+    return f"{text[:most]}…" if len(text) > most else text
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
+def numbered(name: str, number: int) -> str:
+    """The first of its name has no number: "Weather", "Weather 2"."""
+    return name if number == 1 else f"{name} {number}"
