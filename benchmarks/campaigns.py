@@ -6,6 +6,7 @@ from random import Random
 from gmrules.content import PhraseList
 from gmrules.dice import SeededDice
 from gmrules.generation import Request
+from gmrules.ids import CharacterId
 from gmrules.npc_orders import Order
 from gmscreen.actions import characters, encounters, exchanges, log
 from gmscreen.actions.new_campaign import create
@@ -17,11 +18,11 @@ _ENTRIES_A_SESSION = 200
 _ENTRIES_A_SCENE = 40
 
 
-def _generate(campaign: Campaign, count: int, seed: int, pc: bool = False) -> list[int]:
+def _generate(campaign: Campaign, count: int, seed: int, pc: bool = False) -> list[CharacterId]:
     return [c.id for c in characters.generate(campaign, Order(Request(pc=pc), count), seed)] if count else []
 
 
-def _play_session(campaign: Campaign, party: list[int], newcomers: int, random: Random) -> None:
+def _play_session(campaign: Campaign, party: list[CharacterId], newcomers: int, random: Random) -> None:
     game, dice = campaign.game, SeededDice(random.getrandbits(32))
     lines = [line for phrases in game.content.all(PhraseList) for line in phrases.lines]
     foes = _generate(campaign, newcomers, random.getrandbits(32))

@@ -17,6 +17,7 @@ from gmrules.character import Fighter
 from gmrules.dawn_guard import DawnGuard, duel
 from gmrules.dice import odds
 from gmrules.exchange import Blow
+from gmrules.ids import CharacterId
 
 EVERYDAY: dict[str, Callable[[], Any]] = {
     "d20": lambda: d(20),
@@ -89,8 +90,8 @@ def measure(folder: Path) -> Iterator[Row]:
     yield Row(what, duration(ours), duration(theirs), f"{lag * 1000:+.1f} ms", "≤ +5 ms", lag <= 0.005)
     yield faster("Odds of `100d100`, beside icepool", *_cold("100d100", 1), 100)
     game = DawnGuard()
-    pair = (Fighter(who, game.character("Anyone", body=4, soul=20)) for who in (1, 2))
-    blows = game.blows(*pair)
+    pair = (Fighter(CharacterId(who), game.character("Anyone", body=4, soul=20)) for who in (1, 2))
+    blows = game.conflict.blows(*pair)
     assert all(map(isclose, duel.solve(120, 120, blows, blows), _plain_duel(120, blows)))
     ours, theirs = medians(9, lambda: duel.solve(120, 120, blows, blows), lambda: _plain_duel(120, blows))
     yield faster("Duel at 120 v 120, beside plain Python", ours, theirs, 5)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from gmrules.game import Game
 from gmrules.games import GAMES
 
 PAGE = Path(__file__).parent.parent / "docs" / "rulings.md"
@@ -17,13 +18,13 @@ A change is logged, and never rewrites what has happened. The GM can overrule an
 
 def _parts() -> Iterator[str]:
     yield _OPENING
-    for game in (kind() for kind in GAMES.values()):
+    for game in (Game(definition) for definition in GAMES.values()):
         yield f"## {game.title}"
-        for switch in game.switches:
+        for switch in game.definition.switches:
             rows = (f"| `{value}` | {meaning} |" for value, meaning in switch.choices.items())
             yield f"### House rule `{switch.key}`: {switch.title[0].lower()}{switch.title[1:]}"
             yield "\n".join(("| Value, the default first | Meaning |", "|---|---|", *rows))
-        for topic in game.reference():
+        for topic in game.wording.reference():
             ours = [p.text for p in topic.passages if p.mark == "Ruling" and "(House rule" not in p.text]
             if ours:
                 yield f"### {topic.title}"

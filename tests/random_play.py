@@ -1,6 +1,5 @@
 """A GM who presses things at random. Any text that must stay secret carries SECRET."""
 
-from contextlib import suppress
 from random import Random
 
 from msgspec.structs import replace
@@ -23,80 +22,226 @@ from gmscreen.actions import (
     random_tables,
     rounds,
 )
-from gmscreen.model.records import EVERYONE, GM_ONLY
+from gmscreen.model.records import EVERYONE, GM_ONLY, KNOWN
+from gmscreen.storage.database import StorageError
 
 SECRET = "Xyzzy"
 
 
-def play_randomly(campaign, seed, steps, sending=True):
-    random, dice, c = Random(seed), SeededDice(seed), campaign
+class NothingToChoose(Exception):
+    """The step needs something that the campaign doesn't have yet."""
 
-    def anyone():
-        return random.choice(c.roster())
 
-    def gossip():
-        name = anyone().name
-        return f"They say {random.choice([name, name.upper(), name.lower()])} was here."
+class RandomGm:
+    """Each method in `STEPS` is one thing that a GM might do."""
 
-    def entry():
-        return random.choice(list(c.log.in_order()))
+    STEPS = (
+        "exchange", "exchange", "exchange", "exchange", "answer", "answer", "call_off",
+        "amend", "strike", "retell",
+        "note", "secret_note", "private_note", "new_session", "roll", "secret_roll", "stat_roll",
+        "hurt", "condition", "secret_condition", "recover", "advance", "rest",
+        "prepare", "switch", "start", "end_fight", "join", "leave", "move", "clock", "pass_turn",
+        "rename", "reveal", "duplicate", "delete", "template", "show_handout", "secret_handout",
+        "table", "save_roll", "house_rule", "house_item", "title", "orders", "deadline", "next_turn",
+        "send", "undo", "redo",
+    )  # fmt: skip
 
-    def exchange():
-        first, second = random.sample(c.roster(), 2)
-        options = random.choice(
-            [{}, {}, {"spirit": True}, {"spell": True}] if c.game.has_rests else [{}, {"roll": "lynch"}]
+    def __init__(self, campaign, seed):
+        self.campaign, self.random, self.dice = campaign, Random(seed), SeededDice(seed)
+
+    def play(self, steps, without=()):
+        """A refusal is part of play. Anything else, such as a failure of the file, fails the test."""
+        allowed = [step for step in self.STEPS if step not in without]
+        for _ in range(steps):
+            try:
+                getattr(self, self.random.choice(allowed))()
+            except StorageError:
+                raise
+            except (UserError, NothingToChoose):
+                continue
+
+    def one_of(self, options):
+        if not (listed := list(options)):
+            raise NothingToChoose
+        return self.random.choice(listed)
+
+    def anyone(self):
+        return self.one_of(self.campaign.roster())
+
+    def npc(self):
+        return self.one_of(one for one in self.campaign.roster() if not one.sheet.pc)
+
+    def player(self):
+        return self.one_of(self.campaign.active_players()).id
+
+    def entry(self):
+        return self.one_of(self.campaign.log.in_order())
+
+    def gossip(self):
+        name = self.anyone().name
+        return f"They say {self.one_of([name, name.upper(), name.lower()])} was here."
+
+    def exchange(self):
+        game, first = self.campaign.game, self.anyone()
+        second = self.one_of(one for one in self.campaign.roster() if one != first)
+        options = {
+            "dawn-guard": [{}, {"roll": "lynch"}],
+            "glorantha": [{}, {}, {"spirit": True}, {"spell": True}],
+        }
+        declared = exchanges.waiting_declaration(self.campaign) or game.declare(
+            first, second, **self.one_of(options[game.id])
         )
-        declared = exchanges.waiting_declaration(c) or c.game.declare(first, second, **options)
-        exchanges.play(
-            c, replace(declared, settled=False) if hasattr(declared, "settled") else declared, dice
+        if hasattr(declared, "settled"):
+            declared = replace(declared, settled=False)
+        exchanges.play(self.campaign, declared, self.dice)
+
+    def answer(self):
+        exchanges.answer(self.campaign, settled=True, instead=self.gossip(), chaos=self.gossip())
+
+    def call_off(self):
+        exchanges.call_off(self.campaign)
+
+    def amend(self):
+        old = self.entry()
+        swaps = {who: self.anyone().id for who in old.result.actors[:1]}
+        corrections.amend(self.campaign, old.id, swaps, text=self.gossip())
+
+    def strike(self):
+        corrections.strike(self.campaign, self.entry().id)
+
+    def retell(self):
+        corrections.retell(self.campaign, self.entry().id, self.gossip())
+
+    def note(self):
+        log.note(self.campaign, self.gossip(), EVERYONE, self.one_of(["note", "scene"]))
+
+    def secret_note(self):
+        log.note(self.campaign, f"{SECRET} note", GM_ONLY, self.one_of(["note", "scene"]))
+
+    def private_note(self):
+        log.note(self.campaign, self.gossip(), (self.player(),))
+
+    def new_session(self):
+        log.start_session(self.campaign, self.gossip())
+
+    def roll(self):
+        log.roll_dice(self.campaign, f"2d6 # {self.gossip()}", self.dice)
+
+    def secret_roll(self):
+        log.roll_dice(self.campaign, f"d20 # {SECRET}", self.dice, GM_ONLY)
+
+    def stat_roll(self):
+        log.roll_dice(self.campaign, "lynch 4 # Mind", self.dice, who=self.anyone().id)
+
+    def hurt(self):
+        health.adjust(self.campaign, self.anyone().id, self.one_of([-3, 2, 9]))
+
+    def condition(self):
+        health.add_condition(self.campaign, self.anyone().id, Condition(self.gossip(), "fight", 1))
+
+    def secret_condition(self):
+        health.add_condition(
+            self.campaign, self.anyone().id, Condition(f"{SECRET} curse", "", -1, secret=True)
         )
 
-    def amend():
-        old = entry()
-        corrections.amend(c, old.id, {who: anyone().id for who in old.result.actors[:1]}, text=gossip())
+    def recover(self):
+        sufferer = self.one_of(one for one in self.campaign.roster() if one.conditions)
+        health.remove_condition(self.campaign, sufferer.id, self.one_of(sufferer.conditions).text)
 
-    actions = [
-        exchange, exchange, exchange, exchange, amend,
-        lambda: exchanges.answer(c, settled=True, instead=gossip(), chaos=gossip()),
-        lambda: exchanges.call_off(c),
-        lambda: log.note(c, gossip(), EVERYONE, random.choice(["note", "scene"])),
-        lambda: log.note(c, f"{SECRET} note", GM_ONLY, random.choice(["note", "scene"])),
-        lambda: log.note(c, gossip(), (random.choice(c.active_players()).id,)),
-        lambda: log.start_session(c, gossip()),
-        lambda: log.roll_dice(c, f"2d6 # {gossip()}", dice),
-        lambda: log.roll_dice(c, f"d20 # {SECRET}", dice, GM_ONLY),
-        lambda: log.roll_dice(c, "lynch 4 # Mind", dice, EVERYONE, anyone().id),
-        lambda: health.adjust(c, anyone().id, random.choice([-3, 2, 9])),
-        lambda: health.add_condition(c, anyone().id, Condition(gossip(), "fight", 1)),
-        lambda: health.add_condition(c, anyone().id, Condition(f"{SECRET} curse", "", -1, secret=True)),
-        lambda: health.advance(c, anyone().id, random.choice(list(c.game.stat_names))),
-        lambda: health.rest(c),
-        lambda: corrections.strike(c, entry().id),
-        lambda: corrections.retell(c, entry().id, gossip()),
-        lambda: encounters.prepare(c, f"{SECRET} ambush"),
-        lambda: encounters.switch_to(c, random.choice(list(c.encounters)).id),
-        lambda: encounters.start(c),
-        lambda: encounters.end_fight(c),
-        lambda: encounters.join(c, [anyone().id]),
-        lambda: encounters.leave(c, anyone().id),
-        lambda: encounters.move(c, anyone().id, random.randrange(5)),
-        lambda: encounters.advance_clock(c, random.choice(c.game.clock)),
-        lambda: rounds.pass_turn(c),
-        lambda: characters.duplicate(c, anyone().id),
-        lambda: characters.delete(c, [random.choice([one for one in c.roster() if not one.sheet.pc][3:]).id]),
-        lambda: characters.make_template(c, anyone().id),
-        lambda: handouts.show(c, handouts.add(c, gossip(), text=f"# {gossip()}\n\n**{gossip()}**").id),
-        lambda: handouts.add(c, f"{SECRET} map", text=SECRET),
-        lambda: random_tables.roll_on(c, RandomTable(SECRET, "d1", (Row(((1, 1),), SECRET),)), dice),
-        lambda: random_tables.save_roll(c, f"d6 # {SECRET}"),
-        lambda: campaign_settings.set_rule(c, c.game.switches[0].key, random.choice(list(c.game.switches[0].choices))),
-        lambda: house_content.new_item(c, random.choice(c.game.content_kinds)),
-        lambda: campaign_settings.set_title(c, gossip()),
-        lambda: email_turns.set_orders(c, random.choice(c.active_players()).id, f"{SECRET} orders"),
-        lambda: email_turns.set_deadline(c, gossip()),
-        lambda: email_turns.begin_next(c),
-        *[lambda: email_turns.mark_sent(c, random.choice(c.active_players()).id)] * sending,
-    ]  # fmt: skip
-    for _ in range(steps):
-        with suppress(UserError, IndexError):  # there may be nothing to choose from
-            random.choice(actions)()
+    def advance(self):
+        health.advance(self.campaign, self.anyone().id, self.one_of(self.campaign.game.stat_names))
+
+    def rest(self):
+        health.rest(self.campaign)
+
+    def prepare(self):
+        encounters.prepare(self.campaign, f"{SECRET} ambush")
+
+    def switch(self):
+        encounters.switch_to(self.campaign, self.one_of(self.campaign.encounters).id)
+
+    def start(self):
+        encounters.start(self.campaign)
+
+    def end_fight(self):
+        encounters.end_fight(self.campaign)
+
+    def join(self):
+        encounters.join(self.campaign, [self.anyone().id])
+
+    def leave(self):
+        encounters.leave(self.campaign, self.anyone().id)
+
+    def move(self):
+        encounters.move(self.campaign, self.anyone().id, self.random.randrange(5))
+
+    def clock(self):
+        encounters.advance_clock(self.campaign, self.one_of(self.campaign.game.definition.clock))
+
+    def pass_turn(self):
+        rounds.pass_turn(self.campaign)
+
+    def rename(self):
+        """A name that is a secret is changed for another."""
+        npc = self.npc()
+        name = f"{npc.name.split()[0]}{self.one_of(['ar', 'en', 'o'])}"
+        characters.edit(self.campaign, npc.id, lambda sheet: replace(sheet, name=name))
+
+    def reveal(self):
+        npc = self.one_of(one for one in self.campaign.roster() if SECRET.lower() not in repr(one).lower())
+        characters.set_known(self.campaign, npc.id, self.one_of(KNOWN))
+
+    def duplicate(self):
+        characters.duplicate(self.campaign, self.anyone().id)
+
+    def delete(self):
+        npcs = [one for one in self.campaign.roster() if not one.sheet.pc]
+        characters.delete(self.campaign, [self.one_of(npcs[3:]).id])
+
+    def template(self):
+        characters.make_template(self.campaign, self.anyone().id)
+
+    def show_handout(self):
+        made = handouts.add(self.campaign, self.gossip(), text=f"# {self.gossip()}\n\n**{self.gossip()}**")
+        handouts.show(self.campaign, made.id)
+
+    def secret_handout(self):
+        handouts.add(self.campaign, f"{SECRET} map", text=SECRET)
+
+    def table(self):
+        random_tables.roll_on(self.campaign, RandomTable(SECRET, "d1", (Row(((1, 1),), SECRET),)), self.dice)
+
+    def save_roll(self):
+        random_tables.save_roll(self.campaign, f"d6 # {SECRET}")
+
+    def house_rule(self):
+        switch = self.one_of(self.campaign.game.definition.switches)
+        campaign_settings.set_rule(self.campaign, switch.key, self.one_of(switch.choices))
+
+    def house_item(self):
+        house_content.new_item(self.campaign, self.one_of(self.campaign.game.definition.content_kinds))
+
+    def title(self):
+        campaign_settings.set_title(self.campaign, self.gossip())
+
+    def orders(self):
+        email_turns.set_orders(self.campaign, self.player(), f"{SECRET} orders")
+
+    def deadline(self):
+        email_turns.set_deadline(self.campaign, self.gossip())
+
+    def next_turn(self):
+        email_turns.begin_next(self.campaign)
+
+    def send(self):
+        email_turns.mark_sent(self.campaign, self.player())
+
+    def undo(self):
+        self.campaign.undo()
+
+    def redo(self):
+        self.campaign.redo()
+
+
+def play_randomly(campaign, seed, steps, without=()):
+    RandomGm(campaign, seed).play(steps, without)

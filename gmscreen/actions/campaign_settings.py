@@ -4,7 +4,7 @@ from gmrules.content import Item
 from gmrules.exchange import Result
 from gmscreen.actions import log
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY
+from gmscreen.model.records import GM_ONLY, EntryKind
 
 
 def set_title(campaign: Campaign, title: str, run: str = "") -> None:
@@ -14,10 +14,10 @@ def set_title(campaign: Campaign, title: str, run: str = "") -> None:
 
 def set_rule(campaign: Campaign, key: str, value: str) -> None:
     with campaign.action("Change a house rule"):
-        type(campaign.game)(campaign.game.content, {key: value})  # refuses a rule that the game doesn't have
+        campaign.game.check_house_rule(key, value)
         if (old := campaign.game.house_rules[key]) != value:
             campaign.change_settings(house_rules={**campaign.settings.house_rules, key: value})
-            log.record(campaign, Result("rule", said=f"“{key}” changes from {old} to {value}."))
+            log.record(campaign, Result(EntryKind.HOUSE_RULE, said=f"“{key}” changes from {old} to {value}."))
 
 
 def set_unsuitable(campaign: Campaign, item: Item, unsuitable: bool) -> None:
@@ -25,4 +25,4 @@ def set_unsuitable(campaign: Campaign, item: Item, unsuitable: bool) -> None:
         others = tuple(other for other in campaign.settings.unsuitable if other != item.id)
         campaign.change_settings(unsuitable=(*others, *[item.id] * unsuitable))
         said = f"{item.name} {'no longer suits' if unsuitable else 'suits'} this campaign."
-        log.record(campaign, Result("rule", said=said), GM_ONLY)
+        log.record(campaign, Result(EntryKind.HOUSE_RULE, said=said), GM_ONLY)

@@ -12,11 +12,12 @@ from gmrules.character import DAMAGE, Sheet
 from gmrules.dice import SeededDice
 from gmrules.exchange import Effect, Result
 from gmrules.generation import PERSONAL, Randomness, Request
+from gmrules.ids import CharacterId
 from gmrules.matching import find, fold
 from gmrules.npc_orders import Order, check_count, read_order
 from gmscreen.actions import encounters, log, players
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY, AnyCharacter, Character, Known, Template
+from gmscreen.model.records import GM_ONLY, AnyCharacter, Character, EntryKind, Known, Template
 from gmscreen.visibility.disguises import cover_name
 
 # How many of the newest characters the generator won't copy a whole name from, and won't echo at all.
@@ -55,7 +56,7 @@ def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> l
             if new.damage > 0:
                 log.record(
                     campaign,
-                    Result("adjust", actors=(who,), effects=(Effect(who, DAMAGE, new.damage),)),
+                    Result(EntryKind.ADJUST, actors=(who,), effects=(Effect(who, DAMAGE, new.damage),)),
                     GM_ONLY,
                 )
             added.append(campaign.characters[who])
@@ -82,7 +83,9 @@ def _next_number(campaign: Campaign, group: str) -> int:
 
 def read(campaign: Campaign, text: str, seed: int | None = None) -> Order:
     templates = {fold(template.sheet.name): template.sheet.name for template in campaign.templates}
-    return read_order(text, campaign.game.nouns() if text.strip() else {}, templates, SeededDice(seed))
+    return read_order(
+        text, campaign.game.generator.nouns() if text.strip() else {}, templates, SeededDice(seed)
+    )
 
 
 def generate(campaign: Campaign, order: Order, seed: int | None = None) -> list[AnyCharacter]:
@@ -93,8 +96,8 @@ def generate(campaign: Campaign, order: Order, seed: int | None = None) -> list[
             template = next(t for t in campaign.templates if t.sheet.name == order.template)
             new = [Newcomer(template.sheet, portrait=template.portrait)] * order.number
         else:
-            request = game.for_group(request, chance) if order.group else request
-            new = [Newcomer(game.generate(request, chance)) for _ in range(order.number)]
+            request = game.generator.for_group(request, chance) if order.group else request
+            new = [Newcomer(game.generator.generate(request, chance)) for _ in range(order.number)]
         if order.group:
             numbered = enumerate(new, _next_number(campaign, order.group))
             new = [
@@ -104,7 +107,7 @@ def generate(campaign: Campaign, order: Order, seed: int | None = None) -> list[
         return add(campaign, new)
 
 
-def group_of(campaign: Campaign, who: int) -> list[int]:
+def group_of(campaign: Campaign, who: CharacterId) -> list[CharacterId]:
     """The numbered characters who share this one's name; or just this one."""
 
     def group(character: AnyCharacter) -> str:
@@ -114,7 +117,9 @@ def group_of(campaign: Campaign, who: int) -> list[int]:
     return [character.id for character in campaign.roster() if group(character) == own] if own else [who]
 
 
-def edit(campaign: Campaign, who: int, change: Callable[[Any], Sheet], what: str = "", run: str = "") -> None:
+def edit(
+    campaign: Campaign, who: CharacterId, change: Callable[[Any], Sheet], what: str = "", run: str = ""
+) -> None:
     """`change` gets the sheet as it is in the file now, so another writer's edits to other fields survive."""
     with campaign.action(f"Edit {what or 'a character'}", run):
         old = campaign.characters[who]
@@ -131,40 +136,40 @@ def edit(campaign: Campaign, who: int, change: Callable[[Any], Sheet], what: str
 
 
 def reroll(
-    campaign: Campaign, who: int, request: Request, locked: Collection[str], seed: int | None = None
+    campaign: Campaign, who: CharacterId, request: Request, locked: Collection[str], seed: int | None = None
 ) -> None:
     """Generate a character again in place. The GM's notes, and a group member's name, always stay."""
     with campaign.action(f"Reroll {campaign.characters[who].name}"):
         old, game = campaign.characters[who], campaign.game
         held = {*locked, *["name"] * bool(old.number)}
-        request = request._replace(pc=old.sheet.pc, kind=request.kind or game.kind_of(old.sheet))
-        new = game.generate(request, randomness_for(campaign, seed), old.sheet, held)
+        request = request._replace(pc=old.sheet.pc, kind=request.kind or game.generator.kind_of(old.sheet))
+        new = game.generator.generate(request, randomness_for(campaign, seed), old.sheet, held)
         edit(campaign, who, lambda _: replace(new, notes=old.sheet.notes, alias=new.alias or old.sheet.alias))
 
 
-def set_player(campaign: Campaign, who: int, name: str) -> None:
+def set_player(campaign: Campaign, who: CharacterId, name: str) -> None:
     with campaign.action("Change the player"):
         campaign.characters.change(
             who, player=players.ensure(campaign, name.strip() or campaign.characters[who].name).id
         )
 
 
-def set_known(campaign: Campaign, who: int, known: Known) -> None:
+def set_known(campaign: Campaign, who: CharacterId, known: Known) -> None:
     """A reveal applies to old log entries too, since their text is made when it is read."""
     with campaign.action("Change what players know"):
         before = campaign.characters[who]
         cover = cover_name(campaign.game, before)
         campaign.characters.change(who, known=known)
         if cover and before.known == "met" and known in ("named", "open"):
-            log.record(campaign, Result("reveal", actors=(who,), said=cover))
+            log.record(campaign, Result(EntryKind.REVEAL, actors=(who,), said=cover))
 
 
-def set_portrait(campaign: Campaign, who: int, picture: str) -> None:
+def set_portrait(campaign: Campaign, who: CharacterId, picture: str) -> None:
     with campaign.action("Change a portrait"):
         campaign.characters.change(who, portrait=picture)
 
 
-def duplicate(campaign: Campaign, who: int) -> AnyCharacter:
+def duplicate(campaign: Campaign, who: CharacterId) -> AnyCharacter:
     """An unhurt copy, with the next free number."""
     with campaign.action(f"Duplicate {campaign.characters[who].name}"):
         old = campaign.characters[who]
@@ -174,14 +179,14 @@ def duplicate(campaign: Campaign, who: int) -> AnyCharacter:
         return add(campaign, [Newcomer(sheet, known=old.known, number=number, portrait=old.portrait)])[0]
 
 
-def delete(campaign: Campaign, ids: Sequence[int]) -> None:
+def delete(campaign: Campaign, ids: Sequence[CharacterId]) -> None:
     with campaign.action(f"Delete {campaign.characters[ids[0]].name if len(ids) == 1 else 'characters'}"):
         for who in ids:
             encounters.leave(campaign, who, everywhere=True)
             campaign.characters.change(who, deleted=True)
 
 
-def make_template(campaign: Campaign, who: int) -> str:
+def make_template(campaign: Campaign, who: CharacterId) -> str:
     """Replaces any template of the same name."""
     with campaign.action("Save a template"):
         source = campaign.characters[who]
@@ -206,4 +211,19 @@ def named(campaign: Campaign, typed: str) -> AnyCharacter:
 
 def as_json(campaign: Campaign, character: AnyCharacter) -> dict[str, Any]:
     player = campaign.players.get(character.player) if character.sheet.pc else None
-    return {"id": character.id, **campaign.game.as_json(character), "player": player and player.name}
+    return {"id": character.id, **campaign.game.fields.as_json(character), "player": player and player.name}
+
+
+def acquire(
+    campaign: Campaign,
+    who: CharacterId,
+    label: str,
+    rule: Callable[[AnyCharacter], tuple[Sheet, Result | None]],
+) -> None:
+    """Add to a sheet by a game's rule. What the rule wants logged goes to the character's player."""
+    with campaign.action(label):
+        character = campaign.characters[who]
+        sheet, result = rule(character)
+        campaign.characters.change(who, sheet=sheet)
+        if result:
+            log.record(campaign, result, character.own_audience)

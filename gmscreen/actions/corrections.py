@@ -7,19 +7,20 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.exchange import STAT, Effect, Result
+from gmrules.ids import CharacterId, EntryId
 from gmscreen.actions import log
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY, Entry
+from gmscreen.model.records import GM_ONLY, Entry, EntryKind
 
 
-def live(campaign: Campaign, entry_id: int) -> Entry:
+def live(campaign: Campaign, entry_id: EntryId) -> Entry:
     entry = campaign.log[entry_id]
-    if entry.superseded or entry.kind == "strike":
+    if entry.superseded or entry.kind == EntryKind.STRIKE:
         raise UserError("That entry has already been corrected or struck out.")
     return entry
 
 
-def _recast(result: Result, swaps: Mapping[int, int]) -> Result:
+def _recast(result: Result, swaps: Mapping[CharacterId, CharacterId]) -> Result:
     """Put other characters in the same parts. The old sums were somebody else's, so they go."""
     actors = tuple(swaps.get(who, who) for who in result.actors)
     if len(set(actors)) < len(actors):
@@ -39,8 +40,8 @@ def _recast(result: Result, swaps: Mapping[int, int]) -> Result:
 
 def amend(
     campaign: Campaign,
-    entry_id: int,
-    swaps: Mapping[int, int] | None = None,
+    entry_id: EntryId,
+    swaps: Mapping[CharacterId, CharacterId] | None = None,
     effects: Iterable[Effect] | None = None,
     outcome: str | None = None,
     **changes: Any,
@@ -60,15 +61,17 @@ def amend(
         return old if new == old else _supersede(campaign, old, new, swaps)
 
 
-def strike(campaign: Campaign, entry_id: int) -> None:
+def strike(campaign: Campaign, entry_id: EntryId) -> None:
     with campaign.action("Strike out a log entry"):
         old = live(campaign, entry_id)
-        if old.kind == "session":
+        if old.kind == EntryKind.SESSION:
             raise UserError("A session heading can't be struck out, but its title can be changed.")
-        _supersede(campaign, old, Entry(0, old.position, old.session, "", Result("strike"), GM_ONLY), {})
+        _supersede(
+            campaign, old, Entry(0, old.position, old.session, "", Result(EntryKind.STRIKE), GM_ONLY), {}
+        )
 
 
-def retell(campaign: Campaign, entry_id: int, text: str) -> None:
+def retell(campaign: Campaign, entry_id: EntryId, text: str) -> None:
     """Change an entry's narration. If it may have gone out in a report, that makes it a correction."""
     with campaign.action("Edit narration"):
         entry = live(campaign, entry_id)
@@ -78,7 +81,7 @@ def retell(campaign: Campaign, entry_id: int, text: str) -> None:
             log.store(campaign, log.with_mentions(campaign, replace(entry, text=text)))
 
 
-def set_plain(campaign: Campaign, entry_id: int, who: int, plain: bool) -> None:
+def set_plain(campaign: Campaign, entry_id: EntryId, who: CharacterId, plain: bool) -> None:
     """Say that a word in this entry is only a word, and not the disguised character of that name."""
     with campaign.action("Remove a mention" if plain else "Restore a mention"):
         entry = campaign.log[entry_id]
@@ -88,7 +91,7 @@ def set_plain(campaign: Campaign, entry_id: int, who: int, plain: bool) -> None:
         )
 
 
-def _supersede(campaign: Campaign, old: Entry, new: Entry, swaps: Mapping[int, int]) -> Entry:
+def _supersede(campaign: Campaign, old: Entry, new: Entry, swaps: Mapping[CharacterId, CharacterId]) -> Entry:
     log.store(campaign, replace(old, superseded=True))
     for effect in old.result.effects:
         if effect.track.startswith(STAT):
@@ -99,7 +102,10 @@ def _supersede(campaign: Campaign, old: Entry, new: Entry, swaps: Mapping[int, i
     after = tuple(
         log.apply_effect(campaign, effect)
         if effect.track.startswith(STAT)
-        else (0, capacities.get(effect.who, campaign.game.capacity(campaign.characters[effect.who].sheet)))
+        else (
+            0,
+            capacities.get(effect.who, campaign.game.sheets.capacity(campaign.characters[effect.who].sheet)),
+        )
         for effect in new.result.effects
     )
     new = replace(new, id=campaign.log.next_id(), at=log.now(), supersedes=old.id, after=after)
@@ -116,7 +122,7 @@ def _supersede(campaign: Campaign, old: Entry, new: Entry, swaps: Mapping[int, i
     return campaign.log[new.id]
 
 
-def _add_up_again(campaign: Campaign, who: int) -> None:
+def _add_up_again(campaign: Campaign, who: CharacterId) -> None:
     totals: dict[str, int] = {}
     for entry in campaign.log.involving(who):
         after = list(entry.after)

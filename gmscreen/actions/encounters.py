@@ -7,10 +7,12 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.exchange import Result
+from gmrules.ids import CharacterId
 from gmscreen.actions import log, rounds
 from gmscreen.model import turn_order
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import Encounter, Member
+from gmscreen.model.ids import EncounterId
+from gmscreen.model.records import Encounter, EntryKind, Member, Pair
 
 MAX_MEMBERS = 200
 
@@ -23,7 +25,7 @@ def prepare(campaign: Campaign, name: str = "") -> Encounter:
         return campaign.encounters.put(Encounter(new_id, name.strip() or f"Encounter {new_id}"))
 
 
-def switch_to(campaign: Campaign, encounter_id: int) -> None:
+def switch_to(campaign: Campaign, encounter_id: EncounterId) -> None:
     with campaign.action("Switch encounter"):
         campaign.change_settings(encounter=campaign.encounters[encounter_id].id)
 
@@ -46,7 +48,7 @@ def discard(campaign: Campaign) -> None:
 def start(campaign: Campaign) -> None:
     with campaign.action("Start the encounter"):
         encounter = campaign.encounters.change(campaign.encounter.id, shown=True)
-        log.record(campaign, Result("start", working=encounter.name), encounter=encounter.id)
+        log.record(campaign, Result(EntryKind.FIGHT_START, working=encounter.name), encounter=encounter.id)
 
 
 def end_fight(campaign: Campaign) -> None:
@@ -55,10 +57,12 @@ def end_fight(campaign: Campaign) -> None:
         encounter, up = campaign.encounter, turn_order.standing(campaign)
         if encounter.pending and encounter.pending.result:
             raise UserError("An exchange is waiting for an answer. Answer it, or call it off, first.")
-        rounds.expire(campaign, ("fight", campaign.game.clock[0]))
+        rounds.expire(campaign, ("fight", campaign.game.definition.clock[0]))
         staying = tuple(replace(m, target=None) for m in encounter.members if m.party or m.who in up)
         campaign.encounters.put(Encounter(encounter.id, encounter.name, encounter.shown, staying))
-        log.record(campaign, Result("end"), turn_order.audience_here(campaign), encounter=encounter.id)
+        log.record(
+            campaign, Result(EntryKind.FIGHT_END), turn_order.audience_here(campaign), encounter=encounter.id
+        )
 
 
 def advance_clock(campaign: Campaign, unit: str) -> None:
@@ -67,10 +71,10 @@ def advance_clock(campaign: Campaign, unit: str) -> None:
             log.record(campaign, result)
 
 
-def join(campaign: Campaign, ids: Iterable[int]) -> None:
+def join(campaign: Campaign, ids: Iterable[CharacterId]) -> None:
     """Newcomers go last. Player characters are the party; the rest start a little way off."""
     with campaign.action("Add to the encounter"):
-        encounter, far = campaign.encounter, len(campaign.game.bands) // 2
+        encounter, far = campaign.encounter, len(campaign.game.definition.bands) // 2
         new = [campaign.characters[who] for who in dict.fromkeys(ids) if not encounter.member(who)]
         if len(encounter.members) + len(new) > MAX_MEMBERS:
             raise UserError(f"An encounter holds {MAX_MEMBERS} combatants at most.")
@@ -86,36 +90,37 @@ def join_party(campaign: Campaign) -> None:
         join(campaign, party)
 
 
-def leave(campaign: Campaign, who: int, everywhere: bool = False) -> None:
+def leave(campaign: Campaign, who: CharacterId, everywhere: bool = False) -> None:
     with campaign.action("Remove from the encounter"):
         for encounter in campaign.encounters if everywhere else [campaign.encounter]:
             waiting = encounter.pending
             if waiting and who in (waiting.declaration["attacker"], waiting.declaration.get("defender")):
-                encounter = replace(encounter, pending=None, acted=(*encounter.acted, waiting.origin))
+                acted = (*encounter.acted, waiting.origin) if waiting.origin else encounter.acted
+                encounter = replace(encounter, pending=None, acted=acted)
             members = tuple(member for member in encounter.members if member.who != who)
             pairs = tuple(pair for pair in encounter.pairs if who not in pair)
             campaign.encounters.put(replace(encounter, members=members, pairs=pairs))
         rounds.have_acted(campaign)
 
 
-def change_member(campaign: Campaign, who: int, **changes: Any) -> None:
+def change_member(campaign: Campaign, who: CharacterId, **changes: Any) -> None:
     members = tuple(replace(m, **changes) if m.who == who else m for m in campaign.encounter.members)
     campaign.encounters.change(campaign.encounter.id, members=members)
 
 
-def switch_side(campaign: Campaign, who: int) -> None:
+def switch_side(campaign: Campaign, who: CharacterId) -> None:
     with campaign.action("Switch sides"):
         if member := campaign.encounter.member(who):
             change_member(campaign, who, party=not member.party, target=None)
             set_pairs(campaign, tuple(pair for pair in campaign.encounter.pairs if who not in pair))
 
 
-def set_pairs(campaign: Campaign, pairs: tuple[tuple[int, int], ...]) -> None:
+def set_pairs(campaign: Campaign, pairs: tuple[Pair, ...]) -> None:
     with campaign.action("Pair off"):
         campaign.encounters.change(campaign.encounter.id, pairs=pairs)
 
 
-def reorder(campaign: Campaign, who: int, place: int) -> None:
+def reorder(campaign: Campaign, who: CharacterId, place: int) -> None:
     with campaign.action("Rearrange the turn order"):
         members = [member for member in campaign.encounter.members if member.who != who]
         if moving := campaign.encounter.member(who):
@@ -123,12 +128,12 @@ def reorder(campaign: Campaign, who: int, place: int) -> None:
         campaign.encounters.change(campaign.encounter.id, members=tuple(members))
 
 
-def move(campaign: Campaign, who: int, band: int) -> None:
+def move(campaign: Campaign, who: CharacterId, band: int) -> None:
     """Bands advise and forbid nothing, so any distance goes."""
     with campaign.action("Move"):
-        bands, member = campaign.game.bands, campaign.encounter.member(who)
+        bands, member = campaign.game.definition.bands, campaign.encounter.member(who)
         band = min(max(band, 0), len(bands) - 1)
         if member and bands and band != member.band:
             change_member(campaign, who, band=band)
-            moved = Result("move", actors=(who,), said=bands[band])
+            moved = Result(EntryKind.MOVE, actors=(who,), said=bands[band])
             log.record(campaign, moved, turn_order.audience_here(campaign), encounter=campaign.encounter.id)

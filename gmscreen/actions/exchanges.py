@@ -1,6 +1,6 @@
 """Carrying an exchange through. One that waits is stored in the encounter, so it survives a restart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
@@ -9,20 +9,21 @@ from msgspec.structs import replace
 from gmrules import UserError
 from gmrules.dice import Dice, SeededDice, TypedDice
 from gmrules.exchange import Declaration, Result, Step
+from gmrules.ids import CharacterId
 from gmscreen.actions import encounters, log, rounds
 from gmscreen.model import turn_order
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EVERYONE, AnyCharacter, Audience, Entry, Pending
+from gmscreen.model.records import EVERYONE, AnyCharacter, Audience, Entry, EntryKind, Pending
 
 DICE = "dice"
 
 
 def waiting_declaration(campaign: Campaign) -> Any:
     pending = campaign.encounter.pending
-    return pending and msgspec.convert(pending.declaration, campaign.game.declaration_type)
+    return pending and msgspec.convert(pending.declaration, campaign.game.definition.declaration_type)
 
 
-def fighters(campaign: Campaign, declaration: Declaration) -> dict[int, AnyCharacter]:
+def fighters(campaign: Campaign, declaration: Declaration) -> dict[CharacterId, AnyCharacter]:
     return {who: campaign.characters[who] for who in declaration.involved}
 
 
@@ -45,12 +46,12 @@ def play(campaign: Campaign, declaration: Declaration, dice: Dice, audience: Aud
         encounters.join(campaign, declaration.involved)
         if before.round == 1 and not before.acted and not before.pending:
             encounters.reorder(campaign, declaration.attacker, 0)
-        own, other = (
-            campaign.encounter.member(who or 0) for who in (declaration.attacker, declaration.defender)
-        )
+        own, other = (campaign.encounter.member(who) for who in (declaration.attacker, declaration.defender))
         if own and other and own.party != other.party and not before.pending:
             encounters.change_member(campaign, own.who, target=other.who)
-        origin = before.pending.origin if before.pending else declaration.attacker * declaration.is_attack
+        origin = declaration.attacker if declaration.is_attack else None
+        if before.pending:
+            origin = before.pending.origin
         audience = turn_order.audience_here(campaign, audience)
         _carry(
             campaign,
@@ -79,7 +80,7 @@ def _carry(campaign: Campaign, step: Step, context: Pending) -> None:
     else:
         typed = context.typed and bool(step.faces)
         log.record(campaign, step.result, context.audience, typed=typed, encounter=encounter_id)
-        if step.then and not campaign.game.is_out(campaign.characters[step.then.attacker]):
+        if step.then and not campaign.game.sheets.is_out(campaign.characters[step.then.attacker]):
             pending = Pending(msgspec.to_builtins(step.then), DICE, context.origin, context.audience)
     campaign.encounters.change(encounter_id, pending=pending)
     if not pending:
@@ -92,7 +93,9 @@ def call_off(campaign: Campaign) -> None:
         if pending := campaign.encounter.pending:
             campaign.encounters.change(campaign.encounter.id, pending=None)
             if pending.result:
-                dropped = Result("called-off", actors=pending.result.actors, sides=pending.result.sides)
+                dropped = Result(
+                    EntryKind.CALLED_OFF, actors=pending.result.actors, sides=pending.result.sides
+                )
                 log.record(campaign, dropped, pending.audience, encounter=campaign.encounter.id)
             rounds.have_acted(campaign, *filter(None, [pending.origin]))
 
@@ -138,3 +141,13 @@ def play_alone(
             )
         dice.finish()
     return entries
+
+
+def carry_out(campaign: Campaign, label: str, rule: Callable[[], Step]) -> None:
+    """Apply a game's rule that needs no dice and takes nobody's turn."""
+    with campaign.action(label):
+        step = rule()
+        log.record(campaign, step.result)
+        for who, bands in step.moves:
+            if member := campaign.encounter.member(who):
+                encounters.move(campaign, who, member.band + bands)

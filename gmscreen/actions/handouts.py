@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from gmrules.exchange import Result
 from gmscreen.actions import log
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, Handout, Mentions
+from gmscreen.model.ids import HandoutId
+from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, EntryKind, Handout, Mentions
 from gmscreen.visibility.disguises import Disguises
 
 
@@ -24,18 +25,20 @@ def add(campaign: Campaign, title: str = "", **fields: Any) -> Handout:
         return edit(campaign, new_id, lambda handout: replace(handout, **fields))
 
 
-def edit(campaign: Campaign, handout_id: int, change: Callable[[Handout], Handout], run: str = "") -> Handout:
+def edit(
+    campaign: Campaign, handout_id: HandoutId, change: Callable[[Handout], Handout], run: str = ""
+) -> Handout:
     with campaign.action("Edit a handout", run):
         handout = campaign.handouts.put(change(campaign.handouts[handout_id]))
         return campaign.handouts.change(handout_id, mentions=mentions(campaign, handout))
 
 
-def delete(campaign: Campaign, handout_id: int) -> None:
+def delete(campaign: Campaign, handout_id: HandoutId) -> None:
     with campaign.action("Delete a handout"):
         campaign.handouts.remove(handout_id)
 
 
-def give(campaign: Campaign, handout_id: int, audience: Audience) -> None:
+def give(campaign: Campaign, handout_id: HandoutId, audience: Audience) -> None:
     """Those who are newly given it are told so in the log, and so in their next report."""
     with campaign.action("Give a handout"):
         old = campaign.handouts[handout_id]
@@ -44,11 +47,13 @@ def give(campaign: Campaign, handout_id: int, audience: Audience) -> None:
             None if audience is None else tuple(who for who in audience if who not in (old.audience or ()))
         )
         if old.audience is not None and newly != GM_ONLY:
-            entry = log.record(campaign, Result("handout", said=old.title, subject=str(handout_id)), newly)
+            entry = log.record(
+                campaign, Result(EntryKind.HANDOUT, said=old.title, subject=str(handout_id)), newly
+            )
             log.store(campaign, replace(entry, plain=old.plain, mentions=(*entry.mentions, *old.mentions)))
 
 
-def show(campaign: Campaign, handout_id: int | None) -> None:
+def show(campaign: Campaign, handout_id: HandoutId | None) -> None:
     """Put a handout in the player window. One that was for the GM alone becomes everyone's."""
     with campaign.action("Show a handout" if handout_id else "Put the handout away"):
         if handout_id and campaign.handouts[handout_id].audience == GM_ONLY:

@@ -77,7 +77,7 @@ def is_house(campaign: Campaign, item: Item) -> bool:
 
 def own_content(campaign: Campaign) -> tuple[list[Item], list[tuple[str, str]]]:
     """What this campaign adds or changes, and the kind and id of what it removes."""
-    kinds, rows = campaign.game.content_kinds, list(campaign.house_content)
+    kinds, rows = campaign.game.definition.content_kinds, list(campaign.house_content)
     items = [item for row in rows if row.item for item in read_items({row.kind: [row.item]}, kinds)]
     return items, [(row.kind, row.item_id) for row in rows if row.item is None]
 
@@ -88,7 +88,7 @@ def add_pack(campaign: Campaign, items: Sequence[Item], removed: Sequence[tuple[
         content = campaign.game.content
         ids = {
             (kind.key, fold(old.name)): old.id
-            for kind in campaign.game.content_kinds
+            for kind in campaign.game.definition.content_kinds
             for old in content.all(kind)
         }
         placed = [

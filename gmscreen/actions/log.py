@@ -9,9 +9,11 @@ from gmrules import UserError
 from gmrules.character import Condition
 from gmrules.dice import Dice, Roll, roll
 from gmrules.exchange import STAT, Effect, Result
+from gmrules.ids import CharacterId, EntryId
 from gmrules.matching import fold
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EVERYONE, Audience, Entry, Rolled
+from gmscreen.model.ids import EncounterId
+from gmscreen.model.records import EVERYONE, Audience, Entry, EntryKind, Rolled
 from gmscreen.visibility.disguises import Disguises
 from gmscreen.visibility.narration import narrate
 from gmscreen.visibility.readers import Reader
@@ -48,20 +50,22 @@ def apply_effect(campaign: Campaign, effect: Effect) -> tuple[int, int]:
     if effect.track.startswith(STAT):
         stat = effect.track.removeprefix(STAT)
         character = campaign.characters.change(
-            effect.who, sheet=game.advanced(character.sheet, stat, effect.amount)
+            effect.who, sheet=game.sheets.advanced(character.sheet, stat, effect.amount)
         )
-        return character.sheet.stats[stat], game.capacity(character.sheet)
+        return character.sheet.stats[stat], game.sheets.capacity(character.sheet)
     total = max(0, character.track(effect.track) + effect.amount)
     set_track(campaign, effect.who, effect.track, total)
-    return total, game.capacity(character.sheet)
+    return total, game.sheets.capacity(character.sheet)
 
 
-def set_track(campaign: Campaign, who: int, track: str, total: int) -> None:
+def set_track(campaign: Campaign, who: CharacterId, track: str, total: int) -> None:
     tracks = {**campaign.characters[who].tracks, track: total}
     campaign.characters.change(who, tracks={name: value for name, value in tracks.items() if value})
 
 
-def give_conditions(campaign: Campaign, conditions: Iterable[tuple[int, Condition]], entry_id: int) -> None:
+def give_conditions(
+    campaign: Campaign, conditions: Iterable[tuple[CharacterId, Condition]], entry_id: EntryId
+) -> None:
     for who, condition in conditions:
         others = [old for old in campaign.characters[who].conditions if old.text != condition.text]
         campaign.characters.change(who, conditions=(*others, replace(condition, entry=entry_id)))
@@ -74,7 +78,7 @@ def record(
     text: str = "",
     rolled: Rolled | None = None,
     typed: bool = False,
-    encounter: int = 0,
+    encounter: EncounterId | None = None,
 ) -> Entry:
     """Log a result and carry out its effects. Call it inside an action."""
     entry_id = campaign.log.next_id()
@@ -107,16 +111,20 @@ def note(campaign: Campaign, text: str, audience: Audience = EVERYONE, kind: str
 def start_session(campaign: Campaign, title: str = "") -> Entry:
     with campaign.action("Start a new session"):
         campaign.change_settings(session=campaign.settings.session + 1)
-        return record(campaign, Result("session"), text=title.strip())
+        return record(campaign, Result(EntryKind.SESSION), text=title.strip())
 
 
 def roll_dice(
-    campaign: Campaign, expression: str, dice: Dice, audience: Audience = EVERYONE, who: int | None = None
+    campaign: Campaign,
+    expression: str,
+    dice: Dice,
+    audience: Audience = EVERYONE,
+    who: CharacterId | None = None,
 ) -> Roll:
     rolled = roll(expression, dice)
     dice.finish()
     with campaign.action(f"Roll {rolled.expression}"):
-        result = Result("roll", actors=() if who is None else (who,), said=rolled.label)
+        result = Result(EntryKind.ROLL, actors=() if who is None else (who,), said=rolled.label)
         record(
             campaign,
             result,

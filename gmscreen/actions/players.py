@@ -6,6 +6,7 @@ from gmrules import UserError
 from gmrules.errors import quoted
 from gmrules.matching import find, fold
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, Player
 from gmscreen.visibility.gate import Viewer
 
@@ -16,7 +17,7 @@ def ensure(campaign: Campaign, name: str) -> Player:
     return found or campaign.players.put(Player(campaign.players.next_id(), name.strip()))
 
 
-def edit(campaign: Campaign, player_id: int, run: str = "", **changes: Any) -> None:
+def edit(campaign: Campaign, player_id: PlayerId, run: str = "", **changes: Any) -> None:
     with campaign.action("Edit a player", run):
         campaign.players.change(player_id, **changes)
 

@@ -10,7 +10,8 @@ from gmrules.matching import fold
 from gmrules.random_tables import RandomTable, TableRoll, by_name, coverage, roll_table
 from gmscreen.actions import log
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY, Audience, Rolled, SavedRoll, StoredTable
+from gmscreen.model.ids import TableId
+from gmscreen.model.records import GM_ONLY, Audience, EntryKind, Rolled, SavedRoll, StoredTable
 
 
 def library(campaign: Campaign) -> dict[str, RandomTable]:
@@ -32,13 +33,13 @@ def add(campaign: Campaign, tables: Sequence[RandomTable]) -> list[StoredTable]:
     return added
 
 
-def save(campaign: Campaign, table_id: int, table: RandomTable, run: str = "") -> None:
+def save(campaign: Campaign, table_id: TableId, table: RandomTable, run: str = "") -> None:
     coverage(table)  # refuses a die that can't be read
     with campaign.action("Edit a table", run):
         campaign.tables.change(table_id, table=table)
 
 
-def delete(campaign: Campaign, table_id: int) -> None:
+def delete(campaign: Campaign, table_id: TableId) -> None:
     with campaign.action("Delete a table"):
         campaign.tables.remove(table_id)
 
@@ -48,7 +49,7 @@ def log_roll(campaign: Campaign, table: RandomTable, rolled: TableRoll, audience
     with campaign.action(f"Roll on {table.name}"):
         log.record(
             campaign,
-            Result("table", said=table.name),
+            Result(EntryKind.TABLE, said=table.name),
             audience,
             rolled.text,
             Rolled(table.die, (rolled.total,)),

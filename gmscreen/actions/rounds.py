@@ -3,7 +3,9 @@
 from collections.abc import Collection
 
 from gmrules.exchange import Result
+from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import EntryKind
 from gmscreen.model.turn_order import standing, whose_turn
 
 
@@ -11,7 +13,7 @@ def expire(campaign: Campaign, units: Collection[str]) -> None:
     """Those who are only in another encounter keep what lasts for its round or its fight."""
     here = {member.who for member in campaign.encounter.members}
     elsewhere = {member.who for encounter in campaign.encounters for member in encounter.members} - here
-    local = {campaign.game.clock[0], "fight"}
+    local = {campaign.game.definition.clock[0], "fight"}
     for character in [c for c in campaign.characters.by_id.values() if c.conditions]:
         ending = set(units) - local if character.id in elsewhere else set(units)
         if (left := tuple(c for c in character.conditions if c.until not in ending)) != character.conditions:
@@ -21,10 +23,10 @@ def expire(campaign: Campaign, units: Collection[str]) -> None:
 def next_round(campaign: Campaign) -> None:
     encounter = campaign.encounter
     campaign.encounters.change(encounter.id, round=encounter.round + 1, acted=())
-    expire(campaign, campaign.game.clock[:1])
+    expire(campaign, campaign.game.definition.clock[:1])
 
 
-def have_acted(campaign: Campaign, *who: int) -> None:
+def have_acted(campaign: Campaign, *who: CharacterId) -> None:
     """Also call this with nobody, after anyone has left or fallen: the round may be over."""
     encounter = campaign.encounter
     encounter = campaign.encounters.change(encounter.id, acted=tuple(dict.fromkeys((*encounter.acted, *who))))
@@ -40,7 +42,7 @@ def pass_turn(campaign: Campaign) -> None:
 
 def advance_clock(campaign: Campaign, unit: str) -> Result | None:
     """End a unit of time, and all the shorter ones with it. Returns what to log, for all but the shortest."""
-    units = campaign.game.clock
+    units = campaign.game.definition.clock
     if unit == units[0]:
         next_round(campaign)
         return None
@@ -50,5 +52,5 @@ def advance_clock(campaign: Campaign, unit: str) -> Result | None:
     campaign.encounters.change(campaign.encounter.id, round=1, acted=())
     expire(campaign, ended)
     return Result(
-        "clock", said=f"The {unit} ends. {unit.capitalize()} {campaign.settings.clock[unit]} begins."
+        EntryKind.CLOCK, said=f"The {unit} ends. {unit.capitalize()} {campaign.settings.clock[unit]} begins."
     )

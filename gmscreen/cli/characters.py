@@ -7,11 +7,9 @@ from gmrules import UserError
 from gmrules.character import Fighter
 from gmrules.errors import quoted
 from gmrules.game import AnyFighter, AnyGame
-from gmrules.games import GAMES
+from gmrules.games import GAMES, catalogue_for
 from gmrules.generation import Randomness, Request
-from gmrules.glorantha import Glorantha
-from gmrules.glorantha.constants import RACIAL_STATS
-from gmrules.glorantha.content import Race
+from gmrules.ids import TRIAL_ID
 from gmrules.npc_orders import Order, check_count
 from gmscreen.actions import characters
 from gmscreen.cli.opening import opened
@@ -23,11 +21,11 @@ from gmscreen.transfer.rosters.roster_import import newcomer
 
 
 def _stat_block(game: AnyGame, fighter: AnyFighter, full: bool) -> str:
-    described = game.describe(fighter)
+    described = game.wording.describe(fighter)
     numbers = "  ".join(f"{label} {value}" for label, value in described.stats)
     lines = [
         ": ".join(filter(None, (fighter.sheet.name + " (PC)" * fighter.sheet.pc, described.summary))),
-        f"  {numbers}; {game.health_words(fighter)}",
+        f"  {numbers}; {game.wording.health_words(fighter)}",
     ]
     lines += [f"  {label}: {text}" for section in described.sections * full for label, text in section.rows]
     return "\n".join((*lines, *(f"  Fault: {fault}" for fault in game.faults(fighter.sheet))))
@@ -47,34 +45,38 @@ def races_options(parser: Parser) -> None:
 
 
 def races_command(arguments: Namespace) -> Output:
-    races = Glorantha().content.all(Race)
+    catalogue, game = catalogue_for(None)
     if arguments.campaign:
         with opened(arguments.campaign) as campaign:
-            races = campaign.game.content.all(Race) or races
-    lines = [
-        f"{'Race':22}" + "".join(f"{stat.capitalize():5}" for stat in RACIAL_STATS) + "Virtues and flaws"
-    ]
-    for race in races:
-        ranges = "".join(f"{race.range_words(stat):5}" for stat in RACIAL_STATS)
-        lines.append(f"{race.name:22}{ranges}{race.trait_words}".rstrip())
-    keys = ("name", "ranges", "virtue", "virtue_cost", "flaws")
-    return Output("\n".join(lines), [{key: getattr(race, key) for key in keys} for race in races])
+            catalogue, game = catalogue_for(campaign.game)
+    rows = catalogue.rows(game.content)
+
+    def line(name: str, numbers: Sequence[str], text: str) -> str:
+        return f"{name:22}{''.join(f'{number:5}' for number in numbers)}{text}".rstrip()
+
+    lines = [line(catalogue.kind.noun.capitalize(), catalogue.number_columns, catalogue.text_column)]
+    lines += [line(row.item.name, row.numbers, row.text) for row in rows]
+    return Output("\n".join(lines), [row.facts for row in rows])
+
+
+_GAME_OPTIONS = [option for game in GAMES.values() for option in game.npc_options]
 
 
 def npc_options(parser: Parser) -> None:
     parser.add_argument("--game", choices=GAMES)
     parser.campaign_option(required=False)
-    for name, about in (("race", "a race"), ("role", "a profession or role"), ("cult", "a cult")):
-        parser.add_argument(f"--{name}", default="", help=f"{about}, or a unique part of its name")
-    parser.add_argument("--kind", default="", help="minion, creature or strange; in Glorantha, spirit")
-    parser.add_argument("--rank", metavar="N", type=int)
+    parser.add_argument("--role", default="", help="a profession or role, or a unique part of its name")
+    parser.add_argument("--kind", default="", help="a kind of character, such as minion or spirit")
+    for option in _GAME_OPTIONS:
+        parser.add_argument(f"--{option.name}", metavar=option.metavar, default="", help=option.help)
     parser.add_argument("--count", metavar="N", type=int, default=1)
     parser.add_argument("--pc", action="store_true", help="make legal player characters")
     parser.add_argument("--seed", metavar="N", type=int, help="repeat a result")
 
 
 def npc_command(arguments: Namespace) -> Output:
-    request = Request(**{key: getattr(arguments, key) for key in Request._fields if key != "name"})
+    picks = {option.name: getattr(arguments, option.name) for option in _GAME_OPTIONS}
+    request = Request.of(role=arguments.role, kind=arguments.kind, **picks)._replace(pc=arguments.pc)
     count = check_count(arguments.count)
     if arguments.campaign:
         with opened(arguments.campaign) as campaign:
@@ -86,9 +88,9 @@ def npc_command(arguments: Namespace) -> Output:
     if not arguments.game:
         raise UserError("Name a game with --game, or a campaign with -c.")
     game, chance = build_game(arguments.game), Randomness(arguments.seed)
-    made = [Fighter(0, game.generate(request, chance)) for _ in range(count)]
+    made = [Fighter(TRIAL_ID, game.generator.generate(request, chance)) for _ in range(count)]
     return Output(
-        "\n\n".join(_stat_block(game, one, True) for one in made), [game.as_json(one) for one in made]
+        "\n\n".join(_stat_block(game, one, True) for one in made), [game.fields.as_json(one) for one in made]
     )
 
 
@@ -103,7 +105,9 @@ def add_options(parser: Parser) -> None:
 def add_command(arguments: Namespace) -> Output:
     cells = {"name": arguments.name.strip()}
     with opened(arguments.campaign) as campaign:
-        synonyms = {other: key for key, others in campaign.game.stat_headings.items() for other in others}
+        synonyms = {
+            other: key for key, others in campaign.game.fields.stat_headings().items() for other in others
+        }
         for pair in arguments.fields:
             typed, equals, value = pair.partition("=")
             key = synonyms.get(typed.strip().lower(), typed.strip().lower())

@@ -8,6 +8,7 @@ from gmrules.dice import TooCostly
 from gmrules.dice.exact import percent
 from gmrules.dice.sources import dice_from
 from gmrules.exchange import Declaration
+from gmrules.game.conflict import Outlook
 from gmrules.games import GAMES
 from gmscreen.actions import characters, exchanges, log, players
 from gmscreen.cli.opening import opened
@@ -32,7 +33,7 @@ def forecast_options(parser: Parser) -> None:
     parser.add_argument("second", metavar="B", help="the defender")
     for game in GAMES.values():
         group = parser.add_argument_group(game.title)
-        for option in game.options:
+        for option in game.fight_options:
             shape: dict[str, Any] = (
                 {"metavar": option.metavar} if option.metavar else {"action": "store_true"}
             )
@@ -44,10 +45,10 @@ def _declaration(campaign: Campaign, arguments: Namespace) -> Declaration:
     given = {
         o.name: value
         for other in GAMES.values()
-        for o in other.options
+        for o in other.fight_options
         if (value := getattr(arguments, o.name))
     }
-    if foreign := given.keys() - {option.name for option in game.options}:
+    if foreign := given.keys() - {option.name for option in game.definition.fight_options}:
         raise UserError(f"--{min(foreign)} has no meaning in {game.title}.")
     first, second = (characters.named(campaign, name) for name in (arguments.first, arguments.second))
     if first.id == second.id and "cast" not in given:
@@ -60,7 +61,7 @@ def forecast_command(arguments: Namespace) -> Output:
     with opened(arguments.campaign) as campaign:
         declared = _declaration(campaign, arguments)
         fighters = exchanges.fighters(campaign, declared)
-        tables: dict[str, dict[str, Any]] = {"exchange": campaign.game.chances(declared, fighters)}
+        tables: Outlook = {"exchange": campaign.game.chances(declared, fighters)}
         try:
             tables |= campaign.game.outlook(declared, fighters)
         except TooCostly as error:
@@ -88,7 +89,7 @@ def fight_command(arguments: Namespace) -> Output:
             down = [
                 c.name
                 for who in declared.involved
-                if campaign.game.vitals(c := campaign.characters[who]).down
+                if campaign.game.sheets.vitals(c := campaign.characters[who]).down
             ]
             entries = exchanges.play_alone(
                 campaign, declared, dice_from(arguments.dice, arguments.seed), audience

@@ -60,8 +60,8 @@ def _encounter(campaign: Campaign, job: Job) -> Document:
         character = campaign.characters[member.who]
         notes = (
             "party" if member.party else "foe",
-            *game.bands[member.band : member.band + 1],
-            *game.reminders(character),
+            *game.definition.bands[member.band : member.band + 1],
+            *game.wording.reminders(character),
         )
         members.append((view.profile(character), ", ".join(notes)))
     return sheets.encounter_document(view, campaign.encounter.name, members)

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from gmrules.text import capitalised
 from gmscreen.documents.blocks import Block, Document, Grid, Heading, Marker, Masthead, Para, Run
 from gmscreen.visibility.gate import View
-from gmscreen.visibility.narration import capitalised
 from gmscreen.visibility.views import Line
 
 _HEADINGS_FOR_CONTENTS = 6

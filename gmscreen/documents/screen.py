@@ -16,5 +16,5 @@ def _topic(topic: Topic) -> Group:
 def screen_document(game: AnyGame) -> Document:
     title = f"{game.title}: game master's screen"
     return Document(
-        title, tuple(_topic(topic) for topic in game.reference() if topic.on_screen), "screen", title
+        title, tuple(_topic(topic) for topic in game.wording.reference() if topic.on_screen), "screen", title
     )

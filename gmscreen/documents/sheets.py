@@ -78,14 +78,17 @@ def sheets_document(view: View, profiles: Sequence[Profile]) -> Document:
 
 
 def blank_sheet_document(game: AnyGame) -> Document:
-    model = game.describe(Fighter(0, game.blank("")))
+    model = game.wording.describe(Fighter(0, game.sheets.blank("")))
     blocks: list[Block] = [
         Masthead("", "Name and player", game.title),
         Figures(tuple((label, "") for label, _ in model.stats)),
         Figures(tuple((label, "") for label, _ in model.derived), large=False),
-        Boxes(f"{game.harm_title}: cross off a box for each point of damage", game.blank_tick_boxes),
+        Boxes(
+            f"{game.wording.harm_title}: cross off a box for each point of damage",
+            game.definition.blank_sheet.tick_boxes,
+        ),
     ]
-    for title, lines in game.blank_boxes:
+    for title, lines in game.definition.blank_sheet.boxes:
         blocks += [Heading(title, 3), Ruled(lines)]
     blocks += [Heading("Notes", 3), Ruled(1, 40)]
     return Document(f"{game.title}: character sheet", tuple(blocks), "book", game.title)

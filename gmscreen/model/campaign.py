@@ -2,22 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 from sqlalchemy import Table, select
 
+from gmrules.character import Sheet
 from gmrules.game import AnyGame
-from gmrules.games import game_type
+from gmrules.games import definition_of
 from gmscreen.model import records
 from gmscreen.model.game_setup import build_game
+from gmscreen.model.ids import CharacterId, EncounterId, HandoutId, PlayerId, TableId
 from gmscreen.model.records import AnyCharacter, Encounter, Settings
+from gmscreen.model.sent_reports import SentReport
 from gmscreen.storage import schema
 from gmscreen.storage.database import Database
 from gmscreen.storage.journal import Journal, RowChange
 from gmscreen.storage.log_store import LogStore
 from gmscreen.storage.pictures import PictureStore
-from gmscreen.storage.record_store import RecordStore
-from gmscreen.visibility.views import Report
+from gmscreen.storage.record_store import Id, R, RecordStore
 
 
 class Changes(NamedTuple):
@@ -32,37 +34,45 @@ class Changes(NamedTuple):
         return [row for row in self.rows or () if row.table == table]
 
 
+def _of_sheet(generic: type[R], sheet_type: type[Sheet]) -> type[R]:
+    """`generic[sheet_type]`, which a type checker can't follow: the game is only known at run time."""
+    return cast(type[R], cast(Any, generic)[sheet_type])
+
+
 class Campaign:
+    """The stores of every kind of record, the game, and `action`, inside which they all change."""
+
     def __init__(self, database: Database, game_id: str = "") -> None:
+        """`game_id` is needed only for a file that has no settings yet."""
         self.database, self.path = database, database.path
         self.journal = Journal(database)
         self.pictures = PictureStore(database)
         self.listeners: list[Callable[[Changes], None]] = []
-        self.stores: list[RecordStore[Any]] = []
+        self.stores: list[RecordStore[Any, Any]] = []
         self._seen_version = database.pragma("data_version")
         self._game: tuple[object, AnyGame] | None = None
-        self.all_settings: RecordStore[Settings] = self._store(schema.settings, Settings)
-        sheet: Any = game_type(game_id or self.settings.game).sheet_type
-        generic: Any = records  # the sheet type is only known now, at run time
-        self.characters: RecordStore[AnyCharacter] = self._store(schema.characters, generic.Character[sheet])
-        self.templates: RecordStore[records.Template[Any]] = self._store(
-            schema.templates, generic.Template[sheet]
+
+        self.all_settings = self._store(schema.settings, int, Settings)
+        sheet_type = definition_of(game_id or self.settings.game).sheet_type
+        self.characters = self._store(
+            schema.characters, CharacterId, _of_sheet(records.Character, sheet_type)
         )
-        self.players: RecordStore[records.Player] = self._store(schema.players, records.Player)
-        self.encounters: RecordStore[Encounter] = self._store(schema.encounters, Encounter)
-        self.handouts: RecordStore[records.Handout] = self._store(schema.handouts, records.Handout)
-        self.tables: RecordStore[records.StoredTable] = self._store(schema.random_tables, records.StoredTable)
-        self.saved_rolls: RecordStore[records.SavedRoll] = self._store(schema.saved_rolls, records.SavedRoll)
-        self.house_content: RecordStore[records.HouseItem] = self._store(
-            schema.house_content, records.HouseItem
-        )
-        self.turns: RecordStore[records.Turn] = self._store(schema.turns, records.Turn)
-        self.reports: RecordStore[Report] = self._store(schema.reports, Report)
+        self.templates = self._store(schema.templates, int, _of_sheet(records.Template, sheet_type))
+        self.players = self._store(schema.players, PlayerId, records.Player)
+        self.encounters = self._store(schema.encounters, EncounterId, Encounter)
+        self.handouts = self._store(schema.handouts, HandoutId, records.Handout)
+        self.tables = self._store(schema.random_tables, TableId, records.StoredTable)
+        self.saved_rolls = self._store(schema.saved_rolls, int, records.SavedRoll)
+        self.house_content = self._store(schema.house_content, int, records.HouseItem)
+        self.turns = self._store(schema.turns, int, records.Turn)
+        self.reports = self._store(schema.reports, int, SentReport)
         self.log = LogStore(database, self.journal, schema.entries, records.Entry)
 
-    def _store(self, table: Table, kind: Any) -> RecordStore[Any]:
-        self.stores.append(RecordStore(self.database, self.journal, table, kind))
-        return self.stores[-1]
+    def _store(self, table: Table, id_type: Callable[[int], Id], kind: type[R]) -> RecordStore[Id, R]:
+        """`id_type` is only for the type checker."""
+        store = RecordStore[Id, R](self.database, self.journal, table, kind)
+        self.stores.append(store)
+        return store
 
     def close(self) -> None:
         self.database.close()
@@ -77,7 +87,7 @@ class Campaign:
     def settings(self) -> Settings:
         return self.all_settings[1]
 
-    def change_settings(self, **changes: Any) -> None:
+    def change_settings(self, **changes: object) -> None:
         self.all_settings.change(1, **changes)
 
     @property
@@ -100,7 +110,7 @@ class Campaign:
         """The player characters who are in play."""
         return [c for c in self.characters.by_id.values() if c.sheet.pc and not c.deleted]
 
-    def characters_of(self, player_id: int) -> list[AnyCharacter]:
+    def characters_of(self, player_id: PlayerId) -> list[AnyCharacter]:
         return [character for character in self.party() if character.player == player_id]
 
     def active_players(self) -> list[records.Player]:

@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 
 from gmrules.content import Content, Item, read_items
-from gmrules.game import AnyGame
-from gmrules.games import game_type
+from gmrules.game import AnyGame, Game
+from gmrules.games import definition_of
 from gmscreen.model.records import HouseItem
 from gmscreen.paths import resource
 
 
 @cache
 def starter_items(game_id: str) -> tuple[Item, ...]:
-    game = game_type(game_id)
+    game = definition_of(game_id)
     items = game.own_content()
     for path in sorted(resource("starter", game_id).glob("*.toml")):
         items += read_items(tomllib.loads(path.read_text(encoding="utf-8")), game.content_kinds)
@@ -26,7 +26,7 @@ def build_game(
     unsuitable: Collection[str] = (),
     house_content: Iterable[HouseItem] = (),
 ) -> AnyGame:
-    game = game_type(game_id)
+    game = definition_of(game_id)
     changes = {
         (own.kind, own.item_id): read_items({own.kind: [own.item]}, game.content_kinds)[0]
         if own.item
@@ -39,4 +39,4 @@ def build_game(
         starter: dict[tuple[str, str], Item | None] = {(i.key, i.id): i for i in starter_items(game_id)}
         yield from filter(None, (starter | changes).values())
 
-    return game(Content(items()), house_rules, unsuitable)
+    return Game(game, Content(items()), house_rules, unsuitable)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gmrules import UserError
-from gmrules.games import game_type
+from gmrules.games import definition_of
 from gmscreen.files import cause_of, is_database, replacing
 from gmscreen.model.campaign import Campaign
 from gmscreen.storage import backups, schema
@@ -20,13 +20,13 @@ _CHECK_ON_OPENING = 8_000_000
 @contextmanager
 def building(path: Path, game_id: str) -> Iterator[Campaign]:
     """A campaign to fill, with nothing in it. It appears at `path` only if the block succeeds."""
-    from gmscreen.storage.migration import upgrade
+    from gmscreen.storage.migration import migrate
 
-    game_type(game_id)
+    definition_of(game_id)
     with replacing(path, overwrite=False) as partial:
         database = Database(partial)
         try:
-            upgrade(database)
+            migrate(database)
             campaign = Campaign(database, game_id)
             with campaign.action("Start", undoable=False):
                 yield campaign
@@ -64,10 +64,10 @@ def open_campaign(path: Path) -> Campaign:
         if path.stat().st_size <= _CHECK_ON_OPENING and database.pragma("quick_check(1)") != "ok":
             raise damaged(path, "SQLite's own check fails")
         if version < schema.FORMAT_VERSION:
-            from gmscreen.storage.migration import upgrade
+            from gmscreen.storage.migration import migrate
 
             backups.make(path, f"format-{version}")
-            upgrade(database)
+            migrate(database)
         return Campaign(database)
     except UserError:
         database.close()

@@ -1,5 +1,6 @@
 """What a campaign stores. docs/file-format.md describes the same records for readers of the JSON."""
 
+from enum import StrEnum
 from typing import Annotated, Any, Generic, Literal
 
 from msgspec import Meta, field
@@ -8,9 +9,10 @@ from gmrules.character import Fighter, S
 from gmrules.exchange import Result
 from gmrules.random_tables import RandomTable
 from gmrules.values import Name, Text, Value
+from gmscreen.model.ids import CharacterId, EncounterId, EntryId, HandoutId, PlayerId, TableId
 
-# Who may read something: None is everyone; otherwise the players with these ids, besides the GM.
-Audience = tuple[int, ...] | None
+# Who may read something: None is everyone; otherwise these players, besides the GM.
+Audience = tuple[PlayerId, ...] | None
 EVERYONE: Audience = None
 GM_ONLY: Audience = ()
 
@@ -22,117 +24,151 @@ KNOWN: dict[Known, str] = {
     "open": "Name and numbers revealed",
 }
 Style = Literal["plain", "letter", "parchment", "postcard"]
-Mentions = tuple[tuple[str, int], ...]
+# Words in a text, each with the disguised character that they named when it was written.
+Mentions = tuple[tuple[str, CharacterId], ...]
+Pair = tuple[CharacterId, CharacterId]
+
+
+class EntryKind(StrEnum):
+    """The kinds of log entry that every game has. A game adds its own, such as "contest"."""
+
+    NOTE = "note"
+    SCENE = "scene"
+    SESSION = "session"
+    ROLL = "roll"
+    TABLE = "table"
+    HANDOUT = "handout"
+    REVEAL = "reveal"
+    ADJUST = "adjust"
+    ADVANCE = "advance"
+    CONDITION = "condition"
+    RECOVERED = "recovered"
+    REST = "rest"
+    MOVE = "move"
+    CLOCK = "clock"
+    FIGHT_START = "start"
+    FIGHT_END = "end"
+    CALLED_OFF = "called-off"
+    HOUSE_RULE = "rule"
+    STRIKE = "strike"
 
 
 class Settings(Value, frozen=True):
+    """The one record about the campaign as a whole: its game, and where play has got to."""
+
     id: int
     game: str
     title: Name
     house_rules: dict[str, str] = field(default_factory=dict)
     unsuitable: tuple[str, ...] = ()
     session: int = 1
-    encounter: int = 1
-    clock: dict[str, int] = field(default_factory=dict)
-    showing: int | None = None
+    encounter: EncounterId = EncounterId(1)
+    clock: dict[str, int] = field(default_factory=dict)  # the count of each unit longer than a round
+    showing: HandoutId | None = None  # in the player window
 
 
 class Character(Fighter[S], Generic[S], frozen=True):
-    """`number` is its place in a group, and never changes. A deleted one stays, for the log's sake."""
+    """A character in a campaign: a fighter, with who plays it and what players know of it."""
 
-    player: int | None = None
+    player: PlayerId | None = None
     known: Known = "met"
-    number: int = 0
+    number: int = 0  # its place in a numbered group; 0 if it is in none
     portrait: str = ""
-    deleted: bool = False
+    deleted: bool = False  # it stays, for the log's sake
 
     @property
     def name(self) -> str:
         return self.sheet.name or "Unnamed"
+
+    @property
+    def own_audience(self) -> Audience:
+        """The character's player, if it has one."""
+        return (self.player,) if self.sheet.pc and self.player else GM_ONLY
 
 
 AnyCharacter = Character[Any]
 
 
 class Template(Value, Generic[S], frozen=True):
+    """A sheet that the GM has saved, to make NPCs from."""
+
     id: int
     sheet: S
     portrait: str = ""
 
 
 class Player(Value, frozen=True):
-    id: int
+    """A person at the table, or at the other end of the mail."""
+
+    id: PlayerId
     name: Name
     address: Name = ""
     standing_orders: Text = ""
 
 
 class Member(Value, frozen=True):
-    who: int
+    """A character's place in one encounter."""
+
+    who: CharacterId
     party: bool = False
-    band: Annotated[int, Meta(ge=0, le=4)] = 0
-    target: int | None = None
+    band: Annotated[int, Meta(ge=0)] = 0  # an index into the game's distance bands
+    target: CharacterId | None = None
 
 
 class Pending(Value, frozen=True):
-    """An exchange that waits for `needs`: dice, or the answer to a result. `origin` is whose turn it uses."""
+    """An exchange that waits: for dice or, once it has a `result`, for the GM's answer."""
 
-    declaration: dict[str, Any]
+    declaration: dict[str, Any]  # the game's own type, as JSON
     needs: str
-    origin: int
+    origin: CharacterId | None = None  # whose turn it uses
     audience: Audience = EVERYONE
     result: Result | None = None
     faces: tuple[int, ...] = ()
-    typed: bool = False
+    typed: bool = False  # the faces are those of real dice
 
 
 class Encounter(Value, frozen=True):
-    """The turn belongs to the first member who is standing and has not `acted` this round."""
+    """A fight, prepared or running. The turn belongs to the first member standing who has not `acted`."""
 
-    id: int
+    id: EncounterId
     name: Name
-    shown: bool = False
+    shown: bool = False  # it has started, in view of players
     members: tuple[Member, ...] = ()
     round: int = 1
-    acted: tuple[int, ...] = ()
-    pairs: tuple[tuple[int, int], ...] = ()
+    acted: tuple[CharacterId, ...] = ()
+    pairs: tuple[Pair, ...] = ()
     pending: Pending | None = None
 
-    def member(self, who: int) -> Member | None:
+    def member(self, who: CharacterId | None) -> Member | None:
         return next((member for member in self.members if member.who == who), None)
 
 
 class Rolled(Value, frozen=True):
-    """`faces` holds each die's name, its value, and whether it was kept."""
+    """A roll from the dice tray or on a table."""
 
     expression: str
     totals: tuple[int, ...]
-    faces: tuple[tuple[str, int, bool], ...] = ()
+    faces: tuple[tuple[str, int, bool], ...] = ()  # each die's name, its value, and whether it was kept
     verdicts: tuple[str, ...] = ()
 
 
 class Entry(Value, frozen=True):
-    """One thing that happened. A correction takes the `position` of the entry that it `supersedes`.
+    """One thing that happened, in the log."""
 
-    `after` caches, for each effect, the track's total and the character's capacity.
-    `mentions` pairs words in the text with the disguised character that they named when written,
-    and `plain` lists characters whose names the GM has said are only words here.
-    """
-
-    id: int
-    position: int
+    id: EntryId
+    position: int  # a correction takes the position of the entry that it supersedes
     session: int
     at: str
     result: Result
     audience: Audience = EVERYONE
     text: Text = ""
     rolled: Rolled | None = None
-    typed: bool = False
-    encounter: int = 0
-    after: tuple[tuple[int, int], ...] = ()
+    typed: bool = False  # the faces are those of real dice
+    encounter: EncounterId | None = None
+    after: tuple[tuple[int, int], ...] = ()  # for each effect, the track's total and the character's capacity
     mentions: Mentions = ()
-    plain: tuple[int, ...] = ()
-    supersedes: int = 0
+    plain: tuple[CharacterId, ...] = ()  # those whose names the GM has said are only words here
+    supersedes: EntryId | None = None
     superseded: bool = False
 
     @property
@@ -140,23 +176,25 @@ class Entry(Value, frozen=True):
         return self.result.kind
 
     @property
-    def involved(self) -> list[int]:
+    def involved(self) -> list[CharacterId]:
         return list(dict.fromkeys((*self.result.actors, *(effect.who for effect in self.result.effects))))
 
 
 class Handout(Value, frozen=True):
-    id: int
+    """A page in Markdown, to show or give to players."""
+
+    id: HandoutId
     title: Name
     text: Text = ""
     back: Text = ""
     style: Style = "plain"
     audience: Audience = GM_ONLY
     mentions: Mentions = ()
-    plain: tuple[int, ...] = ()
+    plain: tuple[CharacterId, ...] = ()
 
 
 class StoredTable(Value, frozen=True):
-    id: int
+    id: TableId
     table: RandomTable
 
 
@@ -175,11 +213,11 @@ class HouseItem(Value, frozen=True):
 
 
 class Turn(Value, frozen=True):
-    """`orders` and `resolved` go by player id. `deadline` is for the answers to this turn's reports."""
+    """One turn of play by email."""
 
     id: int
     number: int
     session: int
-    deadline: Name = ""
-    orders: dict[int, Text] = field(default_factory=dict)
-    resolved: tuple[int, ...] = ()
+    deadline: Name = ""  # for the answers to this turn's reports
+    orders: dict[PlayerId, Text] = field(default_factory=dict)
+    resolved: tuple[PlayerId, ...] = ()

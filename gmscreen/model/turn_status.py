@@ -17,10 +17,6 @@ def current(campaign: Campaign) -> Turn:
 def state(turn: Turn, player: Player) -> OrdersState:
     if player.id in turn.resolved:
         return "resolved"
-    return (
-        "in"
-        if turn.orders.get(player.id, "").strip()
-        else "standing"
-        if player.standing_orders.strip()
-        else "missing"
-    )
+    if turn.orders.get(player.id, "").strip():
+        return "in"
+    return "standing" if player.standing_orders.strip() else "missing"

@@ -15,6 +15,8 @@ Row = dict[str, Any]
 
 
 class RowChange(NamedTuple):
+    """What one action did to one row. A row that isn't there is None."""
+
     table: str
     id: int
     before: Row | None
@@ -50,7 +52,7 @@ _DROP_UNDONE = _steps.delete().where(_steps.c.undone == true())
 
 
 class Journal:
-    """Its methods run inside a transaction that the campaign has begun."""
+    """Writes rows, and remembers each action's as one step. It runs inside the campaign's transaction."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -86,12 +88,12 @@ class Journal:
             for change in (*self._decode(last["changes"]), *changes):
                 _merge(merged, change)
             self._database.run_often(
-                sql.change, {"wanted": last["id"], "label": label, "changes": _encode([*merged.values()])}
+                sql.change, {"wanted": last["id"], "label": label, "changes": pack([*merged.values()])}
             )
         else:
             self._database.run_often(_DROP_UNDONE)
             self._database.run_often(
-                sql.add, {"label": label, "run": run, "undone": False, "changes": _encode(changes)}
+                sql.add, {"label": label, "run": run, "undone": False, "changes": pack(changes)}
             )
         return changes
 
@@ -117,14 +119,18 @@ class Journal:
 
     def _decode(self, packed: bytes) -> list[RowChange]:
         try:
-            return msgspec.json.decode(zlib.decompress(packed), type=list[RowChange])
+            return unpack(packed)
         except (msgspec.DecodeError, zlib.error, TypeError) as error:
             raise damaged(self._database.path, f"its undo history: {error}") from None
 
 
-def _encode(changes: list[RowChange]) -> bytes:
+def pack(changes: list[RowChange]) -> bytes:
     """Before and after are nearly the same text, which would otherwise make up most of the file."""
     return zlib.compress(msgspec.json.encode(changes))
+
+
+def unpack(packed: bytes) -> list[RowChange]:
+    return msgspec.json.decode(zlib.decompress(packed), type=list[RowChange])
 
 
 def _merge(changes: dict[tuple[str, int], RowChange], change: RowChange) -> None:

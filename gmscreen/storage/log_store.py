@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Protocol, TypeVar
 
 from sqlalchemy import ColumnElement, bindparam, func, select, tuple_
 
 from gmrules import UserError
-from gmscreen.model.records import Entry
+from gmrules.ids import CharacterId, EntryId
 from gmscreen.storage import schema
 from gmscreen.storage.record_store import RecordCodec
 
@@ -21,8 +22,24 @@ _KEY = tuple_(_columns.position, _columns.id)
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 
 
-class LogStore(RecordCodec[Entry]):
-    def put(self, entry: Entry, words: Callable[[Entry], str]) -> Entry:
+class Logged(Protocol):
+    """What the store needs of an entry, to index it."""
+
+    @property
+    def id(self) -> EntryId: ...
+    @property
+    def position(self) -> int: ...
+    @property
+    def session(self) -> int: ...
+    @property
+    def involved(self) -> list[CharacterId]: ...
+
+
+E = TypeVar("E", bound=Logged)
+
+
+class LogStore(RecordCodec[EntryId, E]):
+    def put(self, entry: E, words: Callable[[E], str]) -> E:
         data, entry = self.checked(entry)
         row = {"id": entry.id, "data": data, "position": entry.position, "session": entry.session}
         self._journal.write(
@@ -30,24 +47,24 @@ class LogStore(RecordCodec[Entry]):
         )
         return entry
 
-    def get(self, entry_id: int) -> Entry | None:
+    def get(self, entry_id: EntryId) -> E | None:
         return next(iter(self._where(_columns.id == entry_id)), None)
 
-    def __getitem__(self, entry_id: int) -> Entry:
+    def __getitem__(self, entry_id: EntryId) -> E:
         if (entry := self.get(entry_id)) is None:
             raise UserError("That log entry is no longer there. It may have been undone.")
         return entry
 
-    def _where(self, *tests: ColumnElement[bool], limit: int | None = None) -> list[Entry]:
+    def _where(self, *tests: ColumnElement[bool], limit: int | None = None) -> list[E]:
         query = _DATA.where(*tests).order_by(_columns.position, _columns.id).limit(limit)
         return [self.decode(row[0]) for row in self._database.run(query)]
 
-    def latest(self, count: int) -> list[Entry]:
+    def latest(self, count: int) -> list[E]:
         return [self.decode(row[0]) for row in reversed(self._database.run_often(_LATEST, {"count": count}))]
 
     def in_order(
         self, session: int | None = None, since_session: int = 0, newer_than: int = 0
-    ) -> Iterator[Entry]:
+    ) -> Iterator[E]:
         tests = [_columns.session == session] if session is not None else []
         if since_session:
             tests.append(_columns.session >= since_session)
@@ -59,16 +76,17 @@ class LogStore(RecordCodec[Entry]):
             yield from page
             page = page_of(tuple_(page[-1].position, page[-1].id) < _KEY) if len(page) == _PAGE else []
 
-    def involving(self, who: int, up_to_session: int | None = None) -> list[Entry]:
+    def involving(self, who: CharacterId, up_to_session: int | None = None) -> list[E]:
         own = select(schema.involvements.c.entry).where(schema.involvements.c.who == who)
-        return self._where(
-            _columns.id.in_(own), *([_columns.session <= up_to_session] if up_to_session else [])
-        )
+        tests: list[ColumnElement[bool]] = [_columns.id.in_(own)]
+        if up_to_session is not None:
+            tests.append(_columns.session <= up_to_session)
+        return self._where(*tests)
 
     def last_id(self) -> int:
-        return int(self._database.run(select(func.max(_columns.id)))[0][0] or 0)
+        return int(self._database.run(select(func.coalesce(func.max(_columns.id), 0)))[0][0])
 
-    def search(self, query: str, characters: list[int], limit: int) -> list[Entry]:
+    def search(self, query: str, characters: list[CharacterId], limit: int) -> list[E]:
         """The newest entries that hold every word of `query`, or involve one of `characters`."""
         words = re.findall(r"[^\W_]+", query)[:12]
         if words and not _UNSPACED.search(query):

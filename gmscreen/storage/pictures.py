@@ -48,10 +48,6 @@ def cleaned(data: bytes, name: str) -> bytes:
     return out.getvalue()
 
 
-def used_in(text: str) -> list[str]:
-    return list(dict.fromkeys(re.findall(SCHEME + "([0-9a-f]{24})", text)))
-
-
 class PictureStore:
     """The campaign's pictures. They lie outside undo and are never removed, so a key always finds its own."""
 
@@ -70,3 +66,8 @@ class PictureStore:
     def read(self, key: str) -> bytes:
         rows = self._database.run(select(schema.pictures.c.data).where(schema.pictures.c.hash == key))
         return bytes(rows[0][0]) if rows else b""
+
+    def used_in(self, text: str) -> tuple[tuple[str, bytes], ...]:
+        """The pictures that a text refers to, each with its key."""
+        found = {key: self.read(key) for key in re.findall(SCHEME + "([0-9a-f]{24})", text)}
+        return tuple((key, data) for key, data in found.items() if data)

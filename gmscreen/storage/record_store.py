@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar, cast
 
 import msgspec
 from sqlalchemy import Table, select
@@ -17,6 +17,7 @@ class Record(Protocol):
     def id(self) -> int: ...
 
 
+Id = TypeVar("Id", bound=int)
 R = TypeVar("R", bound=Record)
 
 
@@ -33,10 +34,10 @@ def in_plain_words(error: Exception) -> UserError:
     return UserError(f"The {field} can't be {'more' if sign == '<' else 'less'} than {int(number):,}{unit}.")
 
 
-class RecordCodec(Generic[R]):
+class RecordCodec(Generic[Id, R]):
     """Rows to records and back, for one table."""
 
-    def __init__(self, database: Database, journal: Journal, table: Table, kind: Any) -> None:
+    def __init__(self, database: Database, journal: Journal, table: Table, kind: type[R]) -> None:
         self.table = table
         self._database, self._journal = database, journal
         self._decoder: msgspec.json.Decoder[R] = msgspec.json.Decoder(kind)
@@ -55,15 +56,15 @@ class RecordCodec(Generic[R]):
         except (ValueError, OverflowError) as error:
             raise in_plain_words(error) from None
 
-    def next_id(self) -> int:
+    def next_id(self) -> Id:
         used = self._database.sql("SELECT seq FROM sqlite_sequence WHERE name = ?", self.table.name)
-        return int(used[0][0]) + 1 if used else 1
+        return cast(Id, used[0][0] + 1 if used else 1)
 
 
-class RecordStore(RecordCodec[R]):
+class RecordStore(RecordCodec[Id, R]):
     """Reads records one at a time until all are wanted, and keeps whatever it has read."""
 
-    def __init__(self, database: Database, journal: Journal, table: Table, kind: Any) -> None:
+    def __init__(self, database: Database, journal: Journal, table: Table, kind: type[R]) -> None:
         super().__init__(database, journal, table, kind)
         self._cache: dict[int, R] = {}
         self._whole = False
@@ -80,14 +81,14 @@ class RecordStore(RecordCodec[R]):
     def __iter__(self) -> Iterator[R]:
         return iter(list(self.by_id.values()))
 
-    def __getitem__(self, record_id: int) -> R:
+    def __getitem__(self, record_id: Id) -> R:
         if (record := self.get(record_id)) is None:
             raise UserError(
                 "That is no longer in the campaign. It may have been undone, or changed elsewhere."
             )
         return record
 
-    def get(self, record_id: int | None) -> R | None:
+    def get(self, record_id: Id | None) -> R | None:
         if record_id is None:
             return None
         if not (self._whole or record_id in self._cache):
@@ -101,11 +102,11 @@ class RecordStore(RecordCodec[R]):
         self._cache[record.id] = record
         return record
 
-    def change(self, record_id: int, **changes: Any) -> R:
-        record: Any = self[record_id]
-        return self.put(msgspec.structs.replace(record, **changes))
+    def change(self, record_id: Id, **changes: object) -> R:
+        record = cast(msgspec.Struct, self[record_id])
+        return self.put(cast(R, msgspec.structs.replace(record, **changes)))
 
-    def remove(self, record_id: int) -> None:
+    def remove(self, record_id: Id) -> None:
         self._journal.write(self.table, record_id, None)
         self._cache.pop(record_id, None)
 

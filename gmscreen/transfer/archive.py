@@ -10,7 +10,7 @@ from gmscreen.actions import log
 from gmscreen.files import read_at_most, write_export
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.opening import building
-from gmscreen.storage import pictures, schema
+from gmscreen.storage import pictures, schema, upgrader
 from gmscreen.visibility.gate import view_for
 
 FORMAT = "gmscreen-campaign"
@@ -81,7 +81,8 @@ def _fill(campaign: Campaign, archive: _Archive) -> None:
         raise UserError(f"It has an unknown kind of record: {min(unknown)}.")
     for name, store in stores.items():
         for raw in archive.records.get(name, ()):
-            _, record = store.checked(raw)
+            upgraded = upgrader.upgrade_json(name, archive.version, raw)
+            _, record = store.checked(msgspec.Raw(upgraded.encode()))
             if store is campaign.log:
                 log.store(campaign, record)
             else:
@@ -100,6 +101,8 @@ def _fill(campaign: Campaign, archive: _Archive) -> None:
     # Reading everything once shows up any reference to something that isn't there.
     view_for(campaign, "gm").stage()
     for character in campaign.characters:
-        campaign.game.describe(character)
+        campaign.game.wording.describe(character)
     for member in (member for encounter in campaign.encounters for member in encounter.members):
         campaign.characters[member.who]
+        if member.band >= max(1, len(campaign.game.definition.bands)):
+            raise UserError(f"{campaign.game.title} has no distance band {member.band}.")

@@ -38,7 +38,7 @@ def import_pack(campaign: Campaign, path: Path) -> int:
         if id_for(meant := str(pack.pop("game", game.id))) not in (game.id, id_for(game.title)):
             raise UserError(f"it is for {quoted(meant)}, and this campaign plays {game.title}.")
         removed = msgspec.convert(pack.pop("remove", []), list[tuple[str, str]])
-        items = read_items(pack, game.content_kinds)
+        items = read_items(pack, game.definition.content_kinds)
     except (ValueError, RecursionError, UserError) as error:
         raise UserError(f"Can't import {path.name}: {error}") from None
     if not 0 < len(items) + len(removed) <= MAX_ITEMS:

@@ -114,7 +114,7 @@ def _play(window: "Window") -> Iterator[Command]:
     yield Command("note", "Play", "Write a note", go("log"), "Ctrl+L")
     yield Command("scene", "Play", "Start a scene", go("log", "scene"), "Ctrl+Shift+L")
     yield Command("session", "Play", "Start a new session", partial(log.start_session, campaign))
-    if campaign.game.has_rests:
+    if campaign.game.definition.has_rests:
         yield Command("rest", "Play", "Everyone rests", partial(health.rest, campaign))
 
 
@@ -138,7 +138,7 @@ def _fight(window: "Window") -> Iterator[Command]:
     title = "Start the encounter, in view of players"
     yield Command("start", "Fight", title, start, "F5", 1, enabled=lambda: not campaign.encounter.shown)
     yield Command("end", "Fight", "End the fight", partial(encounters.end_fight, campaign), "Shift+F5", 1)
-    for unit in campaign.game.clock:
+    for unit in campaign.game.definition.clock:
         advance = partial(encounters.advance_clock, campaign, unit)
         yield Command(f"end-{unit}", "Fight", f"End the {unit}", advance, group=2)
     yield from game_part(campaign.game.id, "commands").commands(desk)

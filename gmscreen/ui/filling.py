@@ -19,7 +19,7 @@ class Filler(QTimer):
         self._docks = docks
         self.may_take_focus = True
         # What the first NPC and the first elaborate roll would otherwise wait for.
-        self._warm_ups: list[Callable[[], object]] = [game.choices, partial(parse, "d6+1")]
+        self._warm_ups: list[Callable[[], object]] = [game.generator.choices, partial(parse, "d6+1")]
         for key, dock in docks.items():
             dock.held = key != "dice"
         self.timeout.connect(self._fill_next)

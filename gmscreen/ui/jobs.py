@@ -65,4 +65,4 @@ def group_forecast(
 
 
 def opponent(recipe: Recipe, fighter: AnyFighter, wanted: float, seed: int | None, _: Progress) -> Any:
-    return _game(recipe).opponent(fighter, wanted, Randomness(seed))
+    return _game(recipe).conflict.opponent(fighter, wanted, Randomness(seed))

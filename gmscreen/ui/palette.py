@@ -42,7 +42,7 @@ def _everything(window: "Window") -> Iterator[Finding]:
         yield Finding(handout.title, "Handout", partial(window.bring, "handouts", handout.id))
     for saved in campaign.saved_rolls:
         yield Finding(saved.expression, "Saved roll", partial(window.bring, "dice", saved.expression))
-    for topic in campaign.game.reference():
+    for topic in campaign.game.wording.reference():
         yield Finding(topic.title, "Rule", partial(window.bring, "reference", topic.title), topic.text)
 
 

@@ -77,7 +77,7 @@ class RosterImport(Dialog):
             [
                 (
                     sheet.name + " (PC)" * sheet.pc,
-                    game.summary(sheet),
+                    game.wording.summary(sheet),
                     " ".join(str(sheet.stats[key]) for key in game.stat_names),
                     " · ".join(filter(None, (*game.faults(sheet), *sheet.notes.splitlines()))),
                 )

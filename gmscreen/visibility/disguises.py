@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 
 from gmrules.game import AnyGame
+from gmrules.ids import CharacterId
 from gmrules.matching import fold
 from gmscreen.model.records import AnyCharacter, Mentions
 
@@ -22,7 +23,7 @@ def cover_name(game: AnyGame, character: AnyCharacter) -> str:
     """What players call a disguised character. Empty for one whom they know by name."""
     if character.known in ("named", "open"):
         return ""
-    alias = game.public_name(character.sheet)
+    alias = game.wording.public_name(character.sheet)
     if not alias:
         return STRANGER if character.known == "hidden" else ""
     return f"{alias} {character.number}" if character.number else alias
@@ -45,13 +46,15 @@ def _pattern(spellings: tuple[str, ...]) -> re.Pattern[str]:
 class Disguises:
     """A whole name is caught in any case. One word of a longer name is caught when it has a capital."""
 
-    def __init__(self, game: AnyGame, characters: Iterable[AnyCharacter], own: Collection[int] = ()) -> None:
+    def __init__(
+        self, game: AnyGame, characters: Iterable[AnyCharacter], own: Collection[CharacterId] = ()
+    ) -> None:
         self._everyone = list(characters)
         self.covers = {
             c.id: cover for c in self._everyone if (cover := cover_name(game, c)) and c.id not in own
         }
         # Folded spelling -> the spelling, whom it names, and whether it is only part of their name.
-        self._spellings: dict[str, tuple[str, int, bool]] = {}
+        self._spellings: dict[str, tuple[str, CharacterId, bool]] = {}
         for character in (c for c in self._everyone if c.id in self.covers):
             name = unicodedata.normalize("NFC", character.sheet.name).strip()
             wholes = {name}
@@ -78,8 +81,8 @@ class Disguises:
         }
 
     def _find(
-        self, text: str, remembered: Mentions, plain: Collection[int], parts: bool
-    ) -> list[tuple[re.Match[str], int]]:
+        self, text: str, remembered: Mentions, plain: Collection[CharacterId], parts: bool
+    ) -> list[tuple[re.Match[str], CharacterId]]:
         key = _key(text)
         near = {own: spelling for own, spelling in self._spellings.items() if own in key}
         near |= {_key(words): (words, who, False) for words, who in remembered if who in self.covers}
@@ -98,14 +101,14 @@ class Disguises:
                 found.append((match, spelling[1]))
         return found
 
-    def mentions(self, text: str, remembered: Mentions = (), plain: Collection[int] = ()) -> Mentions:
+    def mentions(self, text: str, remembered: Mentions = (), plain: Collection[CharacterId] = ()) -> Mentions:
         if not (text and self.covers):
             return ()
         found = self._find(unicodedata.normalize("NFC", text), remembered, plain, parts=True)
         return tuple(dict.fromkeys((match[0], who) for match, who in found))
 
     def mask(
-        self, text: str, remembered: Mentions = (), plain: Collection[int] = (), parts: bool = True
+        self, text: str, remembered: Mentions = (), plain: Collection[CharacterId] = (), parts: bool = True
     ) -> str:
         if not (text and self.covers):
             return text
@@ -126,7 +129,7 @@ class Disguises:
             done = match.end()
         return "".join(pieces) + composed[done:] if pieces else text
 
-    def cover(self, who: int) -> str:
+    def cover(self, who: CharacterId) -> str:
         """An alias such as "Vorlag's servant" would give Vorlag away."""
         cover = self.covers[who]
         for match, other in reversed(self._find(cover, (), (), parts=True)):

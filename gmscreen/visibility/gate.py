@@ -7,23 +7,25 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.character import DAMAGE, Description
+from gmrules.ids import CharacterId
+from gmrules.text import capitalised
 from gmscreen.model import turn_order
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import AnyCharacter, Entry, Handout
-from gmscreen.storage import pictures
-from gmscreen.visibility.narration import capitalised, narrate
+from gmscreen.visibility.narration import narrate
 from gmscreen.visibility.readers import PlayerReader, Reader
 from gmscreen.visibility.views import CastMember, Combatant, Line, Paper, Profile, Stage
 
 # The GM, all the players together, or the player with this id.
-Viewer = Literal["gm", "players"] | int
+Viewer = Literal["gm", "players"] | PlayerId
 _LOOK_BACK = 300
 
 
 def view_for(campaign: Campaign, viewer: Viewer) -> "View":
     if viewer == "gm":
         return View(Reader(campaign))
-    return View(PlayerReader(campaign, viewer if isinstance(viewer, int) else None))
+    return View(PlayerReader(campaign, None if viewer == "players" else viewer))
 
 
 class View:
@@ -32,7 +34,7 @@ class View:
     def __init__(self, reader: Reader) -> None:
         self._reader, self._campaign, self._game = reader, reader.campaign, reader.game
         self.is_gm = reader.is_gm
-        self.game_title, self.harm_title = reader.game.title, reader.game.harm_title
+        self.game_title, self.harm_title = reader.game.title, reader.game.wording.harm_title
 
     @property
     def title(self) -> str:
@@ -48,7 +50,7 @@ class View:
     def words(self, text: str) -> str:
         return self._reader.words(text)
 
-    def name(self, who: int) -> str:
+    def name(self, who: CharacterId) -> str:
         return self._reader.name(self._campaign.characters[who])
 
     def _title(self, character: AnyCharacter) -> str:
@@ -84,8 +86,10 @@ class View:
         return [self.words(c.text) for c in character.conditions if self.is_gm or not c.secret]
 
     def _state(self, character: AnyCharacter) -> str:
-        vitals = self._game.vitals(character)
-        health = [self._game.health_words(character)] if self._reader.may_read_sheet(character) else []
+        vitals = self._game.sheets.vitals(character)
+        health = (
+            [self._game.wording.health_words(character)] if self._reader.may_read_sheet(character) else []
+        )
         return ", ".join(
             (*[vitals.word] * (vitals.down or not health), *health, *self._conditions(character))
         )
@@ -112,7 +116,9 @@ class View:
         )
         members = []
         for character in (self._as_of(self._campaign.characters[who], session) for who in ids):
-            about = [self.words(self._game.summary(character.sheet))] * self._reader.may_read_sheet(character)
+            about = [self.words(self._game.wording.summary(character.sheet))] * self._reader.may_read_sheet(
+                character
+            )
             if (player := self._player_name(character)) and player != character.name:
                 about.append(f"played by {player}")
             told = self._title(character), ", ".join(filter(None, about)), self._state(character)
@@ -128,11 +134,11 @@ class View:
         encounter = self._campaign.encounter
         if not (encounter.shown or self.is_gm):
             return None
-        turn, bands = turn_order.whose_turn(self._campaign), self._game.bands
+        turn, bands = turn_order.whose_turn(self._campaign), self._game.definition.bands
         combatants = tuple(
             Combatant(
                 self._title(character),
-                self._game.vitals(character).word,
+                self._game.sheets.vitals(character).word,
                 bands[member.band] if bands else "",
                 ", ".join(self._conditions(character)),
                 member.party,
@@ -149,7 +155,7 @@ class View:
         portrait = self._campaign.pictures.read(face) if face else b""
         if not self._reader.may_read_sheet(character):
             return Profile(name, Description("", (), (), ()), self._state(character), portrait=portrait)
-        full = self._game.describe(character)
+        full = self._game.wording.describe(character)
         sections = tuple(
             replace(part, rows=tuple((self.words(label), self.words(text)) for label, text in part.rows))
             for part in full.sections
@@ -161,17 +167,17 @@ class View:
             self._state(character),
             self._player_name(character),
             character.track(DAMAGE),
-            self._game.vitals(character).capacity,
+            self._game.sheets.vitals(character).capacity,
             portrait,
         )
 
-    def sheets(self, only: Iterable[int] | None = None) -> list[Profile]:
+    def sheets(self, only: Iterable[CharacterId] | None = None) -> list[Profile]:
         """Players get their own characters' sheets, and nobody else's."""
         chosen = self._campaign.roster() if only is None else [self._campaign.characters[who] for who in only]
         readable = [c for c in chosen if self.is_gm or (c.sheet.pc and self._reader.may_read_sheet(c))]
         return [self.profile(character) for character in sorted(readable, key=lambda c: not c.sheet.pc)]
 
-    def cards(self, only: Iterable[int] | None = None) -> list[Profile]:
+    def cards(self, only: Iterable[CharacterId] | None = None) -> list[Profile]:
         """Players get cards only for NPCs that they have met, in the log or in the encounter before them."""
         chosen = [c for c in self._campaign.roster() if not c.sheet.pc]
         if only is not None:
@@ -191,8 +197,7 @@ class View:
         title, text, back = (
             self._reader.words(part, handout) for part in (handout.title, handout.text, handout.back)
         )
-        used = ((key, self._campaign.pictures.read(key)) for key in pictures.used_in(f"{text} {back}"))
-        return Paper(title, text, back, handout.style, tuple(picture for picture in used if picture[1]))
+        return Paper(title, text, back, handout.style, self._campaign.pictures.used_in(f"{text} {back}"))
 
     def showing(self) -> Paper | None:
         return self.paper(self._campaign.handouts.get(self._campaign.settings.showing))

@@ -3,35 +3,33 @@
 from gmrules.character import DAMAGE, Vitals
 from gmrules.dice.checks import VERDICTS
 from gmrules.exchange import STAT, Effect, Side
+from gmrules.game.wording import Phrase
+from gmrules.text import capitalised
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import AnyCharacter, Audience, Entry, Rolled
+from gmscreen.model.records import AnyCharacter, Audience, Entry, EntryKind, Rolled
 from gmscreen.visibility.readers import Reader
 from gmscreen.visibility.views import Harm, Line
 
 # Kinds of entry that every game has: a title, and a sentence. {said} is public; {subject} may not be.
-_PHRASES = {
-    "note": ("", ""),
-    "scene": ("Scene", ""),
-    "handout": ("Handout", "{said}"),
-    "adjust": ("", ""),
-    "advance": ("Advancement", ""),
-    "condition": ("", "{a}: {said}."),
-    "recovered": ("", "{a}: no longer {said}."),
-    "move": ("", "{a} moves to {said}."),
-    "clock": ("", "{said}"),
-    "rule": ("House rule", "{said}"),
-    "rest": ("Rest", "Everyone rests."),
-    "start": ("", "A fight begins."),
-    "end": ("", "The fight is over."),
-    "reveal": ("Revealed", "{said} is {a}."),
-    "called-off": ("Called off", "The exchange between {a} and {b} is called off."),
-    "strike": ("Struck out", "The entry above no longer counts."),
+_PHRASES: dict[str, Phrase] = {
+    EntryKind.NOTE: Phrase("", ""),
+    EntryKind.SCENE: Phrase("Scene", ""),
+    EntryKind.HANDOUT: Phrase("Handout", "{said}"),
+    EntryKind.ADJUST: Phrase("", ""),
+    EntryKind.ADVANCE: Phrase("Advancement", ""),
+    EntryKind.CONDITION: Phrase("", "{a}: {said}."),
+    EntryKind.RECOVERED: Phrase("", "{a}: no longer {said}."),
+    EntryKind.MOVE: Phrase("", "{a} moves to {said}."),
+    EntryKind.CLOCK: Phrase("", "{said}"),
+    EntryKind.HOUSE_RULE: Phrase("House rule", "{said}"),
+    EntryKind.REST: Phrase("Rest", "Everyone rests."),
+    EntryKind.FIGHT_START: Phrase("", "A fight begins."),
+    EntryKind.FIGHT_END: Phrase("", "The fight is over."),
+    EntryKind.REVEAL: Phrase("Revealed", "{said} is {a}."),
+    EntryKind.CALLED_OFF: Phrase("Called off", "The exchange between {a} and {b} is called off."),
+    EntryKind.STRIKE: Phrase("Struck out", "The entry above no longer counts."),
 }
 _FACES_SHOWN = 60
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def audience_words(campaign: Campaign, audience: Audience) -> str:
@@ -45,9 +43,9 @@ def narrate(reader: Reader, entry: Entry) -> Line | None:
     """None if the reader may not know that it happened at all."""
     involved = [reader.campaign.characters[who] for who in entry.involved]
     seen = [character for character in involved if reader.sees(character)]
-    void = entry.superseded or entry.kind == "strike"
+    void = entry.superseded or entry.kind == EntryKind.STRIKE
     if not reader.is_gm and (
-        void or not reader.admits(entry.audience) or (involved and not seen and entry.kind != "rest")
+        void or not reader.admits(entry.audience) or (involved and not seen and entry.kind != EntryKind.REST)
     ):
         return None
     return _Narrator(reader, entry).line(seen, void)
@@ -71,8 +69,10 @@ class _Narrator:
             detail = self._dice()
         effects, harms = self._effects()
         story = self._words(entry.text)
-        if result.twist:
-            story = f"Twist: {story}" if story else "There is a twist." if not self.reader.is_gm else ""
+        if result.prompt and story:
+            story = f"{capitalised(result.prompt)}: {story}"
+        elif result.prompt and not self.reader.is_gm:
+            story = f"There is a {result.prompt}."
         return Line(
             entry.id,
             entry.kind,
@@ -87,18 +87,20 @@ class _Narrator:
             harms,
             entry.encounter,
             void,
-            notable=bool(result.twist or result.said or any(harm.felled for harm in harms)),
+            notable=bool(result.prompt or result.said or any(harm.felled for harm in harms)),
         )
 
     def _event(self) -> tuple[str, str]:
         result = self.result
-        if result.kind == "session":
+        if result.kind == EntryKind.SESSION:
             return f"Session {self.entry.session}", ""
-        own = self.game.phrases.get(f"{result.kind}.{result.outcome}")
-        title, sentence = own or _PHRASES.get(result.kind, ("", ""))
+        own = self.game.wording.phrases().get((result.kind, result.outcome))
+        title, sentence = own or _PHRASES.get(result.kind, Phrase("", ""))
         names = [*map(self.reader.name, self.actors), "", ""]
         public = self.reader.is_gm or bool(self.actors and self.reader.knows_numbers(self.actors[0]))
-        subject = self._words(result.subject) if public and result.subject else self.game.unnamed_subject
+        subject = (
+            self._words(result.subject) if public and result.subject else self.game.wording.unnamed_subject
+        )
         said = self._words(result.said)
         event = capitalised(sentence.format(a=names[0], b=names[1], subject=subject, said=said))
         if own and len(self.actors) > 2:
@@ -117,7 +119,7 @@ class _Narrator:
         totals = ", ".join(map(str, rolled.totals))
         verdicts = ", ".join(VERDICTS[verdict] for verdict in rolled.verdicts)
         said = self._words(self.result.said)
-        if self.result.kind == "table":
+        if self.result.kind == EntryKind.TABLE:
             return said, "", f"{rolled.expression}: {totals}"
         if actor:
             event = f"{capitalised(self.reader.name(actor))} rolls {said}."
@@ -142,12 +144,13 @@ class _Narrator:
     def _dice(self) -> str:
         parts = [self._side(side) for side in self.result.sides]
         if self.reader.is_gm:
-            parts.append(self.result.working)
+            parts.append(self.game.wording.working(self.result))
         # In a conflict that rolls only when it is close, the die itself tells an NPC's standing.
         if self.result.faces and (not self.result.sides or all(map(self.reader.knows_numbers, self.actors))):
             hides_difficulty = not self.reader.is_gm and any(side.who is None for side in self.result.sides)
             parts.append(
-                f"d6: {' '.join(map(str, self.result.faces[:_FACES_SHOWN]))}" * (not hides_difficulty)
+                f"{self.game.wording.dice_name()}: {' '.join(map(str, self.result.faces[:_FACES_SHOWN]))}"
+                * (not hides_difficulty)
             )
         return "; ".join(filter(None, parts))
 
@@ -164,7 +167,7 @@ class _Narrator:
             if effect.track == DAMAGE:
                 vitals = Vitals(total, capacity)
                 felled = vitals.down and total - effect.amount < capacity
-                state = self.game.harm_words(vitals) if is_open else vitals.word
+                state = self.game.wording.harm_words(vitals) if is_open else vitals.word
                 words += " and is down" if felled else f" ({state})"
                 harms += [Harm(effect.who, effect.amount if exact else None, felled)] * (effect.amount > 0)
             if words:
@@ -178,17 +181,26 @@ class _Narrator:
 
     def _effect(self, effect: Effect, total: int | None, exact: bool) -> str:
         if not effect.track.startswith(STAT):
-            return self.game.effect_words(effect.track, effect.amount, total, exact)
+            return self.game.wording.effect_words(effect.track, effect.amount, total, exact)
         stat = self.game.stat_names[effect.track.removeprefix(STAT)]
         return "" if total is None else f"goes from {stat} {total - effect.amount} to {total}"
 
     def _tags(self) -> tuple[str, ...]:
-        entry = self.entry
-        tags = ["GM's ruling"] * self.result.overridden
+        entry, tags = self.entry, []
+        if self.result.overridden:
+            tags.append("GM's ruling")
         if not self.reader.is_gm:
-            return (*tags, *["for you"] * (entry.audience is not None))
-        if entry.audience is not None and entry.kind != "strike":
+            if entry.audience is not None:
+                tags.append("for you")
+            return tuple(tags)
+        if entry.audience is not None and entry.kind != EntryKind.STRIKE:
             tags.append(audience_words(self.reader.campaign, entry.audience))
-        tags += ["real dice"] * entry.typed + ["superseded"] * entry.superseded
-        tags += ["correction"] * bool(entry.supersedes and entry.kind != "strike")
-        return (*tags, *["twist to fill in"] * (self.result.twist and not entry.text))
+        if entry.typed:
+            tags.append("real dice")
+        if entry.superseded:
+            tags.append("superseded")
+        if entry.supersedes and entry.kind != EntryKind.STRIKE:
+            tags.append("correction")
+        if self.result.prompt and not entry.text:
+            tags.append(f"{self.result.prompt} to fill in")
+        return tuple(tags)

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import AnyCharacter, Audience, Entry, Handout
 from gmscreen.visibility.disguises import Disguises
 
@@ -43,7 +44,7 @@ class PlayerReader(Reader):
 
     is_gm = False
 
-    def __init__(self, campaign: Campaign, player: int | None = None) -> None:
+    def __init__(self, campaign: Campaign, player: PlayerId | None = None) -> None:
         super().__init__(campaign)
         self.player = player
         self._names: dict[int, str] = {}

@@ -1,30 +1,101 @@
 """Each player's report: what they may know of all that has happened since their last one."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from gmrules import UserError
+from gmrules.character import Description, Section
 from gmscreen.model import turn_status
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import Entry
+from gmscreen.model.ids import EntryId, HandoutId, PlayerId
+from gmscreen.model.records import Entry, EntryKind
+from gmscreen.model.sent_reports import SentHandout, SentLine, SentReport, SentSheet
 from gmscreen.visibility.gate import view_for
-from gmscreen.visibility.views import Line, Report
+from gmscreen.visibility.views import Line, Paper, Profile, Report
 
 
-def sent_report(campaign: Campaign, player_id: int, turn: int) -> Report | None:
+def sent_report(campaign: Campaign, player_id: PlayerId, turn: int) -> SentReport | None:
     return next((r for r in campaign.reports if (r.player, r.turn) == (player_id, turn)), None)
 
 
-def report_for(campaign: Campaign, player_id: int, turn: int | None = None) -> Report:
+def report_for(campaign: Campaign, player_id: PlayerId, turn: int | None = None) -> Report:
     """The frozen one if it has been sent; otherwise as it stands now."""
     current = turn_status.current(campaign).number
     if sent := sent_report(campaign, player_id, turn or current):
-        return sent
+        return _displayed(campaign, sent)
     if turn not in (None, current):
         raise UserError(f"No report was marked as sent to {campaign.players[player_id].name} in turn {turn}.")
-    return _draft(campaign, player_id)
+    return _displayed(campaign, draft(campaign, player_id))
 
 
-def _forebears(campaign: Campaign, entry: Entry) -> set[int]:
+def draft(campaign: Campaign, player_id: PlayerId) -> SentReport:
+    """What would be stored if the report were sent now, but for its id and the time."""
+    view, player, turn = (
+        view_for(campaign, player_id),
+        campaign.players[player_id],
+        turn_status.current(campaign),
+    )
+    earlier = [report for report in campaign.reports if report.player == player_id]
+    told = _still_believed(earlier)
+    since = max((report.last_entry for report in earlier), default=0)
+    # A first report starts where play by email did.
+    first_session = 0 if earlier else next(iter(campaign.turns), turn).session
+
+    news: list[SentLine] = []
+    corrections: list[SentLine] = []
+    handouts: list[SentHandout] = []
+    corrected: set[EntryId] = set()
+    for entry in campaign.log.in_order(since_session=first_session, newer_than=since):
+        line = view.line(entry)
+        if line is None:
+            continue
+        if replaced := _forebears(campaign, entry) & told.keys():
+            corrections.append(_sent_line(line))
+            corrected |= replaced
+        else:
+            news.append(_sent_line(line))
+        if entry.kind == EntryKind.HANDOUT:
+            paper = view.paper(campaign.handouts.get(HandoutId(int(entry.result.subject))))
+            if paper:
+                handouts.append(SentHandout(paper.title, paper.text, paper.back, paper.style))
+
+    # What was sent and has since been struck out, undone or made private is taken back.
+    gone = [
+        line
+        for entry_id, line in told.items()
+        if entry_id not in corrected and not _stands(campaign, entry_id)
+    ]
+    corrections += [replace(line, taken_back=True) for line in gone]
+    return SentReport(
+        id=campaign.reports.next_id(),
+        player=player_id,
+        turn=turn.number,
+        sent="",
+        campaign=view.title,
+        name=player.name,
+        address=player.address,
+        deadline=view.words(turn.deadline),
+        lines=tuple(news),
+        corrections=tuple(corrections),
+        characters=tuple(map(_sent_sheet, view.sheets())),
+        handouts=tuple(handouts),
+        last_entry=max(since, campaign.log.last_id()),
+        withdrawn=(*corrected, *(line.entry for line in gone)),
+    )
+
+
+def _still_believed(reports: Sequence[SentReport]) -> dict[EntryId, SentLine]:
+    """What these reports told, and didn't later take back."""
+    told: dict[EntryId, SentLine] = {}
+    for report in reports:
+        for entry_id in report.withdrawn:
+            told.pop(entry_id, None)
+        told |= {line.entry: line for line in (*report.lines, *report.corrections) if not line.taken_back}
+    return told
+
+
+def _forebears(campaign: Campaign, entry: Entry) -> set[EntryId]:
     """The entries that this one corrects, however indirectly."""
     ids = set()
     while entry.supersedes:
@@ -33,43 +104,75 @@ def _forebears(campaign: Campaign, entry: Entry) -> set[int]:
     return ids
 
 
-def _draft(campaign: Campaign, player_id: int) -> Report:
-    view, player, turn = (
-        view_for(campaign, player_id),
-        campaign.players[player_id],
-        turn_status.current(campaign),
-    )
-    earlier = [report for report in campaign.reports if report.player == player_id]
-    told = {
-        line.id: line for report in earlier for line in (*report.lines, *report.corrections) if not line.void
-    }
-    for report in earlier:
-        for entry_id in set(report.withdrawn) - {
-            line.id for line in (*report.lines, *report.corrections) if not line.void
-        }:
-            told.pop(entry_id, None)
-    first_session = next(iter(campaign.turns), turn).session
-    since = max((report.last_entry for report in earlier), default=0)
-    news: list[Line] = []
-    corrections: list[Line] = []
-    handouts, replaced = [], set()
-    for entry in campaign.log.in_order(since_session=0 if earlier else first_session, newer_than=since):
-        if line := view.line(entry):
-            corrected = _forebears(campaign, entry) & told.keys()
-            (corrections if corrected else news).append(line)
-            replaced |= corrected
-            if entry.kind == "handout":
-                handouts.append(view.paper(campaign.handouts.get(int(entry.result.subject))))
-    # What was sent and has since been struck out, undone or made private is taken back.
-    gone = [line for line in told.values() if line.id not in replaced and not _stands(campaign, line.id)]
-    corrections += [replace(line, void=True) for line in gone]
-    return Report(
-        0, player_id, turn.number, view.title, player.name, player.address, view.words(turn.deadline),
-        tuple(news), tuple(corrections), tuple(view.sheets()), tuple(filter(None, handouts)),
-        max(since, campaign.log.last_id()), (*replaced, *(line.id for line in gone)),
-    )  # fmt: skip
-
-
-def _stands(campaign: Campaign, entry_id: int) -> bool:
+def _stands(campaign: Campaign, entry_id: EntryId) -> bool:
     entry = campaign.log.get(entry_id)
     return entry is not None and not entry.superseded
+
+
+def _sent_line(line: Line) -> SentLine:
+    return SentLine(
+        line.id,
+        line.kind,
+        title=line.title,
+        event=line.event,
+        story=line.story,
+        detail=line.detail,
+        tags=line.tags,
+    )
+
+
+def _sent_sheet(profile: Profile) -> SentSheet:
+    described = profile.description
+    return SentSheet(
+        name=profile.name,
+        state=profile.state,
+        damage=profile.damage,
+        capacity=profile.capacity,
+        stats=described.stats,
+        derived=described.derived,
+        sections=tuple((part.title, part.rows) for part in described.sections if part.changing),
+    )
+
+
+def _line(sent: SentLine) -> Line:
+    return Line(
+        sent.entry,
+        sent.kind,
+        title=sent.title,
+        event=sent.event,
+        story=sent.story,
+        detail=sent.detail,
+        tags=sent.tags,
+        void=sent.taken_back,
+    )
+
+
+def _profile(sent: SentSheet) -> Profile:
+    sections = tuple(Section(title, rows, public=True, changing=True) for title, rows in sent.sections)
+    described = Description(summary="", stats=sent.stats, derived=sent.derived, sections=sections)
+    return Profile(sent.name, described, sent.state, damage=sent.damage, capacity=sent.capacity)
+
+
+def _displayed(campaign: Campaign, report: SentReport) -> Report:
+    papers = (
+        Paper(
+            sent.title,
+            sent.text,
+            sent.back,
+            sent.style,
+            campaign.pictures.used_in(f"{sent.text} {sent.back}"),
+        )
+        for sent in report.handouts
+    )
+    return Report(
+        turn=report.turn,
+        campaign=report.campaign,
+        name=report.name,
+        address=report.address,
+        deadline=report.deadline,
+        lines=tuple(map(_line, report.lines)),
+        corrections=tuple(map(_line, report.corrections)),
+        characters=tuple(map(_profile, report.characters)),
+        handouts=tuple(papers),
+        sent=report.sent,
+    )

@@ -1,43 +1,47 @@
 """What a reader is shown. These hold finished text only, so they can't carry a secret by accident."""
 
 from gmrules.character import Description
+from gmrules.ids import CharacterId, EntryId
+from gmrules.text import joined
 from gmrules.values import Value
+from gmscreen.model.ids import EncounterId
+from gmscreen.model.records import Style
 
 
 class Harm(Value, frozen=True):
-    """`amount` is None where the reader may not know it."""
+    """What an entry did to someone, for summaries of fights."""
 
-    who: int
-    amount: int | None
+    who: CharacterId
+    amount: int | None  # None where the reader may not know it
     felled: bool = False
 
 
 class Line(Value, frozen=True):
-    """An entry in words. `title` is the outcome, `story` what the GM wrote, `detail` the dice and sums."""
+    """A log entry in words."""
 
-    id: int
+    id: EntryId
     kind: str
     session: int = 1
     at: str = ""
-    title: str = ""
-    event: str = ""
-    story: str = ""
-    detail: str = ""
+    title: str = ""  # the outcome
+    event: str = ""  # what the rules say happened
+    story: str = ""  # what the GM wrote
+    detail: str = ""  # the dice and sums
     tags: tuple[str, ...] = ()
-    actors: tuple[int, ...] = ()
+    actors: tuple[CharacterId, ...] = ()
     harms: tuple[Harm, ...] = ()
-    encounter: int = 0
-    void: bool = False
-    notable: bool = False
+    encounter: EncounterId | None = None
+    void: bool = False  # it no longer counts
+    notable: bool = False  # a summary of its fight should keep it
 
     @property
     def body(self) -> str:
-        return " ".join(filter(None, (self.event, self.story)))
+        return joined(" ", self.event, self.story)
 
     @property
     def text(self) -> str:
-        said = ": ".join(filter(None, (self.title, self.body)))
-        return " ".join((said, *[f"({self.detail})"] * bool(self.detail), *(f"[{tag}]" for tag in self.tags)))
+        detail = f"({self.detail})" if self.detail else ""
+        return joined(" ", joined(": ", self.title, self.body), detail, *(f"[{tag}]" for tag in self.tags))
 
 
 class CastMember(Value, frozen=True):
@@ -63,7 +67,7 @@ class Stage(Value, frozen=True):
 
 
 class Profile(Value, frozen=True):
-    """A character for a sheet or card. `capacity` is 0 where the reader may not know it."""
+    """A character for a sheet or card, with a `capacity` of 0 where the reader may not know it."""
 
     name: str
     description: Description
@@ -80,18 +84,13 @@ class Paper(Value, frozen=True):
     title: str
     text: str
     back: str
-    style: str
+    style: Style
     pictures: tuple[tuple[str, bytes], ...] = ()
 
 
-class Report(Value, frozen=True):
-    """One player's report for one turn. Once sent it is stored whole, and never changes.
+class Report(Value, frozen=True, kw_only=True):
+    """One player's report for one turn, as a draft or as it was sent."""
 
-    `last_entry` is the newest log entry at that time; `withdrawn` lists earlier entries that it takes back.
-    """
-
-    id: int
-    player: int
     turn: int
     campaign: str
     name: str
@@ -101,6 +100,4 @@ class Report(Value, frozen=True):
     corrections: tuple[Line, ...]
     characters: tuple[Profile, ...]
     handouts: tuple[Paper, ...]
-    last_entry: int
-    withdrawn: tuple[int, ...] = ()
-    sent: str = ""
+    sent: str = ""  # when, if it has been

@@ -125,9 +125,9 @@ def test_editing_a_stat_keeps_damage_and_healing_starts_from_zero(guard, four):
     who = four[1]
     health.adjust(guard, who, 45)
     health.adjust(guard, who, -3)
-    assert guard.game.vitals(guard.characters[who]).left == 3
+    assert guard.game.sheets.vitals(guard.characters[who]).left == 3
     characters.edit(guard, who, lambda sheet: replace(sheet, stats={**sheet.stats, "soul": 6}))
-    assert guard.game.vitals(guard.characters[who]).left == 13
+    assert guard.game.sheets.vitals(guard.characters[who]).left == 13
 
 
 def test_amending_keeps_the_dice_and_later_entries_and_puts_health_right(guard, four):

@@ -16,7 +16,7 @@ def test_every_action_undoes_and_redoes_across_a_restart(new_file, game, seed):
     with open_campaign(path) as campaign:
         states = [dump(campaign)]
         campaign.listeners.append(lambda _: states.append(dump(campaign)))
-        play_randomly(campaign, seed, 70, sending=False)
+        play_randomly(campaign, seed, 70, without=("send", "undo", "redo"))
     assert len(states) > 35
     with open_campaign(path) as campaign:
         for state in reversed(states[:-1]):

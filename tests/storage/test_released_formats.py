@@ -46,7 +46,7 @@ def test_it_opens_whole(old):
     assert old.settings.title == "Kept for good" and all(store.by_id for store in old.stores)
     assert (
         damage(old, hero.id) == 3
-        and old.game.capacity(hero.sheet) == {"dawn-guard": 40, "glorantha": 8}[old.game.id]
+        and old.game.sheets.capacity(hero.sheet) == {"dawn-guard": 40, "glorantha": 8}[old.game.id]
     )
     assert (player.address, player.standing_orders) == ("first@example.org", "Keep watch.")
     assert old.pictures.read(hero.portrait).startswith(b"\x89PNG")
@@ -99,5 +99,5 @@ def test_its_pack_and_roster_import(old, original, new_file, cli, suffix):
     cli("import", "-c", path, original.with_name(f"{original.stem}-roster.{suffix}"))
     with open_campaign(path) as new:
         assert [c.sheet for c in new.roster()] == [c.sheet for c in old.roster()]
-        for kind in old.game.content_kinds:
+        for kind in old.game.definition.content_kinds:
             assert set(map(repr, new.game.content.all(kind))) == set(map(repr, old.game.content.all(kind)))

@@ -19,7 +19,7 @@ import resource, sys
 from pathlib import Path
 resource.setrlimit(resource.RLIMIT_AS, (600_000_000, 600_000_000))
 from gmrules import UserError
-from gmscreen.campaign import pictures
+
 from gmscreen.model.opening import open_campaign
 from gmscreen.cli import main
 if sys.argv[1] != "picture":

@@ -108,7 +108,7 @@ def test_a_gloranthan_sheet(launch, new_file):
     assert "500sh spent of 5,000sh" in editor.spells.credits.text()
     pick(editor.spells.new, "Fever Jar")
     pick(editor.spells.how, "sacrifice")
-    assert "not reusable" in editor.spells.about.text()
+    assert "too little" in editor.spells.about.text()
     click(editor.spells.add)
     points = sheet.points.text()
     click(sheet.raise_stat)
@@ -160,7 +160,7 @@ def test_a_new_race_is_used_and_removing_it_harms_nobody(launch, new_file):
 def test_every_kind_of_content_can_be_added_and_generated_from(launch, new_file, game):
     window = launch(new_file(game))
     content = panel(window, "content")
-    for kind in window.campaign.game.content_kinds:
+    for kind in window.campaign.game.definition.content_kinds:
         pick(content.kind, kind.noun.capitalize())
         click(content.new)
         write("Mine")

@@ -310,7 +310,7 @@ def test_a_spirit_is_fought_in_spirit_and_stays_destroyed(launch, new_file):
     assert panel(window, "combat").exchange.mode.value == "spirit"
     press("Return", "Return")
     window.menus.actions["rest"].trigger()
-    assert campaign.game.vitals(campaign.characters[ids[2]]).left == 0
+    assert campaign.game.sheets.vitals(campaign.characters[ids[2]]).left == 0
 
 
 def test_rolls_between_exchanges_leave_the_chosen_target_alone(launch, new_file):

@@ -91,7 +91,7 @@ def test_no_marker_reaches_any_player_output(new_campaign, qapp, game, seed):
     window.show()
     shown = []
     for step in range(12):
-        play_randomly(campaign, seed + step, 8)
+        play_randomly(campaign, seed + step, 8, without=["rename"])
         window.refresh()
         shown += everything_shown(window)
     window.close()

@@ -1,4 +1,4 @@
-"""Alembic's entry point. `migration.upgrade` supplies a connection that is already in a transaction."""
+"""Alembic's entry point. `migration.migrate` supplies a connection that is already in a transaction."""
 
 from alembic import context
 

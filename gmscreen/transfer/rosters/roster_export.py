@@ -5,6 +5,7 @@ import io
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.character import DAMAGE
@@ -42,7 +43,8 @@ def _row(campaign: Campaign, new: Newcomer) -> dict[str, str]:
         plain_is_enough = newcomer(campaign.game, {key: clean(text) for key, text in cells.items()}) == new
     except UserError:  # such as a race that has since been removed
         plain_is_enough = False
-    cells[DETAILS] = "" if plain_is_enough else msgspec.json.encode(_exported(new)).decode()
+    details = replace(_exported(new), version=schema.FORMAT_VERSION)
+    cells[DETAILS] = "" if plain_is_enough else msgspec.json.encode(details).decode()
     return {key: f"'{text}" if FORMULA.match(text) else text for key, text in cells.items()}
 
 
@@ -56,7 +58,7 @@ def export_roster(campaign: Campaign, path: Path) -> None:
         write_export(path, msgspec.json.format(msgspec.json.encode(file), indent=1))
     elif suffix in (".csv", ".tsv"):
         out = io.StringIO()
-        headings = [*cells_of(campaign.game, Newcomer(campaign.game.blank(""))), DETAILS]
+        headings = [*cells_of(campaign.game, Newcomer(campaign.game.sheets.blank(""))), DETAILS]
         # Quoting every cell keeps it whole even in a spreadsheet that expects semicolons.
         writer = csv.DictWriter(
             out, headings, delimiter="," if suffix == ".csv" else "\t", quoting=csv.QUOTE_ALL

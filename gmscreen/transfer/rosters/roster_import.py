@@ -19,20 +19,27 @@ from gmscreen.model.records import AnyCharacter
 from gmscreen.storage import pictures
 from gmscreen.storage.record_store import in_plain_words
 from gmscreen.transfer.grids import GridRow
-from gmscreen.transfer.rosters.roster_reader import DETAILS, FORMULA, MAX_CHARACTERS, Exported, Roster
+from gmscreen.transfer.rosters.roster_reader import (
+    DETAILS,
+    FORMULA,
+    MAX_CHARACTERS,
+    Exported,
+    Roster,
+    upgraded,
+)
 
 
 def cells_of(game: AnyGame, new: Newcomer) -> dict[str, str]:
     return {
         "name": new.sheet.name,
         "player": new.player,
-        **game.fields_of(new.sheet),
+        **game.fields.write(new.sheet),
         "damage": str(new.damage or ""),
     }
 
 
 def _whole(game: AnyGame, exported: Exported) -> Newcomer:
-    sheet = msgspec.json.decode(exported.sheet, type=game.sheet_type, strict=False)
+    sheet = msgspec.json.decode(exported.sheet, type=game.definition.sheet_type, strict=False)
     if set(sheet.stats) != set(game.stat_names):
         raise UserError(f"{quoted(sheet.name)} doesn't have the stats of a {game.title} character.")
     return Newcomer(sheet, exported.player, exported.known, exported.damage, exported.number)
@@ -44,17 +51,18 @@ def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
     if not given.get("name", "").strip():
         raise UserError("There is no name.")
     if cells.get(DETAILS):
-        base = _whole(game, msgspec.json.decode(cells[DETAILS], type=Exported))
+        details = msgspec.json.decode(cells[DETAILS], type=Exported)
+        base = _whole(game, upgraded(details, details.version))
         before = cells_of(game, base)
         given = {key: text for key, text in given.items() if text.split() != before[key].split()}
     else:
-        base = Newcomer(game.blank(""))
+        base = Newcomer(game.sheets.blank(""))
         given = {key: text for key, text in given.items() if text}
         given = {"pc": "yes", **given} if given.get("player") else given
     sheet: Sheet = replace(base.sheet, name=given.pop("name", base.sheet.name))
     player, damage = given.pop("player", base.player), given.pop("damage", str(base.damage))
     taken = whole_number(damage or "0", "Damage", 0, 100 * MAX_AMOUNT)
-    return base._replace(sheet=game.with_fields(sheet, given), player=player, damage=taken)
+    return base._replace(sheet=game.fields.read(sheet, given), player=player, damage=taken)
 
 
 def _row(game: AnyGame, roster: Roster, row: GridRow) -> Newcomer:
@@ -105,7 +113,7 @@ def newcomers(game: AnyGame, roster: Roster) -> list[Newcomer]:
         where = f"row {source.number}" if isinstance(source, GridRow) else f"character {index}"
         try:
             new = _row(game, roster, source) if isinstance(source, GridRow) else _whole(game, source)
-            msgspec.json.decode(msgspec.json.encode(new.sheet), type=game.sheet_type)
+            msgspec.json.decode(msgspec.json.encode(new.sheet), type=game.definition.sheet_type)
         except (ValueError, RecursionError) as error:
             raise UserError(f"{roster.name}, {where}: {in_plain_words(error)}") from None
         except UserError as error:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.errors import quoted
@@ -14,7 +15,7 @@ from gmrules.matching import words_of
 from gmrules.values import Name, Value
 from gmscreen.files import read_at_most
 from gmscreen.model.records import Known
-from gmscreen.storage import schema
+from gmscreen.storage import schema, upgrader
 from gmscreen.transfer import grids, workbook
 from gmscreen.transfer.grids import GridRow
 from gmscreen.transfer.text import MAX_BYTES, MAX_COLUMNS, decode
@@ -51,6 +52,15 @@ class Exported(Value, frozen=True):
     damage: int = 0
     number: int = 0
     portrait: bytes = b""
+    # Of the format, in a spreadsheet's cell. A JSON file says it once, for all its characters.
+    version: int = 1
+
+
+def upgraded(exported: Exported, version: int) -> Exported:
+    """One character from a roster of that format, as today's has it."""
+    record = {"sheet": msgspec.json.decode(exported.sheet), "known": exported.known}
+    new = upgrader.upgrade("characters", version, record)
+    return replace(exported, sheet=msgspec.Raw(msgspec.json.encode(new["sheet"])), known=new["known"])
 
 
 class RosterFile(Value, frozen=True):
@@ -73,8 +83,8 @@ class Roster:
 
 
 def known_fields(game: AnyGame) -> dict[str, tuple[str, ...]]:
-    stats = {key: game.stat_headings.get(key, ()) for key in game.stat_names}
-    return {"name": (), **stats, **game.own_fields, **_HEADINGS}
+    stats = {key: game.fields.stat_headings().get(key, ()) for key in game.stat_names}
+    return {"name": (), **stats, **game.fields.own_fields(), **_HEADINGS}
 
 
 def _matched(game: AnyGame, headings: list[str]) -> list[str]:
@@ -155,7 +165,9 @@ def is_roster(game: AnyGame, path: Path) -> bool:
         fields = set(read_file(game, path).fields)
     except UserError:
         fields = set()
-    return path.suffix.lower() == ".json" or bool(fields & {*game.stat_names, *game.own_fields, "player"})
+    return path.suffix.lower() == ".json" or bool(
+        fields & {*game.stat_names, *game.fields.own_fields(), "player"}
+    )
 
 
 def _from_json(game: AnyGame, text: str, name: str) -> Roster:
@@ -173,7 +185,10 @@ def _from_json(game: AnyGame, text: str, name: str) -> Roster:
         raise UserError(
             f"{name} holds characters for {quoted(file.game)}, and this campaign plays {game.title}."
         )
-    return Roster(name, whole=file.characters)
+    try:
+        return Roster(name, whole=tuple(upgraded(one, file.version) for one in file.characters))
+    except ValueError as error:
+        raise UserError(f"{name} is not a gmscreen roster: {error}.") from None
 
 
 def _from_listing(game: AnyGame, listed: list[dict[str, Any]], name: str) -> Roster:

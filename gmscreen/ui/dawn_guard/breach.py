@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QMenu
 
 from gmrules import UserError
 from gmrules.dawn_guard import contest
-from gmscreen.actions import encounters, log
+from gmrules.exchange import Step
+from gmrules.ids import CharacterId
+from gmscreen.actions import exchanges
 from gmscreen.model import turn_order
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter
@@ -16,14 +18,13 @@ from gmscreen.ui.widgets.buttons import add_item
 _OFFERED = 12
 
 
-def record(campaign: Campaign, speaker: int, thing: int) -> None:
-    with campaign.action("Record a breach"):
-        result = contest.breach(
-            campaign.characters[speaker], campaign.characters[thing], campaign.game.house_rules["breach"]
+def record(campaign: Campaign, speaker: CharacterId, thing: CharacterId) -> None:
+    def rule() -> Step:
+        return contest.breach(
+            campaign.characters[speaker], campaign.characters[thing], campaign.game.house_rules
         )
-        log.record(campaign, result)
-        if result.effects and (member := campaign.encounter.member(thing)):
-            encounters.move(campaign, thing, member.band - 1)
+
+    exchanges.carry_out(campaign, "Record a breach", rule)
 
 
 def _candidates(desk: Desk) -> tuple[list[AnyCharacter], list[AnyCharacter]]:

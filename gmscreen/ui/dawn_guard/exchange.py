@@ -123,7 +123,7 @@ class Exchange(ExchangeBase):
         last = self.last
         return bool(
             last
-            and last.result.twist
+            and last.result.prompt
             and not last.text
             and last.id != self._twist_left
             and not self._waiting()
@@ -158,9 +158,9 @@ class Exchange(ExchangeBase):
             chances = game.chances(declared, fighters)
             for side, fighter in zip(self.sides, fighters.values(), strict=True):
                 side.working.setText(
-                    contest.number_for(
-                        fighter, side.approach, side is self.sides[0], game.house_rules["contest"]
-                    )[1]
+                    contest.target_for(
+                        fighter, side.approach, game.house_rules, attacking=side is self.sides[0]
+                    ).working
                 )
             if (duel := (game.house_rules, declared, fighters)) != self._duel_of:
                 self._duel_of = duel
@@ -250,7 +250,7 @@ class Exchange(ExchangeBase):
             )
             self.outlook.setText(f"Duel: {'neither can ever be hurt' if duel['neither'] else odds}")
 
-        left = [game.vitals(fighter).left for fighter in fighters.values()]
+        left = [game.sheets.vitals(fighter).left for fighter in fighters.values()]
         if left[0] * left[1] <= _QUICK_DUEL and max(left) <= 300:
             show(game.outlook(declared, fighters))
         else:

@@ -51,7 +51,7 @@ class Aftermath(QWidget):
         campaign, last = self._campaign, self._exchange.last
         here = [campaign.characters[member.who] for member in campaign.encounter.members]
         beaten = [
-            (condition.entry, c.id)
+            (condition.entry or 0, c.id)
             for c in here
             for condition in c.conditions
             if condition.text == BEATEN.text

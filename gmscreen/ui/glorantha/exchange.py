@@ -93,8 +93,7 @@ class Exchange(ExchangeBase):
         mode = self.mode.value
         attacker, defender = self.pair(may_be_one=mode in ("spell", "task"))
         skilled = mode not in _OF_POW
-        if mode in ("fight", "con") and self._has_spirit():
-            raise UserError("A spirit has no body to fight with. Choose Spirit combat.")
+
         return Conflict(
             attacker=attacker,
             defender=None if mode == "task" else defender,

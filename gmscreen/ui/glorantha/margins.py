@@ -50,8 +50,8 @@ def show_margins(
     matrix: Matrix, narrow: str, wounding: bool, margin: int | None, last: Result | None
 ) -> None:
     titles, lit = outcome_titles(wounding), None
-    if last and last.kind in (("fight",) if wounding else ("contest", "task")):
-        lit = _row_of(conflict.margin_in(last)), list(titles).index(last.outcome)
+    if last and last.margin is not None and last.kind in (("fight",) if wounding else ("contest", "task")):
+        lit = _row_of(last.margin), list(titles).index(last.outcome)
     matrix.show_table(
         list(titles.values()), _ROWS, _cells(narrow, wounding), lit, -1 if margin is None else _row_of(margin)
     )

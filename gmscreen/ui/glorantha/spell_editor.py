@@ -1,15 +1,15 @@
 """Battle magic in shillings and rune magic in credits; and magic gained in play, which is logged."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
-from gmrules import UserError
 from gmrules.glorantha import magic
 from gmrules.glorantha.character import GloranthanSheet, KnownSpell
 from gmrules.glorantha.content import BattleSpell, RuneSpell
 from gmrules.matching import whole_number
-from gmscreen.actions import characters, health, log
+from gmscreen.actions import characters
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.panels.list_editor import ListEditor
 from gmscreen.ui.panels.sheet import SheetPanel
@@ -124,15 +124,8 @@ class SpellEditor:
         campaign, who = self._campaign, self._panel.desk.selection or 0
 
         def gain() -> None:
-            with campaign.action("Add a spell"):
-                character = campaign.characters[who]
-                if not (spell := self._chosen(character.sheet)):
-                    return
-                if spell.acquired == "sacrifice" and not spell.points:
-                    raise UserError("Only rune magic comes by sacrifice. Battle magic is bought.")
-                characters.edit(campaign, who, lambda sheet: replace(sheet, spells=(*sheet.spells, spell)))
-                if spell.acquired != "creation":
-                    log.record(campaign, magic.gaining(character, spell), health.own_audience(character))
+            rule = partial(magic.gain, listed=self.new.value, acquired=self.how.value)
+            characters.acquire(campaign, who, "Add a spell", rule)
             self.new.choose(None)
             self.new.setFocus()
             self._describe()

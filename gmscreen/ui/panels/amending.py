@@ -39,16 +39,16 @@ class AmendDialog(Dialog):
         self._effects = [*result.effects, *(Effect(who, DAMAGE, 0) for who in unhurt)]
         self.amounts: dict[int, NumberBox] = {}
         outcomes = [
-            (key.partition(".")[2], title)
-            for key, (title, _) in campaign.game.phrases.items()
-            if key.startswith(f"{result.kind}.")
+            (outcome, phrase.title)
+            for (kind, outcome), phrase in campaign.game.wording.phrases().items()
+            if kind == result.kind
         ]
         self.outcome = Choice("Outcome", outcomes)
         self.outcome.choose(result.outcome)
         self.audience = AudienceButton(campaign, audience=entry.audience)
         self.text = TextBox(
             "Narration",
-            "The twist" if result.twist else "What should the log say about it?",
+            "The twist" if result.prompt else "What should the log say about it?",
             enter=self._apply,
             stored=False,
         )

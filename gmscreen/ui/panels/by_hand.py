@@ -37,7 +37,7 @@ class ByHand(QWidget):
         )
         lengths = [
             ("", "till removed"),
-            *((unit, f"this {unit}") for unit in (*self._campaign.game.clock, "fight")),
+            *((unit, f"this {unit}") for unit in (*self._campaign.game.definition.clock, "fight")),
         ]
         self.until = Choice("How long it lasts", lengths, letters=8)
         add = button("Add", self._add_condition, name="Add the condition")

@@ -28,7 +28,7 @@ def character_binder(panel: Panel) -> Binder:
 
 
 def points_words(game: AnyGame, sheet: Sheet) -> str:
-    spent, budget = game.points(sheet), game.budget(sheet)
+    spent, budget = game.points(sheet), game.sheets.budget(sheet)
     if budget is None:
         return f"{spent} points"
     return (
@@ -67,7 +67,7 @@ class StatRow(QWidget):
         )
 
     def show_sheet(self, sheet: Sheet, faulty: set[str]) -> None:
-        in_play = self._game.stats_in_play(sheet)
+        in_play = self._game.sheets.stats_in_play(sheet)
         for key, name in self._game.stat_names.items():
             self.boxes[key].show_value(sheet.stats[key])
             self._cells[key].setVisible(key in in_play)

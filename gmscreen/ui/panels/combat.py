@@ -168,7 +168,7 @@ class Combat(Panel):
 
     def _fill_clock(self, menu: QMenu) -> None:
         self._item(menu, "Pass the turn", rounds.pass_turn, keys="Ctrl+T")
-        for unit in self.campaign.game.clock:
+        for unit in self.campaign.game.definition.clock:
             self._item(menu, f"End the {unit}", encounters.advance_clock, unit)
-        if self.campaign.game.has_rests:
+        if self.campaign.game.definition.has_rests:
             self._item(menu, "Everyone rests", health.rest)

@@ -20,7 +20,7 @@ class HouseContent(Panel):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        kinds = self.campaign.game.content_kinds
+        kinds = self.campaign.game.definition.content_kinds
         self.kind = self.first_focus = Choice(
             "Kind of content", ((kind, kind.noun.capitalize()) for kind in kinds), self.refresh
         )

@@ -36,14 +36,16 @@ class Generator(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         game = self.campaign.game
-        self.choices = {field: Choice(_title(field)) for field in game.choices()}
+        self.choices = {field: Choice(_title(field)) for field in game.generator.choices()}
         self.count = LineBox("How many", "1, or dice such as 1d4+2", self._generate)
         self.group = LineBox("Name", "Invented if empty; numbered if many", self._generate)
         self.seed = LineBox("Seed", "A number, to repeat a result", self._generate)
         self.pc = check("Legal player characters")
         self.template = Choice("Template")
         self.generate = button("Generate", self._generate, "primary")
-        self.locks = {field: check(_title(field).split(" or ")[-1].capitalize()) for field in game.locks}
+        self.locks = {
+            field: check(_title(field).split(" or ")[-1].capitalize()) for field in game.generator.locks()
+        }
         locks = QGridLayout()
         for index, box in enumerate(self.locks.values()):
             locks.addWidget(box, *divmod(index, _LOCKS_ACROSS))
@@ -86,7 +88,7 @@ class Generator(Panel):
         self.first_focus = next(iter(self.choices.values()))
 
     def refresh(self) -> None:
-        for field, names in self.campaign.game.choices().items():
+        for field, names in self.campaign.game.generator.choices().items():
             self.choices[field].offer([("", "Any"), *named(names)])
         self.template.offer(
             [("", "None"), *named(template.sheet.name for template in self.campaign.templates)]
@@ -107,7 +109,7 @@ class Generator(Panel):
         chosen: dict[str, Any] = {
             field: choice.value for field, choice in self.choices.items() if choice.value
         }
-        return Request(**chosen)._replace(rank=int(chosen["rank"]) if "rank" in chosen else None)
+        return Request.of(**chosen)
 
     def _generate(self) -> None:
         def generate() -> None:

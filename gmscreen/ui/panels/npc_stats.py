@@ -27,7 +27,7 @@ class NpcStats(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.order = LineBox(
-            "New NPC", f"A name, “{self.campaign.game.example_order}”, or nothing", self._generate
+            "New NPC", f"A name, “{self.campaign.game.wording.example_order}”, or nothing", self._generate
         )
         self.search = LineBox("Search the roster", "Search the roster", lambda: self.roster.setFocus())
         self.search.setClearButtonEnabled(True)
@@ -122,9 +122,9 @@ class NpcStats(Panel):
         def add() -> None:
             typed = self.order.text().strip() or f"Player character {self.campaign.characters.next_id()}"
             self._show_new(
-                characters.add(self.campaign, [Newcomer(replace(self.campaign.game.blank(typed), pc=True))])[
-                    0
-                ].id
+                characters.add(
+                    self.campaign, [Newcomer(replace(self.campaign.game.sheets.blank(typed), pc=True))]
+                )[0].id
             )
             self.desk.wanted.emit("sheet", "name")
 

@@ -30,7 +30,7 @@ class RaceTable(Panel):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._playable = Race in self.campaign.game.content_kinds
+        self._playable = Race in self.campaign.game.definition.content_kinds
         self.filter = self.first_focus = LineBox(
             "Filter races", "Filter by name, virtue or flaw", self._generate
         )
@@ -127,7 +127,9 @@ class RaceTable(Panel):
         elif race := self.race:
             self.run(
                 lambda: self.desk.select(
-                    characters.generate(self.campaign, Order(Request(race=race.name, pc=pc)))[0].id
+                    characters.generate(self.campaign, Order(Request.of(race=race.name)._replace(pc=pc)))[
+                        0
+                    ].id
                 )
             )
 

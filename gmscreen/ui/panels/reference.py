@@ -49,7 +49,7 @@ class Reference(Panel):
         words = fold(self.search.text()).split()
         self._found = {
             t.title: t
-            for t in self.campaign.game.reference()
+            for t in self.campaign.game.wording.reference()
             if all(word in t.text.casefold() for word in words)
         }
         self.topics.offer((title, title) for title in self._found)

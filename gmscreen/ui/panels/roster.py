@@ -29,7 +29,10 @@ class RosterModel(QAbstractTableModel):
         ids, game = self._index.party + self._index.npcs, self._campaign.game
         if words := fold(query).split():
             about = (
-                (c.id, f"{c.name} {c.sheet.alias} {game.summary(c.sheet)}{' pc' * c.sheet.pc}".casefold())
+                (
+                    c.id,
+                    f"{c.name} {c.sheet.alias} {game.wording.summary(c.sheet)}{' pc' * c.sheet.pc}".casefold(),
+                )
                 for c in map(self._campaign.characters.by_id.__getitem__, ids)
             )
             ids = [who for who, text in about if all(word in text for word in words)]
@@ -45,10 +48,10 @@ class RosterModel(QAbstractTableModel):
         marks = (
             ["PC"] * character.sheet.pc
             + ["hidden"] * (character.known == "hidden")
-            + ["down"] * game.vitals(character).down
+            + ["down"] * game.sheets.vitals(character).down
         )
         return " ".join(character.name.split()), " · ".join(
-            filter(None, (*marks, game.summary(character.sheet)))
+            filter(None, (*marks, game.wording.summary(character.sheet)))
         )
 
     def rowCount(self, parent: Index = _ROOT) -> int:

@@ -23,7 +23,7 @@ class Settings(Panel):
         self.switches: dict[str, Choice] = {}
         self._meanings: dict[str, Label] = {}
         parts: list[Part] = [Label("Campaign title", "heading"), self.title]
-        for switch in self.campaign.game.switches:
+        for switch in self.campaign.game.definition.switches:
             self.switches[switch.key] = Choice(
                 switch.title, named(switch.choices), partial(self._picked, switch), 18
             )
@@ -41,7 +41,7 @@ class Settings(Panel):
 
     def refresh(self) -> None:
         self.title.show_text(self.campaign.settings.title)
-        for switch in self.campaign.game.switches:
+        for switch in self.campaign.game.definition.switches:
             value = self.campaign.game.house_rules[switch.key]
             self.switches[switch.key].choose(value)
             self._meanings[switch.key].setText(

@@ -127,12 +127,12 @@ class SheetPanel(Panel):
 
     def _show(self, character: AnyCharacter) -> None:
         game, sheet = self.campaign.game, character.sheet
-        found = game.check(sheet)
+        found = game.sheets.check(sheet)
         self.binder.load(sheet)
         self.points.setText(points_words(game, sheet))
         self.stats.show_sheet(sheet, {finding.field for finding in found if finding.fault})
         self.derived.setText(
-            " · ".join(f"{label} {value}" for label, value in game.describe(character).derived)
+            " · ".join(f"{label} {value}" for label, value in game.wording.describe(character).derived)
         )
         for fields, notice in self._findings:
             own = sorted(

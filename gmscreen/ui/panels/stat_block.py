@@ -61,13 +61,13 @@ class StatBlock(QWidget):
         if self._shown == (shown := (character, game, theme.current.colours)):
             return
         self._shown = shown
-        described, vitals = game.describe(character), game.vitals(character)
-        faults = [finding for finding in game.check(sheet) if finding.fault]
+        described, vitals = game.wording.describe(character), game.sheets.vitals(character)
+        faults = [finding for finding in game.sheets.check(sheet) if finding.fault]
         self._binder.load(sheet)
         self.summary.setText(" · ".join(filter(None, (described.summary, points_words(game, sheet)))))
         self.stats.show_sheet(sheet, {finding.field for finding in faults})
         self.faults.say("; ".join(finding.message for finding in faults[:3]) + "…" * (len(faults) > 3))
-        self.health.show_health(vitals.share, f"{game.health_words(character)}, {vitals.word}")
+        self.health.show_health(vitals.share, f"{game.wording.health_words(character)}, {vitals.word}")
         self.derived.setText(
             " · ".join(f"{label} {value}".replace(" ", "\xa0") for label, value in described.derived)
         )

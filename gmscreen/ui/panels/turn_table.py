@@ -20,11 +20,11 @@ _NAME, _SIDE, _HEALTH, _FIRST_BAND = range(4)
 
 class TurnTable(Grid):
     def __init__(self, panel: Panel) -> None:
-        bands = panel.campaign.game.bands
+        bands = panel.campaign.game.definition.bands
         columns = {
             "Turn order": 158,
             "Side": 42,
-            panel.campaign.game.harm_title: 70,
+            panel.campaign.game.wording.harm_title: 70,
             **dict.fromkeys(bands, 46),
             "Conditions": 0,
         }
@@ -80,23 +80,23 @@ class TurnTable(Grid):
             + f" ({condition.until})" * (condition.until not in ("", "fight"))
             for condition in character.conditions
         )
-        marks = ["DOWN"] * game.vitals(character).down + ["hidden"] * (character.known == "hidden")
-        return ", ".join((*marks, *conditions, *game.reminders(character)))
+        marks = ["DOWN"] * game.sheets.vitals(character).down + ["hidden"] * (character.known == "hidden")
+        return ", ".join((*marks, *conditions, *game.wording.reminders(character)))
 
     def _show_row(self, index: int, member: Member, character: AnyCharacter, up: bool, chosen: bool) -> None:
         game = self._campaign.game
-        reach = game.speed(character.sheet) if up or chosen else 0
+        reach = game.sheets.speed(character.sheet) if up or chosen else 0
         strip = (
             "●" if band == member.band else "○" if abs(band - member.band) <= reach else "·"
-            for band in range(len(game.bands))
+            for band in range(len(game.definition.bands))
         )
         side, health = (
             "party" if member.party else "foe",
-            game.health_words(character).removeprefix(f"{game.harm_title.lower()} "),
+            game.wording.health_words(character).removeprefix(f"{game.wording.harm_title.lower()} "),
         )
         self.fill_row(index, ("▶ " * up + character.name, side, health, *strip, self._notes(character)))
-        self.cell(index, _HEALTH).setData(SHARE, game.vitals(character).share)
-        self.cell(index, _NAME).setFont(theme.font(bold=up, struck=game.is_out(character)))
+        self.cell(index, _HEALTH).setData(SHARE, game.sheets.vitals(character).share)
+        self.cell(index, _NAME).setFont(theme.font(bold=up, struck=game.sheets.is_out(character)))
 
     def refresh(self) -> None:
         members, turn = self._campaign.encounter.members, turn_order.whose_turn(self._campaign)
@@ -128,7 +128,7 @@ class TurnTable(Grid):
         )
 
     def _clicked(self, place: int, column: int) -> None:
-        if _FIRST_BAND <= column < _FIRST_BAND + len(self._campaign.game.bands):
+        if _FIRST_BAND <= column < _FIRST_BAND + len(self._campaign.game.definition.bands):
             who = self._campaign.encounter.members[place].who
             self._panel.run(lambda: encounters.move(self._campaign, who, column - _FIRST_BAND))
 
@@ -139,7 +139,11 @@ class TurnTable(Grid):
 
     def _step(self, direction: int, at_speed: bool) -> None:
         if member := self.member:
-            bands = self._campaign.game.speed(self._campaign.characters[member.who].sheet) if at_speed else 1
+            bands = (
+                self._campaign.game.sheets.speed(self._campaign.characters[member.who].sheet)
+                if at_speed
+                else 1
+            )
             self._panel.run(
                 lambda: encounters.move(self._campaign, member.who, member.band + direction * bands)
             )

@@ -1,0 +1,58 @@
+"""What was sent to a player, kept as they got it. These are stored, so they share no type with the views."""
+
+from gmrules.values import Value
+from gmscreen.model.ids import EntryId, PlayerId
+from gmscreen.model.records import Style
+
+Labelled = tuple[tuple[str, str], ...]
+
+
+class SentLine(Value, frozen=True):
+    """The words that one log entry was sent in."""
+
+    entry: EntryId
+    kind: str
+    title: str = ""
+    event: str = ""
+    story: str = ""
+    detail: str = ""
+    tags: tuple[str, ...] = ()
+    taken_back: bool = False
+
+
+class SentSheet(Value, frozen=True):
+    """How one of the player's characters stood."""
+
+    name: str
+    state: str = ""
+    damage: int = 0
+    capacity: int = 0
+    stats: Labelled = ()
+    derived: Labelled = ()
+    sections: tuple[tuple[str, Labelled], ...] = ()  # each with its title
+
+
+class SentHandout(Value, frozen=True):
+    title: str
+    text: str = ""
+    back: str = ""
+    style: Style = "plain"
+
+
+class SentReport(Value, frozen=True):
+    """One player's report for one turn. It never changes, since the mail can't."""
+
+    id: int
+    player: PlayerId
+    turn: int
+    sent: str
+    campaign: str
+    name: str
+    last_entry: int  # the newest log entry when it was sent
+    address: str = ""
+    deadline: str = ""
+    lines: tuple[SentLine, ...] = ()
+    corrections: tuple[SentLine, ...] = ()
+    characters: tuple[SentSheet, ...] = ()
+    handouts: tuple[SentHandout, ...] = ()
+    withdrawn: tuple[EntryId, ...] = ()  # entries of earlier reports that this one corrects or takes back

@@ -1,0 +1,99 @@
+"""The one upgrader. Rows, undo steps, archives and rosters of any older format all come through `upgrade`.
+
+It works on plain JSON, and names no class: the classes move on, and a step here must mean the same for good.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from gmscreen.storage import schema
+
+Record = dict[str, Any]
+
+
+def _without(record: Record, *keys: str) -> Record:
+    return {key: value for key, value in record.items() if key not in keys}
+
+
+def _result_from_1(result: Record) -> Record:
+    """A twist became one kind of prompt, and a margin a number instead of words."""
+    new = _without(result, "twist")
+    if result.get("twist"):
+        new["prompt"] = "twist"
+    margin = re.fullmatch(r"level|(ahead|behind) by (\d+)", result.get("working", ""))
+    if margin and result.get("sides"):
+        by = int(margin[2] or "0")
+        new = _without(new, "working") | {"margin": -by if margin[1] == "behind" else by}
+    return new
+
+
+def _entry_from_1(entry: Record) -> Record:
+    return entry | {"result": _result_from_1(entry["result"])}
+
+
+def _encounter_from_1(encounter: Record) -> Record:
+    pending = encounter.get("pending")
+    if not pending:
+        return encounter
+    if pending["origin"] == 0:  # which stood for nobody
+        pending = _without(pending, "origin")
+    if pending.get("result"):
+        pending = pending | {"result": _result_from_1(pending["result"])}
+    return encounter | {"pending": pending}
+
+
+def _line_from_1(line: Record) -> Record:
+    kept: Record = {
+        key: line[key] for key in ("kind", "title", "event", "story", "detail", "tags") if key in line
+    }
+    return {"entry": line["id"], **kept, "taken_back": line.get("void", False)}
+
+
+def _sheet_from_1(profile: Record) -> Record:
+    described = profile["description"]
+    return {
+        **{key: profile[key] for key in ("name", "state", "damage", "capacity") if key in profile},
+        "stats": described["stats"],
+        "derived": described["derived"],
+        "sections": [[part["title"], part["rows"]] for part in described["sections"] if part.get("changing")],
+    }
+
+
+def _report_from_1(report: Record) -> Record:
+    """It was stored as it was displayed. What stays is what was sent; its pictures are in the campaign."""
+    return report | {
+        "lines": [_line_from_1(line) for line in report["lines"]],
+        "corrections": [_line_from_1(line) for line in report["corrections"]],
+        "characters": [_sheet_from_1(profile) for profile in report["characters"]],
+        "handouts": [_without(paper, "pictures") for paper in report["handouts"]],
+    }
+
+
+# For each format, the kinds of record that change on the way to the next, by the names of their tables.
+STEPS: dict[int, dict[str, Callable[[Record], Record]]] = {
+    1: {"entries": _entry_from_1, "encounters": _encounter_from_1, "reports": _report_from_1},
+}
+
+
+def upgrade(kind: str, version: int, record: Record) -> Record:
+    """A record of format `version`, as today's format has it. The one given is left as it is."""
+    for older in range(version, schema.FORMAT_VERSION):
+        if step := STEPS.get(older, {}).get(kind):
+            try:
+                record = step(record)
+            except (LookupError, TypeError, AttributeError) as error:
+                raise ValueError(f"one of its {kind} is not as format {older} has them ({error!r})") from None
+    return record
+
+
+def upgrade_json(kind: str, version: int, data: str | bytes | msgspec.Raw) -> str:
+    """`upgrade`, for a record as JSON text."""
+    record = upgrade(kind, version, msgspec.json.decode(data, type=Record))
+    return msgspec.json.encode(record).decode()
+
+
+def kinds_changed_since(version: int) -> set[str]:
+    return {kind for older, steps in STEPS.items() if older >= version for kind in steps}
