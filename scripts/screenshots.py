@@ -23,9 +23,9 @@ from gmscreen.documents.export import render
 from gmscreen.documents.jobs import Job
 from gmscreen.model.opening import open_campaign
 from gmscreen.ui import theme
-from gmscreen.ui.layouts import DOCKS
-from gmscreen.ui.window import Window
-from gmscreen.ui.worker import Worker
+from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.shell.layouts import DOCKS
+from gmscreen.ui.shell.window import Window
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 _LETTER = (
@@ -85,10 +85,10 @@ def windows() -> None:
     exchange.pick(7, attacker=False)
     shoot(window, IMAGES / "dawn-guard.png")
     handouts.show(window.campaign, 1)
-    window.screens.toggle()
-    assert window.screens.table
-    window.screens.table.resize(1280, 720)
-    shoot(window.screens.table, IMAGES / "player-window.png")
+    window.player_windows.toggle()
+    assert window.player_windows.table
+    window.player_windows.table.resize(1280, 720)
+    shoot(window.player_windows.table, IMAGES / "player-window.png")
     window.close()
     window = open_window("glorantha", "sunlight")
     panel(window, "combat")

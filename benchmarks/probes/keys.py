@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from gmscreen.ui.launch import start
-from gmscreen.ui.window import Window
+from gmscreen.ui.shell.window import Window
 
 _PRESSES = 60
 _EXCHANGES_A_FIGHT = 4
@@ -72,7 +72,7 @@ def main() -> None:
     window.activateWindow()
     QTest.qWaitForWindowActive(window)
     QTest.qWait(1500)
-    window.backer.stop()  # waits for the backup that opening begins
+    window.backup_timer.stop()  # waits for the backup that opening begins
     keyboard = Keyboard(window)
     for what, dock in (("roll", "dice"), ("exchange", "combat"), ("new NPC", "npcs")):
         keyboard.repeat(what, dock)

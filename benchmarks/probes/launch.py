@@ -18,14 +18,14 @@ tray: Any = window.docks["dice"].panel
 tray.buttons["2d6"].click()
 QApplication.sendPostedEvents()  # paints
 print("can roll", flush=True)
-while not window.filler.done:
+while not window.dock_loader.done:
     QApplication.processEvents()
 QApplication.processEvents()
 print("drawn", flush=True)
 loop = QEventLoop()
 QTimer.singleShot(1000, loop.quit)  # the forecast and the backup begin by themselves
 loop.exec()
-window.backer.stop()
+window.backup_timer.stop()
 print("settled", flush=True)
 sys.stdin.readline()
 window.close()

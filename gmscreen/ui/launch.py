@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from gmrules import UserError
 from gmscreen.ui import preflight
-from gmscreen.ui.lasting import making_what_lasts
+from gmscreen.ui.shell.garbage_collection import long_lived_objects
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-    from gmscreen.ui.window import Window
+    from gmscreen.ui.shell.window import Window
 
 
 def _application() -> "QApplication":
@@ -41,14 +41,15 @@ def _application() -> "QApplication":
 
 def start(path: Path | None, strict: bool = True) -> "Window":
     """With `strict`, a file that can't be opened is an error; otherwise the window opens and explains."""
-    with making_what_lasts():
+    with long_lived_objects():
         _application()
-        from gmscreen.ui import crashes, theme
-        from gmscreen.ui.window import first_window
+        from gmscreen.ui import theme
+        from gmscreen.ui.shell import crash_reports
+        from gmscreen.ui.shell.window import first_window
 
         theme.install()
         window = first_window(path, strict)
-        crashes.install()
+        crash_reports.install()
         return window
 
 

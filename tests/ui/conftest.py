@@ -3,7 +3,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from gmscreen.ui import theme
-from gmscreen.ui.window import Window, first_window
+from gmscreen.ui.shell.window import Window, first_window
 from tests.ui.driving import activate
 
 
@@ -12,7 +12,7 @@ def launch(qtbot):
     """Opens the window as the command does. Any window that was open is closed first, as by a restart."""
 
     def close_all():
-        for window in list(Window.everyone):
+        for window in list(Window.open_windows):
             window.close()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -21,7 +21,7 @@ def launch(qtbot):
         theme.install()
         window = first_window(path, strict=False)
         window.resize(1366, 745)
-        qtbot.waitUntil(lambda: window.filler.done)
+        qtbot.waitUntil(lambda: window.dock_loader.done)
         return activate(window)
 
     yield start

@@ -1,11 +1,12 @@
 """Real key presses and clicks."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QTextEdit, QWidget
 
-from gmscreen.ui.window import Window
+from gmscreen.ui.shell.window import Window
+from tests.helpers import pdf_text
 
 
 def _focus():
@@ -14,7 +15,7 @@ def _focus():
         return popup.focusWidget() or popup
     window = QApplication.activeWindow()
     if not (window and window.isVisible() and QApplication.focusWindow() is window.windowHandle()):
-        window = activate(window if window and window.isVisible() else Window.everyone[-1])
+        window = activate(window if window and window.isVisible() else Window.open_windows[-1])
     return window.focusWidget() or window
 
 
@@ -137,3 +138,40 @@ def everything_shown(window):
         + [w.text() for w in widgets if isinstance(w, QLabel)]
         + [w.toPlainText() for w in widgets if isinstance(w, QTextEdit)]
     )
+
+
+def drop(window, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    window.dropEvent(
+        QDropEvent(
+            QPointF(),
+            Qt.DropAction.CopyAction,
+            data,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+    )
+
+
+def shown(widget):
+    return "\n".join(everything_shown(widget))
+
+
+def export_log(qtbot, window, path, reader="The GM"):
+    press("Ctrl+E")
+    dialog = dialog_of(window)
+    pick(dialog.viewer, reader)
+    qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
+    click(dialog.save)
+    dialog.close()
+    activate(window)
+    return pdf_text(path.read_bytes())
+
+
+def make_average(window, name):
+    press("Ctrl+G")
+    enter(name)
+    for box in panel(window, "npcs").block.stats.boxes.values():
+        fill(box, "4" if window.campaign.game.id == "dawn-guard" else "3")
+    return window.desk.selection

@@ -24,8 +24,8 @@ from gmscreen.actions import (
 from gmscreen.documents.export import file_stem, render
 from gmscreen.documents.jobs import Job
 from gmscreen.model.records import GM_ONLY
-from gmscreen.ui.desk import Desk
-from gmscreen.ui.player_window import PlayerWindow
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.player_window.window import PlayerWindow
 from gmscreen.visibility import reports
 from gmscreen.visibility.gate import view_for
 from tests.helpers import add, bookmarks, fight, log_text, pdf_text

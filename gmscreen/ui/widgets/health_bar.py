@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from gmscreen.ui import theme
-from gmscreen.ui.widgets.tables import Index
+from gmscreen.ui.widgets.grids import Index
 
 SHARE = Qt.ItemDataRole.UserRole
 _LOW = 0.35

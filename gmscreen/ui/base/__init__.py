@@ -1,0 +1,1 @@
+"""What every dock and dialog is built on: the desk, panels, requests and the worker."""

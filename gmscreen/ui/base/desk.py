@@ -1,0 +1,137 @@
+"""What every panel shares: the campaign, the selected character, and word of what changed."""
+
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
+
+from gmrules import UserError
+from gmscreen.model.campaign import Campaign, Changes
+from gmscreen.model.records import AnyCharacter
+from gmscreen.storage.database import StorageError
+from gmscreen.ui.base.background_jobs import GameRecipe
+from gmscreen.ui.base.roster_index import RosterIndex
+from gmscreen.visibility.disguises import cover_name
+
+_WATCH_MS = 500
+_NESTING = 8
+
+
+def settle_layouts() -> None:
+    """A change of size climbs one level for each turn of the event loop, and Qt would paint at every one."""
+    for _ in range(_NESTING):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
+class Desk(QObject):
+    changed = Signal(object)
+    selected = Signal()
+    status_message = Signal(str)
+    error_raised = Signal(object)
+    # Asks the window to bring a dock forward, with something for its panel to show.
+    wanted = Signal(str, object)
+    print_requested = Signal(object)
+    command_requested = Signal(str)
+
+    def __init__(self, campaign: Campaign, parent: QObject) -> None:
+        super().__init__(parent)
+        self.campaign = campaign
+        self.selection: int | None = 1
+        self.roster = RosterIndex(campaign)
+        self._held: list[Changes] | None = None
+        self.typing_run = uuid.uuid4().hex
+        campaign.listeners.append(self._hear)
+        self._watch = QTimer(self, interval=_WATCH_MS)
+        self._watch.timeout.connect(self._look_for_other_writers)
+        self._watch.start()
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._end_typing_run)
+        self._keep_selection()
+
+    def close(self) -> None:
+        self._watch.stop()
+        self.campaign.close()
+
+    @property
+    def character(self) -> AnyCharacter | None:
+        return self.campaign.characters.get(self.selection)
+
+    @property
+    def recipe(self) -> GameRecipe:
+        settings = self.campaign.settings
+        return settings.game, settings.house_rules, settings.unsuitable, list(self.campaign.house_content)
+
+    def select(self, who: int | None) -> None:
+        if who != self.selection:
+            self.selection = who
+            self._end_typing_run()
+            if self._held is None:
+                self.selected.emit()
+
+    @contextmanager
+    def announcing_later(self) -> Iterator[None]:
+        """For an action that ends by selecting what it made, so that panels redraw once and not twice."""
+        self._held = held = list[Changes]()
+        try:
+            yield
+        finally:
+            self._held = None
+            for changes in held:
+                self._announce(changes)
+
+    def run(self, action: Callable[[], object], refused: Callable[[str], object] | None = None) -> bool:
+        """The one way that the window changes anything. A refusal is shown where the caller says."""
+        try:
+            action()
+        except UserError as error:
+            if refused and not isinstance(error, StorageError):
+                refused(str(error))
+            else:
+                self.error_raised.emit(error)
+            return False
+        return True
+
+    def renames_anyone(self, changes: Changes) -> bool:
+        """Whether words that were made for the log before this change may now be wrong."""
+        if changes.rows is None or changes.touches("players"):
+            return True
+        game, decode = self.campaign.game, self.campaign.characters.decode
+        for row in changes.of("characters"):
+            both = [decode(side["data"]) for side in (row.before, row.after) if side]
+            names = {(c.sheet.name, c.sheet.pc, cover_name(game, c)) for c in both}
+            if len(names) > 1 or (len(both) == 1 and cover_name(game, both[0])):
+                return True
+        return False
+
+    def _end_typing_run(self) -> None:
+        self.typing_run = uuid.uuid4().hex
+
+    def _keep_selection(self) -> bool:
+        if self.character and not self.character.deleted:
+            return False
+        roster = self.campaign.roster()
+        near = [character for character in roster if character.id < (self.selection or 0)]
+        before, self.selection = self.selection, (near[-1].id if near else roster[0].id if roster else None)
+        return before != self.selection
+
+    def _hear(self, changes: Changes) -> None:
+        self.roster.catch_up(changes)
+        if self._held is None:
+            self._announce(changes)
+        else:
+            self._held.append(changes)
+
+    def _announce(self, changes: Changes) -> None:
+        moved = self._keep_selection()
+        self.changed.emit(changes)
+        if moved:
+            self.selected.emit()
+        settle_layouts()
+
+    def _look_for_other_writers(self) -> None:
+        # While another program holds the lock nothing is new, and waiting would freeze the window.
+        if not self.campaign.database.is_locked() and not self.run(self.campaign.notice_other_writers):
+            self._watch.stop()

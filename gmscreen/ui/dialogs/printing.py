@@ -1,0 +1,247 @@
+"""Preview, save and print. The preview is the very file that is saved."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
+
+from gmscreen import preferences
+from gmscreen.documents.export import file_stem, render_file
+from gmscreen.documents.jobs import TITLES, Job, as_preferred
+from gmscreen.files import write_export
+from gmscreen.ui.base import file_chooser
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.dialog import Dialog
+from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets import pdf_view
+from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button, no_mnemonic
+from gmscreen.ui.widgets.inputs import Choice
+from gmscreen.ui.widgets.layout import boxed, column, form, row
+from gmscreen.visibility.gate import Viewer
+
+_REDRAW_MS = 300
+
+
+class PrintDialog(Dialog):
+    def __init__(self, desk: Desk, job: Job, parent: QWidget) -> None:
+        super().__init__(parent, "Print or export", 980, 720)
+        self._desk, self._campaign, self._first = desk, desk.campaign, job
+        self.pdf, self._printing = b"", False
+        self.worker, self.preview = Worker(self), pdf_view.PdfView()
+        self.progress = QProgressBar(maximum=100, textVisible=False)
+        self.cancel = button("Cancel", self._cancel)
+        self.save = button("Save as PDF…", lambda: self._save(".pdf"), "primary")
+        self.print = button("Print…", self._print)
+        other = menu_button("Save as text", self._fill_formats)
+        side = column(
+            self._options(job),
+            self.notice,
+            1,
+            row((self.progress, 1), self.cancel),
+            self.save,
+            self.print,
+            other,
+            button("Close", self.close),
+        )
+        holder = boxed(side)
+        holder.setFixedWidth(scaled(290))
+        self.lay_out(row(holder, (self.preview, 1)), default=self.save)
+        self._soon = QTimer(self, singleShot=True, interval=_REDRAW_MS)
+        self._soon.timeout.connect(self._render)
+        desk.changed.connect(self._campaign_changed)
+        self.finished.connect(self.worker.stop)
+        self._render()
+
+    def _options(self, job: Job) -> Any:
+        campaign, render = self._campaign, self._render
+        kinds = [
+            (what, title)
+            for what, title in TITLES.items()
+            if what not in ("handout", "report") or what == job.what
+        ]
+        readers = [
+            ("gm", "The GM"),
+            ("players", "All the players"),
+            *((p.id, p.name) for p in campaign.active_players()),
+        ]
+        sessions = [
+            (None, "The whole log"),
+            *((n, f"Session {n}") for n in range(campaign.settings.session, 0, -1)),
+        ]
+        groups = [
+            ("all", "Everyone"),
+            ("selected", "The selected character"),
+            ("party", "The party"),
+            ("encounter", "This encounter"),
+        ]
+        self.what, self.viewer = Choice("What to print", kinds, render), Choice("For whom", readers, render)
+        self.session, self.whom = (
+            Choice("Which session", sessions, render),
+            Choice("Which characters", groups, render),
+        )
+        self.summarise = check("Fold fights into summaries", lambda _: render())
+        self.paper = Choice("Paper", [("a4", "A4"), ("letter", "Letter")], self._paper_picked)
+        self.font_button = menu_button("Font", self._fill_fonts, "Font for other scripts, such as Japanese")
+        self.what.choose(job.what)
+        self.viewer.choose(job.viewer)
+        self.session.choose(campaign.settings.session if campaign.settings.session > 1 else None)
+        self.whom.choose("selected" if job.only else "all")
+        self.paper.choose(as_preferred(job).paper)
+        self._form = form(
+            ("What", self.what), ("For", self.viewer), ("Session", self.session), ("", self.summarise),
+            ("Who", self.whom), ("Paper", self.paper), ("Other scripts", self.font_button),
+        )  # fmt: skip
+        return self._form
+
+    def job(self) -> Job:
+        what, campaign = self.what.value, self._campaign
+        only = {
+            "selected": tuple(filter(None, [self._desk.selection])),
+            "party": tuple(c.id for c in campaign.roster() if c.sheet.pc),
+            "encounter": tuple(member.who for member in campaign.encounter.members),
+        }.get(self.whom.value)
+        number = self.session.value if what == "log" else self._first.number
+        viewer: Viewer = "gm" if what == "encounter" else self.viewer.value
+        return as_preferred(Job(what, viewer, number, only, self.summarise.isChecked(), self.paper.value))
+
+    def _campaign_changed(self) -> None:
+        # What is on show may now hold a secret, so it can't be saved until it has been made again.
+        self._set_busy(True)
+        self.worker.cancel()
+        self._soon.start()
+
+    def _set_busy(self, busy: bool) -> None:
+        self.progress.setVisible(busy)
+        self.cancel.setVisible(busy)
+        for control in (self.save, self.print):
+            control.setEnabled(bool(self.pdf) and not busy)
+
+    def _start(self, suffix: str, done: Any) -> None:
+        self.progress.setRange(0, 0)
+        self._set_busy(True)
+        self.worker.submit(
+            render_file, (self._campaign.path, self.job(), suffix), done, self._refused, self._advance
+        )
+
+    def _render(self) -> None:
+        job = self.job()
+        shown = {
+            self.viewer: job.what in ("log", "sheets", "cards", "handout"),
+            self.whom: job.what in ("sheets", "cards"),
+        }
+        for control, wanted in (
+            *shown.items(),
+            (self.session, job.what == "log"),
+            (self.summarise, job.what == "log"),
+        ):
+            self._form.setRowVisible(control, wanted)
+        self.font_button.setText(no_mnemonic(Path(job.font).stem or "No font chosen", 20))
+        self.notice.say()
+        self.pdf = b""
+        self.preview.index = 0
+        self.preview.show_pdf(b"", "Setting the pages…")
+        self._start(".pdf", self._rendered)
+
+    def _advance(self, share: float) -> None:
+        self.progress.setRange(0, 100)
+        self.progress.setValue(round(share * 100))
+
+    def _rendered(self, result: tuple[bytes, list[str]]) -> None:
+        self.pdf, warnings = result
+        self.preview.show_pdf(self.pdf)
+        self.notice.say(" ".join(warnings))
+        self._set_busy(False)
+        if not isinstance(self.focusWidget(), Choice) or self.focusWidget() is self.what:
+            self.save.setDefault(True)
+
+    def _refused(self, message: str) -> None:
+        if not self.pdf:
+            self.preview.show_pdf(b"", "Nothing to show.")
+        self.notice.say(message)
+        self._set_busy(False)
+
+    def _cancel(self) -> None:
+        self._printing = False
+        self._soon.stop()
+        self.worker.stop()
+        self.pdf = b""
+        self.preview.show_pdf(b"", "Cancelled. Change any option to start again.")
+        self._set_busy(False)
+
+    def _fill_formats(self, menu: Any) -> None:
+        add_item(menu, "Markdown…", lambda: self._save(".md"))
+        add_item(menu, "Plain text…", lambda: self._save(".txt"))
+
+    def _save(self, suffix: str) -> None:
+        if not (
+            path := file_chooser.file_to_save(self, "Save", file_stem(self._campaign, self.job()) + suffix)
+        ):
+            return
+
+        def write(result: tuple[bytes, list[str]]) -> None:
+            if suffix == ".pdf":
+                self._rendered(result)
+            self._set_busy(False)
+            if self._desk.run(lambda: write_export(path, result[0]), self.notice.say):
+                self.notice.say(" ".join((f"Saved {path}.", *result[1])), fault=bool(result[1]))
+
+        if suffix == ".pdf" and self.save.isEnabled():
+            write((self.pdf, []))
+        else:
+            self._soon.stop()
+            self._start(suffix, write)
+
+    def _print(self) -> None:
+        from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+
+        printer, pdf = QPrinter(QPrinter.PrinterMode.HighResolution), self.pdf
+        printer.setDocName(file_stem(self._campaign, self.job()))
+        pages = pdf_view.fit_printer(printer, pdf)
+        asking = QPrintDialog(printer, self)
+        asking.setMinMax(1, pages)
+        if not asking.exec():
+            return
+
+        def carry_on(share: float) -> bool:
+            self._advance(share)
+            QApplication.processEvents()
+            return self._printing and self.isVisible()
+
+        self._printing = True
+        self._set_busy(True)
+        sent = pdf_view.print_pages(printer, pdf, carry_on)
+        self._set_busy(False)
+        if self._printing:
+            self.notice.say(
+                "Sent to the printer." if sent else "The printer could not be started.", fault=not sent
+            )
+
+    def _paper_picked(self) -> None:
+        preferences.update(paper=self.paper.value)
+        self._render()
+
+    def _fill_fonts(self, menu: Any) -> None:
+        add_item(menu, "Choose a TrueType font…", self._choose_font)
+        add_item(menu, "None", lambda: self._use_font(""))
+
+    def _choose_font(self) -> None:
+        from PySide6.QtCore import QStandardPaths
+
+        folders = [
+            Path(name)
+            for name in QStandardPaths.standardLocations(QStandardPaths.StandardLocation.FontsLocation)
+        ]
+        folder = next((own for own in reversed(folders) if own.is_dir()), None)
+        if path := file_chooser.file_to_open(
+            self, "A font for other scripts", "TrueType fonts (*.ttf *.ttc)", folder
+        ):
+            from gmscreen.documents.fonts import load_chosen
+
+            if self._desk.run(lambda: load_chosen(path), self.notice.say):
+                self._use_font(str(path))
+
+    def _use_font(self, path: str) -> None:
+        preferences.update(fallback_font=path)
+        self._render()

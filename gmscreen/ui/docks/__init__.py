@@ -1,0 +1,1 @@
+"""One folder for each dock. No dock imports another."""

@@ -1,0 +1,1 @@
+"""The Combat matrix dock."""

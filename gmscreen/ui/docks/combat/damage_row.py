@@ -1,0 +1,65 @@
+"""Damage, healing and conditions for the selected character, by the GM's word."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from gmrules.character import Condition
+from gmrules.values import MAX_AMOUNT
+from gmscreen.actions import health
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.docks.combat.turn_order_table import TurnOrderTable
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.buttons import button, menu_button, no_mnemonic, on_keys
+from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
+from gmscreen.ui.widgets.layout import row
+
+
+class DamageRow(QWidget):
+    def __init__(self, panel: Panel, table: TurnOrderTable) -> None:
+        super().__init__()
+        self._panel, self._campaign = panel, panel.campaign
+        self.who = menu_button(
+            "Nobody", table.fill_menu, "The selected character: order, side and conditions"
+        )
+        self.who.setFixedWidth(scaled(112))
+        self.amount = NumberBox("Amount", 1, MAX_AMOUNT, 1, 48)
+        self.amount.setToolTip("Enter deals this damage; Shift+Enter heals it.")
+        self.hurt, self.heal = (
+            button("Hurt", lambda: self._adjust(1)),
+            button("Heal", lambda: self._adjust(-1)),
+        )
+        on_keys(self.amount, "Return Enter", lambda: self._adjust(1))
+        on_keys(self.amount, "Shift+Return Shift+Enter", lambda: self._adjust(-1))
+        self.condition = LineBox("Condition", "Condition, e.g. dazed -1", self._add_condition)
+        self.condition.setToolTip(
+            "End it with a number, such as -1 or +2, to change their rolls. "
+            "Start it with ! to hide it from players."
+        )
+        lengths = [
+            ("", "till removed"),
+            *((unit, f"this {unit}") for unit in (*self._campaign.game.definition.clock, "fight")),
+        ]
+        self.until = Choice("How long it lasts", lengths, letters=8)
+        add = button("Add", self._add_condition, name="Add the condition")
+        self.setLayout(row(self.who, self.amount, self.hurt, self.heal, (self.condition, 1), self.until, add))
+
+    def refresh(self) -> None:
+        character = self._panel.desk.character
+        self.setEnabled(character is not None)
+        name = character.name if character else "Nobody"
+        self.who.setText(
+            no_mnemonic(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, scaled(86)))
+        )
+
+    def _adjust(self, sign: int) -> None:
+        self._panel.run(
+            lambda: health.adjust(self._campaign, self._panel.desk.selection or 0, sign * self.amount.value())
+        )
+        self.amount.selectAll()
+
+    def _add_condition(self) -> None:
+        condition = Condition.read(self.condition.text(), self.until.value)
+        if self._panel.run(
+            lambda: health.add_condition(self._campaign, self._panel.desk.selection or 0, condition)
+        ):
+            self.condition.clear()

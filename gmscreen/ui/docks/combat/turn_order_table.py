@@ -1,0 +1,182 @@
+"""The turn order: who is up, health, distance and conditions. A letter by each picks them as target."""
+
+from functools import partial
+from string import ascii_lowercase
+
+from PySide6.QtCore import QSignalBlocker, QSize
+from PySide6.QtWidgets import QHeaderView, QMenu
+
+from gmscreen.actions import characters, encounters, health
+from gmscreen.model import turn_order
+from gmscreen.model.records import KNOWN, AnyCharacter, Member
+from gmscreen.ui import theme
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.widgets.buttons import add_item, context_menu, on_keys
+from gmscreen.ui.widgets.grids import Grid
+from gmscreen.ui.widgets.health_bar import SHARE, HealthDelegate
+
+_NAME, _SIDE, _HEALTH, _FIRST_BAND = range(4)
+
+
+class TurnOrderTable(Grid):
+    def __init__(self, panel: Panel) -> None:
+        bands = panel.campaign.game.definition.bands
+        columns = {
+            "Turn order": 158,
+            "Side": 42,
+            panel.campaign.game.wording.harm_title: 70,
+            **dict.fromkeys(bands, 46),
+            "Conditions": 0,
+        }
+        super().__init__(
+            "Turn order",
+            columns,
+            "Nobody is in this encounter. Add them from the Add menu above, or pick any two below and roll.",
+        )
+        self._panel, self._campaign, self._desk = panel, panel.campaign, panel.desk
+        self.centre(range(_HEALTH, _FIRST_BAND + len(bands)))
+        self.setItemDelegateForColumn(_HEALTH, HealthDelegate(self))
+        self._bold = -1
+        self._shown: list[tuple[Member, AnyCharacter, bool, bool]] = []
+        letters = self.verticalHeader()
+        letters.show()
+        letters.setSectionsMovable(True)
+        letters.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        letters.setHighlightSections(False)
+        letters.setToolTip("Type a letter in the exchange box to pick that target. Drag one to rearrange.")
+        letters.sectionMoved.connect(self._dragged)
+        self.itemSelectionChanged.connect(lambda: self._desk.select(self.member.who) if self.member else None)
+        self.cellClicked.connect(self._clicked)
+        for keys, step in (("Alt+Up", -1), ("Alt+Down", 1)):
+            on_keys(self, keys, partial(self.shift, step))
+        for keys, step in (("Left", -1), ("Right", 1)):
+            on_keys(self, keys, partial(self._step, step, False))
+            on_keys(self, f"Shift+{keys}", partial(self._step, step, True))
+        on_keys(self, "Delete", self._leave)
+        context_menu(self, self.fill_menu)
+
+    def sizeHint(self) -> QSize:
+        """Small, so that a crowd scrolls this table and not the whole dock. It stretches to fit its rows."""
+        return QSize(400, self._height_for(3))
+
+    def _height_for(self, rows: int) -> int:
+        return (
+            rows * self.verticalHeader().defaultSectionSize()
+            + self.horizontalHeader().sizeHint().height()
+            + 4
+        )
+
+    @property
+    def member(self) -> Member | None:
+        members, chosen = self._campaign.encounter.members, self.selectionModel().selectedRows()
+        return members[chosen[0].row()] if chosen and chosen[0].row() < len(members) else None
+
+    def _notes(self, character: AnyCharacter) -> str:
+        game = self._campaign.game
+        conditions = (
+            "!" * condition.secret
+            + condition.text
+            + f" {condition.modifier:+}" * bool(condition.modifier)
+            + f" ({condition.until})" * (condition.until not in ("", "fight"))
+            for condition in character.conditions
+        )
+        marks = ["DOWN"] * game.sheets.vitals(character).down + ["hidden"] * (character.known == "hidden")
+        return ", ".join((*marks, *conditions, *game.wording.reminders(character)))
+
+    def _show_row(self, index: int, member: Member, character: AnyCharacter, up: bool, chosen: bool) -> None:
+        game = self._campaign.game
+        reach = game.sheets.speed(character.sheet) if up or chosen else 0
+        strip = (
+            "●" if band == member.band else "○" if abs(band - member.band) <= reach else "·"
+            for band in range(len(game.definition.bands))
+        )
+        side, health = (
+            "party" if member.party else "foe",
+            game.wording.health_words(character).removeprefix(f"{game.wording.harm_title.lower()} "),
+        )
+        self.fill_row(index, ("▶ " * up + character.name, side, health, *strip, self._notes(character)))
+        self.cell(index, _HEALTH).setData(SHARE, game.sheets.vitals(character).share)
+        self.cell(index, _NAME).setFont(theme.font(bold=up, struck=game.sheets.is_out(character)))
+
+    def refresh(self) -> None:
+        members, turn = self._campaign.encounter.members, turn_order.whose_turn(self._campaign)
+        chosen, places = self._desk.selection, {member.who: index for index, member in enumerate(members)}
+        rows = [(m, self._campaign.characters[m.who], m.who == turn, m.who == chosen) for m in members]
+        with QSignalBlocker(self):
+            if len(rows) != len(self._shown):
+                self.setRowCount(len(rows))
+                self.setVerticalHeaderLabels([*ascii_lowercase, *[""] * len(rows)][: len(rows)])
+            for index, state in enumerate(rows):
+                if [state] != self._shown[index : index + 1]:
+                    self._show_row(index, *state)
+            if chosen is None or chosen not in places:
+                self.clearSelection()
+            elif not self.member or self.member.who != chosen:
+                self.selectRow(places[chosen])
+        self._shown = rows
+        self.setMaximumHeight(self._height_for(max(4, len(rows))))
+        up = places.get(turn or 0, -1)
+        if up != self._bold and up >= 0:
+            self.scrollToItem(self.cell(up, _NAME))
+        self._bold = up
+
+    def _dragged(self, _: int, source: int, target: int) -> None:
+        with QSignalBlocker(self.verticalHeader()):
+            self.verticalHeader().moveSection(target, source)
+        self._panel.run(
+            lambda: encounters.reorder(self._campaign, self._campaign.encounter.members[source].who, target)
+        )
+
+    def _clicked(self, place: int, column: int) -> None:
+        if _FIRST_BAND <= column < _FIRST_BAND + len(self._campaign.game.definition.bands):
+            who = self._campaign.encounter.members[place].who
+            self._panel.run(lambda: encounters.move(self._campaign, who, column - _FIRST_BAND))
+
+    def shift(self, step: int) -> None:
+        if member := self.member:
+            place = self._campaign.encounter.members.index(member) + step
+            self._panel.run(lambda: encounters.reorder(self._campaign, member.who, place))
+
+    def _step(self, direction: int, at_speed: bool) -> None:
+        if member := self.member:
+            bands = (
+                self._campaign.game.sheets.speed(self._campaign.characters[member.who].sheet)
+                if at_speed
+                else 1
+            )
+            self._panel.run(
+                lambda: encounters.move(self._campaign, member.who, member.band + direction * bands)
+            )
+
+    def _leave(self) -> None:
+        if member := self.member:
+            self._panel.run(lambda: encounters.leave(self._campaign, member.who))
+
+    def fill_menu(self, menu: QMenu) -> None:
+        if not (member := self.member):
+            menu.addAction("Select someone in the turn order first").setEnabled(False)
+            return
+        campaign, run, character = self._campaign, self._panel.run, self._campaign.characters[member.who]
+        add_item(menu, "Earlier in the order", partial(self.shift, -1), keys="Alt+Up")
+        add_item(menu, "Later in the order", partial(self.shift, 1), keys="Alt+Down")
+        add_item(
+            menu,
+            "Join the foes" if member.party else "Join the party",
+            partial(run, partial(encounters.switch_side, campaign, member.who)),
+        )
+        add_item(menu, "Take out of the encounter", self._leave, keys="Del")
+        menu.addSeparator()
+        for condition in character.conditions:
+            add_item(
+                menu,
+                f"No longer {condition.text}",
+                partial(run, partial(health.remove_condition, campaign, member.who, condition.text)),
+            )
+        menu.addSeparator()
+        for known, title in KNOWN.items():
+            add_item(
+                menu,
+                title,
+                partial(run, partial(characters.set_known, campaign, member.who, known)),
+                character.known == known,
+            )

@@ -1,0 +1,1 @@
+"""The House content dock."""

@@ -1,0 +1,173 @@
+"""The dice tray: say how an expression reads, chart its odds as it is typed, and roll it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from gmrules.dice import Dice, NotationError, Odds, Roll, TooCostly, in_words, odds, parse
+from gmrules.dice.checks import VERDICTS
+from gmrules.dice.exact import QUICK_BUDGET, percent
+from gmrules.dice.sources import dice_from
+from gmscreen.actions import log, random_tables
+from gmscreen.model.records import EVERYONE, GM_ONLY
+from gmscreen.ui.base import background_jobs
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.games.registry import game_part
+from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button, on_keys
+from gmscreen.ui.widgets.faces import RollView
+from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.labels import Label, set_look, tip
+from gmscreen.ui.widgets.layout import row
+from gmscreen.ui.widgets.odds_chart import OddsChart
+
+_COMMON = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d%")
+_HISTORY = 30
+_LONGEST_READING = 150
+
+
+class DiceTray(Panel):
+    watches = ("characters",)
+    follows_selection = True
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.worker = Worker(self)
+        self.expression = self.first_focus = LineBox(
+            "Dice expression", "2d6+1, 4d6kh3, lynch 5…", self.roll_typed
+        )
+        self.real_dice = LineBox("Faces of real dice", "Real dice? Type their faces", self.roll_typed)
+        self.secret = check("GM only")
+        self.reading = Label(look="muted", wrap=True)
+        self.result, self.chart = (
+            RollView("Last roll", "Press a die, or type a roll and press Enter."),
+            OddsChart(),
+        )
+        self.buttons = {
+            die: button(die, partial(self.reveal, die), "tight", f"Roll {die}") for die in _COMMON
+        }
+        self.stat_rolls = game_part(self.campaign.game.id, "stat_rolls").stat_rolls(self)
+        self.history = self.campaign.draft("rolls").splitlines()
+        self._place = -1
+        self._rolled: int | None = None
+        self.expression.textChanged.connect(self._read)
+        on_keys(self.expression, "Up", partial(self._recall, 1))
+        on_keys(self.expression, "Down", partial(self._recall, -1))
+        saved = menu_button("Saved", self._fill_saved, "Saved and recent rolls")
+        self.lay_out(
+            row(*self.buttons.values()), *filter(None, [self.stat_rolls]),
+            row((self.expression, 1), button("Roll", self.roll_typed, "primary"), saved), self.reading,
+            row((self.real_dice, 1), self.secret), self.notice, self.result, (self.chart, 1),
+        )  # fmt: skip
+        self.expression.setText("2d6")
+
+    def refresh(self) -> None:
+        if self.stat_rolls:
+            self.stat_rolls.refresh()
+
+    def reveal(self, what: object) -> None:
+        if isinstance(what, str):
+            self.expression.setText(what)
+            self.roll_typed()
+        self.expression.setFocus()
+        self.expression.selectAll()
+
+    def _say(self, words: str, fault: bool = False) -> None:
+        self.reading.setText(words if len(words) <= _LONGEST_READING else words[:_LONGEST_READING] + "…")
+        self.reading.setToolTip(tip(words))
+        set_look(self.reading, "fault" if fault else "muted")
+
+    def _read(self) -> None:
+        text = self.expression.text()
+        self.worker.cancel()
+        self._rolled = None
+        try:
+            self._say(in_words(text))
+            self._show_odds(odds(text, QUICK_BUDGET))
+        except NotationError as error:
+            at = error.position
+            self._say(
+                f"{text[max(0, at - 12) : at]}▸{text[at : at + 8]}  {error}" if text.strip() else str(error),
+                bool(text.strip()),
+            )
+            self.chart.show_message("")
+        except TooCostly:
+            self.chart.show_message("Working out the odds…")
+            self.worker.submit(background_jobs.dice_odds, (text,), self._show_odds, self.chart.show_message)
+
+    def _show_odds(self, found: Odds) -> None:
+        self.chart.show_odds(found)
+        if found.verdicts:
+            self._say(
+                ", ".join(
+                    f"{verdict} {percent(chance)}" for verdict, chance in found.verdicts.items()
+                ).capitalize()
+                + ". "
+                + in_words(self.expression.text())
+            )
+        if self._rolled is not None:
+            self.chart.point_at(self._rolled)
+
+    def roll_typed(self) -> None:
+        text = self.expression.text()
+        try:
+            parse(text)
+        except NotationError as error:
+            self.expression.setFocus()
+            self.expression.setSelection(error.position, 1)
+            return
+        if self.roll(text):
+            self.expression.selectAll()
+            self.expression.setModified(False)  # so that undo takes back the roll, and not the typing
+            self._place = -1
+            if self.history[:1] != [text]:
+                self.history = list(dict.fromkeys((text, *self.history)))[:_HISTORY]
+                self.run(lambda: self.campaign.keep_draft("rolls", "\n".join(self.history)))
+
+    def roll(self, text: str, who: int | None = None) -> bool:
+        def throw(dice: Dice) -> None:
+            self._show(
+                log.roll_dice(
+                    self.campaign, text, dice, GM_ONLY if self.secret.isChecked() else EVERYONE, who
+                )
+            )
+            self.real_dice.clear()
+
+        return self.run(lambda: throw(dice_from(self.real_dice.text())))
+
+    def _show(self, rolled: Roll) -> None:
+        verdicts = ", ".join(VERDICTS[verdict] for verdict in rolled.verdicts)
+        caption = " · ".join(filter(None, (verdicts, rolled.label, rolled.expression)))
+        self.result.show_roll(", ".join(map(str, rolled.totals)), caption, rolled.faces)
+        self._rolled = rolled.totals[-1]
+        self.chart.point_at(self._rolled)
+
+    def _recall(self, step: int) -> None:
+        if self.history:
+            self._place = max(self._place, 0 if self.expression.text() == self.history[0] else -1)
+            self._place = min(max(self._place + step, 0), len(self.history) - 1)
+            self.expression.setText(self.history[self._place])
+            self.expression.selectAll()
+
+    def _fill_saved(self, menu: QMenu) -> None:
+        campaign, text, saved = self.campaign, self.expression.text().strip(), list(self.campaign.saved_rolls)
+        for one in saved:
+            add_item(menu, one.expression, partial(self.reveal, one.expression))
+        menu.addSeparator()
+        add_item(
+            menu,
+            f"Save “{text}” (name it after a #)",
+            lambda: self.run(lambda: random_tables.save_roll(campaign, text)),
+        )
+        forget, recent = menu.addMenu("Forget"), menu.addMenu("Recent")
+        for one in saved:
+            add_item(
+                forget,
+                one.expression,
+                partial(self.run, partial(random_tables.forget_roll, campaign, one.id)),
+            )
+        for earlier in self.history:
+            add_item(recent, earlier, partial(self.reveal, earlier))
+        forget.setEnabled(bool(saved))
+        recent.setEnabled(bool(self.history))

@@ -1,0 +1,157 @@
+"""Handouts: Markdown on the left, and on the right the real page, as players will get it."""
+
+from functools import partial
+from typing import get_args
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QMenu
+
+from gmscreen.actions import handouts
+from gmscreen.documents.export import render_file
+from gmscreen.documents.jobs import Job
+from gmscreen.model.records import Handout, Style
+from gmscreen.storage import pictures
+from gmscreen.ui.base import file_chooser
+from gmscreen.ui.base.audience_button import AudienceButton
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.widgets.binding import Binder, Change
+from gmscreen.ui.widgets.buttons import add_item, button, menu_button
+from gmscreen.ui.widgets.inputs import Choice
+from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.layout import boxed, column, row
+from gmscreen.ui.widgets.pdf_view import PdfView
+from gmscreen.visibility.gate import view_for
+
+_PREVIEW_DELAY_MS = 200
+_HINT = "Write in Markdown:\n\n# A heading\n**bold** and *italic*\n- a list\n> a quotation"
+
+
+class Handouts(Panel):
+    watches = ("handouts", "settings", "characters", "players")
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.which = Choice("Handout", picked=self.refresh, letters=14)
+        self._binder = Binder(self._commit)
+        self.title = self._binder.line("title", "Title", "Title")
+        self.style_choice = self._binder.choice(
+            "style", "Style", ((style, style.capitalize()) for style in get_args(Style))
+        )
+        self.text = self._binder.text("text", "Handout text", _HINT, lines=0)
+        self.back = self._binder.text("back", "Back of the postcard", "The back of the postcard", lines=0)
+        self.audience = AudienceButton(self.campaign, self._give)
+        self.show_button = button(
+            "Show", self._toggle_shown, "primary", "Show it in the player window, or put it away"
+        )
+        self.masks = menu_button("Hidden names", self._fill_masks, "Hidden names that players won't see")
+        self.preview, self.warnings, self.worker = PdfView(), Notice(), Worker(self)
+        self._soon = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
+        self._soon.timeout.connect(self._render)
+        self._previewed: object = None
+        self.new = self.first_focus = button("New", self._new, name="New handout")
+        tools = row(button("Picture…", self._add_picture, name="Add a picture"), self.masks, 1)
+        writing = column(row((self.title, 1), self.style_choice), (self.text, 2), (self.back, 1), tools)
+        printer = button(
+            "Print or save…", lambda: desk.print_requested.emit(Job("handout", "players", self.which.value))
+        )
+        giving = row(
+            Label("Given to"),
+            self.audience,
+            self.show_button,
+            1,
+            printer,
+            button("Delete", self._delete, name="Delete the handout"),
+        )
+        self._body = boxed(column((row((writing, 1), (self.preview, 1)), 1), self.warnings, giving))
+        self._empty = Label("No handouts yet. Press New to write one.", "muted")
+        self.lay_out(row((self.which, 1), self.new), (self._empty, 1), (self._body, 1))
+
+    @property
+    def handout(self) -> Handout | None:
+        return self.campaign.handouts.get(self.which.value)
+
+    def refresh(self) -> None:
+        self.which.offer((handout.id, handout.title or "Untitled") for handout in self.campaign.handouts)
+        handout = self.handout
+        self._empty.setVisible(handout is None)
+        self._body.setVisible(handout is not None)
+        if handout is None:
+            return
+        self._binder.load(handout)
+        self.back.setVisible(handout.style == "postcard")
+        self.audience.show_audience(handout.audience)
+        self.show_button.setText("Put away" if self.campaign.settings.showing == handout.id else "Show")
+        self.masks.setVisible(bool(handouts.mentions(self.campaign, handout)))
+        if (paper := view_for(self.campaign, "players").paper(handout, unrevealed=True)) != self._previewed:
+            self._previewed = paper
+            self._soon.start()
+
+    def reveal(self, what: object) -> None:
+        if what:
+            self.which.choose(what)
+            self.refresh()
+        (self.text if self.handout else self.new).setFocus()
+
+    def _commit(self, change: Change, title: str, typing: bool) -> None:
+        self.run(
+            lambda: handouts.edit(
+                self.campaign, self.which.value, change, f"{self.desk.typing_run} {title}" * typing
+            )
+        )
+
+    def _render(self) -> None:
+        def rendered(result: tuple[bytes, list[str]]) -> None:
+            self.preview.show_pdf(result[0])
+            self.warnings.say(" ".join(result[1]))
+
+        if self.handout:
+            self.preview.message = "Setting the page…"
+            job = Job("handout", "players", self.which.value)
+            self.worker.submit(render_file, (self.campaign.path, job, ".pdf"), rendered, self.warnings.say)
+
+    def _new(self) -> None:
+        if self.run(lambda: self.reveal(handouts.add(self.campaign).id)):
+            self.title.setFocus()
+            self.title.selectAll()
+
+    def _delete(self) -> None:
+        self.run(lambda: handouts.delete(self.campaign, self.which.value))
+
+    def _give(self) -> None:
+        self.run(lambda: handouts.give(self.campaign, self.which.value, self.audience.audience))
+
+    def _toggle_shown(self) -> None:
+        showing = self.campaign.settings.showing == self.which.value
+        if (
+            self.run(lambda: handouts.show(self.campaign, None if showing else self.which.value))
+            and not showing
+        ):
+            private = self.handout is not None and self.handout.audience is not None
+            self.notice.say(
+                "It is only for some players, so the player window won't show it."
+                if private
+                else "It is in the player window (F11).",
+                private,
+            )
+
+    def _add_picture(self) -> None:
+        if path := file_chooser.file_to_open(self, "Add a picture", file_chooser.PICTURES):
+            # No caption from the file's name, which might give something away.
+            self.run(
+                lambda: self.text.insertPlainText(
+                    f"\n\n![]({pictures.SCHEME}{self.campaign.pictures.add(path)})\n\n"
+                )
+            )
+
+    def _fill_masks(self, menu: QMenu) -> None:
+        if handout := self.handout:
+            for words, who in handouts.mentions(self.campaign, handout):
+                plain = tuple(sorted(set(handout.plain) ^ {who}))
+                add_item(
+                    menu,
+                    f"“{words}” is only a word here: don't hide it",
+                    partial(self._binder.set, "plain", plain, "Mentions"),
+                    who in handout.plain,
+                )

@@ -1,0 +1,1 @@
+"""The Session log dock."""

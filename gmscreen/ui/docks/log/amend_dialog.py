@@ -1,0 +1,117 @@
+"""Amending a log entry: the wrong character, damage, outcome or audience; or its narration."""
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from gmrules.character import DAMAGE
+from gmrules.exchange import EVERYTHING, Effect
+from gmrules.values import MAX_AMOUNT
+from gmscreen.actions import corrections
+from gmscreen.ui.base.audience_button import AudienceButton
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.dialog import Dialog
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.inputs import Choice, NumberBox, TextBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import form, row
+from gmscreen.visibility.gate import view_for
+
+
+class AmendDialog(Dialog):
+    def __init__(self, desk: Desk, entry_id: int, parent: QWidget) -> None:
+        campaign = desk.campaign
+        self._entry = entry = corrections.live(campaign, entry_id)
+        super().__init__(parent, "Amend an entry", 540, 360)
+        self._desk, result = desk, entry.result
+        [line] = view_for(campaign, "gm").told([entry])
+        everyone = [(c.id, c.name) for c in campaign.characters if not c.deleted or c.id in entry.involved]
+        self.actors = {
+            who: Choice(f"In place of {campaign.characters[who].name}", everyone)
+            for who in entry.involved
+            if not entry.rolled
+        }
+        # Anyone in an exchange may have been hurt, whatever the dice said.
+        unhurt = [
+            who
+            for who in result.actors * bool(result.sides)
+            if not any(e.who == who and e.track == DAMAGE for e in result.effects)
+        ]
+        self._effects = [*result.effects, *(Effect(who, DAMAGE, 0) for who in unhurt)]
+        self.amounts: dict[int, NumberBox] = {}
+        outcomes = [
+            (outcome, phrase.title)
+            for (kind, outcome), phrase in campaign.game.wording.phrases().items()
+            if kind == result.kind
+        ]
+        self.outcome = Choice("Outcome", outcomes)
+        self.outcome.choose(result.outcome)
+        self.audience = AudienceButton(campaign, audience=entry.audience)
+        self.text = TextBox(
+            "Narration",
+            "The twist" if result.prompt else "What should the log say about it?",
+            enter=self._apply,
+            stored=False,
+        )
+        self.text.show_text(entry.text)
+        rows = form()
+        for who, choice in self.actors.items():
+            choice.choose(who)
+            parts = row((choice, 1))
+            for index, effect in enumerate(self._effects):
+                if effect.who == who and abs(effect.amount) != EVERYTHING:
+                    title = effect.track.replace(":", " ")
+                    self.amounts[index] = NumberBox(
+                        f"{campaign.characters[who].name}: {title}",
+                        min(effect.amount, -MAX_AMOUNT),
+                        max(effect.amount, MAX_AMOUNT),
+                        effect.amount,
+                        64,
+                    )
+                    parts.addWidget(Label(title))
+                    parts.addWidget(self.amounts[index])
+            rows.addRow(Label("Who" if who == entry.involved[0] else "and"), parts)
+        if len(outcomes) > 1:
+            rows.addRow(Label("Outcome"), self.outcome)
+        rows.addRow(Label("Seen by"), row(self.audience, 1))
+        self.apply, self.strike = button("Apply", self._apply, "primary"), button("Strike out", self._strike)
+        said = Label(": ".join(filter(None, (line.title, line.event)))[:400], wrap=True)
+        if not said.text():
+            said.hide()
+        kept = Label("Its dice and all later entries stay as they are. Health is put right.", "muted", True)
+        buttons = row(self.strike, 1, button("Cancel", self.close), self.apply)
+        self.lay_out(said, rows, (self.text, 1), kept, self.notice, buttons, default=self.apply)
+        self.text.setFocus()
+
+    def _apply(self) -> None:
+        campaign, entry, text = self._desk.campaign, self._entry, self.text.toPlainText().strip()
+        swaps = {who: choice.value for who, choice in self.actors.items() if choice.value != who}
+        effects = tuple(
+            replace(
+                effect,
+                who=swaps.get(effect.who, effect.who),
+                amount=self.amounts[index].value() if index in self.amounts else effect.amount,
+            )
+            for index, effect in enumerate(self._effects)
+        )
+        outcome = self.outcome.value or entry.result.outcome
+        as_before = (swaps, effects, outcome, self.audience.audience) == (
+            {},
+            tuple(self._effects),
+            entry.result.outcome,
+            entry.audience,
+        )
+
+        def apply() -> None:
+            if as_before:
+                corrections.retell(campaign, entry.id, text)
+            else:
+                corrections.amend(
+                    campaign, entry.id, swaps, effects, outcome, audience=self.audience.audience, text=text
+                )
+
+        if self._desk.run(apply, self.notice.say):
+            self.close()
+
+    def _strike(self) -> None:
+        if self._desk.run(lambda: corrections.strike(self._desk.campaign, self._entry.id), self.notice.say):
+            self.close()

@@ -1,0 +1,164 @@
+"""The log on screen: a model of the newest entries, each laid out once."""
+
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSignalBlocker, Qt
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QResizeEvent,
+    QTextDocument,
+)
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from gmscreen.model.records import Entry
+from gmscreen.ui import theme
+from gmscreen.ui.widgets.block_view import escaped
+from gmscreen.ui.widgets.grids import Index, paint_hint, style_table
+from gmscreen.ui.widgets.labels import tip
+from gmscreen.ui.widgets.layout import steady_scroll_bar
+from gmscreen.visibility.views import Line
+
+_ROOT = QModelIndex()
+_LONGEST = 1_200
+
+
+class LogRow(NamedTuple):
+    entry: Entry
+    line: Line
+    document: QTextDocument
+    heights: dict[int, int]  # by the width that it was last set to
+
+
+def log_row(entry: Entry, line: Line, masks: list[str]) -> LogRow:
+    colours = theme.current.colours
+    body = escaped(line.body[:_LONGEST] + "…" * (len(line.body) > _LONGEST))
+    if line.kind in ("scene", "session"):
+        title = escaped(f"{line.title}{': ' * bool(line.body)}") * (line.kind == "session")
+        html = (
+            f'<b style="color:{colours.accent}; font-size:{theme.font(1.15).pixelSize()}px">{title}{body}</b>'
+        )
+    else:
+        html = f"<b>{escaped(line.title)}:</b> {body}" if line.title else body
+    if entry.superseded:
+        html = f'<s style="color:{colours.muted}">{html}</s>'
+    small = f"font-size:{theme.font(0.88).pixelSize()}px"
+    html += "".join(
+        f' <span style="{small}; color:{colours.accent}">[{escaped(tag)}]</span>'
+        for tag in (*line.tags, *masks)
+    )
+    if line.detail and not line.void:
+        html += f'<br><span style="{small}; color:{colours.muted}">{escaped(line.detail[:_LONGEST])}</span>'
+    document = QTextDocument(defaultFont=theme.font(), documentMargin=4, undoRedoEnabled=False)
+    document.setHtml(html)
+    return LogRow(entry, line, document, {})
+
+
+class _LogModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[LogRow] = []
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 1
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        line = self.rows[index.row()].line
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tip(
+                f"Session {line.session}, {line.at[:16].replace('T', ' ')} UTC. Double-click to amend."
+            )
+        return (
+            line.text if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole) else None
+        )
+
+
+class _LogDelegate(QStyledItemDelegate):
+    def __init__(self, view: "LogView") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, box = theme.current.colours, option.rect
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(colours.tint))
+        painter.fillRect(box.left(), box.bottom(), box.width(), 1, QColor(colours.raised))
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.palette.setColor(QPalette.ColorRole.Text, QColor(colours.text))
+        painter.translate(box.topLeft())
+        self._view.rows[index.row()].document.documentLayout().draw(painter, context)
+        painter.translate(-box.topLeft())
+
+
+class LogView(QTableView):
+    """A table rather than a list, because a list asks again for the height of every row at each change."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._model, self.hint = _LogModel(), ""
+        self.setModel(self._model)
+        self.setItemDelegate(_LogDelegate(self))
+        style_table(self, "Log entries")
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        steady_scroll_bar(self)
+
+    @property
+    def rows(self) -> list[LogRow]:
+        return self._model.rows
+
+    @property
+    def current(self) -> LogRow | None:
+        return self.rows[self.currentIndex().row()] if self.currentIndex().isValid() else None
+
+    def show_rows(self, rows: list[LogRow], to_end: bool) -> None:
+        """Otherwise the view keeps its distance from the end, so older rows arrive without a jump."""
+        bar, chosen = self.verticalScrollBar(), self.current
+        from_end = 0 if to_end else bar.maximum() - bar.value()
+        self._model.beginResetModel()
+        self._model.rows = rows
+        self._model.endResetModel()
+        places = [
+            index for index, row in enumerate(rows) if chosen and row.entry.position == chosen.entry.position
+        ]
+        if places and not to_end:
+            self.selectRow(places[-1])
+        self._measure(from_end)
+
+    def _measure(self, from_end: int) -> None:
+        width = self.viewport().width()
+        self.executeDelayedItemsLayout()
+        with QSignalBlocker(self.verticalHeader()):  # or the view would paint again for the new heights
+            for index, row in enumerate(self.rows):
+                if width not in row.heights:
+                    row.document.setTextWidth(width)
+                    row.heights.clear()
+                    row.heights[width] = round(row.document.size().height()) + 1
+                self.setRowHeight(index, row.heights[width])
+        self.updateGeometries()
+        self.viewport().update()
+        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum() - from_end)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        from_end = self.verticalScrollBar().maximum() - self.verticalScrollBar().value()
+        super().resizeEvent(event)
+        self._measure(from_end)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.rows:
+            paint_hint(self, self.hint)

@@ -1,0 +1,195 @@
+"""The session log: what has happened, search, and a box for notes and headings."""
+
+from functools import cached_property, partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMenu
+
+from gmscreen.actions import corrections, log
+from gmscreen.model.campaign import Changes
+from gmscreen.model.records import EVERYONE, GM_ONLY, Entry
+from gmscreen.ui.base.audience_button import AudienceButton
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.docks.log.log_view import LogRow, LogView, log_row
+from gmscreen.ui.widgets.buttons import add_item, button, context_menu, on_keys
+from gmscreen.ui.widgets.inputs import Choice, LineBox, TextBox
+from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.layout import row
+from gmscreen.visibility.disguises import Disguises
+from gmscreen.visibility.gate import view_for
+
+_PAGE = 25
+_KINDS = {
+    "note": ("Note", "A note. Enter adds it."),
+    "scene": ("Scene", "The scene's heading"),
+    "session": ("New session", "Its title, if any"),
+}
+
+
+class SessionLog(Panel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.view, self.session = LogView(), Label(look="muted")
+        self.search = LineBox("Search the log", "Search the whole log")
+        self.search.setClearButtonEnabled(True)
+        self.note = self.first_focus = TextBox("Note", _KINDS["note"][1], 5, self._add, stored=False)
+        self.kind = Choice(
+            "Kind of entry", ((kind, title) for kind, (title, _) in _KINDS.items()), self._kind_picked, 9
+        )
+        self.audience, self.masked = AudienceButton(self.campaign, self._preview_masks), Notice()
+        self._made: dict[int, LogRow] = {}
+        self._count, self._newest = _PAGE, 0
+        self.keep_draft("note", self.note)
+        # A secret note that comes back after a restart must not come back as a public one.
+        self.audience.show_audience(GM_ONLY if self.note.toPlainText() else EVERYONE)
+        self.note.textChanged.connect(self._preview_masks)
+        self.search.textChanged.connect(self._searched)
+        self.view.verticalScrollBar().actionTriggered.connect(
+            lambda: QTimer.singleShot(0, self, self._load_older)
+        )
+        self.view.selectionModel().currentRowChanged.connect(
+            lambda: QTimer.singleShot(0, self, self._load_older)
+        )
+        self.view.doubleClicked.connect(lambda: self._amend())
+        on_keys(self.view, "Return Enter F2", self._amend)
+        on_keys(self.view, "Delete", self._strike)
+        context_menu(self.view, self._fill_menu)
+        self.lay_out(
+            row((self.search, 1), self.session), (self.view, 1), self.note, self.masked,
+            row(self.kind, self.audience, 1, button("Add", self._add, name="Add to the log")),
+        )  # fmt: skip
+
+    @cached_property
+    def _disguises(self) -> Disguises:
+        return Disguises(self.campaign.game, self.campaign.characters)
+
+    def changed(self, changes: Changes) -> None:
+        if self.desk.renames_anyone(changes):
+            self._made = {}
+            self.__dict__.pop("_disguises", None)
+
+    def shows(self, changes: Changes) -> bool:
+        return changes.touches("entries") or not self._made
+
+    def _mentions(self, entry: Entry, plain: tuple[int, ...]) -> tuple[tuple[str, int], ...]:
+        written = f"{entry.text}\n{entry.result.said}".strip()
+        return (
+            self._disguises.mentions(written, entry.mentions, plain)
+            if written and entry.audience != GM_ONLY
+            else ()
+        )
+
+    def refresh(self) -> None:
+        query, view = self.search.text().strip(), view_for(self.campaign, "gm")
+        newest = self.campaign.log.next_id()
+        if newest != self._newest and not query and not self.view.hasFocus():
+            self._count = _PAGE
+        entries = (
+            log.search(self.campaign, query, self._count) if query else self.campaign.log.latest(self._count)
+        )
+        rows = []
+        for entry in entries:
+            if (made := self._made.get(entry.id)) and made.entry == entry:
+                rows.append(made)
+            elif line := view.line(entry):
+                masks = [
+                    f"{words} → {self._disguises.cover(who)}"
+                    for words, who in self._mentions(entry, entry.plain)
+                ]
+                rows.append(log_row(entry, line, masks))
+        self._made = {made.entry.id: made for made in rows}
+        self.view.hint = (
+            "Nothing matches." if query else "Rolls, fights and notes appear here. Type a note below."
+        )
+        to_end = (
+            newest != self._newest
+            and bool(entries)
+            and not entries[-1].supersedes
+            and entries[-1].id >= self._newest
+        )
+        if rows != self.view.rows:
+            self.view.show_rows(rows, to_end)
+        self._newest = newest
+        self.session.setText(f"Session {self.campaign.settings.session}")
+
+    def reveal(self, what: object) -> None:
+        if what == "amend":
+            self.search.clear()
+            if last := next((own for own in reversed(self.view.rows) if not own.line.void), None):
+                self._amend(last)
+            return
+        if what == "scene":
+            self.kind.choose("scene")
+            self._kind_picked()
+        (self.search if what == "search" else self.note).setFocus()
+
+    def _searched(self) -> None:
+        self._count, self._newest = _PAGE, 0
+        self.refresh()
+
+    def _load_older(self) -> None:
+        bar = self.view.verticalScrollBar()
+        if bar.value() < bar.pageStep() and len(self.view.rows) >= self._count:
+            self._count += max(_PAGE, self._count // 4)
+            self.refresh()
+
+    def _kind_picked(self) -> None:
+        self.note.setPlaceholderText(_KINDS[self.kind.value][1])
+        self.audience.setEnabled(self.kind.value != "session")
+        self.note.setFocus()
+
+    def _preview_masks(self) -> None:
+        text = self.note.toPlainText()[:5_000]
+        found = self._disguises.mentions(text) if text and self.audience.audience != GM_ONLY else ()
+        self.masked.say(
+            "; ".join(f"Players get “{self._disguises.cover(who)}” for {words}" for words, who in found[:3]),
+            fault=False,
+        )
+
+    def _add(self) -> None:
+        text, kind = self.note.toPlainText(), self.kind.value
+        if self.run(
+            lambda: (
+                log.start_session(self.campaign, text)
+                if kind == "session"
+                else log.note(self.campaign, text, self.audience.audience, kind)
+            )
+        ):
+            self.note.clear()
+            self.search.clear()
+            self.kind.choose("note")
+            self._kind_picked()
+
+    def _amend(self, chosen: LogRow | None = None) -> None:
+        from gmscreen.ui.docks.log.amend_dialog import AmendDialog
+
+        if chosen := chosen or self.view.current:
+            self.run(lambda: AmendDialog(self.desk, chosen.entry.id, self).show())
+
+    def _strike(self) -> None:
+        if chosen := self.view.current:
+            self.run(lambda: corrections.strike(self.campaign, chosen.entry.id))
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        if not (chosen := self.view.current):
+            return
+        entry, campaign = chosen.entry, self.campaign
+        add_item(menu, "Copy", lambda: QApplication.clipboard().setText(chosen.line.text))
+        if chosen.line.void:
+            return
+        add_item(menu, "Amend, or edit the narration…", self._amend, keys="Enter")
+        other = EVERYONE if entry.audience == GM_ONLY else GM_ONLY
+        flip = partial(corrections.amend, campaign, entry.id, audience=other)
+        add_item(
+            menu, "Make it GM only" if other == GM_ONLY else "Let everyone see it", partial(self.run, flip)
+        )
+        add_item(menu, "Strike out", self._strike, keys="Del")
+        for words, who in self._mentions(entry, ()):
+            toggle = partial(corrections.set_plain, campaign, entry.id, who, who not in entry.plain)
+            add_item(
+                menu,
+                f"“{words}” is only a word here: don't hide it",
+                partial(self.run, toggle),
+                who in entry.plain,
+            )

@@ -1,0 +1,111 @@
+"""The roster as a model, since there may be thousands in it."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from gmrules.matching import fold
+from gmscreen.ui import theme
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.widgets.grids import Index, paint_hint, style_table
+
+_ROOT = QModelIndex()
+_TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class RosterModel(QAbstractTableModel):
+    """Player characters first; then the rest, oldest first."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._campaign, self._index = desk.campaign, desk.roster
+        self.ids: list[int] = []
+
+    def load(self, query: str) -> None:
+        ids, game = self._index.party + self._index.npcs, self._campaign.game
+        if words := fold(query).split():
+            about = (
+                (
+                    c.id,
+                    f"{c.name} {c.sheet.alias} {game.wording.summary(c.sheet)}{' pc' * c.sheet.pc}".casefold(),
+                )
+                for c in map(self._campaign.characters.by_id.__getitem__, ids)
+            )
+            ids = [who for who, text in about if all(word in text for word in words)]
+        if ids != self.ids:
+            self.beginResetModel()
+            self.ids = ids
+            self.endResetModel()
+
+    def texts(self, row: int) -> tuple[str, str]:
+        game, character = self._campaign.game, self._campaign.characters.get(self.ids[row])
+        if character is None:
+            return "", ""
+        marks = (
+            ["PC"] * character.sheet.pc
+            + ["hidden"] * (character.known == "hidden")
+            + ["down"] * game.sheets.vitals(character).down
+        )
+        return " ".join(character.name.split()), " · ".join(
+            filter(None, (*marks, game.wording.summary(character.sheet)))
+        )
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.ids)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 1
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        return ", ".join(self.texts(index.row())) if role in _TEXT_ROLES else None
+
+
+class _RosterRow(QStyledItemDelegate):
+    def __init__(self, model: RosterModel, parent: QTableView) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, metrics, box = theme.current.colours, option.fontMetrics, option.rect.adjusted(5, 0, -5, 0)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, QColor(colours.tint))
+        name, about = self._model.texts(index.row())
+        name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, box.width() * 7 // 10)
+        painter.setPen(QColor(colours.text))
+        painter.drawText(box, _LEFT, name)
+        painter.setPen(QColor(colours.muted))
+        room = box.width() - metrics.horizontalAdvance(name) - 12
+        painter.drawText(box, _RIGHT, metrics.elidedText(about, Qt.TextElideMode.ElideRight, room))
+
+
+class RosterView(QTableView):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.roster, self.hint = RosterModel(desk), ""
+        self._shown: object = None
+        self.setModel(self.roster)
+        self.setItemDelegate(_RosterRow(self.roster, self))
+        style_table(self, "Roster")
+        self.horizontalHeader().hide()
+        self.verticalScrollBar().valueChanged.connect(self.redraw)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+
+    def redraw(self) -> None:
+        """Only if something in view has changed, which in a fight is seldom."""
+        top = max(0, self.rowAt(0))
+        rows = range(len(self.roster.ids))[
+            top : top + self.viewport().height() // max(1, self.rowHeight(top)) + 2
+        ]
+        shown = self.hint, self.currentIndex().row(), [self.roster.texts(row) for row in rows]
+        if shown != self._shown:
+            self._shown = shown
+            self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.roster.ids:
+            paint_hint(self, self.hint)

@@ -1,0 +1,1 @@
+"""The Race table dock."""

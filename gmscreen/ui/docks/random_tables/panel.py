@@ -1,0 +1,195 @@
+"""Random tables: bring one in, see how it was read, fix it in place, and roll it into the log."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QApplication, QMenu
+
+from gmrules import UserError
+from gmrules.dice.exact import percent
+from gmrules.dice.sources import dice_from
+from gmrules.errors import quoted
+from gmrules.random_tables import RandomTable, Row, coverage, reference_warnings
+from gmscreen.actions import random_tables
+from gmscreen.model.records import GM_ONLY
+from gmscreen.transfer.tables import table_reader as reading
+from gmscreen.transfer.tables.drafts import ReadTable, spans_for
+from gmscreen.ui.base.audience_button import AudienceButton
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
+from gmscreen.ui.widgets.grids import EditGrid, PickList
+from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.layout import boxed, column, row
+
+_BLANK = RandomTable("New table", "d6", tuple(Row(((n, n),), "") for n in range(1, 7)))
+
+
+class Tables(Panel):
+    watches = ("random_tables",)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.list = self.first_focus = PickList(
+            "Tables", self._show, "Copy a table from anywhere, and press Paste. Or drop a file on the window."
+        )
+        self.name, self.die = LineBox("Table name", stored=True), LineBox("Die", "d6")
+        self.name.textEdited.connect(
+            lambda text: self._change(lambda table: replace(table, name=text), desk.typing_run)
+        )
+        self.die.editingFinished.connect(self._die_typed)
+        self.die.setMaximumWidth(self.fontMetrics().horizontalAdvance("d" * 10))
+        self.rows = EditGrid(
+            "Rows",
+            {"Roll": 70, "Result": 0, "Chance": 60},
+            lambda _, column: () if column < 2 else None,
+            self._edited,
+        )
+        self.warnings, self.result = Notice(), Label(look="large", wrap=True)
+        self.real_dice = LineBox("Faces of real dice", "Real dice?", self._roll)
+        self.audience = AudienceButton(self.campaign, audience=GM_ONLY)
+        self.roll, self.paste = (
+            button("Roll", self._roll, "primary", "Roll on the table"),
+            button("Paste", self._paste, name="Paste a table"),
+        )
+        self._notes: dict[int, list[str]] = {}
+        on_keys(self.list, "Return Enter", self._roll)
+        on_keys(self.list, "Ctrl+V", self._paste)
+        on_keys(self.list, "Delete", self._delete)
+        self.list.doubleClicked.connect(self._roll)
+        context_menu(self.list, self._fill_menu)
+        context_menu(self.rows, self._fill_row_menu)
+        importer = button(
+            "Import…", lambda: desk.command_requested.emit("import-tables"), name="Import tables from a file"
+        )
+        left = column((self.list, 1), row(self.paste, importer, menu_button("More", self._fill_menu)))
+        self._right = boxed(
+            column(
+                row((self.name, 1), self.die, menu_button("Rows", self._fill_row_menu)),
+                (self.rows, 1),
+                self.warnings,
+                row((self.real_dice, 1), self.audience, self.roll),
+                self.result,
+            )
+        )
+        self.lay_out((row((left, 1), (self._right, 2)), 1))
+
+    @property
+    def table(self) -> RandomTable | None:
+        stored = self.campaign.tables.get(self.list.value)
+        return stored.table if stored else None
+
+    def refresh(self) -> None:
+        self.list.offer((stored.id, stored.table.name) for stored in self.campaign.tables)
+        self._show()
+
+    def reveal(self, what: object) -> None:
+        self.list.setFocus()
+        if isinstance(what, Path):
+            self._take(lambda: reading.read_file(what))
+        elif what:
+            self.list.choose(what)
+            self._roll()
+
+    def _show(self) -> None:
+        table = self.table
+        self._right.setEnabled(table is not None)
+        self.result.clear()
+        self.name.show_text(table.name if table else "")
+        self.die.setText(table.die if table else "")
+        if table is None:
+            self.rows.fill([])
+            self.warnings.say()
+            return
+        chances, warnings = coverage(table)
+        self.rows.fill(
+            [(own.key, own.text, percent(chance, 1)) for own, chance in zip(table.rows, chances, strict=True)]
+        )
+        warnings = [
+            *self._notes.get(self.list.value, ()),
+            *warnings,
+            *reference_warnings(table, random_tables.library(self.campaign)),
+        ]
+        self.warnings.say("\n".join(warnings[:5]))
+
+    def _take(self, read: Callable[[], list[ReadTable]]) -> None:
+        def add() -> None:
+            found = read()
+            added = random_tables.add(self.campaign, [one.table for one in found])
+            self._notes |= {stored.id: one.notes for stored, one in zip(added, found, strict=True)}
+            self.list.choose(added[0].id)
+            self._show()
+            self.notice.say(
+                "Read "
+                + ", ".join(f"{quoted(s.table.name)} ({len(s.table.rows)} rows)" for s in added[:6])
+                + ("…" if added[6:] else "."),
+                False,
+            )
+
+        self.run(add)
+
+    def _paste(self) -> None:
+        def read() -> list[ReadTable]:
+            if not (text := QApplication.clipboard().text()).strip():
+                raise UserError(
+                    "The clipboard holds no text. Copy a table first, from a PDF, a web "
+                    "page or a spreadsheet."
+                )
+            return reading.read_text(text)
+
+        self._take(read)
+
+    def _change(self, change: Callable[[RandomTable], RandomTable], run: str = "") -> None:
+        if table := self.table:
+            self.run(lambda: random_tables.save(self.campaign, self.list.value, change(table), run))
+
+    def _die_typed(self) -> None:
+        if self.die.isModified():
+            self._change(lambda table: replace(table, die=self.die.text().strip()))
+
+    def _change_rows(self, start: int, stop: int, make: Callable[[RandomTable], list[Row]]) -> None:
+        self._change(
+            lambda table: replace(table, rows=(*table.rows[:start], *make(table), *table.rows[stop:]))
+        )
+
+    def _edited(self, place: int, column: int, text: str) -> None:
+        self._change_rows(
+            place,
+            place + 1,
+            lambda t: [
+                Row(t.rows[place].spans, text) if column else Row(spans_for(text, t.die), t.rows[place].text)
+            ],
+        )
+
+    def _roll(self) -> None:
+        def roll(table: RandomTable) -> None:
+            rolled = random_tables.roll_on(
+                self.campaign, table, dice_from(self.real_dice.text()), self.audience.audience
+            )
+            self.real_dice.clear()
+            self.result.setText(f"{rolled.total}: {rolled.text[:400]}")
+
+        if table := self.table:
+            self.run(lambda: roll(table))
+
+    def _delete(self) -> None:
+        if self.table:
+            self.run(lambda: random_tables.delete(self.campaign, self.list.value))
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        add_item(menu, "New empty table", lambda: self._take(lambda: [ReadTable(_BLANK, [])]))
+        if self.table:
+            add_item(menu, "Roll", self._roll, keys="Enter")
+            add_item(menu, "Delete", self._delete, keys="Del")
+
+    def _fill_row_menu(self, menu: QMenu) -> None:
+        place = self.rows.currentRow() if self.rows.currentRow() >= 0 else self.rows.rowCount() - 1
+
+        def following(table: RandomTable) -> list[Row]:
+            number = max((high for own in table.rows[: place + 1] for _, high in own.spans), default=0) + 1
+            return [Row(((number, number),), "")]
+
+        add_item(menu, "Add a row below", lambda: self._change_rows(place + 1, place + 1, following))
+        add_item(menu, "Remove this row", lambda: self._change_rows(place, place + 1, lambda _: []))

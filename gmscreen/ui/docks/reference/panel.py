@@ -1,0 +1,66 @@
+"""Every rule and table of the current game, each marked as rule or ruling."""
+
+from collections.abc import Iterator
+
+from gmrules.matching import fold
+from gmrules.reference import Topic
+from gmscreen.documents.blocks import Block, Grid, Heading, Para, Run
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.widgets.block_view import BlockView
+from gmscreen.ui.widgets.buttons import on_keys
+from gmscreen.ui.widgets.grids import PickList
+from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import row
+
+_LONG_TABLE = 14
+
+
+def _blocks(topic: Topic, words: list[str]) -> Iterator[Block]:
+    yield Heading(topic.title)
+    for passage in topic.passages:
+        found = bool(words) and all(word in fold(passage.text) for word in words)
+        yield Para(
+            (Run(f"{passage.mark}. ", bold=True, aside=passage.mark != "Rule"), Run(passage.text, bold=found))
+        )
+    if topic.table:
+        header, *rows = topic.table
+        matching = [own for own in rows if all(word in fold(" ".join(own)) for word in words)]
+        yield Grid((header, *(matching if matching and len(rows) > _LONG_TABLE else rows)))
+
+
+class Reference(Panel):
+    watches = ("settings", "house_content")
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.search = self.first_focus = LineBox("Search the rules", "Search the rules and tables")
+        self.search.setClearButtonEnabled(True)
+        self.search.textChanged.connect(self.refresh)
+        self.topics, self.text = PickList("Topics", self._show, "Nothing matches."), BlockView("The rule")
+        on_keys(self.search, "Down Return", self.topics.setFocus)
+        key = Label(
+            "A rule is what the game's text says. A ruling is our reading where it is silent.", "muted", True
+        )
+        self.lay_out(self.search, (row((self.topics, 2), (self.text, 5)), 1), key)
+
+    def refresh(self) -> None:
+        words = fold(self.search.text()).split()
+        self._found = {
+            t.title: t
+            for t in self.campaign.game.wording.reference()
+            if all(word in t.text.casefold() for word in words)
+        }
+        self.topics.offer((title, title) for title in self._found)
+        self._show()
+
+    def reveal(self, what: object) -> None:
+        if what:
+            self.search.clear()
+            self.topics.choose(what)
+        self.search.setFocus()
+
+    def _show(self) -> None:
+        topic = self._found.get(self.topics.value)
+        self.text.show_blocks(_blocks(topic, fold(self.search.text()).split()) if topic else ())

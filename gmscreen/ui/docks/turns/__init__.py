@@ -1,0 +1,1 @@
+"""The Turns dock, for play by email."""

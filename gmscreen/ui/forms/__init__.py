@@ -1,0 +1,1 @@
+"""Editors and base classes that docks share with each other and with the games' widgets."""

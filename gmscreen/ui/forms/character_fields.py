@@ -1,0 +1,75 @@
+"""What the stat block and the full sheet share: editing the selected character, field by field."""
+
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractSpinBox, QHBoxLayout, QWidget
+
+from gmrules.character import Sheet
+from gmrules.game import AnyGame
+from gmscreen.actions import characters
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.widgets.binding import Binder, Change
+from gmscreen.ui.widgets.inputs import NumberBox
+from gmscreen.ui.widgets.labels import Label, set_look
+from gmscreen.ui.widgets.layout import boxed, column
+
+
+def character_binder(panel: Panel) -> Binder:
+    desk = panel.desk
+
+    def commit(change: Change, title: str, typing: bool) -> None:
+        if (who := desk.selection) is not None:
+            run = f"{desk.typing_run} {title}" * typing
+            panel.run(lambda: characters.edit(desk.campaign, who, change, title, run))
+
+    return Binder(commit)
+
+
+def points_words(game: AnyGame, sheet: Sheet) -> str:
+    spent, budget = game.points(sheet), game.sheets.budget(sheet)
+    if budget is None:
+        return f"{spent} points"
+    return (
+        f"{budget - spent} of {budget} points left"
+        if spent <= budget
+        else f"{spent - budget} over {budget} points"
+    )
+
+
+class StatRow(QWidget):
+    def __init__(self, game: AnyGame, binder: Binder, steppers: bool) -> None:
+        super().__init__()
+        self._game, self._binder = game, binder
+        self.boxes: dict[str, NumberBox] = {}
+        self._titles: dict[str, Label] = {}
+        self._cells: dict[str, QWidget] = {}
+        layout = QHBoxLayout(self)
+        layout.setSpacing(3)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for key, name in game.stat_names.items():
+            box = self.boxes[key] = NumberBox(name, -99, 999, width=58 if steppers else 34)
+            box.setProperty("look", "large")
+            box.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            if not steppers:
+                box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+            box.valueChanged.connect(partial(self._edited, key))
+            self._titles[key] = Label(name, "muted")
+            self._titles[key].setAlignment(Qt.AlignmentFlag.AlignCenter)
+            self._cells[key] = boxed(cell := column(self._titles[key], box))
+            cell.setSpacing(0)
+            layout.addWidget(self._cells[key])
+
+    def _edited(self, key: str, value: int) -> None:
+        self._binder.commit(
+            lambda sheet: replace(sheet, stats={**sheet.stats, key: value}), self._game.stat_names[key], True
+        )
+
+    def show_sheet(self, sheet: Sheet, faulty: set[str]) -> None:
+        in_play = self._game.sheets.stats_in_play(sheet)
+        for key, name in self._game.stat_names.items():
+            self.boxes[key].show_value(sheet.stats[key])
+            self._cells[key].setVisible(key in in_play)
+            self._titles[key].setText(name + "!" * (key in faulty))
+            set_look(self._titles[key], "fault" if key in faulty else "muted")

@@ -1,0 +1,228 @@
+"""What every game's exchange has: two characters, a box for dice, and focus that moves on by itself."""
+
+from collections.abc import Callable
+from functools import partial
+from string import ascii_lowercase
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from gmrules import UserError
+from gmrules.dice.sources import Dice, dice_from
+from gmscreen.actions import exchanges
+from gmscreen.model import turn_order
+from gmscreen.model.records import EVERYONE, GM_ONLY, AnyCharacter, Audience, Entry
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button
+from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
+from gmscreen.ui.widgets.labels import Caption
+from gmscreen.visibility.gate import view_for
+
+_NEWEST = 40
+_LOOK_BACK = 4
+
+
+class _DiceBox(LineBox):
+    """Digits are faces; a letter picks the target, and a capital the attacker."""
+
+    def __init__(self, owner: "ExchangeBase") -> None:
+        super().__init__("Exchange: real dice, or a target's letter", "", owner.roll)
+        self._owner = owner
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        letter, modifiers = event.text().lower(), event.modifiers()
+        plain = not modifiers & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+        if plain and letter and letter in ascii_lowercase:
+            self._owner.pick(
+                ascii_lowercase.index(letter), bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
+            )
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self._owner.step_target(1 if event.key() == Qt.Key.Key_Down else -1)
+        else:
+            super().keyPressEvent(event)
+
+
+class ExchangeBase(QWidget):
+    """A game supplies `declaration`, `show_state` and `rulings`, and lays the parts out."""
+
+    def __init__(self, panel: Panel) -> None:
+        super().__init__()
+        self.panel, self.desk, self.campaign = panel, panel.desk, panel.campaign
+        self.attacker, self.defender = (
+            Choice(name, picked=self.pair_picked, letters=12) for name in ("Attacker", "Defender")
+        )
+        self.dice = _DiceBox(self)
+        self.roll_button = button("Roll", self.roll, "primary", "Roll the exchange")
+        self.secret = check("GM only")
+        self.overrule = menu_button("Overrule", self._fill_rulings, "Rule an outcome, whatever the dice say")
+        self.outcome, self.outlook = Caption(lines=2), Caption("muted")
+        self.last: Entry | None = None
+        self._moment: object = None
+        self._latest = 0
+
+    def declaration(self) -> Any:
+        raise NotImplementedError
+
+    def show_state(self) -> None:
+        raise NotImplementedError
+
+    def rulings(self) -> dict[str, str]:
+        """The outcomes that the GM could rule, and their names."""
+        raise NotImplementedError
+
+    def new_moment(self, waiting: Any) -> None:
+        """The turn has moved on, or an exchange has begun to wait."""
+
+    def pair_picked(self) -> None:
+        """The GM has picked another attacker or target."""
+        self.redraw()
+
+    def focus_target(self) -> QWidget:
+        return self.dice
+
+    def reveal(self, what: object) -> None:
+        self.take_focus()
+
+    def take_focus(self) -> None:
+        self.focus_target().setFocus()
+
+    @property
+    def audience(self) -> Audience:
+        return GM_ONLY if self.secret.isChecked() else EVERYONE
+
+    def fighters(self, declaration: Any) -> dict[int, AnyCharacter]:
+        return exchanges.fighters(self.campaign, declaration)
+
+    def pair(self, may_be_one: bool = False) -> tuple[int, int]:
+        first, second = self.attacker.value, self.defender.value
+        if first is not None and second is None:
+            if may_be_one:
+                return first, first
+            raise UserError("No enemy is left standing. Pick a target, or end the fight with Shift+F5.")
+        if first is None or (first == second and not may_be_one):
+            raise UserError("Pick two different characters first. Ctrl+G makes an NPC.")
+        return first, second
+
+    def _offer(self) -> None:
+        """The encounter, then the party, the newest NPCs, and whoever is selected in the roster."""
+        roster, members = self.desk.roster, self.campaign.encounter.members
+        titles = {
+            m.who: f"{ascii_lowercase[n : n + 1]}  {self.campaign.characters[m.who].name}"
+            for n, m in enumerate(members)
+        }
+        kept = self.attacker.value, self.defender.value, self.desk.selection
+        for character in map(
+            self.campaign.characters.get, (*roster.party, *roster.npcs[:-_NEWEST:-1], *kept)
+        ):
+            if character and not character.deleted:
+                titles.setdefault(character.id, character.name)
+        for choice in (self.attacker, self.defender):
+            choice.offer(titles.items())
+
+    def refresh(self) -> None:
+        encounter, turn = self.campaign.encounter, turn_order.whose_turn(self.campaign)
+        had_focus = self.isAncestorOf(QApplication.focusWidget() or self.panel)
+        recent = reversed(self.campaign.log.latest(_LOOK_BACK))
+        self.last = next(
+            (e for e in recent if e.result.outcome and not e.superseded and e.encounter == encounter.id), None
+        )
+        self._offer()
+        up = turn_order.standing(self.campaign)
+        if self.last:  # it is kept when notes and rolls push the last exchange out of sight
+            self._latest = self.last.position
+        moment = (
+            encounter.id,
+            turn,
+            encounter.round,
+            encounter.acted,
+            encounter.pending,
+            len(up),
+            self._latest,
+        )
+        moved_on, self._moment = moment != self._moment, moment
+        if moved_on:
+            waiting = exchanges.waiting_declaration(self.campaign)
+            if waiting or turn is not None:
+                self.attacker.choose(waiting.attacker if waiting else turn)
+                target = (
+                    waiting.defender
+                    if waiting
+                    else turn_order.likely_target(self.campaign, self.attacker.value)
+                )
+                self.defender.choose(target or self.defender.value)
+                if not target and len({member.party for member in encounter.members}) > 1:
+                    self.defender.setCurrentIndex(-1)  # one side has won, and Enter must not strike again
+            self.new_moment(waiting)
+        if (moved_on or self.defender.count() <= 2) and self.attacker.value == self.defender.value:
+            self.defender.setCurrentIndex((self.attacker.currentIndex() + 1) % max(1, self.defender.count()))
+        self.redraw()
+        if moved_on and had_focus:
+            self.take_focus()
+
+    def redraw(self) -> None:
+        pending = self.campaign.encounter.pending
+        for choice in (self.attacker, self.defender):
+            choice.setEnabled(pending is None)
+        line = view_for(self.campaign, "gm").line(self.last) if self.last else None
+        self.outcome.setText(f"{line.title}. {line.body}"[:260] if line else "")
+        self.show_state()
+
+    def pick(self, place: int, attacker: bool) -> None:
+        members = self.campaign.encounter.members
+        if place < len(members) and not self.campaign.encounter.pending:
+            (self.attacker if attacker else self.defender).choose(members[place].who)
+            if attacker and (target := turn_order.likely_target(self.campaign, members[place].who)):
+                self.defender.choose(target)
+            self.pair_picked()
+
+    def step_target(self, step: int) -> None:
+        if self.defender.isEnabled() and self.defender.count():
+            self.defender.setCurrentIndex((self.defender.currentIndex() + step) % self.defender.count())
+            self.pair_picked()
+
+    def with_dice(self, play: Callable[[Dice], object]) -> None:
+        """Play with the faces in the box, or with random ones. A refusal leaves the faces there."""
+        if self.panel.run(lambda: play(dice_from(self.dice.text()))):
+            self.dice.clear()
+
+    def roll(self, forced: str = "") -> None:
+        def play(dice: Dice) -> None:
+            exchanges.play(self.campaign, replace(self.declaration(), forced=forced), dice, self.audience)
+
+        self.with_dice(play)
+        self.take_focus()
+
+    def answer(self, **answers: Any) -> None:
+        self.panel.run(lambda: exchanges.answer(self.campaign, **answers))
+        self.take_focus()
+
+    def call_off(self) -> None:
+        self.panel.run(lambda: exchanges.call_off(self.campaign))
+        self.take_focus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # A text box passes its Enter on after acting on it, and that must not roll the next exchange too.
+        choosing = isinstance(self.focusWidget(), Choice | NumberBox)
+        if event.key() == Qt.Key.Key_Escape and self.campaign.encounter.pending:
+            self.call_off()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.dice.isVisible() and choosing:
+            self.roll()
+        else:
+            super().keyPressEvent(event)
+
+    def _fill_rulings(self, menu: QMenu) -> None:
+        pending = self.campaign.encounter.pending
+        for outcome, title in self.rulings().items():
+            rule = (
+                partial(self.answer, forced=outcome)
+                if pending and pending.result
+                else partial(self.roll, outcome)
+            )
+            add_item(menu, f"Rule it: {title}", rule)
+        menu.addSeparator()
+        if pending:
+            add_item(menu, "Call it off", self.call_off, keys="Esc")
+        add_item(menu, "Amend the last entry…", lambda: self.desk.wanted.emit("log", "amend"), keys="F4")

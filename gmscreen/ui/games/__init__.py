@@ -1,0 +1,1 @@
+"""Each game's own widgets, and the description through which shared code finds them."""

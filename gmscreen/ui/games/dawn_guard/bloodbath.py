@@ -1,0 +1,45 @@
+"""Dealing a Bloodbath to anyone in the scene."""
+
+from typing import TYPE_CHECKING
+
+from gmrules.values import MAX_AMOUNT
+from gmscreen.ui.base.dialog import Dialog
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.inputs import LineBox, NumberBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import boxed, column, form, row, scrolling
+
+if TYPE_CHECKING:
+    from gmscreen.ui.games.dawn_guard.exchange import Exchange
+
+
+class BloodbathDialog(Dialog):
+    def __init__(self, exchange: "Exchange", offered: dict[int, int]) -> None:
+        campaign = exchange.campaign
+        members = [campaign.characters[member.who] for member in campaign.encounter.members]
+        super().__init__(exchange, "Deal the Bloodbath", 420, 190 + 30 * min(len(members), 12))
+        self._exchange, self._about = exchange, campaign.encounter.pending
+        self.amounts = {
+            c.id: NumberBox(f"Damage to {c.name}", 0, MAX_AMOUNT, offered.get(c.id, 0)) for c in members
+        }
+        self.everyone = NumberBox("Damage to everyone", 0, MAX_AMOUNT)
+        for box in self.amounts.values():
+            self.everyone.valueChanged.connect(box.setValue)
+        self.chaos = LineBox("The chaos", "What else happens?")
+        self.chaos.setText(exchange.words.text())
+        self.deal = button("Deal it", self._deal, "primary")
+        each = form(("Everyone", self.everyone), *((c.name[:40], self.amounts[c.id]) for c in members))
+        buttons = row(1, button("Cancel", self.close), self.deal)
+        self.lay_out(
+            Label("Damage", "heading"),
+            (scrolling(boxed(column(each, 1))), 1),
+            self.chaos,
+            buttons,
+            default=self.deal,
+        )
+
+    def _deal(self) -> None:
+        if self._exchange.campaign.encounter.pending == self._about:
+            dealt = tuple((who, box.value()) for who, box in self.amounts.items())
+            self._exchange.answer(settled=True, dealt=dealt, chaos=self.chaos.text().strip())
+        self.close()

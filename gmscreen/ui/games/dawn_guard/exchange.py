@@ -1,0 +1,259 @@
+"""Dawn Guard's contest: the 2×2 matrix, and the Choice, Counter or Bloodbath that may follow."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from gmrules import UserError
+from gmrules.dawn_guard import contest
+from gmrules.dawn_guard.character import STATS
+from gmrules.dawn_guard.contest import MATRIX, Approach, Contest
+from gmrules.dice.checks import KINDS
+from gmrules.dice.exact import percent
+from gmrules.exchange import Result
+from gmscreen.actions import corrections
+from gmscreen.ui.base import background_jobs
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.forms.exchange import ExchangeBase
+from gmscreen.ui.games.dawn_guard import breach
+from gmscreen.ui.games.dawn_guard.bloodbath import BloodbathDialog
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.buttons import button, check, menu_button
+from gmscreen.ui.widgets.faces import FacesStrip
+from gmscreen.ui.widgets.inputs import Choice, LineBox
+from gmscreen.ui.widgets.labels import Caption, Label
+from gmscreen.ui.widgets.layout import boxed, column, row
+from gmscreen.ui.widgets.matrix import Cell, Matrix
+
+_PLACES = {outcome: (int(not attacker), int(defender)) for (attacker, defender), outcome in MATRIX.items()}
+_DUEL_DELAY_MS = 250
+# A duel with more pairs of healths than this would take longer than a frame, so the worker solves it.
+_QUICK_DUEL = 10_000
+
+
+class _Side:
+    def __init__(self, exchange: "Exchange", title: str, who: Choice) -> None:
+        self.kind = Choice(
+            f"{title}'s roll", ((kind, kind.capitalize()) for kind in KINDS), exchange.redraw, 7
+        )
+        self.stat = Choice(f"{title}'s stat", STATS.items(), exchange.redraw, 4)
+        self.working, label = Caption("muted"), Label(title)
+        label.setMinimumWidth(scaled(58))
+        self.layout = row(label, (who, 4), self.kind, self.stat, (self.working, 5))
+        self.show(Approach())
+
+    @property
+    def approach(self) -> Approach:
+        return Approach(self.kind.value, self.stat.value)
+
+    def show(self, approach: Approach) -> None:
+        self.kind.choose(approach.kind)
+        self.stat.choose(approach.stat)
+
+
+class Exchange(ExchangeBase):
+    def __init__(self, panel: Panel) -> None:
+        super().__init__(panel)
+        self.sides = _Side(self, "Attacker", self.attacker), _Side(self, "Defender", self.defender)
+        self.matrix, self.faces = Matrix("Contest matrix", 104), FacesStrip("The exchange's dice")
+        self.harmless = check("No damage", lambda _: self.redraw())
+        self.words = LineBox("What happens instead", "", self._settle)
+        self.settle = button("Settle", self._settle, "primary")
+        self.deal = button("Deal it otherwise…", self._deal)
+        self.twist = LineBox(
+            "The twist", "Twist! Type what else happens. Enter alone leaves it for later.", self._fill_twist
+        )
+        self._rolling = boxed(row((self.dice, 1), self.roll_button, self.harmless, self.secret))
+        self._asking = boxed(row((self.words, 1), self.settle, self.deal))
+        breaches = menu_button(
+            "Breach", partial(breach.fill_menu, self.desk), "Record a breach of metaphor (F8)"
+        )
+        self.setLayout(
+            column(
+                *(side.layout for side in self.sides),
+                (self.matrix, 1),
+                row((self._rolling, 1), (self._asking, 1), self.overrule, breaches),
+                row(self.faces, (self.outcome, 1)),
+                self.twist,
+            )
+        )
+        self.worker = Worker(self)
+        self._duel_soon = QTimer(self, singleShot=True, interval=_DUEL_DELAY_MS)
+        self._duel_soon.timeout.connect(self._forecast_duel)
+        self._duel_of: object = None
+        self._twist_left = 0
+        panel.keep_draft("answer", self.words)
+        panel.keep_draft("twist", self.twist)
+        self.words.textChanged.connect(self._name_the_button)
+
+    def declaration(self) -> Contest:
+        attacker, defender = self.pair()
+        attack, defence = (side.approach for side in self.sides)
+        return Contest(
+            attacker=attacker,
+            defender=defender,
+            attack=attack,
+            defence=defence,
+            harmless=self.harmless.isChecked(),
+        )
+
+    def rulings(self) -> dict[str, str]:
+        return {outcome: outcome.capitalize() for outcome in MATRIX.values()}
+
+    def new_moment(self, waiting: Any) -> None:
+        for side, approach in zip(
+            self.sides, (waiting.attack, waiting.defence) if waiting else (Approach(),) * 2, strict=True
+        ):
+            side.show(approach)
+        self.harmless.setChecked(bool(waiting and waiting.harmless))
+        if not self._waiting():
+            self.words.clear()
+
+    def _waiting(self) -> Result | None:
+        pending = self.campaign.encounter.pending
+        return pending.result if pending else None
+
+    def focus_target(self) -> QWidget:
+        return self.words if self._waiting() else self.twist if self._twist_open() else self.dice
+
+    def _twist_open(self) -> bool:
+        last = self.last
+        return bool(
+            last
+            and last.result.prompt
+            and not last.text
+            and last.id != self._twist_left
+            and not self._waiting()
+        )
+
+    def show_state(self) -> None:
+        waiting, countering = self._waiting(), self.campaign.encounter.pending is not None
+        rolled = waiting or (self.last.result if self.last else None)
+        self._show_matrix(_PLACES.get(rolled.outcome) if rolled else None)
+        self.faces.show_groups([side.faces for side in rolled.sides] if rolled else [])
+        self._asking.setVisible(waiting is not None)
+        self._rolling.setVisible(waiting is None)
+        self.roll_button.setText("Counter" if countering else "Roll")
+        self.dice.setPlaceholderText(
+            "Enter, or real dice" if countering else "Enter, a target's letter, or real dice"
+        )
+        self.twist.setVisible(self._twist_open())
+        if waiting:
+            self._ask(waiting)
+
+    def _show_matrix(self, lit: tuple[int, int] | None) -> None:
+        game, chances = self.campaign.game, {}
+        try:
+            declared = self.declaration()
+        except UserError as error:
+            self._duel_of = None
+            self.outlook.setText(str(error))
+            for side in self.sides:
+                side.working.clear()
+        else:
+            fighters = self.fighters(declared)
+            chances = game.chances(declared, fighters)
+            for side, fighter in zip(self.sides, fighters.values(), strict=True):
+                side.working.setText(
+                    contest.target_for(
+                        fighter, side.approach, game.house_rules, attacking=side is self.sides[0]
+                    ).working
+                )
+            if (duel := (game.house_rules, declared, fighters)) != self._duel_of:
+                self._duel_of = duel
+                self.worker.cancel()
+                self.outlook.setText("Duel: …")
+                self._duel_soon.start()
+        cells = [
+            [
+                Cell(
+                    outcome.capitalize(),
+                    *((percent(chances[outcome]), str(chances[outcome])) if chances else ()),
+                )
+                for outcome in own
+            ]
+            for own in (("hit", "choice"), ("bloodbath", "counter"))
+        ]
+        self.matrix.show_table(
+            ("Defender fails", "Defender succeeds"), ("Attacker\nsucceeds", "Attacker\nfails"), cells, lit
+        )
+
+    def _ask(self, waiting: Result) -> None:
+        attacker, defender = (self.campaign.characters[who].name for who in waiting.actors)
+        amounts = " and ".join(
+            f"{self.campaign.characters[e.who].name} takes {e.amount}" for e in waiting.effects
+        )
+        choice = waiting.outcome == "choice"
+        self.deal.setVisible(not choice)
+        self.words.setPlaceholderText(
+            "Enter takes it; or type what happens instead" if choice else "Enter accepts; or type chaos too"
+        )
+        self._name_the_button()
+        if choice:
+            self.outcome.setText(
+                f"Choice. Either {amounts or f'{defender} lets it happen'}, or {attacker} "
+                "names something less."
+            )
+        else:
+            self.outcome.setText(
+                f"Bloodbath. Each takes the other's dice: {amounts}."
+                if amounts
+                else "Bloodbath. Say what the chaos is."
+            )
+
+    def _name_the_button(self) -> None:
+        choice = (waiting := self._waiting()) and waiting.outcome == "choice"
+        self.settle.setText(
+            "Accept" if not choice else "That instead" if self.words.text().strip() else "Take it"
+        )
+
+    def _settle(self) -> None:
+        if waiting := self._waiting():
+            self.answer(
+                settled=True,
+                **{"instead" if waiting.outcome == "choice" else "chaos": self.words.text().strip()},
+            )
+
+    def _deal(self) -> None:
+        if waiting := self._waiting():
+            BloodbathDialog(self, {effect.who: effect.amount for effect in waiting.effects}).show()
+
+    def _fill_twist(self) -> None:
+        if (last := self.last) and self.panel.run(
+            lambda: corrections.retell(self.campaign, last.id, self.twist.text().strip())
+        ):
+            self._twist_left = last.id
+            self.twist.clear()
+            self.redraw()
+            self.take_focus()
+
+    def _forecast_duel(self) -> None:
+        try:
+            declared, game = self.declaration(), self.campaign.game
+        except UserError:
+            return
+        fighters = self.fighters(declared)
+        first, second = fighters.values()
+
+        def show(outlook: dict[str, dict[str, float]]) -> None:
+            duel = outlook["duel"]
+            if (
+                sum(map(bool, duel.values())) > 1
+            ):  # a float can round to 1 while another ending is still possible
+                duel = {ending: min(chance, 0.999) for ending, chance in duel.items()}
+            odds = (
+                f"{first.sheet.name[:24]} {percent(duel['first'])}, {second.sheet.name[:24]} "
+                f"{percent(duel['second'])}, both down {percent(duel['both'])}"
+            )
+            self.outlook.setText(f"Duel: {'neither can ever be hurt' if duel['neither'] else odds}")
+
+        left = [game.sheets.vitals(fighter).left for fighter in fighters.values()]
+        if left[0] * left[1] <= _QUICK_DUEL and max(left) <= 300:
+            show(game.outlook(declared, fighters))
+        else:
+            self.worker.submit(
+                background_jobs.outlook, (self.desk.recipe, declared, fighters), show, self.outlook.setText
+            )

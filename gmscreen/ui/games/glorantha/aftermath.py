@@ -1,0 +1,85 @@
+"""What the GM may say after a conflict: how the beaten fare, and whether a spirit's victim breaks off."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from gmrules.character import Condition
+from gmrules.glorantha.conflict import BEATEN, LOSES, WINS
+from gmrules.glorantha.declaration import Conflict
+from gmscreen.actions import exchanges, health
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.labels import Caption
+from gmscreen.ui.widgets.layout import boxed, row
+
+if TYPE_CHECKING:
+    from gmscreen.ui.games.glorantha.exchange import Exchange
+
+_FATES = {
+    "Yields": Condition("yielded", "fight", out=True),
+    "Flees": Condition("fled", "fight", out=True),
+    "Down": Condition("struck down", "fight", out=True),
+    "Dead": Condition("dead", out=True),
+    "Fights on": None,
+}
+
+
+class Aftermath(QWidget):
+    """None of this holds up the fight: the next exchange can be rolled without a word."""
+
+    def __init__(self, exchange: "Exchange") -> None:
+        super().__init__()
+        self._exchange, self._campaign = exchange, exchange.campaign
+        self._beaten: int | None = None
+        self._losing: int | None = None
+        self._about = Caption("heading", elide=True)
+        self.fates = {title: button(title, partial(self._settle, fate)) for title, fate in _FATES.items()}
+        self.try_escape = button("Tries to disengage (4+)", partial(self._disengage, ""))
+        self.let_go = button("Gets away", partial(self._disengage, WINS))
+        self._fates, self._escapes = (
+            boxed(row(*self.fates.values())),
+            boxed(row(self.try_escape, self.let_go)),
+        )
+        self.setLayout(row((self._about, 1), self._fates, self._escapes))
+        # Its room stays when it has nothing to ask, so that the table above doesn't jump at each exchange.
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
+
+    def refresh(self) -> None:
+        campaign, last = self._campaign, self._exchange.last
+        here = [campaign.characters[member.who] for member in campaign.encounter.members]
+        beaten = [
+            (condition.entry or 0, c.id)
+            for c in here
+            for condition in c.conditions
+            if condition.text == BEATEN.text
+        ]
+        self._beaten = max(beaten)[1] if beaten else None
+        spirit = last is not None and last.kind == "spirit" and last.result.outcome in (WINS, LOSES)
+        self._losing = last.result.actors[last.result.outcome == WINS] if last and spirit else None
+        self._escapes.setVisible(self._losing is not None)
+        self._fates.setVisible(self._losing is None)
+        self.setVisible(bool(who := self._losing or self._beaten))
+        if who:
+            self._about.setText(
+                f"{campaign.characters[who].name[:18]} is {'losing' if self._losing else 'beaten'}:"
+            )
+
+    def _settle(self, fate: Condition | None) -> None:
+        campaign, who = self._campaign, self._beaten or 0
+        self._exchange.panel.run(
+            lambda: (
+                health.add_condition(campaign, who, fate, BEATEN.text)
+                if fate
+                else health.remove_condition(campaign, who, BEATEN.text)
+            )
+        )
+        self._exchange.take_focus()
+
+    def _disengage(self, forced: str) -> None:
+        exchange = self._exchange
+        declared = Conflict(attacker=self._losing or 0, mode="disengage", forced=forced)
+        exchange.with_dice(partial(exchanges.play, self._campaign, declared, audience=exchange.audience))
+        exchange.take_focus()

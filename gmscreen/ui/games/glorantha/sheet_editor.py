@@ -1,0 +1,163 @@
+"""Glorantha's part of the character sheet: origins, skills, offices and life."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from gmrules.glorantha import constants, skills
+from gmrules.glorantha.character import GloranthanSheet, KnownSkill
+from gmrules.glorantha.content import Cult, Profession, Race, Skill
+from gmrules.matching import split_list
+from gmscreen.model.records import AnyCharacter
+from gmscreen.ui.docks.sheet.panel import SheetPanel
+from gmscreen.ui.forms.list_editor import ListEditor, NameBox
+from gmscreen.ui.games.glorantha.spell_editor import SpellEditor
+from gmscreen.ui.games.glorantha.trait_editor import TraitEditor
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.inputs import Choice, named
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import row
+
+_USES = {"weapon": True, "other": False}
+_SKILL_CHOICES = {
+    1: tuple(constants.TIER_DROP),
+    2: tuple(map(str.capitalize, constants.RACIAL_STATS)),
+    3: tuple(_USES),
+}
+
+
+def _skill_choices(skill: KnownSkill, column: int) -> Sequence[str] | None:
+    return _SKILL_CHOICES.get(column)
+
+
+def _edit_skill(skill: KnownSkill, column: int, text: str) -> KnownSkill:
+    return replace(skill, **{("tier", "stat", "combat")[column - 1]: _USES.get(text, text.lower())})
+
+
+class Editor:
+    def __init__(self, panel: SheetPanel) -> None:
+        self._panel, self._binder, self._campaign = panel, panel.binder, panel.campaign
+
+    def add_origins(self) -> None:
+        panel = self._panel
+        self.race = Choice("Race", picked=lambda: self._copy("race", Race, self.race), letters=14)
+        self.cult = Choice("Cult", picked=lambda: self._copy("cult", Cult, self.cult), letters=14)
+        self.role = NameBox("Profession", "Profession")
+        self.role.editTextChanged.connect(self._role_typed)
+        self._origins = Label(look="muted", wrap=True)
+        panel.add("Race", row((self.race, 1), (self.role, 1), self._binder.check("spirit", "Spirit")))
+        self._mortal = [panel.add("Cult", row((self.cult, 1), 1)), panel.add("", self._origins)]
+        panel.findings("race", "cult")
+
+    def add_sections(self) -> None:
+        panel, binder = self._panel, self._binder
+        first = len(panel.rows.fields)
+        panel.heading("Skills")
+        columns = {"Skill": 0, "Tier": 96, "Stat": 56, "Use": 76, "Level": 170}
+        self.skills = ListEditor(panel, "skills", "Skills", columns, _skill_choices, _edit_skill)
+        self.new_skill = NameBox("New skill", "Pick or type a skill", self._add_skills)
+        self.tier = Choice("Tier", [(None, "next free tier"), *named(constants.TIER_DROP)], letters=10)
+        panel.add("", self.skills.grid)
+        panel.add(
+            "",
+            row(
+                (self.new_skill, 1),
+                self.tier,
+                button("Add", self._add_skills, name="Add the skill"),
+                self.skills.remove,
+            ),
+        )
+        panel.findings("skills")
+        self.traits = TraitEditor(panel)
+        panel.heading("Offices")
+        self.priest, self.lord = binder.check("priest", "Test passed"), binder.check("lord", "Test passed")
+        self.lacks = {office: Label(look="muted", wrap=True) for office in ("priest", "lord")}
+        for office, box in (("priest", self.priest), ("lord", self.lord)):
+            box.setMinimumHeight(scaled(26))
+            box.setAccessibleName(f"Rune{office}'s test passed")
+            panel.add(f"Rune{office}", row(box, (self.lacks[office], 1)))
+        panel.findings("priest", "lord")
+        self.spells = SpellEditor(panel)
+        panel.heading("Life")
+        self._least_age = Label(look="muted", wrap=True)
+        panel.add("Age", row(binder.number("age", "Age", 0, 9_999), (self._least_age, 1)))
+        panel.add("History", binder.text("history", "Life history", lines=12))
+        panel.findings("age", "history")
+        self._mortal += panel.rows.fields[first:]
+        self._was_spirit = False
+
+    def show(self, character: AnyCharacter) -> None:
+        sheet: GloranthanSheet = character.sheet
+        content = self._campaign.game.content
+        for choice, kind, own in ((self.race, Race, sheet.race), (self.cult, Cult, sheet.cult)):
+            # A character's own copy stays on offer even when the content no longer has it.
+            listed = ({own.id: own.name} if own else {}) | {item.id: item.name for item in content.all(kind)}
+            choice.offer([(None, f"No {kind.noun}"), *sorted(listed.items(), key=lambda pair: pair[1])])
+            choice.choose(own and own.id)
+        self.role.blockSignals(True)
+        self.role.suggest(sorted(profession.name for profession in content.all(Profession)))
+        self.role.line.show_text(sheet.role)
+        self.role.blockSignals(False)
+        if sheet.spirit != self._was_spirit:
+            self._was_spirit = sheet.spirit
+            for part in self._mortal:
+                self._panel.rows.show_row(part, not sheet.spirit)
+        self._origins.setText(self._about(sheet))
+        self.new_skill.suggest(sorted(skill.name for skill in content.all(Skill)))
+        self.skills.show(
+            [
+                (
+                    s.name,
+                    s.tier or "",
+                    s.stat.capitalize(),
+                    "weapon" if s.combat else "other",
+                    skills.level_words(sheet, s),
+                )
+                for s in sheet.skills
+            ]
+        )
+        for office, lacks in (("priest", skills.priest_lacks(sheet)), ("lord", skills.lord_lacks(sheet))):
+            missing = [*lacks, *["the test"] * (not getattr(sheet, office))]
+            self.lacks[office].setText(f"Still needs {', '.join(missing)}." if missing else "Qualifies.")
+        self._least_age.setText(f"A player character of this Rank starts at {sheet.minimum_age} or older.")
+        self.traits.show(sheet)
+        self.spells.show(character)
+
+    @staticmethod
+    def _about(sheet: GloranthanSheet) -> str:
+        parts = [f"Status: {sheet.status}."]
+        if race := sheet.race:
+            parts.append(
+                "Ranges: "
+                + ", ".join(f"{stat.capitalize()} {race.range_words(stat)}" for stat in race.ranges)
+                + "."
+            )
+            parts += [f"Compulsory: {race.trait_words}."] * bool(race.trait_words)
+        return " ".join(parts)
+
+    def _copy(self, field: str, kind: Any, choice: Choice) -> None:
+        item = self._campaign.game.content.by_id(kind, choice.value) if choice.value else None
+        if item or choice.value is None:
+            self._binder.set(field, item, field.capitalize())
+
+    def _role_typed(self, text: str) -> None:
+        self._binder.set("role", text, "Profession", typing=True)
+
+    def _add_skills(self) -> None:
+        content, names, tier = (
+            self._campaign.game.content,
+            split_list(self.new_skill.currentText()),
+            self.tier.value,
+        )
+
+        def add(sheet: GloranthanSheet) -> GloranthanSheet:
+            for name in names:
+                sheet = skills.with_tier(
+                    sheet, skills.learn_typed(content, name, tier or skills.free_tier(sheet))
+                )
+            return sheet
+
+        self._binder.commit(add, "Skills", False)
+        self.new_skill.empty()

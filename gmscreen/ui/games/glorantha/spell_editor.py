@@ -1,0 +1,133 @@
+"""Battle magic in shillings and rune magic in credits; and magic gained in play, which is logged."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from gmrules.glorantha import magic
+from gmrules.glorantha.character import GloranthanSheet, KnownSpell
+from gmrules.glorantha.content import BattleSpell, RuneSpell
+from gmrules.matching import whole_number
+from gmscreen.actions import characters
+from gmscreen.model.records import AnyCharacter
+from gmscreen.ui.docks.sheet.panel import SheetPanel
+from gmscreen.ui.forms.list_editor import ListEditor
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.inputs import Choice
+from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.layout import row
+
+_HOW = {
+    "creation": "at creation",
+    "bought": "bought in play",
+    "sacrifice": "by sacrifice",
+    "award": "a god's award",
+}
+_TERMS = {
+    f"{'reusable' if r else 'one-use'}{', traded' * t}": (r, t) for t in (False, True) for r in (True, False)
+}
+
+
+def _choices(spell: KnownSpell, column: int) -> Sequence[str] | None:
+    if spell.points:
+        return list(_TERMS) if column == 2 else None
+    return () if column == 3 else None
+
+
+def _edit(spell: KnownSpell, column: int, text: str) -> KnownSpell:
+    if spell.points:
+        return replace(spell, reusable=_TERMS[text][0], traded=_TERMS[text][1])
+    return replace(
+        spell, price=whole_number(text.removesuffix("sh").replace(",", ""), "The price", 0, 1_000_000)
+    )
+
+
+def _credits(count: int) -> str:
+    return f"{count} credit{'s' * (count != 1)}"
+
+
+def _cost(spell: KnownSpell) -> str:
+    if not spell.points:
+        return f"{spell.price:,}sh"
+    return {"creation": _credits(magic.rune_price(spell)), "sacrifice": f"{spell.points} Pow"}.get(
+        spell.acquired, ""
+    )
+
+
+def _offer(spell: KnownSpell) -> str:
+    effect = (f"{spell.modifier:+}" * bool(spell.modifier), "hostile" * spell.hostile)
+    return f"{spell.name}: {', '.join(filter(None, (magic.terms(spell), *effect)))}"
+
+
+class SpellEditor:
+    def __init__(self, panel: SheetPanel) -> None:
+        self._panel, self._campaign = panel, panel.campaign
+        panel.heading("Magic")
+        self.credits, self.about = Label(wrap=True), Notice()
+        columns = {"Spell": 0, "Kind": 70, "Terms": 124, "Cost": 74, "Gained": 140}
+        self.list = ListEditor(panel, "spells", "Spells", columns, _choices, _edit)
+        self.new = Choice("New spell", picked=self._describe, letters=16)
+        self.how = Choice("How it is gained", _HOW.items(), self._describe, 10)
+        self.add = button("Add", self._add, name="Add the spell")
+        panel.add("", self.credits)
+        panel.add("", self.list.grid)
+        panel.add("", row((self.new, 1), self.how, self.add, self.list.remove))
+        panel.add("", self.about)
+        panel.findings("spells")
+
+    def show(self, character: AnyCharacter) -> None:
+        sheet: GloranthanSheet = character.sheet
+        content = self._campaign.game.content
+        self.credits.setText(
+            f"Battle magic: {magic.shillings_spent(sheet):,}sh spent of "
+            f"{magic.shillings_allowed(sheet):,}sh ({_credits(sheet.battle_credits)}). "
+            f"Rune magic: {magic.rune_credits_spent(sheet)} spent of {_credits(sheet.rune_credits)}."
+        )
+        listed: list[BattleSpell | RuneSpell] = [*content.all(BattleSpell), *content.all(RuneSpell)]
+        priced = sorted(
+            ((spell, magic.known_spell(sheet, spell)) for spell in listed),
+            key=lambda p: (bool(p[1].points), p[1].traded, p[1].name),
+        )
+        self.new.offer([(None, "Pick a spell"), *((spell, _offer(own)) for spell, own in priced)])
+        terms = {pair: words for words, pair in _TERMS.items()}
+        self.list.show(
+            [
+                (
+                    spell.name + f" ({spell.modifier:+})" * bool(spell.modifier),
+                    f"rune {spell.points}" if spell.points else "battle",
+                    terms[spell.reusable, spell.traded] if spell.points else "",
+                    _cost(spell),
+                    _HOW[spell.acquired] + ", spent" * magic.is_spent(character, index),
+                )
+                for index, spell in enumerate(sheet.spells)
+            ]
+        )
+        self._describe()
+
+    def _chosen(self, sheet: GloranthanSheet) -> KnownSpell | None:
+        return self.new.value and magic.known_spell(sheet, self.new.value, self.how.value)
+
+    def _describe(self) -> None:
+        character = self._panel.desk.character
+        spell = self._chosen(character.sheet) if character else None
+        self.add.setEnabled(spell is not None)
+        if not (character and spell):
+            self.about.say()
+            return
+        warning = (
+            magic.sacrifice_warning(character.sheet, spell.points) if spell.acquired == "sacrifice" else ""
+        )
+        self.about.say(warning or f"{_cost(spell) or 'No cost'}. {spell.text}", fault=bool(warning))
+
+    def _add(self) -> None:
+        campaign, who = self._campaign, self._panel.desk.selection or 0
+
+        def gain() -> None:
+            rule = partial(magic.gain, listed=self.new.value, acquired=self.how.value)
+            characters.acquire(campaign, who, "Add a spell", rule)
+            self.new.choose(None)
+            self.new.setFocus()
+            self._describe()
+
+        self._panel.run(gain)

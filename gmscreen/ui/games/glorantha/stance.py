@@ -1,0 +1,122 @@
+"""One side of a conflict: skill, stat, tactics, helpers and wounds."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QMenu
+
+from gmrules.glorantha import skills
+from gmrules.glorantha.constants import RACIAL_STATS
+from gmrules.glorantha.content import Skill
+from gmrules.glorantha.declaration import Stance
+from gmscreen.ui.widgets.buttons import add_item, menu_button
+from gmscreen.ui.widgets.inputs import Choice, NumberBox
+from gmscreen.ui.widgets.labels import Caption, Label
+from gmscreen.ui.widgets.layout import boxed, column, row
+
+if TYPE_CHECKING:
+    from gmscreen.ui.games.glorantha.exchange import Exchange
+
+_STATS = [
+    ("", "Its stat"),
+    *((stat, stat.capitalize()) for stat in RACIAL_STATS),
+    ("strength", "Feat of strength"),
+]
+_DEEPEST = 12
+
+
+class StanceRow:
+    def __init__(self, exchange: "Exchange", title: str, who: Choice) -> None:
+        self._exchange, self._who = exchange, who
+        self._extras = Stance()
+        self._offered: object = None
+        self.skill = Choice(f"{title}'s skill", picked=exchange.redraw, letters=9)
+        self.stat = Choice(f"{title}'s stat", _STATS, exchange.redraw, 5)
+        self.tactics = NumberBox(f"{title}'s tactics", -9, 9, width=44)
+        self.tactics.setToolTip("Tactics: ground, armour, surprise")
+        self.tactics.valueChanged.connect(exchange.redraw)
+        self.more = menu_button("Helpers", self._fill, f"{title}'s helpers and wounds")
+        self.working = Caption("muted")
+        self.skilled = boxed(row((self.skill, 1), self.stat, Label("Tactics"), self.tactics, self.more))
+        self.widget = boxed(both := column(row((who, 2), (self.skilled, 5)), self.working))
+        both.setSpacing(1)
+
+    @property
+    def stance(self) -> Stance:
+        here = {member.who for member in self._exchange.campaign.encounter.members}
+        helpers = tuple(
+            who
+            for who in self._extras.helpers
+            if who in here - {self._exchange.attacker.value, self._exchange.defender.value}
+        )
+        wounded = self._extras.wounded if self._extras.wounded in (self._who.value, *helpers) else None
+        return Stance(
+            self.skill.value or "",
+            self.stat.value,
+            self.tactics.value(),
+            helpers,
+            wounded,
+            self._extras.depth,
+        )
+
+    def show(self, stance: Stance) -> None:
+        self._extras = stance
+        self.skill.choose(stance.skill)
+        self.stat.choose(stance.stat)
+        self.tactics.show_value(stance.tactics)
+
+    def offer_skills(self, wounding: bool) -> None:
+        """Their own skills with their levels, then everything else at its base."""
+        campaign = self._exchange.campaign
+        character = campaign.characters.get(self._who.value)
+        if character and self._offered != (state := (character.sheet, wounding, campaign.game)):
+            self._offered, sheet = state, character.sheet
+            own = sorted(sheet.skills, key=lambda skill: bool(skill.combat) != wounding)
+            others = sorted(
+                skill.name
+                for skill in campaign.game.content.all(Skill)
+                if not skills.known(sheet, skill.name)
+            )
+            best = [("", f"Best: {skills.best_weapon(sheet).name}")] * wounding
+            self.skill.offer(
+                [
+                    *best,
+                    *((s.name, f"{s.name} {skills.level(sheet, s)}") for s in own),
+                    *((name, name) for name in others),
+                ]
+            )
+        helpers = len(self.stance.helpers)
+        self.more.setText(f"{helpers} helping" if helpers else "Helpers")
+
+    def _set(self, field: str, value: object) -> None:
+        self._extras = replace(self._extras, **{field: value})
+        self._exchange.redraw()
+
+    def _fill(self, menu: QMenu) -> None:
+        campaign, stance = self._exchange.campaign, self.stance
+        leader, fighting = (
+            campaign.encounter.member(self._who.value),
+            (self._exchange.attacker.value, self._exchange.defender.value),
+        )
+        for member in campaign.encounter.members:
+            if member.who not in fighting and (not leader or member.party == leader.party):
+                helpers = tuple(sorted(set(stance.helpers) ^ {member.who}))
+                add_item(
+                    menu,
+                    f"{campaign.characters[member.who].name} helps",
+                    partial(self._set, "helpers", helpers),
+                    member.who in stance.helpers,
+                )
+        menu.addSeparator()
+        takers, depths = menu.addMenu("Who takes a wound"), menu.addMenu("Depth of the wounds they deal")
+        for who in (None, *filter(None, (self._who.value, *stance.helpers))):
+            title = campaign.characters[who].name if who else "Whoever fights"
+            add_item(takers, title, partial(self._set, "wounded", who), who == stance.wounded)
+        for depth in (None, *range(_DEEPEST + 1)):
+            add_item(
+                depths,
+                "Their strength" if depth is None else str(depth),
+                partial(self._set, "depth", depth),
+                depth == stance.depth,
+            )

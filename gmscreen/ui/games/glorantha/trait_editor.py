@@ -1,0 +1,88 @@
+"""Optional virtues and flaws; chaos features and gifts, with the GM's balancing pick."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from msgspec.structs import replace
+
+from gmrules import UserError
+from gmrules.glorantha.character import GloranthanSheet, TakenTrait
+from gmrules.glorantha.content import BALANCED_BY, Trait, TraitKind
+from gmrules.matching import matches
+from gmscreen.ui.docks.sheet.panel import SheetPanel
+from gmscreen.ui.forms.list_editor import ListEditor, NameBox
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.labels import Notice
+from gmscreen.ui.widgets.layout import row
+
+_OWN_KINDS = [kind for kind in get_args(TraitKind) if kind not in BALANCED_BY.values()]
+_UNPICKED = "GM to pick…"
+
+
+class TraitEditor:
+    def __init__(self, panel: SheetPanel) -> None:
+        self._campaign = panel.campaign
+        panel.heading("Virtues, flaws, chaos features and gifts: up to 3")
+        columns = {"Name": 124, "Kind": 62, "Points": 48, "Balanced by": 116, "Bonus": 100, "About": 0}
+        self.list = ListEditor(panel, "traits", "Virtues and flaws", columns, self._choices, self._edit)
+        self.new = NameBox("New virtue or flaw", "Pick one, or type your own, such as Sword +1", self._add)
+        self._about = Notice()
+        self.new.editTextChanged.connect(self._describe)
+        panel.add("", self.list.grid)
+        panel.add(
+            "", row((self.new, 1), button("Add", self._add, name="Add the virtue or flaw"), self.list.remove)
+        )
+        panel.add("", self._about)
+        panel.findings("traits")
+
+    def _balances(self, taken: TakenTrait) -> dict[str, Trait]:
+        wanted = BALANCED_BY.get(taken.trait.kind)
+        return {f"{t.name} ({t.cost})": t for t in self._campaign.game.content.all(Trait) if t.kind == wanted}
+
+    def _choices(self, taken: TakenTrait, column: int) -> Sequence[str] | None:
+        balances = [_UNPICKED, *self._balances(taken)] if taken.trait.kind in BALANCED_BY else None
+        return ((), _OWN_KINDS, ("1", "2", "3"), balances, (), ())[column]
+
+    def _edit(self, taken: TakenTrait, column: int, text: str) -> TakenTrait:
+        if column == 3:
+            return replace(taken, balance=self._balances(taken).get(text))
+        if column == 4:
+            return replace(taken, trait=taken.trait.with_bonuses(text))
+        field = {0: "name", 1: "kind", 2: "cost", 5: "text"}[column]
+        trait = replace(taken.trait, **{field: int(text) if field == "cost" else text})
+        return TakenTrait(trait, taken.balance if field != "kind" else None)
+
+    def show(self, sheet: GloranthanSheet) -> None:
+        offered = (t for t in self._campaign.game.content.all(Trait) if t.kind in _OWN_KINDS)
+        self.new.suggest(
+            trait.name for trait in sorted(offered, key=lambda t: (_OWN_KINDS.index(t.kind), t.name))
+        )
+        rows = []
+        for taken in sheet.traits:
+            trait, balance = taken.trait, taken.balance
+            picked = (
+                f"{balance.name} ({balance.cost})" if balance else _UNPICKED * (trait.kind in BALANCED_BY)
+            )
+            rows.append((trait.name, trait.kind, str(trait.cost), picked, trait.bonus_words, trait.text))
+        self.list.show(rows)
+
+    def _typed(self) -> Trait | None:
+        typed = self.new.currentText().strip()
+        found = matches(typed, self._campaign.game.content.all(Trait), lambda trait: trait.names)
+        if len(found) == 1 or not typed:
+            return found[0] if found else None
+        try:
+            return Trait(name=typed).with_bonuses(typed)
+        except UserError:  # a name such as "Lucky" carries no bonus
+            return Trait(name=typed)
+
+    def _describe(self) -> None:
+        trait = self._typed()
+        self._about.say(
+            f"{trait.name}: {trait.kind}, {trait.cost}. {trait.text}" if trait else "", fault=False
+        )
+
+    def _add(self) -> None:
+        if trait := self._typed():
+            self.list.change(lambda items: [*items, TakenTrait(trait)])
+            self.new.empty()

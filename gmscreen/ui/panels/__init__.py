@@ -1,1 +1,0 @@
-"""The docks' panels, shared by every game."""

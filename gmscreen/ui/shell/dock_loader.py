@@ -1,0 +1,45 @@
+"""The window opens with the dice tray ready. The other docks follow, with keys answered in between."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer
+
+from gmrules.dice import parse
+from gmrules.game import AnyGame
+from gmscreen.ui.base.panel import Dock
+from gmscreen.ui.shell.garbage_collection import long_lived_objects
+
+_FRAME_MS = 16
+
+
+class DockLoader(QTimer):
+    def __init__(self, docks: dict[str, Dock], game: AnyGame, parent: QObject) -> None:
+        super().__init__(parent, interval=_FRAME_MS)
+        self._docks = docks
+        self.may_take_focus = True
+        # What the first NPC and the first elaborate roll would otherwise wait for.
+        self._warm_ups: list[Callable[[], object]] = [game.generator.choices, partial(parse, "d6+1")]
+        for key, dock in docks.items():
+            dock.held = key != "dice"
+        self.timeout.connect(self._fill_next)
+
+    @property
+    def done(self) -> bool:
+        return not any(dock.held for dock in self._docks.values())
+
+    def begin(self) -> None:
+        if not (self.done or self.isActive()):
+            self.start()
+
+    def _fill_next(self) -> None:
+        with long_lived_objects():
+            for key, dock in self._docks.items():
+                if dock.held and dock.release():
+                    if key == "npcs" and self.may_take_focus:
+                        dock.panel.reveal(None)
+                    return
+            if self._warm_ups:
+                self._warm_ups.pop()()
+            else:
+                self.stop()

@@ -1,0 +1,149 @@
+"""What the File menu does."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from gmrules import UserError
+from gmrules.games import GAMES
+from gmscreen import preferences
+from gmscreen.actions.new_campaign import create
+from gmscreen.files import cause_of, is_database
+from gmscreen.paths import SUFFIX, home
+from gmscreen.storage import backups
+from gmscreen.ui.base import file_chooser
+from gmscreen.ui.widgets.buttons import add_item
+
+if TYPE_CHECKING:
+    from gmscreen.ui.shell.window import Window
+
+_ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.json);;All files (*)"
+_TABLES = "Tables (*.csv *.tsv *.txt *.md *.xlsx);;All files (*)"
+
+
+def example_path(game_id: str = next(iter(GAMES)), fresh: bool = False) -> Path:
+    """An example is an ordinary campaign, so what is played in it stays."""
+    folder = home() / "examples"
+    names = (folder / f"{GAMES[game_id].title} example{f' {n}' * (n > 1)}{SUFFIX}" for n in range(1, 1000))
+    path = next(name for name in names if not (fresh and name.exists()))
+    if not path.exists():
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UserError(
+                f"Can't make {folder}: {cause_of(error)}. Set GMSCREEN_HOME to another folder."
+            ) from None
+        create(path, game_id, example=True)
+    return path
+
+
+class FileCommands:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._desk, self._campaign = window, window.desk, window.campaign
+
+    def _save_as(self, title: str, ending: str, replace: bool = True) -> Path | None:
+        return file_chooser.file_to_save(self._window, title, self._campaign.path.stem + ending, replace)
+
+    def new(self, game_id: str) -> None:
+        if path := file_chooser.file_to_save(
+            self._window, f"New {GAMES[game_id].title} campaign", f"My campaign{SUFFIX}", False
+        ):
+            create(path, game_id)
+            self._window.switch_to(path)
+
+    def open(self) -> None:
+        if path := file_chooser.file_to_open(self._window, "Open a campaign", file_chooser.CAMPAIGNS):
+            self._window.switch_to(path)
+
+    def example(self, game_id: str) -> None:
+        self._window.switch_to(example_path(game_id))
+
+    def list_recent(self, menu: QMenu) -> None:
+        for path in map(Path, preferences.load().recent):
+            add_item(menu, f"{path.stem}  ({path.parent})", partial(self._window.switch_to, path))
+
+    def back_up(self) -> None:
+        self._desk.status_message.emit(f"Backed up to {backups.make(self._campaign.path)}")
+
+    def list_backups(self, menu: QMenu) -> None:
+        for backup in (kept := backups.listed(self._campaign.path)):
+            title = f"{backup.when:%a %d %b %Y, %H:%M:%S} {backup.reason}"
+            add_item(menu, title, partial(self.restore, backup.path))
+        if not kept:
+            menu.addAction("No backups yet").setEnabled(False)
+
+    def choose_backup(self) -> None:
+        if path := file_chooser.file_to_open(
+            self._window, "Restore a backup", file_chooser.CAMPAIGNS, home() / "backups"
+        ):
+            self.restore(path)
+
+    def restore(self, backup: Path) -> None:
+        name = f"{backup.parent.name.rpartition('-')[0] or backup.stem} restored{SUFFIX}"
+        target = file_chooser.file_to_save(self._window, "Restore to a new file", name, replace=False)
+        if target and self._desk.run(lambda: backups.restore(backup, target)):
+            self._window.switch_to(target)
+
+    def import_roster(self, path: Path | None = None) -> None:
+        from gmscreen.ui.dialogs.roster_import import RosterImport
+
+        if path := path or file_chooser.file_to_open(self._window, "Import characters", _ROSTERS):
+            RosterImport(self._desk, path, self._window).show()
+
+    def import_tables(self) -> None:
+        if path := file_chooser.file_to_open(self._window, "Import random tables", _TABLES):
+            self._window.bring("tables", path)
+
+    def import_pack(self, path: Path | None = None) -> None:
+        from gmscreen.transfer.packs import import_pack
+
+        if path := path or file_chooser.file_to_open(self._window, "Import a content pack", "Packs (*.toml)"):
+            self._desk.status_message.emit(
+                f"Imported {import_pack(self._campaign, path)} items from {path.name}"
+            )
+            self._window.bring("content")
+
+    def import_archive(self) -> None:
+        from gmscreen.transfer.archive import restore
+
+        source = file_chooser.file_to_open(self._window, "Import a whole campaign", "JSON (*.json)")
+        if source and (
+            target := file_chooser.file_to_save(self._window, "Save it as", source.stem + SUFFIX, False)
+        ):
+            restore(source, target)
+            self._window.switch_to(target)
+
+    def export_roster(self, suffix: str) -> None:
+        from gmscreen.transfer.rosters.roster_export import export_roster
+
+        if path := self._save_as("Export the roster", f" roster{suffix}"):
+            export_roster(self._campaign, path)
+            self._desk.status_message.emit(f"Saved {path}")
+
+    def export_pack(self) -> None:
+        from gmscreen.transfer.packs import export_pack
+
+        if path := self._save_as("Export house content", " content.toml"):
+            self._desk.status_message.emit(f"Saved {export_pack(self._campaign, path)} items to {path}")
+
+    def export_archive(self) -> None:
+        from gmscreen.transfer.archive import export
+
+        if path := self._save_as("Export the whole campaign", ".json"):
+            export(self._campaign, path)
+            self._desk.status_message.emit(f"Saved {path}")
+
+    def take(self, path: Path) -> None:
+        """A file dropped on the window: a campaign, a pack, a roster, or else tables."""
+        from gmscreen.transfer.rosters import roster_reader
+
+        if is_database(path) or path.suffix == SUFFIX:
+            self._window.switch_to(path)
+        elif path.suffix.lower() == ".toml":
+            self.import_pack(path)
+        elif roster_reader.is_roster(self._campaign.game, path):
+            self.import_roster(path)
+        else:
+            self._window.bring("tables", path)

@@ -1,0 +1,16 @@
+"""Sparing the garbage collector what lives as long as the window."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def long_lived_objects() -> Iterator[None]:
+    """Collecting would only waste time here, and later too. `gc.unfreeze` undoes it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

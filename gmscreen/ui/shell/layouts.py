@@ -1,0 +1,83 @@
+"""The docks, and the arrangements of them that come built in."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMainWindow
+
+from gmscreen.ui.base.panel import Dock
+from gmscreen.ui.theme import scaled
+
+# Key -> title, and the panel's module and class.
+DOCKS = {
+    "npcs": ("NPC stats", "npcs.panel:NpcStats"),
+    "combat": ("Combat matrix", "combat.panel:Combat"),
+    "dice": ("Dice tray", "dice.panel:DiceTray"),
+    "log": ("Session log", "log.panel:SessionLog"),
+    "races": ("Race table", "races.panel:RaceTable"),
+    "sheet": ("Sheet", "sheet.panel:SheetPanel"),
+    "generator": ("Generator", "generator.panel:Generator"),
+    "reference": ("Reference", "reference.panel:Reference"),
+    "tables": ("Tables", "random_tables.panel:Tables"),
+    "handouts": ("Handouts", "handouts.panel:Handouts"),
+    "turns": ("Turns", "turns.panel:Turns"),
+    "content": ("House content", "content.panel:HouseContent"),
+    "settings": ("Settings", "settings.panel:Settings"),
+}
+
+
+_SIDES = ("npcs", "dice", "log")
+
+
+class Arrangement(NamedTuple):
+    """The middle docks are tabs, with the first in front. The right-hand ones are stacked."""
+
+    middle: tuple[str, ...]
+    right: tuple[str, ...] = ("dice", "log")
+
+
+ARRANGEMENTS = {
+    "Prep": Arrangement(
+        ("sheet", "generator", "combat", "races", "tables", "handouts", "content", "settings"), ()
+    ),
+    "Play": Arrangement(("combat", "races", "sheet", "generator", "reference", "tables", "handouts")),
+    "Email": Arrangement(("turns", "combat", "races", "sheet", "reference", "handouts")),
+}
+
+
+def arrange(window: QMainWindow, docks: dict[str, Dock], name: str) -> None:
+    """Every dock gets a place, so that one which is closed here comes back as a tab in the middle."""
+    middle, right = ARRANGEMENTS[name]
+    across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+    for dock in docks.values():
+        dock.setFloating(False)
+        window.removeDockWidget(dock)
+    left, front, dice, log = docks["npcs"], docks[middle[0]], docks["dice"], docks["log"]
+    window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, left)
+    window.splitDockWidget(left, front, across)
+    window.splitDockWidget(front, dice, across)
+    window.splitDockWidget(dice, log, down)
+    for key in dict.fromkeys((*middle[1:], *docks)):
+        if docks[key] not in (left, front, dice, log):
+            window.tabifyDockWidget(front, docks[key])
+    # Each is built when it is first seen, so those that will be behind must not be seen on the way.
+    for key in ("npcs", *middle, *right):
+        docks[key].blockSignals(key in middle[1:])
+        docks[key].show()
+    front.raise_()
+    for key in middle:
+        docks[key].blockSignals(False)
+    fit(window, docks, front)
+
+
+def fit(window: QMainWindow, docks: dict[str, Dock], front: Dock | None = None) -> None:
+    """Give the side docks the room that the text size needs, and the middle the rest."""
+    left, dice, log = (docks[key] for key in _SIDES)
+    middle = front or next((dock for key, dock in docks.items() if key not in _SIDES and dock.on_view), None)
+    side = min(max(scaled(330), window.width() // 4 - 20), (window.width() - scaled(570)) // 2)
+    side = max(side, min(scaled(260), window.width() * 28 // 100))
+    if middle and not middle.isFloating():
+        rest = window.width() - side * (1 if dice.isHidden() else 2) - 12
+        window.resizeDocks([left, middle, dice], [side, rest, side + 6], Qt.Orientation.Horizontal)
+    tray = min(max(scaled(340), window.height() * 39 // 100), window.height() // 2)
+    window.resizeDocks([dice, log], [tray, window.height() - tray - scaled(54)], Qt.Orientation.Vertical)

@@ -1,0 +1,122 @@
+"""Menus and the toolbar, made from the list of commands."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QToolBar
+
+from gmscreen.ui.base.command import Command
+from gmscreen.ui.shell.commands import all_commands
+from gmscreen.ui.widgets.buttons import filled_menu, no_mnemonic
+from gmscreen.ui.widgets.inputs import command_keys
+from gmscreen.ui.widgets.labels import tip
+
+if TYPE_CHECKING:
+    from gmscreen.ui.shell.window import Window
+
+_MENU_TITLES = {
+    "File": "&File",
+    "Edit": "&Edit",
+    "Play": "&Play",
+    "Fight": "Fi&ght",
+    "Players": "P&layers",
+    "View": "&View",
+    "Help": "&Help",
+}
+_BUTTON_MARGIN = 36
+# These must work from the player window too.
+_EVERYWHERE = ("blank", "players")
+
+
+def key_words(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self.commands = all_commands(window)
+        self.actions = {command.name: self._action(command) for command in self.commands}
+        self._menus = {name: window.menuBar().addMenu(title) for name, title in _MENU_TITLES.items()}
+        groups = dict.fromkeys(self._menus, 0)
+        for command in self.commands:
+            top, _, inner = command.menu.partition("/")
+            if groups[top] != command.group:
+                groups[top] = command.group
+                self._menus[top].addSeparator()
+            if inner and command.menu not in self._menus:
+                self._menus[command.menu] = self._menus[top].addMenu(inner)
+            self._menus[command.menu].addAction(self.actions[command.name])
+            if command.name in ("open", "back-up"):
+                self._add_list(self._menus[top], command.name)
+        self._add_toolbar()
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(
+            command.title, self._window, iconText=command.toolbar, checkable=bool(command.ticked)
+        )
+        keys = command.keys
+        action.setShortcuts(
+            [QKeySequence(key) for key in keys.split("; ") if key]
+            if isinstance(keys, str)
+            else QKeySequence.keyBindings(keys)
+        )
+        command_keys.update(key.toString() for key in action.shortcuts())
+        if command.name in _EVERYWHERE:
+            action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+        action.setToolTip(f"{command.title} ({key_words(action)})")
+        action.triggered.connect(partial(self._run, command))
+        return action
+
+    def _run(self, command: Command, *_: object) -> None:
+        self._window.desk.run(command.run)
+        if self._window.is_open:
+            self.update()
+
+    def _add_list(self, menu: QMenu, after: str) -> None:
+        files = self._window.files
+        title, fill = (
+            ("Open recent", files.list_recent)
+            if after == "open"
+            else ("Restore a backup", files.list_backups)
+        )
+        inner = filled_menu(menu, fill)
+        inner.setTitle(title)
+        menu.addMenu(inner)
+
+    def _add_toolbar(self) -> None:
+        toolbar = QToolBar("Toolbar", movable=False)
+        toolbar.setObjectName("toolbar")
+        if self._window.menuBar().isNativeMenuBar():
+            self._window.addToolBar(toolbar)
+        else:  # beside the menus, it costs a small screen no height
+            self._window.menuBar().setCornerWidget(toolbar)
+        self._toolbar = toolbar
+
+    def fit_toolbar(self) -> None:
+        """In a narrow window or at a large zoom, the toolbar gives up buttons before the menus lose any."""
+        bar = self._window.menuBar()
+        width = bar.fontMetrics().horizontalAdvance
+        menus = 0 if bar.isNativeMenuBar() else sum(width(title) + 18 for title in _MENU_TITLES.values())
+        room, fitting = self._window.width() - menus, []
+        for command in (command for command in self.commands if command.toolbar):
+            room -= width(command.toolbar) + _BUTTON_MARGIN
+            fitting += [self.actions[command.name]] * (room >= 0)
+        if fitting != self._toolbar.actions():
+            self._toolbar.clear()
+            self._toolbar.addActions(fitting)
+        if not bar.isNativeMenuBar():
+            bar.setCornerWidget(self._toolbar)  # the only way to have it measure its corner again
+
+    def update(self) -> None:
+        for command in self.commands:
+            if command.enabled:
+                self.actions[command.name].setEnabled(command.enabled())
+            if command.ticked:
+                self.actions[command.name].setChecked(command.ticked())
+        for name, label in zip(("undo", "redo"), self._window.undo_labels, strict=True):
+            title = name.capitalize() + f": {label}" * bool(label)
+            self.actions[name].setText(no_mnemonic(title))
+            self.actions[name].setToolTip(tip(title))

@@ -1,0 +1,241 @@
+"""The main window: one for each open campaign."""
+
+import gc
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabBar, QTabWidget, QToolBar
+
+from gmrules import UserError
+from gmscreen import preferences
+from gmscreen.documents.jobs import Job
+from gmscreen.model.campaign import Campaign, Changes
+from gmscreen.model.opening import open_campaign
+from gmscreen.storage import backups
+from gmscreen.ui import theme
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.panel import Dock
+from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.player_window.controller import PlayerWindowController
+from gmscreen.ui.shell import layouts
+from gmscreen.ui.shell.backup_timer import BackupTimer
+from gmscreen.ui.shell.dock_loader import DockLoader
+from gmscreen.ui.shell.file_commands import FileCommands, example_path
+from gmscreen.ui.shell.menus import Menus
+from gmscreen.ui.widgets.banner import Banner
+
+_MESSAGE_MS = 8_000
+_FIRST_SIZE = (1500, 900)
+
+
+class Window(QMainWindow):
+    open_windows: ClassVar[list["Window"]] = []
+
+    def __init__(self, campaign: Campaign) -> None:
+        super().__init__(dockNestingEnabled=True, animated=False)
+        self.setAcceptDrops(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.campaign, self.desk, self.is_open = campaign, Desk(campaign, self), True
+        self.undo_labels = ["", ""]
+        self.files, self.player_windows, self.backup_timer = (
+            FileCommands(self),
+            PlayerWindowController(self.desk, self),
+            BackupTimer(campaign.path, self),
+        )
+        self.docks = {
+            key: Dock(key, title, source, self.desk) for key, (title, source) in layouts.DOCKS.items()
+        }
+        self.menus = Menus(self)
+        self._add_banner()
+        self.statusBar().setSizeGripEnabled(False)
+        self.desk.changed.connect(self._changed)
+        self.desk.selected.connect(self.menus.update)
+        self.player_windows.changed.connect(self.menus.update)
+        self.desk.status_message.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MS))
+        self.desk.error_raised.connect(self.explain)
+        self.backup_timer.failed.connect(self.explain)
+        self.desk.wanted.connect(self.bring)
+        self.desk.command_requested.connect(lambda name: self.menus.actions[name].trigger())
+        self.desk.print_requested.connect(self.open_printing)
+        self.dock_loader = DockLoader(self.docks, campaign.game, self)
+        self._changed(Changes())
+        Window.open_windows.append(self)
+        self._restore_layout()
+
+    def _add_banner(self) -> None:
+        self.banner = Banner()
+        holder = QToolBar("Messages", movable=False)
+        holder.setObjectName("messages")
+        holder.addWidget(self.banner)
+        holder.toggleViewAction().setVisible(False)
+        self.addToolBar(holder)
+        self.banner.shown.connect(holder.setVisible)
+        self._banner_holder = holder
+
+    def _restore_layout(self) -> None:
+        saved = preferences.load()
+        if not self.restoreGeometry(QByteArray(saved.geometry)):
+            room = self.screen().availableSize()
+            self.resize(min(room.width(), _FIRST_SIZE[0]), min(room.height(), _FIRST_SIZE[1]))
+            if room.width() < _FIRST_SIZE[0] and QApplication.platformName() != "offscreen":
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.arrange("Play")
+        self.restoreState(QByteArray(saved.layouts.get(self.campaign.game.id, b"")))
+        self._banner_holder.hide()
+        self.show()
+        self.desk.status_message.emit(
+            "Ctrl+K finds anything. F1 lists the keys. Everything is saved as you go."
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.is_open:
+            self.dock_loader.begin()
+
+    def _changed(self, changes: Changes) -> None:
+        self.undo_labels = self.campaign.journal.labels()
+        self.menus.update()
+        if changes.touches("settings"):
+            name, path = self.campaign.settings.title, self.campaign.path
+            name += f" ({path.name})" * (name != path.stem)
+            title = f"{name} — {self.campaign.game.title} — gmscreen"
+            self.setWindowTitle(title.replace("[*]", "[*][*]"))
+
+    def explain(self, error: UserError, path: Path | None = None) -> None:
+        """Where a backup would help, offer the latest."""
+        remedy = None
+        if latest := backups.remedy_for(error, path or self.campaign.path):
+            title = f"Restore the backup of {latest.when:%d %b %H:%M}…"
+            remedy = title, partial(self.files.restore, latest.path)
+        self.banner.say(str(error), remedy)
+
+    def bring(self, key: str, what: object = None) -> None:
+        self.dock_loader.may_take_focus = False
+        self.docks[key].bring_forward().reveal(what)
+
+    def arrange(self, name: str) -> None:
+        layouts.arrange(self, self.docks, name)
+
+    def restyle(self, choice: str, zoom: int = 0) -> None:
+        resized = zoom not in (0, theme.current.zoom)
+        theme.apply(choice, zoom or theme.current.zoom)
+        preferences.update(theme=choice, zoom=theme.current.zoom)
+        if resized:
+            for dock in self.docks.values():
+                dock.rebuild()
+            layouts.fit(self, self.docks)
+            self.menus.fit_toolbar()
+
+    def zoom(self, step: int) -> None:
+        place = theme.ZOOMS.index(theme.current.zoom) + step
+        self.restyle(
+            theme.current.choice, theme.ZOOMS[min(max(place, 0), len(theme.ZOOMS) - 1)] if step else 100
+        )
+        self.desk.status_message.emit(f"Text size {theme.current.zoom}%")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.menus.fit_toolbar()
+
+    def open_palette(self) -> None:
+        from gmscreen.ui.shell.palette import Palette
+
+        Palette(self).show()
+
+    def open_help(self, title: str) -> None:
+        from gmscreen.ui.shell.help import HelpSheet
+
+        HelpSheet(self, title).show()
+
+    def open_printing(self, job: Job) -> None:
+        from gmscreen.ui.dialogs.printing import PrintDialog
+
+        PrintDialog(self.desk, job, self).show()
+
+    def switch_to(self, path: Path) -> "Window | None":
+        """Open another campaign in place of this one. If it can't be opened, this one stays."""
+        try:
+            campaign = open_campaign(path)
+            self._remember_layout()
+            successor = show_campaign(campaign)
+        except UserError as error:
+            self.explain(error, path)
+            return None
+        QTimer.singleShot(0, self, self.close)
+        return successor
+
+    def _remember_layout(self) -> None:
+        saved = {**preferences.load().layouts, self.campaign.game.id: bytes(self.saveState().data())}
+        preferences.update(geometry=bytes(self.saveGeometry().data()), layouts=saved)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ApplicationPaletteChange and self.is_open:
+            QTimer.singleShot(0, self, lambda: self.desk.changed.emit(Changes()))
+        elif event.type() == QEvent.Type.LayoutRequest:  # Qt makes the docks' tab bars as it needs them
+            for tabs in self.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+                if not tabs.accessibleName():
+                    tabs.setAccessibleName("Panels")
+                    tabs.setElideMode(Qt.TextElideMode.ElideNone)
+        return super().event(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for path in (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()):
+            self.desk.run(partial(self.files.take, path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.is_open:
+            self._remember_layout()
+            self.is_open = False
+            Window.open_windows.remove(self)
+            self.player_windows.close()
+            self.backup_timer.stop()
+            for worker in self.findChildren(Worker):
+                worker.stop()
+            for timer in self.findChildren(QTimer):
+                timer.stop()
+            for dock in self.docks.values():
+                dock.blockSignals(True)
+            self.desk.close()
+            gc.unfreeze()  # or what the dock_loader froze could never be collected
+        super().closeEvent(event)
+
+
+def show_campaign(campaign: Campaign) -> Window:
+    try:
+        window = Window(campaign)
+    except UserError:
+        campaign.close()
+        raise
+    QTimer.singleShot(0, window, lambda: preferences.remember_campaign(campaign.path))
+    if campaign.database.is_read_only():
+        window.banner.say(
+            f"{campaign.path.name} or its folder is read-only. You can look and print, but not change it."
+        )
+    return window
+
+
+def first_window(path: Path | None, strict: bool) -> Window:
+    """That campaign, else the last one, else an example."""
+    wanted = path or next(map(Path, preferences.load().recent), None)
+    trouble: tuple[UserError, Path] | None = None
+    for candidate in (wanted, None, None):
+        try:
+            # If even the example is damaged, a new one is made beside it.
+            candidate = candidate or example_path(fresh=trouble is not None and trouble[1] == example_path())
+            window = show_campaign(open_campaign(candidate))
+        except UserError as error:
+            if candidate is None or (path and strict):
+                raise UserError(backups.with_advice(error, candidate) if candidate else str(error)) from None
+            trouble = error, candidate
+            continue
+        if trouble:
+            window.explain(*trouble)
+        return window
+    raise UserError(str(trouble and trouble[0]))

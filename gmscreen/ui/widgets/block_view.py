@@ -1,0 +1,90 @@
+"""The documents' blocks, on screen. All text is escaped here, and nothing is ever loaded from outside."""
+
+import html
+from collections.abc import Iterable
+from typing import Any
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QTextBrowser
+
+from gmscreen.documents import blocks as b
+from gmscreen.ui import theme
+
+
+def escaped(text: str) -> str:
+    return html.escape(text).replace("\n", "<br>")
+
+
+def runs_html(text: b.Rich) -> str:
+    parts = []
+    for run in b.runs_of(text):
+        style = "font-weight:bold;" * run.bold + "font-style:italic;" * run.italic
+        style += f"color:{theme.current.colours.muted};" * run.aside
+        parts.append(f'<span style="{style}">{escaped(run.text)}</span>' if style else escaped(run.text))
+    return "".join(parts)
+
+
+class BlockView(QTextBrowser):
+    def __init__(self, name: str, scale: float = 1, spacing: int = 6) -> None:
+        super().__init__(openLinks=False)
+        self.setTabChangesFocus(True)
+        self.setAccessibleName(name)
+        self.scale, self._spacing = scale, spacing
+        self._pictures: list[bytes] = []
+        self._shown: object = None
+
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        image = QImage.fromData(self._pictures[int(QUrl(name).path())])
+        room = self.viewport().size() * 0.85
+        if image.width() <= room.width() and image.height() <= room.height():
+            return image
+        return image.scaled(
+            room, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        )
+
+    def show_blocks(self, blocks: Iterable[b.Block]) -> None:
+        listed = tuple(blocks)
+        if (state := (listed, self.scale, theme.current.colours, theme.current.zoom)) != self._shown:
+            if self._pictures:
+                self.clear()  # forgets the pictures that it has loaded
+            self._shown, self._pictures = state, []
+            size = theme.font(self.scale).pixelSize()
+            self.setHtml(f'<body style="font-size:{size}px">{"".join(map(self._html, listed))}</body>')
+
+    def _heading(self, text: str, scale: float) -> str:
+        style = (
+            f"font-size:{theme.font(self.scale * scale).pixelSize()}px; color:{theme.current.colours.accent}"
+        )
+        return f'<p style="{style}; font-weight:bold; margin:{self._spacing}px 0">{escaped(text)}</p>'
+
+    def _html(self, block: b.Block) -> str:
+        match block:
+            case b.Masthead():
+                return self._heading(block.title, 1.6)
+            case b.Heading():
+                return self._heading(block.text, (1.35, 1.15, 1)[min(block.level, 3) - 1])
+            case b.Para():
+                indent = 18 * (block.depth + (block.style == "quote"))
+                text = f"{escaped(block.bullet)} {runs_html(block.text)}".strip()
+                return f'<p style="margin:0 0 {self._spacing}px {indent}px">{text}</p>'
+            case b.Grid():
+                rows = (
+                    f'<tr bgcolor="{theme.current.colours.window if y % 2 else theme.current.colours.base}">'
+                    + "".join(f"<td>{runs_html((b.Run(cell, bold=not y),))}</td>" for cell in row)
+                    + "</tr>"
+                    for y, row in enumerate(block.rows)
+                )
+                return (
+                    '<table width="100%" cellpadding="4" cellspacing="0" '
+                    f'style="margin-bottom:8px">{"".join(rows)}</table>'
+                )
+            case b.Picture():
+                self._pictures.append(block.data)
+                return (
+                    '<p align="center"><img '
+                    f'src="picture:{len(self._pictures) - 1}"><br>{escaped(block.caption)}</p>'
+                )
+            case b.Group():
+                return "".join(map(self._html, block.blocks))
+        return "<hr>" if isinstance(block, b.Marker) else ""

@@ -1,0 +1,58 @@
+"""The dice tray."""
+
+from tests.helpers import log_text
+from tests.ui.driving import (
+    choose,
+    click,
+    enter,
+    fill,
+    named,
+    panel,
+    press,
+    write,
+)
+
+
+def test_the_dice_tray(qtbot, launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    tray = panel(window, "dice")
+    press("Ctrl+R")
+    write("3d6")
+    assert (
+        tray.reading.text() == "Three 6-sided dice."
+        and tray.chart.caption == "10: 12.5%   at least 62.5%   at most 50.0%"
+    )
+    enter("+?")
+    assert (
+        "3d6+▸?" in tray.reading.text()
+        and tray.expression.selectedText() == "?"
+        and not log_text(window.campaign)
+    )
+    fill(tray.expression, "4d6d1 # stats")
+    qtbot.waitUntil(lambda: tray.chart.odds is not None, timeout=30_000)
+    assert tray.chart.odds.weights[18] == 21
+    fill(tray.real_dice, "1 5 3 4")
+    press("Return")
+    assert tray.result.total == "12" and [face.kept for face in tray.result.faces] == [
+        False,
+        True,
+        True,
+        True,
+    ]
+    choose(named(tray, "Saved and recent rolls"), "Save")
+    click(tray.buttons["d20"])
+    press("Up")
+    assert tray.expression.text() == next(iter(window.campaign.saved_rolls)).expression == "4d6d1 # stats"
+    fill(tray.expression, "30d20kh15")
+    fill(tray.expression, "d4")
+    qtbot.wait(100)
+    assert list(tray.chart.odds.weights) == [1, 2, 3, 4] and not tray.worker.busy
+
+
+def test_undo_straight_after_a_typed_roll_takes_back_the_roll(launch, new_file):
+    window = launch(new_file("glorantha"))
+    press("Ctrl+R")
+    enter("3d8")
+    assert "3d8" in log_text(window.campaign)
+    press("Ctrl+Z")
+    assert log_text(window.campaign) == ""

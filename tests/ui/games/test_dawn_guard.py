@@ -1,0 +1,93 @@
+"""Dawn Guard's sheet and exchange."""
+
+import re
+
+from PySide6.QtWidgets import QApplication
+
+from gmscreen.model.opening import open_campaign
+from tests.helpers import damage, log_text, picture
+from tests.ui.driving import (
+    activate,
+    click,
+    click_cell,
+    dialog_of,
+    enter,
+    fill,
+    named,
+    panel,
+    pick,
+    press,
+    shown,
+    write,
+)
+
+
+def test_a_dawn_guard_sheet(launch, new_file, file_dialog, tmp_path):
+    window = launch(new_file("dawn-guard"))
+    press("Ctrl+Shift+G")
+    sheet = panel(window, "sheet")
+    write("Mara")
+    fill(sheet.editor.new_gear, "AK-47")
+    assert sheet.editor.price.text() == "6 points, leaving -5"
+    press("Return")
+    assert sheet.points.text() == "5 over 13 points" and "5 points overspent" in shown(sheet)
+    click_cell(sheet.editor.gear.grid, 0, 1)
+    enter("1")
+    QApplication.processEvents()
+    assert sheet.points.text() == "0 of 13 points left"
+    fill(named(sheet, "Secret"), "Typed, and never saved by hand")
+    with open_campaign(window.campaign.path) as other:
+        assert other.characters[1].sheet.secret == "Typed, and never saved by hand"
+        assert [player.name for player in other.players] == ["Mara"]
+    press("Ctrl+Z")
+    assert named(sheet, "Secret").toPlainText() == ""
+    file_dialog(tmp_path / "face.png").write_bytes(picture())
+    click(named(sheet, "Choose a portrait"))
+    assert not sheet.portrait.pixmap().isNull()
+    pick(sheet.editor.kind, "Strange thing")
+    click(named(sheet, "Raise Reality"))
+    assert sheet.editor.reality.text() == "1"
+
+
+def test_dawn_guard_trimmings(qtbot, launch, new_file):
+    window = launch(new_file("dawn-guard", example=True))
+    campaign, combat = window.campaign, panel(window, "combat")
+    exchange, coat = combat.exchange, combat.campaign.encounter.members[7].who
+    click_cell(combat.table, 4, 0)
+    press("F8")
+    assert (campaign.characters[coat].track("reality"), campaign.encounter.member(coat).band) == (1, 1)
+    assert "Priya Lal speaks plainly of the wet coat" in log_text(campaign, "players")
+    click_cell(combat.table, 4, 6)
+    press("Left", "Alt+Up")
+    assert (
+        campaign.encounter.members[3].band == 2
+        and campaign.characters[campaign.encounter.members[3].who].name == "Priya Lal"
+    )
+    fill(combat.damage_row.condition, "dazed -1")
+    press("Return", "F6")
+    enter("4")
+    assert combat.table.cell(3, 2).text() == "26/30" and combat.table.cell(3, 8).text() == "dazed -1"
+
+    pick(exchange.sides[0].kind, "Lynch")
+    press("Ctrl+J")
+    enter("2 6 6")
+    enter("The lights hum")
+    assert "Twist: The lights hum" in log_text(campaign)
+    enter("6666")
+    click(exchange.deal)
+    dialog = dialog_of(window)
+    fill(dialog.everyone, "1")
+    press("Return")
+    assert damage(campaign, coat) == 1
+    activate(window)
+    press("F4")
+    dialog = dialog_of(window)
+    fill(named(dialog, "Ossuveth: damage"), "9")
+    press("Return")
+    assert damage(campaign, coat) == 9
+    activate(window)
+    press("F9")
+    qtbot.waitUntil(
+        lambda: re.fullmatch(r"Party wins \d+% ± 1, about \d+ exchanges", combat.forecast.text()) is not None,
+        timeout=30_000,
+    )

@@ -1,0 +1,134 @@
+"""Glorantha's sheet and conflicts."""
+
+from PySide6.QtWidgets import QApplication
+
+from gmscreen.actions import encounters
+from tests.helpers import add, damage, log_text
+from tests.ui.driving import (
+    click,
+    click_cell,
+    enter,
+    fill,
+    named,
+    panel,
+    pick,
+    press,
+    shown,
+    write,
+)
+
+
+def test_a_gloranthan_sheet(launch, new_file):
+    window = launch(new_file("glorantha"))
+    press("Ctrl+Shift+G")
+    sheet = panel(window, "sheet")
+    editor = sheet.editor
+    pick(editor.race, "Duck")
+    for stat, value in (("phs", "2"), ("dex", "6"), ("pow", "4"), ("rank", "4")):
+        fill(sheet.stats.boxes[stat], value)
+    assert "Dex 6 is two above a Duck's range" in shown(sheet) and sheet.points.text() == "1 over 23 points"
+    pick(editor.cult, "Washed Hands")
+    assert (
+        editor.lacks["priest"].text() == "Still needs Healing 75% (has 0%), Herb Lore 75% (has 0%), the test."
+    )
+    fill(editor.new_skill.line, "Healing, Herb Lore, Bow")
+    press("Return")
+    click(editor.priest)
+    assert editor.lacks["priest"].text() == "Qualifies."
+    assert [editor.skills.grid.cell(row, 4).text() for row in range(3)] == ["4 (75%)", "4 (75%)", "3 (50%)"]
+    fill(editor.traits.new.line, "Warning Itch")
+    click(named(sheet, "Add the virtue or flaw"))
+    assert "yet to pick the geas" in shown(sheet)
+    click_cell(editor.traits.list.grid, 0, 3)
+    press("F2", "Down")
+    QApplication.processEvents()
+    assert window.desk.character.sheet.traits[0].balance.kind == "geas"
+    pick(editor.spells.new, "Bark Shirt")
+    click(editor.spells.add)
+    assert "500sh spent of 5,000sh" in editor.spells.credits.text()
+    pick(editor.spells.new, "Fever Jar")
+    pick(editor.spells.how, "sacrifice")
+    assert "too little" in editor.spells.about.text()
+    click(editor.spells.add)
+    points = sheet.points.text()
+    click(sheet.raise_stat)
+    assert sheet.points.text() == points and window.desk.character.sheet.stats["pow"] == 3
+    assert "gives up Pow for Fever Jar" in log_text(window.campaign) and "goes from Rank 4 to 5" in log_text(
+        window.campaign
+    )
+
+
+def test_a_typed_virtue_takes_effect_and_new_rows_are_not_covered(launch, new_file):
+    window = launch(new_file("glorantha"))
+    press("Ctrl+Shift+G")
+    editor = panel(window, "sheet").editor
+    fill(editor.traits.new.line, "+2 Strength")
+    press("Return")
+    assert window.desk.character.sheet.strength == 5
+    for skill in ("Weaving", "Whistling", "Whittling"):
+        fill(editor.new_skill.line, skill)
+        press("Return")
+    QApplication.processEvents()
+    assert editor.skills.grid.rowCount() == 3
+    assert editor.skills.grid.geometry().bottom() < editor.new_skill.parentWidget().y()
+
+
+def test_a_gloranthan_round_on_the_grid(launch, new_file):
+    window = launch(new_file("glorantha"))
+    campaign = window.campaign
+    ids = [
+        add(campaign, name, pc=pc, phs=phs)
+        for name, pc, phs in (
+            ("Ann", "yes", 3),
+            ("Ben", "yes", 2),
+            ("Cob", "yes", 4),
+            ("X", "no", 4),
+            ("Y", "no", 2),
+        )
+    ]
+    encounters.join(campaign, ids)
+    press("F7")
+    grid = panel(window, "combat").exchange.grid
+    assert [[grid.table.cell(y, x).text() for x in range(2)] for y in range(3)] == [
+        ["−1", "+1"],
+        ["−2", "level"],
+        ["level", "+2"],
+    ]
+    press("Space", "Down", "Space", "Down", "Right", "Space")
+    assert grid.table.cell(0, 0).text() == "● level" and "helpers 1" in grid.table.cell(1, 0).toolTip()
+    press("Ctrl+J")
+    enter("6")
+    assert [damage(campaign, who) for who in ids] == [4, 0, 0, 0, 4] and campaign.encounter.round == 2
+    press("Ctrl+Z")
+    assert not any(damage(campaign, who) for who in ids)
+
+
+def test_a_helpful_spell_goes_on_the_caster_and_the_beaten_are_left_alone(launch, new_file):
+    window = launch(new_file("glorantha"))
+    hero = add(window.campaign, "Ann", pc="yes", phs=4, primary="Sword", spells="Bark Shirt")
+    foe = add(window.campaign, "Rat")
+    encounters.join(window.campaign, [hero, foe])
+    exchange = panel(window, "combat").exchange
+    pick(exchange.mode, "Cast a spell")
+    pick(exchange.spell, "Bark Shirt")
+    press("Ctrl+J", "Return")
+    assert [condition.modifier for condition in window.campaign.characters[hero].conditions] == [1]
+    press("Return", "Return")
+    assert damage(window.campaign, foe) == 4 and "No enemy is left" in exchange.panel.notice.text()
+
+
+def test_a_spirit_is_fought_in_spirit_and_stays_destroyed(launch, new_file):
+    window = launch(new_file("glorantha"))
+    campaign = window.campaign
+    ids = (
+        add(campaign, "Ann", pc="yes", pow=4),
+        add(campaign, "Rat"),
+        add(campaign, "Wail", spirit="yes", pow=1),
+    )
+    encounters.join(campaign, ids)
+    press("Ctrl+J")
+    write("c")
+    assert panel(window, "combat").exchange.mode.value == "spirit"
+    press("Return", "Return")
+    window.menus.actions["rest"].trigger()
+    assert campaign.game.sheets.vitals(campaign.characters[ids[2]]).left == 0

@@ -1,0 +1,42 @@
+"""Keys, the palette and other writers."""
+
+from tests.helpers import log_text
+from tests.ui.driving import (
+    dialog_of,
+    enter,
+    panel,
+    press,
+)
+
+
+def test_the_palette_finds_and_rolls(launch):
+    window = launch()
+    for text in ("1d1+41", "ossuv", "who gets on", "metaphor"):
+        press("Ctrl+K")
+        enter(text)
+    assert "42: 1d1+41" in log_text(window.campaign) and "Who gets on:" in log_text(window.campaign)
+    assert window.desk.character.name == "Ossuveth"
+    assert panel(window, "reference").topics.value == "Metaphor"
+    press("F1")
+    assert "Ctrl+K" in dialog_of(window).text.toPlainText()
+
+
+def test_the_window_shows_what_the_command_line_writes(qtbot, launch, new_file, cli):
+    window = launch(new_file("glorantha"))
+    cli("add", "-c", window.campaign.path, "Outsider")
+    qtbot.waitUntil(lambda: panel(window, "npcs").block.name.text() == "Outsider")
+    assert window.menus.actions["undo"].text() == "Undo: Add Outsider"
+
+
+def test_no_text_box_swallows_a_command_key(launch):
+    window, fired = launch(), []
+    boxes = panel(window, "npcs").order, panel(window, "log").note, panel(window, "combat").damage_row.amount
+    keyed = [action for action in window.menus.actions.values() if not action.shortcut().isEmpty()]
+    for action in keyed:
+        action.triggered.disconnect()
+        action.setEnabled(True)
+        action.triggered.connect(lambda _=False, own=action: fired.append(own))
+    for box in boxes:
+        box.setFocus()
+        press(*(action.shortcut().toString() for action in keyed))
+    assert [action.text() for action in fired] == [action.text() for action in keyed] * len(boxes)

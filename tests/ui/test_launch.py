@@ -1,0 +1,52 @@
+"""Starting, and failing to start."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QObject, Signal
+
+from gmscreen.ui import preflight
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="X11 only")
+@pytest.mark.parametrize(
+    ("display", "advice"),
+    [({}, "no display"), ({"DISPLAY": ":987"}, "connect to the display|sudo apt install")],
+)
+def test_no_display_gets_advice_instead_of_an_abort(display, advice):
+    environment = {
+        key: value for key, value in os.environ.items() if "DISPLAY" not in key and key != "QT_QPA_PLATFORM"
+    }
+    done = subprocess.run(
+        [sys.executable, "-m", "gmscreen"],
+        env=environment | display,
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert (
+        done.returncode == 2
+        and any(part in done.stderr for part in advice.split("|"))
+        and "Traceback" not in done.stderr
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Linux only")
+def test_a_missing_library_is_named_with_its_package(monkeypatch):
+    monkeypatch.setitem(preflight.X11_LIBRARIES, "libnot-here.so.0", ("libnot-here0", "not-here"))
+    assert "libnot-here0" in preflight.diagnosis("").partition("sudo apt install")[2]
+
+
+def test_qt_keeps_its_references_to_none(qapp):
+    """PySide6 6.12.0 dropped one at each call on Python 3.11, and aborted in the end."""
+
+    class Source(QObject):
+        fired = Signal()
+
+    source, before = Source(), sys.getrefcount(None) + sys.getrefcount(True)
+    for _ in range(50_000):
+        source.fired.emit()
+        source.setObjectName("")
+    assert sys.getrefcount(None) + sys.getrefcount(True) > before - 1_000
