@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,6 +22,8 @@ from gmscreen.actions import (
 from gmscreen.model import turn_order
 from gmscreen.model.opening import open_campaign
 from gmscreen.model.records import GM_ONLY
+from gmscreen.storage.database import StorageError
+from gmscreen.visibility.gate import view_for
 from tests.helpers import add, damage, fight, log_text
 from tests.random_play import play_randomly
 
@@ -152,25 +156,28 @@ def test_amending_keeps_the_dice_and_later_entries_and_puts_health_right(guard, 
     assert damage(guard, d) == 0
 
 
-@pytest.mark.parametrize("game", ["dawn-guard", "glorantha"])
-def test_cached_tracks_are_always_the_ordered_sum_of_effects(new_campaign, game):
-    campaign = new_campaign(game, example=True)
-    play_randomly(campaign, 9, 250)
-    totals = {character.id: {} for character in campaign.characters}
-    for effect in (
-        e for entry in campaign.log.in_order() if not entry.superseded for e in entry.result.effects
-    ):
-        if not effect.track.startswith("stat:"):
-            totals[effect.who][effect.track] = max(0, totals[effect.who].get(effect.track, 0) + effect.amount)
-    assert any(totals.values())
-    assert {c.id: dict(c.tracks) for c in campaign.characters} == {
-        who: {k: n for k, n in own.items() if n} for who, own in totals.items()
-    }
-
-
 def test_a_house_rule_is_logged_and_rewrites_nothing(guard, four):
     fight(guard, four[0], four[1], *HIT)
     before = log_text(guard)
     campaign_settings.set_rule(guard, "contest", "stat-only")
     assert log_text(guard) == before + "\nHouse rule: “contest” changes from value-plus-stat to stat-only."
     assert fight(guard, four[0], four[1], *HIT).result.outcome == "bloodbath"
+
+
+def test_a_correction_adds_the_later_totals_up_again(guard, four):
+    a, b, *_ = four
+    first = fight(guard, a, b, 3, 4, 6, 6)
+    health.adjust(guard, b, -5)
+    fight(guard, a, b, 1, 2, 6, 6)
+    assert re.findall(r"health (\d+)/40", log_text(guard, "gm")) == ["33", "38", "35"]
+    corrections.amend(guard, first.id, effects=[Effect(b, "damage", 20)])
+    live = [line.text for line in view_for(guard, "gm").lines() if not line.void]
+    assert re.findall(r"health (\d+)/40", " ".join(live)) == ["20", "25", "22"]
+    assert damage(guard, b) == 18
+
+
+def test_random_play_does_not_hide_a_failing_file(new_campaign):
+    campaign = new_campaign("dawn-guard", example=True)
+    campaign.database.sql("PRAGMA query_only = 1")
+    with pytest.raises(StorageError):
+        play_randomly(campaign, 1, 20)

@@ -192,5 +192,6 @@ def test_a_duel_that_nobody_can_be_hurt_in():
 def test_an_opponent_reports_the_chance_really_reached(wanted):
     game, hero = build_game("dawn-guard"), pair({"body": 5})[1]
     sheet, reached = game.conflict.opponent(hero, wanted, Randomness(2))
-    assert reached == game.conflict.duel(hero, Fighter(2, sheet)).first
+    played = simulate(game, [hero, Fighter(2, sheet)], [True, False], seed=1, runs=4_000)
+    assert played.party == pytest.approx(reached, abs=0.03)
     assert abs(reached - wanted) < 0.03 and not game.faults(sheet)

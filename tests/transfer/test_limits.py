@@ -25,7 +25,7 @@ from gmscreen.cli import main
 if sys.argv[1] != "picture":
     sys.exit(main())
 try:
-    pictures.add(open_campaign(Path(sys.argv[3])), Path(sys.argv[4]))
+    open_campaign(Path(sys.argv[3])).pictures.add(Path(sys.argv[4]))
 except UserError as error:
     print(error, file=sys.stderr)
     sys.exit(2)
