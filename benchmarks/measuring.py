@@ -19,7 +19,7 @@ class Row(NamedTuple):
 
     def __str__(self) -> str:
         verdict = "yes" if self.met else "**no**"
-        return f"| {' | '.join(self[:5])} | {verdict * bool(self.target)} |"
+        return f"| {' | '.join(self[:5])} | {verdict if self.target else ''} |"
 
 
 def duration(seconds: float) -> str:

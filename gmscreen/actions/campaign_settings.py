@@ -23,6 +23,6 @@ def set_rule(campaign: Campaign, key: str, value: str) -> None:
 def set_unsuitable(campaign: Campaign, item: Item, unsuitable: bool) -> None:
     with campaign.action(f"Mark {item.name}"):
         others = tuple(other for other in campaign.settings.unsuitable if other != item.id)
-        campaign.change_settings(unsuitable=(*others, *[item.id] * unsuitable))
+        campaign.change_settings(unsuitable=(*others, item.id) if unsuitable else others)
         said = f"{item.name} {'no longer suits' if unsuitable else 'suits'} this campaign."
         log.record(campaign, Result(EntryKind.HOUSE_RULE, said=said), GM_ONLY)

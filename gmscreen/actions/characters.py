@@ -141,7 +141,7 @@ def reroll(
     """Generate a character again in place. The GM's notes, and a group member's name, always stay."""
     with campaign.action(f"Reroll {campaign.characters[who].name}"):
         old, game = campaign.characters[who], campaign.game
-        held = {*locked, *["name"] * bool(old.number)}
+        held = {*locked, "name"} if old.number else set(locked)
         request = request._replace(pc=old.sheet.pc, kind=request.kind or game.generator.kind_of(old.sheet))
         new = game.generator.generate(request, randomness_for(campaign, seed), old.sheet, held)
         edit(campaign, who, lambda _: replace(new, notes=old.sheet.notes, alias=new.alias or old.sheet.alias))

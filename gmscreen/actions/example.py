@@ -27,9 +27,8 @@ def play_example(campaign: Campaign) -> None:
     script = tomllib.loads(resource("examples", f"{campaign.settings.game}.toml").read_text(encoding="utf-8"))
     campaign_settings.set_title(campaign, script["title"])
     for fields in script["characters"]:
-        name, player, known, number = (fields.pop(key, None) for key in ("name", "player", "known", "number"))
-        sheet = campaign.game.character(name, **fields)
-        characters.add(campaign, [Newcomer(sheet, player or "", known or "met", number=number or 0)])
+        beside_the_sheet = {key: fields.pop(key) for key in ("player", "known", "number") if key in fields}
+        characters.add(campaign, [Newcomer(campaign.game.character(**fields), **beside_the_sheet)])
     for handout in script["handouts"]:
         handouts.add(campaign, **handout)
     random_tables.add(campaign, msgspec.convert(script["tables"], list[RandomTable]))

@@ -1,4 +1,4 @@
-"""House rules and house content."""
+"""House content: the races, spells, names and so on that one campaign adds, changes or removes."""
 
 from collections.abc import Iterable, Sequence
 
@@ -9,6 +9,7 @@ from gmrules import UserError
 from gmrules.content import Item, id_for, identified, read_items
 from gmrules.errors import quoted
 from gmrules.matching import fold
+from gmrules.text import numbered
 from gmscreen.actions import log
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.game_setup import starter_items
@@ -43,8 +44,10 @@ def save_item(campaign: Campaign, item: Item, run: str = "") -> Item:
         if any(fold(other.name) == fold(item.name) and other.id != item.id for other in content.all(kind)):
             raise UserError(f"There is already a {item.noun} called {quoted(item.name)}.")
         if not item.id:
-            taken = content.by_id(kind, id_for(item.name))
-            item = replace(item, id=id_for(item.name) + f"-{campaign.house_content.next_id()}" * bool(taken))
+            item_id = id_for(item.name)
+            if content.by_id(kind, item_id):
+                item_id += f"-{campaign.house_content.next_id()}"
+            item = replace(item, id=item_id)
         try:
             item = msgspec.json.decode(msgspec.json.encode(item), type=kind)
         except ValueError as error:
@@ -56,7 +59,7 @@ def save_item(campaign: Campaign, item: Item, run: str = "") -> Item:
 def new_item(campaign: Campaign, kind: type[Item]) -> Item:
     with campaign.action(f"Add a {kind.noun}"):
         names = {item.name for item in campaign.game.content.all(kind)}
-        options = (f"New {kind.noun}{f' {n}' * (n > 1)}" for n in range(1, len(names) + 2))
+        options = (numbered(f"New {kind.noun}", n) for n in range(1, len(names) + 2))
         name = next(option for option in options if option not in names)
         # The id must not come from this stand-in name, or two GMs' packs would overwrite each other.
         return save_item(

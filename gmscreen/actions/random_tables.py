@@ -8,6 +8,7 @@ from gmrules.dice import Dice, parse
 from gmrules.exchange import Result
 from gmrules.matching import fold
 from gmrules.random_tables import RandomTable, TableRoll, by_name, coverage, roll_table
+from gmrules.text import numbered
 from gmscreen.actions import log
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import TableId
@@ -24,7 +25,7 @@ def add(campaign: Campaign, tables: Sequence[RandomTable]) -> list[StoredTable]:
     with campaign.action("Add a table" if len(tables) == 1 else f"Add {len(tables)} tables"):
         taken = set(library(campaign))
         for table in tables:
-            names = (f"{table.name[:190]}{f' {n}' * (n > 1)}" for n in range(1, len(taken) + 2))
+            names = (numbered(table.name[:190], n) for n in range(1, len(taken) + 2))
             name = next(name for name in names if fold(name) not in taken)
             taken.add(fold(name))
             added.append(

@@ -11,6 +11,7 @@ from gmrules.games import GAMES, catalogue_for
 from gmrules.generation import Randomness, Request
 from gmrules.ids import TRIAL_ID
 from gmrules.npc_orders import Order, check_count
+from gmrules.text import joined
 from gmscreen.actions import characters
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser
@@ -21,14 +22,14 @@ from gmscreen.transfer.rosters.roster_import import newcomer
 
 
 def _stat_block(game: AnyGame, fighter: AnyFighter, full: bool) -> str:
-    described = game.wording.describe(fighter)
+    sheet, described = fighter.sheet, game.wording.describe(fighter)
+    name = f"{sheet.name} (PC)" if sheet.pc else sheet.name
     numbers = "  ".join(f"{label} {value}" for label, value in described.stats)
-    lines = [
-        ": ".join(filter(None, (fighter.sheet.name + " (PC)" * fighter.sheet.pc, described.summary))),
-        f"  {numbers}; {game.wording.health_words(fighter)}",
-    ]
-    lines += [f"  {label}: {text}" for section in described.sections * full for label, text in section.rows]
-    return "\n".join((*lines, *(f"  Fault: {fault}" for fault in game.faults(fighter.sheet))))
+    lines = [joined(": ", name, described.summary), f"  {numbers}; {game.wording.health_words(fighter)}"]
+    if full:
+        lines += [f"  {label}: {text}" for section in described.sections for label, text in section.rows]
+    lines += [f"  Fault: {fault}" for fault in game.faults(sheet)]
+    return "\n".join(lines)
 
 
 def roster_output(campaign: Campaign, listed: Sequence[AnyCharacter], full: bool = False) -> Output:

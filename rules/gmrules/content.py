@@ -14,7 +14,7 @@ from gmrules.values import MAX_NAME, Name, Text, Value
 
 
 class Item(Value, frozen=True, kw_only=True):
-    """`id` stays the same when an item is renamed. `key` names the kind in TOML and in campaign files."""
+    """One piece of content. Its `id` outlives a rename; `key` names its kind in TOML and campaign files."""
 
     key: ClassVar[str]
     noun: ClassVar[str]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from gmrules.errors import UserError, quoted
+from gmrules.text import first_few
 
 T = TypeVar("T")
 
@@ -77,7 +78,5 @@ def find(
     if not found:
         hint = did_you_mean(typed, (next(iter(names(item))) for item in listed))
         raise UserError(f"There is no {what} called {quoted(typed)}.{hint}")
-    shown = [label(item) if label else next(iter(names(item))) for item in found[:6]]
-    raise UserError(
-        f"{quoted(typed)} could be more than one {what}: {'; '.join(shown)}{'…' * (len(found) > 6)}."
-    )
+    labels = [label(item) if label else next(iter(names(item))) for item in found]
+    raise UserError(f"{quoted(typed)} could be more than one {what}: {first_few(labels, 6, '; ')}.")

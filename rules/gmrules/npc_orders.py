@@ -20,7 +20,7 @@ _PLURALS = (("ies", "y"), ("ves", "f"), ("men", "man"), ("ren", ""), ("i", "us")
 
 
 class Order(NamedTuple):
-    """`group` is the name that numbered members share; it is empty for a lone NPC."""
+    """Who to make and how many. `group` is the name that numbered members share, if there are several."""
 
     request: Request
     number: int = 1

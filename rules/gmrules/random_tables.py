@@ -11,6 +11,7 @@ from msgspec import Meta
 from gmrules.dice import Dice, NotationError, odds, roll
 from gmrules.errors import UserError, quoted
 from gmrules.matching import fold
+from gmrules.text import first_few
 from gmrules.values import MAX_TEXT, Name, Text, Value
 
 MAX_ROWS = 10_000
@@ -43,7 +44,7 @@ class RandomTable(Value, frozen=True):
 
 
 class Coverage(NamedTuple):
-    """Where rows overlap, the first has the roll."""
+    """Each row's chance, and what is wrong with the table. Where rows overlap, the first has the roll."""
 
     chances: list[Fraction]
     warnings: list[str]
@@ -63,8 +64,11 @@ def spans_in_words(spans: Iterable[Span]) -> str:
 def _runs(totals: Iterable[int]) -> str:
     spans: list[Span] = []
     for total in sorted(totals):
-        spans.append((spans.pop()[0], total) if spans and spans[-1][1] == total - 1 else (total, total))
-    return spans_in_words(spans[:10]) + "…" * (len(spans) > 10)
+        if spans and spans[-1][1] == total - 1:
+            spans[-1] = (spans[-1][0], total)
+        else:
+            spans.append((total, total))
+    return first_few([spans_in_words([span]) for span in spans[:11]], 10)
 
 
 def coverage(table: RandomTable) -> Coverage:

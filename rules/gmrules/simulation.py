@@ -12,6 +12,7 @@ from gmrules.dice.exact import percent
 from gmrules.errors import UserError
 from gmrules.exchange import Blow
 from gmrules.game import AnyFighter, AnyGame
+from gmrules.text import counted
 
 RUNS = 10_000
 _MAX_EXCHANGES_IN_A_FIGHT = 20_000
@@ -20,7 +21,7 @@ _MAX_EXCHANGES = 5_000_000
 
 
 class GroupForecast(NamedTuple):
-    """`margin` is half the 95% interval on `party`. In the other fights all fall, or none can."""
+    """How often each side wins; in the rest all fall, or none can. `margin` is half the 95% interval."""
 
     party: float
     foes: float
@@ -31,7 +32,7 @@ class GroupForecast(NamedTuple):
     def __str__(self) -> str:
         return (
             f"Party wins {percent(self.party)} ± {max(1, round(self.margin * 100))}, "
-            f"about {self.exchanges:.0f} exchange{'s' * (round(self.exchanges) != 1)}"
+            f"about {counted(round(self.exchanges), 'exchange')}"
         )
 
 

@@ -34,7 +34,9 @@ class Check(NamedTuple):
     def verdict(self) -> str:
         if self.kind != "lynch":
             return "success" if self.shown <= self.number else "failure"
-        return "success" if self.total >= 10 else "twist" if self.total >= 7 else "disaster"
+        if self.total >= 10:
+            return "success"
+        return "twist" if self.total >= 7 else "disaster"
 
     @property
     def succeeded(self) -> bool:

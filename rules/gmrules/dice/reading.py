@@ -77,7 +77,9 @@ def _count_dice(node: Node) -> int:
         return _count_dice(node.inner)
     if isinstance(node, Operation):
         return _count_dice(node.left) + _count_dice(node.right)
-    return node.size if isinstance(node, Pool) else 2 * isinstance(node, StatRoll)
+    if isinstance(node, StatRoll):
+        return 2
+    return node.size if isinstance(node, Pool) else 0
 
 
 def _pool_bounds(pool: Pool) -> tuple[int, int]:

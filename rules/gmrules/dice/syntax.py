@@ -40,9 +40,11 @@ class Die(NamedTuple):
 
     @property
     def faces(self) -> Sequence[int]:
-        return (
-            FUDGE if self.name == "dF" else _D66 if self.name == "d66" else range(1, int(self.name[1:]) + 1)
-        )
+        if self.name == "dF":
+            return FUDGE
+        if self.name == "d66":
+            return _D66
+        return range(1, int(self.name[1:]) + 1)
 
     def roll(self, dice: Dice) -> int:
         faces = self.faces

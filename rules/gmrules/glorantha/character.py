@@ -15,24 +15,24 @@ Acquired = Literal["creation", "bought", "sacrifice", "award"]
 
 
 class KnownSkill(Value, frozen=True):
-    """`combat` is None for a skill that the content doesn't know: it is a weapon only when named as one."""
+    """A skill as one character has it."""
 
     name: Name
     tier: Tier | None = None
     stat: Stat = "phs"
     base: Score = 0
-    combat: bool | None = None
+    combat: bool | None = None  # None if the content doesn't know it: a weapon only when named as one
 
 
 class TakenTrait(Value, frozen=True):
-    """`balance` is the GM's pick: the geas for a gift, or the bad chaos feature for a good one."""
+    """A virtue or flaw. A gift or a good chaos feature comes with the `balance` that the GM picks."""
 
     trait: Trait
     balance: Trait | None = None
 
 
 class KnownSpell(Value, frozen=True):
-    """A rune spell has `points`; a battle spell has none, and a `price`."""
+    """A spell as one character has it. Rune magic has `points`, and battle magic a `price`."""
 
     name: Name
     text: Text = ""
@@ -46,7 +46,7 @@ class KnownSpell(Value, frozen=True):
 
 
 class GloranthanSheet(Sheet, frozen=True, kw_only=True):
-    """`priest` and `lord` are the tests that the GM ticks. `gained` is how far each stat moved in play."""
+    """A mortal or a spirit."""
 
     race: Race | None = None
     cult: Cult | None = None
@@ -54,11 +54,11 @@ class GloranthanSheet(Sheet, frozen=True, kw_only=True):
     skills: tuple[KnownSkill, ...] = ()
     traits: tuple[TakenTrait, ...] = ()
     spells: tuple[KnownSpell, ...] = ()
-    priest: bool = False
+    priest: bool = False  # this and `lord` are the tests that the GM ticks
     lord: bool = False
     age: Annotated[int, Meta(ge=0, le=9_999)] = 0
     history: Text = ""
-    gained: dict[str, int] = field(default_factory=dict)
+    gained: dict[str, int] = field(default_factory=dict)  # how far each stat has moved in play
 
     @property
     def rank(self) -> int:
@@ -106,14 +106,12 @@ class GloranthanSheet(Sheet, frozen=True, kw_only=True):
 
     @property
     def status(self) -> str:
-        if self.priest or self.lord:
-            return (
-                "Runelord and priest"
-                if self.priest and self.lord
-                else "Runelord"
-                if self.lord
-                else "Runepriest"
-            )
+        if self.priest and self.lord:
+            return "Runelord and priest"
+        if self.lord:
+            return "Runelord"
+        if self.priest:
+            return "Runepriest"
         typical = str(constants.rank_row(self.rank)["status"])
         return "Runelord in waiting" if typical == "Runelord" else typical
 

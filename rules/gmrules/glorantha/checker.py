@@ -13,7 +13,8 @@ _NUMBERS = {1: "one", 2: "two", 3: "three", 4: "four"}
 
 def check(sheet: GloranthanSheet) -> list[Finding]:
     if sheet.spirit:
-        return [Finding("pow", f"Pow {sheet.stats['pow']} is below 1")] * (sheet.stats["pow"] < 1)
+        power = sheet.stats["pow"]
+        return [Finding("pow", f"Pow {power} is below 1")] if power < 1 else []
     budget = points_finding(sheet.points, constants.BUDGET) if sheet.pc else []
     return budget + [
         found for part in (_stats, _traits, _skills, _offices, _magic, _life) for found in part(sheet)

@@ -7,6 +7,7 @@ from gmrules.content import Content
 from gmrules.glorantha import conflict
 from gmrules.glorantha import constants as t
 from gmrules.glorantha.content import BattleSpell, Cult, Profession, Race, RuneSpell, Skill, Trait
+from gmrules.random_tables import spans_in_words
 from gmrules.reference import Passage, Switch, Topic, rule, ruling, switch_ruling
 
 NARROW = Switch(
@@ -28,7 +29,7 @@ def _by_face(outcomes: tuple[str, ...]) -> str:
         for outcome, run in groupby(enumerate(outcomes, 1), lambda p: p[1])
     ]
     return "d6: " + "; ".join(
-        f"{faces[0]}{f'–{faces[-1]}' * (len(faces) > 1)} {OUTCOME_WORDS[outcome]}" for outcome, faces in runs
+        f"{spans_in_words([(faces[0], faces[-1])])} {OUTCOME_WORDS[outcome]}" for outcome, faces in runs
     )
 
 
@@ -115,7 +116,7 @@ def _character_topics() -> list[Topic]:
     ranks = [
         (f"{n}{more}", row["status"], *(f"{row[tier]}%{more}" for tier in t.TIER_DROP))
         for n, row in enumerate(t.RANKS, 1)
-        for more in ["+" * (n == len(t.RANKS))]
+        for more in [("+" if n == len(t.RANKS) else "")]
     ]
     return [
         Topic(

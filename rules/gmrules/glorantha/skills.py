@@ -56,9 +56,12 @@ def percentage(sheet: GloranthanSheet, skill: KnownSkill | None) -> int:
 
 
 def level_words(sheet: GloranthanSheet, skill: KnownSkill) -> str:
-    plus = "+" * (sheet.rank >= len(constants.RANKS))
-    cap = ", capped at Dex" * (level(sheet, skill) < uncapped_level(sheet, skill))
-    return f"{level(sheet, skill)} ({percentage(sheet, skill)}%{plus}{cap})"
+    about = f"{percentage(sheet, skill)}%"
+    if sheet.rank >= len(constants.RANKS):
+        about += "+"
+    if level(sheet, skill) < uncapped_level(sheet, skill):
+        about += ", capped at Dex"
+    return f"{level(sheet, skill)} ({about})"
 
 
 def slots(sheet: GloranthanSheet, tier: Tier) -> int:
@@ -96,13 +99,20 @@ def _short_of(sheet: GloranthanSheet, names: tuple[str, ...], needed: int) -> li
 
 def priest_lacks(sheet: GloranthanSheet, power: int | None = None) -> list[str]:
     """What stands between a character and the priesthood, apart from the test."""
-    lacks = [f"Pow {constants.PRIEST_POW}"] * ((power or sheet.stats["pow"]) < constants.PRIEST_POW)
+    lacks = []
+    if (power or sheet.stats["pow"]) < constants.PRIEST_POW:
+        lacks.append(f"Pow {constants.PRIEST_POW}")
     if not sheet.cult:
         return [*lacks, "a cult"]
-    lacks += [f"Rank {sheet.cult.priest_rank}"] * (sheet.rank < sheet.cult.priest_rank)
+    if sheet.rank < sheet.cult.priest_rank:
+        lacks.append(f"Rank {sheet.cult.priest_rank}")
     return lacks + _short_of(sheet, sheet.cult.priest_skills, sheet.cult.priest_percent)
 
 
 def lord_lacks(sheet: GloranthanSheet, power: int | None = None) -> list[str]:
-    lacks = [f"Pow {constants.LORD_POW}"] * ((power or sheet.stats["pow"]) < constants.LORD_POW)
-    return lacks + (_short_of(sheet, sheet.cult.lord_skills, constants.MASTERY) if sheet.cult else ["a cult"])
+    lacks = []
+    if (power or sheet.stats["pow"]) < constants.LORD_POW:
+        lacks.append(f"Pow {constants.LORD_POW}")
+    if not sheet.cult:
+        return [*lacks, "a cult"]
+    return lacks + _short_of(sheet, sheet.cult.lord_skills, constants.MASTERY)

@@ -22,8 +22,10 @@ def with_skills(
         name for _, name in sorted((i + random.random() * 3, n) for i, n in enumerate(profession.skills))
     ]
     required: list[str] = []
-    if sheet.cult:
-        required = [*sheet.cult.priest_skills * sheet.priest, *sheet.cult.lord_skills * sheet.lord]
+    if sheet.cult and sheet.priest:
+        required += sheet.cult.priest_skills
+    if sheet.cult and sheet.lord:
+        required += sheet.cult.lord_skills
     anything = [skill.name for skill in content.all(Skill)]
     tiers: list[Tier] = [tier for tier in constants.TIER_SLOTS for _ in range(skills.slots(sheet, tier))]
     tiers += ["tertiary"] * _TERTIARIES
