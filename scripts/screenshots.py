@@ -21,10 +21,12 @@ from gmscreen.actions import characters, handouts
 from gmscreen.actions.new_campaign import create
 from gmscreen.documents.export import render
 from gmscreen.documents.jobs import Job
+from gmscreen.model.ids import HandoutId, PlayerId
 from gmscreen.model.opening import open_campaign
 from gmscreen.ui import theme
+from gmscreen.ui.base.requests import CombatRequest, DockKey, PanelRequest, RollDice, dock_for
 from gmscreen.ui.base.worker import Worker
-from gmscreen.ui.shell.layouts import DOCKS
+from gmscreen.ui.shell.dock_registry import DOCKS
 from gmscreen.ui.shell.window import Window
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
@@ -65,37 +67,37 @@ def every_panel(folder: Path) -> None:
         for look in theme.THEMES:
             for size in ((1366, 745), (1920, 1057)):
                 window = open_window(game, look, size)
-                for key in DOCKS.keys() - {"npcs", "dice", "log"}:
+                for key in DOCKS.keys() - {DockKey.NPCS, DockKey.DICE, DockKey.LOG}:
                     window.bring(key)
                     shoot(window, folder / f"{game}-{look}-{size[0]}-{key}.png")
                 window.close()
 
 
-def panel(window: Window, key: str, what: object = None) -> Any:
-    window.bring(key, what)
-    return window.docks[key].panel
+def panel(window: Window, request: PanelRequest) -> Any:
+    window.bring(request)
+    return window.docks[dock_for(request)].panel
 
 
 def windows() -> None:
     window = open_window("dawn-guard", "darkness")
     window.desk.select(characters.named(window.campaign, "Ossuveth").id)
-    panel(window, "dice").real_dice.setText("5 6 2 4")
-    panel(window, "dice", "4d6kh3")
-    exchange = panel(window, "combat", "forecast").exchange
+    panel(window, DockKey.DICE).real_dice.setText("5 6 2 4")
+    panel(window, RollDice("4d6kh3"))
+    exchange = panel(window, CombatRequest.FORECAST).exchange
     exchange.pick(7, attacker=False)
     shoot(window, IMAGES / "dawn-guard.png")
-    handouts.show(window.campaign, 1)
+    handouts.show(window.campaign, HandoutId(1))
     window.player_windows.toggle()
     assert window.player_windows.table
     window.player_windows.table.resize(1280, 720)
     shoot(window.player_windows.table, IMAGES / "player-window.png")
     window.close()
     window = open_window("glorantha", "sunlight")
-    panel(window, "combat")
+    panel(window, DockKey.COMBAT)
     shoot(window, IMAGES / "glorantha.png")
-    panel(window, "combat", "grid").exchange.grid.pair_off.click()
+    panel(window, CombatRequest.SWITCH_VIEW).exchange.grid.pair_off.click()
     shoot(window, IMAGES / "grid.png")
-    for key in ("sheet", "tables", "turns"):
+    for key in (DockKey.SHEET, DockKey.TABLES, DockKey.TURNS):
         panel(window, key)
         shoot(window, IMAGES / f"{key}.png")
     window.open_printing(Job("cards"))
@@ -122,7 +124,7 @@ def pages() -> None:
             "letter": (runes, Job("handout", number=letter)),
             "parchment": (runes, Job("handout", number=1)),
             "postcard": (guard, Job("handout", number=1)),
-            "report": (runes, Job("report", 3)),
+            "report": (runes, Job("report", PlayerId(3))),
         }
         for name, (campaign, job) in wanted.items():
             page = pypdfium2.PdfDocument(render(campaign, job._replace(paper="a4"), ".pdf")[0])[0]

@@ -11,12 +11,13 @@ from PySide6.QtCore import QAbstractEventDispatcher, QEvent, QEventLoop, QObject
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
+from gmscreen.ui.base.requests import DockKey, LogRequest
 from gmscreen.ui.launch import start
 from gmscreen.ui.shell.window import Window
 
 _PRESSES = 60
 _EXCHANGES_A_FIGHT = 4
-_SEARCHES = ("the", "dice", "a", "wound", "grave", "old man", "nowhere to be found", "2d6", "Z")
+_SEARCHES = ("the", DockKey.DICE, "a", "wound", "grave", "old man", "nowhere to be found", "2d6", "Z")
 _ENTER, _CONTROL, _PLAIN = (
     Qt.Key.Key_Return,
     Qt.KeyboardModifier.ControlModifier,
@@ -50,7 +51,7 @@ class Keyboard:
         saved = steps != self.window.campaign.database.sql("SELECT total_changes()")
         assert self._painted.seen and (saved or what == "search"), f"{what} did nothing"
 
-    def repeat(self, what: str, dock: str) -> None:
+    def repeat(self, what: str, dock: DockKey) -> None:
         for number in range(_PRESSES):
             self.window.bring(dock)
             self.press(what, _ENTER)
@@ -60,9 +61,9 @@ class Keyboard:
                     self.press("undo", Qt.Key.Key_Z, _CONTROL)
 
     def search(self) -> None:
-        panel: Any = self.window.docks["log"].panel
+        panel: Any = self.window.docks[DockKey.LOG].panel
         for query in _SEARCHES:
-            self.window.bring("log", "search")
+            self.window.bring(LogRequest.SEARCH)
             panel.search.setText(query[:-1])
             self.press("search", Qt.Key(ord(query[-1].upper())))
 
@@ -74,7 +75,7 @@ def main() -> None:
     QTest.qWait(1500)
     window.backup_timer.stop()  # waits for the backup that opening begins
     keyboard = Keyboard(window)
-    for what, dock in (("roll", "dice"), ("exchange", "combat"), ("new NPC", "npcs")):
+    for what, dock in (("roll", DockKey.DICE), ("exchange", DockKey.COMBAT), ("new NPC", DockKey.NPCS)):
         keyboard.repeat(what, dock)
     keyboard.search()
     window.close()

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from gmscreen.ui.base.requests import DockKey
 from gmscreen.ui.launch import start
 
 window = start(Path(sys.argv[1]))
@@ -14,7 +15,7 @@ from PySide6.QtWidgets import QApplication  # noqa: E402
 
 while not window.windowHandle().isExposed():
     QApplication.processEvents()
-tray: Any = window.docks["dice"].panel
+tray: Any = window.docks[DockKey.DICE].panel
 tray.buttons["2d6"].click()
 QApplication.sendPostedEvents()  # paints
 print("can roll", flush=True)

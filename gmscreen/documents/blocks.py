@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 
 class Run(NamedTuple):
+    """A stretch of text in one style. An `aside` is small and muted."""
     text: str
     bold: bool = False
     italic: bool = False
@@ -20,6 +21,7 @@ def runs_of(text: Rich) -> tuple[Run, ...]:
 
 @dataclass(frozen=True)
 class Masthead:
+    """The title at the top of a document or a card. The `kicker` is a small line above it."""
     title: str
     subtitle: str = ""
     kicker: str = ""
@@ -28,7 +30,7 @@ class Masthead:
 
 @dataclass(frozen=True)
 class Heading:
-    """Levels 1 and 2 become bookmarks and appear in the contents."""
+    """The title of a section. Levels 1 and 2 become bookmarks and appear in the contents."""
 
     text: str
     level: int = 1
@@ -36,6 +38,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Para:
+    """A paragraph; or, with a `bullet`, an item of a list that is nested `depth` deep."""
     text: Rich
     style: Literal["body", "event", "quote", "small", "summary", "front"] = "body"
     bullet: str = ""
@@ -44,7 +47,7 @@ class Para:
 
 @dataclass(frozen=True)
 class Grid:
-    """The first row is the header."""
+    """A table. The first row is the header."""
 
     rows: tuple[tuple[str, ...], ...]
 
@@ -59,6 +62,7 @@ class Figures:
 
 @dataclass(frozen=True)
 class Boxes:
+    """Boxes to cross off, such as one for each point of health."""
     label: str
     total: int
     ticked: int = 0
@@ -80,6 +84,7 @@ class Ruled:
 
 @dataclass(frozen=True)
 class Marker:
+    """A rule across the page, a page break, or the place for the table of contents."""
     kind: Literal["rule", "page", "contents"]
 
 
@@ -97,6 +102,7 @@ Layout = Literal["book", "screen", "cards", "large-cards", "plain", "letter", "p
 
 @dataclass(frozen=True)
 class Document:
+    """What every writer takes: blocks, and the layout to set them in."""
     title: str
     blocks: tuple[Block, ...]
     layout: Layout = "book"

@@ -10,7 +10,7 @@ _ENDLESS = 10_000
 
 
 class TickBoxes(Flowable):
-    """In fives, so that they can be counted at a glance. Flows on to the next page by rows."""
+    """Boxes to cross off, in fives so that they can be counted at a glance. They split by rows."""
 
     def __init__(self, total: int, ticked: int, side: float) -> None:
         super().__init__()
@@ -63,7 +63,10 @@ class WritingLines(Flowable):
 
 
 class ContentsLine(Flowable):
-    """Its page number is a form that the heading fills in when it is reached, so one pass is enough."""
+    """One line of the table of contents.
+
+    Its page number is a form that the heading fills in when it is reached, so one pass is enough.
+    """
 
     def __init__(self, title: Paragraph, key: str) -> None:
         super().__init__()

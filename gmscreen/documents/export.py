@@ -13,7 +13,9 @@ from gmscreen.documents.log_book import log_document
 from gmscreen.documents.screen import screen_document
 from gmscreen.files import exporting
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.ids import HandoutId, PlayerId
 from gmscreen.model.opening import open_campaign
+from gmscreen.model.records import Handout
 from gmscreen.visibility.gate import view_for
 from gmscreen.visibility.reports import report_for
 
@@ -36,9 +38,8 @@ def compose(campaign: Campaign, job: Job) -> Document:
         case "handout":
             from gmscreen.documents.handout import handout_document
 
-            if not (
-                paper := view.paper(campaign.handouts.get(job.number), unrevealed=job.viewer == "players")
-            ):
+            paper = view.paper(_handout(campaign, job), unrevealed=job.viewer == "players")
+            if paper is None:
                 raise UserError("There is no such handout for that reader.")
             return handout_document(paper)
     from gmscreen.documents.report import report_document
@@ -46,7 +47,11 @@ def compose(campaign: Campaign, job: Job) -> Document:
     return report_document(report_for(campaign, _player(job), job.number))
 
 
-def _player(job: Job) -> int:
+def _handout(campaign: Campaign, job: Job) -> Handout | None:
+    return None if job.number is None else campaign.handouts.get(HandoutId(job.number))
+
+
+def _player(job: Job) -> PlayerId:
     if not isinstance(job.viewer, int):
         raise UserError("A report is for one player: say which.")
     return job.viewer
@@ -70,7 +75,7 @@ def _encounter(campaign: Campaign, job: Job) -> Document:
 def file_stem(campaign: Campaign, job: Job) -> str:
     """A name to offer. It goes through the gate too, since players see the names of files."""
     view = view_for(campaign, job.viewer)
-    paper = view.paper(campaign.handouts.get(job.number), unrevealed=True) if job.what == "handout" else None
+    paper = view.paper(_handout(campaign, job), unrevealed=True) if job.what == "handout" else None
     name = paper.title if paper else f"{view.title} - {TITLES[job.what]} - {view.readership}"
     return re.sub(r'[\x00-\x1f<>:"/\\|?*]+', " ", name).strip(" .")[:80] or "gmscreen"
 
@@ -83,9 +88,9 @@ def render(
         from gmscreen.documents.report import mail_draft
 
         report = report_for(campaign, _player(job), job.number)
-        pdf, warnings = (
-            render(campaign, job, ".pdf") if any(paper.pictures for paper in report.handouts) else (b"", [])
-        )
+        if not any(paper.pictures for paper in report.handouts):
+            return mail_draft(report), []
+        pdf, warnings = render(campaign, job, ".pdf")
         return mail_draft(report, pdf), warnings
     if suffix not in (".pdf", ".md", ".markdown", ".txt"):
         raise UserError(
@@ -111,6 +116,6 @@ def export(campaign: Campaign, job: Job, path: Path) -> list[str]:
 def render_file(
     path: Path, job: Job, suffix: str, progress: Callable[[float], None]
 ) -> tuple[bytes, list[str]]:
-    """For the worker process, which has no open campaign. It writes nothing, so it is safe to kill."""
+    """`render` for the worker process, which has no open campaign. It writes nothing, so may be killed."""
     with open_campaign(path) as campaign:
         return render(campaign, job, suffix, progress)

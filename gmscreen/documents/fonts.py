@@ -51,7 +51,7 @@ def load_chosen(path: Path) -> str:
 
 
 class Lettering:
-    """Keeps a list of the text that it could not set properly."""
+    """Turns text into markup, and keeps a list of the text that it could not set properly."""
 
     def __init__(self, chosen_font: Path | None = None) -> None:
         self._chosen = [(load_chosen(chosen_font), chosen_font)] if chosen_font else []
@@ -84,7 +84,8 @@ class Lettering:
 
     def warnings(self) -> list[str]:
         def some(texts: dict[str, None]) -> str:
-            return ", ".join(map(quoted, list(texts)[:_REPORTED])) + " and more" * (len(texts) > _REPORTED)
+            shown = ", ".join(map(quoted, list(texts)[:_REPORTED]))
+            return f"{shown} and more" if len(texts) > _REPORTED else shown
 
         found = []
         if self._no_glyph:

@@ -61,7 +61,8 @@ def _paragraph(node: SyntaxTreeNode, pictures: Mapping[str, bytes], shape: Para)
             continue
         if any(run.text.strip() for run in runs):
             yield Para(tuple(runs), shape.style, shape.bullet, shape.depth)
-        yield from [part] if part else []
+        if part:
+            yield part
         runs = []
 
 
@@ -81,8 +82,10 @@ def _blocks(nodes: list[SyntaxTreeNode], pictures: Mapping[str, bytes], shape: P
             yield Grid(
                 tuple(tuple(map(_plain, row.children)) for part in node.children for row in part.children)
             )
+        elif node.type == "hr":
+            yield Marker("rule")
         else:
-            yield Marker("rule") if node.type == "hr" else Para(node.content.rstrip(), "quote")
+            yield Para(node.content.rstrip(), "quote")
         shape = Para("", shape.style, "", shape.depth)
 
 

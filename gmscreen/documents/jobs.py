@@ -5,6 +5,7 @@ import os
 import re
 from typing import Literal, NamedTuple
 
+from gmrules.ids import CharacterId
 from gmscreen import preferences
 from gmscreen.visibility.gate import Viewer
 
@@ -23,15 +24,15 @@ _LETTER_LOCALES = "_(US|CA|MX|PH|CL|CO|CR|GT|PA|PR|SV|VE|United States|Canada)"
 
 
 class Job(NamedTuple):
-    """`number` picks the session, the handout or the turn; `only` picks characters."""
+    """Which document to make, and for whom."""
 
     what: What
     viewer: Viewer = "gm"
-    number: int | None = None
-    only: tuple[int, ...] | None = None
-    summarise: bool = False
-    paper: str = ""
-    font: str = ""
+    number: int | None = None  # the session of a log, the id of a handout, or the turn of a report
+    only: tuple[CharacterId, ...] | None = None  # whose sheets or cards, if not everyone's
+    summarise: bool = False  # fold a log's fights into summaries
+    paper: str = ""  # "a4" or "letter"; empty for the user's preference
+    font: str = ""  # the path of a font for other scripts
 
 
 def local_paper() -> str:

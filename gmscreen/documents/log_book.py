@@ -1,62 +1,80 @@
 """The session log as something to read."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from gmrules.text import capitalised
+from gmrules.ids import CharacterId
+from gmrules.text import capitalised, counted, joined, listed
 from gmscreen.documents.blocks import Block, Document, Grid, Heading, Marker, Masthead, Para, Run
+from gmscreen.model.records import EntryKind
 from gmscreen.visibility.gate import View
-from gmscreen.visibility.views import Line
+from gmscreen.visibility.views import Harm, Line
 
 _HEADINGS_FOR_CONTENTS = 6
 _LINES_FOR_CONTENTS = 150
 _TURNING_POINTS = 6
 
 
-def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
-
-
 def line_block(line: Line) -> Block:
-    if line.kind == "scene" and not line.void:
+    if line.kind == EntryKind.SCENE and not line.void:
         return Heading(line.story + "".join(f" ({tag})" for tag in line.tags if tag != "correction"), 2)
-    aside = " ".join(filter(None, (line.detail, *(f"[{tag}]" for tag in line.tags))))
-    runs = [Run(line.title + ": " * bool(line.body), bold=True)] if line.title else []
+    runs = []
+    if line.title:
+        runs.append(Run(f"{line.title}: " if line.body else line.title, bold=True))
     runs.append(Run(line.body, italic=line.void))
-    runs += [Run(("\n" if line.detail else " ") + aside, aside=True)] if aside else []
-    return Para(tuple(runs), "body" if line.kind == "note" else "event")
+    if aside := joined(" ", line.detail, *(f"[{tag}]" for tag in line.tags)):
+        gap = "\n" if line.detail else " "
+        runs.append(Run(gap + aside, aside=True))
+    return Para(tuple(runs), "body" if line.kind == EntryKind.NOTE else "event")
+
+
+def _known_damage(harms: Iterable[Harm]) -> int:
+    return sum(harm.amount for harm in harms if harm.amount is not None)
+
+
+def _damage_taken(view: View, harms: Sequence[Harm]) -> list[str]:
+    """As in "Ann (7)", or "Rat (some)" where the reader may not know it all."""
+    by_character: dict[CharacterId, list[Harm]] = {}
+    for harm in harms:
+        by_character.setdefault(harm.who, []).append(harm)
+    hurt = []
+    for who, own in by_character.items():
+        if any(harm.amount is None for harm in own):
+            hurt.append(f"{view.name(who)} (some)")
+        elif total := _known_damage(own):
+            hurt.append(f"{view.name(who)} ({total})")
+    return hurt
+
+
+def _ending(view: View, harms: Sequence[Harm]) -> str:
+    felled = dict.fromkeys(harm.who for harm in harms if harm.felled)
+    if not felled:
+        return "Nobody fell."
+    names = capitalised(listed([view.name(who) for who in felled]))
+    verb = "was" if len(felled) == 1 else "were"
+    return f"{names} {verb} put out of it."
+
+
+def _turning_points(blows: Sequence[Line]) -> list[Line]:
+    """The last few notable blows, counting the hardest, and any earlier ones that the GM narrated."""
+    hardest = max(blows, key=lambda line: _known_damage(line.harms))
+    notable = [line for line in blows if line.notable or (line is hardest and line.harms)]
+    return [line for line in notable if line.story or line in notable[-_TURNING_POINTS:]]
 
 
 def fight_summary(view: View, fight: Sequence[Line]) -> Para:
     """Who, how it ended, the damage, and the turning points."""
     blows = [line for line in fight if line.detail or line.harms or (line.title and line.actors)]
-    names = {who: view.name(who) for line in blows for who in line.actors}
-    damage: Counter[int] = Counter()
-    vague: set[int] = set()
-    felled: dict[int, str] = {}
-    for harm in (harm for line in blows for harm in line.harms):
-        damage[harm.who] += harm.amount or 0
-        vague |= {harm.who} if harm.amount is None else set()
-        felled |= {harm.who: view.name(harm.who)} if harm.felled else {}
-    hurt = [
-        f"{view.name(who)} ({'some' if who in vague else total})"
-        for who, total in damage.items()
-        if total or who in vague
-    ]
-    ending = (
-        f"{capitalised(listed([*felled.values()]))} {'was' if len(felled) == 1 else 'were'} put out of it."
-        if felled
-        else "Nobody fell."
-    )
-    hardest = max(blows, key=lambda line: sum(harm.amount or 0 for harm in line.harms))
-    points = [line for line in blows if line.notable or (line is hardest and line.harms)]
-    points = [line for line in points if line.story or line in points[-_TURNING_POINTS:]]
+    harms = [harm for line in blows for harm in line.harms]
+    fighters = dict.fromkeys(who for line in blows for who in line.actors)
+    names = capitalised(listed([view.name(who) for who in fighters]))
     runs = [
-        Run(f"A fight, in {len(blows)} exchange{'s' * (len(blows) > 1)}. ", bold=True),
-        Run(f"{capitalised(listed([*names.values()]))}. {ending}"),
-        *(Run("\nDamage taken: ", italic=True), Run(f"{', '.join(hurt)}.")) * bool(hurt),
-        *(Run("\nTurning points: ", italic=True), Run(" ".join(line.body for line in points))) * bool(points),
+        Run(f"A fight, in {counted(len(blows), 'exchange')}. ", bold=True),
+        Run(f"{names}. {_ending(view, harms)}"),
     ]
+    if hurt := _damage_taken(view, harms):
+        runs += [Run("\nDamage taken: ", italic=True), Run(f"{', '.join(hurt)}.")]
+    if points := _turning_points(blows):
+        runs += [Run("\nTurning points: ", italic=True), Run(" ".join(line.body for line in points))]
     return Para(tuple(runs), "summary")
 
 
@@ -65,18 +83,21 @@ def _folded(view: View, lines: Sequence[Line]) -> Iterator[Block | Line]:
     fight: list[Line] = []
 
     def ended() -> Iterator[Block | Line]:
-        yield from [fight_summary(view, fight)] if any(line.harms for line in fight) else fight
+        if any(line.harms for line in fight):
+            yield fight_summary(view, fight)
+        else:
+            yield from fight
         fight.clear()
 
     for line in (line for line in lines if not line.void):
         moved_on = fight and (
             line.session != fight[0].session or line.encounter not in (0, fight[0].encounter)
         )
-        if moved_on or line.kind in ("scene", "start", "end"):
+        if moved_on or line.kind in (EntryKind.SCENE, EntryKind.FIGHT_START, EntryKind.FIGHT_END):
             yield from ended()
-        if line.encounter and line.kind not in ("start", "end"):
+        if line.encounter and line.kind not in (EntryKind.FIGHT_START, EntryKind.FIGHT_END):
             fight.append(line)
-        elif line.kind not in ("start", "end"):
+        elif line.kind not in (EntryKind.FIGHT_START, EntryKind.FIGHT_END):
             yield line
     yield from ended()
 
@@ -93,9 +114,9 @@ def log_document(view: View, session: int | None = None, summarise: bool = False
         by_session.setdefault(line.session, []).append(line)
     body: list[Block] = []
     for number, own in by_session.items():
-        title = next((line.story for line in reversed(own) if line.kind == "session"), "")
-        body.append(Heading(f"Session {number}" + f": {title}" * bool(title)))
-        body += story_blocks(view, [line for line in own if line.kind != "session"], summarise)
+        title = next((line.story for line in reversed(own) if line.kind == EntryKind.SESSION), "")
+        body.append(Heading(joined(": ", f"Session {number}", title)))
+        body += story_blocks(view, [line for line in own if line.kind != EntryKind.SESSION], summarise)
     cast = view.cast(lines, session)
     days = sorted({line.at[:10] for line in lines})
     when = " to ".join(dict.fromkeys(days[:1] + days[-1:]))
@@ -113,11 +134,9 @@ def log_document(view: View, session: int | None = None, summarise: bool = False
             if member.pc
         ]
         others = listed([member.in_passing for member in cast if not member.pc])
-        blocks += [
-            Heading("The cast"),
-            *map(Para, party),
-            *[Para((Run("With ", italic=True), Run(f"{others}.")))] * bool(others),
-        ]
+        blocks += [Heading("The cast"), *map(Para, party)]
+        if others:
+            blocks.append(Para((Run("With ", italic=True), Run(f"{others}."))))
     blocks += body or [Para("Nothing has happened yet.", "quote")]
     if cast:
         rows = tuple((member.name, member.about, capitalised(member.state)) for member in cast)

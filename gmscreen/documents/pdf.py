@@ -122,7 +122,7 @@ class _Book(BaseDocTemplate):
         return [flowable for number, card in enumerate(cards) for flowable in self._card(number, card)]
 
     def _topic(self, topic: Block) -> list[Flowable]:
-        """One that is a little too tall for a column shrinks, rather than leave a few lines on a new page."""
+        """A topic of the GM screen. One that is a little too tall for a column shrinks to fit it."""
         _, _, width, height = self.boxes[0]
         blocks = topic.blocks if isinstance(topic, Group) else (topic,)
         parts = [flowable for block in blocks for flowable in self.typesetter.flowables(block)]
@@ -142,13 +142,13 @@ class _Book(BaseDocTemplate):
             parts = [KeepInFrame(width, height, parts, mode="shrink", fakeWidth=False)]
         elif self.document.layout == "postcard" and number == 0:
             parts.insert(0, Spacer(0, (height - needed) * 0.45))
-        return [*[FrameBreak()] * bool(number), *parts]
+        return parts if number == 0 else [FrameBreak(), *parts]
 
 
 def write_pdf(
     document: Document, file: BinaryIO, paper: str, font: Path | None = None, progress: Progress | None = None
 ) -> list[str]:
-    """Returns warnings about text that could not be printed properly."""
+    """Write the document to `file`. Returns warnings about text that could not be printed properly."""
     lettering = fonts.Lettering(font)
     book = _Book(file, document, paper, lettering)
     story = book.story()

@@ -8,11 +8,15 @@ from collections.abc import Iterable, Iterator
 from gmscreen.documents import blocks as b
 
 _WIDTH = 76
+_MARKDOWN_LEADS = {"quote": "> ", "summary": "> ", "event": "- "}
 
 
 def _flat(blocks: Iterable[b.Block]) -> Iterator[b.Block]:
     for block in blocks:
-        yield from _flat(block.blocks) if isinstance(block, b.Group) else (block,)
+        if isinstance(block, b.Group):
+            yield from _flat(block.blocks)
+        else:
+            yield block
 
 
 def _escape(text: str) -> str:
@@ -29,7 +33,9 @@ def _one_line(text: str) -> str:
 
 def _marked(run: b.Run) -> str:
     text = _escape(run.text)
-    mark = "**" * run.bold + "*" * (run.italic or run.aside)
+    mark = "**" if run.bold else ""
+    if run.italic or run.aside:
+        mark += "*"
     return text.replace(text.strip(), f"{mark}{text.strip()}{mark}", 1) if text.strip() else text
 
 
@@ -37,11 +43,12 @@ def _markdown(block: b.Block) -> str:
     match block:
         case b.Masthead():
             under = " · ".join(filter(None, (block.kicker, block.subtitle)))
-            return f"# {_one_line(block.title)}" + f"\n\n*{_one_line(under)}*" * bool(under)
+            title = f"# {_one_line(block.title)}"
+            return f"{title}\n\n*{_one_line(under)}*" if under else title
         case b.Heading():
             return f"{'#' * (block.level + 1)} {_one_line(block.text)}"
         case b.Para():
-            lead = "> " if block.style in ("quote", "summary") else "- " if block.style == "event" else ""
+            lead = _MARKDOWN_LEADS.get(block.style, "")
             if block.bullet:
                 lead = "   " * (block.depth - 1) + block.bullet.replace("•", "-") + " "
             return lead + "".join(map(_marked, b.runs_of(block.text)))
@@ -70,9 +77,12 @@ def _text(block: b.Block, wrap: bool = False) -> str:
             under = " · ".join(filter(None, (block.kicker, block.subtitle)))
             return f"{block.title}\n{'=' * min(_WIDTH, len(block.title))}\n{under}".strip()
         case b.Heading():
-            return f"{block.text}\n{'=-'[block.level > 1] * min(_WIDTH, len(block.text))}"
+            underline = "-" if block.level > 1 else "="
+            return f"{block.text}\n{underline * min(_WIDTH, len(block.text))}"
         case b.Para():
-            indent = "  " * (block.depth + (block.style in ("event", "quote")))
+            indent = "  " * block.depth
+            if block.style in ("event", "quote"):
+                indent += "  "
             first = f"{indent[2:]}{block.bullet} " if block.bullet else indent
             text = "".join(run.text for run in b.runs_of(block.text))
             return _wrapped(text, first, indent) if wrap else first + text.replace("\n", f"\n{indent}")
@@ -84,7 +94,7 @@ def _text(block: b.Block, wrap: bool = False) -> str:
         case b.Boxes():
             return block.label
         case b.Picture():
-            return f"[Picture{': ' * bool(block.caption)}{block.caption}]"
+            return f"[Picture: {block.caption}]" if block.caption else "[Picture]"
     return "* * *" if block in (b.Marker("rule"), b.Marker("page")) else ""
 
 

@@ -12,6 +12,7 @@ from gmscreen.documents.handout import markdown_blocks
 from gmscreen.documents.log_book import line_block
 from gmscreen.documents.plain import as_text
 from gmscreen.documents.sheets import profile_blocks
+from gmscreen.model.records import EntryKind
 from gmscreen.visibility.views import Report
 
 _ADDRESS = re.compile(r"([\w.!#$%&'*+/^`{|}~=-]+)@([\w-]+(?:\.[\w-]+)*)", re.ASCII)
@@ -31,7 +32,7 @@ def report_document(report: Report) -> Document:
                 )
             )
         )
-    news = [line_block(line) for line in report.lines if line.kind != "session"]
+    news = [line_block(line) for line in report.lines if line.kind != EntryKind.SESSION]
     blocks += [Heading("What happened"), *(news or [Para("Nothing new has reached you this turn.")])]
     for paper in report.handouts:
         blocks += [Heading(paper.title, 2), *markdown_blocks(f"{paper.text}\n\n{paper.back}", paper)]

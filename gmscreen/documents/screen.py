@@ -6,7 +6,9 @@ from gmscreen.documents.blocks import Block, Document, Grid, Group, Heading, Par
 
 
 def _topic(topic: Topic) -> Group:
-    blocks: list[Block] = [Heading(topic.title, 2), *[Grid(topic.table)] * bool(topic.table)]
+    blocks: list[Block] = [Heading(topic.title, 2)]
+    if topic.table:
+        blocks.append(Grid(topic.table))
     blocks += [
         Para((Run(f"{passage.mark.upper()}  ", aside=True), Run(passage.text))) for passage in topic.passages
     ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from gmrules import UserError
 from gmrules.character import Fighter, Section
 from gmrules.game import AnyGame
+from gmrules.ids import CharacterId
 from gmscreen.documents.blocks import (
     Block,
     Boxes,
@@ -35,9 +36,9 @@ def _boxes(title: str, profile: Profile) -> list[Block]:
     if not profile.capacity:
         return []
     each = 1 if profile.capacity <= _MOST_BOXES else 10
-    label = f"{title}: {profile.state.removeprefix(title.lower()).strip()}" + f" (a box is {each})" * (
-        each > 1
-    )
+    label = f"{title}: {profile.state.removeprefix(title.lower()).strip()}"
+    if each > 1:
+        label += f" (a box is {each})"
     return [Boxes(label, -(-profile.capacity // each), profile.damage // each)]
 
 
@@ -49,7 +50,8 @@ def profile_blocks(
     yield Figures(described.derived, large=False)
     yield from _boxes(harm_title, profile)
     for section in (section for section in described.sections if section.changing or not brief):
-        yield from [Heading(section.title, 3)] * headings
+        if headings:
+            yield Heading(section.title, 3)
         yield from _rows(section)
 
 
@@ -62,7 +64,8 @@ def sheets_document(view: View, profiles: Sequence[Profile]) -> Document:
     for profile in profiles:
         played = f"played by {profile.player}" if profile.player not in ("", profile.name) else ""
         about = ", ".join(filter(None, (profile.description.summary, played)))
-        blocks += [Marker("page")] * bool(blocks)
+        if blocks:
+            blocks.append(Marker("page"))
         blocks += [
             Masthead(profile.name, about, view.game_title, profile.portrait),
             *profile_blocks(profile, view.harm_title),
@@ -78,7 +81,7 @@ def sheets_document(view: View, profiles: Sequence[Profile]) -> Document:
 
 
 def blank_sheet_document(game: AnyGame) -> Document:
-    model = game.wording.describe(Fighter(0, game.sheets.blank("")))
+    model = game.wording.describe(Fighter(CharacterId(1), game.sheets.blank("")))
     blocks: list[Block] = [
         Masthead("", "Name and player", game.title),
         Figures(tuple((label, "") for label, _ in model.stats)),
@@ -116,7 +119,7 @@ def cards_document(view: View, profiles: Sequence[Profile]) -> Document:
 
 
 def encounter_document(view: View, name: str, members: Sequence[tuple[Profile, str]]) -> Document:
-    """`members` pairs each combatant, in turn order, with their side and anything to keep in view."""
+    """A fight on one sheet. `members` has each combatant, in turn order, with notes to keep in view."""
     if not members:
         raise UserError("The encounter is empty: add someone to it first.")
     blocks: list[Block] = [Masthead(name, "In turn order", f"{view.game_title} · Encounter")]

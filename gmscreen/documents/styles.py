@@ -3,7 +3,7 @@
 from typing import Any
 
 from reportlab.lib.colors import HexColor
-from reportlab.lib.enums import TA_CENTER
+from reportlab.lib.enums import TA_CENTER, TA_LEFT
 from reportlab.lib.styles import ParagraphStyle
 
 from gmscreen.documents import fonts
@@ -27,9 +27,13 @@ _TEXT_SIZE: dict[Layout, float] = {
 }
 
 
+_TITLE_SCALE: dict[Layout, float] = {"cards": 1.6, "large-cards": 1.6, "screen": 2, "postcard": 2}
+
+
 def styles_for(layout: Layout) -> dict[str, ParagraphStyle]:
     size = _TEXT_SIZE[layout]
-    on_card, centred = layout.endswith("cards"), TA_CENTER * (layout in ("parchment", "postcard"))
+    on_card = layout.endswith("cards")
+    centred = TA_CENTER if layout in ("parchment", "postcard") else TA_LEFT
 
     def style(
         font: str, scale: float, after: float = 0, before: float = 0, lead: float = 1.3, **more: Any
@@ -60,7 +64,7 @@ def styles_for(layout: Layout) -> dict[str, ParagraphStyle]:
         ),
         "title": style(
             fonts.DISPLAY,
-            1.6 if on_card else 2 if layout in ("screen", "postcard") else 2.5,
+            _TITLE_SCALE.get(layout, 2.5),
             0.2,
             lead=1.1,
             alignment=centred,

@@ -145,7 +145,7 @@ class Typesetter:
         for number, heading in enumerate(headings, 1):
             style = self.styles["body" if heading.level == 1 else "event"]
             title = Paragraph(
-                self.markup([b.Run(" ".join(heading.text.split())[:300], heading.level == 1)], style), style
+                self.markup([b.Run(" ".join(heading.text.split())[:300], bold=heading.level == 1)], style), style
             )
             lines.append(ContentsLine(title, f"heading{number}"))
         return lines

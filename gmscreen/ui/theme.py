@@ -15,7 +15,7 @@ _BASE_PIXELS = 13
 
 
 class Colours(NamedTuple):
-    """Every ink meets WCAG AA on every surface, and `edge` meets 3:1. A test holds them to it."""
+    """A theme. Every ink meets WCAG AA on every surface, and `edge` meets 3:1; a test holds them to it."""
 
     window: str
     base: str
@@ -127,7 +127,8 @@ def _palette(c: Colours) -> QPalette:
 def apply(choice: str, zoom: int) -> None:
     application = _application()
     dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    name = choice if choice in THEMES else "darkness" if dark else "sunlight"
+    system_theme = "darkness" if dark else "sunlight"
+    name = choice if choice in THEMES else system_theme
     current.choice, current.zoom, current.colours = choice, zoom if zoom in ZOOMS else 100, THEMES[name]
     sizes = {
         key: scaled(pixels)

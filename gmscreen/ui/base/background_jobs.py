@@ -1,39 +1,69 @@
 """The worker process, and the slow work that it does. No Qt here."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 from gmrules import UserError
+from gmrules.character import Sheet
 from gmrules.dice import Odds, odds
 from gmrules.exchange import Declaration
-from gmrules.game import AnyFighter
+from gmrules.game import AnyFighter, AnyGame
+from gmrules.game.conflict import Outlook
 from gmrules.generation import Randomness
+from gmrules.ids import CharacterId
 from gmrules.simulation import GroupForecast, simulate
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
+    from gmscreen.model.records import HouseItem
+
 Progress = Callable[[float], None]
-# The arguments of `build_game`: far smaller to send than a game with all its content.
-GameRecipe = tuple[Any, ...]
+
+
+class GameRecipe(NamedTuple):
+    """How to build a campaign's game again: far smaller to send than the game with all its content."""
+
+    game_id: str
+    house_rules: Mapping[str, str]
+    unsuitable: tuple[str, ...]
+    house_content: list["HouseItem"]
+
+    def build(self) -> AnyGame:
+        from gmscreen.model.game_setup import build_game
+
+        return build_game(
+            self.game_id,
+            house_rules=self.house_rules,
+            unsuitable=self.unsuitable,
+            house_content=self.house_content,
+        )
+
+
+class LineUp(NamedTuple):
+    """Everything that the forecast of a whole fight depends on."""
+
+    recipe: GameRecipe
+    order: list[AnyFighter]
+    in_party: list[bool]
 
 
 def serve(connection: "Connection") -> None:
-    """Runs jobs until the window closes the pipe. A job's last argument is its progress callback."""
-    told = 0.0
+    """Runs jobs until the window closes the pipe. A job is called with its progress callback."""
+    reported = 0.0
 
     def progress(share: float) -> None:
-        nonlocal told
-        if abs(share - told) >= 0.01:
-            told = share
+        nonlocal reported
+        if abs(share - reported) >= 0.01:
+            reported = share
             connection.send(("progress", share))
 
     try:
         connection.send(("ready", None))
         while True:
-            job, arguments = connection.recv()
+            job = connection.recv()
             try:
-                connection.send(("done", job(*arguments, progress)))
+                connection.send(("done", job(progress)))
             except UserError as error:
                 connection.send(("refused", str(error)))
             except Exception:
@@ -44,27 +74,21 @@ def serve(connection: "Connection") -> None:
         return
 
 
-def _game(recipe: GameRecipe) -> Any:
-    from gmscreen.model.game_setup import build_game
-
-    return build_game(*recipe)
-
-
 def dice_odds(expression: str, _: Progress) -> Odds:
     return odds(expression)
 
 
 def outlook(
-    recipe: GameRecipe, declaration: Declaration, fighters: dict[int, AnyFighter], _: Progress
-) -> Any:
-    return _game(recipe).outlook(declaration, fighters)
+    recipe: GameRecipe, declaration: Declaration, fighters: Mapping[CharacterId, AnyFighter], _: Progress
+) -> Outlook:
+    return recipe.build().outlook(declaration, fighters)
 
 
-def group_forecast(
-    recipe: GameRecipe, order: list[AnyFighter], in_party: list[bool], _: Progress
-) -> GroupForecast:
-    return simulate(_game(recipe), order, in_party)
+def group_forecast(line_up: LineUp, _: Progress) -> GroupForecast:
+    return simulate(line_up.recipe.build(), line_up.order, line_up.in_party)
 
 
-def opponent(recipe: GameRecipe, fighter: AnyFighter, wanted: float, seed: int | None, _: Progress) -> Any:
-    return _game(recipe).conflict.opponent(fighter, wanted, Randomness(seed))
+def opponent(
+    recipe: GameRecipe, fighter: AnyFighter, wanted: float, seed: int | None, _: Progress
+) -> tuple[Sheet, float]:
+    return recipe.build().conflict.opponent(fighter, wanted, Randomness(seed))

@@ -9,14 +9,14 @@ from gmscreen.ui.widgets.buttons import Act
 
 
 class Command(NamedTuple):
-    """`menu` may name a submenu, as in "File/Print"; a `group` is parted from the next by a line."""
+    """A menu item, with its keys, its toolbar button and its line in the palette."""
 
     name: str
-    menu: str
+    menu: str  # may name a submenu, as in "File/Print"
     title: str
     run: Act
-    keys: str | QKeySequence.StandardKey = ""
-    group: int = 0
-    toolbar: str = ""
+    keys: str | QKeySequence.StandardKey = ""  # alternatives are parted by "; "
+    group: int = 0  # a line parts one group from the next
+    toolbar: str = ""  # the button's text, if it has one
     enabled: Callable[[], bool] | None = None
     ticked: Callable[[], bool] | None = None

@@ -8,10 +8,12 @@ from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from gmrules import UserError
+from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign, Changes
 from gmscreen.model.records import AnyCharacter
 from gmscreen.storage.database import StorageError
 from gmscreen.ui.base.background_jobs import GameRecipe
+from gmscreen.ui.base.requests import PanelRequest
 from gmscreen.ui.base.roster_index import RosterIndex
 from gmscreen.visibility.disguises import cover_name
 
@@ -26,19 +28,22 @@ def settle_layouts() -> None:
 
 
 class Desk(QObject):
-    changed = Signal(object)
-    selected = Signal()
-    status_message = Signal(str)
-    error_raised = Signal(object)
-    # Asks the window to bring a dock forward, with something for its panel to show.
-    wanted = Signal(str, object)
-    print_requested = Signal(object)
-    command_requested = Signal(str)
+    """The panels' one link to the campaign and to the window. They never talk to each other."""
+
+    changed = Signal(object)  # Changes: an action, an undo or another program has changed the campaign
+    selected = Signal()  # another character is selected
+    status_message = Signal(str)  # for the status bar
+    error_raised = Signal(object)  # UserError: for the banner
+    panel_requested = Signal(object)  # PanelRequest: send it with `request_panel`
+    print_requested = Signal(object)  # Job: for the print dialog
+    command_requested = Signal(str)  # the name of a Command to run
 
     def __init__(self, campaign: Campaign, parent: QObject) -> None:
         super().__init__(parent)
         self.campaign = campaign
-        self.selection: int | None = 1
+        self.is_open = True
+        self.selection: CharacterId | None = CharacterId(1)
+        self.undo_label, self.redo_label = campaign.journal.labels()
         self.roster = RosterIndex(campaign)
         self._held: list[Changes] | None = None
         self.typing_run = uuid.uuid4().hex
@@ -52,8 +57,22 @@ class Desk(QObject):
         self._keep_selection()
 
     def close(self) -> None:
+        self.is_open = False
         self._watch.stop()
         self.campaign.close()
+
+    def request_panel(self, request: PanelRequest) -> None:
+        self.panel_requested.emit(request)
+
+    def selected_id(self) -> CharacterId:
+        """For an action that needs someone. Call it inside `run`, which shows the refusal."""
+        if self.selection is None:
+            raise UserError("Select a character first.")
+        return self.selection
+
+    def undo_group(self, field_title: str, typing: bool) -> str:
+        """The `run` for an edit. Keys typed into one field share one, and so are undone together."""
+        return f"{self.typing_run} {field_title}" if typing else ""
 
     @property
     def character(self) -> AnyCharacter | None:
@@ -62,9 +81,14 @@ class Desk(QObject):
     @property
     def recipe(self) -> GameRecipe:
         settings = self.campaign.settings
-        return settings.game, settings.house_rules, settings.unsuitable, list(self.campaign.house_content)
+        return GameRecipe(
+            game_id=settings.game,
+            house_rules=settings.house_rules,
+            unsuitable=settings.unsuitable,
+            house_content=list(self.campaign.house_content),
+        )
 
-    def select(self, who: int | None) -> None:
+    def select(self, who: CharacterId | None) -> None:
         if who != self.selection:
             self.selection = who
             self._end_typing_run()
@@ -110,11 +134,13 @@ class Desk(QObject):
         self.typing_run = uuid.uuid4().hex
 
     def _keep_selection(self) -> bool:
+        """If the selected character has gone, select a neighbour. Returns whether the selection moved."""
         if self.character and not self.character.deleted:
             return False
-        roster = self.campaign.roster()
-        near = [character for character in roster if character.id < (self.selection or 0)]
-        before, self.selection = self.selection, (near[-1].id if near else roster[0].id if roster else None)
+        before = self.selection
+        ids = [character.id for character in self.campaign.roster()]
+        earlier = [who for who in ids if before is not None and who < before]
+        self.selection = earlier[-1] if earlier else next(iter(ids), None)
         return before != self.selection
 
     def _hear(self, changes: Changes) -> None:
@@ -126,6 +152,7 @@ class Desk(QObject):
 
     def _announce(self, changes: Changes) -> None:
         moved = self._keep_selection()
+        self.undo_label, self.redo_label = self.campaign.journal.labels()
         self.changed.emit(changes)
         if moved:
             self.selected.emit()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from itertools import pairwise
 from typing import ClassVar
 
@@ -12,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QLayout, QWidget
 from gmscreen.model.campaign import Changes
 from gmscreen.storage.database import StorageError
 from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.requests import DockKey, PanelRequest
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.widgets.inputs import LineBox, TextBox
 from gmscreen.ui.widgets.labels import Notice
@@ -19,11 +19,14 @@ from gmscreen.ui.widgets.layout import Part, column, scrolling
 
 
 def _in_order(layout: QLayout | None) -> list[QWidget]:
+    if layout is None:
+        return []
     found: list[QWidget] = []
-    for item in filter(None, (layout.itemAt(index) for index in range(layout.count())) if layout else ()):
-        if widget := item.widget():
-            found += _focusable(widget)
-        found += _in_order(item.layout())
+    for index in range(layout.count()):
+        if item := layout.itemAt(index):
+            if widget := item.widget():
+                found += _focusable(widget)
+            found += _in_order(item.layout())
     return found
 
 
@@ -44,6 +47,8 @@ def tab_as_laid_out(widget: QWidget) -> None:
 
 
 class Panel(QWidget):
+    """What a dock holds. A subclass builds its controls, says what it `watches`, and gives `refresh`."""
+
     # The tables whose changes it shows, and whether it shows the selected character.
     watches: ClassVar[tuple[str, ...]] = ()
     follows_selection: ClassVar[bool] = False
@@ -55,11 +60,10 @@ class Panel(QWidget):
         self.first_focus: QWidget = self
 
     def lay_out(self, *parts: Part) -> None:
-        self.setLayout(
-            column(
-                *parts, *[self.notice] * (self.notice.parent() is None and self.notice not in parts), margin=6
-            )
-        )
+        """The notice goes last, unless the panel has placed it."""
+        if self.notice.parent() is None and self.notice not in parts:
+            parts = (*parts, self.notice)
+        self.setLayout(column(*parts, margin=6))
 
     def heightForWidth(self, width: int) -> int:
         """The dock scrolls past this height, so it is the least that will do, not the most pleasing."""
@@ -90,18 +94,18 @@ class Panel(QWidget):
     def changed(self, changes: Changes) -> None:
         """Called for every change, even while hidden, for a panel that keeps something cached."""
 
-    def reveal(self, what: object) -> None:
-        """Come forward, ready for the keyboard. `what` is something to show, or None."""
+    def reveal(self, request: PanelRequest) -> None:
+        """Answer a request, and be ready for the keyboard."""
         self.first_focus.setFocus()
 
 
 class Dock(QDockWidget):
     """Builds its panel when it is first seen, and redraws it only while it can be."""
 
-    def __init__(self, key: str, title: str, source: str, desk: Desk) -> None:
+    def __init__(self, key: DockKey, title: str, make_panel: Callable[[Desk], Panel], desk: Desk) -> None:
         super().__init__(title)
-        self.setObjectName(key)
-        self._source, self._desk = source, desk
+        self.setObjectName(key.value)
+        self._make_panel, self._desk = make_panel, desk
         self._panel: Panel | None = None
         self.on_view = self.held = False
         self._stale = True
@@ -112,8 +116,7 @@ class Dock(QDockWidget):
     @property
     def panel(self) -> Panel:
         if self._panel is None:
-            module, name = self._source.split(":")
-            panel: Panel = getattr(import_module(f"gmscreen.ui.docks.{module}"), name)(self._desk)
+            panel = self._make_panel(self._desk)
             self._panel = panel
             # In a small window or at a large zoom, scrolling beats clipping.
             self.setWidget(holder := scrolling(panel))

@@ -1,37 +1,50 @@
 """The roster's ids in order, kept up from each change so that no key press walks thousands of characters."""
 
-from bisect import bisect_left
-from functools import cached_property
+from bisect import bisect_left, insort
+from typing import NamedTuple
 
+from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign, Changes
 
 
+class _Ids(NamedTuple):
+    npcs: list[CharacterId]
+    party: list[CharacterId]
+
+
 class RosterIndex:
+    """The ids of the party and of the NPCs, each oldest first."""
+
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
+        self._cached: _Ids | None = None
 
-    @cached_property
-    def _lists(self) -> tuple[list[int], list[int]]:
-        roster = self._campaign.roster()
-        return [c.id for c in roster if not c.sheet.pc], [c.id for c in roster if c.sheet.pc]
+    def _ids(self) -> _Ids:
+        if self._cached is None:
+            roster = self._campaign.roster()
+            self._cached = _Ids(
+                npcs=[c.id for c in roster if not c.sheet.pc], party=[c.id for c in roster if c.sheet.pc]
+            )
+        return self._cached
 
     @property
-    def npcs(self) -> list[int]:
-        return self._lists[False]
+    def npcs(self) -> list[CharacterId]:
+        return self._ids().npcs
 
     @property
-    def party(self) -> list[int]:
-        return self._lists[True]
+    def party(self) -> list[CharacterId]:
+        return self._ids().party
 
     def catch_up(self, changes: Changes) -> None:
-        if changes.rows is None or "_lists" not in self.__dict__:
-            self.__dict__.pop("_lists", None)
+        if changes.rows is None or self._cached is None:
+            self._cached = None
             return
         for row in changes.of("characters"):
-            for ids in self._lists:
-                place = bisect_left(ids, row.id)
-                if ids[place : place + 1] == [row.id]:
+            who = CharacterId(row.id)
+            for ids in (self.npcs, self.party):
+                place = bisect_left(ids, who)
+                if ids[place : place + 1] == [who]:
                     del ids[place]
-            if (character := self._campaign.characters.get(row.id)) and not character.deleted:
-                ids = self._lists[character.sheet.pc]
-                ids.insert(bisect_left(ids, row.id), row.id)
+            character = self._campaign.characters.get(who)
+            if character and not character.deleted:
+                insort(self.party if character.sheet.pc else self.npcs, who)

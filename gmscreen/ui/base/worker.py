@@ -1,9 +1,18 @@
 """Slow work in a process that can be killed. A busy thread would slow every key press thirtyfold."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QElapsedTimer, QObject, QTimer
+
+from gmscreen.ui.base.background_jobs import Progress, serve
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
+
+R = TypeVar("R")
+
 
 _POLL_MS = 15
 # An unwanted job gets this long to finish, since a new process takes a while to start.
@@ -11,20 +20,19 @@ _PATIENCE_MS = 600
 
 
 class _Job(NamedTuple):
-    function: Callable[..., Any]
-    arguments: tuple[Any, ...]
-    done: Callable[[Any], object]
+    work: Callable[[Progress], object]
+    done: Callable[[Any], object]  # `submit` has checked that it takes what `work` returns
     refused: Callable[[str], object]
     progress: Callable[[float], object] | None
 
 
 class Worker(QObject):
-    """Only the latest job matters: asking for another drops the one before."""
+    """Runs jobs in a process of its own. Asking for another drops the one before."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._process: Any = None
-        self._pipe: Any = None
+        self._process: BaseProcess | None = None
+        self._pipe: Connection | None = None
         self._idle = False
         self._waiting: _Job | None = None
         self._running: _Job | None = None
@@ -38,13 +46,15 @@ class Worker(QObject):
 
     def submit(
         self,
-        function: Callable[..., Any],
-        arguments: tuple[Any, ...],
-        done: Callable[[Any], object],
+        work: Callable[[Progress], R],
+        *,
+        done: Callable[[R], object],
         refused: Callable[[str], object],
         progress: Callable[[float], object] | None = None,
     ) -> None:
-        self._running, self._waiting = None, _Job(function, arguments, done, refused, progress)
+        """`work` is pickled, so make it a `partial` of a module's function."""
+        self._running = None
+        self._waiting = _Job(work=work, done=done, refused=refused, progress=progress)
         self._timer.start()
 
     def cancel(self) -> None:
@@ -59,14 +69,15 @@ class Worker(QObject):
         if self._process:
             self._process.kill()
             self._process.join()
+        if self._pipe:
             self._pipe.close()
-        self._process, self._idle = None, False
+        self._process = None
+        self._pipe = None
+        self._idle = False
         self._since.invalidate()
 
     def _spawn(self) -> None:
         import multiprocessing
-
-        from gmscreen.ui.base.background_jobs import serve
 
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
@@ -76,7 +87,7 @@ class Worker(QObject):
 
     def _poll(self) -> None:
         try:
-            while self._process and self._pipe.poll():
+            while self._pipe and self._pipe.poll():
                 self._receive(*self._pipe.recv())
         except (EOFError, OSError):
             job = self._running or self._waiting
@@ -87,10 +98,10 @@ class Worker(QObject):
             self._kill()
         if self._waiting and not self._process:
             self._spawn()
-        if self._waiting and self._idle:
+        if self._waiting and self._pipe and self._idle:
             self._running, self._waiting, self._idle = self._waiting, None, False
             self._since.start()
-            self._pipe.send((self._running.function, self._running.arguments))
+            self._pipe.send(self._running.work)
         if not self.busy and not self._since.isValid():
             self._timer.stop()
 

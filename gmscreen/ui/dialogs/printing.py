@@ -1,11 +1,13 @@
 """Preview, save and print. The preview is the very file that is saved."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
+from PySide6.QtWidgets import QApplication, QFormLayout, QMenu, QProgressBar, QWidget
 
+from gmrules.ids import CharacterId
 from gmscreen import preferences
 from gmscreen.documents.export import file_stem, render_file
 from gmscreen.documents.jobs import TITLES, Job, as_preferred
@@ -54,14 +56,14 @@ class PrintDialog(Dialog):
         self.finished.connect(self.worker.stop)
         self._render()
 
-    def _options(self, job: Job) -> Any:
+    def _options(self, job: Job) -> QFormLayout:
         campaign, render = self._campaign, self._render
         kinds = [
             (what, title)
             for what, title in TITLES.items()
             if what not in ("handout", "report") or what == job.what
         ]
-        readers = [
+        readers: list[tuple[Viewer, str]] = [
             ("gm", "The GM"),
             ("players", "All the players"),
             *((p.id, p.name) for p in campaign.active_players()),
@@ -96,15 +98,16 @@ class PrintDialog(Dialog):
         return self._form
 
     def job(self) -> Job:
-        what, campaign = self.what.value, self._campaign
-        only = {
-            "selected": tuple(filter(None, [self._desk.selection])),
-            "party": tuple(c.id for c in campaign.roster() if c.sheet.pc),
-            "encounter": tuple(member.who for member in campaign.encounter.members),
-        }.get(self.whom.value)
-        number = self.session.value if what == "log" else self._first.number
-        viewer: Viewer = "gm" if what == "encounter" else self.viewer.value
-        return as_preferred(Job(what, viewer, number, only, self.summarise.isChecked(), self.paper.value))
+        what = self.what.chosen
+        job = Job(
+            what,
+            viewer="gm" if what == "encounter" else self.viewer.chosen,
+            number=self.session.value if what == "log" else self._first.number,
+            only=self._chosen_characters(),
+            summarise=self.summarise.isChecked(),
+            paper=self.paper.chosen,
+        )
+        return as_preferred(job)
 
     def _campaign_changed(self) -> None:
         # What is on show may now hold a secret, so it can't be saved until it has been made again.
@@ -118,24 +121,25 @@ class PrintDialog(Dialog):
         for control in (self.save, self.print):
             control.setEnabled(bool(self.pdf) and not busy)
 
-    def _start(self, suffix: str, done: Any) -> None:
+    def _start(self, suffix: str, done: Callable[[tuple[bytes, list[str]]], None]) -> None:
         self.progress.setRange(0, 0)
         self._set_busy(True)
         self.worker.submit(
-            render_file, (self._campaign.path, self.job(), suffix), done, self._refused, self._advance
+            partial(render_file, self._campaign.path, self.job(), suffix),
+            done=done,
+            refused=self._refused,
+            progress=self._advance,
         )
 
     def _render(self) -> None:
         job = self.job()
-        shown = {
+        shown: dict[QWidget, bool] = {
             self.viewer: job.what in ("log", "sheets", "cards", "handout"),
             self.whom: job.what in ("sheets", "cards"),
+            self.session: job.what == "log",
+            self.summarise: job.what == "log",
         }
-        for control, wanted in (
-            *shown.items(),
-            (self.session, job.what == "log"),
-            (self.summarise, job.what == "log"),
-        ):
+        for control, wanted in shown.items():
             self._form.setRowVisible(control, wanted)
         self.font_button.setText(no_mnemonic(Path(job.font).stem or "No font chosen", 20))
         self.notice.say()
@@ -170,7 +174,7 @@ class PrintDialog(Dialog):
         self.preview.show_pdf(b"", "Cancelled. Change any option to start again.")
         self._set_busy(False)
 
-    def _fill_formats(self, menu: Any) -> None:
+    def _fill_formats(self, menu: QMenu) -> None:
         add_item(menu, "Markdown…", lambda: self._save(".md"))
         add_item(menu, "Plain text…", lambda: self._save(".txt"))
 
@@ -219,10 +223,10 @@ class PrintDialog(Dialog):
             )
 
     def _paper_picked(self) -> None:
-        preferences.update(paper=self.paper.value)
+        preferences.update(paper=self.paper.chosen)
         self._render()
 
-    def _fill_fonts(self, menu: Any) -> None:
+    def _fill_fonts(self, menu: QMenu) -> None:
         add_item(menu, "Choose a TrueType font…", self._choose_font)
         add_item(menu, "None", lambda: self._use_font(""))
 
@@ -245,3 +249,13 @@ class PrintDialog(Dialog):
     def _use_font(self, path: str) -> None:
         preferences.update(fallback_font=path)
         self._render()
+
+    def _chosen_characters(self) -> tuple[CharacterId, ...] | None:
+        match self.whom.chosen:
+            case "selected":
+                return () if self._desk.selection is None else (self._desk.selection,)
+            case "party":
+                return tuple(c.id for c in self._campaign.roster() if c.sheet.pc)
+            case "encounter":
+                return tuple(member.who for member in self._campaign.encounter.members)
+        return None

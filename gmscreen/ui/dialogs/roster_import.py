@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from gmrules.text import counted
 from gmscreen.transfer.rosters import roster_import, roster_reader
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
@@ -62,7 +63,7 @@ class RosterImport(Dialog):
         self._show()
 
     def _matched(self, index: int) -> None:
-        self.roster.fields[index] = self.columns[index].value
+        self.roster.fields[index] = self.columns[index].chosen
         self._show()
 
     def _show(self) -> None:
@@ -76,7 +77,7 @@ class RosterImport(Dialog):
         self.preview.fill(
             [
                 (
-                    sheet.name + " (PC)" * sheet.pc,
+                    f"{sheet.name} (PC)" if sheet.pc else sheet.name,
                     game.wording.summary(sheet),
                     " ".join(str(sheet.stats[key]) for key in game.stat_names),
                     " · ".join(filter(None, (*game.faults(sheet), *sheet.notes.splitlines()))),
@@ -84,7 +85,7 @@ class RosterImport(Dialog):
                 for sheet in sheets[:_PREVIEW_ROWS]
             ]
         )
-        self.confirm.setText(f"Import {len(sheets):,} character{'s' * (len(sheets) > 1)}")
+        self.confirm.setText(f"Import {counted(len(sheets), 'character')}")
         self.notice.say(" ".join(roster_import.blanks(game, self.roster)), fault=False)
 
     def _import(self) -> None:

@@ -1,6 +1,7 @@
 """What the stat block and the full sheet share: editing the selected character, field by field."""
 
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
@@ -16,12 +17,13 @@ from gmscreen.ui.widgets.labels import Label, set_look
 from gmscreen.ui.widgets.layout import boxed, column
 
 
-def character_binder(panel: Panel) -> Binder:
+def character_binder(panel: Panel) -> Binder[Any]:
+    """Binds fields to the selected character's sheet, whose type only its game knows."""
     desk = panel.desk
 
-    def commit(change: Change, title: str, typing: bool) -> None:
+    def commit(change: Change[Sheet], title: str, typing: bool) -> None:
         if (who := desk.selection) is not None:
-            run = f"{desk.typing_run} {title}" * typing
+            run = desk.undo_group(title, typing)
             panel.run(lambda: characters.edit(desk.campaign, who, change, title, run))
 
     return Binder(commit)
@@ -39,7 +41,7 @@ def points_words(game: AnyGame, sheet: Sheet) -> str:
 
 
 class StatRow(QWidget):
-    def __init__(self, game: AnyGame, binder: Binder, steppers: bool) -> None:
+    def __init__(self, game: AnyGame, binder: Binder[Sheet], steppers: bool) -> None:
         super().__init__()
         self._game, self._binder = game, binder
         self.boxes: dict[str, NumberBox] = {}
@@ -71,5 +73,5 @@ class StatRow(QWidget):
         for key, name in self._game.stat_names.items():
             self.boxes[key].show_value(sheet.stats[key])
             self._cells[key].setVisible(key in in_play)
-            self._titles[key].setText(name + "!" * (key in faulty))
+            self._titles[key].setText(f"{name}!" if key in faulty else name)
             set_look(self._titles[key], "fault" if key in faulty else "muted")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from string import ascii_lowercase
-from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
@@ -12,11 +11,14 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gmrules import UserError
 from gmrules.dice.sources import Dice, dice_from
+from gmrules.exchange import Declaration
+from gmrules.ids import CharacterId
 from gmscreen.actions import exchanges
 from gmscreen.model import turn_order
 from gmscreen.model.records import EVERYONE, GM_ONLY, AnyCharacter, Audience, Entry
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button
+from gmscreen.ui.base.requests import LogRequest, PanelRequest
+from gmscreen.ui.widgets.buttons import Act, add_item, button, check, menu_button
 from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
 from gmscreen.ui.widgets.labels import Caption
 from gmscreen.visibility.gate import view_for
@@ -28,33 +30,35 @@ _LOOK_BACK = 4
 class _DiceBox(LineBox):
     """Digits are faces; a letter picks the target, and a capital the attacker."""
 
-    def __init__(self, owner: "ExchangeBase") -> None:
-        super().__init__("Exchange: real dice, or a target's letter", "", owner.roll)
-        self._owner = owner
+    def __init__(
+        self, roll: Act, pick: Callable[[int, bool], None], step_target: Callable[[int], None]
+    ) -> None:
+        super().__init__("Exchange: real dice, or a target's letter", enter=roll)
+        self._pick, self._step_target = pick, step_target
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         letter, modifiers = event.text().lower(), event.modifiers()
         plain = not modifiers & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
         if plain and letter and letter in ascii_lowercase:
-            self._owner.pick(
-                ascii_lowercase.index(letter), bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
-            )
+            self._pick(ascii_lowercase.index(letter), bool(modifiers & Qt.KeyboardModifier.ShiftModifier))
         elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self._owner.step_target(1 if event.key() == Qt.Key.Key_Down else -1)
+            self._step_target(1 if event.key() == Qt.Key.Key_Down else -1)
         else:
             super().keyPressEvent(event)
 
 
 class ExchangeBase(QWidget):
-    """A game supplies `declaration`, `show_state` and `rulings`, and lays the parts out."""
+    """The lower half of the Combat matrix dock.
+
+    A game supplies `declaration`, `show_state` and `rulings`, and lays the parts out.
+    """
 
     def __init__(self, panel: Panel) -> None:
         super().__init__()
         self.panel, self.desk, self.campaign = panel, panel.desk, panel.campaign
-        self.attacker, self.defender = (
-            Choice(name, picked=self.pair_picked, letters=12) for name in ("Attacker", "Defender")
-        )
-        self.dice = _DiceBox(self)
+        self.attacker = Choice[CharacterId]("Attacker", picked=self.pair_picked, letters=12)
+        self.defender = Choice[CharacterId]("Defender", picked=self.pair_picked, letters=12)
+        self.dice = _DiceBox(roll=self.roll, pick=self.pick, step_target=self.step_target)
         self.roll_button = button("Roll", self.roll, "primary", "Roll the exchange")
         self.secret = check("GM only")
         self.overrule = menu_button("Overrule", self._fill_rulings, "Rule an outcome, whatever the dice say")
@@ -63,17 +67,19 @@ class ExchangeBase(QWidget):
         self._moment: object = None
         self._latest = 0
 
-    def declaration(self) -> Any:
+    def declaration(self) -> Declaration:
+        """The exchange as the controls now have it. Raises UserError if they make none."""
         raise NotImplementedError
 
     def show_state(self) -> None:
+        """Redraw the game's own controls and odds."""
         raise NotImplementedError
 
     def rulings(self) -> dict[str, str]:
         """The outcomes that the GM could rule, and their names."""
         raise NotImplementedError
 
-    def new_moment(self, waiting: Any) -> None:
+    def new_moment(self, waiting: Declaration | None) -> None:
         """The turn has moved on, or an exchange has begun to wait."""
 
     def pair_picked(self) -> None:
@@ -83,7 +89,7 @@ class ExchangeBase(QWidget):
     def focus_target(self) -> QWidget:
         return self.dice
 
-    def reveal(self, what: object) -> None:
+    def reveal(self, request: PanelRequest) -> None:
         self.take_focus()
 
     def take_focus(self) -> None:
@@ -93,16 +99,31 @@ class ExchangeBase(QWidget):
     def audience(self) -> Audience:
         return GM_ONLY if self.secret.isChecked() else EVERYONE
 
-    def fighters(self, declaration: Any) -> dict[int, AnyCharacter]:
+    def fighters(self, declaration: Declaration) -> dict[CharacterId, AnyCharacter]:
         return exchanges.fighters(self.campaign, declaration)
 
-    def pair(self, may_be_one: bool = False) -> tuple[int, int]:
+    def _choose_pair(self, waiting: Declaration | None, turn: CharacterId | None) -> None:
+        """Those in the exchange that waits; or else whoever is up, and their likely target."""
+        if waiting:
+            self.attacker.choose(waiting.attacker)
+            target = waiting.defender
+        elif turn is not None:
+            self.attacker.choose(turn)
+            target = turn_order.likely_target(self.campaign, self.attacker.chosen)
+        else:
+            return
+        self.defender.choose(target or self.defender.value)
+        sides = {member.party for member in self.campaign.encounter.members}
+        if not target and len(sides) > 1:
+            self.defender.setCurrentIndex(-1)  # one side has won, and Enter must not strike again
+
+    def pair(self, may_be_one: bool = False) -> tuple[CharacterId, CharacterId]:
         first, second = self.attacker.value, self.defender.value
         if first is not None and second is None:
             if may_be_one:
                 return first, first
             raise UserError("No enemy is left standing. Pick a target, or end the fight with Shift+F5.")
-        if first is None or (first == second and not may_be_one):
+        if first is None or second is None or (first == second and not may_be_one):
             raise UserError("Pick two different characters first. Ctrl+G makes an NPC.")
         return first, second
 
@@ -145,16 +166,7 @@ class ExchangeBase(QWidget):
         moved_on, self._moment = moment != self._moment, moment
         if moved_on:
             waiting = exchanges.waiting_declaration(self.campaign)
-            if waiting or turn is not None:
-                self.attacker.choose(waiting.attacker if waiting else turn)
-                target = (
-                    waiting.defender
-                    if waiting
-                    else turn_order.likely_target(self.campaign, self.attacker.value)
-                )
-                self.defender.choose(target or self.defender.value)
-                if not target and len({member.party for member in encounter.members}) > 1:
-                    self.defender.setCurrentIndex(-1)  # one side has won, and Enter must not strike again
+            self._choose_pair(waiting, turn)
             self.new_moment(waiting)
         if (moved_on or self.defender.count() <= 2) and self.attacker.value == self.defender.value:
             self.defender.setCurrentIndex((self.attacker.currentIndex() + 1) % max(1, self.defender.count()))
@@ -173,7 +185,8 @@ class ExchangeBase(QWidget):
     def pick(self, place: int, attacker: bool) -> None:
         members = self.campaign.encounter.members
         if place < len(members) and not self.campaign.encounter.pending:
-            (self.attacker if attacker else self.defender).choose(members[place].who)
+            choice = self.attacker if attacker else self.defender
+            choice.choose(members[place].who)
             if attacker and (target := turn_order.likely_target(self.campaign, members[place].who)):
                 self.defender.choose(target)
             self.pair_picked()
@@ -195,7 +208,7 @@ class ExchangeBase(QWidget):
         self.with_dice(play)
         self.take_focus()
 
-    def answer(self, **answers: Any) -> None:
+    def answer(self, **answers: object) -> None:
         self.panel.run(lambda: exchanges.answer(self.campaign, **answers))
         self.take_focus()
 
@@ -225,4 +238,6 @@ class ExchangeBase(QWidget):
         menu.addSeparator()
         if pending:
             add_item(menu, "Call it off", self.call_off, keys="Esc")
-        add_item(menu, "Amend the last entry…", lambda: self.desk.wanted.emit("log", "amend"), keys="F4")
+        add_item(
+            menu, "Amend the last entry…", lambda: self.desk.request_panel(LogRequest.AMEND_LAST), keys="F4"
+        )

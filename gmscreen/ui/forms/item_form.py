@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 from msgspec import inspect
 from msgspec.structs import replace
@@ -15,9 +15,11 @@ from gmrules.matching import whole_number
 from gmscreen.actions import house_content
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.widgets.binding import Binder, Change
-from gmscreen.ui.widgets.inputs import NumberBox, TextBox, named
+from gmscreen.ui.widgets.inputs import LineBox, NumberBox, TextBox, named
 from gmscreen.ui.widgets.labels import Label, tip
 from gmscreen.ui.widgets.layout import boxed, column, form, row
+
+T = TypeVar("T")
 
 
 def _lines(text: str) -> tuple[str, ...]:
@@ -39,7 +41,7 @@ class ItemForm(QWidget):
         self._panel, self._kind = panel, kind
         self._item: Item | None = None
         self._binder = Binder(self._commit)
-        self.fields: dict[str, Any] = {}
+        self.fields: dict[str, QWidget] = {}
         rows, described = form(), inspect.type_info(kind)
         assert isinstance(described, inspect.StructType)
         for field in (field for field in described.fields if field.name != "id"):
@@ -56,25 +58,31 @@ class ItemForm(QWidget):
             hint = row(widget, (Label(about, "muted", True), 1)) if beside else row(widget)
             if about and isinstance(shape, inspect.DictType):
                 hint = column(widget, Label(about, "muted", True))
-            rows.addRow(Label(title * (not isinstance(shape, inspect.BoolType))), hint)
+            has_own_title = isinstance(shape, inspect.BoolType)
+            rows.addRow(Label("" if has_own_title else title), hint)
         self.setLayout(column(rows, 1, margin=2))
 
     def show_item(self, item: Item) -> None:
         self._item = item
         self._binder.load(item)
 
-    def _commit(self, change: Change, title: str, typing: bool) -> None:
+    def select_name(self) -> None:
+        """Be ready for a new item's name to be typed."""
+        name = self.fields["name"]
+        assert isinstance(name, LineBox)
+        name.setFocus()
+        name.selectAll()
+
+    def _commit(self, change: Change[Item], title: str, typing: bool) -> None:
         campaign, shown = self._panel.campaign, self._item
 
         def save() -> None:
             if shown and (current := campaign.game.content.by_id(self._kind, shown.id)):
-                house_content.save_item(
-                    campaign, change(current), f"{self._panel.desk.typing_run} {title}" * typing
-                )
+                house_content.save_item(campaign, change(current), self._panel.desk.undo_group(title, typing))
 
         self._panel.run(save)
 
-    def _widget(self, name: str, title: str, shape: Any, about: str) -> QWidget:
+    def _widget(self, name: str, title: str, shape: inspect.Type, about: str) -> QWidget:
         binder = self._binder
         if isinstance(shape, inspect.BoolType):
             return binder.check(name, title)
@@ -94,10 +102,12 @@ class ItemForm(QWidget):
             )
         if isinstance(shape, inspect.VarTupleType):
             return self._listing(name, title, f"One to a line. {about}", _lines, "\n".join)
-        return binder.text(name, title) if (shape.max_length or 0) > 1_000 else binder.line(name, title)
+        if isinstance(shape, inspect.StrType) and shape.max_length and shape.max_length > 1_000:
+            return binder.text(name, title)
+        return binder.line(name, title)
 
     def _listing(
-        self, name: str, title: str, hint: str, read: Callable[[str], Any], write: Callable[[Any], str]
+        self, name: str, title: str, hint: str, read: Callable[[str], T], write: Callable[[T], str]
     ) -> TextBox:
         box = TextBox(title, hint, lines=12)
         box.textChanged.connect(

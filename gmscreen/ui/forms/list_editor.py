@@ -1,19 +1,21 @@
 """One list on a sheet, such as equipment or skills: rows edited in place, and a box that adds to it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Generic, TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QCompleter
 
-from gmscreen.ui.docks.sheet.panel import SheetPanel
+from gmscreen.ui.forms.sheet_form import SheetForm
 from gmscreen.ui.widgets.buttons import Act, add_item, button, context_menu, on_keys
 from gmscreen.ui.widgets.grids import EditGrid
 from gmscreen.ui.widgets.inputs import Choice, LineBox, named
 
+T = TypeVar("T")
 
-class NameBox(Choice):
+
+class NameBox(Choice[str]):
     """Pick from a list, or type something of your own."""
 
     def __init__(self, name: str, hint: str, enter: Act | None = None) -> None:
@@ -42,17 +44,21 @@ class NameBox(Choice):
             self.setEditText(typed)
 
 
-class ListEditor:
-    """`edit` takes an item, a column and its new text, and returns the changed item."""
+class ListEditor(Generic[T]):
+    """Edits the tuple in one `field` of the selected character's sheet.
+
+    `choices` gives a cell's options, as for `EditGrid`.
+    `edit` takes an item, a column and its new text, and returns the changed item.
+    """
 
     def __init__(
         self,
-        panel: SheetPanel,
+        panel: SheetForm,
         field: str,
         title: str,
         columns: dict[str, int],
-        choices: Callable[[Any, int], Sequence[str] | None],
-        edit: Callable[[Any, int, str], Any],
+        choices: Callable[[T, int], Sequence[str] | None],
+        edit: Callable[[T, int, str], T],
     ) -> None:
         self._panel, self._field, self._title, self._edit = panel, field, title, edit
         self.grid = EditGrid(
@@ -62,11 +68,11 @@ class ListEditor:
         on_keys(self.grid, "Delete", self._remove)
         context_menu(self.grid, lambda menu: add_item(menu, "Remove", self._remove, keys="Del"))
 
-    def _items(self) -> Sequence[Any]:
+    def _items(self) -> Sequence[T]:
         character = self._panel.desk.character
         return getattr(character.sheet, self._field) if character else ()
 
-    def change(self, change: Callable[[list[Any]], Iterable[Any]]) -> None:
+    def change(self, change: Callable[[list[T]], Iterable[T]]) -> None:
         field = self._field
         self._panel.binder.commit(
             lambda sheet: replace(sheet, **{field: tuple(change([*getattr(sheet, field)]))}),

@@ -1,9 +1,12 @@
-"""Each game's own widgets. Shared panels ask here, and never ask which game it is."""
+"""Which widgets go with which game."""
 
-from importlib import import_module
-from typing import Any
+from gmrules.game import AnyGame
+from gmscreen.ui.games.dawn_guard import widgets as dawn_guard
+from gmscreen.ui.games.description import GameWidgets
+from gmscreen.ui.games.glorantha import widgets as glorantha
+
+_WIDGETS = {"dawn-guard": dawn_guard.WIDGETS, "glorantha": glorantha.WIDGETS}
 
 
-def game_part(game_id: str, module: str) -> Any:
-    """A module of the game's sub-package, imported when needed: `commands`, `exchange`, `editor`, `tray`."""
-    return import_module(f"gmscreen.ui.games.{game_id.replace('-', '_')}.{module}")
+def widgets_for(game: AnyGame) -> GameWidgets:
+    return _WIDGETS[game.id]

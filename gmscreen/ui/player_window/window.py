@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from gmscreen.documents.blocks import Block, Grid, Heading, Marker, Masthead, Para, Run
 from gmscreen.documents.handout import markdown_blocks
+from gmscreen.model.records import EntryKind
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.widgets.block_view import BlockView
 from gmscreen.ui.widgets.inputs import Choice
@@ -24,7 +25,7 @@ def _order_blocks(title: str, stage: Stage | None) -> list[Block]:
         return [Masthead(title)]
     columns = [
         ("", ["▶" * c.has_turn for c in stage.combatants]),
-        ("Turn order", [c.name + "\xa0★" * c.party for c in stage.combatants]),
+        ("Turn order", [f"{c.name}\xa0★" if c.party else c.name for c in stage.combatants]),
         ("Health", [", ".join(filter(None, (c.health, c.conditions))) for c in stage.combatants]),
         ("Distance", [c.band for c in stage.combatants]),
     ]
@@ -33,10 +34,12 @@ def _order_blocks(title: str, stage: Stage | None) -> list[Block]:
 
 
 def _line_block(line: Line, newest: bool) -> Block:
-    if line.kind in ("scene", "session"):
+    if line.kind in (EntryKind.SCENE, EntryKind.SESSION):
         return Heading(line.story or line.title, 2)
-    detail = (Run(f"\n{line.detail}", aside=True),) * bool(line.detail and (newest or line.kind == "roll"))
-    return Para((Run(f"{line.title}: " * bool(line.title), bold=True), Run(line.body[:2_000]), *detail))
+    runs = [Run(f"{line.title}: " if line.title else "", bold=True), Run(line.body[:2_000])]
+    if line.detail and (newest or line.kind == EntryKind.ROLL):
+        runs.append(Run(f"\n{line.detail}", aside=True))
+    return Para(tuple(runs))
 
 
 class PlayerWindow(QWidget):
@@ -52,7 +55,7 @@ class PlayerWindow(QWidget):
             BlockView("What has happened", spacing=14),
         )
         self.handout = BlockView("Handout", spacing=14)
-        self.viewer = Choice("Whose view", picked=self.refresh, letters=20) if preview else None
+        self.viewer = Choice[Viewer]("Whose view", picked=self.refresh, letters=20) if preview else None
         self._table = row((self.order, 3), (self.events, 2))
         self._panes = boxed(row((self._table, 1), (self.handout, 1), margin=10))
         picker = [row(Label("Seen by"), self.viewer, 1, margin=6)] if self.viewer else []
@@ -83,7 +86,7 @@ class PlayerWindow(QWidget):
             self.viewer.offer(
                 [("players", "All the players"), *((p.id, p.name) for p in self._campaign.active_players())]
             )
-            viewer = self.viewer.value
+            viewer = self.viewer.chosen
         view = view_for(self._campaign, viewer)
         stage, paper = view.stage(), view.showing()
         # A handout takes half the screen, and the rest then stands one above the other beside it.

@@ -12,7 +12,7 @@ _AFTER_OPENING_MS = 700
 
 
 class BackupTimer(QObject):
-    """A thread will do here, since SQLite copies without holding Python's lock."""
+    """Makes the backups. A thread will do, since SQLite copies without holding Python's lock."""
 
     failed = Signal(object)
 

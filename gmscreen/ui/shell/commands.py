@@ -1,35 +1,60 @@
 """Every command, declared once. The menus, toolbar, palette and shortcut sheet come from this list."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from enum import StrEnum
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtGui import QKeySequence
 
 from gmrules.games import GAMES
 from gmscreen.actions import characters, encounters, handouts, health, log, rounds
 from gmscreen.documents.jobs import TITLES, Job
+from gmscreen.model.campaign import Campaign
 from gmscreen.ui import theme
 from gmscreen.ui.base.command import Command
-from gmscreen.ui.games.registry import game_part
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.requests import CombatRequest, DockKey, LogRequest, NpcsRequest, PanelRequest
+from gmscreen.ui.games.registry import widgets_for
+from gmscreen.ui.player_window.controller import PlayerWindowController
 from gmscreen.ui.shell import layouts
+from gmscreen.ui.shell.dock_registry import DOCKS
+from gmscreen.ui.shell.file_commands import FileCommands
 from gmscreen.ui.widgets.buttons import Act
 
-if TYPE_CHECKING:
-    from gmscreen.ui.shell.window import Window
-
 _KEYS = QKeySequence.StandardKey
-_DOCK_KEYS = {
-    "sheet": "Ctrl+I",
-    "reference": "Ctrl+B",
-    "tables": "Ctrl+Shift+T",
-    "handouts": "Ctrl+Shift+H",
-    "settings": "Ctrl+,",
-}
 _THEMES = {"system": "Follow the system's theme", "sunlight": "Sunlight theme", "darkness": "Darkness theme"}
 
 
-def _file(window: "Window") -> Iterator[Command]:
+class HelpTopic(StrEnum):
+    """The sheets of the Help menu, by their titles."""
+
+    SHORTCUTS = "Keyboard shortcuts"
+    NOTATION = "Dice notation"
+    ABOUT = "About gmscreen"
+
+
+class CommandHost(Protocol):
+    """As much of the main window as the commands use."""
+
+    campaign: Campaign
+    desk: Desk
+    files: FileCommands
+    player_windows: PlayerWindowController
+
+    def close(self) -> bool: ...
+    def arrange(self, name: str) -> None: ...
+    def restyle(self, choice: str) -> None: ...
+    def zoom(self, step: int) -> None: ...
+    def open_palette(self) -> None: ...
+    def open_help(self, topic: HelpTopic) -> None: ...
+
+
+def _going_to(desk: Desk, request: PanelRequest) -> Act:
+    return partial(desk.request_panel, request)
+
+
+def _file(window: CommandHost) -> Iterator[Command]:
     files, print_requested = window.files, window.desk.print_requested.emit
     for key, game in GAMES.items():
         keys = "Ctrl+N" * (key == window.campaign.game.id)
@@ -61,64 +86,72 @@ def _file(window: "Window") -> Iterator[Command]:
     yield Command("quit", "File", "Quit", window.close, "Ctrl+Q", 4)
 
 
-def _history(window: "Window") -> Iterator[Command]:
-    told, campaign = window.desk.status_message.emit, window.campaign
+def _history(window: CommandHost) -> Iterator[Command]:
+    desk = window.desk
 
     def undo() -> None:
-        told(f"Undone: {campaign.undo()}")
+        desk.status_message.emit(f"Undone: {desk.campaign.undo()}")
 
     def redo() -> None:
-        told(f"Redone: {campaign.redo()}")
+        desk.status_message.emit(f"Redone: {desk.campaign.redo()}")
 
-    yield Command("undo", "Edit", "Undo", undo, _KEYS.Undo, 0, "Undo", lambda: bool(window.undo_labels[0]))
-    yield Command("redo", "Edit", "Redo", redo, _KEYS.Redo, 0, "Redo", lambda: bool(window.undo_labels[1]))
+    yield Command(
+        "undo", "Edit", "Undo", undo, _KEYS.Undo, toolbar="Undo", enabled=lambda: bool(desk.undo_label)
+    )
+    yield Command(
+        "redo", "Edit", "Redo", redo, _KEYS.Redo, toolbar="Redo", enabled=lambda: bool(desk.redo_label)
+    )
 
 
-def _edit(window: "Window") -> Iterator[Command]:
-    desk, campaign, go = window.desk, window.campaign, _going(window)
+def _edit(window: CommandHost) -> Iterator[Command]:
+    desk, campaign, go = window.desk, window.campaign, partial(_going_to, window.desk)
 
     def duplicate() -> None:
-        desk.select(characters.duplicate(campaign, desk.selection or 0).id)
+        desk.select(characters.duplicate(campaign, desk.selected_id()).id)
 
     def delete() -> None:
-        characters.delete(campaign, [desk.selection or 0])
+        characters.delete(campaign, [desk.selected_id()])
 
     yield Command("palette", "Edit", "Find anything…", window.open_palette, "Ctrl+K", 1, "Find anything")
-    yield Command("search-log", "Edit", "Search the log", go("log", "search"), _KEYS.Find, 1)
-    yield Command("search-roster", "Edit", "Search the roster", go("npcs", "search"), "Ctrl+Shift+F", 1)
-    yield Command("npc", "Edit", "New NPC", go("npcs"), "Ctrl+G", 2)
-    yield Command("pc", "Edit", "New player character", go("npcs", "pc"), "Ctrl+Shift+G", 2)
+    yield Command("search-log", "Edit", "Search the log", go(LogRequest.SEARCH), _KEYS.Find, 1)
+    yield Command("search-roster", "Edit", "Search the roster", go(NpcsRequest.SEARCH), "Ctrl+Shift+F", 1)
+    yield Command("npc", "Edit", "New NPC", go(DockKey.NPCS), "Ctrl+G", 2)
+    yield Command(
+        "pc", "Edit", "New player character", go(NpcsRequest.NEW_PLAYER_CHARACTER), "Ctrl+Shift+G", 2
+    )
     for command in (
         Command("duplicate", "Edit", "Duplicate the character", duplicate, "Ctrl+D", 2),
-        Command("template", "Edit", "Save the character as a template", go("npcs", "template"), group=2),
+        Command(
+            "template", "Edit", "Save the character as a template", go(NpcsRequest.SAVE_TEMPLATE), group=2
+        ),
         Command("delete", "Edit", "Delete the character", delete, group=2),
     ):
         yield command._replace(enabled=lambda: desk.character is not None)
 
 
-def _play(window: "Window") -> Iterator[Command]:
-    campaign, go = window.campaign, _going(window)
-    yield Command("roll", "Play", "Roll dice", go("dice"), "Ctrl+R")
-    yield Command("note", "Play", "Write a note", go("log"), "Ctrl+L")
-    yield Command("scene", "Play", "Start a scene", go("log", "scene"), "Ctrl+Shift+L")
+def _play(window: CommandHost) -> Iterator[Command]:
+    campaign, go = window.campaign, partial(_going_to, window.desk)
+    yield Command("roll", "Play", "Roll dice", go(DockKey.DICE), "Ctrl+R")
+    yield Command("note", "Play", "Write a note", go(DockKey.LOG), "Ctrl+L")
+    yield Command("scene", "Play", "Start a scene", go(LogRequest.NEW_SCENE), "Ctrl+Shift+L")
     yield Command("session", "Play", "Start a new session", partial(log.start_session, campaign))
     if campaign.game.definition.has_rests:
         yield Command("rest", "Play", "Everyone rests", partial(health.rest, campaign))
 
 
-def _fight(window: "Window") -> Iterator[Command]:
-    campaign, desk, go = window.campaign, window.desk, _going(window)
+def _fight(window: CommandHost) -> Iterator[Command]:
+    campaign, desk, go = window.campaign, window.desk, partial(_going_to, window.desk)
 
     def join() -> None:
-        encounters.join(campaign, characters.group_of(campaign, desk.selection or 0))
+        encounters.join(campaign, characters.group_of(campaign, desk.selected_id()))
 
-    yield Command("fight", "Fight", "Go to the exchange", go("combat"), "Ctrl+J")
-    yield Command("order", "Fight", "Go to the turn order", go("combat", "order"), "Ctrl+Shift+J")
+    yield Command("fight", "Fight", "Go to the exchange", go(DockKey.COMBAT), "Ctrl+J")
+    yield Command("order", "Fight", "Go to the turn order", go(CombatRequest.TURN_ORDER), "Ctrl+Shift+J")
     yield Command("pass", "Fight", "Pass the turn", partial(rounds.pass_turn, campaign), "Ctrl+T")
-    yield Command("hurt", "Fight", "Damage or heal by hand", go("combat", "amount"), "F6")
-    yield Command("amend-last", "Fight", "Amend the last entry…", go("log", "amend"), "F4")
-    yield Command("forecast", "Fight", "Forecast the whole fight", go("combat", "forecast"), "F9")
-    yield Command("prepare", "Fight", "Prepare a new encounter", go("combat", "prepare"), "Ctrl+Shift+N", 1)
+    yield Command("hurt", "Fight", "Damage or heal by hand", go(CombatRequest.DAMAGE), "F6")
+    yield Command("amend-last", "Fight", "Amend the last entry…", go(LogRequest.AMEND_LAST), "F4")
+    yield Command("forecast", "Fight", "Forecast the whole fight", go(CombatRequest.FORECAST), "F9")
+    yield Command("prepare", "Fight", "Prepare a new encounter", go(CombatRequest.PREPARE), "Ctrl+Shift+N", 1)
     join_party, start = partial(encounters.join_party, campaign), partial(encounters.start, campaign)
     yield Command("party", "Fight", "Add the party", join_party, "Ctrl+Shift+P", 1)
     title = "Add the selected character or group"
@@ -129,10 +162,10 @@ def _fight(window: "Window") -> Iterator[Command]:
     for unit in campaign.game.definition.clock:
         advance = partial(encounters.advance_clock, campaign, unit)
         yield Command(f"end-{unit}", "Fight", f"End the {unit}", advance, group=2)
-    yield from game_part(campaign.game.id, "commands").commands(desk)
+    yield from widgets_for(campaign.game).commands(desk)
 
 
-def _players(window: "Window") -> Iterator[Command]:
+def _players(window: CommandHost) -> Iterator[Command]:
     screens, campaign = window.player_windows, window.campaign
     title = "Player window"
     yield Command("players", "Players", title, screens.toggle, "F11", toolbar=title, ticked=screens.is_open)
@@ -145,7 +178,7 @@ def _players(window: "Window") -> Iterator[Command]:
     yield Command("put-away", "Players", title, put_away, enabled=lambda: bool(campaign.settings.showing))
 
 
-def _view(window: "Window") -> Iterator[Command]:
+def _view(window: CommandHost) -> Iterator[Command]:
     def is_theme(name: str) -> bool:
         return theme.current.choice == name
 
@@ -153,8 +186,8 @@ def _view(window: "Window") -> Iterator[Command]:
         arrange = partial(window.arrange, name)
         yield Command(f"layout-{name}", "View", f"{name} layout", arrange, f"Ctrl+{number}", toolbar=name)
     yield Command("reset-layout", "View", "Reset the layout", partial(window.arrange, "Play"))
-    for key, (title, _) in layouts.DOCKS.items():
-        yield Command(f"show-{key}", "View", title, partial(window.bring, key), _DOCK_KEYS.get(key, ""), 1)
+    for key, dock in DOCKS.items():
+        yield Command(f"show-{key}", "View", dock.title, _going_to(window.desk, key), dock.keys, 1)
     for name, title in _THEMES.items():
         restyle = partial(window.restyle, name)
         yield Command(f"theme-{name}", "View", title, restyle, group=2, ticked=partial(is_theme, name))
@@ -163,20 +196,12 @@ def _view(window: "Window") -> Iterator[Command]:
     yield Command("zoom-reset", "View", "Normal text", partial(window.zoom, 0), "Ctrl+0", 3)
 
 
-def _help(window: "Window") -> Iterator[Command]:
-    for name, title, keys in (
-        ("shortcuts", "Keyboard shortcuts", "F1"),
-        ("notation", "Dice notation", ""),
-        ("about", "About gmscreen", ""),
-    ):
-        yield Command(name, "Help", title, partial(window.open_help, title), keys)
+def _help(window: CommandHost) -> Iterator[Command]:
+    for topic in HelpTopic:
+        keys = "F1" if topic is HelpTopic.SHORTCUTS else ""
+        yield Command(topic.name.lower(), "Help", topic.value, partial(window.open_help, topic), keys)
 
 
-def _going(window: "Window") -> Callable[..., Act]:
-    """Makes an action that brings a dock forward, perhaps at some part of it."""
-    return partial(partial, window.bring)
-
-
-def all_commands(window: "Window") -> list[Command]:
+def all_commands(window: CommandHost) -> list[Command]:
     parts = (_file, _history, _edit, _play, _fight, _players, _view, _help)
     return [command for part in parts for command in part(window)]

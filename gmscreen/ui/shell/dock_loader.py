@@ -8,20 +8,23 @@ from PySide6.QtCore import QObject, QTimer
 from gmrules.dice import parse
 from gmrules.game import AnyGame
 from gmscreen.ui.base.panel import Dock
+from gmscreen.ui.base.requests import DockKey
 from gmscreen.ui.shell.garbage_collection import long_lived_objects
 
 _FRAME_MS = 16
 
 
 class DockLoader(QTimer):
-    def __init__(self, docks: dict[str, Dock], game: AnyGame, parent: QObject) -> None:
+    """Holds every dock but the dice tray empty, and then fills one in each frame."""
+
+    def __init__(self, docks: dict[DockKey, Dock], game: AnyGame, parent: QObject) -> None:
         super().__init__(parent, interval=_FRAME_MS)
         self._docks = docks
         self.may_take_focus = True
         # What the first NPC and the first elaborate roll would otherwise wait for.
         self._warm_ups: list[Callable[[], object]] = [game.generator.choices, partial(parse, "d6+1")]
         for key, dock in docks.items():
-            dock.held = key != "dice"
+            dock.held = key != DockKey.DICE
         self.timeout.connect(self._fill_next)
 
     @property
@@ -36,8 +39,8 @@ class DockLoader(QTimer):
         with long_lived_objects():
             for key, dock in self._docks.items():
                 if dock.held and dock.release():
-                    if key == "npcs" and self.may_take_focus:
-                        dock.panel.reveal(None)
+                    if key == DockKey.NPCS and self.may_take_focus:
+                        dock.panel.reveal(key)
                     return
             if self._warm_ups:
                 self._warm_ups.pop()()

@@ -1,23 +1,23 @@
 """What the File menu does."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from gmrules import UserError
 from gmrules.games import GAMES
+from gmrules.text import numbered
 from gmscreen import preferences
 from gmscreen.actions.new_campaign import create
 from gmscreen.files import cause_of, is_database
 from gmscreen.paths import SUFFIX, home
 from gmscreen.storage import backups
 from gmscreen.ui.base import file_chooser
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.requests import DockKey, ImportTables
 from gmscreen.ui.widgets.buttons import add_item
-
-if TYPE_CHECKING:
-    from gmscreen.ui.shell.window import Window
 
 _ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.json);;All files (*)"
 _TABLES = "Tables (*.csv *.tsv *.txt *.md *.xlsx);;All files (*)"
@@ -26,7 +26,8 @@ _TABLES = "Tables (*.csv *.tsv *.txt *.md *.xlsx);;All files (*)"
 def example_path(game_id: str = next(iter(GAMES)), fresh: bool = False) -> Path:
     """An example is an ordinary campaign, so what is played in it stays."""
     folder = home() / "examples"
-    names = (folder / f"{GAMES[game_id].title} example{f' {n}' * (n > 1)}{SUFFIX}" for n in range(1, 1000))
+    stem = f"{GAMES[game_id].title} example"
+    names = (folder / (numbered(stem, n) + SUFFIX) for n in range(1, 1000))
     path = next(name for name in names if not (fresh and name.exists()))
     if not path.exists():
         try:
@@ -40,8 +41,10 @@ def example_path(game_id: str = next(iter(GAMES)), fresh: bool = False) -> Path:
 
 
 class FileCommands:
-    def __init__(self, window: "Window") -> None:
-        self._window, self._desk, self._campaign = window, window.desk, window.campaign
+    """Asks for files and acts on them. `switch_to` opens another campaign in place of this one."""
+
+    def __init__(self, desk: Desk, window: QWidget, switch_to: Callable[[Path], object]) -> None:
+        self._desk, self._campaign, self._window, self._switch_to = desk, desk.campaign, window, switch_to
 
     def _save_as(self, title: str, ending: str, replace: bool = True) -> Path | None:
         return file_chooser.file_to_save(self._window, title, self._campaign.path.stem + ending, replace)
@@ -51,18 +54,18 @@ class FileCommands:
             self._window, f"New {GAMES[game_id].title} campaign", f"My campaign{SUFFIX}", False
         ):
             create(path, game_id)
-            self._window.switch_to(path)
+            self._switch_to(path)
 
     def open(self) -> None:
         if path := file_chooser.file_to_open(self._window, "Open a campaign", file_chooser.CAMPAIGNS):
-            self._window.switch_to(path)
+            self._switch_to(path)
 
     def example(self, game_id: str) -> None:
-        self._window.switch_to(example_path(game_id))
+        self._switch_to(example_path(game_id))
 
     def list_recent(self, menu: QMenu) -> None:
         for path in map(Path, preferences.load().recent):
-            add_item(menu, f"{path.stem}  ({path.parent})", partial(self._window.switch_to, path))
+            add_item(menu, f"{path.stem}  ({path.parent})", partial(self._switch_to, path))
 
     def back_up(self) -> None:
         self._desk.status_message.emit(f"Backed up to {backups.make(self._campaign.path)}")
@@ -84,7 +87,7 @@ class FileCommands:
         name = f"{backup.parent.name.rpartition('-')[0] or backup.stem} restored{SUFFIX}"
         target = file_chooser.file_to_save(self._window, "Restore to a new file", name, replace=False)
         if target and self._desk.run(lambda: backups.restore(backup, target)):
-            self._window.switch_to(target)
+            self._switch_to(target)
 
     def import_roster(self, path: Path | None = None) -> None:
         from gmscreen.ui.dialogs.roster_import import RosterImport
@@ -94,7 +97,7 @@ class FileCommands:
 
     def import_tables(self) -> None:
         if path := file_chooser.file_to_open(self._window, "Import random tables", _TABLES):
-            self._window.bring("tables", path)
+            self._desk.request_panel(ImportTables(path))
 
     def import_pack(self, path: Path | None = None) -> None:
         from gmscreen.transfer.packs import import_pack
@@ -103,7 +106,7 @@ class FileCommands:
             self._desk.status_message.emit(
                 f"Imported {import_pack(self._campaign, path)} items from {path.name}"
             )
-            self._window.bring("content")
+            self._desk.request_panel(DockKey.CONTENT)
 
     def import_archive(self) -> None:
         from gmscreen.transfer.archive import restore
@@ -113,7 +116,7 @@ class FileCommands:
             target := file_chooser.file_to_save(self._window, "Save it as", source.stem + SUFFIX, False)
         ):
             restore(source, target)
-            self._window.switch_to(target)
+            self._switch_to(target)
 
     def export_roster(self, suffix: str) -> None:
         from gmscreen.transfer.rosters.roster_export import export_roster
@@ -140,10 +143,10 @@ class FileCommands:
         from gmscreen.transfer.rosters import roster_reader
 
         if is_database(path) or path.suffix == SUFFIX:
-            self._window.switch_to(path)
+            self._switch_to(path)
         elif path.suffix.lower() == ".toml":
             self.import_pack(path)
         elif roster_reader.is_roster(self._campaign.game, path):
             self.import_roster(path)
         else:
-            self._window.bring("tables", path)
+            self._desk.request_panel(ImportTables(path))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def long_lived_objects() -> Iterator[None]:
-    """Collecting would only waste time here, and later too. `gc.unfreeze` undoes it."""
+    """The collector ignores whatever is made inside, now and later. `gc.unfreeze` undoes it."""
     gc.disable()
     try:
         yield

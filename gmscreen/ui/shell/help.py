@@ -1,19 +1,19 @@
 """The shortcut sheet, dice notation, and About."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
 
 from gmrules.dice import in_words
 from gmscreen import __version__
 from gmscreen.documents.blocks import Block, Grid, Heading, Para
 from gmscreen.paths import home
 from gmscreen.ui.base.dialog import Dialog
-from gmscreen.ui.shell.menus import key_words
+from gmscreen.ui.shell.commands import HelpTopic
+from gmscreen.ui.shell.menus import Menus, key_words
 from gmscreen.ui.widgets.block_view import BlockView
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.layout import row
-
-if TYPE_CHECKING:
-    from gmscreen.ui.shell.window import Window
 
 _LOCAL_KEYS = (
     ("Where", "Keys", "What they do"),
@@ -37,42 +37,41 @@ _ROLLS = (
 )  # fmt: skip
 
 
-def _blocks(window: "Window", title: str) -> list[Block]:
-    if title == "Dice notation":
-        return [
-            Grid((("Type", "Means"), *((text, in_words(text)) for text in _ROLLS))),
-            Para("Text after # is a label."),
-        ]
-    if title == "About gmscreen":
-        return [
-            Heading(f"gmscreen {__version__}"),
-            Para(
-                "An unofficial aid for Dawn Guard and Glorantha by email. The games belong to their authors."
-            ),
-            Para(f"This campaign is {window.campaign.path}"),
-            Para(f"Backups, preferences and the error log are in {home()}"),
-            Para(
-                "It uses Qt through PySide6, under the LGPL; "
-                "and the Alegreya, Inter and Noto Serif fonts, under the OFL."
-            ),
-        ]
-    menus = window.menus
-    keyed = [
-        (c.menu, keys, c.title.rstrip("…"))
-        for c in menus.commands
-        if (keys := key_words(menus.actions[c.name]))
-    ]
+def _notation() -> list[Block]:
+    examples = [(text, in_words(text)) for text in _ROLLS]
+    return [Grid((("Type", "Means"), *examples)), Para("Text after # is a label.")]
+
+
+def _about(campaign_path: Path) -> list[Block]:
     return [
-        Heading("In a panel", 2),
-        Grid(_LOCAL_KEYS),
-        Heading("Anywhere", 2),
-        Grid((("Menu", "Keys", "Command"), *keyed)),
+        Heading(f"gmscreen {__version__}"),
+        Para("An unofficial aid for Dawn Guard and Glorantha by email. The games belong to their authors."),
+        Para(f"This campaign is {campaign_path}"),
+        Para(f"Backups, preferences and the error log are in {home()}"),
+        Para(
+            "It uses Qt through PySide6, under the LGPL; "
+            "and the Alegreya, Inter and Noto Serif fonts, under the OFL."
+        ),
     ]
+
+
+def _shortcuts(menus: Menus) -> list[Block]:
+    rows = [("Menu", "Keys", "Command")]
+    for command in menus.commands:
+        if keys := key_words(menus.actions[command.name]):
+            rows.append((command.menu, keys, command.title.rstrip("…")))
+    return [Heading("In a panel", 2), Grid(_LOCAL_KEYS), Heading("Anywhere", 2), Grid(tuple(rows))]
 
 
 class HelpSheet(Dialog):
-    def __init__(self, window: "Window", title: str) -> None:
-        super().__init__(window, title, 700, 260 if title.startswith("About") else 680)
-        self.text = BlockView(title)
-        self.text.show_blocks(_blocks(window, title))
+    def __init__(self, topic: HelpTopic, menus: Menus, campaign_path: Path, parent: QWidget) -> None:
+        super().__init__(parent, topic.value, width=700, height=260 if topic is HelpTopic.ABOUT else 680)
+        self.text = BlockView(topic.value)
+        match topic:
+            case HelpTopic.SHORTCUTS:
+                self.text.show_blocks(_shortcuts(menus))
+            case HelpTopic.NOTATION:
+                self.text.show_blocks(_notation())
+            case HelpTopic.ABOUT:
+                self.text.show_blocks(_about(campaign_path))
         self.lay_out(self.text, row(1, button("Close", self.close)))

@@ -6,53 +6,58 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMainWindow
 
 from gmscreen.ui.base.panel import Dock
+from gmscreen.ui.base.requests import DockKey
 from gmscreen.ui.theme import scaled
 
-# Key -> title, and the panel's module and class.
-DOCKS = {
-    "npcs": ("NPC stats", "npcs.panel:NpcStats"),
-    "combat": ("Combat matrix", "combat.panel:Combat"),
-    "dice": ("Dice tray", "dice.panel:DiceTray"),
-    "log": ("Session log", "log.panel:SessionLog"),
-    "races": ("Race table", "races.panel:RaceTable"),
-    "sheet": ("Sheet", "sheet.panel:SheetPanel"),
-    "generator": ("Generator", "generator.panel:Generator"),
-    "reference": ("Reference", "reference.panel:Reference"),
-    "tables": ("Tables", "random_tables.panel:Tables"),
-    "handouts": ("Handouts", "handouts.panel:Handouts"),
-    "turns": ("Turns", "turns.panel:Turns"),
-    "content": ("House content", "content.panel:HouseContent"),
-    "settings": ("Settings", "settings.panel:Settings"),
-}
-
-
-_SIDES = ("npcs", "dice", "log")
+_SIDES = (DockKey.NPCS, DockKey.DICE, DockKey.LOG)
 
 
 class Arrangement(NamedTuple):
     """The middle docks are tabs, with the first in front. The right-hand ones are stacked."""
 
-    middle: tuple[str, ...]
-    right: tuple[str, ...] = ("dice", "log")
+    middle: tuple[DockKey, ...]
+    right: tuple[DockKey, ...] = (DockKey.DICE, DockKey.LOG)
 
 
 ARRANGEMENTS = {
     "Prep": Arrangement(
-        ("sheet", "generator", "combat", "races", "tables", "handouts", "content", "settings"), ()
+        (
+            DockKey.SHEET,
+            DockKey.GENERATOR,
+            DockKey.COMBAT,
+            DockKey.RACES,
+            DockKey.TABLES,
+            DockKey.HANDOUTS,
+            DockKey.CONTENT,
+            DockKey.SETTINGS,
+        ),
+        (),
     ),
-    "Play": Arrangement(("combat", "races", "sheet", "generator", "reference", "tables", "handouts")),
-    "Email": Arrangement(("turns", "combat", "races", "sheet", "reference", "handouts")),
+    "Play": Arrangement(
+        (
+            DockKey.COMBAT,
+            DockKey.RACES,
+            DockKey.SHEET,
+            DockKey.GENERATOR,
+            DockKey.REFERENCE,
+            DockKey.TABLES,
+            DockKey.HANDOUTS,
+        )
+    ),
+    "Email": Arrangement(
+        (DockKey.TURNS, DockKey.COMBAT, DockKey.RACES, DockKey.SHEET, DockKey.REFERENCE, DockKey.HANDOUTS)
+    ),
 }
 
 
-def arrange(window: QMainWindow, docks: dict[str, Dock], name: str) -> None:
+def arrange(window: QMainWindow, docks: dict[DockKey, Dock], name: str) -> None:
     """Every dock gets a place, so that one which is closed here comes back as a tab in the middle."""
     middle, right = ARRANGEMENTS[name]
     across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
     for dock in docks.values():
         dock.setFloating(False)
         window.removeDockWidget(dock)
-    left, front, dice, log = docks["npcs"], docks[middle[0]], docks["dice"], docks["log"]
+    left, front, dice, log = docks[DockKey.NPCS], docks[middle[0]], docks[DockKey.DICE], docks[DockKey.LOG]
     window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, left)
     window.splitDockWidget(left, front, across)
     window.splitDockWidget(front, dice, across)
@@ -61,7 +66,7 @@ def arrange(window: QMainWindow, docks: dict[str, Dock], name: str) -> None:
         if docks[key] not in (left, front, dice, log):
             window.tabifyDockWidget(front, docks[key])
     # Each is built when it is first seen, so those that will be behind must not be seen on the way.
-    for key in ("npcs", *middle, *right):
+    for key in (DockKey.NPCS, *middle, *right):
         docks[key].blockSignals(key in middle[1:])
         docks[key].show()
     front.raise_()
@@ -70,7 +75,7 @@ def arrange(window: QMainWindow, docks: dict[str, Dock], name: str) -> None:
     fit(window, docks, front)
 
 
-def fit(window: QMainWindow, docks: dict[str, Dock], front: Dock | None = None) -> None:
+def fit(window: QMainWindow, docks: dict[DockKey, Dock], front: Dock | None = None) -> None:
     """Give the side docks the room that the text size needs, and the middle the rest."""
     left, dice, log = (docks[key] for key in _SIDES)
     middle = front or next((dock for key, dock in docks.items() if key not in _SIDES and dock.on_view), None)

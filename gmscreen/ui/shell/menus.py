@@ -1,20 +1,19 @@
 """Menus and the toolbar, made from the list of commands."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar
 
+from gmrules.text import joined
 from gmscreen.ui.base.command import Command
-from gmscreen.ui.shell.commands import all_commands
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.shell.file_commands import FileCommands
 from gmscreen.ui.widgets.buttons import filled_menu, no_mnemonic
 from gmscreen.ui.widgets.inputs import command_keys
 from gmscreen.ui.widgets.labels import tip
-
-if TYPE_CHECKING:
-    from gmscreen.ui.shell.window import Window
 
 _MENU_TITLES = {
     "File": "&File",
@@ -35,9 +34,10 @@ def key_words(action: QAction) -> str:
 
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
-        self.commands = all_commands(window)
+    """Keeps a QAction for each command, by the command's name."""
+
+    def __init__(self, window: QMainWindow, desk: Desk, commands: list[Command], files: FileCommands) -> None:
+        self._window, self._desk, self.commands = window, desk, commands
         self.actions = {command.name: self._action(command) for command in self.commands}
         self._menus = {name: window.menuBar().addMenu(title) for name, title in _MENU_TITLES.items()}
         groups = dict.fromkeys(self._menus, 0)
@@ -49,8 +49,10 @@ class Menus:
             if inner and command.menu not in self._menus:
                 self._menus[command.menu] = self._menus[top].addMenu(inner)
             self._menus[command.menu].addAction(self.actions[command.name])
-            if command.name in ("open", "back-up"):
-                self._add_list(self._menus[top], command.name)
+            if command.name == "open":
+                self._add_list(self._menus[top], "Open recent", files.list_recent)
+            elif command.name == "back-up":
+                self._add_list(self._menus[top], "Restore a backup", files.list_backups)
         self._add_toolbar()
 
     def _action(self, command: Command) -> QAction:
@@ -71,17 +73,11 @@ class Menus:
         return action
 
     def _run(self, command: Command, *_: object) -> None:
-        self._window.desk.run(command.run)
-        if self._window.is_open:
+        self._desk.run(command.run)
+        if self._desk.is_open:
             self.update()
 
-    def _add_list(self, menu: QMenu, after: str) -> None:
-        files = self._window.files
-        title, fill = (
-            ("Open recent", files.list_recent)
-            if after == "open"
-            else ("Restore a backup", files.list_backups)
-        )
+    def _add_list(self, menu: QMenu, title: str, fill: Callable[[QMenu], object]) -> None:
         inner = filled_menu(menu, fill)
         inner.setTitle(title)
         menu.addMenu(inner)
@@ -103,7 +99,8 @@ class Menus:
         room, fitting = self._window.width() - menus, []
         for command in (command for command in self.commands if command.toolbar):
             room -= width(command.toolbar) + _BUTTON_MARGIN
-            fitting += [self.actions[command.name]] * (room >= 0)
+            if room >= 0:
+                fitting.append(self.actions[command.name])
         if fitting != self._toolbar.actions():
             self._toolbar.clear()
             self._toolbar.addActions(fitting)
@@ -116,7 +113,7 @@ class Menus:
                 self.actions[command.name].setEnabled(command.enabled())
             if command.ticked:
                 self.actions[command.name].setChecked(command.ticked())
-        for name, label in zip(("undo", "redo"), self._window.undo_labels, strict=True):
-            title = name.capitalize() + f": {label}" * bool(label)
+        for name, label in (("undo", self._desk.undo_label), ("redo", self._desk.redo_label)):
+            title = joined(": ", name.capitalize(), label)
             self.actions[name].setText(no_mnemonic(title))
             self.actions[name].setToolTip(tip(title))

@@ -1,59 +1,75 @@
 """Ctrl+K: find any command, character, rule, table or handout, or roll what is typed."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QWidget
 
 from gmrules.dice import NotationError, in_words
 from gmrules.matching import fold
+from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
-from gmscreen.ui.shell.menus import key_words
+from gmscreen.ui.base.requests import (
+    PanelRequest,
+    RollDice,
+    RollOnTable,
+    ShowCharacter,
+    ShowHandout,
+    ShowRule,
+)
+from gmscreen.ui.shell.menus import Menus, key_words
 from gmscreen.ui.widgets.buttons import Act, on_keys
 from gmscreen.ui.widgets.grids import Grid
 from gmscreen.ui.widgets.inputs import LineBox
 
-if TYPE_CHECKING:
-    from gmscreen.ui.shell.window import Window
-
 _SHOWN = 40
 
 
-class Finding(NamedTuple):
+class PaletteItem(NamedTuple):
+    """One thing that the palette can find."""
+
     title: str
     kind: str
     act: Act
-    also: str = ""
+    also: str = ""  # other words that find it
 
 
-def _everything(window: "Window") -> Iterator[Finding]:
-    campaign = window.campaign
-    for command in window.menus.commands:
-        if (action := window.menus.actions[command.name]).isEnabled() and command.name != "palette":
-            yield Finding(command.title, key_words(action) or "Command", action.trigger, command.menu)
+def _everything(desk: Desk, menus: Menus) -> Iterator[PaletteItem]:
+    def asking(request: PanelRequest) -> Act:
+        return partial(desk.request_panel, request)
+
+    campaign = desk.campaign
+    for command in menus.commands:
+        action = menus.actions[command.name]
+        if action.isEnabled() and command.name != "palette":
+            yield PaletteItem(
+                command.title, key_words(action) or "Command", action.trigger, also=command.menu
+            )
     for character in campaign.roster():
-        yield Finding(
-            character.name, "Character", partial(window.bring, "npcs", character.id), character.sheet.alias
+        yield PaletteItem(
+            character.name, "Character", asking(ShowCharacter(character.id)), also=character.sheet.alias
         )
     for stored in campaign.tables:
-        yield Finding(stored.table.name, "Roll on table", partial(window.bring, "tables", stored.id))
+        yield PaletteItem(stored.table.name, "Roll on table", asking(RollOnTable(stored.id)))
     for handout in campaign.handouts:
-        yield Finding(handout.title, "Handout", partial(window.bring, "handouts", handout.id))
+        yield PaletteItem(handout.title, "Handout", asking(ShowHandout(handout.id)))
     for saved in campaign.saved_rolls:
-        yield Finding(saved.expression, "Saved roll", partial(window.bring, "dice", saved.expression))
+        yield PaletteItem(saved.expression, "Saved roll", asking(RollDice(saved.expression)))
     for topic in campaign.game.wording.reference():
-        yield Finding(topic.title, "Rule", partial(window.bring, "reference", topic.title), topic.text)
+        yield PaletteItem(topic.title, "Rule", asking(ShowRule(topic.title)), also=topic.text)
 
 
 class Palette(Dialog):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, desk: Desk, menus: Menus, window: QWidget) -> None:
         super().__init__(window, "Find anything", 560, 380)
         self.setWindowFlags(Qt.WindowType.Popup)
-        self._window = window
+        self._desk = desk
         self._all = [
             (one, one.title.casefold(), f"{one.title} {one.kind} {one.also}".casefold())
-            for one in _everything(window)
+            for one in _everything(desk, menus)
         ]
         self.query = LineBox(
             "Find anything",
@@ -82,16 +98,10 @@ class Palette(Dialog):
             if all(word in haystack for word in words)
         ]
         self.found = [self._all[index][0] for _, index in sorted(ranked)[:_SHOWN]]
-        try:
-            if not wanted.isdecimal():
-                self.found.insert(
-                    0,
-                    Finding(
-                        f"Roll {text}: {in_words(text)}", "Roll", partial(self._window.bring, "dice", text)
-                    ),
-                )
-        except NotationError:
-            pass
+        if not wanted.isdecimal():
+            with suppress(NotationError):
+                roll = partial(self._desk.request_panel, RollDice(text))
+                self.found.insert(0, PaletteItem(f"Roll {text}: {in_words(text)}", "Roll", roll))
         self.results.fill([(one.title, one.kind) for one in self.found])
         self.results.selectRow(0)
 

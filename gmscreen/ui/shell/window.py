@@ -18,11 +18,14 @@ from gmscreen.storage import backups
 from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Dock
+from gmscreen.ui.base.requests import PanelRequest, dock_for
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.player_window.controller import PlayerWindowController
 from gmscreen.ui.shell import layouts
 from gmscreen.ui.shell.backup_timer import BackupTimer
+from gmscreen.ui.shell.commands import HelpTopic, all_commands
 from gmscreen.ui.shell.dock_loader import DockLoader
+from gmscreen.ui.shell.dock_registry import DOCKS
 from gmscreen.ui.shell.file_commands import FileCommands, example_path
 from gmscreen.ui.shell.menus import Menus
 from gmscreen.ui.widgets.banner import Banner
@@ -32,6 +35,8 @@ _FIRST_SIZE = (1500, 900)
 
 
 class Window(QMainWindow):
+    """Holds the docks and the menus, and answers what the desk asks for."""
+
     open_windows: ClassVar[list["Window"]] = []
 
     def __init__(self, campaign: Campaign) -> None:
@@ -40,16 +45,14 @@ class Window(QMainWindow):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.campaign, self.desk, self.is_open = campaign, Desk(campaign, self), True
-        self.undo_labels = ["", ""]
+
         self.files, self.player_windows, self.backup_timer = (
-            FileCommands(self),
+            FileCommands(self.desk, self, self.switch_to),
             PlayerWindowController(self.desk, self),
             BackupTimer(campaign.path, self),
         )
-        self.docks = {
-            key: Dock(key, title, source, self.desk) for key, (title, source) in layouts.DOCKS.items()
-        }
-        self.menus = Menus(self)
+        self.docks = {key: Dock(key, spec.title, spec.make_panel, self.desk) for key, spec in DOCKS.items()}
+        self.menus = Menus(self, self.desk, all_commands(self), self.files)
         self._add_banner()
         self.statusBar().setSizeGripEnabled(False)
         self.desk.changed.connect(self._changed)
@@ -58,7 +61,7 @@ class Window(QMainWindow):
         self.desk.status_message.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MS))
         self.desk.error_raised.connect(self.explain)
         self.backup_timer.failed.connect(self.explain)
-        self.desk.wanted.connect(self.bring)
+        self.desk.panel_requested.connect(self.bring)
         self.desk.command_requested.connect(lambda name: self.menus.actions[name].trigger())
         self.desk.print_requested.connect(self.open_printing)
         self.dock_loader = DockLoader(self.docks, campaign.game, self)
@@ -97,11 +100,12 @@ class Window(QMainWindow):
             self.dock_loader.begin()
 
     def _changed(self, changes: Changes) -> None:
-        self.undo_labels = self.campaign.journal.labels()
+
         self.menus.update()
         if changes.touches("settings"):
             name, path = self.campaign.settings.title, self.campaign.path
-            name += f" ({path.name})" * (name != path.stem)
+            if name != path.stem:
+                name += f" ({path.name})"
             title = f"{name} — {self.campaign.game.title} — gmscreen"
             self.setWindowTitle(title.replace("[*]", "[*][*]"))
 
@@ -113,9 +117,10 @@ class Window(QMainWindow):
             remedy = title, partial(self.files.restore, latest.path)
         self.banner.say(str(error), remedy)
 
-    def bring(self, key: str, what: object = None) -> None:
+    def bring(self, request: PanelRequest) -> None:
+        """Bring forward the dock that answers this request, and hand it over."""
         self.dock_loader.may_take_focus = False
-        self.docks[key].bring_forward().reveal(what)
+        self.docks[dock_for(request)].bring_forward().reveal(request)
 
     def arrange(self, name: str) -> None:
         layouts.arrange(self, self.docks, name)
@@ -144,12 +149,12 @@ class Window(QMainWindow):
     def open_palette(self) -> None:
         from gmscreen.ui.shell.palette import Palette
 
-        Palette(self).show()
+        Palette(self.desk, self.menus, self).show()
 
-    def open_help(self, title: str) -> None:
+    def open_help(self, topic: HelpTopic) -> None:
         from gmscreen.ui.shell.help import HelpSheet
 
-        HelpSheet(self, title).show()
+        HelpSheet(topic, self.menus, self.campaign.path, self).show()
 
     def open_printing(self, job: Job) -> None:
         from gmscreen.ui.dialogs.printing import PrintDialog

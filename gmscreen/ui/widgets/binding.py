@@ -1,29 +1,37 @@
 """Fields that show part of a stored value, and store each change as it is typed."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Generic, Protocol, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox
 
 from gmscreen.ui.widgets.buttons import check
 from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox, TextBox
 
-Change = Callable[[Any], Any]
+T = TypeVar("T")
+V = TypeVar("V", bound=Struct)
+Change = Callable[[V], V]
 
 
-class Binder:
-    """`commit` takes a function from the old value to the new, a title, and whether this is typing."""
+class Commit(Protocol[V]):
+    def __call__(self, change: Change[V], title: str, typing: bool) -> None:
+        """Store a change to the field with this title. Typing is undone a run at a time."""
 
-    def __init__(self, commit: Callable[[Change, str, bool], object]) -> None:
+
+class Binder(Generic[V]):
+    """Makes controls for the fields of a value. `load` shows a value in them all."""
+
+    def __init__(self, commit: Commit[V]) -> None:
         self.commit = commit
-        self._loaders: list[Callable[[Any], object]] = []
+        self._loaders: list[Callable[[V], object]] = []
 
-    def load(self, value: Any) -> None:
+    def load(self, value: V) -> None:
         for loader in self._loaders:
             loader(value)
 
-    def on_load(self, loader: Callable[[Any], object]) -> None:
+    def on_load(self, loader: Callable[[V], object]) -> None:
         self._loaders.append(loader)
 
     def set(self, field: str, value: object, title: str, typing: bool = False) -> None:
@@ -43,7 +51,8 @@ class Binder:
 
     def number(self, field: str, title: str, least: int, most: int, unset: str = "") -> NumberBox:
         """With `unset`, the step below `least` stands for None, and is shown in those words."""
-        box = NumberBox(title, least - bool(unset), most, least, 76)
+        lowest = least - 1 if unset else least
+        box = NumberBox(title, lowest, most, least, 76)
         box.setSpecialValueText(unset)
         box.valueChanged.connect(lambda value: self.set(field, None if value < least else value, title, True))
         self.on_load(
@@ -56,7 +65,7 @@ class Binder:
         self.on_load(lambda value: box.setChecked(getattr(value, field)))
         return box
 
-    def choice(self, field: str, title: str, options: Iterable[tuple[Any, str]]) -> Choice:
-        box: Choice = Choice(title, options, lambda: self.set(field, box.value, title), 12)
+    def choice(self, field: str, title: str, options: Iterable[tuple[T, str]]) -> Choice[T]:
+        box: Choice[T] = Choice(title, options, lambda: self.set(field, box.value, title), 12)
         self.on_load(lambda value: box.choose(getattr(value, field)))
         return box

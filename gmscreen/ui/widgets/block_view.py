@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Iterable
-from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage
@@ -19,8 +18,13 @@ def escaped(text: str) -> str:
 def runs_html(text: b.Rich) -> str:
     parts = []
     for run in b.runs_of(text):
-        style = "font-weight:bold;" * run.bold + "font-style:italic;" * run.italic
-        style += f"color:{theme.current.colours.muted};" * run.aside
+        style = ""
+        if run.bold:
+            style += "font-weight:bold;"
+        if run.italic:
+            style += "font-style:italic;"
+        if run.aside:
+            style += f"color:{theme.current.colours.muted};"
         parts.append(f'<span style="{style}">{escaped(run.text)}</span>' if style else escaped(run.text))
     return "".join(parts)
 
@@ -34,7 +38,7 @@ class BlockView(QTextBrowser):
         self._pictures: list[bytes] = []
         self._shown: object = None
 
-    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
         image = QImage.fromData(self._pictures[int(QUrl(name).path())])
         room = self.viewport().size() * 0.85
         if image.width() <= room.width() and image.height() <= room.height():
@@ -65,7 +69,9 @@ class BlockView(QTextBrowser):
             case b.Heading():
                 return self._heading(block.text, (1.35, 1.15, 1)[min(block.level, 3) - 1])
             case b.Para():
-                indent = 18 * (block.depth + (block.style == "quote"))
+                indent = 18 * block.depth
+                if block.style == "quote":
+                    indent += 18
                 text = f"{escaped(block.bullet)} {runs_html(block.text)}".strip()
                 return f'<p style="margin:0 0 {self._spacing}px {indent}px">{text}</p>'
             case b.Grid():

@@ -41,7 +41,7 @@ def check(text: str, toggled: Callable[[bool], object] | None = None) -> QCheckB
 
 
 def add_item(menu: QMenu, text: str, act: Act, ticked: bool | None = None, keys: str = "") -> QAction:
-    action = menu.addAction(no_mnemonic(text) + f"\t{keys}" * bool(keys))
+    action = menu.addAction(f"{no_mnemonic(text)}\t{keys}" if keys else no_mnemonic(text))
     action.setCheckable(ticked is not None)
     action.setChecked(bool(ticked))
     action.triggered.connect(lambda: act())

@@ -73,7 +73,8 @@ class RollView(QWidget):
         side = min(area.height() / rows, area.width() / len(self.faces)) if rows == 1 else area.height() / 2
         across = int(area.width() / side + 0.01)
         shown = self.faces if len(self.faces) <= across * rows else self.faces[: across * rows - 1]
-        for index in range(len(shown) + (len(shown) < len(self.faces))):
+        # Where some are left out, an ellipsis takes one more place.
+        for index in range(min(len(shown) + 1, len(self.faces))):
             y, x = divmod(index, across)
             box = QRectF(
                 area.left() + x * side, area.center().y() + (y - rows / 2) * side, side - 2, side - 2

@@ -1,7 +1,7 @@
 """Tables and lists of plain text, which redraw only the cells that changed."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -22,6 +22,9 @@ from gmscreen.ui import theme
 from gmscreen.ui.widgets.buttons import Act
 from gmscreen.ui.widgets.inputs import Choice, LineBox, named
 from gmscreen.ui.widgets.labels import tip
+
+T = TypeVar("T")
+
 
 Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT = 21
@@ -53,7 +56,7 @@ def paint_hint(view: QAbstractItemView, hint: str) -> None:
 
 
 class Grid(QTableWidget):
-    """`columns` maps each heading to its width; 0 shares what is left."""
+    """A table of text. `columns` maps each heading to its width; 0 shares what is left."""
 
     def __init__(self, name: str, columns: dict[str, int], hint: str = "") -> None:
         super().__init__(0, len(columns))
@@ -136,7 +139,10 @@ class _Editors(QStyledItemDelegate):
 
 
 class EditGrid(Grid):
-    """`choices` gives a cell's options: none for free text, or None if it can't be edited."""
+    """A table whose cells are edited in place.
+
+    `choices` gives a cell's options: none for free text, or None if it can't be edited.
+    """
 
     def __init__(
         self,
@@ -162,7 +168,7 @@ class EditGrid(Grid):
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 4)
 
 
-class PickList(QListWidget):
+class PickList(QListWidget, Generic[T]):
     """A list of things by key. `picked` is called when the user moves to another."""
 
     def __init__(self, name: str, picked: Act, hint: str = "") -> None:
@@ -171,14 +177,14 @@ class PickList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName(name)
         self.hint = hint
-        self._options: list[tuple[Any, str]] = []
+        self._options: list[tuple[T, str]] = []
         self.currentRowChanged.connect(lambda _: picked())
 
     @property
-    def value(self) -> Any:
+    def value(self) -> T | None:
         return self._options[self.currentRow()][0] if 0 <= self.currentRow() < len(self._options) else None
 
-    def offer(self, options: Iterable[tuple[Any, str]]) -> None:
+    def offer(self, options: Iterable[tuple[T, str]]) -> None:
         if (new := list(options)) != self._options:
             value, place, self._options = self.value, self.currentRow(), new
             with QSignalBlocker(self):
@@ -187,7 +193,7 @@ class PickList(QListWidget):
                 self.setCurrentRow(min(max(place, 0), len(new) - 1))
                 self.choose(value)
 
-    def choose(self, value: Any) -> None:
+    def choose(self, value: T | None) -> None:
         self.setCurrentRow(
             next((i for i, option in enumerate(self._options) if option[0] == value), self.currentRow())
         )

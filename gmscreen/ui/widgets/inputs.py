@@ -1,7 +1,7 @@
 """Boxes to type in and lists to pick from. Each has an accessible name."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QWheelEvent
@@ -12,8 +12,12 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
+from gmrules import UserError
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import Act
+
+T = TypeVar("T")
+
 
 # Filled by the menus. On Linux and macOS a text box would keep some, such as Ctrl+E and Ctrl+K, for editing.
 command_keys: set[str] = set()
@@ -29,7 +33,7 @@ def _is_for_window(event: QEvent, holds_typing: bool) -> bool:
 
 
 class LineBox(QLineEdit):
-    """`stored` says that the campaign gets each key as it is typed."""
+    """A box for one line of text. `stored` says that the campaign gets each key as it is typed."""
 
     def __init__(self, name: str, hint: str = "", enter: Act | None = None, stored: bool = False) -> None:
         super().__init__(placeholderText=hint, maxLength=1_000_000)
@@ -47,11 +51,14 @@ class LineBox(QLineEdit):
     def show_text(self, text: str) -> None:
         if text != self.text():
             self.setText(text)
-            self.setCursorPosition(len(text) * self.hasFocus())
+            self.setCursorPosition(len(text) if self.hasFocus() else 0)
 
 
 class TextBox(QPlainTextEdit):
-    """With `lines`, it grows to fit its text up to that many. With `enter`, Shift+Enter starts a new line."""
+    """A box for several lines of text.
+
+    With `lines`, it grows to fit its text up to that many. With `enter`, Shift+Enter starts a new line.
+    """
 
     def __init__(
         self, name: str, hint: str = "", lines: int = 0, enter: Act | None = None, stored: bool = True
@@ -122,28 +129,35 @@ class NumberBox(QSpinBox):
                 self.setValue(value)
 
 
-class Choice(QComboBox):
-    """`picked` is called only when the user picks."""
+class Choice(QComboBox, Generic[T]):
+    """A drop-down of values, each with its title. `picked` is called only when the user picks."""
 
     def __init__(
-        self, name: str, options: Iterable[tuple[Any, str]] = (), picked: Act | None = None, letters: int = 8
+        self, name: str, options: Iterable[tuple[T, str]] = (), picked: Act | None = None, letters: int = 8
     ) -> None:
         super().__init__(maxVisibleItems=18, minimumContentsLength=letters)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self._options: list[tuple[Any, str]] = []
+        self._options: list[tuple[T, str]] = []
         self.offer(options)
         if picked:
             self.activated.connect(lambda _: picked())
 
     @property
-    def value(self) -> Any:
-        return (
-            self._options[self.currentIndex()][0] if 0 <= self.currentIndex() < len(self._options) else None
-        )
+    def value(self) -> T | None:
+        """None if nothing is chosen."""
+        index = self.currentIndex()
+        return self._options[index][0] if 0 <= index < len(self._options) else None
 
-    def offer(self, options: Iterable[tuple[Any, str]]) -> None:
+    @property
+    def chosen(self) -> T:
+        """The value, where there must be one."""
+        if self.currentIndex() < 0:
+            raise UserError(f"{self.accessibleName()}: nothing is chosen.")
+        return self._options[self.currentIndex()][0]
+
+    def offer(self, options: Iterable[tuple[T, str]]) -> None:
         """Keeps the current choice if it is still on offer."""
         if (new := list(options)) != self._options:
             value, self._options = self.value, new
@@ -151,7 +165,8 @@ class Choice(QComboBox):
             self.addItems([" ".join(text[:200].split()) for _, text in new])
             self.choose(value)
 
-    def choose(self, value: Any) -> None:
+    def choose(self, value: T | None) -> None:
+        """Falls back on the first option."""
         self.setCurrentIndex(next((i for i, option in enumerate(self._options) if option[0] == value), 0))
 
     def showPopup(self) -> None:

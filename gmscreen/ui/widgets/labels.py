@@ -90,6 +90,6 @@ class Notice(Label):
         self.hide()
 
     def say(self, text: str = "", fault: bool = True) -> None:
-        self.setText("⚠ " * bool(fault and text) + text)
+        self.setText(f"⚠ {text}" if fault and text else text)
         set_look(self, "fault" if fault else "muted")
         self.setVisible(bool(text))

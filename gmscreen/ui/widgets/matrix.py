@@ -20,7 +20,10 @@ class Cell(NamedTuple):
 
 
 class Matrix(QWidget):
-    """`live` is the row that applies now, if only one does. `lit` is the row and column last rolled."""
+    """Draws outcomes and their chances.
+
+    `live` is the row that applies now, if only one does. `lit` is the row and column last rolled.
+    """
 
     def __init__(self, name: str, height: int) -> None:
         super().__init__()
@@ -72,7 +75,7 @@ class Matrix(QWidget):
                 painter.setFont(theme.font(0.92, bold=live))
                 painter.setPen(QColor(colours.accent if live else colours.muted))
                 area = QRectF(0, top + y * height, left - 6, height)
-                painter.drawText(area, _ALIGN.AlignRight | _ALIGN.AlignVCenter, "▶ " * live + heading)
+                painter.drawText(area, _ALIGN.AlignRight | _ALIGN.AlignVCenter, f"▶ {heading}" if live else heading)
                 for x, cell in enumerate(self.cells[y]):
                     box = QRectF(left + x * width, top + y * height, width, height).adjusted(1, 1, -1, -1)
                     self._paint_cell(painter, box, cell, self.lit == (y, x), self.live in (None, y))
@@ -80,7 +83,8 @@ class Matrix(QWidget):
     def _paint_cell(self, painter: QPainter, box: QRectF, cell: Cell, lit: bool, live: bool) -> None:
         colours = theme.current.colours
         painter.setPen(QPen(QColor(colours.accent if lit else colours.line), 2 if lit else 1))
-        painter.setBrush(QColor(colours.tint if lit else colours.base if live else colours.window))
+        unlit = colours.base if live else colours.window
+        painter.setBrush(QColor(colours.tint if lit else unlit))
         painter.drawRoundedRect(box, 4, 4)
         if not (any(cell) or lit):
             return

@@ -94,17 +94,16 @@ class OddsChart(QWidget):
                 bar = QRectF(
                     index * step,
                     floor - max(1.0, share * scale),
-                    step - (step > 4) * 1.5,
+                    step - 1.5 if step > 4 else step,
                     max(1.0, share * scale),
                 )
                 painter.fillRect(bar, QColor(colours.accent if index == lit else colours.edge))
             axis = QRectF(0, floor, self.width(), line)
             painter.setPen(QColor(colours.muted))
-            painter.drawText(axis, align.AlignLeft, "…" * (self._first > 0) + str(self._totals[self._first]))
+            lowest, highest = self._totals[self._first], self._totals[self._last]
+            painter.drawText(axis, align.AlignLeft, f"…{lowest}" if lowest > self._totals[0] else str(lowest))
             painter.drawText(
-                axis,
-                align.AlignRight,
-                str(self._totals[self._last]) + "…" * (self._last < len(self._totals) - 1),
+                axis, align.AlignRight, f"{highest}…" if highest < self._totals[-1] else str(highest)
             )
             mean = f"{float(self._mean):,.2f}".rstrip("0").rstrip(".") if abs(self._mean) < 10**12 else "vast"
             cut = f" · cut-off {self.odds.cut_off}, beyond it {float(self.odds.beyond):.0e}" * bool(

@@ -1,6 +1,7 @@
 """Showing and printing the real PDF."""
 
 import atexit
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
@@ -56,8 +57,8 @@ def fit_printer(printer: "QPrinter", pdf: bytes) -> int:
     return len(document)
 
 
-def print_pages(printer: "QPrinter", pdf: bytes, carry_on: Any) -> bool:
-    """`carry_on` is told the share done after each page, and may answer False to stop."""
+def print_pages(printer: "QPrinter", pdf: bytes, carry_on: Callable[[float], bool]) -> bool:
+    """Send the pages to a printer. `carry_on` is told the share done, and may answer False to stop."""
     document, painter = _open(pdf), QPainter()
     if not painter.begin(printer):
         return False

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLabel,
 
 from gmscreen.actions import encounters
 from gmscreen.ui import theme
-from gmscreen.ui.shell.layouts import DOCKS
+from gmscreen.ui.shell.dock_registry import DOCKS
 from tests.helpers import add, log_text
 from tests.ui.driving import (
     activate,

@@ -53,13 +53,13 @@ class DamageRow(QWidget):
 
     def _adjust(self, sign: int) -> None:
         self._panel.run(
-            lambda: health.adjust(self._campaign, self._panel.desk.selection or 0, sign * self.amount.value())
+            lambda: health.adjust(self._campaign, self._panel.desk.selected_id(), sign * self.amount.value())
         )
         self.amount.selectAll()
 
     def _add_condition(self) -> None:
-        condition = Condition.read(self.condition.text(), self.until.value)
+        condition = Condition.read(self.condition.text(), self.until.chosen)
         if self._panel.run(
-            lambda: health.add_condition(self._campaign, self._panel.desk.selection or 0, condition)
+            lambda: health.add_condition(self._campaign, self._panel.desk.selected_id(), condition)
         ):
             self.condition.clear()

@@ -1,21 +1,23 @@
 """The combat matrix dock: the encounter, its turn order, and the game's own exchange."""
 
 from functools import partial
-from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
+from gmrules.ids import CharacterId
 from gmscreen.actions import characters, encounters, health, rounds
 from gmscreen.documents.jobs import Job
 from gmscreen.model import turn_order
 from gmscreen.ui.base import background_jobs
+from gmscreen.ui.base.background_jobs import LineUp
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.requests import CombatRequest, PanelRequest
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.docks.combat.damage_row import DamageRow
 from gmscreen.ui.docks.combat.turn_order_table import TurnOrderTable
-from gmscreen.ui.games.registry import game_part
-from gmscreen.ui.widgets.buttons import add_item, button, menu_button
+from gmscreen.ui.games.registry import widgets_for
+from gmscreen.ui.widgets.buttons import Act, add_item, button, menu_button
 from gmscreen.ui.widgets.inputs import LineBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import row
@@ -43,10 +45,10 @@ class Combat(Panel):
         self.clock = menu_button("Clock", self._fill_clock, "The clock, and passing the turn")
         self.table = TurnOrderTable(self)
         self.damage_row = DamageRow(self, self.table)
-        self.exchange: Any = game_part(campaign.game.id, "exchange").Exchange(self)
+        self.exchange = widgets_for(campaign.game).exchange(self)
         self.forecast_button = button("Forecast", self._forecast, name="Forecast the whole fight (F9)")
         self.forecast, self.worker = Label(look="heading"), Worker(self)
-        self._forecast_of: object = None
+        self._forecast_of: LineUp | None = None
         switch = menu_button("Encounters", self._fill_encounters, "Switch, prepare or end encounters")
         self.lay_out(
             row(
@@ -76,28 +78,29 @@ class Combat(Panel):
             self.forecast.clear()
             self._forecast_of = None
 
-    def reveal(self, what: object) -> None:
-        if what == "forecast":
-            self._forecast()
-        elif what == "prepare":
-            self._prepare()
-        elif what == "order":
-            self.table.setFocus()
-        elif what == "amount":
-            self.damage_row.amount.setFocus()
-            self.damage_row.amount.selectAll()
-        else:
-            self.exchange.reveal(what)
+    def reveal(self, request: PanelRequest) -> None:
+        match request:
+            case CombatRequest.FORECAST:
+                self._forecast()
+            case CombatRequest.PREPARE:
+                self._prepare()
+            case CombatRequest.TURN_ORDER:
+                self.table.setFocus()
+            case CombatRequest.DAMAGE:
+                self.damage_row.amount.setFocus()
+                self.damage_row.amount.selectAll()
+            case _:
+                self.exchange.reveal(request)
 
-    def _line_up(self) -> tuple[Any, ...]:
-        """Everything that a forecast depends on, starting from whoever is up."""
+    def _line_up(self) -> LineUp:
+        """The fight as it stands, starting from whoever is up."""
         members, turn = list(self.campaign.encounter.members), turn_order.whose_turn(self.campaign)
         first = next((index for index, member in enumerate(members) if member.who == turn), 0)
         members = members[first:] + members[:first]
-        return (
-            self.desk.recipe,
-            [self.campaign.characters[m.who] for m in members],
-            [member.party for member in members],
+        return LineUp(
+            recipe=self.desk.recipe,
+            order=[self.campaign.characters[member.who] for member in members],
+            in_party=[member.party for member in members],
         )
 
     def _forecast(self) -> None:
@@ -109,7 +112,9 @@ class Combat(Panel):
         self.notice.say()
         self.forecast.setText("Playing it 10,000 times…")
         self.worker.submit(
-            background_jobs.group_forecast, line_up, lambda found: self.forecast.setText(str(found)), refused
+            partial(background_jobs.group_forecast, line_up),
+            done=lambda found: self.forecast.setText(str(found)),
+            refused=refused,
         )
 
     def _prepare(self) -> None:
@@ -117,58 +122,47 @@ class Combat(Panel):
             self.name.setFocus()
             self.name.selectAll()
 
-    def _item(
-        self,
-        menu: QMenu,
-        title: str,
-        action: Any,
-        *arguments: object,
-        ticked: bool | None = None,
-        keys: str = "",
-    ) -> None:
-        add_item(menu, title, partial(self.run, partial(action, self.campaign, *arguments)), ticked, keys)
+    def _item(self, menu: QMenu, title: str, action: Act, ticked: bool | None = None, keys: str = "") -> None:
+        add_item(menu, title, partial(self.run, action), ticked, keys)
 
     def _fill_encounters(self, menu: QMenu) -> None:
-        for encounter in self.campaign.encounters:
-            title = encounter.name + " (hidden)" * (not encounter.shown)
-            self._item(
-                menu, title, encounters.switch_to, encounter.id, ticked=encounter == self.campaign.encounter
-            )
+        campaign = self.campaign
+        for encounter in campaign.encounters:
+            title = encounter.name if encounter.shown else f"{encounter.name} (hidden)"
+            switch = partial(encounters.switch_to, campaign, encounter.id)
+            self._item(menu, title, switch, ticked=encounter == campaign.encounter)
         menu.addSeparator()
         add_item(menu, "Prepare a new encounter", self._prepare, keys="Ctrl+Shift+N")
-        self._item(menu, "End the fight", encounters.end_fight, keys="Shift+F5")
+        self._item(menu, "End the fight", partial(encounters.end_fight, campaign), keys="Shift+F5")
         add_item(menu, "Print the encounter sheet…", lambda: self.desk.print_requested.emit(Job("encounter")))
-        self._item(menu, "Delete this encounter", encounters.discard)
+        self._item(menu, "Delete this encounter", partial(encounters.discard, campaign))
 
     def _fill_add(self, menu: QMenu) -> None:
-        self._item(menu, "The party", encounters.join_party, keys="Ctrl+Shift+P")
+        """The party, the selected character, and then the newest, each with its group."""
+        campaign = self.campaign
+        self._item(menu, "The party", partial(encounters.join_party, campaign), keys="Ctrl+Shift+P")
         menu.addSeparator()
-        campaign, offered = self.campaign, set[int]()
-        for character in (
-            *filter(None, [self.desk.character]),
-            *reversed(campaign.roster()[-5 * _OFFERED :]),
-        ):
-            if (
-                character.id not in offered
-                and not campaign.encounter.member(character.id)
-                and len(menu.actions()) < _OFFERED
-            ):
-                group = [
-                    who
-                    for who in characters.group_of(campaign, character.id)
-                    if not campaign.encounter.member(who)
-                ]
-                offered.update(group)
-                title = (
-                    f"{character.name.rpartition(' ')[0]} × {len(group)}"
-                    if len(group) > 1
-                    else character.name
-                )
-                self._item(menu, title, encounters.join, group)
+        candidates = list(reversed(campaign.roster()[-5 * _OFFERED :]))
+        if self.desk.character:
+            candidates.insert(0, self.desk.character)
+        present = {member.who for member in campaign.encounter.members}
+        offered: set[CharacterId] = set()
+        for character in candidates:
+            if len(menu.actions()) >= _OFFERED:
+                break
+            if character.id in offered or character.id in present:
+                continue
+            group = [who for who in characters.group_of(campaign, character.id) if who not in present]
+            offered.update(group)
+            title = character.name
+            if len(group) > 1:
+                title = f"{character.name.rpartition(' ')[0]} × {len(group)}"
+            self._item(menu, title, partial(encounters.join, campaign, group))
 
     def _fill_clock(self, menu: QMenu) -> None:
-        self._item(menu, "Pass the turn", rounds.pass_turn, keys="Ctrl+T")
-        for unit in self.campaign.game.definition.clock:
-            self._item(menu, f"End the {unit}", encounters.advance_clock, unit)
-        if self.campaign.game.definition.has_rests:
-            self._item(menu, "Everyone rests", health.rest)
+        campaign = self.campaign
+        self._item(menu, "Pass the turn", partial(rounds.pass_turn, campaign), keys="Ctrl+T")
+        for unit in campaign.game.definition.clock:
+            self._item(menu, f"End the {unit}", partial(encounters.advance_clock, campaign, unit))
+        if campaign.game.definition.has_rests:
+            self._item(menu, "Everyone rests", partial(health.rest, campaign))

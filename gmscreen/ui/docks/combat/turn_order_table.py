@@ -6,6 +6,7 @@ from string import ascii_lowercase
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QHeaderView, QMenu
 
+from gmrules.character import Condition
 from gmscreen.actions import characters, encounters, health
 from gmscreen.model import turn_order
 from gmscreen.model.records import KNOWN, AnyCharacter, Member
@@ -16,6 +17,22 @@ from gmscreen.ui.widgets.grids import Grid
 from gmscreen.ui.widgets.health_bar import SHARE, HealthDelegate
 
 _NAME, _SIDE, _HEALTH, _FIRST_BAND = range(4)
+
+
+def _condition_words(condition: Condition) -> str:
+    words = f"!{condition.text}" if condition.secret else condition.text
+    if condition.modifier:
+        words += f" {condition.modifier:+}"
+    if condition.until not in ("", "fight"):
+        words += f" ({condition.until})"
+    return words
+
+
+def _band_mark(distance: int, reach: int) -> str:
+    """Whether someone is in a band, could reach it this turn, or neither."""
+    if distance == 0:
+        return "●"
+    return "○" if distance <= reach else "·"
 
 
 class TurnOrderTable(Grid):
@@ -45,7 +62,7 @@ class TurnOrderTable(Grid):
         letters.setHighlightSections(False)
         letters.setToolTip("Type a letter in the exchange box to pick that target. Drag one to rearrange.")
         letters.sectionMoved.connect(self._dragged)
-        self.itemSelectionChanged.connect(lambda: self._desk.select(self.member.who) if self.member else None)
+        self.itemSelectionChanged.connect(self._select_member)
         self.cellClicked.connect(self._clicked)
         for keys, step in (("Alt+Up", -1), ("Alt+Down", 1)):
             on_keys(self, keys, partial(self.shift, step))
@@ -73,28 +90,29 @@ class TurnOrderTable(Grid):
 
     def _notes(self, character: AnyCharacter) -> str:
         game = self._campaign.game
-        conditions = (
-            "!" * condition.secret
-            + condition.text
-            + f" {condition.modifier:+}" * bool(condition.modifier)
-            + f" ({condition.until})" * (condition.until not in ("", "fight"))
-            for condition in character.conditions
-        )
-        marks = ["DOWN"] * game.sheets.vitals(character).down + ["hidden"] * (character.known == "hidden")
-        return ", ".join((*marks, *conditions, *game.wording.reminders(character)))
+        notes = []
+        if game.sheets.vitals(character).down:
+            notes.append("DOWN")
+        if character.known == "hidden":
+            notes.append("hidden")
+        notes += [_condition_words(condition) for condition in character.conditions]
+        notes += game.wording.reminders(character)
+        return ", ".join(notes)
+
+    def _select_member(self) -> None:
+        if member := self.member:
+            self._desk.select(member.who)
 
     def _show_row(self, index: int, member: Member, character: AnyCharacter, up: bool, chosen: bool) -> None:
         game = self._campaign.game
         reach = game.sheets.speed(character.sheet) if up or chosen else 0
-        strip = (
-            "●" if band == member.band else "○" if abs(band - member.band) <= reach else "·"
-            for band in range(len(game.definition.bands))
-        )
+        strip = (_band_mark(abs(band - member.band), reach) for band in range(len(game.definition.bands)))
         side, health = (
             "party" if member.party else "foe",
             game.wording.health_words(character).removeprefix(f"{game.wording.harm_title.lower()} "),
         )
-        self.fill_row(index, ("▶ " * up + character.name, side, health, *strip, self._notes(character)))
+        name = f"▶ {character.name}" if up else character.name
+        self.fill_row(index, (name, side, health, *strip, self._notes(character)))
         self.cell(index, _HEALTH).setData(SHARE, game.sheets.vitals(character).share)
         self.cell(index, _NAME).setFont(theme.font(bold=up, struck=game.sheets.is_out(character)))
 
@@ -105,7 +123,7 @@ class TurnOrderTable(Grid):
         with QSignalBlocker(self):
             if len(rows) != len(self._shown):
                 self.setRowCount(len(rows))
-                self.setVerticalHeaderLabels([*ascii_lowercase, *[""] * len(rows)][: len(rows)])
+                self.setVerticalHeaderLabels([ascii_lowercase[n : n + 1] for n in range(len(rows))])
             for index, state in enumerate(rows):
                 if [state] != self._shown[index : index + 1]:
                     self._show_row(index, *state)
@@ -115,7 +133,7 @@ class TurnOrderTable(Grid):
                 self.selectRow(places[chosen])
         self._shown = rows
         self.setMaximumHeight(self._height_for(max(4, len(rows))))
-        up = places.get(turn or 0, -1)
+        up = -1 if turn is None else places.get(turn, -1)
         if up != self._bold and up >= 0:
             self.scrollToItem(self.cell(up, _NAME))
         self._bold = up

@@ -24,7 +24,7 @@ class HouseContent(Panel):
         self.kind = self.first_focus = Choice(
             "Kind of content", ((kind, kind.noun.capitalize()) for kind in kinds), self.refresh
         )
-        self.items = PickList("Items", self._show_item, "None. Press New.")
+        self.items = PickList[str]("Items", self._show_item, "None. Press New.")
         self.forms: dict[type[Item], ItemForm] = {}
         self._stack, self._origin = QStackedWidget(), Label(look="muted", wrap=True)
         on_keys(self.items, "Delete", self._remove)
@@ -35,16 +35,17 @@ class HouseContent(Panel):
 
     @property
     def item(self) -> Item | None:
-        return self.campaign.game.content.by_id(self.kind.value, self.items.value)
+        item_id = self.items.value
+        return None if item_id is None else self.campaign.game.content.by_id(self.kind.chosen, item_id)
 
     def refresh(self) -> None:
         own = {(row.kind, row.item_id) for row in self.campaign.house_content}
-        listed = self.campaign.game.content.all(self.kind.value)
-        self.items.offer((item.id, item.name + " ✎" * ((item.key, item.id) in own)) for item in listed)
+        listed = self.campaign.game.content.all(self.kind.chosen)
+        self.items.offer((item.id, f"{item.name} ✎" if (item.key, item.id) in own else item.name) for item in listed)
         self._show_item()
 
     def _show_item(self) -> None:
-        item, kind = self.item, self.kind.value
+        item, kind = self.item, self.kind.chosen
         self._stack.setVisible(item is not None)
         if item is None:
             return
@@ -65,12 +66,10 @@ class HouseContent(Panel):
 
     def _select(self, item: Item) -> None:
         self.items.choose(item.id)
-        name = self.forms[type(item)].fields["name"]
-        name.setFocus()
-        name.selectAll()
+        self.forms[type(item)].select_name()
 
     def _new(self) -> None:
-        self.run(lambda: self._select(house_content.new_item(self.campaign, self.kind.value)))
+        self.run(lambda: self._select(house_content.new_item(self.campaign, self.kind.chosen)))
 
     def _remove(self) -> None:
         if item := self.item:

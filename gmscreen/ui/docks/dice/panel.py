@@ -8,13 +8,16 @@ from gmrules.dice import Dice, NotationError, Odds, Roll, TooCostly, in_words, o
 from gmrules.dice.checks import VERDICTS
 from gmrules.dice.exact import QUICK_BUDGET, percent
 from gmrules.dice.sources import dice_from
+from gmrules.ids import CharacterId
+from gmrules.text import shortened
 from gmscreen.actions import log, random_tables
 from gmscreen.model.records import EVERYONE, GM_ONLY
 from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.requests import PanelRequest, RollDice
 from gmscreen.ui.base.worker import Worker
-from gmscreen.ui.games.registry import game_part
+from gmscreen.ui.games.registry import widgets_for
 from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button, on_keys
 from gmscreen.ui.widgets.faces import RollView
 from gmscreen.ui.widgets.inputs import LineBox
@@ -45,9 +48,10 @@ class DiceTray(Panel):
             OddsChart(),
         )
         self.buttons = {
-            die: button(die, partial(self.reveal, die), "tight", f"Roll {die}") for die in _COMMON
+            die: button(die, partial(self.roll_expression, die), "tight", f"Roll {die}") for die in _COMMON
         }
-        self.stat_rolls = game_part(self.campaign.game.id, "stat_rolls").stat_rolls(self)
+        make_row = widgets_for(self.campaign.game).tray_row
+        self.stat_rolls = make_row(self) if make_row else None
         self.history = self.campaign.draft("rolls").splitlines()
         self._place = -1
         self._rolled: int | None = None
@@ -66,15 +70,28 @@ class DiceTray(Panel):
         if self.stat_rolls:
             self.stat_rolls.refresh()
 
-    def reveal(self, what: object) -> None:
-        if isinstance(what, str):
-            self.expression.setText(what)
-            self.roll_typed()
+    def reveal(self, request: PanelRequest) -> None:
+        if isinstance(request, RollDice):
+            self.roll_expression(request.expression)
+        else:
+            self._focus_expression()
+
+    def _focus_expression(self) -> None:
         self.expression.setFocus()
         self.expression.selectAll()
 
+    def roll_expression(self, expression: str) -> None:
+        """Roll as if this had been typed."""
+        self.expression.setText(expression)
+        self.roll_typed()
+        self._focus_expression()
+
+    def roll_for(self, who: CharacterId | None, expression: str, label: str) -> None:
+        self.expression.setText(expression)
+        self.roll(f"{expression} # {label}", who)
+
     def _say(self, words: str, fault: bool = False) -> None:
-        self.reading.setText(words if len(words) <= _LONGEST_READING else words[:_LONGEST_READING] + "…")
+        self.reading.setText(shortened(words, _LONGEST_READING))
         self.reading.setToolTip(tip(words))
         set_look(self.reading, "fault" if fault else "muted")
 
@@ -94,7 +111,11 @@ class DiceTray(Panel):
             self.chart.show_message("")
         except TooCostly:
             self.chart.show_message("Working out the odds…")
-            self.worker.submit(background_jobs.dice_odds, (text,), self._show_odds, self.chart.show_message)
+            self.worker.submit(
+                partial(background_jobs.dice_odds, text),
+                done=self._show_odds,
+                refused=self.chart.show_message,
+            )
 
     def _show_odds(self, found: Odds) -> None:
         self.chart.show_odds(found)
@@ -125,13 +146,10 @@ class DiceTray(Panel):
                 self.history = list(dict.fromkeys((text, *self.history)))[:_HISTORY]
                 self.run(lambda: self.campaign.keep_draft("rolls", "\n".join(self.history)))
 
-    def roll(self, text: str, who: int | None = None) -> bool:
+    def roll(self, text: str, who: CharacterId | None = None) -> bool:
         def throw(dice: Dice) -> None:
-            self._show(
-                log.roll_dice(
-                    self.campaign, text, dice, GM_ONLY if self.secret.isChecked() else EVERYONE, who
-                )
-            )
+            audience = GM_ONLY if self.secret.isChecked() else EVERYONE
+            self._show(log.roll_dice(self.campaign, text, dice, audience=audience, who=who))
             self.real_dice.clear()
 
         return self.run(lambda: throw(dice_from(self.real_dice.text())))
@@ -153,7 +171,7 @@ class DiceTray(Panel):
     def _fill_saved(self, menu: QMenu) -> None:
         campaign, text, saved = self.campaign, self.expression.text().strip(), list(self.campaign.saved_rolls)
         for one in saved:
-            add_item(menu, one.expression, partial(self.reveal, one.expression))
+            add_item(menu, one.expression, partial(self.roll_expression, one.expression))
         menu.addSeparator()
         add_item(
             menu,
@@ -168,6 +186,6 @@ class DiceTray(Panel):
                 partial(self.run, partial(random_tables.forget_roll, campaign, one.id)),
             )
         for earlier in self.history:
-            add_item(recent, earlier, partial(self.reveal, earlier))
+            add_item(recent, earlier, partial(self.roll_expression, earlier))
         forget.setEnabled(bool(saved))
         recent.setEnabled(bool(self.history))

@@ -1,15 +1,16 @@
 """The generator: choose as much or as little as you like, lock and reroll, or ask for an opponent."""
 
 from functools import partial
-from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QGridLayout, QMenu
 
+from gmrules.character import Sheet
 from gmrules.dice import SeededDice, roll
 from gmrules.generation import Request
 from gmrules.matching import whole_number
 from gmrules.npc_orders import Order, check_count
+from gmrules.text import first_few
 from gmscreen.actions import characters
 from gmscreen.actions.characters import Newcomer
 from gmscreen.ui.base import background_jobs
@@ -36,12 +37,12 @@ class Generator(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         game = self.campaign.game
-        self.choices = {field: Choice(_title(field)) for field in game.generator.choices()}
+        self.choices = {field: Choice[str](_title(field)) for field in game.generator.choices()}
         self.count = LineBox("How many", "1, or dice such as 1d4+2", self._generate)
         self.group = LineBox("Name", "Invented if empty; numbered if many", self._generate)
         self.seed = LineBox("Seed", "A number, to repeat a result", self._generate)
         self.pc = check("Legal player characters")
-        self.template = Choice("Template")
+        self.template = Choice[str]("Template")
         self.generate = button("Generate", self._generate, "primary")
         self.locks = {
             field: check(_title(field).split(" or ")[-1].capitalize()) for field in game.generator.locks()
@@ -106,23 +107,20 @@ class Generator(Panel):
         )
 
     def _request(self) -> Request:
-        chosen: dict[str, Any] = {
-            field: choice.value for field, choice in self.choices.items() if choice.value
-        }
+        chosen = {field: choice.value for field, choice in self.choices.items() if choice.value}
         return Request.of(**chosen)
 
     def _generate(self) -> None:
         def generate() -> None:
             count = check_count(roll(self.count.text().strip() or "1", SeededDice(self._seed())).total)
-            name, template = self.group.text().strip(), self.template.value
-            request = self._request()._replace(pc=self.pc.isChecked(), name=name * (count == 1))
+            name, template = self.group.text().strip(), self.template.chosen
+            request = self._request()._replace(pc=self.pc.isChecked(), name=name if count == 1 else "")
+            group_name = (name or template) if count > 1 else ""
             made = characters.generate(
-                self.campaign, Order(request, count, (name or template) * (count > 1), template), self._seed()
+                self.campaign, Order(request, count, group_name, template), self._seed()
             )
             self.desk.select(made[0].id)
-            self.desk.status_message.emit(
-                f"Made {', '.join(one.name for one in made[:8])}{'…' * (count > 8)}."
-            )
+            self.desk.status_message.emit(f"Made {first_few([one.name for one in made], 8)}.")
 
         self.run(generate)
 
@@ -130,7 +128,7 @@ class Generator(Panel):
         locked = [field for field, box in self.locks.items() if box.isChecked()]
         self.run(
             lambda: characters.reroll(
-                self.campaign, self.desk.selection or 0, self._request(), locked, self._seed()
+                self.campaign, self.desk.selected_id(), self._request(), locked, self._seed()
             )
         )
 
@@ -149,7 +147,7 @@ class Generator(Panel):
             return
         wanted = self.wanted.value() / 100
 
-        def found(result: tuple[Any, float]) -> None:
+        def found(result: tuple[Sheet, float]) -> None:
             sheet, reached = result
             if self.run(
                 lambda: self.desk.select(
@@ -163,10 +161,9 @@ class Generator(Panel):
 
         def ask() -> None:
             self.worker.submit(
-                background_jobs.opponent,
-                (self.desk.recipe, hero, wanted, self._seed()),
-                found,
-                self.reached.say,
+                partial(background_jobs.opponent, self.desk.recipe, hero, wanted, self._seed()),
+                done=found,
+                refused=self.reached.say,
             )
             self.reached.say("Looking…", fault=False)
 

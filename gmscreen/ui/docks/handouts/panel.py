@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QMenu
 from gmscreen.actions import handouts
 from gmscreen.documents.export import render_file
 from gmscreen.documents.jobs import Job
+from gmscreen.model.ids import HandoutId
 from gmscreen.model.records import Handout, Style
 from gmscreen.storage import pictures
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.audience_button import AudienceButton
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.requests import PanelRequest, ShowHandout
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.widgets.binding import Binder, Change
 from gmscreen.ui.widgets.buttons import add_item, button, menu_button
@@ -33,7 +35,7 @@ class Handouts(Panel):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.which = Choice("Handout", picked=self.refresh, letters=14)
+        self.which = Choice[HandoutId]("Handout", picked=self.refresh, letters=14)
         self._binder = Binder(self._commit)
         self.title = self._binder.line("title", "Title", "Title")
         self.style_choice = self._binder.choice(
@@ -88,18 +90,16 @@ class Handouts(Panel):
             self._previewed = paper
             self._soon.start()
 
-    def reveal(self, what: object) -> None:
-        if what:
-            self.which.choose(what)
+    def reveal(self, request: PanelRequest) -> None:
+        if isinstance(request, ShowHandout):
+            self.which.choose(request.handout)
             self.refresh()
-        (self.text if self.handout else self.new).setFocus()
+        target = self.text if self.handout else self.new
+        target.setFocus()
 
-    def _commit(self, change: Change, title: str, typing: bool) -> None:
-        self.run(
-            lambda: handouts.edit(
-                self.campaign, self.which.value, change, f"{self.desk.typing_run} {title}" * typing
-            )
-        )
+    def _commit(self, change: Change[Handout], title: str, typing: bool) -> None:
+        run = self.desk.undo_group(title, typing)
+        self.run(lambda: handouts.edit(self.campaign, self.which.chosen, change, run))
 
     def _render(self) -> None:
         def rendered(result: tuple[bytes, list[str]]) -> None:
@@ -109,18 +109,22 @@ class Handouts(Panel):
         if self.handout:
             self.preview.message = "Setting the page…"
             job = Job("handout", "players", self.which.value)
-            self.worker.submit(render_file, (self.campaign.path, job, ".pdf"), rendered, self.warnings.say)
+            self.worker.submit(
+                partial(render_file, self.campaign.path, job, ".pdf"),
+                done=rendered,
+                refused=self.warnings.say,
+            )
 
     def _new(self) -> None:
-        if self.run(lambda: self.reveal(handouts.add(self.campaign).id)):
+        if self.run(lambda: self.reveal(ShowHandout(handouts.add(self.campaign).id))):
             self.title.setFocus()
             self.title.selectAll()
 
     def _delete(self) -> None:
-        self.run(lambda: handouts.delete(self.campaign, self.which.value))
+        self.run(lambda: handouts.delete(self.campaign, self.which.chosen))
 
     def _give(self) -> None:
-        self.run(lambda: handouts.give(self.campaign, self.which.value, self.audience.audience))
+        self.run(lambda: handouts.give(self.campaign, self.which.chosen, self.audience.audience))
 
     def _toggle_shown(self) -> None:
         showing = self.campaign.settings.showing == self.which.value

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from gmrules.character import DAMAGE
 from gmrules.exchange import EVERYTHING, Effect
+from gmrules.ids import EntryId
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import corrections
 from gmscreen.ui.base.audience_button import AudienceButton
@@ -18,7 +19,7 @@ from gmscreen.visibility.gate import view_for
 
 
 class AmendDialog(Dialog):
-    def __init__(self, desk: Desk, entry_id: int, parent: QWidget) -> None:
+    def __init__(self, desk: Desk, entry_id: EntryId, parent: QWidget) -> None:
         campaign = desk.campaign
         self._entry = entry = corrections.live(campaign, entry_id)
         super().__init__(parent, "Amend an entry", 540, 360)
@@ -31,11 +32,8 @@ class AmendDialog(Dialog):
             if not entry.rolled
         }
         # Anyone in an exchange may have been hurt, whatever the dice said.
-        unhurt = [
-            who
-            for who in result.actors * bool(result.sides)
-            if not any(e.who == who and e.track == DAMAGE for e in result.effects)
-        ]
+        hurt = {effect.who for effect in result.effects if effect.track == DAMAGE}
+        unhurt = [who for who in result.actors if who not in hurt] if result.sides else []
         self._effects = [*result.effects, *(Effect(who, DAMAGE, 0) for who in unhurt)]
         self.amounts: dict[int, NumberBox] = {}
         outcomes = [
@@ -84,7 +82,7 @@ class AmendDialog(Dialog):
 
     def _apply(self) -> None:
         campaign, entry, text = self._desk.campaign, self._entry, self.text.toPlainText().strip()
-        swaps = {who: choice.value for who, choice in self.actors.items() if choice.value != who}
+        swaps = {who: choice.chosen for who, choice in self.actors.items() if choice.chosen != who}
         effects = tuple(
             replace(
                 effect,
@@ -94,11 +92,11 @@ class AmendDialog(Dialog):
             for index, effect in enumerate(self._effects)
         )
         outcome = self.outcome.value or entry.result.outcome
-        as_before = (swaps, effects, outcome, self.audience.audience) == (
-            {},
-            tuple(self._effects),
-            entry.result.outcome,
-            entry.audience,
+        as_before = (
+            not swaps
+            and effects == tuple(self._effects)
+            and outcome == entry.result.outcome
+            and self.audience.audience == entry.audience
         )
 
         def apply() -> None:
@@ -106,7 +104,13 @@ class AmendDialog(Dialog):
                 corrections.retell(campaign, entry.id, text)
             else:
                 corrections.amend(
-                    campaign, entry.id, swaps, effects, outcome, audience=self.audience.audience, text=text
+                    campaign,
+                    entry.id,
+                    swaps=swaps,
+                    effects=effects,
+                    outcome=outcome,
+                    audience=self.audience.audience,
+                    text=text,
                 )
 
         if self._desk.run(apply, self.notice.say):

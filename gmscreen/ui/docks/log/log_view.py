@@ -1,6 +1,6 @@
 """The log on screen: a model of the newest entries, each laid out once."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import (
@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from gmscreen.model.records import Entry
+from gmrules.text import joined, shortened
+from gmscreen.model.records import Entry, EntryKind
 from gmscreen.ui import theme
 from gmscreen.ui.widgets.block_view import escaped
 from gmscreen.ui.widgets.grids import Index, paint_hint, style_table
@@ -42,12 +43,10 @@ class LogRow(NamedTuple):
 
 def log_row(entry: Entry, line: Line, masks: list[str]) -> LogRow:
     colours = theme.current.colours
-    body = escaped(line.body[:_LONGEST] + "…" * (len(line.body) > _LONGEST))
-    if line.kind in ("scene", "session"):
-        title = escaped(f"{line.title}{': ' * bool(line.body)}") * (line.kind == "session")
-        html = (
-            f'<b style="color:{colours.accent}; font-size:{theme.font(1.15).pixelSize()}px">{title}{body}</b>'
-        )
+    body = escaped(shortened(line.body, _LONGEST))
+    if line.kind in (EntryKind.SCENE, EntryKind.SESSION):
+        heading = joined(": ", escaped(line.title), body) if line.kind == EntryKind.SESSION else body
+        html = f'<b style="color:{colours.accent}; font-size:{theme.font(1.15).pixelSize()}px">{heading}</b>'
     else:
         html = f"<b>{escaped(line.title)}:</b> {body}" if line.title else body
     if entry.superseded:
@@ -75,7 +74,7 @@ class _LogModel(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 1
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         line = self.rows[index.row()].line
         if role == Qt.ItemDataRole.ToolTipRole:
             return tip(
@@ -104,7 +103,7 @@ class _LogDelegate(QStyledItemDelegate):
 
 
 class LogView(QTableView):
-    """A table rather than a list, because a list asks again for the height of every row at each change."""
+    """Shows log entries. It is a table, because a list would ask for every row's height at each change."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -126,7 +125,7 @@ class LogView(QTableView):
         return self.rows[self.currentIndex().row()] if self.currentIndex().isValid() else None
 
     def show_rows(self, rows: list[LogRow], to_end: bool) -> None:
-        """Otherwise the view keeps its distance from the end, so older rows arrive without a jump."""
+        """Unless `to_end`, the view keeps its distance from the end, so older rows arrive without a jump."""
         bar, chosen = self.verticalScrollBar(), self.current
         from_end = 0 if to_end else bar.maximum() - bar.value()
         self._model.beginResetModel()

@@ -5,12 +5,14 @@ from functools import cached_property, partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMenu
 
+from gmrules.ids import CharacterId, EntryId
 from gmscreen.actions import corrections, log
 from gmscreen.model.campaign import Changes
-from gmscreen.model.records import EVERYONE, GM_ONLY, Entry
+from gmscreen.model.records import EVERYONE, GM_ONLY, Entry, EntryKind, Mentions
 from gmscreen.ui.base.audience_button import AudienceButton
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.requests import LogRequest, PanelRequest
 from gmscreen.ui.docks.log.log_view import LogRow, LogView, log_row
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, on_keys
 from gmscreen.ui.widgets.inputs import Choice, LineBox, TextBox
@@ -20,10 +22,11 @@ from gmscreen.visibility.disguises import Disguises
 from gmscreen.visibility.gate import view_for
 
 _PAGE = 25
+# What can be typed into the log: each kind's title, and the box's hint.
 _KINDS = {
-    "note": ("Note", "A note. Enter adds it."),
-    "scene": ("Scene", "The scene's heading"),
-    "session": ("New session", "Its title, if any"),
+    EntryKind.NOTE: ("Note", "A note. Enter adds it."),
+    EntryKind.SCENE: ("Scene", "The scene's heading"),
+    EntryKind.SESSION: ("New session", "Its title, if any"),
 }
 
 
@@ -33,12 +36,12 @@ class SessionLog(Panel):
         self.view, self.session = LogView(), Label(look="muted")
         self.search = LineBox("Search the log", "Search the whole log")
         self.search.setClearButtonEnabled(True)
-        self.note = self.first_focus = TextBox("Note", _KINDS["note"][1], 5, self._add, stored=False)
+        self.note = self.first_focus = TextBox("Note", _KINDS[EntryKind.NOTE][1], 5, self._add, stored=False)
         self.kind = Choice(
             "Kind of entry", ((kind, title) for kind, (title, _) in _KINDS.items()), self._kind_picked, 9
         )
         self.audience, self.masked = AudienceButton(self.campaign, self._preview_masks), Notice()
-        self._made: dict[int, LogRow] = {}
+        self._made: dict[EntryId, LogRow] = {}
         self._count, self._newest = _PAGE, 0
         self.keep_draft("note", self.note)
         # A secret note that comes back after a restart must not come back as a public one.
@@ -72,7 +75,7 @@ class SessionLog(Panel):
     def shows(self, changes: Changes) -> bool:
         return changes.touches("entries") or not self._made
 
-    def _mentions(self, entry: Entry, plain: tuple[int, ...]) -> tuple[tuple[str, int], ...]:
+    def _mentions(self, entry: Entry, plain: tuple[CharacterId, ...]) -> Mentions:
         written = f"{entry.text}\n{entry.result.said}".strip()
         return (
             self._disguises.mentions(written, entry.mentions, plain)
@@ -113,16 +116,19 @@ class SessionLog(Panel):
         self._newest = newest
         self.session.setText(f"Session {self.campaign.settings.session}")
 
-    def reveal(self, what: object) -> None:
-        if what == "amend":
-            self.search.clear()
-            if last := next((own for own in reversed(self.view.rows) if not own.line.void), None):
-                self._amend(last)
-            return
-        if what == "scene":
-            self.kind.choose("scene")
-            self._kind_picked()
-        (self.search if what == "search" else self.note).setFocus()
+    def reveal(self, request: PanelRequest) -> None:
+        match request:
+            case LogRequest.AMEND_LAST:
+                self.search.clear()
+                if last := next((own for own in reversed(self.view.rows) if not own.line.void), None):
+                    self._amend(last)
+            case LogRequest.NEW_SCENE:
+                self.kind.choose(EntryKind.SCENE)
+                self._kind_picked()
+            case LogRequest.SEARCH:
+                self.search.setFocus()
+            case _:
+                self.note.setFocus()
 
     def _searched(self) -> None:
         self._count, self._newest = _PAGE, 0
@@ -135,8 +141,8 @@ class SessionLog(Panel):
             self.refresh()
 
     def _kind_picked(self) -> None:
-        self.note.setPlaceholderText(_KINDS[self.kind.value][1])
-        self.audience.setEnabled(self.kind.value != "session")
+        self.note.setPlaceholderText(_KINDS[self.kind.chosen][1])
+        self.audience.setEnabled(self.kind.chosen is not EntryKind.SESSION)
         self.note.setFocus()
 
     def _preview_masks(self) -> None:
@@ -148,17 +154,17 @@ class SessionLog(Panel):
         )
 
     def _add(self) -> None:
-        text, kind = self.note.toPlainText(), self.kind.value
-        if self.run(
-            lambda: (
+        def add() -> None:
+            text = self.note.toPlainText()
+            if self.kind.chosen is EntryKind.SESSION:
                 log.start_session(self.campaign, text)
-                if kind == "session"
-                else log.note(self.campaign, text, self.audience.audience, kind)
-            )
-        ):
+            else:
+                log.note(self.campaign, text, audience=self.audience.audience, kind=self.kind.chosen.value)
+
+        if self.run(add):
             self.note.clear()
             self.search.clear()
-            self.kind.choose("note")
+            self.kind.choose(EntryKind.NOTE)
             self._kind_picked()
 
     def _amend(self, chosen: LogRow | None = None) -> None:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QMenu
 
+from gmrules.ids import CharacterId
 from gmrules.npc_orders import Order
 from gmscreen.actions import characters, encounters
 from gmscreen.actions.characters import Newcomer
@@ -13,6 +14,7 @@ from gmscreen.documents.jobs import Job
 from gmscreen.model.records import KNOWN
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.requests import DockKey, NpcsRequest, PanelRequest, SheetRequest, ShowCharacter
 from gmscreen.ui.docks.npcs.roster_view import RosterView
 from gmscreen.ui.docks.npcs.stat_block import StatBlock
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
@@ -55,7 +57,7 @@ class NpcStats(Panel):
             (self._lower, 5),
         )
         self.first_focus = self.order
-        self._followed: int | None = None
+        self._followed: CharacterId | None = None
 
     def refresh(self) -> None:
         view, who = self.roster, self.desk.selection
@@ -78,17 +80,20 @@ class NpcStats(Panel):
         if self.desk.character:
             self.block.show_character(self.desk.character)
 
-    def reveal(self, what: object) -> None:
-        if isinstance(what, int):
-            self.search.clear()
-            self.desk.select(what)
-            self.roster.setFocus()
-        elif what == "pc":
-            self._blank_pc()
-        elif what == "template":
-            self._make_template()
-        else:
-            (self.search if what == "search" else self.order).setFocus()
+    def reveal(self, request: PanelRequest) -> None:
+        match request:
+            case ShowCharacter(who):
+                self.search.clear()
+                self.desk.select(who)
+                self.roster.setFocus()
+            case NpcsRequest.NEW_PLAYER_CHARACTER:
+                self._blank_pc()
+            case NpcsRequest.SAVE_TEMPLATE:
+                self._make_template()
+            case NpcsRequest.SEARCH:
+                self.search.setFocus()
+            case _:
+                self.order.setFocus()
 
     def _searched(self) -> None:
         self.refresh()
@@ -99,7 +104,7 @@ class NpcStats(Panel):
         if (index := self.roster.currentIndex()).isValid():
             self.desk.select(self.roster.roster.ids[index.row()])
 
-    def _show_new(self, who: int) -> None:
+    def _show_new(self, who: CharacterId) -> None:
         self.order.clear()
         self.search.clear()
         self.desk.select(who)
@@ -114,7 +119,8 @@ class NpcStats(Panel):
                 self._show_new(made[0].id)
             if len(made) > 1:
                 self.roster.scrollTo(self.roster.currentIndex(), RosterView.ScrollHint.PositionAtTop)
-            self.desk.status_message.emit(f"Made {made[0].name}" + f" to {made[-1].name}" * (len(made) > 1))
+            names = f"{made[0].name} to {made[-1].name}" if len(made) > 1 else made[0].name
+            self.desk.status_message.emit(f"Made {names}")
 
         self.run(generate)
 
@@ -126,7 +132,7 @@ class NpcStats(Panel):
                     self.campaign, [Newcomer(replace(self.campaign.game.sheets.blank(typed), pc=True))]
                 )[0].id
             )
-            self.desk.wanted.emit("sheet", "name")
+            self.desk.request_panel(SheetRequest.RENAME)
 
         self.run(add)
 
@@ -135,16 +141,15 @@ class NpcStats(Panel):
         add_item(menu, "Generated, ready to play", partial(self._generate, pc=True))
 
     def _open_sheet(self) -> None:
-        self.desk.wanted.emit("sheet", None)
+        self.desk.request_panel(DockKey.SHEET)
 
     def _join(self, alone: bool = False) -> None:
-        who = self.desk.selection or 0
-        if self.run(
-            lambda: encounters.join(
-                self.campaign, [who] if alone else characters.group_of(self.campaign, who)
-            )
-        ):
-            self.desk.wanted.emit("combat", None)
+        def join() -> None:
+            who = self.desk.selected_id()
+            encounters.join(self.campaign, [who] if alone else characters.group_of(self.campaign, who))
+
+        if self.run(join):
+            self.desk.request_panel(DockKey.COMBAT)
 
     def _delete_listed(self) -> None:
         """The key must not reach someone whom the search is hiding."""
@@ -155,13 +160,12 @@ class NpcStats(Panel):
         if character := self.desk.character:
             ids = characters.group_of(self.campaign, character.id) if group else [character.id]
             if self.run(lambda: characters.delete(self.campaign, ids)):
-                self.desk.status_message.emit(
-                    f"Deleted {character.name}{' and its group' * group}. Undo brings it back."
-                )
+                deleted = f"{character.name} and its group" if group else character.name
+                self.desk.status_message.emit(f"Deleted {deleted}. Undo brings it back.")
 
     def _make_template(self) -> None:
         def make() -> None:
-            name = characters.make_template(self.campaign, self.desk.selection or 0)
+            name = characters.make_template(self.campaign, self.desk.selected_id())
             self.desk.status_message.emit(
                 f"Saved a template. Type “{name}” or “3 {name}” in the NPC box to use it."
             )
@@ -180,7 +184,7 @@ class NpcStats(Panel):
             lambda: self.run(lambda: self.desk.select(characters.duplicate(campaign, who).id)),
             keys="Ctrl+D",
         )
-        add_item(menu, "Reroll, with locks…", lambda: self.desk.wanted.emit("generator", None))
+        add_item(menu, "Reroll, with locks…", lambda: self.desk.request_panel(DockKey.GENERATOR))
         add_item(menu, "Save as a template", self._make_template)
         add_item(menu, "Print…", lambda: self.desk.print_requested.emit(Job("sheets", only=(who,))))
         menu.addSeparator()

@@ -1,12 +1,13 @@
 """The roster as a model, since there may be thousands in it."""
 
-from typing import Any
-
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from gmrules.ids import CharacterId
 from gmrules.matching import fold
+from gmrules.text import joined
+from gmscreen.model.records import AnyCharacter
 from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.widgets.grids import Index, paint_hint, style_table
@@ -23,36 +24,39 @@ class RosterModel(QAbstractTableModel):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._campaign, self._index = desk.campaign, desk.roster
-        self.ids: list[int] = []
+        self.ids: list[CharacterId] = []
 
     def load(self, query: str) -> None:
-        ids, game = self._index.party + self._index.npcs, self._campaign.game
+        ids = self._index.party + self._index.npcs
         if words := fold(query).split():
-            about = (
-                (
-                    c.id,
-                    f"{c.name} {c.sheet.alias} {game.wording.summary(c.sheet)}{' pc' * c.sheet.pc}".casefold(),
-                )
-                for c in map(self._campaign.characters.by_id.__getitem__, ids)
-            )
-            ids = [who for who, text in about if all(word in text for word in words)]
+            everyone = self._campaign.characters.by_id
+            ids = [who for who in ids if self._matches(everyone[who], words)]
         if ids != self.ids:
             self.beginResetModel()
             self.ids = ids
             self.endResetModel()
 
+    def _matches(self, character: AnyCharacter, words: list[str]) -> bool:
+        sheet = character.sheet
+        text = f"{character.name} {sheet.alias} {self._campaign.game.wording.summary(sheet)}".casefold()
+        if sheet.pc:
+            text += " pc"
+        return all(word in text for word in words)
+
     def texts(self, row: int) -> tuple[str, str]:
+        """A row's name, and the few words to its right."""
         game, character = self._campaign.game, self._campaign.characters.get(self.ids[row])
         if character is None:
             return "", ""
-        marks = (
-            ["PC"] * character.sheet.pc
-            + ["hidden"] * (character.known == "hidden")
-            + ["down"] * game.sheets.vitals(character).down
-        )
-        return " ".join(character.name.split()), " · ".join(
-            filter(None, (*marks, game.wording.summary(character.sheet)))
-        )
+        marks = []
+        if character.sheet.pc:
+            marks.append("PC")
+        if character.known == "hidden":
+            marks.append("hidden")
+        if game.sheets.vitals(character).down:
+            marks.append("down")
+        name = " ".join(character.name.split())
+        return name, joined(" · ", *marks, game.wording.summary(character.sheet))
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.ids)
@@ -60,7 +64,7 @@ class RosterModel(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 1
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         return ", ".join(self.texts(index.row())) if role in _TEXT_ROLES else None
 
 

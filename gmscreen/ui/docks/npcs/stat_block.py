@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gmrules.character import Description
+from gmrules.text import first_few, shortened
 from gmscreen.documents.blocks import Block, Para, Run
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui import theme
@@ -27,7 +28,7 @@ def _details(character: AnyCharacter, described: Description) -> Iterator[Block]
         )
     for section in sorted(described.sections, key=lambda own: own.title not in _FIRST or character.sheet.pc):
         for label, text in section.rows:
-            yield Para((Run(f"{label} ", bold=True), Run(text[:_LONGEST] + "…" * (len(text) > _LONGEST))))
+            yield Para((Run(f"{label} ", bold=True), Run(shortened(text, _LONGEST))))
 
 
 class StatBlock(QWidget):
@@ -66,7 +67,7 @@ class StatBlock(QWidget):
         self._binder.load(sheet)
         self.summary.setText(" · ".join(filter(None, (described.summary, points_words(game, sheet)))))
         self.stats.show_sheet(sheet, {finding.field for finding in faults})
-        self.faults.say("; ".join(finding.message for finding in faults[:3]) + "…" * (len(faults) > 3))
+        self.faults.say(first_few([finding.message for finding in faults], 3, "; "))
         self.health.show_health(vitals.share, f"{game.wording.health_words(character)}, {vitals.word}")
         self.derived.setText(
             " · ".join(f"{label} {value}".replace(" ", "\xa0") for label, value in described.derived)

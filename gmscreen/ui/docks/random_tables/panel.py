@@ -1,7 +1,6 @@
 """Random tables: bring one in, see how it was read, fix it in place, and roll it into the log."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication, QMenu
@@ -12,12 +11,14 @@ from gmrules.dice.sources import dice_from
 from gmrules.errors import quoted
 from gmrules.random_tables import RandomTable, Row, coverage, reference_warnings
 from gmscreen.actions import random_tables
+from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY
 from gmscreen.transfer.tables import table_reader as reading
 from gmscreen.transfer.tables.drafts import ReadTable, spans_for
 from gmscreen.ui.base.audience_button import AudienceButton
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.requests import ImportTables, PanelRequest, RollOnTable
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
 from gmscreen.ui.widgets.grids import EditGrid, PickList
 from gmscreen.ui.widgets.inputs import LineBox
@@ -32,7 +33,7 @@ class Tables(Panel):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.list = self.first_focus = PickList(
+        self.list = self.first_focus = PickList[TableId](
             "Tables", self._show, "Copy a table from anywhere, and press Paste. Or drop a file on the window."
         )
         self.name, self.die = LineBox("Table name", stored=True), LineBox("Die", "d6")
@@ -54,7 +55,7 @@ class Tables(Panel):
             button("Roll", self._roll, "primary", "Roll on the table"),
             button("Paste", self._paste, name="Paste a table"),
         )
-        self._notes: dict[int, list[str]] = {}
+        self._notes: dict[TableId | None, list[str]] = {}
         on_keys(self.list, "Return Enter", self._roll)
         on_keys(self.list, "Ctrl+V", self._paste)
         on_keys(self.list, "Delete", self._delete)
@@ -85,12 +86,12 @@ class Tables(Panel):
         self.list.offer((stored.id, stored.table.name) for stored in self.campaign.tables)
         self._show()
 
-    def reveal(self, what: object) -> None:
+    def reveal(self, request: PanelRequest) -> None:
         self.list.setFocus()
-        if isinstance(what, Path):
-            self._take(lambda: reading.read_file(what))
-        elif what:
-            self.list.choose(what)
+        if isinstance(request, ImportTables):
+            self._take(lambda: reading.read_file(request.path))
+        elif isinstance(request, RollOnTable):
+            self.list.choose(request.table)
             self._roll()
 
     def _show(self) -> None:
@@ -142,8 +143,8 @@ class Tables(Panel):
         self._take(read)
 
     def _change(self, change: Callable[[RandomTable], RandomTable], run: str = "") -> None:
-        if table := self.table:
-            self.run(lambda: random_tables.save(self.campaign, self.list.value, change(table), run))
+        if stored := self.campaign.tables.get(self.list.value):
+            self.run(lambda: random_tables.save(self.campaign, stored.id, change(stored.table), run))
 
     def _die_typed(self) -> None:
         if self.die.isModified():
@@ -155,13 +156,13 @@ class Tables(Panel):
         )
 
     def _edited(self, place: int, column: int, text: str) -> None:
-        self._change_rows(
-            place,
-            place + 1,
-            lambda t: [
-                Row(t.rows[place].spans, text) if column else Row(spans_for(text, t.die), t.rows[place].text)
-            ],
-        )
+        def edited(table: RandomTable) -> list[Row]:
+            old = table.rows[place]
+            if column == 0:
+                return [Row(spans_for(text, table.die), old.text)]
+            return [Row(old.spans, text)]
+
+        self._change_rows(place, place + 1, edited)
 
     def _roll(self) -> None:
         def roll(table: RandomTable) -> None:
@@ -175,8 +176,8 @@ class Tables(Panel):
             self.run(lambda: roll(table))
 
     def _delete(self) -> None:
-        if self.table:
-            self.run(lambda: random_tables.delete(self.campaign, self.list.value))
+        if stored := self.campaign.tables.get(self.list.value):
+            self.run(lambda: random_tables.delete(self.campaign, stored.id))
 
     def _fill_menu(self, menu: QMenu) -> None:
         add_item(menu, "New empty table", lambda: self._take(lambda: [ReadTable(_BLANK, [])]))

@@ -7,6 +7,7 @@ from gmrules.reference import Topic
 from gmscreen.documents.blocks import Block, Grid, Heading, Para, Run
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.requests import PanelRequest, ShowRule
 from gmscreen.ui.widgets.block_view import BlockView
 from gmscreen.ui.widgets.buttons import on_keys
 from gmscreen.ui.widgets.grids import PickList
@@ -38,7 +39,10 @@ class Reference(Panel):
         self.search = self.first_focus = LineBox("Search the rules", "Search the rules and tables")
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self.refresh)
-        self.topics, self.text = PickList("Topics", self._show, "Nothing matches."), BlockView("The rule")
+        self.topics, self.text = (
+            PickList[str]("Topics", self._show, "Nothing matches."),
+            BlockView("The rule"),
+        )
         on_keys(self.search, "Down Return", self.topics.setFocus)
         key = Label(
             "A rule is what the game's text says. A ruling is our reading where it is silent.", "muted", True
@@ -55,12 +59,13 @@ class Reference(Panel):
         self.topics.offer((title, title) for title in self._found)
         self._show()
 
-    def reveal(self, what: object) -> None:
-        if what:
+    def reveal(self, request: PanelRequest) -> None:
+        if isinstance(request, ShowRule):
             self.search.clear()
-            self.topics.choose(what)
+            self.topics.choose(request.title)
         self.search.setFocus()
 
     def _show(self) -> None:
-        topic = self._found.get(self.topics.value)
+        title = self.topics.value
+        topic = None if title is None else self._found.get(title)
         self.text.show_blocks(_blocks(topic, fold(self.search.text()).split()) if topic else ())

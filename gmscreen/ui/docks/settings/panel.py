@@ -20,7 +20,7 @@ class Settings(Panel):
         self.title.textEdited.connect(
             lambda text: self.run(lambda: campaign_settings.set_title(self.campaign, text, desk.typing_run))
         )
-        self.switches: dict[str, Choice] = {}
+        self.switches: dict[str, Choice[str]] = {}
         self._meanings: dict[str, Label] = {}
         parts: list[Part] = [Label("Campaign title", "heading"), self.title]
         for switch in self.campaign.game.definition.switches:
@@ -44,11 +44,12 @@ class Settings(Panel):
         for switch in self.campaign.game.definition.switches:
             value = self.campaign.game.house_rules[switch.key]
             self.switches[switch.key].choose(value)
-            self._meanings[switch.key].setText(
-                switch.choices[value] + " This is the default." * (value == next(iter(switch.choices)))
-            )
+            meaning = switch.choices[value]
+            if value == next(iter(switch.choices)):
+                meaning += " This is the default."
+            self._meanings[switch.key].setText(meaning)
 
     def _picked(self, switch: Switch) -> None:
         self.run(
-            lambda: campaign_settings.set_rule(self.campaign, switch.key, self.switches[switch.key].value)
+            lambda: campaign_settings.set_rule(self.campaign, switch.key, self.switches[switch.key].chosen)
         )

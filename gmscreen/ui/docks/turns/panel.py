@@ -1,15 +1,18 @@
 """Turns by email: orders in, reports out. The app sends nothing itself."""
 
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtWidgets import QApplication, QLayout, QTabWidget
 
+from gmrules import UserError
 from gmscreen.actions import email_turns, log, players
 from gmscreen.documents.export import export, file_stem
 from gmscreen.documents.jobs import Job
 from gmscreen.documents.plain import as_text
 from gmscreen.documents.report import report_document
 from gmscreen.model import turn_status
+from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import Player
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.desk import Desk
@@ -20,6 +23,10 @@ from gmscreen.ui.widgets.inputs import Choice, LineBox, TextBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import boxed, column, form, row
 from gmscreen.visibility import reports
+
+# The steps that ask for a second press.
+_Step = Literal["mark", "next"]
+
 
 _STATES = {"missing": "⚠ missing", "standing": "standing orders", "in": "in", "resolved": "✓ resolved"}
 
@@ -47,13 +54,13 @@ class Turns(Panel):
         self.tabs.addTab(boxed(self._report_page()), "Report")
         self.tabs.currentChanged.connect(self._show_player)
         self._listed: list[Player] = []
-        self._armed = ""
+        self._armed: _Step | None = None
         head = row(self.heading, 1, Label("Next deadline"), (self.deadline, 3), self.next_turn)
         self.lay_out(head, (self.players, 1), self.missing, self.notice, (self.tabs, 3))
 
     def _orders_page(self) -> QLayout:
         def edit(**changes: str) -> None:
-            self.run(lambda: players.edit(self.campaign, self._id, self.desk.typing_run, **changes))
+            self.run(lambda: players.edit(self.campaign, self._player_id(), self.desk.typing_run, **changes))
 
         self.name, self.address = (
             LineBox("Player's name", stored=True),
@@ -65,7 +72,7 @@ class Turns(Panel):
         self.orders.textChanged.connect(
             lambda: self.run(
                 lambda: email_turns.set_orders(
-                    self.campaign, self._id, self.orders.toPlainText(), self.desk.typing_run
+                    self.campaign, self._player_id(), self.orders.toPlainText(), self.desk.typing_run
                 )
             )
         )
@@ -75,11 +82,15 @@ class Turns(Panel):
             "Tell this player", "A note for this player alone. Enter logs it.", 5, self._tell, stored=False
         )
         self.private.textChanged.connect(
-            lambda: self.run(lambda: self.campaign.keep_draft(f"tell {self._id}", self.private.toPlainText()))
+            lambda: self.run(
+                lambda: self.campaign.keep_draft(f"tell {self._player_id()}", self.private.toPlainText())
+            )
         )
         self.resolved = check(
             "These orders are resolved",
-            lambda ticked: self.run(lambda: email_turns.set_resolved(self.campaign, self._id, ticked)),
+            lambda ticked: self.run(
+                lambda: email_turns.set_resolved(self.campaign, self._player_id(), ticked)
+            ),
         )
         telling = row((self.private, 1), button("Log", self._tell, name="Log the private note"))
         who = row(Label("Player"), (self.name, 1), Label("Address"), (self.address, 1))
@@ -92,7 +103,7 @@ class Turns(Panel):
         )
 
     def _report_page(self) -> QLayout:
-        self.which = Choice("Which turn's report", picked=self._show_player, letters=16)
+        self.which = Choice[int | None]("Which turn's report", picked=self._show_player, letters=16)
         self.report = TextBox("The report")
         self.report.setReadOnly(True)
         self.copy, self.mail = button("Copy as text", self._copy), button("Save mail draft…", self._save_mail)
@@ -106,16 +117,8 @@ class Turns(Panel):
             row(self.which, 1), (self.report, 1), row(self.copy, self.mail, pdf, 1, self.mark), margin=2
         )
 
-    @property
-    def _id(self) -> int:
-        return (
-            self._listed[self.players.currentRow()].id
-            if 0 <= self.players.currentRow() < len(self._listed)
-            else 0
-        )
-
     def _job(self) -> Job:
-        return Job("report", self._id, self.which.value)
+        return Job("report", self._player_id(), self.which.value)
 
     def refresh(self) -> None:
         campaign, turn = self.campaign, turn_status.current(self.campaign)
@@ -137,13 +140,14 @@ class Turns(Panel):
         self.missing.setText(
             f"Still waiting for {', '.join(waiting)}." if waiting else "Nobody's orders are missing."
         )
-        if self._listed and not self._id:
+        if self._listed and self._player is None:
             self.players.selectRow(0)
         self._show_player()
 
     def _show_player(self) -> None:
-        self._arm("")
-        player, turn = self.campaign.players.get(self._id), turn_status.current(self.campaign)
+        self._arm(None)
+        player = self.campaign.players.get(self._player.id) if self._player else None
+        turn = turn_status.current(self.campaign)
         self.tabs.setEnabled(player is not None)
         if player is None:
             return
@@ -165,15 +169,15 @@ class Turns(Panel):
             self.report.show_text(as_text(report_document(report)))
             self.mark.setEnabled(not report.sent)
 
-    def _arm(self, what: str) -> None:
+    def _arm(self, what: _Step | None) -> None:
         """Two steps that are hard to take back each ask for a second press, in place."""
         self._armed = what
         self.mark.setText("Press again to freeze it" if what == "mark" else "Mark as sent")
         self.next_turn.setText("Press again" if what == "next" else "Next turn")
 
     def _tell(self) -> None:
-        text, who = self.private.toPlainText(), self._id
-        if self.run(lambda: log.note(self.campaign, text, (who,))):
+        text = self.private.toPlainText()
+        if self.run(lambda: log.note(self.campaign, text, audience=(self._player_id(),))):
             self.private.clear()
 
     def _copy(self) -> None:
@@ -195,7 +199,7 @@ class Turns(Panel):
 
     def _mark(self) -> None:
         if self._armed == "mark":
-            self.run(lambda: email_turns.mark_sent(self.campaign, self._id))
+            self.run(lambda: email_turns.mark_sent(self.campaign, self._player_id()))
         else:
             self._arm("mark")
             self.notice.say(
@@ -218,3 +222,13 @@ class Turns(Panel):
             )
         elif self.run(lambda: email_turns.begin_next(self.campaign)):
             self.tabs.setCurrentIndex(0)
+
+    @property
+    def _player(self) -> Player | None:
+        index = self.players.currentRow()
+        return self._listed[index] if 0 <= index < len(self._listed) else None
+
+    def _player_id(self) -> PlayerId:
+        if self._player is None:
+            raise UserError("Select a player first.")
+        return self._player.id

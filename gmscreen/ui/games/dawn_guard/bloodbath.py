@@ -1,20 +1,19 @@
 """Dealing a Bloodbath to anyone in the scene."""
 
-from typing import TYPE_CHECKING
-
+from gmrules.ids import CharacterId
 from gmrules.values import MAX_AMOUNT
 from gmscreen.ui.base.dialog import Dialog
+from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.inputs import LineBox, NumberBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import boxed, column, form, row, scrolling
 
-if TYPE_CHECKING:
-    from gmscreen.ui.games.dawn_guard.exchange import Exchange
-
 
 class BloodbathDialog(Dialog):
-    def __init__(self, exchange: "Exchange", offered: dict[int, int]) -> None:
+    """Starts from the damage that the dice `offered`, and the `chaos` typed so far."""
+
+    def __init__(self, exchange: ExchangeBase, offered: dict[CharacterId, int], chaos: str) -> None:
         campaign = exchange.campaign
         members = [campaign.characters[member.who] for member in campaign.encounter.members]
         super().__init__(exchange, "Deal the Bloodbath", 420, 190 + 30 * min(len(members), 12))
@@ -26,7 +25,7 @@ class BloodbathDialog(Dialog):
         for box in self.amounts.values():
             self.everyone.valueChanged.connect(box.setValue)
         self.chaos = LineBox("The chaos", "What else happens?")
-        self.chaos.setText(exchange.words.text())
+        self.chaos.setText(chaos)
         self.deal = button("Deal it", self._deal, "primary")
         each = form(("Everyone", self.everyone), *((c.name[:40], self.amounts[c.id]) for c in members))
         buttons = row(1, button("Cancel", self.close), self.deal)

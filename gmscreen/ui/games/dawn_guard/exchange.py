@@ -1,7 +1,6 @@
 """Dawn Guard's contest: the 2×2 matrix, and the Choice, Counter or Bloodbath that may follow."""
 
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
@@ -12,7 +11,9 @@ from gmrules.dawn_guard.character import STATS
 from gmrules.dawn_guard.contest import MATRIX, Approach, Contest
 from gmrules.dice.checks import KINDS
 from gmrules.dice.exact import percent
-from gmrules.exchange import Result
+from gmrules.exchange import Declaration, Result
+from gmrules.game.conflict import Outlook
+from gmrules.ids import CharacterId, EntryId
 from gmscreen.actions import corrections
 from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.panel import Panel
@@ -28,14 +29,22 @@ from gmscreen.ui.widgets.labels import Caption, Label
 from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.matrix import Cell, Matrix
 
-_PLACES = {outcome: (int(not attacker), int(defender)) for (attacker, defender), outcome in MATRIX.items()}
+# Each outcome's row and column in the matrix.
+_PLACES: dict[str, tuple[int, int]] = {outcome: (0 if attacker else 1, 1 if defender else 0) for (attacker, defender), outcome in MATRIX.items()}
 _DUEL_DELAY_MS = 250
 # A duel with more pairs of healths than this would take longer than a frame, so the worker solves it.
 _QUICK_DUEL = 10_000
 
 
+def _cell(outcome: str, chances: dict[str, Fraction]) -> Cell:
+    if not chances:
+        return Cell(title=outcome.capitalize())
+    return Cell(title=outcome.capitalize(), chance=percent(chances[outcome]), note=str(chances[outcome]))
+
+
 class _Side:
-    def __init__(self, exchange: "Exchange", title: str, who: Choice) -> None:
+    """The row of controls for the attacker, or for the defender."""
+    def __init__(self, exchange: ExchangeBase, title: str, who: Choice[CharacterId]) -> None:
         self.kind = Choice(
             f"{title}'s roll", ((kind, kind.capitalize()) for kind in KINDS), exchange.redraw, 7
         )
@@ -47,14 +56,14 @@ class _Side:
 
     @property
     def approach(self) -> Approach:
-        return Approach(self.kind.value, self.stat.value)
+        return Approach(self.kind.chosen, self.stat.chosen)
 
     def show(self, approach: Approach) -> None:
         self.kind.choose(approach.kind)
         self.stat.choose(approach.stat)
 
 
-class Exchange(ExchangeBase):
+class DawnGuardExchange(ExchangeBase):
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel)
         self.sides = _Side(self, "Attacker", self.attacker), _Side(self, "Defender", self.defender)
@@ -84,7 +93,7 @@ class Exchange(ExchangeBase):
         self._duel_soon = QTimer(self, singleShot=True, interval=_DUEL_DELAY_MS)
         self._duel_soon.timeout.connect(self._forecast_duel)
         self._duel_of: object = None
-        self._twist_left = 0
+        self._twist_left: EntryId | None = None  # the entry whose twist was left for later
         panel.keep_draft("answer", self.words)
         panel.keep_draft("twist", self.twist)
         self.words.textChanged.connect(self._name_the_button)
@@ -103,12 +112,16 @@ class Exchange(ExchangeBase):
     def rulings(self) -> dict[str, str]:
         return {outcome: outcome.capitalize() for outcome in MATRIX.values()}
 
-    def new_moment(self, waiting: Any) -> None:
-        for side, approach in zip(
-            self.sides, (waiting.attack, waiting.defence) if waiting else (Approach(),) * 2, strict=True
-        ):
-            side.show(approach)
-        self.harmless.setChecked(bool(waiting and waiting.harmless))
+    def new_moment(self, waiting: Declaration | None) -> None:
+        attacker, defender = self.sides
+        if isinstance(waiting, Contest):
+            attacker.show(waiting.attack)
+            defender.show(waiting.defence)
+            self.harmless.setChecked(waiting.harmless)
+        else:
+            attacker.show(Approach())
+            defender.show(Approach())
+            self.harmless.setChecked(False)
         if not self._waiting():
             self.words.clear()
 
@@ -117,7 +130,9 @@ class Exchange(ExchangeBase):
         return pending.result if pending else None
 
     def focus_target(self) -> QWidget:
-        return self.words if self._waiting() else self.twist if self._twist_open() else self.dice
+        if self._waiting():
+            return self.words
+        return self.twist if self._twist_open() else self.dice
 
     def _twist_open(self) -> bool:
         last = self.last
@@ -167,16 +182,7 @@ class Exchange(ExchangeBase):
                 self.worker.cancel()
                 self.outlook.setText("Duel: …")
                 self._duel_soon.start()
-        cells = [
-            [
-                Cell(
-                    outcome.capitalize(),
-                    *((percent(chances[outcome]), str(chances[outcome])) if chances else ()),
-                )
-                for outcome in own
-            ]
-            for own in (("hit", "choice"), ("bloodbath", "counter"))
-        ]
+        cells = [[_cell(outcome, chances) for outcome in own] for own in (("hit", "choice"), ("bloodbath", "counter"))]
         self.matrix.show_table(
             ("Defender fails", "Defender succeeds"), ("Attacker\nsucceeds", "Attacker\nfails"), cells, lit
         )
@@ -205,21 +211,26 @@ class Exchange(ExchangeBase):
             )
 
     def _name_the_button(self) -> None:
-        choice = (waiting := self._waiting()) and waiting.outcome == "choice"
-        self.settle.setText(
-            "Accept" if not choice else "That instead" if self.words.text().strip() else "Take it"
-        )
+        waiting = self._waiting()
+        if not waiting or waiting.outcome != "choice":
+            self.settle.setText("Accept")
+        elif self.words.text().strip():
+            self.settle.setText("That instead")
+        else:
+            self.settle.setText("Take it")
 
     def _settle(self) -> None:
         if waiting := self._waiting():
-            self.answer(
-                settled=True,
-                **{"instead" if waiting.outcome == "choice" else "chaos": self.words.text().strip()},
-            )
+            words = self.words.text().strip()
+            if waiting.outcome == "choice":
+                self.answer(settled=True, instead=words)
+            else:
+                self.answer(settled=True, chaos=words)
 
     def _deal(self) -> None:
         if waiting := self._waiting():
-            BloodbathDialog(self, {effect.who: effect.amount for effect in waiting.effects}).show()
+            offered = {effect.who: effect.amount for effect in waiting.effects}
+            BloodbathDialog(self, offered, chaos=self.words.text()).show()
 
     def _fill_twist(self) -> None:
         if (last := self.last) and self.panel.run(
@@ -238,11 +249,10 @@ class Exchange(ExchangeBase):
         fighters = self.fighters(declared)
         first, second = fighters.values()
 
-        def show(outlook: dict[str, dict[str, float]]) -> None:
+        def show(outlook: Outlook) -> None:
             duel = outlook["duel"]
-            if (
-                sum(map(bool, duel.values())) > 1
-            ):  # a float can round to 1 while another ending is still possible
+            possible = [ending for ending, chance in duel.items() if chance]
+            if len(possible) > 1:  # a float can round to 1 while another ending is still possible
                 duel = {ending: min(chance, 0.999) for ending, chance in duel.items()}
             odds = (
                 f"{first.sheet.name[:24]} {percent(duel['first'])}, {second.sheet.name[:24]} "
@@ -255,5 +265,7 @@ class Exchange(ExchangeBase):
             show(game.outlook(declared, fighters))
         else:
             self.worker.submit(
-                background_jobs.outlook, (self.desk.recipe, declared, fighters), show, self.outlook.setText
+                partial(background_jobs.outlook, self.desk.recipe, declared, fighters),
+                done=show,
+                refused=self.outlook.setText,
             )

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from gmrules.dawn_guard.character import KINDS, MAX_HEALTH, REALITY, Gear
 from gmrules.matching import split_list, whole_number
+from gmrules.text import counted
 from gmscreen.actions import health
 from gmscreen.model.records import AnyCharacter
-from gmscreen.ui.docks.sheet.panel import SheetPanel
 from gmscreen.ui.forms.list_editor import ListEditor
+from gmscreen.ui.forms.sheet_form import SheetForm
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.inputs import LineBox
 from gmscreen.ui.widgets.labels import Label
@@ -25,8 +26,13 @@ def _gear_choices(gear: Gear, column: int) -> Sequence[str] | None:
     return () if column < 2 else None
 
 
-class Editor:
-    def __init__(self, panel: SheetPanel) -> None:
+def _gear_row(gear: Gear) -> tuple[str, str, str]:
+    note = "Type over it to correct" if gear.corrected is None else "Corrected by the GM"
+    return gear.name, str(gear.cost), note
+
+
+class DawnGuardSheetEditor:
+    def __init__(self, panel: SheetForm) -> None:
         self._panel, self._binder = panel, panel.binder
 
     def add_origins(self) -> None:
@@ -90,8 +96,7 @@ class Editor:
 
     def show(self, character: AnyCharacter) -> None:
         sheet = character.sheet
-        how = {True: "Type over it to correct", False: "Corrected by the GM"}
-        self.gear.show([(gear.name, str(gear.cost), how[gear.corrected is None]) for gear in sheet.equipment])
+        self.gear.show([_gear_row(gear) for gear in sheet.equipment])
         self.reality.setText(str(character.track(REALITY)))
         for widget in self._strange:
             self._panel.rows.show_row(widget, sheet.kind == "strange")
@@ -109,7 +114,7 @@ class Editor:
         left = (
             f", leaving {budget - character.sheet.points - cost}" if character and budget is not None else ""
         )
-        self.price.setText(f"{cost} point{'s' * (cost != 1)}{left}" if cost else "")
+        self.price.setText(counted(cost, "point") + left if cost else "")
 
     def _add_gear(self) -> None:
         self.gear.change(lambda items: [*items, *self._typed()])
@@ -117,5 +122,5 @@ class Editor:
 
     def _shift_reality(self, by: int) -> None:
         self._panel.run(
-            lambda: health.adjust(self._panel.campaign, self._panel.desk.selection or 0, by, REALITY)
+            lambda: health.adjust(self._panel.campaign, self._panel.desk.selected_id(), by, REALITY)
         )

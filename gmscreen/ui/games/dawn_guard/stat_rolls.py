@@ -1,24 +1,19 @@
 """Loach, Tarentino and Lynch on the selected character's stat, with the chance shown first."""
 
 from functools import partial
-from typing import TYPE_CHECKING
-
-from PySide6.QtWidgets import QWidget
 
 from gmrules.dawn_guard.character import STATS
 from gmrules.dice.checks import KINDS, success_chance
 from gmrules.dice.exact import percent
+from gmscreen.ui.games.description import Tray, TrayRow
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Caption, tip
 from gmscreen.ui.widgets.layout import column, row
 
-if TYPE_CHECKING:
-    from gmscreen.ui.docks.dice.panel import DiceTray
 
-
-class StatRolls(QWidget):
-    def __init__(self, tray: "DiceTray") -> None:
+class StatRolls(TrayRow):
+    def __init__(self, tray: Tray) -> None:
         super().__init__()
         self._tray = tray
         self.stat = Choice("Stat to roll on", STATS.items(), self.refresh, 5)
@@ -30,7 +25,7 @@ class StatRolls(QWidget):
 
     def _number(self) -> int:
         character = self._tray.desk.character
-        return max(0, int(character.sheet.stats[self.stat.value])) if character else 0
+        return max(0, int(character.sheet.stats[self.stat.chosen])) if character else 0
 
     def refresh(self) -> None:
         character = self._tray.desk.character
@@ -45,16 +40,11 @@ class StatRolls(QWidget):
                 f"{kind.capitalize()}\n{percent(success_chance(kind, self._number())) if character else '–'}"
             )
             own.setToolTip(
-                tip(f"{character.name} rolls {STATS[self.stat.value]}" if character else "Select a character")
+                tip(
+                    f"{character.name} rolls {STATS[self.stat.chosen]}" if character else "Select a character"
+                )
             )
 
     def _roll(self, kind: str) -> None:
-        expression = f"{kind} {self._number()}"
-        self._tray.expression.setText(expression)
-        self._tray.roll(
-            f"{expression} # {STATS[self.stat.value]} ({kind.capitalize()})", self._tray.desk.selection
-        )
-
-
-def stat_rolls(tray: "DiceTray") -> StatRolls:
-    return StatRolls(tray)
+        label = f"{STATS[self.stat.chosen]} ({kind.capitalize()})"
+        self._tray.roll_for(self._tray.desk.selection, f"{kind} {self._number()}", label)

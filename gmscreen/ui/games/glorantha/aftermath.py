@@ -1,20 +1,18 @@
 """What the GM may say after a conflict: how the beaten fare, and whether a spirit's victim breaks off."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from gmrules.character import Condition
 from gmrules.glorantha.conflict import BEATEN, LOSES, WINS
 from gmrules.glorantha.declaration import Conflict
+from gmrules.ids import CharacterId
 from gmscreen.actions import exchanges, health
+from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.labels import Caption
 from gmscreen.ui.widgets.layout import boxed, row
-
-if TYPE_CHECKING:
-    from gmscreen.ui.games.glorantha.exchange import Exchange
 
 _FATES = {
     "Yields": Condition("yielded", "fight", out=True),
@@ -26,13 +24,13 @@ _FATES = {
 
 
 class Aftermath(QWidget):
-    """None of this holds up the fight: the next exchange can be rolled without a word."""
+    """Buttons for the beaten. They never hold up the fight: the next exchange can be rolled at once."""
 
-    def __init__(self, exchange: "Exchange") -> None:
+    def __init__(self, exchange: ExchangeBase) -> None:
         super().__init__()
         self._exchange, self._campaign = exchange, exchange.campaign
-        self._beaten: int | None = None
-        self._losing: int | None = None
+        self._beaten: CharacterId | None = None
+        self._losing: CharacterId | None = None
         self._about = Caption("heading", elide=True)
         self.fates = {title: button(title, partial(self._settle, fate)) for title, fate in _FATES.items()}
         self.try_escape = button("Tries to disengage (4+)", partial(self._disengage, ""))
@@ -51,14 +49,16 @@ class Aftermath(QWidget):
         campaign, last = self._campaign, self._exchange.last
         here = [campaign.characters[member.who] for member in campaign.encounter.members]
         beaten = [
-            (condition.entry or 0, c.id)
+            (-1 if condition.entry is None else condition.entry, c.id)
             for c in here
             for condition in c.conditions
             if condition.text == BEATEN.text
         ]
         self._beaten = max(beaten)[1] if beaten else None
-        spirit = last is not None and last.kind == "spirit" and last.result.outcome in (WINS, LOSES)
-        self._losing = last.result.actors[last.result.outcome == WINS] if last and spirit else None
+        self._losing = None
+        if last and last.kind == "spirit" and last.result.outcome in (WINS, LOSES):
+            attacker, defender = last.result.actors[:2]
+            self._losing = defender if last.result.outcome == WINS else attacker
         self._escapes.setVisible(self._losing is not None)
         self._fates.setVisible(self._losing is None)
         self.setVisible(bool(who := self._losing or self._beaten))
@@ -68,18 +68,19 @@ class Aftermath(QWidget):
             )
 
     def _settle(self, fate: Condition | None) -> None:
-        campaign, who = self._campaign, self._beaten or 0
-        self._exchange.panel.run(
-            lambda: (
-                health.add_condition(campaign, who, fate, BEATEN.text)
-                if fate
-                else health.remove_condition(campaign, who, BEATEN.text)
-            )
-        )
+        if (who := self._beaten) is None:
+            return
+        panel = self._exchange.panel
+        if fate:
+            panel.run(lambda: health.add_condition(self._campaign, who, fate, BEATEN.text))
+        else:
+            panel.run(lambda: health.remove_condition(self._campaign, who, BEATEN.text))
         self._exchange.take_focus()
 
     def _disengage(self, forced: str) -> None:
+        if self._losing is None:
+            return
         exchange = self._exchange
-        declared = Conflict(attacker=self._losing or 0, mode="disengage", forced=forced)
+        declared = Conflict(attacker=self._losing, mode="disengage", forced=forced)
         exchange.with_dice(partial(exchanges.play, self._campaign, declared, audience=exchange.audience))
         exchange.take_focus()

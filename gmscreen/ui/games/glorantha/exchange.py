@@ -1,17 +1,18 @@
 """Glorantha's conflicts: both sums spelled out, the margin table with its odds, spells and spirits."""
 
-from fractions import Fraction
-from typing import Any
+from itertools import cycle
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from gmrules import UserError
 from gmrules.dice.exact import percent
+from gmrules.exchange import Declaration
 from gmrules.glorantha import conflict, magic
-from gmrules.glorantha.character import current_pow
-from gmrules.glorantha.declaration import Conflict, Stance
+from gmrules.glorantha.character import KnownSpell, current_pow
+from gmrules.glorantha.declaration import Conflict, Length, Mode, Stance
 from gmscreen.model import turn_order
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.requests import CombatRequest, PanelRequest
 from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.games.glorantha import margins
 from gmscreen.ui.games.glorantha.aftermath import Aftermath
@@ -22,7 +23,7 @@ from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.matrix import Matrix
 
-_MODES = {
+_MODES: dict[Mode, str] = {
     "fight": "Fight",
     "con": "Con contest",
     "contest": "Skill against skill",
@@ -30,7 +31,7 @@ _MODES = {
     "spell": "Cast a spell",
     "spirit": "Spirit combat",
 }
-_LENGTHS = {
+_LENGTHS: dict[Length, str] = {
     "round": "One round",
     "escape": "Until escape or destruction",
     "end": "To the end, with no escape",
@@ -42,12 +43,23 @@ _OF_POW = {
 }
 
 
-class Exchange(ExchangeBase):
+def _spell_title(spell: KnownSpell) -> str:
+    title = spell.name
+    if spell.modifier:
+        title += f" {spell.modifier:+}"
+    if spell.hostile:
+        title += " (hostile)"
+    if spell.points:
+        title += " (rune)"
+    return title
+
+
+class GloranthaExchange(ExchangeBase):
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel)
         self._waiting: Conflict | None = None
         self.mode = Choice("Kind of conflict", _MODES.items(), self.redraw, 13)
-        self.spell = Choice("Spell", picked=self._spell_picked, letters=17)
+        self.spell = Choice[str]("Spell", picked=self._spell_picked, letters=17)
         self.length = Choice("How long", _LENGTHS.items(), self.redraw, 17)
         self.difficulty = NumberBox("Difficulty", 0, 99, 6)
         self.difficulty.valueChanged.connect(self.redraw)
@@ -79,10 +91,12 @@ class Exchange(ExchangeBase):
     def _on_grid(self) -> bool:
         return self.tabs.currentWidget() is self.grid
 
-    def reveal(self, what: object) -> None:
-        if what == "grid":
-            self.tabs.setCurrentIndex(not self._on_grid)
-        (self.focus_target() if what else self.dice).setFocus()
+    def reveal(self, request: PanelRequest) -> None:
+        if request is CombatRequest.SWITCH_VIEW:
+            self.tabs.setCurrentIndex(0 if self._on_grid else 1)
+            self.take_focus()
+        else:
+            self.dice.setFocus()
 
     def focus_target(self) -> QWidget:
         return self.grid.table if self._on_grid else self.dice
@@ -90,7 +104,7 @@ class Exchange(ExchangeBase):
     def declaration(self) -> Conflict:
         if self._waiting:
             return self._waiting
-        mode = self.mode.value
+        mode = self.mode.chosen
         attacker, defender = self.pair(may_be_one=mode in ("spell", "task"))
         skilled = mode not in _OF_POW
 
@@ -102,11 +116,18 @@ class Exchange(ExchangeBase):
             second=self.sides[1].stance if skilled and mode != "task" else Stance(),
             difficulty=self.difficulty.value(),
             spell=(self.spell.value or "") if mode == "spell" else "",
-            length=self.length.value,
+            length=self.length.chosen,
         )
 
-    def _mode(self) -> str:
-        return str(self._waiting.mode if self._waiting else self.mode.value)
+    def _mode(self) -> Mode:
+        return self._waiting.mode if self._waiting else self.mode.chosen
+
+    def _roll_title(self) -> str:
+        if self._on_grid:
+            return "Resolve the round"
+        if self._waiting:
+            return "Roll the power raise"
+        return "Cast" if self._mode() == "spell" else "Resolve"
 
     def rulings(self) -> dict[str, str]:
         return _OF_POW.get(self._mode()) or margins.outcome_titles(self._mode() in ("fight", "con"))
@@ -114,8 +135,8 @@ class Exchange(ExchangeBase):
     def roll(self, forced: str = "") -> None:
         self.grid.resolve() if self._on_grid else super().roll(forced)
 
-    def new_moment(self, waiting: Any) -> None:
-        self._waiting = waiting
+    def new_moment(self, waiting: Declaration | None) -> None:
+        self._waiting = waiting if isinstance(waiting, Conflict) else None
         for side in self.sides:
             side.show(Stance())
         if waiting:
@@ -131,7 +152,7 @@ class Exchange(ExchangeBase):
         return any(character and character.sheet.spirit for character in pair)
 
     def pair_picked(self) -> None:
-        if self.mode.value == "fight" and self._has_spirit():
+        if self.mode.chosen == "fight" and self._has_spirit():
             self.mode.choose("spirit")
         self.redraw()
 
@@ -140,15 +161,7 @@ class Exchange(ExchangeBase):
         self.aftermath.refresh()
         self._choices.setEnabled(not on_grid and not self._waiting)
         self.overrule.setEnabled(not on_grid)
-        self.roll_button.setText(
-            "Resolve the round"
-            if on_grid
-            else "Roll the power raise"
-            if self._waiting
-            else "Cast"
-            if mode == "spell"
-            else "Resolve"
-        )
+        self.roll_button.setText(self._roll_title())
         self.dice.setPlaceholderText(
             "Real dice, one for each close fight" if on_grid else "Enter, a target's letter, or a real d6"
         )
@@ -172,7 +185,7 @@ class Exchange(ExchangeBase):
 
     def _spell_picked(self) -> None:
         """A helpful spell is first aimed at the caster, and a hostile one at an enemy."""
-        caster = self.campaign.characters[self.attacker.value]
+        caster = self.campaign.characters[self.attacker.chosen]
         helpful = any(spell.name == self.spell.value and not spell.hostile for spell in caster.sheet.spells)
         if helpful:
             self.defender.choose(caster.id)
@@ -182,49 +195,50 @@ class Exchange(ExchangeBase):
 
     def _offer_spells(self) -> None:
         caster = self.campaign.characters.get(self.attacker.value)
-        ready = magic.ready_spells(caster) if caster and self.mode.value == "spell" else []
-        titles = {
-            s.name: s.name
-            + f" {s.modifier:+}" * bool(s.modifier)
-            + " (hostile)" * s.hostile
-            + " (rune)" * bool(s.points)
-            for s in ready
-        }
+        ready = magic.ready_spells(caster) if caster and self.mode.chosen == "spell" else []
+        titles = {spell.name: _spell_title(spell) for spell in ready}
         self.spell.offer([("", "Any hostile spell"), *titles.items()])
 
-    def _show_odds(self, mode: str, declared: Conflict | None) -> None:
+    def _show_odds(self, mode: Mode, declared: Conflict | None) -> None:
+        if declared is None:
+            for side in self.sides:
+                side.working.clear()
+        if mode in _OF_POW:
+            self._show_pow_odds(mode, declared)
+        else:
+            self._show_margins(mode, declared)
+
+    def _show_pow_odds(self, mode: Mode, declared: Conflict | None) -> None:
         game, last = self.campaign.game, self.last.result if self.last else None
         fighters = self.fighters(declared) if declared else {}
-        workings, margin = ["", ""], None
-        if mode in _OF_POW:
-            chances: dict[str, Fraction] = game.chances(declared, fighters) if declared else {}
-            workings = [
-                f"Pow {current_pow(fighter)} now, of {fighter.sheet.stats['pow']}"
-                for fighter in fighters.values()
-            ] * 2 or workings
-            alike = last if last and mode in last.kind.replace("destruction", "spirit") else None
-            margins.show_chances(self.matrix, "Exact odds", chances, _OF_POW[mode], alike)
-            if declared and mode == "spirit" and declared.length == "round":
-                end = game.outlook(declared, fighters)["to_the_end"]
-                self.outlook.setText(
-                    f"To the end: destroys {percent(end['destroys'])}, is destroyed "
-                    f"{percent(end['destroyed'])}"
-                )
-        else:
-            if declared:
-                both = conflict.prowesses(game.content, declared, fighters)
-                margin = both[0].total - both[1].total
-                workings = [
-                    f"{fighters[p.who].sheet.name} fights: " * (p.who != leader) + p.working
-                    if p.who
-                    else p.working
-                    for p, leader in zip(both, (declared.attacker, declared.defender), strict=True)
-                ]
-                self.outlook.setText(
-                    f"{both[0].total} against {both[1].total}: {conflict.margin_words(margin)}"
-                )
-            margins.show_margins(
-                self.matrix, game.house_rules["narrow"], mode in ("fight", "con"), margin, last
-            )
-        for side, working in zip(self.sides, workings, strict=False):
-            side.working.setText(working)
+        chances = game.chances(declared, fighters) if declared else {}
+        # Someone who casts a spell on themselves is on both sides.
+        for side, fighter in zip(self.sides, cycle(fighters.values()), strict=False):
+            side.working.setText(f"Pow {current_pow(fighter)} now, of {fighter.sheet.stats['pow']}")
+        alike = last if last and mode in last.kind.replace("destruction", "spirit") else None
+        margins.show_chances(self.matrix, "Exact odds", chances, names=_OF_POW[mode], last=alike)
+        if declared and mode == "spirit" and declared.length == "round":
+            end = game.outlook(declared, fighters)["to_the_end"]
+            destroys, destroyed = percent(end["destroys"]), percent(end["destroyed"])
+            self.outlook.setText(f"To the end: destroys {destroys}, is destroyed {destroyed}")
+
+    def _show_margins(self, mode: Mode, declared: Conflict | None) -> None:
+        game, margin = self.campaign.game, None
+        if declared:
+            fighters = self.fighters(declared)
+            first, second = conflict.prowesses(game.content, declared, fighters)
+            margin = first.total - second.total
+            leaders = declared.attacker, declared.defender
+            for side, prowess, leader in zip(self.sides, (first, second), leaders, strict=True):
+                working = prowess.working
+                if prowess.who and prowess.who != leader:
+                    working = f"{fighters[prowess.who].sheet.name} fights: {working}"
+                side.working.setText(working)
+            self.outlook.setText(f"{first.total} against {second.total}: {conflict.margin_words(margin)}")
+        margins.show_margins(
+            self.matrix,
+            narrow=game.house_rules["narrow"],
+            wounding=mode in ("fight", "con"),
+            margin=margin,
+            last=self.last.result if self.last else None,
+        )

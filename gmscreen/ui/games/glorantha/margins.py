@@ -27,6 +27,14 @@ def _row_of(margin: int) -> int:
     return MARGINS.index(min(max(margin, -2), 2))
 
 
+def _faces_note(faces: list[int]) -> str:
+    if not faces:
+        return "no roll"
+    if len(faces) == 1:
+        return f"d6: {faces[0]}"
+    return f"d6: {faces[0]}–{faces[-1]}"
+
+
 @cache
 def _cells(narrow: str, wounding: bool) -> list[list[Cell]]:
     rows = []
@@ -40,8 +48,8 @@ def _cells(narrow: str, wounding: bool) -> list[list[Cell]]:
                 if (found if wounding else conflict.bloodless(found)) == outcome
             }
             faces = sorted(face for rolled in own for face in rolled)
-            note = f"d6: {faces[0]}" + f"–{faces[-1]}" * (len(faces) > 1) if faces else "no roll" * bool(own)
-            cells.append(Cell("", percent(sum(own.values(), Fraction(0))) if own else "", note))
+            chance = sum(own.values(), Fraction(0))
+            cells.append(Cell(chance=percent(chance), note=_faces_note(faces)) if own else Cell())
         rows.append(cells)
     return rows
 

@@ -1,7 +1,6 @@
 """The party against the foes: every margin at once, and who is paired with whom."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
@@ -10,26 +9,25 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 from gmrules.dice.exact import percent
 from gmrules.glorantha import conflict, pairing
 from gmrules.glorantha.declaration import Conflict
+from gmrules.ids import CharacterId
 from gmscreen.actions import encounters, exchanges
 from gmscreen.model import turn_order
 from gmscreen.ui import theme
+from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.widgets.buttons import button, on_keys
 from gmscreen.ui.widgets.grids import Grid
 from gmscreen.ui.widgets.labels import Label, tip
 from gmscreen.ui.widgets.layout import column, row
 
-if TYPE_CHECKING:
-    from gmscreen.ui.games.glorantha.exchange import Exchange
-
 _NARROWEST = 64
 
 
 class PairGrid(QWidget):
-    def __init__(self, exchange: "Exchange") -> None:
+    def __init__(self, exchange: ExchangeBase) -> None:
         super().__init__()
         self._exchange, self._campaign = exchange, exchange.campaign
-        self.party: list[int] = []
-        self.foes: list[int] = []
+        self.party: list[CharacterId] = []
+        self.foes: list[CharacterId] = []
         self.table = Grid(
             "Party against foes", {}, "The grid needs someone standing on each side of the encounter."
         )
@@ -63,7 +61,7 @@ class PairGrid(QWidget):
             pair for pair in self._campaign.encounter.pairs if pair[0] in self.party and pair[1] in self.foes
         ]
 
-    def _conflict(self, own: int, foe: int) -> Conflict:
+    def _conflict(self, own: CharacterId, foe: CharacterId) -> Conflict:
         """The fight that this cell is part of, helpers and all; or else the one that it would be."""
         paired = (c for c in pairing.conflicts(self._pairs()) if own in c.involved and foe in c.involved)
         return next(paired, Conflict(attacker=own, defender=foe))
@@ -72,7 +70,7 @@ class PairGrid(QWidget):
         first, second = conflict.prowesses(
             self._campaign.game.content, declared, self._exchange.fighters(declared)
         )
-        names = [self._campaign.characters[prowess.who or 0].name for prowess in (first, second)]
+        names = [self._campaign.characters[side.who].name for side in (first, second) if side.who]
         return first.total - second.total, f"{names[0]}: {first.working}\n{names[1]}: {second.working}"
 
     def refresh(self) -> None:
@@ -80,9 +78,8 @@ class PairGrid(QWidget):
         able = [
             m for m in self._campaign.encounter.members if m.who in up and not characters[m.who].sheet.spirit
         ]
-        self.party, self.foes = (
-            [member.who for member in able if member.party == side] for side in (True, False)
-        )
+        self.party = [member.who for member in able if member.party]
+        self.foes = [member.who for member in able if not member.party]
         pairs, table = self._pairs(), self.table
         table.set_columns([characters[who].name[:16] for who in self.foes], [0] * len(self.foes))
         table.centre(range(len(self.foes)))
@@ -93,7 +90,8 @@ class PairGrid(QWidget):
                 for x, foe in enumerate(self.foes):
                     margin, sums = self._working(self._conflict(own, foe))
                     cell, paired = table.cell(y, x), (own, foe) in pairs
-                    cell.setText("● " * paired + (f"{margin:+}".replace("-", "−") if margin else "level"))
+                    words = f"{margin:+}".replace("-", "−") if margin else "level"
+                    cell.setText(f"● {words}" if paired else words)
                     cell.setToolTip(tip(sums))
                     cell.setFont(theme.font(1.1, bold=paired))
                     cell.setForeground(

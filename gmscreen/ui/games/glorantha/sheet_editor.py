@@ -1,22 +1,22 @@
 """Glorantha's part of the character sheet: origins, skills, offices and life."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec.structs import replace
 
+from gmrules.content import Item
 from gmrules.glorantha import constants, skills
 from gmrules.glorantha.character import GloranthanSheet, KnownSkill
 from gmrules.glorantha.content import Cult, Profession, Race, Skill
 from gmrules.matching import split_list
 from gmscreen.model.records import AnyCharacter
-from gmscreen.ui.docks.sheet.panel import SheetPanel
 from gmscreen.ui.forms.list_editor import ListEditor, NameBox
+from gmscreen.ui.forms.sheet_form import SheetForm
 from gmscreen.ui.games.glorantha.spell_editor import SpellEditor
 from gmscreen.ui.games.glorantha.trait_editor import TraitEditor
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import button
-from gmscreen.ui.widgets.inputs import Choice, named
+from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import row
 
@@ -36,14 +36,18 @@ def _edit_skill(skill: KnownSkill, column: int, text: str) -> KnownSkill:
     return replace(skill, **{("tier", "stat", "combat")[column - 1]: _USES.get(text, text.lower())})
 
 
-class Editor:
-    def __init__(self, panel: SheetPanel) -> None:
+class GloranthaSheetEditor:
+    def __init__(self, panel: SheetForm) -> None:
         self._panel, self._binder, self._campaign = panel, panel.binder, panel.campaign
 
     def add_origins(self) -> None:
         panel = self._panel
-        self.race = Choice("Race", picked=lambda: self._copy("race", Race, self.race), letters=14)
-        self.cult = Choice("Cult", picked=lambda: self._copy("cult", Cult, self.cult), letters=14)
+        self.race: Choice[str | None] = Choice(
+            "Race", picked=lambda: self._copy("race", Race, self.race), letters=14
+        )
+        self.cult: Choice[str | None] = Choice(
+            "Cult", picked=lambda: self._copy("cult", Cult, self.cult), letters=14
+        )
         self.role = NameBox("Profession", "Profession")
         self.role.editTextChanged.connect(self._role_typed)
         self._origins = Label(look="muted", wrap=True)
@@ -58,7 +62,9 @@ class Editor:
         columns = {"Skill": 0, "Tier": 96, "Stat": 56, "Use": 76, "Level": 170}
         self.skills = ListEditor(panel, "skills", "Skills", columns, _skill_choices, _edit_skill)
         self.new_skill = NameBox("New skill", "Pick or type a skill", self._add_skills)
-        self.tier = Choice("Tier", [(None, "next free tier"), *named(constants.TIER_DROP)], letters=10)
+        self.tier = Choice[constants.Tier | None](
+            "Tier", [(None, "next free tier"), *((tier, tier) for tier in constants.TIER_DROP)], letters=10
+        )
         panel.add("", self.skills.grid)
         panel.add(
             "",
@@ -95,7 +101,7 @@ class Editor:
             # A character's own copy stays on offer even when the content no longer has it.
             listed = ({own.id: own.name} if own else {}) | {item.id: item.name for item in content.all(kind)}
             choice.offer([(None, f"No {kind.noun}"), *sorted(listed.items(), key=lambda pair: pair[1])])
-            choice.choose(own and own.id)
+            choice.choose(own.id if own else None)
         self.role.blockSignals(True)
         self.role.suggest(sorted(profession.name for profession in content.all(Profession)))
         self.role.line.show_text(sheet.role)
@@ -119,7 +125,7 @@ class Editor:
             ]
         )
         for office, lacks in (("priest", skills.priest_lacks(sheet)), ("lord", skills.lord_lacks(sheet))):
-            missing = [*lacks, *["the test"] * (not getattr(sheet, office))]
+            missing = lacks if getattr(sheet, office) else [*lacks, "the test"]
             self.lacks[office].setText(f"Still needs {', '.join(missing)}." if missing else "Qualifies.")
         self._least_age.setText(f"A player character of this Rank starts at {sheet.minimum_age} or older.")
         self.traits.show(sheet)
@@ -134,10 +140,11 @@ class Editor:
                 + ", ".join(f"{stat.capitalize()} {race.range_words(stat)}" for stat in race.ranges)
                 + "."
             )
-            parts += [f"Compulsory: {race.trait_words}."] * bool(race.trait_words)
+            if race.trait_words:
+                parts.append(f"Compulsory: {race.trait_words}.")
         return " ".join(parts)
 
-    def _copy(self, field: str, kind: Any, choice: Choice) -> None:
+    def _copy(self, field: str, kind: type[Item], choice: Choice[str | None]) -> None:
         item = self._campaign.game.content.by_id(kind, choice.value) if choice.value else None
         if item or choice.value is None:
             self._binder.set(field, item, field.capitalize())

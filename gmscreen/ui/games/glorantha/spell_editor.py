@@ -6,26 +6,31 @@ from functools import partial
 from msgspec.structs import replace
 
 from gmrules.glorantha import magic
-from gmrules.glorantha.character import GloranthanSheet, KnownSpell
+from gmrules.glorantha.character import Acquired, GloranthanSheet, KnownSpell
 from gmrules.glorantha.content import BattleSpell, RuneSpell
 from gmrules.matching import whole_number
+from gmrules.text import counted
 from gmscreen.actions import characters
 from gmscreen.model.records import AnyCharacter
-from gmscreen.ui.docks.sheet.panel import SheetPanel
 from gmscreen.ui.forms.list_editor import ListEditor
+from gmscreen.ui.forms.sheet_form import SheetForm
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label, Notice
 from gmscreen.ui.widgets.layout import row
 
-_HOW = {
+_HOW: dict[Acquired, str] = {
     "creation": "at creation",
     "bought": "bought in play",
     "sacrifice": "by sacrifice",
     "award": "a god's award",
 }
+# A rune spell's terms: whether it is reusable, and whether it is traded.
 _TERMS = {
-    f"{'reusable' if r else 'one-use'}{', traded' * t}": (r, t) for t in (False, True) for r in (True, False)
+    "reusable": (True, False),
+    "one-use": (False, False),
+    "reusable, traded": (True, True),
+    "one-use, traded": (False, True),
 }
 
 
@@ -44,7 +49,7 @@ def _edit(spell: KnownSpell, column: int, text: str) -> KnownSpell:
 
 
 def _credits(count: int) -> str:
-    return f"{count} credit{'s' * (count != 1)}"
+    return counted(count, "credit")
 
 
 def _cost(spell: KnownSpell) -> str:
@@ -56,18 +61,32 @@ def _cost(spell: KnownSpell) -> str:
 
 
 def _offer(spell: KnownSpell) -> str:
-    effect = (f"{spell.modifier:+}" * bool(spell.modifier), "hostile" * spell.hostile)
-    return f"{spell.name}: {', '.join(filter(None, (magic.terms(spell), *effect)))}"
+    about = magic.terms(spell)
+    if spell.modifier:
+        about = joined(", ", about, f"{spell.modifier:+}")
+    if spell.hostile:
+        about = joined(", ", about, "hostile")
+    return f"{spell.name}: {about}"
+
+def _spell_row(spell: KnownSpell, spent: bool) -> tuple[str, ...]:
+    name = f"{spell.name} ({spell.modifier:+})" if spell.modifier else spell.name
+    gained = _HOW[spell.acquired]
+    if spent:
+        gained += ", spent"
+    if not spell.points:
+        return name, "battle", "", _cost(spell), gained
+    terms = next(words for words, pair in _TERMS.items() if pair == (spell.reusable, spell.traded))
+    return name, f"rune {spell.points}", terms, _cost(spell), gained
 
 
 class SpellEditor:
-    def __init__(self, panel: SheetPanel) -> None:
+    def __init__(self, panel: SheetForm) -> None:
         self._panel, self._campaign = panel, panel.campaign
         panel.heading("Magic")
         self.credits, self.about = Label(wrap=True), Notice()
         columns = {"Spell": 0, "Kind": 70, "Terms": 124, "Cost": 74, "Gained": 140}
         self.list = ListEditor(panel, "spells", "Spells", columns, _choices, _edit)
-        self.new = Choice("New spell", picked=self._describe, letters=16)
+        self.new = Choice[BattleSpell | RuneSpell | None]("New spell", picked=self._describe, letters=16)
         self.how = Choice("How it is gained", _HOW.items(), self._describe, 10)
         self.add = button("Add", self._add, name="Add the spell")
         panel.add("", self.credits)
@@ -90,23 +109,15 @@ class SpellEditor:
             key=lambda p: (bool(p[1].points), p[1].traded, p[1].name),
         )
         self.new.offer([(None, "Pick a spell"), *((spell, _offer(own)) for spell, own in priced)])
-        terms = {pair: words for words, pair in _TERMS.items()}
-        self.list.show(
-            [
-                (
-                    spell.name + f" ({spell.modifier:+})" * bool(spell.modifier),
-                    f"rune {spell.points}" if spell.points else "battle",
-                    terms[spell.reusable, spell.traded] if spell.points else "",
-                    _cost(spell),
-                    _HOW[spell.acquired] + ", spent" * magic.is_spent(character, index),
-                )
+        self.list.show([_spell_row(spell, spent=magic.is_spent(character, index))
                 for index, spell in enumerate(sheet.spells)
             ]
         )
         self._describe()
 
     def _chosen(self, sheet: GloranthanSheet) -> KnownSpell | None:
-        return self.new.value and magic.known_spell(sheet, self.new.value, self.how.value)
+        listed = self.new.value
+        return magic.known_spell(sheet, listed, self.how.chosen) if listed else None
 
     def _describe(self) -> None:
         character = self._panel.desk.character
@@ -121,11 +132,12 @@ class SpellEditor:
         self.about.say(warning or f"{_cost(spell) or 'No cost'}. {spell.text}", fault=bool(warning))
 
     def _add(self) -> None:
-        campaign, who = self._campaign, self._panel.desk.selection or 0
+        if (listed := self.new.value) is None:
+            return
 
         def gain() -> None:
-            rule = partial(magic.gain, listed=self.new.value, acquired=self.how.value)
-            characters.acquire(campaign, who, "Add a spell", rule)
+            rule = partial(magic.gain, listed=listed, acquired=self.how.chosen)
+            characters.acquire(self._campaign, self._panel.desk.selected_id(), "Add a spell", rule)
             self.new.choose(None)
             self.new.setFocus()
             self._describe()

@@ -1,7 +1,6 @@
 """One side of a conflict: skill, stat, tactics, helpers and wounds."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu
@@ -10,13 +9,12 @@ from gmrules.glorantha import skills
 from gmrules.glorantha.constants import RACIAL_STATS
 from gmrules.glorantha.content import Skill
 from gmrules.glorantha.declaration import Stance
+from gmrules.ids import CharacterId
+from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.widgets.buttons import add_item, menu_button
 from gmscreen.ui.widgets.inputs import Choice, NumberBox
 from gmscreen.ui.widgets.labels import Caption, Label
 from gmscreen.ui.widgets.layout import boxed, column, row
-
-if TYPE_CHECKING:
-    from gmscreen.ui.games.glorantha.exchange import Exchange
 
 _STATS = [
     ("", "Its stat"),
@@ -27,11 +25,11 @@ _DEEPEST = 12
 
 
 class StanceRow:
-    def __init__(self, exchange: "Exchange", title: str, who: Choice) -> None:
+    def __init__(self, exchange: ExchangeBase, title: str, who: Choice[CharacterId]) -> None:
         self._exchange, self._who = exchange, who
         self._extras = Stance()
         self._offered: object = None
-        self.skill = Choice(f"{title}'s skill", picked=exchange.redraw, letters=9)
+        self.skill = Choice[str](f"{title}'s skill", picked=exchange.redraw, letters=9)
         self.stat = Choice(f"{title}'s stat", _STATS, exchange.redraw, 5)
         self.tactics = NumberBox(f"{title}'s tactics", -9, 9, width=44)
         self.tactics.setToolTip("Tactics: ground, armour, surprise")
@@ -53,7 +51,7 @@ class StanceRow:
         wounded = self._extras.wounded if self._extras.wounded in (self._who.value, *helpers) else None
         return Stance(
             self.skill.value or "",
-            self.stat.value,
+            self.stat.chosen,
             self.tactics.value(),
             helpers,
             wounded,
@@ -78,7 +76,7 @@ class StanceRow:
                 for skill in campaign.game.content.all(Skill)
                 if not skills.known(sheet, skill.name)
             )
-            best = [("", f"Best: {skills.best_weapon(sheet).name}")] * wounding
+            best = [("", f"Best: {skills.best_weapon(sheet).name}")] if wounding else []
             self.skill.offer(
                 [
                     *best,

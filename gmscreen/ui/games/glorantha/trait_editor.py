@@ -9,8 +9,8 @@ from gmrules import UserError
 from gmrules.glorantha.character import GloranthanSheet, TakenTrait
 from gmrules.glorantha.content import BALANCED_BY, Trait, TraitKind
 from gmrules.matching import matches
-from gmscreen.ui.docks.sheet.panel import SheetPanel
 from gmscreen.ui.forms.list_editor import ListEditor, NameBox
+from gmscreen.ui.forms.sheet_form import SheetForm
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.labels import Notice
 from gmscreen.ui.widgets.layout import row
@@ -20,7 +20,7 @@ _UNPICKED = "GM to pick…"
 
 
 class TraitEditor:
-    def __init__(self, panel: SheetPanel) -> None:
+    def __init__(self, panel: SheetForm) -> None:
         self._campaign = panel.campaign
         panel.heading("Virtues, flaws, chaos features and gifts: up to 3")
         columns = {"Name": 124, "Kind": 62, "Points": 48, "Balanced by": 116, "Bonus": 100, "About": 0}
@@ -60,9 +60,12 @@ class TraitEditor:
         rows = []
         for taken in sheet.traits:
             trait, balance = taken.trait, taken.balance
-            picked = (
-                f"{balance.name} ({balance.cost})" if balance else _UNPICKED * (trait.kind in BALANCED_BY)
-            )
+            if balance:
+                picked = f"{balance.name} ({balance.cost})"
+            elif trait.kind in BALANCED_BY:
+                picked = _UNPICKED
+            else:
+                picked = ""
             rows.append((trait.name, trait.kind, str(trait.cost), picked, trait.bonus_words, trait.text))
         self.list.show(rows)
 

@@ -1,0 +1,117 @@
+"""What one part of the window may ask of a dock. `Desk.request_panel` sends it; `Panel.reveal` answers."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from pathlib import Path
+
+from gmscreen.model.ids import CharacterId, HandoutId, TableId
+
+
+class DockKey(StrEnum):
+    """Names a dock. Saved layouts hold these values. As a request, it only brings the dock forward."""
+
+    NPCS = "npcs"
+    COMBAT = "combat"
+    DICE = "dice"
+    LOG = "log"
+    RACES = "races"
+    SHEET = "sheet"
+    GENERATOR = "generator"
+    REFERENCE = "reference"
+    TABLES = "tables"
+    HANDOUTS = "handouts"
+    TURNS = "turns"
+    CONTENT = "content"
+    SETTINGS = "settings"
+
+
+class NpcsRequest(Enum):
+    SEARCH = auto()
+    NEW_PLAYER_CHARACTER = auto()
+    SAVE_TEMPLATE = auto()
+
+
+class CombatRequest(Enum):
+    TURN_ORDER = auto()
+    DAMAGE = auto()
+    FORECAST = auto()
+    PREPARE = auto()
+    SWITCH_VIEW = auto()  # in a game whose exchange has two views
+
+
+class LogRequest(Enum):
+    SEARCH = auto()
+    NEW_SCENE = auto()
+    AMEND_LAST = auto()
+
+
+class SheetRequest(Enum):
+    RENAME = auto()
+
+
+@dataclass(frozen=True)
+class ShowCharacter:
+    who: CharacterId
+
+
+@dataclass(frozen=True)
+class RollDice:
+    expression: str
+
+
+@dataclass(frozen=True)
+class RollOnTable:
+    table: TableId
+
+
+@dataclass(frozen=True)
+class ImportTables:
+    path: Path
+
+
+@dataclass(frozen=True)
+class ShowHandout:
+    handout: HandoutId
+
+
+@dataclass(frozen=True)
+class ShowRule:
+    title: str
+
+
+PanelRequest = (
+    DockKey
+    | NpcsRequest
+    | CombatRequest
+    | LogRequest
+    | SheetRequest
+    | ShowCharacter
+    | RollDice
+    | RollOnTable
+    | ImportTables
+    | ShowHandout
+    | ShowRule
+)
+
+
+def dock_for(request: PanelRequest) -> DockKey:
+    """The dock that answers a request. mypy reports any request that is left out here."""
+    match request:
+        case DockKey():
+            return request
+        case NpcsRequest() | ShowCharacter():
+            return DockKey.NPCS
+        case CombatRequest():
+            return DockKey.COMBAT
+        case LogRequest():
+            return DockKey.LOG
+        case SheetRequest():
+            return DockKey.SHEET
+        case RollDice():
+            return DockKey.DICE
+        case RollOnTable() | ImportTables():
+            return DockKey.TABLES
+        case ShowHandout():
+            return DockKey.HANDOUTS
+        case ShowRule():
+            return DockKey.REFERENCE

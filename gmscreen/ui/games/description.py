@@ -1,0 +1,56 @@
+"""What a game adds to the window. Shared panels use this, and never ask which game it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from PySide6.QtWidgets import QWidget
+
+from gmscreen.model.ids import CharacterId
+from gmscreen.model.records import AnyCharacter
+from gmscreen.ui.base.command import Command
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.panel import Panel
+
+if TYPE_CHECKING:  # launching must not load these
+    from gmscreen.ui.forms.exchange import ExchangeBase
+    from gmscreen.ui.forms.sheet_form import SheetForm
+
+
+class SheetEditor(Protocol):
+    """A game's own rows on the character sheet."""
+
+    def add_origins(self) -> None:
+        """Add the rows that go above the stats."""
+
+    def add_sections(self) -> None:
+        """Add the rows that go below the stats."""
+
+    def show(self, character: AnyCharacter) -> None:
+        """Show whatever the form's binder doesn't."""
+
+
+class Tray(Protocol):
+    """As much of the dice tray as a game's buttons may use."""
+
+    desk: Desk
+
+    def roll_for(self, who: CharacterId | None, expression: str, label: str) -> None:
+        """Show the expression in the tray, and roll it into the log in that character's name."""
+
+
+class TrayRow(QWidget):
+    """A game's own row of the dice tray."""
+
+    def refresh(self) -> None:
+        """The selected character has changed, or another is selected."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameWidgets:
+    """A function to make each part. One that imports its widget only when called keeps launch quick."""
+
+    exchange: Callable[[Panel], "ExchangeBase"]
+    sheet_editor: Callable[["SheetForm"], SheetEditor]
+    tray_row: Callable[[Tray], TrayRow] | None = None
+    commands: Callable[[Desk], list[Command]] = lambda desk: []
