@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 class Run(NamedTuple):
     """A stretch of text in one style. An `aside` is small and muted."""
+
     text: str
     bold: bool = False
     italic: bool = False
@@ -22,6 +23,7 @@ def runs_of(text: Rich) -> tuple[Run, ...]:
 @dataclass(frozen=True)
 class Masthead:
     """The title at the top of a document or a card. The `kicker` is a small line above it."""
+
     title: str
     subtitle: str = ""
     kicker: str = ""
@@ -39,6 +41,7 @@ class Heading:
 @dataclass(frozen=True)
 class Para:
     """A paragraph; or, with a `bullet`, an item of a list that is nested `depth` deep."""
+
     text: Rich
     style: Literal["body", "event", "quote", "small", "summary", "front"] = "body"
     bullet: str = ""
@@ -63,6 +66,7 @@ class Figures:
 @dataclass(frozen=True)
 class Boxes:
     """Boxes to cross off, such as one for each point of health."""
+
     label: str
     total: int
     ticked: int = 0
@@ -85,6 +89,7 @@ class Ruled:
 @dataclass(frozen=True)
 class Marker:
     """A rule across the page, a page break, or the place for the table of contents."""
+
     kind: Literal["rule", "page", "contents"]
 
 
@@ -103,6 +108,7 @@ Layout = Literal["book", "screen", "cards", "large-cards", "plain", "letter", "p
 @dataclass(frozen=True)
 class Document:
     """What every writer takes: blocks, and the layout to set them in."""
+
     title: str
     blocks: tuple[Block, ...]
     layout: Layout = "book"

@@ -14,12 +14,15 @@ class TickBoxes(Flowable):
 
     def __init__(self, total: int, ticked: int, side: float) -> None:
         super().__init__()
-        self.total, self.ticked, self.side = total, ticked, side
+        self.total = total
+        self.ticked = ticked
+        self.side = side
         self.per_row = 5
 
     def wrap(self, width: float, height: float) -> tuple[float, float]:
         self.per_row = 5 * max(1, int(width / (self.side * 5.6)))
-        self.width, self.height = width, ceil(self.total / self.per_row) * self.side * 1.3
+        self.width = width
+        self.height = ceil(self.total / self.per_row) * self.side * 1.3
         return self.width, self.height
 
     def split(self, width: float, height: float) -> list[Flowable]:
@@ -47,13 +50,16 @@ class TickBoxes(Flowable):
 class WritingLines(Flowable):
     def __init__(self, pitch: float, least: int = 1, most: int = 0) -> None:
         super().__init__()
-        self.pitch, self.least, self.most = pitch, least, most
+        self.pitch = pitch
+        self.least = least
+        self.most = most
 
     def wrap(self, width: float, height: float) -> tuple[float, float]:
         # A heading that keeps with these lines measures them on an endless page, and needs only the least.
         fitting = int(height / self.pitch) if height < _ENDLESS else 0
         self.lines = max(self.least, min(self.most, fitting))
-        self.width, self.height = width, self.lines * self.pitch
+        self.width = width
+        self.height = self.lines * self.pitch
         return self.width, self.height
 
     def draw(self) -> None:
@@ -70,10 +76,12 @@ class ContentsLine(Flowable):
 
     def __init__(self, title: Paragraph, key: str) -> None:
         super().__init__()
-        self.title, self.key = title, key
+        self.title = title
+        self.key = key
 
     def wrap(self, width: float, height: float) -> tuple[float, float]:
-        self.width, self.height = width, self.title.wrap(width - 40, height)[1] + 3
+        self.width = width
+        self.height = self.title.wrap(width - 40, height)[1] + 3
         return self.width, self.height
 
     def draw(self) -> None:

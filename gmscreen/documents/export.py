@@ -60,7 +60,9 @@ def _player(job: Job) -> PlayerId:
 def _encounter(campaign: Campaign, job: Job) -> Document:
     if job.viewer != "gm":
         raise UserError("The encounter sheet holds the foes' numbers, so it is for the GM only.")
-    view, game, members = view_for(campaign, "gm"), campaign.game, []
+    view = view_for(campaign, "gm")
+    game = campaign.game
+    members = []
     for member in campaign.encounter.members:
         character = campaign.characters[member.who]
         notes = (
@@ -101,7 +103,8 @@ def render(
         return (plain.as_text(document) if suffix == ".txt" else plain.as_markdown(document)).encode(), []
     from gmscreen.documents.pdf import write_pdf
 
-    out, job = io.BytesIO(), as_preferred(job)
+    out = io.BytesIO()
+    job = as_preferred(job)
     warnings = write_pdf(document, out, job.paper, Path(job.font) if job.font else None, progress)
     return out.getvalue(), warnings
 

@@ -16,7 +16,8 @@ from gmscreen.paths import resource
 
 TEXT, ITALIC, BOLD, BOLD_ITALIC = (f"Alegreya-{face}" for face in ("Regular", "Italic", "Bold", "BoldItalic"))
 DISPLAY = "AlegreyaSC-Bold"
-LABEL, LABEL_BOLD = "Inter-Regular", "Inter-Bold"
+LABEL = "Inter-Regular"
+LABEL_BOLD = "Inter-Bold"
 # Noto Serif has all of Latin, Greek and Cyrillic; Inter has arrows and signs.
 _FALLBACKS = ("NotoSerif-Regular", LABEL)
 _MISSING = "\ufffd"
@@ -73,7 +74,8 @@ class Lettering:
             elif found is None:
                 self._no_glyph[run] = None
             if found is None:
-                found, run = _FALLBACKS[0], _MISSING * len(run)
+                found = _FALLBACKS[0]
+                run = _MISSING * len(run)
             run = escape(run).replace("\n", "<br/>")
             parts.append(run if found == font else f'<font name="{found}">{run}</font>')
         return "".join(parts)

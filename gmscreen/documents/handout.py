@@ -60,7 +60,7 @@ def _paragraph(node: SyntaxTreeNode, pictures: Mapping[str, bytes], shape: Para)
             runs.append(part)
             continue
         if any(run.text.strip() for run in runs):
-            yield Para(tuple(runs), shape.style, shape.bullet, shape.depth)
+            yield Para(tuple(runs), style=shape.style, bullet=shape.bullet, depth=shape.depth)
         if part:
             yield part
         runs = []
@@ -69,15 +69,17 @@ def _paragraph(node: SyntaxTreeNode, pictures: Mapping[str, bytes], shape: Para)
 def _blocks(nodes: list[SyntaxTreeNode], pictures: Mapping[str, bytes], shape: Para) -> Iterator[Block]:
     for node in nodes:
         if node.type == "heading":
-            yield Heading(_plain(node), int(node.tag[1]))
+            yield Heading(_plain(node), level=int(node.tag[1]))
         elif node.type == "paragraph":
             yield from _paragraph(node, pictures, shape)
         elif node.type == "blockquote":
-            yield from _blocks(node.children, pictures, Para("", "quote", "", shape.depth))
+            yield from _blocks(node.children, pictures, Para("", style="quote", bullet="", depth=shape.depth))
         elif node.type.endswith("_list"):
             for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
                 bullet = f"{number}." if node.type == "ordered_list" else "•"
-                yield from _blocks(item.children, pictures, Para("", shape.style, bullet, shape.depth + 1))
+                yield from _blocks(
+                    item.children, pictures, Para("", style=shape.style, bullet=bullet, depth=shape.depth + 1)
+                )
         elif node.type == "table":
             yield Grid(
                 tuple(tuple(map(_plain, row.children)) for part in node.children for row in part.children)
@@ -85,8 +87,8 @@ def _blocks(nodes: list[SyntaxTreeNode], pictures: Mapping[str, bytes], shape: P
         elif node.type == "hr":
             yield Marker("rule")
         else:
-            yield Para(node.content.rstrip(), "quote")
-        shape = Para("", shape.style, "", shape.depth)
+            yield Para(node.content.rstrip(), style="quote")
+        shape = Para("", style=shape.style, bullet="", depth=shape.depth)
 
 
 def markdown_blocks(text: str, paper: Paper, shape: Para = _BODY) -> tuple[Block, ...]:
@@ -97,9 +99,11 @@ def markdown_blocks(text: str, paper: Paper, shape: Para = _BODY) -> tuple[Block
 
 
 def handout_document(paper: Paper) -> Document:
-    front = markdown_blocks(paper.text, paper, Para("", "front") if paper.style == "postcard" else _BODY)
+    front = markdown_blocks(
+        paper.text, paper, Para("", style="front") if paper.style == "postcard" else _BODY
+    )
     if paper.style == "postcard":
         back = markdown_blocks(paper.back, paper) or (Para(" "),)
         sides = Group((Masthead(paper.title), *front), paper.title), Group(back, paper.title)
-        return Document(paper.title, sides, "postcard")
-    return Document(paper.title, (Masthead(paper.title), *front), cast(Layout, paper.style))
+        return Document(paper.title, sides, layout="postcard")
+    return Document(paper.title, (Masthead(paper.title), *front), layout=cast(Layout, paper.style))

@@ -16,7 +16,7 @@ _TURNING_POINTS = 6
 
 def line_block(line: Line) -> Block:
     if line.kind == EntryKind.SCENE and not line.void:
-        return Heading(line.story + "".join(f" ({tag})" for tag in line.tags if tag != "correction"), 2)
+        return Heading(line.story + "".join(f" ({tag})" for tag in line.tags if tag != "correction"), level=2)
     runs = []
     if line.title:
         runs.append(Run(f"{line.title}: " if line.body else line.title, bold=True))
@@ -24,7 +24,7 @@ def line_block(line: Line) -> Block:
     if aside := joined(" ", line.detail, *(f"[{tag}]" for tag in line.tags)):
         gap = "\n" if line.detail else " "
         runs.append(Run(gap + aside, aside=True))
-    return Para(tuple(runs), "body" if line.kind == EntryKind.NOTE else "event")
+    return Para(tuple(runs), style="body" if line.kind == EntryKind.NOTE else "event")
 
 
 def _known_damage(harms: Iterable[Harm]) -> int:
@@ -75,7 +75,7 @@ def fight_summary(view: View, fight: Sequence[Line]) -> Para:
         runs += [Run("\nDamage taken: ", italic=True), Run(f"{', '.join(hurt)}.")]
     if points := _turning_points(blows):
         runs += [Run("\nTurning points: ", italic=True), Run(" ".join(line.body for line in points))]
-    return Para(tuple(runs), "summary")
+    return Para(tuple(runs), style="summary")
 
 
 def _folded(view: View, lines: Sequence[Line]) -> Iterator[Block | Line]:
@@ -122,14 +122,14 @@ def log_document(view: View, session: int | None = None, summarise: bool = False
     when = " to ".join(dict.fromkeys(days[:1] + days[-1:]))
     scope = f"Session {session}" if session else "The whole log"
     blocks: list[Block] = [
-        Masthead(view.title, " · ".join(filter(None, (scope, view.readership, when))), view.game_title)
+        Masthead(view.title, subtitle=joined(" · ", scope, view.readership, when), kicker=view.game_title)
     ]
     headings = sum(isinstance(block, Heading) for block in body)
     if headings >= _HEADINGS_FOR_CONTENTS or len(body) >= _LINES_FOR_CONTENTS:
         blocks.append(Marker("contents"))
     if cast:
         party = [
-            (Run(member.name, bold=True), Run(f", {member.about}" * bool(member.about)))
+            (Run(member.name, bold=True), Run(f", {member.about}" if member.about else ""))
             for member in cast
             if member.pc
         ]
@@ -137,10 +137,13 @@ def log_document(view: View, session: int | None = None, summarise: bool = False
         blocks += [Heading("The cast"), *map(Para, party)]
         if others:
             blocks.append(Para((Run("With ", italic=True), Run(f"{others}."))))
-    blocks += body or [Para("Nothing has happened yet.", "quote")]
+    blocks += body or [Para("Nothing has happened yet.", style="quote")]
     if cast:
         rows = tuple((member.name, member.about, capitalised(member.state)) for member in cast)
         blocks += [Heading("How things stand"), Grid((("Name", "Who", "State"), *rows))]
     return Document(
-        f"{view.title}: {scope.lower()}", tuple(blocks), "book", f"{view.title} · {scope} · {view.readership}"
+        f"{view.title}: {scope.lower()}",
+        tuple(blocks),
+        layout="book",
+        running_head=f"{view.title} · {scope} · {view.readership}",
     )

@@ -72,7 +72,9 @@ def _postcard(canvas: Canvas, front: Box, back: Box) -> None:
     canvas.setLineWidth(1.2)
     canvas.rect(*_inset(front, 4.5 * mm))
     left, bottom, width, height = _inset(back, 9 * mm)
-    middle, right, top = left + width * 0.6, left + width, bottom + height
+    middle = left + width * 0.6
+    right = left + width
+    top = bottom + height
     canvas.setStrokeColor(MUTED)
     canvas.setLineWidth(0.5)
     canvas.line(middle, bottom, middle, top)
@@ -92,7 +94,8 @@ def _parchment(canvas: Canvas, size: Size) -> None:
         (left + width, bottom + height),
         (left, bottom + height),
     ]
-    random, edge = Random(canvas.getPageNumber()), canvas.beginPath()
+    random = Random(canvas.getPageNumber())
+    edge = canvas.beginPath()
     edge.moveTo(*corners[0])
     for (x1, y1), (x2, y2) in zip(corners, [*corners[1:], corners[0]], strict=True):
         for step in range(1, 46):

@@ -53,7 +53,9 @@ class _Book(BaseDocTemplate):
     def __init__(self, file: BinaryIO, document: Document, paper: str, lettering: fonts.Lettering) -> None:
         self.size = pages.page_size(paper, document.layout)
         self.boxes = pages.text_boxes(document.layout, self.size)
-        self.document, self.flowing, self._depth = document, "", -1
+        self.document = document
+        self.flowing = ""
+        self._depth = -1
         self.typesetter = Typesetter(document, lettering, *self.boxes[0][2:])
         self._has_contents = Marker("contents") in document.blocks[:5]
         frames = [Frame(*box, 0, 0, 0, 0) for box in self.boxes]
@@ -73,7 +75,8 @@ class _Book(BaseDocTemplate):
         if self.document.layout not in ("book", "screen"):
             return
         left, bottom, _, height = self.boxes[0]
-        right, top = self.size[0] - left, bottom + height + 4 * mm
+        right = self.size[0] - left
+        top = bottom + height + 4 * mm
         canvas.saveState()
         canvas.setFont(fonts.LABEL, 8)
         canvas.setFillColor(MUTED)

@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator
 
+from gmrules.text import joined
 from gmscreen.documents import blocks as b
 
 _WIDTH = 76
@@ -42,7 +43,7 @@ def _marked(run: b.Run) -> str:
 def _markdown(block: b.Block) -> str:
     match block:
         case b.Masthead():
-            under = " · ".join(filter(None, (block.kicker, block.subtitle)))
+            under = joined(" · ", block.kicker, block.subtitle)
             title = f"# {_one_line(block.title)}"
             return f"{title}\n\n*{_one_line(under)}*" if under else title
         case b.Heading():
@@ -74,7 +75,7 @@ def _wrapped(text: str, first: str = "", rest: str = "") -> str:
 def _text(block: b.Block, wrap: bool = False) -> str:
     match block:
         case b.Masthead():
-            under = " · ".join(filter(None, (block.kicker, block.subtitle)))
+            under = joined(" · ", block.kicker, block.subtitle)
             return f"{block.title}\n{'=' * min(_WIDTH, len(block.title))}\n{under}".strip()
         case b.Heading():
             underline = "-" if block.level > 1 else "="

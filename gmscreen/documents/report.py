@@ -7,6 +7,7 @@ from email.policy import SMTP
 
 from gmrules import UserError
 from gmrules.errors import quoted
+from gmrules.text import joined
 from gmscreen.documents.blocks import Block, Document, Heading, Masthead, Para, Run
 from gmscreen.documents.handout import markdown_blocks
 from gmscreen.documents.log_book import line_block
@@ -19,11 +20,13 @@ _ADDRESS = re.compile(r"([\w.!#$%&'*+/^`{|}~=-]+)@([\w-]+(?:\.[\w-]+)*)", re.ASC
 
 
 def report_document(report: Report) -> Document:
-    blocks: list[Block] = [Masthead(report.campaign, f"For {report.name}", f"Turn {report.turn}")]
+    blocks: list[Block] = [
+        Masthead(report.campaign, subtitle=f"For {report.name}", kicker=f"Turn {report.turn}")
+    ]
     if report.corrections:
         blocks.append(Heading("Corrections to earlier reports"))
     for line in report.corrections:
-        said = ": ".join(filter(None, (line.title, line.body)))
+        said = joined(": ", line.title, line.body)
         blocks.append(
             Para(
                 (
@@ -35,7 +38,7 @@ def report_document(report: Report) -> Document:
     news = [line_block(line) for line in report.lines if line.kind != EntryKind.SESSION]
     blocks += [Heading("What happened"), *(news or [Para("Nothing new has reached you this turn.")])]
     for paper in report.handouts:
-        blocks += [Heading(paper.title, 2), *markdown_blocks(f"{paper.text}\n\n{paper.back}", paper)]
+        blocks += [Heading(paper.title, level=2), *markdown_blocks(f"{paper.text}\n\n{paper.back}", paper)]
     for profile in report.characters:
         blocks += [Heading(profile.name), *profile_blocks(profile, "State", brief=True)]
     due = (
@@ -45,7 +48,7 @@ def report_document(report: Report) -> Document:
     )
     blocks += [Heading("Next turn"), Para((Run(due, bold=True),))]
     title = f"{report.campaign}: turn {report.turn}"
-    return Document(title, tuple(blocks), "book", f"{title} · For {report.name}")
+    return Document(title, tuple(blocks), layout="book", running_head=f"{title} · For {report.name}")
 
 
 def _header_text(text: str) -> str:

@@ -6,7 +6,7 @@ from gmscreen.documents.blocks import Block, Document, Grid, Group, Heading, Par
 
 
 def _topic(topic: Topic) -> Group:
-    blocks: list[Block] = [Heading(topic.title, 2)]
+    blocks: list[Block] = [Heading(topic.title, level=2)]
     if topic.table:
         blocks.append(Grid(topic.table))
     blocks += [
@@ -18,5 +18,8 @@ def _topic(topic: Topic) -> Group:
 def screen_document(game: AnyGame) -> Document:
     title = f"{game.title}: game master's screen"
     return Document(
-        title, tuple(_topic(topic) for topic in game.wording.reference() if topic.on_screen), "screen", title
+        title,
+        tuple(_topic(topic) for topic in game.wording.reference() if topic.on_screen),
+        layout="screen",
+        running_head=title,
     )

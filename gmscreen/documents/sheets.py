@@ -6,6 +6,7 @@ from gmrules import UserError
 from gmrules.character import Fighter, Section
 from gmrules.game import AnyGame
 from gmrules.ids import CharacterId
+from gmrules.text import joined
 from gmscreen.documents.blocks import (
     Block,
     Boxes,
@@ -39,7 +40,7 @@ def _boxes(title: str, profile: Profile) -> list[Block]:
     label = f"{title}: {profile.state.removeprefix(title.lower()).strip()}"
     if each > 1:
         label += f" (a box is {each})"
-    return [Boxes(label, -(-profile.capacity // each), profile.damage // each)]
+    return [Boxes(label, total=-(-profile.capacity // each), ticked=profile.damage // each)]
 
 
 def profile_blocks(
@@ -51,7 +52,7 @@ def profile_blocks(
     yield from _boxes(harm_title, profile)
     for section in (section for section in described.sections if section.changing or not brief):
         if headings:
-            yield Heading(section.title, 3)
+            yield Heading(section.title, level=3)
         yield from _rows(section)
 
 
@@ -63,38 +64,41 @@ def sheets_document(view: View, profiles: Sequence[Profile]) -> Document:
     blocks: list[Block] = []
     for profile in profiles:
         played = f"played by {profile.player}" if profile.player not in ("", profile.name) else ""
-        about = ", ".join(filter(None, (profile.description.summary, played)))
+        about = joined(", ", profile.description.summary, played)
         if blocks:
             blocks.append(Marker("page"))
         blocks += [
-            Masthead(profile.name, about, view.game_title, profile.portrait),
+            Masthead(profile.name, subtitle=about, kicker=view.game_title, portrait=profile.portrait),
             *profile_blocks(profile, view.harm_title),
         ]
         if (
             sum(len(text) + 90 for section in profile.description.sections for _, text in section.rows)
             < 1_700
         ):
-            blocks += [Heading("Notes", 3), Ruled(2, 40)]
+            blocks += [Heading("Notes", level=3), Ruled(lines=2, most=40)]
     return Document(
-        f"{view.title}: character sheets", tuple(blocks), "book", f"{view.title} · {view.readership}"
+        f"{view.title}: character sheets",
+        tuple(blocks),
+        layout="book",
+        running_head=f"{view.title} · {view.readership}",
     )
 
 
 def blank_sheet_document(game: AnyGame) -> Document:
     model = game.wording.describe(Fighter(CharacterId(1), game.sheets.blank("")))
     blocks: list[Block] = [
-        Masthead("", "Name and player", game.title),
+        Masthead("", subtitle="Name and player", kicker=game.title),
         Figures(tuple((label, "") for label, _ in model.stats)),
         Figures(tuple((label, "") for label, _ in model.derived), large=False),
         Boxes(
             f"{game.wording.harm_title}: cross off a box for each point of damage",
-            game.definition.blank_sheet.tick_boxes,
+            total=game.definition.blank_sheet.tick_boxes,
         ),
     ]
     for title, lines in game.definition.blank_sheet.boxes:
-        blocks += [Heading(title, 3), Ruled(lines)]
-    blocks += [Heading("Notes", 3), Ruled(1, 40)]
-    return Document(f"{game.title}: character sheet", tuple(blocks), "book", game.title)
+        blocks += [Heading(title, level=3), Ruled(lines=lines)]
+    blocks += [Heading("Notes", level=3), Ruled(lines=1, most=40)]
+    return Document(f"{game.title}: character sheet", tuple(blocks), layout="book", running_head=game.title)
 
 
 def cards_document(view: View, profiles: Sequence[Profile]) -> Document:
@@ -104,29 +108,34 @@ def cards_document(view: View, profiles: Sequence[Profile]) -> Document:
         )
     cards = []
     for profile in profiles:
-        head = Masthead(profile.name, profile.description.summary or profile.state, "", profile.portrait)
+        head = Masthead(
+            profile.name,
+            subtitle=profile.description.summary or profile.state,
+            kicker="",
+            portrait=profile.portrait,
+        )
         rest = (
             [*profile_blocks(profile, view.harm_title, headings=False)]
             if profile.description.stats
-            else [Ruled(7)]
+            else [Ruled(lines=7)]
         )
         cards.append(Group((head, *rest), profile.name))
     lengths = sorted(
         sum(len(text) for part in p.description.sections for _, text in part.rows) for p in profiles
     )
     layout: Layout = "large-cards" if lengths[len(lengths) // 2] > _WORDY_CARD else "cards"
-    return Document(f"{view.title}: NPC cards", tuple(cards), layout)
+    return Document(f"{view.title}: NPC cards", tuple(cards), layout=layout)
 
 
 def encounter_document(view: View, name: str, members: Sequence[tuple[Profile, str]]) -> Document:
     """A fight on one sheet. `members` has each combatant, in turn order, with notes to keep in view."""
     if not members:
         raise UserError("The encounter is empty: add someone to it first.")
-    blocks: list[Block] = [Masthead(name, "In turn order", f"{view.game_title} · Encounter")]
+    blocks: list[Block] = [Masthead(name, subtitle="In turn order", kicker=f"{view.game_title} · Encounter")]
     for place, (profile, reminders) in enumerate(members, 1):
         described = profile.description
         numbers = " · ".join(f"{label} {value}" for label, value in (*described.stats, *described.derived))
-        about = "; ".join(filter(None, (described.summary, reminders)))
+        about = joined("; ", described.summary, reminders)
         title = Para(
             (
                 Run(f"{place}. {profile.name}", bold=True),
@@ -134,5 +143,9 @@ def encounter_document(view: View, name: str, members: Sequence[tuple[Profile, s
                 Run(f"\n{numbers}", aside=True),
             )
         )
-        blocks.append(Group((title, *_boxes(view.harm_title, profile), Ruled(1), Para(" ", "small"))))
-    return Document(f"{view.title}: {name}", tuple(blocks), "book", f"{view.title} · {name}")
+        blocks.append(
+            Group((title, *_boxes(view.harm_title, profile), Ruled(lines=1), Para(" ", style="small")))
+        )
+    return Document(
+        f"{view.title}: {name}", tuple(blocks), layout="book", running_head=f"{view.title} · {name}"
+    )

@@ -55,36 +55,47 @@ def styles_for(layout: Layout) -> dict[str, ParagraphStyle]:
     in_world = layout in ("letter", "parchment", "postcard")
     heading = {"keepWithNext": True, "lead": 1.15}
     return {
-        "body": style(written, 1, 0.22 if on_card else 0.5, lead=1.2 if on_card else 1.3),
-        "event": style(fonts.TEXT, 0.95, 0.4, leftIndent=size * 1.3, lead=1.22),
-        "quote": style(fonts.ITALIC, 1, 0.5, leftIndent=size * 2, rightIndent=size * 2),
-        "small": style(fonts.LABEL, 0.72, 0.35, textColor=MUTED),
+        "body": style(written, 1, after=0.22 if on_card else 0.5, lead=1.2 if on_card else 1.3),
+        "event": style(fonts.TEXT, 0.95, after=0.4, leftIndent=size * 1.3, lead=1.22),
+        "quote": style(fonts.ITALIC, 1, after=0.5, leftIndent=size * 2, rightIndent=size * 2),
+        "small": style(fonts.LABEL, 0.72, after=0.35, textColor=MUTED),
         "summary": style(
-            fonts.TEXT, 0.98, 1.2, 1.1, backColor=TINT, borderPadding=6, leftIndent=6, rightIndent=6
+            fonts.TEXT,
+            0.98,
+            after=1.2,
+            before=1.1,
+            backColor=TINT,
+            borderPadding=6,
+            leftIndent=6,
+            rightIndent=6,
         ),
         "title": style(
             fonts.DISPLAY,
             _TITLE_SCALE.get(layout, 2.5),
-            0.2,
+            after=0.2,
             lead=1.1,
             alignment=centred,
         ),
-        "subtitle": style(fonts.ITALIC, 1 if on_card else 1.15, 0.2, textColor=MUTED),
-        "kicker": style(fonts.LABEL_BOLD, 0.7, 0.35, textColor=ACCENT),
-        "h1": style(fonts.DISPLAY, 1.65, 0.4, 1.5, textColor=ACCENT, alignment=centred, **heading),
+        "subtitle": style(fonts.ITALIC, 1 if on_card else 1.15, after=0.2, textColor=MUTED),
+        "kicker": style(fonts.LABEL_BOLD, 0.7, after=0.35, textColor=ACCENT),
+        "h1": style(
+            fonts.DISPLAY, 1.65, after=0.4, before=1.5, textColor=ACCENT, alignment=centred, **heading
+        ),
         "h2": style(
             fonts.DISPLAY,
             1.3,
-            0.3,
-            0.8 if layout == "screen" else 1.1,
+            after=0.3,
+            before=0.8 if layout == "screen" else 1.1,
             textColor=ACCENT if layout == "screen" else INK,
             alignment=centred,
             **heading,
         ),
-        "h3": style(fonts.DISPLAY, 1.05, 0.2, 0.4 if on_card else 0.9, textColor=ACCENT, **heading),
+        "h3": style(
+            fonts.DISPLAY, 1.05, after=0.2, before=0.4 if on_card else 0.9, textColor=ACCENT, **heading
+        ),
         "cell": style(fonts.TEXT, 0.95) if in_world else style(fonts.LABEL, 0.76),
         "head": style(fonts.BOLD, 0.95) if in_world else style(fonts.LABEL_BOLD, 0.76),
-        "front": style(fonts.ITALIC, 1.15, 0.5, alignment=TA_CENTER),
+        "front": style(fonts.ITALIC, 1.15, after=0.5, alignment=TA_CENTER),
         "figure": style(fonts.LABEL_BOLD, 1.3 if on_card else 1.8, lead=1.2, alignment=TA_CENTER),
         "lesser figure": style(fonts.LABEL_BOLD, 1 if on_card else 1.25, lead=1.2, alignment=TA_CENTER),
         "caption": style(fonts.LABEL, 0.68, textColor=MUTED, alignment=TA_CENTER),

@@ -41,7 +41,8 @@ def _pieces(runs: tuple[b.Run, ...]) -> Iterator[list[b.Run]]:
         for part in parts:
             if piece and length + len(part) > most:
                 yield piece
-                piece, length = [], 0
+                piece = []
+                length = 0
             piece.append(run._replace(text=part))
             length += len(part)
     yield piece
@@ -49,7 +50,10 @@ def _pieces(runs: tuple[b.Run, ...]) -> Iterator[list[b.Run]]:
 
 class Typesetter:
     def __init__(self, document: b.Document, lettering: fonts.Lettering, width: float, height: float) -> None:
-        self.document, self.lettering, self.width, self.height = document, lettering, width, height
+        self.document = document
+        self.lettering = lettering
+        self.width = width
+        self.height = height
         self.styles = styles_for(document.layout)
         self.size = self.styles["body"].fontSize
         self.on_card = document.layout.endswith(("cards", "postcard"))
@@ -58,9 +62,11 @@ class Typesetter:
     def markup(self, runs: list[b.Run], style: ParagraphStyle) -> str:
         parts = []
         for run in runs:
-            font, look = style.fontName, ""
+            font = style.fontName
+            look = ""
             if run.aside:
-                font, look = fonts.LABEL, f' size="{style.fontSize * 0.7:.1f}" color="#{MUTED.hexval()[2:]}"'
+                font = fonts.LABEL
+                look = f' size="{style.fontSize * 0.7:.1f}" color="#{MUTED.hexval()[2:]}"'
             elif run.bold:
                 font = fonts.BOLD_ITALIC if run.italic or font == fonts.ITALIC else fonts.BOLD
             elif run.italic:
@@ -125,7 +131,9 @@ class Typesetter:
     def _landmark(self, text: str, style: str, level: int, key: str) -> Landmark:
         look = self.styles[style]
         landmark = Landmark(self.markup([b.Run(text)], look), look)
-        landmark.key, landmark.label, landmark.level = key, " ".join(text.split())[:200], level
+        landmark.key = key
+        landmark.label = " ".join(text.split())[:200]
+        landmark.level = level
         return landmark
 
     def _heading(self, heading: b.Heading) -> list[Flowable]:
@@ -145,7 +153,8 @@ class Typesetter:
         for number, heading in enumerate(headings, 1):
             style = self.styles["body" if heading.level == 1 else "event"]
             title = Paragraph(
-                self.markup([b.Run(" ".join(heading.text.split())[:300], bold=heading.level == 1)], style), style
+                self.markup([b.Run(" ".join(heading.text.split())[:300], bold=heading.level == 1)], style),
+                style,
             )
             lines.append(ContentsLine(title, f"heading{number}"))
         return lines
@@ -153,7 +162,8 @@ class Typesetter:
     def _image(self, data: bytes, width: float, height: float) -> Image:
         image = Image(io.BytesIO(data))
         scale = min(width / image.imageWidth, height / image.imageHeight, 1)
-        image.drawWidth, image.drawHeight = image.imageWidth * scale, image.imageHeight * scale
+        image.drawWidth = image.imageWidth * scale
+        image.drawHeight = image.imageHeight * scale
         return image
 
     def _masthead(self, head: b.Masthead) -> list[Flowable]:
@@ -192,7 +202,8 @@ class Typesetter:
         ]
         if sum(wanted) <= self.width:
             return [width * self.width / sum(wanted) for width in wanted]
-        left, widths = self.width, list(wanted)
+        left = self.width
+        widths = list(wanted)
         for done, index in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
             widths[index] = min(wanted[index], left / (len(wanted) - done))
             left -= widths[index]

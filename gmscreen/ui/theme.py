@@ -32,30 +32,30 @@ class Colours(NamedTuple):
 
 THEMES = {
     "sunlight": Colours(
-        "#f1ede4",
-        "#fffdf8",
-        "#e6e0d3",
-        "#f8e3c4",
-        "#221e19",
-        "#5c554a",
-        "#8f4200",
-        "#a31f1f",
-        "#ffffff",
-        "#857c6c",
-        "#d3cbbb",
+        window="#f1ede4",
+        base="#fffdf8",
+        raised="#e6e0d3",
+        tint="#f8e3c4",
+        text="#221e19",
+        muted="#5c554a",
+        accent="#8f4200",
+        fault="#a31f1f",
+        on_accent="#ffffff",
+        edge="#857c6c",
+        line="#d3cbbb",
     ),
     "darkness": Colours(
-        "#17181b",
-        "#0f1012",
-        "#26282d",
-        "#3d2f18",
-        "#dedad2",
-        "#a9a59c",
-        "#e6ab52",
-        "#ff958a",
-        "#1a1306",
-        "#6f7178",
-        "#33353b",
+        window="#17181b",
+        base="#0f1012",
+        raised="#26282d",
+        tint="#3d2f18",
+        text="#dedad2",
+        muted="#a9a59c",
+        accent="#e6ab52",
+        fault="#ff958a",
+        on_accent="#1a1306",
+        edge="#6f7178",
+        line="#33353b",
     ),
 }
 
@@ -129,7 +129,9 @@ def apply(choice: str, zoom: int) -> None:
     dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     system_theme = "darkness" if dark else "sunlight"
     name = choice if choice in THEMES else system_theme
-    current.choice, current.zoom, current.colours = choice, zoom if zoom in ZOOMS else 100, THEMES[name]
+    current.choice = choice
+    current.zoom = zoom if zoom in ZOOMS else 100
+    current.colours = THEMES[name]
     sizes = {
         key: scaled(pixels)
         for key, pixels in {"text": _BASE_PIXELS, "small": 12, "large": 17, "box": 14}.items()

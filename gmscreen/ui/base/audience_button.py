@@ -21,7 +21,8 @@ class AudienceButton(QPushButton):
         self.setProperty("look", "menu")
         self.setAccessibleName("Who may see it")
         self.setToolTip("Who may see it")
-        self._campaign, self._picked = campaign, picked
+        self._campaign = campaign
+        self._picked = picked
         self.setMenu(filled_menu(self, self._fill))
         self.show_audience(audience)
 
@@ -35,8 +36,8 @@ class AudienceButton(QPushButton):
             self._picked()
 
     def _fill(self, menu: QMenu) -> None:
-        add_item(menu, "Everyone", lambda: self._pick(EVERYONE), self.audience is None)
-        add_item(menu, "GM only", lambda: self._pick(GM_ONLY), self.audience == GM_ONLY)
+        add_item(menu, "Everyone", lambda: self._pick(EVERYONE), ticked=self.audience is None)
+        add_item(menu, "GM only", lambda: self._pick(GM_ONLY), ticked=self.audience == GM_ONLY)
         menu.addSeparator()
         chosen = set(self.audience or ())
         for player in self._campaign.active_players():
@@ -44,5 +45,5 @@ class AudienceButton(QPushButton):
                 menu,
                 player.name,
                 partial(self._pick, tuple(sorted(chosen ^ {player.id}))),
-                player.id in chosen,
+                ticked=player.id in chosen,
             )

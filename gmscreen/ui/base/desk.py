@@ -122,7 +122,8 @@ class Desk(QObject):
         """Whether words that were made for the log before this change may now be wrong."""
         if changes.rows is None or changes.touches("players"):
             return True
-        game, decode = self.campaign.game, self.campaign.characters.decode
+        game = self.campaign.game
+        decode = self.campaign.characters.decode
         for row in changes.of("characters"):
             both = [decode(side["data"]) for side in (row.before, row.after) if side]
             names = {(c.sheet.name, c.sheet.pc, cover_name(game, c)) for c in both}

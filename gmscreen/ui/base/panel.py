@@ -55,7 +55,8 @@ class Panel(QWidget):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.desk, self.campaign = desk, desk.campaign
+        self.desk = desk
+        self.campaign = desk.campaign
         self.notice = Notice()
         self.first_focus: QWidget = self
 
@@ -105,7 +106,8 @@ class Dock(QDockWidget):
     def __init__(self, key: DockKey, title: str, make_panel: Callable[[Desk], Panel], desk: Desk) -> None:
         super().__init__(title)
         self.setObjectName(key.value)
-        self._make_panel, self._desk = make_panel, desk
+        self._make_panel = make_panel
+        self._desk = desk
         self._panel: Panel | None = None
         self.on_view = self.held = False
         self._stale = True

@@ -99,7 +99,9 @@ class Worker(QObject):
         if self._waiting and not self._process:
             self._spawn()
         if self._waiting and self._pipe and self._idle:
-            self._running, self._waiting, self._idle = self._waiting, None, False
+            self._running = self._waiting
+            self._waiting = None
+            self._idle = False
             self._since.start()
             self._pipe.send(self._running.work)
         if not self.busy and not self._since.isValid():
@@ -111,7 +113,8 @@ class Worker(QObject):
             if job and job.progress:
                 job.progress(value)
             return
-        self._running, self._idle = None, True
+        self._running = None
+        self._idle = True
         self._since.invalidate()
         if job and kind == "done":
             job.done(value)

@@ -28,13 +28,17 @@ _REDRAW_MS = 300
 
 class PrintDialog(Dialog):
     def __init__(self, desk: Desk, job: Job, parent: QWidget) -> None:
-        super().__init__(parent, "Print or export", 980, 720)
-        self._desk, self._campaign, self._first = desk, desk.campaign, job
-        self.pdf, self._printing = b"", False
-        self.worker, self.preview = Worker(self), pdf_view.PdfView()
+        super().__init__(parent, "Print or export", width=980, height=720)
+        self._desk = desk
+        self._campaign = desk.campaign
+        self._first = job
+        self.pdf = b""
+        self._printing = False
+        self.worker = Worker(self)
+        self.preview = pdf_view.PdfView()
         self.progress = QProgressBar(maximum=100, textVisible=False)
         self.cancel = button("Cancel", self._cancel)
-        self.save = button("Save as PDF…", lambda: self._save(".pdf"), "primary")
+        self.save = button("Save as PDF…", lambda: self._save(".pdf"), look="primary")
         self.print = button("Print…", self._print)
         other = menu_button("Save as text", self._fill_formats)
         side = column(
@@ -57,7 +61,8 @@ class PrintDialog(Dialog):
         self._render()
 
     def _options(self, job: Job) -> QFormLayout:
-        campaign, render = self._campaign, self._render
+        campaign = self._campaign
+        render = self._render
         kinds = [
             (what, title)
             for what, title in TITLES.items()
@@ -78,14 +83,15 @@ class PrintDialog(Dialog):
             ("party", "The party"),
             ("encounter", "This encounter"),
         ]
-        self.what, self.viewer = Choice("What to print", kinds, render), Choice("For whom", readers, render)
-        self.session, self.whom = (
-            Choice("Which session", sessions, render),
-            Choice("Which characters", groups, render),
-        )
+        self.what = Choice("What to print", kinds, picked=render)
+        self.viewer = Choice("For whom", readers, picked=render)
+        self.session = Choice("Which session", sessions, picked=render)
+        self.whom = Choice("Which characters", groups, picked=render)
         self.summarise = check("Fold fights into summaries", lambda _: render())
-        self.paper = Choice("Paper", [("a4", "A4"), ("letter", "Letter")], self._paper_picked)
-        self.font_button = menu_button("Font", self._fill_fonts, "Font for other scripts, such as Japanese")
+        self.paper = Choice("Paper", [("a4", "A4"), ("letter", "Letter")], picked=self._paper_picked)
+        self.font_button = menu_button(
+            "Font", self._fill_fonts, name="Font for other scripts, such as Japanese"
+        )
         self.what.choose(job.what)
         self.viewer.choose(job.viewer)
         self.session.choose(campaign.settings.session if campaign.settings.session > 1 else None)
@@ -200,7 +206,8 @@ class PrintDialog(Dialog):
     def _print(self) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
-        printer, pdf = QPrinter(QPrinter.PrinterMode.HighResolution), self.pdf
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        pdf = self.pdf
         printer.setDocName(file_stem(self._campaign, self.job()))
         pages = pdf_view.fit_printer(printer, pdf)
         asking = QPrintDialog(printer, self)

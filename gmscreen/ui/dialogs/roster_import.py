@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from gmrules.text import counted
+from gmrules.text import counted, joined
 from gmscreen.transfer.rosters import roster_import, roster_reader
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
@@ -23,7 +23,7 @@ class RosterImport(Dialog):
     def __init__(self, desk: Desk, path: Path, parent: QWidget) -> None:
         game = desk.campaign.game
         self.roster = roster_reader.read_file(game, path)
-        super().__init__(parent, f"Import {path.name}", 900, 520)
+        super().__init__(parent, f"Import {path.name}", width=900, height=520)
         self._desk = desk
         titles = {
             key: game.stat_names.get(key, "PC" if key == "pc" else key.capitalize())
@@ -31,7 +31,7 @@ class RosterImport(Dialog):
         }
         options = [("", "Add to the GM's notes"), *titles.items()]
         self.columns = [
-            Choice(f"Column {heading}", options, partial(self._matched, index), 16)
+            Choice(f"Column {heading}", options, picked=partial(self._matched, index), letters=16)
             for index, heading in enumerate(self.roster.headings)
         ]
         for choice, field in zip(self.columns, self.roster.fields, strict=True):
@@ -53,7 +53,7 @@ class RosterImport(Dialog):
         )
         self.all_pcs = check("These are all player characters", lambda _: self._show())
         self.all_pcs.setEnabled(bool(self.columns))
-        self.confirm = button("Import", self._import, "primary")
+        self.confirm = button("Import", self._import, look="primary")
         self.lay_out(
             (row(left, (self.preview, 1)), 1),
             self.notice,
@@ -80,7 +80,7 @@ class RosterImport(Dialog):
                     f"{sheet.name} (PC)" if sheet.pc else sheet.name,
                     game.wording.summary(sheet),
                     " ".join(str(sheet.stats[key]) for key in game.stat_names),
-                    " · ".join(filter(None, (*game.faults(sheet), *sheet.notes.splitlines()))),
+                    joined(" · ", *game.faults(sheet), *sheet.notes.splitlines()),
                 )
                 for sheet in sheets[:_PREVIEW_ROWS]
             ]

@@ -30,7 +30,8 @@ def character_binder(panel: Panel) -> Binder[Any]:
 
 
 def points_words(game: AnyGame, sheet: Sheet) -> str:
-    spent, budget = game.points(sheet), game.sheets.budget(sheet)
+    spent = game.points(sheet)
+    budget = game.sheets.budget(sheet)
     if budget is None:
         return f"{spent} points"
     return (
@@ -43,7 +44,8 @@ def points_words(game: AnyGame, sheet: Sheet) -> str:
 class StatRow(QWidget):
     def __init__(self, game: AnyGame, binder: Binder[Sheet], steppers: bool) -> None:
         super().__init__()
-        self._game, self._binder = game, binder
+        self._game = game
+        self._binder = binder
         self.boxes: dict[str, NumberBox] = {}
         self._titles: dict[str, Label] = {}
         self._cells: dict[str, QWidget] = {}
@@ -51,7 +53,7 @@ class StatRow(QWidget):
         layout.setSpacing(3)
         layout.setContentsMargins(0, 0, 0, 0)
         for key, name in game.stat_names.items():
-            box = self.boxes[key] = NumberBox(name, -99, 999, width=58 if steppers else 34)
+            box = self.boxes[key] = NumberBox(name, least=-99, most=999, width=58 if steppers else 34)
             box.setProperty("look", "large")
             box.setAlignment(Qt.AlignmentFlag.AlignCenter)
             if not steppers:
@@ -65,7 +67,9 @@ class StatRow(QWidget):
 
     def _edited(self, key: str, value: int) -> None:
         self._binder.commit(
-            lambda sheet: replace(sheet, stats={**sheet.stats, key: value}), self._game.stat_names[key], True
+            lambda sheet: replace(sheet, stats={**sheet.stats, key: value}),
+            self._game.stat_names[key],
+            typing=True,
         )
 
     def show_sheet(self, sheet: Sheet, faulty: set[str]) -> None:

@@ -34,10 +34,12 @@ class _DiceBox(LineBox):
         self, roll: Act, pick: Callable[[int, bool], None], step_target: Callable[[int], None]
     ) -> None:
         super().__init__("Exchange: real dice, or a target's letter", enter=roll)
-        self._pick, self._step_target = pick, step_target
+        self._pick = pick
+        self._step_target = step_target
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        letter, modifiers = event.text().lower(), event.modifiers()
+        letter = event.text().lower()
+        modifiers = event.modifiers()
         plain = not modifiers & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
         if plain and letter and letter in ascii_lowercase:
             self._pick(ascii_lowercase.index(letter), bool(modifiers & Qt.KeyboardModifier.ShiftModifier))
@@ -55,14 +57,19 @@ class ExchangeBase(QWidget):
 
     def __init__(self, panel: Panel) -> None:
         super().__init__()
-        self.panel, self.desk, self.campaign = panel, panel.desk, panel.campaign
+        self.panel = panel
+        self.desk = panel.desk
+        self.campaign = panel.campaign
         self.attacker = Choice[CharacterId]("Attacker", picked=self.pair_picked, letters=12)
         self.defender = Choice[CharacterId]("Defender", picked=self.pair_picked, letters=12)
         self.dice = _DiceBox(roll=self.roll, pick=self.pick, step_target=self.step_target)
-        self.roll_button = button("Roll", self.roll, "primary", "Roll the exchange")
+        self.roll_button = button("Roll", self.roll, look="primary", name="Roll the exchange")
         self.secret = check("GM only")
-        self.overrule = menu_button("Overrule", self._fill_rulings, "Rule an outcome, whatever the dice say")
-        self.outcome, self.outlook = Caption(lines=2), Caption("muted")
+        self.overrule = menu_button(
+            "Overrule", self._fill_rulings, name="Rule an outcome, whatever the dice say"
+        )
+        self.outcome = Caption(lines=2)
+        self.outlook = Caption("muted")
         self.last: Entry | None = None
         self._moment: object = None
         self._latest = 0
@@ -129,7 +136,8 @@ class ExchangeBase(QWidget):
 
     def _offer(self) -> None:
         """The encounter, then the party, the newest NPCs, and whoever is selected in the roster."""
-        roster, members = self.desk.roster, self.campaign.encounter.members
+        roster = self.desk.roster
+        members = self.campaign.encounter.members
         titles = {
             m.who: f"{ascii_lowercase[n : n + 1]}  {self.campaign.characters[m.who].name}"
             for n, m in enumerate(members)
@@ -144,7 +152,8 @@ class ExchangeBase(QWidget):
             choice.offer(titles.items())
 
     def refresh(self) -> None:
-        encounter, turn = self.campaign.encounter, turn_order.whose_turn(self.campaign)
+        encounter = self.campaign.encounter
+        turn = turn_order.whose_turn(self.campaign)
         had_focus = self.isAncestorOf(QApplication.focusWidget() or self.panel)
         recent = reversed(self.campaign.log.latest(_LOOK_BACK))
         self.last = next(
@@ -163,7 +172,8 @@ class ExchangeBase(QWidget):
             len(up),
             self._latest,
         )
-        moved_on, self._moment = moment != self._moment, moment
+        moved_on = moment != self._moment
+        self._moment = moment
         if moved_on:
             waiting = exchanges.waiting_declaration(self.campaign)
             self._choose_pair(waiting, turn)

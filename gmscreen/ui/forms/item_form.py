@@ -38,14 +38,17 @@ def _numbered(text: str) -> dict[str, int]:
 class ItemForm(QWidget):
     def __init__(self, panel: Panel, kind: type[Item]) -> None:
         super().__init__()
-        self._panel, self._kind = panel, kind
+        self._panel = panel
+        self._kind = kind
         self._item: Item | None = None
         self._binder = Binder(self._commit)
         self.fields: dict[str, QWidget] = {}
-        rows, described = form(), inspect.type_info(kind)
+        rows = form()
+        described = inspect.type_info(kind)
         assert isinstance(described, inspect.StructType)
         for field in (field for field in described.fields if field.name != "id"):
-            shape, about = field.type, ""
+            shape = field.type
+            about = ""
             if isinstance(shape, inspect.Metadata):
                 about = (shape.extra_json_schema or {}).get("description", "")
                 shape = shape.type
@@ -55,9 +58,9 @@ class ItemForm(QWidget):
             beside = isinstance(
                 shape, inspect.IntType | inspect.BoolType | inspect.TupleType | inspect.LiteralType
             )
-            hint = row(widget, (Label(about, "muted", True), 1)) if beside else row(widget)
+            hint = row(widget, (Label(about, "muted", wrap=True), 1)) if beside else row(widget)
             if about and isinstance(shape, inspect.DictType):
-                hint = column(widget, Label(about, "muted", True))
+                hint = column(widget, Label(about, "muted", wrap=True))
             has_own_title = isinstance(shape, inspect.BoolType)
             rows.addRow(Label("" if has_own_title else title), hint)
         self.setLayout(column(rows, 1, margin=2))
@@ -74,7 +77,8 @@ class ItemForm(QWidget):
         name.selectAll()
 
     def _commit(self, change: Change[Item], title: str, typing: bool) -> None:
-        campaign, shown = self._panel.campaign, self._item
+        campaign = self._panel.campaign
+        shown = self._item
 
         def save() -> None:
             if shown and (current := campaign.game.content.by_id(self._kind, shown.id)):
@@ -87,7 +91,7 @@ class ItemForm(QWidget):
         if isinstance(shape, inspect.BoolType):
             return binder.check(name, title)
         if isinstance(shape, inspect.IntType):
-            return binder.number(name, title, shape.ge or 0, shape.le or 0)
+            return binder.number(name, title, least=shape.ge or 0, most=shape.le or 0)
         if isinstance(shape, inspect.LiteralType):
             return binder.choice(name, title, named(map(str, shape.values)))
         if isinstance(shape, inspect.TupleType):
@@ -112,7 +116,7 @@ class ItemForm(QWidget):
         box = TextBox(title, hint, lines=12)
         box.textChanged.connect(
             lambda: self._binder.commit(
-                lambda item: replace(item, **{name: read(box.toPlainText())}), title, True
+                lambda item: replace(item, **{name: read(box.toPlainText())}), title, typing=True
             )
         )
 
@@ -128,13 +132,14 @@ class ItemForm(QWidget):
         return box
 
     def _range(self, name: str, title: str) -> QWidget:
-        low, high = NumberBox(f"Lowest {title}", 1, 99), NumberBox(f"Highest {title}", 1, 99)
+        low = NumberBox(f"Lowest {title}", least=1, most=99)
+        high = NumberBox(f"Highest {title}", least=1, most=99)
         # Pushing one end past the other takes the other along, so a range never runs backwards.
         low.valueChanged.connect(
-            lambda value: self._binder.set(name, (value, max(value, high.value())), title, True)
+            lambda value: self._binder.set(name, (value, max(value, high.value())), title, typing=True)
         )
         high.valueChanged.connect(
-            lambda value: self._binder.set(name, (min(value, low.value()), value), title, True)
+            lambda value: self._binder.set(name, (min(value, low.value()), value), title, typing=True)
         )
         self._binder.on_load(lambda item: low.show_value(getattr(item, name)[0]))
         self._binder.on_load(lambda item: high.show_value(getattr(item, name)[1]))

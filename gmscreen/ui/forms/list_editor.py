@@ -20,7 +20,7 @@ class NameBox(Choice[str]):
 
     def __init__(self, name: str, hint: str, enter: Act | None = None) -> None:
         super().__init__(name, letters=12)
-        self.line = LineBox(name, hint, enter)
+        self.line = LineBox(name, hint, enter=enter)
         self.setLineEdit(self.line)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         if completer := self.completer():
@@ -60,9 +60,16 @@ class ListEditor(Generic[T]):
         choices: Callable[[T, int], Sequence[str] | None],
         edit: Callable[[T, int, str], T],
     ) -> None:
-        self._panel, self._field, self._title, self._edit = panel, field, title, edit
+        self._panel = panel
+        self._field = field
+        self._title = title
+        self._edit = edit
         self.grid = EditGrid(
-            title, columns, lambda row, column: choices(self._items()[row], column), self._edited, "None yet."
+            title,
+            columns,
+            choices=lambda row, column: choices(self._items()[row], column),
+            edited=self._edited,
+            hint="None yet.",
         )
         self.remove = button("Remove", self._remove, name=f"Remove the selected row of {title.lower()}")
         on_keys(self.grid, "Delete", self._remove)
@@ -77,7 +84,7 @@ class ListEditor(Generic[T]):
         self._panel.binder.commit(
             lambda sheet: replace(sheet, **{field: tuple(change([*getattr(sheet, field)]))}),
             self._title,
-            False,
+            typing=False,
         )
 
     def _edited(self, row: int, column: int, text: str) -> None:

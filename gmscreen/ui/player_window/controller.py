@@ -16,7 +16,8 @@ class PlayerWindowController(QObject):
 
     def __init__(self, desk: Desk, owner: QWidget) -> None:
         super().__init__(owner)
-        self._desk, self._owner = desk, owner
+        self._desk = desk
+        self._owner = owner
         self.blank = False
         self.table: PlayerWindow | None = None
         self.previewer: PlayerWindow | None = None

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from gmrules.text import joined
 from gmscreen.documents.blocks import Block, Grid, Heading, Marker, Masthead, Para, Run
 from gmscreen.documents.handout import markdown_blocks
 from gmscreen.model.records import EntryKind
@@ -24,9 +25,9 @@ def _order_blocks(title: str, stage: Stage | None) -> list[Block]:
     if not (stage and stage.combatants):
         return [Masthead(title)]
     columns = [
-        ("", ["▶" * c.has_turn for c in stage.combatants]),
+        ("", ["▶" if c.has_turn else "" for c in stage.combatants]),
         ("Turn order", [f"{c.name}\xa0★" if c.party else c.name for c in stage.combatants]),
-        ("Health", [", ".join(filter(None, (c.health, c.conditions))) for c in stage.combatants]),
+        ("Health", [joined(", ", c.health, c.conditions) for c in stage.combatants]),
         ("Distance", [c.band for c in stage.combatants]),
     ]
     used = [(heading, *cells) for heading, cells in columns if any(cells)]
@@ -35,7 +36,7 @@ def _order_blocks(title: str, stage: Stage | None) -> list[Block]:
 
 def _line_block(line: Line, newest: bool) -> Block:
     if line.kind in (EntryKind.SCENE, EntryKind.SESSION):
-        return Heading(line.story or line.title, 2)
+        return Heading(line.story or line.title, level=2)
     runs = [Run(f"{line.title}: " if line.title else "", bold=True), Run(line.body[:2_000])]
     if line.detail and (newest or line.kind == EntryKind.ROLL):
         runs.append(Run(f"\n{line.detail}", aside=True))
@@ -49,11 +50,11 @@ class PlayerWindow(QWidget):
         super().__init__(windowTitle="What a player sees" if preview else "gmscreen")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not preview)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        self._campaign, self._preview, self.blank = desk.campaign, preview, False
-        self.order, self.events = (
-            BlockView("Turn order", spacing=10),
-            BlockView("What has happened", spacing=14),
-        )
+        self._campaign = desk.campaign
+        self._preview = preview
+        self.blank = False
+        self.order = BlockView("Turn order", spacing=10)
+        self.events = BlockView("What has happened", spacing=14)
         self.handout = BlockView("Handout", spacing=14)
         self.viewer = Choice[Viewer]("Whose view", picked=self.refresh, letters=20) if preview else None
         self._table = row((self.order, 3), (self.events, 2))
@@ -88,13 +89,16 @@ class PlayerWindow(QWidget):
             )
             viewer = self.viewer.chosen
         view = view_for(self._campaign, viewer)
-        stage, paper = view.stage(), view.showing()
+        stage = view.stage()
+        paper = view.showing()
         # A handout takes half the screen, and the rest then stands one above the other beside it.
         self._table.setDirection(
             QBoxLayout.Direction.TopToBottom if paper else QBoxLayout.Direction.LeftToRight
         )
-        scale, rows = min(self.width() / 760, self.height() / 400), len(stage.combatants if stage else ()) + 5
-        self.events.scale, self.handout.scale = max(1, scale * 0.85), max(1, scale * 1.1)
+        scale = min(self.width() / 760, self.height() / 400)
+        rows = len(stage.combatants if stage else ()) + 5
+        self.events.scale = max(1, scale * 0.85)
+        self.handout.scale = max(1, scale * 1.1)
         self.order.scale = max(
             1, min(scale * 1.1, (self.height() * (0.6 if paper else 1) - 60 - 8 * rows) / (17 * rows))
         )

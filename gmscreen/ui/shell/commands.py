@@ -55,17 +55,22 @@ def _going_to(desk: Desk, request: PanelRequest) -> Act:
 
 
 def _file(window: CommandHost) -> Iterator[Command]:
-    files, print_requested = window.files, window.desk.print_requested.emit
+    files = window.files
+    print_requested = window.desk.print_requested.emit
     for key, game in GAMES.items():
-        keys = "Ctrl+N" * (key == window.campaign.game.id)
-        yield Command(f"new-{key}", "File", f"New {game.title} campaign…", partial(files.new, key), keys)
-    yield Command("open", "File", "Open a campaign…", files.open, _KEYS.Open)
+        keys = "Ctrl+N" if key == window.campaign.game.id else ""
+        yield Command(f"new-{key}", "File", f"New {game.title} campaign…", partial(files.new, key), keys=keys)
+    yield Command("open", "File", "Open a campaign…", files.open, keys=_KEYS.Open)
     for key, game in GAMES.items():
         title = f"{game.title} example"
         yield Command(f"example-{key}", "File/Open an example", title, partial(files.example, key))
     export_log = partial(print_requested, Job("log"))
-    yield Command("export-log", "File", "Export the log…", export_log, "Ctrl+E", 1, "Export log")
-    yield Command("print", "File", "Print…", partial(print_requested, Job("sheets")), _KEYS.Print, 1)
+    yield Command(
+        "export-log", "File", "Export the log…", export_log, keys="Ctrl+E", group=1, toolbar="Export log"
+    )
+    yield Command(
+        "print", "File", "Print…", partial(print_requested, Job("sheets")), keys=_KEYS.Print, group=1
+    )
     for what in ("sheets", "blank", "cards", "encounter", "screen"):
         run = partial(print_requested, Job(what))
         yield Command(f"print-{what}", "File/Print or save as PDF", f"{TITLES[what]}…", run, group=1)
@@ -83,7 +88,7 @@ def _file(window: CommandHost) -> Iterator[Command]:
         yield Command(name, f"File/{title.split()[0]}", title, transfer, group=2)
     yield Command("back-up", "File", "Back up now", files.back_up, group=3)
     yield Command("restore", "File", "Restore a backup from a file…", files.choose_backup, group=3)
-    yield Command("quit", "File", "Quit", window.close, "Ctrl+Q", 4)
+    yield Command("quit", "File", "Quit", window.close, keys="Ctrl+Q", group=4)
 
 
 def _history(window: CommandHost) -> Iterator[Command]:
@@ -96,15 +101,17 @@ def _history(window: CommandHost) -> Iterator[Command]:
         desk.status_message.emit(f"Redone: {desk.campaign.redo()}")
 
     yield Command(
-        "undo", "Edit", "Undo", undo, _KEYS.Undo, toolbar="Undo", enabled=lambda: bool(desk.undo_label)
+        "undo", "Edit", "Undo", undo, keys=_KEYS.Undo, toolbar="Undo", enabled=lambda: bool(desk.undo_label)
     )
     yield Command(
-        "redo", "Edit", "Redo", redo, _KEYS.Redo, toolbar="Redo", enabled=lambda: bool(desk.redo_label)
+        "redo", "Edit", "Redo", redo, keys=_KEYS.Redo, toolbar="Redo", enabled=lambda: bool(desk.redo_label)
     )
 
 
 def _edit(window: CommandHost) -> Iterator[Command]:
-    desk, campaign, go = window.desk, window.campaign, partial(_going_to, window.desk)
+    desk = window.desk
+    campaign = window.campaign
+    go = partial(_going_to, window.desk)
 
     def duplicate() -> None:
         desk.select(characters.duplicate(campaign, desk.selected_id()).id)
@@ -112,15 +119,30 @@ def _edit(window: CommandHost) -> Iterator[Command]:
     def delete() -> None:
         characters.delete(campaign, [desk.selected_id()])
 
-    yield Command("palette", "Edit", "Find anything…", window.open_palette, "Ctrl+K", 1, "Find anything")
-    yield Command("search-log", "Edit", "Search the log", go(LogRequest.SEARCH), _KEYS.Find, 1)
-    yield Command("search-roster", "Edit", "Search the roster", go(NpcsRequest.SEARCH), "Ctrl+Shift+F", 1)
-    yield Command("npc", "Edit", "New NPC", go(DockKey.NPCS), "Ctrl+G", 2)
     yield Command(
-        "pc", "Edit", "New player character", go(NpcsRequest.NEW_PLAYER_CHARACTER), "Ctrl+Shift+G", 2
+        "palette",
+        "Edit",
+        "Find anything…",
+        window.open_palette,
+        keys="Ctrl+K",
+        group=1,
+        toolbar="Find anything",
+    )
+    yield Command("search-log", "Edit", "Search the log", go(LogRequest.SEARCH), keys=_KEYS.Find, group=1)
+    yield Command(
+        "search-roster", "Edit", "Search the roster", go(NpcsRequest.SEARCH), keys="Ctrl+Shift+F", group=1
+    )
+    yield Command("npc", "Edit", "New NPC", go(DockKey.NPCS), keys="Ctrl+G", group=2)
+    yield Command(
+        "pc",
+        "Edit",
+        "New player character",
+        go(NpcsRequest.NEW_PLAYER_CHARACTER),
+        keys="Ctrl+Shift+G",
+        group=2,
     )
     for command in (
-        Command("duplicate", "Edit", "Duplicate the character", duplicate, "Ctrl+D", 2),
+        Command("duplicate", "Edit", "Duplicate the character", duplicate, keys="Ctrl+D", group=2),
         Command(
             "template", "Edit", "Save the character as a template", go(NpcsRequest.SAVE_TEMPLATE), group=2
         ),
@@ -130,35 +152,47 @@ def _edit(window: CommandHost) -> Iterator[Command]:
 
 
 def _play(window: CommandHost) -> Iterator[Command]:
-    campaign, go = window.campaign, partial(_going_to, window.desk)
-    yield Command("roll", "Play", "Roll dice", go(DockKey.DICE), "Ctrl+R")
-    yield Command("note", "Play", "Write a note", go(DockKey.LOG), "Ctrl+L")
-    yield Command("scene", "Play", "Start a scene", go(LogRequest.NEW_SCENE), "Ctrl+Shift+L")
+    campaign = window.campaign
+    go = partial(_going_to, window.desk)
+    yield Command("roll", "Play", "Roll dice", go(DockKey.DICE), keys="Ctrl+R")
+    yield Command("note", "Play", "Write a note", go(DockKey.LOG), keys="Ctrl+L")
+    yield Command("scene", "Play", "Start a scene", go(LogRequest.NEW_SCENE), keys="Ctrl+Shift+L")
     yield Command("session", "Play", "Start a new session", partial(log.start_session, campaign))
     if campaign.game.definition.has_rests:
         yield Command("rest", "Play", "Everyone rests", partial(health.rest, campaign))
 
 
 def _fight(window: CommandHost) -> Iterator[Command]:
-    campaign, desk, go = window.campaign, window.desk, partial(_going_to, window.desk)
+    campaign = window.campaign
+    desk = window.desk
+    go = partial(_going_to, window.desk)
 
     def join() -> None:
         encounters.join(campaign, characters.group_of(campaign, desk.selected_id()))
 
-    yield Command("fight", "Fight", "Go to the exchange", go(DockKey.COMBAT), "Ctrl+J")
-    yield Command("order", "Fight", "Go to the turn order", go(CombatRequest.TURN_ORDER), "Ctrl+Shift+J")
-    yield Command("pass", "Fight", "Pass the turn", partial(rounds.pass_turn, campaign), "Ctrl+T")
-    yield Command("hurt", "Fight", "Damage or heal by hand", go(CombatRequest.DAMAGE), "F6")
-    yield Command("amend-last", "Fight", "Amend the last entry…", go(LogRequest.AMEND_LAST), "F4")
-    yield Command("forecast", "Fight", "Forecast the whole fight", go(CombatRequest.FORECAST), "F9")
-    yield Command("prepare", "Fight", "Prepare a new encounter", go(CombatRequest.PREPARE), "Ctrl+Shift+N", 1)
-    join_party, start = partial(encounters.join_party, campaign), partial(encounters.start, campaign)
-    yield Command("party", "Fight", "Add the party", join_party, "Ctrl+Shift+P", 1)
+    yield Command("fight", "Fight", "Go to the exchange", go(DockKey.COMBAT), keys="Ctrl+J")
+    yield Command("order", "Fight", "Go to the turn order", go(CombatRequest.TURN_ORDER), keys="Ctrl+Shift+J")
+    yield Command("pass", "Fight", "Pass the turn", partial(rounds.pass_turn, campaign), keys="Ctrl+T")
+    yield Command("hurt", "Fight", "Damage or heal by hand", go(CombatRequest.DAMAGE), keys="F6")
+    yield Command("amend-last", "Fight", "Amend the last entry…", go(LogRequest.AMEND_LAST), keys="F4")
+    yield Command("forecast", "Fight", "Forecast the whole fight", go(CombatRequest.FORECAST), keys="F9")
+    yield Command(
+        "prepare", "Fight", "Prepare a new encounter", go(CombatRequest.PREPARE), keys="Ctrl+Shift+N", group=1
+    )
+    join_party = partial(encounters.join_party, campaign)
+    start = partial(encounters.start, campaign)
+    yield Command("party", "Fight", "Add the party", join_party, keys="Ctrl+Shift+P", group=1)
     title = "Add the selected character or group"
-    yield Command("join", "Fight", title, join, "Ctrl+Shift+A", 1, enabled=lambda: bool(desk.character))
+    yield Command(
+        "join", "Fight", title, join, keys="Ctrl+Shift+A", group=1, enabled=lambda: bool(desk.character)
+    )
     title = "Start the encounter, in view of players"
-    yield Command("start", "Fight", title, start, "F5", 1, enabled=lambda: not campaign.encounter.shown)
-    yield Command("end", "Fight", "End the fight", partial(encounters.end_fight, campaign), "Shift+F5", 1)
+    yield Command(
+        "start", "Fight", title, start, keys="F5", group=1, enabled=lambda: not campaign.encounter.shown
+    )
+    yield Command(
+        "end", "Fight", "End the fight", partial(encounters.end_fight, campaign), keys="Shift+F5", group=1
+    )
     for unit in campaign.game.definition.clock:
         advance = partial(encounters.advance_clock, campaign, unit)
         yield Command(f"end-{unit}", "Fight", f"End the {unit}", advance, group=2)
@@ -166,15 +200,25 @@ def _fight(window: CommandHost) -> Iterator[Command]:
 
 
 def _players(window: CommandHost) -> Iterator[Command]:
-    screens, campaign = window.player_windows, window.campaign
+    screens = window.player_windows
+    campaign = window.campaign
     title = "Player window"
-    yield Command("players", "Players", title, screens.toggle, "F11", toolbar=title, ticked=screens.is_open)
+    yield Command(
+        "players", "Players", title, screens.toggle, keys="F11", toolbar=title, ticked=screens.is_open
+    )
     title = "Blank the player window"
     yield Command(
-        "blank", "Players", title, screens.toggle_blank, "F12", toolbar="Blank", ticked=lambda: screens.blank
+        "blank",
+        "Players",
+        title,
+        screens.toggle_blank,
+        keys="F12",
+        toolbar="Blank",
+        ticked=lambda: screens.blank,
     )
-    yield Command("preview", "Players", "Preview what a player sees", screens.preview, "Shift+F11")
-    title, put_away = "Put the handout away", partial(handouts.show, campaign, None)
+    yield Command("preview", "Players", "Preview what a player sees", screens.preview, keys="Shift+F11")
+    title = "Put the handout away"
+    put_away = partial(handouts.show, campaign, None)
     yield Command("put-away", "Players", title, put_away, enabled=lambda: bool(campaign.settings.showing))
 
 
@@ -184,22 +228,24 @@ def _view(window: CommandHost) -> Iterator[Command]:
 
     for number, name in enumerate(layouts.ARRANGEMENTS, 1):
         arrange = partial(window.arrange, name)
-        yield Command(f"layout-{name}", "View", f"{name} layout", arrange, f"Ctrl+{number}", toolbar=name)
+        yield Command(
+            f"layout-{name}", "View", f"{name} layout", arrange, keys=f"Ctrl+{number}", toolbar=name
+        )
     yield Command("reset-layout", "View", "Reset the layout", partial(window.arrange, "Play"))
     for key, dock in DOCKS.items():
-        yield Command(f"show-{key}", "View", dock.title, _going_to(window.desk, key), dock.keys, 1)
+        yield Command(f"show-{key}", "View", dock.title, _going_to(window.desk, key), keys=dock.keys, group=1)
     for name, title in _THEMES.items():
         restyle = partial(window.restyle, name)
         yield Command(f"theme-{name}", "View", title, restyle, group=2, ticked=partial(is_theme, name))
-    yield Command("zoom-in", "View", "Larger text", partial(window.zoom, 1), "Ctrl+=; Ctrl++", 3)
-    yield Command("zoom-out", "View", "Smaller text", partial(window.zoom, -1), _KEYS.ZoomOut, 3)
-    yield Command("zoom-reset", "View", "Normal text", partial(window.zoom, 0), "Ctrl+0", 3)
+    yield Command("zoom-in", "View", "Larger text", partial(window.zoom, 1), keys="Ctrl+=; Ctrl++", group=3)
+    yield Command("zoom-out", "View", "Smaller text", partial(window.zoom, -1), keys=_KEYS.ZoomOut, group=3)
+    yield Command("zoom-reset", "View", "Normal text", partial(window.zoom, 0), keys="Ctrl+0", group=3)
 
 
 def _help(window: CommandHost) -> Iterator[Command]:
     for topic in HelpTopic:
         keys = "F1" if topic is HelpTopic.SHORTCUTS else ""
-        yield Command(topic.name.lower(), "Help", topic.value, partial(window.open_help, topic), keys)
+        yield Command(topic.name.lower(), "Help", topic.value, partial(window.open_help, topic), keys=keys)
 
 
 def all_commands(window: CommandHost) -> list[Command]:

@@ -44,14 +44,19 @@ class FileCommands:
     """Asks for files and acts on them. `switch_to` opens another campaign in place of this one."""
 
     def __init__(self, desk: Desk, window: QWidget, switch_to: Callable[[Path], object]) -> None:
-        self._desk, self._campaign, self._window, self._switch_to = desk, desk.campaign, window, switch_to
+        self._desk = desk
+        self._campaign = desk.campaign
+        self._window = window
+        self._switch_to = switch_to
 
     def _save_as(self, title: str, ending: str, replace: bool = True) -> Path | None:
-        return file_chooser.file_to_save(self._window, title, self._campaign.path.stem + ending, replace)
+        return file_chooser.file_to_save(
+            self._window, title, self._campaign.path.stem + ending, replace=replace
+        )
 
     def new(self, game_id: str) -> None:
         if path := file_chooser.file_to_save(
-            self._window, f"New {GAMES[game_id].title} campaign", f"My campaign{SUFFIX}", False
+            self._window, f"New {GAMES[game_id].title} campaign", f"My campaign{SUFFIX}", replace=False
         ):
             create(path, game_id)
             self._switch_to(path)
@@ -113,7 +118,9 @@ class FileCommands:
 
         source = file_chooser.file_to_open(self._window, "Import a whole campaign", "JSON (*.json)")
         if source and (
-            target := file_chooser.file_to_save(self._window, "Save it as", source.stem + SUFFIX, False)
+            target := file_chooser.file_to_save(
+                self._window, "Save it as", source.stem + SUFFIX, replace=False
+            )
         ):
             restore(source, target)
             self._switch_to(target)

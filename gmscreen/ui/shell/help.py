@@ -60,7 +60,12 @@ def _shortcuts(menus: Menus) -> list[Block]:
     for command in menus.commands:
         if keys := key_words(menus.actions[command.name]):
             rows.append((command.menu, keys, command.title.rstrip("…")))
-    return [Heading("In a panel", 2), Grid(_LOCAL_KEYS), Heading("Anywhere", 2), Grid(tuple(rows))]
+    return [
+        Heading("In a panel", level=2),
+        Grid(_LOCAL_KEYS),
+        Heading("Anywhere", level=2),
+        Grid(tuple(rows)),
+    ]
 
 
 class HelpSheet(Dialog):

@@ -53,11 +53,15 @@ ARRANGEMENTS = {
 def arrange(window: QMainWindow, docks: dict[DockKey, Dock], name: str) -> None:
     """Every dock gets a place, so that one which is closed here comes back as a tab in the middle."""
     middle, right = ARRANGEMENTS[name]
-    across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+    across = Qt.Orientation.Horizontal
+    down = Qt.Orientation.Vertical
     for dock in docks.values():
         dock.setFloating(False)
         window.removeDockWidget(dock)
-    left, front, dice, log = docks[DockKey.NPCS], docks[middle[0]], docks[DockKey.DICE], docks[DockKey.LOG]
+    left = docks[DockKey.NPCS]
+    front = docks[middle[0]]
+    dice = docks[DockKey.DICE]
+    log = docks[DockKey.LOG]
     window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, left)
     window.splitDockWidget(left, front, across)
     window.splitDockWidget(front, dice, across)

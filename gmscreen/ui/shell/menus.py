@@ -37,7 +37,9 @@ class Menus:
     """Keeps a QAction for each command, by the command's name."""
 
     def __init__(self, window: QMainWindow, desk: Desk, commands: list[Command], files: FileCommands) -> None:
-        self._window, self._desk, self.commands = window, desk, commands
+        self._window = window
+        self._desk = desk
+        self.commands = commands
         self.actions = {command.name: self._action(command) for command in self.commands}
         self._menus = {name: window.menuBar().addMenu(title) for name, title in _MENU_TITLES.items()}
         groups = dict.fromkeys(self._menus, 0)
@@ -96,7 +98,8 @@ class Menus:
         bar = self._window.menuBar()
         width = bar.fontMetrics().horizontalAdvance
         menus = 0 if bar.isNativeMenuBar() else sum(width(title) + 18 for title in _MENU_TITLES.values())
-        room, fitting = self._window.width() - menus, []
+        room = self._window.width() - menus
+        fitting = []
         for command in (command for command in self.commands if command.toolbar):
             room -= width(command.toolbar) + _BUTTON_MARGIN
             if room >= 0:

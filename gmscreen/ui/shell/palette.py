@@ -64,7 +64,7 @@ def _everything(desk: Desk, menus: Menus) -> Iterator[PaletteItem]:
 
 class Palette(Dialog):
     def __init__(self, desk: Desk, menus: Menus, window: QWidget) -> None:
-        super().__init__(window, "Find anything", 560, 380)
+        super().__init__(window, "Find anything", width=560, height=380)
         self.setWindowFlags(Qt.WindowType.Popup)
         self._desk = desk
         self._all = [
@@ -74,7 +74,7 @@ class Palette(Dialog):
         self.query = LineBox(
             "Find anything",
             "A command, character, rule, table or handout; or a roll such as 3d6+1",
-            self._choose,
+            enter=self._choose,
         )
         self.results = Grid("Matches", {"Match": 0, "Kind": 110}, "Nothing matches.")
         self.results.horizontalHeader().hide()

@@ -44,13 +44,13 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        self.campaign, self.desk, self.is_open = campaign, Desk(campaign, self), True
+        self.campaign = campaign
+        self.desk = Desk(campaign, self)
+        self.is_open = True
 
-        self.files, self.player_windows, self.backup_timer = (
-            FileCommands(self.desk, self, self.switch_to),
-            PlayerWindowController(self.desk, self),
-            BackupTimer(campaign.path, self),
-        )
+        self.files = FileCommands(self.desk, self, self.switch_to)
+        self.player_windows = PlayerWindowController(self.desk, self)
+        self.backup_timer = BackupTimer(campaign.path, self)
         self.docks = {key: Dock(key, spec.title, spec.make_panel, self.desk) for key, spec in DOCKS.items()}
         self.menus = Menus(self, self.desk, all_commands(self), self.files)
         self._add_banner()
@@ -103,7 +103,8 @@ class Window(QMainWindow):
 
         self.menus.update()
         if changes.touches("settings"):
-            name, path = self.campaign.settings.title, self.campaign.path
+            name = self.campaign.settings.title
+            path = self.campaign.path
             if name != path.stem:
                 name += f" ({path.name})"
             title = f"{name} — {self.campaign.game.title} — gmscreen"

@@ -20,7 +20,7 @@ class Banner(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._act: Act = self.hide
         self.message = Label(wrap=True)
-        self.remedy = button("Remedy", lambda: self._act(), "primary")
+        self.remedy = button("Remedy", lambda: self._act(), look="primary")
         self.setLayout(
             row((self.message, 1), self.remedy, button("Dismiss", lambda: self.shown.emit(False)), margin=6)
         )

@@ -35,26 +35,28 @@ class Binder(Generic[V]):
         self._loaders.append(loader)
 
     def set(self, field: str, value: object, title: str, typing: bool = False) -> None:
-        self.commit(lambda old: replace(old, **{field: value}), title, typing)
+        self.commit(lambda old: replace(old, **{field: value}), title, typing=typing)
 
     def line(self, field: str, title: str, hint: str = "") -> LineBox:
         box = LineBox(title, hint, stored=True)
-        box.textEdited.connect(lambda text: self.set(field, text, title, True))
+        box.textEdited.connect(lambda text: self.set(field, text, title, typing=True))
         self.on_load(lambda value: box.show_text(getattr(value, field)))
         return box
 
     def text(self, field: str, title: str, hint: str = "", lines: int = 8) -> TextBox:
-        box = TextBox(title, hint, lines)
-        box.textChanged.connect(lambda: self.set(field, box.toPlainText(), title, True))
+        box = TextBox(title, hint, lines=lines)
+        box.textChanged.connect(lambda: self.set(field, box.toPlainText(), title, typing=True))
         self.on_load(lambda value: box.show_text(getattr(value, field)))
         return box
 
     def number(self, field: str, title: str, least: int, most: int, unset: str = "") -> NumberBox:
         """With `unset`, the step below `least` stands for None, and is shown in those words."""
         lowest = least - 1 if unset else least
-        box = NumberBox(title, lowest, most, least, 76)
+        box = NumberBox(title, least=lowest, most=most, value=least, width=76)
         box.setSpecialValueText(unset)
-        box.valueChanged.connect(lambda value: self.set(field, None if value < least else value, title, True))
+        box.valueChanged.connect(
+            lambda value: self.set(field, None if value < least else value, title, typing=True)
+        )
         self.on_load(
             lambda value: box.show_value(least - 1 if (own := getattr(value, field)) is None else own)
         )
@@ -66,6 +68,6 @@ class Binder(Generic[V]):
         return box
 
     def choice(self, field: str, title: str, options: Iterable[tuple[T, str]]) -> Choice[T]:
-        box: Choice[T] = Choice(title, options, lambda: self.set(field, box.value, title), 12)
+        box: Choice[T] = Choice(title, options, picked=lambda: self.set(field, box.value, title), letters=12)
         self.on_load(lambda value: box.choose(getattr(value, field)))
         return box

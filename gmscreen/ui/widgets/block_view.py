@@ -34,7 +34,8 @@ class BlockView(QTextBrowser):
         super().__init__(openLinks=False)
         self.setTabChangesFocus(True)
         self.setAccessibleName(name)
-        self.scale, self._spacing = scale, spacing
+        self.scale = scale
+        self._spacing = spacing
         self._pictures: list[bytes] = []
         self._shown: object = None
 
@@ -52,7 +53,8 @@ class BlockView(QTextBrowser):
         if (state := (listed, self.scale, theme.current.colours, theme.current.zoom)) != self._shown:
             if self._pictures:
                 self.clear()  # forgets the pictures that it has loaded
-            self._shown, self._pictures = state, []
+            self._shown = state
+            self._pictures = []
             size = theme.font(self.scale).pixelSize()
             self.setHtml(f'<body style="font-size:{size}px">{"".join(map(self._html, listed))}</body>')
 

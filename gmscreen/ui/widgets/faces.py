@@ -35,19 +35,23 @@ class RollView(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.total, self.caption = "", hint
+        self.total = ""
+        self.caption = hint
         self.faces: Sequence[Face] = ()
 
     def sizeHint(self) -> QSize:
         return QSize(theme.scaled(200), theme.scaled(62))
 
     def show_roll(self, total: str, caption: str, faces: Sequence[Face]) -> None:
-        self.total, self.caption, self.faces = total, " ".join(caption.split()), faces
+        self.total = total
+        self.caption = " ".join(caption.split())
+        self.faces = faces
         self.setAccessibleDescription(f"{total} {caption}")
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, line = theme.current.colours, theme.scaled(18)
+        colours = theme.current.colours
+        line = theme.scaled(18)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             top = QRectF(0, 0, self.width(), self.height() - line)
@@ -94,13 +98,15 @@ class FacesStrip(QWidget):
         self.groups: Sequence[Sequence[int]] = ()
 
     def show_groups(self, groups: Sequence[Sequence[int]]) -> None:
-        self.groups, side = groups, theme.scaled(32)
+        self.groups = groups
+        side = theme.scaled(32)
         self.setFixedSize(sum(len(group) * side + side // 2 for group in groups), side)
         self.setAccessibleDescription(" against ".join(" and ".join(map(str, group)) for group in groups))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        left, side = 0.0, self.height()
+        left = 0.0
+        side = self.height()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for group in self.groups:

@@ -61,7 +61,8 @@ class Grid(QTableWidget):
     def __init__(self, name: str, columns: dict[str, int], hint: str = "") -> None:
         super().__init__(0, len(columns))
         style_table(self, name)
-        self.hint, self.centred = hint, set[int]()
+        self.hint = hint
+        self.centred = set[int]()
         self.set_columns(list(columns), list(columns.values()))
 
     def set_columns(self, headings: list[str], widths: list[int]) -> None:
@@ -153,7 +154,8 @@ class EditGrid(Grid):
         hint: str = "",
     ) -> None:
         super().__init__(name, columns, hint)
-        self.choices, self.edited = choices, edited
+        self.choices = choices
+        self.edited = edited
         self.setItemDelegate(_Editors(self))
         trigger = QAbstractItemView.EditTrigger
         self.setEditTriggers(
@@ -186,7 +188,9 @@ class PickList(QListWidget, Generic[T]):
 
     def offer(self, options: Iterable[tuple[T, str]]) -> None:
         if (new := list(options)) != self._options:
-            value, place, self._options = self.value, self.currentRow(), new
+            value = self.value
+            place = self.currentRow()
+            self._options = new
             with QSignalBlocker(self):
                 self.clear()
                 self.addItems([" ".join(text.split()) for _, text in new])

@@ -34,14 +34,16 @@ class HealthBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Health")
-        self.share, self.text = 0.0, ""
+        self.share = 0.0
+        self.text = ""
 
     def minimumSizeHint(self) -> QSize:
         return QSize(theme.scaled(120), theme.scaled(21))
 
     def show_health(self, share: float, text: str) -> None:
         if (share, text) != (self.share, self.text):
-            self.share, self.text = share, text
+            self.share = share
+            self.text = text
             self.setAccessibleDescription(text)
             self.update()
 

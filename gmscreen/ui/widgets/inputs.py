@@ -65,7 +65,9 @@ class TextBox(QPlainTextEdit):
     ) -> None:
         super().__init__(placeholderText=hint, tabChangesFocus=True)
         self.setAccessibleName(name)
-        self._lines, self._enter, self._stored = lines, enter, stored
+        self._lines = lines
+        self._enter = enter
+        self._stored = stored
         if lines:
             self.textChanged.connect(self._fit)
             self._fit()
@@ -121,7 +123,10 @@ class NumberBox(QSpinBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Scrolling a sheet must not change the numbers that pass under the pointer.
-        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
     def show_value(self, value: int) -> None:
         if value != self.value():
@@ -160,7 +165,8 @@ class Choice(QComboBox, Generic[T]):
     def offer(self, options: Iterable[tuple[T, str]]) -> None:
         """Keeps the current choice if it is still on offer."""
         if (new := list(options)) != self._options:
-            value, self._options = self.value, new
+            value = self.value
+            self._options = new
             self.clear()
             self.addItems([" ".join(text[:200].split()) for _, text in new])
             self.choose(value)
@@ -174,7 +180,10 @@ class Choice(QComboBox, Generic[T]):
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
 
 def named(names: Iterable[str]) -> list[tuple[str, str]]:

@@ -43,7 +43,9 @@ class Caption(Label):
     def __init__(self, look: str = "", lines: int = 1, elide: bool = False) -> None:
         super().__init__(look=look)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._text, self._lines, self._elide = "", lines, elide
+        self._text = ""
+        self._lines = lines
+        self._elide = elide
 
     def text(self) -> str:
         return self._text

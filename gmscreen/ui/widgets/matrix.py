@@ -49,7 +49,11 @@ class Matrix(QWidget):
     ) -> None:
         if (columns, rows, cells, lit, live) == (self.columns, self.rows, self.cells, self.lit, self.live):
             return
-        self.columns, self.rows, self.cells, self.lit, self.live = columns, rows, cells, lit, live
+        self.columns = columns
+        self.rows = rows
+        self.cells = cells
+        self.lit = lit
+        self.live = live
         said = (zip(columns, own, strict=True) for index, own in enumerate(cells) if live in (None, index))
         self.setAccessibleDescription(
             "; ".join(f"{cell.title or head} {cell.chance}" for own in said for head, cell in own)
@@ -59,7 +63,9 @@ class Matrix(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.cells:
             return
-        colours, left, top = theme.current.colours, theme.scaled(92), theme.scaled(_HEAD)
+        colours = theme.current.colours
+        left = theme.scaled(92)
+        top = theme.scaled(_HEAD)
         width, height = (
             (self.width() - left) / len(self.columns),
             (self.height() - top) / max(2, len(self.rows)),
@@ -75,7 +81,9 @@ class Matrix(QWidget):
                 painter.setFont(theme.font(0.92, bold=live))
                 painter.setPen(QColor(colours.accent if live else colours.muted))
                 area = QRectF(0, top + y * height, left - 6, height)
-                painter.drawText(area, _ALIGN.AlignRight | _ALIGN.AlignVCenter, f"▶ {heading}" if live else heading)
+                painter.drawText(
+                    area, _ALIGN.AlignRight | _ALIGN.AlignVCenter, f"▶ {heading}" if live else heading
+                )
                 for x, cell in enumerate(self.cells[y]):
                     box = QRectF(left + x * width, top + y * height, width, height).adjusted(1, 1, -1, -1)
                     self._paint_cell(painter, box, cell, self.lit == (y, x), self.live in (None, y))
@@ -109,7 +117,7 @@ class Matrix(QWidget):
         painter.setFont(theme.font(0.92 * grown, bold=lit))
         painter.setPen(QColor(colours.accent if lit else colours.muted))
         if cell.title:
-            painter.drawText(lower, _ALIGN.AlignVCenter, "● last roll" * lit)
+            painter.drawText(lower, _ALIGN.AlignVCenter, "● last roll" if lit else "")
             painter.drawText(lower, _ALIGN.AlignVCenter | _ALIGN.AlignRight, cell.note)
         else:
             painter.drawText(

@@ -35,9 +35,11 @@ class OddsChart(QWidget):
         self.update()
 
     def show_odds(self, odds: Odds) -> None:
-        self.odds, self._totals = odds, list(odds.weights)
+        self.odds = odds
+        self._totals = list(odds.weights)
         self._running = [0, *accumulate(odds.weights.values())]
-        self._first, self._last = 0, len(self._totals) - 1
+        self._first = 0
+        self._last = len(self._totals) - 1
         if len(self._totals) > 40 or odds.cut_off:
             tail = odds.denominator // round(1 / _TAIL)
             self._first = max(0, bisect_left(self._running, tail) - 1)
@@ -57,7 +59,9 @@ class OddsChart(QWidget):
     def _point(self, index: int) -> None:
         if self.odds:
             self._index = index = min(max(index, 0), len(self._totals) - 1)
-            below, up_to, whole = self._running[index], self._running[index + 1], self.odds.denominator
+            below = self._running[index]
+            up_to = self._running[index + 1]
+            whole = self.odds.denominator
             shares = (percent(weight / whole, 1) for weight in (up_to - below, whole - below, up_to))
             self.caption = "{}: {}   at least {}   at most {}".format(self._totals[index], *shares)
             self.setAccessibleDescription(self.caption)
@@ -76,7 +80,9 @@ class OddsChart(QWidget):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, line, align = theme.current.colours, theme.scaled(15), Qt.AlignmentFlag
+        colours = theme.current.colours
+        line = theme.scaled(15)
+        align = Qt.AlignmentFlag
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.tint if self.hasFocus() else colours.window))
             painter.setFont(theme.font(0.92))
@@ -85,11 +91,10 @@ class OddsChart(QWidget):
                 painter.drawText(self.rect(), align.AlignCenter | Qt.TextFlag.TextWordWrap, self.caption)
                 return
             painter.drawText(QRectF(0, 0, self.width(), line), align.AlignCenter, self.caption)
-            floor, step = self.height() - line, self.width() / len(self._bars)
-            scale, lit = (
-                (floor - line - 3) / (max(self._bars) or 1),
-                (self._index - self._first) // self._width,
-            )
+            floor = self.height() - line
+            step = self.width() / len(self._bars)
+            scale = (floor - line - 3) / (max(self._bars) or 1)
+            lit = (self._index - self._first) // self._width
             for index, share in enumerate(self._bars):
                 bar = QRectF(
                     index * step,
@@ -106,7 +111,9 @@ class OddsChart(QWidget):
                 axis, align.AlignRight, f"{highest}…" if highest < self._totals[-1] else str(highest)
             )
             mean = f"{float(self._mean):,.2f}".rstrip("0").rstrip(".") if abs(self._mean) < 10**12 else "vast"
-            cut = f" · cut-off {self.odds.cut_off}, beyond it {float(self.odds.beyond):.0e}" * bool(
-                self.odds.cut_off
+            cut = (
+                f" · cut-off {self.odds.cut_off}, beyond it {float(self.odds.beyond):.0e}"
+                if self.odds.cut_off
+                else ""
             )
             painter.drawText(axis, align.AlignHCenter, f"mean {mean}{cut}")

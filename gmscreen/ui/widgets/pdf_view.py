@@ -38,7 +38,9 @@ def _close_all() -> None:
 
 def page_image(document: Any, index: int, scale: float) -> QImage:
     picture = document[index].render(scale=scale).to_pil().convert("RGB")
-    pixels, width, height = bytes(picture.tobytes()), int(picture.width), int(picture.height)
+    pixels = bytes(picture.tobytes())
+    width = int(picture.width)
+    height = int(picture.height)
     return QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
 
 
@@ -59,13 +61,15 @@ def fit_printer(printer: "QPrinter", pdf: bytes) -> int:
 
 def print_pages(printer: "QPrinter", pdf: bytes, carry_on: Callable[[float], bool]) -> bool:
     """Send the pages to a printer. `carry_on` is told the share done, and may answer False to stop."""
-    document, painter = _open(pdf), QPainter()
+    document = _open(pdf)
+    painter = QPainter()
     if not painter.begin(printer):
         return False
     chosen = printer.pageRanges()
     pages = [index for index in range(len(document)) if chosen.isEmpty() or chosen.contains(index + 1)]
     for done, index in enumerate(pages, 1):
-        image, paper = page_image(document, index, _PRINT_DPI / 72), painter.viewport()
+        image = page_image(document, index, _PRINT_DPI / 72)
+        paper = painter.viewport()
         size = image.size().scaled(paper.size(), Qt.AspectRatioMode.KeepAspectRatio)
         painter.drawImage(QRectF(paper.x(), paper.y(), size.width(), size.height()), image)
         if not carry_on(done / len(pages)):
@@ -92,7 +96,8 @@ class _Page(QWidget):
             self._view.turn(1 if event.angleDelta().y() < 0 else -1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        document, index = self._view.document, self._view.index
+        document = self._view.document
+        index = self._view.index
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.current.colours.raised))
             if document is None:
@@ -117,8 +122,10 @@ class PdfView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.document: Any = None
-        self.index, self.message = 0, ""
-        self._page, self.place = _Page(self), Label(look="muted")
+        self.index = 0
+        self.message = ""
+        self._page = _Page(self)
+        self.place = Label(look="muted")
         self._back = button("‹", lambda: self.turn(-1), name="Previous page")
         self._forward = button("›", lambda: self.turn(1), name="Next page")
         self.setLayout(column((self._page, 1), row(1, self._back, self.place, self._forward, 1)))
@@ -127,7 +134,8 @@ class PdfView(QWidget):
     def show_pdf(self, pdf: bytes, message: str = "") -> None:
         if self.document is not None:
             self.document.close()
-        self.document, self.message = _open(pdf) if pdf else None, message
+        self.document = _open(pdf) if pdf else None
+        self.message = message
         self.turn(0)
 
     def turn(self, pages: int) -> None:

@@ -17,20 +17,19 @@ from gmscreen.ui.widgets.layout import row
 class DamageRow(QWidget):
     def __init__(self, panel: Panel, table: TurnOrderTable) -> None:
         super().__init__()
-        self._panel, self._campaign = panel, panel.campaign
+        self._panel = panel
+        self._campaign = panel.campaign
         self.who = menu_button(
-            "Nobody", table.fill_menu, "The selected character: order, side and conditions"
+            "Nobody", table.fill_menu, name="The selected character: order, side and conditions"
         )
         self.who.setFixedWidth(scaled(112))
-        self.amount = NumberBox("Amount", 1, MAX_AMOUNT, 1, 48)
+        self.amount = NumberBox("Amount", least=1, most=MAX_AMOUNT, value=1, width=48)
         self.amount.setToolTip("Enter deals this damage; Shift+Enter heals it.")
-        self.hurt, self.heal = (
-            button("Hurt", lambda: self._adjust(1)),
-            button("Heal", lambda: self._adjust(-1)),
-        )
+        self.hurt = button("Hurt", lambda: self._adjust(1))
+        self.heal = button("Heal", lambda: self._adjust(-1))
         on_keys(self.amount, "Return Enter", lambda: self._adjust(1))
         on_keys(self.amount, "Shift+Return Shift+Enter", lambda: self._adjust(-1))
-        self.condition = LineBox("Condition", "Condition, e.g. dazed -1", self._add_condition)
+        self.condition = LineBox("Condition", "Condition, e.g. dazed -1", enter=self._add_condition)
         self.condition.setToolTip(
             "End it with a number, such as -1 or +2, to change their rolls. "
             "Start it with ! to hide it from players."

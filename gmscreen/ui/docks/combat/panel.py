@@ -39,23 +39,24 @@ class Combat(Panel):
         self.start = button(
             "Hidden: start",
             lambda: self.run(lambda: encounters.start(campaign)),
-            "primary",
-            "Players see nothing of this encounter, or its rolls, until you start it (F5)",
+            look="primary",
+            name="Players see nothing of this encounter, or its rolls, until you start it (F5)",
         )
-        self.clock = menu_button("Clock", self._fill_clock, "The clock, and passing the turn")
+        self.clock = menu_button("Clock", self._fill_clock, name="The clock, and passing the turn")
         self.table = TurnOrderTable(self)
         self.damage_row = DamageRow(self, self.table)
         self.exchange = widgets_for(campaign.game).exchange(self)
         self.forecast_button = button("Forecast", self._forecast, name="Forecast the whole fight (F9)")
-        self.forecast, self.worker = Label(look="heading"), Worker(self)
+        self.forecast = Label(look="heading")
+        self.worker = Worker(self)
         self._forecast_of: LineUp | None = None
-        switch = menu_button("Encounters", self._fill_encounters, "Switch, prepare or end encounters")
+        switch = menu_button("Encounters", self._fill_encounters, name="Switch, prepare or end encounters")
         self.lay_out(
             row(
                 switch,
                 (self.name, 1),
                 self.start,
-                menu_button("Add", self._fill_add, "Add to the encounter"),
+                menu_button("Add", self._fill_add, name="Add to the encounter"),
                 self.clock,
             ),
             (self.table, 20),
@@ -94,7 +95,8 @@ class Combat(Panel):
 
     def _line_up(self) -> LineUp:
         """The fight as it stands, starting from whoever is up."""
-        members, turn = list(self.campaign.encounter.members), turn_order.whose_turn(self.campaign)
+        members = list(self.campaign.encounter.members)
+        turn = turn_order.whose_turn(self.campaign)
         first = next((index for index, member in enumerate(members) if member.who == turn), 0)
         members = members[first:] + members[:first]
         return LineUp(
@@ -123,7 +125,7 @@ class Combat(Panel):
             self.name.selectAll()
 
     def _item(self, menu: QMenu, title: str, action: Act, ticked: bool | None = None, keys: str = "") -> None:
-        add_item(menu, title, partial(self.run, action), ticked, keys)
+        add_item(menu, title, partial(self.run, action), ticked=ticked, keys=keys)
 
     def _fill_encounters(self, menu: QMenu) -> None:
         campaign = self.campaign

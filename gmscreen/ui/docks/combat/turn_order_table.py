@@ -50,7 +50,9 @@ class TurnOrderTable(Grid):
             columns,
             "Nobody is in this encounter. Add them from the Add menu above, or pick any two below and roll.",
         )
-        self._panel, self._campaign, self._desk = panel, panel.campaign, panel.desk
+        self._panel = panel
+        self._campaign = panel.campaign
+        self._desk = panel.desk
         self.centre(range(_HEALTH, _FIRST_BAND + len(bands)))
         self.setItemDelegateForColumn(_HEALTH, HealthDelegate(self))
         self._bold = -1
@@ -85,7 +87,8 @@ class TurnOrderTable(Grid):
 
     @property
     def member(self) -> Member | None:
-        members, chosen = self._campaign.encounter.members, self.selectionModel().selectedRows()
+        members = self._campaign.encounter.members
+        chosen = self.selectionModel().selectedRows()
         return members[chosen[0].row()] if chosen and chosen[0].row() < len(members) else None
 
     def _notes(self, character: AnyCharacter) -> str:
@@ -107,18 +110,18 @@ class TurnOrderTable(Grid):
         game = self._campaign.game
         reach = game.sheets.speed(character.sheet) if up or chosen else 0
         strip = (_band_mark(abs(band - member.band), reach) for band in range(len(game.definition.bands)))
-        side, health = (
-            "party" if member.party else "foe",
-            game.wording.health_words(character).removeprefix(f"{game.wording.harm_title.lower()} "),
-        )
+        side = "party" if member.party else "foe"
+        health = game.wording.health_words(character).removeprefix(f"{game.wording.harm_title.lower()} ")
         name = f"▶ {character.name}" if up else character.name
         self.fill_row(index, (name, side, health, *strip, self._notes(character)))
         self.cell(index, _HEALTH).setData(SHARE, game.sheets.vitals(character).share)
         self.cell(index, _NAME).setFont(theme.font(bold=up, struck=game.sheets.is_out(character)))
 
     def refresh(self) -> None:
-        members, turn = self._campaign.encounter.members, turn_order.whose_turn(self._campaign)
-        chosen, places = self._desk.selection, {member.who: index for index, member in enumerate(members)}
+        members = self._campaign.encounter.members
+        turn = turn_order.whose_turn(self._campaign)
+        chosen = self._desk.selection
+        places = {member.who: index for index, member in enumerate(members)}
         rows = [(m, self._campaign.characters[m.who], m.who == turn, m.who == chosen) for m in members]
         with QSignalBlocker(self):
             if len(rows) != len(self._shown):
@@ -174,7 +177,9 @@ class TurnOrderTable(Grid):
         if not (member := self.member):
             menu.addAction("Select someone in the turn order first").setEnabled(False)
             return
-        campaign, run, character = self._campaign, self._panel.run, self._campaign.characters[member.who]
+        campaign = self._campaign
+        run = self._panel.run
+        character = self._campaign.characters[member.who]
         add_item(menu, "Earlier in the order", partial(self.shift, -1), keys="Alt+Up")
         add_item(menu, "Later in the order", partial(self.shift, 1), keys="Alt+Down")
         add_item(
@@ -196,5 +201,5 @@ class TurnOrderTable(Grid):
                 menu,
                 title,
                 partial(run, partial(characters.set_known, campaign, member.who, known)),
-                character.known == known,
+                ticked=character.known == known,
             )

@@ -22,14 +22,15 @@ class HouseContent(Panel):
         super().__init__(desk)
         kinds = self.campaign.game.definition.content_kinds
         self.kind = self.first_focus = Choice(
-            "Kind of content", ((kind, kind.noun.capitalize()) for kind in kinds), self.refresh
+            "Kind of content", ((kind, kind.noun.capitalize()) for kind in kinds), picked=self.refresh
         )
         self.items = PickList[str]("Items", self._show_item, "None. Press New.")
         self.forms: dict[type[Item], ItemForm] = {}
-        self._stack, self._origin = QStackedWidget(), Label(look="muted", wrap=True)
+        self._stack = QStackedWidget()
+        self._origin = Label(look="muted", wrap=True)
         on_keys(self.items, "Delete", self._remove)
         context_menu(self.items, self._fill_menu)
-        self.new = button("New", self._new, "primary")
+        self.new = button("New", self._new, look="primary")
         left = column(self.kind, (self.items, 1), row(self.new, menu_button("More", self._fill_menu)))
         self.lay_out((row((left, 1), (column(self._origin, self.notice, (self._stack, 1)), 2)), 1))
 
@@ -41,11 +42,14 @@ class HouseContent(Panel):
     def refresh(self) -> None:
         own = {(row.kind, row.item_id) for row in self.campaign.house_content}
         listed = self.campaign.game.content.all(self.kind.chosen)
-        self.items.offer((item.id, f"{item.name} ✎" if (item.key, item.id) in own else item.name) for item in listed)
+        self.items.offer(
+            (item.id, f"{item.name} ✎" if (item.key, item.id) in own else item.name) for item in listed
+        )
         self._show_item()
 
     def _show_item(self) -> None:
-        item, kind = self.item, self.kind.chosen
+        item = self.item
+        kind = self.kind.chosen
         self._stack.setVisible(item is not None)
         if item is None:
             return

@@ -9,7 +9,7 @@ from gmrules.dice.checks import VERDICTS
 from gmrules.dice.exact import QUICK_BUDGET, percent
 from gmrules.dice.sources import dice_from
 from gmrules.ids import CharacterId
-from gmrules.text import shortened
+from gmrules.text import joined, shortened
 from gmscreen.actions import log, random_tables
 from gmscreen.model.records import EVERYONE, GM_ONLY
 from gmscreen.ui.base import background_jobs
@@ -38,17 +38,16 @@ class DiceTray(Panel):
         super().__init__(desk)
         self.worker = Worker(self)
         self.expression = self.first_focus = LineBox(
-            "Dice expression", "2d6+1, 4d6kh3, lynch 5…", self.roll_typed
+            "Dice expression", "2d6+1, 4d6kh3, lynch 5…", enter=self.roll_typed
         )
-        self.real_dice = LineBox("Faces of real dice", "Real dice? Type their faces", self.roll_typed)
+        self.real_dice = LineBox("Faces of real dice", "Real dice? Type their faces", enter=self.roll_typed)
         self.secret = check("GM only")
         self.reading = Label(look="muted", wrap=True)
-        self.result, self.chart = (
-            RollView("Last roll", "Press a die, or type a roll and press Enter."),
-            OddsChart(),
-        )
+        self.result = RollView("Last roll", "Press a die, or type a roll and press Enter.")
+        self.chart = OddsChart()
         self.buttons = {
-            die: button(die, partial(self.roll_expression, die), "tight", f"Roll {die}") for die in _COMMON
+            die: button(die, partial(self.roll_expression, die), look="tight", name=f"Roll {die}")
+            for die in _COMMON
         }
         make_row = widgets_for(self.campaign.game).tray_row
         self.stat_rolls = make_row(self) if make_row else None
@@ -58,10 +57,10 @@ class DiceTray(Panel):
         self.expression.textChanged.connect(self._read)
         on_keys(self.expression, "Up", partial(self._recall, 1))
         on_keys(self.expression, "Down", partial(self._recall, -1))
-        saved = menu_button("Saved", self._fill_saved, "Saved and recent rolls")
+        saved = menu_button("Saved", self._fill_saved, name="Saved and recent rolls")
         self.lay_out(
             row(*self.buttons.values()), *filter(None, [self.stat_rolls]),
-            row((self.expression, 1), button("Roll", self.roll_typed, "primary"), saved), self.reading,
+            row((self.expression, 1), button("Roll", self.roll_typed, look="primary"), saved), self.reading,
             row((self.real_dice, 1), self.secret), self.notice, self.result, (self.chart, 1),
         )  # fmt: skip
         self.expression.setText("2d6")
@@ -156,7 +155,7 @@ class DiceTray(Panel):
 
     def _show(self, rolled: Roll) -> None:
         verdicts = ", ".join(VERDICTS[verdict] for verdict in rolled.verdicts)
-        caption = " · ".join(filter(None, (verdicts, rolled.label, rolled.expression)))
+        caption = joined(" · ", verdicts, rolled.label, rolled.expression)
         self.result.show_roll(", ".join(map(str, rolled.totals)), caption, rolled.faces)
         self._rolled = rolled.totals[-1]
         self.chart.point_at(self._rolled)
@@ -169,7 +168,9 @@ class DiceTray(Panel):
             self.expression.selectAll()
 
     def _fill_saved(self, menu: QMenu) -> None:
-        campaign, text, saved = self.campaign, self.expression.text().strip(), list(self.campaign.saved_rolls)
+        campaign = self.campaign
+        text = self.expression.text().strip()
+        saved = list(self.campaign.saved_rolls)
         for one in saved:
             add_item(menu, one.expression, partial(self.roll_expression, one.expression))
         menu.addSeparator()
@@ -178,7 +179,8 @@ class DiceTray(Panel):
             f"Save “{text}” (name it after a #)",
             lambda: self.run(lambda: random_tables.save_roll(campaign, text)),
         )
-        forget, recent = menu.addMenu("Forget"), menu.addMenu("Recent")
+        forget = menu.addMenu("Forget")
+        recent = menu.addMenu("Recent")
         for one in saved:
             add_item(
                 forget,

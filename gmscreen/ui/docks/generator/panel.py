@@ -38,12 +38,12 @@ class Generator(Panel):
         super().__init__(desk)
         game = self.campaign.game
         self.choices = {field: Choice[str](_title(field)) for field in game.generator.choices()}
-        self.count = LineBox("How many", "1, or dice such as 1d4+2", self._generate)
-        self.group = LineBox("Name", "Invented if empty; numbered if many", self._generate)
-        self.seed = LineBox("Seed", "A number, to repeat a result", self._generate)
+        self.count = LineBox("How many", "1, or dice such as 1d4+2", enter=self._generate)
+        self.group = LineBox("Name", "Invented if empty; numbered if many", enter=self._generate)
+        self.seed = LineBox("Seed", "A number, to repeat a result", enter=self._generate)
         self.pc = check("Legal player characters")
         self.template = Choice[str]("Template")
-        self.generate = button("Generate", self._generate, "primary")
+        self.generate = button("Generate", self._generate, look="primary")
         self.locks = {
             field: check(_title(field).split(" or ")[-1].capitalize()) for field in game.generator.locks()
         }
@@ -51,13 +51,11 @@ class Generator(Panel):
         for index, box in enumerate(self.locks.values()):
             locks.addWidget(box, *divmod(index, _LOCKS_ACROSS))
         self.reroll = button("Reroll the rest", self._reroll)
-        self.wanted = NumberBox("Chance to win, in percent", 1, 99, 60)
+        self.wanted = NumberBox("Chance to win, in percent", least=1, most=99, value=60)
         self.find_opponent = button("Make an opponent", self._opponent)
-        self._rerolling, self._beats, self.reached = (
-            Label(look="heading", wrap=True),
-            Label(wrap=True),
-            Notice(),
-        )
+        self._rerolling = Label(look="heading", wrap=True)
+        self._beats = Label(wrap=True)
+        self.reached = Notice()
         self.worker = Worker(self)
         left = form(*((_title(field), choice) for field, choice in self.choices.items()))
         right = form(
@@ -66,7 +64,9 @@ class Generator(Panel):
             ("Seed", self.seed),
             (
                 "Template",
-                row((self.template, 1), menu_button("Delete", self._fill_templates, "Delete a template")),
+                row(
+                    (self.template, 1), menu_button("Delete", self._fill_templates, name="Delete a template")
+                ),
             ),
         )
         self.lay_out(
@@ -113,7 +113,8 @@ class Generator(Panel):
     def _generate(self) -> None:
         def generate() -> None:
             count = check_count(roll(self.count.text().strip() or "1", SeededDice(self._seed())).total)
-            name, template = self.group.text().strip(), self.template.chosen
+            name = self.group.text().strip()
+            template = self.template.chosen
             request = self._request()._replace(pc=self.pc.isChecked(), name=name if count == 1 else "")
             group_name = (name or template) if count > 1 else ""
             made = characters.generate(
@@ -154,7 +155,7 @@ class Generator(Panel):
                     characters.add(self.campaign, [Newcomer(replace(sheet, pc=False))])[0].id
                 )
             ):
-                near = " That is the nearest to be had." * (abs(reached - wanted) > 0.03)
+                near = " That is the nearest to be had." if abs(reached - wanted) > 0.03 else ""
                 self.reached.say(
                     f"Made {sheet.name}, whom {hero.name} beats {reached:.1%} of the time.{near}", fault=False
                 )

@@ -45,10 +45,12 @@ class Handouts(Panel):
         self.back = self._binder.text("back", "Back of the postcard", "The back of the postcard", lines=0)
         self.audience = AudienceButton(self.campaign, self._give)
         self.show_button = button(
-            "Show", self._toggle_shown, "primary", "Show it in the player window, or put it away"
+            "Show", self._toggle_shown, look="primary", name="Show it in the player window, or put it away"
         )
-        self.masks = menu_button("Hidden names", self._fill_masks, "Hidden names that players won't see")
-        self.preview, self.warnings, self.worker = PdfView(), Notice(), Worker(self)
+        self.masks = menu_button("Hidden names", self._fill_masks, name="Hidden names that players won't see")
+        self.preview = PdfView()
+        self.warnings = Notice()
+        self.worker = Worker(self)
         self._soon = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
         self._soon.timeout.connect(self._render)
         self._previewed: object = None
@@ -56,7 +58,8 @@ class Handouts(Panel):
         tools = row(button("Picture…", self._add_picture, name="Add a picture"), self.masks, 1)
         writing = column(row((self.title, 1), self.style_choice), (self.text, 2), (self.back, 1), tools)
         printer = button(
-            "Print or save…", lambda: desk.print_requested.emit(Job("handout", "players", self.which.value))
+            "Print or save…",
+            lambda: desk.print_requested.emit(Job("handout", viewer="players", number=self.which.value)),
         )
         giving = row(
             Label("Given to"),
@@ -108,7 +111,7 @@ class Handouts(Panel):
 
         if self.handout:
             self.preview.message = "Setting the page…"
-            job = Job("handout", "players", self.which.value)
+            job = Job("handout", viewer="players", number=self.which.value)
             self.worker.submit(
                 partial(render_file, self.campaign.path, job, ".pdf"),
                 done=rendered,
@@ -137,7 +140,7 @@ class Handouts(Panel):
                 "It is only for some players, so the player window won't show it."
                 if private
                 else "It is in the player window (F11).",
-                private,
+                fault=private,
             )
 
     def _add_picture(self) -> None:
@@ -157,5 +160,5 @@ class Handouts(Panel):
                     menu,
                     f"“{words}” is only a word here: don't hide it",
                     partial(self._binder.set, "plain", plain, "Mentions"),
-                    who in handout.plain,
+                    ticked=who in handout.plain,
                 )

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from gmrules.character import DAMAGE
 from gmrules.exchange import EVERYTHING, Effect
 from gmrules.ids import EntryId
+from gmrules.text import joined
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import corrections
 from gmscreen.ui.base.audience_button import AudienceButton
@@ -22,8 +23,9 @@ class AmendDialog(Dialog):
     def __init__(self, desk: Desk, entry_id: EntryId, parent: QWidget) -> None:
         campaign = desk.campaign
         self._entry = entry = corrections.live(campaign, entry_id)
-        super().__init__(parent, "Amend an entry", 540, 360)
-        self._desk, result = desk, entry.result
+        super().__init__(parent, "Amend an entry", width=540, height=360)
+        self._desk = desk
+        result = entry.result
         [line] = view_for(campaign, "gm").told([entry])
         everyone = [(c.id, c.name) for c in campaign.characters if not c.deleted or c.id in entry.involved]
         self.actors = {
@@ -60,10 +62,10 @@ class AmendDialog(Dialog):
                     title = effect.track.replace(":", " ")
                     self.amounts[index] = NumberBox(
                         f"{campaign.characters[who].name}: {title}",
-                        min(effect.amount, -MAX_AMOUNT),
-                        max(effect.amount, MAX_AMOUNT),
-                        effect.amount,
-                        64,
+                        least=min(effect.amount, -MAX_AMOUNT),
+                        most=max(effect.amount, MAX_AMOUNT),
+                        value=effect.amount,
+                        width=64,
                     )
                     parts.addWidget(Label(title))
                     parts.addWidget(self.amounts[index])
@@ -71,17 +73,22 @@ class AmendDialog(Dialog):
         if len(outcomes) > 1:
             rows.addRow(Label("Outcome"), self.outcome)
         rows.addRow(Label("Seen by"), row(self.audience, 1))
-        self.apply, self.strike = button("Apply", self._apply, "primary"), button("Strike out", self._strike)
-        said = Label(": ".join(filter(None, (line.title, line.event)))[:400], wrap=True)
+        self.apply = button("Apply", self._apply, look="primary")
+        self.strike = button("Strike out", self._strike)
+        said = Label(joined(": ", line.title, line.event)[:400], wrap=True)
         if not said.text():
             said.hide()
-        kept = Label("Its dice and all later entries stay as they are. Health is put right.", "muted", True)
+        kept = Label(
+            "Its dice and all later entries stay as they are. Health is put right.", "muted", wrap=True
+        )
         buttons = row(self.strike, 1, button("Cancel", self.close), self.apply)
         self.lay_out(said, rows, (self.text, 1), kept, self.notice, buttons, default=self.apply)
         self.text.setFocus()
 
     def _apply(self) -> None:
-        campaign, entry, text = self._desk.campaign, self._entry, self.text.toPlainText().strip()
+        campaign = self._desk.campaign
+        entry = self._entry
+        text = self.text.toPlainText().strip()
         swaps = {who: choice.chosen for who, choice in self.actors.items() if choice.chosen != who}
         effects = tuple(
             replace(

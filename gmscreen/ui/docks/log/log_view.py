@@ -91,7 +91,8 @@ class _LogDelegate(QStyledItemDelegate):
         self._view = view
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours, box = theme.current.colours, option.rect
+        colours = theme.current.colours
+        box = option.rect
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, QColor(colours.tint))
         painter.fillRect(box.left(), box.bottom(), box.width(), 1, QColor(colours.raised))
@@ -107,7 +108,8 @@ class LogView(QTableView):
 
     def __init__(self) -> None:
         super().__init__()
-        self._model, self.hint = _LogModel(), ""
+        self._model = _LogModel()
+        self.hint = ""
         self.setModel(self._model)
         self.setItemDelegate(_LogDelegate(self))
         style_table(self, "Log entries")
@@ -126,7 +128,8 @@ class LogView(QTableView):
 
     def show_rows(self, rows: list[LogRow], to_end: bool) -> None:
         """Unless `to_end`, the view keeps its distance from the end, so older rows arrive without a jump."""
-        bar, chosen = self.verticalScrollBar(), self.current
+        bar = self.verticalScrollBar()
+        chosen = self.current
         from_end = 0 if to_end else bar.maximum() - bar.value()
         self._model.beginResetModel()
         self._model.rows = rows

@@ -33,16 +33,24 @@ _KINDS = {
 class SessionLog(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.view, self.session = LogView(), Label(look="muted")
+        self.view = LogView()
+        self.session = Label(look="muted")
         self.search = LineBox("Search the log", "Search the whole log")
         self.search.setClearButtonEnabled(True)
-        self.note = self.first_focus = TextBox("Note", _KINDS[EntryKind.NOTE][1], 5, self._add, stored=False)
-        self.kind = Choice(
-            "Kind of entry", ((kind, title) for kind, (title, _) in _KINDS.items()), self._kind_picked, 9
+        self.note = self.first_focus = TextBox(
+            "Note", _KINDS[EntryKind.NOTE][1], lines=5, enter=self._add, stored=False
         )
-        self.audience, self.masked = AudienceButton(self.campaign, self._preview_masks), Notice()
+        self.kind = Choice(
+            "Kind of entry",
+            ((kind, title) for kind, (title, _) in _KINDS.items()),
+            picked=self._kind_picked,
+            letters=9,
+        )
+        self.audience = AudienceButton(self.campaign, self._preview_masks)
+        self.masked = Notice()
         self._made: dict[EntryId, LogRow] = {}
-        self._count, self._newest = _PAGE, 0
+        self._count = _PAGE
+        self._newest = 0
         self.keep_draft("note", self.note)
         # A secret note that comes back after a restart must not come back as a public one.
         self.audience.show_audience(GM_ONLY if self.note.toPlainText() else EVERYONE)
@@ -84,7 +92,8 @@ class SessionLog(Panel):
         )
 
     def refresh(self) -> None:
-        query, view = self.search.text().strip(), view_for(self.campaign, "gm")
+        query = self.search.text().strip()
+        view = view_for(self.campaign, "gm")
         newest = self.campaign.log.next_id()
         if newest != self._newest and not query and not self.view.hasFocus():
             self._count = _PAGE
@@ -131,7 +140,8 @@ class SessionLog(Panel):
                 self.note.setFocus()
 
     def _searched(self) -> None:
-        self._count, self._newest = _PAGE, 0
+        self._count = _PAGE
+        self._newest = 0
         self.refresh()
 
     def _load_older(self) -> None:
@@ -180,7 +190,8 @@ class SessionLog(Panel):
     def _fill_menu(self, menu: QMenu) -> None:
         if not (chosen := self.view.current):
             return
-        entry, campaign = chosen.entry, self.campaign
+        entry = chosen.entry
+        campaign = self.campaign
         add_item(menu, "Copy", lambda: QApplication.clipboard().setText(chosen.line.text))
         if chosen.line.void:
             return
@@ -197,5 +208,5 @@ class SessionLog(Panel):
                 menu,
                 f"“{words}” is only a word here: don't hide it",
                 partial(self.run, toggle),
-                who in entry.plain,
+                ticked=who in entry.plain,
             )

@@ -29,12 +29,15 @@ class NpcStats(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.order = LineBox(
-            "New NPC", f"A name, “{self.campaign.game.wording.example_order}”, or nothing", self._generate
+            "New NPC",
+            f"A name, “{self.campaign.game.wording.example_order}”, or nothing",
+            enter=self._generate,
         )
-        self.search = LineBox("Search the roster", "Search the roster", lambda: self.roster.setFocus())
+        self.search = LineBox("Search the roster", "Search the roster", enter=lambda: self.roster.setFocus())
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self._searched)
-        self.roster, self.block = RosterView(desk), StatBlock(self)
+        self.roster = RosterView(desk)
+        self.block = StatBlock(self)
         self.roster.selectionModel().currentRowChanged.connect(self._moved)
         self.roster.pressed.connect(self._moved)
         self.roster.doubleClicked.connect(self._open_sheet)
@@ -50,9 +53,9 @@ class NpcStats(Panel):
         )
         self._lower = boxed(column((self.block, 1), buttons))
         self.lay_out(
-            row((self.order, 1), button("Generate", self._generate, "primary")),
+            row((self.order, 1), button("Generate", self._generate, look="primary")),
             self.notice,
-            row((self.search, 1), menu_button("New PC", self._fill_pc_menu, "New player character")),
+            row((self.search, 1), menu_button("New PC", self._fill_pc_menu, name="New player character")),
             (self.roster, 2),
             (self._lower, 5),
         )
@@ -60,7 +63,8 @@ class NpcStats(Panel):
         self._followed: CharacterId | None = None
 
     def refresh(self) -> None:
-        view, who = self.roster, self.desk.selection
+        view = self.roster
+        who = self.desk.selection
         with QSignalBlocker(view.selectionModel()):
             before = view.roster.ids
             view.roster.load(self.search.text())
@@ -175,7 +179,8 @@ class NpcStats(Panel):
     def _fill_menu(self, menu: QMenu) -> None:
         if not (character := self.desk.character):
             return
-        campaign, who = self.campaign, character.id
+        campaign = self.campaign
+        who = character.id
         add_item(menu, "Open the sheet", self._open_sheet, keys="Enter")
         add_item(menu, "Add to the encounter", partial(self._join, alone=True))
         add_item(
@@ -193,7 +198,7 @@ class NpcStats(Panel):
                 menu,
                 title,
                 partial(self.run, partial(characters.set_known, campaign, who, known)),
-                character.known == known,
+                ticked=character.known == known,
             )
         menu.addSeparator()
         add_item(menu, "Delete", self._delete, keys="Del")

@@ -23,7 +23,8 @@ class RosterModel(QAbstractTableModel):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._campaign, self._index = desk.campaign, desk.roster
+        self._campaign = desk.campaign
+        self._index = desk.roster
         self.ids: list[CharacterId] = []
 
     def load(self, query: str) -> None:
@@ -45,7 +46,8 @@ class RosterModel(QAbstractTableModel):
 
     def texts(self, row: int) -> tuple[str, str]:
         """A row's name, and the few words to its right."""
-        game, character = self._campaign.game, self._campaign.characters.get(self.ids[row])
+        game = self._campaign.game
+        character = self._campaign.characters.get(self.ids[row])
         if character is None:
             return "", ""
         marks = []
@@ -74,7 +76,9 @@ class _RosterRow(QStyledItemDelegate):
         self._model = model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours, metrics, box = theme.current.colours, option.fontMetrics, option.rect.adjusted(5, 0, -5, 0)
+        colours = theme.current.colours
+        metrics = option.fontMetrics
+        box = option.rect.adjusted(5, 0, -5, 0)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(colours.tint))
         name, about = self._model.texts(index.row())
@@ -89,7 +93,8 @@ class _RosterRow(QStyledItemDelegate):
 class RosterView(QTableView):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.roster, self.hint = RosterModel(desk), ""
+        self.roster = RosterModel(desk)
+        self.hint = ""
         self._shown: object = None
         self.setModel(self.roster)
         self.setItemDelegate(_RosterRow(self.roster, self))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gmrules.character import Description
-from gmrules.text import first_few, shortened
+from gmrules.text import first_few, joined, shortened
 from gmscreen.documents.blocks import Block, Para, Run
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui import theme
@@ -34,14 +34,18 @@ def _details(character: AnyCharacter, described: Description) -> Iterator[Block]
 class StatBlock(QWidget):
     def __init__(self, panel: Panel) -> None:
         super().__init__()
-        self._campaign, self._binder = panel.campaign, character_binder(panel)
+        self._campaign = panel.campaign
+        self._binder = character_binder(panel)
         self._shown: object = None
         self.name = self._binder.line("name", "Name", "Unnamed")
         self.name.setProperty("look", "large")
         game = panel.campaign.game
         self.stats = StatRow(game, self._binder, steppers=len(game.stat_names) <= 4)
-        self.summary, self.derived = Caption("muted"), Caption()
-        self.faults, self.health, self.details = Notice(), HealthBar(), BlockView("Stat block", spacing=3)
+        self.summary = Caption("muted")
+        self.derived = Caption()
+        self.faults = Notice()
+        self.health = HealthBar()
+        self.details = BlockView("Stat block", spacing=3)
         self.details.setMinimumHeight(48)
         steady_scroll_bar(self.details)
         self.details.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
@@ -58,14 +62,16 @@ class StatBlock(QWidget):
         )
 
     def show_character(self, character: AnyCharacter) -> None:
-        game, sheet = self._campaign.game, character.sheet
+        game = self._campaign.game
+        sheet = character.sheet
         if self._shown == (shown := (character, game, theme.current.colours)):
             return
         self._shown = shown
-        described, vitals = game.wording.describe(character), game.sheets.vitals(character)
+        described = game.wording.describe(character)
+        vitals = game.sheets.vitals(character)
         faults = [finding for finding in game.sheets.check(sheet) if finding.fault]
         self._binder.load(sheet)
-        self.summary.setText(" · ".join(filter(None, (described.summary, points_words(game, sheet)))))
+        self.summary.setText(joined(" · ", described.summary, points_words(game, sheet)))
         self.stats.show_sheet(sheet, {finding.field for finding in faults})
         self.faults.say(first_few([finding.message for finding in faults], 3, "; "))
         self.health.show_health(vitals.share, f"{game.wording.health_words(character)}, {vitals.word}")

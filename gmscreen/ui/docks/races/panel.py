@@ -31,7 +31,7 @@ class RaceTable(Panel):
         self._unsuitable_column = len(self._catalogue.number_columns) + 2
         self.rows: list[CatalogueRow] = []
         self.filter = self.first_focus = LineBox(
-            "Filter races", "Filter by name, virtue or flaw", self._generate
+            "Filter races", "Filter by name, virtue or flaw", enter=self._generate
         )
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(self.refresh)
@@ -43,7 +43,7 @@ class RaceTable(Panel):
         self.edit.setCheckable(True)
         self.new = button("New race", self._new)
         if self._playable:
-            buttons = [button("Make an NPC", self._generate, "primary"), self.edit, self.new]
+            buttons = [button("Make an NPC", self._generate, look="primary"), self.edit, self.new]
             hint = "Enter or a double-click makes an NPC. Click a heading to sort."
         else:
             buttons = []
@@ -161,10 +161,10 @@ class RaceTable(Panel):
                 menu,
                 "Unsuitable for this campaign",
                 partial(self._toggle_unsuitable, item),
-                item.id in self.campaign.game.unsuitable,
-                "Space",
+                ticked=item.id in self.campaign.game.unsuitable,
+                keys="Space",
             )
-            add_item(menu, "Edit", self.edit.click, self.edit.isChecked())
+            add_item(menu, "Edit", self.edit.click, ticked=self.edit.isChecked())
             remove = partial(house_content.remove_item, self.campaign, item)
             add_item(menu, "Remove from this campaign", partial(self.run, remove))
             menu.addSeparator()

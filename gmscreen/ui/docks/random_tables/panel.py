@@ -36,7 +36,8 @@ class Tables(Panel):
         self.list = self.first_focus = PickList[TableId](
             "Tables", self._show, "Copy a table from anywhere, and press Paste. Or drop a file on the window."
         )
-        self.name, self.die = LineBox("Table name", stored=True), LineBox("Die", "d6")
+        self.name = LineBox("Table name", stored=True)
+        self.die = LineBox("Die", "d6")
         self.name.textEdited.connect(
             lambda text: self._change(lambda table: replace(table, name=text), desk.typing_run)
         )
@@ -45,16 +46,15 @@ class Tables(Panel):
         self.rows = EditGrid(
             "Rows",
             {"Roll": 70, "Result": 0, "Chance": 60},
-            lambda _, column: () if column < 2 else None,
-            self._edited,
+            choices=lambda _, column: () if column < 2 else None,
+            edited=self._edited,
         )
-        self.warnings, self.result = Notice(), Label(look="large", wrap=True)
-        self.real_dice = LineBox("Faces of real dice", "Real dice?", self._roll)
+        self.warnings = Notice()
+        self.result = Label(look="large", wrap=True)
+        self.real_dice = LineBox("Faces of real dice", "Real dice?", enter=self._roll)
         self.audience = AudienceButton(self.campaign, audience=GM_ONLY)
-        self.roll, self.paste = (
-            button("Roll", self._roll, "primary", "Roll on the table"),
-            button("Paste", self._paste, name="Paste a table"),
-        )
+        self.roll = button("Roll", self._roll, look="primary", name="Roll on the table")
+        self.paste = button("Paste", self._paste, name="Paste a table")
         self._notes: dict[TableId | None, list[str]] = {}
         on_keys(self.list, "Return Enter", self._roll)
         on_keys(self.list, "Ctrl+V", self._paste)
@@ -126,7 +126,7 @@ class Tables(Panel):
                 "Read "
                 + ", ".join(f"{quoted(s.table.name)} ({len(s.table.rows)} rows)" for s in added[:6])
                 + ("…" if added[6:] else "."),
-                False,
+                fault=False,
             )
 
         self.run(add)

@@ -39,13 +39,13 @@ class Reference(Panel):
         self.search = self.first_focus = LineBox("Search the rules", "Search the rules and tables")
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self.refresh)
-        self.topics, self.text = (
-            PickList[str]("Topics", self._show, "Nothing matches."),
-            BlockView("The rule"),
-        )
+        self.topics = PickList[str]("Topics", self._show, "Nothing matches.")
+        self.text = BlockView("The rule")
         on_keys(self.search, "Down Return", self.topics.setFocus)
         key = Label(
-            "A rule is what the game's text says. A ruling is our reading where it is silent.", "muted", True
+            "A rule is what the game's text says. A ruling is our reading where it is silent.",
+            "muted",
+            wrap=True,
         )
         self.lay_out(self.search, (row((self.topics, 2), (self.text, 5)), 1), key)
 

@@ -25,7 +25,7 @@ class Settings(Panel):
         parts: list[Part] = [Label("Campaign title", "heading"), self.title]
         for switch in self.campaign.game.definition.switches:
             self.switches[switch.key] = Choice(
-                switch.title, named(switch.choices), partial(self._picked, switch), 18
+                switch.title, named(switch.choices), picked=partial(self._picked, switch), letters=18
             )
             self._meanings[switch.key] = Label(wrap=True)
             parts += [
@@ -35,7 +35,9 @@ class Settings(Panel):
                 self._meanings[switch.key],
             ]
         note = Label(
-            "A change is logged. It applies from now on, and never rewrites what has happened.", "muted", True
+            "A change is logged. It applies from now on, and never rewrites what has happened.",
+            "muted",
+            wrap=True,
         )
         self.lay_out(*parts, Label(), note, self.notice, 1)
 

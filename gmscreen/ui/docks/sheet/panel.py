@@ -32,7 +32,8 @@ class SheetPanel(SheetForm):
         self._portrait_shown: str | None = None
         self.name = self.first_focus = self.binder.line("name", "Name", "Unnamed")
         self.name.setProperty("look", "large")
-        self.points, self.derived = Label(look="heading"), Label(wrap=True)
+        self.points = Label(look="heading")
+        self.derived = Label(wrap=True)
         self.stats = StatRow(self.campaign.game, self.binder, steppers=True)
         self.editor = widgets_for(self.campaign.game).sheet_editor(self)
         self._add_identity()
@@ -45,7 +46,9 @@ class SheetPanel(SheetForm):
         self.editor.add_sections()
         self._add_person()
         self._empty = Label(
-            "Pick someone in the roster, or press Ctrl+Shift+G for a new player character.", "muted", True
+            "Pick someone in the roster, or press Ctrl+Shift+G for a new player character.",
+            "muted",
+            wrap=True,
         )
         self._scroller = scrolling(boxed(column(self.rows, 1, margin=4)))
         printer = button("Print…", self._print)
@@ -59,7 +62,7 @@ class SheetPanel(SheetForm):
         self.player = LineBox("Player", "The player's name")
         self.player.editingFinished.connect(self._player_named)
         self.add("Played by", row(self.binder.check("pc", "Player character"), (self.player, 1)))
-        self.known = Choice("What players know", KNOWN.items(), self._known_picked, 22)
+        self.known = Choice("What players know", KNOWN.items(), picked=self._known_picked, letters=22)
         self.alias = self.binder.line("alias", "Alias", "Alias or metaphor, if any")
         self.add("Players know", row(self.known, (self.alias, 1)))
         self.findings("alias")
@@ -74,7 +77,8 @@ class SheetPanel(SheetForm):
         self.raise_stat = button("Raise", lambda: advance(1), name="Raise it by 1 in play, and log it")
         lower = button("Lower", lambda: advance(-1), name="Lower it by 1 in play, and log it")
         self.add(
-            "In play", row(stat, self.raise_stat, lower, (Label("Logged as advancement.", "muted", True), 1))
+            "In play",
+            row(stat, self.raise_stat, lower, (Label("Logged as advancement.", "muted", wrap=True), 1)),
         )
 
     def _add_person(self) -> None:
@@ -104,7 +108,8 @@ class SheetPanel(SheetForm):
             self._show(character)
 
     def _show(self, character: AnyCharacter) -> None:
-        game, sheet = self.campaign.game, character.sheet
+        game = self.campaign.game
+        sheet = character.sheet
         found = game.sheets.check(sheet)
         self.binder.load(sheet)
         self.points.setText(points_words(game, sheet))
@@ -119,7 +124,8 @@ class SheetPanel(SheetForm):
             self.player.show_text(player.name if player and sheet.pc else "")
         self.known.choose(character.known)
         if character.portrait != self._portrait_shown:
-            self._portrait_shown, picture = character.portrait, QPixmap()
+            self._portrait_shown = character.portrait
+            picture = QPixmap()
             if picture.loadFromData(self.campaign.pictures.read(character.portrait)):
                 smooth = Qt.TransformationMode.SmoothTransformation
                 picture = picture.scaled(scaled(160), scaled(96), Qt.AspectRatioMode.KeepAspectRatio, smooth)

@@ -37,7 +37,8 @@ class Turns(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         campaign = self.campaign
-        self.heading, self.missing = Label(look="large"), Label(look="muted", wrap=True)
+        self.heading = Label(look="large")
+        self.missing = Label(look="muted", wrap=True)
         self.deadline = LineBox("Next deadline", "e.g. Friday 8 May", stored=True)
         self.deadline.textEdited.connect(
             lambda text: self.run(lambda: email_turns.set_deadline(campaign, text, desk.typing_run))
@@ -62,10 +63,8 @@ class Turns(Panel):
         def edit(**changes: str) -> None:
             self.run(lambda: players.edit(self.campaign, self._player_id(), self.desk.typing_run, **changes))
 
-        self.name, self.address = (
-            LineBox("Player's name", stored=True),
-            LineBox("Email address", "For the mail draft", stored=True),
-        )
+        self.name = LineBox("Player's name", stored=True)
+        self.address = LineBox("Email address", "For the mail draft", stored=True)
         self.name.textEdited.connect(lambda text: edit(name=text))
         self.address.textEdited.connect(lambda text: edit(address=text))
         self.orders = TextBox("This turn's orders", "Paste their orders here.")
@@ -79,7 +78,11 @@ class Turns(Panel):
         self.standing = TextBox("Standing orders", "What they do in any turn when no orders come", lines=4)
         self.standing.textChanged.connect(lambda: edit(standing_orders=self.standing.toPlainText()))
         self.private = TextBox(
-            "Tell this player", "A note for this player alone. Enter logs it.", 5, self._tell, stored=False
+            "Tell this player",
+            "A note for this player alone. Enter logs it.",
+            lines=5,
+            enter=self._tell,
+            stored=False,
         )
         self.private.textChanged.connect(
             lambda: self.run(
@@ -106,22 +109,24 @@ class Turns(Panel):
         self.which = Choice[int | None]("Which turn's report", picked=self._show_player, letters=16)
         self.report = TextBox("The report")
         self.report.setReadOnly(True)
-        self.copy, self.mail = button("Copy as text", self._copy), button("Save mail draft…", self._save_mail)
+        self.copy = button("Copy as text", self._copy)
+        self.mail = button("Save mail draft…", self._save_mail)
         pdf = button(
             "PDF…",
             lambda: self.desk.print_requested.emit(self._job()),
             name="Preview, save or print the report",
         )
-        self.mark = button("Mark as sent", self._mark, "primary")
+        self.mark = button("Mark as sent", self._mark, look="primary")
         return column(
             row(self.which, 1), (self.report, 1), row(self.copy, self.mail, pdf, 1, self.mark), margin=2
         )
 
     def _job(self) -> Job:
-        return Job("report", self._player_id(), self.which.value)
+        return Job("report", viewer=self._player_id(), number=self.which.value)
 
     def refresh(self) -> None:
-        campaign, turn = self.campaign, turn_status.current(self.campaign)
+        campaign = self.campaign
+        turn = turn_status.current(self.campaign)
         self._listed = campaign.active_players()
         self.heading.setText(f"Turn {turn.number}")
         self.deadline.show_text(turn.deadline)
@@ -189,7 +194,7 @@ class Turns(Panel):
             warnings = export(self.campaign, self._job(), path)
             self.notice.say(
                 " ".join((f"Saved {path}. Open it in your mail program to send it.", *warnings)),
-                bool(warnings),
+                fault=bool(warnings),
             )
 
         if path := file_chooser.file_to_save(
@@ -204,7 +209,7 @@ class Turns(Panel):
             self._arm("mark")
             self.notice.say(
                 "A sent report never changes, and undo can't take it back. Later corrections go in the next.",
-                False,
+                fault=False,
             )
 
     def _next_turn(self) -> None:

@@ -16,17 +16,19 @@ class BloodbathDialog(Dialog):
     def __init__(self, exchange: ExchangeBase, offered: dict[CharacterId, int], chaos: str) -> None:
         campaign = exchange.campaign
         members = [campaign.characters[member.who] for member in campaign.encounter.members]
-        super().__init__(exchange, "Deal the Bloodbath", 420, 190 + 30 * min(len(members), 12))
-        self._exchange, self._about = exchange, campaign.encounter.pending
+        super().__init__(exchange, "Deal the Bloodbath", width=420, height=190 + 30 * min(len(members), 12))
+        self._exchange = exchange
+        self._about = campaign.encounter.pending
         self.amounts = {
-            c.id: NumberBox(f"Damage to {c.name}", 0, MAX_AMOUNT, offered.get(c.id, 0)) for c in members
+            c.id: NumberBox(f"Damage to {c.name}", least=0, most=MAX_AMOUNT, value=offered.get(c.id, 0))
+            for c in members
         }
-        self.everyone = NumberBox("Damage to everyone", 0, MAX_AMOUNT)
+        self.everyone = NumberBox("Damage to everyone", least=0, most=MAX_AMOUNT)
         for box in self.amounts.values():
             self.everyone.valueChanged.connect(box.setValue)
         self.chaos = LineBox("The chaos", "What else happens?")
         self.chaos.setText(chaos)
-        self.deal = button("Deal it", self._deal, "primary")
+        self.deal = button("Deal it", self._deal, look="primary")
         each = form(("Everyone", self.everyone), *((c.name[:40], self.amounts[c.id]) for c in members))
         buttons = row(1, button("Cancel", self.close), self.deal)
         self.lay_out(

@@ -29,7 +29,8 @@ def record(campaign: Campaign, speaker: CharacterId, thing: CharacterId) -> None
 
 def _candidates(desk: Desk) -> tuple[list[AnyCharacter], list[AnyCharacter]]:
     """Speakers and things, likeliest first: the selected, then whoever is up, then those in the scene."""
-    campaign, turn = desk.campaign, turn_order.whose_turn(desk.campaign)
+    campaign = desk.campaign
+    turn = turn_order.whose_turn(desk.campaign)
     roster = sorted(
         (c for c in campaign.roster() if c.sheet.pc or c.sheet.kind == "strange"),
         key=lambda c: (
@@ -58,7 +59,7 @@ def fill_menu(desk: Desk, menu: QMenu) -> None:
     for thing in things:
         for speaker in speakers:
             act = partial(desk.run, partial(record, desk.campaign, speaker.id, thing.id))
-            add_item(menu, f"{speaker.name} spoke of {thing.name}", act, keys="F8" * menu.isEmpty())
+            add_item(menu, f"{speaker.name} spoke of {thing.name}", act, keys="F8" if menu.isEmpty() else "")
         menu.addSeparator()
     if not (speakers and things):
         menu.addAction("A breach needs a player character and a strange thing").setEnabled(False)

@@ -1,5 +1,6 @@
 """Dawn Guard's contest: the 2×2 matrix, and the Choice, Counter or Bloodbath that may follow."""
 
+from fractions import Fraction
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -30,7 +31,9 @@ from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.matrix import Cell, Matrix
 
 # Each outcome's row and column in the matrix.
-_PLACES: dict[str, tuple[int, int]] = {outcome: (0 if attacker else 1, 1 if defender else 0) for (attacker, defender), outcome in MATRIX.items()}
+_PLACES: dict[str, tuple[int, int]] = {
+    outcome: (0 if attacker else 1, 1 if defender else 0) for (attacker, defender), outcome in MATRIX.items()
+}
 _DUEL_DELAY_MS = 250
 # A duel with more pairs of healths than this would take longer than a frame, so the worker solves it.
 _QUICK_DUEL = 10_000
@@ -44,12 +47,17 @@ def _cell(outcome: str, chances: dict[str, Fraction]) -> Cell:
 
 class _Side:
     """The row of controls for the attacker, or for the defender."""
+
     def __init__(self, exchange: ExchangeBase, title: str, who: Choice[CharacterId]) -> None:
         self.kind = Choice(
-            f"{title}'s roll", ((kind, kind.capitalize()) for kind in KINDS), exchange.redraw, 7
+            f"{title}'s roll",
+            ((kind, kind.capitalize()) for kind in KINDS),
+            picked=exchange.redraw,
+            letters=7,
         )
-        self.stat = Choice(f"{title}'s stat", STATS.items(), exchange.redraw, 4)
-        self.working, label = Caption("muted"), Label(title)
+        self.stat = Choice(f"{title}'s stat", STATS.items(), picked=exchange.redraw, letters=4)
+        self.working = Caption("muted")
+        label = Label(title)
         label.setMinimumWidth(scaled(58))
         self.layout = row(label, (who, 4), self.kind, self.stat, (self.working, 5))
         self.show(Approach())
@@ -67,18 +75,21 @@ class DawnGuardExchange(ExchangeBase):
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel)
         self.sides = _Side(self, "Attacker", self.attacker), _Side(self, "Defender", self.defender)
-        self.matrix, self.faces = Matrix("Contest matrix", 104), FacesStrip("The exchange's dice")
+        self.matrix = Matrix("Contest matrix", height=104)
+        self.faces = FacesStrip("The exchange's dice")
         self.harmless = check("No damage", lambda _: self.redraw())
-        self.words = LineBox("What happens instead", "", self._settle)
-        self.settle = button("Settle", self._settle, "primary")
+        self.words = LineBox("What happens instead", "", enter=self._settle)
+        self.settle = button("Settle", self._settle, look="primary")
         self.deal = button("Deal it otherwise…", self._deal)
         self.twist = LineBox(
-            "The twist", "Twist! Type what else happens. Enter alone leaves it for later.", self._fill_twist
+            "The twist",
+            "Twist! Type what else happens. Enter alone leaves it for later.",
+            enter=self._fill_twist,
         )
         self._rolling = boxed(row((self.dice, 1), self.roll_button, self.harmless, self.secret))
         self._asking = boxed(row((self.words, 1), self.settle, self.deal))
         breaches = menu_button(
-            "Breach", partial(breach.fill_menu, self.desk), "Record a breach of metaphor (F8)"
+            "Breach", partial(breach.fill_menu, self.desk), name="Record a breach of metaphor (F8)"
         )
         self.setLayout(
             column(
@@ -145,7 +156,8 @@ class DawnGuardExchange(ExchangeBase):
         )
 
     def show_state(self) -> None:
-        waiting, countering = self._waiting(), self.campaign.encounter.pending is not None
+        waiting = self._waiting()
+        countering = self.campaign.encounter.pending is not None
         rolled = waiting or (self.last.result if self.last else None)
         self._show_matrix(_PLACES.get(rolled.outcome) if rolled else None)
         self.faces.show_groups([side.faces for side in rolled.sides] if rolled else [])
@@ -160,7 +172,8 @@ class DawnGuardExchange(ExchangeBase):
             self._ask(waiting)
 
     def _show_matrix(self, lit: tuple[int, int] | None) -> None:
-        game, chances = self.campaign.game, {}
+        game = self.campaign.game
+        chances = {}
         try:
             declared = self.declaration()
         except UserError as error:
@@ -182,9 +195,15 @@ class DawnGuardExchange(ExchangeBase):
                 self.worker.cancel()
                 self.outlook.setText("Duel: …")
                 self._duel_soon.start()
-        cells = [[_cell(outcome, chances) for outcome in own] for own in (("hit", "choice"), ("bloodbath", "counter"))]
+        cells = [
+            [_cell(outcome, chances) for outcome in own]
+            for own in (("hit", "choice"), ("bloodbath", "counter"))
+        ]
         self.matrix.show_table(
-            ("Defender fails", "Defender succeeds"), ("Attacker\nsucceeds", "Attacker\nfails"), cells, lit
+            columns=("Defender fails", "Defender succeeds"),
+            rows=("Attacker\nsucceeds", "Attacker\nfails"),
+            cells=cells,
+            lit=lit,
         )
 
     def _ask(self, waiting: Result) -> None:
@@ -243,7 +262,8 @@ class DawnGuardExchange(ExchangeBase):
 
     def _forecast_duel(self) -> None:
         try:
-            declared, game = self.declaration(), self.campaign.game
+            declared = self.declaration()
+            game = self.campaign.game
         except UserError:
             return
         fighters = self.fighters(declared)

@@ -33,7 +33,8 @@ def _gear_row(gear: Gear) -> tuple[str, str, str]:
 
 class DawnGuardSheetEditor:
     def __init__(self, panel: SheetForm) -> None:
-        self._panel, self._binder = panel, panel.binder
+        self._panel = panel
+        self._binder = panel.binder
 
     def add_origins(self) -> None:
         self.kind = self._binder.choice("kind", "Kind", KINDS.items())
@@ -43,7 +44,8 @@ class DawnGuardSheetEditor:
         self._panel.findings("kind")
 
     def add_sections(self) -> None:
-        panel, binder = self._panel, self._binder
+        panel = self._panel
+        binder = self._binder
         self.truth = binder.text(
             "truth", "True description", "What it really is. Players get only the metaphor."
         )
@@ -56,18 +58,24 @@ class DawnGuardSheetEditor:
             panel.add(
                 "Reality",
                 row(
-                    self.reality, raise_it, lower, (Label("Added to the damage it deals.", "muted", True), 1)
+                    self.reality,
+                    raise_it,
+                    lower,
+                    (Label("Added to the damage it deals.", "muted", wrap=True), 1),
                 ),
             ),
         ]
         panel.heading("Unusual equipment: a point a syllable")
         self.gear = ListEditor(
-            panel, "equipment", "Equipment", {"Item": 0, "Syllables": 80, "": 190}, _gear_choices, _edit_gear
+            panel,
+            field="equipment",
+            title="Equipment",
+            columns={"Item": 0, "Syllables": 80, "": 190},
+            choices=_gear_choices,
+            edit=_edit_gear,
         )
-        self.new_gear, self.price = (
-            LineBox("New equipment", "Type an item, and press Enter", self._add_gear),
-            Label(look="heading"),
-        )
+        self.new_gear = LineBox("New equipment", "Type an item, and press Enter", enter=self._add_gear)
+        self.price = Label(look="heading")
         self.new_gear.textChanged.connect(self._show_price)
         panel.add("", self.gear.grid)
         panel.add(
@@ -109,7 +117,8 @@ class DawnGuardSheetEditor:
         return list(map(Gear, split_list(self.new_gear.text()[:2_000])))
 
     def _show_price(self) -> None:
-        cost, character = sum(gear.cost for gear in self._typed()), self._panel.desk.character
+        cost = sum(gear.cost for gear in self._typed())
+        character = self._panel.desk.character
         budget = character.sheet.budget if character else None
         left = (
             f", leaving {budget - character.sheet.points - cost}" if character and budget is not None else ""

@@ -16,8 +16,10 @@ class StatRolls(TrayRow):
     def __init__(self, tray: Tray) -> None:
         super().__init__()
         self._tray = tray
-        self.stat = Choice("Stat to roll on", STATS.items(), self.refresh, 5)
-        self.buttons = {kind: button(kind.capitalize(), partial(self._roll, kind), "tight") for kind in KINDS}
+        self.stat = Choice("Stat to roll on", STATS.items(), picked=self.refresh, letters=5)
+        self.buttons = {
+            kind: button(kind.capitalize(), partial(self._roll, kind), look="tight") for kind in KINDS
+        }
         self.who = Caption("muted", elide=True)
         chooser = column(self.who, self.stat)
         chooser.setSpacing(0)

@@ -35,7 +35,7 @@ def _commands(desk: Desk) -> list[Command]:
     from gmscreen.ui.games.dawn_guard import breach
 
     record = partial(breach.record_likeliest, desk)
-    return [Command("breach", "Fight", "Record a breach of metaphor", record, "F8", 3)]
+    return [Command("breach", "Fight", "Record a breach of metaphor", record, keys="F8", group=3)]
 
 
 WIDGETS = GameWidgets(exchange=_exchange, sheet_editor=_sheet_editor, tray_row=_tray_row, commands=_commands)

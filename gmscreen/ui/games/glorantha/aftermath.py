@@ -28,17 +28,16 @@ class Aftermath(QWidget):
 
     def __init__(self, exchange: ExchangeBase) -> None:
         super().__init__()
-        self._exchange, self._campaign = exchange, exchange.campaign
+        self._exchange = exchange
+        self._campaign = exchange.campaign
         self._beaten: CharacterId | None = None
         self._losing: CharacterId | None = None
         self._about = Caption("heading", elide=True)
         self.fates = {title: button(title, partial(self._settle, fate)) for title, fate in _FATES.items()}
         self.try_escape = button("Tries to disengage (4+)", partial(self._disengage, ""))
         self.let_go = button("Gets away", partial(self._disengage, WINS))
-        self._fates, self._escapes = (
-            boxed(row(*self.fates.values())),
-            boxed(row(self.try_escape, self.let_go)),
-        )
+        self._fates = boxed(row(*self.fates.values()))
+        self._escapes = boxed(row(self.try_escape, self.let_go))
         self.setLayout(row((self._about, 1), self._fates, self._escapes))
         # Its room stays when it has nothing to ask, so that the table above doesn't jump at each exchange.
         policy = self.sizePolicy()
@@ -46,7 +45,8 @@ class Aftermath(QWidget):
         self.setSizePolicy(policy)
 
     def refresh(self) -> None:
-        campaign, last = self._campaign, self._exchange.last
+        campaign = self._campaign
+        last = self._exchange.last
         here = [campaign.characters[member.who] for member in campaign.encounter.members]
         beaten = [
             (-1 if condition.entry is None else condition.entry, c.id)

@@ -58,14 +58,16 @@ class GloranthaExchange(ExchangeBase):
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel)
         self._waiting: Conflict | None = None
-        self.mode = Choice("Kind of conflict", _MODES.items(), self.redraw, 13)
+        self.mode = Choice("Kind of conflict", _MODES.items(), picked=self.redraw, letters=13)
         self.spell = Choice[str]("Spell", picked=self._spell_picked, letters=17)
-        self.length = Choice("How long", _LENGTHS.items(), self.redraw, 17)
-        self.difficulty = NumberBox("Difficulty", 0, 99, 6)
+        self.length = Choice("How long", _LENGTHS.items(), picked=self.redraw, letters=17)
+        self.difficulty = NumberBox("Difficulty", least=0, most=99, value=6)
         self.difficulty.valueChanged.connect(self.redraw)
         self._difficulty = boxed(row(Label("Difficulty"), self.difficulty, 1))
         self.sides = StanceRow(self, "Attacker", self.attacker), StanceRow(self, "Defender", self.defender)
-        self.matrix, self.grid, self.aftermath = Matrix("Margin table", 112), PairGrid(self), Aftermath(self)
+        self.matrix = Matrix("Margin table", height=112)
+        self.grid = PairGrid(self)
+        self.aftermath = Aftermath(self)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setAccessibleName("One conflict, or the whole round")
         self.tabs.addTab(
@@ -133,7 +135,10 @@ class GloranthaExchange(ExchangeBase):
         return _OF_POW.get(self._mode()) or margins.outcome_titles(self._mode() in ("fight", "con"))
 
     def roll(self, forced: str = "") -> None:
-        self.grid.resolve() if self._on_grid else super().roll(forced)
+        if self._on_grid:
+            self.grid.resolve()
+        else:
+            super().roll(forced)
 
     def new_moment(self, waiting: Declaration | None) -> None:
         self._waiting = waiting if isinstance(waiting, Conflict) else None
@@ -141,7 +146,8 @@ class GloranthaExchange(ExchangeBase):
             side.show(Stance())
         if waiting:
             self.tabs.setCurrentIndex(0)
-        last, pair = self.last, {self.attacker.value, self.defender.value}
+        last = self.last
+        pair = {self.attacker.value, self.defender.value}
         going_on = (
             last and last.kind == "spirit" and not last.result.conditions and {*last.result.actors} == pair
         )
@@ -157,7 +163,8 @@ class GloranthaExchange(ExchangeBase):
         self.redraw()
 
     def show_state(self) -> None:
-        mode, on_grid = self._mode(), self._on_grid
+        mode = self._mode()
+        on_grid = self._on_grid
         self.aftermath.refresh()
         self._choices.setEnabled(not on_grid and not self._waiting)
         self.overrule.setEnabled(not on_grid)
@@ -209,7 +216,8 @@ class GloranthaExchange(ExchangeBase):
             self._show_margins(mode, declared)
 
     def _show_pow_odds(self, mode: Mode, declared: Conflict | None) -> None:
-        game, last = self.campaign.game, self.last.result if self.last else None
+        game = self.campaign.game
+        last = self.last.result if self.last else None
         fighters = self.fighters(declared) if declared else {}
         chances = game.chances(declared, fighters) if declared else {}
         # Someone who casts a spell on themselves is on both sides.
@@ -219,11 +227,13 @@ class GloranthaExchange(ExchangeBase):
         margins.show_chances(self.matrix, "Exact odds", chances, names=_OF_POW[mode], last=alike)
         if declared and mode == "spirit" and declared.length == "round":
             end = game.outlook(declared, fighters)["to_the_end"]
-            destroys, destroyed = percent(end["destroys"]), percent(end["destroyed"])
+            destroys = percent(end["destroys"])
+            destroyed = percent(end["destroyed"])
             self.outlook.setText(f"To the end: destroys {destroys}, is destroyed {destroyed}")
 
     def _show_margins(self, mode: Mode, declared: Conflict | None) -> None:
-        game, margin = self.campaign.game, None
+        game = self.campaign.game
+        margin = None
         if declared:
             fighters = self.fighters(declared)
             first, second = conflict.prowesses(game.content, declared, fighters)

@@ -57,11 +57,16 @@ def _cells(narrow: str, wounding: bool) -> list[list[Cell]]:
 def show_margins(
     matrix: Matrix, narrow: str, wounding: bool, margin: int | None, last: Result | None
 ) -> None:
-    titles, lit = outcome_titles(wounding), None
+    titles = outcome_titles(wounding)
+    lit = None
     if last and last.margin is not None and last.kind in (("fight",) if wounding else ("contest", "task")):
         lit = _row_of(last.margin), list(titles).index(last.outcome)
     matrix.show_table(
-        list(titles.values()), _ROWS, _cells(narrow, wounding), lit, -1 if margin is None else _row_of(margin)
+        columns=list(titles.values()),
+        rows=_ROWS,
+        cells=_cells(narrow, wounding),
+        lit=lit,
+        live=-1 if margin is None else _row_of(margin),
     )
 
 
@@ -70,6 +75,9 @@ def show_chances(
 ) -> None:
     """One row, for conflicts of Pow."""
     names = _ENDING_TITLES if ENDINGS[0] in chances else names
-    cells = [Cell("", percent(chances[key]), str(chances[key])[:24]) if chances else Cell() for key in names]
+    cells = [
+        Cell(title="", chance=percent(chances[key]), note=str(chances[key])[:24]) if chances else Cell()
+        for key in names
+    ]
     lit = (0, list(names).index(last.outcome)) if last and last.outcome in names else None
-    matrix.show_table(list(names.values()), (title,), [cells], lit)
+    matrix.show_table(columns=list(names.values()), rows=(title,), cells=[cells], lit=lit)

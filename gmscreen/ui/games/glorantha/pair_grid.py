@@ -25,7 +25,8 @@ _NARROWEST = 64
 class PairGrid(QWidget):
     def __init__(self, exchange: ExchangeBase) -> None:
         super().__init__()
-        self._exchange, self._campaign = exchange, exchange.campaign
+        self._exchange = exchange
+        self._campaign = exchange.campaign
         self.party: list[CharacterId] = []
         self.foes: list[CharacterId] = []
         self.table = Grid(
@@ -74,13 +75,15 @@ class PairGrid(QWidget):
         return first.total - second.total, f"{names[0]}: {first.working}\n{names[1]}: {second.working}"
 
     def refresh(self) -> None:
-        characters, up = self._campaign.characters, turn_order.standing(self._campaign)
+        characters = self._campaign.characters
+        up = turn_order.standing(self._campaign)
         able = [
             m for m in self._campaign.encounter.members if m.who in up and not characters[m.who].sheet.spirit
         ]
         self.party = [member.who for member in able if member.party]
         self.foes = [member.who for member in able if not member.party]
-        pairs, table = self._pairs(), self.table
+        pairs = self._pairs()
+        table = self.table
         table.set_columns([characters[who].name[:16] for who in self.foes], [0] * len(self.foes))
         table.centre(range(len(self.foes)))
         table.setRowCount(len(self.party) if self.foes else 0)
@@ -89,7 +92,8 @@ class PairGrid(QWidget):
             for y, own in enumerate(self.party):
                 for x, foe in enumerate(self.foes):
                     margin, sums = self._working(self._conflict(own, foe))
-                    cell, paired = table.cell(y, x), (own, foe) in pairs
+                    cell = table.cell(y, x)
+                    paired = (own, foe) in pairs
                     words = f"{margin:+}".replace("-", "−") if margin else "level"
                     cell.setText(f"● {words}" if paired else words)
                     cell.setToolTip(tip(sums))
@@ -123,5 +127,6 @@ class PairGrid(QWidget):
         self.table.setFocus()
 
     def resolve(self) -> None:
-        fights, audience = pairing.conflicts(self._pairs()), self._exchange.audience
+        fights = pairing.conflicts(self._pairs())
+        audience = self._exchange.audience
         self._exchange.with_dice(partial(exchanges.play_round, self._campaign, fights, audience=audience))

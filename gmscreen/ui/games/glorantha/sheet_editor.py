@@ -38,7 +38,9 @@ def _edit_skill(skill: KnownSkill, column: int, text: str) -> KnownSkill:
 
 class GloranthaSheetEditor:
     def __init__(self, panel: SheetForm) -> None:
-        self._panel, self._binder, self._campaign = panel, panel.binder, panel.campaign
+        self._panel = panel
+        self._binder = panel.binder
+        self._campaign = panel.campaign
 
     def add_origins(self) -> None:
         panel = self._panel
@@ -56,11 +58,14 @@ class GloranthaSheetEditor:
         panel.findings("race", "cult")
 
     def add_sections(self) -> None:
-        panel, binder = self._panel, self._binder
+        panel = self._panel
+        binder = self._binder
         first = len(panel.rows.fields)
         panel.heading("Skills")
         columns = {"Skill": 0, "Tier": 96, "Stat": 56, "Use": 76, "Level": 170}
-        self.skills = ListEditor(panel, "skills", "Skills", columns, _skill_choices, _edit_skill)
+        self.skills = ListEditor(
+            panel, field="skills", title="Skills", columns=columns, choices=_skill_choices, edit=_edit_skill
+        )
         self.new_skill = NameBox("New skill", "Pick or type a skill", self._add_skills)
         self.tier = Choice[constants.Tier | None](
             "Tier", [(None, "next free tier"), *((tier, tier) for tier in constants.TIER_DROP)], letters=10
@@ -78,7 +83,8 @@ class GloranthaSheetEditor:
         panel.findings("skills")
         self.traits = TraitEditor(panel)
         panel.heading("Offices")
-        self.priest, self.lord = binder.check("priest", "Test passed"), binder.check("lord", "Test passed")
+        self.priest = binder.check("priest", "Test passed")
+        self.lord = binder.check("lord", "Test passed")
         self.lacks = {office: Label(look="muted", wrap=True) for office in ("priest", "lord")}
         for office, box in (("priest", self.priest), ("lord", self.lord)):
             box.setMinimumHeight(scaled(26))
@@ -88,7 +94,7 @@ class GloranthaSheetEditor:
         self.spells = SpellEditor(panel)
         panel.heading("Life")
         self._least_age = Label(look="muted", wrap=True)
-        panel.add("Age", row(binder.number("age", "Age", 0, 9_999), (self._least_age, 1)))
+        panel.add("Age", row(binder.number("age", "Age", least=0, most=9_999), (self._least_age, 1)))
         panel.add("History", binder.text("history", "Life history", lines=12))
         panel.findings("age", "history")
         self._mortal += panel.rows.fields[first:]
@@ -153,11 +159,9 @@ class GloranthaSheetEditor:
         self._binder.set("role", text, "Profession", typing=True)
 
     def _add_skills(self) -> None:
-        content, names, tier = (
-            self._campaign.game.content,
-            split_list(self.new_skill.currentText()),
-            self.tier.value,
-        )
+        content = self._campaign.game.content
+        names = split_list(self.new_skill.currentText())
+        tier = self.tier.value
 
         def add(sheet: GloranthanSheet) -> GloranthanSheet:
             for name in names:
@@ -166,5 +170,5 @@ class GloranthaSheetEditor:
                 )
             return sheet
 
-        self._binder.commit(add, "Skills", False)
+        self._binder.commit(add, "Skills", typing=False)
         self.new_skill.empty()

@@ -9,7 +9,7 @@ from gmrules.glorantha import magic
 from gmrules.glorantha.character import Acquired, GloranthanSheet, KnownSpell
 from gmrules.glorantha.content import BattleSpell, RuneSpell
 from gmrules.matching import whole_number
-from gmrules.text import counted
+from gmrules.text import counted, joined
 from gmscreen.actions import characters
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.forms.list_editor import ListEditor
@@ -68,6 +68,7 @@ def _offer(spell: KnownSpell) -> str:
         about = joined(", ", about, "hostile")
     return f"{spell.name}: {about}"
 
+
 def _spell_row(spell: KnownSpell, spent: bool) -> tuple[str, ...]:
     name = f"{spell.name} ({spell.modifier:+})" if spell.modifier else spell.name
     gained = _HOW[spell.acquired]
@@ -81,13 +82,17 @@ def _spell_row(spell: KnownSpell, spent: bool) -> tuple[str, ...]:
 
 class SpellEditor:
     def __init__(self, panel: SheetForm) -> None:
-        self._panel, self._campaign = panel, panel.campaign
+        self._panel = panel
+        self._campaign = panel.campaign
         panel.heading("Magic")
-        self.credits, self.about = Label(wrap=True), Notice()
+        self.credits = Label(wrap=True)
+        self.about = Notice()
         columns = {"Spell": 0, "Kind": 70, "Terms": 124, "Cost": 74, "Gained": 140}
-        self.list = ListEditor(panel, "spells", "Spells", columns, _choices, _edit)
+        self.list = ListEditor(
+            panel, field="spells", title="Spells", columns=columns, choices=_choices, edit=_edit
+        )
         self.new = Choice[BattleSpell | RuneSpell | None]("New spell", picked=self._describe, letters=16)
-        self.how = Choice("How it is gained", _HOW.items(), self._describe, 10)
+        self.how = Choice("How it is gained", _HOW.items(), picked=self._describe, letters=10)
         self.add = button("Add", self._add, name="Add the spell")
         panel.add("", self.credits)
         panel.add("", self.list.grid)
@@ -109,7 +114,9 @@ class SpellEditor:
             key=lambda p: (bool(p[1].points), p[1].traded, p[1].name),
         )
         self.new.offer([(None, "Pick a spell"), *((spell, _offer(own)) for spell, own in priced)])
-        self.list.show([_spell_row(spell, spent=magic.is_spent(character, index))
+        self.list.show(
+            [
+                _spell_row(spell, spent=magic.is_spent(character, index))
                 for index, spell in enumerate(sheet.spells)
             ]
         )

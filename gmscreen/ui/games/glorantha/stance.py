@@ -26,15 +26,16 @@ _DEEPEST = 12
 
 class StanceRow:
     def __init__(self, exchange: ExchangeBase, title: str, who: Choice[CharacterId]) -> None:
-        self._exchange, self._who = exchange, who
+        self._exchange = exchange
+        self._who = who
         self._extras = Stance()
         self._offered: object = None
         self.skill = Choice[str](f"{title}'s skill", picked=exchange.redraw, letters=9)
-        self.stat = Choice(f"{title}'s stat", _STATS, exchange.redraw, 5)
-        self.tactics = NumberBox(f"{title}'s tactics", -9, 9, width=44)
+        self.stat = Choice(f"{title}'s stat", _STATS, picked=exchange.redraw, letters=5)
+        self.tactics = NumberBox(f"{title}'s tactics", least=-9, most=9, width=44)
         self.tactics.setToolTip("Tactics: ground, armour, surprise")
         self.tactics.valueChanged.connect(exchange.redraw)
-        self.more = menu_button("Helpers", self._fill, f"{title}'s helpers and wounds")
+        self.more = menu_button("Helpers", self._fill, name=f"{title}'s helpers and wounds")
         self.working = Caption("muted")
         self.skilled = boxed(row((self.skill, 1), self.stat, Label("Tactics"), self.tactics, self.more))
         self.widget = boxed(both := column(row((who, 2), (self.skilled, 5)), self.working))
@@ -50,12 +51,12 @@ class StanceRow:
         )
         wounded = self._extras.wounded if self._extras.wounded in (self._who.value, *helpers) else None
         return Stance(
-            self.skill.value or "",
-            self.stat.chosen,
-            self.tactics.value(),
-            helpers,
-            wounded,
-            self._extras.depth,
+            skill=self.skill.value or "",
+            stat=self.stat.chosen,
+            tactics=self.tactics.value(),
+            helpers=helpers,
+            wounded=wounded,
+            depth=self._extras.depth,
         )
 
     def show(self, stance: Stance) -> None:
@@ -69,7 +70,8 @@ class StanceRow:
         campaign = self._exchange.campaign
         character = campaign.characters.get(self._who.value)
         if character and self._offered != (state := (character.sheet, wounding, campaign.game)):
-            self._offered, sheet = state, character.sheet
+            self._offered = state
+            sheet = character.sheet
             own = sorted(sheet.skills, key=lambda skill: bool(skill.combat) != wounding)
             others = sorted(
                 skill.name
@@ -92,11 +94,10 @@ class StanceRow:
         self._exchange.redraw()
 
     def _fill(self, menu: QMenu) -> None:
-        campaign, stance = self._exchange.campaign, self.stance
-        leader, fighting = (
-            campaign.encounter.member(self._who.value),
-            (self._exchange.attacker.value, self._exchange.defender.value),
-        )
+        campaign = self._exchange.campaign
+        stance = self.stance
+        leader = campaign.encounter.member(self._who.value)
+        fighting = (self._exchange.attacker.value, self._exchange.defender.value)
         for member in campaign.encounter.members:
             if member.who not in fighting and (not leader or member.party == leader.party):
                 helpers = tuple(sorted(set(stance.helpers) ^ {member.who}))
@@ -104,17 +105,18 @@ class StanceRow:
                     menu,
                     f"{campaign.characters[member.who].name} helps",
                     partial(self._set, "helpers", helpers),
-                    member.who in stance.helpers,
+                    ticked=member.who in stance.helpers,
                 )
         menu.addSeparator()
-        takers, depths = menu.addMenu("Who takes a wound"), menu.addMenu("Depth of the wounds they deal")
+        takers = menu.addMenu("Who takes a wound")
+        depths = menu.addMenu("Depth of the wounds they deal")
         for who in (None, *filter(None, (self._who.value, *stance.helpers))):
             title = campaign.characters[who].name if who else "Whoever fights"
-            add_item(takers, title, partial(self._set, "wounded", who), who == stance.wounded)
+            add_item(takers, title, partial(self._set, "wounded", who), ticked=who == stance.wounded)
         for depth in (None, *range(_DEEPEST + 1)):
             add_item(
                 depths,
                 "Their strength" if depth is None else str(depth),
                 partial(self._set, "depth", depth),
-                depth == stance.depth,
+                ticked=depth == stance.depth,
             )

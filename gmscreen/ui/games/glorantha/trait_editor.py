@@ -24,7 +24,14 @@ class TraitEditor:
         self._campaign = panel.campaign
         panel.heading("Virtues, flaws, chaos features and gifts: up to 3")
         columns = {"Name": 124, "Kind": 62, "Points": 48, "Balanced by": 116, "Bonus": 100, "About": 0}
-        self.list = ListEditor(panel, "traits", "Virtues and flaws", columns, self._choices, self._edit)
+        self.list = ListEditor(
+            panel,
+            field="traits",
+            title="Virtues and flaws",
+            columns=columns,
+            choices=self._choices,
+            edit=self._edit,
+        )
         self.new = NameBox("New virtue or flaw", "Pick one, or type your own, such as Sword +1", self._add)
         self._about = Notice()
         self.new.editTextChanged.connect(self._describe)
@@ -59,7 +66,8 @@ class TraitEditor:
         )
         rows = []
         for taken in sheet.traits:
-            trait, balance = taken.trait, taken.balance
+            trait = taken.trait
+            balance = taken.balance
             if balance:
                 picked = f"{balance.name} ({balance.cost})"
             elif trait.kind in BALANCED_BY:

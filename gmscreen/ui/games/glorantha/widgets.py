@@ -28,7 +28,7 @@ def _sheet_editor(form: "SheetForm") -> SheetEditor:
 
 def _commands(desk: Desk) -> list[Command]:
     flip = partial(desk.request_panel, CombatRequest.SWITCH_VIEW)
-    return [Command("grid", "Fight", "Party against foes, or one conflict", flip, "F7", 3)]
+    return [Command("grid", "Fight", "Party against foes, or one conflict", flip, keys="F7", group=3)]
 
 
 WIDGETS = GameWidgets(exchange=_exchange, sheet_editor=_sheet_editor, commands=_commands)
