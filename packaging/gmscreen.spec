@@ -19,7 +19,7 @@ def own_files():
                 yield path, path.relative_to(package.parent)
 
 
-# Panels and commands are imported by name, and Alembic reads its scripts as files.
+# Every module is listed, however late it is imported. Alembic reads its scripts as files.
 modules, data = [], [(str(ROOT / "resources"), "gmscreen/resources")]
 for path, inside in own_files():
     if path.suffix == ".py" and "migrations" not in inside.parts:

@@ -50,3 +50,14 @@ def test_qt_keeps_its_references_to_none(qapp):
         source.fired.emit()
         source.setObjectName("")
     assert sys.getrefcount(None) + sys.getrefcount(True) > before - 1_000
+
+
+def test_the_main_window_imports_no_panel_and_no_games_widgets():
+    script = "import sys, gmscreen.ui.shell.window; print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    loaded = set(done.stdout.split())
+    assert "gmscreen.ui.shell.dock_registry" in loaded
+    assert not [name for name in loaded if name.startswith(("gmscreen.ui.docks.", "gmscreen.ui.forms."))]
+    assert not [
+        name for name in loaded if name.startswith("gmscreen.ui.games.") and name.endswith("exchange")
+    ]

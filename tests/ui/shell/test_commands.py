@@ -1,5 +1,7 @@
 """Keys, the palette and other writers."""
 
+import pytest
+
 from tests.helpers import log_text
 from tests.ui.driving import (
     dialog_of,
@@ -40,3 +42,24 @@ def test_no_text_box_swallows_a_command_key(launch):
         box.setFocus()
         press(*(action.shortcut().toString() for action in keyed))
     assert [action.text() for action in fired] == [action.text() for action in keyed] * len(boxes)
+
+
+@pytest.mark.parametrize(
+    ("keys", "focused"),
+    [
+        ("Ctrl+F", "Search the log"),
+        ("Ctrl+Shift+F", "Search the roster"),
+        ("Ctrl+G", "New NPC"),
+        ("Ctrl+Shift+G", "Name"),
+        ("Ctrl+Shift+L", "Note"),
+        ("Ctrl+Shift+J", "Turn order"),
+        ("Ctrl+Shift+N", "Encounter name"),
+        ("F6", "Amount"),
+        ("Ctrl+B", "Search the rules"),
+        ("Ctrl+,", "Campaign title"),
+    ],
+)
+def test_a_key_puts_the_focus_where_it_says(launch, keys, focused):
+    window = launch()
+    press("Ctrl+R", keys)
+    assert window.focusWidget().accessibleName() == focused

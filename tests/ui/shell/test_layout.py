@@ -109,3 +109,21 @@ def test_every_menu_stays_in_view_at_the_largest_zoom(launch):
     QApplication.processEvents()
     bar = window.menuBar()
     assert bar.actionGeometry(bar.actions()[-1]).right() < bar.cornerWidget().x()
+
+
+def test_docks_keep_the_names_that_saved_layouts_know(launch):
+    assert {dock.objectName() for dock in launch().docks.values()} >= {
+        "npcs",
+        "combat",
+        "dice",
+        "log",
+        "races",
+        "sheet",
+        "generator",
+        "reference",
+        "tables",
+        "handouts",
+        "turns",
+        "content",
+        "settings",
+    }
