@@ -59,6 +59,7 @@ class Result(Value, frozen=True):
     faces: tuple[int, ...] = ()  # dice that belong to neither side
     working: str = ""  # for the GM
     margin: int | None = None  # how far the first side was ahead
+    shift: int = 0  # how many distance bands the first actor moved
     effects: tuple[Effect, ...] = ()
     conditions: tuple[tuple[CharacterId, Condition], ...] = ()
     subject: str = ""  # the first actor's own business, such as which spell

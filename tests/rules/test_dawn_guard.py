@@ -1,4 +1,5 @@
 from collections import Counter
+from fractions import Fraction
 from fractions import Fraction as F
 from functools import cache
 from itertools import product
@@ -195,3 +196,20 @@ def test_an_opponent_reports_the_chance_really_reached(wanted):
     played = simulate(game, [hero, Fighter(2, sheet)], [True, False], seed=1, runs=4_000)
     assert played.party == pytest.approx(reached, abs=0.03)
     assert abs(reached - wanted) < 0.03 and not game.faults(sheet)
+
+
+def test_the_top_roll_can_be_made_to_fail():
+    fighters = pair({"body": 8}, {"body": 10})
+    attack = Contest(attacker=1, defender=2)
+    assert GAME.chances(attack, fighters)["choice"] == 1
+    game = DawnGuard(house_rules={"top-roll": "fails"})
+    # Each side fails on a double six alone.
+    assert game.chances(attack, fighters) == {
+        "hit": Fraction(35, 1296),
+        "choice": Fraction(1225, 1296),
+        "counter": Fraction(35, 1296),
+        "bloodbath": Fraction(1, 1296),
+    }
+    assert game.resolve(attack, fighters, TypedDice([6, 6, 6, 5])).result.outcome == "counter"
+    loach = Contest(attacker=1, defender=2, attack=Approach("loach"), defence=Approach("lynch"))
+    assert game.resolve(loach, fighters, TypedDice([4, 4, 6])).result.outcome == "counter"

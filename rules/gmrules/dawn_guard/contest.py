@@ -82,6 +82,21 @@ def target_for(fighter: Guard, approach: Approach, house_rules: HouseRules, *, a
     return Target(number, f"needs {number} or less: {sums}")
 
 
+def _top_fails(house_rules: HouseRules) -> bool:
+    return house_rules["top-roll"] == "fails"
+
+
+def cannot_fail(approach: Approach, target: Target, house_rules: HouseRules) -> bool:
+    """Whether the `top-roll` house rule would make a difference to this side."""
+    checks = every_check(approach.kind, target.number, _top_fails(house_rules))
+    return approach.kind != "lynch" and all(rolled.succeeded for rolled, _ in checks)
+
+
+def stat_for_roll(fighter: Guard, stat: str) -> int:
+    """What a plain Loach, Tarentino or Lynch roll is made on: the stat, with any conditions."""
+    return fighter.sheet.stats[stat] + sum(condition.modifier for condition in fighter.conditions)
+
+
 def _damage(striker: Guard, rolled: Check) -> int:
     return rolled.shown + striker.track(REALITY)
 
@@ -102,7 +117,7 @@ def _roll(
     fighter: Guard, approach: Approach, dice: Dice, house_rules: HouseRules, *, attacking: bool
 ) -> tuple[Check, Side]:
     target = target_for(fighter, approach, house_rules, attacking=attacking)
-    rolled = check(approach.kind, target.number, dice)
+    rolled = check(approach.kind, target.number, dice, _top_fails(house_rules))
     return rolled, Side(
         fighter.id,
         working=target.working,
@@ -155,13 +170,28 @@ def resolve(
     return Step(result)
 
 
+def reruled(result: Result, outcome: str, fighters: Mapping[CharacterId, Guard]) -> Result:
+    """A contest with another outcome, taken the usual way with the dice that it had."""
+    attacker, defender = (fighters[who] for who in result.actors)
+    attack, defence = (Check(side.roll.lower(), 0, side.faces) for side in result.sides)
+    amounts = (0, 0) if result.kind == "struggle" else harm(outcome, attacker, defender, attack, defence)
+    effects = _wounds(zip(result.actors, amounts, strict=True))
+    return replace(
+        result, outcome=outcome, effects=effects, conditions=(), said="" if result.conditions else result.said
+    )
+
+
 def _every_pair(
     contest: Contest, attacker: Guard, defender: Guard, house_rules: HouseRules
 ) -> Iterator[tuple[Outcome, Check, Check, Fraction]]:
     attack_target = target_for(attacker, contest.attack, house_rules, attacking=True)
     defence_target = target_for(defender, contest.defence, house_rules, attacking=False)
-    for attack, attack_chance in every_check(contest.attack.kind, attack_target.number):
-        for defence, defence_chance in every_check(contest.defence.kind, defence_target.number):
+    for attack, attack_chance in every_check(
+        contest.attack.kind, attack_target.number, _top_fails(house_rules)
+    ):
+        for defence, defence_chance in every_check(
+            contest.defence.kind, defence_target.number, _top_fails(house_rules)
+        ):
             yield MATRIX[attack.succeeded, defence.succeeded], attack, defence, attack_chance * defence_chance
 
 

@@ -12,7 +12,7 @@ from gmrules.dawn_guard.character import BUDGET, HUMAN_LIMIT, MAX_HEALTH, STATS,
 from gmrules.dawn_guard.contest import Approach, Contest
 from gmrules.dice import Dice
 from gmrules.dice.checks import kind_named
-from gmrules.exchange import Blow, Step
+from gmrules.exchange import Blow, Result, Step
 from gmrules.game.conflict import ConflictRules, Outlook
 from gmrules.generation import Randomness, Request
 from gmrules.ids import TRIAL_ID, CharacterId
@@ -44,6 +44,9 @@ class ContestRules(ConflictRules[GuardSheet, Contest]):
 
     def chances(self, declaration: Contest, fighters: Mapping[CharacterId, Guard]) -> dict[str, Fraction]:
         return contest.chances(declaration, fighters, self.setup.house_rules)
+
+    def reruled(self, result: Result, outcome: str, fighters: Mapping[CharacterId, Guard]) -> Result:
+        return contest.reruled(result, outcome, fighters)
 
     def blows(self, attacker: Guard, defender: Guard) -> list[Blow]:
         return contest.blows(self.declare(attacker, defender), attacker, defender, self.setup.house_rules)

@@ -19,6 +19,15 @@ CONTEST = Switch(
         "value-only": "Both sides roll on their combat or defence value instead of a stat.",
     },
 )
+TOP_ROLL = Switch(
+    "top-roll",
+    "Whether a side can be too good to fail",
+    {
+        "counts": "The highest roll is like any other, so a high enough target can't be missed: "
+        "Body 8 attacks on 12 or less.",
+        "fails": "In a contest, the highest Loach or Tarentino roll always fails.",
+    },
+)
 BREACH = Switch(
     "breach",
     "What a breach of metaphor does",
@@ -76,6 +85,7 @@ def topics(house_rules: Mapping[str, str]) -> list[Topic]:
             (
                 rule("When two living things are opposed, each rolls, with a stat added."),
                 switch_ruling(CONTEST, house_rules["contest"]),
+                switch_ruling(TOP_ROLL, house_rules["top-roll"]),
                 ruling(
                     "The GM names each side's roll and stat: "
                     "Tarentino and Body unless the story says otherwise."

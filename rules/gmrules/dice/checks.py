@@ -21,6 +21,7 @@ class Check(NamedTuple):
     kind: str
     number: int
     faces: tuple[int, ...]
+    top_fails: bool = False  # the highest roll under a target fails, however high the target
 
     @property
     def shown(self) -> int:
@@ -33,7 +34,8 @@ class Check(NamedTuple):
     @property
     def verdict(self) -> str:
         if self.kind != "lynch":
-            return "success" if self.shown <= self.number else "failure"
+            is_top = set(self.faces) == {KINDS[self.kind][1]}
+            return "failure" if self.shown > self.number or (self.top_fails and is_top) else "success"
         if self.total >= 10:
             return "success"
         return "twist" if self.total >= 7 else "disaster"
@@ -50,17 +52,17 @@ def kind_named(name: str) -> str:
     return kind
 
 
-def check(kind: str, number: int, dice: Dice) -> Check:
+def check(kind: str, number: int, dice: Dice, top_fails: bool = False) -> Check:
     """Roll against a target (Loach, Tarentino), or add a stat to a d6 (Lynch)."""
     count, sides = KINDS[kind]
-    return Check(kind, number, tuple(dice.roll(sides) for _ in range(count)))
+    return Check(kind, number, tuple(dice.roll(sides) for _ in range(count)), top_fails)
 
 
 @cache
-def every_check(kind: str, number: int) -> tuple[tuple[Check, Fraction], ...]:
+def every_check(kind: str, number: int, top_fails: bool = False) -> tuple[tuple[Check, Fraction], ...]:
     """One check for each total that the dice can show, with that total's chance."""
     by_total: dict[int, tuple[Check, Fraction]] = {}
-    for rolled, chance in enumerate_rule(lambda dice: check(kind, number, dice)).items():
+    for rolled, chance in enumerate_rule(lambda dice: check(kind, number, dice, top_fails)).items():
         first, so_far = by_total.get(rolled.shown, (rolled, Fraction(0)))
         by_total[rolled.shown] = (first, so_far + chance)
     return tuple(by_total.values())

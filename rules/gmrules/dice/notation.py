@@ -25,7 +25,7 @@ from gmrules.errors import quoted
 
 # A modifier is one token, with its number or comparison, so `d6!>4` can't be read as a count.
 _GRAMMAR = r"""
-?start: comparison | KIND INT -> stat_roll
+?start: comparison | KIND [MINUS] INT -> stat_roll
 ?comparison: sum | sum COMPARE sum -> operation
 ?sum: product | sum (PLUS | MINUS) product -> operation
 ?product: unary | product TIMES unary -> operation
@@ -103,8 +103,8 @@ class _Builder(Transformer[Token, Any]):
     def number(self, token: Token) -> int:
         return int(token)
 
-    def stat_roll(self, kind: Token, stat: Token) -> StatRoll:
-        return StatRoll(kind_named(kind), int(stat))
+    def stat_roll(self, kind: Token, minus: Token | None, stat: Token) -> StatRoll:
+        return StatRoll(kind_named(kind), -int(stat) if minus else int(stat))
 
     def operation(self, left: Node, sign: Token, right: Node) -> Operation:
         return Operation({"x": "*", "/": "/?"}.get(sign, str(sign)), left, right, sign.start_pos or 0)

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Generic, TypeVar
 
+from msgspec.structs import replace
+
 from gmrules import UserError
 from gmrules.character import Fighter, S
 from gmrules.dice import Dice
 from gmrules.dice.sources import enumerate_rule
-from gmrules.exchange import Blow, Declaration, Step
+from gmrules.exchange import Blow, Declaration, Result, Step
 from gmrules.game.generator import Generator
 from gmrules.generation import Randomness
 from gmrules.ids import CharacterId
@@ -40,6 +42,10 @@ class ConflictRules(ABC, Generic[S, D]):
     def chances(self, declaration: D, fighters: Mapping[CharacterId, Fighter[S]]) -> dict[str, Fraction]:
         """The exact chance of each outcome. The default runs the rule on every face that it could roll."""
         return enumerate_rule(lambda dice: self.resolve(declaration, fighters, dice).result.outcome)
+
+    def reruled(self, result: Result, outcome: str, fighters: Mapping[CharacterId, Fighter[S]]) -> Result:
+        """A logged result with another outcome, and the effects and conditions that follow from that."""
+        return replace(result, outcome=outcome, conditions=())
 
     def outlook(self, declaration: D, fighters: Mapping[CharacterId, Fighter[S]]) -> Outlook:
         """Forecasts that look past one exchange."""

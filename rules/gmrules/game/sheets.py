@@ -1,13 +1,13 @@
 """The part of a game that judges characters: what they cost, what is wrong, and how hurt they are."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Generic
 
 from msgspec.structs import replace
 
 from gmrules.character import DAMAGE, Fighter, Finding, S, Vitals
-from gmrules.exchange import Effect
+from gmrules.exchange import Effect, Result
 from gmrules.game.setup import Setup
 
 
@@ -63,6 +63,10 @@ class SheetRules(ABC, Generic[S]):
     def recovery(self, fighters: Collection[Fighter[S]]) -> tuple[Effect, ...]:
         """What a rest gives back."""
         return ()
+
+    def without_gain(self, sheet: S, result: Result) -> tuple[S, Callable[[S], S] | None]:
+        """The sheet without what a result added to it, and a way to add that to another."""
+        return sheet, None
 
     def vitals(self, fighter: Fighter[S]) -> Vitals:
         return Vitals(fighter.track(self.harm_track(fighter.sheet)), self.capacity(fighter.sheet))

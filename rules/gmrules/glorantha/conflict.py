@@ -138,3 +138,23 @@ def resolve(
         return result
     fight = replace(result, kind="fight", outcome=outcome)
     return _with_wounds(fight, conflict, (fighters[first.who], fighters[second.who]))
+
+
+def reruled(result: Result, outcome: str, fighters: Mapping[CharacterId, Gloranthan]) -> Result:
+    """A fight with another outcome. A wound that both outcomes have keeps its victim and its depth."""
+    first, second = (fighters[who] for who in result.actors[:2])
+    wounds = [effect for effect in result.effects if effect.track == DAMAGE]
+
+    def wound_on(own: Gloranthan, fate: str) -> Effect | None:
+        helpers = [wound for wound in wounds if wound.who not in (first.id, second.id)]
+        taken = [wound for wound in wounds if wound.who == own.id] or (helpers if fate != WINS else [])
+        return taken[0] if taken else None
+
+    def stance(suffered: Effect | None, dealt: Effect | None) -> Stance:
+        return Stance(wounded=suffered.who if suffered else None, depth=dealt.amount if dealt else None)
+
+    on_first, on_second = wound_on(first, result.outcome), wound_on(second, _MIRROR[result.outcome])
+    declared = Conflict(
+        attacker=first.id, first=stance(on_first, on_second), second=stance(on_second, on_first)
+    )
+    return _with_wounds(replace(result, outcome=outcome), declared, (first, second))

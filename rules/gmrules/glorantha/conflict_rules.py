@@ -9,7 +9,7 @@ from gmrules import UserError
 from gmrules.character import DAMAGE, Fighter
 from gmrules.dice import Dice
 from gmrules.dice.sources import enumerate_rule
-from gmrules.exchange import Blow, Step
+from gmrules.exchange import Blow, Result, Step
 from gmrules.game.conflict import ConflictRules, Outlook
 from gmrules.generation import Randomness, Request
 from gmrules.glorantha import conflict, skills, spirit
@@ -98,6 +98,11 @@ class GloranthanConflictRules(ConflictRules[GloranthanSheet, Conflict]):
             return spirit.ending_chances(first, second, declaration.length)
         found = super().chances(declaration, fighters)
         return {outcome: found.get(outcome, Fraction(0)) for outcome in conflict.OUTCOMES}
+
+    def reruled(self, result: Result, outcome: str, fighters: Fighters) -> Result:
+        if result.kind == "fight":
+            return conflict.reruled(result, outcome, fighters)
+        return spirit.reruled(result, outcome, fighters)
 
     def outlook(self, declaration: Conflict, fighters: Fighters) -> Outlook:
         if declaration.mode != "spirit":

@@ -1,11 +1,11 @@
 """Gloranthan characters, as shared code asks about them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
 
 from gmrules.character import DAMAGE, Finding
-from gmrules.exchange import Effect
+from gmrules.exchange import Effect, Result
 from gmrules.game.sheets import SheetRules
 from gmrules.glorantha import checker, constants, magic
 from gmrules.glorantha.character import POW_LOST, Gloranthan, GloranthanSheet
@@ -63,3 +63,19 @@ class GloranthanSheetRules(SheetRules[GloranthanSheet]):
             if not gone_for_good:
                 effects += magic.rest(fighter)
         return tuple(effects)
+
+    def without_gain(
+        self, sheet: GloranthanSheet, result: Result
+    ) -> tuple[GloranthanSheet, Callable[[GloranthanSheet], GloranthanSheet] | None]:
+        places = [
+            place
+            for place, spell in enumerate(sheet.spells)
+            if spell.acquired == result.kind and result.subject.startswith(f"{spell.name} (")
+        ]
+        if not places:
+            return sheet, None
+        spells = list(sheet.spells)
+        gained = spells.pop(places[-1])
+        return replace(sheet, spells=tuple(spells)), lambda other: replace(
+            other, spells=(*other.spells, gained)
+        )

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import partial
 
-from gmrules.character import Condition
+from msgspec.structs import replace
+
+from gmrules.character import UNTIL_FIGHT_ENDS, Condition
 from gmrules.dice import Dice
 from gmrules.dice.sources import enumerate_rule
 from gmrules.errors import UserError
@@ -45,6 +47,11 @@ def _side(fighter: Gloranthan) -> Side:
     return Side(fighter.id, working)
 
 
+def _lasting(spell: KnownSpell, caster: Gloranthan) -> Condition:
+    """Which spells an NPC knows is a secret, and so is the condition that bears a spell's name."""
+    return Condition(spell.name, UNTIL_FIGHT_ENDS, spell.modifier, secret=not caster.sheet.pc)
+
+
 def _cast(conflict: Conflict, caster: Gloranthan, target: Gloranthan, dice: _Noted) -> Result:
     spell = KnownSpell("a spell", hostile=True)
     if conflict.spell:
@@ -58,7 +65,7 @@ def _cast(conflict: Conflict, caster: Gloranthan, target: Gloranthan, dice: _Not
         works = conflict.forced == WINS
     else:
         works = not resisted or overcomes(current_pow(caster), current_pow(target), dice)
-    lasting = Condition(spell.name, "fight", spell.modifier, secret=not caster.sheet.pc)
+
     return Result(
         kind="spell" if caster.id != target.id else "own-spell",
         outcome=WINS if works else LOSES,
@@ -66,7 +73,7 @@ def _cast(conflict: Conflict, caster: Gloranthan, target: Gloranthan, dice: _Not
         sides=(_side(caster), _side(target)) if resisted else (),
         faces=dice.faces,
         effects=magic.spending(caster, spell),
-        conditions=((target.id, lasting),) if works and spell.modifier else (),
+        conditions=((target.id, _lasting(spell, caster)),) if works and spell.modifier else (),
         subject=conflict.spell,
         overridden=bool(conflict.forced),
     )
@@ -115,7 +122,11 @@ def _combat(conflict: Conflict, first: Gloranthan, second: Gloranthan, dice: _No
         conditions=((loser.id, fate),) if ending else (),
         overridden=bool(conflict.forced),
     )
-    return Step(result, then=Conflict(attacker=winner.id, mode="raise") if destroyed else None)
+    if destroyed:
+        return Step(result, then=Conflict(attacker=winner.id, mode="raise"))
+    if ending:
+        return Step(result)
+    return Step(result, then=Conflict(attacker=first.id, defender=second.id, mode="spirit"))
 
 
 def ending_chances(first: Gloranthan, second: Gloranthan, length: Length) -> dict[str, Fraction]:
@@ -171,4 +182,29 @@ def resolve(conflict: Conflict, fighters: Mapping[CharacterId, Gloranthan], dice
         return Step(_cast(conflict, first, second, noted))
     if conflict.mode == "raise":
         return Step(_raise(conflict, first, noted))
-    return Step(_disengage(conflict, first, noted))
+    result = _disengage(conflict, first, noted)
+    if result.outcome == LOSES and second is not first:  # held, so the struggle goes on
+        return Step(result, then=Conflict(attacker=second.id, defender=first.id, mode="spirit"))
+    return Step(result)
+
+
+def reruled(result: Result, outcome: str, fighters: Mapping[CharacterId, Gloranthan]) -> Result:
+    """A spell, a spirit combat, an escape or a power raise, with another outcome."""
+    first, last = fighters[result.actors[0]], fighters[result.actors[-1]]
+    plain = replace(result, outcome=outcome, conditions=())
+    if result.kind in ("spell", "own-spell") and outcome == WINS:
+        spell = next((own for own in first.sheet.spells if own.name == result.subject and own.modifier), None)
+        return replace(plain, conditions=((last.id, _lasting(spell, first)),) if spell else ())
+    if result.kind == "raise":
+        return replace(plain, effects=(Effect(first.id, STAT + "pow", 1),) if outcome == WINS else ())
+    if result.kind == "disengage" and outcome == WINS:
+        return replace(plain, conditions=((first.id, ESCAPED),))
+    if result.kind not in ("spirit", "destruction"):
+        return plain
+
+    loser = last if outcome in (WINS, "destroys", "routs") else first
+    lost = max((effect.amount for effect in result.effects if effect.track == POW_LOST), default=1)
+    plain = replace(plain, effects=(Effect(loser.id, POW_LOST, lost),))
+    if result.kind == "destruction" or outcome in ("destroys", "destroyed"):
+        return replace(plain, conditions=((loser.id, DESTROYED),))
+    return replace(plain, conditions=((loser.id, ESCAPED),) if outcome in ENDINGS else ())
