@@ -18,12 +18,15 @@ from gmscreen.actions import (
     handouts,
     health,
     house_content,
+    knowledge,
     log,
+    presence,
     random_tables,
     rounds,
 )
 from gmscreen.model.records import EVERYONE, GM_ONLY, KNOWN
 from gmscreen.storage.database import StorageError
+from gmscreen.visibility.audiences import USUAL
 
 SECRET = "Xyzzy"
 
@@ -43,7 +46,7 @@ class RandomGm:
         "prepare", "switch", "start", "end_fight", "join", "leave", "move", "clock", "pass_turn",
         "rename", "reveal", "duplicate", "delete", "template", "show_handout", "secret_handout",
         "table", "save_roll", "house_rule", "house_item", "title", "orders", "deadline", "next_turn",
-        "send", "undo", "redo",
+        "arrive_or_leave", "cut", "private_act", "readdress", "overrule", "send", "undo", "redo",
     )  # fmt: skip
 
     def __init__(self, campaign, seed):
@@ -66,7 +69,10 @@ class RandomGm:
         return self.random.choice(listed)
 
     def anyone(self):
-        return self.one_of(self.campaign.roster())
+        return self.one_of(self.cast())
+
+    def cast(self):
+        return self.campaign.roster()
 
     def npc(self):
         return self.one_of(one for one in self.campaign.roster() if not one.sheet.pc)
@@ -83,7 +89,7 @@ class RandomGm:
 
     def exchange(self):
         game, first = self.campaign.game, self.anyone()
-        second = self.one_of(one for one in self.campaign.roster() if one != first)
+        second = self.one_of(one for one in self.cast() if one != first)
         options = {
             "dawn-guard": [{}, {"roll": "lynch"}],
             "glorantha": [{}, {}, {"spirit": True}, {"spell": True}],
@@ -113,7 +119,32 @@ class RandomGm:
         corrections.retell(self.campaign, self.entry().id, self.gossip())
 
     def note(self):
-        log.note(self.campaign, self.gossip(), EVERYONE, self.one_of(["note", "scene"]))
+        log.note(self.campaign, self.gossip(), USUAL, self.one_of(["note", "scene"]))
+
+    def some_players(self):
+        everyone = [player.id for player in self.campaign.active_players()]
+        return tuple(sorted({self.one_of(everyone), self.one_of(everyone)}))
+
+    def arrive_or_leave(self):
+        presence.set_present(self.campaign, self.one_of([EVERYONE, self.some_players()]))
+
+    def cut(self):
+        presence.cut_away(self.campaign)
+
+    def private_act(self):
+        presence.make_next_act_private(self.campaign, (self.player(),))
+
+    def readdress(self):
+        entry = self.entry()
+        if SECRET not in repr(entry):
+            corrections.readdress(
+                self.campaign, [entry.id], self.one_of([EVERYONE, GM_ONLY, self.some_players()])
+            )
+
+    def overrule(self):
+        entry = self.entry()
+        outcomes = [outcome for kind, outcome in self.campaign.game.wording.phrases() if kind == entry.kind]
+        corrections.amend(self.campaign, entry.id, outcome=self.one_of(outcomes))
 
     def secret_note(self):
         log.note(self.campaign, f"{SECRET} note", GM_ONLY, self.one_of(["note", "scene"]))
@@ -158,7 +189,10 @@ class RandomGm:
         encounters.prepare(self.campaign, f"{SECRET} ambush")
 
     def switch(self):
-        encounters.switch_to(self.campaign, self.one_of(self.campaign.encounters).id)
+        encounters.switch_to(self.campaign, self.one_of(self.encounters()).id)
+
+    def encounters(self):
+        return list(self.campaign.encounters)
 
     def start(self):
         encounters.start(self.campaign)
@@ -189,7 +223,7 @@ class RandomGm:
 
     def reveal(self):
         npc = self.one_of(one for one in self.campaign.roster() if SECRET.lower() not in repr(one).lower())
-        characters.set_known(self.campaign, npc.id, self.one_of(KNOWN))
+        knowledge.set_known(self.campaign, npc.id, self.one_of(KNOWN), self.one_of([USUAL, (self.player(),)]))
 
     def duplicate(self):
         characters.duplicate(self.campaign, self.anyone().id)
@@ -203,7 +237,7 @@ class RandomGm:
 
     def show_handout(self):
         made = handouts.add(self.campaign, self.gossip(), text=f"# {self.gossip()}\n\n**{self.gossip()}**")
-        handouts.show(self.campaign, made.id)
+        handouts.give_and_show(self.campaign, made.id)
 
     def secret_handout(self):
         handouts.add(self.campaign, f"{SECRET} map", text=SECRET)

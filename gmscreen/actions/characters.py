@@ -1,7 +1,7 @@
 """Adding, changing and removing characters."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -13,8 +13,9 @@ from gmrules.dice import SeededDice
 from gmrules.exchange import Effect, Result
 from gmrules.generation import PERSONAL, Randomness, Request
 from gmrules.ids import CharacterId
-from gmrules.matching import find, fold
+from gmrules.matching import find, fold, whole_number
 from gmrules.npc_orders import Order, check_count, read_order
+from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import encounters, log, players
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import GM_ONLY, AnyCharacter, Character, EntryKind, Known, Template
@@ -51,14 +52,9 @@ def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> l
             )
             if new.sheet.pc:
                 campaign.characters.change(
-                    who, player=players.ensure(campaign, new.player or new.sheet.name).id
+                    who, player=players.for_new_character(campaign, new.sheet.name, new.player).id
                 )
-            if new.damage > 0:
-                log.record(
-                    campaign,
-                    Result(EntryKind.ADJUST, actors=(who,), effects=(Effect(who, DAMAGE, new.damage),)),
-                    GM_ONLY,
-                )
+            _add_damage(campaign, who, max(0, new.damage))
             added.append(campaign.characters[who])
     return added
 
@@ -126,13 +122,25 @@ def edit(
         sheet = change(old.sheet)
         number = old.number if sheet.name.endswith(f" {old.number}") else 0
         new = campaign.characters.change(who, sheet=sheet, number=number)
+        # The names that a run of typing passes through were never anyone's.
+        if sheet.name != old.sheet.name and not campaign.journal.continues(run):
+            _remember_name(campaign, old, new)
         player = campaign.players.get(old.player)
         if sheet.pc and player is None:
-            campaign.characters.change(who, player=players.ensure(campaign, new.name).id)
-        elif player and player.name == old.name != new.name:
-            campaign.players.change(player.id, name=new.name)
+            campaign.characters.change(who, player=players.for_new_character(campaign, new.name).id)
+        elif player and old.name != new.name:
+            players.follow_rename(campaign, player, old.name, new.name)
         if sheet.pc != old.sheet.pc and campaign.encounter.member(who):
             encounters.change_member(campaign, who, party=sheet.pc)
+
+
+def _remember_name(campaign: Campaign, old: AnyCharacter, new: AnyCharacter) -> None:
+    """A secret name may stand in any older text, so it must stay secret after a rename."""
+    is_disguised = cover_name(campaign.game, old) or cover_name(campaign.game, new)
+    if is_disguised and old.sheet.name.strip():
+        campaign.characters.change(
+            new.id, former_names=tuple(dict.fromkeys((*old.former_names, old.sheet.name)))
+        )
 
 
 def reroll(
@@ -147,21 +155,39 @@ def reroll(
         edit(campaign, who, lambda _: replace(new, notes=old.sheet.notes, alias=new.alias or old.sheet.alias))
 
 
-def set_player(campaign: Campaign, who: CharacterId, name: str) -> None:
-    with campaign.action("Change the player"):
-        campaign.characters.change(
-            who, player=players.ensure(campaign, name.strip() or campaign.characters[who].name).id
+def set_fields(campaign: Campaign, who: CharacterId, fields: Mapping[str, str]) -> AnyCharacter:
+    """Change a character by the command line's keys."""
+    with campaign.action(f"Edit {campaign.characters[who].name}"):
+        on_sheet = {
+            key: text for key, text in fields.items() if key not in ("name", "player", "address", "damage")
+        }
+        name = fields.get("name", campaign.characters[who].sheet.name)
+        if "name" in fields and not name.strip():
+            raise UserError("There is no name.")
+        if fields.get("player"):
+            on_sheet.setdefault("pc", "yes")
+        edit(campaign, who, lambda sheet: campaign.game.fields.read(replace(sheet, name=name), on_sheet))
+        if "player" in fields:
+            players.assign(campaign, who, fields["player"])
+        character = campaign.characters[who]
+        if "address" in fields:
+            if not (character.sheet.pc and character.player):
+                raise UserError(
+                    f"{character.name} is not a player character, so has no player to have an address."
+                )
+            players.edit(campaign, character.player, address=fields["address"])
+        if "damage" in fields:
+            taken = whole_number(fields["damage"] or "0", "Damage", 0, 100 * MAX_AMOUNT)
+            _add_damage(campaign, who, taken - character.track(DAMAGE))
+        return campaign.characters[who]
+
+
+def _add_damage(campaign: Campaign, who: CharacterId, amount: int) -> None:
+    """Bookkeeping rather than an event, so only the GM's log has it."""
+    if amount:
+        log.record(
+            campaign, Result(EntryKind.ADJUST, actors=(who,), effects=(Effect(who, DAMAGE, amount),)), GM_ONLY
         )
-
-
-def set_known(campaign: Campaign, who: CharacterId, known: Known) -> None:
-    """A reveal applies to old log entries too, since their text is made when it is read."""
-    with campaign.action("Change what players know"):
-        before = campaign.characters[who]
-        cover = cover_name(campaign.game, before)
-        campaign.characters.change(who, known=known)
-        if cover and before.known == "met" and known in ("named", "open"):
-            log.record(campaign, Result(EntryKind.REVEAL, actors=(who,), said=cover))
 
 
 def set_portrait(campaign: Campaign, who: CharacterId, picture: str) -> None:
@@ -176,7 +202,8 @@ def duplicate(campaign: Campaign, who: CharacterId) -> AnyCharacter:
         group = old.name.removesuffix(f" {old.number}")
         number = max(2, _next_number(campaign, group))
         sheet = replace(old.sheet, name=f"{group} {number}")
-        return add(campaign, [Newcomer(sheet, known=old.known, number=number, portrait=old.portrait)])[0]
+        [copy] = add(campaign, [Newcomer(sheet, known=old.known, number=number, portrait=old.portrait)])
+        return campaign.characters.change(copy.id, known_by=old.known_by)
 
 
 def delete(campaign: Campaign, ids: Sequence[CharacterId]) -> None:
@@ -211,7 +238,12 @@ def named(campaign: Campaign, typed: str) -> AnyCharacter:
 
 def as_json(campaign: Campaign, character: AnyCharacter) -> dict[str, Any]:
     player = campaign.players.get(character.player) if character.sheet.pc else None
-    return {"id": character.id, **campaign.game.fields.as_json(character), "player": player and player.name}
+    return {
+        "id": character.id,
+        **campaign.game.fields.as_json(character),
+        "player": player.name if player else None,
+        "address": player.address if player else None,
+    }
 
 
 def acquire(

@@ -1,16 +1,16 @@
 """Putting an older entry right. Nothing is rerolled or replayed: only the running totals move."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.exchange import STAT, Effect, Result
 from gmrules.ids import CharacterId, EntryId
-from gmscreen.actions import log
+from gmscreen.actions import consequences, log, rounds
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY, Entry, EntryKind
+from gmscreen.model.records import GM_ONLY, Audience, Entry, EntryKind
+from gmscreen.visibility.audiences import USUAL, Addressing
 
 
 def live(campaign: Campaign, entry_id: EntryId) -> Entry:
@@ -25,17 +25,29 @@ def _recast(result: Result, swaps: Mapping[CharacterId, CharacterId]) -> Result:
     actors = tuple(swaps.get(who, who) for who in result.actors)
     if len(set(actors)) < len(actors):
         raise UserError("One character can't take two parts in the same entry.")
+    sides = tuple(
+        replace(side, who=swaps[side.who], working="") if side.who is not None and side.who in swaps else side
+        for side in result.sides
+    )
+    # Which spell the first actor cast was their own business. What they gained goes with the part.
+    keeps_subject = actors[:1] == result.actors[:1] or not result.outcome
     return replace(
         result,
         actors=actors,
-        sides=tuple(
-            replace(s, who=swaps[s.who], working="") if s.who in swaps and s.who is not None else s
-            for s in result.sides
-        ),
+        sides=sides,
         effects=tuple(replace(effect, who=swaps.get(effect.who, effect.who)) for effect in result.effects),
         conditions=tuple((swaps.get(who, who), condition) for who, condition in result.conditions),
-        subject=result.subject if actors[:1] == result.actors[:1] else "",
+        subject=result.subject if keeps_subject else "",
     )
+
+
+def with_outcome(campaign: Campaign, result: Result, outcome: str) -> Result:
+    """The result as the rules would have it, had it ended that way."""
+    if outcome == result.outcome:
+        return result
+    involved = {*result.actors, *(effect.who for effect in result.effects)}
+    fighters = {who: campaign.characters[who] for who in involved}
+    return replace(campaign.game.conflict.reruled(result, outcome, fighters), overridden=True)
 
 
 def amend(
@@ -44,21 +56,32 @@ def amend(
     swaps: Mapping[CharacterId, CharacterId] | None = None,
     effects: Iterable[Effect] | None = None,
     outcome: str | None = None,
-    **changes: Any,
+    *,
+    audience: Addressing = USUAL,
+    text: str | None = None,
 ) -> Entry:
-    """`swaps` maps each wrong character to the right one. `changes` may hold `audience` and `text`."""
+    """Whatever is not given stays as it was. `swaps` maps each wrong character to the right one."""
     swaps = {old: new for old, new in (swaps or {}).items() if old != new}
     with campaign.action("Amend a log entry"):
         old = live(campaign, entry_id)
         if swaps and old.rolled:
             raise UserError("That roll used its own character's stat. Strike it out and roll again.")
-        result = _recast(old.result, swaps)
+        if swaps and old.kind == EntryKind.REVEAL:
+            raise UserError("That name was that character's own. Strike it out, and reveal the right one.")
+        result = with_outcome(campaign, _recast(old.result, swaps), outcome or old.result.outcome)
         if effects is not None:
             result = replace(result, effects=tuple(effect for effect in effects if effect.amount))
-        if outcome is not None and outcome != result.outcome:
-            result = replace(result, outcome=outcome, overridden=True, conditions=())
-        new = replace(old, result=result, **changes)
+        new = replace(old, result=result, text=old.text if text is None else text)
+        if audience is not USUAL:
+            new = replace(new, audience=audience)
         return old if new == old else _supersede(campaign, old, new, swaps)
+
+
+def readdress(campaign: Campaign, entry_ids: Sequence[EntryId], audience: Audience) -> None:
+    """Give several entries one audience, as one step to undo."""
+    with campaign.action(f"Re-address {len(entry_ids)} entries" if entry_ids[1:] else "Re-address an entry"):
+        for entry_id in entry_ids:
+            amend(campaign, entry_id, audience=audience)
 
 
 def strike(campaign: Campaign, entry_id: EntryId) -> None:
@@ -66,9 +89,15 @@ def strike(campaign: Campaign, entry_id: EntryId) -> None:
         old = live(campaign, entry_id)
         if old.kind == EntryKind.SESSION:
             raise UserError("A session heading can't be struck out, but its title can be changed.")
-        _supersede(
-            campaign, old, Entry(0, old.position, old.session, "", Result(EntryKind.STRIKE), GM_ONLY), {}
+        mark = Entry(
+            id=old.id,
+            position=old.position,
+            session=old.session,
+            at="",
+            result=Result(EntryKind.STRIKE),
+            audience=GM_ONLY,
         )
+        _supersede(campaign, old, mark, {})
 
 
 def retell(campaign: Campaign, entry_id: EntryId, text: str) -> None:
@@ -85,41 +114,40 @@ def set_plain(campaign: Campaign, entry_id: EntryId, who: CharacterId, plain: bo
     """Say that a word in this entry is only a word, and not the disguised character of that name."""
     with campaign.action("Remove a mention" if plain else "Restore a mention"):
         entry = campaign.log[entry_id]
-        log.store(
-            campaign,
-            replace(entry, plain=(*(other for other in entry.plain if other != who), *[who] * plain)),
-        )
+        others = tuple(other for other in entry.plain if other != who)
+        log.store(campaign, replace(entry, plain=(*others, who) if plain else others))
 
 
 def _supersede(campaign: Campaign, old: Entry, new: Entry, swaps: Mapping[CharacterId, CharacterId]) -> Entry:
     log.store(campaign, replace(old, superseded=True))
-    for effect in old.result.effects:
+    totals_move = new.result.effects != old.result.effects
+    after = _exchange_effects(campaign, old, new) if totals_move else old.after
+    # It keeps its time, or those who could read it all along would see that it had been touched.
+    new = replace(new, id=campaign.log.next_id(), at=new.at or log.now(), supersedes=old.id, after=after)
+    new = log.store(campaign, log.with_mentions(campaign, new))
+    consequences.correct(campaign, old, new, swaps)
+    if totals_move:
+        for who in {effect.who for entry in (old, new) for effect in entry.result.effects}:
+            _add_up_again(campaign, who)
+    rounds.have_acted(campaign)  # whoever was still to act may now be out of the fight
+    return campaign.log[new.id]
+
+
+def _exchange_effects(campaign: Campaign, old: Entry, new: Entry) -> tuple[tuple[int, int], ...]:
+    """Stats change at once. Running totals are left at 0, for `_add_up_again`."""
+    capacities = {}
+    for effect, (_, capacity) in zip(old.result.effects, old.after, strict=True):
+        capacities[effect.who] = capacity
         if effect.track.startswith(STAT):
             log.apply_effect(campaign, replace(effect, amount=-effect.amount))
-    capacities = {
-        effect.who: capacity for effect, (_, capacity) in zip(old.result.effects, old.after, strict=True)
-    }
-    after = tuple(
-        log.apply_effect(campaign, effect)
-        if effect.track.startswith(STAT)
-        else (
-            0,
-            capacities.get(effect.who, campaign.game.sheets.capacity(campaign.characters[effect.who].sheet)),
-        )
-        for effect in new.result.effects
-    )
-    new = replace(new, id=campaign.log.next_id(), at=log.now(), supersedes=old.id, after=after)
-    log.store(campaign, log.with_mentions(campaign, new))
-    for who in dict.fromkeys(who for who, _ in old.result.conditions):
-        held = campaign.characters[who].conditions
-        campaign.characters.change(who, conditions=tuple(c for c in held if c.entry != old.id))
-        if new.result.conditions:  # those that have already run out stay gone
-            log.give_conditions(
-                campaign, [(swaps.get(who, who), c) for c in held if c.entry == old.id], new.id
-            )
-    for who in {effect.who for entry in (old, new) for effect in entry.result.effects}:
-        _add_up_again(campaign, who)
-    return campaign.log[new.id]
+    after = []
+    for effect in new.result.effects:
+        if effect.track.startswith(STAT):
+            after.append(log.apply_effect(campaign, effect))
+        else:
+            today = campaign.game.sheets.capacity(campaign.characters[effect.who].sheet)
+            after.append((0, capacities.get(effect.who, today)))
+    return tuple(after)
 
 
 def _add_up_again(campaign: Campaign, who: CharacterId) -> None:

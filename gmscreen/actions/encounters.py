@@ -1,14 +1,14 @@
 """Preparing encounters, and who stands where in them."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from msgspec.structs import replace
 
 from gmrules import UserError
+from gmrules.character import UNTIL_FIGHT_ENDS
 from gmrules.exchange import Result
 from gmrules.ids import CharacterId
-from gmscreen.actions import log, rounds
+from gmscreen.actions import log, presence, rounds
 from gmscreen.model import turn_order
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId
@@ -21,13 +21,19 @@ def prepare(campaign: Campaign, name: str = "") -> Encounter:
     """A new encounter, made current. Players see nothing of it until it starts."""
     with campaign.action("Prepare an encounter"):
         new_id = campaign.encounters.next_id()
-        campaign.change_settings(encounter=new_id)
-        return campaign.encounters.put(Encounter(new_id, name.strip() or f"Encounter {new_id}"))
+        encounter = campaign.encounters.put(Encounter(new_id, name.strip() or f"Encounter {new_id}"))
+        _make_current(campaign, new_id)
+        return encounter
 
 
 def switch_to(campaign: Campaign, encounter_id: EncounterId) -> None:
+    """To go to the fight of another part of the party is to cut to them."""
     with campaign.action("Switch encounter"):
-        campaign.change_settings(encounter=campaign.encounters[encounter_id].id)
+        for scene in campaign.settings.elsewhere:
+            if scene.running == encounter_id:
+                presence.set_present(campaign, scene.present)
+                break
+        _make_current(campaign, encounter_id)
 
 
 def rename(campaign: Campaign, name: str, run: str = "") -> None:
@@ -38,11 +44,17 @@ def rename(campaign: Campaign, name: str, run: str = "") -> None:
 def discard(campaign: Campaign) -> None:
     """There is always a current encounter, so discarding the last one leaves an empty one."""
     with campaign.action("Delete the encounter"):
-        campaign.encounters.remove(campaign.encounter.id)
-        left = list(campaign.encounters) or [
-            Encounter(campaign.encounters.next_id(), "At the table", shown=True)
-        ]
-        campaign.change_settings(encounter=campaign.encounters.put(left[-1]).id)
+        gone, running = campaign.encounter.id, campaign.running_encounter
+        others_fights = {scene.running for scene in campaign.settings.elsewhere}
+        left = [one for one in campaign.encounters if one.id != gone and one.id not in others_fights]
+        if running and running.id != gone:
+            left = [running]
+        if not left:
+            left = [
+                campaign.encounters.put(Encounter(campaign.encounters.next_id(), "At the table", shown=True))
+            ]
+        _make_current(campaign, left[-1].id)
+        campaign.encounters.remove(gone)
 
 
 def start(campaign: Campaign) -> None:
@@ -57,12 +69,10 @@ def end_fight(campaign: Campaign) -> None:
         encounter, up = campaign.encounter, turn_order.standing(campaign)
         if encounter.pending and encounter.pending.result:
             raise UserError("An exchange is waiting for an answer. Answer it, or call it off, first.")
-        rounds.expire(campaign, ("fight", campaign.game.definition.clock[0]))
+        rounds.expire(campaign, (UNTIL_FIGHT_ENDS, campaign.game.definition.clock[0]))
         staying = tuple(replace(m, target=None) for m in encounter.members if m.party or m.who in up)
         campaign.encounters.put(Encounter(encounter.id, encounter.name, encounter.shown, staying))
-        log.record(
-            campaign, Result(EntryKind.FIGHT_END), turn_order.audience_here(campaign), encounter=encounter.id
-        )
+        log.record(campaign, Result(EntryKind.FIGHT_END), encounter=encounter.id)
 
 
 def advance_clock(campaign: Campaign, unit: str) -> None:
@@ -103,7 +113,7 @@ def leave(campaign: Campaign, who: CharacterId, everywhere: bool = False) -> Non
         rounds.have_acted(campaign)
 
 
-def change_member(campaign: Campaign, who: CharacterId, **changes: Any) -> None:
+def change_member(campaign: Campaign, who: CharacterId, **changes: object) -> None:
     members = tuple(replace(m, **changes) if m.who == who else m for m in campaign.encounter.members)
     campaign.encounters.change(campaign.encounter.id, members=members)
 
@@ -135,5 +145,13 @@ def move(campaign: Campaign, who: CharacterId, band: int) -> None:
         band = min(max(band, 0), len(bands) - 1)
         if member and bands and band != member.band:
             change_member(campaign, who, band=band)
-            moved = Result(EntryKind.MOVE, actors=(who,), said=bands[band])
-            log.record(campaign, moved, turn_order.audience_here(campaign), encounter=campaign.encounter.id)
+            moved = Result(EntryKind.MOVE, actors=(who,), said=bands[band], shift=band - member.band)
+            log.record(campaign, moved, encounter=campaign.encounter.id)
+
+
+def _make_current(campaign: Campaign, encounter_id: EncounterId) -> None:
+    """Players go on seeing the running encounter until another that has started takes its place."""
+    running = campaign.encounters[encounter_id]
+    if not running.shown:
+        running = campaign.running_encounter or running
+    campaign.change_settings(encounter=encounter_id, running=running.id if running.shown else None)

@@ -20,6 +20,7 @@ from gmscreen.actions import (
 )
 from gmscreen.actions.characters import Newcomer
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import EntryKind
 from gmscreen.paths import resource
 
 
@@ -46,7 +47,7 @@ def play_example(campaign: Campaign) -> None:
 
 
 def _play(campaign: Campaign, step: dict[str, Any]) -> None:
-    audience = players.audience_of(players.viewer_named(campaign, step.get("for", "players")))
+    audience = players.audience_named(campaign, step.get("for"))
     dice = TypedDice(step.get("dice", ()))
     dice.typed = False
     if "fight" in step:
@@ -59,5 +60,5 @@ def _play(campaign: Campaign, step: dict[str, Any]) -> None:
     elif "end" in step:
         encounters.end_fight(campaign)
     else:
-        kind = "scene" if "scene" in step else "note"
+        kind = EntryKind.SCENE if "scene" in step else EntryKind.NOTE
         log.note(campaign, step[kind], audience, kind)

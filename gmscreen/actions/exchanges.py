@@ -1,7 +1,6 @@
 """Carrying an exchange through. One that waits is stored in the encounter, so it survives a restart."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -13,14 +12,18 @@ from gmrules.ids import CharacterId
 from gmscreen.actions import encounters, log, rounds
 from gmscreen.model import turn_order
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EVERYONE, AnyCharacter, Audience, Entry, EntryKind, Pending
+from gmscreen.model.records import AnyCharacter, Audience, Entry, EntryKind, Pending
+from gmscreen.visibility.audiences import USUAL, Addressing, reaches_all
 
 DICE = "dice"
 
 
-def waiting_declaration(campaign: Campaign) -> Any:
+def waiting_declaration(campaign: Campaign) -> Declaration | None:
     pending = campaign.encounter.pending
-    return pending and msgspec.convert(pending.declaration, campaign.game.definition.declaration_type)
+    if pending is None:
+        return None
+    declared: Declaration = msgspec.convert(pending.declaration, campaign.game.definition.declaration_type)
+    return declared
 
 
 def fighters(campaign: Campaign, declaration: Declaration) -> dict[CharacterId, AnyCharacter]:
@@ -36,55 +39,78 @@ def _refuse_if_waiting(campaign: Campaign) -> None:
         raise UserError("An exchange is waiting for an answer. Answer it, or call it off, first.")
 
 
-def play(campaign: Campaign, declaration: Declaration, dice: Dice, audience: Audience = EVERYONE) -> Step:
+def play(campaign: Campaign, declaration: Declaration, dice: Dice, audience: Addressing = USUAL) -> Step:
     """Roll an exchange in the current encounter. If a counter was waiting for dice, this is it."""
     with campaign.action("Roll an exchange"):
         _refuse_if_waiting(campaign)
         step = _resolve(campaign, declaration, dice)
         dice.finish()
-        before = campaign.encounter
-        encounters.join(campaign, declaration.involved)
-        if before.round == 1 and not before.acted and not before.pending:
-            encounters.reorder(campaign, declaration.attacker, 0)
-        own, other = (campaign.encounter.member(who) for who in (declaration.attacker, declaration.defender))
-        if own and other and own.party != other.party and not before.pending:
-            encounters.change_member(campaign, own.who, target=other.who)
-        origin = declaration.attacker if declaration.is_attack else None
-        if before.pending:
-            origin = before.pending.origin
-        audience = turn_order.audience_here(campaign, audience)
-        _carry(
-            campaign,
-            step,
-            Pending(msgspec.to_builtins(declaration), DICE, origin, audience, typed=dice.typed),
+        if waiting := campaign.encounter.pending:
+            origin, told = waiting.origin, waiting.audience if audience is USUAL else audience
+        else:
+            is_private = audience is USUAL and campaign.settings.private is not None
+            told = log.address(campaign, step.result, audience)
+            origin = None if is_private else _take_turn(campaign, declaration, told)
+        context = Pending(
+            msgspec.to_builtins(declaration), DICE, origin=origin, audience=told, typed=dice.typed
         )
+        _carry(campaign, step, context)
     return step
 
 
-def answer(campaign: Campaign, **answers: Any) -> Step:
+def _take_turn(campaign: Campaign, declaration: Declaration, audience: Audience) -> CharacterId | None:
+    """Bring an exchange into the turn order, and say whose turn it uses."""
+    before = campaign.encounter
+    # Newcomers would show in the player window, and so give away an exchange that not all were told of.
+    if not before.shown or reaches_all(campaign, audience, campaign.settings.present):
+        encounters.join(campaign, declaration.involved)
+        if before.round == 1 and not before.acted:
+            encounters.reorder(campaign, declaration.attacker, 0)
+    own = campaign.encounter.member(declaration.attacker)
+    other = campaign.encounter.member(declaration.defender)
+    if own and other and own.party != other.party:
+        encounters.change_member(campaign, own.who, target=other.who)
+    return own.who if own and declaration.is_attack else None
+
+
+def answer(campaign: Campaign, **answers: object) -> Step:
     """Settle the waiting exchange with the dice it has rolled. `forced` rules another outcome."""
     with campaign.action("Settle the exchange"):
-        pending = campaign.encounter.pending
-        if not (pending and pending.result):
+        pending, asked = campaign.encounter.pending, waiting_declaration(campaign)
+        if not (pending and pending.result and asked):
             raise UserError("No exchange is waiting for an answer.")
-        declaration = replace(waiting_declaration(campaign), **{"forced": pending.result.outcome, **answers})
+
+        declaration = replace(asked, **{"forced": pending.result.outcome, **answers})
         step = _resolve(campaign, declaration, TypedDice(pending.faces))
         _carry(campaign, step, replace(pending, declaration=msgspec.to_builtins(declaration)))
     return step
 
 
+def _record(campaign: Campaign, step: Step, audience: Addressing, typed: bool) -> Entry:
+    return log.record(
+        campaign, step.result, audience, typed=typed and bool(step.faces), encounter=campaign.encounter.id
+    )
+
+
+def _end_turn(campaign: Campaign, origin: CharacterId | None) -> None:
+    if origin is None:
+        rounds.have_acted(campaign)
+    else:
+        rounds.have_acted(campaign, origin)
+
+
 def _carry(campaign: Campaign, step: Step, context: Pending) -> None:
-    encounter_id, pending = campaign.encounter.id, None
+    """Log the step, or leave it waiting; and leave waiting whatever follows from it."""
+    pending = None
     if step.needs:
         pending = replace(context, needs=step.needs, result=step.result, faces=step.faces)
     else:
-        typed = context.typed and bool(step.faces)
-        log.record(campaign, step.result, context.audience, typed=typed, encounter=encounter_id)
+        _record(campaign, step, context.audience, context.typed)
         if step.then and not campaign.game.sheets.is_out(campaign.characters[step.then.attacker]):
             pending = Pending(msgspec.to_builtins(step.then), DICE, context.origin, context.audience)
-    campaign.encounters.change(encounter_id, pending=pending)
+    campaign.encounters.change(campaign.encounter.id, pending=pending)
     if not pending:
-        rounds.have_acted(campaign, *filter(None, [context.origin]))
+        _end_turn(campaign, context.origin)
 
 
 def call_off(campaign: Campaign) -> None:
@@ -97,11 +123,11 @@ def call_off(campaign: Campaign) -> None:
                     EntryKind.CALLED_OFF, actors=pending.result.actors, sides=pending.result.sides
                 )
                 log.record(campaign, dropped, pending.audience, encounter=campaign.encounter.id)
-            rounds.have_acted(campaign, *filter(None, [pending.origin]))
+            _end_turn(campaign, pending.origin)
 
 
 def play_round(
-    campaign: Campaign, declarations: Sequence[Declaration], dice: Dice, audience: Audience = EVERYONE
+    campaign: Campaign, declarations: Sequence[Declaration], dice: Dice, audience: Addressing = USUAL
 ) -> None:
     """Several fights at once, as one step to undo. The round then ends."""
     if not declarations:
@@ -111,34 +137,22 @@ def play_round(
         steps = [_resolve(campaign, declaration, dice) for declaration in declarations]
         dice.finish()
         for step in steps:
-            heard = turn_order.audience_here(campaign, audience)
-            log.record(
-                campaign,
-                step.result,
-                heard,
-                typed=dice.typed and bool(step.faces),
-                encounter=campaign.encounter.id,
-            )
+            _record(campaign, step, audience, dice.typed)
         up = set(turn_order.standing(campaign))
         encounters.set_pairs(campaign, tuple(pair for pair in campaign.encounter.pairs if set(pair) <= up))
         rounds.next_round(campaign)
 
 
 def play_alone(
-    campaign: Campaign, declaration: Declaration, dice: Dice, audience: Audience = EVERYONE
+    campaign: Campaign, declaration: Declaration, dice: Dice, audience: Addressing = USUAL
 ) -> list[Entry]:
     """One exchange outside the turn order, with nothing left waiting. A roll it earns is made at once."""
     with campaign.action("Roll an exchange"):
         step = _resolve(campaign, declaration, dice)
-        here = campaign.encounter.id
-        entries = [
-            log.record(campaign, step.result, audience, typed=dice.typed and bool(step.faces), encounter=here)
-        ]
+        entries = [_record(campaign, step, audience, dice.typed)]
         if step.then and not step.then.is_attack:
             more = SeededDice() if isinstance(dice, TypedDice) and not dice.left else dice
-            entries.append(
-                log.record(campaign, _resolve(campaign, step.then, more).result, audience, encounter=here)
-            )
+            entries.append(_record(campaign, _resolve(campaign, step.then, more), audience, more.typed))
         dice.finish()
     return entries
 

@@ -5,17 +5,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from gmrules import UserError
 from gmrules.exchange import Result
 from gmscreen.actions import log
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId
-from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, EntryKind, Handout, Mentions
+from gmscreen.model.records import GM_ONLY, Audience, EntryKind, Handout, Mentions
+from gmscreen.visibility.audiences import in_either, left_out, reaches_all
 from gmscreen.visibility.disguises import Disguises
 
 
 def mentions(campaign: Campaign, handout: Handout) -> Mentions:
     written = "\n".join((handout.title, handout.text, handout.back))
-    return Disguises(campaign.game, campaign.characters).mentions(written, handout.mentions)
+    return Disguises(campaign).mentions(written, handout.mentions)
 
 
 def add(campaign: Campaign, title: str = "", **fields: Any) -> Handout:
@@ -43,19 +45,31 @@ def give(campaign: Campaign, handout_id: HandoutId, audience: Audience) -> None:
     with campaign.action("Give a handout"):
         old = campaign.handouts[handout_id]
         campaign.handouts.change(handout_id, audience=audience)
-        newly = (
-            None if audience is None else tuple(who for who in audience if who not in (old.audience or ()))
-        )
-        if old.audience is not None and newly != GM_ONLY:
+        newly: Audience = tuple(player.id for player in left_out(campaign, old.audience, audience))
+        if old.audience == GM_ONLY:
+            newly = audience
+        if newly != GM_ONLY:
             entry = log.record(
                 campaign, Result(EntryKind.HANDOUT, said=old.title, subject=str(handout_id)), newly
             )
             log.store(campaign, replace(entry, plain=old.plain, mentions=(*entry.mentions, *old.mentions)))
 
 
+def may_be_shown(campaign: Campaign, handout: Handout) -> bool:
+    return reaches_all(campaign, handout.audience, campaign.settings.present)
+
+
 def show(campaign: Campaign, handout_id: HandoutId | None) -> None:
-    """Put a handout in the player window. One that was for the GM alone becomes everyone's."""
+    """Put a handout in the player window. This never gives it to anyone."""
     with campaign.action("Show a handout" if handout_id else "Put the handout away"):
-        if handout_id and campaign.handouts[handout_id].audience == GM_ONLY:
-            give(campaign, handout_id, EVERYONE)
+        if handout_id and not may_be_shown(campaign, campaign.handouts[handout_id]):
+            raise UserError("Not everyone present has been given that handout, so it can't be shown.")
         campaign.change_settings(showing=handout_id)
+
+
+def give_and_show(campaign: Campaign, handout_id: HandoutId) -> None:
+    with campaign.action("Give and show a handout"):
+        give(
+            campaign, handout_id, in_either(campaign.handouts[handout_id].audience, campaign.settings.present)
+        )
+        show(campaign, handout_id)

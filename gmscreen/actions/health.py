@@ -1,5 +1,7 @@
 """Damage, healing, conditions, rest and advancement, by the GM's word."""
 
+from collections.abc import Sequence
+
 from gmrules import UserError
 from gmrules.character import DAMAGE, Condition
 from gmrules.exchange import STAT, Effect, Result
@@ -8,19 +10,15 @@ from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import log, rounds
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EVERYONE, GM_ONLY, EntryKind
+from gmscreen.visibility.audiences import USUAL, Addressing, in_both
 
 
-def _record(campaign: Campaign, who: CharacterId, result: Result, secret: bool = False) -> None:
-    """Players hear of an NPC's troubles only if it is there before them."""
+def _record(
+    campaign: Campaign, result: Result, audience: Addressing, lifted: Sequence[log.Held] = ()
+) -> None:
     encounter = campaign.encounter
-    present = encounter.member(who) is not None
-    public = campaign.characters[who].sheet.pc or (present and encounter.shown)
-    log.record(
-        campaign,
-        result,
-        EVERYONE if public and not secret else GM_ONLY,
-        encounter=encounter.id if present else None,
-    )
+    is_in_it = encounter.member(result.actors[0]) is not None or not encounter.shown
+    log.record(campaign, result, audience, encounter=encounter.id if is_in_it else None, lifted=lifted)
     rounds.have_acted(campaign)
 
 
@@ -28,7 +26,8 @@ def adjust(campaign: Campaign, who: CharacterId, amount: int, track: str = "") -
     """Add to a track, or take from it. With no `track`, a positive amount hurts and a negative one heals."""
     if not 0 < abs(amount) <= MAX_AMOUNT:
         raise UserError(f"Give an amount from 1 to {MAX_AMOUNT:,}.")
-    with campaign.action(f"Change {track}" if track else "Damage" if amount > 0 else "Heal"):
+    label = "Damage" if amount > 0 else "Heal"
+    with campaign.action(f"Change {track}" if track else label):
         character = campaign.characters[who]
         harm = campaign.game.sheets.harm_track(character.sheet)
         if amount < 0:
@@ -37,56 +36,66 @@ def adjust(campaign: Campaign, who: CharacterId, amount: int, track: str = "") -
                     f"{character.name} has {f'no {track}' if track else 'nothing'} to lose or heal."
                 )
             amount = -min(held, -amount if track else campaign.game.sheets.healing(character, -amount))
-        effect = Effect(who, track or harm, amount)
-        _record(
-            campaign,
-            who,
-            Result(EntryKind.ADJUST, actors=(who,), effects=(effect,)),
-            track not in ("", DAMAGE),
-        )
+        result = Result(EntryKind.ADJUST, actors=(who,), effects=(Effect(who, track or harm, amount),))
+        _record(campaign, result, USUAL if track in ("", DAMAGE) else GM_ONLY)
 
 
 def add_condition(campaign: Campaign, who: CharacterId, condition: Condition, instead_of: str = "") -> None:
     if not condition.text.strip():
         raise UserError("Name the condition first.")
     with campaign.action(f"Add “{condition.text}”"):
-        _drop(campaign, who, instead_of)
         result = Result(
             EntryKind.CONDITION,
             actors=(who,),
             conditions=((who, condition),),
             said=condition.text,
-            working=f"{condition.modifier:+} to their rolls" * bool(condition.modifier),
+            working=f"{condition.modifier:+} to their rolls" if condition.modifier else "",
         )
-        _record(campaign, who, result, condition.secret)
-
-
-def _drop(campaign: Campaign, who: CharacterId, text: str) -> list[Condition]:
-    held = campaign.characters[who].conditions
-    campaign.characters.change(
-        who, conditions=tuple(condition for condition in held if condition.text != text)
-    )
-    return [condition for condition in held if condition.text == text]
+        lifted = log.lift_condition(campaign, who, instead_of)
+        _record(campaign, result, GM_ONLY if condition.secret else USUAL, lifted)
 
 
 def remove_condition(campaign: Campaign, who: CharacterId, text: str) -> None:
+    """Its end is told only to those present who knew of it."""
     with campaign.action(f"Remove “{text}”"):
-        for condition in _drop(campaign, who, text):
-            _record(campaign, who, Result(EntryKind.RECOVERED, actors=(who,), said=text), condition.secret)
+        for _, condition in log.lift_condition(campaign, who, text):
+            result = Result(EntryKind.RECOVERED, actors=(who,), said=text)
+            source = campaign.log.get(condition.entry)
+            audience = GM_ONLY if condition.secret else log.address(campaign, result, USUAL)
+            _record(
+                campaign,
+                result,
+                in_both(audience, source.audience if source else EVERYONE),
+                [(who, condition)],
+            )
 
 
 def rest(campaign: Campaign) -> None:
-    """Everyone rests. What NPCs get back is logged apart, for the GM."""
+    """Everyone rests, but for those in another scene. What NPCs get back is logged apart, for the GM."""
     with campaign.action("Rest"):
-        tired = [character for character in campaign.roster() if character.tracks]
+        away = _in_other_scenes(campaign)
+        tired = [
+            character for character in campaign.roster() if character.tracks and character.id not in away
+        ]
         recovery = campaign.game.sheets.recovery
         log.record(campaign, Result(EntryKind.REST, effects=recovery([c for c in tired if c.sheet.pc])))
         if others := recovery([c for c in tired if not c.sheet.pc]):
             log.record(campaign, Result(EntryKind.REST, effects=others), GM_ONLY)
 
 
+def _in_other_scenes(campaign: Campaign) -> set[CharacterId]:
+    here = {player.id for player in campaign.players_in(campaign.settings.present)}
+    away = {character.id for character in campaign.party() if character.player not in here}
+    for scene in campaign.settings.elsewhere:
+        if encounter := campaign.encounters.get(scene.running):
+            away.update(
+                member.who for member in encounter.members if not campaign.characters[member.who].sheet.pc
+            )
+    return away
+
+
 def advance(campaign: Campaign, who: CharacterId, stat: str, amount: int = 1) -> None:
     """Raise a stat in play. Unlike editing it, this is logged, and leaves the starting budget alone."""
     with campaign.action(f"Advance {campaign.game.stat_names[stat]}"):
         result = Result(EntryKind.ADVANCE, actors=(who,), effects=(Effect(who, STAT + stat, amount),))
-        log.record(campaign, result, EVERYONE if campaign.characters[who].sheet.pc else GM_ONLY)
+        log.record(campaign, result)

@@ -1,7 +1,8 @@
 """Writing to the log, which is also the only way that damage and other tracks change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -13,11 +14,13 @@ from gmrules.ids import CharacterId, EntryId
 from gmrules.matching import fold
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId
-from gmscreen.model.records import EVERYONE, Audience, Entry, EntryKind, Rolled
+from gmscreen.model.records import Audience, Entry, EntryKind, Rolled
+from gmscreen.visibility.audiences import USUAL, Addressing, audience_for
 from gmscreen.visibility.disguises import Disguises
 from gmscreen.visibility.narration import narrate
 from gmscreen.visibility.readers import Reader
 
+Held = tuple[CharacterId, Condition]
 SEARCH_LIMIT = 40
 _NAMES_SEARCHED = 12
 
@@ -35,13 +38,9 @@ def store(campaign: Campaign, entry: Entry) -> Entry:
 
 
 def with_mentions(campaign: Campaign, entry: Entry) -> Entry:
-    """Remember whom the words name now, so that renaming someone later doesn't unmask them."""
+    """Remember whom the words name now, in case someone else takes that name later."""
     written = f"{entry.text}\n{entry.result.said}".strip()
-    if not written:
-        return entry
-    return replace(
-        entry, mentions=Disguises(campaign.game, campaign.characters).mentions(written, entry.mentions)
-    )
+    return replace(entry, mentions=Disguises(campaign).mentions(written, entry.mentions))
 
 
 def apply_effect(campaign: Campaign, effect: Effect) -> tuple[int, int]:
@@ -63,49 +62,75 @@ def set_track(campaign: Campaign, who: CharacterId, track: str, total: int) -> N
     campaign.characters.change(who, tracks={name: value for name, value in tracks.items() if value})
 
 
-def give_conditions(
-    campaign: Campaign, conditions: Iterable[tuple[CharacterId, Condition]], entry_id: EntryId
-) -> None:
+def give_conditions(campaign: Campaign, conditions: Iterable[Held], entry_id: EntryId | None) -> list[Held]:
+    """Returns those that they replace, since nobody has two conditions of one name."""
+    replaced = []
     for who, condition in conditions:
-        others = [old for old in campaign.characters[who].conditions if old.text != condition.text]
-        campaign.characters.change(who, conditions=(*others, replace(condition, entry=entry_id)))
+        replaced += lift_condition(campaign, who, condition.text)
+        held = campaign.characters[who].conditions
+        campaign.characters.change(who, conditions=(*held, replace(condition, entry=entry_id)))
+    return replaced
+
+
+def lift_condition(campaign: Campaign, who: CharacterId, text: str) -> list[Held]:
+    held = campaign.characters[who].conditions
+    campaign.characters.change(who, conditions=tuple(one for one in held if one.text != text))
+    return [(who, condition) for condition in held if condition.text == text]
+
+
+def address(campaign: Campaign, result: Result, audience: Addressing) -> Audience:
+    """Settle who is told. A private act ends with the action that makes it."""
+    if audience is not USUAL:
+        return audience
+    settled = audience_for(campaign, result)
+    if campaign.settings.private is not None and settled == campaign.settings.private:
+        campaign.closing_steps.append(partial(campaign.change_settings, private=None))
+    return settled
 
 
 def record(
     campaign: Campaign,
     result: Result,
-    audience: Audience = EVERYONE,
+    audience: Addressing = USUAL,
+    *,
     text: str = "",
     rolled: Rolled | None = None,
     typed: bool = False,
     encounter: EncounterId | None = None,
+    lifted: Sequence[Held] = (),
 ) -> Entry:
     """Log a result and carry out its effects. Call it inside an action."""
-    entry_id = campaign.log.next_id()
+    entry_id, told = campaign.log.next_id(), address(campaign, result, audience)
     after = tuple(apply_effect(campaign, effect) for effect in result.effects)
-    give_conditions(campaign, result.conditions, entry_id)
+    lifted = (*lifted, *give_conditions(campaign, result.conditions, entry_id))
     entry = Entry(
-        entry_id,
-        entry_id,
-        campaign.settings.session,
-        now(),
-        result,
-        audience,
-        text,
-        rolled,
-        typed,
-        encounter,
-        after,
+        id=entry_id,
+        position=entry_id,
+        session=campaign.settings.session,
+        at=now(),
+        result=result,
+        audience=told,
+        text=text,
+        rolled=rolled,
+        typed=typed,
+        encounter=encounter,
+        after=after,
+        in_scene=told is not None and told == campaign.settings.present,
+        lifted=lifted,
+        round=campaign.encounter.round if lifted else None,
     )
-    return store(campaign, with_mentions(campaign, campaign.log.checked(entry)[1]))
+    _, checked = campaign.log.checked(entry)
+    return store(campaign, with_mentions(campaign, checked))
 
 
-def note(campaign: Campaign, text: str, audience: Audience = EVERYONE, kind: str = "note") -> Entry:
-    """`kind` is "note" or "scene"."""
+def note(
+    campaign: Campaign, text: str, audience: Addressing = USUAL, kind: EntryKind = EntryKind.NOTE
+) -> Entry:
+    """A note, or a scene's heading."""
     if not text.strip():
         raise UserError(f"The {kind} is empty: type something first.")
     with campaign.action(f"Add a {kind}"):
-        return record(campaign, Result(kind), audience, text.strip())
+        return record(campaign, Result(kind), audience, text=text.strip())
 
 
 def start_session(campaign: Campaign, title: str = "") -> Entry:
@@ -118,20 +143,20 @@ def roll_dice(
     campaign: Campaign,
     expression: str,
     dice: Dice,
-    audience: Audience = EVERYONE,
+    audience: Addressing = USUAL,
     who: CharacterId | None = None,
 ) -> Roll:
+    """With `who`, it is a roll on one of that character's stats."""
     rolled = roll(expression, dice)
     dice.finish()
     with campaign.action(f"Roll {rolled.expression}"):
-        result = Result(EntryKind.ROLL, actors=() if who is None else (who,), said=rolled.label)
+        veiled = who is not None and campaign.characters[who].has_secret_modifier
         record(
             campaign,
-            result,
+            Result(EntryKind.ROLL, actors=() if who is None else (who,), said=rolled.label),
             audience,
-            "",
-            Rolled(rolled.expression, rolled.totals, rolled.faces, rolled.verdicts),
-            dice.typed,
+            rolled=Rolled(rolled.expression, rolled.totals, rolled.faces, rolled.verdicts, veiled),
+            typed=dice.typed,
         )
     return rolled
 

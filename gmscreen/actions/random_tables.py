@@ -12,7 +12,8 @@ from gmrules.text import numbered
 from gmscreen.actions import log
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import TableId
-from gmscreen.model.records import GM_ONLY, Audience, EntryKind, Rolled, SavedRoll, StoredTable
+from gmscreen.model.records import GM_ONLY, EntryKind, Rolled, SavedRoll, StoredTable
+from gmscreen.visibility.audiences import Addressing
 
 
 def library(campaign: Campaign) -> dict[str, RandomTable]:
@@ -45,19 +46,21 @@ def delete(campaign: Campaign, table_id: TableId) -> None:
         campaign.tables.remove(table_id)
 
 
-def log_roll(campaign: Campaign, table: RandomTable, rolled: TableRoll, audience: Audience = GM_ONLY) -> None:
+def log_roll(
+    campaign: Campaign, table: RandomTable, rolled: TableRoll, audience: Addressing = GM_ONLY
+) -> None:
     """The log keeps the finished text, so it never rolls again."""
     with campaign.action(f"Roll on {table.name}"):
         log.record(
             campaign,
             Result(EntryKind.TABLE, said=table.name),
             audience,
-            rolled.text,
-            Rolled(table.die, (rolled.total,)),
+            text=rolled.text,
+            rolled=Rolled(table.die, (rolled.total,)),
         )
 
 
-def roll_on(campaign: Campaign, table: RandomTable, dice: Dice, audience: Audience = GM_ONLY) -> TableRoll:
+def roll_on(campaign: Campaign, table: RandomTable, dice: Dice, audience: Addressing = GM_ONLY) -> TableRoll:
     rolled = roll_table(table, library(campaign), dice)
     dice.finish()
     log_roll(campaign, table, rolled, audience)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from gmrules.character import UNTIL_FIGHT_ENDS
 from gmrules.exchange import Result
 from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign
@@ -13,7 +14,7 @@ def expire(campaign: Campaign, units: Collection[str]) -> None:
     """Those who are only in another encounter keep what lasts for its round or its fight."""
     here = {member.who for member in campaign.encounter.members}
     elsewhere = {member.who for encounter in campaign.encounters for member in encounter.members} - here
-    local = {campaign.game.definition.clock[0], "fight"}
+    local = {campaign.game.definition.clock[0], UNTIL_FIGHT_ENDS}
     for character in [c for c in campaign.characters.by_id.values() if c.conditions]:
         ending = set(units) - local if character.id in elsewhere else set(units)
         if (left := tuple(c for c in character.conditions if c.until not in ending)) != character.conditions:
@@ -52,5 +53,7 @@ def advance_clock(campaign: Campaign, unit: str) -> Result | None:
     campaign.encounters.change(campaign.encounter.id, round=1, acted=())
     expire(campaign, ended)
     return Result(
-        EntryKind.CLOCK, said=f"The {unit} ends. {unit.capitalize()} {campaign.settings.clock[unit]} begins."
+        EntryKind.CLOCK,
+        subject=unit,
+        said=f"The {unit} ends. {unit.capitalize()} {campaign.settings.clock[unit]} begins.",
     )

@@ -49,6 +49,8 @@ class Campaign:
         self.pictures = PictureStore(database)
         self.listeners: list[Callable[[Changes], None]] = []
         self.stores: list[RecordStore[Any, Any]] = []
+        # What the running action must do once all else in it is done.
+        self.closing_steps: list[Callable[[], object]] = []
         self._seen_version = database.pragma("data_version")
         self._game: tuple[object, AnyGame] | None = None
 
@@ -95,6 +97,11 @@ class Campaign:
         return self.encounters[self.settings.encounter]
 
     @property
+    def running_encounter(self) -> Encounter | None:
+        """The one that those present can see, which stays while the GM prepares another."""
+        return self.encounter if self.encounter.shown else self.encounters.get(self.settings.running)
+
+    @property
     def game(self) -> AnyGame:
         """Built again whenever the house rules or content differ from what it was built with."""
         settings = self.settings
@@ -118,6 +125,22 @@ class Campaign:
         playing = {character.player for character in self.party()}
         return [player for player in self.players if player.id in playing]
 
+    def players_in(self, audience: records.Audience) -> list[records.Player]:
+        if audience is None:
+            return self.active_players()
+        return [
+            player
+            for player in self.players
+            if not set(player.ids).isdisjoint(audience) and not self._is_merged(player)
+        ]
+
+    def _is_merged(self, player: records.Player) -> bool:
+        return any(player.id in other.merged for other in self.players)
+
+    def known_players(self) -> list[records.Player]:
+        """Every person who has played, whether or not they have a character now."""
+        return [player for player in self.players if not self._is_merged(player)]
+
     @contextmanager
     def action(self, label: str, run: str = "", undoable: bool = True) -> Iterator[None]:
         """Read inside this block, not before it: another writer may have changed things meanwhile."""
@@ -125,8 +148,10 @@ class Campaign:
             yield
             return
         with self._writing() as changed:
-            self.journal.pending = {}
+            self.journal.pending, self.closing_steps = {}, []
             yield
+            for step in self.closing_steps:
+                step()
             label = " ".join(label[:100].encode(errors="replace").decode().split())
             changed += self.journal.keep(label, run) if undoable else self.journal.pending.values()
 

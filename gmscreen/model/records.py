@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, Literal
 
 from msgspec import Meta, field
 
-from gmrules.character import Fighter, S
+from gmrules.character import Condition, Fighter, S
 from gmrules.exchange import Result
 from gmrules.random_tables import RandomTable
 from gmrules.values import Name, Text, Value
@@ -27,6 +27,14 @@ Style = Literal["plain", "letter", "parchment", "postcard"]
 # Words in a text, each with the disguised character that they named when it was written.
 Mentions = tuple[tuple[str, CharacterId], ...]
 Pair = tuple[CharacterId, CharacterId]
+
+
+def least(*levels: Known) -> Known:
+    return min(levels, key=list(KNOWN).index)
+
+
+def most(*levels: Known) -> Known:
+    return max(levels, key=list(KNOWN).index)
 
 
 class EntryKind(StrEnum):
@@ -53,6 +61,14 @@ class EntryKind(StrEnum):
     STRIKE = "strike"
 
 
+class Scene(Value, frozen=True):
+    """Part of a split party that the GM has cut away from, and the encounters to come back to."""
+
+    present: tuple[PlayerId, ...]
+    encounter: EncounterId | None = None
+    running: EncounterId | None = None
+
+
 class Settings(Value, frozen=True):
     """The one record about the campaign as a whole: its game, and where play has got to."""
 
@@ -65,13 +81,19 @@ class Settings(Value, frozen=True):
     encounter: EncounterId = EncounterId(1)
     clock: dict[str, int] = field(default_factory=dict)  # the count of each unit longer than a round
     showing: HandoutId | None = None  # in the player window
+    running: EncounterId | None = None  # what players still see while `encounter` is only being prepared
+    present: Audience = EVERYONE
+    elsewhere: tuple[Scene, ...] = ()
+    private: tuple[PlayerId, ...] | None = None  # if set, the next act goes only to these players
 
 
 class Character(Fighter[S], Generic[S], frozen=True):
     """A character in a campaign: a fighter, with who plays it and what players know of it."""
 
     player: PlayerId | None = None
-    known: Known = "met"
+    known: Known = "met"  # by every player who isn't in `known_by`
+    known_by: dict[PlayerId, Known] = field(default_factory=dict)
+    former_names: tuple[Name, ...] = ()  # those it had while disguised, which must stay hidden too
     number: int = 0  # its place in a numbered group; 0 if it is in none
     portrait: str = ""
     deleted: bool = False  # it stays, for the log's sake
@@ -84,6 +106,14 @@ class Character(Fighter[S], Generic[S], frozen=True):
     def own_audience(self) -> Audience:
         """The character's player, if it has one."""
         return (self.player,) if self.sheet.pc and self.player else GM_ONLY
+
+    def known_to(self, player: PlayerId) -> Known:
+        return self.known_by.get(player, self.known)
+
+    @property
+    def least_known(self) -> Known:
+        """What the player who knows least of it knows."""
+        return least(self.known, *self.known_by.values())
 
 
 AnyCharacter = Character[Any]
@@ -104,6 +134,12 @@ class Player(Value, frozen=True):
     name: Name
     address: Name = ""
     standing_orders: Text = ""
+    merged: tuple[PlayerId, ...] = ()  # other records that turned out to be this same person
+
+    @property
+    def ids(self) -> tuple[PlayerId, ...]:
+        """What was addressed to any of these is theirs."""
+        return self.id, *self.merged
 
 
 class Member(Value, frozen=True):
@@ -150,6 +186,7 @@ class Rolled(Value, frozen=True):
     totals: tuple[int, ...]
     faces: tuple[tuple[str, int, bool], ...] = ()  # each die's name, its value, and whether it was kept
     verdicts: tuple[str, ...] = ()
+    veiled: bool = False  # the expression includes a secret modifier
 
 
 class Entry(Value, frozen=True):
@@ -168,6 +205,9 @@ class Entry(Value, frozen=True):
     after: tuple[tuple[int, int], ...] = ()  # for each effect, the track's total and the character's capacity
     mentions: Mentions = ()
     plain: tuple[CharacterId, ...] = ()  # those whose names the GM has said are only words here
+    in_scene: bool = False  # its audience is simply those who were present
+    lifted: tuple[tuple[CharacterId, Condition], ...] = ()  # the conditions that it ended or replaced
+    round: int | None = None  # of its encounter, where a condition may depend on that
     supersedes: EntryId | None = None
     superseded: bool = False
 

@@ -2,19 +2,23 @@
 
 from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EVERYONE, GM_ONLY, Audience
+from gmscreen.model.records import Encounter
 
 
-def standing(campaign: Campaign) -> list[CharacterId]:
-    game = campaign.game
-    return [m.who for m in campaign.encounter.members if not game.sheets.is_out(campaign.characters[m.who])]
+def standing(campaign: Campaign, encounter: Encounter | None = None) -> list[CharacterId]:
+    """Those still in the fight; by default, in the GM's current encounter."""
+    is_out = campaign.game.sheets.is_out
+    return [
+        m.who for m in (encounter or campaign.encounter).members if not is_out(campaign.characters[m.who])
+    ]
 
 
-def whose_turn(campaign: Campaign) -> CharacterId | None:
+def whose_turn(campaign: Campaign, encounter: Encounter | None = None) -> CharacterId | None:
     """Going by who has acted, rather than by a place in the list, nobody is skipped when the list changes."""
-    encounter, up = campaign.encounter, standing(campaign)
+    encounter = encounter or campaign.encounter
     if encounter.pending and encounter.member(encounter.pending.origin):
         return encounter.pending.origin
+    up = standing(campaign, encounter)
     return next((who for who in up if who not in encounter.acted), up[0] if up else None)
 
 
@@ -31,14 +35,8 @@ def likely_target(campaign: Campaign, who: CharacterId) -> CharacterId | None:
     return chosen.who if chosen else None
 
 
-def audience_here(campaign: Campaign, wanted: Audience = EVERYONE) -> Audience:
-    """What happens in an encounter that is still being prepared is for the GM alone."""
-    return wanted if campaign.encounter.shown else GM_ONLY
-
-
-def clock_words(campaign: Campaign) -> str:
+def clock_words(campaign: Campaign, encounter: Encounter | None = None) -> str:
     shortest, *longer = campaign.game.definition.clock
-    counts = [(unit, campaign.settings.clock.get(unit, 1)) for unit in reversed(longer)]
-    return ", ".join(
-        f"{unit} {count}" for unit, count in (*counts, (shortest, campaign.encounter.round))
-    ).capitalize()
+    counts = [f"{unit} {campaign.settings.clock.get(unit, 1)}" for unit in reversed(longer)]
+    counts.append(f"{shortest} {(encounter or campaign.encounter).round}")
+    return ", ".join(counts).capitalize()

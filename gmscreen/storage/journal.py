@@ -82,7 +82,7 @@ class Journal:
         if not changes:
             return []
         sql = statements(_steps)
-        if run and [tuple(row) for row in self._database.run_often(_LAST_RUN)] == [(run, False)]:
+        if self.continues(run):
             [last] = self._database.run_often(_LAST_DONE)
             merged: dict[tuple[str, int], RowChange] = {}
             for change in (*self._decode(last["changes"]), *changes):
@@ -96,6 +96,10 @@ class Journal:
                 sql.add, {"label": label, "run": run, "undone": False, "changes": pack(changes)}
             )
         return changes
+
+    def continues(self, run: str) -> bool:
+        """Whether a step with this `run` would merge with the last one."""
+        return bool(run) and [tuple(row) for row in self._database.run_often(_LAST_RUN)] == [(run, False)]
 
     def labels(self) -> list[str]:
         """What undo would undo, and what redo would redo."""

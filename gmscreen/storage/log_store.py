@@ -47,8 +47,17 @@ class LogStore(RecordCodec[EntryId, E]):
         )
         return entry
 
-    def get(self, entry_id: EntryId) -> E | None:
-        return next(iter(self._where(_columns.id == entry_id)), None)
+    def get(self, entry_id: EntryId | None) -> E | None:
+        rows = self._database.sql("SELECT data FROM entries WHERE id = ?", entry_id)
+        return self.decode(rows[0][0]) if rows else None
+
+    def current_version(self, entry: E) -> E:
+        """The entry itself, or its latest correction."""
+        return self._where(_columns.position == entry.position)[-1]
+
+    def of_kinds_after(self, position: int, *kinds: str) -> list[E]:
+        kind = func.json_extract(_columns.data, "$.result.kind")
+        return self._where(_columns.position > position, kind.in_([str(one) for one in kinds]))
 
     def __getitem__(self, entry_id: EntryId) -> E:
         if (entry := self.get(entry_id)) is None:
@@ -61,6 +70,13 @@ class LogStore(RecordCodec[EntryId, E]):
 
     def latest(self, count: int) -> list[E]:
         return [self.decode(row[0]) for row in reversed(self._database.run_often(_LATEST, {"count": count}))]
+
+    def newest_first(self) -> Iterator[E]:
+        """Reads only as far back as is asked for, in ever larger pages."""
+        count, done = 16, 0
+        while len(page := self.latest(count)) > done:
+            yield from reversed(page[: len(page) - done])
+            count, done = count * 4, len(page)
 
     def in_order(
         self, session: int | None = None, since_session: int = 0, newer_than: int = 0
@@ -103,3 +119,14 @@ class LogStore(RecordCodec[EntryId, E]):
                 "SELECT entry FROM involvements WHERE who = ? ORDER BY entry DESC LIMIT ?", who, limit
             )
         return self._where(_columns.id.in_(sorted({row[0] for row in found})[-limit:]))
+
+    def newest_involving(self, who: CharacterId, up_to_session: int) -> Iterator[E]:
+        """Backwards, reading only as far as is asked for."""
+        ids = self._database.sql(
+            "SELECT id FROM involvements JOIN entries ON id = entry WHERE who = ? AND session <= ?"
+            " ORDER BY position DESC, id DESC",
+            who,
+            up_to_session,
+        )
+        for (entry_id,) in ids:
+            yield self[entry_id]

@@ -68,6 +68,8 @@ class RecordStore(RecordCodec[Id, R]):
         super().__init__(database, journal, table, kind)
         self._cache: dict[int, R] = {}
         self._whole = False
+        # Rises whenever a record may have changed, for those who keep something made from the records.
+        self.revision = 0
 
     @property
     def by_id(self) -> dict[int, R]:
@@ -100,6 +102,7 @@ class RecordStore(RecordCodec[Id, R]):
         data, record = self.checked(record)
         self._journal.write(self.table, record.id, {"id": record.id, "data": data})
         self._cache[record.id] = record
+        self.revision += 1
         return record
 
     def change(self, record_id: Id, **changes: object) -> R:
@@ -109,15 +112,18 @@ class RecordStore(RecordCodec[Id, R]):
     def remove(self, record_id: Id) -> None:
         self._journal.write(self.table, record_id, None)
         self._cache.pop(record_id, None)
+        self.revision += 1
 
     def forget(self) -> None:
         self._cache, self._whole = {}, False
+        self.revision += 1
 
     def catch_up(self, changes: Iterable[RowChange]) -> None:
         """After undo or redo, mend the cache rather than load it all again."""
         for change in changes:
             if change.table != self.table.name:
                 continue
+            self.revision += 1
             if change.after is None:
                 self._cache.pop(change.id, None)
             elif change.before is None and change.id < next(reversed(self._cache), 0):

@@ -19,10 +19,12 @@ def _without(record: Record, *keys: str) -> Record:
 
 
 def _result_from_1(result: Record) -> Record:
-    """A twist became one kind of prompt, and a margin a number instead of words."""
+    """A twist became one kind of prompt. A margin and a unit of the clock became facts instead of words."""
     new = _without(result, "twist")
     if result.get("twist"):
         new["prompt"] = "twist"
+    if result["kind"] == "clock" and (unit := re.match(r"The (\w+) ends", result.get("said", ""))):
+        new["subject"] = unit[1]
     margin = re.fullmatch(r"level|(ahead|behind) by (\d+)", result.get("working", ""))
     if margin and result.get("sides"):
         by = int(margin[2] or "0")

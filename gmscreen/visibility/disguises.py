@@ -2,137 +2,195 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 from gmrules.game import AnyGame
 from gmrules.ids import CharacterId
-from gmrules.matching import fold
-from gmscreen.model.records import AnyCharacter, Mentions
+from gmrules.text import capitalised
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import AnyCharacter, Known, Mentions
+from gmscreen.visibility.name_index import (
+    TOKEN,
+    NameIndex,
+    Node,
+    Spelling,
+    alias_of,
+    index_of,
+    key_of,
+    keys_of,
+)
 
 STRANGER = "someone"
-# Parts of a name that would give nobody away.
-_LITTLE_WORDS = "the and for from with who old young big little"
-_TITLES = "mrs miss doctor sir lord lady king queen saint captain sergeant"
-_KIN = "father mother brother sister uncle aunt"
-_COMMON = frozenset(f"{_LITTLE_WORDS} {_TITLES} {_KIN}".split())
-_SPACED = r"[^\W_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_ARTICLE_BEFORE = re.compile(r"(?i)\b(the|an?) $")
+_STARTS_WITH_ARTICLE = re.compile(r"(?i)(the|an?) ")
+_SENTENCE_END = re.compile(r"([.!?]\s+|\n)$")
 
 
-def cover_name(game: AnyGame, character: AnyCharacter) -> str:
-    """What players call a disguised character. Empty for one whom they know by name."""
-    if character.known in ("named", "open"):
+def cover_name(game: AnyGame, character: AnyCharacter, known: Known | None = None) -> str:
+    """What a disguised character is called; empty if by name. By default, to the player who knows least."""
+    known = known or character.least_known
+    if known in ("named", "open"):
         return ""
-    alias = game.wording.public_name(character.sheet)
-    if not alias:
-        return STRANGER if character.known == "hidden" else ""
-    return f"{alias} {character.number}" if character.number else alias
+    return alias_of(game, character) or (STRANGER if known == "hidden" else "")
 
 
-def _key(text: str) -> str:
-    return fold(text).replace("’", "'")
+class Mention(NamedTuple):
+    """Where a text names a disguised character."""
+
+    start: int
+    stop: int
+    who: CharacterId
 
 
-@lru_cache(maxsize=512)
-def _pattern(spellings: tuple[str, ...]) -> re.Pattern[str]:
-    def whole_word(spelling: str) -> str:
-        body = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in spelling.split())
-        before = f"(?<!{_SPACED})" if re.match(_SPACED, spelling[0]) else ""
-        return before + body + (f"(?!{_SPACED})" if re.match(_SPACED, spelling[-1]) else "")
+class _Meaning(NamedTuple):
+    """What a run of words is to one reader. With no `who`, it is public, and so are the words inside it."""
 
-    return re.compile("|".join(map(whole_word, sorted(spellings, key=len, reverse=True))), re.IGNORECASE)
+    who: CharacterId | None
+    needs_capital: bool = False
 
 
 class Disguises:
-    """A whole name is caught in any case. One word of a longer name is caught when it has a capital."""
+    """The names that one reader may not have.
+
+    A whole name, present or former, is caught in any case. One word of a longer name is caught when it has
+    a capital, unless the reader knows that word as somebody else's.
+    """
 
     def __init__(
-        self, game: AnyGame, characters: Iterable[AnyCharacter], own: Collection[CharacterId] = ()
+        self, campaign: Campaign, known: Callable[[AnyCharacter], Known] = lambda one: one.least_known
     ) -> None:
-        self._everyone = list(characters)
-        self.covers = {
-            c.id: cover for c in self._everyone if (cover := cover_name(game, c)) and c.id not in own
-        }
-        # Folded spelling -> the spelling, whom it names, and whether it is only part of their name.
-        self._spellings: dict[str, tuple[str, CharacterId, bool]] = {}
-        for character in (c for c in self._everyone if c.id in self.covers):
-            name = unicodedata.normalize("NFC", character.sheet.name).strip()
-            wholes = {name}
-            if not character.number or self.covers[character.id] != STRANGER:
-                bare = name.removesuffix(f" {character.number}")
-                wholes |= {bare, re.sub(r"^[Tt]he ", "", bare)}
-                for word in re.findall(r"[^\W\d_]{3,}", bare):
-                    if word[0].isupper() and word.lower() not in _COMMON:
-                        self._spellings.setdefault(_key(word), (word, character.id, True))
-            self._spellings.update(
-                {_key(whole): (whole, character.id, False) for whole in wholes if whole.strip()}
-            )
+        self._campaign, self._game, self._known = campaign, campaign.game, known
+        self._meanings: dict[tuple[Node, tuple[CharacterId, ...]], _Meaning | None] = {}
+        self._covers: dict[CharacterId, str] = {}
 
     @cached_property
-    def _public_words(self) -> set[str]:
-        """Words that players already use for somebody."""
-        names = (self.covers.get(c.id, c.sheet.name) for c in self._everyone if not c.deleted)
-        return set(re.findall(r"[^\W_]+", _key(" ".join(names))))
+    def _index(self) -> NameIndex:
+        return index_of(self._campaign)
 
-    @cached_property
-    def _party_names(self) -> dict[str, str]:
-        return {
-            _key(c.name): c.name.strip() for c in self._everyone if c.sheet.pc and c.id not in self.covers
-        }
+    def hides(self, who: CharacterId) -> bool:
+        return bool(self._raw_cover(who))
 
-    def _find(
-        self, text: str, remembered: Mentions, plain: Collection[CharacterId], parts: bool
-    ) -> list[tuple[re.Match[str], CharacterId]]:
-        key = _key(text)
-        near = {own: spelling for own, spelling in self._spellings.items() if own in key}
-        near |= {_key(words): (words, who, False) for words, who in remembered if who in self.covers}
-        near = {own: spelling for own, spelling in near.items() if spelling[1] not in plain}
-        if not near:
-            return []
-        # A longer name that is public, such as a player character's, keeps the words inside it.
-        shields = [name for own, name in self._party_names.items() if own and own in key and own not in near]
-        found = []
-        for match in _pattern((*(spelling[0] for spelling in near.values()), *near, *shields)).finditer(text):
-            if (spelling := near.get(_key(match[0]))) is None:
-                continue
-            if not spelling[2] or (
-                parts and match[0][0].isupper() and _key(match[0]) not in self._public_words
-            ):
-                found.append((match, spelling[1]))
-        return found
-
-    def mentions(self, text: str, remembered: Mentions = (), plain: Collection[CharacterId] = ()) -> Mentions:
-        if not (text and self.covers):
-            return ()
-        found = self._find(unicodedata.normalize("NFC", text), remembered, plain, parts=True)
-        return tuple(dict.fromkeys((match[0], who) for match, who in found))
-
-    def mask(
-        self, text: str, remembered: Mentions = (), plain: Collection[CharacterId] = (), parts: bool = True
-    ) -> str:
-        if not (text and self.covers):
-            return text
-        composed = unicodedata.normalize("NFC", text)
-        pieces, done = [], 0
-        for match, who in self._find(composed, remembered, plain, parts):
-            cover = self.cover(who)
-            before = composed[done : match.start()]
-            if re.match("(?i)(the|an?) ", cover):  # "the Vorlag" must not become "the a stranger"
-                before = re.sub(r"(?i)\b(the|an?) $", "", before)
-            lead = composed[max(0, done + len(before) - 4) : done + len(before)]
-            opens = (
-                re.search(r"(^|[.!?]\s+|\n)$", lead) if done + len(before) > 4 else re.fullmatch(r"\W*", lead)
-            )
-            if opens and (lead or not (done or before)):
-                cover = cover[:1].upper() + cover[1:]
-            pieces += [before, cover]
-            done = match.end()
-        return "".join(pieces) + composed[done:] if pieces else text
+    def _raw_cover(self, who: CharacterId) -> str:
+        character = self._campaign.characters.get(who)
+        return cover_name(self._game, character, self._known(character)) if character else ""
 
     def cover(self, who: CharacterId) -> str:
-        """An alias such as "Vorlag's servant" would give Vorlag away."""
-        cover = self.covers[who]
-        for match, other in reversed(self._find(cover, (), (), parts=True)):
-            if other != who:
-                cover = cover[: match.start()] + STRANGER + cover[match.end() :]
-        return cover
+        """Its alias, with any other secret name taken out: "Vorlag's servant" would give Vorlag away."""
+        if who not in self._covers:
+            self._covers[who] = STRANGER  # for as long as this takes, in case two aliases name each other
+            cover = unicodedata.normalize("NFC", self._raw_cover(who))
+            for start, stop, other in reversed(self._find(cover, (), (who,))):
+                if not self._share_an_alias(who, other):
+                    cover = cover[:start] + STRANGER + cover[stop:]
+            self._covers[who] = cover
+        return self._covers[who]
+
+    def _share_an_alias(self, *ids: CharacterId) -> bool:
+        return len({self._game.wording.public_name(self._campaign.characters[who].sheet) for who in ids}) == 1
+
+    def _is_public(self, who: CharacterId) -> bool:
+        return not self.hides(who) and not self._campaign.characters[who].deleted
+
+    def _meaning(self, node: Node, plain: tuple[CharacterId, ...]) -> _Meaning | None:
+        def hidden(spelling: Spelling) -> list[CharacterId]:
+            return [who for who in node.of(spelling) if who not in plain and self.hides(who)]
+
+        if named := hidden(Spelling.WHOLE):
+            return _Meaning(named[-1])
+        public = [who for who in node.of(Spelling.WHOLE) if self._is_public(who)]
+        if any(self._campaign.characters[who].sheet.pc for who in public):
+            return _Meaning(None)
+        if (named := hidden(Spelling.FORMER)) and not public:
+            return _Meaning(named[-1])
+        if any(self.cover(who) == self._raw_cover(who) for who in hidden(Spelling.ALIAS)):
+            return _Meaning(None)
+        if (named := hidden(Spelling.PART)) and not any(map(self._is_public, node.of(Spelling.WORD))):
+            return _Meaning(named[0], needs_capital=True)
+        return None
+
+    def _find(self, text: str, remembered: Mentions, plain: tuple[CharacterId, ...]) -> list[Mention]:
+        """One pass over the words. What a text was known to mean when it was written comes first."""
+        index = self._index
+        recalled = {
+            index.node_for(words): _Meaning(
+                who, needs_capital=words[:1].isupper() and self._is_part(words, who)
+            )
+            for words, who in remembered
+            if who not in plain and self.hides(who)
+        }
+        tokens = TOKEN.findall(text)
+        keys = list(map(key_of, tokens))
+        found: list[tuple[int, int, CharacterId]] = []
+        done = 0
+        for start in [place for place, key in enumerate(keys) if key in index.root.next]:
+            if start < done:
+                continue
+            for stop, node in index.runs_from(keys, start):
+                if (node, plain) not in self._meanings:
+                    self._meanings[node, plain] = self._meaning(node, plain)
+                meaning = recalled.get(node) or self._meanings[node, plain]
+                if meaning is None or (meaning.needs_capital and tokens[start][0].islower()):
+                    continue
+                if meaning.who is not None:
+                    found.append((start, stop, meaning.who))
+                done = stop
+                break
+        if not found:
+            return []
+        spans = [token.span() for token in TOKEN.finditer(text)]
+        return [Mention(spans[start][0], spans[stop - 1][1], who) for start, stop, who in found]
+
+    def _is_part(self, words: str, who: CharacterId) -> bool:
+        owners = self._index.node_for(words).owners
+        wholes = (*owners.get(Spelling.WHOLE, ()), *owners.get(Spelling.FORMER, ()))
+        return who in owners.get(Spelling.PART, ()) and who not in wholes
+
+    def mentions(self, text: str, remembered: Mentions = (), plain: tuple[CharacterId, ...] = ()) -> Mentions:
+        if not text:
+            return ()
+        text = unicodedata.normalize("NFC", text)
+        return tuple(dict.fromkeys((text[a:b], who) for a, b, who in self._find(text, remembered, plain)))
+
+    def mask(self, text: str, remembered: Mentions = (), plain: tuple[CharacterId, ...] = ()) -> str:
+        composed = unicodedata.normalize("NFC", text)
+        found = self._find(composed, remembered, plain) if text else []
+        if not found:
+            return text
+        pieces: list[str] = []
+        done = 0
+        for start, stop, who in found:
+            cover, before = self.cover(who), composed[done:start]
+            if _STARTS_WITH_ARTICLE.match(cover):  # "the Vorlag" must not become "the a stranger"
+                before = before[:-5] + _ARTICLE_BEFORE.sub("", before[-5:])
+            opens_text = not pieces and not re.search(r"\w", before)
+            if opens_text or _SENTENCE_END.search(before[-4:]):
+                cover = capitalised(cover)
+            pieces += [before, cover]
+            done = stop
+        return "".join(pieces) + composed[done:]
+
+    def spoken_of(self, shown: str) -> Iterator[CharacterId]:
+        """Whom a text names, as the reader got it: by the alias or the name that they know."""
+        index, keys, tokens = self._index, keys_of(shown), TOKEN.findall(unicodedata.normalize("NFC", shown))
+        done = 0
+        for start in [place for place, key in enumerate(keys) if key in index.root.next]:
+            if start < done:
+                continue
+            for stop, node in index.runs_from(keys, start):
+                if who := self._called(node, capital=not tokens[start][0].islower()):
+                    yield who
+                    done = stop
+                    break
+
+    def _called(self, node: Node, capital: bool) -> CharacterId | None:
+        """Only where the words can mean one character alone."""
+        characters = self._campaign.characters
+        for spelling in (Spelling.WHOLE, Spelling.ALIAS, Spelling.FIRST):
+            owners = [who for who in node.of(spelling) if self._known(characters[who]) != "hidden"]
+            if spelling is not Spelling.ALIAS:
+                owners = [who for who in owners if self._is_public(who)] if capital else []
+            if owners:
+                return owners[0] if len(owners) == 1 else None
+        return None

@@ -1,6 +1,7 @@
 """The one gate. Windows, documents and reports for players get their content from `view_for` alone."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Literal
 
 from msgspec.structs import replace
@@ -8,28 +9,32 @@ from msgspec.structs import replace
 from gmrules import UserError
 from gmrules.character import DAMAGE, Description
 from gmrules.ids import CharacterId
-from gmrules.text import capitalised
+from gmrules.text import capitalised, joined
 from gmscreen.model import turn_order
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import AnyCharacter, Entry, Handout
 from gmscreen.visibility.narration import narrate
-from gmscreen.visibility.readers import PlayerReader, Reader
+from gmscreen.visibility.perception import as_perceived, conditions_known
+from gmscreen.visibility.readers import PlayerReader, PublicReader, Reader
 from gmscreen.visibility.views import CastMember, Combatant, Line, Paper, Profile, Stage
 
-# The GM, all the players together, or the player with this id.
-Viewer = Literal["gm", "players"] | PlayerId
-_LOOK_BACK = 300
+# The GM, all the players together, those of them who are present, or one player.
+Viewer = Literal["gm", "players", "present"] | PlayerId
 
 
 def view_for(campaign: Campaign, viewer: Viewer) -> "View":
     if viewer == "gm":
         return View(Reader(campaign))
-    return View(PlayerReader(campaign, None if viewer == "players" else viewer))
+    if viewer == "players":
+        return View(PublicReader(campaign))
+    if viewer == "present":
+        return View(PlayerReader(campaign, campaign.players_in(campaign.settings.present)))
+    return View(PlayerReader(campaign, [campaign.players[viewer]], alone=True))
 
 
 class View:
-    """Good until the campaign next changes."""
+    """The campaign as one reader may have it. Good until the campaign next changes."""
 
     def __init__(self, reader: Reader) -> None:
         self._reader, self._campaign, self._game = reader, reader.campaign, reader.game
@@ -42,10 +47,7 @@ class View:
 
     @property
     def readership(self) -> str:
-        if not isinstance(self._reader, PlayerReader):
-            return "For the GM"
-        player = self._campaign.players.get(self._reader.player)
-        return f"For {player.name}" if player else "For the players"
+        return self._reader.title
 
     def words(self, text: str) -> str:
         return self._reader.words(text)
@@ -56,7 +58,7 @@ class View:
     def _title(self, character: AnyCharacter) -> str:
         """An alias gets a capital when it stands alone. A name stays as it was typed."""
         name = self._reader.name(character)
-        return name if self._reader.knows_face(character) else capitalised(name)
+        return name if self._reader.knows_name(character) else capitalised(name)
 
     def line(self, entry: Entry) -> Line | None:
         return narrate(self._reader, entry)
@@ -72,87 +74,86 @@ class View:
         return self.told(self._campaign.log.in_order(session))
 
     def latest_lines(self, count: int) -> list[Line]:
-        lines: list[Line] = []
-        for entry in reversed(self._campaign.log.latest(count * 2)):
-            if len(lines) < count and (line := self.line(entry)):
-                lines.append(line)
-        return (
-            lines[::-1]
-            if len(lines) == count
-            else list(self.told(self._campaign.log.latest(_LOOK_BACK)))[-count:]
-        )
-
-    def _conditions(self, character: AnyCharacter) -> list[str]:
-        return [self.words(c.text) for c in character.conditions if self.is_gm or not c.secret]
+        """However much the reader wasn't told lies between, so that its amount shows in nothing."""
+        return list(islice(self.told(self._campaign.log.newest_first()), count))[::-1]
 
     def _state(self, character: AnyCharacter) -> str:
         vitals = self._game.sheets.vitals(character)
-        health = (
-            [self._game.wording.health_words(character)] if self._reader.may_read_sheet(character) else []
-        )
-        return ", ".join(
-            (*[vitals.word] * (vitals.down or not health), *health, *self._conditions(character))
-        )
-
-    def _as_of(self, character: AnyCharacter, session: int | None) -> AnyCharacter:
-        if session is None or session >= self._campaign.settings.session:
-            return character
-        tracks = {
-            effect.track: total
-            for entry in self._campaign.log.involving(character.id, session)
-            if not entry.superseded
-            for effect, (total, _) in zip(entry.result.effects, entry.after, strict=True)
-            if effect.who == character.id
-        }
-        return replace(character, tracks=tracks, conditions=())
+        health = [vitals.word]
+        if self._reader.may_read_sheet(character):
+            numbers = self._game.wording.health_words(character)
+            health = [vitals.word, numbers] if vitals.down else [numbers]
+        return ", ".join((*health, *conditions_known(self._reader, character)))
 
     def _party(self) -> list[AnyCharacter]:
-        return [c for c in self._campaign.roster() if c.sheet.pc and self._reader.sees(c)]
+        return [character for character in self._campaign.party() if self._reader.sees(character)]
+
+    def _met_in(self, lines: Iterable[Line]) -> dict[CharacterId, None]:
+        """In order of appearance: those who did something, and those who were only spoken of."""
+        met: dict[CharacterId, None] = {}
+        for line in lines:
+            if not line.void:
+                met.update(dict.fromkeys(line.actors))
+                if line.story:
+                    met.update(dict.fromkeys(self._reader.disguises.spoken_of(line.story)))
+        return met
 
     def cast(self, lines: Iterable[Line], session: int | None = None) -> list[CastMember]:
         """The party and whoever appears in `lines`, as they stood when `session` ended."""
-        ids = dict.fromkeys(
-            (*(c.id for c in self._party()), *(who for line in lines if not line.void for who in line.actors))
-        )
         members = []
-        for character in (self._as_of(self._campaign.characters[who], session) for who in ids):
-            about = [self.words(self._game.wording.summary(character.sheet))] * self._reader.may_read_sheet(
-                character
-            )
+        for who in dict.fromkeys(character.id for character in self._party()) | self._met_in(lines):
+            character = as_perceived(self._reader, self._campaign.characters[who], session=session)
+            about = []
+            if self._reader.may_read_sheet(character):
+                about.append(self.words(self._game.wording.summary(character.sheet)))
             if (player := self._player_name(character)) and player != character.name:
                 about.append(f"played by {player}")
-            told = self._title(character), ", ".join(filter(None, about)), self._state(character)
-            members.append(CastMember(*told, character.sheet.pc, self._reader.name(character)))
+            members.append(
+                CastMember(
+                    name=self._title(character),
+                    about=joined(", ", *about),
+                    state=self._state(character),
+                    pc=character.sheet.pc,
+                    in_passing=self._reader.name(character),
+                )
+            )
         return members
 
     def _player_name(self, character: AnyCharacter) -> str:
         player = self._campaign.players.get(character.player) if character.sheet.pc else None
         # A player character with no player of its own has one of the same name, which may be a secret.
-        return player.name if player and self._reader.knows_face(character) else ""
+        return player.name if player and self._reader.knows_name(character) else ""
 
     def stage(self) -> Stage | None:
-        encounter = self._campaign.encounter
-        if not (encounter.shown or self.is_gm):
+        """The turn order of the encounter that is before the reader."""
+        encounter = self._reader.encounter()
+        if encounter is None:
             return None
-        turn, bands = turn_order.whose_turn(self._campaign), self._game.definition.bands
-        combatants = tuple(
-            Combatant(
-                self._title(character),
-                self._game.sheets.vitals(character).word,
-                bands[member.band] if bands else "",
-                ", ".join(self._conditions(character)),
-                member.party,
-                member.who == turn,
-            )
-            for member in encounter.members
-            if self._reader.sees(character := self._campaign.characters[member.who])
-        )
-        return Stage(turn_order.clock_words(self._campaign), combatants)
+        turn, bands = turn_order.whose_turn(self._campaign, encounter), self._game.definition.bands
+        combatants = []
+        for member in encounter.members:
+            character = self._campaign.characters[member.who]
+            if self._reader.sees(character):
+                seen = as_perceived(self._reader, character, in_sight=True)
+                combatants.append(
+                    Combatant(
+                        name=self._title(character),
+                        health=self._game.sheets.vitals(seen).word,
+                        band=bands[member.band] if bands else "",
+                        conditions=", ".join(conditions_known(self._reader, character)),
+                        party=member.party,
+                        has_turn=member.who == turn,
+                    )
+                )
+        if not combatants:
+            return None
+        return Stage(turn_order.clock_words(self._campaign, encounter), tuple(combatants))
 
     def profile(self, character: AnyCharacter) -> Profile:
-        name = self._title(character)
-        face = character.portrait if self._reader.knows_face(character) else ""
-        portrait = self._campaign.pictures.read(face) if face else b""
+        character = as_perceived(self._reader, character)
+        name, portrait = self._title(character), b""
+        if character.portrait and self._reader.knows_face(character):
+            portrait = self._campaign.pictures.read(character.portrait)
         if not self._reader.may_read_sheet(character):
             return Profile(name, Description("", (), (), ()), self._state(character), portrait=portrait)
         full = self._game.wording.describe(character)
@@ -162,13 +163,13 @@ class View:
             if self.is_gm or (part.public and character.sheet.pc)
         )
         return Profile(
-            name,
-            Description(self.words(full.summary), full.stats, full.derived, sections),
-            self._state(character),
-            self._player_name(character),
-            character.track(DAMAGE),
-            self._game.sheets.vitals(character).capacity,
-            portrait,
+            name=name,
+            description=replace(full, summary=self.words(full.summary), sections=sections),
+            state=self._state(character),
+            player=self._player_name(character),
+            damage=character.track(DAMAGE),
+            capacity=self._game.sheets.vitals(character).capacity,
+            portrait=portrait,
         )
 
     def sheets(self, only: Iterable[CharacterId] | None = None) -> list[Profile]:
@@ -179,16 +180,24 @@ class View:
 
     def cards(self, only: Iterable[CharacterId] | None = None) -> list[Profile]:
         """Players get cards only for NPCs that they have met, in the log or in the encounter before them."""
-        chosen = [c for c in self._campaign.roster() if not c.sheet.pc]
+        chosen = [character for character in self._campaign.roster() if not character.sheet.pc]
         if only is not None:
             chosen = [self._campaign.characters[who] for who in only]
         if not self.is_gm:
-            met = {who for line in self.lines() for who in line.actors}
-            met |= {
-                member.who for member in self._campaign.encounter.members if self._campaign.encounter.shown
-            }
-            chosen = [c for c in chosen if self._reader.sees(c) and (c.id in met or c.known != "met")]
+            met = set(self._met_in(self.lines()))
+            if encounter := self._reader.encounter():
+                met.update(member.who for member in encounter.members)
+            chosen = [
+                character
+                for character in chosen
+                if self._reader.sees(character)
+                and (character.id in met or self._reader.known(character) != "met")
+            ]
         return [self.profile(character) for character in chosen]
+
+    def papers(self) -> list[Paper]:
+        """Every handout that the reader has been given."""
+        return [paper for handout in self._campaign.handouts if (paper := self.paper(handout))]
 
     def paper(self, handout: Handout | None, unrevealed: bool = False) -> Paper | None:
         """With `unrevealed`, the GM gets a handout as players would, ahead of giving it to them."""

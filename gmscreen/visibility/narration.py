@@ -4,7 +4,7 @@ from gmrules.character import DAMAGE, Vitals
 from gmrules.dice.checks import VERDICTS
 from gmrules.exchange import STAT, Effect, Side
 from gmrules.game.wording import Phrase
-from gmrules.text import capitalised
+from gmrules.text import capitalised, first_few, joined
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter, Audience, Entry, EntryKind, Rolled
 from gmscreen.visibility.readers import Reader
@@ -35,19 +35,21 @@ _FACES_SHOWN = 60
 def audience_words(campaign: Campaign, audience: Audience) -> str:
     if audience is None:
         return "Everyone"
-    names = [player.name for who in audience if (player := campaign.players.get(who))]
+    names = [player.name for player in campaign.players_in(audience)]
     return f"For {', '.join(names)}" if names else "GM only"
 
 
 def narrate(reader: Reader, entry: Entry) -> Line | None:
     """None if the reader may not know that it happened at all."""
+    void = entry.superseded or entry.kind == EntryKind.STRIKE
+    if not reader.is_gm and (void or not reader.admits(entry.audience)):
+        return None
     involved = [reader.campaign.characters[who] for who in entry.involved]
     seen = [character for character in involved if reader.sees(character)]
-    void = entry.superseded or entry.kind == EntryKind.STRIKE
-    if not reader.is_gm and (
-        void or not reader.admits(entry.audience) or (involved and not seen and entry.kind != EntryKind.REST)
-    ):
+    if involved and not seen and entry.kind != EntryKind.REST:
         return None
+    if entry.kind == EntryKind.REVEAL and not all(map(reader.knows_name, involved)):
+        return None  # it has been taken back since
     return _Narrator(reader, entry).line(seen, void)
 
 
@@ -68,91 +70,96 @@ class _Narrator:
             title, event = self._event()
             detail = self._dice()
         effects, harms = self._effects()
-        story = self._words(entry.text)
-        if result.prompt and story:
-            story = f"{capitalised(result.prompt)}: {story}"
-        elif result.prompt and not self.reader.is_gm:
-            story = f"There is a {result.prompt}."
         return Line(
-            entry.id,
-            entry.kind,
-            entry.session,
-            entry.at,
-            title,
-            " ".join(filter(None, (event, *effects))),
-            story,
-            detail,
-            self._tags(),
-            tuple(character.id for character in seen),
-            harms,
-            entry.encounter,
-            void,
+            id=entry.id,
+            kind=entry.kind,
+            session=entry.session,
+            at=entry.at,
+            title=title,
+            event=joined(" ", event, *effects),
+            story=self._story(),
+            detail=detail,
+            tags=self._tags(),
+            actors=tuple(character.id for character in seen),
+            harms=harms,
+            encounter=entry.encounter,
+            void=void,
             notable=bool(result.prompt or result.said or any(harm.felled for harm in harms)),
         )
+
+    def _story(self) -> str:
+        story, prompt = self._words(self.entry.text), self.result.prompt
+        if prompt and story:
+            return f"{capitalised(prompt)}: {story}"
+        if prompt and not self.reader.is_gm:
+            return f"There is a {prompt}."
+        return story
 
     def _event(self) -> tuple[str, str]:
         result = self.result
         if result.kind == EntryKind.SESSION:
             return f"Session {self.entry.session}", ""
-        own = self.game.wording.phrases().get((result.kind, result.outcome))
-        title, sentence = own or _PHRASES.get(result.kind, Phrase("", ""))
-        names = [*map(self.reader.name, self.actors), "", ""]
-        public = self.reader.is_gm or bool(self.actors and self.reader.knows_numbers(self.actors[0]))
-        subject = (
-            self._words(result.subject) if public and result.subject else self.game.wording.unnamed_subject
-        )
+        games_own = self.game.wording.phrases().get((result.kind, result.outcome))
+        title, sentence = games_own or _PHRASES.get(result.kind, Phrase("", ""))
+        first, second, *others = [*map(self.reader.name, self.actors), "", ""]
         said = self._words(result.said)
-        event = capitalised(sentence.format(a=names[0], b=names[1], subject=subject, said=said))
-        if own and len(self.actors) > 2:
-            event += f" Also in it: {', '.join(names[2:-2])}."
-        if own and said:
-            event += f" {capitalised(said)}{'.' * said[-1].isalnum()}"
+        event = capitalised(sentence.format(a=first, b=second, subject=self._subject(), said=said))
+        if games_own and len(self.actors) > 2:
+            event += f" Also in it: {joined(', ', *others)}."
+        if games_own and said:
+            event += f" {capitalised(said)}." if said[-1].isalnum() else f" {capitalised(said)}"
         return title, event
 
+    def _subject(self) -> str:
+        """Such as which spell was cast. It is the first actor's own business."""
+        is_open = bool(self.actors) and self.reader.knows_numbers(self.actors[0])
+        if is_open and self.result.subject:
+            return self._words(self.result.subject)
+        return self.game.wording.unnamed_subject
+
     def _roll(self, rolled: Rolled) -> tuple[str, str, str]:
-        actor = self.actors[0] if self.actors else None
-        open_roll = actor is None or self.reader.knows_numbers(actor)
-        faces = " ".join(
-            str(value) if kept else f"({value})" for _, value, kept in rolled.faces[:_FACES_SHOWN]
-        )
-        faces += " …" * (len(rolled.faces) > _FACES_SHOWN)
+        """The title, event and detail of a roll from the tray or on a table."""
+        faces = [str(value) if kept else f"({value})" for _, value, kept in rolled.faces]
+        dice = f"dice {first_few(faces, _FACES_SHOWN, ' ')}" if faces else ""
         totals = ", ".join(map(str, rolled.totals))
         verdicts = ", ".join(VERDICTS[verdict] for verdict in rolled.verdicts)
         said = self._words(self.result.said)
         if self.result.kind == EntryKind.TABLE:
             return said, "", f"{rolled.expression}: {totals}"
-        if actor:
-            event = f"{capitalised(self.reader.name(actor))} rolls {said}."
-            return (
-                verdicts,
-                event,
-                f"dice {faces}" + f"; {capitalised(rolled.expression)} gives {totals}" * open_roll,
-            )
-        return (
-            verdicts or totals,
-            f"{rolled.expression}{' = ' + totals if verdicts else ''}{f', {said}' if said else ''}.",
-            faces and f"dice {faces}",
-        )
+        if not self.actors:
+            sums = f"{rolled.expression} = {totals}" if verdicts else rolled.expression
+            return verdicts or totals, f"{joined(', ', self._words(sums), said)}.", dice
+        roller = self.actors[0]
+        stat_is_open = self.reader.is_gm if rolled.veiled else self.reader.knows_numbers(roller)
+        if stat_is_open:
+            dice += f"; {capitalised(rolled.expression)} gives {totals}"
+        return verdicts, f"{capitalised(self.reader.name(roller))} rolls {said}.", dice
 
     def _side(self, side: Side) -> str:
         character = self.characters.get(side.who)
         is_open = self.reader.knows_numbers(character) if character and not side.veiled else self.reader.is_gm
         rolled = f"{side.roll} {'+'.join(map(str, side.faces))}, {side.verdict}" if side.faces else ""
-        told = ", ".join(filter(None, (rolled, self._words(side.working) if is_open else "")))
+        told = joined(", ", rolled, self._words(side.working) if is_open else "")
         return f"{self.reader.name(character)}: {told}" if character and told else told
 
     def _dice(self) -> str:
         parts = [self._side(side) for side in self.result.sides]
         if self.reader.is_gm:
             parts.append(self.game.wording.working(self.result))
-        # In a conflict that rolls only when it is close, the die itself tells an NPC's standing.
-        if self.result.faces and (not self.result.sides or all(map(self.reader.knows_numbers, self.actors))):
-            hides_difficulty = not self.reader.is_gm and any(side.who is None for side in self.result.sides)
-            parts.append(
-                f"{self.game.wording.dice_name()}: {' '.join(map(str, self.result.faces[:_FACES_SHOWN]))}"
-                * (not hides_difficulty)
-            )
-        return "; ".join(filter(None, parts))
+        if self.result.faces and self._may_see_the_die():
+            faces = " ".join(map(str, self.result.faces[:_FACES_SHOWN]))
+            parts.append(f"{self.game.wording.dice_name()}: {faces}")
+        return joined("; ", *parts)
+
+    def _may_see_the_die(self) -> bool:
+        """Where a die is rolled only when it is close, the die itself tells how the sides stand."""
+        if self.reader.is_gm or not self.result.sides:
+            return True
+        if any(side.who is None for side in self.result.sides):  # a difficulty
+            return False
+        if any(side.veiled for side in self.result.sides):
+            return False
+        return all(map(self.reader.knows_numbers, self.actors))
 
     def _effects(self) -> tuple[list[str], tuple[Harm, ...]]:
         sentences, harms = [], []
@@ -164,14 +171,17 @@ class _Narrator:
             # Damage that a player's own character dealt is no secret to them.
             exact = is_open or (bool(self.result.sides) and any(map(self.reader.knows_numbers, self.actors)))
             words = self._effect(effect, total if is_open else None, exact)
+            if effect.track != DAMAGE:  # it may name a spell
+                words = self._words(words)
             if effect.track == DAMAGE:
                 vitals = Vitals(total, capacity)
                 felled = vitals.down and total - effect.amount < capacity
                 state = self.game.wording.harm_words(vitals) if is_open else vitals.word
                 words += " and is down" if felled else f" ({state})"
-                harms += [Harm(effect.who, effect.amount if exact else None, felled)] * (effect.amount > 0)
+                if effect.amount > 0:
+                    harms.append(Harm(effect.who, effect.amount if exact else None, felled))
             if words:
-                sentences.append(f"{capitalised(self.reader.name(character))} {self._words(words)}.")
+                sentences.append(f"{capitalised(self.reader.name(character))} {words}.")
         harms += [
             Harm(who, 0, True)
             for who, state in self.result.conditions
@@ -190,7 +200,7 @@ class _Narrator:
         if self.result.overridden:
             tags.append("GM's ruling")
         if not self.reader.is_gm:
-            if entry.audience is not None:
+            if entry.audience is not None and not entry.in_scene:
                 tags.append("for you")
             return tuple(tags)
         if entry.audience is not None and entry.kind != EntryKind.STRIKE:

@@ -1,10 +1,10 @@
 """What each kind of reader may know. Everything that players get is decided by `PlayerReader`."""
 
-from functools import cached_property
+from collections.abc import Sequence
 
+from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.ids import PlayerId
-from gmscreen.model.records import AnyCharacter, Audience, Entry, Handout
+from gmscreen.model.records import AnyCharacter, Audience, Encounter, Entry, Handout, Known, Player, least
 from gmscreen.visibility.disguises import Disguises
 
 
@@ -12,15 +12,26 @@ class Reader:
     """The GM, who knows everything."""
 
     is_gm = True
+    title = "For the GM"
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self.game = campaign.game
+        self.disguises = Disguises(campaign, self.known)
+
+    def known(self, character: AnyCharacter) -> Known:
+        return "open"
 
     def admits(self, audience: Audience) -> bool:
         return True
 
+    def owns(self, character: AnyCharacter) -> bool:
+        return False
+
     def sees(self, character: AnyCharacter) -> bool:
+        return True
+
+    def knows_name(self, character: AnyCharacter) -> bool:
         return True
 
     def knows_numbers(self, character: AnyCharacter) -> bool:
@@ -36,64 +47,87 @@ class Reader:
         return character.name
 
     def words(self, text: str, source: Entry | Handout | None = None) -> str:
+        """The GM's own text, as this reader may have it."""
         return text
+
+    def encounter(self) -> Encounter | None:
+        """The one that is before them."""
+        return self.campaign.encounter
 
 
 class PlayerReader(Reader):
-    """One player or, with no `player`, the whole table."""
+    """One player, or several reading together. A group gets only what every one of them may have."""
 
     is_gm = False
 
-    def __init__(self, campaign: Campaign, player: PlayerId | None = None) -> None:
+    def __init__(self, campaign: Campaign, players: Sequence[Player], alone: bool = False) -> None:
         super().__init__(campaign)
-        self.player = player
-        self._names: dict[int, str] = {}
+        self._players, self._alone = players, alone
+        self._names: dict[CharacterId, str] = {}
+        self.title = f"For {players[0].name}" if alone else "For the players"
 
-    def _owns(self, character: AnyCharacter) -> bool:
-        return self.player is not None and character.sheet.pc and character.player == self.player
-
-    @cached_property
-    def _disguises(self) -> Disguises:
-        everyone = list(self.campaign.characters)
-        return Disguises(
-            self.game, everyone, {character.id for character in everyone if self._owns(character)}
-        )
+    def known(self, character: AnyCharacter) -> Known:
+        if self.owns(character):
+            return "open"
+        if not (character.known_by and self._players):
+            return character.least_known
+        return least(*(character.known_to(player.id) for player in self._players))
 
     def admits(self, audience: Audience) -> bool:
-        return audience is None or self.player in audience
+        if audience is None:
+            return True
+        return bool(self._players) and all(not set(one.ids).isdisjoint(audience) for one in self._players)
+
+    def owns(self, character: AnyCharacter) -> bool:
+        return self._alone and character.sheet.pc and character.player in self._players[0].ids
 
     def sees(self, character: AnyCharacter) -> bool:
-        return character.known != "hidden" or self._owns(character)
+        return self.known(character) != "hidden"
+
+    def knows_name(self, character: AnyCharacter) -> bool:
+        return not self.disguises.hides(character.id)
 
     def knows_numbers(self, character: AnyCharacter) -> bool:
-        return self.sees(character) and (character.sheet.pc or character.known == "open")
+        return self.sees(character) if character.sheet.pc else self.known(character) == "open"
 
     def knows_face(self, character: AnyCharacter) -> bool:
-        return character.id not in self._disguises.covers
+        return (
+            self.knows_name(character) if character.sheet.pc else self.known(character) in ("named", "open")
+        )
 
     def may_read_sheet(self, character: AnyCharacter) -> bool:
-        if character.sheet.pc and self.player is not None:
-            return self._owns(character)
-        return self.knows_numbers(character) and self.knows_face(character)
+        if character.sheet.pc and not any(character.player in player.ids for player in self._players):
+            return False
+        return self.knows_numbers(character) and self.knows_name(character)
 
     def name(self, character: AnyCharacter) -> str:
         if character.id not in self._names:
-            if character.id in self._disguises.covers:
-                name = self._disguises.cover(character.id)
-            else:
-                name = (
-                    character.name
-                    if character.sheet.pc
-                    else self._disguises.mask(character.name, parts=False)
-                )
-            self._names[character.id] = name
+            if not self.knows_name(character):
+                self._names[character.id] = self.disguises.cover(character.id)
+            elif character.sheet.pc:
+                self._names[character.id] = character.name
+            else:  # "Vorlag's dog" names Vorlag
+                self._names[character.id] = self.disguises.mask(character.name)
         return self._names[character.id]
 
     def words(self, text: str, source: Entry | Handout | None = None) -> str:
-        if not text:
-            return text
-        return (
-            self._disguises.mask(text, source.mentions, source.plain)
-            if source
-            else self._disguises.mask(text)
-        )
+        if source is None:
+            return self.disguises.mask(text)
+        return self.disguises.mask(text, source.mentions, source.plain)
+
+    def encounter(self) -> Encounter | None:
+        settings = self.campaign.settings
+        if self.admits(settings.present):
+            return self.campaign.running_encounter
+        own = next((scene for scene in settings.elsewhere if self.admits(scene.present)), None)
+        return self.campaign.encounters.get(own.running) if own else None
+
+
+class PublicReader(PlayerReader):
+    """All the players, and any who may join them later. It gets only what was for everyone."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        super().__init__(campaign, campaign.active_players())
+
+    def admits(self, audience: Audience) -> bool:
+        return audience is None

@@ -11,7 +11,7 @@ from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EntryId, HandoutId, PlayerId
 from gmscreen.model.records import Entry, EntryKind
 from gmscreen.model.sent_reports import SentHandout, SentLine, SentReport, SentSheet
-from gmscreen.visibility.gate import view_for
+from gmscreen.visibility.gate import View, view_for
 from gmscreen.visibility.views import Line, Paper, Profile, Report
 
 
@@ -36,11 +36,12 @@ def draft(campaign: Campaign, player_id: PlayerId) -> SentReport:
         campaign.players[player_id],
         turn_status.current(campaign),
     )
-    earlier = [report for report in campaign.reports if report.player == player_id]
+    earlier = [report for report in campaign.reports if report.player in player.ids]
     told = _still_believed(earlier)
-    since = max((report.last_entry for report in earlier), default=0)
+    # One person may have been two players once, and each has news since their own last report.
+    since = min(max((r.last_entry for r in earlier if r.player == own), default=0) for own in player.ids)
     # A first report starts where play by email did.
-    first_session = 0 if earlier else next(iter(campaign.turns), turn).session
+    first_session = 0 if since else next(iter(campaign.turns), turn).session
 
     news: list[SentLine] = []
     corrections: list[SentLine] = []
@@ -48,9 +49,11 @@ def draft(campaign: Campaign, player_id: PlayerId) -> SentReport:
     corrected: set[EntryId] = set()
     for entry in campaign.log.in_order(since_session=first_session, newer_than=since):
         line = view.line(entry)
-        if line is None:
+        if line is None or entry.id in told:
             continue
         if replaced := _forebears(campaign, entry) & told.keys():
+            if all(_same_words(told[entry_id], line) for entry_id in replaced):
+                continue  # it was only re-addressed, which is none of their business
             corrections.append(_sent_line(line))
             corrected |= replaced
         else:
@@ -64,7 +67,7 @@ def draft(campaign: Campaign, player_id: PlayerId) -> SentReport:
     gone = [
         line
         for entry_id, line in told.items()
-        if entry_id not in corrected and not _stands(campaign, entry_id)
+        if entry_id not in corrected and not _stands(campaign, view, entry_id)
     ]
     corrections += [replace(line, taken_back=True) for line in gone]
     return SentReport(
@@ -104,9 +107,15 @@ def _forebears(campaign: Campaign, entry: Entry) -> set[EntryId]:
     return ids
 
 
-def _stands(campaign: Campaign, entry_id: EntryId) -> bool:
+def _stands(campaign: Campaign, view: View, entry_id: EntryId) -> bool:
     entry = campaign.log.get(entry_id)
-    return entry is not None and not entry.superseded
+    if entry is None:
+        return False
+    return not entry.superseded or view.line(campaign.log.current_version(entry)) is not None
+
+
+def _same_words(sent: SentLine, line: Line) -> bool:
+    return (sent.title, sent.event, sent.story) == (line.title, line.event, line.story)
 
 
 def _sent_line(line: Line) -> SentLine:

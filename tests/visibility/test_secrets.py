@@ -18,6 +18,7 @@ from gmscreen.actions import (
     exchanges,
     handouts,
     health,
+    knowledge,
     log,
     players,
 )
@@ -49,7 +50,7 @@ def plant(campaign):
     add(campaign, "Ben", pc="yes", **private)
     add(campaign, "Known Face", **npc)
     add(campaign, f"{SECRET}a the Grey", alias="a grey shape", **npc)
-    characters.set_known(campaign, add(campaign, f"{SECRET}b", **npc), "hidden")
+    knowledge.set_known(campaign, add(campaign, f"{SECRET}b", **npc), "hidden")
     add(campaign, f"{SECRET}c", alias=f"{SECRET}b's dog", **npc)
     log.note(campaign, f"{SECRET} for Ben", (2,))
 
@@ -87,16 +88,16 @@ def test_no_marker_reaches_any_player_output(new_campaign, qapp, game, seed):
     campaign = new_campaign(game)
     plant(campaign)
     desk = Desk(campaign, qapp)
-    window = PlayerWindow(desk, preview=False)
+    window = PlayerWindow(desk)
     window.show()
     shown = []
     for step in range(12):
-        play_randomly(campaign, seed + step, 8, without=["rename"])
+        play_randomly(campaign, seed + step, 8)
         window.refresh()
         shown += everything_shown(window)
     window.close()
     add(campaign, "Latecomer")
-    characters.set_known(campaign, campaign.roster()[-1].id, "named")
+    knowledge.set_known(campaign, campaign.roster()[-1].id, "named")
     shown += [*outputs(campaign, "players"), *outputs(campaign, 1)]
     desk.close()
     assert any("Ann" in text for text in shown)
@@ -127,7 +128,7 @@ def test_true_names_in_public_text(guard, typed, read):
     for name, alias in (("Vorlag Black", "the stranger"), ("Will", "the boy"), ("影丸", "a shadow")):
         add(guard, name, alias=alias)
     add(guard, "Will Turner", pc="yes")
-    characters.set_known(guard, add(guard, "Žofia"), "hidden")
+    knowledge.set_known(guard, add(guard, "Žofia"), "hidden")
     log.note(guard, typed)
     assert (log_text(guard, "players"), log_text(guard)) == (read, typed)
 
@@ -142,7 +143,7 @@ def test_mentions_can_be_removed_survive_renaming_and_follow_a_reveal(guard):
     log.note(guard, "Will runs.")
     characters.edit(guard, will, lambda sheet: replace(sheet, name="William"))
     assert log_text(guard, "players").endswith("The boy runs.")
-    characters.set_known(guard, will, "named")
+    knowledge.set_known(guard, will, "named")
     assert log_text(guard, "players").endswith("Will runs.\nRevealed: The boy is William.")
 
 
@@ -189,7 +190,7 @@ def test_reports_are_frozen_and_corrections_come_in_the_next(runes):
     runes.undo()
     corrections.retell(runes, wrong.id, "Vorlag asks for two.")
     corrections.strike(runes, dropped.id)
-    characters.set_known(runes, spy, "named")
+    knowledge.set_known(runes, spy, "named")
     assert reports.report_for(runes, 1) == sent
     email_turns.begin_next(runes)
     second = email_turns.mark_sent(runes, 1)

@@ -24,7 +24,7 @@ def _as_newcomer(campaign: Campaign, character: AnyCharacter) -> Newcomer:
     return Newcomer(
         character.sheet,
         player.name if player else "",
-        character.known,
+        character.least_known,  # a roster has no players to know more
         character.track(DAMAGE),
         character.number,
     )

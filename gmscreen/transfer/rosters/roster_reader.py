@@ -40,7 +40,7 @@ _HEADINGS = {
     "damage": ("wounds", "damage taken"),
     DETAILS: (),
 }
-_WORKED_OUT = ("id", "points", "faults", "derived")
+_WORKED_OUT = ("id", "address", "points", "faults", "derived")
 
 
 class Exported(Value, frozen=True):

@@ -1,0 +1,85 @@
+"""Who is present: arriving and leaving, cutting between the parts of a split party, and private acts."""
+
+from msgspec.structs import replace
+
+from gmrules import UserError
+from gmscreen.actions import log
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.ids import EncounterId, PlayerId
+from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, Encounter, Entry, EntryKind, Scene
+from gmscreen.visibility.audiences import USUAL, Addressing, tidied
+
+
+def set_present(campaign: Campaign, audience: Audience) -> None:
+    """If some of those present stay, the scene goes on with its encounter. If none do, it is a cut."""
+    if audience == GM_ONLY:
+        raise UserError("Somebody must be present. To keep the next act from everyone, make it private.")
+    with campaign.action("Change who is present"):
+        settings, audience = campaign.settings, tidied(campaign, audience)
+        if audience is None:
+            campaign.change_settings(present=EVERYONE, elsewhere=())
+            return
+        elsewhere = [_without(scene, audience) for scene in settings.elsewhere]
+        if settings.present is not None and set(settings.present).isdisjoint(audience):
+            elsewhere.append(_scene_now(campaign, settings.present))
+            theirs = next((scene for scene in settings.elsewhere if set(scene.present) & set(audience)), None)
+            _resume(campaign, theirs, taken={scene.running for scene in elsewhere if scene.present})
+        campaign.change_settings(
+            present=audience, elsewhere=tuple(scene for scene in elsewhere if scene.present)
+        )
+
+
+def other_groups(campaign: Campaign) -> list[tuple[PlayerId, ...]]:
+    """The parts of the party that the GM can cut to, the one that has waited longest first."""
+    settings, active = campaign.settings, {player.id for player in campaign.active_players()}
+    if settings.present is None:
+        return []
+    groups = [tuple(who for who in scene.present if who in active) for scene in settings.elsewhere]
+    unplaced = tuple(sorted(active.difference(settings.present, *groups)))
+    return [group for group in (unplaced, *groups) if group]
+
+
+def cut_away(campaign: Campaign) -> None:
+    with campaign.action("Cut to the others"):
+        if not (groups := other_groups(campaign)):
+            raise UserError("The party is all together. To split it, untick someone in “Present”.")
+        set_present(campaign, groups[0])
+
+
+def make_next_act_private(campaign: Campaign, players: tuple[PlayerId, ...] | None) -> None:
+    """The next thing that is logged goes only to these players. None calls that off."""
+    with campaign.action("Make the next act private"):
+        campaign.change_settings(private=players)
+
+
+def start_scene(campaign: Campaign, title: str, present: Audience, audience: Addressing = USUAL) -> Entry:
+    with campaign.action("Start a scene"):
+        set_present(campaign, present)
+        return log.note(campaign, title, audience, EntryKind.SCENE)
+
+
+def _without(scene: Scene, leaving: tuple[PlayerId, ...]) -> Scene:
+    return replace(scene, present=tuple(who for who in scene.present if who not in leaving))
+
+
+def _scene_now(campaign: Campaign, present: tuple[PlayerId, ...]) -> Scene:
+    running = campaign.running_encounter
+    return Scene(present, encounter=campaign.encounter.id, running=running.id if running else None)
+
+
+def _resume(campaign: Campaign, scene: Scene | None, taken: set[EncounterId | None]) -> None:
+    """Go back to a scene's encounters. Those who have none get an empty one, out of the others' sight."""
+    running = campaign.encounters.get(scene.running) if scene else None
+    if running is None:
+        spare = (
+            one
+            for one in campaign.encounters
+            if one.shown and not (one.members or one.pending or one.id in taken)
+        )
+        running = next(spare, None) or campaign.encounters.put(
+            Encounter(campaign.encounters.next_id(), "Meanwhile", shown=True)
+        )
+    current = campaign.encounters.get(scene.encounter) if scene else None
+    if current is None or current.shown:  # it may have been started since, by the others
+        current = running
+    campaign.change_settings(encounter=current.id, running=running.id)

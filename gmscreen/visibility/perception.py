@@ -1,0 +1,46 @@
+"""How a character stands, as far as one reader can tell. What happened out of their sight doesn't show."""
+
+from msgspec.structs import replace
+
+from gmscreen.model.records import AnyCharacter, Entry
+from gmscreen.visibility.readers import Reader
+
+
+def conditions_known(reader: Reader, character: AnyCharacter) -> list[str]:
+    """In words. A condition is known to those who were told of it."""
+    known = []
+    for condition in character.conditions:
+        source = reader.campaign.log.get(condition.entry)
+        if reader.is_gm or (not condition.secret and (source is None or reader.admits(source.audience))):
+            known.append(reader.words(condition.text, source))
+    return known
+
+
+def as_perceived(
+    reader: Reader, character: AnyCharacter, *, in_sight: bool = False, session: int | None = None
+) -> AnyCharacter:
+    """The character with the totals that the reader last learned of, by the end of `session`.
+
+    Anyone can see the wounds of those `in_sight`, and of their own character, however they came about.
+    But what is tried out in an encounter that hasn't started has not happened yet.
+    """
+    campaign, latest = reader.campaign, reader.campaign.settings.session
+    is_past = session is not None and session < latest
+    unstarted = {encounter.id for encounter in campaign.encounters if not encounter.shown}
+    in_sight = in_sight or reader.owns(character)
+    if not is_past and (reader.is_gm or (in_sight and not unstarted)):
+        return character
+
+    def perceives(entry: Entry) -> bool:
+        return reader.admits(entry.audience) or (in_sight and entry.encounter not in unstarted)
+
+    wanted = {*character.tracks, reader.game.sheets.harm_track(character.sheet)}
+    tracks: dict[str, int] = {}
+    for entry in campaign.log.newest_involving(character.id, session or latest):
+        if not entry.superseded and perceives(entry):
+            for effect, (total, _) in reversed([*zip(entry.result.effects, entry.after, strict=True)]):
+                if effect.who == character.id:
+                    tracks.setdefault(effect.track, total)
+        if wanted <= tracks.keys():
+            break
+    return replace(character, tracks=tracks, conditions=() if is_past else character.conditions)
