@@ -1,7 +1,7 @@
-"""`races`, `npc`, `add` and `list`."""
+"""`races`, `npc`, `add`, `set`, `reveal` and `list`."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from gmrules import UserError
 from gmrules.character import Fighter
@@ -9,15 +9,15 @@ from gmrules.errors import quoted
 from gmrules.game import AnyFighter, AnyGame
 from gmrules.games import GAMES, catalogue_for
 from gmrules.generation import Randomness, Request
-from gmrules.ids import TRIAL_ID
+from gmrules.ids import TRIAL_ID, CharacterId
 from gmrules.npc_orders import Order, check_count
 from gmrules.text import joined
-from gmscreen.actions import characters
+from gmscreen.actions import characters, knowledge, players
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.game_setup import build_game
-from gmscreen.model.records import AnyCharacter
+from gmscreen.model.records import GM_ONLY, KNOWN, AnyCharacter
 from gmscreen.transfer.rosters.roster_import import newcomer
 
 
@@ -104,27 +104,50 @@ def add_options(parser: Parser) -> None:
 
 
 def add_command(arguments: Namespace) -> Output:
-    cells = {"name": arguments.name.strip()}
-    with opened(arguments.campaign) as campaign:
-        synonyms = {
-            other: key for key, others in campaign.game.fields.stat_headings().items() for other in others
-        }
-        for pair in arguments.fields:
-            typed, equals, value = pair.partition("=")
-            key = synonyms.get(typed.strip().lower(), typed.strip().lower())
-            if not equals or key in cells:
-                raise UserError(
-                    f"{quoted(typed)} is given twice."
-                    if equals
-                    else f"{quoted(pair)} is not KEY=VALUE, as in pc=yes."
-                )
-            if key in campaign.game.stat_names and not value.strip():
-                raise UserError(f"{quoted(pair)} needs a whole number.")
-            cells[key] = value.strip()
-        output = roster_output(
-            campaign, characters.add(campaign, [newcomer(campaign.game, cells)]), full=True
+    with opened(arguments.campaign) as campaign, campaign.action(f"Add {arguments.name.strip()}"):
+        fields = _fields(campaign.game, arguments.fields, given=["name"])
+        address = fields.pop("address", "")
+        [added] = characters.add(
+            campaign, [newcomer(campaign.game, {"name": arguments.name.strip(), **fields})]
         )
-    return Output(output.text, output.value[0])
+        if address:
+            characters.set_fields(campaign, added.id, {"address": address})
+        return _one(campaign, added.id)
+
+
+def set_options(parser: Parser) -> None:
+    parser.campaign_option()
+    parser.add_argument("name", metavar="NAME")
+    parser.add_argument("fields", metavar="KEY=VALUE", nargs="+", help="the keys of add, and name")
+
+
+def set_command(arguments: Namespace) -> Output:
+    with opened(arguments.campaign) as campaign:
+        who = characters.named(campaign, arguments.name).id
+        characters.set_fields(campaign, who, _fields(campaign.game, arguments.fields))
+        return _one(campaign, who)
+
+
+def reveal_options(parser: Parser) -> None:
+    parser.campaign_option()
+    parser.add_argument("name", metavar="NAME")
+    parser.add_argument(
+        "--to", metavar="PLAYER", action="append", default=[], help="may repeat; by default, those present"
+    )
+    parser.add_argument("--level", choices=KNOWN, default="named", help="by default, named")
+
+
+def reveal_command(arguments: Namespace) -> Output:
+    with opened(arguments.campaign) as campaign:
+        audience = players.audience_named(campaign, *arguments.to)
+        if audience == GM_ONLY:
+            raise UserError("The GM knows everything already. Give --to a player, or “players”.")
+        who = characters.named(campaign, arguments.name).id
+        knowledge.set_known(campaign, who, arguments.level, audience)
+        character = campaign.characters[who]
+        levels = {player.name: character.known_to(player.id) for player in campaign.active_players()}
+    lines = [character.name, *(f"  {name}: {KNOWN[level].lower()}" for name, level in levels.items())]
+    return Output("\n".join(lines), {"name": character.name, "known": levels})
 
 
 def list_options(parser: Parser) -> None:
@@ -134,3 +157,25 @@ def list_options(parser: Parser) -> None:
 def list_command(arguments: Namespace) -> Output:
     with opened(arguments.campaign) as campaign:
         return roster_output(campaign, campaign.roster())
+
+
+def _fields(game: AnyGame, pairs: Sequence[str], given: Collection[str] = ()) -> dict[str, str]:
+    """Reads each KEY=VALUE."""
+    synonyms = {other: key for key, others in game.fields.stat_headings().items() for other in others}
+    fields: dict[str, str] = {}
+    for pair in pairs:
+        typed, equals, value = pair.partition("=")
+        key = synonyms.get(typed.strip().lower(), typed.strip().lower())
+        if not equals:
+            raise UserError(f"{quoted(pair)} is not KEY=VALUE, as in pc=yes.")
+        if key in fields or key in given:
+            raise UserError(f"{quoted(typed)} is given twice.")
+        if key in game.stat_names and not value.strip():
+            raise UserError(f"{quoted(pair)} needs a whole number.")
+        fields[key] = value.strip()
+    return fields
+
+
+def _one(campaign: Campaign, who: CharacterId) -> Output:
+    output = roster_output(campaign, [campaign.characters[who]], full=True)
+    return Output(output.text, output.value[0])

@@ -30,7 +30,7 @@ def roll_options(parser: Parser) -> None:
     odds_options(parser)
     parser.campaign_option(required=False)
     parser.dice_options()
-    parser.reader_option("players")
+    parser.reader_option()
 
 
 def roll_command(arguments: Namespace) -> Output:
@@ -40,9 +40,7 @@ def roll_command(arguments: Namespace) -> Output:
         from gmscreen.cli.opening import opened
 
         with opened(arguments.campaign) as campaign:
-            rolled = log.roll_dice(
-                campaign, text, dice, players.audience_of(players.viewer_named(campaign, arguments.reader))
-            )
+            rolled = log.roll_dice(campaign, text, dice, players.audience_named(campaign, arguments.reader))
     else:
         rolled = roll(text, dice)
         dice.finish()

@@ -20,6 +20,8 @@ COMMANDS = {
     "races": ("characters", "list the Gloranthan races"),
     "npc": ("characters", "generate characters"),
     "add": ("characters", "add a character"),
+    "set": ("characters", "edit a character"),
+    "reveal": ("characters", "set what players know of a character"),
     "list": ("characters", "list the roster"),
     "fight": ("play", "play one exchange"),
     "forecast": ("play", "give the odds of an exchange"),
@@ -54,7 +56,7 @@ class Parser(argparse.ArgumentParser):
             "--dice", metavar="FACES", default="", help="the faces of real dice, as in 3,4,6,6"
         )
 
-    def reader_option(self, default: str) -> None:
+    def reader_option(self, default: str | None = None) -> None:
         self.add_argument(
             "--for",
             dest="reader",

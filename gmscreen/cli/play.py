@@ -10,21 +10,18 @@ from gmrules.dice.sources import dice_from
 from gmrules.exchange import Declaration
 from gmrules.game.conflict import Outlook
 from gmrules.games import GAMES
-from gmscreen.actions import characters, exchanges, log, players
+from gmscreen.actions import characters, exchanges, log, players, presence
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import Audience
+from gmscreen.model.records import EVERYONE
+from gmscreen.visibility.audiences import USUAL
 from gmscreen.visibility.gate import view_for
 from gmscreen.visibility.views import Line
 
 
 def _line_json(line: Line) -> dict[str, Any]:
     return {"text": line.text, "kind": line.kind, "session": line.session, "at": line.at}
-
-
-def _audience(campaign: Campaign, arguments: Namespace) -> Audience:
-    return players.audience_of(players.viewer_named(campaign, arguments.reader))
 
 
 def forecast_options(parser: Parser) -> None:
@@ -79,13 +76,14 @@ def forecast_command(arguments: Namespace) -> Output:
 def fight_options(parser: Parser) -> None:
     forecast_options(parser)
     parser.dice_options()
-    parser.reader_option("players")
+    parser.reader_option()
 
 
 def fight_command(arguments: Namespace) -> Output:
     with opened(arguments.campaign) as campaign:
         with campaign.action("Roll an exchange"):
-            declared, audience = _declaration(campaign, arguments), _audience(campaign, arguments)
+            declared = _declaration(campaign, arguments)
+            audience = players.audience_named(campaign, arguments.reader)
             down = [
                 c.name
                 for who in declared.involved
@@ -102,22 +100,35 @@ def fight_command(arguments: Namespace) -> Output:
 def note_options(parser: Parser) -> None:
     parser.campaign_option()
     parser.add_argument("text", metavar="TEXT", nargs="+")
-    parser.reader_option("players")
+    parser.reader_option()
     heading = parser.add_mutually_exclusive_group()
     heading.add_argument("--scene", action="store_true", help="make it a scene heading")
+    parser.add_argument(
+        "--with",
+        dest="present",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="with --scene: a player or their character who is present; may repeat",
+    )
     heading.add_argument("--session", action="store_true", help="start the next session, with this title")
 
 
 def note_command(arguments: Namespace) -> Output:
     text = " ".join(arguments.text)
+    if arguments.present and not arguments.scene:
+        raise UserError("--with says who is in a scene, so it needs --scene. For one note, use --for.")
     with opened(arguments.campaign) as campaign:
-        audience = _audience(campaign, arguments)
-        if arguments.session and audience is not None:
-            raise UserError("A session's title is for everyone, so --session doesn't go with --for.")
+        audience = players.audience_named(campaign, arguments.reader)
         if arguments.session:
+            if audience not in (USUAL, EVERYONE):
+                raise UserError("A session's title is for everyone, so --session doesn't go with --for.")
             entry = log.start_session(campaign, text)
+        elif arguments.scene:
+            present = players.audience_named(campaign, *arguments.present)
+            entry = presence.start_scene(campaign, text, EVERYONE if present is USUAL else present, audience)
         else:
-            entry = log.note(campaign, text, audience, "scene" if arguments.scene else "note")
+            entry = log.note(campaign, text, audience)
         [line] = view_for(campaign, "gm").told([entry])
     return Output(line.text, _line_json(line))
 
