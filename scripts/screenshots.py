@@ -86,7 +86,7 @@ def windows() -> None:
     exchange = panel(window, CombatRequest.FORECAST).exchange
     exchange.pick(7, attacker=False)
     shoot(window, IMAGES / "dawn-guard.png")
-    handouts.show(window.campaign, HandoutId(1))
+    handouts.give_and_show(window.campaign, HandoutId(1))
     window.player_windows.toggle()
     assert window.player_windows.table
     window.player_windows.table.resize(1280, 720)

@@ -8,14 +8,33 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EVERYONE, GM_ONLY, Audience
 from gmscreen.ui.widgets.buttons import add_item, filled_menu, no_mnemonic
+from gmscreen.visibility.audiences import USUAL, Addressing
 from gmscreen.visibility.narration import audience_words
 
 
+def fill_audience_menu(
+    menu: QMenu, campaign: Campaign, current: Addressing, pick: Callable[[Audience], object]
+) -> None:
+    """Everyone, the GM alone, and a tick for each player."""
+    add_item(menu, "Everyone", partial(pick, EVERYONE), ticked=current is None)
+    add_item(menu, "GM only", partial(pick, GM_ONLY), ticked=current == GM_ONLY)
+    menu.addSeparator()
+    chosen = set(current) if isinstance(current, tuple) else set()
+    for player in campaign.active_players():
+        add_item(
+            menu, player.name, partial(pick, tuple(sorted(chosen ^ {player.id}))), ticked=player.id in chosen
+        )
+
+
 class AudienceButton(QPushButton):
-    """Everyone, the GM alone, or any of the players."""
+    """Chooses an audience. For something not yet logged, it `offers_usual`: whoever is present."""
 
     def __init__(
-        self, campaign: Campaign, picked: Callable[[], object] | None = None, audience: Audience = EVERYONE
+        self,
+        campaign: Campaign,
+        picked: Callable[[], object] | None = None,
+        audience: Addressing = USUAL,
+        offers_usual: bool = True,
     ) -> None:
         super().__init__(autoDefault=True)
         self.setProperty("look", "menu")
@@ -23,27 +42,25 @@ class AudienceButton(QPushButton):
         self.setToolTip("Who may see it")
         self._campaign = campaign
         self._picked = picked
+        self._offers_usual = offers_usual
         self.setMenu(filled_menu(self, self._fill))
         self.show_audience(audience)
 
-    def show_audience(self, audience: Audience) -> None:
-        self.audience = audience
-        self.setText(no_mnemonic(audience_words(self._campaign, audience), 18))
+    @property
+    def named_audience(self) -> Audience:
+        return self._campaign.settings.present if self.audience is USUAL else self.audience
 
-    def _pick(self, audience: Audience) -> None:
+    def show_audience(self, audience: Addressing) -> None:
+        self.audience: Addressing = audience
+        words = "Those present" if audience is USUAL else audience_words(self._campaign, audience)
+        self.setText(no_mnemonic(words, 18))
+
+    def _pick(self, audience: Addressing) -> None:
         self.show_audience(audience)
         if self._picked:
             self._picked()
 
     def _fill(self, menu: QMenu) -> None:
-        add_item(menu, "Everyone", lambda: self._pick(EVERYONE), ticked=self.audience is None)
-        add_item(menu, "GM only", lambda: self._pick(GM_ONLY), ticked=self.audience == GM_ONLY)
-        menu.addSeparator()
-        chosen = set(self.audience or ())
-        for player in self._campaign.active_players():
-            add_item(
-                menu,
-                player.name,
-                partial(self._pick, tuple(sorted(chosen ^ {player.id}))),
-                ticked=player.id in chosen,
-            )
+        if self._offers_usual:
+            add_item(menu, "Those present", partial(self._pick, USUAL), ticked=self.audience is USUAL)
+        fill_audience_menu(menu, self._campaign, self.audience, self._pick)

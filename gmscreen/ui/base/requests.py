@@ -43,6 +43,7 @@ class LogRequest(Enum):
     SEARCH = auto()
     NEW_SCENE = auto()
     AMEND_LAST = auto()
+    PRESENCE = auto()
 
 
 class SheetRequest(Enum):

@@ -15,12 +15,13 @@ from gmrules.exchange import Declaration
 from gmrules.ids import CharacterId
 from gmscreen.actions import exchanges
 from gmscreen.model import turn_order
-from gmscreen.model.records import EVERYONE, GM_ONLY, AnyCharacter, Audience, Entry
+from gmscreen.model.records import GM_ONLY, AnyCharacter, Entry
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import LogRequest, PanelRequest
 from gmscreen.ui.widgets.buttons import Act, add_item, button, check, menu_button
 from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
 from gmscreen.ui.widgets.labels import Caption
+from gmscreen.visibility.audiences import USUAL, Addressing
 from gmscreen.visibility.gate import view_for
 
 _NEWEST = 40
@@ -103,8 +104,8 @@ class ExchangeBase(QWidget):
         self.focus_target().setFocus()
 
     @property
-    def audience(self) -> Audience:
-        return GM_ONLY if self.secret.isChecked() else EVERYONE
+    def audience(self) -> Addressing:
+        return GM_ONLY if self.secret.isChecked() else USUAL
 
     def fighters(self, declaration: Declaration) -> dict[CharacterId, AnyCharacter]:
         return exchanges.fighters(self.campaign, declaration)
@@ -120,16 +121,21 @@ class ExchangeBase(QWidget):
         else:
             return
         self.defender.choose(target or self.defender.value)
-        sides = {member.party for member in self.campaign.encounter.members}
-        if not target and len(sides) > 1:
-            self.defender.setCurrentIndex(-1)  # one side has won, and Enter must not strike again
+        if not target and not self._is_free_for_all():
+            self.defender.setCurrentIndex(-1)  # one side has won, and Enter must not strike a friend
+
+    def _is_free_for_all(self) -> bool:
+        """With no party in it, an encounter has no sides, and anyone may be the target."""
+        return not any(member.party for member in self.campaign.encounter.members)
 
     def pair(self, may_be_one: bool = False) -> tuple[CharacterId, CharacterId]:
         first, second = self.attacker.value, self.defender.value
         if first is not None and second is None:
             if may_be_one:
                 return first, first
-            raise UserError("No enemy is left standing. Pick a target, or end the fight with Shift+F5.")
+            if len({member.party for member in self.campaign.encounter.members}) > 1:
+                raise UserError("No enemy is left standing. Pick a target, or end the fight with Shift+F5.")
+            raise UserError("There is no enemy here. Pick a target, or add foes with Ctrl+Shift+A.")
         if first is None or second is None or (first == second and not may_be_one):
             raise UserError("Pick two different characters first. Ctrl+G makes an NPC.")
         return first, second
@@ -148,8 +154,11 @@ class ExchangeBase(QWidget):
         ):
             if character and not character.deleted:
                 titles.setdefault(character.id, character.name)
+        had_no_target = self.defender.count() > 0 and self.defender.value is None
         for choice in (self.attacker, self.defender):
             choice.offer(titles.items())
+        if had_no_target:
+            self.defender.setCurrentIndex(-1)
 
     def refresh(self) -> None:
         encounter = self.campaign.encounter
@@ -170,6 +179,7 @@ class ExchangeBase(QWidget):
             encounter.acted,
             encounter.pending,
             len(up),
+            len(encounter.members),
             self._latest,
         )
         moved_on = moment != self._moment

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from gmscreen.ui.base.desk import Desk
 
 if TYPE_CHECKING:
+    from gmscreen.ui.player_window.view_as import ViewAs
     from gmscreen.ui.player_window.window import PlayerWindow
 
 
@@ -20,20 +21,17 @@ class PlayerWindowController(QObject):
         self._owner = owner
         self.blank = False
         self.table: PlayerWindow | None = None
-        self.previewer: PlayerWindow | None = None
-
-    def _made(self, preview: bool) -> "PlayerWindow":
-        from gmscreen.ui.player_window.window import PlayerWindow
-
-        window = PlayerWindow(self._desk, preview)
-        window.closed.connect(self.changed)
-        return window
+        self.previewer: ViewAs | None = None
 
     def is_open(self) -> bool:
         return self.table is not None and self.table.isVisible()
 
     def toggle(self) -> None:
-        self.table = self.table or self._made(preview=False)
+        from gmscreen.ui.player_window.window import PlayerWindow
+
+        if self.table is None:
+            self.table = PlayerWindow(self._desk)
+            self.table.closed.connect(self.changed)
         if self.is_open():
             self.table.hide()
             return
@@ -59,7 +57,9 @@ class PlayerWindowController(QObject):
         )
 
     def preview(self) -> None:
-        self.previewer = self.previewer or self._made(preview=True)
+        from gmscreen.ui.player_window.view_as import ViewAs
+
+        self.previewer = self.previewer or ViewAs(self._desk)
         self.previewer.show()
         self.previewer.raise_()
 

@@ -1,5 +1,7 @@
 """What the players see. It draws only what the gate hands it."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
@@ -10,15 +12,13 @@ from gmscreen.documents.handout import markdown_blocks
 from gmscreen.model.records import EntryKind
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.widgets.block_view import BlockView
-from gmscreen.ui.widgets.inputs import Choice
-from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.visibility.gate import Viewer, view_for
 from gmscreen.visibility.views import Line, Stage
 
 _LINES = 6
-_PREVIEW_LINES = 30
 _DELAY_MS = 40
+_HEADINGS = (EntryKind.SCENE, EntryKind.SESSION)
 
 
 def _order_blocks(title: str, stage: Stage | None) -> list[Block]:
@@ -35,32 +35,51 @@ def _order_blocks(title: str, stage: Stage | None) -> list[Block]:
 
 
 def _line_block(line: Line, newest: bool) -> Block:
-    if line.kind in (EntryKind.SCENE, EntryKind.SESSION):
-        return Heading(line.story or line.title, level=2)
+
     runs = [Run(f"{line.title}: " if line.title else "", bold=True), Run(line.body[:2_000])]
     if line.detail and (newest or line.kind == EntryKind.ROLL):
         runs.append(Run(f"\n{line.detail}", aside=True))
     return Para(tuple(runs))
 
 
+def _event_blocks(lines: list[Line]) -> Iterator[Block]:
+    """The newest first, but each under the heading that it came after."""
+    groups: list[list[Line]] = []
+    for line in lines:
+        if not groups or line.kind in _HEADINGS or line.session != groups[-1][0].session:
+            groups.append([])
+        groups[-1].append(line)
+    for group in reversed(groups):
+        first = group[0]
+        if first.kind in _HEADINGS:
+            yield Heading(group.pop(0).story or first.title, level=2)
+        elif len(groups) > 1:
+            yield Heading(
+                "Earlier" if first.session == lines[-1].session else f"Session {first.session}", level=2
+            )
+        for line in reversed(group):
+            yield _line_block(line, newest=line is lines[-1])
+
+
 class PlayerWindow(QWidget):
+    """Shows only what every one of those present may know."""
+
     closed = Signal()
 
-    def __init__(self, desk: Desk, preview: bool) -> None:
-        super().__init__(windowTitle="What a player sees" if preview else "gmscreen")
-        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not preview)
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(windowTitle="gmscreen")
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self._campaign = desk.campaign
-        self._preview = preview
+
         self.blank = False
         self.order = BlockView("Turn order", spacing=10)
         self.events = BlockView("What has happened", spacing=14)
         self.handout = BlockView("Handout", spacing=14)
-        self.viewer = Choice[Viewer]("Whose view", picked=self.refresh, letters=20) if preview else None
+        self.viewer: Viewer = "present"
         self._table = row((self.order, 3), (self.events, 2))
         self._panes = boxed(row((self._table, 1), (self.handout, 1), margin=10))
-        picker = [row(Label("Seen by"), self.viewer, 1, margin=6)] if self.viewer else []
-        self.setLayout(column(*picker, (self._panes, 1)))
+        self.setLayout(column((self._panes, 1)))
         for pane in (self.order, self.events, self.handout):
             pane.document().setDocumentMargin(18)
             pane.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -82,13 +101,9 @@ class PlayerWindow(QWidget):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        viewer: Viewer = "players"
-        if self.viewer:
-            self.viewer.offer(
-                [("players", "All the players"), *((p.id, p.name) for p in self._campaign.active_players())]
-            )
-            viewer = self.viewer.chosen
-        view = view_for(self._campaign, viewer)
+        if isinstance(self.viewer, int) and not self._campaign.players.get(self.viewer):
+            self.viewer = "present"  # they have been undone
+        view = view_for(self._campaign, self.viewer)
         stage = view.stage()
         paper = view.showing()
         # A handout takes half the screen, and the rest then stands one above the other beside it.
@@ -103,8 +118,7 @@ class PlayerWindow(QWidget):
             1, min(scale * 1.1, (self.height() * (0.6 if paper else 1) - 60 - 8 * rows) / (17 * rows))
         )
         self.order.show_blocks(_order_blocks(view.title, stage))
-        lines = view.latest_lines(_PREVIEW_LINES if self._preview else _LINES)[::-1]
-        self.events.show_blocks(_line_block(line, not index) for index, line in enumerate(lines))
+        self.events.show_blocks(_event_blocks(view.latest_lines(_LINES)))
         self.handout.setVisible(paper is not None)
         self.order.setVisible(not paper or bool(stage and stage.combatants))
         back = (

@@ -8,7 +8,7 @@ from typing import Protocol
 from PySide6.QtGui import QKeySequence
 
 from gmrules.games import GAMES
-from gmscreen.actions import characters, encounters, handouts, health, log, rounds
+from gmscreen.actions import characters, encounters, handouts, health, log, presence, rounds
 from gmscreen.documents.jobs import TITLES, Job
 from gmscreen.model.campaign import Campaign
 from gmscreen.ui import theme
@@ -158,6 +158,8 @@ def _play(window: CommandHost) -> Iterator[Command]:
     yield Command("note", "Play", "Write a note", go(DockKey.LOG), keys="Ctrl+L")
     yield Command("scene", "Play", "Start a scene", go(LogRequest.NEW_SCENE), keys="Ctrl+Shift+L")
     yield Command("session", "Play", "Start a new session", partial(log.start_session, campaign))
+    yield Command("present", "Play", "Who is present…", go(LogRequest.PRESENCE), keys="F3")
+    yield Command("cut", "Play", "Cut to the others", partial(presence.cut_away, campaign), keys="Shift+F3")
     if campaign.game.definition.has_rests:
         yield Command("rest", "Play", "Everyone rests", partial(health.rest, campaign))
 
@@ -216,7 +218,7 @@ def _players(window: CommandHost) -> Iterator[Command]:
         toolbar="Blank",
         ticked=lambda: screens.blank,
     )
-    yield Command("preview", "Players", "Preview what a player sees", screens.preview, keys="Shift+F11")
+    yield Command("preview", "Players", "View as a player", screens.preview, keys="Shift+F11")
     title = "Put the handout away"
     put_away = partial(handouts.show, campaign, None)
     yield Command("put-away", "Players", title, put_away, enabled=lambda: bool(campaign.settings.showing))

@@ -4,6 +4,7 @@ from tests.helpers import picture
 from tests.ui.driving import (
     activate,
     click,
+    dialog_of,
     everything_shown,
     fill,
     named,
@@ -29,7 +30,12 @@ def test_handouts_and_the_player_window(qtbot, launch, file_dialog, tmp_path):
     press("F11")
     table = window.player_windows.table
     assert "Timetable" not in str(everything_shown(table))
+    activate(window)
     click(handouts.show_button)
+    asking = dialog_of(window)
+    assert "“Timetable” will go to" in asking.question.text() and "Priya" in asking.question.text()
+    assert handouts.handout.audience == ()
+    click(asking.tell)
     qtbot.waitUntil(lambda: "Ask the wet coat" in table.handout.toPlainText())
     assert "badly hurt" in table.order.toPlainText() and "Whites" in table.order.toPlainText()
     activate(window)
@@ -37,6 +43,6 @@ def test_handouts_and_the_player_window(qtbot, launch, file_dialog, tmp_path):
     assert not table.order.isVisible() and table.grab().toImage().pixelColor(200, 200).name() == "#000000"
     press("Shift+F11")
     preview = window.player_windows.previewer
-    assert "drips" not in preview.events.toPlainText()
+    assert "drips" not in preview.table.events.toPlainText()
     pick(preview.viewer, "Priya")
-    assert "drips" in preview.events.toPlainText()
+    assert "drips" in preview.table.events.toPlainText()

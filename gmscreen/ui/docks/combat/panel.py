@@ -39,7 +39,6 @@ class Combat(Panel):
         self.start = button(
             "Hidden: start",
             lambda: self.run(lambda: encounters.start(campaign)),
-            look="primary",
             name="Players see nothing of this encounter, or its rolls, until you start it (F5)",
         )
         self.clock = menu_button("Clock", self._fill_clock, name="The clock, and passing the turn")
@@ -49,6 +48,7 @@ class Combat(Panel):
         self.forecast_button = button("Forecast", self._forecast, name="Forecast the whole fight (F9)")
         self.forecast = Label(look="heading")
         self.worker = Worker(self)
+        self._refused_in: object = None
         self._forecast_of: LineUp | None = None
         switch = menu_button("Encounters", self._fill_encounters, name="Switch, prepare or end encounters")
         self.lay_out(
@@ -78,6 +78,9 @@ class Combat(Panel):
             self.worker.cancel()
             self.forecast.clear()
             self._forecast_of = None
+        if self._refused_in != (moment := (encounter, self.campaign.log.next_id())):
+            self._refused_in = moment
+            self.notice.say()  # a refusal was about how things stood
 
     def reveal(self, request: PanelRequest) -> None:
         match request:

@@ -7,11 +7,12 @@ from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QHeaderView, QMenu
 
 from gmrules.character import Condition
-from gmscreen.actions import characters, encounters, health
+from gmscreen.actions import encounters, health
 from gmscreen.model import turn_order
-from gmscreen.model.records import KNOWN, AnyCharacter, Member
+from gmscreen.model.records import AnyCharacter, Member
 from gmscreen.ui import theme
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu
 from gmscreen.ui.widgets.buttons import add_item, context_menu, on_keys
 from gmscreen.ui.widgets.grids import Grid
 from gmscreen.ui.widgets.health_bar import SHARE, HealthDelegate
@@ -96,7 +97,7 @@ class TurnOrderTable(Grid):
         notes = []
         if game.sheets.vitals(character).down:
             notes.append("DOWN")
-        if character.known == "hidden":
+        if character.least_known == "hidden":
             notes.append("hidden")
         notes += [_condition_words(condition) for condition in character.conditions]
         notes += game.wording.reminders(character)
@@ -196,10 +197,4 @@ class TurnOrderTable(Grid):
                 partial(run, partial(health.remove_condition, campaign, member.who, condition.text)),
             )
         menu.addSeparator()
-        for known, title in KNOWN.items():
-            add_item(
-                menu,
-                title,
-                partial(run, partial(characters.set_known, campaign, member.who, known)),
-                ticked=character.known == known,
-            )
+        fill_knowledge_menu(menu, self._panel, character)

@@ -11,7 +11,7 @@ from gmrules.dice.sources import dice_from
 from gmrules.ids import CharacterId
 from gmrules.text import joined, shortened
 from gmscreen.actions import log, random_tables
-from gmscreen.model.records import EVERYONE, GM_ONLY
+from gmscreen.model.records import GM_ONLY
 from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
@@ -24,6 +24,7 @@ from gmscreen.ui.widgets.inputs import LineBox
 from gmscreen.ui.widgets.labels import Label, set_look, tip
 from gmscreen.ui.widgets.layout import row
 from gmscreen.ui.widgets.odds_chart import OddsChart
+from gmscreen.visibility.audiences import USUAL
 
 _COMMON = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d%")
 _HISTORY = 30
@@ -147,7 +148,7 @@ class DiceTray(Panel):
 
     def roll(self, text: str, who: CharacterId | None = None) -> bool:
         def throw(dice: Dice) -> None:
-            audience = GM_ONLY if self.secret.isChecked() else EVERYONE
+            audience = GM_ONLY if self.secret.isChecked() else USUAL
             self._show(log.roll_dice(self.campaign, text, dice, audience=audience, who=who))
             self.real_dice.clear()
 

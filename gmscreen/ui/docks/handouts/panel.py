@@ -1,19 +1,23 @@
 """Handouts: Markdown on the left, and on the right the real page, as players will get it."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu
 
+from gmrules.errors import quoted
 from gmscreen.actions import handouts
 from gmscreen.documents.export import render_file
 from gmscreen.documents.jobs import Job
+from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId
-from gmscreen.model.records import Handout, Style
+from gmscreen.model.records import GM_ONLY, Handout, Style
 from gmscreen.storage import pictures
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.audience_button import AudienceButton
+from gmscreen.ui.base.confirm_telling import ConfirmTelling
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import PanelRequest, ShowHandout
@@ -24,6 +28,7 @@ from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label, Notice
 from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.pdf_view import PdfView
+from gmscreen.visibility.audiences import left_out, names_in
 from gmscreen.visibility.gate import view_for
 
 _PREVIEW_DELAY_MS = 200
@@ -43,9 +48,9 @@ class Handouts(Panel):
         )
         self.text = self._binder.text("text", "Handout text", _HINT, lines=0)
         self.back = self._binder.text("back", "Back of the postcard", "The back of the postcard", lines=0)
-        self.audience = AudienceButton(self.campaign, self._give)
+        self.audience = AudienceButton(self.campaign, self._give, audience=GM_ONLY, offers_usual=False)
         self.show_button = button(
-            "Show", self._toggle_shown, look="primary", name="Show it in the player window, or put it away"
+            "Show", self._toggle_shown, name="Show it in the player window, or put it away"
         )
         self.masks = menu_button("Hidden names", self._fill_masks, name="Hidden names that players won't see")
         self.preview = PdfView()
@@ -87,7 +92,12 @@ class Handouts(Panel):
         self._binder.load(handout)
         self.back.setVisible(handout.style == "postcard")
         self.audience.show_audience(handout.audience)
-        self.show_button.setText("Put away" if self.campaign.settings.showing == handout.id else "Show")
+        if self.campaign.settings.showing == handout.id:
+            self.show_button.setText("Put away")
+        else:
+            self.show_button.setText(
+                "Show" if handouts.may_be_shown(self.campaign, handout) else "Give and show…"
+            )
         self.masks.setVisible(bool(handouts.mentions(self.campaign, handout)))
         if (paper := view_for(self.campaign, "players").paper(handout, unrevealed=True)) != self._previewed:
             self._previewed = paper
@@ -127,21 +137,38 @@ class Handouts(Panel):
         self.run(lambda: handouts.delete(self.campaign, self.which.chosen))
 
     def _give(self) -> None:
-        self.run(lambda: handouts.give(self.campaign, self.which.chosen, self.audience.audience))
+        if not (handout := self.handout):
+            return
+        audience = self.audience.named_audience
+        give = partial(self.run, partial(handouts.give, self.campaign, handout.id, audience))
+        if handout.audience == GM_ONLY and audience != GM_ONLY:
+            self.audience.show_audience(GM_ONLY)
+            ConfirmTelling(self, quoted(handout.title), names_in(self.campaign, audience), give).show()
+        else:
+            give()
 
     def _toggle_shown(self) -> None:
-        showing = self.campaign.settings.showing == self.which.value
-        if (
-            self.run(lambda: handouts.show(self.campaign, None if showing else self.which.value))
-            and not showing
-        ):
-            private = self.handout is not None and self.handout.audience is not None
-            self.notice.say(
-                "It is only for some players, so the player window won't show it."
-                if private
-                else "It is in the player window (F11).",
-                fault=private,
-            )
+        if not (handout := self.handout):
+            return
+        campaign, present = self.campaign, self.campaign.settings.present
+
+        def show(action: Callable[[Campaign, HandoutId], None]) -> None:
+            if self.run(partial(action, campaign, handout.id)):
+                self.notice.say("It is in the player window (F11).", fault=False)
+
+        def give_and_show() -> None:
+            if campaign.settings.present == present:  # or the names that were confirmed are no longer right
+                show(handouts.give_and_show)
+
+        if campaign.settings.showing == handout.id:
+            self.run(lambda: handouts.show(campaign, None))
+        elif handouts.may_be_shown(campaign, handout):
+            show(handouts.show)
+        else:
+            newly = tuple(player.id for player in left_out(campaign, handout.audience, present))
+            ConfirmTelling(
+                self, quoted(handout.title), names_in(campaign, newly or present), give_and_show
+            ).show()
 
     def _add_picture(self) -> None:
         if path := file_chooser.file_to_open(self, "Add a picture", file_chooser.PICTURES):

@@ -1,22 +1,40 @@
 """Amending a log entry: the wrong character, damage, outcome or audience; or its narration."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from gmrules.character import DAMAGE
-from gmrules.exchange import EVERYTHING, Effect
+from gmrules.exchange import EVERYTHING, Effect, Result
 from gmrules.ids import EntryId
 from gmrules.text import joined
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import corrections
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import GM_ONLY
 from gmscreen.ui.base.audience_button import AudienceButton
+from gmscreen.ui.base.confirm_telling import ConfirmTelling
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.inputs import Choice, NumberBox, TextBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import form, row
+from gmscreen.visibility.audiences import names_in
 from gmscreen.visibility.gate import view_for
+
+
+def _possible_effects(campaign: Campaign, result: Result, outcomes: Sequence[str]) -> list[Effect]:
+    """The entry's own, and then at 0 those that another outcome would bring."""
+    others = [e for outcome in outcomes for e in corrections.with_outcome(campaign, result, outcome).effects]
+    if result.sides:  # anyone in an exchange may have been hurt, whatever the dice said
+        others += [Effect(who, DAMAGE, 0) for who in result.actors]
+    own = {(effect.who, effect.track) for effect in result.effects}
+    lacking = dict.fromkeys(
+        (effect.who, effect.track) for effect in others if (effect.who, effect.track) not in own
+    )
+    return [*result.effects, *(Effect(who, track, 0) for who, track in lacking)]
 
 
 class AmendDialog(Dialog):
@@ -33,22 +51,19 @@ class AmendDialog(Dialog):
             for who in entry.involved
             if not entry.rolled
         }
-        # Anyone in an exchange may have been hurt, whatever the dice said.
-        hurt = {effect.who for effect in result.effects if effect.track == DAMAGE}
-        unhurt = [who for who in result.actors if who not in hurt] if result.sides else []
-        self._effects = [*result.effects, *(Effect(who, DAMAGE, 0) for who in unhurt)]
         self.amounts: dict[int, NumberBox] = {}
         outcomes = [
             (outcome, phrase.title)
             for (kind, outcome), phrase in campaign.game.wording.phrases().items()
             if kind == result.kind
         ]
-        self.outcome = Choice("Outcome", outcomes)
+        self._effects = _possible_effects(campaign, result, [outcome for outcome, _ in outcomes])
+        self.outcome = Choice("Outcome", outcomes, picked=self._outcome_picked)
         self.outcome.choose(result.outcome)
-        self.audience = AudienceButton(campaign, audience=entry.audience)
+        self.audience = AudienceButton(campaign, audience=entry.audience, offers_usual=False)
         self.text = TextBox(
             "Narration",
-            "The twist" if result.prompt else "What should the log say about it?",
+            f"The {result.prompt}" if result.prompt else "What should the log say about it?",
             enter=self._apply,
             stored=False,
         )
@@ -85,7 +100,23 @@ class AmendDialog(Dialog):
         self.lay_out(said, rows, (self.text, 1), kept, self.notice, buttons, default=self.apply)
         self.text.setFocus()
 
+    def _outcome_picked(self) -> None:
+        """The amounts follow the outcome, and can then be typed over."""
+        ruled = corrections.with_outcome(self._desk.campaign, self._entry.result, self.outcome.chosen)
+        amounts = {(effect.who, effect.track): effect.amount for effect in ruled.effects}
+        for index, box in self.amounts.items():
+            box.setValue(amounts.get((self._effects[index].who, self._effects[index].track), 0))
+
     def _apply(self) -> None:
+        audience = self.audience.named_audience
+        if self._entry.audience == GM_ONLY and audience != GM_ONLY:
+            ConfirmTelling(
+                self, "This GM-only entry", names_in(self._desk.campaign, audience), self._amend
+            ).show()
+        else:
+            self._amend()
+
+    def _amend(self) -> None:
         campaign = self._desk.campaign
         entry = self._entry
         text = self.text.toPlainText().strip()

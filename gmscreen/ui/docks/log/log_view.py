@@ -113,6 +113,7 @@ class LogView(QTableView):
         self.setModel(self._model)
         self.setItemDelegate(_LogDelegate(self))
         style_table(self, "Log entries")
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -125,6 +126,15 @@ class LogView(QTableView):
     @property
     def current(self) -> LogRow | None:
         return self.rows[self.currentIndex().row()] if self.currentIndex().isValid() else None
+
+    @property
+    def selected(self) -> list[LogRow]:
+        """Those that still count, in order."""
+        rows = [
+            self.rows[place]
+            for place in sorted(index.row() for index in self.selectionModel().selectedRows())
+        ]
+        return [row for row in rows if not row.line.void]
 
     def show_rows(self, rows: list[LogRow], to_end: bool) -> None:
         """Unless `to_end`, the view keeps its distance from the end, so older rows arrive without a jump."""

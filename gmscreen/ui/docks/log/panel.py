@@ -8,16 +8,19 @@ from PySide6.QtWidgets import QApplication, QMenu
 from gmrules.ids import CharacterId, EntryId
 from gmscreen.actions import corrections, log
 from gmscreen.model.campaign import Changes
-from gmscreen.model.records import EVERYONE, GM_ONLY, Entry, EntryKind, Mentions
-from gmscreen.ui.base.audience_button import AudienceButton
+from gmscreen.model.records import GM_ONLY, Audience, Entry, EntryKind, Mentions
+from gmscreen.ui.base.audience_button import AudienceButton, fill_audience_menu
+from gmscreen.ui.base.confirm_telling import ConfirmTelling
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import LogRequest, PanelRequest
 from gmscreen.ui.docks.log.log_view import LogRow, LogView, log_row
+from gmscreen.ui.docks.log.presence_bar import PresenceBar
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, on_keys
 from gmscreen.ui.widgets.inputs import Choice, LineBox, TextBox
 from gmscreen.ui.widgets.labels import Label, Notice
 from gmscreen.ui.widgets.layout import row
+from gmscreen.visibility.audiences import USUAL, names_in
 from gmscreen.visibility.disguises import Disguises
 from gmscreen.visibility.gate import view_for
 
@@ -35,6 +38,7 @@ class SessionLog(Panel):
         super().__init__(desk)
         self.view = LogView()
         self.session = Label(look="muted")
+        self.presence = PresenceBar(self)
         self.search = LineBox("Search the log", "Search the whole log")
         self.search.setClearButtonEnabled(True)
         self.note = self.first_focus = TextBox(
@@ -53,7 +57,7 @@ class SessionLog(Panel):
         self._newest = 0
         self.keep_draft("note", self.note)
         # A secret note that comes back after a restart must not come back as a public one.
-        self.audience.show_audience(GM_ONLY if self.note.toPlainText() else EVERYONE)
+        self.audience.show_audience(GM_ONLY if self.note.toPlainText() else USUAL)
         self.note.textChanged.connect(self._preview_masks)
         self.search.textChanged.connect(self._searched)
         self.view.verticalScrollBar().actionTriggered.connect(
@@ -67,13 +71,14 @@ class SessionLog(Panel):
         on_keys(self.view, "Delete", self._strike)
         context_menu(self.view, self._fill_menu)
         self.lay_out(
+            self.presence,
             row((self.search, 1), self.session), (self.view, 1), self.note, self.masked,
             row(self.kind, self.audience, 1, button("Add", self._add, name="Add to the log")),
         )  # fmt: skip
 
     @cached_property
     def _disguises(self) -> Disguises:
-        return Disguises(self.campaign.game, self.campaign.characters)
+        return Disguises(self.campaign)
 
     def changed(self, changes: Changes) -> None:
         if self.desk.renames_anyone(changes):
@@ -81,7 +86,7 @@ class SessionLog(Panel):
             self.__dict__.pop("_disguises", None)
 
     def shows(self, changes: Changes) -> bool:
-        return changes.touches("entries") or not self._made
+        return changes.touches("entries", "settings") or not self._made
 
     def _mentions(self, entry: Entry, plain: tuple[CharacterId, ...]) -> Mentions:
         written = f"{entry.text}\n{entry.result.said}".strip()
@@ -123,6 +128,7 @@ class SessionLog(Panel):
         if rows != self.view.rows:
             self.view.show_rows(rows, to_end)
         self._newest = newest
+        self.presence.refresh()
         self.session.setText(f"Session {self.campaign.settings.session}")
 
     def reveal(self, request: PanelRequest) -> None:
@@ -134,6 +140,8 @@ class SessionLog(Panel):
             case LogRequest.NEW_SCENE:
                 self.kind.choose(EntryKind.SCENE)
                 self._kind_picked()
+            case LogRequest.PRESENCE:
+                self.presence.open_menu()
             case LogRequest.SEARCH:
                 self.search.setFocus()
             case _:
@@ -169,7 +177,7 @@ class SessionLog(Panel):
             if self.kind.chosen is EntryKind.SESSION:
                 log.start_session(self.campaign, text)
             else:
-                log.note(self.campaign, text, audience=self.audience.audience, kind=self.kind.chosen.value)
+                log.note(self.campaign, text, audience=self.audience.audience, kind=self.kind.chosen)
 
         if self.run(add):
             self.note.clear()
@@ -196,11 +204,13 @@ class SessionLog(Panel):
         if chosen.line.void:
             return
         add_item(menu, "Amend, or edit the narration…", self._amend, keys="Enter")
-        other = EVERYONE if entry.audience == GM_ONLY else GM_ONLY
-        flip = partial(corrections.amend, campaign, entry.id, audience=other)
-        add_item(
-            menu, "Make it GM only" if other == GM_ONLY else "Let everyone see it", partial(self.run, flip)
-        )
+        entries = [row.entry for row in self.view.selected] or [entry]
+        seen_by = menu.addMenu(f"Re-address these {len(entries)} entries" if entries[1:] else "Re-address it")
+        readdress = partial(self._readdress, entries)
+        if (present := campaign.settings.present) is not None:
+            add_item(seen_by, f"Those present: {names_in(campaign, present)}", partial(readdress, present))
+        audiences = {one.audience for one in entries}
+        fill_audience_menu(seen_by, campaign, audiences.pop() if len(audiences) == 1 else USUAL, readdress)
         add_item(menu, "Strike out", self._strike, keys="Del")
         for words, who in self._mentions(entry, ()):
             toggle = partial(corrections.set_plain, campaign, entry.id, who, who not in entry.plain)
@@ -210,3 +220,13 @@ class SessionLog(Panel):
                 partial(self.run, toggle),
                 ticked=who in entry.plain,
             )
+
+    def _readdress(self, entries: list[Entry], audience: Audience) -> None:
+        ids = [entry.id for entry in entries]
+        readdress = partial(self.run, partial(corrections.readdress, self.campaign, ids, audience))
+        secrets = sum(entry.audience == GM_ONLY for entry in entries)
+        if secrets and audience != GM_ONLY:
+            what = "A GM-only entry" if secrets == 1 else f"{secrets} GM-only entries"
+            ConfirmTelling(self, what, names_in(self.campaign, audience), readdress).show()
+        else:
+            readdress()

@@ -11,12 +11,12 @@ from gmrules.npc_orders import Order
 from gmscreen.actions import characters, encounters
 from gmscreen.actions.characters import Newcomer
 from gmscreen.documents.jobs import Job
-from gmscreen.model.records import KNOWN
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import DockKey, NpcsRequest, PanelRequest, SheetRequest, ShowCharacter
 from gmscreen.ui.docks.npcs.roster_view import RosterView
 from gmscreen.ui.docks.npcs.stat_block import StatBlock
+from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
 from gmscreen.ui.widgets.inputs import LineBox
 from gmscreen.ui.widgets.layout import boxed, column, row
@@ -193,13 +193,7 @@ class NpcStats(Panel):
         add_item(menu, "Save as a template", self._make_template)
         add_item(menu, "Print…", lambda: self.desk.print_requested.emit(Job("sheets", only=(who,))))
         menu.addSeparator()
-        for known, title in KNOWN.items():
-            add_item(
-                menu,
-                title,
-                partial(self.run, partial(characters.set_known, campaign, who, known)),
-                ticked=character.known == known,
-            )
+        fill_knowledge_menu(menu, self, character)
         menu.addSeparator()
         add_item(menu, "Delete", self._delete, keys="Del")
         if character.number:

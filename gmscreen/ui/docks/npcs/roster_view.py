@@ -53,7 +53,7 @@ class RosterModel(QAbstractTableModel):
         marks = []
         if character.sheet.pc:
             marks.append("PC")
-        if character.known == "hidden":
+        if character.least_known == "hidden":
             marks.append("hidden")
         if game.sheets.vitals(character).down:
             marks.append("down")

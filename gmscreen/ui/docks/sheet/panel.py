@@ -2,19 +2,21 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QMenu
 
 from gmrules.ids import CharacterId
-from gmscreen.actions import characters, health
+from gmscreen.actions import characters, health, players
 from gmscreen.documents.jobs import Job
-from gmscreen.model.records import KNOWN, AnyCharacter
+from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.requests import PanelRequest, SheetRequest
 from gmscreen.ui.forms.character_fields import StatRow, points_words
+from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu, knowledge_words
 from gmscreen.ui.forms.sheet_form import SheetForm
 from gmscreen.ui.games.registry import widgets_for
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.buttons import button, menu_button, no_mnemonic
 from gmscreen.ui.widgets.inputs import Choice, LineBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import boxed, column, row, scrolling
@@ -62,7 +64,7 @@ class SheetPanel(SheetForm):
         self.player = LineBox("Player", "The player's name")
         self.player.editingFinished.connect(self._player_named)
         self.add("Played by", row(self.binder.check("pc", "Player character"), (self.player, 1)))
-        self.known = Choice("What players know", KNOWN.items(), picked=self._known_picked, letters=22)
+        self.known = menu_button("", self._fill_knowledge, name="What players know")
         self.alias = self.binder.line("alias", "Alias", "Alias or metaphor, if any")
         self.add("Players know", row(self.known, (self.alias, 1)))
         self.findings("alias")
@@ -122,7 +124,7 @@ class SheetPanel(SheetForm):
         self.player.setEnabled(sheet.pc)
         if not (self.player.hasFocus() and self.player.isModified()):
             self.player.show_text(player.name if player and sheet.pc else "")
-        self.known.choose(character.known)
+        self.known.setText(no_mnemonic(knowledge_words(self.campaign, character), 34))
         if character.portrait != self._portrait_shown:
             self._portrait_shown = character.portrait
             picture = QPixmap()
@@ -156,12 +158,11 @@ class SheetPanel(SheetForm):
     def _player_named(self) -> None:
         if self.player.isModified():
             self.player.setModified(False)
-            self.run(
-                lambda: characters.set_player(self.campaign, self.desk.selected_id(), self.player.text())
-            )
+            self.run(lambda: players.assign(self.campaign, self.desk.selected_id(), self.player.text()))
 
-    def _known_picked(self) -> None:
-        self.run(lambda: characters.set_known(self.campaign, self.desk.selected_id(), self.known.chosen))
+    def _fill_knowledge(self, menu: QMenu) -> None:
+        if character := self.desk.character:
+            fill_knowledge_menu(menu, self, character)
 
     def _set_portrait(self, picture: str) -> None:
         characters.set_portrait(self.campaign, self.desk.selected_id(), picture)

@@ -185,11 +185,13 @@ class DawnGuardExchange(ExchangeBase):
             fighters = self.fighters(declared)
             chances = game.chances(declared, fighters)
             for side, fighter in zip(self.sides, fighters.values(), strict=True):
-                side.working.setText(
-                    contest.target_for(
-                        fighter, side.approach, game.house_rules, attacking=side is self.sides[0]
-                    ).working
+                target = contest.target_for(
+                    fighter, side.approach, game.house_rules, attacking=side is self.sides[0]
                 )
+                if contest.cannot_fail(side.approach, target, game.house_rules):
+                    side.working.setText(f"{target.working}. Can't fail: see “top-roll” in Settings")
+                else:
+                    side.working.setText(target.working)
             if (duel := (game.house_rules, declared, fighters)) != self._duel_of:
                 self._duel_of = duel
                 self.worker.cancel()

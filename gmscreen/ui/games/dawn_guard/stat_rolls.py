@@ -3,13 +3,24 @@
 from functools import partial
 
 from gmrules.dawn_guard.character import STATS
+from gmrules.dawn_guard.contest import stat_for_roll
 from gmrules.dice.checks import KINDS, success_chance
 from gmrules.dice.exact import percent
+from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.games.description import Tray, TrayRow
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Caption, tip
 from gmscreen.ui.widgets.layout import column, row
+
+
+def _stat_title(character: AnyCharacter | None, stat: str) -> str:
+    """As in "Body 4", or "Body 4−1" for someone who is dazed."""
+    if character is None:
+        return STATS[stat]
+    own = character.sheet.stats[stat]
+    change = stat_for_roll(character, stat) - own
+    return f"{STATS[stat]} {own}{change:+}".replace("-", "−") if change else f"{STATS[stat]} {own}"
 
 
 class StatRolls(TrayRow):
@@ -27,16 +38,13 @@ class StatRolls(TrayRow):
 
     def _number(self) -> int:
         character = self._tray.desk.character
-        return max(0, int(character.sheet.stats[self.stat.chosen])) if character else 0
+        return stat_for_roll(character, self.stat.chosen) if character else 0
 
     def refresh(self) -> None:
         character = self._tray.desk.character
         self.setEnabled(character is not None)
         self.who.setText(character.name if character else "Nobody")
-        self.stat.offer(
-            (key, f"{name} {character.sheet.stats[key]}" if character else name)
-            for key, name in STATS.items()
-        )
+        self.stat.offer((key, _stat_title(character, key)) for key in STATS)
         for kind, own in self.buttons.items():
             own.setText(
                 f"{kind.capitalize()}\n{percent(success_chance(kind, self._number())) if character else '–'}"

@@ -32,6 +32,7 @@ class Aftermath(QWidget):
         self._campaign = exchange.campaign
         self._beaten: CharacterId | None = None
         self._losing: CharacterId | None = None
+        self._winning: CharacterId | None = None
         self._about = Caption("heading", elide=True)
         self.fates = {title: button(title, partial(self._settle, fate)) for title, fate in _FATES.items()}
         self.try_escape = button("Tries to disengage (4+)", partial(self._disengage, ""))
@@ -55,10 +56,10 @@ class Aftermath(QWidget):
             if condition.text == BEATEN.text
         ]
         self._beaten = max(beaten)[1] if beaten else None
-        self._losing = None
+        self._losing = self._winning = None
         if last and last.kind == "spirit" and last.result.outcome in (WINS, LOSES):
-            attacker, defender = last.result.actors[:2]
-            self._losing = defender if last.result.outcome == WINS else attacker
+            first, second = last.result.actors[:2]
+            self._winning, self._losing = (first, second) if last.result.outcome == WINS else (second, first)
         self._escapes.setVisible(self._losing is not None)
         self._fates.setVisible(self._losing is None)
         self.setVisible(bool(who := self._losing or self._beaten))
@@ -81,6 +82,6 @@ class Aftermath(QWidget):
         if self._losing is None:
             return
         exchange = self._exchange
-        declared = Conflict(attacker=self._losing, mode="disengage", forced=forced)
+        declared = Conflict(attacker=self._losing, defender=self._winning, mode="disengage", forced=forced)
         exchange.with_dice(partial(exchanges.play, self._campaign, declared, audience=exchange.audience))
         exchange.take_focus()

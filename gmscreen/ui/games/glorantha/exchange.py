@@ -2,6 +2,7 @@
 
 from itertools import cycle
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from gmrules import UserError
@@ -105,7 +106,7 @@ class GloranthaExchange(ExchangeBase):
 
     def declaration(self) -> Conflict:
         if self._waiting:
-            return self._waiting
+            return replace(self._waiting, length=self.length.chosen)
         mode = self.mode.chosen
         attacker, defender = self.pair(may_be_one=mode in ("spell", "task"))
         skilled = mode not in _OF_POW
@@ -128,7 +129,7 @@ class GloranthaExchange(ExchangeBase):
         if self._on_grid:
             return "Resolve the round"
         if self._waiting:
-            return "Roll the power raise"
+            return "Next round" if self._waiting.mode == "spirit" else "Roll the power raise"
         return "Cast" if self._mode() == "spell" else "Resolve"
 
     def rulings(self) -> dict[str, str]:
@@ -146,12 +147,7 @@ class GloranthaExchange(ExchangeBase):
             side.show(Stance())
         if waiting:
             self.tabs.setCurrentIndex(0)
-        last = self.last
-        pair = {self.attacker.value, self.defender.value}
-        going_on = (
-            last and last.kind == "spirit" and not last.result.conditions and {*last.result.actors} == pair
-        )
-        self.mode.choose("spirit" if waiting or going_on or self._has_spirit() else "fight")
+        self.mode.choose("spirit" if waiting or self._has_spirit() else "fight")
 
     def _has_spirit(self) -> bool:
         pair = (self.campaign.characters.get(choice.value) for choice in (self.attacker, self.defender))
@@ -166,7 +162,8 @@ class GloranthaExchange(ExchangeBase):
         mode = self._mode()
         on_grid = self._on_grid
         self.aftermath.refresh()
-        self._choices.setEnabled(not on_grid and not self._waiting)
+        self._choices.setEnabled(not on_grid)
+        self.mode.setEnabled(not self._waiting)
         self.overrule.setEnabled(not on_grid)
         self.roll_button.setText(self._roll_title())
         self.dice.setPlaceholderText(

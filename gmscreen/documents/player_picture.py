@@ -1,0 +1,67 @@
+"""All that one reader knows, for the GM to look over."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from gmrules.text import capitalised, joined
+from gmscreen.documents.blocks import Block, Heading, Para, Picture, Run
+from gmscreen.documents.handout import markdown_blocks
+from gmscreen.documents.log_book import line_block
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.opening import open_campaign
+from gmscreen.model.records import EntryKind
+from gmscreen.visibility.gate import View, Viewer, view_for
+
+_LINES = 500
+
+
+class PlayerPicture(NamedTuple):
+    log: tuple[Block, ...]
+    people: tuple[Block, ...]
+    handouts: tuple[Block, ...]
+
+
+def _log(view: View) -> Iterator[Block]:
+    lines = view.latest_lines(_LINES)
+    if len(lines) == _LINES:
+        yield Para(f"These are their latest {_LINES} entries. The log's export has them all.", "quote")
+    for line in lines:
+        yield (
+            Heading(joined(": ", line.title, line.story))
+            if line.kind == EntryKind.SESSION
+            else line_block(line)
+        )
+
+
+def _people(view: View) -> Iterator[Block]:
+    for profile in (*view.sheets(), *view.cards()):
+        described = profile.description
+        yield Heading(profile.name, 2)
+        if profile.portrait:
+            yield Picture(profile.portrait)
+        numbers = " · ".join(f"{label} {value}" for label, value in (*described.stats, *described.derived))
+        yield Para(joined("\n", capitalised(joined(", ", described.summary, profile.state)), numbers))
+        for section in described.sections:
+            yield from (Para((Run(f"{label}: ", bold=True), Run(text))) for label, text in section.rows)
+
+
+def _handouts(view: View) -> Iterator[Block]:
+    for paper in view.papers():
+        yield Heading(paper.title)
+        yield from markdown_blocks(f"{paper.text}\n\n{paper.back}", paper)
+
+
+def player_picture(campaign: Campaign, viewer: Viewer) -> PlayerPicture:
+    view = view_for(campaign, viewer)
+    return PlayerPicture(
+        log=tuple(_log(view)) or (Para("They have been told nothing yet.", "quote"),),
+        people=tuple(_people(view)) or (Para("They have met nobody yet.", "quote"),),
+        handouts=tuple(_handouts(view)) or (Para("They have been given no handouts.", "quote"),),
+    )
+
+
+def player_picture_in(path: Path, viewer: Viewer, progress: Callable[[float], None]) -> PlayerPicture:
+    """For the worker process, which has no open campaign."""
+    with open_campaign(path) as campaign:
+        return player_picture(campaign, viewer)

@@ -1,0 +1,96 @@
+"""Who is present: the one control that says whom rolls, fights and notes reach."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from gmrules.text import listed
+from gmscreen.actions import presence
+from gmscreen.model.records import EVERYONE, GM_ONLY, Audience
+from gmscreen.ui import theme
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.buttons import add_item, button, menu_button, no_mnemonic
+from gmscreen.ui.widgets.labels import set_look, tip
+from gmscreen.ui.widgets.layout import row
+from gmscreen.visibility.audiences import names_in
+
+
+class PresenceBar(QWidget):
+    def __init__(self, panel: Panel) -> None:
+        super().__init__()
+        self._panel = panel
+        self._campaign = panel.campaign
+        self.present = menu_button("", self._fill, name="Who is present (F3)")
+        self.present.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.cut = button("Cut", lambda: self._run(presence.cut_away), name="Cut to the others (Shift+F3)")
+        self.setLayout(row((self.present, 1), self.cut))
+
+    def refresh(self) -> None:
+        settings = self._campaign.settings
+        is_usual = settings.present is None and settings.private is None
+        set_look(self.present, "menu" if is_usual else "notable menu")
+        self.cut.setVisible(settings.present is not None)
+        self.present.setToolTip(tip(f"{self._words(partial(names_in, self._campaign))}. F3 changes it."))
+        room = self.width() - scaled(36 if settings.present is None else 84)
+        metrics = QFontMetrics(theme.font(bold=not is_usual))
+        words = metrics.elidedText(self._words(self._first_names), Qt.TextElideMode.ElideRight, room)
+        self.present.setText(no_mnemonic(words))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def open_menu(self) -> None:
+        """`showMenu` would block until it closes."""
+        menu = self.present.menu()
+        menu.popup(self.present.mapToGlobal(self.present.rect().bottomLeft()))
+        menu.setActiveAction(menu.actions()[0])
+
+    def _run(self, action: Callable[..., object], *arguments: object) -> None:
+        self._panel.run(partial(action, self._campaign, *arguments))
+
+    def _fill(self, menu: QMenu) -> None:
+        campaign, settings = self._campaign, self._campaign.settings
+        everyone = campaign.active_players()
+        here = {player.id for player in campaign.players_in(settings.present)}
+        go_to = partial(self._run, presence.set_present)
+        add_item(menu, "Everyone", partial(go_to, EVERYONE), ticked=settings.present is None)
+        for player in everyone:
+            own = listed([character.name for character in campaign.characters_of(player.id)])
+            title = player.name if own == player.name else f"{player.name} ({own})"
+            add_item(menu, title, partial(go_to, tuple(here ^ {player.id})), ticked=player.id in here)
+        menu.addSeparator()
+        for place, group in enumerate(presence.other_groups(campaign)):
+            add_item(
+                menu,
+                f"Cut to {names_in(campaign, group)}",
+                partial(go_to, group),
+                keys="" if place else "Shift+F3",
+            )
+        alone, private = menu.addMenu("A scene with one player"), menu.addMenu("Make the next act private to")
+        make_private = partial(self._run, presence.make_next_act_private)
+        told = set(settings.private or ())
+        for player in everyone:
+            add_item(alone, player.name, partial(go_to, (player.id,)))
+            toggled = tuple(sorted(told ^ {player.id})) or None
+            add_item(private, player.name, partial(make_private, toggled), ticked=player.id in told)
+        add_item(private, "The GM", partial(make_private, GM_ONLY), ticked=settings.private == GM_ONLY)
+        alone.setEnabled(bool(everyone))
+        if settings.private is not None:
+            add_item(menu, "The next act is not private after all", partial(make_private, None))
+
+    def _words(self, names: Callable[[Audience], str]) -> str:
+        settings = self._campaign.settings
+        if settings.private is not None:
+            return f"Next act: only {names(settings.private)}"
+        return "Present: everyone" if settings.present is None else f"Present: {names(settings.present)}"
+
+    def _first_names(self, audience: Audience) -> str:
+        """Where those tell the players apart."""
+        firsts = {player.id: player.name.partition(" ")[0] for player in self._campaign.active_players()}
+        if not audience or len(set(firsts.values())) < len(firsts):
+            return names_in(self._campaign, audience)
+        return ", ".join(name for who, name in firsts.items() if who in audience)

@@ -1,0 +1,38 @@
+"""The menu that sets what players know of a character."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from gmscreen.actions import knowledge
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import EVERYONE, KNOWN, AnyCharacter, Audience
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.widgets.buttons import add_item, no_mnemonic
+from gmscreen.visibility.audiences import names_in
+
+
+def knowledge_words(campaign: Campaign, character: AnyCharacter) -> str:
+    """One level if all agree; else who knows what."""
+    if known := knowledge.known_to_all(campaign, character, EVERYONE):
+        return KNOWN[known]
+    return ", ".join(f"{one.name}: {character.known_to(one.id)}" for one in campaign.active_players())
+
+
+def fill_knowledge_menu(menu: QMenu, panel: Panel, character: AnyCharacter) -> None:
+    """First for those present, by name; then a submenu for each player."""
+    campaign = panel.campaign
+
+    def add_levels(target: QMenu, audience: Audience) -> None:
+        current = knowledge.known_to_all(campaign, character, audience)
+        for known, title in KNOWN.items():
+            change = partial(knowledge.set_known, campaign, character.id, known, audience)
+            add_item(target, title, partial(panel.run, change), ticked=known == current)
+
+    present = campaign.settings.present
+    menu.addAction(no_mnemonic(f"To {names_in(campaign, present)}:")).setEnabled(False)
+    add_levels(menu, present)
+    if present is not None:
+        add_levels(menu.addMenu("To everyone"), EVERYONE)
+    for player in campaign.active_players():
+        add_levels(menu.addMenu(no_mnemonic(f"To {player.name} alone")), (player.id,))
