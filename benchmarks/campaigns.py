@@ -3,6 +3,8 @@
 from pathlib import Path
 from random import Random
 
+from msgspec.structs import replace
+
 from gmrules.content import PhraseList
 from gmrules.dice import SeededDice
 from gmrules.generation import Request
@@ -12,26 +14,35 @@ from gmscreen.actions import characters, encounters, exchanges, log
 from gmscreen.actions.new_campaign import create
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.opening import open_campaign
-from gmscreen.model.records import EVERYONE, GM_ONLY
+from gmscreen.model.records import EVERYONE, GM_ONLY, EntryKind
 
 _ENTRIES_A_SESSION = 200
 _ENTRIES_A_SCENE = 40
+_ONE_DISGUISED_IN = 10
 
 
 def _generate(campaign: Campaign, count: int, seed: int, pc: bool = False) -> list[CharacterId]:
     return [c.id for c in characters.generate(campaign, Order(Request(pc=pc), count), seed)] if count else []
 
 
-def _play_session(campaign: Campaign, party: list[CharacterId], newcomers: int, random: Random) -> None:
+def _disguise(campaign: Campaign, who: CharacterId) -> str:
+    characters.edit(campaign, who, lambda sheet: replace(sheet, alias=f"the stranger in mask {who}"))
+    return campaign.characters[who].name
+
+
+def _play_session(
+    campaign: Campaign, party: list[CharacterId], newcomers: int, secret_names: list[str], random: Random
+) -> None:
     game, dice = campaign.game, SeededDice(random.getrandbits(32))
     lines = [line for phrases in game.content.all(PhraseList) for line in phrases.lines]
     foes = _generate(campaign, newcomers, random.getrandbits(32))
+    secret_names += [_disguise(campaign, who) for who in foes[::_ONE_DISGUISED_IN]]
     last = campaign.log.next_id() + _ENTRIES_A_SESSION
     log.start_session(campaign)
     while (number := campaign.log.next_id()) < last:
         kind = random.random()
         if number % _ENTRIES_A_SCENE == 2:
-            log.note(campaign, random.choice(lines)[:40], kind="scene")
+            log.note(campaign, random.choice(lines)[:40], kind=EntryKind.SCENE)
         elif kind < 0.4:
             pair = (campaign.characters[random.choice(side)] for side in (party, foes))
             exchanges.play_alone(campaign, game.declare(*pair), dice)
@@ -39,18 +50,30 @@ def _play_session(campaign: Campaign, party: list[CharacterId], newcomers: int, 
             log.roll_dice(campaign, random.choice(("2d6", "d20+3", "4d6kh3")), dice)
         else:
             text = " ".join(random.sample(lines, random.randint(1, 3)))
+            if random.random() < 0.5:
+                text += f" {random.choice(secret_names)} knows more than {random.choice(secret_names)} says."
             log.note(campaign, text, GM_ONLY if kind > 0.95 else EVERYONE)
 
 
 def build(path: Path, game: str, entries: int, people: int) -> Path:
-    """It ends with four fresh player characters facing six fresh foes, who count among `people`."""
+    """One NPC in ten is disguised, and half the notes name two of those.
+
+    It ends with four fresh player characters facing six fresh foes, who count among `people`.
+    """
     create(path, game)
     random, sessions = Random(1), entries // _ENTRIES_A_SESSION
     # Each action keeps its own undo step, as in play. Only the commits are spared.
     with open_campaign(path) as campaign, campaign.database.transaction():
         party = _generate(campaign, 4 if sessions else 0, 1, pc=True)
+        secret_names: list[str] = []
         for done in range(sessions):
             newcomers = (people - 10 - len(campaign.characters.by_id)) // (sessions - done)
-            _play_session(campaign, party, newcomers, random)
+            _play_session(campaign, party, newcomers, secret_names, random)
         encounters.join(campaign, _generate(campaign, 4, 2, pc=True) + _generate(campaign, 6, 3))
     return path
+
+
+def big(folder: Path, game: str) -> Path:
+    """Ten years of weekly play. It is made once for all the parts that use it."""
+    path = folder / f"{game}-big.gmscreen"
+    return path if path.exists() else build(path, game, entries=100_000, people=5_000)

@@ -59,7 +59,7 @@ def _launch_rows(title: str, big: Path) -> Iterator[Row]:
 def measure(folder: Path) -> Iterator[Row]:
     for game in GAMES:
         title = GAMES[game].title.removesuffix(" by email")
-        big = campaigns.build(folder / f"big-{game}.gmscreen", game, 100_000, 5_000)
+        big = campaigns.big(folder, game)
         new = campaigns.build(folder / f"new-{game}.gmscreen", game, 0, 10)
         yield from _launch_rows(title, big)
         in_big, in_new = _key_times(big, new)

@@ -12,7 +12,7 @@ from gmrules import UserError
 from gmrules.generation import Request
 from gmrules.glorantha.content import Race, Skill
 from gmrules.npc_orders import Order
-from gmscreen.actions import characters, health, house_content
+from gmscreen.actions import characters, health, house_content, knowledge
 from gmscreen.model.game_setup import build_game
 from gmscreen.transfer import packs
 from gmscreen.transfer.rosters import roster_import, roster_reader
@@ -111,7 +111,7 @@ def test_an_export_reads_back_the_same_and_holds_no_formula(new_campaign, tmp_pa
 
 
 def test_a_cell_edited_after_export_counts(runes, new_campaign, tmp_path):
-    characters.set_known(runes, add(runes, "Spy", look="Short."), "hidden")
+    knowledge.set_known(runes, add(runes, "Spy", look="Short."), "hidden")
     export_roster(runes, tmp_path / "r.csv")
     (tmp_path / "r.csv").write_text((tmp_path / "r.csv").read_text("utf-8-sig").replace("Short.", "Tall.", 1))
     [copy] = roster_import.add_all(runes, roster_reader.read_file(runes.game, tmp_path / "r.csv"))

@@ -1,0 +1,110 @@
+"""Switch off each secrecy guard in turn, in a copy of the project, and show that a test then fails.
+
+    .venv/bin/python scripts/break_guards.py [WORD]
+
+With WORD, only the guards whose names have it. The exit status is 1 if any guard goes unmissed.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[1]
+_COPIED = ("gmscreen", "rules", "resources", "tests")
+# The quick ones first, since the first failure is enough.
+_TESTS = (
+    "tests/actions",
+    "tests/visibility/test_knowledge.py",
+    "tests/visibility/test_twins.py",
+    "tests/visibility/test_secrets.py",
+)
+
+
+class Guard(NamedTuple):
+    """Code that keeps a secret, and what to put in its place so that it doesn't."""
+
+    name: str
+    file: str
+    code: str
+    broken: str = "True"
+
+
+_READERS, _NARRATION, _GATE, _AUDIENCES, _PERCEPTION, _DISGUISES = (
+    f"gmscreen/visibility/{name}.py"
+    for name in ("readers", "narration", "gate", "audiences", "perception", "disguises")
+)
+GUARDS = (
+    Guard("an entry's audience", _NARRATION, "not reader.admits(entry.audience)", "False"),
+    Guard("superseded entries", _NARRATION, "(void or not", "(not"),
+    Guard("hidden characters", _READERS, 'self.known(character) != "hidden"'),
+    Guard("portraits", _GATE, "self._reader.knows_face(character)"),
+    Guard("NPC spell names", _NARRATION, "bool(self.actors) and self.reader.knows_numbers(self.actors[0])"),
+    Guard("NPC stat rolls", _NARRATION, "if stat_is_open:", "if True:"),
+    Guard(
+        "NPC sums", _NARRATION, 'self._words(side.working) if is_open else ""', "self._words(side.working)"
+    ),
+    Guard("the difficulty die", _NARRATION, "any(side.who is None for side in self.result.sides)", "False"),
+    Guard("the deciding die", _NARRATION, "all(map(self.reader.knows_numbers, self.actors))"),
+    Guard("secret modifiers in sums", _NARRATION, "character and not side.veiled", "character"),
+    Guard("secret modifiers in stat rolls", _NARRATION, "if rolled.veiled", "if False"),
+    Guard("a reveal taken back", _NARRATION, "not all(map(reader.knows_name, involved))", "False"),
+    Guard("NPC spell conditions", "rules/gmrules/glorantha/spirit.py", "not caster.sheet.pc", "False"),
+    Guard("offstage damage", _AUDIENCES, "result.kind in _BY_THE_GMS_WORD", "False"),
+    Guard("unstarted encounters", _AUDIENCES, "if not campaign.encounter.shown:", "if False:"),
+    Guard("presence", _AUDIENCES, "campaign.settings.present if private", "EVERYONE if private"),
+    Guard("private acts", _AUDIENCES, "private = campaign.settings.private", "private = None"),
+    Guard("conditions given out of sight", _PERCEPTION, "reader.admits(source.audience)"),
+    Guard("wounds taken out of sight", _PERCEPTION, "and perceives(entry)", ""),
+    Guard("knowledge per player", _READERS, "return least(*", "return (lambda *levels: levels[0])(*"),
+    Guard("another scene's turn order", _READERS, "self.admits(settings.present)"),
+    Guard("true names in text", _READERS, "self.disguises.mask(text, source.mentions, source.plain)", "text"),
+    Guard("former names", "gmscreen/actions/characters.py", "if is_disguised and", "if False and"),
+    Guard("parts of names", _DISGUISES, "(named := hidden(Spelling.PART))", "False"),
+    Guard("names inside aliases", _DISGUISES, "not self._share_an_alias(who, other)", "False"),
+    Guard("the GM's part of a sheet", _GATE, "self.is_gm or (part.public and character.sheet.pc)"),
+    Guard("handouts", _GATE, "self._reader.admits(handout.audience)"),
+)
+
+
+def failing_test(copy: Path) -> str | None:
+    environment = os.environ | {
+        "PYTHONPATH": f"{copy}{os.pathsep}{copy / 'rules'}",
+        "PYTHONDONTWRITEBYTECODE": "1",
+    }
+    command = [sys.executable, "-m", "pytest", "-qx", "--tb=no", *_TESTS]
+    run = subprocess.run(command, cwd=copy, env=environment, capture_output=True, text=True)
+    if run.returncode not in (0, 1):
+        raise SystemExit(f"The tests could not be run:\n{run.stdout}{run.stderr}")
+    failed = re.search(r"^(?:FAILED|ERROR) \S+::(\w+)", run.stdout, re.MULTILINE)
+    return failed[1] if failed else None
+
+
+def main() -> int:
+    unmissed = 0
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder)
+        for name in _COPIED:
+            shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copy(ROOT / "pyproject.toml", copy)
+        if failed := failing_test(copy):
+            raise SystemExit(f"{failed} fails with every guard in place.")
+        for guard in GUARDS:
+            if sys.argv[1:] and sys.argv[1] not in guard.name:
+                continue
+            whole = (ROOT / guard.file).read_text(encoding="utf-8")
+            (copy / guard.file).write_text(whole.replace(guard.code, guard.broken), encoding="utf-8")
+            failed = failing_test(copy)
+            (copy / guard.file).write_text(whole, encoding="utf-8")
+            print(f"{guard.name:32} {failed or 'NO TEST FAILED'}", flush=True)
+            if not failed:
+                unmissed += 1
+    return 1 if unmissed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
