@@ -5,8 +5,9 @@ from argparse import Namespace
 from gmrules.dice import NotationError, in_words, odds, parse, roll
 from gmrules.dice.checks import VERDICTS
 from gmrules.dice.exact import percent
+from gmrules.dice.remarks import pointless
 from gmrules.dice.sources import dice_from
-from gmscreen.cli.parsing import Output, Parser
+from gmscreen.cli.parsing import Output, Parser, warn
 
 _BAR = 30
 
@@ -44,6 +45,8 @@ def roll_command(arguments: Namespace) -> Output:
     else:
         rolled = roll(text, dice)
         dice.finish()
+    if remark := pointless(text):
+        warn([remark])
     faces = " ".join(str(face.value) if face.kept else f"({face.value})" for face in rolled.faces)
     verdicts = "".join(f". {VERDICTS[verdict]}" for verdict in rolled.verdicts)
     words = (

@@ -21,7 +21,9 @@ DIE_BUDGET = 1_000_000
 _REFERENCE = re.compile(r"\[\[([^\[\]]{1,200})\]\]")
 _DICE = (
     r"(?<![\w.])(?:\d{1,4}[dD]|d)(?:\d{1,5}|%|F)(?:k[hl]?\d{0,3}|!)?"
-    r"(?: ?[+x×*] ?\d{1,6}|[-−]\d{1,6}| - \d{1,6}(?! ?\w))?(?!\w)"
+    # In "2d6 - 3 of them asleep" the dash is punctuation.
+    r"(?: ?[+x×*] ?(?:\d{0,4}d)?\d{1,6}(?:,\d{3})*"
+    r"| ?[-−–] ?(?:\d{0,4}d)?\d{1,6}(?! (?:of|are|is|in)\b)){0,3}(?!\w)"
 )
 _LIVE_TEXT = re.compile(f"{_REFERENCE.pattern}|({_DICE})")
 
@@ -153,7 +155,7 @@ def roll_table(table: RandomTable, tables: Mapping[str, RandomTable], dice: Dice
         if found[1] and fold(found[1]) in tables:
             return on(tables[fold(found[1])], depth + 1).text
         try:
-            return str(roll(found[1] or found[2], dice).total)
+            return str(roll(found[1] or found[2].replace(",", ""), dice).total)
         except NotationError:
             return found[0]
 

@@ -30,6 +30,11 @@ class Budget:
         if self.steps < 0 or bits > _MAX_BITS:
             raise TooCostly
 
+    def require(self, steps: int) -> None:
+        """Give up at once if this much work is sure to come."""
+        if steps > self.steps:
+            raise TooCostly
+
 
 class Distribution(NamedTuple):
     """The weights fall short of the denominator by the chance of exploding past the cut-off."""

@@ -7,7 +7,7 @@ from functools import cache
 from math import ceil, log
 
 from gmrules.dice.distribution import Budget, Distribution, certain, combine, mix, repeated_sum
-from gmrules.dice.syntax import Die, Explode, Keep, Modifier, Pool, Reroll
+from gmrules.dice.syntax import Clamp, Die, Explode, Keep, Modifier, Pool, Reroll
 
 Scoring = Callable[[int], Distribution]
 Hands = dict[tuple[int, ...], Fraction]
@@ -28,7 +28,8 @@ def pool_distribution(pool: Pool, budget: Budget) -> Distribution:
         return repeated_sum(_one_die(pool.die, modifiers, pool.score, budget), pool.size, budget)
     before, after = modifiers[:first_keep], modifiers[first_keep:]
     keeps = [modifier for modifier in after if isinstance(modifier, Keep)]
-    if len(keeps) == len(after) and not any(isinstance(m, Explode) and not m.compound for m in before):
+    adds_dice = any(isinstance(modifier, Explode) and not modifier.compound for modifier in before)
+    if len(keeps) == len(after) and not adds_dice and not pool.failing:
         return _kept(pool, _one_die(pool.die, before, int, budget), keeps, budget)
     return _by_hands(pool, budget)
 
@@ -52,6 +53,8 @@ def _one_die(
             scoring = _after_reroll(die, modifier, scoring, budget)
         elif isinstance(modifier, Explode):
             scoring = _after_explosion(die, modifier, scoring, budget)
+        elif isinstance(modifier, Clamp):
+            scoring = _after_clamp(modifier, scoring)
     return _any_of(die.faces, scoring, budget)
 
 
@@ -60,22 +63,23 @@ def _any_of(faces: Sequence[int], scoring: Scoring, budget: Budget) -> Distribut
 
 
 def _replacements(die: Die, reroll: Reroll) -> list[int]:
-    return [face for face in die.faces if reroll.once or not reroll.test.met_by(face)]
+    return [face for face in die.faces if reroll.once or not reroll.applies_to(face)]
 
 
 def _after_reroll(die: Die, reroll: Reroll, then: Scoring, budget: Budget) -> Scoring:
     fresh = _any_of(_replacements(die, reroll), then, budget)
-    return lambda value: fresh if reroll.test.met_by(value) else then(value)
+    return lambda value: fresh if reroll.applies_to(value) else then(value)
 
 
 def _chain(die: Die, explode: Explode, each: Scoring, budget: Budget) -> Distribution:
     """The extra dice that one explosion brings."""
-    chain = Distribution({})
-    for _ in range(_depth(die, explode, budget)):
-        parts = [
-            combine(each(face), chain, int.__add__, budget) if explode.test.met_by(face) else each(face)
-            for face in die.faces
-        ]
+    chain, exploding = Distribution({}), sum(map(explode.test.met_by, die.faces))
+    for still_to_come in range(_depth(die, explode, budget), 0, -1):
+        budget.require(still_to_come * exploding * len(chain.weights))  # the chain only ever grows
+        parts = []
+        for face in die.faces:
+            own = each(face - explode.penalty)
+            parts.append(combine(own, chain, int.__add__, budget) if explode.test.met_by(face) else own)
         chain = mix(((1, part) for part in parts), len(parts), budget)
     return chain
 
@@ -154,15 +158,19 @@ def _joined(left: Hands, right: Hands, budget: Budget) -> Hands:
 
 def _modified(hands: Hands, modifier: Modifier, die: Die, budget: Budget) -> Hands:
     result: Hands = defaultdict(Fraction)
-    if isinstance(modifier, Keep):
+    if isinstance(modifier, Keep | Clamp):
         budget.spend(_HAND_STEP * len(hands))
         for hand, chance in hands.items():
-            result[hand[modifier.span(len(hand))]] += chance
+            if isinstance(modifier, Keep):
+                result[hand[modifier.span(len(hand))]] += chance
+            else:
+                result[tuple(map(modifier.applied, hand))] += chance
         return result
     becomes = _successors(modifier, die, budget)
+    affects = modifier.applies_to if isinstance(modifier, Reroll) else modifier.test.met_by
     for hand, chance in hands.items():
-        grown: Hands = {tuple(value for value in hand if not modifier.test.met_by(value)): chance}
-        for value in filter(modifier.test.met_by, hand):
+        grown: Hands = {tuple(value for value in hand if not affects(value)): chance}
+        for value in filter(affects, hand):
             grown = _joined(grown, becomes(value), budget)
         for new, new_chance in grown.items():
             result[new] += new_chance
@@ -178,9 +186,15 @@ def _successors(modifier: Explode | Reroll, die: Die, budget: Budget) -> Callabl
         extra = _chain(die, modifier, certain, budget)
         return lambda value: {(value + n,): Fraction(w, extra.denominator) for n, w in extra.weights.items()}
     share = Fraction(1, len(die.faces))
-    going: Hands = {(face,): share for face in die.faces if modifier.test.met_by(face)}
-    stopping: Hands = {(face,): share for face in die.faces if not modifier.test.met_by(face)}
+    going: Hands = {(face - modifier.penalty,): share for face in die.faces if modifier.test.met_by(face)}
+    stopping: Hands = {
+        (face - modifier.penalty,): share for face in die.faces if not modifier.test.met_by(face)
+    }
     chain: Hands = {}
     for _ in range(_depth(die, modifier, budget)):
         chain = {**stopping, **_joined(going, chain, budget)}
     return lambda value: _joined({(value,): Fraction(1)}, chain, budget)
+
+
+def _after_clamp(clamp: Clamp, then: Scoring) -> Scoring:
+    return lambda value: then(clamp.applied(value))

@@ -5,7 +5,19 @@ from typing import NamedTuple
 from gmrules.dice.checks import KINDS, check
 from gmrules.dice.reading import parse
 from gmrules.dice.sources import Dice
-from gmrules.dice.syntax import OPERATIONS, Bracket, Die, Explode, Keep, Node, Pool, Reroll, StatRoll
+from gmrules.dice.syntax import (
+    DIVISIONS,
+    OPERATIONS,
+    Bracket,
+    Clamp,
+    Die,
+    Explode,
+    Keep,
+    Node,
+    Pool,
+    Reroll,
+    StatRoll,
+)
 from gmrules.errors import UserError
 
 MAX_THROWS = 100_000
@@ -51,7 +63,7 @@ class _Roller:
             self.verdicts.append(rolled.verdict)
             return rolled.total
         left, right = self.total(node.left), self.total(node.right)
-        if node.sign[0] == "/" and right == 0:
+        if node.sign in DIVISIONS and right == 0:
             raise UserError("That roll came to a division by zero.")
         return OPERATIONS[node.sign](left, right)
 
@@ -69,18 +81,25 @@ class _Roller:
                 staying = set(live[modifier.span(len(live))])
                 faces = [face._replace(kept=i in staying) for i, face in enumerate(faces)]
             else:
-                faces = [new for face in faces for new in self._again(face, modifier, pool.die)]
+                faces = [new for face in faces for new in self._modified(face, modifier, pool.die)]
         self.faces += faces
         return sum(pool.score(face.value) for face in faces if face.kept)
 
-    def _again(self, face: Face, modifier: Explode | Reroll, die: Die) -> list[Face]:
+    def _modified(self, face: Face, modifier: Explode | Reroll | Clamp, die: Die) -> list[Face]:
+        """The dice that one die turns into."""
+        if not face.kept:
+            return [face]
+        if isinstance(modifier, Clamp):
+            value = modifier.applied(face.value)
+            return [face] if value == face.value else [face._replace(kept=False), face._replace(value=value)]
         run = [face]
-        while face.kept and modifier.test.met_by(run[-1].value):
-            run.append(self._throw(die))
-            if isinstance(modifier, Reroll) and modifier.once:
-                break
         if isinstance(modifier, Reroll):
+            while modifier.applies_to(run[-1].value) and not (modifier.once and len(run) > 1):
+                run.append(self._throw(die))
             return [*(old._replace(kept=False) for old in run[:-1]), run[-1]]
+        while modifier.test.met_by(run[-1].value):
+            run.append(self._throw(die))
+        run[1:] = [extra._replace(value=extra.value - modifier.penalty) for extra in run[1:]]
         return [face._replace(value=sum(one.value for one in run))] if modifier.compound else run
 
 

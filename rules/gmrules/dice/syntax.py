@@ -1,7 +1,7 @@
 """What an expression means, as a tree."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from gmrules.dice.sources import FUDGE, Dice
@@ -18,12 +18,20 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "*": operator.mul,
     "/": operator.floordiv,
     "/up": lambda left, right: -(-left // right),
+    "/near": lambda left, right: (2 * left + right) // (2 * right),  # a half goes up
+    "%": operator.mod,
+    "min": min,
+    "max": max,
+    "abs": lambda left, _: abs(left),
+    "<>": lambda left, right: int(left != right),
     ">": lambda left, right: int(left > right),
     ">=": lambda left, right: int(left >= right),
     "<": lambda left, right: int(left < right),
     "<=": lambda left, right: int(left <= right),
     "=": lambda left, right: int(left == right),
 }
+COMPARISONS = ("=", "<>", ">", ">=", "<", "<=")
+DIVISIONS = ("/", "/up", "/near", "%")
 _D66 = tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
 
 
@@ -74,25 +82,46 @@ class Keep(NamedTuple):
 
 class Explode(NamedTuple):
     test: Test
-    compound: bool
+    compound: bool  # the extra dice add to the same die
+    penalty: int = 0  # taken from each extra die, which makes it penetrating
 
 
 class Reroll(NamedTuple):
-    test: Test
+    tests: tuple[Test, ...]
     once: bool
 
+    def applies_to(self, value: int) -> bool:
+        return any(test.met_by(value) for test in self.tests)
 
-Modifier = Keep | Explode | Reroll
+
+class Clamp(NamedTuple):
+    """A die that shows less than a minimum, or more than a maximum, counts as that."""
+
+    sign: str  # "min" or "max"
+    number: int
+
+    def applied(self, value: int) -> int:
+        return max(value, self.number) if self.sign == "min" else min(value, self.number)
+
+
+Modifier = Keep | Explode | Reroll | Clamp
 
 
 class Pool(NamedTuple):
+    """Some dice of one kind. They are added up or, with `counting`, those that pass are counted."""
+
     size: int
     die: Die
     modifiers: tuple[Modifier, ...] = ()
     counting: Test | None = None
+    failing: Test | None = None  # each die that meets this takes one from the count
+    bare: bool = False  # the count was written with no `cs`, so it may have meant the total
 
     def score(self, value: int) -> int:
-        return int(self.counting.met_by(value)) if self.counting else value
+        if self.counting is None:
+            return value
+        failures = 1 if self.failing and self.failing.met_by(value) else 0
+        return int(self.counting.met_by(value)) - failures
 
 
 class Operation(NamedTuple):
@@ -119,3 +148,13 @@ class Expression(NamedTuple):
     root: Node
     repeats: int = 1
     label: str = ""
+
+
+def pools_in(node: Node) -> Iterator[Pool]:
+    if isinstance(node, Pool):
+        yield node
+    elif isinstance(node, Bracket):
+        yield from pools_in(node.inner)
+    elif isinstance(node, Operation):
+        yield from pools_in(node.left)
+        yield from pools_in(node.right)

@@ -1,15 +1,29 @@
 """Saying in plain words how an expression was read."""
 
 from gmrules.dice.reading import parse
-from gmrules.dice.syntax import Bracket, Explode, Keep, Modifier, Node, Operation, Pool, StatRoll, Test
+from gmrules.dice.remarks import other_meanings, pointless
+from gmrules.dice.syntax import Bracket, Clamp, Explode, Keep, Modifier, Node, Operation, Pool, StatRoll, Test
+from gmrules.text import capitalised, joined
 
-_TESTS = {"=": "{}", ">": "more than {}", ">=": "{} or more", "<": "less than {}", "<=": "{} or less"}
+_TESTS = {
+    "=": "{}",
+    "<>": "anything but {}",
+    ">": "more than {}",
+    ">=": "{} or more",
+    "<": "less than {}",
+    "<=": "{} or less",
+}
 _SIGNS = {
     "+": "{} plus {}",
     "-": "{} minus {}",
     "*": "{} times {}",
     "/": "{} divided by {} (rounded down)",
     "/up": "{} divided by {} (rounded up)",
+    "/near": "{} divided by {} (rounded to the nearest)",
+    "%": "the remainder of {} divided by {}",
+    "min": "the lower of {} and {}",
+    "max": "the higher of {} and {}",
+    "abs": "{} without its sign",
 }
 _DICE = {"dF": "Fudge {}", "d66": "tens-and-units {} (11 to 66)"}
 
@@ -19,7 +33,7 @@ def in_words(text: str) -> str:
     words = _node(expression.root)
     if expression.repeats > 1:
         words += f"; {expression.repeats} times over"
-    return words[0].upper() + words[1:] + "."
+    return joined(" ", f"{capitalised(words)}.", pointless(text), *other_meanings(text))
 
 
 def _test(test: Test) -> str:
@@ -28,13 +42,19 @@ def _test(test: Test) -> str:
 
 def _modifier(modifier: Modifier) -> str:
     if isinstance(modifier, Keep):
-        verb, end = "drop" if modifier.drop else "keep", "highest" if modifier.highest else "lowest"
-        return f"{verb} the {end}" + ("" if modifier.number == 1 else f" {modifier.number}")
+        words = f"{'drop' if modifier.drop else 'keep'} the {'highest' if modifier.highest else 'lowest'}"
+        return words if modifier.number == 1 else f"{words} {modifier.number}"
+    if isinstance(modifier, Clamp):
+        return f"each counting as at {'least' if modifier.sign == 'min' else 'most'} {modifier.number}"
     if isinstance(modifier, Explode):
-        return f"explode on {_test(modifier.test)} into " + (
-            "the same die" if modifier.compound else "extra dice"
+        words = (
+            f"explode on {_test(modifier.test)} into {'the same die' if modifier.compound else 'extra dice'}"
         )
-    return f"reroll {_test(modifier.test)} " + ("once" if modifier.once else "until it's gone")
+        return f"{words}, each 1 less" if modifier.penalty else words
+    faces = " and ".join(map(_test, modifier.tests))
+    if modifier.once:
+        return f"reroll {faces} once"
+    return f"reroll {faces} until they're gone" if modifier.tests[1:] else f"reroll {faces} until it's gone"
 
 
 def _pool(pool: Pool) -> str:
@@ -43,11 +63,13 @@ def _pool(pool: Pool) -> str:
     parts = [f"{count} {kind.format('die' if pool.size == 1 else 'dice')}", *map(_modifier, pool.modifiers)]
     if pool.counting:
         parts.append(f"count the dice that show {_test(pool.counting)}")
+    if pool.failing:
+        parts.append(f"less those that show {_test(pool.failing)}")
     return ", ".join(parts)
 
 
 def _operand(node: Node, parent: Operation) -> str:
-    tighter = isinstance(node, Operation) and node.sign[0] in "*/" and parent.sign in "+-"
+    tighter = isinstance(node, Operation) and node.sign[0] in "*/%" and parent.sign in "+-"
     modified = isinstance(node, Pool) and (node.modifiers or node.counting)
     return f"({_node(node)})" if tighter or modified else _node(node)
 

@@ -43,6 +43,7 @@ def test_handouts_and_the_player_window(qtbot, launch, file_dialog, tmp_path):
     assert not table.order.isVisible() and table.grab().toImage().pixelColor(200, 200).name() == "#000000"
     press("Shift+F11")
     preview = window.player_windows.previewer
-    assert "drips" not in preview.table.events.toPlainText()
+    qtbot.waitUntil(lambda: "Timetable" in preview.log.toPlainText(), timeout=30_000)
+    assert "drips" not in preview.log.toPlainText()
     pick(preview.viewer, "Priya")
-    assert "drips" in preview.table.events.toPlainText()
+    qtbot.waitUntil(lambda: "drips" in preview.log.toPlainText(), timeout=30_000)

@@ -28,7 +28,7 @@ from gmscreen.visibility.audiences import USUAL
 
 _COMMON = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d%")
 _HISTORY = 30
-_LONGEST_READING = 150
+_LONGEST_READING = 200
 
 
 class DiceTray(Panel):
