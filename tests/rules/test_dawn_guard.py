@@ -213,3 +213,11 @@ def test_the_top_roll_can_be_made_to_fail():
     assert game.resolve(attack, fighters, TypedDice([6, 6, 6, 5])).result.outcome == "counter"
     loach = Contest(attacker=1, defender=2, attack=Approach("loach"), defence=Approach("lynch"))
     assert game.resolve(loach, fighters, TypedDice([4, 4, 6])).result.outcome == "counter"
+
+
+def test_compounds_keep_their_silent_e():
+    counts = {
+        "flamethrower": 3, "smokebomb": 2, "bonesaw": 2, "lifejacket": 3, "icepick": 2,
+        "battleaxe": 3, "general": 3, "telescope": 3, "ropeladder": 3,
+    }  # fmt: skip
+    assert {name: syllables(name) for name in counts} == counts

@@ -10,6 +10,7 @@ from gmrules.dawn_guard.spelling import guess
 
 # Every dictionary word this short is listed, so that "GUN" is known for a word and "SMG" for initials.
 SHORT_WORD = 4
+_LONGEST_WORD = 200
 _UNDER_TWENTY = (2, 1, 1, 1, 1, 1, 1, 2, 1, 1, 1, 3, 1, 2, 2, 2, 2, 3, 2, 2)
 _SCALES = ((10**9, 2), (10**6, 2), (1000, 2), (100, 2))
 _TWO_LETTER_WORDS = frozenset(("of", "to", "in", "on", "my", "an", "up", "ax", "go", "no", "by"))
@@ -25,6 +26,17 @@ def _dictionary() -> dict[str, int]:
         count, *listed = line.split()
         words.update(dict.fromkeys(listed, int(count)))
     return words
+
+
+@cache
+def _heads() -> frozenset[str]:
+    """The dictionary file lists every word that `is_head`, even where it could be guessed."""
+    return frozenset(word for word, count in _dictionary().items() if is_head(word, count))
+
+
+def is_head(word: str, count: int) -> bool:
+    """Whether it is one syllable that ends in a silent e, like "smoke", and so may start a compound."""
+    return count == 1 and bool(re.fullmatch(r"[a-z]*[aeiouy][a-z]*[^aeiouy]e", word))
 
 
 def _number(value: int) -> int:
@@ -55,7 +67,7 @@ def _word(token: str, beside_digits: bool) -> int:
     if not re.search("[aeiouy]", word) or (capitals and len(word) <= SHORT_WORD):
         letters = token.removesuffix("s") if token[:-1].isupper() else token
         return sum(3 if letter in "wW" else 1 for letter in letters if letter != "'")
-    return guess(word)
+    return guess(word[:_LONGEST_WORD], _heads()) + len(re.findall("[aeiouy]+", word[_LONGEST_WORD:]))
 
 
 @lru_cache(maxsize=4096)
