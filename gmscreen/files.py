@@ -2,7 +2,9 @@
 
 import errno
 import os
+import re
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,20 +22,58 @@ _CAUSES = {
 }
 
 
+# What a killed export or backup leaves. The number is the process's.
+_LEFT_OVER = re.compile(
+    r"\..+\.(?:gmscreen|pdf|md|markdown|txt|eml|csv|tsv|json|toml)\.(\d+)\.part(?:-journal)?"
+)
+_SURELY_ABANDONED_SECONDS = 3_600
+
+
 def cause_of(error: OSError) -> str:
     return _CAUSES.get(error.errno or 0, error.strerror or str(error))
 
 
 def partial_path(path: Path, process: int) -> Path:
-    return path.with_name(f".{path.name[:100]}.{process}.part")
+    return path.with_name(f".{path.stem[:90]}{path.suffix[:10].lower()}.{process}.part")
 
 
-def is_database(path: Path) -> bool:
+def _is_running(process: int) -> bool:
+    if os.name != "posix":  # where a signal of 0 would kill it
+        return True
     try:
-        with path.open("rb") as file:
-            return file.read(16) == b"SQLite format 3\0"
-    except OSError:
+        os.kill(process, 0)
+    except (ProcessLookupError, OverflowError):
         return False
+    except PermissionError:
+        pass
+    return True
+
+
+def _sweep(folder: Path) -> None:
+    with suppress(OSError):
+        for path in folder.glob(".*.part*"):
+            if found := _LEFT_OVER.fullmatch(path.name):
+                is_old = time.time() - path.stat().st_mtime > _SURELY_ABANDONED_SECONDS
+                if is_old or not _is_running(int(found[1])):
+                    path.unlink()
+
+
+def _set_aside_journals(target: Path) -> None:
+    """SQLite would play a dead namesake's journal into the new file. If it only moved, it needs it yet."""
+    for ending in ("-journal", "-wal"):
+        stale = target.with_name(target.name + ending)
+        if stale.exists():
+            stale.replace(stale.with_name(f"{stale.name}.{int(time.time())}.old"))
+
+
+def _sync_folder(folder: Path) -> None:
+    """A rename lasts only once its folder is synced. Windows and some network disks can't do that."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
 
 
 @contextmanager
@@ -52,36 +92,26 @@ def replacing(path: Path, overwrite: bool = True) -> Iterator[Path]:
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(errno.EACCES, "")
         target = path.resolve()
+        _sweep(target.parent)
         partial = partial_path(target, os.getpid())
         partial.write_bytes(b"")
         yield partial
         with partial.open("rb+") as file:
             os.fsync(file.fileno())
         if not overwrite:
+            if not target.exists():
+                _set_aside_journals(target)
             target.touch(exist_ok=False)  # claims the name, in case another writer has come meanwhile
         elif target.exists():
             shutil.copymode(target, partial)
         partial.replace(target)
+        _sync_folder(target.parent)
     except OSError as error:
         raise UserError(f"Can't write {path}: {cause_of(error)}.") from None
     finally:
         if partial:
             with suppress(OSError):
                 partial.unlink(missing_ok=True)
-
-
-@contextmanager
-def exporting(path: Path) -> Iterator[Path]:
-    """Like `replacing`, but a slip of the file name can't cost a campaign."""
-    if os.path.isfile(path) and is_database(path):
-        raise UserError(f"Can't write {path}: it is a campaign or another database. Choose another name.")
-    with replacing(path) as partial:
-        yield partial
-
-
-def write_export(path: Path, data: bytes) -> None:
-    with exporting(path) as partial:
-        partial.write_bytes(data)
 
 
 def read_at_most(path: Path, limit: int, what: str) -> bytes:

@@ -11,11 +11,11 @@ from gmscreen.documents.blocks import Document
 from gmscreen.documents.jobs import TITLES, Job, as_preferred
 from gmscreen.documents.log_book import log_document
 from gmscreen.documents.screen import screen_document
-from gmscreen.files import exporting
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId, PlayerId
 from gmscreen.model.opening import open_campaign
 from gmscreen.model.records import Handout
+from gmscreen.storage.exporting import exporting
 from gmscreen.visibility.gate import view_for
 from gmscreen.visibility.reports import report_for
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple, Self, cast
 
 from sqlalchemy import Table, select
@@ -15,8 +16,9 @@ from gmscreen.model.ids import CharacterId, EncounterId, HandoutId, PlayerId, Ta
 from gmscreen.model.records import AnyCharacter, Encounter, Settings
 from gmscreen.model.sent_reports import SentReport
 from gmscreen.storage import schema
-from gmscreen.storage.database import Database
+from gmscreen.storage.database import Database, StorageError, damaged
 from gmscreen.storage.journal import Journal, RowChange
+from gmscreen.storage.lineage import Lineage, Replaced
 from gmscreen.storage.log_store import LogStore
 from gmscreen.storage.pictures import PictureStore
 from gmscreen.storage.record_store import Id, R, RecordStore
@@ -46,7 +48,8 @@ class Campaign:
         """`game_id` is needed only for a file that has no settings yet."""
         self.database, self.path = database, database.path
         self.journal = Journal(database)
-        self.pictures = PictureStore(database)
+        self.pictures = PictureStore(database, partial(self.action, "Add a picture", undoable=False))
+        self._lineage = Lineage(database)
         self.listeners: list[Callable[[Changes], None]] = []
         self.stores: list[RecordStore[Any, Any]] = []
         # What the running action must do once all else in it is done.
@@ -55,7 +58,8 @@ class Campaign:
         self._game: tuple[object, AnyGame] | None = None
 
         self.all_settings = self._store(schema.settings, int, Settings)
-        sheet_type = definition_of(game_id or self.settings.game).sheet_type
+        self._game_id = game_id or self.settings.game
+        sheet_type = definition_of(self._game_id).sheet_type
         self.characters = self._store(
             schema.characters, CharacterId, _of_sheet(records.Character, sheet_type)
         )
@@ -87,14 +91,18 @@ class Campaign:
 
     @property
     def settings(self) -> Settings:
-        return self.all_settings[1]
+        if (settings := self.all_settings.get(1)) is None:
+            raise damaged(self.path, "its settings are missing")
+        return settings
 
     def change_settings(self, **changes: object) -> None:
         self.all_settings.change(1, **changes)
 
     @property
     def encounter(self) -> Encounter:
-        return self.encounters[self.settings.encounter]
+        if (encounter := self.encounters.get(self.settings.encounter)) is None:
+            raise damaged(self.path, "its current encounter is missing")
+        return encounter
 
     @property
     def running_encounter(self) -> Encounter | None:
@@ -171,12 +179,18 @@ class Campaign:
 
     @contextmanager
     def _writing(self) -> Iterator[list[RowChange]]:
+        """One transaction, on the file as it is now. Afterwards the listeners hear what changed."""
+        is_outermost = not self.database.in_transaction
         changed: list[RowChange] = []
-        outside = False
+        outside = self._look_at_file()
         try:
             with self.database.transaction():
-                outside = self._forget_if_stale()
+                outside = self._forget_if_stale() or outside
                 yield changed
+                if is_outermost and self.database.writes:
+                    self._lineage.mark()
+            if is_outermost:
+                self._lineage.committed()
         except BaseException:
             if changed or self.journal.pending:
                 self._forget()
@@ -188,8 +202,29 @@ class Campaign:
                 self._tell(Changes(None if outside else changed))
 
     def notice_other_writers(self) -> None:
-        if self.journal.pending is None and self._forget_if_stale():
+        """Raises `Replaced`, once it has been loaded, if the file is now another version."""
+        if self.journal.pending is None and (self._look_at_file() | self._forget_if_stale()):
             self._tell(Changes())
+
+    def _look_at_file(self) -> bool:
+        try:
+            moved_on = self._lineage.look()
+        except Replaced:
+            self._reload()
+            self._tell(Changes())
+            raise
+        if moved_on:
+            self._reload()
+        return moved_on
+
+    def _reload(self) -> None:
+        self._forget()
+        self._seen_version = self.database.pragma("data_version")
+        if self.settings.game != self._game_id:
+            self.close()
+            raise StorageError(
+                f"{self.path.name} has been replaced by a campaign of another game. Open it again."
+            )
 
     def _forget_if_stale(self) -> bool:
         seen, self._seen_version = self._seen_version, self.database.pragma("data_version")
@@ -212,4 +247,5 @@ class Campaign:
 
     def keep_draft(self, name: str, text: str) -> None:
         text = text.encode(errors="replace").decode()
-        self.database.run(schema.drafts.insert().prefix_with("OR REPLACE"), {"name": name, "text": text})
+        with self.action("Keep a draft", undoable=False):
+            self.database.sql("INSERT OR REPLACE INTO drafts VALUES (?, ?)", name, text)

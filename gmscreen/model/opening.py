@@ -8,10 +8,10 @@ from pathlib import Path
 
 from gmrules import UserError
 from gmrules.games import definition_of
-from gmscreen.files import cause_of, is_database, replacing
+from gmscreen.files import cause_of, replacing
 from gmscreen.model.campaign import Campaign
 from gmscreen.storage import backups, schema
-from gmscreen.storage.database import Database, StorageError, damaged
+from gmscreen.storage.database import Database, StorageError, damaged, not_a_campaign
 
 # Checking every page of a larger file would slow the launch. Its backup, made in the background, checks it.
 _CHECK_ON_OPENING = 8_000_000
@@ -43,10 +43,8 @@ def _check_file(path: Path) -> None:
             raise PermissionError(errno.EACCES, "")
     except OSError as error:
         raise StorageError(f"Can't open {path}: {cause_of(error)}.") from None
-    if not is_database(path):
-        raise StorageError(
-            f"{path.name} is not a gmscreen campaign, or is damaged beyond reading.", damaged=True
-        )
+    if not path.stat().st_size:
+        raise not_a_campaign(path)
 
 
 def open_campaign(path: Path) -> Campaign:

@@ -1,22 +1,34 @@
-"""Dated copies of a campaign, in generations, kept away from the campaign's own folder."""
+"""Dated copies of a campaign, in generations, kept away from the campaign's own folder.
+
+The newest is an ordinary campaign file. Older ones share their pages in a `PageStore`.
+"""
 
 import hashlib
 import os
 import sqlite3
-from collections.abc import Callable, Hashable
-from contextlib import closing
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from gmrules import UserError
+from gmrules.text import joined, numbered
 from gmscreen.files import cause_of, replacing
 from gmscreen.paths import SUFFIX, home
-from gmscreen.storage.database import StorageError, connect, damaged, explain
+from gmscreen.storage import page_store
+from gmscreen.storage.database import FAILURES, StorageError, connect, damaged, explain
+from gmscreen.storage.page_store import PageStore
 
 INTERVAL_SECONDS = 600
+REPLACED = "replaced"  # the reason for the backup of a version that another has taken the place of
 _STAMP = "%Y-%m-%d_%H-%M-%S"
 _PAGES_AT_ONCE = 512
+# The routine backups may take this many times the campaign's size, though the last few always stay.
+_ROOM = 3
+_ALWAYS_KEPT = 3
+
 # The newest backup of each of the last so many moments, days, weeks and months.
 _GENERATIONS: tuple[tuple[int, Callable[[datetime], Hashable]], ...] = (
     (6, lambda when: when),
@@ -27,11 +39,11 @@ _GENERATIONS: tuple[tuple[int, Callable[[datetime], Hashable]], ...] = (
 
 
 class Backup(NamedTuple):
-    """One with a `reason` was made before a migration, and is never pruned."""
+    """One generation. An older one has no file at its `path`, but `restore` takes that all the same."""
 
     when: datetime
     path: Path
-    reason: str
+    reason: str  # such as a migration. One that has a reason is never pruned.
 
 
 def folder_for(campaign: Path) -> Path:
@@ -40,15 +52,64 @@ def folder_for(campaign: Path) -> Path:
 
 
 def listed(campaign: Path) -> list[Backup]:
+    return listed_in(folder_for(campaign))
+
+
+def listed_in(folder: Path) -> list[Backup]:
     """Newest first."""
+    names = {path.name for path in folder.glob(f"*{SUFFIX}")}
+    if (folder / page_store.FILE_NAME).exists():
+        with suppress(sqlite3.Error), PageStore(folder) as older:
+            names.update(older.names())
     found = []
-    for path in folder_for(campaign).glob(f"*{SUFFIX}"):
-        stamp, _, reason = path.stem.partition(" ")
-        try:
-            found.append(Backup(datetime.strptime(stamp, _STAMP), path, reason))
-        except ValueError:
-            continue
-    return sorted(found, reverse=True)
+    for name in names:
+        stamp, _, reason = name.removesuffix(SUFFIX).partition(" ")
+        with suppress(ValueError):
+            found.append(Backup(datetime.strptime(stamp, _STAMP), folder / name, reason))
+    # Within one second, a rescued version is made after the backup that it builds on.
+    return sorted(
+        found, key=lambda one: (one.when, one.reason.startswith(REPLACED), one.reason), reverse=True
+    )
+
+
+def _copy(source: Path, reading: sqlite3.Connection, partial: Path) -> None:
+    """Copies a little at a time so as not to hold up a writer, and passes only a sound copy."""
+    try:
+        with closing(connect(partial)) as writing:
+            reading.backup(writing, pages=_PAGES_AT_ONCE, sleep=0.02)
+            verdict = writing.execute("PRAGMA quick_check(1)").fetchone()[0]
+    except FAILURES as error:
+        raise explain(source, error) from None
+    if verdict != "ok":
+        raise damaged(source, "SQLite's own check fails")
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        connection = connect(path)
+    except FAILURES as error:
+        raise explain(path, error) from None
+    with closing(connection):
+        yield connection
+
+
+def keep(campaign: Path, reason: str, reading: sqlite3.Connection, now: datetime | None = None) -> Path:
+    """Back up what `reading` has, as a version of `campaign`."""
+    folder, now = folder_for(campaign), now or datetime.now()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        stem = joined(" ", now.strftime(_STAMP), reason)
+        names = (folder / f"{numbered(stem, number)}{SUFFIX}" for number in count(1))
+        target = next(name for name in names if not (reason and name.exists()))
+        with replacing(target) as partial:
+            _copy(campaign, reading, partial)
+        if not reason:
+            _tidy(folder, room=_ROOM * target.stat().st_size)
+    except (OSError, sqlite3.Error) as error:
+        cause = cause_of(error) if isinstance(error, OSError) else error
+        raise UserError(f"Can't keep backups in {folder}: {cause}.") from None
+    return target
 
 
 def remedy_for(error: UserError, campaign: Path) -> Backup | None:
@@ -61,54 +122,66 @@ def with_advice(error: UserError, campaign: Path) -> str:
     return f"{error} Its latest backup is {latest.path}: copy that to a new name." if latest else str(error)
 
 
-def _copy(source: Path, target: Path, overwrite: bool) -> None:
-    """Copies a little at a time so as not to hold up a writer, and keeps the copy only if it is sound."""
-    with replacing(target, overwrite) as partial:
-        try:
-            with closing(connect(source)) as reading, closing(connect(partial)) as writing:
-                reading.backup(writing, pages=_PAGES_AT_ONCE, sleep=0.02)
-                verdict = writing.execute("PRAGMA quick_check(1)").fetchone()[0]
-        except sqlite3.Error as error:
-            raise explain(source, error) from None
-        if verdict != "ok":
-            raise damaged(source, "SQLite's own check fails")
+def make(campaign: Path, reason: str = "", now: datetime | None = None, source: Path | None = None) -> Path:
+    with _reading(source or campaign) as reading:
+        return keep(campaign, reason, reading, now)
 
 
-def make(campaign: Path, reason: str = "", now: datetime | None = None) -> Path:
-    folder = folder_for(campaign)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        target = folder / (f"{(now or datetime.now()).strftime(_STAMP)} {reason}".strip() + SUFFIX)
-        _copy(campaign, target, overwrite=True)
-        _prune(campaign)
-    except OSError as error:
-        raise UserError(f"Can't keep backups in {folder}: {cause_of(error)}.") from None
-    return target
+def _generations(routine: list[Backup]) -> list[Backup]:
+    """Those worth keeping, newest first."""
+    kept: set[Backup] = set()
+    for how_many, period_of in _GENERATIONS:
+        newest: dict[Hashable, Backup] = {}
+        for backup in routine:
+            newest.setdefault(period_of(backup.when), backup)
+        kept.update(list(newest.values())[:how_many])
+    return sorted(kept, reverse=True)
+
+
+def _tidy(folder: Path, room: int) -> None:
+    """Drop what no generation needs, move all but the newest into the page store, and keep within `room`."""
+    routine = [backup for backup in listed_in(folder) if not backup.reason]
+    if len(routine) < 2:
+        return
+    kept = _generations(routine)
+    with PageStore(folder) as older:
+        for backup in routine[1:]:
+            with suppress(FileNotFoundError):  # it is in the store already
+                if backup in kept:
+                    older.add(backup.path)
+                backup.path.unlink()
+        older.remove([backup.path.name for backup in routine if backup not in kept])
+        room -= kept[0].path.stat().st_size
+        while len(kept) > _ALWAYS_KEPT and older.path.stat().st_size > room:
+            older.remove([kept.pop().path.name])
 
 
 def make_if_changed(campaign: Path, at_most_every: float = 0) -> None:
     """Opening an unchanged campaign again and again must not push older backups out."""
     try:
-        newest = next((backup.path.stat().st_mtime for backup in listed(campaign)), 0.0)
-        due = campaign.stat().st_mtime >= newest and datetime.now().timestamp() - newest >= at_most_every
+        newest = next(
+            (one.path.stat().st_mtime for one in listed(campaign) if one.path.exists() and not one.reason),
+            0.0,
+        )
+        due = (
+            max(campaign.stat().st_mtime, campaign.stat().st_ctime) >= newest
+            and datetime.now().timestamp() - newest >= at_most_every
+        )
     except OSError as error:
         raise UserError(f"Can't back up {campaign.name}: {cause_of(error)}.") from None
     if due:
         make(campaign)
 
 
-def _prune(campaign: Path) -> None:
-    routine = [backup for backup in listed(campaign) if not backup.reason]
-    kept: set[Backup] = set()
-    for count, period_of in _GENERATIONS:
-        newest: dict[Hashable, Backup] = {}
-        for backup in routine:
-            newest.setdefault(period_of(backup.when), backup)
-        kept.update(list(newest.values())[:count])
-    for backup in set(routine) - kept:
-        backup.path.unlink(missing_ok=True)
-
-
 def restore(backup: Path, target: Path) -> None:
     """Always to a new file."""
-    _copy(backup, target, overwrite=False)
+    with replacing(target, overwrite=False) as partial:
+        if backup.exists() or not backup.with_name(page_store.FILE_NAME).exists():
+            with _reading(backup) as reading:
+                _copy(backup, reading, partial)
+            return
+        try:
+            with PageStore(backup.parent) as older:
+                older.write_out(backup.name, partial)
+        except sqlite3.Error as error:
+            raise explain(backup.with_name(page_store.FILE_NAME), error) from None

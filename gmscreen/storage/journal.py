@@ -1,6 +1,9 @@
 """Undo and redo. The journal keeps each row before and after, so no action writes its own undo."""
 
+import hashlib
+import re
 import zlib
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -9,9 +12,13 @@ from sqlalchemy import ClauseElement, Table, bindparam, false, true
 
 from gmrules import UserError
 from gmscreen.storage import schema
-from gmscreen.storage.database import Database, damaged
+from gmscreen.storage.database import UNREADABLE, Database, damaged
 
 Row = dict[str, Any]
+# A random table can be a megabyte long, and be edited a cell at a time. So its steps share unchanged pieces.
+_IN_PIECES = "random_tables"
+_LONG = 16_000
+_ROWS_A_PIECE = 64
 
 
 class RowChange(NamedTuple):
@@ -88,12 +95,14 @@ class Journal:
             for change in (*self._decode(last["changes"]), *changes):
                 _merge(merged, change)
             self._database.run_often(
-                sql.change, {"wanted": last["id"], "label": label, "changes": pack([*merged.values()])}
+                sql.change,
+                {"wanted": last["id"], "label": label, "changes": pack(self._database, [*merged.values()])},
             )
         else:
             self._database.run_often(_DROP_UNDONE)
             self._database.run_often(
-                sql.add, {"label": label, "run": run, "undone": False, "changes": pack(changes)}
+                sql.add,
+                {"label": label, "run": run, "undone": False, "changes": pack(self._database, changes)},
             )
         return changes
 
@@ -123,18 +132,57 @@ class Journal:
 
     def _decode(self, packed: bytes) -> list[RowChange]:
         try:
-            return unpack(packed)
-        except (msgspec.DecodeError, zlib.error, TypeError) as error:
+            return unpack(self._database, packed)
+        except (*UNREADABLE, zlib.error) as error:
             raise damaged(self._database.path, f"its undo history: {error}") from None
 
 
-def pack(changes: list[RowChange]) -> bytes:
+def pack(database: Database, changes: list[RowChange]) -> bytes:
     """Before and after are nearly the same text, which would otherwise make up most of the file."""
-    return zlib.compress(msgspec.json.encode(changes))
+
+    def shortened(row: Row | None) -> Row | None:
+        if row is None or len(row["data"]) < _LONG:
+            return row
+        return row | {"data": [_piece_id(database, piece) for piece in _pieces(row["data"])]}
+
+    return zlib.compress(msgspec.json.encode([_with_long_rows(change, shortened) for change in changes]))
 
 
-def unpack(packed: bytes) -> list[RowChange]:
-    return msgspec.json.decode(zlib.decompress(packed), type=list[RowChange])
+def unpack(database: Database, packed: bytes) -> list[RowChange]:
+    def whole(row: Row | None) -> Row | None:
+        if row is None or isinstance(row["data"], str):
+            return row
+        query = "SELECT data FROM journal_pieces WHERE id = ?"
+        pieces = (zlib.decompress(database.sql(query, piece)[0][0]) for piece in row["data"])
+        return row | {"data": b"".join(pieces).decode()}
+
+    changes = msgspec.json.decode(zlib.decompress(packed), type=list[RowChange])
+    return [_with_long_rows(change, whole) for change in changes]
+
+
+def _with_long_rows(change: RowChange, convert: Callable[[Row | None], Row | None]) -> RowChange:
+    if change.table != _IN_PIECES:
+        return change
+    return change._replace(before=convert(change.before), after=convert(change.after))
+
+
+def _pieces(data: str) -> Iterator[bytes]:
+    """Where a piece ends depends on its content, so a row added or removed changes only one piece."""
+    piece: list[bytes] = []
+    for part in re.split(rb"(?<=\},)", data.encode()):
+        piece.append(part)
+        if zlib.crc32(part) % _ROWS_A_PIECE == 0:
+            yield b"".join(piece)
+            piece = []
+    yield b"".join(piece)
+
+
+def _piece_id(database: Database, piece: bytes) -> int:
+    key = hashlib.sha256(piece).digest()[:16]
+    query = "SELECT id FROM journal_pieces WHERE hash = ?"
+    if not database.sql(query, key):
+        database.sql("INSERT INTO journal_pieces (hash, data) VALUES (?, ?)", key, zlib.compress(piece))
+    return int(database.sql(query, key)[0][0])
 
 
 def _merge(changes: dict[tuple[str, int], RowChange], change: RowChange) -> None:

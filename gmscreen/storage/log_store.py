@@ -4,12 +4,15 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import Protocol, TypeVar
+from unicodedata import normalize
 
 from sqlalchemy import ColumnElement, bindparam, func, select, tuple_
 
 from gmrules import UserError
 from gmrules.ids import CharacterId, EntryId
+from gmrules.matching import without_accents
 from gmscreen.storage import schema
 from gmscreen.storage.record_store import RecordCodec
 
@@ -20,6 +23,8 @@ _LATEST = _DATA.order_by(_columns.position.desc(), _columns.id.desc()).limit(bin
 _KEY = tuple_(_columns.position, _columns.id)
 # The index finds whole words and their starts, which is no help in scripts written without spaces.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
+_SPACED_OR_NOT = re.compile(rf"{_UNSPACED.pattern}+|(?:(?!{_UNSPACED.pattern})[^\W_])+")
+_MOST_WORDS = 12
 
 
 class Logged(Protocol):
@@ -43,7 +48,9 @@ class LogStore(RecordCodec[EntryId, E]):
         data, entry = self.checked(entry)
         row = {"id": entry.id, "data": data, "position": entry.position, "session": entry.session}
         self._journal.write(
-            self.table, entry.id, row | {"actors": json.dumps(entry.involved), "words": words(entry)}
+            self.table,
+            entry.id,
+            row | {"actors": json.dumps(entry.involved), "words": normalize("NFC", words(entry))},
         )
         return entry
 
@@ -104,21 +111,11 @@ class LogStore(RecordCodec[EntryId, E]):
 
     def search(self, query: str, characters: list[CharacterId], limit: int) -> list[E]:
         """The newest entries that hold every word of `query`, or involve one of `characters`."""
-        words = re.findall(r"[^\W_]+", query)[:12]
-        if words and not _UNSPACED.search(query):
-            match = " ".join(f'"{word}"*' for word in words)
-            sql = "SELECT rowid FROM entry_words WHERE entry_words MATCH ? ORDER BY rowid DESC LIMIT ?"
-        else:
-            match, sql = (
-                query.strip(),
-                "SELECT id FROM entries WHERE instr(words, ?) ORDER BY id DESC LIMIT ?",
-            )
-        found = self._database.sql(sql, match.encode(errors="replace").decode(), limit)
+        found = set(self._ids_holding(query, limit))
         for who in characters:
-            found += self._database.sql(
-                "SELECT entry FROM involvements WHERE who = ? ORDER BY entry DESC LIMIT ?", who, limit
-            )
-        return self._where(_columns.id.in_(sorted({row[0] for row in found})[-limit:]))
+            sql = "SELECT entry FROM involvements WHERE who = ? ORDER BY entry DESC LIMIT ?"
+            found.update(row[0] for row in self._database.sql(sql, who, limit))
+        return self._where(_columns.id.in_(sorted(found)[-limit:]))
 
     def newest_involving(self, who: CharacterId, up_to_session: int) -> Iterator[E]:
         """Backwards, reading only as far as is asked for."""
@@ -130,3 +127,18 @@ class LogStore(RecordCodec[EntryId, E]):
         )
         for (entry_id,) in ids:
             yield self[entry_id]
+
+    def _ids_holding(self, query: str, limit: int) -> list[EntryId]:
+        query = normalize("NFC", query.encode(errors="replace").decode())
+        words = _SPACED_OR_NOT.findall(query)[:_MOST_WORDS]
+        if words and not _UNSPACED.search(query):
+            match = " ".join(f'"{word}"*' for word in words)
+            sql = "SELECT rowid FROM entry_words WHERE entry_words MATCH ? ORDER BY rowid DESC LIMIT ?"
+            return [row[0] for row in self._database.sql(sql, match, limit)]
+        # Only the entries that have the unspaced words are folded and searched for the rest.
+        unspaced = [word for word in words if _UNSPACED.match(word)] or [query.strip()]
+        rest = [without_accents(word) for word in words if word not in unspaced]
+        tests = " AND ".join("instr(words, ?)" for _ in unspaced)
+        rows = self._database.sql(f"SELECT id, words FROM entries WHERE {tests} ORDER BY id DESC", *unspaced)
+        holding = (entry_id for entry_id, text in rows if all(word in without_accents(text) for word in rest))
+        return list(islice(holding, limit))

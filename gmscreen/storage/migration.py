@@ -10,7 +10,7 @@ from alembic import command
 from alembic.config import Config
 
 from gmscreen.storage import journal, schema, upgrader
-from gmscreen.storage.database import Database, damaged
+from gmscreen.storage.database import UNREADABLE, Database, damaged
 
 SCRIPTS = Path(__file__).parent / "migrations"
 _ROWS_AT_ONCE = 1_000
@@ -27,8 +27,11 @@ def migrate(database: Database) -> None:
         try:
             _upgrade_records(database, version)
             _upgrade_history(database, version)
-        except (ValueError, TypeError, zlib.error) as error:
+        except (*UNREADABLE, zlib.error) as error:
             raise damaged(database.path, error) from None
+        # Two copies of one old file may be upgraded apart, and are then two versions.
+        database.sql("INSERT INTO commits (token) VALUES (random())")
+        database.writes = []
         database.sql(f"PRAGMA application_id = {schema.APPLICATION_ID}")
         database.sql(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
 
@@ -59,7 +62,7 @@ def _upgrade_history(database: Database, version: int) -> None:
         return row | {"data": upgrader.upgrade_json(kind, version, row["data"])}
 
     def upgraded_step(packed: bytes) -> bytes:
-        old = journal.unpack(packed)
+        old = journal.unpack(database, packed)
         new = [
             change._replace(
                 before=upgraded_row(change.table, change.before),
@@ -67,6 +70,6 @@ def _upgrade_history(database: Database, version: int) -> None:
             )
             for change in old
         ]
-        return packed if new == old else journal.pack(new)
+        return packed if new == old else journal.pack(database, new)
 
     _rewrite(database, "journal", "changes", upgraded_step)

@@ -4,7 +4,10 @@ import hashlib
 import io
 import re
 import warnings
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
@@ -13,8 +16,14 @@ from gmscreen.files import read_at_most
 from gmscreen.storage import schema
 from gmscreen.storage.database import Database
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
 MAX_BYTES = 25_000_000
 MAX_PIXELS = 50_000_000
+# Its decoder holds four whole copies at once, and can't read at a smaller size.
+MAX_WEBP_PIXELS = 20_000_000
 SCHEME = "picture:"
 FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
 # Enough for a full page at 300 dots an inch.
@@ -25,43 +34,55 @@ def cleaned(data: bytes, name: str) -> bytes:
     """The same picture, upright, and without the metadata that could tell players where it came from."""
     from PIL import Image, ImageOps
 
-    too_big = UserError(f"{name} has more than {MAX_PIXELS // 1_000_000} million pixels.")
+    largest = _LONGEST_SIDE, _LONGEST_SIDE
     try:
         with (
             warnings.catch_warnings(action="ignore"),
             Image.open(io.BytesIO(data), formats=FORMATS) as source,
         ):
-            if source.width * source.height > MAX_PIXELS:
-                raise too_big
-            photo = source.format in ("JPEG", "MPO")
-            image = ImageOps.exif_transpose(source).convert("RGBA" if source.has_transparency_data else "RGB")
+            limit = MAX_WEBP_PIXELS if source.format == "WEBP" else MAX_PIXELS
+            if source.width * source.height > limit:
+                raise _too_big(name, limit)
+            photo = source.format in ("JPEG", "MPO") or data[12:16] == b"VP8 "  # which is WebP's lossy kind
+            image = (
+                source
+                if source.mode in ("RGB", "RGBA", "L") and "transparency" not in source.info
+                else _in_eight_bits(source)
+            )
+            image.thumbnail(largest)  # first, so that turning and converting copy the small one
+            image = _in_eight_bits(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError:
-        raise too_big from None
+        raise _too_big(name, MAX_PIXELS) from None
     except (OSError, ValueError, SyntaxError):
         raise UserError(
             f"{name} is not a picture that can be read. Use PNG, JPEG, GIF, WebP or BMP."
         ) from None
-    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     image.info.clear()
     out = io.BytesIO()
     image.save(out, "JPEG" if photo else "PNG", quality=92)
     return out.getvalue()
 
 
+def read_cleaned(path: Path, progress: object = None) -> bytes:
+    """A large picture takes seconds, so the window has its worker do this."""
+    return cleaned(read_at_most(path, MAX_BYTES, "a picture"), path.name)
+
+
 class PictureStore:
     """The campaign's pictures. They lie outside undo and are never removed, so a key always finds its own."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, writing: Callable[[], AbstractContextManager[object]]) -> None:
+        self._database, self._writing = database, writing
 
     def keep(self, data: bytes) -> str:
         """Store a picture that is already cleaned, and return its key."""
         key = hashlib.sha256(data).hexdigest()[:24]
-        self._database.run(schema.pictures.insert().prefix_with("OR IGNORE"), {"hash": key, "data": data})
+        with self._writing():
+            self._database.sql("INSERT OR IGNORE INTO pictures VALUES (?, ?)", key, data)
         return key
 
     def add(self, path: Path) -> str:
-        return self.keep(cleaned(read_at_most(path, MAX_BYTES, "a picture"), path.name))
+        return self.keep(read_cleaned(path))
 
     def read(self, key: str) -> bytes:
         rows = self._database.run(select(schema.pictures.c.data).where(schema.pictures.c.hash == key))
@@ -71,3 +92,15 @@ class PictureStore:
         """The pictures that a text refers to, each with its key."""
         found = {key: self.read(key) for key in re.findall(SCHEME + "([0-9a-f]{24})", text)}
         return tuple((key, data) for key, data in found.items() if data)
+
+
+def _too_big(name: str, limit: int) -> UserError:
+    advice = " Save it as JPEG, or make it smaller." if limit < MAX_PIXELS else ""
+    return UserError(f"{name} has more than {limit // 1_000_000} million pixels.{advice}")
+
+
+def _in_eight_bits(image: "Image") -> "Image":
+    """Pillow's own conversion cuts 16-bit greys off at 255, which makes nearly all of them white."""
+    if image.mode.startswith("I"):
+        image = image.convert("I").point(lambda grey: grey / 257).convert("L")
+    return image.convert("RGBA" if image.has_transparency_data else "RGB")

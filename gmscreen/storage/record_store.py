@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import Table, select
 
 from gmrules import UserError
-from gmscreen.storage.database import Database, damaged
+from gmscreen.storage.database import UNREADABLE, Database, damaged
 from gmscreen.storage.journal import Journal, RowChange, statements
 
 
@@ -45,7 +45,7 @@ class RecordCodec(Generic[Id, R]):
     def decode(self, data: str) -> R:
         try:
             return self._decoder.decode(data)
-        except (ValueError, TypeError) as error:
+        except UNREADABLE as error:
             raise damaged(self._database.path, f"{self.table.name}: {error}") from None
 
     def checked(self, record: object) -> tuple[str, R]:
@@ -53,7 +53,7 @@ class RecordCodec(Generic[Id, R]):
         try:
             data = msgspec.json.encode(record).decode()
             return data, self._decoder.decode(data)
-        except (ValueError, OverflowError) as error:
+        except (msgspec.MsgspecError, ValueError, OverflowError) as error:
             raise in_plain_words(error) from None
 
     def next_id(self) -> Id:

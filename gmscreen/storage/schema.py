@@ -54,6 +54,18 @@ journal = Table(
     Index("journal_by_state", "undone"),
     sqlite_autoincrement=True,
 )
+# Pieces of long records, which the journal's steps share.
+journal_pieces = Table(
+    "journal_pieces",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("hash", LargeBinary, nullable=False, unique=True),
+    Column("data", LargeBinary, nullable=False),
+)
+# The marks by which `lineage` tells one version of a file from another.
+commits = Table(
+    "commits", metadata, Column("id", Integer, primary_key=True), Column("token", Integer, nullable=False)
+)
 pictures = Table(
     "pictures", metadata, Column("hash", Text, primary_key=True), Column("data", LargeBinary, nullable=False)
 )

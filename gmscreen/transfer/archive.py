@@ -7,10 +7,12 @@ import msgspec
 
 from gmrules import UserError
 from gmscreen.actions import log
-from gmscreen.files import read_at_most, write_export
+from gmscreen.files import read_at_most
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.opening import building
 from gmscreen.storage import pictures, schema, upgrader
+from gmscreen.storage.database import UNREADABLE, damaged
+from gmscreen.storage.exporting import write_export
 from gmscreen.visibility.gate import view_for
 
 FORMAT = "gmscreen-campaign"
@@ -51,7 +53,11 @@ def export(campaign: Campaign, path: Path) -> None:
         )
     finally:
         database.sql("ROLLBACK")
-    write_export(path, msgspec.json.format(msgspec.json.encode(archive), indent=1))
+    try:
+        text = msgspec.json.format(msgspec.json.encode(archive), indent=1)
+    except UNREADABLE as error:
+        raise damaged(campaign.path, error) from None
+    write_export(path, text)
 
 
 def restore(source: Path, target: Path) -> None:

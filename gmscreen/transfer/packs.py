@@ -9,8 +9,9 @@ from gmrules import UserError
 from gmrules.content import id_for, read_items
 from gmrules.errors import quoted
 from gmscreen.actions import house_content
-from gmscreen.files import read_at_most, write_export
+from gmscreen.files import read_at_most
 from gmscreen.model.campaign import Campaign
+from gmscreen.storage.exporting import write_export
 from gmscreen.transfer.text import decode
 
 MAX_BYTES = 2_000_000

@@ -80,3 +80,7 @@ def tidy(text: str, name: str) -> str:
 
 def too_many_rows(name: str) -> UserError:
     return UserError(f"{name} has more than {MAX_ROWS:,} rows, the most for an import.")
+
+
+def without_controls(text: str) -> str:
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f]", "\ufffd", text)

@@ -16,6 +16,15 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def without_accents(text: str) -> str:
+    """Folded, and with "é" as "e", for searching."""
+    if text.isascii():
+        return fold(text)
+    return unicodedata.normalize(
+        "NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", fold(text)))
+    )
+
+
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", fold(text))
 

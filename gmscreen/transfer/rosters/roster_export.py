@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from gmrules import UserError
 from gmrules.character import DAMAGE
 from gmscreen.actions.characters import Newcomer
-from gmscreen.files import write_export
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter
 from gmscreen.storage import schema
+from gmscreen.storage.exporting import write_export
 from gmscreen.transfer.grids import clean
 from gmscreen.transfer.rosters.roster_import import cells_of, newcomer
 from gmscreen.transfer.rosters.roster_reader import DETAILS, FORMAT, FORMULA, Exported, RosterFile
+from gmscreen.transfer.text import without_controls
 
 
 def _as_newcomer(campaign: Campaign, character: AnyCharacter) -> Newcomer:
@@ -37,7 +38,8 @@ def _exported(new: Newcomer, portrait: bytes = b"") -> Exported:
 
 
 def _row(campaign: Campaign, new: Newcomer) -> dict[str, str]:
-    cells = cells_of(campaign.game, new)
+    # No spreadsheet can hold a control code. The details keep the text whole.
+    cells = {key: without_controls(text) for key, text in cells_of(campaign.game, new).items()}
     cells["name"] = cells["name"].strip() or "Unnamed"
     try:
         plain_is_enough = newcomer(campaign.game, {key: clean(text) for key, text in cells.items()}) == new

@@ -27,6 +27,7 @@ from gmscreen.transfer.rosters.roster_reader import (
     Roster,
     upgraded,
 )
+from gmscreen.transfer.text import without_controls
 
 
 def cells_of(game: AnyGame, new: Newcomer) -> dict[str, str]:
@@ -54,7 +55,9 @@ def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
         details = msgspec.json.decode(cells[DETAILS], type=Exported)
         base = _whole(game, upgraded(details, details.version))
         before = cells_of(game, base)
-        given = {key: text for key, text in given.items() if text.split() != before[key].split()}
+        given = {
+            key: text for key, text in given.items() if text.split() != without_controls(before[key]).split()
+        }
     else:
         base = Newcomer(game.sheets.blank(""))
         given = {key: text for key, text in given.items() if text}

@@ -42,6 +42,7 @@ class Desk(QObject):
         super().__init__(parent)
         self.campaign = campaign
         self.is_open = True
+        self._last_trouble = ""
         self.selection: CharacterId | None = CharacterId(1)
         self.undo_label, self.redo_label = campaign.journal.labels()
         self.roster = RosterIndex(campaign)
@@ -108,6 +109,8 @@ class Desk(QObject):
 
     def run(self, action: Callable[[], object], refused: Callable[[str], object] | None = None) -> bool:
         """The one way that the window changes anything. A refusal is shown where the caller says."""
+        if not self.is_open:  # a field can report its last edit as its window is taken down
+            return False
         try:
             action()
         except UserError as error:
@@ -161,5 +164,13 @@ class Desk(QObject):
 
     def _look_for_other_writers(self) -> None:
         # While another program holds the lock nothing is new, and waiting would freeze the window.
-        if not self.campaign.database.is_locked() and not self.run(self.campaign.notice_other_writers):
-            self._watch.stop()
+        try:
+            if not self.campaign.database.is_locked():
+                self.campaign.notice_other_writers()
+        except UserError as error:
+            # A sync program may take a while over a file, so keep looking, but say each thing once.
+            if str(error) != self._last_trouble:
+                self._last_trouble = str(error)
+                self.error_raised.emit(error)
+        else:
+            self._last_trouble = ""

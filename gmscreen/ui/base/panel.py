@@ -1,7 +1,6 @@
 """Panels and their docks. A panel runs actions and redraws what changed; it talks to no other panel."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import pairwise
 from typing import ClassVar
 
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QLayout, QWidget
 
 from gmscreen.model.campaign import Changes
 from gmscreen.storage.database import StorageError
+from gmscreen.storage.lineage import Replaced
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.requests import DockKey, PanelRequest
 from gmscreen.ui.base.worker import Worker
@@ -79,8 +79,12 @@ class Panel(QWidget):
         """Text that is still being typed survives a crash."""
 
         def keep() -> None:
-            with suppress(StorageError):  # the action that uses the text will say what is wrong
+            try:
                 self.campaign.keep_draft(name, box.text() if isinstance(box, LineBox) else box.toPlainText())
+            except Replaced as news:
+                self.desk.error_raised.emit(news)
+            except StorageError:
+                pass  # the action that uses the text will say what is wrong
 
         box.show_text(self.campaign.draft(name))
         box.textChanged.connect(keep)

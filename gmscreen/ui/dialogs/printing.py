@@ -11,7 +11,7 @@ from gmrules.ids import CharacterId
 from gmscreen import preferences
 from gmscreen.documents.export import file_stem, render_file
 from gmscreen.documents.jobs import TITLES, Job, as_preferred
-from gmscreen.files import write_export
+from gmscreen.storage.exporting import write_export
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog

@@ -11,9 +11,10 @@ from gmrules.games import GAMES
 from gmrules.text import numbered
 from gmscreen import preferences
 from gmscreen.actions.new_campaign import create
-from gmscreen.files import cause_of, is_database
+from gmscreen.files import cause_of
 from gmscreen.paths import SUFFIX, home
 from gmscreen.storage import backups
+from gmscreen.storage.database import is_database
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.requests import DockKey, ImportTables

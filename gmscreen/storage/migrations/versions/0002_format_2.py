@@ -1,8 +1,19 @@
 """Format 2. Its records are brought up by `upgrader`."""
 
+from alembic import op
+from sqlalchemy import Column, Integer, LargeBinary
+
 revision = "0002"
 down_revision = "0001"
 
 
 def upgrade() -> None:
-    """The tables are those of format 1."""
+    op.create_table(
+        "commits", Column("id", Integer, primary_key=True), Column("token", Integer, nullable=False)
+    )
+    op.create_table(
+        "journal_pieces",
+        Column("id", Integer, primary_key=True),
+        Column("hash", LargeBinary, nullable=False, unique=True),
+        Column("data", LargeBinary, nullable=False),
+    )
