@@ -18,6 +18,7 @@ class Request(NamedTuple):
     role: str = ""
     kind: str = ""
     pc: bool = False
+    own_role: str = ""  # one that the content doesn't have, in the GM's words
     # Choices that only some games have, such as a race, by the game's own keys.
     picks: Mapping[str, str] = MappingProxyType({})
 
@@ -40,6 +41,7 @@ class Request(NamedTuple):
             role=other.role or self.role,
             kind=other.kind or self.kind,
             pc=other.pc or self.pc,
+            own_role=other.own_role or self.own_role,
             picks={**self.picks, **other.picks},
         )
 

@@ -8,6 +8,7 @@ from gmrules.dice import Dice, roll
 from gmrules.errors import UserError
 from gmrules.generation import Request
 from gmrules.matching import fold
+from gmrules.text import capitalised
 
 MAX_AT_ONCE = 1_000
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen".split()  # noqa: SIM905
@@ -55,6 +56,8 @@ def _understand(phrase: str, nouns: Mapping[str, Request]) -> tuple[Request, lis
         if not noun:
             all_known = False
             label.append(_singular(words[0]) if len(words) == 1 else words[0])
+            if len(words) == 1 and not request.role:  # in "drowned sailors", they are sailors
+                request = request._replace(own_role=capitalised(label[-1]))
         else:
             request = request.overlaid(nouns[noun])
             if not noun[-1].isdecimal():  # a number, as in "rank 3", would confuse the members' own

@@ -63,7 +63,7 @@ def spans_in_words(spans: Iterable[Span]) -> str:
     )
 
 
-def _runs(totals: Iterable[int]) -> str:
+def runs_in_words(totals: Iterable[int]) -> str:
     spans: list[Span] = []
     for total in sorted(totals):
         if spans and spans[-1][1] == total - 1:
@@ -87,7 +87,8 @@ def coverage(table: RandomTable) -> Coverage:
             elif stop - start < last - first and len(warnings) < 20:
                 shared = set(taken[first:last]) - set(free[start:stop])
                 warnings.append(
-                    f"Rows overlap on {_runs(shared)}: the earlier one is used, not {quoted(row.text)}."
+                    f"Rows overlap on {runs_in_words(shared)}: "
+                    f"the earlier one is used, not {quoted(row.text)}."
                 )
             weight += sum(die.weights[total] for total in free[start:stop])
             del free[start:stop]
@@ -95,7 +96,9 @@ def coverage(table: RandomTable) -> Coverage:
     if empty := [row.key for row in table.rows if not row.text.strip()]:
         warnings.append(f"There is no result for {'; '.join(empty[:10])}.")
     if free:
-        warnings.insert(0, f"There is a gap: {_runs(free)} {'has' if len(free) == 1 else 'have'} no row.")
+        warnings.insert(
+            0, f"There is a gap: {runs_in_words(free)} {'has' if len(free) == 1 else 'have'} no row."
+        )
     return Coverage(chances, warnings[:20])
 
 

@@ -129,7 +129,7 @@ def test_an_impossible_request_gets_a_reason(game, asked, reason):
         (RUNES, '"Two Crows"', Order(Request(name="Two Crows"))),
         (RUNES, "4 gate guards", Order(Request(), 4, "Gate Guard", "Gate Guard")),
         (GUARD, "1d4+2 cultists", Order(Request(role="Cultist"), 5, "Cultist")),
-        (GUARD, "3 witches", Order(Request(), 3, "Witch")),
+        (GUARD, "3 witches", Order(Request(own_role="Witch"), 3, "Witch")),
         (GUARD, "1 cultist", Order(Request(role="Cultist"))),
     ],
 )

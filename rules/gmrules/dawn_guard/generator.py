@@ -20,6 +20,7 @@ from gmrules.errors import UserError
 from gmrules.game.generator import Generator
 from gmrules.generation import PERSONAL, Randomness, Request, invent_line, invent_name
 from gmrules.matching import fold
+from gmrules.values import MAX_NAME
 
 _MOST_ON_GEAR = 4
 
@@ -72,6 +73,8 @@ def _role(
         return content.get(Role, kept) or nobody
     if request.role:
         return content.find(Role, request.role)
+    if request.own_role:
+        return Role(name=request.own_role[:MAX_NAME], id="own")
     roles = [role for role in content.all(Role) if role.minion == (kind == "minion")]
     return randomness.random.choice(roles) if roles and kind != "creature" else nobody
 
@@ -144,4 +147,6 @@ class GuardGenerator(Generator[GuardSheet]):
     def for_group(self, request: Request, randomness: Randomness) -> Request:
         is_open = not (request.role or request.kind)
         model = self.generate(request._replace(kind="minion") if is_open else request, randomness)
+        if request.own_role and model.kind != "strange":
+            return request._replace(kind=model.kind)
         return request._replace(role=model.name if model.kind == "strange" else model.role)

@@ -7,10 +7,13 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.character import DAMAGE, Fighter, S
+from gmrules.content import Item
 from gmrules.errors import quoted
 from gmrules.game.sheets import SheetRules
 from gmrules.generation import PERSONAL
-from gmrules.matching import did_you_mean, whole_number, yes_or_no
+from gmrules.matching import did_you_mean, matches, split_list, whole_number, yes_or_no
+from gmrules.names import NewItem, UnsureName, exactly, near_matches
+from gmrules.values import MAX_NAME
 
 _TEXT_FIELDS = ("role", "alias", *PERSONAL, "notes")
 Headings = Mapping[str, tuple[str, ...]]
@@ -29,6 +32,34 @@ class Fields(Generic[S]):
     def stat_headings(self) -> Headings:
         """Other headings that people give a stat's column."""
         return {}
+
+    def named_content(self) -> Mapping[str, tuple[type[Item], ...]]:
+        """The fields that hold names of content, each with the kinds that it may name."""
+        return {}
+
+    def names_in(self, field: str, text: str) -> list[str]:
+        """The names in one of those fields."""
+        return list(split_list(text))
+
+    def new_items(self, kind: type[Item], name: str) -> list[NewItem]:
+        """The ways to add an unknown name to the content."""
+        return [NewItem(f"A new {kind.noun}", kind(name=name))]
+
+    def as_read(self, field: str, typed: str) -> str:
+        """What `read` makes of a name that isn't exactly one in the content, for a warning."""
+        items = [item for kind in self.named_content()[field] for item in self.setup.content.all(kind)]
+        found = matches(typed, items, lambda item: item.names)
+        return f"was read as {found[0].name}" if len(found) == 1 else ""
+
+    def unsure_name(self, field: str, typed: str) -> UnsureName | None:
+        """None if the content has that very name."""
+        kinds, content = self.named_content()[field], self.setup.content
+        if exactly(content, kinds, typed):
+            return None
+        whole_names = {name: item.name for kind in kinds for item in content.all(kind) for name in item.names}
+        near = dict.fromkeys(whole_names[name] for name in near_matches(typed, list(whole_names)))
+        new = [option for kind in kinds for option in self.new_items(kind, typed[:MAX_NAME])]
+        return UnsureName(typed, kinds, tuple(near), tuple(new))
 
     def read_own(self, sheet: S, fields: Mapping[str, str]) -> S:
         """Apply the game's own fields. The stats among `fields` are applied next, and so win."""

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from gmrules.content import Item
 from gmrules.game.fields import Fields, Headings
 from gmrules.glorantha import constants, magic, skills
 from gmrules.glorantha.character import GloranthanSheet, KnownSkill, TakenTrait
-from gmrules.glorantha.content import Cult, Race, Trait
+from gmrules.glorantha.content import BattleSpell, Cult, Race, RuneSpell, Skill, Trait
 from gmrules.matching import find, split_list, whole_number, yes_or_no
+from gmrules.names import NewItem
 
 _TICKS = ("priest", "lord", "spirit")
 
@@ -44,6 +46,47 @@ class GloranthanFields(Fields[GloranthanSheet]):
             "cha": ("charisma", "chr"),
             "rank": ("rnk",),
         }
+
+    def named_content(self) -> Mapping[str, tuple[type[Item], ...]]:
+        return {
+            "race": (Race,),
+            "cult": (Cult,),
+            **dict.fromkeys(constants.TIER_DROP, (Skill,)),
+            "traits": (Trait,),
+            "spells": (BattleSpell, RuneSpell),
+        }
+
+    def names_in(self, field: str, text: str) -> list[str]:
+        if field in ("race", "cult"):
+            return [text.strip()] if text.strip() else []
+        if field == "traits":
+            return [name.strip() for pair in split_list(text) for name in pair.split("/", 1)]
+        # A skill that is given with its stat, as in "Picking locks (dex)", leaves nothing to ask.
+        return [name for name in split_list(text) if field == "spells" or not skills.with_stat(name)]
+
+    def new_items(self, kind: type[Item], name: str) -> list[NewItem]:
+        if kind is Trait:
+            return [
+                NewItem("A new virtue", Trait(name=name)),
+                NewItem("A new flaw", Trait(name=name, kind="flaw")),
+            ]
+        if kind is not Skill:
+            return super().new_items(kind, name)
+        guess = skills.guessed(self.setup.content, name)
+        stats = dict.fromkeys((guess.stat, *constants.RACIAL_STATS))
+        skill = Skill(name=name, base=guess.base, combat=bool(guess.combat))
+        return [
+            NewItem(f"A new skill, using {stat.capitalize()}", replace(skill, stat=stat)) for stat in stats
+        ]
+
+    def as_read(self, field: str, typed: str) -> str:
+        if field not in constants.TIER_DROP:
+            return super().as_read(field, typed)
+        skill = skills.learn_typed(self.setup.content, typed, None)
+        if skill.name != typed:
+            return f"was read as {skill.name}"
+        stat = skill.stat.capitalize()
+        return f"was kept as a new skill, using {stat}; for another stat, write “{typed} (prc)”"
 
     def read_own(self, sheet: GloranthanSheet, fields: Mapping[str, str]) -> GloranthanSheet:
         content = self.setup.content

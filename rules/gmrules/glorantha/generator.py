@@ -13,6 +13,7 @@ from gmrules.glorantha import checker, constants, training
 from gmrules.glorantha.character import GloranthanSheet, TakenTrait
 from gmrules.glorantha.content import BALANCED_BY, Cult, Profession, Race, Skill, Trait
 from gmrules.matching import fold, whole_number
+from gmrules.values import MAX_NAME
 
 _LOCKS: dict[str, tuple[str, ...]] = {
     "name": (),
@@ -213,6 +214,8 @@ class GloranthanGenerator(Generator[GloranthanSheet]):
             sheet = GloranthanSheet(name="", spirit=True, stats=keep.stats if "stats" in held else stats)
         else:
             sheet = _legal(_Draft(self.setup, request, randomness, keep, held))
+        if request.own_role:  # they keep the skills of whichever profession stood in
+            sheet = replace(sheet, role=request.own_role[:MAX_NAME])
         personal = {field: invent_line(content, randomness, field, sheet.race) for field in PERSONAL}
         return replace(sheet, name=request.name or invent_name(content, randomness, sheet.race), **personal)
 

@@ -5,9 +5,10 @@ from msgspec.structs import replace
 from gmrules.content import Content
 from gmrules.glorantha import constants
 from gmrules.glorantha.character import GloranthanSheet, KnownSkill
-from gmrules.glorantha.constants import Tier
+from gmrules.glorantha.constants import Stat, Tier
 from gmrules.glorantha.content import Skill
-from gmrules.matching import fold, matches
+from gmrules.matching import fold, matches, words_of
+from gmrules.names import is_same_word
 
 UNARMED = KnownSkill("Brawling", None, "phs", 1, True)
 
@@ -15,15 +16,36 @@ UNARMED = KnownSkill("Brawling", None, "phs", 1, True)
 def learn(content: Content, name: str, tier: Tier | None) -> KnownSkill:
     """A copy of the skill of that name. One that the content lacks is kept as typed."""
     skill = content.get(Skill, name)
-    if skill:
-        return KnownSkill(skill.name, tier, skill.stat, skill.base, skill.combat)
-    # "Broadsword" or "Short spear" is used like the weapon that it ends in.
-    like = next((s for s in content.all(Skill) if s.combat and fold(name).endswith(fold(s.name))), None)
-    return KnownSkill(name, tier, like.stat, like.base, True) if like else KnownSkill(name, tier)
+    if skill is None:
+        return replace(guessed(content, name), tier=tier)
+    return KnownSkill(skill.name, tier, stat=skill.stat, base=skill.base, combat=skill.combat)
+
+
+def guessed(content: Content, name: str) -> KnownSkill:
+    """A skill that the content lacks. "Broadsword" is used like a sword, and "Ride" like riding."""
+    for like in content.all(Skill):
+        if (like.combat and fold(name).endswith(fold(like.name))) or is_same_word(name, like.name):
+            return KnownSkill(name, stat=like.stat, base=like.base, combat=like.combat)
+    words = words_of(name)
+    telling = (
+        stat
+        for stat, starts in _TELLING.items()
+        if any(word.startswith(tuple(starts.split())) for word in words)
+    )
+    return KnownSkill(name, stat=next(telling, "phs"))
+
+
+def with_stat(typed: str) -> KnownSkill | None:
+    """Reads "Picking locks (dex)"."""
+    name, _, rest = typed.rpartition("(")
+    stat = next((stat for stat in constants.RACIAL_STATS if fold(rest) == f"{stat})"), None)
+    return KnownSkill(name.strip(), stat=stat) if stat and name.strip() else None
 
 
 def learn_typed(content: Content, typed: str, tier: Tier | None) -> KnownSkill:
-    """Like `learn`, but the unique start of a name will do."""
+    """Like `learn`, but the unique start of a name will do, and a stat may follow in brackets."""
+    if stated := with_stat(typed):
+        return replace(learn(content, stated.name, tier), stat=stated.stat)
     found = matches(typed, content.all(Skill), lambda skill: skill.names)
     begun = [skill for skill in found if f" {fold(typed)}" in f" {fold(skill.name)}"]
     return learn(content, begun[0].name if len(begun) == 1 else typed, tier)
@@ -116,3 +138,15 @@ def lord_lacks(sheet: GloranthanSheet, power: int | None = None) -> list[str]:
     if not sheet.cult:
         return [*lacks, "a cult"]
     return lacks + _short_of(sheet, sheet.cult.lord_skills, constants.MASTERY)
+
+
+# Words that tell which stat a skill uses, when the content doesn't have it.
+_TELLING: dict[Stat, str] = {
+    "dex": "lock pick sneak hid stealth sleight pocket juggl acrobat tumbl dodg throw sling rapier danc trap",
+    "prc": "spot listen search track scan scent smell tast lore read writ evalu apprais navigat heal aid "
+    "know",
+    "cha": "talk orat bargain haggl persua seduc sing lying bluff command lead etiquett disguis perform "
+    "intimid",
+    "con": "run march endur drink surviv swim diving",
+    "pow": "spirit magic meditat pray ritual divin dream",
+}
