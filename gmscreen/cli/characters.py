@@ -14,10 +14,11 @@ from gmrules.npc_orders import Order, check_count
 from gmrules.text import joined
 from gmscreen.actions import characters, knowledge, players
 from gmscreen.cli.opening import opened
-from gmscreen.cli.parsing import Output, Parser
+from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.game_setup import build_game
 from gmscreen.model.records import GM_ONLY, KNOWN, AnyCharacter
+from gmscreen.transfer.rosters import unsure_names
 from gmscreen.transfer.rosters.roster_import import newcomer
 
 
@@ -110,6 +111,7 @@ def add_command(arguments: Namespace) -> Output:
         [added] = characters.add(
             campaign, [newcomer(campaign.game, {"name": arguments.name.strip(), **fields})]
         )
+        warn(unsure_names.warnings(campaign.game, [fields]))
         if address:
             characters.set_fields(campaign, added.id, {"address": address})
         return _one(campaign, added.id)
@@ -124,7 +126,9 @@ def set_options(parser: Parser) -> None:
 def set_command(arguments: Namespace) -> Output:
     with opened(arguments.campaign) as campaign:
         who = characters.named(campaign, arguments.name).id
-        characters.set_fields(campaign, who, _fields(campaign.game, arguments.fields))
+        fields = _fields(campaign.game, arguments.fields)
+        characters.set_fields(campaign, who, fields)
+        warn(unsure_names.warnings(campaign.game, [fields]))
         return _one(campaign, who)
 
 

@@ -1,27 +1,20 @@
-"""`new`, `export`, `import` and `table`."""
+"""`new` and `export`."""
 
 from argparse import Namespace
 from pathlib import Path
 
 from gmrules import UserError
-from gmrules.dice.exact import percent
-from gmrules.dice.sources import dice_from
 from gmrules.games import GAMES
 from gmrules.matching import find
-from gmrules.random_tables import by_name, coverage, roll_table
 from gmscreen.actions import characters, players
-from gmscreen.actions import random_tables as stored_tables
 from gmscreen.actions.new_campaign import create
-from gmscreen.cli.characters import roster_output
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.documents.export import export
 from gmscreen.documents.jobs import TITLES, Job
 from gmscreen.model.campaign import Campaign
 from gmscreen.transfer import archive, packs
-from gmscreen.transfer.rosters import roster_import, roster_reader
 from gmscreen.transfer.rosters.roster_export import export_roster
-from gmscreen.transfer.tables import table_reader
 
 _DATA_EXPORTS = {"roster": export_roster, "campaign": archive.export, "content": packs.export_pack}
 
@@ -82,57 +75,3 @@ def export_command(arguments: Namespace) -> Output:
             _DATA_EXPORTS[arguments.what](campaign, arguments.out)
     warn(warnings)
     return Output(f"Wrote {arguments.out}", {"file": str(arguments.out), "warnings": warnings})
-
-
-def import_options(parser: Parser) -> None:
-    parser.campaign_option()
-    parser.add_argument(
-        "source", metavar="ROSTER", type=Path, help="CSV, TSV, xlsx or JSON; or a TOML content pack"
-    )
-
-
-def import_command(arguments: Namespace) -> Output:
-    with opened(arguments.campaign) as campaign:
-        if arguments.source.suffix.lower() == ".toml":
-            count = packs.import_pack(campaign, arguments.source)
-            return Output(f"Imported {count} items of content.", {"items": count})
-        roster = roster_reader.read_file(campaign.game, arguments.source)
-        added = roster_import.add_all(campaign, roster)
-        warn(roster_import.blanks(campaign.game, roster))
-        return roster_output(campaign, added)
-
-
-def table_options(parser: Parser) -> None:
-    parser.add_argument("source", metavar="SOURCE", type=Path, help="CSV, TSV, xlsx, Markdown or text")
-    parser.add_argument("--show", action="store_true", help="print how it was read")
-    parser.add_argument("--name", help="which table to roll on; the first by default")
-    parser.campaign_option(required=False)
-    parser.dice_options()
-
-
-def table_command(arguments: Namespace) -> Output:
-    read = table_reader.read_file(arguments.source)
-    library = by_name(one.table for one in read)
-    if arguments.name:
-        read = [find(arguments.name, read, lambda one: (one.table.name,), "table")]
-    if arguments.show:
-        lines, value = [], []
-        for table, notes in read:
-            warnings = [*notes, *table_reader.warnings(table, library)]
-            rows = list(zip(table.rows, coverage(table).chances, strict=True))
-            lines += [
-                f"{table.name} ({table.die})",
-                *(f"  {r.key:>9} {percent(c, 1):>7}  {r.text}" for r, c in rows),
-            ]
-            lines += [f"  Warning: {warning}" for warning in warnings]
-            shown = [{"roll": row.key, "text": row.text, "chance": chance} for row, chance in rows]
-            value.append({"name": table.name, "die": table.die, "rows": shown, "warnings": warnings})
-        return Output("\n".join(lines), value)
-    (table, notes), dice = read[0], dice_from(arguments.dice, arguments.seed)
-    rolled = roll_table(table, library, dice)
-    dice.finish()
-    if arguments.campaign:
-        with opened(arguments.campaign) as campaign:
-            stored_tables.log_roll(campaign, table, rolled)
-    warn([*notes, *table_reader.warnings(table, library)])
-    return Output(rolled.text, {"table": table.name, "total": rolled.total, "text": rolled.text})

@@ -30,8 +30,8 @@ COMMANDS = {
     "undo": ("play", "undo one step"),
     "redo": ("play", "redo one step"),
     "export": ("files", "write a PDF, Markdown, text or data file"),
-    "import": ("files", "add the characters in a file, or a content pack"),
-    "table": ("files", "roll on a table file"),
+    "import": ("importing", "add the characters in a file, or a content pack"),
+    "table": ("importing", "roll on a table file"),
 }
 
 

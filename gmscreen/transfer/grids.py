@@ -18,10 +18,15 @@ _DECORATION = re.compile(r"```\w*|:?[-=]{3,}:?|")
 
 
 class GridRow(NamedTuple):
-    """`number` is the row's place in the file, for messages."""
+    """The cells of one row, and where it is in its file."""
 
     number: int
     cells: list[str]
+    height: int = 1  # a quoted cell may run over several lines
+
+    @property
+    def lines(self) -> range:
+        return range(self.number, self.number + self.height)
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -44,7 +49,7 @@ def filled_rows(rows: Iterable[tuple[int, list[str]]], name: str) -> list[GridRo
         if len(cells) > MAX_COLUMNS:
             raise UserError(f"{name}, row {number}: there are more than {MAX_COLUMNS} columns.")
         if not all(map(_DECORATION.fullmatch, cells)):
-            kept.append(GridRow(number, cells))
+            kept.append(GridRow(number, cells, height=1 + sum(cell.count("\n") for cell in raw)))
         if len(kept) > MAX_ROWS:
             raise too_many_rows(name)
     return kept

@@ -32,7 +32,9 @@ EXPECTED = [
 
 
 def read(path):
-    sheets = [new.sheet for new in roster_import.newcomers(GAME, roster_reader.read_file(GAME, path))]
+    sheets = [
+        new.sheet for new in roster_import.plan(GAME, roster_reader.read_file(GAME, path)).required(path.name)
+    ]
     return [(s.name, s.race.name, s.stats["phs"], s.stats["pow"], s.notes) for s in sheets]
 
 
@@ -69,7 +71,6 @@ def test_a_workbook(tmp_path):
         ("Name,Phs\nA,3\n,4", "row 3: There is no name"),
         ("Name,Phs\nUlf, Jr.,3", "row 2.*needs quotes"),
         ("Name,Phs,Physique\nA,3,4", "both “Phs” and “Physique”"),
-        ("Who,Phs\nA,3", "no header row with a Name"),
         ("Name,Body,Mind,Soul\nA,3,4,5", "another game"),
         ("Name\n" + "x" * 201, "row 2.*200 characters"),
         ('{"format": "other"}', "not a gmscreen roster"),
@@ -186,7 +187,33 @@ def test_fuzzed_files_give_characters_or_a_clear_error(tmp_path, data, headed):
     try:
         assert all(
             new.sheet.name
-            for new in roster_import.newcomers(GAME, roster_reader.read_file(GAME, tmp_path / "r.csv"))
+            for new in roster_import.plan(GAME, roster_reader.read_file(GAME, tmp_path / "r.csv")).required(
+                "r"
+            )
         )
     except UserError as error:
         assert "r.csv" in str(error)
+
+
+def test_every_problem_is_listed_at_once(runes, tmp_path):
+    (tmp_path / "r.csv").write_text("Name,Race,Phs\nA,Otterkin,lots\n,Duck,3\nC,Duck,3")
+    with pytest.raises(UserError) as refused:
+        roster_import.add_all(runes, roster_reader.read_file(runes.game, tmp_path / "r.csv"))
+    assert all(
+        words in str(refused.value) for words in ("Otterkin", "Phs must be", "row 3: There is no name")
+    )
+
+
+def test_a_guess_at_the_name_column_or_a_heading_is_said(tmp_path):
+    (tmp_path / "r.csv").write_text("Who,Phs\nTHE DOCKS,\nAnn,3")
+    roster = roster_reader.read_file(GAME, tmp_path / "r.csv")
+    assert [new.sheet.name for new in roster_import.plan(GAME, roster).newcomers] == ["Ann"]
+    assert ["“Who”" in one.guess or "THE DOCKS" in one.guess for one in roster.source.doubts] == [True, True]
+
+
+def test_a_nul_in_a_character_makes_a_csv_that_imports(guard, new_campaign, tmp_path):
+    characters.set_fields(guard, add(guard, "Ann"), {"notes": "one\0two"})
+    export_roster(guard, tmp_path / "r.csv")
+    other = new_campaign("dawn-guard")
+    [ann] = roster_import.add_all(other, roster_reader.read_file(other.game, tmp_path / "r.csv"))
+    assert ann.sheet.notes == "one\0two"

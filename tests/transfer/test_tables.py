@@ -15,7 +15,7 @@ from gmscreen.transfer.tables.table_reader import read_file, read_text, warnings
 def reading(found):
     return [
         (t.die, [(row.text, str(chance)) for row, chance in zip(t.rows, coverage(t).chances, strict=True)])
-        for t, _ in found
+        for t, *_ in found
     ]
 
 
@@ -23,7 +23,7 @@ def reading(found):
 def read(tmp_path):
     def read(content, name="t.csv"):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_file(tmp_path / name)
+        return read_file(tmp_path / name).required()
 
     return read
 
@@ -128,7 +128,7 @@ def test_however_it_was_saved(read, encoding, end, separator):
         separator.join(row)
         for row in [["Inns"], [], ["d6", "Inn"], ["1–2", "Zum Löwen"], ["3–6", '"Café; or, Joe’s"']]
     )
-    [(table, notes)] = read(content.encode(encoding))
+    [(table, notes, *_)] = read(content.encode(encoding))
     assert (table.name, [row.text for row in table.rows], notes) == (
         "Inns",
         ["Zum Löwen", "Café; or, Joe’s"],
@@ -152,7 +152,7 @@ def test_a_workbook_with_ranges_turned_into_dates(tmp_path):
     other = book.create_sheet("Birds")
     other.append(["Crow"])
     book.save(tmp_path / "t.xlsx")
-    found = read_file(tmp_path / "t.xlsx")
+    found = read_file(tmp_path / "t.xlsx").tables
     assert reading(found) == [
         ("2d6", [("Calm", "1/36"), ("Breeze", "17/18"), ("Gale", "1/36")]),
         ("d1", [("Crow", "1")]),
@@ -163,10 +163,9 @@ def test_a_workbook_with_ranges_turned_into_dates(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("d20,A\n1,x\n9-May,y\n15-20,z", "Row 3.*turned into a date"),
-        ("d6,A\n1-2,x\n6-3,y", "Row 3.*backwards"),
-        ("d6,A\n1-2,x\nthree,y\n4-6,z", "Row 3.*not a number"),
-        ("Weight,A\n1,x\nlots,y", "Row 3.*weight"),
+        ("d6,A\n2-1,x\n6-3,y", "“A” was skipped. Row 2.*backwards"),
+        ('{"name": "Ann", "level": 3}', "shape that isn't known"),
+        ('[{"a": 1}', "not valid JSON"),
         ('d6,A\n1-2,"x\n3-6,y', "row 2.*never closed"),
         ("", "No table"),
         (b"%PDF-1.4\x00", "not a text file"),
@@ -183,7 +182,7 @@ def test_gaps_overlaps_loops_and_missing_tables_are_named():
         one.table
         for one in read_text(
             "# A\n| d6 | R |\n| 1-3 | [[B]] |\n| 3-4 | [[Nowhere]] |\n| 7 | x |\n# B\n- [[a]]"
-        )
+        ).tables
     ]
     found = " ".join(warnings(tables[0], by_name(tables)))
     assert all(
@@ -200,7 +199,7 @@ def test_references_and_dice_are_rolled_afresh():
         one.table
         for one in read_text(
             "# A\n- A [[Job]] and a [[job]] with 2d6+1 hens, model d5x\n# Job\n- cook\n- spy"
-        )
+        ).tables
     ]
     assert (
         roll_table(tables[0], by_name(tables), TypedDice([1, 2, 1, 3, 4])).text
@@ -225,6 +224,15 @@ PIECES = [
     "10+",
     "---",
     "Min",
+    "^x",
+    "  ",
+    "{",
+    '"results"',
+    "dice: 1d6;1d6",
+    "—",
+    "[[#a]]",
+    "`dice: d6`",
+    "Region",
     "Max",
     "%",
     "0",
@@ -238,10 +246,39 @@ PIECES = [
 )
 def test_fuzzed_text_gives_tables_or_a_clear_error(text, suffix):
     try:
-        tables = [one.table for one in read_text(text, "t", suffix)]
+        tables = [one.table for one in read_text(text, "t", suffix).required()]
         for table in tables:
             assert sum(coverage(table).chances) <= 1
             warnings(table, by_name(tables))
             roll_table(table, by_name(tables), SeededDice(1))
     except UserError as error:
         assert len(str(error)) > 15
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("d20,A\n1,x\n9-May,y\n15-20,z", "turned into a date"),
+        ("d6,A\n1-2,x\n6-3,y\n3-6,z", "backwards"),
+        ("d6,A\n1-2,x\nthree,y\n4-6,z", "not a number"),
+        ("Weight,A\n1,x\nlots,y\n2,z", "weight"),
+    ],
+)
+def test_one_bad_row_is_named_and_the_rest_are_read(read, content, cause):
+    [found] = read(content)
+    assert [row.text for row in found.table.rows] == ["x", "z"] and found.skipped == [3]
+    assert found.notes[0].startswith("Row 3") and cause in found.notes[0]
+
+
+@settings(max_examples=600)
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), st.sampled_from(["", ".csv", ".md"]))
+def test_no_word_vanishes_unreported(text, suffix):
+    lines = [line.replace("Rain", f"Rain{n}x") for n, line in enumerate(text.split("\n"), 1)]
+    try:
+        found = read_text("\n".join(lines), "t", suffix)
+    except UserError:
+        return
+    results = " ".join(row.text for one in found.tables for row in one.table.rows)
+    for number, line in enumerate(lines, 1):
+        if "Rain" in line and found.source.marks[number] == "row" and line.strip() == f"Rain{number}x":
+            assert f"Rain{number}x" in results

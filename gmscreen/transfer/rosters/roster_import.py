@@ -1,6 +1,7 @@
 """From a roster as it was read to characters in the campaign."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -11,23 +12,32 @@ from gmrules.errors import quoted
 from gmrules.game import AnyGame
 from gmrules.games import GAMES
 from gmrules.matching import whole_number
+from gmrules.text import joined
 from gmrules.values import MAX_AMOUNT
-from gmscreen.actions import characters
+from gmscreen.actions import characters, house_content
 from gmscreen.actions.characters import Newcomer
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter
 from gmscreen.storage import pictures
+from gmscreen.storage.database import UNREADABLE
 from gmscreen.storage.record_store import in_plain_words
 from gmscreen.transfer.grids import GridRow
+from gmscreen.transfer.rosters import unsure_names
 from gmscreen.transfer.rosters.roster_reader import (
     DETAILS,
     FORMULA,
+    IGNORED,
     MAX_CHARACTERS,
+    TO_NOTES,
     Exported,
     Roster,
     upgraded,
 )
+from gmscreen.transfer.rosters.unsure_names import Answers
 from gmscreen.transfer.text import without_controls
+
+_MOST_TOLD = 50
+_NO_ANSWERS: Answers = {}
 
 
 def cells_of(game: AnyGame, new: Newcomer) -> dict[str, str]:
@@ -68,28 +78,9 @@ def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
     return base._replace(sheet=game.fields.read(sheet, given), player=player, damage=taken)
 
 
-def _row(game: AnyGame, roster: Roster, row: GridRow) -> Newcomer:
-    if len(row.cells) > len(roster.fields):
-        raise UserError(
-            f"{quoted(row.cells[-1])} has no column. Is there a separator inside a cell that needs quotes?"
-        )
-    cells: dict[str, str] = {}
-    extras = []
-    for column, (heading, own) in enumerate(zip(roster.headings, roster.fields, strict=True)):
-        text = row.cell(column)
-        text = text[1:] if text.startswith("'") and FORMULA.match(text) else text
-        if own:
-            cells[own] = text
-        elif text:
-            extras.append(f"{heading}: {text}" if heading else text)
-    if extras:
-        cells["notes"] = "\n".join(filter(None, (cells.get("notes"), *extras)))
-    return newcomer(game, cells | {"pc": "yes"} if roster.all_pcs else cells)
-
-
 def _check_columns(game: AnyGame, roster: Roster) -> None:
     for index, own in enumerate(roster.fields):
-        if own and own in roster.fields[:index]:
+        if own not in (TO_NOTES, IGNORED) and own in roster.fields[:index]:
             first = roster.headings[roster.fields.index(own)]
             raise UserError(
                 f"{roster.name}: both {quoted(first)} and "
@@ -101,28 +92,6 @@ def _check_columns(game: AnyGame, roster: Roster) -> None:
         and len(foreign & {h.casefold() for h in roster.headings}) > 1
     ):
         raise UserError(f"{roster.name} has the stats of another game, and this campaign plays {game.title}.")
-
-
-def newcomers(game: AnyGame, roster: Roster) -> list[Newcomer]:
-    """Every character, or an error that names the row."""
-    _check_columns(game, roster)
-    sources: list[GridRow | Exported] = [*roster.rows, *roster.whole]
-    if not 0 < len(sources) <= MAX_CHARACTERS:
-        raise UserError(
-            f"{roster.name} holds {len(sources):,} characters; an import takes from 1 to {MAX_CHARACTERS:,}."
-        )
-    found = []
-    for index, source in enumerate(sources, 1):
-        where = f"row {source.number}" if isinstance(source, GridRow) else f"character {index}"
-        try:
-            new = _row(game, roster, source) if isinstance(source, GridRow) else _whole(game, source)
-            msgspec.json.decode(msgspec.json.encode(new.sheet), type=game.definition.sheet_type)
-        except (ValueError, RecursionError) as error:
-            raise UserError(f"{roster.name}, {where}: {in_plain_words(error)}") from None
-        except UserError as error:
-            raise UserError(f"{roster.name}, {where}: {error}") from None
-        found.append(new)
-    return found
 
 
 def blanks(game: AnyGame, roster: Roster) -> list[str]:
@@ -139,12 +108,113 @@ def blanks(game: AnyGame, roster: Roster) -> list[str]:
     return found
 
 
-def add_all(campaign: Campaign, roster: Roster) -> list[AnyCharacter]:
+def add_all(campaign: Campaign, roster: Roster, answers: Answers = _NO_ANSWERS) -> list[AnyCharacter]:
     """All or nothing, and one step to undo."""
     with campaign.action(f"Import {roster.name}"):
-        new = newcomers(campaign.game, roster)
+        if new_content := unsure_names.new_content(answers):
+            house_content.add_pack(campaign, new_content, removed=())
+        new = plan(campaign.game, roster, answers).required(roster.name)
         for index, exported in enumerate(roster.whole):
             if exported.portrait:
                 pictures.cleaned(exported.portrait, f"The portrait of {new[index].sheet.name}")
                 new[index] = new[index]._replace(portrait=campaign.pictures.keep(exported.portrait))
         return characters.add(campaign, new)
+
+
+class Problem(NamedTuple):
+    line: int | None
+    message: str
+
+
+class Plan(NamedTuple):
+    """What an import would add, and every reason why it can't yet."""
+
+    newcomers: list[Newcomer]
+    problems: list[Problem]
+
+    def required(self, name: str) -> list[Newcomer]:
+        if self.problems:
+            told = [problem.message for problem in self.problems]
+            more = f"\n…and {len(told) - _MOST_TOLD:,} more." if told[_MOST_TOLD:] else ""
+            raise UserError(f"{name}, " + f"\n{name}, ".join(told[:_MOST_TOLD]) + more)
+        return self.newcomers
+
+
+def cells_in(roster: Roster, row: GridRow) -> dict[str, str]:
+    """By field. Columns that have none go to the GM's notes."""
+    cells: dict[str, str] = {}
+    extras = []
+    for column, (heading, own) in enumerate(zip(roster.headings, roster.fields, strict=True)):
+        text = row.cell(column)
+        if text.startswith("'") and FORMULA.match(text):
+            text = text[1:]
+        if own == TO_NOTES and text:
+            extras.append(joined(": ", heading, text))
+        elif own not in (TO_NOTES, IGNORED):
+            cells[own] = text
+    if extras:
+        cells["notes"] = joined("\n", cells.get("notes", ""), *extras)
+    return cells | {"pc": "yes"} if roster.all_pcs else cells
+
+
+def typed_cells(roster: Roster) -> list[dict[str, str]]:
+    """Of the rows that people wrote. One with details has its own copies of all that it names."""
+    return [cells for row in roster.rows if not (cells := cells_in(roster, row)).get(DETAILS)]
+
+
+def _faults_in(game: AnyGame, cells: Mapping[str, str], first: UserError) -> list[str]:
+    """Reading stops at a row's first fault, so this tries each cell, and each name in it, alone."""
+    faults = [str(first)]
+    for key, text in cells.items() if not cells.get(DETAILS) else ():
+        is_named = key in game.fields.named_content()
+        for part in game.fields.names_in(key, text)[:20] if is_named else [text]:
+            try:
+                newcomer(game, {"name": "Anyone", key: part})
+            except UserError as error:
+                faults.append(str(error))
+    return list(dict.fromkeys(faults))
+
+
+def _from_row(
+    game: AnyGame, roster: Roster, row: GridRow, answers: Answers, thorough: bool
+) -> Newcomer | list[str]:
+    if len(row.cells) > len(roster.fields):
+        return [
+            f"{quoted(row.cells[-1])} has no column. Is there a separator inside a cell that needs quotes?"
+        ]
+    cells = unsure_names.answered(game, cells_in(roster, row), answers)
+    try:
+        return _storable(game, newcomer(game, cells))
+    except (*UNREADABLE, RecursionError) as error:
+        return [str(in_plain_words(error))]
+    except UserError as error:
+        return _faults_in(game, cells, error) if thorough else [str(error)]
+
+
+def _storable(game: AnyGame, new: Newcomer) -> Newcomer:
+    msgspec.json.decode(msgspec.json.encode(new.sheet), type=game.definition.sheet_type)
+    return new
+
+
+def plan(game: AnyGame, roster: Roster, answers: Answers = _NO_ANSWERS) -> Plan:
+    _check_columns(game, roster)
+    count = len(roster.rows) + len(roster.whole)
+    if not 0 < count <= MAX_CHARACTERS:
+        raise UserError(
+            f"{roster.name} holds {count:,} characters; an import takes from 1 to {MAX_CHARACTERS:,}."
+        )
+    game, found = unsure_names.with_new_content(game, answers), Plan([], [])
+    for row in roster.rows:
+        read = _from_row(game, roster, row, answers, thorough=len(found.problems) < _MOST_TOLD)
+        if isinstance(read, Newcomer):
+            found.newcomers.append(read)
+        else:
+            found.problems.extend(Problem(row.number, f"row {row.number}: {fault}") for fault in read)
+    for number, exported in enumerate(roster.whole, 1):
+        try:
+            found.newcomers.append(_storable(game, _whole(game, exported)))
+        except (*UNREADABLE, RecursionError) as error:
+            found.problems.append(Problem(None, f"character {number}: {in_plain_words(error)}"))
+        except UserError as error:
+            found.problems.append(Problem(None, f"character {number}: {error}"))
+    return found

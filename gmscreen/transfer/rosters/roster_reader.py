@@ -1,6 +1,8 @@
 """Reading a roster from a spreadsheet or from our own JSON, and matching its columns."""
 
 import re
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,13 +14,15 @@ from gmrules import UserError
 from gmrules.errors import quoted
 from gmrules.game import AnyGame
 from gmrules.matching import words_of
+from gmrules.text import first_few
 from gmrules.values import Name, Value
-from gmscreen.files import read_at_most
 from gmscreen.model.records import Known
 from gmscreen.storage import schema, upgrader
-from gmscreen.transfer import grids, workbook
+from gmscreen.transfer import grids
+from gmscreen.transfer import source as sources
 from gmscreen.transfer.grids import GridRow
-from gmscreen.transfer.text import MAX_BYTES, MAX_COLUMNS, decode
+from gmscreen.transfer.source import NO_HEADER, NO_SEPARATOR, Choices, Mark, Source
+from gmscreen.transfer.text import MAX_COLUMNS
 
 MAX_CHARACTERS = 10_000
 FORMAT = "gmscreen-roster"
@@ -40,6 +44,8 @@ _HEADINGS = {
     "damage": ("wounds", "damage taken"),
     DETAILS: (),
 }
+TO_NOTES, IGNORED = "", "ignored"
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|average):?")
 _WORKED_OUT = ("id", "address", "points", "faults", "derived")
 
 
@@ -72,14 +78,126 @@ class RosterFile(Value, frozen=True):
 
 @dataclass
 class Roster:
-    """A file as it was read. `fields` gives each column's field, or "" to put it in the GM's notes."""
+    """A file as it was read."""
 
-    name: str
+    source: Source
     headings: list[str] = field(default_factory=list)
-    fields: list[str] = field(default_factory=list)
+    fields: list[str] = field(default_factory=list)  # each column's; or TO_NOTES, or IGNORED
     rows: list[GridRow] = field(default_factory=list)
-    whole: tuple[Exported, ...] = ()
+    whole: tuple[Exported, ...] = ()  # in place of rows, from our own JSON
     all_pcs: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+
+def _header_among(game: AnyGame, source: Source, rows: list[GridRow]) -> GridRow | None:
+    """The row that names the most fields, if one of them is the name; else the first of the usual width."""
+    if source.choices.header == NO_HEADER:
+        return None
+    if chosen := next((row for row in rows if row.number == source.choices.header), None):
+        return chosen
+
+    def fit(row: GridRow) -> tuple[bool, int]:
+        fields = _matched(game, row.cells)
+        return "name" in fields, sum(map(bool, fields))
+
+    best = max(rows[:50], key=fit)
+    [(usual_width, _)] = Counter(len(row.cells) for row in rows).most_common(1)
+    return best if fit(best)[1] else next(row for row in rows if len(row.cells) >= usual_width)
+
+
+def _fields(game: AnyGame, source: Source, headings: list[str]) -> list[str]:
+    if chosen := source.choices.columns.get(None):
+        return [*chosen, *[TO_NOTES] * len(headings)][: len(headings)]
+    fields = _matched(game, headings)
+    free = [column for column, own in enumerate(fields) if own == TO_NOTES]
+    if "name" not in fields and free:
+        column = next((c for c in free if "name" in words_of(headings[c][:100])), free[0])
+        fields[column] = "name"
+        heading = quoted(headings[column] or f"column {column + 1}")
+        source.doubt(
+            f"No column is headed Name, so {heading} was taken for it.", "--columns, as in notes,name"
+        )
+    return fields
+
+
+def _is_heading(row: GridRow) -> bool:
+    """Such as HARBOUR, alone on its row, above those who live there."""
+    filled = [cell for cell in row.cells if cell]
+    return len(filled) == 1 and (
+        filled[0].isupper() or filled[0].endswith(":") or filled[0].startswith(("# ", "--"))
+    )
+
+
+def _from_rows(game: AnyGame, source: Source, rows: list[GridRow]) -> Roster:
+    header = _header_among(game, source, rows)
+    headings = header.cells if header else [""] * max(len(row.cells) for row in rows)
+    fields = _fields(game, source, headings)
+    body = [row for row in rows if not header or (row.number > header.number and row.cells != header.cells)]
+    if header:
+        source.mark(Mark.HEADER, header.lines)
+        source.mark(Mark.TITLE, (row.number for row in rows[:1] if row.number < header.number))
+    if any(sum(map(bool, row.cells)) > 1 for row in body) and DETAILS not in fields:
+        if headed := [row for row in body if _is_heading(row) and source.choices.header is None]:
+            source.mark(Mark.TITLE, (row.number for row in headed))
+            names = first_few([quoted(max(row.cells, key=len)) for row in headed], 4)
+            source.doubt(
+                f"Taken for headings, not characters: {names}.", f"--header {header.number if header else 0}"
+            )
+            body = [row for row in body if not _is_heading(row)]
+        if "name" in fields and body[1:] and _TOTAL.fullmatch(body[-1].cell(fields.index("name"))):
+            body.pop()
+    return Roster(source, headings, fields, body)
+
+
+def _from_sheets(game: AnyGame, source: Source, sheets: list[sources.Sheet]) -> Roster:
+    """Sheets with a Name column and the same headings make one roster."""
+    named = [one for one in sheets if any("name" in _matched(game, row.cells) for row in one.rows[:50])]
+    first, *others = (_from_rows(game, source, sheet.rows) for sheet in named or sheets[:1])
+    for other, sheet in zip(others, named[1:], strict=True):
+        if other.headings != first.headings:
+            titles = f"{quoted(named[0].title)} and {quoted(sheet.title)}"
+            raise UserError(
+                f"{source.name} has rosters with different columns in {titles}. Save each as its own file."
+            )
+        first.rows += other.rows
+    return first
+
+
+def _separator(game: AnyGame, source: Source, text: str) -> str:
+    """The likeliest that gives a header with a name in it."""
+    likely = [delimiter for _, delimiter in grids.likely_delimiters(text)] or [","]
+    for delimiter in likely:
+        with suppress(UserError):
+            rows = grids.delimited_rows("\n".join(text.split("\n", 200)[:200]), delimiter, source.name)
+            if any(row.cells[1:] and "name" in _matched(game, row.cells) for row in rows[:50]):
+                return delimiter
+    return likely[0]
+
+
+def read(game: AnyGame, source: Source) -> Roster:
+    if source.sheets:
+        roster = _from_sheets(game, source, source.sheets)
+    elif source.suffix == ".json" or re.match(r'\s*(\{\s*"|\[\s*\{)', source.text[:1_000]):
+        return _from_json(game, source)
+    else:
+        declared, text = grids.declared_delimiter(source.text)
+        source.separator = source.choices.separator or declared or _separator(game, source, text)
+        delimiter = "\x1f" if source.separator == NO_SEPARATOR else source.separator
+        if not (rows := grids.delimited_rows(text, delimiter, source.name)):
+            stats = ", ".join(game.stat_names.values())
+            raise UserError(f"{source.name} is empty. It needs a header, such as: Name, {stats}.")
+        roster = _from_rows(game, source, rows)
+    roster.rows = [row for row in roster.rows if source.choices.left_out.isdisjoint(row.lines)]
+    source.mark(Mark.ROW, (line for row in roster.rows for line in row.lines))
+    source.account_for_the_rest()
+    return roster
+
+
+def read_file(game: AnyGame, path: Path, choices: Choices = Choices()) -> Roster:  # noqa: B008
+    return read(game, sources.opener(path)(choices))
 
 
 def known_fields(game: AnyGame) -> dict[str, tuple[str, ...]]:
@@ -100,80 +218,20 @@ def _matched(game: AnyGame, headings: list[str]) -> list[str]:
     return ["" if own == "notes" and own in fields[:index] else own for index, own in enumerate(fields)]
 
 
-def _from_rows(game: AnyGame, rows: list[GridRow], name: str) -> Roster | None:
-    candidates = [
-        (index, fields)
-        for index, row in enumerate(rows[:50])
-        if "name" in (fields := _matched(game, row.cells))
-    ]
-    if not candidates:
-        return None
-    index, fields = max(candidates, key=lambda candidate: sum(map(bool, candidate[1])))
-    header = rows[index].cells
-    body = [
-        row
-        for row in rows[index + 1 :]
-        if row.cells != header and not (len(row.cells) == 1 and row.cells[0].startswith("# "))
-    ]
-    if (
-        len(body) > 1
-        and DETAILS not in fields
-        and re.fullmatch(r"(?i)(grand )?(totals?|sum|average):?", body[-1].cell(fields.index("name")))
-    ):
-        body.pop()
-    return Roster(name, header, fields, body)
-
-
-def read_file(game: AnyGame, path: Path) -> Roster:
-    data, name = read_at_most(path, MAX_BYTES, "an import"), path.name
-    if workbook.is_workbook(data):
-        found = [
-            (title, roster)
-            for title, rows in workbook.sheets(data, name)
-            if (roster := _from_rows(game, rows, name))
-        ]
-        if len(found) > 1 and any(roster.headings != found[0][1].headings for _, roster in found):
-            titles = " and ".join(quoted(title) for title, _ in found[:2])
-            raise UserError(
-                f"{name} has rosters with different columns in {titles}. Save each as its own file."
-            )
-        options = [
-            Roster(name, r.headings, r.fields, [row for _, own in found for row in own.rows])
-            for _, r in found[:1]
-        ]
-    else:
-        declared, text = grids.declared_delimiter(decode(data, name))
-        if path.suffix.lower() == ".json" or re.match(r'\s*(\{\s*"|\[\s*\{)', text):
-            return _from_json(game, text, name)
-        options = []
-        for delimiter in declared or [delimiter for _, delimiter in grids.likely_delimiters(text)] or ",":
-            if roster := _from_rows(game, grids.delimited_rows(text, delimiter, name), name):
-                options.append(roster)
-                if len(roster.headings) > 1:
-                    break
-    if not options:
-        raise UserError(
-            f"{name} has no header row with a Name column. Add one, such as: "
-            f"Name, {', '.join(game.stat_names.values())}."
-        )
-    return options[-1]
-
-
 def is_roster(game: AnyGame, path: Path) -> bool:
     """Whether a file is meant as a roster: a table may have a Name column too, but not stats or a race."""
     try:
-        fields = set(read_file(game, path).fields)
+        roster = read_file(game, path)
     except UserError:
-        fields = set()
-    return path.suffix.lower() == ".json" or bool(
-        fields & {*game.stat_names, *game.fields.own_fields(), "player"}
-    )
+        return path.suffix.lower() == ".json" and FORMAT.encode() in sources.read_bytes(path)[:200]
+    return bool(roster.whole or set(roster.fields) & {*game.stat_names, *game.fields.own_fields(), "player"})
 
 
-def _from_json(game: AnyGame, text: str, name: str) -> Roster:
+def _from_json(game: AnyGame, source: Source) -> Roster:
+    text, name = source.text, source.name
     try:
         if text.lstrip().startswith("["):
-            return _from_listing(game, msgspec.json.decode(text, type=list[dict[str, Any]]), name)
+            return _from_listing(game, msgspec.json.decode(text, type=list[dict[str, Any]]), source)
         if msgspec.json.decode(text, type=dict[str, Any]).get("format") != FORMAT:
             raise ValueError(f"it doesn't say that its format is {FORMAT}")
         file = msgspec.json.decode(text, type=RosterFile, strict=False)
@@ -186,22 +244,30 @@ def _from_json(game: AnyGame, text: str, name: str) -> Roster:
             f"{name} holds characters for {quoted(file.game)}, and this campaign plays {game.title}."
         )
     try:
-        return Roster(name, whole=tuple(upgraded(one, file.version) for one in file.characters))
+        return Roster(source, whole=tuple(upgraded(one, file.version) for one in file.characters))
     except ValueError as error:
         raise UserError(f"{name} is not a gmscreen roster: {error}.") from None
 
 
-def _from_listing(game: AnyGame, listed: list[dict[str, Any]], name: str) -> Roster:
+def _from_listing(game: AnyGame, listed: list[dict[str, Any]], source: Source) -> Roster:
     """What `gmscreen list --json` and `gmscreen npc --json` print."""
 
     def cell(value: object) -> str:
         if isinstance(value, bool):
             return "yes" if value else "no"
-        return ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+        if isinstance(value, list):
+            return ", ".join(map(str, value))
+        return "" if value is None else str(value)
 
     flat = [{**one, **one["stats"]} if isinstance(one.get("stats"), dict) else one for one in listed]
     headings = list(dict.fromkeys(key for one in flat for key in one if key not in (*_WORKED_OUT, "stats")))
     if len(headings) > MAX_COLUMNS or len(flat) > MAX_CHARACTERS:
         raise ValueError("it has too many keys or characters")
     rows = [GridRow(number, [cell(one.get(key)) for key in headings]) for number, one in enumerate(flat, 1)]
-    return Roster(name, headings, _matched(game, headings), rows)
+    # Its own lines would say little, so each character is shown as one.
+
+    source.lines = [" | ".join(" ".join(cell.split()) for cell in row.cells) for row in rows]
+    kept = [row for row in rows if row.number not in source.choices.left_out]
+    source.mark(Mark.ROW, (row.number for row in kept))
+    source.account_for_the_rest()
+    return Roster(source, headings, _fields(game, source, headings), kept)

@@ -1,185 +1,171 @@
-"""Finding tables in a grid: one under another, side by side, or sharing a die."""
+"""From a grid of cells to tables, by what each column is."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain, product
 
+from gmrules.errors import quoted
 from gmrules.matching import fold
+from gmrules.text import joined, listed
 from gmscreen.transfer.grids import GridRow
-from gmscreen.transfer.tables.drafts import Draft, DraftRow
-from gmscreen.transfer.tables.keys import die_in, read_key, without_die
-
-_ROLL = re.compile(r"(die |dice )?(rolls?|die|dice|range|#|no\.?|number|d)|min(imum)?|from|low")
-_UPPER = re.compile(r"max(imum)?|to|high")
-_WEIGHT = re.compile(r"(weight(ing)?s?|wt|chance|odds|freq(uency)?|probability|percent(age)?|%)( ?\(?%\)?)?")
-_GENERIC = re.compile(
-    r"results?|outcome|entry|entries|text|items?|value|names?|description|encounters?|events?|"
+from gmscreen.transfer.source import NO_HEADER, Source
+from gmscreen.transfer.tables import blocks
+from gmscreen.transfer.tables.blocks import RowBlock
+from gmscreen.transfer.tables.drafts import Columns, Draft, DraftRow
+from gmscreen.transfer.tables.keys import die_in, digit_dice, read_key, without_die
+from gmscreen.transfer.tables.roles import (
+    DETAIL,
+    GENERIC,
+    GROUP,
+    IGNORED,
+    NOT_HERE,
+    RESULT,
+    ROLL,
+    UP_TO,
+    WEIGHT,
+    group_names,
+    guess_roles,
+    is_amounts,
+    roll_columns,
 )
-_REMARK = re.compile(
-    r"(gm )?notes?|description|details?|effects?|comments?|remarks?|qty|quantity|page|source"
-)
 
 
-def _is_roll_heading(cell: str) -> bool:
-    return bool(
-        _ROLL.fullmatch(fold(cell))
-        or (die_in(cell) and re.fullmatch("(?i)(roll|die|dice|result)?", without_die(cell)))
-    )
+def drafts_in_grid(
+    source: Source, rows: list[GridRow], title: str = "", ruled_header: int | None = None
+) -> list[Draft]:
+    """`ruled_header` is the line that the file itself marks as a header, as Markdown does."""
+    if not rows:
+        return []
+    header = source.choices.header
+    if header == NO_HEADER or any(row.number == header for row in rows):
+        groups = [[blocks.under_header(rows, header or NO_HEADER)]]
+    else:
+        groups = [list(blocks.stacked(group)) for group in blocks.side_by_side(rows)]
+        for block in chain(*groups):
+            _find_header(source, block, ruled_header)
+    found: list[Draft] = []
+    for across, group in enumerate(groups):
+        for block in (block for block in group if block.body):
+            block.title = block.title or ("" if found else title)
+            found += _drafts(source, block, key=(block.body[0].number, across))
+    return _joined(found)
 
 
-def is_header(row: GridRow) -> bool:
-    """A row such as "d6 | Result". A result that is only dice, as in "3 | 2d6", has its key before it."""
-    first = next(cell for cell in row.cells if cell)
-    marked = any(_is_roll_heading(cell) or _WEIGHT.fullmatch(fold(cell)) for cell in row.cells)
-    return marked and not read_key(first) and not (len(row.cells) == 2 and read_key(row.cells[1]))
+def _find_header(source: Source, block: RowBlock, ruled_header: int | None) -> None:
+    """For a block whose first row names no die or weight, but may be a header all the same."""
+    if block.header or len(block.body) < 2:
+        return
+    first, *rest = block.body
+    width = max(len(row.cells) for row in block.body)
+    rolls = roll_columns([""] * width, rest)
+    if rolls:
+        is_header = not any(read_key(first.cell(column)) for column in rolls)
+    else:
+        is_certain = first.number == ruled_header or bool(GENERIC.fullmatch(fold(first.cells[0])))
+        is_header = is_certain or width > 1
+        if is_header and not is_certain:
+            source.doubt(f"Line {first.number} was taken for the columns' headings.", "--header 0")
+    if is_header:
+        block.header, block.body = first, rest
 
 
-def _mostly_keys(rows: list[GridRow], column: int) -> bool:
-    cells = [row.cell(column) for row in rows[:200] if row.cell(column) and sum(map(bool, row.cells)) > 1]
-    return 2 * sum(read_key(cell) is not None for cell in cells) > len(cells) - (len(cells) > 1)
+def _roles(source: Source, key: Hashable, headings: list[str], body: list[GridRow]) -> list[str]:
+    chosen = source.choices.columns.get(key) or source.choices.columns.get(None)
+    if chosen:
+        return [*chosen, *[IGNORED] * len(headings)][: len(headings)]
+    roles = guess_roles(headings, body)
+    if roles.count(RESULT) > 1 and (ROLL in roles or WEIGHT in roles):
+        first = roles.index(RESULT)
+        as_one = [DETAIL if role == RESULT and column > first else role for column, role in enumerate(roles)]
+        names = listed([quoted(headings[column]) for column, role in enumerate(roles) if role == RESULT][:4])
+        source.doubt(f"{names} were each taken for a table of its own.", f"--columns {','.join(as_one)}")
+    if GROUP in roles and ROLL not in roles:
+        pooled = [DETAIL if role == GROUP else role for role in roles]
+        group = quoted(headings[roles.index(GROUP)])
+        source.doubt(f"Each {group} was taken to have its own table.", f"--columns {','.join(pooled)}")
+    return roles
 
 
-def looks_tabular(rows: list[GridRow]) -> bool:
-    wide = [row for row in rows if len(row.cells) > 1]
-    return bool(wide) and (any(map(is_header, wide[:20])) or _mostly_keys(wide, 0))
+def _results(roles: Sequence[str]) -> list[list[int]]:
+    """Each result's columns. A detail belongs to the result before it, or else to the first."""
+    results = [[column] for column, role in enumerate(roles) if role == RESULT]
+    for column in (column for column, role in enumerate(roles) if role == DETAIL and results):
+        next((own for own in reversed(results) if own[0] < column), results[0]).append(column)
+    return results
 
 
-def _side_by_side(rows: list[GridRow]) -> list[list[GridRow]]:
-    """A table starts at a heading that names a die, after an empty column, or at keys that follow text."""
-    width = max(len(row.cells) for row in rows)
-    used = [column for column in range(width) if any(row.cell(column) for row in rows)]
-    header = next((row for row in rows if len(row.cells) > 1 and is_header(row)), None)
-    keyed = {column: _mostly_keys(rows, column) for column in used}
-    starts = used[:1]
-    for place, column in enumerate(used[1:], 1):
-        has_text_after = place + 1 < len(used) and not keyed[used[place + 1]]
-        if header:
-            same_kind = fold(header.cell(column)) == fold(header.cell(starts[-1])) != ""
-            begins = same_kind or (
-                _is_roll_heading(header.cell(column)) and keyed[column] and place + 1 < len(used)
-            )
-        else:
-            begins = keyed[column] and keyed[starts[-1]] and has_text_after and not keyed[used[place - 1]]
-        if begins and used[place - 1] != starts[-1]:
-            starts.append(column)
-    groups = []
-    for start, stop in zip(starts, [*starts[1:], width], strict=True):
-        own = [
-            GridRow(row.number, [row.cell(column) for column in used if start <= column < stop])
-            for row in rows
-        ]
-        groups.append([row for row in own if any(row.cells)])
+def _grouped(body: list[GridRow], roles: Sequence[str]) -> dict[str, list[GridRow]]:
+    if GROUP not in roles:
+        return {"": body}
+    groups: dict[str, list[GridRow]] = {}
+    for name, row in zip(group_names(body, roles.index(GROUP)), body, strict=True):
+        groups.setdefault(name, []).append(row)
     return groups
 
 
-def _stacked(rows: list[GridRow]) -> Iterator[tuple[str, GridRow | None, list[GridRow]]]:
-    """Each table's title, header and body. Empty rows mean nothing, so a header or a title must part them."""
-    title, header = "", None
-    body: list[GridRow] = []
-    wide = any(sum(map(bool, row.cells)) > 1 for row in rows)
-    lone: list[GridRow] = []
-    for index, row in enumerate(rows):
-        filled = [cell for cell in row.cells if cell]
-        if wide and len(filled) == 1 and row.cells[0] and not read_key(filled[0]) and not is_header(row):
-            lone.append(row)
-            continue
-        key, following = read_key(row.cells[0]), rows[index + 1 : index + 2]
-        unknown_header = (
-            not key
-            and len(filled) > 1
-            and (lone or not body)
-            and any(read_key(r.cells[0]) for r in following)
+def _drafts(source: Source, block: RowBlock, key: Hashable) -> Iterator[Draft]:
+    width = max(len(row.cells) for row in block.body)
+    headings = [block.header.cell(column) if block.header else "" for column in range(width)]
+    digits = digit_dice(headings[0])
+    if digits:
+        block.body = [row._replace(cells=[digits.key(row.cells[0]), *row.cells[1:]]) for row in block.body]
+        headings[0] = "Roll"
+    roles = _roles(source, key, headings, block.body)
+    reader = _RowReader(headings, roles, block.body)
+    results = _results(roles)
+    leads: list[int | None] = [column for column, role in enumerate(roles) if role == ROLL]
+    leads = leads or [column for column, role in enumerate(roles) if role == WEIGHT] or [None]
+
+    for (group, rows), lead, result in product(_grouped(block.body, roles).items(), leads, results):
+        lead_heading = "" if lead is None else headings[lead]
+        heading = without_die(headings[result[0]])
+        telling = [
+            group,
+            without_die(lead_heading) or lead_heading if leads[1:] else "",
+            heading if results[1:] else "",
+        ]
+        is_generic = GENERIC.fullmatch(fold(heading)) and width > 1
+        draft = Draft(
+            name=joined(": ", *telling) or without_die(block.title) or ("" if is_generic else heading),
+            die=digits.die if digits else die_in(lead_heading or headings[0]) or die_in(block.title),
+            weighted=lead is not None and roles[lead] == WEIGHT,
+            title_lines=block.title_lines,
+            header_lines=list(block.header.lines) if block.header else [],
+            columns=Columns(key, headings, roles),
         )
-        starts_again = (
-            lone
-            and key
-            and body
-            and (first := read_key(body[0].cells[0]))
-            and key.spans[0][0] <= first.spans[0][0] + 1
-        )
-        if (
-            is_header(row)
-            or (unknown_header and not (header and not body))
-            or starts_again
-            or (lone and not body and not header)
-        ):
-            if header and not lone and row.cells == header.cells and _carries_on(body, following):
-                continue  # the header again, at the top of a printed page
-            if body:
-                yield title, header, body
-            titles = [own.cells[0] for own in lone if not own.cells[0].startswith(("# ", "//"))] or [
-                own.cells[0].lstrip("#/ ") for own in lone
-            ]
-            title = (titles[-1] if body else titles[0]) if titles else "" if body else title
-            header, body, lone = (row if is_header(row) or unknown_header else None), [], []
-            if header:
-                continue
-        body += [*lone, row]
-        lone = []
-    # Words under a keyed table are a footnote; under a list they are more of the list.
-    body += [] if body and read_key(body[0].cells[0]) else lone
-    if body:
-        yield title, header, body
-
-
-def _carries_on(body: list[GridRow], following: list[GridRow]) -> bool:
-    last, coming = (read_key(rows[0].cells[0]) if rows else None for rows in (body[-1:], following))
-    return bool(last and coming and coming.spans[0][0] > last.spans[-1][1])
-
-
-def _drafts(title: str, header: GridRow | None, body: list[GridRow]) -> Iterator[Draft]:
-    width = max(len(row.cells) for row in body)
-    headings = [header.cell(column) if header else "" for column in range(width)]
-    weight = next((c for c, heading in enumerate(headings) if _WEIGHT.fullmatch(fold(heading))), None)
-    key = next((c for c, heading in enumerate(headings) if _is_roll_heading(heading)), None)
-    if key is None and weight is None and width > 1:
-        key = next((column for column in (0, width - 1) if _mostly_keys(body, column)), None)
-    if (
-        key is None
-        and weight is not None
-        and any(len(set(k.spans[0])) > 1 for r in body if (k := read_key(r.cell(weight))))
-    ):
-        key, weight = weight, None  # a column headed "%" that holds ranges
-    if width == 1:
-        key = weight = None
-    upper = (
-        key + 1 if key is not None and key + 1 < width and _UPPER.fullmatch(fold(headings[key + 1])) else None
-    )
-    if (
-        header is None
-        and key is None
-        and weight is None
-        and len(body) > 1
-        and (width > 1 or _GENERIC.fullmatch(fold(body[0].cells[0])))
-    ):
-        headings, body = [body[0].cell(column) for column in range(width)], body[1:]
-    groups: list[list[int]] = []
-    for column in (column for column in range(width) if column not in (key, weight, upper)):
-        if groups and (not headings[column] or _REMARK.fullmatch(fold(headings[column]))):
-            groups[-1].append(column)
-        else:
-            groups.append([column])
-    lead = key if key is not None else weight
-    die = (
-        die_in(headings[key or 0])
-        or die_in(title)
-        or ("d100" if key is not None and "%" in headings[key] else "")
-    )
-    for group in groups:
-        heading, caption = without_die(headings[group[0]]), without_die(title)
-        name = caption or ("" if _GENERIC.fullmatch(fold(heading)) and width > 1 and header else heading)
-        draft = Draft(heading if len(groups) > 1 else name, die, key is None and weight is not None)
-        for row in body:
-            text = "".join(f"{' — ' if headings[c] else ', '}{row.cell(c)}" for c in group[1:] if row.cell(c))
-            own = (
-                ""
-                if lead is None
-                else row.cell(lead) + (f" to {row.cell(upper)}" if upper and row.cell(upper) else "")
-            )
-            text = (row.cell(group[0]) + text).removeprefix(" — ").removeprefix(", ")
-            if text or (own and len(groups) == 1):
-                draft.rows.append(DraftRow(row.number, own, text))
+        if not draft.die and not draft.weighted and "%" in lead_heading:
+            draft.die = "d100"
+        for row in rows:
+            own, text = reader.key(row, lead), reader.text(row, result)
+            is_absent = bool(leads[1:]) and NOT_HERE.fullmatch(own)
+            if not is_absent and (text or (own and not results[1:])):
+                draft.rows.append(DraftRow(row.number, own, text, tuple(row.lines[1:])))
         if draft.rows:
             yield draft
+
+
+class _RowReader:
+    """Makes one row's key and text from its cells."""
+
+    def __init__(self, headings: list[str], roles: list[str], body: list[GridRow]) -> None:
+        self._headings, self._roles = headings, roles
+        self._amounts = {
+            column for column, role in enumerate(roles) if role == DETAIL and is_amounts(body, column)
+        }
+
+    def key(self, row: GridRow, lead: int | None) -> str:
+        if lead is None:
+            return ""
+        upper = row.cell(lead + 1) if self._roles[lead + 1 : lead + 2] == [UP_TO] else ""
+        return joined(" to ", row.cell(lead), upper)
+
+    def text(self, row: GridRow, columns: list[int]) -> str:
+        text = row.cell(columns[0])
+        for column in (column for column in columns[1:] if row.cell(column)):
+            cell, heading = row.cell(column), self._headings[column]
+            if column in self._amounts:  # a bare number would say nothing
+                cell = joined(" ", heading, cell)
+            text = joined(" — " if heading else ", ", text, cell)
+        return text
 
 
 def _joined(drafts: list[Draft]) -> list[Draft]:
@@ -187,23 +173,10 @@ def _joined(drafts: list[Draft]) -> list[Draft]:
     merged: list[Draft] = []
     for draft in drafts:
         last = merged[-1] if merged else None
-        ends = [GridRow(0, [row.key]) for row in (last.rows[-1], draft.rows[0])] if last else []
-        if (
-            last
-            and last.die == draft.die
-            and draft.name in ("", last.name)
-            and not draft.weighted
-            and _carries_on(ends[:1], ends[1:])
-        ):
+        is_alike = last and last.die == draft.die and draft.name in ("", last.name) and not draft.weighted
+        if last and is_alike and blocks.carries_on(last.rows[-1].key, draft.rows[0].key):
             last.rows += draft.rows
+            last.header_lines = last.header_lines + draft.header_lines
         else:
             merged.append(draft)
     return merged
-
-
-def drafts_in_grid(rows: list[GridRow], title: str = "") -> list[Draft]:
-    found: list[Draft] = []
-    for index, group in enumerate(_side_by_side(rows) if rows else ()):
-        for place, (own, header, body) in enumerate(_stacked(group)):
-            found += _drafts(own or title * (not index and not place), header, body)
-    return _joined(found)

@@ -1,5 +1,6 @@
 """From rows as they were read to a table: which die, what the keys mean, and what to warn of."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import lcm
@@ -10,6 +11,7 @@ from gmrules.dice import odds
 from gmrules.dice.syntax import MAX_SIDES
 from gmrules.errors import quoted
 from gmrules.random_tables import DIE_BUDGET, MAX_ROWS, RandomTable, Row, Span, spans_in_words
+from gmrules.text import capitalised, first_few
 from gmrules.values import MAX_NAME, MAX_TEXT
 from gmscreen.transfer.tables.keys import OPEN, Key, read_key
 
@@ -20,57 +22,119 @@ class DraftRow(NamedTuple):
     number: int
     key: str
     text: str
+    more_lines: tuple[int, ...] = ()  # that it runs on to
+
+    @property
+    def lines(self) -> tuple[int, ...]:
+        return self.number, *self.more_lines
+
+
+class Columns(NamedTuple):
+    """What each column of a block of rows was taken for. `block` is its key in `Choices.columns`."""
+
+    block: Hashable
+    headings: list[str]
+    roles: list[str]
 
 
 @dataclass
 class Draft:
-    """With no keys it is a plain list."""
+    """A table as it was found, with its keys still as text. With no keys it is a plain list."""
 
     name: str = ""
     die: str = ""
     weighted: bool = False
     rows: list[DraftRow] = field(default_factory=list)
+    title_lines: list[int] = field(default_factory=list)
+    header_lines: list[int] = field(default_factory=list)
+    columns: Columns | None = None
+    anchors: list[str] = field(default_factory=list)  # what links in the same file may call it
 
 
 class ReadTable(NamedTuple):
-    """`notes` says what had to be guessed or repaired."""
-
     table: RandomTable
-    notes: list[str]
+    notes: list[str]  # what had to be guessed, repaired or left out
+    lines: list[int]  # of its rows
+    skipped: list[int]  # lines in or near it that are part of no table
+    columns: Columns | None = None
 
 
 def finish(draft: Draft, name: str) -> ReadTable:
+    """A row that can't be read is left out, with a note. If most can't, it is no table."""
     if len(draft.rows) > MAX_ROWS:
-        raise UserError(f"{quoted(name)} has more than {MAX_ROWS:,} rows, the most for a table.")
-    if long := next((row for row in draft.rows if len(row.text) > MAX_TEXT), None):
-        raise UserError(f"Row {long.number} is longer than {MAX_TEXT:,} characters.")
-    notes: list[str] = []
-    if draft.weighted or not any(row.key for row in draft.rows):
-        die, spans = _by_weight(draft.rows)
+        raise UserError(f"It has more than {MAX_ROWS:,} rows, the most for a table.")
+    by_weight = draft.weighted or not any(row.key for row in draft.rows)
+    keys = [None if by_weight else read_key(row.key) for row in draft.rows]
+    faults = [_fault_in(row, place, keys, by_weight) for place, row in enumerate(draft.rows)]
+    notes = [f"Row {row.number}: {fault}" for row, fault in zip(draft.rows, faults, strict=True) if fault]
+    if 2 * len(notes) > len(draft.rows):
+        raise UserError(notes[0])
+    notes = [f"{note} It is left out." for note in notes[:10]]
+    rows = [row for row, fault in zip(draft.rows, faults, strict=True) if not fault]
+    sound_keys = [key for key, fault in zip(keys, faults, strict=True) if key and not fault]
+
+    if not by_weight and not draft.die and _are_weights(sound_keys):
+        notes.append("The numbers repeat and there is no die, so they were read as weights.")
+        by_weight = True
+    if by_weight:
+        die, spans = _by_weight(rows)
     else:
-        keys = [_key_of(row) for row in draft.rows]
-        if not draft.die and _are_weights(keys):
-            notes.append("The numbers repeat and there is no die, so they were read as weights.")
-            die, spans = _by_weight(draft.rows)
-        else:
-            die, spans = _by_key(draft, keys, notes)
-    rows = tuple(Row(own, row.text) for own, row in zip(spans, draft.rows, strict=True))
-    return ReadTable(RandomTable(name[:MAX_NAME], die, rows), notes)
+        notes += _repaired_dates(rows, sound_keys)
+        die, spans = _by_key(draft.die, sound_keys, notes)
+    table = RandomTable(
+        name[:MAX_NAME], die, tuple(Row(own, row.text) for own, row in zip(spans, rows, strict=True))
+    )
+    return ReadTable(table, notes, [line for row in rows for line in row.lines], [], draft.columns)
+
+
+def _fault_in(row: DraftRow, place: int, keys: Sequence[Key | None], by_weight: bool) -> str:
+    if len(row.text) > MAX_TEXT:
+        return f"it is longer than {MAX_TEXT:,} characters."
+    if by_weight:
+        return (
+            "" if _weight(row) is not None else f"the weight {quoted(row.key)} is not a number of 0 or more."
+        )
+    key = keys[place]
+    if not row.key:
+        return f"{quoted(row.text)} has no number or range, though other rows do."
+    if key is None:
+        return f"{quoted(row.key)} is not a number or a range, such as 3 or 4-6."
+    if any(low > high != 0 and low > 0 for low, high in key.spans):
+        return f"the range {quoted(row.key)} runs backwards."
+    if key.dated and not _fits_its_neighbours(key, place, keys):
+        return (
+            f"{quoted(row.key)} looks like a range that a spreadsheet turned into a date, but doesn't fit "
+            "the rows beside it. Format the column as text and type it again."
+        )
+    return ""
+
+
+def _fits_its_neighbours(key: Key, place: int, keys: Sequence[Key | None]) -> bool:
+    [(low, high)] = key.spans
+    before = keys[place - 1] if place else Key(((0, 0),))
+    after = keys[place + 1] if place + 1 < len(keys) else None
+    return bool((before and before.spans[-1][1] + 1 == low) or (after and after.spans[0][0] == high + 1))
+
+
+def _repaired_dates(rows: Sequence[DraftRow], keys: Sequence[Key]) -> list[str]:
+    repairs = [
+        f"{row.key} as {spans_in_words(key.spans)}" for row, key in zip(rows, keys, strict=True) if key.dated
+    ]
+    if not repairs:
+        return []
+    return [
+        f"A spreadsheet turned ranges into dates. From the neighbouring rows, read {first_few(repairs, 12)}."
+    ]
 
 
 def spans_for(key: str, die: str) -> tuple[Span, ...]:
     """One key that the GM has typed into a table that is already here."""
-    if not ((found := read_key(key)) and not found.dated):
+    found = read_key(key)
+    if not found or found.dated:
         raise UserError(f"{quoted(key)} is not a number or a range, such as 3 or 4-6.")
-    return _by_key(Draft(die=die, rows=[DraftRow(1, key, "")]), [found], [])[1][0]
-
-
-def _key_of(row: DraftRow) -> Key:
-    if key := read_key(row.key):
-        return key
-    if not row.key:
-        raise UserError(f"Row {row.number}: {quoted(row.text)} has no number or range, though other rows do.")
-    raise UserError(f"Row {row.number}: {quoted(row.key)} is not a number or a range, such as 3 or 4-6.")
+    if fault := _fault_in(DraftRow(1, key, ""), 0, [found], by_weight=False):
+        raise UserError(capitalised(fault))
+    return _by_key(die, [found], [])[1][0]
 
 
 def _are_weights(keys: list[Key]) -> bool:
@@ -82,18 +146,32 @@ def _are_weights(keys: list[Key]) -> bool:
     )
 
 
-def _weight(row: DraftRow) -> Fraction:
+def _weight(row: DraftRow) -> Fraction | None:
     text = row.key.strip("%x× ").replace(",", ".") or "1"
     try:
         if len(text) < 12 and "e" not in text.lower() and (weight := Fraction(text)) >= 0:
             return weight
     except (ValueError, ZeroDivisionError):
         pass
-    raise UserError(f"Row {row.number}: the weight {quoted(row.key)} is not a number of 0 or more.")
+    return None
+
+
+def _top_face(die: str, keys: list[Key]) -> int | None:
+    """What a 0 or 00 among the keys stands for, if there is one."""
+    highest = max(bound for key in keys for span in key.spans for bound in span if bound != OPEN)
+    ends_in_zero = len(keys) > 1 and keys[-1].spans[-1][1] == 0 and keys[0].spans[0][0] == 1
+    starts_at_zero = die in ("d10", "d100") and keys[0].spans[0][0] == 0 and highest % 10
+    if not (ends_in_zero or starts_at_zero or any(key.zeros for key in keys)):
+        return None
+    if die in ("d10", "d100", "d1000"):
+        return int(die[1:])
+    if highest > 100:
+        return 1000
+    return 10 if ends_in_zero and highest <= 9 else 100
 
 
 def _by_weight(rows: list[DraftRow]) -> tuple[str, list[tuple[Span, ...]]]:
-    weights = [_weight(row) for row in rows]
+    weights = [_weight(row) or Fraction(0) for row in rows]
     scale = lcm(*{weight.denominator for weight in weights})
     spans: list[tuple[Span, ...]] = []
     total = 0
@@ -109,26 +187,6 @@ def _by_weight(rows: list[DraftRow]) -> tuple[str, list[tuple[Span, ...]]]:
     return f"d{total}", spans
 
 
-def _check_dates(rows: list[DraftRow], keys: list[Key], notes: list[str]) -> None:
-    repairs = []
-    for index, (row, key) in enumerate(zip(rows, keys, strict=True)):
-        if key.dated:
-            [(low, high)] = key.spans
-            follows = low == (keys[index - 1].spans[-1][1] if index else 0) + 1
-            if not (follows or (index + 1 < len(keys) and keys[index + 1].spans[0][0] == high + 1)):
-                raise UserError(
-                    f"Row {row.number}: {quoted(row.key)} looks like a range that a "
-                    "spreadsheet turned into a date, "
-                    f"but {low}-{high} doesn't fit the rows beside it. "
-                    "Format the column as text and type it again."
-                )
-            repairs.append(f"{row.key} as {low}–{high}")
-    if repairs:
-        notes.append(
-            f"A spreadsheet turned ranges into dates. From the neighbouring rows, read {', '.join(repairs)}."
-        )
-
-
 def _wrapped(key: Key, top: int) -> tuple[Span, ...]:
     """On percentile dice 00 is 100, and a d10's 0 is 10."""
     spans: list[Span] = []
@@ -137,40 +195,17 @@ def _wrapped(key: Key, top: int) -> tuple[Span, ...]:
     return tuple(spans)
 
 
-def _by_key(draft: Draft, keys: list[Key], notes: list[str]) -> tuple[str, list[tuple[Span, ...]]]:
-    _check_dates(draft.rows, keys, notes)
-    highest = max(bound for key in keys for span in key.spans for bound in span if bound != OPEN)
-    ends_in_zero = len(keys) > 1 and keys[-1].spans[-1][1] == 0 and keys[0].spans[0][0] == 1
-    spans = [key.spans for key in keys]
-    if (
-        any(key.zeros for key in keys)
-        or ends_in_zero
-        or (draft.die in ("d10", "d100") and spans[0][0][0] == 0 and highest % 10)
-    ):
-        top = (
-            int(draft.die[1:])
-            if draft.die in ("d10", "d100", "d1000")
-            else 1000
-            if highest > 100
-            else 100
-            if highest > 9 or not ends_in_zero
-            else 10
-        )
-        spans = [_wrapped(key, top) for key in keys]
-    for row, own in zip(draft.rows, spans, strict=True):
-        if any(low > high and (low > 0 or high > 0) for low, high in own):
-            raise UserError(f"Row {row.number}: the range {quoted(row.key)} runs backwards.")
+def _by_key(die: str, keys: list[Key], notes: list[str]) -> tuple[str, list[tuple[Span, ...]]]:
+    top = _top_face(die, keys)
+    spans = [_wrapped(key, top) if top else key.spans for key in keys]
     spans = [tuple((min(span), max(span)) for span in own) for own in spans]
-    die = draft.die or _guess_die([span for own in spans for span in own], notes)
+    die = die or _guess_die([span for own in spans for span in own], notes)
     totals = list(odds(die, DIE_BUDGET).weights)
-    closed = [
-        tuple(
-            (min(totals[0], high) if low == -OPEN else low, max(totals[-1], low) if high == OPEN else high)
-            for low, high in own
-        )
-        for own in spans
-    ]
-    return die, closed
+
+    def closed(low: int, high: int) -> Span:
+        return min(totals[0], high) if low == -OPEN else low, max(totals[-1], low) if high == OPEN else high
+
+    return die, [tuple(closed(*span) for span in own) for own in spans]
 
 
 def _guess_die(spans: list[Span], notes: list[str]) -> str:

@@ -1,6 +1,7 @@
 """A table's first column: 3, 01–40, 99-00, "1, 2", -2 to 0, 10+, and ranges that became dates."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from gmrules import UserError
@@ -9,6 +10,7 @@ from gmrules.matching import fold
 from gmrules.random_tables import Span
 
 OPEN = 10**9
+_DIGIT = re.compile(r"\d")
 _DASH = "[-‐‑‒–—―−~]"
 _NUMBER = r"[-+−–]?\d{1,6}(?:\.0+)?%?"
 _ONE = (
@@ -32,11 +34,11 @@ _DIE = re.compile(
 
 
 class Key(NamedTuple):
-    """`zeros` marks a key with 00 in it; `dated` one that a spreadsheet turned into a date."""
+    """The rolls that pick a row."""
 
     spans: tuple[Span, ...]
-    zeros: bool = False
-    dated: bool = False
+    zeros: bool = False  # it has 00 in it
+    dated: bool = False  # a spreadsheet turned it into a date
 
 
 def _number(text: str) -> int:
@@ -62,7 +64,10 @@ def _undated(text: str) -> Span:
     return min(first, second), max(first, second)
 
 
+@lru_cache(maxsize=1024)
 def read_key(cell: str) -> Key | None:
+    if not _DIGIT.search(cell, 0, 30):
+        return None
     text = fold(cell[:300]).lstrip("'").replace("...", "..")
     if re.fullmatch(DATE, text):
         return Key((_undated(text),), dated=True)
@@ -91,8 +96,40 @@ def die_in(text: str) -> str:
 
 
 def without_die(text: str) -> str:
-    return (
-        re.sub(rf"(?i)\(?(?:roll )?{_DIE.pattern}\)?", "", text, count=1).strip(" :-–—")
-        if die_in(text)
-        else text
+    if not die_in(text):
+        return text
+    return (re.sub(rf"(?i)\(?(?:roll )?{_DIE.pattern}\)?", "", text[:300], count=1) + text[300:]).strip(
+        " :-–—"
     )
+
+
+class DigitDice(NamedTuple):
+    """Obsidian's "1d6;1d6", where one die is the tens and the other the units, and a key is "1-3;1-2"."""
+
+    tens: int
+    units: int
+
+    @property
+    def _place(self) -> int:
+        return 10 if self.units < 10 else 100
+
+    @property
+    def die(self) -> str:
+        return "d66" if self == (6, 6) else f"d{self.tens}*{self._place}+d{self.units}"
+
+    def key(self, cell: str) -> str:
+        """As ordinary ranges. One that can't be read is left as it is."""
+        halves = [read_key(half) for half in cell.split(";")]
+        if len(halves) != 2 or not (halves[0] and halves[1]):
+            return cell
+        tens = [n for low, high in halves[0].spans for n in range(max(low, 1), min(high, self.tens) + 1)]
+        starts = (ten * self._place for ten in tens)
+        return (
+            ", ".join(f"{start + low}-{start + high}" for start in starts for low, high in halves[1].spans)
+            or cell
+        )
+
+
+def digit_dice(heading: str) -> DigitDice | None:
+    found = re.fullmatch(r"(?:dice: ?)?1?d([1-9]\d?) ?; ?1?d([1-9]\d?)", fold(heading[:100]))
+    return DigitDice(int(found[1]), int(found[2])) if found else None

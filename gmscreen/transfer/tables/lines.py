@@ -1,6 +1,9 @@
 """Finding tables in lines of text: lists, and what comes out of a PDF with its lines wrapped."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from gmscreen.transfer.tables.drafts import Draft, DraftRow
@@ -8,6 +11,9 @@ from gmscreen.transfer.tables.keys import KEY, Key, die_in, read_key, without_di
 
 BULLET = re.compile(r"[-*+•·‣◦▪–]\s+(?:\[[ xX]\]\s+)?")
 _KEYED = re.compile(rf"(?i)\(?({KEY})(?:[.):]\s*(?!\d)|[.):]?(?:\s+(?:[-–—:|=]\s+)?|$))(.*)")
+# "d1. Owl", "d2. Boar": each row is numbered as if it were a die.
+_DIE_NUMBERED = re.compile(r"^[dD](?=\d{1,3}[.)] \S)")
+_LINK_WITHIN = re.compile(r"\[\[#[^\]]+\]\]|\[[^\]]+\]\(#[^)]*\)")
 _LIGATURES = str.maketrans(
     {"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl", "\xa0": " ", "\u2009": " "}
 )
@@ -32,7 +38,8 @@ class _Line(NamedTuple):
 
 def _read(number: int, text: str, after_gap: bool) -> _Line:
     bullet = BULLET.match(text)
-    found = _KEYED.fullmatch(text[bullet.end() :] if bullet else text)
+    plain = _DIE_NUMBERED.sub("", text[bullet.end() :] if bullet else text)
+    found = _KEYED.fullmatch(plain)
     key = read_key(found[1]) if found else None
     return (
         _Line(number, text, after_gap, key, found[1], found[2])
@@ -43,7 +50,14 @@ def _read(number: int, text: str, after_gap: bool) -> _Line:
 
 def drafts_in_lines(numbered: list[tuple[int, str]], title: str = "", prose: bool = False) -> list[Draft]:
     """In `prose`, as in Markdown, lines that are neither listed nor numbered are only commentary."""
-    lines, gap = [], False
+    lines: list[_Line] = []
+    gap = False
+    # A list of links to the file's own headings is its contents.
+    numbered = [
+        (n, text)
+        for n, text in numbered
+        if not _LINK_WITHIN.fullmatch(text.lstrip(" \t-*+.0123456789").strip())
+    ]
     for number, text in numbered:
         if text := " ".join(text.translate(_LIGATURES).split()):
             lines.append(_read(number, text, gap))
@@ -58,12 +72,6 @@ def drafts_in_lines(numbered: list[tuple[int, str]], title: str = "", prose: boo
 
 def _is_header(line: _Line) -> bool:
     return not line.key and bool(die_in(line.text)) and len(without_die(line.text).split()) <= 6
-
-
-def _join(first: str, second: str) -> str:
-    if re.search(r"[a-z][-\xad]$", first[-2:]) and second[:1].islower():
-        return first[:-1] + second
-    return f"{first} {second}".strip()
 
 
 def _starts_a_row(line: _Line, last: _Line | None, previous: _Line, upcoming: _Line | None) -> bool:
@@ -84,45 +92,42 @@ def _keyed(lines: list[_Line], title: str, prose: bool) -> list[Draft]:
     keyed = [line for line in lines if line.key]
     following = dict(zip((line.number for line in keyed), keyed[1:], strict=False))
 
-    def wrap_up() -> None:
-        text = drafts[-1].rows[-1].text
-        for line in loose:
-            if prose and line.after_gap:
-                break
-            text = _join(text, line.text)
-        drafts[-1].rows[-1] = drafts[-1].rows[-1]._replace(text=text)
+    def finish_row() -> None:
+        if drafts:
+            wrapped = list(takewhile(lambda line: not (prose and line.after_gap), loose))
+            drafts[-1].rows[-1] = _joined_on(drafts[-1].rows[-1], wrapped)
 
     for index, line in enumerate(lines):
-        restarts = bool(
-            line.key and last and loose and line.low <= last.low and (line.low <= 3 or _is_header(loose[-1]))
-        )
-        restarts &= bool(loose) and (_is_header(loose[-1]) or loose[-1].after_gap or line.rest[:1].isupper())
+        restarts = _restarts(line, last, loose)
         if not restarts and not _starts_a_row(line, last, lines[index - 1], following.get(line.number)):
             loose.append(line)
             continue
         if last is None or restarts:
-            header = loose.pop() if loose and _is_header(loose[-1]) else None
-            titled = loose and (
-                last is None or not header or loose[-1].after_gap or _looks_like_a_title(loose[-1].text)
-            )
-            caption = (loose[0] if last is None else loose.pop()).text if titled else ""
-            if last:
-                wrap_up()
-            names = (
-                title * (last is None),
-                caption * (not prose or last is not None),
-                header.text if header else "",
-            )
-            name = next((own for text in names if (own := without_die(text))), "")
+            caption, header = _heading_lines(loose, is_first=last is None)
+            finish_row()
+            # In prose, the words before the first table are commentary, and its heading names it.
             drafts.append(
-                Draft(name, die_in(header.text if header else "") or die_in(caption) or die_in(title))
+                _begun(title if last is None else "", caption, header, captioned=not prose or bool(last))
             )
         else:
-            wrap_up()
+            finish_row()
         drafts[-1].rows.append(DraftRow(line.number, line.key_text, line.rest))
         last, loose = line, []
-    wrap_up()
+    finish_row()
     return drafts
+
+
+def _begun(title: str, caption: _Line | None, header: _Line | None, captioned: bool) -> Draft:
+    caption_text, header_text = (line.text if line else "" for line in (caption, header))
+    names = (
+        without_die(text).rstrip(":") for text in (title, caption_text if captioned else "", header_text)
+    )
+    return Draft(
+        name=next(filter(None, names), ""),
+        die=die_in(header_text) or die_in(caption_text) or die_in(title),
+        title_lines=[caption.number] if caption and captioned else [],
+        header_lines=[header.number] if header else [],
+    )
 
 
 def _looks_like_a_title(text: str) -> bool:
@@ -134,22 +139,56 @@ def _listed(lines: list[_Line], title: str, prose: bool) -> list[Draft]:
     if prose and not bulleted:
         return []
     gaps = [index for index, line in enumerate(lines) if line.after_gap and index]
+    opens_with_title = len(lines) > 2 and (gaps == [1] or _names_its_die(lines))
     drafts = [Draft(title)]
+    wrapped: dict[int, list[_Line]] = defaultdict(list)
     for index, line in enumerate(lines):
         bullet, rows = BULLET.match(line.text), drafts[-1].rows
         if bulleted and not bullet and rows and not line.after_gap and not line.text.endswith(":"):
-            rows[-1] = rows[-1]._replace(text=_join(rows[-1].text, line.text))
-        elif not bullet and (
-            bulleted
-            or line.text.endswith(":")
-            or (index == 0 and len(lines) > 2 and (gaps == [1] or _names_its_die(lines)))
-        ):
+            wrapped[rows[-1].number].append(line)
+        elif not bullet and (bulleted or line.text.endswith(":") or (index == 0 and opens_with_title)):
             if not (prose and title and not rows):
-                drafts.append(Draft(without_die(line.text).rstrip(":")))
+                drafts.append(Draft(without_die(line.text).rstrip(":"), title_lines=[line.number]))
         else:
             rows.append(DraftRow(line.number, "", line.text[bullet.end() :] if bullet else line.text))
+    for draft in drafts:
+        draft.rows = [_joined_on(row, wrapped[row.number]) for row in draft.rows]
     return [draft for draft in drafts if draft.rows]
 
 
 def _names_its_die(lines: list[_Line]) -> bool:
     return die_in(lines[0].text) == f"d{len(lines) - 1}"
+
+
+def _joined_on(row: DraftRow, lines: Sequence[_Line]) -> DraftRow:
+    """A row, with the lines that it wraps on to."""
+    pieces = [row.text]
+    for line in lines:
+        if re.search(r"[a-z][-\xad]$", pieces[-1][-2:]) and line.text[:1].islower():
+            pieces[-1] = pieces[-1][:-1]
+        else:
+            pieces.append(" ")
+        pieces.append(line.text)
+    return row._replace(text="".join(pieces).strip(), more_lines=tuple(line.number for line in lines))
+
+
+def _restarts(line: _Line, last: _Line | None, loose: list[_Line]) -> bool:
+    """Whether a keyed line begins another table: its number falls back, after a title or a header."""
+    if not (line.key and last and line.low <= last.low):
+        return False
+    if not loose:
+        return line.low == 1 < last.low and line.after_gap
+    if _is_header(loose[-1]):
+        return True
+    return line.low <= 3 and (loose[-1].after_gap or line.rest[:1].isupper())
+
+
+def _heading_lines(loose: list[_Line], is_first: bool) -> tuple[_Line | None, _Line | None]:
+    """Takes a new table's title and header from the loose lines before it."""
+    header = loose.pop() if loose and _is_header(loose[-1]) else None
+    if not loose:
+        return None, header
+    if is_first:
+        return loose[0], header
+    is_title = not header or loose[-1].after_gap or _looks_like_a_title(loose[-1].text)
+    return loose.pop() if is_title else None, header

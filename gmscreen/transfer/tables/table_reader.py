@@ -1,126 +1,186 @@
-"""Reading random tables from a file or from pasted text."""
+"""Reading random tables from a file or from pasted text, accounting for every line."""
 
 import re
-from collections.abc import Iterator, Mapping
-from itertools import groupby
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from gmrules import UserError
+from gmrules.errors import quoted
+from gmrules.matching import fold
 from gmrules.random_tables import RandomTable, coverage, reference_warnings
-from gmscreen.files import read_at_most
-from gmscreen.transfer import grids, workbook
-from gmscreen.transfer.tables.columns import drafts_in_grid, looks_tabular
-from gmscreen.transfer.tables.drafts import Draft, ReadTable, finish
+from gmrules.text import numbered
+from gmscreen.transfer import grids
+from gmscreen.transfer import source as sources
+from gmscreen.transfer.source import NO_SEPARATOR, SEPARATORS, Choices, Mark, Source, lines_in_words
+from gmscreen.transfer.tables import json_tables, markdown, perchance
+from gmscreen.transfer.tables.blocks import looks_tabular
+from gmscreen.transfer.tables.columns import drafts_in_grid
+from gmscreen.transfer.tables.drafts import Columns, Draft, ReadTable, finish
+from gmscreen.transfer.tables.keys import die_in, without_die
 from gmscreen.transfer.tables.lines import drafts_in_lines
-from gmscreen.transfer.text import MAX_BYTES, MAX_ROWS, decode, tidy, too_many_rows
 
 MAX_TABLES = 500
-_MARKDOWN = re.compile(r"(?m)^ {0,3}(?:#{1,6} \S|\|.*\|[ \t]*$|\|?[ :]*-{3,}[ :]*\|)")
-_HEADING = re.compile(r"#{1,6} +(.*)")
+SKIPPED_NOTE = "Skipped "
+_NO_CHOICES = Choices()
+_SPREADSHEETS = (".csv", ".tsv")
 
 
-def read_file(path: Path) -> list[ReadTable]:
-    data = read_at_most(path, MAX_BYTES, "an import")
-    stem = path.stem.encode(errors="replace").decode()
-    if not workbook.is_workbook(data):
-        return read_text(decode(data, path.name), stem, path.suffix.lower())
-    drafts = []
-    for title, rows in workbook.sheets(data, path.name):
-        for draft in drafts_in_grid(rows):
-            draft.name = draft.name or (
-                "" if re.fullmatch(r"(?i)(sheet|tabelle|feuil|hoja) ?\d*", title) else title
-            )
-            drafts.append(draft)
-    return _finished(drafts, stem)
+class TablesReading(NamedTuple):
+    source: Source
+    tables: list[ReadTable]
+    failures: list[str]  # why each thing that looked like a table was skipped
+    columns: list[Columns]  # of every block of rows, whether or not it made a table
+
+    def required(self) -> list[ReadTable]:
+        if not self.tables:
+            cause = " ".join(self.failures[:5]) or "It needs a list, or rows such as “1-3 Rain”."
+            raise UserError(f"No table was found in {self.source.name}. {cause}")
+        return self.tables
 
 
-def read_text(text: str, name: str = "Pasted table", suffix: str = "") -> list[ReadTable]:
-    declared, text = grids.declared_delimiter(tidy(text, name))
-    numbered = list(enumerate(text.split("\n"), 1))
-    if sum(bool(line.strip(" \t,;")) for _, line in numbered) > MAX_ROWS:
-        raise too_many_rows(name)
-    from_spreadsheet = suffix in (".csv", ".tsv")
-    if not from_spreadsheet and not declared and (suffix in (".md", ".markdown") or _MARKDOWN.search(text)):
-        return _finished(list(_in_markdown(numbered, name)) or drafts_in_lines(numbered), name)
-    for share, delimiter in [(1.0, declared)] if declared else grids.likely_delimiters(text):
-        # Lines of prose have commas too, and "1, 2 Goblins" is a key rather than two cells.
-        if (
-            not from_spreadsheet
-            and delimiter != "\t"
-            and (share < 0.6 or re.search(r"(?m)^[\d -]+, ?\d+ [^,\n]*$", text))
-        ):
-            continue
-        rows = grids.delimited_rows(text, delimiter, name)
-        columns = share > 0.6 and (
-            delimiter == "\t" or (from_spreadsheet and not re.search(", ", text[:2_000]))
-        )
-        if declared or looks_tabular(rows) or columns:
-            wrapped = not from_spreadsheet and any(
-                len(row.cells) == 1 and row.cells[0][0].islower() for row in rows[1:]
-            )
-            return _finished(drafts_in_lines(numbered) if wrapped else drafts_in_grid(rows), name)
-    if from_spreadsheet:
-        rows = grids.delimited_rows(text, "\x1f", name)
-        if not drafts_in_lines(lines := [(row.number, row.cells[0]) for row in rows])[:1] or not any(
-            r.key for d in drafts_in_lines(lines) for r in d.rows
-        ):
-            return _finished(drafts_in_grid(rows), name)
-        numbered = lines
-    return _finished(drafts_in_lines(numbered), name)
+def read_file(path: Path, choices: Choices = _NO_CHOICES) -> TablesReading:
+    return read(sources.opener(path)(choices))
 
 
-def _unmarked(text: str) -> str:
-    text = re.sub(r"(\*\*|__|`)(?=\S)(.{1,500}?)\1", r"\2", text)
-    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", re.sub(r"(?i)<br ?/?>", " ", text))
+def read_text(text: str, name: str = "Pasted table", suffix: str = "") -> TablesReading:
+    return read(sources.from_text(text, name, suffix))
 
 
-def _in_markdown(numbered: list[tuple[int, str]], name: str) -> Iterator[Draft]:
-    """Line by line, because pasted tables often have gaps, or lack the ruled line that parsers need."""
-    if numbered[0][1] == "---" and (end := next((n for n, line in numbered[1:50] if line == "---"), 0)):
-        numbered = numbered[end:]
-    title, last = "", "text"
-
-    def kind(line: tuple[int, str]) -> str:
-        nonlocal last
-        if text := line[1].strip():
-            last = (
-                "heading"
-                if _HEADING.fullmatch(text)
-                else "table"
-                if re.search(r"(?<!\\)\|", text)
-                else "text"
-            )
-        return last
-
-    for what, group in groupby(numbered, kind):
-        lines = [
-            (number, line.strip())
-            for number, line in group
-            if not re.fullmatch(r"[-=:| *_]{3,}|```\w*", line.strip())
-        ]
-        if what == "heading":
-            title = _unmarked(next(line for _, line in reversed(lines) if line).strip("# "))
-            continue
-        if what == "table":
-            cells = (
-                (n, [_unmarked(cell) for cell in re.split(r"(?<!\\)\|", line.removeprefix("|"))])
-                for n, line in lines
-            )
-            found = drafts_in_grid(grids.filled_rows(cells, name), title)
-        else:
-            lazy = all(line.startswith("1. ") for _, line in lines if re.match(r"\d+\. ", line))
-            plain = [(n, _unmarked(re.sub(r"^1\. ", "- ", line) if lazy else line)) for n, line in lines]
-            found = drafts_in_lines(plain, title, prose=True)
-        yield from found
-        title = "" if found else title
-
-
-def _finished(drafts: list[Draft], name: str) -> list[ReadTable]:
-    if not drafts:
-        raise UserError(f"No table was found in {name}. It needs a list, or rows such as “1-3 Rain”.")
+def read(source: Source) -> TablesReading:
+    drafts = _drafts_in(source)
     if len(drafts) > MAX_TABLES:
-        raise UserError(f"{name} holds more than {MAX_TABLES} tables, the most for one import.")
-    return [finish(draft, draft.name or name + f" {n}" * (n > 1)) for n, draft in enumerate(drafts, 1)]
+        raise UserError(f"{source.name} holds more than {MAX_TABLES} tables, the most for one import.")
+    _give_names(
+        drafts, source.name[: len(source.name) - len(source.suffix)] if "." in source.name else source.name
+    )
+    anchors = {fold(anchor): draft.name for draft in drafts for anchor in draft.anchors if anchor}
+    tables, failures = [], []
+    for draft in drafts:
+        draft.rows = [
+            row._replace(text=markdown.with_plain_links(row.text, anchors)) if "[[" in row.text else row
+            for row in draft.rows
+            if source.choices.left_out.isdisjoint(row.lines)
+        ]
+        if not draft.rows:
+            continue
+        try:
+            tables.append(finish(draft, draft.name))
+        except UserError as error:
+            failures.append(f"{quoted(draft.name)} was skipped. {error}")
+            continue
+        source.mark(Mark.ROW, tables[-1].lines)
+        source.mark(Mark.HEADER, draft.header_lines)
+        source.mark(Mark.TITLE, draft.title_lines)
+    source.marks.update(dict.fromkeys(source.choices.left_out, Mark.SKIPPED))
+    source.account_for_the_rest()
+    _share_out(source.skipped, tables)
+    columns = {draft.columns.block: draft.columns for draft in drafts if draft.columns}
+    return TablesReading(source, tables, failures, list(columns.values()))
+
+
+def _give_names(drafts: list[Draft], stem: str) -> None:
+    """Each its own, since other tables refer to it by that."""
+    uses: Counter[str] = Counter()
+    for draft in drafts:
+        name = " ".join(draft.name[:180].split()) or stem
+        uses[fold(name)] += 1
+        draft.name = numbered(name, uses[fold(name)])
+
+
+def _share_out(skipped: list[int], tables: list[ReadTable]) -> None:
+    """A skipped line is reported with the table that it is in or after; else with the first."""
+    starts = sorted({min(table.lines) for table in tables})
+    near: dict[int, list[int]] = defaultdict(list)
+    for line in skipped if tables else ():
+        near[starts[max(0, bisect_right(starts, line) - 1)]].append(line)
+    for table in tables:
+        if own := near[min(table.lines)]:
+            table.skipped.extend(own)
+            table.notes.append(f"{SKIPPED_NOTE}{lines_in_words(own)}.")
+
+
+def _drafts_in(source: Source) -> list[Draft]:
+    if source.sheets is not None:
+        return _in_workbook(source, source.sheets)
+    declared, text = grids.declared_delimiter(source.text)
+    separator = source.choices.separator or declared
+    if separator == NO_SEPARATOR:
+        return _in_lines(source)
+    if separator:
+        return _in_grid(source, text, separator)
+    if json_tables.looks_like_json(source):
+        return json_tables.drafts_in_json(source)
+    if source.suffix not in _SPREADSHEETS:
+        if source.suffix in (".md", ".markdown") or markdown.looks_like_markdown(text):
+            return markdown.drafts_in_markdown(source) or _in_lines(source)
+        if perchance.looks_like_perchance(source.lines):
+            return perchance.drafts_in_perchance(source.lines)
+    if separator := _likely_separator(source, text):
+        return _in_grid(source, text, separator)
+    return _in_one_column(source, text) if source.suffix in _SPREADSHEETS else _in_lines(source)
+
+
+def _in_workbook(source: Source, sheets: list[sources.Sheet]) -> list[Draft]:
+    drafts = []
+    for title, rows in sheets:
+        is_unnamed = re.fullmatch(r"(?i)(sheet|tabelle|feuil|hoja) ?\d*", title)
+        for draft in drafts_in_grid(source, [row._replace(height=1) for row in rows]):
+            draft.name = draft.name or ("" if is_unnamed else title)
+            drafts.append(draft)
+    return drafts
+
+
+def _in_grid(source: Source, text: str, separator: str) -> list[Draft]:
+    source.separator = separator
+    return drafts_in_grid(source, grids.delimited_rows(text, separator, source.name))
+
+
+def _in_lines(source: Source) -> list[Draft]:
+    header = source.choices.header
+    drafts = drafts_in_lines(
+        [(number, line) for number, line in enumerate(source.lines, 1) if number > (header or 0)]
+    )
+    if header and drafts and header <= len(source.lines):
+        drafts[0].header_lines.append(header)
+        drafts[0].name = drafts[0].name or without_die(source.lines[header - 1])
+        drafts[0].die = drafts[0].die or die_in(source.lines[header - 1])
+    return drafts
+
+
+def _in_one_column(source: Source, text: str) -> list[Draft]:
+    """A spreadsheet's one column may hold a plain list, or lines such as "1-3 Rain"."""
+    rows = grids.delimited_rows(text, "\x1f", source.name)
+    keyed = drafts_in_lines([(row.number, row.cells[0]) for row in rows])
+    return keyed if any(row.key for draft in keyed for row in draft.rows) else drafts_in_grid(source, rows)
+
+
+def _likely_separator(source: Source, text: str) -> str:
+    """Empty if the lines seem to have no columns. Lines of prose have commas too."""
+    is_spreadsheet = source.suffix in _SPREADSHEETS
+    unquoted = re.sub(r'"[^"]*"', "", text[:20_000])
+    for share, separator in grids.likely_delimiters(text):
+        is_prose = f"{separator} " in unquoted and not re.search(
+            rf"{re.escape(separator)}(?![ \d])", unquoted
+        )
+        # In "1, 2 Goblins" the comma is part of the key.
+        has_listed_keys = re.search(r"(?m)^[\d -]{1,20}, ?\d+ [^,\n]*$", unquoted)
+        if not is_spreadsheet and separator != "\t" and (share < 0.6 or has_listed_keys):
+            continue
+        rows = grids.delimited_rows(text, separator, source.name)
+        if not is_spreadsheet and any(len(row.cells) == 1 and row.cells[0][0].islower() for row in rows[1:]):
+            continue  # lines wrap, as they do when copied from a PDF
+        is_regular = share > 0.6 and (separator == "\t" or (not is_prose and (is_spreadsheet or share == 1)))
+        if is_regular or looks_tabular(rows):
+            return separator
+        if share > 0.9 and len(rows) > 1:
+            name = SEPARATORS[separator]
+            source.doubt(
+                f"Each line was taken for one result, though all have a {name}.", f"--separator {name}"
+            )
+    return ""
 
 
 def warnings(table: RandomTable, library: Mapping[str, RandomTable]) -> list[str]:

@@ -1,0 +1,125 @@
+"""`import` and `table`, and the options that settle how a file is read."""
+
+from argparse import Namespace
+from collections.abc import Collection
+from pathlib import Path
+
+from gmrules import UserError
+from gmrules.dice.exact import percent
+from gmrules.dice.sources import dice_from
+from gmrules.errors import quoted
+from gmrules.matching import find
+from gmrules.random_tables import by_name, coverage, roll_table
+from gmscreen.actions import random_tables
+from gmscreen.cli.characters import roster_output
+from gmscreen.cli.opening import opened
+from gmscreen.cli.parsing import Output, Parser, warn
+from gmscreen.transfer import packs
+from gmscreen.transfer.rosters import roster_import, roster_reader, unsure_names
+from gmscreen.transfer.source import SEPARATORS, Choices, lines_in_words
+from gmscreen.transfer.tables import table_reader
+from gmscreen.transfer.tables.drafts import ReadTable
+from gmscreen.transfer.tables.roles import ROLES
+
+_SEPARATORS = {name: sign for sign, name in SEPARATORS.items()}
+
+
+def _reading_options(parser: Parser, columns: str) -> None:
+    group = parser.add_argument_group("how to read it, where the guess is wrong")
+    group.add_argument("--encoding", default="", help="such as utf-8, cp1252 or cp1251")
+    group.add_argument("--separator", choices=[*_SEPARATORS, ",", ";", "|"], metavar="|".join(_SEPARATORS))
+    group.add_argument("--header", metavar="LINE", type=int, help="the header's line; 0 for none")
+    group.add_argument("--columns", metavar="A,B,…", default="", help=f"what each column is: {columns}")
+    group.add_argument(
+        "--skip", metavar="LINE", type=int, action="append", default=[], help="leave it out; may repeat"
+    )
+
+
+def _choices(arguments: Namespace, known_columns: Collection[str]) -> Choices:
+    columns = [name.strip().lower() for name in arguments.columns.split(",")] if arguments.columns else []
+    if unknown := [name for name in columns if name not in known_columns]:
+        raise UserError(f"A column can't be {quoted(unknown[0])}. Choose from {', '.join(known_columns)}.")
+    return Choices(
+        encoding=arguments.encoding,
+        separator=_SEPARATORS.get(arguments.separator, arguments.separator or ""),
+        header=arguments.header,
+        columns={None: columns} if columns else {},
+        left_out=frozenset(arguments.skip),
+    )
+
+
+def import_options(parser: Parser) -> None:
+    parser.campaign_option()
+    parser.add_argument(
+        "source", metavar="ROSTER", type=Path, help="CSV, TSV, xlsx or JSON; or a TOML content pack"
+    )
+    _reading_options(parser, "a key of add, name or ignored")
+
+
+def import_command(arguments: Namespace) -> Output:
+    with opened(arguments.campaign) as campaign:
+        if arguments.source.suffix.lower() == ".toml":
+            count = packs.import_pack(campaign, arguments.source)
+            return Output(f"Imported {count} items of content.", {"items": count})
+        game = campaign.game
+        choices = _choices(arguments, [*roster_reader.known_fields(game), roster_reader.IGNORED])
+        roster = roster_reader.read_file(game, arguments.source, choices)
+        added = roster_import.add_all(campaign, roster)
+        warn([str(doubt) for doubt in roster.source.doubts])
+        if skipped := roster.source.skipped:
+            warn([f"Skipped {lines_in_words(skipped)}."])
+        warn(
+            roster_import.blanks(game, roster)
+            + unsure_names.warnings(game, roster_import.typed_cells(roster))
+        )
+        return roster_output(campaign, added)
+
+
+def table_options(parser: Parser) -> None:
+    parser.add_argument("source", metavar="SOURCE", type=Path, help="CSV, TSV, xlsx, Markdown, JSON or text")
+    parser.add_argument("--show", action="store_true", help="print how it was read")
+    parser.add_argument("--name", help="which table to roll on; the first by default")
+    parser.campaign_option(required=False)
+    parser.dice_options()
+    _reading_options(parser, ", ".join(ROLES))
+
+
+def _shown(read: ReadTable, warnings: list[str]) -> Output:
+    table = read.table
+    rows = list(zip(table.rows, coverage(table).chances, strict=True))
+    lines = [f"{table.name} ({table.die})"]
+    lines += [f"  {row.key:>9} {percent(chance, 1):>7}  {row.text}" for row, chance in rows]
+    lines += [f"  Warning: {warning}" for warning in warnings]
+    listed_rows = [{"roll": row.key, "text": row.text, "chance": chance} for row, chance in rows]
+    value = {
+        "name": table.name,
+        "die": table.die,
+        "rows": listed_rows,
+        "warnings": warnings,
+        "skipped": read.skipped,
+    }
+    return Output("\n".join(lines), value)
+
+
+def table_command(arguments: Namespace) -> Output:
+    reading = table_reader.read_file(arguments.source, _choices(arguments, ROLES))
+    tables = reading.required()
+    library = by_name(one.table for one in tables)
+    if arguments.name:
+        tables = [find(arguments.name, tables, lambda one: (one.table.name,), "table")]
+
+    def warnings(read: ReadTable) -> list[str]:
+        of_the_file = [*map(str, reading.source.doubts), *reading.failures] if read is tables[0] else []
+        return [*of_the_file, *read.notes, *table_reader.warnings(read.table, library)]
+
+    if arguments.show:
+        shown = [_shown(read, warnings(read)) for read in tables]
+        return Output("\n".join(one.text for one in shown), [one.value for one in shown])
+    table, dice = tables[0].table, dice_from(arguments.dice, arguments.seed)
+    rolled = roll_table(table, library, dice)
+    dice.finish()
+    if arguments.campaign:
+        with opened(arguments.campaign) as campaign:
+            random_tables.log_roll(campaign, table, rolled)
+    warn(warnings(tables[0]))
+    return Output(rolled.text, {"table": table.name, "total": rolled.total, "text": rolled.text})

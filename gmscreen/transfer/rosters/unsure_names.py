@@ -1,0 +1,68 @@
+"""The names in a roster that the campaign doesn't have as written, and the GM's answers about them."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from gmrules.content import Content, Item
+from gmrules.errors import quoted
+from gmrules.game import AnyGame, Game
+from gmrules.matching import fold
+from gmrules.names import UnsureName
+
+NameKey = tuple[tuple[type[Item], ...], str]
+# For each such name, the name that was meant, or the content to add for it.
+Answers = Mapping[NameKey, str | Item]
+_MOST_ASKED = 200
+
+
+def key_of(name: UnsureName) -> NameKey:
+    return name.kinds, fold(name.typed)
+
+
+def unsure_names(game: AnyGame, characters: Iterable[Mapping[str, str]]) -> list[tuple[str, UnsureName]]:
+    """Each once, with the field that it was first found in."""
+    found: list[tuple[str, UnsureName]] = []
+    seen = set[NameKey]()
+    named = game.fields.named_content()
+    for cells in characters:
+        for field in (field for field in cells if field in named):
+            for typed in game.fields.names_in(field, cells[field]):
+                if (named[field], fold(typed)) not in seen and len(found) < _MOST_ASKED:
+                    seen.add((named[field], fold(typed)))
+                    if unsure := game.fields.unsure_name(field, typed):
+                        found.append((field, unsure))
+    return found
+
+
+def warnings(game: AnyGame, characters: Iterable[Mapping[str, str]]) -> list[str]:
+    """For the command line, which can't ask."""
+    found = []
+    for field, unsure in unsure_names(game, characters):
+        if reading := game.fields.as_read(field, unsure.typed):
+            others = [name for name in unsure.near if not reading.endswith(name)]
+            hint = f" Did you mean {quoted(others[0])}?" if others else ""
+            found.append(f"The {unsure.noun} {quoted(unsure.typed)} {reading}.{hint}")
+    return found
+
+
+def answered(game: AnyGame, cells: Mapping[str, str], answers: Answers) -> dict[str, str]:
+    """The cells, with each name that was meant in place of the one typed."""
+    changed = dict(cells)
+    for field, kinds in game.fields.named_content().items() if answers else ():
+        for typed in game.fields.names_in(field, cells.get(field, "")):
+            if isinstance(meant := answers.get((kinds, fold(typed))), str):
+                whole_name = rf"(^|[,;/\n])\s*{re.escape(typed)}\s*(?=$|[,;/\n])"
+                changed[field] = re.sub(whole_name, lambda found: found[1] + meant, changed[field])
+    return changed
+
+
+def new_content(answers: Answers) -> list[Item]:
+    return [answer for answer in answers.values() if isinstance(answer, Item)]
+
+
+def with_new_content(game: AnyGame, answers: Answers) -> AnyGame:
+    """The game as it will be once the import has added to it."""
+    if not (new := new_content(answers)):
+        return game
+    items = [item for kind in game.definition.content_kinds for item in game.content.all(kind)]
+    return Game(game.definition, Content([*items, *new]), game.house_rules, game.unsuitable)

@@ -1,0 +1,145 @@
+"""A file on its way in: its lines, what each was taken for, and what the GM has said about reading it.
+
+A reader proposes and the GM disposes. Tables and rosters share this, and so one preview.
+"""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import partial
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from gmrules.random_tables import runs_in_words
+from gmscreen.files import read_at_most
+from gmscreen.transfer import workbook
+from gmscreen.transfer.grids import GridRow
+from gmscreen.transfer.text import MAX_BYTES, MAX_ROWS, decode_as, detect_encoding, tidy, too_many_rows
+
+NO_HEADER = 0
+NO_SEPARATOR = "none"
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", NO_SEPARATOR: "none"}
+
+
+class Mark(StrEnum):
+    TITLE = "title"
+    HEADER = "header"
+    ROW = "row"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the GM has settled. Whatever is left empty, the reader works out."""
+
+    encoding: str = ""
+    separator: str = ""
+    header: int | None = None  # its line, or NO_HEADER
+    # What each column is, for the block of rows that starts on that line; under None, for any block.
+    columns: Mapping[Hashable, Sequence[str]] = field(default_factory=dict)
+    left_out: frozenset[int] = frozenset()  # lines
+
+
+class Doubt(NamedTuple):
+    """A guess between close readings, and the command-line option that settles it."""
+
+    guess: str
+    option: str
+
+    def __str__(self) -> str:
+        return f"{self.guess} If not, use {self.option}."
+
+
+class Sheet(NamedTuple):
+    title: str
+    rows: list[GridRow]
+
+
+@dataclass
+class Source:
+    name: str
+    suffix: str
+    lines: list[str]
+    choices: Choices
+    encoding: str = ""
+    separator: str = ""
+    sheets: list[Sheet] | None = None  # of a workbook, whose rows are numbered as `lines`
+    marks: dict[int, Mark] = field(default_factory=dict)
+    doubts: list[Doubt] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    def mark(self, mark: Mark, lines: Iterable[int]) -> None:
+        for number in lines:
+            if self.marks.get(number) is not Mark.ROW:  # beside one table's row may stand another's header
+                self.marks[number] = mark
+
+    def doubt(self, guess: str, option: str) -> None:
+        if len(self.doubts) < 10 and Doubt(guess, option) not in self.doubts:
+            self.doubts.append(Doubt(guess, option))
+
+    def account_for_the_rest(self) -> None:
+        """Every line that says anything, and has no mark yet, was skipped."""
+        headers = {self.lines[number - 1] for number, mark in self.marks.items() if mark is Mark.HEADER}
+        for number, line in enumerate(self.lines, 1):
+            if number not in self.marks and _SAYS_SOMETHING.search(line):
+                is_header = line in headers or _DECORATION.fullmatch(line)
+                self.marks[number] = Mark.HEADER if is_header else Mark.SKIPPED
+
+    @property
+    def skipped(self) -> list[int]:
+        return sorted(number for number, mark in self.marks.items() if mark is Mark.SKIPPED)
+
+
+_SAYS_SOMETHING = re.compile(r'[^\s,;|"]')
+_DECORATION = re.compile(r'(?i)[-=:| *_+,;\t]+|```\w*|"?sep=.{1,20}')
+
+
+def lines_in_words(numbers: Sequence[int]) -> str:
+    """As in "lines 1–3, 7"."""
+    return f"{'lines' if numbers[1:] else 'line'} {runs_in_words(numbers)}"
+
+
+def from_text(text: str, name: str, suffix: str = "", choices: Choices = Choices()) -> Source:
+    lines = tidy(text, name).split("\n")
+    if sum(bool(line.strip(" \t,;")) for line in lines) > MAX_ROWS * (10 if suffix == ".json" else 1):
+        raise too_many_rows(name)
+    return Source(name, suffix, lines, choices)
+
+
+def from_bytes(data: bytes, name: str, choices: Choices = Choices()) -> Source:
+    suffix = PurePath(name).suffix.lower()
+    if workbook.is_workbook(data):
+        return _from_workbook(data, name, choices)
+    encoding, rival = (choices.encoding, "") if choices.encoding else detect_encoding(data)
+    source = from_text(decode_as(data, encoding, name), name, suffix, choices)
+    source.encoding = encoding
+    if rival:
+        source.doubt(f"The file doesn't say its encoding, and was read as {encoding}.", f"--encoding {rival}")
+    return source
+
+
+def read_bytes(path: Path) -> bytes:
+    return read_at_most(path, MAX_BYTES, "an import")
+
+
+def _from_workbook(data: bytes, name: str, choices: Choices) -> Source:
+    """The sheets follow one another, so the first one's lines are its rows."""
+    lines: list[str] = []
+    sheets = []
+    for title, rows in workbook.sheets(data, name):
+        start = len(lines)
+        lines += [""] * (rows[-1].number + 1)
+        placed = [GridRow(start + row.number, row.cells) for row in rows]
+        for row in placed:
+            lines[row.number - 1] = " | ".join(" ".join(cell.split()) for cell in row.cells)
+        sheets.append(Sheet(title, placed))
+    return Source(name, ".xlsx", lines, choices, sheets=sheets)
+
+
+def opener(path: Path) -> Callable[[Choices], Source]:
+    """The file is read once, and decoded again for each set of choices."""
+    return partial(from_bytes, read_bytes(path), path.name.encode(errors="replace").decode())
