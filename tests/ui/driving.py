@@ -175,3 +175,22 @@ def make_average(window, name):
     for box in panel(window, "npcs").block.stats.boxes.values():
         fill(box, "4" if window.campaign.game.id == "dawn-guard" else "3")
     return window.desk.selection
+
+
+def wait_until(condition):
+    """For work that is done in another process."""
+    for _ in range(3_000):
+        if condition():
+            return
+        QTest.qWait(10)
+    raise AssertionError("It never happened")
+
+
+def offered():
+    """What the open menu offers."""
+    QApplication.processEvents()
+    return [
+        action.text()
+        for action in QApplication.activePopupWidget().actions()
+        if action.isEnabled() and action.text()
+    ]

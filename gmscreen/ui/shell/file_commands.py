@@ -21,7 +21,7 @@ from gmscreen.ui.base.requests import DockKey, ImportTables
 from gmscreen.ui.widgets.buttons import add_item
 
 _ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.json);;All files (*)"
-_TABLES = "Tables (*.csv *.tsv *.txt *.md *.xlsx);;All files (*)"
+_TABLES = "Tables (*.csv *.tsv *.txt *.md *.xlsx *.json);;All files (*)"
 
 
 def example_path(game_id: str = next(iter(GAMES)), fresh: bool = False) -> Path:
@@ -77,17 +77,29 @@ class FileCommands:
         self._desk.status_message.emit(f"Backed up to {backups.make(self._campaign.path)}")
 
     def list_backups(self, menu: QMenu) -> None:
-        for backup in (kept := backups.listed(self._campaign.path)):
+        self._offer_backups(menu, backups.listed(self._campaign.path))
+
+    def _offer_backups(self, menu: QMenu, kept: list[backups.Backup]) -> None:
+        for backup in kept:
             title = f"{backup.when:%a %d %b %Y, %H:%M:%S} {backup.reason}"
             add_item(menu, title, partial(self.restore, backup.path))
         if not kept:
             menu.addAction("No backups yet").setEnabled(False)
 
     def choose_backup(self) -> None:
-        if path := file_chooser.file_to_open(
+        """Older generations have no files of their own, so the chosen file's folder is asked for them."""
+        path = file_chooser.file_to_open(
             self._window, "Restore a backup", file_chooser.CAMPAIGNS, home() / "backups"
-        ):
+        )
+        if path is None:
+            return
+        generations = backups.listed_in(path.parent)
+        if all(backup.path.exists() for backup in generations):
             self.restore(path)
+        else:
+            menu = QMenu(self._window)
+            self._offer_backups(menu, generations)
+            menu.popup(self._window.geometry().center())
 
     def restore(self, backup: Path) -> None:
         name = f"{backup.parent.name.rpartition('-')[0] or backup.stem} restored{SUFFIX}"
@@ -96,10 +108,11 @@ class FileCommands:
             self._switch_to(target)
 
     def import_roster(self, path: Path | None = None) -> None:
+        from gmscreen.transfer.source import opener
         from gmscreen.ui.dialogs.roster_import import RosterImport
 
         if path := path or file_chooser.file_to_open(self._window, "Import characters", _ROSTERS):
-            RosterImport(self._desk, path, self._window).show()
+            RosterImport(self._desk, self._window, opener(path)).show()
 
     def import_tables(self) -> None:
         if path := file_chooser.file_to_open(self._window, "Import random tables", _TABLES):

@@ -15,6 +15,7 @@ from gmscreen.documents.jobs import Job
 from gmscreen.model.campaign import Campaign, Changes
 from gmscreen.model.opening import open_campaign
 from gmscreen.storage import backups
+from gmscreen.storage.lineage import Replaced
 from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Dock
@@ -113,7 +114,9 @@ class Window(QMainWindow):
     def explain(self, error: UserError, path: Path | None = None) -> None:
         """Where a backup would help, offer the latest."""
         remedy = None
-        if latest := backups.remedy_for(error, path or self.campaign.path):
+        if isinstance(error, Replaced) and error.ours:
+            remedy = "Restore what this window had…", partial(self.files.restore, error.ours)
+        elif latest := backups.remedy_for(error, path or self.campaign.path):
             title = f"Restore the backup of {latest.when:%d %b %H:%M}…"
             remedy = title, partial(self.files.restore, latest.path)
         self.banner.say(str(error), remedy)
@@ -197,6 +200,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.is_open:
+            if typing_in := self.focusWidget():
+                typing_in.clearFocus()  # some boxes save their text only then
             self._remember_layout()
             self.is_open = False
             Window.open_windows.remove(self)

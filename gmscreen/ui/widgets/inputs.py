@@ -1,5 +1,6 @@
 """Boxes to type in and lists to pick from. Each has an accessible name."""
 
+import time
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
@@ -10,13 +11,16 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QSpinBox,
+    QToolTip,
 )
 
 from gmrules import UserError
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import Act
+from gmscreen.ui.widgets.labels import tip
 
 T = TypeVar("T")
+_TYPING_PAUSE_SECONDS = 1.0
 
 
 # Filled by the menus. On Linux and macOS a text box would keep some, such as Ctrl+E and Ctrl+K, for editing.
@@ -145,6 +149,7 @@ class Choice(QComboBox, Generic[T]):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._options: list[tuple[T, str]] = []
+        self._typed, self._typed_at, self._before_typing = "", 0.0, -1
         self.offer(options)
         if picked:
             self.activated.connect(lambda _: picked())
@@ -184,6 +189,24 @@ class Choice(QComboBox, Generic[T]):
             super().wheelEvent(event)
         else:
             event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt would stay on the last entry that began to match, so typing Dwarf could choose Duck."""
+        letter = event.text()
+        if time.monotonic() - self._typed_at > _TYPING_PAUSE_SECONDS:
+            self._typed, self._before_typing = "", self.currentIndex()
+        if self.isEditable() or not letter.isprintable() or not (self._typed + letter).strip() or not letter:
+            super().keyPressEvent(event)
+            return
+        self._typed, self._typed_at = self._typed + letter, time.monotonic()
+        found = self.findText(self._typed, Qt.MatchFlag.MatchStartsWith)
+        if found < 0:
+            QToolTip.showText(
+                self.mapToGlobal(self.rect().bottomLeft()), tip(f"Nothing starts with “{self._typed}”.")
+            )
+        if (index := found if found >= 0 else self._before_typing) != self.currentIndex():
+            self.setCurrentIndex(index)
+            self.activated.emit(index)
 
 
 def named(names: Iterable[str]) -> list[tuple[str, str]]:

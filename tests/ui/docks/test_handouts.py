@@ -23,6 +23,7 @@ def test_handouts_and_the_player_window(qtbot, launch, file_dialog, tmp_path):
     fill(handouts.text, "Ask **Ossuveth**.")
     file_dialog(tmp_path / "map.png").write_bytes(picture())
     click(named(handouts, "Add a picture"))
+    qtbot.waitUntil(lambda: "picture:" in handouts.text.toPlainText(), timeout=30_000)
     qtbot.waitUntil(
         lambda: handouts.preview.document is not None and not handouts.worker.busy, timeout=30_000
     )

@@ -18,6 +18,7 @@ from tests.ui.driving import (
     pick,
     press,
     shown,
+    wait_until,
     write,
 )
 
@@ -43,7 +44,7 @@ def test_a_dawn_guard_sheet(launch, new_file, file_dialog, tmp_path):
     assert named(sheet, "Secret").toPlainText() == ""
     file_dialog(tmp_path / "face.png").write_bytes(picture())
     click(named(sheet, "Choose a portrait"))
-    assert not sheet.portrait.pixmap().isNull()
+    wait_until(lambda: not sheet.portrait.pixmap().isNull())
     pick(sheet.editor.kind, "Strange thing")
     click(named(sheet, "Raise Reality"))
     assert sheet.editor.reality.text() == "1"

@@ -5,11 +5,14 @@ from PySide6.QtWidgets import QApplication
 from gmscreen.actions import encounters
 from tests.helpers import add, damage, log_text
 from tests.ui.driving import (
+    activate,
+    choose,
     click,
     click_cell,
     enter,
     fill,
     named,
+    offered,
     panel,
     pick,
     press,
@@ -66,7 +69,7 @@ def test_a_typed_virtue_takes_effect_and_new_rows_are_not_covered(launch, new_fi
     press("Return")
     assert window.desk.character.sheet.strength == 5
     for skill in ("Weaving", "Whistling", "Whittling"):
-        fill(editor.new_skill.line, skill)
+        fill(editor.new_skill.line, f"{skill} (dex)")
         press("Return")
     QApplication.processEvents()
     assert editor.skills.grid.rowCount() == 3
@@ -132,3 +135,31 @@ def test_a_spirit_is_fought_in_spirit_and_stays_destroyed(launch, new_file):
     press("Return", "Return")
     window.menus.actions["rest"].trigger()
     assert campaign.game.sheets.vitals(campaign.characters[ids[2]]).left == 0
+
+
+def test_an_unknown_name_is_asked_about_and_never_swapped(launch, new_file):
+    window = launch(new_file("glorantha"))
+    press("Ctrl+Shift+G")
+    editor = panel(window, "sheet").editor
+    fill(editor.spells.new.line, "Blade")
+    click(editor.spells.add)
+    assert "A new battle spell" in offered() and not window.desk.character.sheet.spells
+    choose(QApplication.activePopupWidget(), "A new battle spell")
+    assert [spell.name for spell in window.desk.character.sheet.spells] == ["Blade"]
+
+    fill(editor.new_skill.line, "Ride, Picking locks")
+    press("Return")
+    assert offered()[0] == "Riding"
+    press("Return")
+    assert "A new skill, using Dex" in offered()[0] and not window.desk.character.sheet.skills
+    press("Return")
+    assert {(skill.name, skill.stat) for skill in window.desk.character.sheet.skills} >= {
+        ("Picking locks", "dex")
+    }
+    assert "Riding" in [skill.name for skill in window.desk.character.sheet.skills]
+
+    activate(window)
+    race = window.desk.character.sheet.race
+    editor.race.setFocus()
+    write("Dullahan")
+    assert window.desk.character.sheet.race == race

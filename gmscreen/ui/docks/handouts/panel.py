@@ -15,11 +15,11 @@ from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId
 from gmscreen.model.records import GM_ONLY, Handout, Style
 from gmscreen.storage import pictures
-from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.audience_button import AudienceButton
 from gmscreen.ui.base.confirm_telling import ConfirmTelling
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.picture_chooser import choose_picture
 from gmscreen.ui.base.requests import PanelRequest, ShowHandout
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.widgets.binding import Binder, Change
@@ -171,13 +171,15 @@ class Handouts(Panel):
             ).show()
 
     def _add_picture(self) -> None:
-        if path := file_chooser.file_to_open(self, "Add a picture", file_chooser.PICTURES):
+        handout = self.which.value
+
+        def insert(key: str) -> None:
+            self.which.choose(handout)
+            self.refresh()
             # No caption from the file's name, which might give something away.
-            self.run(
-                lambda: self.text.insertPlainText(
-                    f"\n\n![]({pictures.SCHEME}{self.campaign.pictures.add(path)})\n\n"
-                )
-            )
+            self.text.insertPlainText(f"\n\n![]({pictures.SCHEME}{key})\n\n")
+
+        choose_picture(self, "Add a picture", insert)
 
     def _fill_masks(self, menu: QMenu) -> None:
         if handout := self.handout:

@@ -1,24 +1,27 @@
 """Random tables: bring one in, see how it was read, fix it in place, and roll it into the log."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication, QMenu
 
-from gmrules import UserError
 from gmrules.dice.exact import percent
 from gmrules.dice.sources import dice_from
 from gmrules.errors import quoted
 from gmrules.random_tables import RandomTable, Row, coverage, reference_warnings
+from gmrules.text import first_few
 from gmscreen.actions import random_tables
 from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY
-from gmscreen.transfer.tables import table_reader as reading
+from gmscreen.transfer import source as sources
 from gmscreen.transfer.tables.drafts import ReadTable, spans_for
 from gmscreen.ui.base.audience_button import AudienceButton
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import ImportTables, PanelRequest, RollOnTable
+from gmscreen.ui.dialogs.import_preview import OpenSource
+from gmscreen.ui.dialogs.table_import import TableImport
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
 from gmscreen.ui.widgets.grids import EditGrid, PickList
 from gmscreen.ui.widgets.inputs import LineBox
@@ -55,7 +58,7 @@ class Tables(Panel):
         self.audience = AudienceButton(self.campaign, audience=GM_ONLY)
         self.roll = button("Roll", self._roll, look="primary", name="Roll on the table")
         self.paste = button("Paste", self._paste, name="Paste a table")
-        self._notes: dict[TableId | None, list[str]] = {}
+
         on_keys(self.list, "Return Enter", self._roll)
         on_keys(self.list, "Ctrl+V", self._paste)
         on_keys(self.list, "Delete", self._delete)
@@ -89,7 +92,7 @@ class Tables(Panel):
     def reveal(self, request: PanelRequest) -> None:
         self.list.setFocus()
         if isinstance(request, ImportTables):
-            self._take(lambda: reading.read_file(request.path))
+            self.run(lambda: self._preview(sources.opener(request.path)))
         elif isinstance(request, RollOnTable):
             self.list.choose(request.table)
             self._roll()
@@ -109,38 +112,26 @@ class Tables(Panel):
             [(own.key, own.text, percent(chance, 1)) for own, chance in zip(table.rows, chances, strict=True)]
         )
         warnings = [
-            *self._notes.get(self.list.value, ()),
             *warnings,
             *reference_warnings(table, random_tables.library(self.campaign)),
         ]
         self.warnings.say("\n".join(warnings[:5]))
 
-    def _take(self, read: Callable[[], list[ReadTable]]) -> None:
-        def add() -> None:
-            found = read()
-            added = random_tables.add(self.campaign, [one.table for one in found])
-            self._notes |= {stored.id: one.notes for stored, one in zip(added, found, strict=True)}
-            self.list.choose(added[0].id)
-            self._show()
-            self.notice.say(
-                "Read "
-                + ", ".join(f"{quoted(s.table.name)} ({len(s.table.rows)} rows)" for s in added[:6])
-                + ("…" if added[6:] else "."),
-                fault=False,
-            )
-
-        self.run(add)
+    def _take(self, found: list[ReadTable]) -> None:
+        added = random_tables.add(self.campaign, [one.table for one in found])
+        self.list.choose(added[0].id)
+        self.list.setFocus()
+        self._show()
+        names = [f"{quoted(stored.table.name)} ({len(stored.table.rows)} rows)" for stored in added]
+        self.notice.say(f"Added {first_few(names, 6)}.", fault=False)
 
     def _paste(self) -> None:
-        def read() -> list[ReadTable]:
-            if not (text := QApplication.clipboard().text()).strip():
-                raise UserError(
-                    "The clipboard holds no text. Copy a table first, from a PDF, a web "
-                    "page or a spreadsheet."
-                )
-            return reading.read_text(text)
-
-        self._take(read)
+        if (text := QApplication.clipboard().text()).strip():
+            self.run(lambda: self._preview(partial(sources.from_text, text, "Pasted table", "")))
+        else:
+            self.notice.say(
+                "The clipboard holds no text. Copy a table first, from a PDF, a web page or a spreadsheet."
+            )
 
     def _change(self, change: Callable[[RandomTable], RandomTable], run: str = "") -> None:
         if stored := self.campaign.tables.get(self.list.value):
@@ -180,7 +171,9 @@ class Tables(Panel):
             self.run(lambda: random_tables.delete(self.campaign, stored.id))
 
     def _fill_menu(self, menu: QMenu) -> None:
-        add_item(menu, "New empty table", lambda: self._take(lambda: [ReadTable(_BLANK, [])]))
+        add_item(
+            menu, "New empty table", lambda: self.run(lambda: self._take([ReadTable(_BLANK, [], [], [])]))
+        )
         if self.table:
             add_item(menu, "Roll", self._roll, keys="Enter")
             add_item(menu, "Delete", self._delete, keys="Del")
@@ -194,3 +187,6 @@ class Tables(Panel):
 
         add_item(menu, "Add a row below", lambda: self._change_rows(place + 1, place + 1, following))
         add_item(menu, "Remove this row", lambda: self._change_rows(place, place + 1, lambda _: []))
+
+    def _preview(self, open_source: OpenSource) -> None:
+        TableImport(self.desk, self, open_source, self._take).show()

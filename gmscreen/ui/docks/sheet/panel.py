@@ -1,5 +1,7 @@
 """The full character sheet. Nothing is required, and a fault is named beside its field but blocks nothing."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QMenu
@@ -8,8 +10,8 @@ from gmrules.ids import CharacterId
 from gmscreen.actions import characters, health, players
 from gmscreen.documents.jobs import Job
 from gmscreen.model.records import AnyCharacter
-from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.picture_chooser import choose_picture
 from gmscreen.ui.base.requests import PanelRequest, SheetRequest
 from gmscreen.ui.forms.character_fields import StatRow, points_words
 from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu, knowledge_words
@@ -149,11 +151,13 @@ class SheetPanel(SheetForm):
             self.desk.print_requested.emit(Job("sheets", only=(character.id,)))
 
     def _choose_portrait(self) -> None:
-        if path := file_chooser.file_to_open(self, "Choose a portrait", file_chooser.PICTURES):
-            self.run(lambda: self._set_portrait(self.campaign.pictures.add(path)))
+        if character := self.desk.character:
+            choose_picture(
+                self, "Choose a portrait", partial(characters.set_portrait, self.campaign, character.id)
+            )
 
     def _clear_portrait(self) -> None:
-        self.run(lambda: self._set_portrait(""))
+        self.run(lambda: characters.set_portrait(self.campaign, self.desk.selected_id(), ""))
 
     def _player_named(self) -> None:
         if self.player.isModified():
@@ -163,6 +167,3 @@ class SheetPanel(SheetForm):
     def _fill_knowledge(self, menu: QMenu) -> None:
         if character := self.desk.character:
             fill_knowledge_menu(menu, self, character)
-
-    def _set_portrait(self, picture: str) -> None:
-        characters.set_portrait(self.campaign, self.desk.selected_id(), picture)

@@ -1,6 +1,7 @@
 """Glorantha's part of the character sheet: origins, skills, offices and life."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from gmrules.matching import split_list
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.forms.list_editor import ListEditor, NameBox
 from gmscreen.ui.forms.sheet_form import SheetForm
+from gmscreen.ui.forms.unsure_name import ask_meaning
 from gmscreen.ui.games.glorantha.spell_editor import SpellEditor
 from gmscreen.ui.games.glorantha.trait_editor import TraitEditor
 from gmscreen.ui.theme import scaled
@@ -159,16 +161,26 @@ class GloranthaSheetEditor:
         self._binder.set("role", text, "Profession", typing=True)
 
     def _add_skills(self) -> None:
-        content = self._campaign.game.content
-        names = split_list(self.new_skill.currentText())
-        tier = self.tier.value
+        self._add_each(list(split_list(self.new_skill.currentText())))
+
+    def _add_each(self, names: list[str]) -> None:
+        """Nothing is added until every unknown name has been settled."""
+        game, tier = self._campaign.game, self.tier.value
+        for place, name in enumerate(names):
+            if not skills.with_stat(name) and (unsure := game.fields.unsure_name("primary", name)):
+                ask_meaning(self.new_skill, unsure, partial(self._skill_meant, names, place))
+                return
 
         def add(sheet: GloranthanSheet) -> GloranthanSheet:
             for name in names:
                 sheet = skills.with_tier(
-                    sheet, skills.learn_typed(content, name, tier or skills.free_tier(sheet))
+                    sheet, skills.learn_typed(game.content, name, tier or skills.free_tier(sheet))
                 )
             return sheet
 
         self._binder.commit(add, "Skills", typing=False)
         self.new_skill.empty()
+
+    def _skill_meant(self, names: list[str], place: int, meant: str | Item) -> None:
+        name = f"{meant.name} ({meant.stat})" if isinstance(meant, Skill) else str(meant)
+        self._add_each([*names[:place], name, *names[place + 1 :]])

@@ -5,15 +5,18 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from gmrules.content import Item
 from gmrules.glorantha import magic
 from gmrules.glorantha.character import Acquired, GloranthanSheet, KnownSpell
 from gmrules.glorantha.content import BattleSpell, RuneSpell
 from gmrules.matching import whole_number
+from gmrules.names import exactly
 from gmrules.text import counted, joined
-from gmscreen.actions import characters
+from gmscreen.actions import characters, house_content
 from gmscreen.model.records import AnyCharacter
-from gmscreen.ui.forms.list_editor import ListEditor
+from gmscreen.ui.forms.list_editor import ListEditor, NameBox
 from gmscreen.ui.forms.sheet_form import SheetForm
+from gmscreen.ui.forms.unsure_name import ask_meaning
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label, Notice
@@ -91,7 +94,9 @@ class SpellEditor:
         self.list = ListEditor(
             panel, field="spells", title="Spells", columns=columns, choices=_choices, edit=_edit
         )
-        self.new = Choice[BattleSpell | RuneSpell | None]("New spell", picked=self._describe, letters=16)
+        self.new = NameBox("New spell", "Pick or type a spell", self._add)
+        self.new.editTextChanged.connect(lambda _: self._describe())
+        self._offered: dict[str, Item] = {}
         self.how = Choice("How it is gained", _HOW.items(), picked=self._describe, letters=10)
         self.add = button("Add", self._add, name="Add the spell")
         panel.add("", self.credits)
@@ -113,7 +118,8 @@ class SpellEditor:
             ((spell, magic.known_spell(sheet, spell)) for spell in listed),
             key=lambda p: (bool(p[1].points), p[1].traded, p[1].name),
         )
-        self.new.offer([(None, "Pick a spell"), *((spell, _offer(own)) for spell, own in priced)])
+        self._offered = {_offer(own): spell for spell, own in priced}
+        self.new.suggest(self._offered)
         self.list.show(
             [
                 _spell_row(spell, spent=magic.is_spent(character, index))
@@ -123,13 +129,13 @@ class SpellEditor:
         self._describe()
 
     def _chosen(self, sheet: GloranthanSheet) -> KnownSpell | None:
-        listed = self.new.value
+        listed = self._listed(self.new.currentText().strip())
         return magic.known_spell(sheet, listed, self.how.chosen) if listed else None
 
     def _describe(self) -> None:
         character = self._panel.desk.character
         spell = self._chosen(character.sheet) if character else None
-        self.add.setEnabled(spell is not None)
+        self.add.setEnabled(bool(self.new.currentText().strip()))
         if not (character and spell):
             self.about.say()
             return
@@ -139,14 +145,32 @@ class SpellEditor:
         self.about.say(warning or f"{_cost(spell) or 'No cost'}. {spell.text}", fault=bool(warning))
 
     def _add(self) -> None:
-        if (listed := self.new.value) is None:
-            return
+        typed = self.new.currentText().strip()
+        if self._listed(typed):
+            self._gain(typed)
+        elif typed and (unsure := self._campaign.game.fields.unsure_name("spells", typed)):
+            ask_meaning(self.new, unsure, self._gain)
+
+    def _gain(self, meant: str | Item) -> None:
+        """A new spell joins the house content, where its price and effect can be set."""
 
         def gain() -> None:
-            rule = partial(magic.gain, listed=listed, acquired=self.how.chosen)
-            characters.acquire(self._campaign, self._panel.desk.selected_id(), "Add a spell", rule)
-            self.new.choose(None)
+            with self._campaign.action("Add a spell"):
+                listed = (
+                    self._listed(meant)
+                    if isinstance(meant, str)
+                    else house_content.save_item(self._campaign, meant)
+                )
+                assert isinstance(listed, BattleSpell | RuneSpell)
+                rule = partial(magic.gain, listed=listed, acquired=self.how.chosen)
+                characters.acquire(self._campaign, self._panel.desk.selected_id(), "Add a spell", rule)
+            self.new.empty()
             self.new.setFocus()
-            self._describe()
 
         self._panel.run(gain)
+
+    def _listed(self, typed: str) -> BattleSpell | RuneSpell | None:
+        found = self._offered.get(typed) or exactly(
+            self._campaign.game.content, [BattleSpell, RuneSpell], typed
+        )
+        return found if isinstance(found, BattleSpell | RuneSpell) else None

@@ -6,11 +6,13 @@ from typing import get_args
 from msgspec.structs import replace
 
 from gmrules import UserError
+from gmrules.content import Item
 from gmrules.glorantha.character import GloranthanSheet, TakenTrait
 from gmrules.glorantha.content import BALANCED_BY, Trait, TraitKind
-from gmrules.matching import matches
+from gmrules.names import exactly
 from gmscreen.ui.forms.list_editor import ListEditor, NameBox
 from gmscreen.ui.forms.sheet_form import SheetForm
+from gmscreen.ui.forms.unsure_name import ask_meaning
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.labels import Notice
 from gmscreen.ui.widgets.layout import row
@@ -78,14 +80,14 @@ class TraitEditor:
         self.list.show(rows)
 
     def _typed(self) -> Trait | None:
+        """One that is in the content by that very name, or a new one that spells out its bonus."""
         typed = self.new.currentText().strip()
-        found = matches(typed, self._campaign.game.content.all(Trait), lambda trait: trait.names)
-        if len(found) == 1 or not typed:
-            return found[0] if found else None
+        if isinstance(listed := exactly(self._campaign.game.content, [Trait], typed), Trait):
+            return listed
         try:
-            return Trait(name=typed).with_bonuses(typed)
+            return Trait(name=typed).with_bonuses(typed) if typed else None
         except UserError:  # a name such as "Lucky" carries no bonus
-            return Trait(name=typed)
+            return None
 
     def _describe(self) -> None:
         trait = self._typed()
@@ -94,6 +96,14 @@ class TraitEditor:
         )
 
     def _add(self) -> None:
+        typed = self.new.currentText().strip()
         if trait := self._typed():
+            self._take(trait)
+        elif typed and (unsure := self._campaign.game.fields.unsure_name("traits", typed)):
+            ask_meaning(self.new, unsure, self._take)
+
+    def _take(self, meant: str | Item) -> None:
+        trait = exactly(self._campaign.game.content, [Trait], meant) if isinstance(meant, str) else meant
+        if isinstance(trait, Trait):
             self.list.change(lambda items: [*items, TakenTrait(trait)])
             self.new.empty()

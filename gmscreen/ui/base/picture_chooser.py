@@ -1,0 +1,32 @@
+"""Asking for a picture and storing it. A large one takes seconds, so it is read in the worker."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gmscreen.storage import pictures
+from gmscreen.ui.base import file_chooser
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.worker import Worker
+
+
+def choose_picture(panel: Panel, title: str, use: Callable[[str], object]) -> None:
+    """`use` gets the stored picture's key, perhaps later."""
+    path = file_chooser.file_to_open(panel, title, file_chooser.PICTURES)
+    if path is None:
+        return
+    worker = Worker(panel)
+
+    def finish(say: Callable[[], object]) -> None:
+        worker.stop()
+        worker.deleteLater()
+        say()
+
+    def keep(data: bytes) -> None:
+        finish(lambda: panel.run(lambda: use(panel.campaign.pictures.keep(data))))
+
+    panel.notice.say(f"Reading {path.name}…", fault=False)
+    worker.submit(
+        partial(pictures.read_cleaned, path),
+        done=keep,
+        refused=lambda why: finish(lambda: panel.notice.say(why)),
+    )
