@@ -188,7 +188,7 @@ def test_fuzzed_files_give_characters_or_a_clear_error(tmp_path, data, headed):
         assert all(
             new.sheet.name
             for new in roster_import.plan(GAME, roster_reader.read_file(GAME, tmp_path / "r.csv")).required(
-                "r"
+                "r.csv"
             )
         )
     except UserError as error:

@@ -35,6 +35,12 @@ def read(name, content):
         ("t.json", '{"1-3": "Ebb", "4": "Flood"}', [TIDES]),
         ("t.csv", "Tide,d4\nEbb,1-3\nFlood,4", [TIDES]),
         ("t.csv", "Zone,Result,Weight\nSea,Ebb,3\nSea,Flood,1\nSky,Calm,1\nSky,Gale,1", [TIDES, WINDS]),
+        (
+            "t.csv",
+            "Result,Weight,Zone\nEbb,3,Sea\nFlood,1,SEA.\nCalm,1,Sky\nGale,1,sky\n,6,Total",
+            [TIDES, WINDS],
+        ),
+        ("t.csv", "Tide, Bay\nEbb, 1-3\nFlood, 4", [TIDES]),
         ("t.txt", "tide\n  Ebb^3\n  Flood\n\nwind\n  Calm\n  Gale\n", [TIDES, WINDS]),
         ("t.md", "| Wind |\n|---|\n| Calm |\n| Gale |", [WINDS]),
         (

@@ -139,7 +139,7 @@ def _drafts(source: Source, block: RowBlock, key: Hashable) -> Iterator[Draft]:
             is_absent = bool(leads[1:]) and NOT_HERE.fullmatch(own)
             if not is_absent and (text or (own and not results[1:])):
                 draft.rows.append(DraftRow(row.number, own, text, tuple(row.lines[1:])))
-        if draft.rows:
+        if draft.rows and (not group or any(row.text for row in draft.rows)):  # a row of totals is no group
             yield draft
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
+from unicodedata import normalize
 
-from gmrules.matching import fold
+from gmrules.matching import fold, words_of
 from gmscreen.transfer.grids import GridRow
 from gmscreen.transfer.tables.keys import die_in, read_key, without_die
 
@@ -109,10 +110,12 @@ def roll_columns(headings: Sequence[str], body: Sequence[GridRow]) -> list[int]:
 
 
 def group_names(body: Sequence[GridRow], column: int) -> list[str]:
-    """Each row's. An empty cell means the same as the one above."""
+    """Each row's, as it was first spelt. An empty cell means the same as the one above."""
     names: list[str] = []
-    for row in body:
-        names.append(row.cell(column) or (names[-1] if names else ""))
+    spellings: dict[str, str] = {}
+    for cell in (row.cell(column) for row in body):
+        key = " ".join(words_of(normalize("NFKC", cell[:200]))) or cell
+        names.append(spellings.setdefault(key, cell) or (names[-1] if names else ""))
     return names
 
 
@@ -145,8 +148,12 @@ def guess_roles(headings: Sequence[str], body: Sequence[GridRow]) -> list[str]:
             roles[column] = DETAIL if rolls or WEIGHT in roles else WEIGHT
 
     free = [column for column, role in enumerate(roles) if role == RESULT]
-    if free[1:] and _is_grouping(headings[free[0]], body, free[0], roles):
-        roles[free.pop(0)] = GROUP
+    group = next(
+        (column for column in free if _GROUPING.fullmatch(fold(headings[column]))), next(iter(free), 0)
+    )
+    if free[1:] and _is_grouping(headings[group], body, group, roles):
+        roles[group] = GROUP
+        free.remove(group)
     wordy = [column for column in free if not is_amounts(body, column)] or free
     for column in free:
         is_remark = not headings[column] or _REMARK.fullmatch(fold(headings[column]))

@@ -21,6 +21,7 @@ from gmscreen.transfer.tables.columns import drafts_in_grid
 from gmscreen.transfer.tables.drafts import Columns, Draft, ReadTable, finish
 from gmscreen.transfer.tables.keys import die_in, without_die
 from gmscreen.transfer.tables.lines import drafts_in_lines
+from gmscreen.transfer.tables.roles import shares_out_a_die
 
 MAX_TABLES = 500
 SKIPPED_NOTE = "Skipped "
@@ -173,7 +174,8 @@ def _likely_separator(source: Source, text: str) -> str:
         if not is_spreadsheet and any(len(row.cells) == 1 and row.cells[0][0].islower() for row in rows[1:]):
             continue  # lines wrap, as they do when copied from a PDF
         is_regular = share > 0.6 and (separator == "\t" or (not is_prose and (is_spreadsheet or share == 1)))
-        if is_regular or looks_tabular(rows):
+        has_key_column = any(shares_out_a_die(rows[1:], column) for column in range(1, len(rows[0].cells)))
+        if is_regular or looks_tabular(rows) or (share == 1 and rows[2:] and has_key_column):
             return separator
         if share > 0.9 and len(rows) > 1:
             name = SEPARATORS[separator]

@@ -14,7 +14,7 @@ from gmscreen.transfer.rosters.roster_reader import IGNORED, TO_NOTES, Roster
 from gmscreen.transfer.rosters.unsure_names import NameKey
 from gmscreen.transfer.source import Source
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.dialogs.import_preview import ImportPreview, OpenSource
+from gmscreen.ui.forms.import_preview import ImportPreview, OpenSource
 from gmscreen.ui.widgets.buttons import check
 from gmscreen.ui.widgets.choice_form import ChoiceForm, Question
 from gmscreen.ui.widgets.grids import Grid

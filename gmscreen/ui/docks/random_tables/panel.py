@@ -20,8 +20,8 @@ from gmscreen.ui.base.audience_button import AudienceButton
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import ImportTables, PanelRequest, RollOnTable
-from gmscreen.ui.dialogs.import_preview import OpenSource
-from gmscreen.ui.dialogs.table_import import TableImport
+from gmscreen.ui.docks.random_tables.table_import import TableImport
+from gmscreen.ui.forms.import_preview import OpenSource
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
 from gmscreen.ui.widgets.grids import EditGrid, PickList
 from gmscreen.ui.widgets.inputs import LineBox

@@ -16,7 +16,7 @@ from gmscreen.transfer.tables import table_reader
 from gmscreen.transfer.tables.drafts import Columns, ReadTable
 from gmscreen.transfer.tables.roles import ROLES
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.dialogs.import_preview import ImportPreview, OpenSource
+from gmscreen.ui.forms.import_preview import ImportPreview, OpenSource
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.choice_form import ChoiceForm, Question
 from gmscreen.ui.widgets.grids import Grid
