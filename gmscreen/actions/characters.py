@@ -16,7 +16,8 @@ from gmrules.ids import CharacterId
 from gmrules.matching import find, fold, whole_number
 from gmrules.npc_orders import Order, check_count, read_order
 from gmrules.values import MAX_AMOUNT
-from gmscreen.actions import encounters, log, players
+from gmscreen.actions import encounters, links, log, players
+from gmscreen.model.book.records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import GM_ONLY, AnyCharacter, Character, EntryKind, Known, Template
 from gmscreen.visibility.disguises import cover_name
@@ -120,6 +121,8 @@ def edit(
     with campaign.action(f"Edit {what or 'a character'}", run):
         old = campaign.characters[who]
         sheet = change(old.sheet)
+        if sheet.name != old.sheet.name:
+            links.before_renaming(campaign, Target("character", who), run)
         number = old.number if sheet.name.endswith(f" {old.number}") else 0
         new = campaign.characters.change(who, sheet=sheet, number=number)
         # The names that a run of typing passes through were never anyone's.

@@ -8,8 +8,9 @@ from gmrules import UserError
 from gmrules.character import UNTIL_FIGHT_ENDS
 from gmrules.exchange import Result
 from gmrules.ids import CharacterId
-from gmscreen.actions import log, presence, rounds
+from gmscreen.actions import links, log, presence, rounds
 from gmscreen.model import turn_order
+from gmscreen.model.book.records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId
 from gmscreen.model.records import Encounter, EntryKind, Member, Pair
@@ -38,6 +39,7 @@ def switch_to(campaign: Campaign, encounter_id: EncounterId) -> None:
 
 def rename(campaign: Campaign, name: str, run: str = "") -> None:
     with campaign.action("Rename the encounter", run):
+        links.before_renaming(campaign, Target("encounter", campaign.encounter.id), run)
         campaign.encounters.change(campaign.encounter.id, name=name)
 
 

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.exchange import Result
-from gmscreen.actions import log
+from gmscreen.actions import links, log
+from gmscreen.model.book.records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId
 from gmscreen.model.records import GM_ONLY, Audience, EntryKind, Handout, Mentions
@@ -31,7 +32,10 @@ def edit(
     campaign: Campaign, handout_id: HandoutId, change: Callable[[Handout], Handout], run: str = ""
 ) -> Handout:
     with campaign.action("Edit a handout", run):
-        handout = campaign.handouts.put(change(campaign.handouts[handout_id]))
+        changed = change(campaign.handouts[handout_id])
+        if changed.title != campaign.handouts[handout_id].title:
+            links.before_renaming(campaign, Target("handout", handout_id), run)
+        handout = campaign.handouts.put(changed)
         return campaign.handouts.change(handout_id, mentions=mentions(campaign, handout))
 
 

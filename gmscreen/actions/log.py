@@ -12,6 +12,10 @@ from gmrules.dice import Dice, Roll, roll
 from gmrules.exchange import STAT, Effect, Result
 from gmrules.ids import CharacterId, EntryId
 from gmrules.matching import fold
+from gmrules.text import joined
+from gmscreen.actions import links
+from gmscreen.model.book import calendars
+from gmscreen.model.book.records import Link
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId
 from gmscreen.model.records import Audience, Entry, EntryKind, Rolled
@@ -39,7 +43,9 @@ def store(campaign: Campaign, entry: Entry) -> Entry:
 
 def with_mentions(campaign: Campaign, entry: Entry) -> Entry:
     """Remember whom the words name now, in case someone else takes that name later."""
-    written = f"{entry.text}\n{entry.result.said}".strip()
+    entry = links.with_links_lifted(campaign, entry)
+    title = entry.source.name if entry.source else ""
+    written = joined("\n", entry.text, entry.result.said, title).strip()
     return replace(entry, mentions=Disguises(campaign).mentions(written, entry.mentions))
 
 
@@ -98,6 +104,7 @@ def record(
     typed: bool = False,
     encounter: EncounterId | None = None,
     lifted: Sequence[Held] = (),
+    source: Link | None = None,
 ) -> Entry:
     """Log a result and carry out its effects. Call it inside an action."""
     entry_id, told = campaign.log.next_id(), address(campaign, result, audience)
@@ -118,6 +125,8 @@ def record(
         in_scene=told is not None and told == campaign.settings.present,
         lifted=lifted,
         round=campaign.encounter.round if lifted else None,
+        date="" if campaign.settings.day is None else calendars.in_words(campaign.settings),
+        source=source,
     )
     _, checked = campaign.log.checked(entry)
     return store(campaign, with_mentions(campaign, checked))

@@ -9,7 +9,8 @@ from gmrules.exchange import Result
 from gmrules.matching import fold
 from gmrules.random_tables import RandomTable, TableRoll, by_name, coverage, roll_table
 from gmrules.text import numbered
-from gmscreen.actions import log
+from gmscreen.actions import links, log
+from gmscreen.model.book.records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY, EntryKind, Rolled, SavedRoll, StoredTable
@@ -38,6 +39,8 @@ def add(campaign: Campaign, tables: Sequence[RandomTable]) -> list[StoredTable]:
 def save(campaign: Campaign, table_id: TableId, table: RandomTable, run: str = "") -> None:
     coverage(table)  # refuses a die that can't be read
     with campaign.action("Edit a table", run):
+        if table.name != campaign.tables[table_id].table.name:
+            links.before_renaming(campaign, Target("table", table_id), run)
         campaign.tables.change(table_id, table=table)
 
 

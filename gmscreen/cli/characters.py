@@ -13,6 +13,7 @@ from gmrules.ids import TRIAL_ID, CharacterId
 from gmrules.npc_orders import Order, check_count
 from gmrules.text import joined
 from gmscreen.actions import characters, knowledge, players
+from gmscreen.cli.book import give_clue
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.model.campaign import Campaign
@@ -138,7 +139,9 @@ def reveal_options(parser: Parser) -> None:
     parser.add_argument(
         "--to", metavar="PLAYER", action="append", default=[], help="may repeat; by default, those present"
     )
-    parser.add_argument("--level", choices=KNOWN, default="named", help="by default, named")
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("--level", choices=KNOWN, default="named", help="by default, named")
+    what.add_argument("--clue", metavar="TITLE", help="give this clue, from the page that NAME names")
 
 
 def reveal_command(arguments: Namespace) -> Output:
@@ -146,6 +149,8 @@ def reveal_command(arguments: Namespace) -> Output:
         audience = players.audience_named(campaign, *arguments.to)
         if audience == GM_ONLY:
             raise UserError("The GM knows everything already. Give --to a player, or “players”.")
+        if arguments.clue is not None:
+            return give_clue(campaign, arguments.name, arguments.clue, audience)
         who = characters.named(campaign, arguments.name).id
         knowledge.set_known(campaign, who, arguments.level, audience)
         character = campaign.characters[who]

@@ -67,7 +67,11 @@ def _job(campaign: Campaign, arguments: Namespace) -> Job:
 def export_command(arguments: Namespace) -> Output:
     warnings = []
     with opened(arguments.campaign) as campaign:
-        if arguments.what not in _DATA_EXPORTS:
+        if arguments.what == "book" and not arguments.out.suffix:
+            from gmscreen.transfer.vault.vault_export import export_folder
+
+            export_folder(campaign, arguments.out, players.viewer_named(campaign, arguments.reader))
+        elif arguments.what not in _DATA_EXPORTS:
             warnings = export(campaign, _job(campaign, arguments), arguments.out)
         elif arguments.reader.lower() != "gm":
             raise UserError(f"The {arguments.what} export holds secrets, so it is for the GM only.")

@@ -10,6 +10,7 @@ from gmrules.dice.sources import dice_from
 from gmrules.errors import quoted
 from gmrules.matching import find
 from gmrules.random_tables import by_name, coverage, roll_table
+from gmrules.text import counted
 from gmscreen.actions import random_tables
 from gmscreen.cli.characters import roster_output
 from gmscreen.cli.opening import opened
@@ -51,13 +52,25 @@ def _choices(arguments: Namespace, known_columns: Collection[str]) -> Choices:
 def import_options(parser: Parser) -> None:
     parser.campaign_option()
     parser.add_argument(
-        "source", metavar="ROSTER", type=Path, help="CSV, TSV, xlsx or JSON; or a TOML content pack"
+        "source",
+        metavar="ROSTER",
+        type=Path,
+        help="CSV, TSV, xlsx or JSON; a TOML pack; or a folder of Markdown",
     )
     _reading_options(parser, "a key of add, name or ignored")
 
 
 def import_command(arguments: Namespace) -> Output:
     with opened(arguments.campaign) as campaign:
+        if arguments.source.is_dir():
+            from gmscreen.transfer.vault.vault_import import import_folder
+
+            added_pages, warnings = import_folder(campaign, arguments.source)
+            warn(warnings)
+            return Output(
+                f"Imported {counted(len(added_pages), 'page')}.",
+                {"pages": len(added_pages), "warnings": warnings},
+            )
         if arguments.source.suffix.lower() == ".toml":
             count = packs.import_pack(campaign, arguments.source)
             return Output(f"Imported {count} items of content.", {"items": count})

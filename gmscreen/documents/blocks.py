@@ -11,6 +11,9 @@ class Run(NamedTuple):
     bold: bool = False
     italic: bool = False
     aside: bool = False
+    struck: bool = False
+    # On screen, what a click does. On paper it is live if a heading has it as its `anchor`.
+    link: str = ""
 
 
 Rich = str | tuple[Run, ...]
@@ -36,6 +39,15 @@ class Heading:
 
     text: str
     level: int = 1
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class IndexLine:
+    """Words, and the number of the page that has the heading with this anchor."""
+
+    text: str
+    anchor: str
 
 
 @dataclass(frozen=True)
@@ -53,6 +65,7 @@ class Grid:
     """A table. The first row is the header."""
 
     rows: tuple[tuple[str, ...], ...]
+    styled: tuple[tuple[Rich, ...], ...] = ()  # the same cells, if any has a style or a link
 
 
 @dataclass(frozen=True)
@@ -101,7 +114,7 @@ class Group:
     title: str = ""
 
 
-Block = Masthead | Heading | Para | Grid | Figures | Boxes | Picture | Ruled | Marker | Group
+Block = Masthead | Heading | IndexLine | Para | Grid | Figures | Boxes | Picture | Ruled | Marker | Group
 Layout = Literal["book", "screen", "cards", "large-cards", "plain", "letter", "parchment", "postcard"]
 
 

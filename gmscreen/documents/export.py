@@ -35,6 +35,8 @@ def compose(campaign: Campaign, job: Job) -> Document:
             return screen_document(campaign.game)
         case "encounter":
             return _encounter(campaign, job)
+        case "book" | "prep" | "previously":
+            return _from_the_book(campaign, job)
         case "handout":
             from gmscreen.documents.handout import handout_document
 
@@ -122,3 +124,16 @@ def render_file(
     """`render` for the worker process, which has no open campaign. It writes nothing, so may be killed."""
     with open_campaign(path) as campaign:
         return render(campaign, job, suffix, progress)
+
+
+def _from_the_book(campaign: Campaign, job: Job) -> Document:
+    from gmscreen.documents.book import printed
+
+    view = view_for(campaign, job.viewer)
+    if job.what == "previously":
+        return printed.recap(view)
+    if job.what == "book":
+        return printed.whole_book(campaign) if view.is_gm else printed.journal(view)
+    if not view.is_gm:
+        raise UserError("Tonight's prep is for the GM only.")
+    return printed.tonights_prep(campaign)

@@ -9,7 +9,19 @@ from gmrules.ids import CharacterId
 from gmscreen import preferences
 from gmscreen.visibility.gate import Viewer
 
-What = Literal["log", "sheets", "blank", "cards", "encounter", "screen", "handout", "report"]
+What = Literal[
+    "log",
+    "sheets",
+    "blank",
+    "cards",
+    "encounter",
+    "screen",
+    "handout",
+    "report",
+    "book",
+    "prep",
+    "previously",
+]
 TITLES: dict[What, str] = {
     "log": "Session log",
     "sheets": "Character sheets",
@@ -19,6 +31,9 @@ TITLES: dict[What, str] = {
     "screen": "GM screen inserts",
     "handout": "Handout",
     "report": "Turn report",
+    "book": "Book or journal",
+    "prep": "Tonight's prep",
+    "previously": "Previously",
 }
 _LETTER_LOCALES = "_(US|CA|MX|PH|CL|CO|CR|GT|PA|PR|SV|VE|United States|Canada)"
 

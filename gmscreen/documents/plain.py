@@ -37,6 +37,8 @@ def _marked(run: b.Run) -> str:
     mark = "**" if run.bold else ""
     if run.italic or run.aside:
         mark += "*"
+    if run.struck:
+        text = f"~~{text}~~"
     return text.replace(text.strip(), f"{mark}{text.strip()}{mark}", 1) if text.strip() else text
 
 
@@ -92,6 +94,8 @@ def _text(block: b.Block, wrap: bool = False) -> str:
             return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in block.rows)
         case b.Figures():
             return "   ".join(f"{label} {value or '___'}" for label, value in block.pairs)
+        case b.IndexLine():
+            return block.text
         case b.Boxes():
             return block.label
         case b.Picture():

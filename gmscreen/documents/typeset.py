@@ -58,6 +58,10 @@ class Typesetter:
         self.size = self.styles["body"].fontSize
         self.on_card = document.layout.endswith(("cards", "postcard"))
         self._landmarks = 0
+        self._headings = [
+            block for block in document.blocks if isinstance(block, b.Heading) and block.level <= 2
+        ]
+        self._anchors = {one.anchor: f"heading{n}" for n, one in enumerate(self._headings, 1) if one.anchor}
 
     def markup(self, runs: list[b.Run], style: ParagraphStyle) -> str:
         parts = []
@@ -72,6 +76,10 @@ class Typesetter:
             elif run.italic:
                 font = fonts.TEXT if font == fonts.ITALIC else fonts.ITALIC
             text = self.lettering.markup(run.text, font)
+            if run.struck:
+                text = f"<strike>{text}</strike>"
+            if key := self._anchors.get(run.link):
+                text = f'<a href="#{key}" color="#{ACCENT.hexval()[2:]}">{text}</a>'
             parts.append(
                 text if font == style.fontName and not look else f'<font name="{font}"{look}>{text}</font>'
             )
@@ -100,7 +108,14 @@ class Typesetter:
             case b.Masthead():
                 return self._masthead(block)
             case b.Grid():
-                return self._grid(block.rows)
+                return self._grid(block.rows, block.styled or block.rows)
+            case b.IndexLine():
+                style = self.styles["event"]
+                return [
+                    ContentsLine(
+                        Paragraph(self.markup([b.Run(block.text)], style), style), self._anchors[block.anchor]
+                    )
+                ]
             case b.Figures():
                 return self._figures(block)
             case b.Boxes():
@@ -146,11 +161,8 @@ class Typesetter:
         return [landmark, *(flowable for piece in rest for flowable in self.text(tuple(piece), "body"))]
 
     def _contents(self) -> list[Flowable]:
-        headings = [
-            block for block in self.document.blocks if isinstance(block, b.Heading) and block.level <= 2
-        ]
         lines: list[Flowable] = self.text("Contents", "h2")
-        for number, heading in enumerate(headings, 1):
+        for number, heading in enumerate(self._headings, 1):
             style = self.styles["body" if heading.level == 1 else "event"]
             title = Paragraph(
                 self.markup([b.Run(" ".join(heading.text.split())[:300], bold=heading.level == 1)], style),
@@ -209,7 +221,9 @@ class Typesetter:
             left -= widths[index]
         return widths
 
-    def _grid(self, rows: tuple[tuple[str, ...], ...]) -> list[Flowable]:
+    def _grid(
+        self, rows: tuple[tuple[str, ...], ...], styled: tuple[tuple[b.Rich, ...], ...]
+    ) -> list[Flowable]:
         if len(rows[0]) * self.size * 2.4 > self.width:  # too many columns to be read as a table
             return [line for row in rows for line in self.text(" · ".join(row), "body")]
         widths = self._column_widths(rows)
@@ -238,7 +252,7 @@ class Typesetter:
         for start in range(1, max(2, len(rows)), _LONGEST_TABLE):
             cells = [[self.text(cell, "head") for cell in rows[0]]]
             cells += [
-                [self.text(cell, "cell") for cell in row] for row in rows[start : start + _LONGEST_TABLE]
+                [self.text(cell, "cell") for cell in row] for row in styled[start : start + _LONGEST_TABLE]
             ]
             tables.append(
                 Table(

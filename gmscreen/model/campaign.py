@@ -11,8 +11,9 @@ from gmrules.character import Sheet
 from gmrules.game import AnyGame
 from gmrules.games import definition_of
 from gmscreen.model import records
+from gmscreen.model.book.records import Page
 from gmscreen.model.game_setup import build_game
-from gmscreen.model.ids import CharacterId, EncounterId, HandoutId, PlayerId, TableId
+from gmscreen.model.ids import CharacterId, EncounterId, HandoutId, PageId, PlayerId, TableId
 from gmscreen.model.records import AnyCharacter, Encounter, Settings
 from gmscreen.model.sent_reports import SentReport
 from gmscreen.storage import schema
@@ -72,6 +73,7 @@ class Campaign:
         self.house_content = self._store(schema.house_content, int, records.HouseItem)
         self.turns = self._store(schema.turns, int, records.Turn)
         self.reports = self._store(schema.reports, int, SentReport)
+        self.pages = self._store(schema.pages, PageId, Page)
         self.log = LogStore(database, self.journal, schema.entries, records.Entry)
 
     def _store(self, table: Table, id_type: Callable[[int], Id], kind: type[R]) -> RecordStore[Id, R]:

@@ -9,7 +9,8 @@ from gmrules.character import Condition, Fighter, S
 from gmrules.exchange import Result
 from gmrules.random_tables import RandomTable
 from gmrules.values import Name, Text, Value
-from gmscreen.model.ids import CharacterId, EncounterId, EntryId, HandoutId, PlayerId, TableId
+from gmscreen.model.book.records import CalendarChoice, Link
+from gmscreen.model.ids import CharacterId, EncounterId, EntryId, HandoutId, PageId, PlayerId, TableId
 
 # Who may read something: None is everyone; otherwise these players, besides the GM.
 Audience = tuple[PlayerId, ...] | None
@@ -59,6 +60,10 @@ class EntryKind(StrEnum):
     CALLED_OFF = "called-off"
     HOUSE_RULE = "rule"
     STRIKE = "strike"
+    READ_OUT = "read"
+    CLUE = "clue"
+    DATE = "date"
+    DUE = "due"
 
 
 class Scene(Value, frozen=True):
@@ -85,6 +90,9 @@ class Settings(Value, frozen=True):
     present: Audience = EVERYONE
     elsewhere: tuple[Scene, ...] = ()
     private: tuple[PlayerId, ...] | None = None  # if set, the next act goes only to these players
+    scene: PageId | None = None  # the page of the scene that was last started
+    calendar: CalendarChoice | None = None  # if not the game's own
+    day: int | None = None  # the game date, once the GM has begun to keep one
 
 
 class Character(Fighter[S], Generic[S], frozen=True):
@@ -210,6 +218,13 @@ class Entry(Value, frozen=True):
     round: int | None = None  # of its encounter, where a condition may depend on that
     supersedes: EntryId | None = None
     superseded: bool = False
+    date: str = ""  # the game date, in words
+    links: tuple[Link, ...] = ()  # that were written in its text
+    source: Link | None = None  # the page that it was given from, by the title that it had then
+
+    @property
+    def index_keys(self) -> list[str]:
+        return [link.target.key for link in (self.source, *self.links) if link and link.target]
 
     @property
     def kind(self) -> str:

@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 from unicodedata import normalize
 
-from sqlalchemy import ColumnElement, bindparam, func, select, tuple_
+from sqlalchemy import ColumnElement, Text, bindparam, func, literal_column, select, tuple_
 
 from gmrules import UserError
 from gmrules.ids import CharacterId, EntryId
@@ -25,6 +25,9 @@ _KEY = tuple_(_columns.position, _columns.id)
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 _SPACED_OR_NOT = re.compile(rf"{_UNSPACED.pattern}+|(?:(?!{_UNSPACED.pattern})[^\W_])+")
 _MOST_WORDS = 12
+# An entry's keys are indexed as words that start with this private-use letter, which no search can type.
+_KEY_MARK = "\ue000"
+_COUNTS = "json_extract(data, '$.superseded') IS NULL"
 
 
 class Logged(Protocol):
@@ -38,6 +41,18 @@ class Logged(Protocol):
     def session(self) -> int: ...
     @property
     def involved(self) -> list[CharacterId]: ...
+    @property
+    def index_keys(self) -> list[str]: ...
+
+
+class Place(NamedTuple):
+    """Where an entry stands in the log."""
+
+    position: int
+    id: EntryId
+    session: int
+    kind: str
+    text: str
 
 
 E = TypeVar("E", bound=Logged)
@@ -46,11 +61,10 @@ E = TypeVar("E", bound=Logged)
 class LogStore(RecordCodec[EntryId, E]):
     def put(self, entry: E, words: Callable[[E], str]) -> E:
         data, entry = self.checked(entry)
+        indexed = " ".join((normalize("NFC", words(entry)), *(_KEY_MARK + key for key in entry.index_keys)))
         row = {"id": entry.id, "data": data, "position": entry.position, "session": entry.session}
         self._journal.write(
-            self.table,
-            entry.id,
-            row | {"actors": json.dumps(entry.involved), "words": normalize("NFC", words(entry))},
+            self.table, entry.id, row | {"actors": json.dumps(entry.involved), "words": indexed}
         )
         return entry
 
@@ -63,8 +77,39 @@ class LogStore(RecordCodec[EntryId, E]):
         return self._where(_columns.position == entry.position)[-1]
 
     def of_kinds_after(self, position: int, *kinds: str) -> list[E]:
-        kind = func.json_extract(_columns.data, "$.result.kind")
+        kind = literal_column(schema.ENTRY_KIND, Text)
         return self._where(_columns.position > position, kind.in_([str(one) for one in kinds]))
+
+    def between(self, first: int, stop: int, limit: int) -> list[E]:
+        """By position."""
+        return self._where(_columns.position >= first, _columns.position < stop, limit=limit)
+
+    def places_of_kinds(self, *kinds: str) -> list[Place]:
+        """Of the entries that still count, in order."""
+        rows = self._database.sql(
+            f"SELECT position, id, session, {schema.ENTRY_KIND}, coalesce(json_extract(data, '$.text'), '') "
+            f"FROM entries WHERE {schema.ENTRY_KIND} IN ({', '.join('?' * len(kinds))}) AND {_COUNTS}",
+            *map(str, kinds),
+        )
+        return sorted(Place(*row) for row in rows)
+
+    def told_about(
+        self, key: str, names: Sequence[str], who: CharacterId | None
+    ) -> list[tuple[int, EntryId, int]]:
+        """The position, id and session of each entry that any player was told, and that has this key,
+        or holds one of these names, or involves `who`."""
+        phrases = [
+            _KEY_MARK + key,
+            *(" ".join(_SPACED_OR_NOT.findall(normalize("NFC", name))) for name in names),
+        ]
+        rows = self._database.sql(
+            "SELECT position, id, session FROM entries WHERE id IN (SELECT rowid FROM entry_words "
+            f"WHERE entry_words MATCH ? UNION SELECT entry FROM involvements WHERE who = ?) "
+            f"AND {_COUNTS} AND json_extract(data, '$.audience') IS NOT '[]' ORDER BY position",
+            " OR ".join(f'"{phrase}"' for phrase in phrases if phrase),
+            who,
+        )
+        return [(position, entry_id, session) for position, entry_id, session in rows]
 
     def __getitem__(self, entry_id: EntryId) -> E:
         if (entry := self.get(entry_id)) is None:

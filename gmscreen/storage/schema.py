@@ -25,6 +25,7 @@ saved_rolls = _records("saved_rolls")
 house_content = _records("house_content")
 turns = _records("turns")
 reports = _records("reports")
+pages = _records("pages")
 entries = _records(
     "entries",
     Column("position", Integer, nullable=False),
@@ -34,6 +35,9 @@ entries = _records(
     Index("entries_in_order", "position"),
     Index("entries_by_session", "session", "position"),
 )
+
+# SQLite uses the index `entries_by_kind` only for a query that spells this just so.
+ENTRY_KIND = "json_extract(data, '$.result.kind')"
 
 # Filled from `entries` by triggers, as is the full-text index `entry_words`.
 involvements = Table(

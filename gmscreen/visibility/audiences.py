@@ -23,6 +23,8 @@ _FOR_EVERYONE = (EntryKind.SESSION, EntryKind.HOUSE_RULE)
 _OF_THE_SCENE = (
     EntryKind.NOTE,
     EntryKind.SCENE,
+    EntryKind.READ_OUT,
+    EntryKind.CLUE,
     EntryKind.ROLL,
     EntryKind.TABLE,
     EntryKind.REST,

@@ -11,13 +11,15 @@ from gmrules.character import DAMAGE, Description
 from gmrules.ids import CharacterId
 from gmrules.text import capitalised, joined
 from gmscreen.model import turn_order
+from gmscreen.model.book.records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import AnyCharacter, Entry, Handout
+from gmscreen.visibility import journal
 from gmscreen.visibility.narration import narrate
 from gmscreen.visibility.perception import as_perceived, conditions_known
 from gmscreen.visibility.readers import PlayerReader, PublicReader, Reader
-from gmscreen.visibility.views import CastMember, Combatant, Line, Paper, Profile, Stage
+from gmscreen.visibility.views import CastMember, Combatant, Line, Paper, Profile, Stage, Topic
 
 # The GM, all the players together, those of them who are present, or one player.
 Viewer = Literal["gm", "players", "present"] | PlayerId
@@ -210,3 +212,9 @@ class View:
 
     def showing(self) -> Paper | None:
         return self.paper(self._campaign.handouts.get(self._campaign.settings.showing))
+
+    def journal(self) -> dict[Target, Topic]:
+        return journal.topics(self._reader)
+
+    def previously(self) -> list[Line]:
+        return journal.previously(self._reader)

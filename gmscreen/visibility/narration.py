@@ -15,6 +15,10 @@ _PHRASES: dict[str, Phrase] = {
     EntryKind.NOTE: Phrase("", ""),
     EntryKind.SCENE: Phrase("Scene", ""),
     EntryKind.HANDOUT: Phrase("Handout", "{said}"),
+    EntryKind.READ_OUT: Phrase("", ""),
+    EntryKind.CLUE: Phrase("Clue", "{said}"),
+    EntryKind.DATE: Phrase("", "It is {said}."),
+    EntryKind.DUE: Phrase("Due", "{said}"),
     EntryKind.ADJUST: Phrase("", ""),
     EntryKind.ADVANCE: Phrase("Advancement", ""),
     EntryKind.CONDITION: Phrase("", "{a}: {said}."),
@@ -104,6 +108,8 @@ class _Narrator:
         first, second, *others = [*map(self.reader.name, self.actors), "", ""]
         said = self._words(result.said)
         event = capitalised(sentence.format(a=first, b=second, subject=self._subject(), said=said))
+        if result.kind == EntryKind.CLUE and event[-1:].isalnum():
+            event += "."
         if games_own and len(self.actors) > 2:
             event += f" Also in it: {joined(', ', *others)}."
         if games_own and said:

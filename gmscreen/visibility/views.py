@@ -101,3 +101,22 @@ class Report(Value, frozen=True, kw_only=True):
     characters: tuple[Profile, ...]
     handouts: tuple[Paper, ...]
     sent: str = ""  # when, if it has been
+
+
+class Told(Value, frozen=True):
+    """Something that a reader was told, and when."""
+
+    session: int
+    scene: str
+    kind: str
+    title: str  # of a clue
+    text: str
+
+
+class Topic(Value, frozen=True):
+    """A person, place or other page as a player knows it: only from what they were given."""
+
+    title: str
+    is_person: bool
+    given: tuple[Told, ...]
+    met: tuple[tuple[int, str], ...]  # each session and scene

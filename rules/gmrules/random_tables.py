@@ -19,13 +19,13 @@ MAX_NESTING = 20
 MAX_ROLLS = 1_000
 DIE_BUDGET = 1_000_000
 _REFERENCE = re.compile(r"\[\[([^\[\]]{1,200})\]\]")
-_DICE = (
+DICE_IN_TEXT = (
     r"(?<![\w.])(?:\d{1,4}[dD]|d)(?:\d{1,5}|%|F)(?:k[hl]?\d{0,3}|!)?"
     # In "2d6 - 3 of them asleep" the dash is punctuation.
     r"(?: ?[+x×*] ?(?:\d{0,4}d)?\d{1,6}(?:,\d{3})*"
     r"| ?[-−–] ?(?:\d{0,4}d)?\d{1,6}(?! (?:of|are|is|in)\b)){0,3}(?!\w)"
 )
-_LIVE_TEXT = re.compile(f"{_REFERENCE.pattern}|({_DICE})")
+_LIVE_TEXT = re.compile(f"{_REFERENCE.pattern}|({DICE_IN_TEXT})")
 
 Span = tuple[int, int]
 
@@ -107,7 +107,7 @@ def by_name(tables: Iterable[RandomTable]) -> dict[str, RandomTable]:
 
 
 def _is_dice(text: str) -> bool:
-    return bool(re.fullmatch(_DICE, text.strip()))
+    return bool(re.fullmatch(DICE_IN_TEXT, text.strip()))
 
 
 def _references(table: RandomTable) -> Iterator[str]:

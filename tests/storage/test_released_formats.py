@@ -43,7 +43,9 @@ def test_every_format_has_a_file_of_each_game():
 def test_it_opens_whole(old):
     hero = characters.named(old, AWKWARD_NAME)
     player = old.players[hero.player]
-    assert old.settings.title == "Kept for good" and all(store.by_id for store in old.stores)
+    assert old.settings.title == "Kept for good" and all(
+        store.by_id for store in old.stores if store is not old.pages
+    )
     assert (
         damage(old, hero.id) == 3
         and old.game.sheets.capacity(hero.sheet) == {"dawn-guard": 40, "glorantha": 8}[old.game.id]

@@ -107,7 +107,7 @@ class PrintDialog(Dialog):
         what = self.what.chosen
         job = Job(
             what,
-            viewer="gm" if what == "encounter" else self.viewer.chosen,
+            viewer="gm" if what in ("encounter", "prep") else self.viewer.chosen,
             number=self.session.value if what == "log" else self._first.number,
             only=self._chosen_characters(),
             summarise=self.summarise.isChecked(),
@@ -140,7 +140,7 @@ class PrintDialog(Dialog):
     def _render(self) -> None:
         job = self.job()
         shown: dict[QWidget, bool] = {
-            self.viewer: job.what in ("log", "sheets", "cards", "handout"),
+            self.viewer: job.what in ("log", "sheets", "cards", "handout", "book", "previously"),
             self.whom: job.what in ("sheets", "cards"),
             self.session: job.what == "log",
             self.summarise: job.what == "log",

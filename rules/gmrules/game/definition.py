@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple
 
 from gmrules.character import S
 from gmrules.content import Item
@@ -60,6 +60,8 @@ class GameDefinition(Generic[S, D]):
     # Distances, nearest first.
     bands: tuple[str, ...] = ()
     has_rests: bool = False
+    # The calendar that a new campaign keeps.
+    calendar: Literal["common", "gloranthan"] = "common"
     catalogue: Catalogue | None = None
     blank_sheet: BlankSheet = BlankSheet()  # noqa: RUF009
     # For `fight` and `forecast`, and for `npc`.

@@ -60,6 +60,7 @@ GLORANTHA = GameDefinition(
     own_content=_races,
     switches=(reference.NARROW,),
     has_rests=True,
+    calendar="gloranthan",
     catalogue=Catalogue(
         kind=Race,
         number_columns=tuple(stat.capitalize() for stat in constants.RACIAL_STATS),

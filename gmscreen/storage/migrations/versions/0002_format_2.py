@@ -1,13 +1,20 @@
 """Format 2. Its records are brought up by `upgrader`."""
 
 from alembic import op
-from sqlalchemy import Column, Integer, LargeBinary
+from sqlalchemy import Column, Integer, LargeBinary, Text
 
 revision = "0002"
 down_revision = "0001"
 
 
 def upgrade() -> None:
+    op.create_table(
+        "pages",
+        Column("id", Integer, primary_key=True),
+        Column("data", Text, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.execute("CREATE INDEX entries_by_kind ON entries (json_extract(data, '$.result.kind'), position)")
     op.create_table(
         "commits", Column("id", Integer, primary_key=True), Column("token", Integer, nullable=False)
     )

@@ -1,0 +1,1 @@
+"""Everything that changes the book, or gives players something from it."""

@@ -1,0 +1,60 @@
+"""The game date, and pages that fall due."""
+
+from gmrules import UserError
+from gmrules.exchange import Result
+from gmscreen.actions import log
+from gmscreen.actions.book import pages
+from gmscreen.model.book import calendars
+from gmscreen.model.book.index import Book
+from gmscreen.model.book.records import CalendarChoice, Link, Page, Target
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import EVERYONE, GM_ONLY, EntryKind
+
+
+def falling_due(campaign: Campaign) -> list[Page]:
+    """Every open page that has a date, the earliest first."""
+    dated = [page for page in campaign.pages if page.due is not None and not page.closed]
+    return [Book(campaign).page(page.target) for page in sorted(dated, key=lambda page: page.due or 0)]
+
+
+def set_date(campaign: Campaign, text: str) -> list[Page]:
+    """Takes a date or "+3". Returns the pages whose day has come, which the GM's log notes too."""
+    with campaign.action("Change the date"):
+        before, day = calendars.today(campaign.settings), calendars.day_meant(campaign.settings, text)
+        campaign.change_settings(day=day)
+        log.record(campaign, Result(EntryKind.DATE, said=calendars.in_words(campaign.settings)), EVERYONE)
+        come = [page for page in falling_due(campaign) if before < (page.due or 0) <= day]
+        for page in come:
+            log.record(
+                campaign,
+                Result(EntryKind.DUE, said=page.title),
+                GM_ONLY,
+                source=Link(page.title, page.target),
+            )
+        return come
+
+
+def set_due(campaign: Campaign, target: Target, text: str) -> None:
+    """An empty text takes the date off."""
+    with campaign.action("Set when a page falls due"):
+        pages.change(
+            campaign, target, due=calendars.day_meant(campaign.settings, text) if text.strip() else None
+        )
+
+
+def set_calendar(campaign: Campaign, choice: CalendarChoice, date: str = "") -> None:
+    """Each page stays as many days off as it was. The log keeps its dates as they were written."""
+    if choice.kind == "own" and not choice.months:
+        raise UserError("A calendar needs at least one month, such as “Thaw 30”.")
+    with campaign.action("Change the calendar"):
+        if choice == calendars.choice_of(campaign.settings):
+            if date.strip():
+                set_date(campaign, date)
+            return
+        before = calendars.today(campaign.settings)
+        campaign.change_settings(calendar=choice, day=None)
+        day = calendars.day_meant(campaign.settings, date.strip() or "+0")
+        campaign.change_settings(day=day)
+        for page in campaign.pages:
+            if page.due is not None:
+                campaign.pages.change(page.id, due=max(0, page.due + day - before))

@@ -1,0 +1,75 @@
+"""Running a page at the table. These are the only ways by which anything on a page reaches a player."""
+
+from gmrules import UserError
+from gmrules.errors import quoted
+from gmrules.exchange import Result
+from gmrules.matching import find
+from gmscreen.actions import encounters, log
+from gmscreen.model.book.index import Book
+from gmscreen.model.book.memory import Memory
+from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of, passages
+from gmscreen.model.book.records import Link, Page, Target
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.ids import CharacterId, EncounterId
+from gmscreen.model.records import GM_ONLY, Entry, EntryKind
+from gmscreen.visibility.audiences import USUAL, Addressing
+
+
+def cast_of(campaign: Campaign, page: Page | None) -> list[CharacterId]:
+    """The characters that it links to, and those in its encounters."""
+    cast: list[CharacterId] = []
+    for target in filter(None, Book(campaign).targets(page).values()) if page else ():
+        if target.kind == "character":
+            cast.append(CharacterId(target.id))
+        elif target.kind == "encounter":
+            cast += (member.who for member in campaign.encounters[EncounterId(target.id)].members)
+    return [who for who in dict.fromkeys(cast) if not campaign.characters[who].deleted]
+
+
+def start_scene(campaign: Campaign, target: Target) -> Entry:
+    """Its first encounter is made ready. Players see nothing of that until it starts."""
+    with campaign.action("Start a scene"):
+        book = Book(campaign)
+        page = book.page(target)
+        if page.kind != "scene":
+            raise UserError(f"{quoted(page.title)} is a {page.kind}. Only a scene can be started.")
+        linked = [one for one in book.targets(page).values() if one and one.kind == "encounter"]
+        if linked:
+            encounters.switch_to(campaign, EncounterId(linked[0].id))
+        campaign.change_settings(scene=page.id)
+        return log.record(campaign, Result(EntryKind.SCENE), text=page.title, source=Link(page.title, target))
+
+
+def passages_of(campaign: Campaign, target: Target, kind: str) -> list[Passage]:
+    book = Book(campaign)
+    return [one for one in passages(book.text(book.page(target))) if one.kind == kind]
+
+
+def clue_named(campaign: Campaign, target: Target, title: str) -> Passage:
+    return find(title, passages_of(campaign, target, CLUE), lambda clue: (label_of(clue),), "clue")
+
+
+def still_to_give(campaign: Campaign, target: Target, kind: str) -> list[Passage]:
+    """Those that some of the players present haven't had."""
+    memory, page = Memory(campaign), Book(campaign).page(target)
+    present = {player.id for player in campaign.players_in(campaign.settings.present)}
+    return [
+        passage
+        for passage in passages_of(campaign, target, kind)
+        if not memory.givings(page, passage) or present - memory.known_since(page, passage).keys()
+    ]
+
+
+def give(campaign: Campaign, target: Target, passage: Passage, audience: Addressing = USUAL) -> Entry:
+    """The log keeps the words as they were given, whatever becomes of the page."""
+    if audience == GM_ONLY:
+        raise UserError("The GM knows that already. Choose a player.")
+    with campaign.action("Read out a passage" if passage.kind == READ else "Give a clue"):
+        if passage not in passages_of(campaign, target, passage.kind):
+            raise UserError("That passage has changed meanwhile. Look at it again first.")
+        # The title of a passage to read out is only the GM's cue, such as "If they force the door".
+        said = label_of(passage) if passage.kind == CLUE and passage.title else ""
+        source = Link(Book(campaign).page(target).title, target)
+        return log.record(
+            campaign, Result(passage.kind, said=said), audience, text=passage.text, source=source
+        )

@@ -1,0 +1,38 @@
+"""Keeping links good: in log entries, and when what they point to is renamed."""
+
+from msgspec.structs import replace
+
+from gmscreen.model.book.index import Book
+from gmscreen.model.book.records import Link, Target
+from gmscreen.model.book.wikilinks import Wikilink, rewritten
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import Entry
+
+
+def before_renaming(campaign: Campaign, target: Target, run: str = "") -> None:
+    """Tie the links that reach `target` by name to the thing itself. Call it inside the action."""
+    if campaign.journal.continues(run):  # the names that a run of typing passes through were never its own
+        return
+    book = Book(campaign)
+    tied = [
+        (
+            page.id,
+            tuple(Link(link.name, target) if book.meant(link) == target else link for link in page.links),
+        )
+        for page in book.linking_by_name(target)
+    ]
+    for page_id, links in tied:
+        campaign.pages.change(page_id, links=links)
+
+
+def with_links_lifted(campaign: Campaign, entry: Entry) -> Entry:
+    """The text keeps only each link's words, so that no reader can get a title from behind a label."""
+    links = list(entry.links)
+
+    def lift(link: Wikilink) -> str:
+        if link.name:
+            links.append(Link(link.name, Book(campaign).named(link.name)))
+        return link.words
+
+    text = rewritten(entry.text, lift)
+    return replace(entry, text=text, links=tuple(dict.fromkeys(links)))

@@ -1,0 +1,1 @@
+"""The book as blocks, for the screen and for paper."""

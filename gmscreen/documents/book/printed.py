@@ -1,0 +1,132 @@
+"""The book on paper: the whole of it, tonight's prep, a player's journal, and a recap."""
+
+from collections.abc import Iterable, Iterator
+
+from gmrules import UserError
+from gmrules.matching import without_accents
+from gmrules.text import capitalised, joined
+from gmscreen.actions.book.running import cast_of
+from gmscreen.documents.blocks import (
+    Block,
+    Document,
+    Figures,
+    Heading,
+    IndexLine,
+    Marker,
+    Masthead,
+    Para,
+    Run,
+)
+from gmscreen.documents.book import overview
+from gmscreen.documents.book.clicks import opening
+from gmscreen.documents.book.page_view import on_paper
+from gmscreen.model.book import calendars
+from gmscreen.model.book.index import Book
+from gmscreen.model.book.memory import Memory
+from gmscreen.model.book.records import Page, Target
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import EntryKind
+from gmscreen.visibility.gate import View, view_for
+from gmscreen.visibility.views import Told, Topic
+
+_SCENES_A_NIGHT = 6
+
+
+def _document(view: View, what: str, blocks: Iterable[Block], subtitle: str = "") -> Document:
+    head = Masthead(view.title, joined(" · ", view.readership, subtitle), kicker=what)
+    return Document(
+        f"{view.title}: {what}", (head, *blocks), running_head=f"{view.title} · {what} · {view.readership}"
+    )
+
+
+def _index(pages: list[Page]) -> Iterator[Block]:
+    names = [(name, page) for page in pages for name in (page.title, *page.aliases)]
+    yield Heading("Index")
+    for name, page in sorted(names, key=lambda pair: without_accents(pair[0]).removeprefix("the ")):
+        yield IndexLine(name if name == page.title else f"{name}: see {page.title}", opening(page.target))
+
+
+def whole_book(campaign: Campaign) -> Document:
+    """Of the characters, those who have a page of their own or are linked to."""
+    book, memory = Book(campaign), Memory(campaign)
+    pages = {page.target: page for page in book.pages()}
+    if not pages:
+        raise UserError("The book has no pages yet.")
+    for page in list(pages.values()):
+        for target in book.targets(page).values():
+            if target and target.kind == "character":
+                pages.setdefault(target, book.page(target))
+    chapters: dict[str, list[Page]] = {}
+    for page in pages.values():
+        chapters.setdefault(page.folder or ("Pages" if page.character is None else "Characters"), []).append(
+            page
+        )
+    blocks: list[Block] = [Marker("contents"), Marker("page")]
+    for title, own in chapters.items():
+        blocks.append(Heading(title.replace("/", ": ")))
+        blocks += (block for page in own for block in on_paper(book, memory, page))
+    return _document(
+        view_for(campaign, "gm"), "Campaign book", [*blocks, Marker("page"), *_index(list(pages.values()))]
+    )
+
+
+def tonights_prep(campaign: Campaign) -> Document:
+    """The scene that is running and the next few, with all that they link to."""
+    book, memory, view = Book(campaign), Memory(campaign), view_for(campaign, "gm")
+    running = campaign.pages.get(campaign.settings.scene)
+    scenes = [*filter(None, [running]), *overview.unplayed_scenes(book, memory)][:_SCENES_A_NIGHT]
+    blocks: list[Block] = [Heading("Where things stand"), *overview.standing(book, memory)]
+    blocks += [Heading("Scenes")] if scenes else []
+    linked: dict[Target | None, None] = {}
+    for scene in scenes:
+        blocks += on_paper(book, memory, scene)
+        linked |= dict.fromkeys(book.targets(scene).values())
+        linked |= dict.fromkeys(Target("character", who) for who in cast_of(campaign, scene))
+    others = [page for target in linked if (page := book.find_page(target)) and page not in scenes]
+    blocks += [Heading("People and places")] if others else []
+    for page in others:
+        character = campaign.characters.get(page.character)
+        if character and character.sheet.pc:
+            continue
+        blocks += on_paper(book, memory, page)
+        if character:
+            described = view.profile(character).description
+            blocks.append(Figures((*described.stats, *described.derived), large=False))
+    date = "" if campaign.settings.day is None else calendars.in_words(campaign.settings)
+    return _document(view, "Tonight's prep", blocks, date)
+
+
+def _when(session: int, scene: str) -> str:
+    return joined(", ", f"session {session}", scene)
+
+
+def _told(told: Told) -> Block:
+    when = Run(f"\n{capitalised(_when(told.session, told.scene))}", aside=True)
+    if told.kind == EntryKind.CLUE:
+        return Para((Run(f"Clue: {told.title} ", bold=True), Run(told.text), when), "summary")
+    return Para((Run(told.text, italic=True), when))
+
+
+def _topic(topic: Topic) -> Iterator[Block]:
+    yield Heading(topic.title, 2)
+    if topic.is_person:
+        met = dict.fromkeys(_when(*one) for one in (topic.met[0], topic.met[-1]))
+        yield Para(f"First met in {'; last in '.join(met)}.", "small")
+    yield from map(_told, topic.given)
+
+
+def journal(view: View) -> Document:
+    topics = view.journal().values()
+    party = {member.name for member in view.cast(())}
+    people = [one for one in topics if one.is_person and (one.given or one.title not in party)]
+    blocks: list[Block] = []
+    for title, own in (
+        ("People", people),
+        ("Places and matters", [one for one in topics if not one.is_person]),
+    ):
+        blocks += [Heading(title), *(block for topic in own for block in _topic(topic))] if own else []
+    return _document(view, "Journal", blocks or [Para("Nothing has been learnt yet.")])
+
+
+def recap(view: View) -> Document:
+    return _document(view, "Previously", overview.previously(view) or [Para("This is the first session.")])

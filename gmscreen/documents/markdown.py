@@ -1,0 +1,97 @@
+"""Markdown to blocks. Raw HTML is only text, and the only pictures are those inside the campaign."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+
+from gmscreen.documents.blocks import Block, Grid, Heading, Marker, Para, Picture, Run
+from gmscreen.storage.pictures import SCHEME
+
+BODY = Para("")
+_DEEPEST = 30
+
+
+class MarkdownBlocks:
+    """A `shape` is an empty paragraph that gives the style, bullet and depth of those to be made."""
+
+    def __init__(self, pictures: Mapping[str, bytes]) -> None:
+        self._pictures = pictures
+
+    def of(self, tokens: Sequence[Token], shape: Para = BODY) -> Iterator[Block]:
+        return self.blocks(SyntaxTreeNode(tokens).children, shape)
+
+    def blocks(self, nodes: Iterable[SyntaxTreeNode], shape: Para) -> Iterator[Block]:
+        for node in nodes:
+            yield from self.block(node, shape)
+            shape = replace(shape, bullet="")
+
+    def block(self, node: SyntaxTreeNode, shape: Para) -> Iterator[Block]:
+        if node.type == "heading":
+            yield Heading("".join(run.text for run in self.runs(node)), level=int(node.tag[1]))
+        elif node.type == "paragraph":
+            yield from self._paragraph(node, shape)
+        elif node.type == "blockquote":
+            yield from self.blocks(node.children, Para("", style="quote", depth=shape.depth))
+        elif node.type.endswith("_list"):
+            for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
+                bullet = f"{number}." if node.type == "ordered_list" else "•"
+                yield from self.list_item(item, replace(shape, bullet=bullet, depth=shape.depth + 1))
+        elif node.type == "table":
+            cells = tuple(
+                tuple(map(self.runs, row.children)) for part in node.children for row in part.children
+            )
+            yield Grid(
+                tuple(tuple("".join(run.text for run in cell) for cell in row) for row in cells), cells
+            )
+        elif node.type == "hr":
+            yield Marker("rule")
+        else:
+            yield Para(node.content.rstrip(), style="quote")
+
+    def list_item(self, item: SyntaxTreeNode, shape: Para) -> Iterator[Block]:
+        return self.blocks(item.children, shape)
+
+    def runs(self, node: SyntaxTreeNode) -> tuple[Run, ...]:
+        """For a place that can't hold a picture."""
+        parts = self._inline(node, Run(""))
+        return tuple(
+            part if isinstance(part, Run) else Run(f"[{part.caption or 'picture'}]") for part in parts
+        )
+
+    def leaf(self, node: SyntaxTreeNode, look: Run) -> Iterator[Run]:
+        yield look._replace(text="".join(token.content for token in node.to_tokens()))
+
+    def _inline(self, node: SyntaxTreeNode, look: Run, depth: int = 0) -> Iterator[Run | Picture]:
+        for child in node.children:
+            if child.type == "image":
+                data = self._pictures.get(str(child.attrs["src"]).removeprefix(SCHEME))
+                yield (
+                    Picture(data, child.content)
+                    if data
+                    else look._replace(text=f"[{child.content or 'picture'}]")
+                )
+            elif child.type.endswith("break"):  # whoever ends a line in a letter or a verse means it
+                yield look._replace(text="\n")
+            elif child.children and depth < _DEEPEST:
+                inner = look._replace(
+                    bold=look.bold or child.type == "strong",
+                    italic=look.italic or child.type == "em",
+                    struck=look.struck or child.type == "s",
+                )
+                yield from self._inline(child, inner, depth + 1)
+            else:
+                yield from self.leaf(child, look)
+
+    def _paragraph(self, node: SyntaxTreeNode, shape: Para) -> Iterator[Block]:
+        runs: list[Run] = []
+        for part in (*self._inline(node, Run("")), None):
+            if isinstance(part, Run):
+                runs.append(part)
+                continue
+            if any(run.text.strip() for run in runs):
+                yield replace(shape, text=tuple(runs))
+            if part:
+                yield part
+            runs = []

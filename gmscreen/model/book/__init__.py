@@ -1,0 +1,1 @@
+"""The campaign book: its pages, their links, the calendar, and what the log remembers of them."""

@@ -1,0 +1,183 @@
+"""What each name means, and which pages link to it. It is built when first needed, then mended."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
+
+from gmrules import UserError
+from gmrules.matching import fold
+from gmscreen.model.book.records import Link, Page, Target
+from gmscreen.model.book.wikilinks import Wikilink, can_be_linked, rewritten
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.ids import CharacterId, EncounterId, HandoutId, PageId, TableId
+
+_folded = lru_cache(maxsize=100_000)(fold)
+
+
+class _Index:
+    def __init__(self) -> None:
+        self.revision = -1
+        self.pages: dict[int, Page] = {}
+        self.outline_revision = 0  # rises when a page comes, goes, moves or is renamed
+        # Each of these holds pages' ids.
+        self.titled: dict[str, set[int]] = defaultdict(set)
+        self.aliased: dict[str, set[int]] = defaultdict(set)
+        self.linking: dict[str | Target, set[int]] = defaultdict(set)
+        self.of_character: dict[CharacterId | None, set[int]] = defaultdict(set)
+        self.others_revision: object = None
+        self.others: dict[str, Target] = {}
+
+    def _places(self, page: Page) -> Iterator[set[int]]:
+        yield (
+            self.titled[_folded(page.title)] if page.character is None else self.of_character[page.character]
+        )
+        yield from (self.aliased[_folded(alias)] for alias in page.aliases)
+        yield from (self.linking[link.target or _folded(link.name)] for link in page.links)
+
+    def catch_up(self, pages: dict[int, Page]) -> None:
+        changed = [page_id for page_id, page in pages.items() if self.pages.get(page_id) is not page]
+        for page_id in (*changed, *(self.pages.keys() - pages.keys())):
+            old, new = self.pages.pop(page_id, None), pages.get(page_id)
+            for place in self._places(old) if old else ():
+                place.discard(page_id)
+            if new:
+                self.pages[page_id] = new
+                for place in self._places(new):
+                    place.add(page_id)
+            if _outline(old) != _outline(new):
+                self.outline_revision += 1
+
+
+def _outline(page: Page | None) -> object:
+    return page and (page.title, page.folder, page.order, page.kind, page.closed)
+
+
+_indexes: "WeakKeyDictionary[Campaign, _Index]" = WeakKeyDictionary()
+
+
+class Book:
+    """Questions about the book, always as it is now."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+
+    @property
+    def _index(self) -> _Index:
+        index = _indexes.get(self.campaign) or _indexes.setdefault(self.campaign, _Index())
+        if index.revision != self.campaign.pages.revision:
+            index.catch_up(self.campaign.pages.by_id)
+            index.revision = self.campaign.pages.revision
+        return index
+
+    @property
+    def outline_revision(self) -> int:
+        return self._index.outline_revision
+
+    def _others(self) -> Iterator[tuple[str, Target]]:
+        """All that can be linked to, apart from pages. Of two with one name, the first is meant."""
+        campaign = self.campaign
+        yield from ((one.name, Target("character", one.id)) for one in campaign.roster())
+        yield from ((one.name, Target("encounter", one.id)) for one in campaign.encounters)
+        yield from ((one.table.name, Target("table", one.id)) for one in campaign.tables)
+        yield from ((one.title, Target("handout", one.id)) for one in campaign.handouts)
+
+    def everything(self) -> Iterator[tuple[str, Target]]:
+        """Every name that a link can use."""
+        for page in self.campaign.pages:
+            names = (page.title, *page.aliases) if page.character is None else page.aliases
+            yield from ((name, page.target) for name in names)
+        yield from self._others()
+
+    def named(self, name: str) -> Target | None:
+        index, campaign, key = self._index, self.campaign, _folded(name)
+        if titled := index.titled.get(key):
+            return Target("page", min(titled))
+        stores = (campaign.characters, campaign.encounters, campaign.tables, campaign.handouts)
+        if index.others_revision != (revision := [store.revision for store in stores]):
+            index.others = {_folded(own): target for own, target in reversed(list(self._others()))}
+            index.others_revision = revision
+        aliased = index.aliased.get(key)
+        return index.others.get(key) or (index.pages[min(aliased)].target if aliased else None)
+
+    def title(self, target: Target) -> str | None:
+        """None if it is gone."""
+        campaign = self.campaign
+        match target.kind:
+            case "page":
+                page = campaign.pages.get(PageId(target.id))
+                return page.title if page else None
+            case "character":
+                character = campaign.characters.get(CharacterId(target.id))
+                return character.name if character else None
+            case "encounter":
+                encounter = campaign.encounters.get(EncounterId(target.id))
+                return encounter.name if encounter else None
+            case "table":
+                stored = campaign.tables.get(TableId(target.id))
+                return stored.table.name if stored else None
+        handout = campaign.handouts.get(HandoutId(target.id))
+        return handout.title if handout else None
+
+    def meant(self, link: Link) -> Target | None:
+        return link.target if link.target and self.title(link.target) is not None else self.named(link.name)
+
+    def find_page(self, target: Target | None) -> Page | None:
+        """A character who has no page yet has a blank one, with the id 0."""
+        if target is None or target.kind not in ("page", "character"):
+            return None
+        if target.kind == "page":
+            return self.campaign.pages.get(PageId(target.id))
+        if (character := self.campaign.characters.get(CharacterId(target.id))) is None:
+            return None
+        if own := self._index.of_character.get(character.id):
+            return replace(self._index.pages[min(own)], title=character.name)
+        return Page(PageId(0), character.name, "character", character=character.id)
+
+    def page(self, target: Target | None) -> Page:
+        if (page := self.find_page(target)) is None:
+            raise UserError("That page is no longer in the book.")
+        return page
+
+    def pages(self) -> list[Page]:
+        """In the GM's order, and each under its present title."""
+        stored = sorted(self.campaign.pages, key=lambda page: (page.order, page.id))
+        return [page if page.character is None else self.page(page.target) for page in stored]
+
+    def names(self, target: Target) -> list[str]:
+        page = self.find_page(target)
+        return [page.title, *page.aliases] if page else [self.title(target) or ""]
+
+    def written_as(self, link: Link) -> str:
+        """The link's name, or what its target has been renamed to."""
+        title = self.title(link.target) if link.target else None
+        if link.target is None or title is None or not can_be_linked(title):
+            return link.name
+        return link.name if _folded(link.name) in map(_folded, self.names(link.target)) else title
+
+    def text(self, page: Page) -> str:
+        """With each link under its target's present name."""
+        renamed = {_folded(link.name): self.written_as(link) for link in page.links if link.target}
+
+        def as_now(link: Wikilink) -> Wikilink:
+            name = renamed.get(_folded(link.name), link.name)
+            return link if _folded(name) == _folded(link.name) else link._replace(name=name)
+
+        return rewritten(page.text, as_now) if renamed else page.text
+
+    def targets(self, page: Page) -> dict[str, Target | None]:
+        """By the folded name that `text` has for each. None is a missing page."""
+        return {_folded(self.written_as(link)): self.meant(link) for link in page.links}
+
+    def linking_by_name(self, target: Target) -> list[Page]:
+        index = self._index
+        names = [name for name in self.names(target) if index.linking.get(_folded(name))]
+        ids = {one for name in names if self.named(name) == target for one in index.linking[_folded(name)]}
+        return [index.pages[page_id] for page_id in sorted(ids)]
+
+    def backlinks(self, target: Target) -> list[Target]:
+        index = self._index
+        ids = {page.id for page in self.linking_by_name(target)} | index.linking.get(target, set())
+        return [own for page_id in sorted(ids) if (own := index.pages[page_id].target) != target]

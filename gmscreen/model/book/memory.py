@@ -1,0 +1,127 @@
+"""What the log says of the book: who appeared when, and who was given which clue. Nothing here is stored."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from gmrules.matching import fold
+from gmscreen.model.book.index import Book
+from gmscreen.model.book.page_text import CLUE, Passage, label_of, passages
+from gmscreen.model.book.records import Page, Target
+from gmscreen.model.book.wikilinks import rewritten
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.ids import EntryId, PlayerId
+from gmscreen.model.records import AnyCharacter, Entry, EntryKind
+from gmscreen.storage.log_store import Place
+
+
+class Moment(NamedTuple):
+    """A place in the log. `scene` is empty before a session's first."""
+
+    entry: EntryId
+    session: int
+    scene: str
+
+    def __str__(self) -> str:
+        return f"Session {self.session}, {self.scene}" if self.scene else f"Session {self.session}"
+
+
+class Clue(NamedTuple):
+    page: Page
+    passage: Passage
+    known_since: dict[PlayerId, Entry]
+
+
+class Memory:
+    """Good until the log next changes."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign, self._book = campaign, Book(campaign)
+
+    @cached_property
+    def headings(self) -> list[Place]:
+        return self._campaign.log.places_of_kinds(EntryKind.SESSION, EntryKind.SCENE)
+
+    @cached_property
+    def _positions(self) -> list[int]:
+        return [heading.position for heading in self.headings]
+
+    def heading_above(self, position: int) -> Place | None:
+        place = bisect_right(self._positions, position)
+        return self.headings[place - 1] if place else None
+
+    def moment(self, position: int, entry: EntryId, session: int) -> Moment:
+        above = self.heading_above(position)
+        return Moment(entry, session, above.text if above and above.kind == EntryKind.SCENE else "")
+
+    def appearances(self, page: Page) -> list[Moment]:
+        """The first entry of each scene in which players met it or heard of it."""
+        names = [page.title, *page.aliases, *page.former_titles]
+        if character := self._campaign.characters.get(page.character):
+            names += [*character.former_names, character.sheet.alias]
+        by_scene: dict[tuple[int, int], tuple[int, EntryId, int]] = {}
+        for position, entry, session in self._campaign.log.told_about(page.target.key, names, page.character):
+            by_scene.setdefault(
+                (session, bisect_right(self._positions, position)), (position, entry, session)
+            )
+        return [self.moment(*first) for first in by_scene.values()]
+
+    def sessions_neglected(self, thread: Page) -> int:
+        last = max((moment.session for moment in self.appearances(thread)), default=thread.session)
+        return max(0, self._campaign.settings.session - last)
+
+    @cached_property
+    def _given(self) -> dict[Target, list[Entry]]:
+        given = defaultdict(list)
+        for entry in self._campaign.log.of_kinds_after(0, EntryKind.READ_OUT, EntryKind.CLUE):
+            if entry.source and entry.source.target and not entry.superseded:
+                given[entry.source.target].append(entry)
+        return given
+
+    def _first_told(self, entries: list[Entry]) -> dict[PlayerId, Entry]:
+        return {
+            player.id: entry
+            for entry in reversed(entries)
+            for player in self._campaign.players_in(entry.audience)
+        }
+
+    def givings(self, page: Page, passage: Passage) -> list[Entry]:
+        """A passage is still the same one if either its title or its text is."""
+        title, text = fold(label_of(passage)), fold(rewritten(passage.text, lambda link: link.words))
+        return [
+            entry
+            for entry in self._given.get(page.target, ())
+            if entry.kind == passage.kind and (fold(entry.result.said) == title or fold(entry.text) == text)
+        ]
+
+    def known_since(self, page: Page, passage: Passage) -> dict[PlayerId, Entry]:
+        return self._first_told(self.givings(page, passage))
+
+    def clues(self) -> list[Clue]:
+        pages = (
+            page for page in self._book.pages() if "[!" in page.text and f"[!{CLUE}" in page.text.lower()
+        )
+        return [
+            Clue(page, passage, self.known_since(page, passage))
+            for page in pages
+            for passage in passages(self._book.text(page))
+            if passage.kind == CLUE
+        ]
+
+    @cached_property
+    def _reveals(self) -> dict[int, list[Entry]]:
+        reveals = defaultdict(list)
+        for entry in self._campaign.log.of_kinds_after(0, EntryKind.REVEAL):
+            for who in () if entry.superseded else entry.result.actors:
+                reveals[int(who)].append(entry)
+        return reveals
+
+    def name_revealed(self, character: AnyCharacter) -> dict[PlayerId, Entry]:
+        return self._first_told(self._reveals.get(character.id, []))
+
+    def scenes_started(self) -> set[Target]:
+        scenes = self._campaign.log.of_kinds_after(0, EntryKind.SCENE)
+        return {
+            one.source.target for one in scenes if one.source and one.source.target and not one.superseded
+        }

@@ -1,0 +1,142 @@
+"""A page's Markdown, with Obsidian's links, callouts, comments and tickable lists."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from gmrules.matching import fold
+from gmrules.text import shortened
+from gmscreen.model.book.wikilinks import WIKILINK, Wikilink
+
+READ, CLUE = "read", "clue"
+TASK = re.compile(r"\[([ xX])\] ")
+_CALLOUT = re.compile(r">[ \t]*\[!([\w-]{1,40})\][+-]?[ \t]*(.*)")
+# One that is never closed runs to the end, as in Obsidian. That is also the safe way to be wrong.
+_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
+_DEEPEST = 5
+
+
+class Passage(NamedTuple):
+    """Text that the GM has marked for players. `text` is plain, apart from its links."""
+
+    kind: str
+    title: str
+    text: str
+    line: int
+
+
+def _wikilink(state: StateInline, silent: bool) -> bool:
+    if not (found := WIKILINK.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("wikilink", "", 0).meta = {"link": Wikilink.of(found)}
+    state.pos = found.end()
+    return True
+
+
+def _callout(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
+    """Unlike a quotation, it never takes in a line that lacks its ">": that line may be the GM's own."""
+
+    def line(number: int) -> str:
+        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
+
+    if state.is_code_block(first) or not (found := _CALLOUT.fullmatch(line(first))):
+        return False
+    if not silent:
+        end = first + 1
+        while end < stop and line(end).startswith(">") and not _CALLOUT.fullmatch(line(end)):
+            end += 1
+        token = state.push("callout", "", 0)
+        token.info, token.meta, token.map = found[1].lower(), {"title": found[2].strip()}, [first, end]
+        token.content = "\n".join(line(number)[1:].removeprefix(" ") for number in range(first + 1, end))
+        state.line = end
+    return True
+
+
+MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+MARKDOWN.inline.ruler.before("link", "wikilink", _wikilink)
+MARKDOWN.block.ruler.before(
+    "blockquote", "callout", _callout, {"alt": ["paragraph", "reference", "blockquote"]}
+)
+
+
+def without_comments(text: str) -> str:
+    """Every line keeps its number."""
+
+    def blank(found: re.Match[str]) -> str:
+        if "\n" not in found[0]:
+            return ""
+        in_quote = text.startswith(">", text.rfind("\n", 0, found.start()) + 1)
+        return "".join(
+            "\n>" if in_quote and line.startswith(">") else "\n" for line in found[0].split("\n")[1:]
+        )
+
+    return _COMMENT.sub(blank, text)
+
+
+@lru_cache(maxsize=64)
+def parsed(text: str) -> list[Token]:
+    return MARKDOWN.parse(without_comments(text))
+
+
+def inline_tokens(text: str, depth: int = 0) -> Iterator[Token]:
+    """Those inside callouts too."""
+    for token in parsed(text):
+        if token.type == "callout" and depth < _DEEPEST:
+            yield from inline_tokens(f"{token.meta['title']}\n\n{token.content}", depth + 1)
+        yield from token.children or ()
+
+
+def linked_names(text: str) -> list[str]:
+    """Each once, in order."""
+    if "[[" not in text:
+        return []
+    names: dict[str, str] = {}
+    for token in inline_tokens(text):
+        if token.type == "wikilink" and (name := token.meta["link"].name):
+            names.setdefault(fold(name), name)
+    return list(names.values())
+
+
+def _spoken_words(token: Token) -> str:
+    if token.type == "wikilink":
+        return "" if token.meta["link"].embedded else str(token.meta["link"])
+    if token.type.endswith("break"):
+        return "\n"
+    return token.content if token.type in ("text", "code_inline") else ""
+
+
+def _spoken(text: str) -> str:
+    """Callouts inside it, pictures and the addresses of links are left out."""
+    lines = (
+        "".join(map(_spoken_words, token.children or ())) for token in parsed(text) if token.type == "inline"
+    )
+    return "\n".join(re.sub(r" {2,}", " ", line).strip() for line in lines).strip()
+
+
+def passages(text: str) -> list[Passage]:
+    found = []
+    for token in parsed(text) if "[!" in text else ():
+        if token.type == "callout" and token.info in (READ, CLUE) and token.map:
+            title, body = _spoken(token.meta["title"]), _spoken(token.content)
+            if title or body:
+                found.append(Passage(token.info, title if body else "", body or title, token.map[0]))
+    return found
+
+
+def label_of(passage: Passage) -> str:
+    """Its title, or its first words."""
+    words = WIKILINK.sub(lambda found: Wikilink.of(found).words, passage.title or passage.text)
+    return words[:200] if passage.title else shortened(" ".join(words.split()), 60)
+
+
+def with_task_toggled(text: str, line: int) -> str:
+    lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", text)
+    lines[line] = TASK.sub(lambda found: "[x] " if found[1] == " " else "[ ] ", lines[line], count=1)
+    return "".join(lines)

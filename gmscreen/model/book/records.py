@@ -1,0 +1,66 @@
+"""What the book stores."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta
+
+from gmrules.values import Name, Text, Value
+from gmscreen.model.ids import CharacterId, PageId
+
+PageKind = Literal["scene", "place", "faction", "thread", "thing", "note", "character"]
+PAGE_KINDS: tuple[PageKind, ...] = ("scene", "place", "faction", "thread", "thing", "note", "character")
+TargetKind = Literal["page", "character", "encounter", "table", "handout"]
+MAX_PAGES = 20_000
+MAX_SEGMENTS = 24
+
+
+class Target(NamedTuple):
+    """Something that can be linked to. A character's page goes by the character."""
+
+    kind: TargetKind
+    id: int
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}{self.id}"
+
+
+class Link(Value, frozen=True):
+    """A name as it was written. With no `target`, it means whatever has that name when it is read."""
+
+    name: Name
+    target: Target | None = None
+
+
+class Page(Value, frozen=True):
+    id: PageId
+    title: Name
+    kind: PageKind = "note"
+    text: Text = ""
+    folder: Name = ""  # as in "Act one/Places"
+    order: int = 0
+    aliases: tuple[Name, ...] = ()
+    former_titles: tuple[Name, ...] = ()  # older log entries may call it by these
+    links: tuple[Link, ...] = ()
+    character: CharacterId | None = None  # whose page it is; it then has that character's name
+    session: int = 1  # in which it was made
+    due: int | None = None  # a day of the campaign's calendar
+    closed: bool = False
+    segments: Annotated[int, Meta(ge=0, le=MAX_SEGMENTS)] = 0  # of a thread's progress clock
+    progress: Annotated[int, Meta(ge=0, le=MAX_SEGMENTS)] = 0
+    other_front_matter: Text = ""  # from an import: the keys that we don't use, kept for export
+
+    @property
+    def target(self) -> Target:
+        return Target("page", self.id) if self.character is None else Target("character", self.character)
+
+
+class Month(Value, frozen=True):
+    name: Annotated[str, Meta(min_length=1, max_length=40)]
+    days: Annotated[int, Meta(ge=1, le=1_000)]
+
+
+class CalendarChoice(Value, frozen=True):
+    kind: Literal["common", "gloranthan", "own"]
+    months: Annotated[tuple[Month, ...], Meta(max_length=100)] = ()
+    weekdays: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()

@@ -1,0 +1,1 @@
+"""The book as a folder of Markdown, as Obsidian keeps one."""

@@ -1,0 +1,121 @@
+"""Writing the book, or a player's journal, as a new folder of Markdown."""
+
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from gmrules import UserError
+from gmrules.matching import fold
+from gmrules.text import joined, numbered
+from gmscreen.files import cause_of
+from gmscreen.model.book import calendars
+from gmscreen.model.book.index import Book
+from gmscreen.model.book.records import Page
+from gmscreen.model.book.wikilinks import Wikilink, rewritten
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import EntryKind
+from gmscreen.storage import pictures, schema
+from gmscreen.transfer.vault import front_matter
+from gmscreen.visibility.gate import View, Viewer, view_for
+
+File = tuple[PurePosixPath, bytes]
+_PICTURES = "attachments"
+_PICTURE = re.compile(rf"!\[([^\[\]\n]*)\]\({pictures.SCHEME}([0-9a-f]{{24}})\)")
+
+
+def _file_name(title: str) -> str:
+    """One that Windows, macOS and Obsidian all allow."""
+    name = " ".join(re.sub(r'[\x00-\x1f<>:"/\\|?*^#\[\]]', " ", title).split())
+    name = name.encode()[:180].decode(errors="ignore").strip(". ") or "Untitled"
+    return f"{name}_" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name) else name
+
+
+def _file_names(titles: Iterable[str]) -> Iterator[str]:
+    taken: set[str] = set()
+    for title in titles:
+        name = next(one for n in count(1) if fold(one := numbered(_file_name(title), n)) not in taken)
+        taken.add(fold(name))
+        yield name
+
+
+def _fields(campaign: Campaign, page: Page, name: str, order: int) -> dict[str, object]:
+    fields = {
+        "type": "" if page.kind == "note" else page.kind,
+        "title": "" if name == page.title else page.title,
+        "aliases": list(page.aliases),
+        "closed": page.closed,
+        "clock": f"{page.progress} of {page.segments}" if page.segments else "",
+        "due": "" if page.due is None else calendars.in_words(campaign.settings, page.due),
+        "order": order,
+        "gmscreen": schema.FORMAT_VERSION,
+    }
+    return {key: value for key, value in fields.items() if value}
+
+
+def _book_files(campaign: Campaign) -> Iterator[File]:
+    book = Book(campaign)
+    pages = book.pages()
+    names = dict(zip((page.target for page in pages), _file_names(page.title for page in pages), strict=True))
+    attachments: dict[str, bytes] = {}
+
+    def to_file(link: Wikilink) -> Wikilink:
+        """Obsidian follows a link only by its file's name."""
+        target = book.named(link.name)
+        if target not in names or target is None or fold(names[target]) == fold(link.name):
+            return link
+        return link._replace(name=names[target], label=link.label or link.name)
+
+    def attach(found: re.Match[str]) -> str:
+        if not (data := campaign.pictures.read(found[2])):
+            return found[0]
+        name = found[2] + (".png" if data.startswith(b"\x89PNG") else ".jpg")
+        attachments[name] = data
+        return str(Wikilink(name, label=found[1], embedded=True))
+
+    for order, page in enumerate(pages, 1):
+        name = names[page.target]
+        body = _PICTURE.sub(attach, rewritten(book.text(page), to_file))
+        text = front_matter.joined_to(body, _fields(campaign, page, name, order), page.other_front_matter)
+        yield (
+            PurePosixPath(*map(_file_name, filter(None, page.folder.split("/"))), f"{name}.md"),
+            text.encode(),
+        )
+    yield from ((PurePosixPath(_PICTURES, name), data) for name, data in attachments.items())
+
+
+def _journal_files(view: View) -> Iterator[File]:
+    topics = list(view.journal().values())
+    for topic, name in zip(topics, _file_names(topic.title for topic in topics), strict=True):
+        parts = [
+            f"> [!clue] {told.title}\n> " + told.text.replace("\n", "\n> ")
+            if told.kind == EntryKind.CLUE
+            else told.text
+            for told in topic.given
+        ]
+        parts.append(
+            "\n".join(f"- {joined(', ', f'Session {session}', scene)}" for session, scene in topic.met)
+        )
+        folder = "People" if topic.is_person else "Places and matters"
+        yield PurePosixPath(folder, f"{name}.md"), ("\n\n".join(parts) + "\n").encode()
+
+
+def export_folder(campaign: Campaign, folder: Path, viewer: Viewer = "gm") -> int:
+    """The folder appears whole or not at all, and never in place of anything. Returns the number of pages."""
+    files = list(_book_files(campaign) if viewer == "gm" else _journal_files(view_for(campaign, viewer)))
+    try:
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise UserError(f"{folder} is already there, and not an empty folder. Choose a new name.")
+        with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.resolve().parent) as scratch:
+            whole = Path(scratch, "book")
+            whole.mkdir()
+            for path, data in files:
+                (whole / path).parent.mkdir(parents=True, exist_ok=True)
+                (whole / path).write_bytes(data)
+            if folder.exists():
+                folder.rmdir()
+            whole.rename(folder)
+    except OSError as error:
+        raise UserError(f"Can't write {folder}: {cause_of(error)}.") from None
+    return sum(path.suffix == ".md" for path, _ in files)

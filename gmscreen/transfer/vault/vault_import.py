@@ -1,0 +1,256 @@
+"""Taking in a folder of Markdown as pages, in one step to undo."""
+
+import hashlib
+import re
+import unicodedata
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gmrules import UserError
+from gmrules.errors import quoted
+from gmrules.matching import fold, split_list
+from gmrules.text import counted, first_few, numbered
+from gmrules.values import MAX_NAME, MAX_TEXT
+from gmscreen.actions.book import pages
+from gmscreen.files import read_at_most
+from gmscreen.model.book import calendars, page_text
+from gmscreen.model.book.index import Book
+from gmscreen.model.book.records import MAX_SEGMENTS, PAGE_KINDS, Link, Page, PageKind
+from gmscreen.model.book.wikilinks import Wikilink, rewritten
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.ids import PageId
+from gmscreen.storage import pictures
+from gmscreen.transfer import text as texts
+from gmscreen.transfer.vault import front_matter
+from gmscreen.transfer.vault.folder import NOTE_ENDINGS, Folder
+
+MAX_PICTURES = 2_000
+_KEYS = ("title", "aliases", "alias", "gmscreen", "type")
+_KINDS: dict[str, PageKind] = {
+    **{kind: kind for kind in PAGE_KINDS},
+    **dict.fromkeys(("npc", "person", "pc"), "character"),
+    **dict.fromkeys(("location", "settlement", "region"), "place"),
+    **dict.fromkeys(("organisation", "organization", "group"), "faction"),
+    **dict.fromkeys(("quest", "plot", "front"), "thread"),
+    **dict.fromkeys(("item", "object"), "thing"),
+}
+_OUR_KEYS = ("order", "closed", "clock", "due")
+_PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
+# The parser doesn't say where in the text a link stands, and all else must stay just as it was typed.
+_MARKDOWN_LINK = re.compile(
+    r"(!?)\[([^\[\]\n]{0,500})\]"
+    r'\((<[^<>\n]{1,500}>|(?:[^()\s]|\([^()\s]{0,99}\)){1,500})(?: "[^"\n]{0,200}")?\)'
+)
+_CODE = re.compile(r"(?ms)(^```.*?(?:^```|\Z)|`[^`\n]+`)")
+
+
+class Imported(NamedTuple):
+    pages: list[Page]
+    warnings: list[str]
+
+
+def import_folder(campaign: Campaign, root: Path) -> Imported:
+    folder = Folder(root)
+    if not folder.notes:
+        raise UserError(" ".join((f"{root.name or root} has no Markdown (.md) files.", *folder.warnings[:3])))
+    with campaign.action(f"Import {root.name}"):
+        return _Importer(campaign, folder).run()
+
+
+class _Importer:
+    def __init__(self, campaign: Campaign, folder: Folder) -> None:
+        self._campaign, self._folder, self._book = campaign, folder, Book(campaign)
+        self._warnings = list(folder.warnings)
+        self._titles: dict[PurePosixPath, str] = {}
+        self._pictures: dict[PurePosixPath, str] = {}
+
+    def run(self) -> Imported:
+        campaign = self._campaign
+        read = {path: page for path in self._folder.notes if (page := self._read(path))}
+        self._titles = {path: page.title for path, page in read.items()}
+        read = {path: page for path, page in read.items() if not self._is_here_already(path, page)}
+        if unchanged := len(self._titles) - len(read):
+            self._warnings.append(
+                f"{counted(unchanged, 'page')} already in the book, word for word, left as before."
+            )
+        pages.check_room(campaign, len(read))
+        taken: set[str] = set()
+        read = {path: self._titled(path, page, taken) for path, page in read.items()}
+        first_id, first_order, added = campaign.pages.next_id(), pages.last_order(campaign) + 1, []
+        for place, (path, page) in enumerate(sorted(read.items(), key=lambda pair: pair[1].order)):
+            text = self._with_our_links(path, page.text)
+            if len(text) > MAX_TEXT:
+                self._warnings.append(f"{path} was skipped: a page holds {MAX_TEXT:,} characters at most.")
+                continue
+            links = tuple(map(Link, page_text.linked_names(text)))
+            added.append(
+                campaign.pages.put(
+                    replace(
+                        page, id=PageId(first_id + place), order=first_order + place, text=text, links=links
+                    )
+                )
+            )
+        self._report(added)
+        return Imported(added, [warning.encode(errors="replace").decode() for warning in self._warnings])
+
+    def _read(self, path: PurePosixPath) -> Page | None:
+        try:
+            data = read_at_most(self._folder.root / path, 4 * MAX_TEXT, "a page")
+            encoding, rival = texts.detect_encoding(data)
+            text = (
+                re.sub(r"\r\n?", "\n", texts.decode_as(data, encoding, path.name).lstrip("\ufeff"))
+                if data
+                else ""
+            )
+        except UserError as error:
+            self._warnings.append(f"{path} was skipped. {error}")
+            return None
+        if rival:
+            self._warnings.append(f"{path} doesn't say its encoding, and was read as {encoding}.")
+        values, others, body, fault = front_matter.split(text, (*_KEYS, *_OUR_KEYS))
+        if fault:
+            self._warnings.append(f"{path}: {fault}, so it was kept as text.")
+        # Other tools have keys of these names too. Unless ours is the sense, they are kept as they are.
+        is_ours = "gmscreen" in values
+        kind = _KINDS.get(fold(" ".join(values.get("type", ()))))
+        if not is_ours:
+            used = ["aliases", "alias", *(["type"] if kind else [])]
+            if values.keys() - set(used):
+                values, others, body, _ = front_matter.split(text, used)
+        aliases = [
+            *values.get("aliases", ()),
+            *(one for own in values.get("alias", ()) for one in split_list(own)),
+        ]
+        page = Page(
+            id=PageId(0),
+            title=_linkable(" ".join(values.get("title", ())) or path.stem),
+            kind=kind or "note",
+            text=body,
+            folder=pages.tidy_folder(str(path.parent).encode(errors="replace").decode()[:MAX_NAME]),
+            aliases=tuple(dict.fromkeys(map(_linkable, aliases[:100]))),
+            session=self._campaign.settings.session,
+            order=len(self._folder.notes) + 1,
+            other_front_matter=others,
+        )
+        return self._with_our_fields(path, page, values) if is_ours else page
+
+    def _with_our_fields(self, path: PurePosixPath, page: Page, values: dict[str, list[str]]) -> Page:
+        order, closed, clock, due = (" ".join(values.get(key, ())) for key in _OUR_KEYS)
+        page = replace(
+            page,
+            closed=fold(closed) == "true",
+            order=int(order) if re.fullmatch(r"\d{1,9}", order) else page.order,
+        )
+        if (found := re.fullmatch(r"(\d{1,2}) of (\d{1,2})", clock)) and int(found[1]) <= int(
+            found[2]
+        ) <= MAX_SEGMENTS:
+            page = replace(page, progress=int(found[1]), segments=int(found[2]))
+        elif clock:
+            self._warnings.append(f"{path}: the clock {quoted(clock)} was left out. Write it like “2 of 6”.")
+        try:
+            return replace(page, due=calendars.day_meant(self._campaign.settings, due)) if due else page
+        except UserError as error:
+            self._warnings.append(f"{path}: its due date was left out. {error}")
+            return page
+
+    def _is_here_already(self, path: PurePosixPath, page: Page) -> bool:
+        old = self._book.find_page(self._book.named(page.title))
+        return bool(old and old.id and self._book.text(old) == self._with_our_links(path, page.text))
+
+    def _titled(self, path: PurePosixPath, page: Page, taken: set[str]) -> Page:
+        """Nothing is overwritten. A character who has no page yet takes its namesake."""
+
+        def holder(title: str) -> Page | None:
+            found = self._book.find_page(self._book.named(title))
+            return found if found and fold(found.title) == fold(title) else None
+
+        old = holder(page.title)
+        if old and not old.id and fold(page.title) not in taken:
+            page = replace(page, kind="character", character=old.character)
+        elif old or fold(page.title) in taken:
+            base = _linkable(f"{page.title[:150]} ({path.parent.name[:40] or 'imported'})")
+            title = next(
+                one for n in count(1) if fold(one := numbered(base, n)) not in taken and not holder(one)
+            )
+            self._warnings.append(f"{path} is now called {quoted(title)}, since its own title is taken.")
+            page = replace(page, title=title)
+        taken.add(fold(page.title))
+        self._titles[path] = page.title
+        return page
+
+    def _with_our_links(self, path: PurePosixPath, text: str) -> str:
+        """Links go by title, and pictures are stored in the campaign."""
+        parts = _CODE.split(text)
+        for place in range(0, len(parts), 2):
+            parts[place] = rewritten(parts[place], lambda link: self._wikilink(path, link))
+            if "](" in parts[place]:
+                parts[place] = _MARKDOWN_LINK.sub(
+                    lambda found: self._markdown_link(path, found), parts[place]
+                )
+        return "".join(parts)
+
+    def _wikilink(self, path: PurePosixPath, link: Wikilink) -> Wikilink | str:
+        found = self._folder.find(link.name, path)
+        if link.embedded and link.name.lower().endswith(_PICTURE_ENDINGS):
+            caption = "" if re.fullmatch(r"[\dx]*", link.label) else link.label  # digits give its size
+            return self._picture(path, link.name, found, caption) or link
+        title = self._titles.get(found) if found else None
+        if title is None or fold(title) == fold(link.name):
+            return link
+        return link._replace(name=title, label="" if link.label == title else link.label)
+
+    def _markdown_link(self, path: PurePosixPath, written: re.Match[str]) -> str:
+        address, _, heading = page_text.MARKDOWN.normalizeLinkText(written[3].strip("<>")).partition("#")
+        if re.match(r"(?i)[a-z][a-z0-9+.-]+:", address) or not address:
+            return written[0]
+        found = self._folder.find(address, path)
+        if written[1] and not address.lower().endswith(NOTE_ENDINGS):
+            return self._picture(path, address, found, written[2]) or written[0]
+        title = self._titles.get(found) if found else None
+        if title is None and not address.lower().endswith(NOTE_ENDINGS):
+            return written[0]
+        if title is None and ".." in address:
+            self._warnings.append(f"{path} links to {quoted(address)}, which is not in the folder.")
+            return written[0]
+        title = title or _linkable(PurePosixPath(address).stem)
+        heading = "#" + _linkable(heading) if heading else ""
+        line = written.string[written.string.rfind("\n", 0, written.start()) + 1 :][:5]
+        bar = "\\|" if line.lstrip("> ").startswith("|") else "|"
+        return str(Wikilink(title, heading, "" if written[2] == title else written[2], bar=bar))
+
+    def _picture(self, path: PurePosixPath, name: str, found: PurePosixPath | None, caption: str) -> str:
+        """Its Markdown; or nothing, with a warning."""
+        if found is None:
+            self._warnings.append(f"{path} shows {quoted(name)}, which is not in the folder.")
+            return ""
+        if found not in self._pictures:
+            if len(self._pictures) >= MAX_PICTURES:
+                raise UserError(
+                    f"The pages show more than {MAX_PICTURES:,} pictures, the most for one import."
+                )
+            self._pictures[found] = ""
+            try:
+                data = read_at_most(self._folder.root / found, pictures.MAX_BYTES, "a picture")
+                cleaned = pictures.cleaned(data, found.name)
+            except UserError as error:
+                self._warnings.append(f"{found} was skipped. {error}")
+                return ""
+            is_our_export = hashlib.sha256(data).hexdigest()[:24] == found.stem
+            self._pictures[found] = self._campaign.pictures.keep(data if is_our_export else cleaned)
+        return self._pictures[found] and f"![{caption}]({pictures.SCHEME}{self._pictures[found]})"
+
+    def _report(self, added: list[Page]) -> None:
+        names = dict.fromkeys(link.name for page in added for link in page.links)
+        if missing := [quoted(name) for name in names if self._book.named(name) is None]:
+            self._warnings.append(f"Linked to, but with no page: {first_few(missing, 12)}.")
+        if unused := [str(path) for path in self._folder.other_files if path not in self._pictures]:
+            self._warnings.append(f"Left out, as neither pages nor their pictures: {first_few(unused, 8)}.")
+        self._warnings = list(dict.fromkeys(self._warnings))
+
+
+def _linkable(name: str) -> str:
+    plain = name.encode(errors="replace").decode().translate(str.maketrans("[]|#", "()- "))
+    return " ".join(unicodedata.normalize("NFC", plain).split())[:MAX_NAME] or "Untitled"

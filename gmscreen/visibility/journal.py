@@ -1,0 +1,63 @@
+"""A player's own book. It is made from their log alone, and never opens a page."""
+
+from collections import defaultdict
+
+from gmrules.text import capitalised
+from gmscreen.model.book.records import Target
+from gmscreen.model.ids import CharacterId
+from gmscreen.model.records import EntryKind
+from gmscreen.visibility.narration import narrate
+from gmscreen.visibility.readers import Reader
+from gmscreen.visibility.views import Line, Told, Topic
+
+_GIVEN = (EntryKind.READ_OUT, EntryKind.CLUE)
+_WORTH_RECALLING = (EntryKind.SCENE, EntryKind.NOTE, EntryKind.CLUE, EntryKind.REVEAL, EntryKind.HANDOUT)
+
+
+def topics(reader: Reader) -> dict[Target, Topic]:
+    """In the order that the reader met them. A page has the title that came with its last passage."""
+    campaign = reader.campaign
+    titles: dict[Target, str] = {}
+    given: dict[Target, dict[tuple[str, str], Told]] = defaultdict(dict)
+    met: dict[Target, dict[tuple[int, str], None]] = defaultdict(dict)
+    scene = ""
+    for entry in campaign.log.in_order():
+        if (line := narrate(reader, entry)) is None or line.void:
+            continue
+        if line.kind in (EntryKind.SESSION, EntryKind.SCENE):
+            scene = line.story if line.kind == EntryKind.SCENE else ""
+        for who in (*line.actors, *reader.disguises.spoken_of(line.story)):
+            titles[Target("character", who)] = reader.name(campaign.characters[who])
+            met[Target("character", who)][line.session, scene] = None
+        if line.kind in _GIVEN and entry.source and (target := entry.source.target):
+            is_person = target.kind == "character"
+            titles[target] = (
+                reader.name(campaign.characters[CharacterId(target.id)])
+                if is_person
+                else reader.words(entry.source.name, entry)
+            )
+            told = Told(line.session, scene, line.kind, line.event, line.story)
+            given[target].setdefault((told.title, told.text), told)
+            met[target][line.session, scene] = None
+    return {
+        target: Topic(
+            capitalised(title), target.kind == "character", tuple(given[target].values()), tuple(met[target])
+        )
+        for target, title in titles.items()
+    }
+
+
+def previously(reader: Reader) -> list[Line]:
+    """The story, and the blows that mattered, of the last session in which the reader was told any."""
+    for session in range(reader.campaign.settings.session - 1, 0, -1):
+        lines = (narrate(reader, entry) for entry in reader.campaign.log.in_order(session))
+        recalled = [
+            line
+            for line in lines
+            if line
+            and not line.void
+            and (line.kind in _WORTH_RECALLING or any(harm.felled for harm in line.harms))
+        ]
+        if recalled:
+            return recalled
+    return []
