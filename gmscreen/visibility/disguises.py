@@ -11,21 +11,16 @@ from gmrules.ids import CharacterId
 from gmrules.text import capitalised
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter, Known, Mentions
-from gmscreen.visibility.name_index import (
-    TOKEN,
-    NameIndex,
-    Node,
-    Spelling,
-    alias_of,
-    index_of,
-    key_of,
-    keys_of,
-)
+from gmscreen.visibility import markup
+from gmscreen.visibility.letters import HYPHENS, TOKEN, key_of, keys_of
+from gmscreen.visibility.name_index import NameIndex, Node, Spelling, alias_of, index_of
 
 STRANGER = "someone"
 _ARTICLE_BEFORE = re.compile(r"(?i)\b(the|an?) $")
 _STARTS_WITH_ARTICLE = re.compile(r"(?i)(the|an?) ")
 _SENTENCE_END = re.compile(r"([.!?]\s+|\n)$")
+# All that may stand between two parts of one name.
+_WITHIN_A_NAME = re.compile(rf"[ \u00a0*_`]{{0,8}}|[{HYPHENS}・·]")
 
 
 def cover_name(game: AnyGame, character: AnyCharacter, known: Known | None = None) -> str:
@@ -41,13 +36,33 @@ class Mention(NamedTuple):
 
     start: int
     stop: int
-    who: CharacterId
+    whose: tuple[CharacterId, ...]  # several may share a part of a name
+
+    @property
+    def who(self) -> CharacterId:
+        return self.whose[0]
+
+
+def _joined_up(text: str, found: list[Mention]) -> list[Mention]:
+    """One mention for those that overlap, and for a run of parts of one name."""
+    joined: list[Mention] = []
+    for mention in found:
+        if joined:
+            last = joined[-1]
+            overlaps = mention.start < last.stop
+            if overlaps or _WITHIN_A_NAME.fullmatch(text, last.stop, mention.start):
+                shared = tuple(sorted(set(last.whose).intersection(mention.whose)))
+                if shared or overlaps:
+                    joined[-1] = Mention(last.start, max(last.stop, mention.stop), shared or last.whose)
+                    continue
+        joined.append(mention)
+    return joined
 
 
 class _Meaning(NamedTuple):
-    """What a run of words is to one reader. With no `who`, it is public, and so are the words inside it."""
+    """What a run of words is to one reader. If it is nobody's, it is public, as are the words inside it."""
 
-    who: CharacterId | None
+    whose: tuple[CharacterId, ...]
     needs_capital: bool = False
 
 
@@ -81,7 +96,7 @@ class Disguises:
         if who not in self._covers:
             self._covers[who] = STRANGER  # for as long as this takes, in case two aliases name each other
             cover = unicodedata.normalize("NFC", self._raw_cover(who))
-            for start, stop, other in reversed(self._find(cover, (), (who,))):
+            for start, stop, (other, *_) in reversed(self._find(cover, (), (who,))):
                 if not self._share_an_alias(who, other):
                     cover = cover[:start] + STRANGER + cover[stop:]
             self._covers[who] = cover
@@ -98,31 +113,43 @@ class Disguises:
             return [who for who in node.of(spelling) if who not in plain and self.hides(who)]
 
         if named := hidden(Spelling.WHOLE):
-            return _Meaning(named[-1])
+            return _Meaning((named[-1],))
         public = [who for who in node.of(Spelling.WHOLE) if self._is_public(who)]
         if any(self._campaign.characters[who].sheet.pc for who in public):
-            return _Meaning(None)
+            return _Meaning(())
         if (named := hidden(Spelling.FORMER)) and not public:
-            return _Meaning(named[-1])
+            return _Meaning((named[-1],))
         if any(self.cover(who) == self._raw_cover(who) for who in hidden(Spelling.ALIAS)):
-            return _Meaning(None)
-        if (named := hidden(Spelling.PART)) and not any(map(self._is_public, node.of(Spelling.WORD))):
-            return _Meaning(named[0], needs_capital=True)
+            return _Meaning(())
+        is_known_word = bool(public) or any(map(self._is_public, node.of(Spelling.WORD)))
+        if (named := hidden(Spelling.PART)) and not is_known_word:
+            return _Meaning(tuple(named), needs_capital=True)
         return None
 
     def _find(self, text: str, remembered: Mentions, plain: tuple[CharacterId, ...]) -> list[Mention]:
+        """Both as it was typed and as it will show, since a mark may split a word or part two."""
+        found = self._scan(text, remembered, plain)
+        if shown := markup.as_shown(text):
+            found += [
+                Mention(shown.spans[start][0], shown.spans[stop - 1][1], whose)
+                for start, stop, whose in self._scan(shown.text, remembered, plain)
+            ]
+            found.sort(key=lambda mention: (mention.start, -mention.stop))
+        return _joined_up(text, found) if found[1:] else found
+
+    def _scan(self, text: str, remembered: Mentions, plain: tuple[CharacterId, ...]) -> list[Mention]:
         """One pass over the words. What a text was known to mean when it was written comes first."""
         index = self._index
         recalled = {
             index.node_for(words): _Meaning(
-                who, needs_capital=words[:1].isupper() and self._is_part(words, who)
+                (who,), needs_capital=words[:1].isupper() and self._is_part(words, who)
             )
             for words, who in remembered
             if who not in plain and self.hides(who)
         }
         tokens = TOKEN.findall(text)
         keys = list(map(key_of, tokens))
-        found: list[tuple[int, int, CharacterId]] = []
+        found: list[tuple[int, int, tuple[CharacterId, ...]]] = []
         done = 0
         for start in [place for place, key in enumerate(keys) if key in index.root.next]:
             if start < done:
@@ -131,16 +158,16 @@ class Disguises:
                 if (node, plain) not in self._meanings:
                     self._meanings[node, plain] = self._meaning(node, plain)
                 meaning = recalled.get(node) or self._meanings[node, plain]
-                if meaning is None or (meaning.needs_capital and tokens[start][0].islower()):
+                if meaning is None or (meaning.needs_capital and "".join(tokens[start:stop]).islower()):
                     continue
-                if meaning.who is not None:
-                    found.append((start, stop, meaning.who))
+                if meaning.whose:
+                    found.append((start, stop, meaning.whose))
                 done = stop
                 break
         if not found:
             return []
         spans = [token.span() for token in TOKEN.finditer(text)]
-        return [Mention(spans[start][0], spans[stop - 1][1], who) for start, stop, who in found]
+        return [Mention(spans[start][0], spans[stop - 1][1], whose) for start, stop, whose in found]
 
     def _is_part(self, words: str, who: CharacterId) -> bool:
         owners = self._index.node_for(words).owners
@@ -151,7 +178,8 @@ class Disguises:
         if not text:
             return ()
         text = unicodedata.normalize("NFC", text)
-        return tuple(dict.fromkeys((text[a:b], who) for a, b, who in self._find(text, remembered, plain)))
+        found = self._find(text, remembered, plain)
+        return tuple(dict.fromkeys((text[one.start : one.stop], one.who) for one in found))
 
     def mask(self, text: str, remembered: Mentions = (), plain: tuple[CharacterId, ...] = ()) -> str:
         composed = unicodedata.normalize("NFC", text)
@@ -160,14 +188,14 @@ class Disguises:
             return text
         pieces: list[str] = []
         done = 0
-        for start, stop, who in found:
-            cover, before = self.cover(who), composed[done:start]
+        for start, stop, whose in found:
+            cover, before = self.cover(whose[0]), composed[done:start]
             if _STARTS_WITH_ARTICLE.match(cover):  # "the Vorlag" must not become "the a stranger"
                 before = before[:-5] + _ARTICLE_BEFORE.sub("", before[-5:])
             opens_text = not pieces and not re.search(r"\w", before)
             if opens_text or _SENTENCE_END.search(before[-4:]):
                 cover = capitalised(cover)
-            pieces += [before, cover]
+            pieces += [before, markup.in_place_of(composed, start, stop, cover)]
             done = stop
         return "".join(pieces) + composed[done:]
 

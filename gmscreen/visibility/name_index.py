@@ -5,20 +5,20 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from gmrules.game import AnyGame
 from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter
+from gmscreen.visibility.letters import HYPHENS, keys_of, spelt_out
 
-# Scripts that are written without spaces, where each letter must count as a word.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-TOKEN = re.compile(rf"[^\W_{_UNSPACED}]+|\S")
 # A word of a name, and the 's that may follow it.
-_NAME_WORD = re.compile(r"""((?:[^\s\d,.;:()"“”'’/_-]|['’](?!s\b))+)(['’]s\b)?""")
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_NAME_WORD = re.compile(rf"""((?:[^\s\d,.;:()"“”'’/_・·{HYPHENS}]|['’](?!s\b))+)(['’]s\b)?""")
+_APOSTROPHE = re.compile("['’]")
+# A Korean, Chinese or Japanese name, whose family name and given name have no space between them.
+_RUN_TOGETHER = re.compile("[\uac00-\ud7af]{3,4}|[\u3400-\u9fff]{3,4}")
+_LONGEST_RUN = 3
 # Parts of a name that would give nobody away.
 _LITTLE_WORDS = "the and for from with who old young big little of in on at to by"
 _TITLES = "mr ms dr st mrs miss doctor sir lord lady king queen saint captain sergeant"
@@ -32,9 +32,9 @@ class Spelling(Enum):
     WHOLE = auto()
     FORMER = auto()
     ALIAS = auto()
-    PART = auto()  # a telling word of a name, present or former
+    PART = auto()  # a telling word of a name, present or former, or a short run that ends in one
     FIRST = auto()  # the first telling word of the present name
-    WORD = auto()  # any word of the present name
+    WORD = auto()  # any word or part of the present name
 
 
 @dataclass(eq=False, slots=True)
@@ -48,21 +48,32 @@ class Node:
         return sorted(self.owners.get(spelling, ()))
 
 
-@lru_cache(maxsize=50_000)
-def key_of(token: str) -> str:
-    """A word as it is compared: without case or accents."""
-    if token.isascii():
-        return token.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", token.casefold())).replace("’", "'")
+def _words_of(name: str) -> list[tuple[str, str]]:
+    return _NAME_WORD.findall(unicodedata.normalize("NFC", name))
 
 
-def keys_of(text: str) -> list[str]:
-    return [key_of(token) for token in TOKEN.findall(unicodedata.normalize("NFC", text))]
+def _is_telling(word: str) -> bool:
+    return len(word) > 1 and not word.islower() and word.lower() not in _COMMON
 
 
-def _telling_words(name: str) -> list[str]:
-    words = (word for word, _ in _NAME_WORD.findall(name))
-    return [word for word in words if len(word) > 1 and not word[0].islower() and word.lower() not in _COMMON]
+def _pieces(word: str) -> list[str]:
+    """What one word of a name may be cut down to: "Arcy" or "Darcy" for "D'Arcy", "민수" for "김민수"."""
+    if _RUN_TOGETHER.fullmatch(word):
+        return [word[-2:], word[:2]] if len(word) == 4 else [word[-2:]]
+    pieces = _APOSTROPHE.split(word)
+    return [*filter(_is_telling, pieces), "".join(pieces)] if pieces[1:] else []
+
+
+def _parts(words: Sequence[str]) -> Iterator[str]:
+    """The telling words, their pieces, and the runs that end in one, as "Anne-Marie" and "van Gogh" do."""
+    for last, word in enumerate(words):
+        if not _is_telling(word):
+            continue
+        yield from (word, *_pieces(word))
+        for first in reversed(range(max(0, last + 1 - _LONGEST_RUN), last)):
+            if words[first].lower() in _COMMON or last - first + 1 == len(words):
+                break
+            yield " ".join(words[first : last + 1])
 
 
 def _spellings(character: AnyCharacter, alias: str) -> Iterator[tuple[str, Spelling]]:
@@ -75,14 +86,13 @@ def _spellings(character: AnyCharacter, alias: str) -> Iterator[tuple[str, Spell
         bare = re.sub(r" \d+$", "", name) if character.number else name
         yield bare, kind
         yield re.sub(r"^[Tt]he ", "", bare), kind
-        telling = _telling_words(bare)
-        yield from ((word, Spelling.PART) for word in telling)
+        telling = list(_parts([word for word, _ in _words_of(bare)]))
+        yield from ((part, Spelling.PART) for part in telling)
         if telling and kind is Spelling.WHOLE and not character.number:
             yield telling[0], Spelling.FIRST
     # "Vorlag's dog" doesn't make "Vorlag" a word for the dog.
-    yield from (
-        (word, Spelling.WORD) for word, owning in _NAME_WORD.findall(character.sheet.name) if not owning
-    )
+    own = [word for word, owning in _words_of(character.sheet.name) if not owning]
+    yield from ((word, Spelling.WORD) for word in (*own, *_parts(own)))
     yield alias, Spelling.ALIAS
 
 
@@ -121,8 +131,8 @@ class NameIndex:
     def _learn(self, character: AnyCharacter, alias: str) -> None:
         places = self._places[character.id] = []
         for text, spelling in dict.fromkeys(_spellings(character, alias)):
-            if text.strip():
-                places.append(self.node_for(text).owners.setdefault(spelling, set()))
+            for typed in {text, spelt_out(text)} if text.strip() else ():
+                places.append(self.node_for(typed).owners.setdefault(spelling, set()))
                 places[-1].add(character.id)
 
     def node_for(self, text: str) -> Node:

@@ -87,7 +87,7 @@ def test_an_old_name_is_free_for_somebody_else(guard, vorlag):
         ("Ask Li. It is ten li away.", "Ask the clerk. It is ten li away."),
         ("Mr Wen and Mr Pike.", "Mr the clerk and Mr Pike."),
         ("Then Zofia D’Arcy left.", "Then the widow left."),
-        ("Arcy's dog barks at D'Arcy.", "Arcy's dog barks at the widow."),
+        ("Arcy's dog barks at D'Arcy.", "The widow's dog barks at the widow."),
         ("The Black Rider is Black.", "The Black Rider is the Black Rider."),
     ],
 )
