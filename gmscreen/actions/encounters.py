@@ -9,7 +9,7 @@ from gmrules.character import UNTIL_FIGHT_ENDS
 from gmrules.exchange import Result
 from gmrules.ids import CharacterId
 from gmscreen.actions import links, log, presence, rounds
-from gmscreen.model import turn_order
+from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.book.records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId
@@ -96,10 +96,12 @@ def join(campaign: Campaign, ids: Iterable[CharacterId]) -> None:
 
 
 def join_party(campaign: Campaign) -> None:
+    """Those of it who are present."""
     with campaign.action("Add the party"):
         if not (party := [character.id for character in campaign.roster() if character.sheet.pc]):
             raise UserError("There are no player characters yet.")
-        join(campaign, party)
+        away = whereabouts.absent(campaign, party)
+        join(campaign, (who for who in party if who not in away))
 
 
 def leave(campaign: Campaign, who: CharacterId, everywhere: bool = False) -> None:

@@ -8,6 +8,7 @@ from gmrules.exchange import STAT, Effect, Result
 from gmrules.ids import CharacterId
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import log, rounds
+from gmscreen.model import whereabouts
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EVERYONE, GM_ONLY, EntryKind
 from gmscreen.visibility.audiences import USUAL, Addressing, in_both
@@ -84,8 +85,7 @@ def rest(campaign: Campaign) -> None:
 
 
 def _in_other_scenes(campaign: Campaign) -> set[CharacterId]:
-    here = {player.id for player in campaign.players_in(campaign.settings.present)}
-    away = {character.id for character in campaign.party() if character.player not in here}
+    away = set(whereabouts.absent(campaign, (character.id for character in campaign.party())))
     for scene in campaign.settings.elsewhere:
         if encounter := campaign.encounters.get(scene.running):
             away.update(

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from gmrules import UserError
-from gmscreen.actions import log
+from gmscreen.actions import log, rounds
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId, PlayerId
 from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, Encounter, Entry, EntryKind, Scene
@@ -17,6 +17,7 @@ def set_present(campaign: Campaign, audience: Audience) -> None:
     with campaign.action("Change who is present"):
         settings, audience = campaign.settings, tidied(campaign, audience)
         if audience is None:
+            _rejoin_any_fight(campaign)
             campaign.change_settings(present=EVERYONE, elsewhere=())
             return
         elsewhere = [_without(scene, audience) for scene in settings.elsewhere]
@@ -27,6 +28,21 @@ def set_present(campaign: Campaign, audience: Audience) -> None:
         campaign.change_settings(
             present=audience, elsewhere=tuple(scene for scene in elsewhere if scene.present)
         )
+        rounds.have_acted(campaign)  # whoever was still to act may have left
+
+
+def split_off(campaign: Campaign, audience: Audience) -> None:
+    """A new scene for these players. The fight stays with the rest, unless it is mostly the leavers' own."""
+    with campaign.action("Change who is present"):
+        running = campaign.running_encounter
+        if audience and running and running.members:
+            here = [player.id for player in campaign.players_in(campaign.settings.present)]
+            rest = tuple(who for who in here if who not in audience)
+            fighters = (campaign.characters[member.who] for member in running.members)
+            fighting = {one.player for one in fighters if one.sheet.pc}.intersection(here)
+            if rest and len(fighting.intersection(rest)) >= len(fighting.intersection(audience)):
+                campaign.change_settings(present=rest)  # so that what follows is a cut away from them
+        set_present(campaign, audience)
 
 
 def other_groups(campaign: Campaign) -> list[tuple[PlayerId, ...]]:
@@ -54,8 +70,16 @@ def make_next_act_private(campaign: Campaign, players: tuple[PlayerId, ...] | No
 
 def start_scene(campaign: Campaign, title: str, present: Audience, audience: Addressing = USUAL) -> Entry:
     with campaign.action("Start a scene"):
-        set_present(campaign, present)
+        split_off(campaign, present)
         return log.note(campaign, title, audience, EntryKind.SCENE)
+
+
+def _rejoin_any_fight(campaign: Campaign) -> None:
+    """Those who come back from a scene with no fight in it find the others' still going on."""
+    if campaign.encounter.shown and not campaign.encounter.members:
+        for scene in campaign.settings.elsewhere:
+            if (theirs := campaign.encounters.get(scene.running)) and theirs.members:
+                campaign.change_settings(encounter=theirs.id, running=theirs.id)
 
 
 def _without(scene: Scene, leaving: tuple[PlayerId, ...]) -> Scene:

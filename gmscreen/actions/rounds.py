@@ -7,7 +7,7 @@ from gmrules.exchange import Result
 from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EntryKind
-from gmscreen.model.turn_order import standing, whose_turn
+from gmscreen.model.turn_order import taking_part, whose_turn
 
 
 def expire(campaign: Campaign, units: Collection[str]) -> None:
@@ -31,7 +31,7 @@ def have_acted(campaign: Campaign, *who: CharacterId) -> None:
     """Also call this with nobody, after anyone has left or fallen: the round may be over."""
     encounter = campaign.encounter
     encounter = campaign.encounters.change(encounter.id, acted=tuple(dict.fromkeys((*encounter.acted, *who))))
-    if encounter.acted and not encounter.pending and set(standing(campaign)) <= set(encounter.acted):
+    if encounter.acted and not encounter.pending and set(taking_part(campaign)) <= set(encounter.acted):
         next_round(campaign)
 
 

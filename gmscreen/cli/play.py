@@ -15,6 +15,7 @@ from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EVERYONE
+from gmscreen.visibility.absences import absence_warning, left_untold
 from gmscreen.visibility.audiences import USUAL
 from gmscreen.visibility.gate import view_for
 from gmscreen.visibility.views import Line
@@ -93,6 +94,8 @@ def fight_command(arguments: Namespace) -> Output:
                 campaign, declared, dice_from(arguments.dice, arguments.seed), audience
             )
         warn([f"{name} was already down." for name in down])
+        if absent := left_untold(campaign, entries):
+            warn([absence_warning(campaign, absent)])
         text = "\n".join(line.text for line in view_for(campaign, "gm").told(entries))
     return Output(text, {"outcome": entries[0].result.outcome, "text": text})
 

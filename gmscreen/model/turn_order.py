@@ -1,6 +1,7 @@
 """Whose turn it is, and the clock that conditions run out by."""
 
 from gmrules.ids import CharacterId
+from gmscreen.model import whereabouts
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import Encounter
 
@@ -13,18 +14,24 @@ def standing(campaign: Campaign, encounter: Encounter | None = None) -> list[Cha
     ]
 
 
+def taking_part(campaign: Campaign, encounter: Encounter | None = None) -> list[CharacterId]:
+    """Those standing, but for the absent, who keep their places and are passed over."""
+    away = whereabouts.absent_from(campaign, encounter or campaign.encounter)
+    return [who for who in standing(campaign, encounter) if who not in away]
+
+
 def whose_turn(campaign: Campaign, encounter: Encounter | None = None) -> CharacterId | None:
     """Going by who has acted, rather than by a place in the list, nobody is skipped when the list changes."""
     encounter = encounter or campaign.encounter
     if encounter.pending and encounter.member(encounter.pending.origin):
         return encounter.pending.origin
-    up = standing(campaign, encounter)
+    up = taking_part(campaign, encounter)
     return next((who for who in up if who not in encounter.acted), up[0] if up else None)
 
 
 def likely_target(campaign: Campaign, who: CharacterId) -> CharacterId | None:
     """Their last target; else the standing enemy whom fewest of their side have taken on."""
-    encounter, up = campaign.encounter, standing(campaign)
+    encounter, up = campaign.encounter, taking_part(campaign)
     own = encounter.member(who)
     others = [member for member in encounter.members if member.who != who and member.who in up]
     if own and any(member.who == own.target for member in others):

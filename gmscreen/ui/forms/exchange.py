@@ -14,13 +14,14 @@ from gmrules.dice.sources import Dice, dice_from
 from gmrules.exchange import Declaration
 from gmrules.ids import CharacterId
 from gmscreen.actions import exchanges
-from gmscreen.model import turn_order
+from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.records import GM_ONLY, AnyCharacter, Entry
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import LogRequest, PanelRequest
 from gmscreen.ui.widgets.buttons import Act, add_item, button, check, menu_button
 from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
-from gmscreen.ui.widgets.labels import Caption
+from gmscreen.ui.widgets.labels import Caption, Notice
+from gmscreen.visibility.absences import absence_warning, left_untold
 from gmscreen.visibility.audiences import USUAL, Addressing
 from gmscreen.visibility.gate import view_for
 
@@ -71,6 +72,7 @@ class ExchangeBase(QWidget):
         )
         self.outcome = Caption(lines=2)
         self.outlook = Caption("muted")
+        self.absence = Notice()
         self.last: Entry | None = None
         self._moment: object = None
         self._latest = 0
@@ -124,6 +126,31 @@ class ExchangeBase(QWidget):
         if not target and not self._is_free_for_all():
             self.defender.setCurrentIndex(-1)  # one side has won, and Enter must not strike a friend
 
+    def _pass_over_the_absent(self) -> None:
+        """Where no turn order says who is next, the boxes keep whom they had, who may since have left."""
+        for choice, other in ((self.attacker, self.defender), (self.defender, self.attacker)):
+            if choice.value is not None and whereabouts.absent(self.campaign, [choice.value]):
+                offered = [*self.desk.roster.party, *self.desk.roster.npcs[:-_NEWEST:-1]]
+                unfit = {other.value, *whereabouts.absent(self.campaign, offered)}
+                if stand_in := next((who for who in offered if who not in unfit), None):
+                    choice.choose(stand_in)
+                else:
+                    choice.setCurrentIndex(-1)
+
+    def _warn_of_absence(self) -> None:
+        """For the exchange that is about to be rolled, and for whatever has just been logged."""
+        campaign, absent = self.campaign, []
+        if campaign.settings.present is not None:
+            chosen = [who for who in (self.attacker.value, self.defender.value) if who is not None]
+            absent = whereabouts.absent(campaign, chosen)
+            absent += left_untold(campaign, (entry for entry in campaign.log.latest(1) if entry.in_scene))
+        self.absence.say(absence_warning(campaign, absent))
+
+    def _say_it_once(self) -> None:
+        """The outlook explains why there are no odds, in the words that a refusal then repeats."""
+        if self.outlook.text() and self.panel.notice.text().endswith(self.outlook.text()):
+            self.outlook.clear()
+
     def _is_free_for_all(self) -> bool:
         """With no party in it, an encounter has no sides, and anyone may be the target."""
         return not any(member.party for member in self.campaign.encounter.members)
@@ -154,6 +181,8 @@ class ExchangeBase(QWidget):
         ):
             if character and not character.deleted:
                 titles.setdefault(character.id, character.name)
+        for who in whereabouts.absent(self.campaign, titles):
+            titles[who] += " (absent)"
         had_no_target = self.defender.count() > 0 and self.defender.value is None
         for choice in (self.attacker, self.defender):
             choice.offer(titles.items())
@@ -169,7 +198,7 @@ class ExchangeBase(QWidget):
             (e for e in recent if e.result.outcome and not e.superseded and e.encounter == encounter.id), None
         )
         self._offer()
-        up = turn_order.standing(self.campaign)
+        up = turn_order.taking_part(self.campaign)
         if self.last:  # it is kept when notes and rolls push the last exchange out of sight
             self._latest = self.last.position
         moment = (
@@ -181,6 +210,7 @@ class ExchangeBase(QWidget):
             len(up),
             len(encounter.members),
             self._latest,
+            self.campaign.settings.present,
         )
         moved_on = moment != self._moment
         self._moment = moment
@@ -190,6 +220,8 @@ class ExchangeBase(QWidget):
             self.new_moment(waiting)
         if (moved_on or self.defender.count() <= 2) and self.attacker.value == self.defender.value:
             self.defender.setCurrentIndex((self.attacker.currentIndex() + 1) % max(1, self.defender.count()))
+        if moved_on and not encounter.pending:
+            self._pass_over_the_absent()
         self.redraw()
         if moved_on and had_focus:
             self.take_focus()
@@ -201,6 +233,8 @@ class ExchangeBase(QWidget):
         line = view_for(self.campaign, "gm").line(self.last) if self.last else None
         self.outcome.setText(f"{line.title}. {line.body}"[:260] if line else "")
         self.show_state()
+        self._warn_of_absence()
+        self._say_it_once()
 
     def pick(self, place: int, attacker: bool) -> None:
         members = self.campaign.encounter.members
@@ -220,6 +254,7 @@ class ExchangeBase(QWidget):
         """Play with the faces in the box, or with random ones. A refusal leaves the faces there."""
         if self.panel.run(lambda: play(dice_from(self.dice.text()))):
             self.dice.clear()
+        self._say_it_once()
 
     def roll(self, forced: str = "") -> None:
         def play(dice: Dice) -> None:

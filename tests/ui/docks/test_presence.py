@@ -179,3 +179,54 @@ def test_enter_goes_on_with_the_same_spirit_combat(launch, new_file):
     press("Return")
     enter("6")
     assert [campaign.characters[who].sheet.stats["pow"] for who in ids[:2]] == [5, 3]
+
+
+def test_an_absent_fighter_is_marked_passed_over_and_warned_of(window):
+    campaign, combat = window.campaign, panel(window, "combat")
+    encounters.join(campaign, [add(campaign, "Rat"), 1, 2])
+    press("F3", "Down", "Return")
+    notes = [combat.table.cell(place, combat.table.columnCount() - 1).text() for place in range(3)]
+    assert notes == ["", "ABSENT", ""] and combat.exchange.defender.value == 2
+    assert not combat.exchange.absence.isVisible()
+    press("Ctrl+J", "B")
+    assert "Ann is absent" in combat.exchange.absence.text()
+    enter("3466")
+    assert damage(campaign, 1) == 7 and "Ann is absent" in combat.exchange.absence.text()
+
+
+def test_with_no_turn_order_the_absent_are_not_chosen(window):
+    campaign, exchange = window.campaign, panel(window, "combat").exchange
+    rat = add(campaign, "Rat")
+    press("F3", "Down", "Return")
+    assert {exchange.attacker.value, exchange.defender.value} == {2, rat}
+    press("Ctrl+Shift+P")
+    assert [member.who for member in campaign.encounter.members] == [2]
+
+
+def test_a_scene_with_one_player_leaves_the_fight_behind(window):
+    campaign, table = window.campaign, panel(window, "combat").table
+    encounters.join(campaign, [1, 2, add(campaign, "Rat")])
+    choose(submenu(panel(window, "log").presence.present.menu(), "one player"), "Ben")
+    assert table.rowCount() == 0
+    press("Shift+F3")
+    assert table.rowCount() == 3 and campaign.settings.present == (ANN,)
+
+
+def test_the_button_says_that_a_counter_is_still_private(window):
+    bar = panel(window, "log").presence
+    encounters.join(window.campaign, [1, add(window.campaign, "Rat")])
+    choose(submenu(bar.present.menu(), "private"), "Ann")
+    press("Ctrl+J")
+    enter("6611")
+    assert bar.present.text() == "This exchange: only Ann"
+    press("Esc")
+    assert bar.present.text() == "Present: everyone"
+
+
+def test_that_no_enemy_is_left_is_said_once(window):
+    campaign, combat = window.campaign, panel(window, "combat")
+    encounters.join(campaign, [1, 2, add(campaign, "Rat", health=2)])
+    press("Ctrl+J")
+    enter("3466")
+    press("Ctrl+J", "Return")
+    assert (combat.notice.text() + combat.exchange.outlook.text()).count("No enemy is left") == 1

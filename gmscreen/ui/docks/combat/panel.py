@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 from gmrules.ids import CharacterId
 from gmscreen.actions import characters, encounters, health, rounds
 from gmscreen.documents.jobs import Job
-from gmscreen.model import turn_order
+from gmscreen.model import turn_order, whereabouts
 from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.background_jobs import LineUp
 from gmscreen.ui.base.desk import Desk
@@ -62,6 +62,7 @@ class Combat(Panel):
             (self.table, 20),
             self.damage_row,
             (self.exchange, 1),
+            self.exchange.absence,
             self.notice,
             row((self.exchange.outlook, 1), self.forecast, self.forecast_button),
         )
@@ -71,6 +72,9 @@ class Combat(Panel):
         self.name.show_text(encounter.name)
         self.start.setVisible(not encounter.shown)
         self.clock.setText(turn_order.clock_words(self.campaign))
+        if self._refused_in != (moment := (encounter, self.campaign.log.next_id())):
+            self._refused_in = moment
+            self.notice.say()  # a refusal was about how things stood
         self.table.refresh()
         self.damage_row.refresh()
         self.exchange.refresh()
@@ -78,9 +82,6 @@ class Combat(Panel):
             self.worker.cancel()
             self.forecast.clear()
             self._forecast_of = None
-        if self._refused_in != (moment := (encounter, self.campaign.log.next_id())):
-            self._refused_in = moment
-            self.notice.say()  # a refusal was about how things stood
 
     def reveal(self, request: PanelRequest) -> None:
         match request:
@@ -98,7 +99,8 @@ class Combat(Panel):
 
     def _line_up(self) -> LineUp:
         """The fight as it stands, starting from whoever is up."""
-        members = list(self.campaign.encounter.members)
+        away = whereabouts.absent_from(self.campaign, self.campaign.encounter)
+        members = [member for member in self.campaign.encounter.members if member.who not in away]
         turn = turn_order.whose_turn(self.campaign)
         first = next((index for index, member in enumerate(members) if member.who == turn), 0)
         members = members[first:] + members[:first]
@@ -160,6 +162,8 @@ class Combat(Panel):
             group = [who for who in characters.group_of(campaign, character.id) if who not in present]
             offered.update(group)
             title = character.name
+            if whereabouts.absent(campaign, [character.id]):
+                title += " (absent)"
             if len(group) > 1:
                 title = f"{character.name.rpartition(' ')[0]} × {len(group)}"
             self._item(menu, title, partial(encounters.join, campaign, group))

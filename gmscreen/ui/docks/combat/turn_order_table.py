@@ -7,8 +7,9 @@ from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QHeaderView, QMenu
 
 from gmrules.character import Condition
+from gmrules.text import joined
 from gmscreen.actions import encounters, health
-from gmscreen.model import turn_order
+from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.records import AnyCharacter, Member
 from gmscreen.ui import theme
 from gmscreen.ui.base.panel import Panel
@@ -57,7 +58,7 @@ class TurnOrderTable(Grid):
         self.centre(range(_HEALTH, _FIRST_BAND + len(bands)))
         self.setItemDelegateForColumn(_HEALTH, HealthDelegate(self))
         self._bold = -1
-        self._shown: list[tuple[Member, AnyCharacter, bool, bool]] = []
+        self._shown: list[tuple[Member, AnyCharacter, bool, bool, bool]] = []
         letters = self.verticalHeader()
         letters.show()
         letters.setSectionsMovable(True)
@@ -107,14 +108,17 @@ class TurnOrderTable(Grid):
         if member := self.member:
             self._desk.select(member.who)
 
-    def _show_row(self, index: int, member: Member, character: AnyCharacter, up: bool, chosen: bool) -> None:
+    def _show_row(
+        self, index: int, member: Member, character: AnyCharacter, up: bool, chosen: bool, absent: bool
+    ) -> None:
         game = self._campaign.game
         reach = game.sheets.speed(character.sheet) if up or chosen else 0
         strip = (_band_mark(abs(band - member.band), reach) for band in range(len(game.definition.bands)))
         side = "party" if member.party else "foe"
         health = game.wording.health_words(character).removeprefix(f"{game.wording.harm_title.lower()} ")
         name = f"▶ {character.name}" if up else character.name
-        self.fill_row(index, (name, side, health, *strip, self._notes(character)))
+        notes = joined(", ", "ABSENT" if absent else "", self._notes(character))
+        self.fill_row(index, (name, side, health, *strip, notes))
         self.cell(index, _HEALTH).setData(SHARE, game.sheets.vitals(character).share)
         self.cell(index, _NAME).setFont(theme.font(bold=up, struck=game.sheets.is_out(character)))
 
@@ -123,7 +127,11 @@ class TurnOrderTable(Grid):
         turn = turn_order.whose_turn(self._campaign)
         chosen = self._desk.selection
         places = {member.who: index for index, member in enumerate(members)}
-        rows = [(m, self._campaign.characters[m.who], m.who == turn, m.who == chosen) for m in members]
+        away = whereabouts.absent_from(self._campaign, self._campaign.encounter)
+        rows = [
+            (m, self._campaign.characters[m.who], m.who == turn, m.who == chosen, m.who in away)
+            for m in members
+        ]
         with QSignalBlocker(self):
             if len(rows) != len(self._shown):
                 self.setRowCount(len(rows))

@@ -16,7 +16,7 @@ from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import add_item, button, menu_button, no_mnemonic
 from gmscreen.ui.widgets.labels import set_look, tip
 from gmscreen.ui.widgets.layout import row
-from gmscreen.visibility.audiences import names_in
+from gmscreen.visibility.audiences import USUAL, Addressing, names_in
 
 
 class PresenceBar(QWidget):
@@ -28,10 +28,23 @@ class PresenceBar(QWidget):
         self.present.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.cut = button("Cut", lambda: self._run(presence.cut_away), name="Cut to the others (Shift+F3)")
         self.setLayout(row((self.present, 1), self.cut))
+        self._waiting = self._waiting_audience()
+        panel.desk.changed.connect(self._changed)
+
+    def _waiting_audience(self) -> Addressing:
+        """Whom a waiting exchange, such as a counter, will reach, if that isn't simply those present."""
+        pending = self._campaign.encounter.pending
+        return pending.audience if pending and pending.audience != self._campaign.settings.present else USUAL
+
+    def _changed(self) -> None:
+        """An exchange can begin or cease to wait with nothing logged, and then the log isn't redrawn."""
+        if self._waiting != self._waiting_audience():
+            self.refresh()
 
     def refresh(self) -> None:
         settings = self._campaign.settings
-        is_usual = settings.present is None and settings.private is None
+        self._waiting = self._waiting_audience()
+        is_usual = settings.present is None and settings.private is None and self._waiting is USUAL
         set_look(self.present, "menu" if is_usual else "notable menu")
         self.cut.setVisible(settings.present is not None)
         self.present.setToolTip(tip(f"{self._words(partial(names_in, self._campaign))}. F3 changes it."))
@@ -74,7 +87,7 @@ class PresenceBar(QWidget):
         make_private = partial(self._run, presence.make_next_act_private)
         told = set(settings.private or ())
         for player in everyone:
-            add_item(alone, player.name, partial(go_to, (player.id,)))
+            add_item(alone, player.name, partial(self._run, presence.split_off, (player.id,)))
             toggled = tuple(sorted(told ^ {player.id})) or None
             add_item(private, player.name, partial(make_private, toggled), ticked=player.id in told)
         add_item(private, "The GM", partial(make_private, GM_ONLY), ticked=settings.private == GM_ONLY)
@@ -84,6 +97,8 @@ class PresenceBar(QWidget):
 
     def _words(self, names: Callable[[Audience], str]) -> str:
         settings = self._campaign.settings
+        if (waiting := self._waiting) is not USUAL:
+            return "This exchange: everyone" if waiting is None else f"This exchange: only {names(waiting)}"
         if settings.private is not None:
             return f"Next act: only {names(settings.private)}"
         return "Present: everyone" if settings.present is None else f"Present: {names(settings.present)}"

@@ -76,7 +76,7 @@ class PairGrid(QWidget):
 
     def refresh(self) -> None:
         characters = self._campaign.characters
-        up = turn_order.standing(self._campaign)
+        up = turn_order.taking_part(self._campaign)
         able = [
             m for m in self._campaign.encounter.members if m.who in up and not characters[m.who].sheet.spirit
         ]
