@@ -9,7 +9,7 @@ from gmrules import UserError
 from gmrules.errors import quoted
 from gmrules.ids import CharacterId
 from gmrules.matching import find, fold
-from gmrules.text import joined
+from gmrules.text import joined, listed
 from gmscreen.actions import knowledge
 from gmscreen.model import turn_status
 from gmscreen.model.campaign import Campaign
@@ -18,18 +18,34 @@ from gmscreen.model.records import EVERYONE, Player, most
 from gmscreen.visibility.audiences import USUAL, Addressing
 from gmscreen.visibility.gate import Viewer
 
+# What these words mean wherever a reader is named, so no player may be called by one.
+_READERS: dict[str, Viewer] = {"gm": "gm", "players": "players", "everyone": "players"}
+_RESERVED = {*_READERS, "present"}
+_ONLY_A_PLAYER = "player:"
+
 
 def _called(campaign: Campaign, name: str) -> Player | None:
     return next((player for player in campaign.known_players() if fold(player.name) == fold(name)), None)
 
 
+def _allowed(name: str) -> str:
+    if fold(name) in _RESERVED:
+        raise UserError(
+            f"A player can't be called {quoted(name)}, which already says who may read something. "
+            f"Try “{name.strip()} (player)”."
+        )
+    return name
+
+
 def ensure(campaign: Campaign, name: str) -> Player:
     """The player of that name, made if need be. Call it inside an action."""
-    return _called(campaign, name) or campaign.players.put(Player(campaign.players.next_id(), name.strip()))
+    return _called(campaign, name) or campaign.players.put(
+        Player(campaign.players.next_id(), _allowed(name.strip()))
+    )
 
 
 def _free_name(campaign: Campaign, name: str, own: PlayerId | None = None) -> str:
-    taken = {fold(player.name) for player in campaign.known_players() if player.id != own}
+    taken = {fold(player.name) for player in campaign.known_players() if player.id != own} | _RESERVED
     options = chain([name.strip()], (f"{name.strip()[:190]} ({number})" for number in count(2)))
     return next(option for option in options if fold(option) not in taken)
 
@@ -41,14 +57,30 @@ def for_new_character(campaign: Campaign, character: str, player: str = "") -> P
     return ensure(campaign, _free_name(campaign, character))
 
 
+def _goes_by(player: Player, name: str) -> bool:
+    return bool(re.fullmatch(re.escape(name.strip()) + r"( \(\d+\))?", player.name))
+
+
 def follow_rename(campaign: Campaign, player: Player, old: str, new: str) -> None:
     """A player who goes by their character's name goes on doing so."""
-    if re.fullmatch(re.escape(old.strip()) + r"( \(\d+\))?", player.name):
+    if _goes_by(player, old):
         campaign.players.change(player.id, name=_free_name(campaign, new, own=player.id))
 
 
-def assign(campaign: Campaign, who: CharacterId, name: str) -> None:
-    """Say who plays a character. If its player has no other, they are the same person by another name."""
+def could_be_one(campaign: Campaign, who: CharacterId, name: str) -> tuple[Player, Player] | None:
+    """A character's player and the other of that name, if giving it away would leave its player with none."""
+    character = campaign.characters[who]
+    old, namesake = campaign.players.get(character.player), _called(campaign, name)
+    if character.sheet.pc and old and namesake and old != namesake and name.strip():
+        return None if campaign.characters_of(old.id)[1:] else (old, namesake)
+    return None
+
+
+def assign(campaign: Campaign, who: CharacterId, name: str, merge: bool = False) -> None:
+    """Say who plays a character. If its player has no other, a name that nobody has renames that player.
+
+    Another player gets the character and none of its old player's secrets, unless told to `merge` the two.
+    """
     with campaign.action("Change the player"):
         character = campaign.characters[who]
         if not character.sheet.pc:
@@ -63,9 +95,32 @@ def assign(campaign: Campaign, who: CharacterId, name: str) -> None:
         if old is None:
             campaign.characters.change(who, player=ensure(campaign, name).id)
         elif namesake is None or namesake == old:
-            campaign.players.change(old.id, name=name)
-        else:
+            campaign.players.change(old.id, name=_allowed(name))
+        elif merge:
             _merge(campaign, old, namesake)
+        else:
+            campaign.characters.change(who, player=namesake.id)
+            _take_place_in_scenes(campaign, old, namesake)
+
+
+def _take_place_in_scenes(campaign: Campaign, old: Player, new: Player) -> None:
+    """A player with no character is in no scene. One who had none takes over the place."""
+    settings = campaign.settings
+    placed = {*(settings.present or ()), *(who for scene in settings.elsewhere for who in scene.present)}
+
+    def mended(group: tuple[PlayerId, ...]) -> tuple[PlayerId, ...]:
+        if old.id not in group:
+            return group
+        left = {*group} - {old.id}
+        return tuple(sorted(left if left and new.id in placed else {*left, new.id}))
+
+    if settings.present is not None:
+        present = mended(settings.present)
+        scenes = (
+            replace(scene, present=tuple(who for who in mended(scene.present) if who not in present))
+            for scene in settings.elsewhere
+        )
+        campaign.change_settings(present=present, elsewhere=tuple(one for one in scenes if one.present))
 
 
 def _merge(campaign: Campaign, old: Player, into: Player) -> None:
@@ -90,15 +145,19 @@ def _merge(campaign: Campaign, old: Player, into: Player) -> None:
 
 def edit(campaign: Campaign, player_id: PlayerId, run: str = "", **changes: str) -> None:
     with campaign.action("Edit a player", run):
+        _allowed(changes.get("name", ""))
         campaign.players.change(player_id, **changes)
 
 
 def named(campaign: Campaign, typed: str) -> Player:
-    """By their own name, or their character's name or id."""
+    """By their own name, or their character's name or id. "player:Ann" is only ever a player's own."""
     everyone = campaign.known_players()
     if not everyone:
         raise UserError(f"There is no player called {quoted(typed)}: this campaign has no players yet.")
+    if fold(typed).startswith(_ONLY_A_PLAYER):
+        return find(fold(typed).removeprefix(_ONLY_A_PLAYER), everyone, lambda one: [one.name], "player")
     if len(exact := [player for player in everyone if fold(player.name) == fold(typed)]) == 1:
+        _refuse_if_also_a_character(campaign, exact[0])
         return exact[0]
 
     def names(player: Player) -> list[str]:
@@ -112,13 +171,25 @@ def named(campaign: Campaign, typed: str) -> Player:
     return find(typed, everyone, names, "player")
 
 
+def _refuse_if_also_a_character(campaign: Campaign, player: Player) -> None:
+    """A namesake's player who is called "Mara (2)" already has a name that tells the two apart."""
+    others = [
+        f"{theirs.name}'s character (#{character.id})"
+        for character in campaign.party()
+        if fold(character.name) == fold(player.name)
+        and (theirs := campaign.players.get(character.player))
+        and not _goes_by(theirs, player.name)
+    ]
+    if others:
+        raise UserError(
+            f"{quoted(player.name)} is both a player and {listed(others)}. "
+            f"Say “{_ONLY_A_PLAYER}{player.name}” for the player, or name the character's own player."
+        )
+
+
 def viewer_named(campaign: Campaign, typed: str) -> Viewer:
     """Reads "gm", "players", or the name of a player or of their character."""
-    if fold(typed) == "gm":
-        return "gm"
-    if fold(typed) in ("players", "everyone"):
-        return "players"
-    return named(campaign, typed).id
+    return _READERS.get(fold(typed)) or named(campaign, typed).id
 
 
 def audience_named(campaign: Campaign, *typed: str | None) -> Addressing:

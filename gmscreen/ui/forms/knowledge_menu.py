@@ -16,7 +16,8 @@ def knowledge_words(campaign: Campaign, character: AnyCharacter) -> str:
     """One level if all agree; else who knows what."""
     if known := knowledge.known_to_all(campaign, character, EVERYONE):
         return KNOWN[known]
-    return ", ".join(f"{one.name}: {character.known_to(one.id)}" for one in campaign.active_players())
+    titles = {one.name: KNOWN[character.known_to(one.id)] for one in campaign.active_players()}
+    return ", ".join(f"{name}: {title.partition(';')[0]}" for name, title in titles.items())
 
 
 def fill_knowledge_menu(menu: QMenu, panel: Panel, character: AnyCharacter) -> None:

@@ -13,6 +13,7 @@ from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.picture_chooser import choose_picture
 from gmscreen.ui.base.requests import PanelRequest, SheetRequest
+from gmscreen.ui.docks.sheet.handover_dialog import HandoverDialog
 from gmscreen.ui.forms.character_fields import StatRow, points_words
 from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu, knowledge_words
 from gmscreen.ui.forms.sheet_form import SheetForm
@@ -20,7 +21,7 @@ from gmscreen.ui.games.registry import widgets_for
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import button, menu_button, no_mnemonic
 from gmscreen.ui.widgets.inputs import Choice, LineBox
-from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.labels import Label, tip
 from gmscreen.ui.widgets.layout import boxed, column, row, scrolling
 
 
@@ -126,7 +127,9 @@ class SheetPanel(SheetForm):
         self.player.setEnabled(sheet.pc)
         if not (self.player.hasFocus() and self.player.isModified()):
             self.player.show_text(player.name if player and sheet.pc else "")
-        self.known.setText(no_mnemonic(knowledge_words(self.campaign, character), 34))
+        known = knowledge_words(self.campaign, character)
+        self.known.setText(no_mnemonic(known, 34))
+        self.known.setToolTip(tip(known))
         if character.portrait != self._portrait_shown:
             self._portrait_shown = character.portrait
             picture = QPixmap()
@@ -160,9 +163,20 @@ class SheetPanel(SheetForm):
         self.run(lambda: characters.set_portrait(self.campaign, self.desk.selected_id(), ""))
 
     def _player_named(self) -> None:
-        if self.player.isModified():
-            self.player.setModified(False)
-            self.run(lambda: players.assign(self.campaign, self.desk.selected_id(), self.player.text()))
+        if not (self.player.isModified() and (character := self.desk.character)):
+            return
+        self.player.setModified(False)
+        name = self.player.text()
+
+        def assign(merge: bool = False) -> None:
+            self.run(lambda: players.assign(self.campaign, character.id, name, merge))
+
+        if both := players.could_be_one(self.campaign, character.id, name):
+            old, new = both
+            self.player.show_text(old.name)  # until the question is answered
+            HandoverDialog(self, character.name, old.name, new.name, assign).show()
+        else:
+            assign()
 
     def _fill_knowledge(self, menu: QMenu) -> None:
         if character := self.desk.character:
