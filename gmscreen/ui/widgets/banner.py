@@ -1,14 +1,16 @@
 """A message across the top, for trouble that concerns the whole window."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import (
     QFrame,
     QSizePolicy,
 )
 
 from gmscreen.ui.widgets.buttons import Act, button, no_mnemonic
-from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.labels import Caption
 from gmscreen.ui.widgets.layout import row
+
+_PASSING_MS = 10_000
 
 
 class Banner(QFrame):
@@ -19,13 +21,18 @@ class Banner(QFrame):
         self.setProperty("look", "banner")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._act: Act = self.hide
-        self.message = Label(wrap=True)
+        # A toolbar would size a wrapping label as if it were one word wide.
+        self.message = Caption()
+        self._passing = QTimer(self, singleShot=True, interval=_PASSING_MS)
+        self._passing.timeout.connect(lambda: self.shown.emit(False))
         self.remedy = button("Remedy", lambda: self._act(), look="primary")
         self.setLayout(
             row((self.message, 1), self.remedy, button("Dismiss", lambda: self.shown.emit(False)), margin=6)
         )
 
     def say(self, text: str, remedy: tuple[str, Act] | None = None) -> None:
+        """Of trouble, which stays until it is dismissed."""
+        self._passing.stop()
         self.message.setText(f"⚠ {text}")
         self.remedy.setVisible(remedy is not None)
         if remedy:
@@ -33,3 +40,14 @@ class Banner(QFrame):
             self.remedy.setAccessibleName(remedy[0])
             self._act = remedy[1]
         self.shown.emit(True)
+
+    def refuse(self, text: str) -> None:
+        """Of something that couldn't be done as things stood. It goes by itself."""
+        self.say(text)
+        self._passing.start()
+
+    def drop_refusal(self) -> None:
+        """Things no longer stand as they did."""
+        if self._passing.isActive():
+            self._passing.stop()
+            self.shown.emit(False)

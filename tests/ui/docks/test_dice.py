@@ -56,3 +56,12 @@ def test_undo_straight_after_a_typed_roll_takes_back_the_roll(launch, new_file):
     assert "3d8" in log_text(window.campaign)
     press("Ctrl+Z")
     assert log_text(window.campaign) == ""
+
+
+def test_the_whole_chart_stays_in_view_after_a_stat_roll(qtbot, launch, new_file):
+    window = launch(new_file("dawn-guard", example=True))
+    tray = panel(window, "dice")
+    for roll in tray.stat_rolls.buttons.values():
+        click(roll)
+        qtbot.wait(50)
+        assert tray.chart.visibleRegion().boundingRect().height() == tray.chart.height()
