@@ -9,7 +9,7 @@ from gmscreen.actions import knowledge, log
 from gmscreen.actions.log import Held
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import CharacterId, HandoutId
-from gmscreen.model.records import Entry, EntryKind, most
+from gmscreen.model.records import AnyCharacter, Entry, EntryKind, most
 from gmscreen.visibility.audiences import in_either, left_out
 
 Swaps = Mapping[CharacterId, CharacterId]
@@ -26,6 +26,15 @@ def correct(campaign: Campaign, old: Entry, new: Entry, swaps: Swaps) -> None:
     if not stands or swaps or new.audience != old.audience:
         _correct_knowledge(campaign, old, new)
         _correct_handout(campaign, old, new)
+
+
+def lift_the_groundless(campaign: Campaign, before: AnyCharacter, correction: Entry) -> None:
+    """A later entry's condition may have rested on a total that the correction has now moved."""
+    sheets, now = campaign.game.sheets, campaign.characters[before.id]
+    for condition in now.conditions:
+        had_grounds = sheets.has_grounds(before, condition)
+        if had_grounds and not sheets.has_grounds(now, condition) and condition.entry != correction.id:
+            log.lift_condition(campaign, now.id, condition.text)
 
 
 def _correct_conditions(campaign: Campaign, old: Entry, new: Entry, swaps: Swaps) -> None:
@@ -132,7 +141,7 @@ def _correct_knowledge(campaign: Campaign, old: Entry, new: Entry) -> None:
         return
     character = campaign.characters[old.result.actors[0]]
     level = most("named", *(character.known_to(player.id) for player in campaign.players_in(old.audience)))
-    knowledge.change(campaign, character.id, "met", old.audience)
+    knowledge.change(campaign, character.id, knowledge.known_before(old), old.audience)
     if new.kind == EntryKind.REVEAL:
         knowledge.change(campaign, character.id, level, new.audience)
 

@@ -100,6 +100,15 @@ def strike(campaign: Campaign, entry_id: EntryId) -> None:
         _supersede(campaign, old, mark, {})
 
 
+def strike_all(campaign: Campaign, entry_ids: Sequence[EntryId]) -> None:
+    """As one step to undo. The newest goes first, so that each puts back what the one before it left."""
+    with campaign.action(
+        f"Strike out {len(entry_ids)} entries" if entry_ids[1:] else "Strike out a log entry"
+    ):
+        for entry_id in sorted(entry_ids, key=lambda one: campaign.log[one].position, reverse=True):
+            strike(campaign, entry_id)
+
+
 def retell(campaign: Campaign, entry_id: EntryId, text: str) -> None:
     """Change an entry's narration. If it may have gone out in a report, that makes it a correction."""
     with campaign.action("Edit narration"):
@@ -128,7 +137,9 @@ def _supersede(campaign: Campaign, old: Entry, new: Entry, swaps: Mapping[Charac
     consequences.correct(campaign, old, new, swaps)
     if totals_move:
         for who in {effect.who for entry in (old, new) for effect in entry.result.effects}:
+            before = campaign.characters[who]
             _add_up_again(campaign, who)
+            consequences.lift_the_groundless(campaign, before, new)
     rounds.have_acted(campaign)  # whoever was still to act may now be out of the fight
     return campaign.log[new.id]
 

@@ -64,7 +64,7 @@ def _take_turn(campaign: Campaign, declaration: Declaration, audience: Audience)
     # Newcomers would show in the player window, and so give away an exchange that not all were told of.
     if not before.shown or reaches_all(campaign, audience, campaign.settings.present):
         encounters.join(campaign, declaration.involved)
-        if before.round == 1 and not before.acted:
+        if campaign.game.definition.instigator_first and before.round == 1 and not before.acted:
             encounters.reorder(campaign, declaration.attacker, 0)
     own = campaign.encounter.member(declaration.attacker)
     other = campaign.encounter.member(declaration.defender)

@@ -1,10 +1,12 @@
 """What each player knows of a character."""
 
+from msgspec.structs import replace
+
 from gmrules.exchange import Result
 from gmrules.ids import CharacterId
 from gmscreen.actions import log
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY, AnyCharacter, Audience, EntryKind, Known
+from gmscreen.model.records import GM_ONLY, AnyCharacter, Audience, Entry, EntryKind, Known
 from gmscreen.visibility.audiences import USUAL, Addressing
 from gmscreen.visibility.name_index import alias_of
 
@@ -18,9 +20,18 @@ def set_known(campaign: Campaign, who: CharacterId, known: Known, to: Addressing
         audience = campaign.settings.present if to is USUAL else to
         change(campaign, who, known, audience)
         alias = alias_of(campaign.game, before)
-        learners = _learners(campaign, before, audience)
-        if alias and known in _NAMED and learners != GM_ONLY:
-            log.record(campaign, Result(EntryKind.REVEAL, actors=(who,), said=alias), learners)
+        if known not in _NAMED:
+            return
+        revealed = Result(EntryKind.REVEAL, actors=(who,), said=alias)
+        if alias and (learners := _knowing(campaign, before, "met", audience)) != GM_ONLY:
+            log.record(campaign, revealed, learners)
+        if (learners := _knowing(campaign, before, "hidden", audience)) != GM_ONLY:
+            log.record(campaign, replace(revealed, subject="hidden"), learners)
+
+
+def known_before(reveal: Entry) -> Known:
+    """What those who were told go back to knowing, if the entry is struck out."""
+    return "hidden" if reveal.result.subject == "hidden" else "met"
 
 
 def change(campaign: Campaign, who: CharacterId, known: Known, audience: Audience) -> None:
@@ -34,11 +45,11 @@ def change(campaign: Campaign, who: CharacterId, known: Known, audience: Audienc
     campaign.characters.change(who, known_by=differing)
 
 
-def _learners(campaign: Campaign, character: AnyCharacter, audience: Audience) -> Audience:
-    """Those of the audience who knew it only by its alias."""
+def _knowing(campaign: Campaign, character: AnyCharacter, level: Known, audience: Audience) -> Audience:
+    """Those of the audience who know just this much of it."""
     if not character.known_by:
-        return audience if character.known == "met" else GM_ONLY
-    return tuple(one.id for one in campaign.players_in(audience) if character.known_to(one.id) == "met")
+        return audience if character.known == level else GM_ONLY
+    return tuple(one.id for one in campaign.players_in(audience) if character.known_to(one.id) == level)
 
 
 def known_to_all(campaign: Campaign, character: AnyCharacter, audience: Audience) -> Known | None:

@@ -17,7 +17,7 @@ from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import AnyCharacter, Entry, Handout
 from gmscreen.visibility import journal
 from gmscreen.visibility.narration import narrate
-from gmscreen.visibility.perception import as_perceived, conditions_known
+from gmscreen.visibility.perception import as_perceived, conditions_known, health_word
 from gmscreen.visibility.readers import PlayerReader, PublicReader, Reader
 from gmscreen.visibility.views import CastMember, Combatant, Line, Paper, Profile, Stage, Topic
 
@@ -81,7 +81,7 @@ class View:
 
     def _state(self, character: AnyCharacter) -> str:
         vitals = self._game.sheets.vitals(character)
-        health = [vitals.word]
+        health = [health_word(self._reader, character)]
         if self._reader.may_read_sheet(character):
             numbers = self._game.wording.health_words(character)
             health = [vitals.word, numbers] if vitals.down else [numbers]
@@ -140,7 +140,7 @@ class View:
                 combatants.append(
                     Combatant(
                         name=self._title(character),
-                        health=self._game.sheets.vitals(seen).word,
+                        health=health_word(self._reader, seen),
                         band=bands[member.band] if bands else "",
                         conditions=", ".join(conditions_known(self._reader, character)),
                         party=member.party,

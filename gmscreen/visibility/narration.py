@@ -103,6 +103,8 @@ class _Narrator:
         result = self.result
         if result.kind == EntryKind.SESSION:
             return f"Session {self.entry.session}", ""
+        if result.kind == EntryKind.REVEAL and not result.said:  # it was hidden, and has no alias
+            return _PHRASES[result.kind].title, f"{self.reader.name(self.actors[0])}."
         games_own = self.game.wording.phrases().get((result.kind, result.outcome))
         title, sentence = games_own or _PHRASES.get(result.kind, Phrase("", ""))
         first, second, *others = [*map(self.reader.name, self.actors), "", ""]
@@ -201,9 +203,16 @@ class _Narrator:
         stat = self.game.stat_names[effect.track.removeprefix(STAT)]
         return "" if total is None else f"goes from {stat} {total - effect.amount} to {total}"
 
+    def _was_ruled_at_the_table(self) -> bool:
+        """An outcome that was only amended later is, to players, simply what happened."""
+        first = self.entry
+        while first.supersedes:
+            first = self.reader.campaign.log[first.supersedes]
+        return first.result.overridden
+
     def _tags(self) -> tuple[str, ...]:
         entry, tags = self.entry, []
-        if self.result.overridden:
+        if self.result.overridden and (self.reader.is_gm or self._was_ruled_at_the_table()):
             tags.append("GM's ruling")
         if not self.reader.is_gm:
             if entry.audience is not None and not entry.in_scene:

@@ -1,19 +1,31 @@
 """How a character stands, as far as one reader can tell. What happened out of their sight doesn't show."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
+from gmrules.character import Condition
 from gmscreen.model.records import AnyCharacter, Entry
 from gmscreen.visibility.readers import Reader
 
 
-def conditions_known(reader: Reader, character: AnyCharacter) -> list[str]:
-    """In words. A condition is known to those who were told of it."""
-    known = []
+def _known(reader: Reader, character: AnyCharacter) -> Iterator[tuple[Condition, Entry | None]]:
+    """A condition is known to those who were told of it."""
     for condition in character.conditions:
         source = reader.campaign.log.get(condition.entry)
         if reader.is_gm or (not condition.secret and (source is None or reader.admits(source.audience))):
-            known.append(reader.words(condition.text, source))
-    return known
+            yield condition, source
+
+
+def conditions_known(reader: Reader, character: AnyCharacter) -> list[str]:
+    return [reader.words(condition.text, source) for condition, source in _known(reader, character)]
+
+
+def health_word(reader: Reader, character: AnyCharacter) -> str:
+    """Someone known to be out for good is down, even with no wound on them."""
+    if any(condition.out and not condition.until for condition, _ in _known(reader, character)):
+        return "down"
+    return reader.game.sheets.vitals(character).word
 
 
 def as_perceived(

@@ -1,5 +1,7 @@
 import pytest
 
+from gmscreen.cli import main
+
 
 @pytest.fixture
 def table(new_file, cli):
@@ -41,3 +43,8 @@ def test_set_edits_as_one_step(table, cli, refusal):
     assert "not a player character" in refusal("set", "-c", table, "vorlag", "address=v@example.org")
     assert "Did you mean “body”" in refusal("set", "-c", table, "vorlag", "bdy=3")
     assert "needs --scene" in refusal("note", "-c", table, "Hello", "--with", "Ann")
+
+
+def test_set_says_what_a_handover_leaves_behind(table, capsys):
+    assert main(["set", "-c", str(table), "mara", "player=Tam"]) == 0
+    assert "not Ann's private notes" in capsys.readouterr().err

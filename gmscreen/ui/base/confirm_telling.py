@@ -1,11 +1,17 @@
-"""Asking before players are told something that was the GM's alone."""
+"""Asking before players are told something that was kept from them."""
+
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from gmrules.text import listed
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import GM_ONLY, Audience, Entry
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.widgets.buttons import Act, button
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import row
+from gmscreen.visibility.audiences import left_out
 
 
 class ConfirmTelling(Dialog):
@@ -25,3 +31,21 @@ class ConfirmTelling(Dialog):
     def _confirmed(self) -> None:
         self.close()
         self._tell()
+
+
+def ask_before_telling(
+    parent: QWidget, campaign: Campaign, entries: Sequence[Entry], audience: Audience, tell: Act
+) -> None:
+    """Do `tell` at once, unless this audience has anyone in it who hasn't had all these entries."""
+    secrets = [
+        entry
+        for entry in entries
+        if left_out(campaign, entry.audience, audience) or entry.audience == GM_ONLY != audience
+    ]
+    if not secrets:
+        tell()
+        return
+    kind = "GM-only" if all(entry.audience == GM_ONLY for entry in secrets) else "private"
+    what = f"{len(secrets)} {kind} entries" if secrets[1:] else f"A {kind} entry"
+    learners = {one.id: one.name for entry in secrets for one in left_out(campaign, entry.audience, audience)}
+    ConfirmTelling(parent, what, listed(list(learners.values())) or "the players", tell).show()

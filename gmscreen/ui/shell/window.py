@@ -15,6 +15,7 @@ from gmscreen.documents.jobs import Job
 from gmscreen.model.campaign import Campaign, Changes
 from gmscreen.model.opening import open_campaign
 from gmscreen.storage import backups
+from gmscreen.storage.database import StorageError
 from gmscreen.storage.lineage import Replaced
 from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk
@@ -60,7 +61,7 @@ class Window(QMainWindow):
         self.desk.selected.connect(self.menus.update)
         self.player_windows.changed.connect(self.menus.update)
         self.desk.status_message.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MS))
-        self.desk.error_raised.connect(self.explain)
+        self.desk.error_raised.connect(self._refused)
         self.backup_timer.failed.connect(self.explain)
         self.desk.panel_requested.connect(self.bring)
         self.desk.command_requested.connect(lambda name: self.menus.actions[name].trigger())
@@ -101,7 +102,7 @@ class Window(QMainWindow):
             self.dock_loader.begin()
 
     def _changed(self, changes: Changes) -> None:
-
+        self.banner.drop_refusal()
         self.menus.update()
         if changes.touches("settings"):
             name = self.campaign.settings.title
@@ -110,6 +111,13 @@ class Window(QMainWindow):
                 name += f" ({path.name})"
             title = f"{name} — {self.campaign.game.title} — gmscreen"
             self.setWindowTitle(title.replace("[*]", "[*][*]"))
+
+    def _refused(self, error: UserError) -> None:
+        """Trouble with the file stays until it is dismissed. A mere refusal passes."""
+        if isinstance(error, StorageError):
+            self.explain(error)
+        else:
+            self.banner.refuse(str(error))
 
     def explain(self, error: UserError, path: Path | None = None) -> None:
         """Where a backup would help, offer the latest."""

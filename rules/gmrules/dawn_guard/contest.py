@@ -76,10 +76,10 @@ def target_for(fighter: Guard, approach: Approach, house_rules: HouseRules, *, a
         parts = [value, stat]
     parts += [(condition.text, condition.modifier) for condition in fighter.conditions if condition.modifier]
     number = sum(amount for _, amount in parts)
-    sums = " + ".join(f"{name} {amount}" for name, amount in parts)
+    sums = " ".join(f"{'−' if amount < 0 else '+'} {name} {abs(amount)}" for name, amount in parts)
     if approach.kind == "lynch":
-        return Target(number, f"d6 + {sums}")
-    return Target(number, f"needs {number} or less: {sums}")
+        return Target(number, f"d6 {sums}")
+    return Target(number, f"needs {number} or less: {sums.removeprefix('+ ')}")
 
 
 def _top_fails(house_rules: HouseRules) -> bool:

@@ -39,6 +39,7 @@ DAWN_GUARD = GameDefinition(
     switches=(reference.CONTEST, reference.TOP_ROLL, reference.BREACH),
     clock=("panel", "page", "issue"),
     bands=reference.BANDS,
+    instigator_first=True,
     blank_sheet=BlankSheet(
         tick_boxes=70, boxes=(("Equipment", 5), ("In their pockets", 4), ("In person", 4))
     ),

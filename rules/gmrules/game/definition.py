@@ -62,6 +62,8 @@ class GameDefinition(Generic[S, D]):
     has_rests: bool = False
     # The calendar that a new campaign keeps.
     calendar: Literal["common", "gloranthan"] = "common"
+    # Whether the first to attack moves to the top of the turn order.
+    instigator_first: bool = False
     catalogue: Catalogue | None = None
     blank_sheet: BlankSheet = BlankSheet()  # noqa: RUF009
     # For `fight` and `forecast`, and for `npc`.

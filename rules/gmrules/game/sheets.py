@@ -6,7 +6,7 @@ from typing import Generic
 
 from msgspec.structs import replace
 
-from gmrules.character import DAMAGE, Fighter, Finding, S, Vitals
+from gmrules.character import DAMAGE, Condition, Fighter, Finding, S, Vitals
 from gmrules.exchange import Effect, Result
 from gmrules.game.setup import Setup
 
@@ -67,6 +67,10 @@ class SheetRules(ABC, Generic[S]):
     def without_gain(self, sheet: S, result: Result) -> tuple[S, Callable[[S], S] | None]:
         """The sheet without what a result added to it, and a way to add that to another."""
         return sheet, None
+
+    def has_grounds(self, fighter: Fighter[S], condition: Condition) -> bool:
+        """False for a condition that follows from a total, if the character's totals don't bear it out."""
+        return True
 
     def vitals(self, fighter: Fighter[S]) -> Vitals:
         return Vitals(fighter.track(self.harm_track(fighter.sheet)), self.capacity(fighter.sheet))

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import Generic, NamedTuple
 
 from gmrules.character import Description, Fighter, S, Vitals
-from gmrules.exchange import Result
+from gmrules.exchange import STAT, Result
 from gmrules.game.sheets import SheetRules
 from gmrules.reference import Topic
+from gmrules.text import capitalised
 
 
 class Phrase(NamedTuple):
@@ -64,6 +65,12 @@ class Wording(ABC, Generic[S]):
         if amount > 0:
             return f"takes {amount} damage" if exact else "takes damage"
         return f"heals {-amount} damage" if exact else "heals"
+
+    def track_title(self, track: str) -> str:
+        """What a change to this track is called, beside its amount."""
+        if track.startswith(STAT):
+            return f"{self.setup.stat_names[track.removeprefix(STAT)]} gained"
+        return capitalised(track.replace(":", " "))
 
     def working(self, result: Result) -> str:
         """The sums behind a result that belong to neither side. Only the GM reads them."""

@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
 
-from gmrules.character import DAMAGE, Finding
+from gmrules.character import DAMAGE, Condition, Finding
 from gmrules.exchange import Effect, Result
 from gmrules.game.sheets import SheetRules
 from gmrules.glorantha import checker, constants, magic
-from gmrules.glorantha.character import POW_LOST, Gloranthan, GloranthanSheet
+from gmrules.glorantha.character import POW_LOST, Gloranthan, GloranthanSheet, current_pow
 from gmrules.glorantha.content import Race
+from gmrules.glorantha.spirit import DESTROYED
 
 
 class GloranthanSheetRules(SheetRules[GloranthanSheet]):
@@ -63,6 +64,9 @@ class GloranthanSheetRules(SheetRules[GloranthanSheet]):
             if not gone_for_good:
                 effects += magic.rest(fighter)
         return tuple(effects)
+
+    def has_grounds(self, fighter: Gloranthan, condition: Condition) -> bool:
+        return replace(condition, entry=None) != DESTROYED or not current_pow(fighter)
 
     def without_gain(
         self, sheet: GloranthanSheet, result: Result

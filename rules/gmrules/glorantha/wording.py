@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from gmrules.character import DAMAGE, Description, Vitals, personal_sections, section
-from gmrules.exchange import Result
+from gmrules.exchange import STAT, Result
 from gmrules.game.wording import Phrase, Wording
 from gmrules.glorantha import conflict, constants, magic, reference, skills
 from gmrules.glorantha.character import POW_LOST, Gloranthan, GloranthanSheet, TakenTrait, current_pow
@@ -116,6 +116,11 @@ class GloranthanWording(Wording[GloranthanSheet]):
             return f"loses {amount} Pow"
         spell = track.partition(":")[2]
         return f"has spent {spell}" if amount > 0 else f"has {spell} again"
+
+    def track_title(self, track: str) -> str:
+        if ":" in track and not track.startswith(STAT):
+            return f"{track.partition(':')[2]} spent"
+        return {DAMAGE: self.harm_title, POW_LOST: "Pow lost"}.get(track) or super().track_title(track)
 
     def working(self, result: Result) -> str:
         return result.working if result.margin is None else conflict.margin_words(result.margin)

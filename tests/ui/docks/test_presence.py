@@ -230,3 +230,40 @@ def test_that_no_enemy_is_left_is_said_once(window):
     enter("3466")
     press("Ctrl+J", "Return")
     assert (combat.notice.text() + combat.exchange.outlook.text()).count("No enemy is left") == 1
+
+
+def test_amending_a_private_entry_to_everyone_asks_first(window):
+    log.note(window.campaign, "A dream.", (ANN,))
+    press("F4")
+    amending = dialog_of(window)
+    choose(amending.audience, "Everyone")
+    click(amending.apply)
+    assert "A private entry will go to Ben." in dialog_of(window).question.text()
+    press("Return")
+    assert log_text(window.campaign, BEN) == ""
+
+
+def test_amending_a_power_raise_names_the_stat(launch, new_file):
+    window = launch(new_file("glorantha"))
+    health.advance(window.campaign, add(window.campaign, "Ann", pc="yes"), "pow")
+    press("F4")
+    assert [box.accessibleName() for box in dialog_of(window).amounts.values()] == ["Ann: Pow gained"]
+
+
+def test_delete_strikes_out_the_whole_selection_as_one_step(window):
+    for text in ("One.", "Two.", "Three."):
+        log.note(window.campaign, text)
+    click_cell(panel(window, "log").view, 0, 0)
+    press("Shift+Down", "Del")
+    assert log_text(window.campaign, ANN) == "Three."
+    press("Ctrl+Z")
+    assert log_text(window.campaign, ANN) == "One.\nTwo.\nThree."
+
+
+def test_readdressing_a_private_entry_to_everyone_asks_first(window):
+    log.note(window.campaign, "A dream.", (ANN,))
+    view = panel(window, "log").view
+    click_cell(view, 0, 0)
+    choose(submenu(view.findChild(QMenu), "Re-address"), "Everyone")
+    assert "A private entry will go to Ben." in dialog_of(window).question.text()
+    assert log_text(window.campaign, BEN) == ""

@@ -24,3 +24,11 @@ def test_a_refusal_passes_and_trouble_stays(launch, new_file):
     banner.say("The file is damaged.")
     banner.drop_refusal()
     assert banner.isVisible()
+
+
+def test_a_refusal_goes_once_the_party_is_split(launch, new_file):
+    window = launch(new_file("dawn-guard", example=True))
+    press("Shift+F3")
+    assert window.banner.isVisible()
+    press("F3", "Down", "Return")
+    assert not window.banner.isVisible()

@@ -12,16 +12,14 @@ from gmrules.text import joined
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import corrections
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY
 from gmscreen.ui.base.audience_button import AudienceButton
-from gmscreen.ui.base.confirm_telling import ConfirmTelling
+from gmscreen.ui.base.confirm_telling import ask_before_telling
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.inputs import Choice, NumberBox, TextBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import form, row
-from gmscreen.visibility.audiences import names_in
 from gmscreen.visibility.gate import view_for
 
 
@@ -74,7 +72,7 @@ class AmendDialog(Dialog):
             parts = row((choice, 1))
             for index, effect in enumerate(self._effects):
                 if effect.who == who and abs(effect.amount) != EVERYTHING:
-                    title = effect.track.replace(":", " ")
+                    title = campaign.game.wording.track_title(effect.track)
                     self.amounts[index] = NumberBox(
                         f"{campaign.characters[who].name}: {title}",
                         least=min(effect.amount, -MAX_AMOUNT),
@@ -108,13 +106,9 @@ class AmendDialog(Dialog):
             box.setValue(amounts.get((self._effects[index].who, self._effects[index].track), 0))
 
     def _apply(self) -> None:
-        audience = self.audience.named_audience
-        if self._entry.audience == GM_ONLY and audience != GM_ONLY:
-            ConfirmTelling(
-                self, "This GM-only entry", names_in(self._desk.campaign, audience), self._amend
-            ).show()
-        else:
-            self._amend()
+        ask_before_telling(
+            self, self._desk.campaign, [self._entry], self.audience.named_audience, self._amend
+        )
 
     def _amend(self) -> None:
         campaign = self._desk.campaign

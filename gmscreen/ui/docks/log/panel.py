@@ -10,7 +10,7 @@ from gmscreen.actions import corrections, log
 from gmscreen.model.campaign import Changes
 from gmscreen.model.records import GM_ONLY, Audience, Entry, EntryKind, Mentions
 from gmscreen.ui.base.audience_button import AudienceButton, fill_audience_menu
-from gmscreen.ui.base.confirm_telling import ConfirmTelling
+from gmscreen.ui.base.confirm_telling import ask_before_telling
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import LogRequest, PanelRequest
@@ -193,7 +193,8 @@ class SessionLog(Panel):
 
     def _strike(self) -> None:
         if chosen := self.view.current:
-            self.run(lambda: corrections.strike(self.campaign, chosen.entry.id))
+            ids = [row.entry.id for row in self.view.selected or [chosen]]
+            self.run(lambda: corrections.strike_all(self.campaign, ids))
 
     def _fill_menu(self, menu: QMenu) -> None:
         if not (chosen := self.view.current):
@@ -211,7 +212,12 @@ class SessionLog(Panel):
             add_item(seen_by, f"Those present: {names_in(campaign, present)}", partial(readdress, present))
         audiences = {one.audience for one in entries}
         fill_audience_menu(seen_by, campaign, audiences.pop() if len(audiences) == 1 else USUAL, readdress)
-        add_item(menu, "Strike out", self._strike, keys="Del")
+        add_item(
+            menu,
+            f"Strike out these {len(entries)} entries" if entries[1:] else "Strike out",
+            self._strike,
+            keys="Del",
+        )
         for words, who in self._mentions(entry, ()):
             toggle = partial(corrections.set_plain, campaign, entry.id, who, who not in entry.plain)
             add_item(
@@ -224,9 +230,4 @@ class SessionLog(Panel):
     def _readdress(self, entries: list[Entry], audience: Audience) -> None:
         ids = [entry.id for entry in entries]
         readdress = partial(self.run, partial(corrections.readdress, self.campaign, ids, audience))
-        secrets = sum(entry.audience == GM_ONLY for entry in entries)
-        if secrets and audience != GM_ONLY:
-            what = "A GM-only entry" if secrets == 1 else f"{secrets} GM-only entries"
-            ConfirmTelling(self, what, names_in(self.campaign, audience), readdress).show()
-        else:
-            readdress()
+        ask_before_telling(self, self.campaign, entries, audience, readdress)
