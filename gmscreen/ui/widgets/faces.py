@@ -40,7 +40,7 @@ class RollView(QWidget):
         self.faces: Sequence[Face] = ()
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.scaled(200), theme.scaled(62))
+        return QSize(theme.scaled(200), theme.scaled(58))
 
     def show_roll(self, total: str, caption: str, faces: Sequence[Face]) -> None:
         self.total = total

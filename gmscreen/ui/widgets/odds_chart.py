@@ -25,7 +25,7 @@ class OddsChart(QWidget):
         self.show_message("")
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.scaled(200), theme.scaled(54))
+        return QSize(theme.scaled(200), theme.scaled(48))
 
     def show_message(self, message: str) -> None:
         self.odds: Odds | None = None

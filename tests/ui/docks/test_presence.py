@@ -185,8 +185,8 @@ def test_an_absent_fighter_is_marked_passed_over_and_warned_of(window):
     campaign, combat = window.campaign, panel(window, "combat")
     encounters.join(campaign, [add(campaign, "Rat"), 1, 2])
     press("F3", "Down", "Return")
-    notes = [combat.table.cell(place, combat.table.columnCount() - 1).text() for place in range(3)]
-    assert notes == ["", "ABSENT", ""] and combat.exchange.defender.value == 2
+    names = [combat.table.cell(place, 0).text() for place in range(3)]
+    assert names == ["▶ Rat", "(absent) Ann", "Ben"] and combat.exchange.defender.value == 2
     assert not combat.exchange.absence.isVisible()
     press("Ctrl+J", "B")
     assert "Ann is absent" in combat.exchange.absence.text()

@@ -83,7 +83,7 @@ def test_dawn_guard_trimmings(qtbot, launch, new_file):
     activate(window)
     press("F4")
     dialog = dialog_of(window)
-    fill(named(dialog, "Ossuveth: damage"), "9")
+    fill(named(dialog, "Ossuveth: Damage"), "9")
     press("Return")
     assert damage(campaign, coat) == 9
     activate(window)

@@ -7,7 +7,6 @@ from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QHeaderView, QMenu
 
 from gmrules.character import Condition
-from gmrules.text import joined
 from gmscreen.actions import encounters, health
 from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.records import AnyCharacter, Member
@@ -117,8 +116,9 @@ class TurnOrderTable(Grid):
         side = "party" if member.party else "foe"
         health = game.wording.health_words(character).removeprefix(f"{game.wording.harm_title.lower()} ")
         name = f"▶ {character.name}" if up else character.name
-        notes = joined(", ", "ABSENT" if absent else "", self._notes(character))
-        self.fill_row(index, (name, side, health, *strip, notes))
+        if absent:  # before the name, where a narrow window can't cut it off
+            name = f"(absent) {name}"
+        self.fill_row(index, (name, side, health, *strip, self._notes(character)))
         self.cell(index, _HEALTH).setData(SHARE, game.sheets.vitals(character).share)
         self.cell(index, _NAME).setFont(theme.font(bold=up, struck=game.sheets.is_out(character)))
 
