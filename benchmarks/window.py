@@ -15,16 +15,16 @@ from benchmarks import campaigns
 from benchmarks.measuring import Row, at_most, duration, in_frames, percentile_95
 from gmrules.games import GAMES
 
-_PROBES = Path(__file__).parent / "probes"
+PROBES = Path(__file__).parent / "probes"
 _LAUNCHES = 9
 _SITTINGS = 4
 _ACTIONS = ("roll", "exchange", "new NPC", "undo")
 
 
-def _launch(probe: str, *arguments: Path) -> tuple[float, float, int]:
+def launch(probe: str, *arguments: Path) -> tuple[float, float, int]:
     """Seconds until the probe can roll, and until it is all drawn; and its memory once it has settled."""
     began, seconds = perf_counter(), []
-    command: list[str | Path] = [sys.executable, _PROBES / probe, *arguments]
+    command: list[str | Path] = [sys.executable, PROBES / probe, *arguments]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         for stage in ("can roll", "drawn", "settled"):
             assert process.stdout and process.stdout.readline().strip() == stage
@@ -39,7 +39,7 @@ def _key_times(*paths: Path) -> list[dict[str, list[float]]]:
     pooled: list[dict[str, list[float]]] = [defaultdict(list) for _ in paths]
     for _ in range(_SITTINGS):
         for own, path in zip(pooled, paths, strict=True):
-            output = subprocess.check_output([sys.executable, _PROBES / "keys.py", path])
+            output = subprocess.check_output([sys.executable, PROBES / "keys.py", path])
             for action, times in json.loads(output).items():
                 own[action] += times
     return pooled
@@ -47,7 +47,7 @@ def _key_times(*paths: Path) -> list[dict[str, list[float]]]:
 
 def _launch_rows(title: str, big: Path) -> Iterator[Row]:
     # The first round only fills the caches.
-    rounds = [(*_launch("launch.py", big), *_launch("empty.py")) for _ in range(_LAUNCHES + 1)][1:]
+    rounds = [(*launch("launch.py", big), *launch("empty.py")) for _ in range(_LAUNCHES + 1)][1:]
     can_roll, drawn, our_memory, empty, _, their_memory = map(median, zip(*rounds, strict=True))
     yield at_most(f"{title}: launch to first roll", can_roll, empty, 1.5)
     yield Row(

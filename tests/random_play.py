@@ -24,6 +24,7 @@ from gmscreen.actions import (
     random_tables,
     rounds,
 )
+from gmscreen.actions.book import dates, pages, running
 from gmscreen.model.records import EVERYONE, GM_ONLY, KNOWN
 from gmscreen.storage.database import StorageError
 from gmscreen.visibility.audiences import USUAL
@@ -47,6 +48,8 @@ class RandomGm:
         "rename", "reveal", "duplicate", "delete", "template", "show_handout", "secret_handout",
         "table", "save_roll", "house_rule", "house_item", "title", "orders", "deadline", "next_turn",
         "arrive_or_leave", "cut", "private_act", "readdress", "overrule", "send", "undo", "redo",
+        "write_page", "write_page", "rename_page", "run_scene", "give_passage", "give_passage",
+        "linked_note", "next_day",
     )  # fmt: skip
 
     def __init__(self, campaign, seed):
@@ -275,6 +278,43 @@ class RandomGm:
 
     def redo(self):
         self.campaign.redo()
+
+    def page_secret(self):
+        return SECRET
+
+    def page(self):
+        return self.one_of(one for one in self.campaign.pages if one.folder == "Played")
+
+    def write_page(self):
+        """Every way that a secret can stand beside a passage."""
+        secret, number = self.page_secret(), self.random.randrange(10**6)
+        page = pages.add(self.campaign, f"Place {number}", "scene", "Played")
+        text = (
+            f"{secret}\n> [!read] {secret}\n> {self.gossip()} %% {secret} %% [[{secret}|the door]]\n"
+            f"> > [!gm]\n> > {secret}\n{secret}\n> [!clue] Mark {number}\n> {self.gossip()} ![[{secret}]]\n"
+            f"> [!note]\n> {secret}\n\n%%\n> [!read]\n> {secret}\n%%\n\n```\n> [!clue]\n> {secret}\n```"
+        )
+        pages.write(self.campaign, page.target, text)
+        pages.change(self.campaign, page.target, aliases=(f"{secret} alias",))
+
+    def rename_page(self):
+        pages.rename(self.campaign, self.page().target, f"Place {self.random.randrange(10**6)}")
+
+    def run_scene(self):
+        running.start_scene(self.campaign, self.page().target)
+
+    def give_passage(self):
+        target = self.page().target
+        passage = self.one_of(running.passages_of(self.campaign, target, self.one_of(["read", "clue"])))
+        running.give(self.campaign, target, passage, self.one_of([USUAL, (self.player(),)]))
+
+    def linked_note(self):
+        log.note(
+            self.campaign, f"They pass [[{self.page_secret()}|a shut door]] and [[{self.anyone().name}]]."
+        )
+
+    def next_day(self):
+        dates.set_date(self.campaign, "+1")
 
 
 def play_randomly(campaign, seed, steps, without=()):

@@ -18,7 +18,11 @@ from gmscreen.actions import (
     players,
     random_tables,
 )
+from gmscreen.actions.book import dates, pages, running
 from gmscreen.actions.characters import Newcomer
+from gmscreen.model.book import calendars
+from gmscreen.model.book.index import Book
+from gmscreen.model.book.records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EntryKind
 from gmscreen.paths import resource
@@ -33,6 +37,9 @@ def play_example(campaign: Campaign) -> None:
     for handout in script["handouts"]:
         handouts.add(campaign, **handout)
     random_tables.add(campaign, msgspec.convert(script["tables"], list[RandomTable]))
+    campaign.change_settings(day=calendars.day_meant(campaign.settings, script["date"]))
+    for page in script["pages"]:
+        _write(campaign, page)
     for step in script["scene"]:
         _play(campaign, step)
     first = campaign.encounter.id
@@ -42,8 +49,26 @@ def play_example(campaign: Campaign) -> None:
             encounters.prepare(campaign, encounter["name"])
         encounters.join(campaign, [characters.named(campaign, name).id for name in encounter["members"]])
     encounters.switch_to(campaign, first)
+    if scene := campaign.pages.get(campaign.settings.scene):
+        campaign.change_settings(cast=tuple(running.cast_of(campaign, scene)))
     for name, orders in script.get("orders", {}).items():
         email_turns.set_orders(campaign, players.ensure(campaign, name).id, orders)
+
+
+def _target(campaign: Campaign, title: str) -> Target:
+    book = Book(campaign)
+    return book.page(book.named(title)).target
+
+
+def _write(campaign: Campaign, fields: dict[str, Any]) -> None:
+    """With no kind, it is a character's page."""
+    title, text, due = fields.pop("title"), fields.pop("text"), fields.pop("due", "")
+    if "kind" in fields:
+        pages.add(campaign, title)
+    target = _target(campaign, title)
+    pages.write(campaign, target, text)
+    pages.change(campaign, target, **fields)
+    dates.set_due(campaign, target, due)
 
 
 def _play(campaign: Campaign, step: dict[str, Any]) -> None:
@@ -57,6 +82,11 @@ def _play(campaign: Campaign, step: dict[str, Any]) -> None:
         )
     elif "roll" in step:
         log.roll_dice(campaign, step["roll"], dice, audience, characters.named(campaign, step["who"]).id)
+    elif "start" in step:
+        running.start_scene(campaign, _target(campaign, step["start"]))
+    elif "clue" in step:
+        target = _target(campaign, step["page"])
+        running.give(campaign, target, running.clue_named(campaign, target, step["clue"]), audience)
     elif "end" in step:
         encounters.end_fight(campaign)
     else:

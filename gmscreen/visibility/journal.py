@@ -49,7 +49,8 @@ def topics(reader: Reader) -> dict[Target, Topic]:
 
 def previously(reader: Reader) -> list[Line]:
     """The story, and the blows that mattered, of the last session in which the reader was told any."""
-    for session in range(reader.campaign.settings.session - 1, 0, -1):
+    now = reader.campaign.settings.session
+    for session in (*range(now - 1, 0, -1), now):
         lines = (narrate(reader, entry) for entry in reader.campaign.log.in_order(session))
         recalled = [
             line

@@ -24,6 +24,8 @@ def jobs_for(campaign, viewer):
         Job("log", viewer, summarise=True),
         Job("sheets", viewer),
         Job("cards", viewer),
+        Job("book", viewer),
+        Job("previously", viewer),
     ]
     view = view_for(campaign, viewer)
     jobs += [Job("handout", viewer, one.id) for one in campaign.handouts if view.paper(one)][:1]

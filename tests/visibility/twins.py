@@ -12,6 +12,7 @@ from gmrules.glorantha import conflict
 from gmrules.glorantha.character import KnownSpell
 from gmrules.glorantha.declaration import Conflict
 from gmscreen.actions import characters, encounters, exchanges, handouts, health, knowledge, log
+from gmscreen.actions.book import pages, running
 from gmscreen.model.records import GM_ONLY
 from gmscreen.storage.database import StorageError
 from tests.helpers import add, picture
@@ -121,7 +122,15 @@ class TwinGm(RandomGm):
         log.note(campaign, f"{SECRET} plans", GM_ONLY)
         if self.world:
             self.backstage_random.choice(
-                [self.tell_the_others, self.hurt_offstage, self.curse, self.rehearse, self.unmask, self.rob]
+                [
+                    self.tell_the_others,
+                    self.hurt_offstage,
+                    self.curse,
+                    self.rehearse,
+                    self.unmask,
+                    self.rob,
+                    self.plot,
+                ]
             )()
         self.only_here.update(("entry", number) for number in range(first, campaign.log.next_id()))
 
@@ -150,3 +159,13 @@ class TwinGm(RandomGm):
         health.add_condition(campaign, 1, Condition(f"{SECRET} cornered"))
         health.adjust(campaign, self.bystander, 2)
         campaign.change_settings(encounter=settings.encounter, running=settings.running)
+
+    def page_secret(self):
+        return f"{SECRET} {self.world}"
+
+    def plot(self):
+        """A page of which only the others get a clue."""
+        campaign = self.campaign
+        target = pages.add(campaign, f"{SECRET} lair {campaign.pages.next_id()}", "place").target
+        pages.write(campaign, target, f"[[Wenna Grist]]\n\n> [!clue] {SECRET}\n> {SECRET}")
+        running.give(campaign, target, running.clue_named(campaign, target, SECRET), (BEN, COB))

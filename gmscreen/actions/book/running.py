@@ -3,7 +3,7 @@
 from gmrules import UserError
 from gmrules.errors import quoted
 from gmrules.exchange import Result
-from gmrules.matching import find
+from gmrules.matching import find, fold
 from gmscreen.actions import encounters, log
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
@@ -11,19 +11,23 @@ from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of, passage
 from gmscreen.model.book.records import Link, Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import CharacterId, EncounterId
-from gmscreen.model.records import GM_ONLY, Entry, EntryKind
+from gmscreen.model.records import GM_ONLY, Encounter, Entry, EntryKind
 from gmscreen.visibility.audiences import USUAL, Addressing
 
 
-def cast_of(campaign: Campaign, page: Page | None) -> list[CharacterId]:
+def cast_of(campaign: Campaign, page: Page) -> list[CharacterId]:
     """The characters that it links to, and those in its encounters."""
-    cast: list[CharacterId] = []
-    for target in filter(None, Book(campaign).targets(page).values()) if page else ():
-        if target.kind == "character":
-            cast.append(CharacterId(target.id))
-        elif target.kind == "encounter":
-            cast += (member.who for member in campaign.encounters[EncounterId(target.id)].members)
+    linked = Book(campaign).targets(page).values()
+    cast = [CharacterId(target.id) for target in linked if target and target.kind == "character"]
+    cast += (member.who for encounter in _encounters_of(campaign, page) for member in encounter.members)
     return [who for who in dict.fromkeys(cast) if not campaign.characters[who].deleted]
+
+
+def _encounters_of(campaign: Campaign, page: Page) -> list[Encounter]:
+    """Those that it links to, and then any that shares its title."""
+    linked = Book(campaign).targets(page).values()
+    found = [campaign.encounters[EncounterId(one.id)] for one in linked if one and one.kind == "encounter"]
+    return found + [one for one in campaign.encounters if fold(one.name) == fold(page.title)]
 
 
 def start_scene(campaign: Campaign, target: Target) -> Entry:
@@ -33,10 +37,9 @@ def start_scene(campaign: Campaign, target: Target) -> Entry:
         page = book.page(target)
         if page.kind != "scene":
             raise UserError(f"{quoted(page.title)} is a {page.kind}. Only a scene can be started.")
-        linked = [one for one in book.targets(page).values() if one and one.kind == "encounter"]
-        if linked:
-            encounters.switch_to(campaign, EncounterId(linked[0].id))
-        campaign.change_settings(scene=page.id)
+        if own := _encounters_of(campaign, page):
+            encounters.switch_to(campaign, own[0].id)
+        campaign.change_settings(scene=page.id, cast=tuple(cast_of(campaign, page)))
         return log.record(campaign, Result(EntryKind.SCENE), text=page.title, source=Link(page.title, target))
 
 

@@ -29,6 +29,11 @@ def _item(book: Book, page: Page, words: str) -> Block:
     return Para((link_to(book, page.target), Run(f"  {words}", aside=True)), bullet="•", depth=1)
 
 
+def _lost_clue(clue: Clue) -> Block:
+    label = Run(label_of(clue.passage), link=opening(clue.page.target))
+    return Para((label, Run(f" in {clue.page.title}", aside=True)), bullet="•", depth=1)
+
+
 def _section(title: str, items: list[Block]) -> Iterator[Block]:
     if items:
         yield Heading(title, 3)
@@ -56,9 +61,7 @@ def standing(book: Book, memory: Memory) -> Iterator[Block]:
     threads.sort(key=memory.sessions_neglected, reverse=True)
     yield from _section("Open threads", [_item(book, page, thread_words(memory, page)) for page in threads])
     lost = [clue for clue in memory.clues() if not clue.known_since]
-    yield from _section(
-        "Clues that nobody has found", [_item(book, one.page, label_of(one.passage)) for one in lost]
-    )
+    yield from _section("Clues that nobody has found", [_lost_clue(clue) for clue in lost])
     party = view_for(campaign, "gm").cast(())
     yield from _section(
         "The party",
@@ -90,7 +93,7 @@ def where_things_stand(book: Book, memory: Memory) -> Iterator[Block]:
     if last := campaign.pages.get(settings.scene):
         yield Para((Run("Last scene: ", aside=True), link_to(book, last.target)))
     yield from _section(
-        "Scenes ready to run", [_item(book, one, one.folder) for one in unplayed_scenes(book, memory)]
+        "Scenes ready to run", [_item(book, one, "") for one in unplayed_scenes(book, memory)]
     )
     yield from standing(book, memory)
     if recap := previously(view_for(campaign, "present")):

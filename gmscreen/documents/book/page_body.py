@@ -64,18 +64,23 @@ class PageBody(MarkdownBlocks):
 
     def leaf(self, node: SyntaxTreeNode, look: Run) -> Iterator[Run]:
         if node.type == "wikilink":
-            yield self._link(node.meta["link"], look)
+            yield from self._link(node.meta["link"], look)
         elif node.type in ("text", "code_inline") and self._on_screen:
             for place, part in enumerate(_DICE.split(node.content)):
                 yield look._replace(text=part, link=Click.ROLL.link(part) if place % 2 else "")
         else:
             yield from super().leaf(node, look)
 
-    def _link(self, link: Wikilink, look: Run) -> Run:
+    def _link(self, link: Wikilink, look: Run) -> Iterator[Run]:
         target = self._targets.get(fold(link.name)) if link.name else self._page.target
-        if target is None:
-            return look._replace(text=link.words, link=Click.MAKE.link(link.name))
-        return look._replace(text=link.words, link=opening(target, link.heading if self._on_screen else ""))
+        if target:
+            yield look._replace(
+                text=link.words, link=opening(target, link.heading if self._on_screen else "")
+            )
+            return
+        yield look._replace(text=link.words, link=Click.MAKE.link(link.name))
+        if self._on_screen:
+            yield Run(" (no page yet)", aside=True)
 
     def _callout(self, node: SyntaxTreeNode) -> Iterator[Block]:
         """Only a passage that can be given is tinted, so that the GM's own asides never look like one."""
@@ -103,5 +108,5 @@ class PageBody(MarkdownBlocks):
             is_everyone = all(player.id in knowers for player in campaign.active_players())
             yield Run(f"  ✓ {'everyone' if is_everyone else listed(names)}", aside=True)
         if self._on_screen:
-            yield Run("  ")
+            yield Run(" · ", aside=True)
             yield Run("Read out" if passage.kind == READ else "Give…", link=Click.GIVE.link(passage.line))

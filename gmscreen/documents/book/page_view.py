@@ -64,7 +64,9 @@ def _state(book: Book, memory: Memory, page: Page, on_screen: bool) -> Iterator[
     )
     runs = [Run(about, aside=True)]
     if on_screen and page.kind == "scene":
-        runs.append(Run("Start this scene", link=Click.START.link()))
+        is_running = page.id == campaign.settings.scene
+        beside = Run("Show it beside the fight", link=Click.COMMAND.link("layout-Scene"))
+        runs.append(beside if is_running else Run("Start this scene", link=Click.START.link()))
     if on_screen and (page.kind == "thread" or page.due is not None):
         runs.append(Run("Reopen" if page.closed else "Close it", link=Click.CLOSE.link()))
     yield Para(parted(runs))

@@ -129,4 +129,4 @@ def journal(view: View) -> Document:
 
 
 def recap(view: View) -> Document:
-    return _document(view, "Previously", overview.previously(view) or [Para("This is the first session.")])
+    return _document(view, "Previously", overview.previously(view) or [Para("Nothing has been told yet.")])

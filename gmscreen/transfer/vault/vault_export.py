@@ -65,7 +65,10 @@ def _book_files(campaign: Campaign) -> Iterator[File]:
         target = book.named(link.name)
         if target not in names or target is None or fold(names[target]) == fold(link.name):
             return link
-        return link._replace(name=names[target], label=link.label or link.name)
+        if link.label:
+            return link._replace(name=names[target])
+        # The ending tells import that the label is only what the link was written as.
+        return link._replace(name=f"{names[target]}.md", label=link.name)
 
     def attach(found: re.Match[str]) -> str:
         if not (data := campaign.pictures.read(found[2])):

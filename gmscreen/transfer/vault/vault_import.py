@@ -65,20 +65,23 @@ class _Importer:
         self._campaign, self._folder, self._book = campaign, folder, Book(campaign)
         self._warnings = list(folder.warnings)
         self._titles: dict[PurePosixPath, str] = {}
+        self._aliases: dict[PurePosixPath, set[str]] = {}
         self._pictures: dict[PurePosixPath, str] = {}
 
     def run(self) -> Imported:
         campaign = self._campaign
         read = {path: page for path in self._folder.notes if (page := self._read(path))}
-        self._titles = {path: page.title for path, page in read.items()}
+        self._aliases = {path: {fold(alias) for alias in page.aliases} for path, page in read.items()}
+        taken: set[str] = set()
+        read = {path: self._titled(path, page, taken, in_book=False) for path, page in read.items()}
         read = {path: page for path, page in read.items() if not self._is_here_already(path, page)}
         if unchanged := len(self._titles) - len(read):
             self._warnings.append(
                 f"{counted(unchanged, 'page')} already in the book, word for word, left as before."
             )
         pages.check_room(campaign, len(read))
-        taken: set[str] = set()
-        read = {path: self._titled(path, page, taken) for path, page in read.items()}
+        taken = set()
+        read = {path: self._titled(path, page, taken, in_book=True) for path, page in read.items()}
         first_id, first_order, added = campaign.pages.next_id(), pages.last_order(campaign) + 1, []
         for place, (path, page) in enumerate(sorted(read.items(), key=lambda pair: pair[1].order)):
             text = self._with_our_links(path, page.text)
@@ -160,11 +163,11 @@ class _Importer:
         old = self._book.find_page(self._book.named(page.title))
         return bool(old and old.id and self._book.text(old) == self._with_our_links(path, page.text))
 
-    def _titled(self, path: PurePosixPath, page: Page, taken: set[str]) -> Page:
-        """Nothing is overwritten. A character who has no page yet takes its namesake."""
+    def _titled(self, path: PurePosixPath, page: Page, taken: set[str], in_book: bool) -> Page:
+        """Unique in the folder, or else `in_book` too. A character who has no page yet takes its namesake."""
 
         def holder(title: str) -> Page | None:
-            found = self._book.find_page(self._book.named(title))
+            found = self._book.find_page(self._book.named(title)) if in_book else None
             return found if found and fold(found.title) == fold(title) else None
 
         old = holder(page.title)
@@ -200,7 +203,9 @@ class _Importer:
         title = self._titles.get(found) if found else None
         if title is None or fold(title) == fold(link.name):
             return link
-        return link._replace(name=title, label="" if link.label == title else link.label)
+        if found and link.name.endswith(".md") and fold(link.label) in (fold(title), *self._aliases[found]):
+            return link._replace(name=link.label, label="")
+        return link._replace(name=title)
 
     def _markdown_link(self, path: PurePosixPath, written: re.Match[str]) -> str:
         address, _, heading = page_text.MARKDOWN.normalizeLinkText(written[3].strip("<>")).partition("#")

@@ -50,3 +50,8 @@ def file_to_save(parent: QWidget, title: str, suggestion: str, replace: bool = T
         if replace and Path(name + suffix).exists()
         else Path(name + suffix)
     )
+
+
+def folder_to_use(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(_folder()))
+    return Path(name) if name else None

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from pathlib import Path
 
-from gmscreen.model.ids import CharacterId, HandoutId, TableId
+from gmscreen.model.book.records import Target
+from gmscreen.model.ids import CharacterId, EntryId, HandoutId, TableId
 
 
 class DockKey(StrEnum):
@@ -14,6 +15,7 @@ class DockKey(StrEnum):
     COMBAT = "combat"
     DICE = "dice"
     LOG = "log"
+    BOOK = "book"
     RACES = "races"
     SHEET = "sheet"
     GENERATOR = "generator"
@@ -44,6 +46,28 @@ class LogRequest(Enum):
     NEW_SCENE = auto()
     AMEND_LAST = auto()
     PRESENCE = auto()
+    BROWSE = auto()
+
+
+class BookRequest(Enum):
+    STANDING = auto()
+    KNOWLEDGE = auto()
+    NEW_PAGE = auto()
+    START_SCENE = auto()
+    READ_OUT = auto()
+    GIVE_CLUE = auto()
+
+
+@dataclass(frozen=True)
+class ShowPage:
+    """By its target; or, with a title alone, the offer to make it."""
+
+    page: Target | str
+
+
+@dataclass(frozen=True)
+class ShowEntry:
+    entry: EntryId
 
 
 class SheetRequest(Enum):
@@ -85,6 +109,9 @@ PanelRequest = (
     | NpcsRequest
     | CombatRequest
     | LogRequest
+    | BookRequest
+    | ShowPage
+    | ShowEntry
     | SheetRequest
     | ShowCharacter
     | RollDice
@@ -104,7 +131,9 @@ def dock_for(request: PanelRequest) -> DockKey:
             return DockKey.NPCS
         case CombatRequest():
             return DockKey.COMBAT
-        case LogRequest():
+        case BookRequest() | ShowPage():
+            return DockKey.BOOK
+        case LogRequest() | ShowEntry():
             return DockKey.LOG
         case SheetRequest():
             return DockKey.SHEET

@@ -9,12 +9,21 @@ from PySide6.QtGui import QKeySequence
 
 from gmrules.games import GAMES
 from gmscreen.actions import characters, encounters, handouts, health, log, presence, rounds
+from gmscreen.actions.book import dates
 from gmscreen.documents.jobs import TITLES, Job
+from gmscreen.model.book import calendars
 from gmscreen.model.campaign import Campaign
 from gmscreen.ui import theme
 from gmscreen.ui.base.command import Command
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.requests import CombatRequest, DockKey, LogRequest, NpcsRequest, PanelRequest
+from gmscreen.ui.base.requests import (
+    BookRequest,
+    CombatRequest,
+    DockKey,
+    LogRequest,
+    NpcsRequest,
+    PanelRequest,
+)
 from gmscreen.ui.games.registry import widgets_for
 from gmscreen.ui.player_window.controller import PlayerWindowController
 from gmscreen.ui.shell import layouts
@@ -47,6 +56,7 @@ class CommandHost(Protocol):
     def restyle(self, choice: str) -> None: ...
     def zoom(self, step: int) -> None: ...
     def open_palette(self) -> None: ...
+    def open_date(self) -> None: ...
     def open_help(self, topic: HelpTopic) -> None: ...
 
 
@@ -71,16 +81,20 @@ def _file(window: CommandHost) -> Iterator[Command]:
     yield Command(
         "print", "File", "Print…", partial(print_requested, Job("sheets")), keys=_KEYS.Print, group=1
     )
-    for what in ("sheets", "blank", "cards", "encounter", "screen"):
+    for what in ("sheets", "blank", "cards", "encounter", "screen", "prep", "book"):
         run = partial(print_requested, Job(what))
         yield Command(f"print-{what}", "File/Print or save as PDF", f"{TITLES[what]}…", run, group=1)
+    recap = partial(print_requested, Job("previously", "players"))
+    yield Command("print-previously", "File/Print or save as PDF", "Previously, for players…", recap, group=1)
     transfers: dict[str, tuple[str, Act]] = {
         "import-roster": ("Import a roster of characters…", files.import_roster),
         "import-tables": ("Import random tables…", files.import_tables),
+        "import-book": ("Import a folder of Markdown as pages…", files.import_book),
         "import-pack": ("Import a content pack…", files.import_pack),
         "import-campaign": ("Import a whole campaign from JSON…", files.import_archive),
         "export-csv": ("Export the roster as CSV…", partial(files.export_roster, ".csv")),
         "export-json": ("Export the roster as JSON…", partial(files.export_roster, ".json")),
+        "export-book": ("Export the book as a folder of Markdown…", files.export_book),
         "export-pack": ("Export house content as a pack…", files.export_pack),
         "export-campaign": ("Export the whole campaign as JSON…", files.export_archive),
     }
@@ -154,14 +168,46 @@ def _edit(window: CommandHost) -> Iterator[Command]:
 def _play(window: CommandHost) -> Iterator[Command]:
     campaign = window.campaign
     go = partial(_going_to, window.desk)
+
+    def start_session() -> None:
+        log.start_session(campaign)
+        window.desk.request_panel(BookRequest.STANDING)
+
     yield Command("roll", "Play", "Roll dice", go(DockKey.DICE), keys="Ctrl+R")
     yield Command("note", "Play", "Write a note", go(DockKey.LOG), keys="Ctrl+L")
     yield Command("scene", "Play", "Start a scene", go(LogRequest.NEW_SCENE), keys="Ctrl+Shift+L")
-    yield Command("session", "Play", "Start a new session", partial(log.start_session, campaign))
+    yield Command("session", "Play", "Start a new session", start_session)
+    yield Command("whole-log", "Play", "Open the whole log", go(LogRequest.BROWSE), keys="Ctrl+Shift+O")
     yield Command("present", "Play", "Who is present…", go(LogRequest.PRESENCE), keys="F3")
     yield Command("cut", "Play", "Cut to the others", partial(presence.cut_away, campaign), keys="Shift+F3")
     if campaign.game.definition.has_rests:
         yield Command("rest", "Play", "Everyone rests", partial(health.rest, campaign))
+
+
+def _book(window: CommandHost) -> Iterator[Command]:
+    go = partial(_going_to, window.desk)
+
+    def next_day() -> None:
+        come = [f"Due: {page.title}" for page in dates.set_date(window.campaign, "+1")]
+        window.desk.status_message.emit(" · ".join((calendars.in_words(window.campaign.settings), *come)))
+
+    yield Command("new-page", "Book", "New page", go(BookRequest.NEW_PAGE), keys="Ctrl+Shift+E")
+    yield Command("standing", "Book", "Where things stand", go(BookRequest.STANDING))
+    yield Command("knowledge", "Book", "Who knows what", go(BookRequest.KNOWLEDGE))
+    yield Command(
+        "run-scene", "Book", "Start the prepared scene", go(BookRequest.START_SCENE), keys="Ctrl+F5", group=1
+    )
+    yield Command(
+        "read-out",
+        "Book",
+        "Read out the next passage",
+        go(BookRequest.READ_OUT),
+        keys="Ctrl+Shift+R",
+        group=1,
+    )
+    yield Command("clue", "Book", "Give a clue…", go(BookRequest.GIVE_CLUE), keys="Ctrl+Shift+C", group=1)
+    yield Command("next-day", "Book", "Advance the date by a day", next_day, keys="Ctrl+Shift+D", group=2)
+    yield Command("date", "Book", "Set the date or the calendar…", window.open_date, group=2)
 
 
 def _fight(window: CommandHost) -> Iterator[Command]:
@@ -251,5 +297,5 @@ def _help(window: CommandHost) -> Iterator[Command]:
 
 
 def all_commands(window: CommandHost) -> list[Command]:
-    parts = (_file, _history, _edit, _play, _fight, _players, _view, _help)
+    parts = (_file, _history, _edit, _play, _book, _fight, _players, _view, _help)
     return [command for part in parts for command in part(window)]

@@ -40,6 +40,12 @@ def _log(desk: Desk) -> Panel:
     return SessionLog(desk)
 
 
+def _book(desk: Desk) -> Panel:
+    from gmscreen.ui.docks.book.panel import BookPanel
+
+    return BookPanel(desk)
+
+
 def _races(desk: Desk) -> Panel:
     from gmscreen.ui.docks.races.panel import RaceTable
 
@@ -99,6 +105,7 @@ DOCKS = {
     DockKey.COMBAT: DockSpec("Combat matrix", _combat),
     DockKey.DICE: DockSpec("Dice tray", _dice),
     DockKey.LOG: DockSpec("Session log", _log),
+    DockKey.BOOK: DockSpec("Book", _book, keys="Ctrl+Shift+B"),
     DockKey.RACES: DockSpec("Race table", _races),
     DockKey.SHEET: DockSpec("Sheet", _sheet, keys="Ctrl+I"),
     DockKey.GENERATOR: DockSpec("Generator", _generator),

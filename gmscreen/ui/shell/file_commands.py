@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gmrules import UserError
 from gmrules.games import GAMES
-from gmrules.text import numbered
+from gmrules.text import counted, numbered
 from gmscreen import preferences
 from gmscreen.actions.new_campaign import create
 from gmscreen.files import cause_of
@@ -17,7 +17,7 @@ from gmscreen.storage import backups
 from gmscreen.storage.database import is_database
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.requests import DockKey, ImportTables
+from gmscreen.ui.base.requests import DockKey, ImportTables, ShowPage
 from gmscreen.ui.widgets.buttons import add_item
 
 _ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.json);;All files (*)"
@@ -160,10 +160,12 @@ class FileCommands:
             self._desk.status_message.emit(f"Saved {path}")
 
     def take(self, path: Path) -> None:
-        """A file dropped on the window: a campaign, a pack, a roster, or else tables."""
+        """What is dropped on the window: a folder of pages, a campaign, a pack, a roster, or else tables."""
         from gmscreen.transfer.rosters import roster_reader
 
-        if is_database(path) or path.suffix == SUFFIX:
+        if path.is_dir():
+            self.import_book(path)
+        elif is_database(path) or path.suffix == SUFFIX:
             self._switch_to(path)
         elif path.suffix.lower() == ".toml":
             self.import_pack(path)
@@ -171,3 +173,24 @@ class FileCommands:
             self.import_roster(path)
         else:
             self._desk.request_panel(ImportTables(path))
+
+    def import_book(self, folder: Path | None = None) -> None:
+        from gmscreen.transfer.vault.vault_import import import_folder
+        from gmscreen.ui.dialogs.import_report import ImportReport
+
+        if folder := folder or file_chooser.folder_to_use(self._window, "Import a folder of Markdown"):
+            added, warnings = import_folder(self._campaign, folder)
+            self._desk.request_panel(ShowPage(added[0].target) if added else DockKey.BOOK)
+            summary = (
+                f"Imported {counted(len(added), 'page')} from {folder.name}. One undo takes them all out."
+            )
+            ImportReport(self._window, summary, warnings).show()
+
+    def export_book(self) -> None:
+        from gmscreen.transfer.vault.vault_export import export_folder
+
+        if parent := file_chooser.folder_to_use(self._window, "Where to put the book's folder"):
+            names = (parent / numbered(f"{self._campaign.path.stem} book", n) for n in range(1, 1000))
+            folder = next(name for name in names if not name.exists())
+            written = export_folder(self._campaign, folder)
+            self._desk.status_message.emit(f"Saved {counted(written, 'page')} in {folder}")

@@ -17,12 +17,14 @@ class Arrangement(NamedTuple):
 
     middle: tuple[DockKey, ...]
     right: tuple[DockKey, ...] = (DockKey.DICE, DockKey.LOG)
+    before_npcs: DockKey | None = None  # a tab on the left
 
 
 ARRANGEMENTS = {
     "Prep": Arrangement(
         (
             DockKey.SHEET,
+            DockKey.BOOK,
             DockKey.GENERATOR,
             DockKey.COMBAT,
             DockKey.RACES,
@@ -36,6 +38,7 @@ ARRANGEMENTS = {
     "Play": Arrangement(
         (
             DockKey.COMBAT,
+            DockKey.BOOK,
             DockKey.RACES,
             DockKey.SHEET,
             DockKey.GENERATOR,
@@ -45,14 +48,26 @@ ARRANGEMENTS = {
         )
     ),
     "Email": Arrangement(
-        (DockKey.TURNS, DockKey.COMBAT, DockKey.RACES, DockKey.SHEET, DockKey.REFERENCE, DockKey.HANDOUTS)
+        (
+            DockKey.TURNS,
+            DockKey.COMBAT,
+            DockKey.BOOK,
+            DockKey.RACES,
+            DockKey.SHEET,
+            DockKey.REFERENCE,
+            DockKey.HANDOUTS,
+        )
+    ),
+    "Scene": Arrangement(
+        (DockKey.COMBAT, DockKey.RACES, DockKey.SHEET, DockKey.REFERENCE, DockKey.TABLES, DockKey.HANDOUTS),
+        before_npcs=DockKey.BOOK,
     ),
 }
 
 
 def arrange(window: QMainWindow, docks: dict[DockKey, Dock], name: str) -> None:
     """Every dock gets a place, so that one which is closed here comes back as a tab in the middle."""
-    middle, right = ARRANGEMENTS[name]
+    middle, right, before_npcs = ARRANGEMENTS[name]
     across = Qt.Orientation.Horizontal
     down = Qt.Orientation.Vertical
     for dock in docks.values():
@@ -68,12 +83,15 @@ def arrange(window: QMainWindow, docks: dict[DockKey, Dock], name: str) -> None:
     window.splitDockWidget(dice, log, down)
     for key in dict.fromkeys((*middle[1:], *docks)):
         if docks[key] not in (left, front, dice, log):
-            window.tabifyDockWidget(front, docks[key])
+            window.tabifyDockWidget(left if key is before_npcs else front, docks[key])
     # Each is built when it is first seen, so those that will be behind must not be seen on the way.
     for key in (DockKey.NPCS, *middle, *right):
         docks[key].blockSignals(key in middle[1:])
         docks[key].show()
     front.raise_()
+    if before_npcs:
+        docks[before_npcs].show()
+        docks[before_npcs].raise_()
     for key in middle:
         docks[key].blockSignals(False)
     fit(window, docks, front)

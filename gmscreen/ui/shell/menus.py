@@ -19,6 +19,7 @@ _MENU_TITLES = {
     "File": "&File",
     "Edit": "&Edit",
     "Play": "&Play",
+    "Book": "&Book",
     "Fight": "Fi&ght",
     "Players": "P&layers",
     "View": "&View",

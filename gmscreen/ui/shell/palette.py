@@ -1,4 +1,4 @@
-"""Ctrl+K: find any command, character, rule, table or handout, or roll what is typed."""
+"""Ctrl+K: find any command or rule, or any words in the campaign; or roll what is typed."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,14 +9,20 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QWidget
 
 from gmrules.dice import NotationError, in_words
+from gmrules.ids import CharacterId
 from gmrules.matching import fold
+from gmscreen.actions.book import finding
+from gmscreen.model.book.memory import Memory
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
+from gmscreen.ui.base.following import follow
 from gmscreen.ui.base.requests import (
+    DockKey,
     PanelRequest,
     RollDice,
     RollOnTable,
     ShowCharacter,
+    ShowEntry,
     ShowHandout,
     ShowRule,
 )
@@ -35,6 +41,7 @@ class PaletteItem(NamedTuple):
     kind: str
     act: Act
     also: str = ""  # other words that find it
+    context: str = ""  # the text in which it was found
 
 
 def _everything(desk: Desk, menus: Menus) -> Iterator[PaletteItem]:
@@ -62,9 +69,20 @@ def _everything(desk: Desk, menus: Menus) -> Iterator[PaletteItem]:
         yield PaletteItem(topic.title, "Rule", asking(ShowRule(topic.title)), also=topic.text)
 
 
+def _going_to(desk: Desk, hit: finding.Hit) -> Act:
+    if hit.entry:
+        return partial(desk.request_panel, ShowEntry(hit.entry))
+    if hit.target is None:
+        return partial(desk.request_panel, DockKey.TURNS)
+    if hit.kind == "sheet":
+        return partial(desk.request_panel, ShowCharacter(CharacterId(hit.target.id)))
+    return partial(follow, desk, hit.target)
+
+
 class Palette(Dialog):
     def __init__(self, desk: Desk, menus: Menus, window: QWidget) -> None:
-        super().__init__(window, "Find anything", width=560, height=380)
+        super().__init__(window, "Find anything", width=820, height=420)
+        self._memory = Memory(desk.campaign)
         self.setWindowFlags(Qt.WindowType.Popup)
         self._desk = desk
         self._all = [
@@ -73,10 +91,10 @@ class Palette(Dialog):
         ]
         self.query = LineBox(
             "Find anything",
-            "A command, character, rule, table or handout; or a roll such as 3d6+1",
+            "A command, a rule, or any words in the book, the sheets or the log; or a roll such as 3d6+1",
             enter=self._choose,
         )
-        self.results = Grid("Matches", {"Match": 0, "Kind": 110}, "Nothing matches.")
+        self.results = Grid("Matches", {"Match": 270, "Kind": 100, "Context": 0}, "Nothing matches.")
         self.results.horizontalHeader().hide()
         self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.results.clicked.connect(self._choose)
@@ -98,11 +116,13 @@ class Palette(Dialog):
             if all(word in haystack for word in words)
         ]
         self.found = [self._all[index][0] for _, index in sorted(ranked)[:_SHOWN]]
+        if wanted[1:] or not wanted.isascii():
+            self._add_hits(text)
         if not wanted.isdecimal():
             with suppress(NotationError):
                 roll = partial(self._desk.request_panel, RollDice(text))
                 self.found.insert(0, PaletteItem(f"Roll {text}: {in_words(text)}", "Roll", roll))
-        self.results.fill([(one.title, one.kind) for one in self.found])
+        self.results.fill([(one.title, one.kind, one.context) for one in self.found])
         self.results.selectRow(0)
 
     def _step(self, by: int) -> None:
@@ -114,3 +134,18 @@ class Palette(Dialog):
             chosen = self.found[max(0, self.results.currentRow())]
             self.close()
             chosen.act()
+
+    def _add_hits(self, text: str) -> None:
+        """Pages with the words in their titles go ahead of rules and commands that only mention them."""
+        listed = {one.title for one in self.found if one.kind in ("Character", "Roll on table", "Handout")}
+        for hit in finding.find(self._desk.campaign, text, _SHOWN // 2, self._memory):
+            if hit.kind not in ("sheet", "table", "handout") or hit.title not in listed:
+                self.found.append(
+                    PaletteItem(
+                        hit.title, hit.kind.capitalize(), _going_to(self._desk, hit), context=hit.text
+                    )
+                )
+        words = fold(text).split()
+        self.found.sort(
+            key=lambda one: one.kind == "Log" or not all(word in fold(one.title) for word in words)
+        )

@@ -225,6 +225,11 @@ class Window(QMainWindow):
             gc.unfreeze()  # or what the dock_loader froze could never be collected
         super().closeEvent(event)
 
+    def open_date(self) -> None:
+        from gmscreen.ui.dialogs.game_date import GameDate
+
+        GameDate(self.desk, self).show()
+
 
 def show_campaign(campaign: Campaign) -> Window:
     try:

@@ -3,10 +3,11 @@
 import html
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QTextBrowser
 
+from gmrules.matching import words_of
 from gmscreen.documents import blocks as b
 from gmscreen.ui import theme
 
@@ -15,7 +16,13 @@ def escaped(text: str) -> str:
     return html.escape(text).replace("\n", "<br>")
 
 
-def runs_html(text: b.Rich) -> str:
+def _anchor(heading: str) -> str:
+    return "-".join(words_of(heading))
+
+
+def runs_html(text: b.Rich, links: list[str] | None = None) -> str:
+    """With `links`, each run's link is added to that list, and its place there is the address."""
+    colours = theme.current.colours
     parts = []
     for run in b.runs_of(text):
         style = ""
@@ -24,12 +31,23 @@ def runs_html(text: b.Rich) -> str:
         if run.italic:
             style += "font-style:italic;"
         if run.aside:
-            style += f"color:{theme.current.colours.muted};"
-        parts.append(f'<span style="{style}">{escaped(run.text)}</span>' if style else escaped(run.text))
+            style += f"color:{colours.muted};"
+        if run.struck:
+            style += "text-decoration:line-through;"
+        if run.link and links is not None:
+            plain = "" if run.text[1:] else "text-decoration:none;"  # a tick box, or a clock's segment
+            style += f"{plain}color:{colours.accent}"
+            parts.append(f'<a href="link:{len(links)}" style="{style}">{escaped(run.text)}</a>')
+            links.append(run.link)
+        else:
+            parts.append(f'<span style="{style}">{escaped(run.text)}</span>' if style else escaped(run.text))
     return "".join(parts)
 
 
 class BlockView(QTextBrowser):
+    link_clicked = Signal(str)
+    link_hovered = Signal(str)  # empty when the pointer leaves one
+
     def __init__(self, name: str, scale: float = 1, spacing: int = 6) -> None:
         super().__init__(openLinks=False)
         self.setTabChangesFocus(True)
@@ -38,6 +56,12 @@ class BlockView(QTextBrowser):
         self._spacing = spacing
         self._pictures: list[bytes] = []
         self._shown: object = None
+        self._links: list[str] = []
+        self.anchorClicked.connect(lambda url: self.link_clicked.emit(self._link_at(url)))
+        self.highlighted.connect(lambda url: self.link_hovered.emit(self._link_at(url)))
+
+    def _link_at(self, url: QUrl) -> str:
+        return self._links[int(url.path())] if url.path().isdecimal() else ""
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
         image = QImage.fromData(self._pictures[int(QUrl(name).path())])
@@ -54,7 +78,7 @@ class BlockView(QTextBrowser):
             if self._pictures:
                 self.clear()  # forgets the pictures that it has loaded
             self._shown = state
-            self._pictures = []
+            self._pictures, self._links = [], []
             size = theme.font(self.scale).pixelSize()
             self.setHtml(f'<body style="font-size:{size}px">{"".join(map(self._html, listed))}</body>')
 
@@ -62,7 +86,15 @@ class BlockView(QTextBrowser):
         style = (
             f"font-size:{theme.font(self.scale * scale).pixelSize()}px; color:{theme.current.colours.accent}"
         )
-        return f'<p style="{style}; font-weight:bold; margin:{self._spacing}px 0">{escaped(text)}</p>'
+        anchor = f'<a name="{_anchor(text)}"></a>'
+        return f'<p style="{style}; font-weight:bold; margin:{self._spacing}px 0">{anchor}{escaped(text)}</p>'
+
+    def _cell(self, cell: b.Rich, is_heading: bool) -> str:
+        runs = tuple(run._replace(bold=run.bold or is_heading) for run in b.runs_of(cell))
+        return f"<td>{runs_html(runs, self._links)}</td>"
+
+    def go_to_heading(self, text: str) -> None:
+        self.scrollToAnchor(_anchor(text))
 
     def _html(self, block: b.Block) -> str:
         match block:
@@ -74,14 +106,20 @@ class BlockView(QTextBrowser):
                 indent = 18 * block.depth
                 if block.style == "quote":
                     indent += 18
-                text = f"{escaped(block.bullet)} {runs_html(block.text)}".strip()
+                text = f"{escaped(block.bullet)} {runs_html(block.text, self._links)}".strip()
+                if block.style == "summary":
+                    return (
+                        f'<table width="100%" cellpadding="6" cellspacing="0" '
+                        f'bgcolor="{theme.current.colours.tint}" '
+                        f'style="margin:{self._spacing}px 0"><tr><td>{text}</td></tr></table>'
+                    )
                 return f'<p style="margin:0 0 {self._spacing}px {indent}px">{text}</p>'
             case b.Grid():
                 rows = (
                     f'<tr bgcolor="{theme.current.colours.window if y % 2 else theme.current.colours.base}">'
-                    + "".join(f"<td>{runs_html((b.Run(cell, bold=not y),))}</td>" for cell in row)
+                    + "".join(self._cell(cell, is_heading=not y) for cell in row)
                     + "</tr>"
-                    for y, row in enumerate(block.rows)
+                    for y, row in enumerate(block.styled or block.rows)
                 )
                 return (
                     '<table width="100%" cellpadding="4" cellspacing="0" '

@@ -47,6 +47,8 @@ def log_row(entry: Entry, line: Line, masks: list[str]) -> LogRow:
     if line.kind in (EntryKind.SCENE, EntryKind.SESSION):
         heading = joined(": ", escaped(line.title), body) if line.kind == EntryKind.SESSION else body
         html = f'<b style="color:{colours.accent}; font-size:{theme.font(1.15).pixelSize()}px">{heading}</b>'
+    elif line.kind == EntryKind.READ_OUT:
+        html = f"<i>{body}</i>"
     else:
         html = f"<b>{escaped(line.title)}:</b> {body}" if line.title else body
     if entry.superseded:
@@ -56,6 +58,8 @@ def log_row(entry: Entry, line: Line, masks: list[str]) -> LogRow:
         f' <span style="{small}; color:{colours.accent}">[{escaped(tag)}]</span>'
         for tag in (*line.tags, *masks)
     )
+    if links := [link.name for link in entry.links if not line.void]:
+        html += f' <span style="{small}; color:{colours.muted}">→ {escaped(", ".join(links[:5]))}</span>'
     if line.detail and not line.void:
         html += f'<br><span style="{small}; color:{colours.muted}">{escaped(line.detail[:_LONGEST])}</span>'
     document = QTextDocument(defaultFont=theme.font(), documentMargin=4, undoRedoEnabled=False)

@@ -7,18 +7,23 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from gmrules.ids import CharacterId, EntryId
 from gmscreen.actions import corrections, log
+from gmscreen.model.book import calendars
+from gmscreen.model.book.index import Book
+from gmscreen.model.book.records import Link
 from gmscreen.model.campaign import Changes
 from gmscreen.model.records import GM_ONLY, Audience, Entry, EntryKind, Mentions
 from gmscreen.ui.base.audience_button import AudienceButton, fill_audience_menu
 from gmscreen.ui.base.confirm_telling import ask_before_telling
 from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.following import follow
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.requests import LogRequest, PanelRequest
+from gmscreen.ui.base.requests import BookRequest, LogRequest, PanelRequest, ShowEntry, ShowPage
 from gmscreen.ui.docks.log.log_view import LogRow, LogView, log_row
 from gmscreen.ui.docks.log.presence_bar import PresenceBar
+from gmscreen.ui.forms.linking_box import LinkingBox
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, on_keys
-from gmscreen.ui.widgets.inputs import Choice, LineBox, TextBox
-from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.inputs import Choice, LineBox
+from gmscreen.ui.widgets.labels import Caption, Notice
 from gmscreen.ui.widgets.layout import row
 from gmscreen.visibility.audiences import USUAL, names_in
 from gmscreen.visibility.disguises import Disguises
@@ -37,12 +42,13 @@ class SessionLog(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.view = LogView()
-        self.session = Label(look="muted")
+        self.session = button("", self._browse, name="Open the whole log, by session and scene")
+        self.date = Caption(look="muted", elide=True)
         self.presence = PresenceBar(self)
         self.search = LineBox("Search the log", "Search the whole log")
         self.search.setClearButtonEnabled(True)
-        self.note = self.first_focus = TextBox(
-            "Note", _KINDS[EntryKind.NOTE][1], lines=5, enter=self._add, stored=False
+        self.note = self.first_focus = LinkingBox(
+            self.campaign, "Note", _KINDS[EntryKind.NOTE][1], lines=5, enter=self._add, stored=False
         )
         self.kind = Choice(
             "Kind of entry",
@@ -71,7 +77,7 @@ class SessionLog(Panel):
         on_keys(self.view, "Delete", self._strike)
         context_menu(self.view, self._fill_menu)
         self.lay_out(
-            self.presence,
+            self.presence, self.date,
             row((self.search, 1), self.session), (self.view, 1), self.note, self.masked,
             row(self.kind, self.audience, 1, button("Add", self._add, name="Add to the log")),
         )  # fmt: skip
@@ -129,7 +135,23 @@ class SessionLog(Panel):
             self.view.show_rows(rows, to_end)
         self._newest = newest
         self.presence.refresh()
-        self.session.setText(f"Session {self.campaign.settings.session}")
+        settings = self.campaign.settings
+        self.session.setText(f"Session {settings.session}")
+        self.date.setText(calendars.in_words(settings))
+        self.date.setVisible(settings.day is not None)
+
+    def _browse(self, entry: EntryId | None = None) -> None:
+        from gmscreen.ui.docks.log.browser import LogBrowser
+
+        browser = LogBrowser(self.desk, self)
+        browser.show()
+        browser.go_to(entry)
+
+    def _follow(self, link: Link) -> None:
+        if target := Book(self.campaign).meant(link):
+            follow(self.desk, target)
+        else:
+            self.desk.request_panel(ShowPage(link.name))
 
     def reveal(self, request: PanelRequest) -> None:
         match request:
@@ -142,6 +164,10 @@ class SessionLog(Panel):
                 self._kind_picked()
             case LogRequest.PRESENCE:
                 self.presence.open_menu()
+            case LogRequest.BROWSE:
+                self._browse()
+            case ShowEntry():
+                self._browse(request.entry)
             case LogRequest.SEARCH:
                 self.search.setFocus()
             case _:
@@ -176,6 +202,7 @@ class SessionLog(Panel):
             text = self.note.toPlainText()
             if self.kind.chosen is EntryKind.SESSION:
                 log.start_session(self.campaign, text)
+                self.desk.request_panel(BookRequest.STANDING)
             else:
                 log.note(self.campaign, text, audience=self.audience.audience, kind=self.kind.chosen)
 
@@ -201,6 +228,8 @@ class SessionLog(Panel):
             return
         entry = chosen.entry
         campaign = self.campaign
+        for link in filter(None, (entry.source, *entry.links[:8])):
+            add_item(menu, f"Go to {link.name}", partial(self._follow, link))
         add_item(menu, "Copy", lambda: QApplication.clipboard().setText(chosen.line.text))
         if chosen.line.void:
             return

@@ -19,7 +19,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class RosterModel(QAbstractTableModel):
-    """Player characters first; then the rest, oldest first."""
+    """Player characters first; then the scene's cast; then the rest, oldest first."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -28,7 +28,10 @@ class RosterModel(QAbstractTableModel):
         self.ids: list[CharacterId] = []
 
     def load(self, query: str) -> None:
-        ids = self._index.party + self._index.npcs
+        party, npcs = self._index.party, self._index.npcs
+        if cast := [who for who in self._campaign.settings.cast if who in npcs]:
+            npcs = list(dict.fromkeys(cast + npcs))
+        ids = party + npcs
         if words := fold(query).split():
             everyone = self._campaign.characters.by_id
             ids = [who for who in ids if self._matches(everyone[who], words)]
@@ -53,6 +56,8 @@ class RosterModel(QAbstractTableModel):
         marks = []
         if character.sheet.pc:
             marks.append("PC")
+        elif character.id in self._campaign.settings.cast:
+            marks.append("here")
         if character.least_known == "hidden":
             marks.append("hidden")
         if game.sheets.vitals(character).down:

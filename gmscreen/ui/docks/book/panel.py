@@ -1,0 +1,227 @@
+"""The Book: its contents beside one page, which is read or written."""
+
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QInputDialog, QMenu, QStackedWidget
+
+from gmrules.errors import quoted
+from gmscreen.actions.book import pages
+from gmscreen.model.book.index import Book
+from gmscreen.model.book.page_text import CLUE, READ
+from gmscreen.model.book.records import PAGE_KINDS, Page, PageKind, Target
+from gmscreen.model.campaign import Changes
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.requests import BookRequest, PanelRequest, ShowPage
+from gmscreen.ui.docks.book.contents import Contents, Folder, Location, Overview
+from gmscreen.ui.docks.book.editor import PageEditor
+from gmscreen.ui.docks.book.reader import PageReader
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
+from gmscreen.ui.widgets.labels import Caption
+from gmscreen.ui.widgets.layout import row
+
+_ROOM_FOR_BOTH = 560
+_HISTORY = 100
+
+
+class BookPanel(Panel):
+    watches = (
+        "pages",
+        "entries",
+        "settings",
+        "characters",
+        "players",
+        "encounters",
+        "random_tables",
+        "handouts",
+    )
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._book = Book(self.campaign)
+        scene = self.campaign.pages.get(self.campaign.settings.scene)
+        self._history: list[Location] = [scene.target if scene else Overview.STANDING]
+        self._place = 0
+        self._editing = self._browsing = False
+        self.contents = Contents(self._book, self._go, self._move)
+        self.reader = self.first_focus = PageReader(self)
+        self.editor = PageEditor(self)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.reader)
+        self._stack.addWidget(self.editor)
+        self.title = Caption(look="heading", elide=True)
+        self.browse = button("≡", self._toggle_contents, name="Contents")
+        self.back = button("←", partial(self._step, -1), name="Back (Alt+Left)")
+        self.forward = button("→", partial(self._step, 1), name="Forward (Alt+Right)")
+        self.edit = button("Edit", self._toggle_editing, name="Edit the page, or read it (F2)")
+        self.new = menu_button("New", self._fill_new, name="New page")
+        for small in (self.browse, self.back, self.forward):
+            small.setFixedWidth(scaled(30))
+        self._bind_keys()
+        self.contents.itemClicked.connect(lambda _: self._leave_contents())
+        context_menu(self.contents, self._fill_menu)
+        self.lay_out(
+            row(self.browse, self.back, self.forward, (self.title, 1), self.edit, self.new),
+            (row((self.contents, 3), (self._stack, 7)), 1),
+        )
+
+    def _bind_keys(self) -> None:
+        for widget in (self.contents, self.reader, self.editor.text):
+            on_keys(widget, "Alt+Left", partial(self._step, -1))
+            on_keys(widget, "Alt+Right", partial(self._step, 1))
+            on_keys(widget, "F2", self._toggle_editing)
+        on_keys(self.contents, "Return Enter", self._leave_contents)
+        on_keys(self.contents, "Alt+Up", partial(self._shift, -1))
+        on_keys(self.contents, "Alt+Down", partial(self._shift, 1))
+        on_keys(self.contents, "Delete", self._delete)
+
+    @property
+    def location(self) -> Location:
+        return self._history[self._place]
+
+    @property
+    def page(self) -> Page | None:
+        return self._book.find_page(self.location) if isinstance(self.location, Target) else None
+
+    def changed(self, changes: Changes) -> None:
+        self.reader.changed(changes)
+
+    def refresh(self) -> None:
+        page = self.page
+        # A page that is deleted or undone keeps its place in the history, since it may come back.
+        location = self.location if page or isinstance(self.location, Overview) else Overview.STANDING
+        editing = self._editing and page is not None
+        self.title.setText(
+            location.value if isinstance(location, Overview) else self._book.page(location).title
+        )
+        self.contents.refresh(location)
+        if page and editing:
+            self.editor.show_page(page)
+        else:
+            self.reader.show_location(location)
+        self._stack.setCurrentWidget(self.editor if editing else self.reader)
+        self.edit.setText("Done" if editing else "Edit")
+        self.edit.setEnabled(page is not None)
+        self.back.setEnabled(self._place > 0)
+        self.forward.setEnabled(self._place + 1 < len(self._history))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """A narrow dock shows the contents or the page."""
+        is_narrow = self.width() < scaled(_ROOM_FOR_BOTH)
+        self.browse.setVisible(is_narrow)
+        self.forward.setVisible(not is_narrow)
+        self.new.setVisible(self._browsing or not is_narrow)
+        self.contents.setVisible(self._browsing or not is_narrow)
+        self._stack.setVisible(not (self._browsing and is_narrow))
+
+    def _toggle_contents(self) -> None:
+        self._browsing = not self._browsing
+        self._share_room()
+        (self.contents if self._browsing else self.reader).setFocus()
+
+    def _leave_contents(self) -> None:
+        if self._browsing and not isinstance(self.contents.chosen, Folder | None):
+            self._toggle_contents()
+
+    def reveal(self, request: PanelRequest) -> None:
+        self._browsing = False
+        self._share_room()
+        match request:
+            case ShowPage(page=str(title)):
+                self.reader.offer_to_make(title)
+            case ShowPage(page=Target() as target):
+                self._go(target)
+            case BookRequest.STANDING:
+                self._go(Overview.STANDING)
+            case BookRequest.KNOWLEDGE:
+                self._go(Overview.KNOWLEDGE)
+            case BookRequest.NEW_PAGE:
+                self._add("note")
+                return
+            case BookRequest.START_SCENE | BookRequest.READ_OUT | BookRequest.GIVE_CLUE:
+                self._editing = False
+                self.refresh()
+                give = partial(self.reader.give_next, READ if request is BookRequest.READ_OUT else CLUE)
+                self.run(self.reader.start_scene if request is BookRequest.START_SCENE else give)
+        (self.editor.text if self._editing else self.reader).setFocus()
+
+    def _go(self, location: Location, editing: bool = False) -> None:
+        if location != self.location:
+            self._history = [*self._history[: self._place + 1][-_HISTORY:], location]
+            self._place = len(self._history) - 1
+            self.notice.say()
+        self._editing = editing
+        self.refresh()
+
+    def _step(self, by: int) -> None:
+        if 0 <= self._place + by < len(self._history):
+            self._place += by
+            self._editing = False
+            self.refresh()
+            self.reader.setFocus()
+
+    def _toggle_editing(self) -> None:
+        self.edit.setFocus()  # a box that is being typed in saves when it is left
+        self._editing = not self._editing and self.page is not None
+        self.refresh()
+        (self.editor.text if self._editing else self.reader).setFocus()
+
+    def _fill_new(self, menu: QMenu) -> None:
+        for kind in PAGE_KINDS:
+            if kind != "character":  # each has its page already
+                add_item(menu, kind.capitalize(), partial(self._add, kind))
+
+    def _add(self, kind: PageKind) -> None:
+        chosen = self.contents.chosen
+        folder = chosen.folder if isinstance(chosen, Page) else ""
+        if isinstance(chosen, Folder):
+            folder = chosen.path
+        if self.run(
+            lambda: self._go(pages.add(self.campaign, kind=kind, folder=folder).target, editing=True)
+        ):
+            self._browsing = False
+            self._share_room()
+            self.editor.title.setFocus()
+            self.editor.title.selectAll()
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        self._fill_new(menu.addMenu("New"))
+        if isinstance(chosen := self.contents.chosen, Page | Folder):
+            add_item(menu, "Move up", partial(self._shift, -1), keys="Alt+Up")
+            add_item(menu, "Move down", partial(self._shift, 1), keys="Alt+Down")
+        if isinstance(chosen, Page):
+            add_item(menu, "Edit", self._toggle_editing, keys="F2")
+            add_item(menu, "Delete", self._delete, keys="Del")
+        elif isinstance(chosen, Folder):
+            add_item(menu, "Rename the folder…", partial(self._rename_folder, chosen.path))
+
+    def _rename_folder(self, path: str) -> None:
+        asking = QInputDialog(self)
+        asking.setWindowTitle("Rename the folder")
+        asking.setLabelText("Its name. A / puts it inside another.")
+        asking.setTextValue(path)
+        asking.textValueSelected.connect(
+            lambda new: self.run(lambda: pages.rename_folder(self.campaign, path, new))
+        )
+        asking.open()
+
+    def _move(self, target: Target, folder: str, before: Target | None) -> None:
+        self.run(lambda: pages.move(self.campaign, target, folder, before))
+
+    def _shift(self, step: int) -> None:
+        earlier, later = (self.contents.chosen, self.contents.neighbour(step))[::step]
+        if isinstance(earlier, Page) and isinstance(later, Page):
+            self._move(later.target, earlier.folder, earlier.target)
+        elif isinstance(earlier, Folder) and isinstance(later, Folder):
+            self.run(lambda: pages.swap_folders(self.campaign, earlier.path, later.path))
+
+    def _delete(self) -> None:
+        if isinstance(page := self.contents.chosen, Page) and self.run(
+            lambda: pages.delete(self.campaign, page.target)
+        ):
+            self.notice.say(f"Deleted {quoted(page.title)}. Ctrl+Z brings it back.", fault=False)

@@ -1,0 +1,193 @@
+"""A page as it is read and run: what each click does, and what a link shows when pointed at."""
+
+from functools import partial
+
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu, QToolTip
+
+from gmrules import UserError
+from gmrules.dice.sources import dice_from
+from gmrules.errors import quoted
+from gmrules.text import joined, shortened
+from gmscreen.actions import log, random_tables
+from gmscreen.actions.book import pages, running
+from gmscreen.documents.blocks import Block, Para, runs_of
+from gmscreen.documents.book import overview, page_view
+from gmscreen.documents.book.clicks import Click, read_link, read_target
+from gmscreen.documents.book.page_body import PageBody
+from gmscreen.model.book.index import Book
+from gmscreen.model.book.memory import Memory
+from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of
+from gmscreen.model.book.records import PAGE_KINDS, PageKind, Target
+from gmscreen.model.campaign import Changes
+from gmscreen.model.ids import EntryId, TableId
+from gmscreen.model.records import GM_ONLY
+from gmscreen.ui.base.following import follow
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.requests import ShowEntry, ShowPage
+from gmscreen.ui.docks.book.contents import Location, Overview
+from gmscreen.ui.docks.book.give_clue import GiveClue
+from gmscreen.ui.widgets.block_view import BlockView
+from gmscreen.ui.widgets.buttons import add_item, no_mnemonic
+from gmscreen.ui.widgets.labels import tip
+from gmscreen.visibility.audiences import names_in
+
+_PREVIEW_LENGTH = 360
+_ELSEWHERE = {"table": "A click rolls on this table.", "encounter": "An encounter.", "handout": "A handout."}
+
+
+class PageReader(BlockView):
+    def __init__(self, panel: Panel) -> None:
+        super().__init__("The page", scale=1.05, spacing=7)
+        self.document().setDocumentMargin(10)
+        self._panel, self._desk, self._campaign = panel, panel.desk, panel.campaign
+        self._book, self._memory = Book(self._campaign), Memory(self._campaign)
+        self._location: Location = Overview.STANDING
+        self._every_appearance = False
+        self.link_clicked.connect(lambda link: panel.run(partial(self._clicked, *read_link(link))))
+        self.link_hovered.connect(
+            lambda link: QToolTip.showText(QCursor.pos(), tip(self.preview(link)), self)
+        )
+
+    def changed(self, changes: Changes) -> None:
+        if changes.touches("entries"):
+            self._memory = Memory(self._campaign)
+
+    def show_location(self, location: Location) -> None:
+        is_same = location == self._location
+        scrolled = self.verticalScrollBar().value() if is_same else 0
+        self._location, self._every_appearance = location, self._every_appearance and is_same
+        self.show_blocks(self._blocks(location))
+        self.verticalScrollBar().setValue(scrolled)
+
+    def _blocks(self, location: Location) -> list[Block]:
+        if location is Overview.STANDING:
+            return list(overview.where_things_stand(self._book, self._memory))
+        if location is Overview.KNOWLEDGE:
+            return list(overview.who_knows_what(self._book, self._memory))
+        return page_view.on_screen(
+            self._book, self._memory, self._book.page(location), self._every_appearance
+        )
+
+    def preview(self, link: str) -> str:
+        click, subject = read_link(link) if link else (None, "")
+        if click is not Click.OPEN:
+            return (
+                {Click.MAKE: "A click makes this page.", Click.ROLL: "A click rolls it, for you alone."}.get(
+                    click, ""
+                )
+                if click
+                else ""
+            )
+        target, _ = read_target(subject)
+        if (page := self._book.find_page(target)) is None:
+            return _ELSEWHERE.get(target.kind, "")
+        body = PageBody(self._book, self._memory, page, on_screen=False).all()
+        words = ["".join(run.text for run in runs_of(one.text)) for one in body[:4] if isinstance(one, Para)]
+        character = self._campaign.characters.get(page.character)
+        about = (
+            joined(". ", self._campaign.game.wording.summary(character.sheet), character.sheet.look)
+            if character
+            else page.kind
+        )
+        met = self._memory.appearances(page)
+        last = f"Last met: {met[-1]}" if met else "Not met yet"
+        return joined("\n", f"{page.title}: {about}", shortened(" ".join(words), _PREVIEW_LENGTH), last)
+
+    @property
+    def _target(self) -> Target:
+        """The page on view, or else that of the running scene."""
+        if isinstance(self._location, Target):
+            return self._location
+        if scene := self._campaign.pages.get(self._campaign.settings.scene):
+            return scene.target
+        raise UserError("Open a page of the book first.")
+
+    def _clicked(self, click: Click, subject: str) -> None:
+        campaign = self._campaign
+        match click:
+            case Click.OPEN:
+                self._open(*read_target(subject))
+            case Click.MAKE:
+                self.offer_to_make(subject)
+            case Click.ROLL:
+                rolled = log.roll_dice(campaign, subject, dice_from(""), GM_ONLY)
+                self._say(f"{subject}: {', '.join(map(str, rolled.totals))}")
+            case Click.TICK:
+                pages.tick(campaign, self._target, int(subject))
+            case Click.GIVE:
+                self._give_from_line(int(subject))
+            case Click.ENTRY:
+                self._desk.request_panel(ShowEntry(EntryId(int(subject))))
+            case Click.PROGRESS:
+                pages.change(campaign, self._target, progress=int(subject))
+            case Click.CLOSE:
+                pages.change(campaign, self._target, closed=not self._book.page(self._target).closed)
+            case Click.COMMAND:
+                self._desk.command_requested.emit(subject)
+            case Click.START:
+                self.start_scene()
+            case Click.EVERY_APPEARANCE:
+                self._every_appearance = True
+                self.show_location(self._location)
+
+    def _say(self, text: str) -> None:
+        self._panel.notice.say(shortened(text, 400), fault=False)
+
+    def _open(self, target: Target, heading: str) -> None:
+        if target.kind == "table":  # rolled here, so that the page stays in view
+            table = self._campaign.tables[TableId(target.id)].table
+            self._say(f"{table.name}: {random_tables.roll_on(self._campaign, table, dice_from('')).text}")
+            return
+        follow(self._desk, target)
+        if heading:
+            self.go_to_heading(heading)
+
+    def offer_to_make(self, title: str) -> None:
+        def make(kind: PageKind) -> None:
+            beside = self._book.page(self._location).folder if isinstance(self._location, Target) else ""
+            self._desk.request_panel(ShowPage(pages.add(self._campaign, title, kind, beside).target))
+
+        menu = QMenu(self)
+        menu.addAction(no_mnemonic(f"Make {quoted(title)} as:")).setEnabled(False)
+        for kind in PAGE_KINDS:
+            add_item(menu, f"A {kind}", partial(self._panel.run, partial(make, kind)))
+        menu.popup(QCursor.pos() if self.underMouse() else self.mapToGlobal(self.rect().center()))
+
+    def start_scene(self) -> None:
+        """The one on view, unless that is running or no scene; and then the next that is ready."""
+        page = self._book.page(self._location) if isinstance(self._location, Target) else None
+        if page is None or page.kind != "scene" or page.id == self._campaign.settings.scene:
+            if not (ready := overview.unplayed_scenes(self._book, self._memory)):
+                raise UserError("No scene is waiting. Press New to plan one.")
+            self._desk.request_panel(ShowPage(ready[0].target))
+            self._say("This scene is next. Press the key again to start it.")
+            return
+        running.start_scene(self._campaign, page.target)
+        cast = (self._campaign.characters[who] for who in self._campaign.settings.cast)
+        if first := next((one for one in cast if not one.sheet.pc), None):
+            self._desk.select(first.id)
+
+    def _give_from_line(self, line: int) -> None:
+        for kind in (READ, CLUE):
+            for passage in running.passages_of(self._campaign, self._target, kind):
+                if passage.line == line:
+                    self._give([passage])
+
+    def give_next(self, kind: str) -> None:
+        """A passage is given only from a page that is in view."""
+        if not isinstance(self._location, Target):
+            self._desk.request_panel(ShowPage(self._target))
+            self._say("This scene is running. Press the key again.")
+        elif waiting := running.still_to_give(self._campaign, self._target, kind):
+            self._give(waiting)
+        else:
+            what = "passage to read out" if kind == READ else "clue"
+            raise UserError(f"This page has no {what} that those present haven't had.")
+
+    def _give(self, passages: list[Passage]) -> None:
+        if passages[0].kind == CLUE:
+            GiveClue(self._desk, self._target, passages, self).show()
+            return
+        entry = running.give(self._campaign, self._target, passages[0])
+        self._say(f"Read out to {names_in(self._campaign, entry.audience)}: {label_of(passages[0])}")
