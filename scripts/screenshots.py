@@ -97,7 +97,8 @@ def windows() -> None:
     shoot(window, IMAGES / "glorantha.png")
     panel(window, CombatRequest.SWITCH_VIEW).exchange.grid.pair_off.click()
     shoot(window, IMAGES / "grid.png")
-    for key in (DockKey.SHEET, DockKey.TABLES, DockKey.TURNS):
+    for key in (DockKey.SHEET, DockKey.TABLES, DockKey.BOOK, DockKey.TURNS):
+        window.arrange("Email" if key is DockKey.TURNS else "Play")
         panel(window, key)
         shoot(window, IMAGES / f"{key}.png")
     window.open_printing(Job("cards"))

@@ -58,6 +58,7 @@ class Para:
     style: Literal["body", "event", "quote", "small", "summary", "front"] = "body"
     bullet: str = ""
     depth: int = 0
+    leads: bool = False  # it stays on the same page as what follows
 
 
 @dataclass(frozen=True)

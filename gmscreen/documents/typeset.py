@@ -95,6 +95,8 @@ class Typesetter:
 
     def flowables(self, block: b.Block) -> list[Flowable]:
         match block:
+            case b.Para(leads=True):
+                return self.text(block.text, self.styles[block.style].clone("leading", keepWithNext=True))
             case b.Para(depth=0):
                 return self.text(block.text, block.style)
             case b.Para():

@@ -24,7 +24,7 @@ from gmscreen.actions import (
 )
 from gmscreen.documents.export import file_stem, render
 from gmscreen.documents.jobs import Job
-from gmscreen.model.records import GM_ONLY
+from gmscreen.model.records import EVERYONE, GM_ONLY
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.player_window.window import PlayerWindow
 from gmscreen.visibility import reports
@@ -61,6 +61,8 @@ def outputs(campaign, viewer):
         Job("log", viewer, summarise=True),
         Job("sheets", viewer),
         Job("cards", viewer),
+        Job("book", viewer),
+        Job("previously", viewer),
     ]
     jobs += [Job("handout", viewer, handout.id) for handout in campaign.handouts if handout.audience is None][
         :1
@@ -97,7 +99,7 @@ def test_no_marker_reaches_any_player_output(new_campaign, qapp, game, seed):
         shown += everything_shown(window)
     window.close()
     add(campaign, "Latecomer")
-    knowledge.set_known(campaign, campaign.roster()[-1].id, "named")
+    knowledge.set_known(campaign, campaign.roster()[-1].id, "named", EVERYONE)
     shown += [*outputs(campaign, "players"), *outputs(campaign, 1)]
     desk.close()
     assert any("Ann" in text for text in shown)

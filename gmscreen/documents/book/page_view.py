@@ -69,7 +69,7 @@ def _state(book: Book, memory: Memory, page: Page, on_screen: bool) -> Iterator[
         runs.append(beside if is_running else Run("Start this scene", link=Click.START.link()))
     if on_screen and (page.kind == "thread" or page.due is not None):
         runs.append(Run("Reopen" if page.closed else "Close it", link=Click.CLOSE.link()))
-    yield Para(parted(runs))
+    yield Para(parted(runs), leads=True)
     if on_screen and page.segments:
         # A click on the last filled segment empties it.
         steps = range(1, page.segments + 1)

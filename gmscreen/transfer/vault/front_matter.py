@@ -7,6 +7,8 @@ from typing import NamedTuple
 import yaml
 
 MAX_LENGTH = 20_000
+# Starts each key of our own, since other tools have a `title` or an `order` too.
+OURS = "gmscreen-"
 _BLOCK = re.compile(r"---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 
 
@@ -52,7 +54,7 @@ def split(text: str, wanted: Collection[str]) -> FrontMatter:
 
 
 def joined_to(body: str, values: Mapping[str, object], others: str) -> str:
-    taken = {found.lower() for found in re.findall(r"(?m)^(\w+):", others)}
-    ours = {key: value for key, value in values.items() if key not in taken}
+    shared = {"type", "aliases"} - {found.lower() for found in re.findall(r"(?m)^(\w+):", others)}
+    ours = {key if key in shared else OURS + key: value for key, value in values.items()}
     head = yaml.safe_dump(ours, allow_unicode=True, sort_keys=False, width=1_000) if ours else ""
     return f"---\n{head}{others}\n---\n{body}" if others else f"---\n{head}---\n{body}"

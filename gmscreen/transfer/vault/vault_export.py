@@ -16,7 +16,7 @@ from gmscreen.model.book.records import Page
 from gmscreen.model.book.wikilinks import Wikilink, rewritten
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EntryKind
-from gmscreen.storage import pictures, schema
+from gmscreen.storage import pictures
 from gmscreen.transfer.vault import front_matter
 from gmscreen.visibility.gate import View, Viewer, view_for
 
@@ -49,7 +49,6 @@ def _fields(campaign: Campaign, page: Page, name: str, order: int) -> dict[str, 
         "clock": f"{page.progress} of {page.segments}" if page.segments else "",
         "due": "" if page.due is None else calendars.in_words(campaign.settings, page.due),
         "order": order,
-        "gmscreen": schema.FORMAT_VERSION,
     }
     return {key: value for key, value in fields.items() if value}
 

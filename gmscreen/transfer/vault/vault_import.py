@@ -28,7 +28,8 @@ from gmscreen.transfer.vault import front_matter
 from gmscreen.transfer.vault.folder import NOTE_ENDINGS, Folder
 
 MAX_PICTURES = 2_000
-_KEYS = ("title", "aliases", "alias", "gmscreen", "type")
+_OURS = tuple(front_matter.OURS + key for key in ("title", "type", "order", "closed", "clock", "due"))
+_KEYS = ("aliases", "alias", *_OURS)
 _KINDS: dict[str, PageKind] = {
     **{kind: kind for kind in PAGE_KINDS},
     **dict.fromkeys(("npc", "person", "pc"), "character"),
@@ -37,7 +38,7 @@ _KINDS: dict[str, PageKind] = {
     **dict.fromkeys(("quest", "plot", "front"), "thread"),
     **dict.fromkeys(("item", "object"), "thing"),
 }
-_OUR_KEYS = ("order", "closed", "clock", "due")
+
 _PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
 # The parser doesn't say where in the text a link stands, and all else must stay just as it was typed.
 _MARKDOWN_LINK = re.compile(
@@ -113,24 +114,21 @@ class _Importer:
             return None
         if rival:
             self._warnings.append(f"{path} doesn't say its encoding, and was read as {encoding}.")
-        values, others, body, fault = front_matter.split(text, (*_KEYS, *_OUR_KEYS))
+        values, others, body, fault = front_matter.split(text, (*_KEYS, "type"))
         if fault:
             self._warnings.append(f"{path}: {fault}, so it was kept as text.")
-        # Other tools have keys of these names too. Unless ours is the sense, they are kept as they are.
-        is_ours = "gmscreen" in values
         kind = _KINDS.get(fold(" ".join(values.get("type", ()))))
-        if not is_ours:
-            used = ["aliases", "alias", *(["type"] if kind else [])]
-            if values.keys() - set(used):
-                values, others, body, _ = front_matter.split(text, used)
+        if "type" in values and not kind:  # it means something to another tool, so it is kept as it is
+            others = front_matter.split(text, _KEYS).others
+        ours = {key.removeprefix(front_matter.OURS): " ".join(values.get(key, ())) for key in _OURS}
         aliases = [
             *values.get("aliases", ()),
             *(one for own in values.get("alias", ()) for one in split_list(own)),
         ]
         page = Page(
             id=PageId(0),
-            title=_linkable(" ".join(values.get("title", ())) or path.stem),
-            kind=kind or "note",
+            title=_linkable(ours["title"] or path.stem),
+            kind=_KINDS.get(ours["type"]) or kind or "note",
             text=body,
             folder=pages.tidy_folder(str(path.parent).encode(errors="replace").decode()[:MAX_NAME]),
             aliases=tuple(dict.fromkeys(map(_linkable, aliases[:100]))),
@@ -138,10 +136,10 @@ class _Importer:
             order=len(self._folder.notes) + 1,
             other_front_matter=others,
         )
-        return self._with_our_fields(path, page, values) if is_ours else page
+        return self._with_our_fields(path, page, ours)
 
-    def _with_our_fields(self, path: PurePosixPath, page: Page, values: dict[str, list[str]]) -> Page:
-        order, closed, clock, due = (" ".join(values.get(key, ())) for key in _OUR_KEYS)
+    def _with_our_fields(self, path: PurePosixPath, page: Page, ours: dict[str, str]) -> Page:
+        order, closed, clock, due = (ours[key] for key in ("order", "closed", "clock", "due"))
         page = replace(
             page,
             closed=fold(closed) == "true",
