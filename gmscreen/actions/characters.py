@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from gmrules import UserError
+from gmrules import UserError, belongings
 from gmrules.character import DAMAGE, Sheet
 from gmrules.dice import SeededDice
 from gmrules.exchange import Effect, Result
@@ -16,7 +16,7 @@ from gmrules.ids import CharacterId
 from gmrules.matching import find, fold, whole_number
 from gmrules.npc_orders import Order, check_count, read_order
 from gmrules.values import MAX_AMOUNT
-from gmscreen.actions import encounters, links, log, players
+from gmscreen.actions import encounters, links, log, players, possessions
 from gmscreen.model.book.records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import GM_ONLY, AnyCharacter, Character, EntryKind, Known, Template
@@ -35,6 +35,7 @@ class Newcomer(NamedTuple):
     damage: int = 0
     number: int = 0
     portrait: str = ""
+    held: tuple[tuple[str, int], ...] = ()  # its possessions and money, each with its track
 
 
 def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> list[AnyCharacter]:
@@ -56,6 +57,8 @@ def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> l
                     who, player=players.for_new_character(campaign, new.sheet.name, new.player).id
                 )
             _add_damage(campaign, who, max(0, new.damage))
+            if new.held:
+                possessions.set_held(campaign, who, dict(new.held))
             added.append(campaign.characters[who])
     return added
 
@@ -162,7 +165,9 @@ def set_fields(campaign: Campaign, who: CharacterId, fields: Mapping[str, str]) 
     """Change a character by the command line's keys."""
     with campaign.action(f"Edit {campaign.characters[who].name}"):
         on_sheet = {
-            key: text for key, text in fields.items() if key not in ("name", "player", "address", "damage")
+            key: text
+            for key, text in fields.items()
+            if key not in ("name", "player", "address", "damage", "possessions", "money")
         }
         name = fields.get("name", campaign.characters[who].sheet.name)
         if "name" in fields and not name.strip():
@@ -179,6 +184,9 @@ def set_fields(campaign: Campaign, who: CharacterId, fields: Mapping[str, str]) 
                     f"{character.name} is not a player character, so has no player to have an address."
                 )
             players.edit(campaign, character.player, address=fields["address"])
+        possessions.set_held(
+            campaign, who, belongings.with_fields(campaign.game.definition.coin, character.tracks, fields)
+        )
         if "damage" in fields:
             taken = whole_number(fields["damage"] or "0", "Damage", 0, 100 * MAX_AMOUNT)
             _add_damage(campaign, who, taken - character.track(DAMAGE))

@@ -12,7 +12,7 @@ from gmrules.generation import Randomness, Request
 from gmrules.ids import TRIAL_ID, CharacterId
 from gmrules.npc_orders import Order, check_count
 from gmrules.text import joined
-from gmscreen.actions import characters, knowledge, players
+from gmscreen.actions import characters, knowledge, players, possessions
 from gmscreen.cli.book import give_clue
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
@@ -21,6 +21,7 @@ from gmscreen.model.game_setup import build_game
 from gmscreen.model.records import GM_ONLY, KNOWN, AnyCharacter
 from gmscreen.transfer.rosters import unsure_names
 from gmscreen.transfer.rosters.roster_import import newcomer
+from gmscreen.visibility.gate import view_for
 
 
 def _stat_block(game: AnyGame, fighter: AnyFighter, full: bool) -> str:
@@ -192,3 +193,24 @@ def _fields(game: AnyGame, pairs: Sequence[str], given: Collection[str] = ()) ->
 def _one(campaign: Campaign, who: CharacterId) -> Output:
     output = roster_output(campaign, [campaign.characters[who]], full=True)
     return Output(output.text, output.value[0])
+
+
+def give_options(parser: Parser) -> None:
+    parser.campaign_option()
+    parser.add_argument("giver", metavar="FROM", help="a character, or - if it is found")
+    parser.add_argument("taker", metavar="TO", help="a character, or - if it is lost")
+    parser.add_argument("what", metavar="WHAT", nargs="+", help="such as: rapier, 3 candles, 15 shillings")
+    parser.reader_option()
+
+
+def give_command(arguments: Namespace) -> Output:
+    with opened(arguments.campaign) as campaign:
+        giver, taker = (
+            None if name == "-" else characters.named(campaign, name).id
+            for name in (arguments.giver, arguments.taker)
+        )
+        audience = players.audience_named(campaign, arguments.reader)
+        entry = possessions.give(campaign, giver, taker, " ".join(arguments.what), audience)
+        [line] = view_for(campaign, "gm").told([entry])
+        both = [characters.as_json(campaign, campaign.characters[who]) for who in entry.result.actors]
+    return Output(line.text, {"text": line.text, "characters": both})

@@ -55,7 +55,10 @@ def import_options(parser: Parser) -> None:
         "source",
         metavar="ROSTER",
         type=Path,
-        help="CSV, TSV, xlsx or JSON; a TOML pack; or a folder of Markdown",
+        help="a roster, a typed or filled sheet, a TOML pack, or a folder of Markdown",
+    )
+    parser.add_argument(
+        "--create", action="store_true", help="add the cults, skills and spells that the campaign lacks"
     )
     _reading_options(parser, "a key of add, name or ignored")
 
@@ -77,13 +80,24 @@ def import_command(arguments: Namespace) -> Output:
         game = campaign.game
         choices = _choices(arguments, [*roster_reader.known_fields(game), roster_reader.IGNORED])
         roster = roster_reader.read_file(game, arguments.source, choices)
-        added = roster_import.add_all(campaign, roster)
+        typed = roster_import.typed_cells(roster)
+        answers = unsure_names.proposed(game, typed) if arguments.create else {}
+        try:
+            added = roster_import.add_all(campaign, roster, answers)
+        except UserError as error:
+            if arguments.create or not unsure_names.new_content(unsure_names.proposed(game, typed)):
+                raise
+            raise UserError(
+                f"{error}\n--create adds the cults, skills and spells that the campaign lacks."
+            ) from None
         warn([str(doubt) for doubt in roster.source.doubts])
         if skipped := roster.source.skipped:
             warn([f"Skipped {lines_in_words(skipped)}."])
+        warn(roster_import.blanks(game, roster) + unsure_names.answers_in_words(game, typed, answers))
         warn(
-            roster_import.blanks(game, roster)
-            + unsure_names.warnings(game, roster_import.typed_cells(roster))
+            unsure_names.warnings(
+                campaign.game, [unsure_names.answered(game, cells, answers) for cells in typed]
+            )
         )
         return roster_output(campaign, added)
 

@@ -22,6 +22,7 @@ COMMANDS = {
     "add": ("characters", "add a character"),
     "set": ("characters", "edit a character"),
     "reveal": ("characters", "set what players know of a character, or give a clue"),
+    "give": ("characters", "move a possession or money"),
     "list": ("characters", "list the roster"),
     "fight": ("play", "play one exchange"),
     "forecast": ("play", "give the odds of an exchange"),

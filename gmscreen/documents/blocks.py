@@ -101,6 +101,13 @@ class Ruled:
 
 
 @dataclass(frozen=True)
+class FormRow:
+    """Boxes to type in, side by side. Each has its field's name, its label and its number of lines."""
+
+    boxes: tuple[tuple[str, str, int], ...]
+
+
+@dataclass(frozen=True)
 class Marker:
     """A rule across the page, a page break, or the place for the table of contents."""
 
@@ -115,7 +122,20 @@ class Group:
     title: str = ""
 
 
-Block = Masthead | Heading | IndexLine | Para | Grid | Figures | Boxes | Picture | Ruled | Marker | Group
+Block = (
+    Masthead
+    | Heading
+    | IndexLine
+    | Para
+    | Grid
+    | Figures
+    | Boxes
+    | Picture
+    | Ruled
+    | FormRow
+    | Marker
+    | Group
+)
 Layout = Literal["book", "screen", "cards", "large-cards", "plain", "letter", "parchment", "postcard"]
 
 

@@ -4,7 +4,8 @@ from math import ceil
 
 from reportlab.platypus import Flowable, Paragraph
 
-from gmscreen.documents.styles import HAIRLINE, INK, MUTED
+from gmscreen.documents import fonts
+from gmscreen.documents.styles import HAIRLINE, INK, MUTED, TINT
 
 _ENDLESS = 10_000
 
@@ -94,3 +95,31 @@ class ContentsLine(Flowable):
         self.canv.translate(self.width - 40, 4)
         self.canv.doForm(self.key)
         self.canv.restoreState()
+
+
+class FormBoxes(Flowable):
+    """Fields to fill in. They start empty, since a field can be given only the standard fonts' letters."""
+
+    _LABEL, _LINE, _GAP = 11, 13, 8
+
+    def __init__(self, boxes: tuple[tuple[str, str, int], ...]) -> None:
+        super().__init__()
+        self.boxes = boxes
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        self.width = width
+        self.height = self._LABEL + 7 + self._LINE * max(lines for _, _, lines in self.boxes) + self._GAP
+        return self.width, self.height
+
+    def draw(self) -> None:
+        step = (self.width + self._GAP) / len(self.boxes)
+        self.canv.setFont(fonts.LABEL, 8)
+        self.canv.setFillColor(MUTED)
+        for place, (name, label, lines) in enumerate(self.boxes):
+            self.canv.drawString(place * step, self.height - 8, label)
+            self.canv.acroForm.textfield(
+                name=name, tooltip=label, x=round(place * step), y=self._GAP, relative=True,
+                width=round(step) - self._GAP, height=round(self.height) - self._LABEL - self._GAP,
+                fontSize=10, maxlen=0, fieldFlags="multiline" if lines > 1 else "",
+                fillColor=TINT, borderColor=HAIRLINE, borderWidth=1, textColor=INK, forceBorder=True,
+            )  # fmt: skip

@@ -8,6 +8,7 @@ from pathlib import Path
 from gmrules import UserError
 from gmscreen.documents import plain, sheets
 from gmscreen.documents.blocks import Document
+from gmscreen.documents.character_form import form_document
 from gmscreen.documents.jobs import TITLES, Job, as_preferred
 from gmscreen.documents.log_book import log_document
 from gmscreen.documents.screen import screen_document
@@ -29,6 +30,8 @@ def compose(campaign: Campaign, job: Job) -> Document:
             return sheets.sheets_document(view, view.sheets(job.only))
         case "blank":
             return sheets.blank_sheet_document(campaign.game)
+        case "form":
+            return form_document(campaign.game)
         case "cards":
             return sheets.cards_document(view, view.cards(job.only))
         case "screen":

@@ -21,11 +21,13 @@ What = Literal[
     "book",
     "prep",
     "previously",
+    "form",
 ]
 TITLES: dict[What, str] = {
     "log": "Session log",
     "sheets": "Character sheets",
     "blank": "Blank character sheet",
+    "form": "Fillable character sheet",
     "cards": "NPC cards",
     "encounter": "Encounter sheet",
     "screen": "GM screen inserts",

@@ -94,6 +94,8 @@ def _text(block: b.Block, wrap: bool = False) -> str:
             return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in block.rows)
         case b.Figures():
             return "   ".join(f"{label} {value or '___'}" for label, value in block.pairs)
+        case b.FormRow():
+            return "\n".join(f"{label.partition(',')[0]}:" for _, label, _ in block.boxes)
         case b.IndexLine():
             return block.text
         case b.Boxes():

@@ -11,7 +11,7 @@ from reportlab.platypus import Flowable, HRFlowable, Image, KeepTogether, PageBr
 
 from gmscreen.documents import blocks as b
 from gmscreen.documents import fonts
-from gmscreen.documents.drawn import ContentsLine, TickBoxes, WritingLines
+from gmscreen.documents.drawn import ContentsLine, FormBoxes, TickBoxes, WritingLines
 from gmscreen.documents.styles import ACCENT, HAIRLINE, INK, MUTED, TINT, styles_for
 
 # ReportLab's time grows with the square of a paragraph's length, and of a table's.
@@ -133,6 +133,8 @@ class Typesetter:
                     *self.text(block.caption, "caption"),
                     Spacer(0, self.size * 0.5),
                 ]
+            case b.FormRow():
+                return [FormBoxes(block.boxes)]
             case b.Ruled():
                 return [WritingLines(self.size * 1.75, block.lines, block.most)]
             case b.Group():

@@ -64,6 +64,8 @@ class EntryKind(StrEnum):
     CLUE = "clue"
     DATE = "date"
     DUE = "due"
+    GIVE = "give"  # or find, pay or lose
+    TURN = "turn"
 
 
 class Scene(Value, frozen=True):

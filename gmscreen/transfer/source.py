@@ -114,6 +114,8 @@ def from_bytes(data: bytes, name: str, choices: Choices = Choices()) -> Source:
     suffix = PurePath(name).suffix.lower()
     if workbook.is_workbook(data):
         return _from_workbook(data, name, choices)
+    if data.startswith(b"%PDF-"):
+        return _from_form(data, name, choices)
     encoding, rival = (choices.encoding, "") if choices.encoding else detect_encoding(data)
     source = from_text(decode_as(data, encoding, name), name, suffix, choices)
     source.encoding = encoding
@@ -143,3 +145,13 @@ def _from_workbook(data: bytes, name: str, choices: Choices) -> Source:
 def opener(path: Path) -> Callable[[Choices], Source]:
     """The file is read once, and decoded again for each set of choices."""
     return partial(from_bytes, read_bytes(path), path.name.encode(errors="replace").decode())
+
+
+def _from_form(data: bytes, name: str, choices: Choices) -> Source:
+    """As a header and one row, which runs on for a line to each field."""
+    from gmscreen.transfer.filled_form import fields_in
+
+    fields = fields_in(data, name)
+    lines = ["The form's fields", *(f"{key}: {' '.join(text.split())}" for key, text in fields.items())]
+    rows = [GridRow(1, list(fields)), GridRow(2, list(fields.values()), len(fields))]
+    return Source(name, ".pdf", lines, choices, sheets=[Sheet("", rows)])

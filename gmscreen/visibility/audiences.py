@@ -46,6 +46,8 @@ def audience_for(campaign: Campaign, result: Result) -> Audience:
 def _is_backstage(campaign: Campaign, result: Result) -> bool:
     actors = [campaign.characters[who] for who in result.actors]
     npcs = [actor for actor in actors if not actor.sheet.pc]
+    if result.kind == EntryKind.GIVE:
+        return len(npcs) == len(actors)
     if result.kind == EntryKind.ADVANCE:
         return bool(npcs)
     if result.kind == EntryKind.ROLL:  # by someone who is only waiting in an encounter that hasn't started

@@ -6,8 +6,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from gmrules import UserError
-from gmrules.character import DAMAGE, Description
+from gmrules import UserError, belongings
+from gmrules.character import DAMAGE, Description, Section, section
 from gmrules.ids import CharacterId
 from gmrules.text import capitalised, joined
 from gmscreen.model import turn_order
@@ -161,7 +161,7 @@ class View:
         full = self._game.wording.describe(character)
         sections = tuple(
             replace(part, rows=tuple((self.words(label), self.words(text)) for label, text in part.rows))
-            for part in full.sections
+            for part in (*full.sections, *self._belongings(character))
             if self.is_gm or (part.public and character.sheet.pc)
         )
         return Profile(
@@ -218,3 +218,16 @@ class View:
 
     def previously(self) -> list[Line]:
         return journal.previously(self._reader)
+
+    def _belongings(self, character: AnyCharacter) -> tuple[Section, ...]:
+        """Only for its own player: a total would tell others of dealings that they didn't see."""
+        if not (self.is_gm or self._reader.owns(character)):
+            return ()
+        coin, purse = self._game.definition.coin, character.track(belongings.MONEY)
+        return section(
+            "Possessions",
+            ("Has", ", ".join(belongings.things(character.tracks))),
+            ("Purse", belongings.in_words(coin, belongings.MONEY, purse) if purse else ""),
+            public=True,
+            changing=True,
+        )

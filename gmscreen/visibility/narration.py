@@ -1,10 +1,11 @@
 """Putting a log entry into words, with only what its reader may know."""
 
+from gmrules import belongings
 from gmrules.character import DAMAGE, Vitals
 from gmrules.dice.checks import VERDICTS
 from gmrules.exchange import STAT, Effect, Side
 from gmrules.game.wording import Phrase
-from gmrules.text import capitalised, first_few, joined
+from gmrules.text import capitalised, first_few, joined, listed
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter, Audience, Entry, EntryKind, Rolled
 from gmscreen.visibility.readers import Reader
@@ -18,6 +19,7 @@ _PHRASES: dict[str, Phrase] = {
     EntryKind.READ_OUT: Phrase("", ""),
     EntryKind.CLUE: Phrase("Clue", "{said}"),
     EntryKind.DATE: Phrase("", "It is {said}."),
+    EntryKind.TURN: Phrase("", ""),
     EntryKind.DUE: Phrase("Due", "{said}"),
     EntryKind.ADJUST: Phrase("", ""),
     EntryKind.ADVANCE: Phrase("Advancement", ""),
@@ -105,6 +107,8 @@ class _Narrator:
             return f"Session {self.entry.session}", ""
         if result.kind == EntryKind.REVEAL and not result.said:  # it was hidden, and has no alias
             return _PHRASES[result.kind].title, f"{self.reader.name(self.actors[0])}."
+        if result.kind == EntryKind.GIVE:
+            return "", self._exchange_of_goods()
         games_own = self.game.wording.phrases().get((result.kind, result.outcome))
         title, sentence = games_own or _PHRASES.get(result.kind, Phrase("", ""))
         first, second, *others = [*map(self.reader.name, self.actors), "", ""]
@@ -173,7 +177,7 @@ class _Narrator:
         sentences, harms = [], []
         for effect, (total, capacity) in zip(self.result.effects, self.entry.after, strict=True):
             character = self.characters[effect.who]
-            if not self.reader.sees(character):
+            if not self.reader.sees(character) or self.result.kind == EntryKind.GIVE:
                 continue
             is_open = self.reader.knows_numbers(character)
             # Damage that a player's own character dealt is no secret to them.
@@ -198,6 +202,8 @@ class _Narrator:
         return sentences, tuple(harms)
 
     def _effect(self, effect: Effect, total: int | None, exact: bool) -> str:
+        if belongings.is_belonging(effect.track):
+            return "" if total is None else f"{'pays' if effect.amount < 0 else 'gets'} {self._goods(effect)}"
         if not effect.track.startswith(STAT):
             return self.game.wording.effect_words(effect.track, effect.amount, total, exact)
         stat = self.game.stat_names[effect.track.removeprefix(STAT)]
@@ -229,3 +235,25 @@ class _Narrator:
         if self.result.prompt and not entry.text:
             tags.append(f"{self.result.prompt} to fill in")
         return tuple(tags)
+
+    def _goods(self, effect: Effect) -> str:
+        words = belongings.in_words(self.game.definition.coin, effect.track, abs(effect.amount))
+        return self._words(words)
+
+    def _exchange_of_goods(self) -> str:
+        """Made from the effects, so that an amended sum reads rightly. No purse's total is ever told."""
+        effects = self.result.effects
+        names = [self.reader.name(self.characters[effect.who]) for effect in effects]
+        if (
+            len(effects) == 2
+            and 0 < effects[1].amount == -effects[0].amount
+            and effects[0].who != effects[1].who
+        ):
+            return capitalised(f"{names[0]} gives {self._goods(effects[0])} to {names[1]}.")
+        goods: dict[tuple[str, str], list[str]] = {}
+        for name, effect in zip(names, effects, strict=True):
+            verb = "gets" if effect.amount > 0 else "loses"
+            if effect.amount < 0 and self.result.outcome == "pays":
+                verb = "pays"
+            goods.setdefault((name, verb), []).append(self._goods(effect))
+        return " ".join(capitalised(f"{name} {verb} {listed(own)}.") for (name, verb), own in goods.items())

@@ -40,7 +40,8 @@ def test_every_kind_of_page_with_only_embedded_fonts(new_campaign, game, paper, 
         assert (
             sorted(map(round, pypdfium2.PdfDocument(data)[0].get_size())) == size and len(pdf_text(data)) > 80
         )
-        assert all(b"+" in name for name in re.findall(rb"/BaseFont /(\S+)", data)), what
+        fonts = {name for name in re.findall(rb"/BaseFont /(\S+)", data) if b"+" not in name}
+        assert fonts == ({b"Helvetica"} if what == "form" else set()), what  # fields can have no other
         assert (b"/Subtype /Image" in data) == (what in ("sheets", "cards"))
 
 

@@ -84,6 +84,11 @@ def _state(book: Book, memory: Memory, page: Page, on_screen: bool) -> Iterator[
     if page.kind == "scene":
         cast = [who for who in cast_of(campaign, page) if not campaign.characters[who].sheet.pc]
         yield from _links(book, "Cast", [Target("character", who) for who in cast])
+    for who, moment, has_it in memory.holders(page) if page.kind == "thing" else ():
+        label = Run("Held by " if has_it else "Once held by ", aside=True)
+        yield Para(
+            (label, link_to(book, Target("character", who)), Run(", from ", aside=True), moment_link(moment))
+        )
     if character:
         sheet = character.sheet
         traits = {"Look": sheet.look, "Manner": sheet.manner, "Wants": sheet.want, "Secret": sheet.secret}

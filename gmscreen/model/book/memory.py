@@ -1,10 +1,13 @@
 """What the log says of the book: who appeared when, and who was given which clue. Nothing here is stored."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
+from gmrules.belongings import THING
+from gmrules.ids import CharacterId
 from gmrules.matching import fold
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.page_text import CLUE, Passage, label_of, passages
@@ -33,6 +36,10 @@ class Clue(NamedTuple):
     known_since: dict[PlayerId, Entry]
 
 
+def _bare(name: str) -> str:
+    return re.sub(r"^(the|an?) ", "", fold(name)).rstrip("s")
+
+
 class Memory:
     """Good until the log next changes."""
 
@@ -41,7 +48,7 @@ class Memory:
 
     @cached_property
     def headings(self) -> list[Place]:
-        return self._campaign.log.places_of_kinds(EntryKind.SESSION, EntryKind.SCENE)
+        return self._campaign.log.places_of_kinds(EntryKind.SESSION, EntryKind.SCENE, EntryKind.TURN)
 
     @cached_property
     def _positions(self) -> list[int]:
@@ -53,7 +60,7 @@ class Memory:
 
     def moment(self, position: int, entry: EntryId, session: int) -> Moment:
         above = self.heading_above(position)
-        return Moment(entry, session, above.text if above and above.kind == EntryKind.SCENE else "")
+        return Moment(entry, session, above.text if above and above.kind != EntryKind.SESSION else "")
 
     def appearances(self, page: Page) -> list[Moment]:
         """The first entry of each scene in which players met it or heard of it."""
@@ -125,3 +132,17 @@ class Memory:
         return {
             one.source.target for one in scenes if one.source and one.source.target and not one.superseded
         }
+
+    def holders(self, page: Page) -> list[tuple[CharacterId, Moment, bool]]:
+        """Each who came by the thing, and when; and whether they have it still."""
+        names = {_bare(name) for name in (page.title, *page.aliases, *page.former_titles)}
+        return [
+            (
+                effect.who,
+                self.moment(entry.position, entry.id, entry.session),
+                self._campaign.characters[effect.who].track(effect.track) > 0,
+            )
+            for entry in self._campaign.log.of_kinds_after(0, EntryKind.GIVE)
+            for effect in entry.result.effects
+            if not entry.superseded and effect.amount > 0 and _bare(effect.track.removeprefix(THING)) in names
+        ]

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from gmrules import UserError
+from gmrules import UserError, belongings
 from gmrules.character import DAMAGE
 from gmscreen.actions.characters import Newcomer
 from gmscreen.model.campaign import Campaign
@@ -28,12 +28,19 @@ def _as_newcomer(campaign: Campaign, character: AnyCharacter) -> Newcomer:
         character.least_known,  # a roster has no players to know more
         character.track(DAMAGE),
         character.number,
+        held=tuple(belongings.only_belongings(character.tracks).items()),
     )
 
 
 def _exported(new: Newcomer, portrait: bytes = b"") -> Exported:
     return Exported(
-        msgspec.Raw(msgspec.json.encode(new.sheet)), new.player, new.known, new.damage, new.number, portrait
+        msgspec.Raw(msgspec.json.encode(new.sheet)),
+        new.player,
+        new.known,
+        new.damage,
+        new.number,
+        portrait,
+        held=dict(new.held),
     )
 
 

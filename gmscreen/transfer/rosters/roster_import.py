@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from gmrules import UserError
+from gmrules import UserError, belongings
 from gmrules.character import Sheet
 from gmrules.errors import quoted
 from gmrules.game import AnyGame
@@ -46,6 +46,8 @@ def cells_of(game: AnyGame, new: Newcomer) -> dict[str, str]:
         "player": new.player,
         **game.fields.write(new.sheet),
         "damage": str(new.damage or ""),
+        "possessions": ", ".join(belongings.things(dict(new.held))),
+        "money": str(dict(new.held).get(belongings.MONEY, "")),
     }
 
 
@@ -53,7 +55,8 @@ def _whole(game: AnyGame, exported: Exported) -> Newcomer:
     sheet = msgspec.json.decode(exported.sheet, type=game.definition.sheet_type, strict=False)
     if set(sheet.stats) != set(game.stat_names):
         raise UserError(f"{quoted(sheet.name)} doesn't have the stats of a {game.title} character.")
-    return Newcomer(sheet, exported.player, exported.known, exported.damage, exported.number)
+    held = tuple(belongings.only_belongings(exported.held).items())
+    return Newcomer(sheet, exported.player, exported.known, exported.damage, exported.number, held=held)
 
 
 def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
@@ -75,7 +78,9 @@ def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
     sheet: Sheet = replace(base.sheet, name=given.pop("name", base.sheet.name))
     player, damage = given.pop("player", base.player), given.pop("damage", str(base.damage))
     taken = whole_number(damage or "0", "Damage", 0, 100 * MAX_AMOUNT)
-    return base._replace(sheet=game.fields.read(sheet, given), player=player, damage=taken)
+    owned: dict[str, str] = {key: given.pop(key) for key in ("possessions", "money") if key in given}
+    held = tuple(belongings.with_fields(game.definition.coin, dict(base.held), owned).items())
+    return base._replace(sheet=game.fields.read(sheet, given), player=player, damage=taken, held=held)
 
 
 def _check_columns(game: AnyGame, roster: Roster) -> None:

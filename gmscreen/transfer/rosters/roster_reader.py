@@ -5,12 +5,13 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from msgspec.structs import replace
 
 from gmrules import UserError
+from gmrules.belongings import MAX_COUNT
 from gmrules.errors import quoted
 from gmrules.game import AnyGame
 from gmrules.matching import words_of
@@ -21,6 +22,7 @@ from gmscreen.storage import schema, upgrader
 from gmscreen.transfer import grids
 from gmscreen.transfer import source as sources
 from gmscreen.transfer.grids import GridRow
+from gmscreen.transfer.rosters import typed_sheet
 from gmscreen.transfer.source import NO_HEADER, NO_SEPARATOR, Choices, Mark, Source
 from gmscreen.transfer.text import MAX_COLUMNS
 
@@ -42,6 +44,8 @@ _HEADINGS = {
     "secret": ("secrets",),
     "notes": ("note", "gm notes", "gm note", "gm s notes", "comments"),
     "damage": ("wounds", "damage taken"),
+    "possessions": ("gear", "equipment", "items", "kit", "inventory", "belongings"),
+    "money": ("purse", "cash", "shillings", "coins", "wealth"),
     DETAILS: (),
 }
 TO_NOTES, IGNORED = "", "ignored"
@@ -60,6 +64,7 @@ class Exported(Value, frozen=True):
     portrait: bytes = b""
     # Of the format, in a spreadsheet's cell. A JSON file says it once, for all its characters.
     version: int = 1
+    held: dict[str, Annotated[int, msgspec.Meta(ge=0, le=MAX_COUNT)]] = msgspec.field(default_factory=dict)
 
 
 def upgraded(exported: Exported, version: int) -> Exported:
@@ -86,6 +91,7 @@ class Roster:
     rows: list[GridRow] = field(default_factory=list)
     whole: tuple[Exported, ...] = ()  # in place of rows, from our own JSON
     all_pcs: bool = False
+    from_a_player: bool = False  # one character, as typed text or a filled form
 
     @property
     def name(self) -> str:
@@ -177,11 +183,32 @@ def _separator(game: AnyGame, source: Source, text: str) -> str:
     return likely[0]
 
 
+def _as_typed(game: AnyGame, source: Source) -> Roster | None:
+    cells = typed_sheet.read(source, fields_by_heading(game), set(game.stat_names))
+    if cells is None:
+        return None
+    fields = list(source.choices.columns.get(None) or ())
+    row = GridRow(min(source.marks, default=1), list(cells.values()))
+    fields = fields if len(fields) == len(cells) else list(cells)
+    return Roster(
+        source,
+        [key.capitalize() for key in cells],
+        fields,
+        [row],
+        all_pcs="pc" not in cells,
+        from_a_player=True,
+    )
+
+
 def read(game: AnyGame, source: Source) -> Roster:
     if source.sheets:
         roster = _from_sheets(game, source, source.sheets)
     elif source.suffix == ".json" or re.match(r'\s*(\{\s*"|\[\s*\{)', source.text[:1_000]):
         return _from_json(game, source)
+    elif (
+        not source.choices.separator and source.choices.header is None and (typed := _as_typed(game, source))
+    ):
+        return typed
     else:
         declared, text = grids.declared_delimiter(source.text)
         source.separator = source.choices.separator or declared or _separator(game, source, text)
@@ -191,6 +218,7 @@ def read(game: AnyGame, source: Source) -> Roster:
             raise UserError(f"{source.name} is empty. It needs a header, such as: Name, {stats}.")
         roster = _from_rows(game, source, rows)
     roster.rows = [row for row in roster.rows if source.choices.left_out.isdisjoint(row.lines)]
+    roster.from_a_player = roster.all_pcs = source.suffix == ".pdf"
     source.mark(Mark.ROW, (line for row in roster.rows for line in row.lines))
     source.account_for_the_rest()
     return roster
@@ -205,8 +233,14 @@ def known_fields(game: AnyGame) -> dict[str, tuple[str, ...]]:
     return {"name": (), **stats, **game.fields.own_fields(), **_HEADINGS}
 
 
+def fields_by_heading(game: AnyGame) -> dict[str, str]:
+    """Where a heading could be either of two fields, it is the game's own."""
+    known = (*known_fields(game).items(), *game.fields.own_fields().items())
+    return {heading: key for key, others in known for heading in (key, *others)}
+
+
 def _matched(game: AnyGame, headings: list[str]) -> list[str]:
-    by_heading = {heading: key for key, others in known_fields(game).items() for heading in (key, *others)}
+    by_heading = fields_by_heading(game)
 
     def field_for(heading: str) -> str:
         forms = (heading[:100], re.sub(r"\(.*\)", "", heading[:100]))
@@ -224,7 +258,11 @@ def is_roster(game: AnyGame, path: Path) -> bool:
         roster = read_file(game, path)
     except UserError:
         return path.suffix.lower() == ".json" and FORMAT.encode() in sources.read_bytes(path)[:200]
-    return bool(roster.whole or set(roster.fields) & {*game.stat_names, *game.fields.own_fields(), "player"})
+    return bool(
+        roster.whole
+        or roster.from_a_player
+        or set(roster.fields) & {*game.stat_names, *game.fields.own_fields(), "player"}
+    )
 
 
 def _from_json(game: AnyGame, source: Source) -> Roster:

@@ -7,7 +7,7 @@ from gmrules.content import Content, Item
 from gmrules.errors import quoted
 from gmrules.game import AnyGame, Game
 from gmrules.matching import fold
-from gmrules.names import UnsureName
+from gmrules.names import UnsureName, is_same_word
 
 NameKey = tuple[tuple[type[Item], ...], str]
 # For each such name, the name that was meant, or the content to add for it.
@@ -66,3 +66,27 @@ def with_new_content(game: AnyGame, answers: Answers) -> AnyGame:
         return game
     items = [item for kind in game.definition.content_kinds for item in game.content.all(kind)]
     return Game(game.definition, Content([*items, *new]), game.house_rules, game.unsuitable)
+
+
+def proposed(game: AnyGame, characters: Iterable[Mapping[str, str]]) -> dict[NameKey, str | Item]:
+    """Another form of the same word, or else something new. Whether a race is new is left to the GM."""
+    answers: dict[NameKey, str | Item] = {}
+    for field, unsure in unsure_names(game, characters):
+        if same := next((name for name in unsure.near if is_same_word(unsure.typed, name)), None):
+            answers[key_of(unsure)] = same
+        elif field != "race" and unsure.new:
+            answers[key_of(unsure)] = unsure.new[0].item
+    return answers
+
+
+def answers_in_words(game: AnyGame, characters: Iterable[Mapping[str, str]], answers: Answers) -> list[str]:
+    told = []
+    for _, unsure in unsure_names(game, characters):
+        if meant := answers.get(key_of(unsure)):
+            taken = (
+                meant
+                if isinstance(meant, str)
+                else next(n.title for n in unsure.new if n.item == meant).lower()
+            )
+            told.append(f"The {unsure.noun} {quoted(unsure.typed)} was taken as {taken}.")
+    return told

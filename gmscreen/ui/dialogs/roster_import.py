@@ -2,25 +2,27 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gmrules.content import Item
 from gmrules.errors import quoted
 from gmrules.names import UnsureName
 from gmrules.text import capitalised, counted, joined
 from gmscreen.actions.characters import Newcomer
+from gmscreen.documents.character_form import friendly_reply
 from gmscreen.transfer.rosters import roster_import, roster_reader, unsure_names
 from gmscreen.transfer.rosters.roster_reader import IGNORED, TO_NOTES, Roster
 from gmscreen.transfer.rosters.unsure_names import NameKey
 from gmscreen.transfer.source import Source
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.forms.import_preview import ImportPreview, OpenSource
-from gmscreen.ui.widgets.buttons import check
+from gmscreen.ui.widgets.buttons import button, check
 from gmscreen.ui.widgets.choice_form import ChoiceForm, Question
 from gmscreen.ui.widgets.grids import Grid
 from gmscreen.ui.widgets.layout import row
 
 _PREVIEW_ROWS = 200
+_COLUMNS = {"Name": 130, "Who": 150, "Stats": 100, "Faults and GM notes": 0}
 Meaning = str | Item | None
 
 
@@ -36,15 +38,31 @@ class RosterImport(ImportPreview):
         self.names = ChoiceForm[Meaning]("Names that this campaign lacks", self._name_answered)
         self.preview = Grid(
             "Characters to import",
-            {"Name": 130, "Who": 150, "Stats": 100, "Faults and GM notes": 0},
+            _COLUMNS,
             "Nothing can be imported yet.",
         )
         self.all_pcs = check("These are all player characters", lambda _: self.reread())
-        self.begin([row((self.columns, 4), (self.names, 5)), (self.preview, 1)], extras=[self.all_pcs])
+        self.reply = button("Copy a reply", self._copy_reply, name="Copy the checker's findings as a reply")
+        self._newcomers: list[Newcomer] = []
+        self._has_proposed = False
+        self.begin(
+            [row((self.columns, 4), (self.names, 5)), (self.preview, 1)], extras=[self.all_pcs, self.reply]
+        )
+
+    def _copy_reply(self) -> None:
+        game = unsure_names.with_new_content(self._game, self._answers)
+        QApplication.clipboard().setText(friendly_reply(game, self._newcomers[0].sheet))
+        self.notice.say("Copied. Paste it into your mail.", fault=False)
 
     def read(self, source: Source) -> list[str]:
         game = self._game
         self.roster = roster = roster_reader.read(game, source)
+        if (
+            roster.from_a_player and not self._has_proposed
+        ):  # players bring their own cults, skills and spells
+            self._has_proposed = True
+            self._answers = unsure_names.proposed(game, roster_import.typed_cells(roster))
+            self.all_pcs.setChecked(roster.all_pcs)
         roster.all_pcs = self.all_pcs.isChecked()
         self.all_pcs.setEnabled(not roster.whole)
         self._ask_about_columns()
@@ -54,9 +72,14 @@ class RosterImport(ImportPreview):
         self.names.ask([self._question(field, name) for field, name in unsure])
         newcomers, problems = roster_import.plan(game, roster, self._answers)
         self.faulty_lines = {problem.line for problem in problems if problem.line}
+        self.preview.set_columns(list(_COLUMNS), list(_COLUMNS.values()))
         self.preview.fill([self._preview_row(new) for new in newcomers[:_PREVIEW_ROWS]])
         self.confirm.setText(f"Import {counted(len(newcomers), 'character')}")
         self.confirm.setEnabled(not problems)
+        self._newcomers = newcomers
+        self.reply.setVisible(len(newcomers) == 1)
+        if roster.from_a_player and newcomers:
+            self._show_whole(newcomers[0])
         remarks = [capitalised(problem.message) for problem in problems]
         if self.faulty_lines:
             remarks.insert(
@@ -110,3 +133,15 @@ class RosterImport(ImportPreview):
             key: meant for key, meant in zip(self._asked, self.names.answers, strict=True) if meant
         }
         self.reread()
+
+    def _show_whole(self, new: Newcomer) -> None:
+        cells = roster_import.cells_of(self._game, new)
+        stats = " · ".join(f"{name} {cells.pop(key)}" for key, name in self._game.stat_names.items())
+        rows = [
+            (key.capitalize(), text) for key, text in cells.items() if text not in ("", "no") and key != "pc"
+        ]
+        findings = [
+            ("⚠ Fault" if one.fault else "Note", one.message) for one in self._game.sheets.check(new.sheet)
+        ]
+        self.preview.set_columns(["Field", "Read as"], [100, 0])
+        self.preview.fill([rows[0], ("Stats", stats), *rows[1:], *findings])

@@ -81,7 +81,7 @@ def _file(window: CommandHost) -> Iterator[Command]:
     yield Command(
         "print", "File", "Print…", partial(print_requested, Job("sheets")), keys=_KEYS.Print, group=1
     )
-    for what in ("sheets", "blank", "cards", "encounter", "screen", "prep", "book"):
+    for what in ("sheets", "blank", "form", "cards", "encounter", "screen", "prep", "book"):
         run = partial(print_requested, Job(what))
         yield Command(f"print-{what}", "File/Print or save as PDF", f"{TITLES[what]}…", run, group=1)
     recap = partial(print_requested, Job("previously", "players"))
@@ -154,6 +154,10 @@ def _edit(window: CommandHost) -> Iterator[Command]:
         go(NpcsRequest.NEW_PLAYER_CHARACTER),
         keys="Ctrl+Shift+G",
         group=2,
+    )
+    title = "Paste a character that a player wrote…"
+    yield Command(
+        "paste-character", "Edit", title, window.files.paste_character, keys="Ctrl+Shift+V", group=2
     )
     for command in (
         Command("duplicate", "Edit", "Duplicate the character", duplicate, keys="Ctrl+D", group=2),

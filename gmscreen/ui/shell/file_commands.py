@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gmrules import UserError
 from gmrules.games import GAMES
@@ -20,7 +20,7 @@ from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.requests import DockKey, ImportTables, ShowPage
 from gmscreen.ui.widgets.buttons import add_item
 
-_ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.json);;All files (*)"
+_ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.json *.pdf);;All files (*)"
 _TABLES = "Tables (*.csv *.tsv *.txt *.md *.xlsx *.json);;All files (*)"
 
 
@@ -169,7 +169,7 @@ class FileCommands:
             self._switch_to(path)
         elif path.suffix.lower() == ".toml":
             self.import_pack(path)
-        elif roster_reader.is_roster(self._campaign.game, path):
+        elif path.suffix.lower() == ".pdf" or roster_reader.is_roster(self._campaign.game, path):
             self.import_roster(path)
         else:
             self._desk.request_panel(ImportTables(path))
@@ -194,3 +194,11 @@ class FileCommands:
             folder = next(name for name in names if not name.exists())
             written = export_folder(self._campaign, folder)
             self._desk.status_message.emit(f"Saved {counted(written, 'page')} in {folder}")
+
+    def paste_character(self) -> None:
+        from gmscreen.transfer.source import from_text
+        from gmscreen.ui.dialogs.roster_import import RosterImport
+
+        if not (text := QApplication.clipboard().text()).strip():
+            raise UserError("The clipboard holds no text. Copy what the player wrote first.")
+        RosterImport(self._desk, self._window, partial(from_text, text, "the pasted text", "")).show()

@@ -31,7 +31,7 @@ class GuardFields(Fields[GuardSheet]):
         return {
             "kind": (),
             "equipment": ("gear", "items", "kit"),
-            "pockets": (),
+            "pockets": ("in my pockets", "in their pockets", "in pockets"),
             "budget": (),
             "health": ("hp",),
             "combat": ("combat value",),

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from gmrules.belongings import Coin
 from gmrules.content import Content, NameList, PhraseList
 from gmrules.dawn_guard import reference
 from gmrules.dawn_guard.character import STATS, GuardSheet, GuardSheetRules
@@ -41,8 +42,14 @@ DAWN_GUARD = GameDefinition(
     bands=reference.BANDS,
     instigator_first=True,
     blank_sheet=BlankSheet(
-        tick_boxes=70, boxes=(("Equipment", 5), ("In their pockets", 4), ("In person", 4))
+        tick_boxes=70,
+        boxes=(("Equipment", 5), ("In their pockets", 4), ("In person", 4)),
+        form=(
+            (("equipment", "Unusual equipment, a point a syllable", 3), ("pockets", "In their pockets", 3)),
+        ),
+        guide=("Characters", "Equipment and NPCs"),
     ),
+    coin=Coin("pound", ("£", "quid")),
     fight_options=(
         Option("roll", "KIND", "loach, tarentino or lynch, for both sides; or two, as in lynch,loach"),
         Option("stat", "STAT", "body, mind or soul, for both sides; or two, as in mind,soul"),

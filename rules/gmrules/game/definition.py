@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple
 
+from gmrules.belongings import Coin
 from gmrules.character import S
 from gmrules.content import Item
 from gmrules.game.catalogue import Catalogue
@@ -29,6 +30,9 @@ class BlankSheet(NamedTuple):
 
     tick_boxes: int = 20
     boxes: tuple[tuple[str, int], ...] = (("In person", 4),)  # each title, and its number of lines
+    # The fillable sheet: rows of the game's own fields, each with its key, label and number of lines.
+    form: tuple[tuple[tuple[str, str, int], ...], ...] = ()
+    guide: tuple[str, ...] = ()  # the reference topics that say how to build a character
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +64,7 @@ class GameDefinition(Generic[S, D]):
     # Distances, nearest first.
     bands: tuple[str, ...] = ()
     has_rests: bool = False
+    coin: Coin = Coin("coin")  # noqa: RUF009
     # The calendar that a new campaign keeps.
     calendar: Literal["common", "gloranthan"] = "common"
     # Whether the first to attack moves to the top of the turn order.

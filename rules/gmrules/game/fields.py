@@ -5,7 +5,7 @@ from typing import Generic
 
 from msgspec.structs import replace
 
-from gmrules import UserError
+from gmrules import UserError, belongings
 from gmrules.character import DAMAGE, Fighter, S
 from gmrules.content import Item
 from gmrules.errors import quoted
@@ -106,6 +106,8 @@ class Fields(Generic[S]):
             "points": self.sheets.points(sheet),
             "faults": self.sheets.faults(sheet),
             "damage": fighter.track(DAMAGE),
+            "possessions": belongings.things(fighter.tracks),
+            "money": fighter.track(belongings.MONEY),
             "derived": self.sheets.derived(sheet),
             **{key: getattr(sheet, key) for key in _TEXT_FIELDS},
             **self.own_json(sheet),

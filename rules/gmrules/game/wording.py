@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Generic, NamedTuple
 
+from gmrules.belongings import THING
 from gmrules.character import Description, Fighter, S, Vitals
 from gmrules.exchange import STAT, Result
 from gmrules.game.sheets import SheetRules
@@ -70,7 +71,7 @@ class Wording(ABC, Generic[S]):
         """What a change to this track is called, beside its amount."""
         if track.startswith(STAT):
             return f"{self.setup.stat_names[track.removeprefix(STAT)]} gained"
-        return capitalised(track.replace(":", " "))
+        return capitalised(track.removeprefix(THING).replace(":", " "))
 
     def working(self, result: Result) -> str:
         """The sums behind a result that belong to neither side. Only the GM reads them."""

@@ -28,12 +28,12 @@ class GloranthanFields(Fields[GloranthanSheet]):
             "cult": ("god", "religion"),
             **{tier: (f"{tier} skills", f"{tier} skill") for tier in constants.TIER_DROP},
             "traits": ("virtues and flaws", "virtues"),
-            "spells": ("magic",),
+            "spells": ("magic", "battle magic", "rune magic", "battle spells", "rune spells"),
             "priest": ("runepriest",),
             "lord": ("runelord",),
             "spirit": (),
             "age": (),
-            "history": ("life history", "background"),
+            "history": ("life history", "background", "backstory"),
         }
 
     def stat_headings(self) -> Headings:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from gmrules.belongings import Coin
 from gmrules.content import Content, Item, NameList, PhraseList, read_items
 from gmrules.game import Game, GameDefinition
 from gmrules.game.catalogue import Catalogue, CatalogueRow
@@ -60,6 +61,7 @@ GLORANTHA = GameDefinition(
     own_content=_races,
     switches=(reference.NARROW,),
     has_rests=True,
+    coin=Coin("shilling", ("sh", "s")),
     calendar="gloranthan",
     catalogue=Catalogue(
         kind=Race,
@@ -75,6 +77,14 @@ GLORANTHA = GameDefinition(
             ("Virtues and flaws", 3),
             ("Life", 4),
         ),
+        form=(
+            (("race", "Race", 1), ("cult", "Cult", 1), ("age", "Age", 1)),
+            (("primary", "Primary skills (2)", 1),),
+            (("secondary", "Secondary skills (6)", 2), ("tertiary", "Tertiary skills", 2)),
+            (("spells", "Spells", 2), ("traits", "Virtues and flaws", 2)),
+            (("history", "Life history", 4),),
+        ),
+        guide=("Building a character", "Rank and skills", "Starting magic", "Races"),
     ),
     fight_options=(
         Option("skill", "S", "the skill that both use; by default each uses their best weapon"),

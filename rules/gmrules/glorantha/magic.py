@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from gmrules import UserError
+from gmrules.belongings import MONEY
 from gmrules.content import Content, id_for
 from gmrules.exchange import EVERYTHING, STAT, Effect, Result
 from gmrules.glorantha import constants
@@ -124,6 +125,10 @@ def gain(
     if acquired == "creation":
         return sheet, None
     result = Result(acquired, actors=(fighter.id,), subject=f"{spell.name} ({terms(spell)})")
+    if acquired == "bought" and spell.price:
+        if (purse := fighter.track(MONEY)) < spell.price:
+            raise UserError(f"{spell.name} costs {spell.price:,}sh, and {sheet.name} has only {purse:,}sh.")
+        return sheet, replace(result, effects=(Effect(fighter.id, MONEY, -spell.price),))
     if acquired != "sacrifice":
         return sheet, result
     if not spell.points:

@@ -28,9 +28,7 @@ def guessed(content: Content, name: str) -> KnownSkill:
             return KnownSkill(name, stat=like.stat, base=like.base, combat=like.combat)
     words = words_of(name)
     telling = (
-        stat
-        for stat, starts in _TELLING.items()
-        if any(word.startswith(tuple(starts.split())) for word in words)
+        stat for word in words for stat, starts in _TELLING.items() if word.startswith(tuple(starts.split()))
     )
     return KnownSkill(name, stat=next(telling, "phs"))
 

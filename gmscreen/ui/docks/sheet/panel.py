@@ -13,6 +13,7 @@ from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.picture_chooser import choose_picture
 from gmscreen.ui.base.requests import PanelRequest, SheetRequest
+from gmscreen.ui.docks.sheet.belongings import BelongingsEditor
 from gmscreen.ui.docks.sheet.handover_dialog import HandoverDialog
 from gmscreen.ui.forms.character_fields import StatRow, points_words
 from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu, knowledge_words
@@ -49,6 +50,7 @@ class SheetPanel(SheetForm):
         self.add("", self.derived)
         self._add_advancement()
         self.editor.add_sections()
+        self.belongings = BelongingsEditor(self)
         self._add_person()
         self._empty = Label(
             "Pick someone in the roster, or press Ctrl+Shift+G for a new player character.",
@@ -123,6 +125,7 @@ class SheetPanel(SheetForm):
             " · ".join(f"{label} {value}" for label, value in game.wording.describe(character).derived)
         )
         self.show_findings(found)
+        self.belongings.show(character)
         player = self.campaign.players.get(character.player)
         self.player.setEnabled(sheet.pc)
         if not (self.player.hasFocus() and self.player.isModified()):

@@ -1,0 +1,58 @@
+"""Giving, finding, paying and losing."""
+
+from collections.abc import Mapping
+
+from gmrules import UserError, belongings
+from gmrules.exchange import Effect, Result
+from gmscreen.actions import log
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.ids import CharacterId
+from gmscreen.model.records import GM_ONLY, Entry, EntryKind
+from gmscreen.visibility.audiences import USUAL, Addressing, in_either
+
+PAYS, LOSES = "pays", "loses"
+
+
+def give(
+    campaign: Campaign,
+    giver: CharacterId | None,
+    taker: CharacterId | None,
+    what: str,
+    audience: Addressing = USUAL,
+    how: str = LOSES,
+) -> Entry:
+    """With no giver it is found. With no taker it is lost, or paid, as `how` says."""
+    coin = campaign.game.definition.coin
+    track, count = belongings.read(coin, what)
+    if giver == taker or not count:
+        raise UserError("Nothing would change hands." if giver == taker else "Give a sum of 1 or more.")
+    with campaign.action(f"Give {what}" if giver and taker else f"Log {what}"):
+        effects = []
+        if giver:
+            holder = campaign.characters[giver]
+            track = belongings.held_as(track, holder.tracks)
+            if (has := holder.track(track)) < count:
+                owned = belongings.in_words(coin, track, has) if has or track == belongings.MONEY else ""
+                everything = ", ".join(belongings.things(holder.tracks)[:12]) or "no possessions"
+                raise UserError(
+                    f"{holder.name} can't part with {what.strip()}: they have {owned or everything}."
+                )
+            effects.append(Effect(giver, track, -count))
+        if taker:
+            effects.append(Effect(taker, belongings.held_as(track, campaign.characters[taker].tracks), count))
+        actors = tuple(effect.who for effect in effects)
+        result = Result(EntryKind.GIVE, "" if taker else how, actors=actors, effects=tuple(effects))
+        told = log.address(campaign, result, audience)
+        if audience is USUAL:  # a player always knows what their own character gains or parts with
+            for who in actors:
+                told = in_either(told, campaign.characters[who].own_audience)
+        return log.record(campaign, result, told)
+
+
+def set_held(campaign: Campaign, who: CharacterId, held: Mapping[str, int]) -> None:
+    """Bookkeeping rather than an event, so only the GM's log has it."""
+    with campaign.action("Edit possessions"):
+        before = belongings.only_belongings(campaign.characters[who].tracks)
+        changes = {track: held.get(track, 0) - before.get(track, 0) for track in {**before, **held}}
+        if effects := tuple(Effect(who, track, amount) for track, amount in changes.items() if amount):
+            log.record(campaign, Result(EntryKind.GIVE, "has", actors=(who,), effects=effects), GM_ONLY)

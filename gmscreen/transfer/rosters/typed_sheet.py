@@ -1,0 +1,171 @@
+"""One character as a player would type it: labels and values in any order, among ordinary sentences."""
+
+import re
+from collections.abc import Collection, Mapping
+
+from gmrules.errors import quoted
+from gmrules.matching import words_of
+from gmrules.text import joined
+from gmscreen.transfer.source import Mark, Source
+
+MAX_LINES = 500
+_LONGEST_LINE = 5_000
+_PROSE = ("history", "notes", "look", "manner", "want", "secret")
+_SINGLE = ("name", "player", "race", "cult", "role", "age", "money")
+_BULLET = re.compile(r"\s*(?:[-*•·]|\d{1,2}[.)])\s+")
+_GREETING = re.compile(r"(?i)(hi|hello|hey|dear|here|ok|okay|so|my character|character sheet|stats)\b")
+_SIGN_OFF = re.compile(
+    r"(?i)(--|(cheers|thanks|thank you|regards|best|best wishes|yours)([,!.].{0,30})?|sent from .*)"
+)
+_NAME_AND_ROLE = re.compile(r"([^(,:]{1,80}?)(?: ?\((.{1,60})\)|(?:,| [-–—]) (.{1,60}))?")
+
+
+def read(source: Source, by_heading: Mapping[str, str], stats: Collection[str]) -> dict[str, str] | None:
+    """By field. None unless it gives at least two stats, each once, as a table of characters would not."""
+    if len(source.lines) > MAX_LINES or source.suffix in (".csv", ".tsv"):
+        return None
+    reader = _Reader(
+        source, {**by_heading, "skills": "secondary"} if "secondary" in by_heading else by_heading, stats
+    )
+    reader.read()
+    if sum(key in stats for key in reader.cells) < 2:
+        return None
+    source.mark(Mark.ROW, reader.used)
+    for guess in reader.guesses:
+        source.doubt(guess, "a label, as in “Name: Ann”")
+    source.account_for_the_rest()
+    return reader.cells
+
+
+def _alternatives(headings: Collection[str]) -> str:
+    return "|".join(
+        re.escape(heading).replace(r"\ ", r"\W{1,3}") for heading in sorted(headings, key=len, reverse=True)
+    )
+
+
+class _Reader:
+    def __init__(self, source: Source, by_heading: Mapping[str, str], stats: Collection[str]) -> None:
+        self._source, self._by_heading, self._stats = source, by_heading, stats
+        self.cells: dict[str, str] = {}
+        self.used: list[int] = []
+        self.guesses: list[str] = []
+        self._open = ""  # the field that the next line may continue
+        self._stat_columns: list[str] = []
+        numbers = _alternatives(
+            [heading for heading, key in by_heading.items() if key in stats or key == "age"]
+        )
+        self._number = re.compile(
+            rf"(?i)\b({numbers})\b(?: ?\(\w+\))?[ \t.]{{0,30}}"
+            rf"(?:[:=|]|[-–—] )?\s{{0,30}}([-+]?\d+)(?![\w.]\w)"
+        )
+        labels = _alternatives([heading for heading, key in by_heading.items() if key not in stats])
+        self._label = re.compile(
+            rf"(?i)(?:^|(?<=[,;/|\t])|(?<=  )) ?({labels})(?: ?\([^)]{{0,30}}\))?(?: {{0,30}}[:=]| [-–—] |$)"
+        )
+
+    def _key(self, heading: str) -> str:
+        return self._by_heading.get(" ".join(words_of(heading)), "")
+
+    def read(self) -> None:
+        for number, written in enumerate(self._source.lines, 1):
+            line = re.sub(r"\*\*|__|^[\s>#]+", "", written[:_LONGEST_LINE]).strip()
+            if self.cells and _SIGN_OFF.fullmatch(line):
+                return
+            if not line:
+                self._open = self._open if self._open and not self.cells.get(self._open) else ""
+            elif number not in self._source.choices.left_out and self._take(number, line):
+                self.used.append(number)
+
+    def _put(self, key: str, text: str, separator: str = ", ") -> None:
+        if key in (*self._stats, *_SINGLE) and self.cells.get(key) and text:
+            self.guesses.append(f"{key.capitalize()} is given twice. {quoted(text)} was left out.")
+        else:
+            self.cells[key] = joined(separator, self.cells.get(key, "").rstrip(","), text)
+
+    def _take(self, number: int, line: str) -> bool:
+        bare = _BULLET.sub("", line, count=1) if _BULLET.match(line) else line
+        if self._take_stat_columns(bare) or self._take_labelled(bare):
+            return True
+        if self._open in _PROSE:
+            self._put(self._open, line, " ")
+            return True
+        so_far = self.cells.get(self._open, "")
+        if self._open and (
+            bare != line or not so_far or so_far.endswith(",") or ("," in line and line[-1] not in ".!?")
+        ):
+            self._put(self._open, bare)
+            return True
+        return self._take_unlabelled(number, bare)
+
+    def _take_stat_columns(self, line: str) -> bool:
+        """A line of stats' names, with a line of numbers under it."""
+        words = words_of(line)
+        if len(words) > 1 and all(self._key(word) in self._stats for word in words):
+            self._stat_columns = [self._key(word) for word in words]
+            return True
+        if not (
+            self._stat_columns and len(words) == len(self._stat_columns) and all(map(str.isdecimal, words))
+        ):
+            return False
+        for key, value in zip(self._stat_columns, words, strict=True):
+            self._put(key, value)
+        self._stat_columns = []
+        return True
+
+    def _take_labelled(self, line: str) -> bool:
+        line = re.sub(r"(?i)^(stats|attributes) ?[:=-]", "", line).strip()
+        # A label with no colon counts only if it is the whole line.
+        labels = [one for one in self._label.finditer(line) if one.start() == 0 or not one[0][-1].isalpha()]
+        is_prose = bool(labels) and self._key(labels[0][1]) in _PROSE
+        numbers = [] if is_prose else list(self._number.finditer(line))
+        found = sorted(
+            (*labels[: 1 if is_prose else None], *numbers),
+            key=lambda one: (one.end(), one.re is self._number),
+        )
+        found = [
+            one
+            for one in found
+            if one in numbers or not any(n.start() < one.end() <= n.end() for n in numbers)
+        ]
+        if not found or words_of(line[: found[0].start()]):
+            return False
+        for one, stop in zip(found, [*(other.start() for other in found[1:]), len(line)], strict=True):
+            key, rest = self._key(one[1]), line[one.end() : stop]
+            self._open = "" if one in numbers else key
+            if one in numbers:
+                self._put(key, one[2])
+                if words_of(rest):
+                    self.guesses.append(f"{quoted(rest.strip())}, after {one[1]}, was left out.")
+            else:
+                self._put(key, rest.strip() if stop == len(line) else rest.strip(" \t,;/|"))
+            if one[1].lower() == "skills":
+                self.guesses.append("The skills have no tier, so they were taken as secondary.")
+        if self._open in _SINGLE and self.cells[self._open]:
+            self._open = ""
+        return True
+
+    def _take_unlabelled(self, number: int, line: str) -> bool:
+        self._open = ""
+        named = _NAME_AND_ROLE.fullmatch(line)
+        if not self.cells:
+            if not named or _GREETING.match(line) or len(named[1].split()) > 6 or line[-1] in "!?.":
+                return False
+            if any(
+                self._key(label[1]) == "name"
+                for own in self._source.lines
+                for label in self._label.finditer(own[:200])
+            ):
+                return False
+            self.cells["name"] = named[1].title() if named[1].isupper() else named[1]
+            if role := named[2] or named[3]:
+                self.cells["role"] = role
+            return True
+        if line.endswith(":"):
+            return False
+        is_labelled = re.match(r"[\w ]{1,30}:", line)
+        self._open = "notes" if is_labelled or "history" not in self._by_heading else "history"
+        self._put(self._open, line, "\n")
+        if is_labelled:
+            self._open = ""
+            self.guesses.append(f"Line {number} is for no field that we know, so it went to the GM's notes.")
+        return True

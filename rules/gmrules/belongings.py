@@ -1,0 +1,91 @@
+"""Possessions and money. Each is a running total, like damage, so the log can change and correct it."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from gmrules import UserError
+from gmrules.errors import quoted
+from gmrules.matching import fold, split_list, whole_number
+from gmrules.text import counted
+from gmrules.values import MAX_NAME
+
+MONEY = "money"
+THING = "has:"  # starts the track of a possession
+MAX_COUNT = 9_999_999
+
+
+class Coin(NamedTuple):
+    name: str
+    signs: tuple[str, ...] = ()  # other ways to write it
+
+
+def is_belonging(track: str) -> bool:
+    return track == MONEY or track.startswith(THING)
+
+
+def only_belongings(tracks: Mapping[str, int]) -> dict[str, int]:
+    return {track: count for track, count in tracks.items() if is_belonging(track) and count}
+
+
+def in_words(coin: Coin, track: str, count: int) -> str:
+    return counted(count, coin.name) if track == MONEY else _thing_in_words(track, count)
+
+
+def things(tracks: Mapping[str, int]) -> list[str]:
+    return [
+        _thing_in_words(track, count) for track, count in tracks.items() if track.startswith(THING) and count
+    ]
+
+
+def held_as(track: str, tracks: Mapping[str, int]) -> str:
+    """The holder's own spelling: "candle" is one of their "candles"."""
+    if track == MONEY or track in tracks:
+        return track
+    same = (
+        own for own in tracks if own.startswith(THING) and fold(own).rstrip("s") == fold(track).rstrip("s")
+    )
+    return next(same, track)
+
+
+def read(coin: Coin, typed: str) -> tuple[str, int]:
+    """The track and the count in "15 shillings", "3 candles", "candle x3" or "a rapier"."""
+    text = " ".join(re.sub(r"(?<=\d),(?=\d{3})", "", typed).split())
+    signs = "|".join(map(re.escape, (f"{coin.name}s", coin.name, *coin.signs)))
+    if money := re.fullmatch(rf"(?i)(?:{signs})? ?([-+]?\d[\d.]*) ?(?:{signs})?\.?", text):
+        return MONEY, whole_number(money[1], "Money", 0, MAX_COUNT)
+    count = "1"
+    if found := re.fullmatch(
+        r"(-?\d+)(?: ?[x×])? (?!(?:ft|feet|foot|m|yards?|metres?|meters?|lbs?|kg)\b)(.+)", text
+    ):
+        count, text = found.groups()
+    elif found := re.fullmatch(r"(.+?) \(?[x×] ?(\d+)\)?", text):
+        text, count = found.groups()
+    name = re.sub(r"(?i)^(an?|one) ", "", text)
+    if not name or len(name) > MAX_NAME:
+        raise UserError(f"Name a thing, in up to {MAX_NAME} characters, or a sum such as “15 {coin.name}s”.")
+    return THING + name, whole_number(count, f"The number of {quoted(name)}", 1, MAX_COUNT)
+
+
+def with_fields(coin: Coin, tracks: Mapping[str, int], fields: Mapping[str, str]) -> dict[str, int]:
+    """What is held once the keys `possessions` and `money` have replaced what they name."""
+    held = only_belongings(tracks)
+    listed: dict[str, int] = {}
+    for typed in split_list(re.sub(r"(?<=\d),(?=\d{3})", "", fields.get("possessions", ""))):
+        track, count = read(coin, typed)
+        listed[held_as(track, listed)] = listed.get(held_as(track, listed), 0) + count
+    if "possessions" in fields:
+        held = {MONEY: held.get(MONEY, 0)} | listed
+    if "money" in fields:
+        track, count = read(coin, fields["money"] or "0")
+        if track != MONEY:
+            raise UserError(f"Money must be a number of {coin.name}s, not {quoted(fields['money'])}.")
+        held[MONEY] = count + listed.get(MONEY, 0)
+    return only_belongings(held)
+
+
+def _thing_in_words(track: str, count: int) -> str:
+    name = track.removeprefix(THING)
+    if count == 1:
+        return name
+    return f"{count} {name}" if name.endswith("s") else f"{count} × {name}"

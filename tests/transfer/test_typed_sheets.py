@@ -1,0 +1,96 @@
+"""Characters as players send them."""
+
+import pypdfium2
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pypdfium2 import raw
+
+from gmrules import UserError
+from gmscreen.model.game_setup import build_game
+from gmscreen.transfer import source
+from gmscreen.transfer.rosters import roster_import, roster_reader
+
+RUNES = build_game("glorantha")
+EXPECTED = {"name": "Ida Fenn", "role": "thief", "phs": "2", "dex": "5", "primary": "Locks, Sling"}
+
+
+def cells(text):
+    roster = roster_reader.read(RUNES, source.from_text(text, "mail"))
+    return roster_import.cells_in(roster, roster.rows[0])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hello!\n\nName: Ida Fenn   Job: thief\nPhs 2, Dex 5\nPrimary - Locks, Sling\n\nCheers,\nJo",
+        "IDA FENN (thief)\nphysique: 2 / dexterity: 5\nPrimary skills:\n- Locks\n- Sling",
+        "# Ida Fenn, thief\n| Phs | Dex |\n|--|--|\n| 2 | 5 |\n**Primary:** Locks,\nSling",
+        "> name = Ida Fenn; profession = thief; PHS=2; DEX=5\n> Primary (2)\n> Locks, Sling",
+    ],
+)
+def test_layouts(text):
+    assert cells(text) == {**EXPECTED, "pc": "yes"}
+
+
+def test_prose_is_history_even_if_it_names_a_stat():
+    found = cells("Ida\nPhs 2 Dex 5\n\nShe lost power 3 times,\nand her age: forgot it.\nHat: green")
+    assert (found["history"], found["notes"]) == (
+        "She lost power 3 times, and her age: forgot it.",
+        "Hat: green",
+    )
+    assert "pow" not in found
+
+
+@given(
+    st.lists(
+        st.sampled_from(["Phs", "Dex", "Name", "Age", "Gear", ":", " ", "\n", "2", "-", ",", "(", "x"]),
+        max_size=30,
+    )
+)
+def test_any_text_gives_a_reading_or_a_clear_error(pieces):
+    try:
+        roster = roster_reader.read(RUNES, source.from_text("Phs 2 Dex 3\n" + "".join(pieces), "mail"))
+        plan = roster_import.plan(RUNES, roster)
+    except UserError:
+        return
+    assert plan.newcomers or plan.problems
+
+
+def test_create_adds_what_the_campaign_lacks(cli, refusal, new_file, tmp_path):
+    at = ("-c", new_file("glorantha"))
+    (tmp_path / "ida.txt").write_text(
+        "Name: Ida\nCult: The Low Tide\nPhs 2, Dex 5\nPrimary: Swim, Eel trapping\n"
+        "Battle magic: Slick\nGear: net, 2 hooks, 1,200 shillings"
+    )
+    assert "--create" in refusal("import", *at, tmp_path / "ida.txt")
+    [ida] = cli("import", *at, tmp_path / "ida.txt", "--create")
+    assert (ida["cult"], ida["primary"], ida["spells"]) == (
+        "The Low Tide",
+        ["Swimming", "Eel trapping"],
+        ["Slick"],
+    )
+    assert (ida["possessions"], ida["money"], ida["pc"]) == (["net", "2 hooks"], 1200, True)
+
+
+def fill_in(path, values):
+    """Clicks in each field and types, as a PDF viewer would."""
+    document = pypdfium2.PdfDocument(path.read_bytes())
+    document.init_forms()
+    page = document[0]
+    for index, text in values.items():
+        raw.FORM_SetFocusedAnnot(document.formenv, annotation := raw.FPDFPage_GetAnnot(page, index))
+        for letter in text:
+            raw.FORM_OnChar(document.formenv, page, ord(letter), 0)
+        raw.FORM_ForceToKillFocus(document.formenv)
+        raw.FPDFPage_CloseAnnot(annotation)
+    document.save(path)
+
+
+def test_a_filled_form_becomes_a_character(cli, refusal, new_file, tmp_path):
+    at, form = ("-c", new_file("dawn-guard")), tmp_path / "form.pdf"
+    cli("export", "form", *at, form)
+    assert "no filled-in fields" in refusal("import", *at, form)
+    fill_in(form, {0: "Łucja Żak", 2: "Jo", 3: "3", 4: "5", 5: "4", 6: "saw", 9: "12"})
+    [made] = cli("import", *at, form)
+    assert (made["name"], made["player"], made["points"], made["money"]) == ("Łucja Żak", "Jo", 13, 12)
