@@ -17,6 +17,7 @@ _GREETING = re.compile(r"(?i)(hi|hello|hey|dear|here|ok|okay|so|my character|cha
 _SIGN_OFF = re.compile(
     r"(?i)(--|(cheers|thanks|thank you|regards|best|best wishes|yours)([,!.].{0,30})?|sent from .*)"
 )
+_UNKNOWN_LABEL = re.compile(r"\w{1,30}( \w{1,30})?:")
 _NAME_AND_ROLE = re.compile(r"([^(,:]{1,80}?)(?: ?\((.{1,60})\)|(?:,| [-–—]) (.{1,60}))?")
 
 
@@ -71,7 +72,7 @@ class _Reader:
             line = re.sub(r"\*\*|__|^[\s>#]+", "", written[:_LONGEST_LINE]).strip()
             if self.cells and _SIGN_OFF.fullmatch(line):
                 return
-            if not line:
+            if not words_of(line):
                 self._open = self._open if self._open and not self.cells.get(self._open) else ""
             elif number not in self._source.choices.left_out and self._take(number, line):
                 self.used.append(number)
@@ -86,7 +87,7 @@ class _Reader:
         bare = _BULLET.sub("", line, count=1) if _BULLET.match(line) else line
         if self._take_stat_columns(bare) or self._take_labelled(bare):
             return True
-        if self._open in _PROSE:
+        if self._open in _PROSE and not _UNKNOWN_LABEL.match(line):
             self._put(self._open, line, " ")
             return True
         so_far = self.cells.get(self._open, "")
@@ -162,7 +163,7 @@ class _Reader:
             return True
         if line.endswith(":"):
             return False
-        is_labelled = re.match(r"[\w ]{1,30}:", line)
+        is_labelled = _UNKNOWN_LABEL.match(line)
         self._open = "notes" if is_labelled or "history" not in self._by_heading else "history"
         self._put(self._open, line, "\n")
         if is_labelled:
