@@ -48,3 +48,10 @@ def picture(size=(60, 40), kind="PNG", **options):
 def dump(campaign):
     """Every stored record, for comparing two moments or two files."""
     return [list(store) for store in campaign.stores], list(campaign.log.in_order())
+
+
+def mail(sender, body, subject="Re: Test: turn 1", key=None):
+    """A message as a mail program would save it."""
+    own_id = f"Message-ID: <{key}@example.org>\n" if key else ""
+    head = f"From: {sender}\nSubject: {subject}\n{own_id}Content-Type: text/plain; charset=utf-8"
+    return f"{head}\n\n{body}\n".encode()

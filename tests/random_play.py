@@ -20,13 +20,16 @@ from gmscreen.actions import (
     house_content,
     knowledge,
     log,
+    possessions,
     presence,
     random_tables,
     rounds,
 )
 from gmscreen.actions.book import dates, pages, running
+from gmscreen.actions.post import letters
 from gmscreen.model.records import EVERYONE, GM_ONLY, KNOWN
 from gmscreen.storage.database import StorageError
+from gmscreen.visibility import reports
 from gmscreen.visibility.audiences import USUAL
 
 SECRET = "Xyzzy"
@@ -49,7 +52,7 @@ class RandomGm:
         "table", "save_roll", "house_rule", "house_item", "title", "orders", "deadline", "next_turn",
         "arrive_or_leave", "cut", "private_act", "readdress", "overrule", "send", "undo", "redo",
         "write_page", "write_page", "rename_page", "run_scene", "give_passage", "give_passage",
-        "linked_note", "next_day",
+        "linked_note", "next_day", "find_money", "rewrite",
     )  # fmt: skip
 
     def __init__(self, campaign, seed):
@@ -315,6 +318,16 @@ class RandomGm:
 
     def next_day(self):
         dates.set_date(self.campaign, "+1")
+
+    def find_money(self):
+        possessions.give(self.campaign, None, self.anyone().id, self.one_of(["7", "rope"]))
+
+    def rewrite(self):
+        player = 1
+        passage = self.one_of(reports.passages(self.campaign, player))
+        letters.share(
+            self.campaign, player, letters.rewrite(self.campaign, player, [passage.key], self.gossip())
+        )
 
 
 def play_randomly(campaign, seed, steps, without=()):

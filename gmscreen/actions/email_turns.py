@@ -2,11 +2,14 @@
 
 from msgspec.structs import replace
 
+from gmrules.exchange import Result
+from gmrules.text import listed
 from gmscreen.actions import log
+from gmscreen.actions.post import inbox
 from gmscreen.model import turn_status
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
-from gmscreen.model.records import Turn
+from gmscreen.model.records import EVERYONE, EntryKind, Letter, Turn
 from gmscreen.visibility import reports
 from gmscreen.visibility.views import Report
 
@@ -32,11 +35,41 @@ def set_deadline(campaign: Campaign, deadline: str, run: str = "") -> None:
 
 
 def begin_next(campaign: Campaign) -> None:
+    """An unsent letter carries over whole; of a sent one, its greeting and close."""
     with campaign.action("Begin the next turn"):
         last = campaign.turns.put(turn_status.current(campaign))
         # Sent reports outlive undo, and a turn's number must never be given to two of them.
         number = max([last.number, *(report.turn for report in campaign.reports)]) + 1
-        campaign.turns.put(Turn(campaign.turns.next_id(), number, campaign.settings.session))
+        letters = {
+            who: Letter(letter.greeting, letter.close)
+            if reports.sent_report(campaign, who, last.number)
+            else letter
+            for who, letter in last.letters.items()
+        }
+        campaign.turns.put(Turn(campaign.turns.next_id(), number, campaign.settings.session, letters=letters))
+        log.record(campaign, Result(EntryKind.TURN), EVERYONE, text=f"Turn {number}")
+        for message in campaign.messages:
+            if message.turn > last.number:
+                inbox.add_to_orders(campaign, campaign.messages.change(message.id, turn=number))
+
+
+def unfinished(campaign: Campaign) -> list[str]:
+    """What the GM should know before the next turn."""
+    turn, everyone = turn_status.current(campaign), campaign.active_players()
+    unresolved = [one.name for one in everyone if turn_status.state(turn, one) in ("in", "standing")]
+    unsent = [one.name for one in everyone if not reports.sent_report(campaign, one.id, turn.number)]
+    found = [f"Orders are not resolved for {listed(unresolved)}."] if unresolved else []
+    if unsent:
+        found.append(f"No letter is marked as sent for {listed(unsent)}. Their news will carry over.")
+    if any(message.player is None for message in campaign.messages):
+        found.append("Some mail is not assigned to a player.")
+    return found
+
+
+def mark_all_sent(campaign: Campaign) -> None:
+    with campaign.action("Mark the letters as sent", undoable=False):
+        for player in campaign.active_players():
+            mark_sent(campaign, player.id)
 
 
 def mark_sent(campaign: Campaign, player_id: PlayerId) -> Report:

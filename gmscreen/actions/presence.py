@@ -107,3 +107,10 @@ def _resume(campaign: Campaign, scene: Scene | None, taken: set[EncounterId | No
     if current is None or current.shown:  # it may have been started since, by the others
         current = running
     campaign.change_settings(encounter=current.id, running=running.id)
+
+
+def go_to_player(campaign: Campaign, player: PlayerId) -> None:
+    """If the party is split, cut to the part that they are in."""
+    with campaign.action("Cut to another player"):
+        if group := next((group for group in other_groups(campaign) if player in group), None):
+            set_present(campaign, group)

@@ -31,6 +31,7 @@ COMMANDS = {
     "page": ("book", "make, change or show a page of the book"),
     "find": ("book", "search everything"),
     "date": ("book", "show, advance or set the game date"),
+    "mail": ("mail", "take in players' mail as orders"),
     "undo": ("play", "undo one step"),
     "redo": ("play", "redo one step"),
     "export": ("files", "write a PDF, Markdown, text or data file"),

@@ -12,13 +12,14 @@ from gmscreen.documents.character_form import form_document
 from gmscreen.documents.jobs import TITLES, Job, as_preferred
 from gmscreen.documents.log_book import log_document
 from gmscreen.documents.screen import screen_document
+from gmscreen.model import turn_status
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId, PlayerId
 from gmscreen.model.opening import open_campaign
 from gmscreen.model.records import Handout
-from gmscreen.storage.exporting import exporting
+from gmscreen.storage.exporting import exporting, write_export
 from gmscreen.visibility.gate import view_for
-from gmscreen.visibility.reports import report_for
+from gmscreen.visibility.reports import report_for, sent_report
 
 
 def compose(campaign: Campaign, job: Job) -> Document:
@@ -84,7 +85,12 @@ def file_stem(campaign: Campaign, job: Job) -> str:
     view = view_for(campaign, job.viewer)
     paper = view.paper(_handout(campaign, job), unrevealed=True) if job.what == "handout" else None
     name = paper.title if paper else f"{view.title} - {TITLES[job.what]} - {view.readership}"
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]+', " ", name).strip(" .")[:80] or "gmscreen"
+    return _for_a_file(name)
+
+
+def _for_a_file(name: str) -> str:
+    plain = re.sub(r'[\x00-\x1f<>:"/\\|?*]+', " ", name.replace("=?", " "))[:80]
+    return plain.encode()[:200].decode(errors="ignore").strip(" .") or "gmscreen"
 
 
 def render(
@@ -92,13 +98,7 @@ def render(
 ) -> tuple[bytes, list[str]]:
     """The file's content, and warnings about text that could not be printed properly."""
     if suffix == ".eml" and job.what == "report":
-        from gmscreen.documents.report import mail_draft
-
-        report = report_for(campaign, _player(job), job.number)
-        if not any(paper.pictures for paper in report.handouts):
-            return mail_draft(report), []
-        pdf, warnings = render(campaign, job, ".pdf")
-        return mail_draft(report, pdf), warnings
+        return _mail(campaign, job)
     if suffix not in (".pdf", ".md", ".markdown", ".txt"):
         raise UserError(
             f"Can't export as {suffix or 'a file with no extension'}: end the name in .pdf, .md or .txt."
@@ -106,6 +106,12 @@ def render(
     document = compose(campaign, job)
     if suffix != ".pdf":
         return (plain.as_text(document) if suffix == ".txt" else plain.as_markdown(document)).encode(), []
+    return _pdf(document, job, progress)
+
+
+def _pdf(
+    document: Document, job: Job, progress: Callable[[float], None] | None = None
+) -> tuple[bytes, list[str]]:
     from gmscreen.documents.pdf import write_pdf
 
     out = io.BytesIO()
@@ -140,3 +146,31 @@ def _from_the_book(campaign: Campaign, job: Job) -> Document:
     if not view.is_gm:
         raise UserError("Tonight's prep is for the GM only.")
     return printed.tonights_prep(campaign)
+
+
+def _mail(campaign: Campaign, job: Job) -> tuple[bytes, list[str]]:
+    from gmscreen.documents.handout import handout_document
+    from gmscreen.documents.mail_draft import mail_draft
+
+    report = report_for(campaign, _player(job), job.number)
+    attachments, warnings = {}, []
+    for number, paper in enumerate(report.handouts, 1):
+        pdf, own = _pdf(handout_document(paper), job)
+        attachments[f"{number} {_for_a_file(paper.title)}.pdf"] = pdf
+        warnings += own
+    return mail_draft(report, attachments), warnings
+
+
+def export_drafts(campaign: Campaign, folder: Path) -> tuple[list[Path], list[str]]:
+    """Every letter that isn't marked as sent. One bad address stops them all, before any is written."""
+    number, drafts, warnings = turn_status.current(campaign).number, {}, []
+    for place, player in enumerate(campaign.active_players(), 1):
+        if not sent_report(campaign, player.id, number):
+            data, own = _mail(campaign, Job("report", player.id))
+            drafts[folder / f"Turn {number}, letter {place}, {_for_a_file(player.name)}.eml"] = data
+            warnings += own if player.address.strip() else [*own, f"{player.name} has no address."]
+    if not drafts:
+        raise UserError("Every letter of this turn is marked as sent.")
+    for path, data in drafts.items():
+        write_export(path, data)
+    return list(drafts), warnings

@@ -15,7 +15,7 @@ _TURNING_POINTS = 6
 
 
 def line_block(line: Line) -> Block:
-    if line.kind == EntryKind.SCENE and not line.void:
+    if line.kind in (EntryKind.SCENE, EntryKind.TURN) and not line.void:
         return Heading(line.story + "".join(f" ({tag})" for tag in line.tags if tag != "correction"), level=2)
     runs = []
     if line.title:

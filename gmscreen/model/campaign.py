@@ -74,6 +74,7 @@ class Campaign:
         self.turns = self._store(schema.turns, int, records.Turn)
         self.reports = self._store(schema.reports, int, SentReport)
         self.pages = self._store(schema.pages, PageId, Page)
+        self.messages = self._store(schema.messages, int, records.Message)
         self.log = LogStore(database, self.journal, schema.entries, records.Entry)
 
     def _store(self, table: Table, id_type: Callable[[int], Id], kind: type[R]) -> RecordStore[Id, R]:

@@ -270,6 +270,41 @@ class HouseItem(Value, frozen=True):
     item: dict[str, Any] | None = None
 
 
+class Rewrite(Value, frozen=True):
+    """The GM's words in a letter, in place of the entries that they cover. With none, those are left out."""
+
+    key: int  # the first covered entry's position; negative if it covers none
+    text: Text = ""
+    covers: tuple[int, ...] = ()  # by position, which a correction keeps
+    written_for: tuple[EntryId, ...] = ()  # the entries as they were then
+    mentions: Mentions = ()
+
+
+class Letter(Value, frozen=True):
+    """How the GM has edited one player's report. None leaves the usual words."""
+
+    greeting: Text | None = None
+    close: Text | None = None
+    rewrites: tuple[Rewrite, ...] = ()
+    order: tuple[int, ...] = ()  # of passages' keys. Any others follow.
+
+
+class Message(Value, frozen=True):
+    """A mail from a player. With no `player`, it waits for the GM to say whose it is."""
+
+    id: int
+    turn: int
+    digest: str  # tells a message that is taken twice
+    text: Text  # the orders
+    original: Text
+    player: PlayerId | None = None
+    sender: Name = ""
+    subject: Name = ""
+    written: Name = ""  # when, in UTC
+    thread: tuple[Name, ...] = ()  # the ids of the messages before it, and then its own
+    late_for: int | None = None  # the earlier turn that it answers
+
+
 class Turn(Value, frozen=True):
     """One turn of play by email."""
 
@@ -279,3 +314,4 @@ class Turn(Value, frozen=True):
     deadline: Name = ""  # for the answers to this turn's reports
     orders: dict[PlayerId, Text] = field(default_factory=dict)
     resolved: tuple[PlayerId, ...] = ()
+    letters: dict[PlayerId, Letter] = field(default_factory=dict)

@@ -18,6 +18,7 @@ class SentLine(Value, frozen=True):
     detail: str = ""
     tags: tuple[str, ...] = ()
     taken_back: bool = False
+    told_as: str = ""  # the GM's prose, if that was sent in its place
 
 
 class SentSheet(Value, frozen=True):
@@ -56,3 +57,7 @@ class SentReport(Value, frozen=True):
     characters: tuple[SentSheet, ...] = ()
     handouts: tuple[SentHandout, ...] = ()
     withdrawn: tuple[EntryId, ...] = ()  # entries of earlier reports that this one corrects or takes back
+    greeting: str = ""
+    close: str = ""
+    passages: tuple[SentLine, ...] | None = None  # what the letter said, if that wasn't just its `lines`
+    thread: tuple[str, ...] = ()  # the ids of the messages that it answers

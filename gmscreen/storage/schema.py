@@ -26,6 +26,7 @@ house_content = _records("house_content")
 turns = _records("turns")
 reports = _records("reports")
 pages = _records("pages")
+messages = _records("messages")
 entries = _records(
     "entries",
     Column("position", Integer, nullable=False),

@@ -14,7 +14,7 @@ from gmscreen.model import turn_order
 from gmscreen.model.book.records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
-from gmscreen.model.records import AnyCharacter, Entry, Handout
+from gmscreen.model.records import AnyCharacter, Entry, Handout, Rewrite
 from gmscreen.visibility import journal
 from gmscreen.visibility.narration import narrate
 from gmscreen.visibility.perception import as_perceived, conditions_known, health_word
@@ -51,8 +51,8 @@ class View:
     def readership(self) -> str:
         return self._reader.title
 
-    def words(self, text: str) -> str:
-        return self._reader.words(text)
+    def words(self, text: str, source: Rewrite | None = None) -> str:
+        return self._reader.words(text, source)
 
     def name(self, who: CharacterId) -> str:
         return self._reader.name(self._campaign.characters[who])

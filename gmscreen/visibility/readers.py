@@ -4,7 +4,17 @@ from collections.abc import Sequence
 
 from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import AnyCharacter, Audience, Encounter, Entry, Handout, Known, Player, least
+from gmscreen.model.records import (
+    AnyCharacter,
+    Audience,
+    Encounter,
+    Entry,
+    Handout,
+    Known,
+    Player,
+    Rewrite,
+    least,
+)
 from gmscreen.visibility.disguises import Disguises
 
 
@@ -46,7 +56,7 @@ class Reader:
     def name(self, character: AnyCharacter) -> str:
         return character.name
 
-    def words(self, text: str, source: Entry | Handout | None = None) -> str:
+    def words(self, text: str, source: Entry | Handout | Rewrite | None = None) -> str:
         """The GM's own text, as this reader may have it."""
         return text
 
@@ -110,10 +120,10 @@ class PlayerReader(Reader):
                 self._names[character.id] = self.disguises.mask(character.name)
         return self._names[character.id]
 
-    def words(self, text: str, source: Entry | Handout | None = None) -> str:
+    def words(self, text: str, source: Entry | Handout | Rewrite | None = None) -> str:
         if source is None:
             return self.disguises.mask(text)
-        return self.disguises.mask(text, source.mentions, source.plain)
+        return self.disguises.mask(text, source.mentions, () if isinstance(source, Rewrite) else source.plain)
 
     def encounter(self) -> Encounter | None:
         settings = self.campaign.settings

@@ -1,6 +1,7 @@
 """Each player's report: what they may know of all that has happened since their last one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -9,9 +10,10 @@ from gmrules.character import Description, Section
 from gmscreen.model import turn_status
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EntryId, HandoutId, PlayerId
-from gmscreen.model.records import Entry, EntryKind
+from gmscreen.model.records import Entry, EntryKind, Letter, Player
 from gmscreen.model.sent_reports import SentHandout, SentLine, SentReport, SentSheet
 from gmscreen.visibility.gate import View, view_for
+from gmscreen.visibility.letter_passages import Event, LetterPassage, arranged
 from gmscreen.visibility.views import Line, Paper, Profile, Report
 
 
@@ -31,45 +33,17 @@ def report_for(campaign: Campaign, player_id: PlayerId, turn: int | None = None)
 
 def draft(campaign: Campaign, player_id: PlayerId) -> SentReport:
     """What would be stored if the report were sent now, but for its id and the time."""
-    view, player, turn = (
-        view_for(campaign, player_id),
-        campaign.players[player_id],
-        turn_status.current(campaign),
-    )
-    earlier = [report for report in campaign.reports if report.player in player.ids]
-    told = _still_believed(earlier)
-    # One person may have been two players once, and each has news since their own last report.
-    since = min(max((r.last_entry for r in earlier if r.player == own), default=0) for own in player.ids)
-    # A first report starts where play by email did.
-    first_session = 0 if since else next(iter(campaign.turns), turn).session
-
-    news: list[SentLine] = []
-    corrections: list[SentLine] = []
-    handouts: list[SentHandout] = []
-    corrected: set[EntryId] = set()
-    for entry in campaign.log.in_order(since_session=first_session, newer_than=since):
-        line = view.line(entry)
-        if line is None or entry.id in told:
-            continue
-        if replaced := _forebears(campaign, entry) & told.keys():
-            if all(_same_words(told[entry_id], line) for entry_id in replaced):
-                continue  # it was only re-addressed, which is none of their business
-            corrections.append(_sent_line(line))
-            corrected |= replaced
-        else:
-            news.append(_sent_line(line))
-        if entry.kind == EntryKind.HANDOUT:
-            paper = view.paper(campaign.handouts.get(HandoutId(int(entry.result.subject))))
-            if paper:
-                handouts.append(SentHandout(paper.title, paper.text, paper.back, paper.style))
-
-    # What was sent and has since been struck out, undone or made private is taken back.
-    gone = [
-        line
-        for entry_id, line in told.items()
-        if entry_id not in corrected and not _stands(campaign, view, entry_id)
-    ]
-    corrections += [replace(line, taken_back=True) for line in gone]
+    view, player = view_for(campaign, player_id), campaign.players[player_id]
+    turn, letter = turn_status.current(campaign), letter_for(campaign, player_id)
+    news = _news(campaign, view, player)
+    lines: list[SentLine] = []
+    shown: list[SentLine] = []
+    # What is left out was never told, so a later correction must not quote it.
+    for passage in (one for one in arranged(letter, news.events) if not one.is_left_out):
+        prose = view.words(passage.rewrite.text.strip(), passage.rewrite) if passage.rewrite else ""
+        lines += (replace(_sent_line(event.line), told_as=prose) for event in passage.events)
+        shown.append(SentLine(EntryId(0), EntryKind.NOTE, story=prose) if prose else lines[-1])
+    replies = [one for one in campaign.messages if one.player in player.ids and one.thread]
     return SentReport(
         id=campaign.reports.next_id(),
         player=player_id,
@@ -79,12 +53,16 @@ def draft(campaign: Campaign, player_id: PlayerId) -> SentReport:
         name=player.name,
         address=player.address,
         deadline=view.words(turn.deadline),
-        lines=tuple(news),
-        corrections=tuple(corrections),
+        lines=tuple(lines),
+        corrections=tuple(news.corrections),
         characters=tuple(map(_sent_sheet, view.sheets())),
-        handouts=tuple(handouts),
-        last_entry=max(since, campaign.log.last_id()),
-        withdrawn=(*corrected, *(line.entry for line in gone)),
+        handouts=tuple(_handouts(campaign, view, (*news.corrections, *lines))),
+        last_entry=news.last_entry,
+        withdrawn=news.withdrawn,
+        greeting=view.words(letter.greeting or ""),
+        close=view.words(letter.close or ""),
+        passages=None if shown == lines else tuple(shown),
+        thread=max(replies, key=lambda one: (one.written, one.id)).thread if replies else (),
     )
 
 
@@ -144,6 +122,8 @@ def _sent_sheet(profile: Profile) -> SentSheet:
 
 
 def _line(sent: SentLine) -> Line:
+    if sent.told_as:
+        return Line(EntryId(0), EntryKind.NOTE, story=sent.told_as, void=sent.taken_back)
     return Line(
         sent.entry,
         sent.kind,
@@ -179,9 +159,76 @@ def _displayed(campaign: Campaign, report: SentReport) -> Report:
         name=report.name,
         address=report.address,
         deadline=report.deadline,
-        lines=tuple(map(_line, report.lines)),
-        corrections=tuple(map(_line, report.corrections)),
+        lines=tuple(map(_line, report.lines if report.passages is None else report.passages)),
+        corrections=tuple(dict.fromkeys(map(_line, report.corrections))),
         characters=tuple(map(_profile, report.characters)),
         handouts=tuple(papers),
         sent=report.sent,
+        greeting=report.greeting,
+        close=report.close,
+        thread=report.thread,
     )
+
+
+class _News(NamedTuple):
+    events: list[Event]
+    corrections: list[SentLine]
+    withdrawn: tuple[EntryId, ...]
+    last_entry: int
+
+
+def _news(campaign: Campaign, view: View, player: Player) -> _News:
+    earlier = [report for report in campaign.reports if report.player in player.ids]
+    told = _still_believed(earlier)
+    # One person may have been two players once, and each has news since their own last report.
+    since = min(max((r.last_entry for r in earlier if r.player == own), default=0) for own in player.ids)
+    # A first report starts where play by email did.
+    first_session = 0 if since else next(iter(campaign.turns), turn_status.current(campaign)).session
+
+    events: list[Event] = []
+    corrections: list[SentLine] = []
+    corrected: set[EntryId] = set()
+    for entry in campaign.log.in_order(since_session=first_session, newer_than=since):
+        line = view.line(entry)
+        if line is None or entry.id in told or entry.kind in (EntryKind.SESSION, EntryKind.TURN):
+            continue
+        if replaced := _forebears(campaign, entry) & told.keys():
+            if all(_same_words(told[entry_id], line) for entry_id in replaced):
+                continue  # it was only re-addressed, which is none of their business
+            corrections.append(_sent_line(line))
+            corrected |= replaced
+        else:
+            events.append(Event(entry.position, line))
+
+    # What was sent and has since been struck out, undone or made private is taken back.
+    gone = [
+        line
+        for entry_id, line in told.items()
+        if entry_id not in corrected and not _stands(campaign, view, entry_id)
+    ]
+    corrections += [replace(line, taken_back=True) for line in gone]
+    withdrawn = (*corrected, *(line.entry for line in gone))
+    return _News(events, corrections, withdrawn, max(since, campaign.log.last_id()))
+
+
+def letter_for(campaign: Campaign, player_id: PlayerId) -> Letter:
+    """With its greeting and close filled in."""
+    turn = turn_status.current(campaign)
+    letter = turn.letters.get(player_id, Letter())
+    usual = f"Dear {campaign.players[player_id].name},"
+    return replace(
+        letter, greeting=usual if letter.greeting is None else letter.greeting, close=letter.close or ""
+    )
+
+
+def passages(campaign: Campaign, player_id: PlayerId) -> list[LetterPassage]:
+    news = _news(campaign, view_for(campaign, player_id), campaign.players[player_id])
+    return arranged(letter_for(campaign, player_id), news.events)
+
+
+def _handouts(campaign: Campaign, view: View, lines: Sequence[SentLine]) -> Iterator[SentHandout]:
+    for line in lines:
+        if line.kind == EntryKind.HANDOUT and not line.taken_back:
+            handout_id = HandoutId(int(campaign.log[line.entry].result.subject))
+            if paper := view.paper(campaign.handouts.get(handout_id)):
+                yield SentHandout(paper.title, paper.text, paper.back, paper.style)

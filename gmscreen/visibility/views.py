@@ -101,6 +101,9 @@ class Report(Value, frozen=True, kw_only=True):
     characters: tuple[Profile, ...]
     handouts: tuple[Paper, ...]
     sent: str = ""  # when, if it has been
+    greeting: str = ""
+    close: str = ""
+    thread: tuple[str, ...] = ()
 
 
 class Told(Value, frozen=True):

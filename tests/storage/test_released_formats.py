@@ -44,7 +44,7 @@ def test_it_opens_whole(old):
     hero = characters.named(old, AWKWARD_NAME)
     player = old.players[hero.player]
     assert old.settings.title == "Kept for good" and all(
-        store.by_id for store in old.stores if store is not old.pages
+        store.by_id for store in old.stores if store not in (old.pages, old.messages)
     )
     assert (
         damage(old, hero.id) == 3

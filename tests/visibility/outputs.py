@@ -57,6 +57,7 @@ def documents(campaign, viewer, suffixes=(".md", ".txt", ".pdf", ".eml")):
                 yield pdf_contents(data)
             elif suffix == ".eml":
                 message = email.message_from_bytes(data, policy=email.policy.default)
+                yield message.get_body(("html",)).get_content()
                 yield f"{message['To']} {message['Subject']} {message.get_body(('plain',)).get_content()}"
             else:
                 yield data.decode()

@@ -73,7 +73,7 @@ def outputs(campaign, viewer):
         for suffix in (".md", ".txt", *[".eml"] * (job.what == "report")):
             data = render(campaign, job, suffix)[0]
             yield data.decode() + (
-                email.message_from_bytes(data, policy=email.policy.default).get_content()
+                email.message_from_bytes(data, policy=email.policy.default).get_body(("plain",)).get_content()
                 if suffix == ".eml"
                 else ""
             )

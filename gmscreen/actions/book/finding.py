@@ -12,8 +12,9 @@ from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.records import Page, Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.ids import EntryId
-from gmscreen.model.records import AnyCharacter, Encounter, Handout, Player, StoredTable, Turn
+from gmscreen.model.ids import EntryId, PlayerId
+from gmscreen.model.records import AnyCharacter, Encounter, Handout, Message, Player, StoredTable, Turn
+from gmscreen.model.sent_reports import SentReport
 from gmscreen.storage.record_store import RecordStore
 from gmscreen.visibility.gate import view_for
 
@@ -29,6 +30,7 @@ class Hit(NamedTuple):
     text: str
     target: Target | None = None
     entry: EntryId | None = None
+    post: tuple[int, PlayerId | None] | None = None  # a turn's number, and whose orders or letter
 
 
 def _page(book: Book, page: Page) -> Hit:
@@ -60,7 +62,20 @@ def _encounter(campaign: Campaign, encounter: Encounter) -> Hit:
 
 def _turn(campaign: Campaign, turn: Turn) -> Hit:
     orders = (f"{campaign.players[player].name}: {text}" for player, text in turn.orders.items())
-    return Hit("orders", f"Turn {turn.number}, session {turn.session}", "\n".join(orders))
+    return Hit(
+        "orders", f"Turn {turn.number}, session {turn.session}", "\n".join(orders), post=(turn.number, None)
+    )
+
+
+def _message(message: Message) -> Hit:
+    title = f"Turn {message.turn}, from {message.sender or 'a pasted reply'}"
+    return Hit("mail", title, message.text, post=(message.turn, message.player))
+
+
+def _letter(report: SentReport) -> Hit:
+    lines = report.lines if report.passages is None else report.passages
+    text = joined("\n", report.greeting, *(joined(" ", one.event, one.story) for one in lines), report.close)
+    return Hit("letter", f"Turn {report.turn}, to {report.name}", text, post=(report.turn, report.player))
 
 
 def _standing_orders(player: Player) -> Hit | None:
@@ -94,6 +109,8 @@ def _shelves(campaign: Campaign) -> Iterator[tuple[RecordStore[Any, Any], Callab
     yield campaign.encounters, partial(_encounter, campaign)
     yield campaign.tables, _table
     yield campaign.turns, partial(_turn, campaign)
+    yield campaign.messages, _message
+    yield campaign.reports, _letter
     yield campaign.players, _standing_orders
 
 

@@ -55,3 +55,8 @@ def file_to_save(parent: QWidget, title: str, suggestion: str, replace: bool = T
 def folder_to_use(parent: QWidget, title: str) -> Path | None:
     name = QFileDialog.getExistingDirectory(parent, title, str(_folder()))
     return Path(name) if name else None
+
+
+def files_to_open(parent: QWidget, title: str, kinds: str) -> tuple[Path, ...]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(_folder()), kinds)
+    return tuple(map(Path, names))

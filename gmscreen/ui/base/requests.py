@@ -5,7 +5,7 @@ from enum import Enum, StrEnum, auto
 from pathlib import Path
 
 from gmscreen.model.book.records import Target
-from gmscreen.model.ids import CharacterId, EntryId, HandoutId, TableId
+from gmscreen.model.ids import CharacterId, EntryId, HandoutId, PlayerId, TableId
 
 
 class DockKey(StrEnum):
@@ -65,6 +65,23 @@ class ShowPage:
     page: Target | str
 
 
+class TurnsRequest(Enum):
+    PASTE_REPLY = auto()
+    LETTERS = auto()
+
+
+@dataclass(frozen=True)
+class ShowTurn:
+    number: int
+    player: PlayerId | None
+    letter: bool = False
+
+
+@dataclass(frozen=True)
+class TakeMail:
+    paths: tuple[Path, ...]
+
+
 @dataclass(frozen=True)
 class ShowEntry:
     entry: EntryId
@@ -112,6 +129,9 @@ PanelRequest = (
     | BookRequest
     | ShowPage
     | ShowEntry
+    | TurnsRequest
+    | ShowTurn
+    | TakeMail
     | SheetRequest
     | ShowCharacter
     | RollDice
@@ -135,6 +155,8 @@ def dock_for(request: PanelRequest) -> DockKey:
             return DockKey.BOOK
         case LogRequest() | ShowEntry():
             return DockKey.LOG
+        case TurnsRequest() | ShowTurn() | TakeMail():
+            return DockKey.TURNS
         case SheetRequest():
             return DockKey.SHEET
         case RollDice():

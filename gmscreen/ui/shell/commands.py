@@ -23,6 +23,7 @@ from gmscreen.ui.base.requests import (
     LogRequest,
     NpcsRequest,
     PanelRequest,
+    TurnsRequest,
 )
 from gmscreen.ui.games.registry import widgets_for
 from gmscreen.ui.player_window.controller import PlayerWindowController
@@ -90,6 +91,7 @@ def _file(window: CommandHost) -> Iterator[Command]:
         "import-roster": ("Import a roster of characters…", files.import_roster),
         "import-tables": ("Import random tables…", files.import_tables),
         "import-book": ("Import a folder of Markdown as pages…", files.import_book),
+        "import-mail": ("Import players' mail as orders…", files.import_mail),
         "import-pack": ("Import a content pack…", files.import_pack),
         "import-campaign": ("Import a whole campaign from JSON…", files.import_archive),
         "export-csv": ("Export the roster as CSV…", partial(files.export_roster, ".csv")),
@@ -269,9 +271,16 @@ def _players(window: CommandHost) -> Iterator[Command]:
         ticked=lambda: screens.blank,
     )
     yield Command("preview", "Players", "View as a player", screens.preview, keys="Shift+F11")
+    go = partial(_going_to, window.desk)
+    yield Command("paste-reply", "Players", "Paste a reply as orders", go(TurnsRequest.PASTE_REPLY), group=1)
+    yield Command(
+        "letters", "Players", "Write the letters…", go(TurnsRequest.LETTERS), keys="Ctrl+Shift+M", group=1
+    )
     title = "Put the handout away"
     put_away = partial(handouts.show, campaign, None)
-    yield Command("put-away", "Players", title, put_away, enabled=lambda: bool(campaign.settings.showing))
+    yield Command(
+        "put-away", "Players", title, put_away, group=2, enabled=lambda: bool(campaign.settings.showing)
+    )
 
 
 def _view(window: CommandHost) -> Iterator[Command]:

@@ -17,7 +17,7 @@ from gmscreen.storage import backups
 from gmscreen.storage.database import is_database
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.requests import DockKey, ImportTables, ShowPage
+from gmscreen.ui.base.requests import DockKey, ImportTables, ShowPage, TakeMail
 from gmscreen.ui.widgets.buttons import add_item
 
 _ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.json *.pdf);;All files (*)"
@@ -202,3 +202,17 @@ class FileCommands:
         if not (text := QApplication.clipboard().text()).strip():
             raise UserError("The clipboard holds no text. Copy what the player wrote first.")
         RosterImport(self._desk, self._window, partial(from_text, text, "the pasted text", "")).show()
+
+    def import_mail(self) -> None:
+        if paths := file_chooser.files_to_open(
+            self._window, "Take in mail", "Mail (*.eml *.mbox);;All files (*)"
+        ):
+            self._desk.request_panel(TakeMail(paths))
+
+    def take_dropped(self, paths: list[Path]) -> None:
+        """Mail is taken all together, as one step to undo."""
+        if mail := tuple(path for path in paths if path.suffix.lower() in (".eml", ".mbox", ".mbx")):
+            self._desk.request_panel(TakeMail(mail))
+        for path in paths:
+            if path not in mail:
+                self._desk.run(partial(self.take, path))

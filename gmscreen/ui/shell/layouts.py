@@ -48,15 +48,8 @@ ARRANGEMENTS = {
         )
     ),
     "Email": Arrangement(
-        (
-            DockKey.TURNS,
-            DockKey.COMBAT,
-            DockKey.BOOK,
-            DockKey.RACES,
-            DockKey.SHEET,
-            DockKey.REFERENCE,
-            DockKey.HANDOUTS,
-        )
+        (DockKey.COMBAT, DockKey.BOOK, DockKey.RACES, DockKey.SHEET, DockKey.REFERENCE, DockKey.HANDOUTS),
+        before_npcs=DockKey.TURNS,
     ),
     "Scene": Arrangement(
         (DockKey.COMBAT, DockKey.RACES, DockKey.SHEET, DockKey.REFERENCE, DockKey.TABLES, DockKey.HANDOUTS),

@@ -25,6 +25,7 @@ from gmscreen.ui.base.requests import (
     ShowEntry,
     ShowHandout,
     ShowRule,
+    ShowTurn,
 )
 from gmscreen.ui.shell.menus import Menus, key_words
 from gmscreen.ui.widgets.buttons import Act, on_keys
@@ -72,6 +73,8 @@ def _everything(desk: Desk, menus: Menus) -> Iterator[PaletteItem]:
 def _going_to(desk: Desk, hit: finding.Hit) -> Act:
     if hit.entry:
         return partial(desk.request_panel, ShowEntry(hit.entry))
+    if hit.post:
+        return partial(desk.request_panel, ShowTurn(*hit.post, letter=hit.kind == "letter"))
     if hit.target is None:
         return partial(desk.request_panel, DockKey.TURNS)
     if hit.kind == "sheet":

@@ -3,51 +3,177 @@
 import email
 import email.policy
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
-from gmscreen.actions import log
+from gmrules.dice import SeededDice
+from gmscreen.actions import characters, exchanges, handouts, log, presence
+from gmscreen.storage.pictures import SCHEME
+from tests.helpers import add, log_text, mail, picture
 from tests.ui.driving import (
+    activate,
+    choose,
     click,
     click_cell,
+    dialog_of,
+    drop,
+    enter,
     fill,
     panel,
+    pick,
     press,
+    write,
 )
 
+ANN, BEN, COB = 1, 2, 3
 
-def test_an_email_turn(launch, new_file, file_dialog, tmp_path):
-    window = launch(new_file("glorantha", example=True))
+
+def drafts_in(folder, turn):
+    parsed = [
+        email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
+        for path in sorted(folder.glob(f"Turn {turn},*"))
+    ]
+    return {one["To"].addresses[0].display_name: one for one in parsed}
+
+
+def text_of(draft):
+    return " ".join(draft.get_body(("plain",)).get_content().split())
+
+
+def select(editor, words):
+    place = next(n for n in range(editor.list.count()) if words in editor.list.item(n).text())
+    editor.list.setFocus()
+    press("Home", *["Down"] * place)
+
+
+def test_two_turns_for_three_players_who_split_up(launch, new_file, tmp_path, monkeypatch):
+    window = launch(new_file("glorantha"))
+    campaign = window.campaign
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    for name in ("Ann", "Ben", "Cob"):
+        add(campaign, name, pc="yes")
+    troll = add(campaign, "Grukka", alias="the toll-keeper", phs="6")
     press("Ctrl+3")
     turns = panel(window, "turns")
-    assert turns.missing.text() == "Still waiting for Maelis of the Trough."
+    assert window.docks["combat"].on_view and window.docks["log"].on_view
+
+    def deliver(name, *parts, **more):
+        (tmp_path / name).write_bytes(mail(*parts, **more))
+        drop(window, tmp_path / name)
+
+    turns.tabs.setCurrentIndex(1)
+    fill(turns.details.address, "ann@")
+    assert turns.details.fault.isVisible()
+    write("example.org")
+    assert not turns.details.fault.isVisible()
+    turns.tabs.setCurrentIndex(0)
+    for _ in range(2):
+        deliver("a.eml", "ANN@example.org", "Charge!\n\nOn 1 May, GM wrote:\n> A troll.", key="a1")
+    assert turns.orders.toPlainText() == "Charge!" and "1 had been taken" in turns.notice.text()
+    deliver("b.eml", "ben@example.org", "Follow Ann.", key="b1")
+    turns.strangers.menu().aboutToShow.emit()
+    choose(turns.strangers.menu().actions()[0].menu(), "It is Ben's")
     click_cell(turns.players, 2, 0)
-    fill(turns.standing, "Heal whoever is nearest.")
-    fill(turns.address, "maelis@example.org")
-    fill(turns.deadline, "Friday")
-    fill(turns.private, "The water is warm.")
-    press("Return")
-    assert turns.players.cell(2, 2).text() == "standing orders"
-    turns.tabs.setCurrentIndex(1)
-    click(turns.copy)
-    text = QApplication.clipboard().text()
-    assert (
-        all(
-            part in text
-            for part in ("water is warm", "the toll-keeper", "by Friday", "Fever Jar", "wounds 0/5")
+    QApplication.clipboard().setText("From: cob@example.org\n\nI go upstream.")
+    characters.set_fields(campaign, COB, {"address": "cob@example.org"})
+    choose(turns.mail, "Paste")
+    assert [turns.players.cell(row, 1).text() for row in range(3)] == ["in"] * 3
+
+    presence.set_present(campaign, (ANN, BEN))
+    log.note(campaign, "The ford is cold.")
+    for seed in range(2):
+        exchanges.play_alone(
+            campaign,
+            campaign.game.declare(campaign.characters[ANN], campaign.characters[troll]),
+            SeededDice(seed),
         )
-        and "Grukka" not in text
+    click_cell(turns.players, 0, 0)
+    click_cell(turns.players, 2, 0)
+    assert campaign.settings.present == (COB,)
+    press("Ctrl+L")
+    enter("A heron watches.")
+    chart = handouts.add(campaign, "Chart", text=f"![]({SCHEME}{campaign.pictures.keep(picture())})")
+    handouts.give(campaign, chart.id, (COB,))
+
+    click_cell(turns.players, 0, 0)
+    press("Ctrl+Shift+M")
+    dialog = dialog_of(window)
+    select(dialog.editor, "ford is cold")
+    press("Return")
+    write("Grukka sees you shiver.")
+    click(dialog.editor.share)
+    fill(dialog.editor.closing, "Yours, the GM")
+    log.note(campaign, "Night falls.")
+    select(dialog.editor, "Night falls")
+    press("Alt+Up", "Alt+Up", "Alt+Up")
+    fill(dialog.deadline, "Friday")
+    click(dialog.save_all)
+    first = drafts_in(tmp_path, 1)
+    assert "Dear Ann, Night falls. The toll-keeper sees you shiver." in text_of(first["Ann"])
+    assert "Dear Ben, The toll-keeper sees you shiver." in text_of(first["Ben"])
+    assert text_of(first["Ann"]).endswith("by Friday. Yours, the GM") and "heron" not in text_of(first["Ann"])
+    assert "heron" in text_of(first["Cob"]) and "shiver" not in text_of(first["Cob"])
+    assert (first["Ann"]["In-Reply-To"], first["Ben"]["To"].addresses[0].addr_spec) == (
+        "<a1@example.org>",
+        "ben@example.org",
     )
-    draft = file_dialog(tmp_path / "turn.eml")
-    click(turns.mail)
+    kinds = [part.get_content_type() for part in first["Cob"].walk() if not part.is_multipart()]
+    assert kinds == ["text/plain", "text/html", "image/png", "application/pdf"]
+    assert not any("Grukka" in one.get_body(("html",)).get_content() for one in first.values())
+    click(dialog.mark_all)
+    click(dialog.mark_all)
+    dialog.close()
+
+    activate(window)
+    deliver("early.eml", "ann@example.org", "Run.", key="a2")
+    click(turns.next_turn)
+    assert "not resolved for Ann, Ben and Cob" in turns.notice.text()
+    click(turns.next_turn)
+    assert turns.orders.toPlainText() == "Run." and log_text(campaign).endswith("Turn 2")
+    fill(turns.private, "You get away.")
+    press("Return")
+    click(turns.letters)
+    dialog = dialog_of(window)
+    click(dialog.save_all)
+    second = drafts_in(tmp_path, 2)
+    assert "You get away." in text_of(second["Ann"]) and "shiver" not in text_of(second["Ann"])
+    assert second["Ann"]["In-Reply-To"] == "<a2@example.org>" and text_of(second["Ann"]).endswith("the GM")
+    assert "Nothing new" in text_of(second["Cob"])
+    dialog.close()
+
+    activate(window)
+    pick(turns.which, "Turn 1")
+    assert turns.orders.toPlainText() == "Charge!"
+    click(turns.original)
+    assert "> A troll." in dialog_of(window).text.toPlainText()
+    dialog_of(window).close()
+    activate(window)
+    press("Ctrl+K")
+    enter("you shiver")
+    assert "sees you shiver" in dialog_of(window).preview.toPlainText()
+
+
+def test_a_fight_folds_into_a_paragraph_and_a_pasted_character_gets_a_reply(launch, new_file):
+    window = launch(new_file("dawn-guard", example=True))
+    press("Ctrl+Shift+M")
+    dialog = dialog_of(window)
+    before = dialog.editor.list.count()
+    select(dialog.editor, "Denny Rourke hits")
+    choose(dialog.editor.menu, "Fold")
     assert (
-        "maelis@example.org"
-        in email.message_from_bytes(draft.read_bytes(), policy=email.policy.default)["To"]
+        dialog.editor.list.count() == before - 2 and "A fight, in 3 exchanges" in dialog.preview.toPlainText()
     )
-    click(turns.mark)
-    click(turns.mark)
-    log.note(window.campaign, "Later news.")
-    assert turns.report.toPlainText() == text
-    click(turns.next_turn)
-    click(turns.next_turn)
-    turns.tabs.setCurrentIndex(1)
-    assert "Later news." in turns.report.toPlainText() and "warm" not in turns.report.toPlainText()
+    dialog.close()
+    activate(window)
+    QApplication.clipboard().setText("Ida Fenn (porter)\nBody 6, Mind 5, Soul 4")
+    press("Ctrl+Shift+V")
+    dialog = dialog_of(window)
+    click(dialog.reply)
+    assert "2 points overspent" in QApplication.clipboard().text()
+    click(dialog.confirm)
+    sheet = panel(activate(window), "sheet")
+    fill(sheet.belongings.what.line, "£12")
+    press("Return")
+    fill(sheet.belongings.what.line, "5 pounds")
+    choose(sheet.belongings.parts, "Gives it to Denny")
+    assert sheet.belongings.held.text() == "7 pounds"
+    assert log_text(window.campaign, "players").endswith("Ida Fenn gives 5 pounds to Denny Rourke.")

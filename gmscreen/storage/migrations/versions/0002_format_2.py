@@ -8,12 +8,13 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
-    op.create_table(
-        "pages",
-        Column("id", Integer, primary_key=True),
-        Column("data", Text, nullable=False),
-        sqlite_autoincrement=True,
-    )
+    for name in ("pages", "messages"):
+        op.create_table(
+            name,
+            Column("id", Integer, primary_key=True),
+            Column("data", Text, nullable=False),
+            sqlite_autoincrement=True,
+        )
     op.execute("CREATE INDEX entries_by_kind ON entries (json_extract(data, '$.result.kind'), position)")
     op.create_table(
         "commits", Column("id", Integer, primary_key=True), Column("token", Integer, nullable=False)

@@ -44,7 +44,7 @@ class LogRow(NamedTuple):
 def log_row(entry: Entry, line: Line, masks: list[str]) -> LogRow:
     colours = theme.current.colours
     body = escaped(shortened(line.body, _LONGEST))
-    if line.kind in (EntryKind.SCENE, EntryKind.SESSION):
+    if line.kind in (EntryKind.SCENE, EntryKind.SESSION, EntryKind.TURN):
         heading = joined(": ", escaped(line.title), body) if line.kind == EntryKind.SESSION else body
         html = f'<b style="color:{colours.accent}; font-size:{theme.font(1.15).pixelSize()}px">{heading}</b>'
     elif line.kind == EntryKind.READ_OUT:

@@ -1,86 +1,75 @@
-"""Turns by email: orders in, reports out. The app sends nothing itself."""
+"""Turns by email: each player's orders, kept in view while they are resolved."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Literal
 
-from PySide6.QtWidgets import QApplication, QLayout, QTabWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QApplication, QLayout, QMenu, QTabWidget
 
 from gmrules import UserError
-from gmscreen.actions import email_turns, log, players
-from gmscreen.documents.export import export, file_stem
-from gmscreen.documents.jobs import Job
-from gmscreen.documents.plain import as_text
-from gmscreen.documents.report import report_document
+from gmrules.text import counted, joined
+from gmscreen.actions import email_turns, log, presence
+from gmscreen.actions.post import inbox
 from gmscreen.model import turn_status
 from gmscreen.model.ids import PlayerId
-from gmscreen.model.records import Player
-from gmscreen.ui.base import file_chooser
+from gmscreen.model.records import Message, Player, Turn
+from gmscreen.transfer.mail import messages
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.widgets.buttons import button, check
-from gmscreen.ui.widgets.grids import Grid
-from gmscreen.ui.widgets.inputs import Choice, LineBox, TextBox
-from gmscreen.ui.widgets.labels import Label
-from gmscreen.ui.widgets.layout import boxed, column, form, row
+from gmscreen.ui.base.requests import PanelRequest, ShowTurn, TakeMail, TurnsRequest
+from gmscreen.ui.docks.turns.letters_dialog import LettersDialog
+from gmscreen.ui.docks.turns.originals import Originals
+from gmscreen.ui.docks.turns.player_page import PlayerPage
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button, no_mnemonic
+from gmscreen.ui.widgets.grids import ROW_HEIGHT, Grid
+from gmscreen.ui.widgets.inputs import Choice, TextBox
+from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.visibility import reports
 
-# The steps that ask for a second press.
-_Step = Literal["mark", "next"]
-
-
-_STATES = {"missing": "⚠ missing", "standing": "standing orders", "in": "in", "resolved": "✓ resolved"}
+_STATES = {"missing": "⚠ missing", "standing": "standing", "in": "in", "resolved": "✓ resolved"}
+_MOST_ROWS_SHOWN = 7
 
 
 class Turns(Panel):
-    watches = ("turns", "players", "characters", "entries", "reports", "handouts", "settings")
+    watches = ("turns", "players", "characters", "reports", "messages", "settings")
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        campaign = self.campaign
-        self.heading = Label(look="large")
-        self.missing = Label(look="muted", wrap=True)
-        self.deadline = LineBox("Next deadline", "e.g. Friday 8 May", stored=True)
-        self.deadline.textEdited.connect(
-            lambda text: self.run(lambda: email_turns.set_deadline(campaign, text, desk.typing_run))
-        )
-        self.next_turn = button("Next turn", self._next_turn)
-        columns = {"Player": 0, "Characters": 0, "Orders": 120, "Report": 80}
-        self.players = self.first_focus = Grid(
-            "Players", columns, "No players yet. Ctrl+Shift+G makes a player character."
-        )
-        self.players.itemSelectionChanged.connect(self._show_player)
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.tabBar().setAccessibleName("Orders or report")
-        self.tabs.addTab(boxed(self._orders_page()), "Orders")
-        self.tabs.addTab(boxed(self._report_page()), "Report")
-        self.tabs.currentChanged.connect(self._show_player)
         self._listed: list[Player] = []
-        self._armed: _Step | None = None
-        head = row(self.heading, 1, Label("Next deadline"), (self.deadline, 3), self.next_turn)
-        self.lay_out(head, (self.players, 1), self.missing, self.notice, (self.tabs, 3))
+        self._armed = False
+        self.which = Choice[int | None]("Which turn", picked=self.refresh, letters=8)
+        self.next_turn = button("Next turn", self._next_turn)
+        self.players = self.first_focus = Grid(
+            "Players",
+            {"Player": 0, "Orders": 84, "Letter": 56},
+            "No players yet. Ctrl+Shift+G makes a character.",
+        )
+        self.players.itemSelectionChanged.connect(self._player_picked)
+        self.strangers = menu_button("", self._fill_strangers, name="Mail that is nobody's yet")
+        self.details = PlayerPage(self)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.tabBar().setAccessibleName("Orders or player")
+        self.tabs.addTab(boxed(self._orders_page()), "Orders")
+        self.tabs.addTab(self.details, "Player")
+        self.mail = menu_button("Mail in", self._fill_mail)
+        self.letters = button("Letters…", self._open_letters, name="Write the letters (Ctrl+Shift+M)")
+        self.lay_out(
+            row((self.which, 1), self.mail, self.letters),
+            self.players,
+            self.strangers,
+            self.notice,
+            (self.tabs, 1),
+        )
 
     def _orders_page(self) -> QLayout:
-        def edit(**changes: str) -> None:
-            self.run(lambda: players.edit(self.campaign, self._player_id(), self.desk.typing_run, **changes))
-
-        self.name = LineBox("Player's name", stored=True)
-        self.address = LineBox("Email address", "For the mail draft", stored=True)
-        self.name.textEdited.connect(lambda text: edit(name=text))
-        self.address.textEdited.connect(lambda text: edit(address=text))
-        self.orders = TextBox("This turn's orders", "Paste their orders here.")
-        self.orders.textChanged.connect(
-            lambda: self.run(
-                lambda: email_turns.set_orders(
-                    self.campaign, self._player_id(), self.orders.toPlainText(), self.desk.typing_run
-                )
-            )
-        )
-        self.standing = TextBox("Standing orders", "What they do in any turn when no orders come", lines=4)
-        self.standing.textChanged.connect(lambda: edit(standing_orders=self.standing.toPlainText()))
+        self.orders = TextBox("Orders", "Drop their mail on the window, or type their orders here.")
+        self.orders.textChanged.connect(lambda: self.run(self._save_orders))
         self.private = TextBox(
             "Tell this player",
             "A note for this player alone. Enter logs it.",
-            lines=5,
+            lines=8,
             enter=self._tell,
             stored=False,
         )
@@ -90,150 +79,182 @@ class Turns(Panel):
             )
         )
         self.resolved = check(
-            "These orders are resolved",
+            "Resolved",
             lambda ticked: self.run(
                 lambda: email_turns.set_resolved(self.campaign, self._player_id(), ticked)
             ),
         )
-        telling = row((self.private, 1), button("Log", self._tell, name="Log the private note"))
-        who = row(Label("Player"), (self.name, 1), Label("Address"), (self.address, 1))
+        self.original = button(
+            "Original", lambda: self._show_originals(self._messages()), name="Their mail as it came"
+        )
         return column(
-            who,
-            (self.orders, 1),
-            form(("Standing", self.standing), ("Tell them", telling)),
-            self.resolved,
-            margin=2,
+            (self.orders, 1), self.private, row(self.resolved, 1, self.original, self.next_turn), margin=2
         )
 
-    def _report_page(self) -> QLayout:
-        self.which = Choice[int | None]("Which turn's report", picked=self._show_player, letters=16)
-        self.report = TextBox("The report")
-        self.report.setReadOnly(True)
-        self.copy = button("Copy as text", self._copy)
-        self.mail = button("Save mail draft…", self._save_mail)
-        pdf = button(
-            "PDF…",
-            lambda: self.desk.print_requested.emit(self._job()),
-            name="Preview, save or print the report",
-        )
-        self.mark = button("Mark as sent", self._mark, look="primary")
-        return column(
-            row(self.which, 1), (self.report, 1), row(self.copy, self.mail, pdf, 1, self.mark), margin=2
-        )
+    @property
+    def _turn(self) -> Turn:
+        past = (turn for turn in self.campaign.turns if turn.number == self.which.value)
+        return next(past, None) or turn_status.current(self.campaign)
 
-    def _job(self) -> Job:
-        return Job("report", viewer=self._player_id(), number=self.which.value)
+    @property
+    def _player(self) -> Player | None:
+        index = self.players.currentRow()
+        return self.campaign.players.get(self._listed[index].id) if 0 <= index < len(self._listed) else None
+
+    def _player_id(self) -> PlayerId:
+        if self._player is None:
+            raise UserError("Select a player first.")
+        return self._player.id
+
+    def _messages(self) -> list[Message]:
+        number, ids = self._turn.number, self._player.ids if self._player else ()
+        is_current = self.which.value is None  # then it has those kept for the next turn too
+        return [
+            one
+            for one in self.campaign.messages
+            if one.player in ids and (one.turn == number or (is_current and one.turn > number))
+        ]
 
     def refresh(self) -> None:
-        campaign = self.campaign
-        turn = turn_status.current(self.campaign)
-        self._listed = campaign.active_players()
-        self.heading.setText(f"Turn {turn.number}")
-        self.deadline.show_text(turn.deadline)
+        campaign, current = self.campaign, turn_status.current(self.campaign)
+        past = [(one.number, f"Turn {one.number}, past") for one in campaign.turns if one.id != current.id]
+        self.which.offer([(None, f"Turn {current.number}"), *reversed(past)])
+        turn, playing = self._turn, campaign.active_players()
+        self._listed = [one for one in campaign.known_players() if one in playing or one.id in turn.orders]
         self.players.fill(
             [
                 (
-                    player.name,
-                    ", ".join(character.name for character in campaign.characters_of(player.id)),
-                    _STATES[turn_status.state(turn, player)],
-                    "✓ sent" if reports.sent_report(campaign, player.id, turn.number) else "not sent",
+                    one.name,
+                    _STATES[turn_status.state(turn, one)],
+                    "✓ sent" if reports.sent_report(campaign, one.id, turn.number) else "",
                 )
-                for player in self._listed
+                for one in self._listed
             ]
         )
-        waiting = [player.name for player in self._listed if turn_status.state(turn, player) == "missing"]
-        self.missing.setText(
-            f"Still waiting for {', '.join(waiting)}." if waiting else "Nobody's orders are missing."
+        self.players.setFixedHeight(
+            scaled(ROW_HEIGHT) * (min(max(len(self._listed), 2), _MOST_ROWS_SHOWN) + 1) + 8
         )
-        if self._listed and self._player is None:
-            self.players.selectRow(0)
+        unassigned = sum(one.player is None for one in campaign.messages)
+        self.strangers.setText(f"⚠ {counted(unassigned, 'message')} to assign")
+        self.strangers.setVisible(bool(unassigned))
+        if self._player is None:
+            self._select(self._listed[0].id if self._listed else None)
+        self._show_player()
+
+    def _select(self, player: PlayerId | None) -> None:
+        """Without cutting to their scene."""
+        with QSignalBlocker(self.players):
+            for place, one in enumerate(self._listed):
+                if player in one.ids:
+                    self.players.selectRow(place)
+
+    def _player_picked(self) -> None:
+        if self._player and self.which.value is None and self.players.hasFocus():
+            self.run(lambda: presence.go_to_player(self.campaign, self._player_id()))
         self._show_player()
 
     def _show_player(self) -> None:
-        self._arm(None)
-        player = self.campaign.players.get(self._player.id) if self._player else None
-        turn = turn_status.current(self.campaign)
+        player, turn, is_current = self._player, self._turn, self.which.value is None
+        self._armed = False
+        self.next_turn.setText("Next turn")
         self.tabs.setEnabled(player is not None)
+        self.letters.setEnabled(player is not None)
         if player is None:
             return
-        self.name.show_text(player.name)
-        self.address.show_text(player.address)
+        self.details.show_player(player)
         self.orders.show_text(turn.orders.get(player.id, ""))
-        self.standing.show_text(player.standing_orders)
+        self.orders.setReadOnly(not is_current)
+        usual = "Drop their mail on the window, or type their orders here."
+        self.orders.setPlaceholderText(
+            f"Standing orders: {player.standing_orders[:1_000]}" if player.standing_orders else usual
+        )
         self.private.show_text(self.campaign.draft(f"tell {player.id}"))
         self.resolved.setChecked(player.id in turn.resolved)
-        if self.tabs.currentIndex():
-            sent = {
-                report.turn: f"Turn {report.turn}, sent {report.sent[:10]}"
-                for report in self.campaign.reports
-                if report.player == player.id
-            }
-            earlier = [(number, title) for number, title in reversed(sent.items()) if number != turn.number]
-            self.which.offer([(None, sent.get(turn.number, f"Turn {turn.number}, draft")), *earlier])
-            report = reports.report_for(self.campaign, player.id, self.which.value)
-            self.report.show_text(as_text(report_document(report)))
-            self.mark.setEnabled(not report.sent)
+        self.original.setEnabled(bool(self._messages()))
+        for control in (self.resolved, self.private, self.next_turn):
+            control.setEnabled(is_current)
 
-    def _arm(self, what: _Step | None) -> None:
-        """Two steps that are hard to take back each ask for a second press, in place."""
-        self._armed = what
-        self.mark.setText("Press again to freeze it" if what == "mark" else "Mark as sent")
-        self.next_turn.setText("Press again" if what == "next" else "Next turn")
+    def reveal(self, request: PanelRequest) -> None:
+        self.players.setFocus()
+        match request:
+            case TakeMail():
+                self.run(partial(self._take_files, request.paths))
+            case TurnsRequest.PASTE_REPLY:
+                self.run(self._paste)
+            case TurnsRequest.LETTERS:
+                self._open_letters()
+            case ShowTurn():
+                self.which.choose(request.number)
+                self.refresh()
+                self._select(request.player or next(iter(self._turn.orders), None))
+                self._show_player()
+                if request.letter:
+                    self._open_letters()
+
+    def _show_originals(self, mail: list[Message]) -> None:
+        Originals(self, mail).show()
+
+    def _save_orders(self) -> None:
+        email_turns.set_orders(
+            self.campaign, self._player_id(), self.orders.toPlainText(), self.desk.typing_run
+        )
 
     def _tell(self) -> None:
         text = self.private.toPlainText()
         if self.run(lambda: log.note(self.campaign, text, audience=(self._player_id(),))):
             self.private.clear()
 
-    def _copy(self) -> None:
-        QApplication.clipboard().setText(self.report.toPlainText())
-        self.notice.say("Copied. Paste it into your mail, then mark it as sent.", fault=False)
+    def _open_letters(self) -> None:
+        self.run(lambda: LettersDialog(self.desk, self, self._player_id(), self.which.value).show())
 
-    def _save_mail(self) -> None:
-        def save(path: Path) -> None:
-            warnings = export(self.campaign, self._job(), path)
-            self.notice.say(
-                " ".join((f"Saved {path}. Open it in your mail program to send it.", *warnings)),
-                fault=bool(warnings),
-            )
+    def _fill_mail(self, menu: QMenu) -> None:
+        add_item(menu, "From .eml or .mbox files…", partial(self.desk.command_requested.emit, "import-mail"))
+        add_item(
+            menu,
+            f"Paste {self._player.name}'s reply" if self._player else "Paste a reply",
+            partial(self.run, self._paste),
+        )
 
-        if path := file_chooser.file_to_save(
-            self, "Save a mail draft", file_stem(self.campaign, self._job()) + ".eml"
-        ):
-            self.run(lambda: save(path))
+    def _take_files(self, paths: Sequence[Path]) -> None:
+        mail: list[inbox.Incoming] = []
+        faults: list[str] = []
+        for path in paths:
+            try:
+                found, skipped = messages.read_file(path)
+            except UserError as error:  # one bad file doesn't keep the others out
+                found, skipped = [], [str(error)]
+            mail += found
+            faults += skipped
+        self._report(inbox.take(self.campaign, mail), faults)
 
-    def _mark(self) -> None:
-        if self._armed == "mark":
-            self.run(lambda: email_turns.mark_sent(self.campaign, self._player_id()))
-        else:
-            self._arm("mark")
-            self.notice.say(
-                "A sent report never changes, and undo can't take it back. Later corrections go in the next.",
-                fault=False,
-            )
+    def _paste(self) -> None:
+        pasted = messages.read_pasted(QApplication.clipboard().text())
+        self._report(inbox.take(self.campaign, [pasted], None if pasted.sender else self._player_id()), [])
+
+    def _report(self, taken: list[inbox.Taken], faults: list[str]) -> None:
+        self.which.choose(None)
+        self._select(next((one.message.player for one in taken if one.message.player), None))
+        self.refresh()
+        remarks = [*faults, *(remark for one in taken for remark in one.remarks)]
+        self.notice.say(joined(" ", inbox.summary(taken), *remarks[:5]), fault=bool(remarks))
+
+    def _fill_strangers(self, menu: QMenu) -> None:
+        campaign = self.campaign
+        for message in [one for one in campaign.messages if one.player is None][:20]:
+            own = menu.addMenu(no_mnemonic(f"{message.sender}: {message.text}", 60))
+            add_item(own, "Read it", partial(self._show_originals, [message]))
+            for player in campaign.active_players():
+                add_item(
+                    own,
+                    f"It is {player.name}'s",
+                    partial(self.run, partial(inbox.assign, campaign, message.id, player.id)),
+                )
+            add_item(own, "Discard it", partial(self.run, partial(inbox.discard, campaign, message.id)))
 
     def _next_turn(self) -> None:
-        number = turn_status.current(self.campaign).number
-        unsent = [
-            player.name
-            for player in self._listed
-            if not reports.sent_report(self.campaign, player.id, number)
-        ]
-        if unsent and self._armed != "next":
-            self._arm("next")
-            self.notice.say(
-                f"No report is marked as sent for {', '.join(unsent)}. "
-                "Their news will carry over to the next turn."
-            )
-        elif self.run(lambda: email_turns.begin_next(self.campaign)):
-            self.tabs.setCurrentIndex(0)
-
-    @property
-    def _player(self) -> Player | None:
-        index = self.players.currentRow()
-        return self._listed[index] if 0 <= index < len(self._listed) else None
-
-    def _player_id(self) -> PlayerId:
-        if self._player is None:
-            raise UserError("Select a player first.")
-        return self._player.id
+        if (unfinished := email_turns.unfinished(self.campaign)) and not self._armed:
+            self._armed = True
+            self.next_turn.setText("Press again")
+            self.notice.say(" ".join(unfinished))
+        else:
+            self.run(lambda: email_turns.begin_next(self.campaign))

@@ -1,0 +1,1 @@
+"""Play by post: taking in mail, and editing the letters that go out."""

@@ -1,0 +1,133 @@
+"""Making players' messages their orders."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gmrules.errors import quoted
+from gmrules.text import counted, joined
+from gmscreen.model import addresses, turn_status
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.ids import PlayerId
+from gmscreen.model.records import Message
+from gmscreen.visibility.reports import sent_report
+
+
+class Incoming(NamedTuple):
+    digest: str
+    text: str
+    original: str
+    sender: str = ""
+    subject: str = ""
+    written: str = ""
+    thread: tuple[str, ...] = ()
+    attachments: tuple[str, ...] = ()
+
+
+class Taken(NamedTuple):
+    message: Message
+    duplicate: bool
+    remarks: list[str]
+
+
+def _player_with(campaign: Campaign, address: str) -> PlayerId | None:
+    """None too if two players share it. An address that the GM has once assigned is remembered."""
+    found = {one.id for one in campaign.known_players() if addresses.are_same(one.address, address)}
+    found = found or {
+        player.id
+        for message in campaign.messages
+        if message.player and address and message.sender.casefold() == address.casefold()
+        for player in campaign.players_in((message.player,))
+    }
+    return found.pop() if len(found) == 1 else None
+
+
+def _late_for(campaign: Campaign, message: Message, player: PlayerId) -> int | None:
+    """Orders answer the last letter, so a reply to any earlier one is late."""
+    sent = max(
+        (report.turn for report in campaign.reports if report.player == player), default=message.turn - 1
+    )
+    answered = re.findall(r"(?i)\bturn (\d{1,6})\b", message.subject)
+    return int(answered[-1]) if answered and int(answered[-1]) < sent else None
+
+
+def add_to_orders(campaign: Campaign, message: Message) -> None:
+    turn, player = turn_status.current(campaign), message.player
+    if player and message.text and message.turn == turn.number:
+        flag = "" if message.late_for is None else f"[Late: a reply to turn {message.late_for}]"
+        orders = joined("\n\n", turn.orders.get(player, "").rstrip(), joined("\n", flag, message.text))
+        resolved = tuple(who for who in turn.resolved if who != player)
+        campaign.turns.put(replace(turn, orders={**turn.orders, player: orders}, resolved=resolved))
+
+
+def assign(campaign: Campaign, message_id: int, player: PlayerId) -> Message:
+    """If this turn's letter has gone already, the reply is kept for the next turn."""
+    with campaign.action("Take in mail"):
+        number = turn_status.current(campaign).number
+        message = replace(campaign.messages[message_id], player=player, turn=number)
+        late_for = _late_for(campaign, message, player)
+        message = replace(
+            message, late_for=late_for, turn=number + bool(sent_report(campaign, player, number))
+        )
+        if not campaign.players[player].address and not addresses.fault_in(message.sender):
+            campaign.players.change(player, address=message.sender)
+        add_to_orders(campaign, campaign.messages.put(message))
+        return message
+
+
+def discard(campaign: Campaign, message_id: int) -> None:
+    with campaign.action("Discard a message"):
+        campaign.messages.remove(message_id)
+
+
+def _remarks(campaign: Campaign, message: Message, incoming: Incoming) -> list[str]:
+    player = campaign.players.get(message.player)
+    who = player.name if player else quoted(message.sender)
+    remarks = {
+        f"No one player has the address {who}.": not player,
+        f"{who}'s message is a late reply to turn {message.late_for}.": message.late_for is not None,
+        f"{who}'s message is kept for the next turn.": message.turn > turn_status.current(campaign).number,
+        f"{who}'s message has nothing but quoted text. Look at the original.": not message.text,
+        f"{who} attached {', '.join(incoming.attachments[:5])}, which was not taken in.": incoming.attachments,
+    }
+    return [remark for remark, applies in remarks.items() if applies]
+
+
+def take(campaign: Campaign, mail: Sequence[Incoming], pasted_for: PlayerId | None = None) -> list[Taken]:
+    """They are taken in the order written, and reported in the order given."""
+    taken: dict[int, Taken] = {}
+    with campaign.action("Take in mail"):
+        number, seen = turn_status.current(campaign).number, {one.digest: one for one in campaign.messages}
+        for place, incoming in sorted(enumerate(mail), key=lambda pair: pair[1].written):
+            # Bare text has no id, and two players may well write the same, or one in two turns.
+            digest = incoming.digest if incoming.sender else f"{incoming.digest} {pasted_for} {number}"
+            if digest in seen:
+                taken[place] = Taken(seen[digest], True, [])
+                continue
+            message = campaign.messages.put(
+                Message(
+                    id=campaign.messages.next_id(),
+                    turn=number,
+                    digest=digest,
+                    text=incoming.text,
+                    original=incoming.original,
+                    sender=incoming.sender,
+                    subject=incoming.subject,
+                    written=incoming.written,
+                    thread=incoming.thread,
+                )
+            )
+            if player := _player_with(campaign, incoming.sender) if incoming.sender else pasted_for:
+                message = assign(campaign, message.id, player)
+            seen[digest] = message
+            taken[place] = Taken(message, False, _remarks(campaign, message, incoming))
+    return [taken[place] for place in range(len(mail))]
+
+
+def summary(taken: Sequence[Taken]) -> str:
+    new, again = sum(not one.duplicate for one in taken), sum(one.duplicate for one in taken)
+    return joined(
+        " ", f"Took in {counted(new, 'message')}.", f"{again} had been taken before." if again else ""
+    )

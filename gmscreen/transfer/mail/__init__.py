@@ -1,0 +1,1 @@
+"""Reading players' mail. Nothing in a message is fetched or run."""

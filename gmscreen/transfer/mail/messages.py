@@ -1,0 +1,186 @@
+"""From .eml and .mbox files, and pasted replies, to what each player wrote."""
+
+import codecs
+import email
+import hashlib
+import re
+from contextlib import suppress
+from datetime import UTC
+from email.errors import MessageError
+from email.header import decode_header
+from email.message import Message
+from email.utils import parseaddr, parsedate_to_datetime
+from pathlib import Path
+
+from gmrules import UserError
+from gmrules.text import joined
+from gmrules.values import MAX_NAME, MAX_TEXT
+from gmscreen.actions.post.inbox import Incoming
+from gmscreen.files import read_at_most
+from gmscreen.transfer.mail import html_text, replies
+from gmscreen.transfer.text import detect_encoding
+
+MAX_BYTES = 50_000_000
+MAX_MESSAGES = 1_000
+MAX_PARTS = 200
+MAX_BODY = 1_000_000
+_THREAD_KEPT = 10
+# Mail programs name the smaller set, and use the larger.
+_WIDER = {
+    "iso8859-1": "cp1252",
+    "ascii": "utf-8",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "euc_kr": "cp949",
+    "shift_jis": "cp932",
+}
+_HEADERS = re.compile(rb"(?:[!-9;-~]{1,80}:.*\n(?:[ \t].*\n)*)+")
+
+
+def _decoded(data: bytes, charset: str | None) -> str:
+    """If the charset is missing or wrong, it is worked out."""
+    with suppress(LookupError, ValueError):
+        name = codecs.lookup(charset or "ascii").name
+        return data.decode(_WIDER.get(name, name))
+    with suppress(UserError, LookupError, ValueError):
+        return data.decode(detect_encoding(data)[0], "replace")
+    return data.decode("cp1252", "replace")
+
+
+def _clean(text: str) -> str:
+    text = re.sub(r"\r\n?", "\n", text.encode(errors="replace").decode()).replace("\xa0", " ")
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f\ufeff]", "", text)
+
+
+def _raw_header(message: Message, name: str) -> str:
+    value = next((str(text) for key, text in message.raw_items() if key.lower() == name), "")[:4_000]
+    return " ".join(_clean(_decoded(value.encode("utf-8", "surrogateescape"), None)).split())
+
+
+def _header(message: Message, name: str) -> str:
+    raw = _raw_header(message, name)
+    with suppress(MessageError, ValueError):
+        parts = decode_header(raw) if raw.isascii() else [(raw, None)]
+        raw = "".join(part if isinstance(part, str) else _decoded(part, charset) for part, charset in parts)
+    return " ".join(_clean(raw).split())
+
+
+def _text_of(part: Message) -> str:
+    payload = part.get_payload(decode=True)
+    data = payload if isinstance(payload, bytes) else b""
+    if len(data) > MAX_BODY:
+        raise UserError(f"its text is over {MAX_BODY // 1_000_000} MB")
+    text = _clean(_decoded(data, part.get_content_charset()))
+    if part.get_content_subtype() == "html":
+        return _clean(html_text.text_of(text))
+    if str(part.get_param("format", "")).lower() == "flowed":
+        return replies.unflowed(text, str(part.get_param("delsp", "")).lower() == "yes")
+    return text
+
+
+def _body(part: Message, attachments: list[str]) -> str:
+    if part.get_content_disposition() == "attachment" or part.get_content_maintype() not in (
+        "text",
+        "multipart",
+    ):
+        attachments.append(_clean(part.get_filename() or part.get_content_type())[:100])
+        return ""
+    inner = part.get_payload()
+    if not isinstance(inner, list):
+        return _text_of(part)
+    parts = [one for one in inner if isinstance(one, Message)]
+    if part.get_content_subtype() == "alternative":
+        texts = (
+            _body(one, attachments)
+            for one in sorted(parts, key=lambda one: one.get_content_type() != "text/plain")
+        )
+        return next((text for text in texts if text.strip()), "")
+    return joined("\n", *(_body(one, attachments) for one in parts))
+
+
+def _when(message: Message) -> str:
+    with suppress(ValueError, OverflowError):
+        when = parsedate_to_datetime(_raw_header(message, "date"))
+        return when.replace(tzinfo=when.tzinfo or UTC).astimezone(UTC).isoformat(timespec="seconds")
+    return ""
+
+
+def _ids(message: Message, name: str) -> list[str]:
+    return re.findall(r"<[!-;=?-~]{1,190}>", _raw_header(message, name))
+
+
+def _with_text(body: str, head: str = "", identity: str = "") -> Incoming:
+    orders = replies.new_words(body)
+    if len(orders) > MAX_TEXT // 2:
+        raise UserError(f"its orders are over {MAX_TEXT // 2:,} characters")
+    digest = hashlib.sha256((identity or f"{head} {' '.join(orders.split())}").encode()).hexdigest()[:24]
+    original = joined("\n\n", head, body.strip())
+    if len(original) > MAX_TEXT:
+        original = original[: MAX_TEXT - 100] + "\n\n[The rest is too long to keep.]"
+    return Incoming(digest, orders, original)
+
+
+def _message(data: bytes) -> Incoming:
+    if len(re.findall(rb"(?im)^content-type:", data)) > MAX_PARTS:
+        raise UserError(f"it has more than {MAX_PARTS} parts")
+    attachments: list[str] = []
+    try:
+        message = email.message_from_bytes(data)
+        body, sender = _body(message, attachments), parseaddr(_raw_header(message, "from"))[1]
+    except (MessageError, RecursionError, ValueError, LookupError, TypeError):
+        raise UserError("it is damaged") from None
+    if message.get("from") is None:
+        raise UserError("it has no From line, so it is not a mail message")
+    headers = {name.capitalize(): _header(message, name) for name in ("from", "date", "subject")}
+    head = "\n".join(
+        f"{name}: {text}" for name, text in {**headers, "Attached": ", ".join(attachments)}.items() if text
+    )
+    own_id = _ids(message, "message-id")[:1]
+    return _with_text(body, head, joined(" ", sender.lower(), *own_id) if own_id else "")._replace(
+        sender=sender[:MAX_NAME],
+        subject=headers["Subject"][:MAX_NAME],
+        written=_when(message),
+        thread=(*_ids(message, "references")[-_THREAD_KEPT:], *own_id) if own_id else (),
+        attachments=tuple(attachments),
+    )
+
+
+def read_bytes(data: bytes, name: str) -> tuple[list[Incoming], list[str]]:
+    """The messages, and why any in a mailbox were skipped."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.decode("utf-16", "replace").encode()
+    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    pieces = [data]
+    if data.startswith(b"From "):
+        pieces = re.split(rb"(?m)^From [^\n]*\n(?=[!-9;-~]{1,80}:)", data, maxsplit=MAX_MESSAGES + 1)[1:]
+        pieces = [re.sub(rb"(?m)^>(>*From )", rb"\1", piece) for piece in pieces]
+    if len(pieces) > MAX_MESSAGES:
+        raise UserError(f"{name} holds more than {MAX_MESSAGES:,} messages, the most for one file.")
+    found, skipped = [], []
+    for number, piece in enumerate(pieces, 1):
+        try:
+            found.append(_message(piece))
+        except UserError as error:
+            skipped.append(f"{f'Message {number} of {name}' if pieces[1:] else name} can't be read: {error}.")
+    if not found:
+        raise UserError(" ".join(skipped[:3]) or f"{name} holds no mail.")
+    return found, skipped
+
+
+def read_file(path: Path) -> tuple[list[Incoming], list[str]]:
+    return read_bytes(read_at_most(path, MAX_BYTES, "mail"), path.name)
+
+
+def read_pasted(text: str) -> Incoming:
+    """A reply as it was copied, with or without its headers."""
+    data = _clean(text).lstrip().encode()
+    if not data or len(data) > MAX_BODY:
+        raise UserError(
+            "The pasted text is over 1 MB." if data else "The clipboard holds no text. Copy a reply first."
+        )
+    if (head := _HEADERS.match(data[:20_000])) and re.search(rb"(?im)^from:.*@", head[0]):
+        return read_bytes(data, "The pasted mail")[0][0]
+    try:
+        return _with_text(data.decode())
+    except UserError as error:
+        raise UserError(f"The pasted reply can't be taken: {error}.") from None

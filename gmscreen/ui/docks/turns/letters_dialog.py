@@ -1,0 +1,141 @@
+"""This turn's letters, each beside what its player will get. Earlier ones can be read here too."""
+
+from functools import partial
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from gmrules.text import counted
+from gmscreen.actions import email_turns
+from gmscreen.documents.export import export, export_drafts, file_stem
+from gmscreen.documents.jobs import Job
+from gmscreen.documents.plain import as_text
+from gmscreen.documents.report import report_document
+from gmscreen.model import turn_status
+from gmscreen.model.ids import PlayerId
+from gmscreen.ui.base import file_chooser
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.dialog import Dialog
+from gmscreen.ui.docks.turns.letter_editor import LetterEditor
+from gmscreen.ui.widgets.block_view import BlockView
+from gmscreen.ui.widgets.buttons import add_item, button, menu_button
+from gmscreen.ui.widgets.inputs import Choice, LineBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import row
+from gmscreen.visibility import reports
+
+_FROZEN = "A sent letter never changes, and undo can't take it back. Later corrections go in the next."
+
+
+class LettersDialog(Dialog):
+    def __init__(self, desk: Desk, parent: QWidget, player: PlayerId, turn: int | None = None) -> None:
+        super().__init__(parent, "Letters", width=1180, height=700)
+        self._desk, self._campaign = desk, desk.campaign
+        self._armed = False
+        self.player = Choice[PlayerId]("Whose letter", picked=self.refresh, letters=20)
+        self.which = Choice[int | None]("Which turn's letter", picked=self.refresh, letters=18)
+        self.deadline = LineBox("Next deadline", "e.g. Friday 8 May", stored=True)
+        self.deadline.textEdited.connect(
+            lambda text: desk.run(
+                lambda: email_turns.set_deadline(self._campaign, text, desk.typing_run), self.notice.say
+            )
+        )
+        self.editor = LetterEditor(desk, self.notice)
+        self.preview = BlockView("The letter as they will get it")
+        self.preview.document().setDocumentMargin(12)
+        self.one = menu_button("This letter", self._fill_menu)
+        self.save_all = button("Save every draft…", self._save_all, look="primary")
+        self.mark_all = button("", self._mark_all, name="Mark every letter as sent")
+        self.lay_out(
+            row(self.player, self.which, 1, Label("Next deadline"), (self.deadline, 1)),
+            (row((self.editor, 1), (self.preview, 1)), 1),
+            self.notice,
+            row(self.one, 1, self.save_all, self.mark_all, button("Close", self.close)),
+        )
+        for key, travel in (("Ctrl+Z", desk.campaign.undo), ("Ctrl+Shift+Z", desk.campaign.redo)):
+            QShortcut(QKeySequence(key), self, partial(desk.run, travel, self.notice.say))
+        desk.changed.connect(self._changed)
+        self._offer_players()
+        self.player.choose(player)
+        self.refresh()
+        self.which.choose(turn)
+        self.refresh()
+        self.editor.list.setFocus()
+
+    def _offer_players(self) -> None:
+        self.player.offer((player.id, player.name) for player in self._campaign.known_players())
+
+    def _changed(self) -> None:
+        self._offer_players()
+        self.refresh()
+
+    def refresh(self) -> None:
+        campaign, turn = self._campaign, turn_status.current(self._campaign)
+        self._armed = False
+        self.mark_all.setText("Mark all as sent")
+        if (player := self.player.value) is None:
+            self.close()
+            return
+        sent = {
+            one.turn: f"Turn {one.turn}, sent {one.sent[:10]}"
+            for one in campaign.reports
+            if one.player == player
+        }
+        earlier = [(number, title) for number, title in reversed(sent.items()) if number != turn.number]
+        self.which.offer([(None, sent.get(turn.number, f"Turn {turn.number}, draft")), *earlier])
+        self.deadline.show_text(turn.deadline)
+        report = reports.report_for(campaign, player, self.which.value)
+        scrolled = self.preview.verticalScrollBar().value()
+        self.preview.show_blocks(report_document(report).blocks)
+        self.preview.verticalScrollBar().setValue(scrolled)
+        self.editor.setVisible(not report.sent)
+        if not report.sent:
+            self.editor.show_letter(player)
+
+    def _job(self) -> Job:
+        return Job("report", viewer=self.player.chosen, number=self.which.value)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        add_item(menu, "Copy as text", self._copy)
+        add_item(menu, "Save its mail draft…", partial(self._desk.run, self._save_one, self.notice.say))
+        add_item(menu, "Print, or save as PDF…", lambda: self._desk.print_requested.emit(self._job()))
+        if self.editor.isVisible():
+            mark = partial(email_turns.mark_sent, self._campaign, self.player.chosen)
+            add_item(
+                menu.addMenu("Mark it as sent"),
+                "Yes: it can't be changed again",
+                partial(self._desk.run, mark),
+            )
+
+    def _copy(self) -> None:
+        report = reports.report_for(self._campaign, self.player.chosen, self.which.value)
+        QApplication.clipboard().setText(as_text(report_document(report)))
+        self.notice.say("Copied. Paste it into your mail, then mark it as sent.", fault=False)
+
+    def _saved(self, what: str, warnings: list[str]) -> None:
+        self.notice.say(
+            " ".join((f"Saved {what}, for your mail program to open.", *warnings)), fault=bool(warnings)
+        )
+
+    def _save_one(self) -> None:
+        if path := file_chooser.file_to_save(
+            self, "Save a mail draft", file_stem(self._campaign, self._job()) + ".eml"
+        ):
+            self._saved(str(path), export(self._campaign, self._job(), path))
+
+    def _save_all(self) -> None:
+        def save() -> None:
+            if folder := file_chooser.folder_to_use(self, "Where to save the drafts"):
+                paths, warnings = export_drafts(self._campaign, folder)
+                self._saved(f"{counted(len(paths), 'draft')} in {folder}", warnings)
+
+        self._desk.run(save, self.notice.say)
+
+    def _mark_all(self) -> None:
+        if self._armed:
+            self.notice.say()
+            self._desk.run(lambda: email_turns.mark_all_sent(self._campaign), self.notice.say)
+        else:
+            self._armed = True
+            self.mark_all.setText("Press again to freeze them")
+            self.notice.say(_FROZEN, fault=False)

@@ -1,0 +1,90 @@
+"""Reading players' mail."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gmrules import UserError
+from gmscreen.actions import email_turns
+from gmscreen.model.opening import open_campaign
+from gmscreen.transfer.mail import messages
+from tests.helpers import mail
+
+HEAD = b"From: a@example.org\nContent-Type: "
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        (mail("a@b.c", "Run.\n\nOn 3 May 2020, Jo <j@b.c>\nwrote:\n> Old"), "Run."),
+        (mail("a@b.c", "Run.\nAm 3.5.2020 schrieb Jo:\n> Alt\n\n-- \nAnn"), "Run."),
+        (
+            mail("a@b.c", "Run.\n\nSent from my phone\n\n________\nFrom: Jo\nSent: May\nTo: Ann\n\nOld"),
+            "Run.",
+        ),
+        (mail("a@b.c", "From: the east, we come.\nTo: the west."), "From: the east, we come.\nTo: the west."),
+        (
+            mail("a@b.c", "Hi.\n\nJo wrote:\n> Old.\n>\n> Who?\n\nMe.\n\n> Why?\nHats.\n> Bye"),
+            "Hi.\n\n> Who?\nMe.\n\n> Why?\nHats.",
+        ),
+        (HEAD + b"text/plain; format=flowed\n\nKeep \ngoing.\n-- \nAnn", "Keep going."),
+        (HEAD + b"text/plain; format=flowed; delsp=yes\n\nKeepgo \ning.", "Keepgoing."),
+        (HEAD + b"text/plain; charset=koi8-r\n\n" + "Бегу".encode("koi8-r"), "Бегу"),
+        (HEAD + b"text/plain; charset=iso-8859-1\n\n\x93Zo\xeb\x94", "“Zoë”"),
+        (HEAD + b"text/plain; charset=nonsense\n\n" + "Łódź".encode(), "Łódź"),
+        (
+            HEAD
+            + b"text/html\n\n<style>p{}</style><script>x()</script><p>Run &amp; hide<br>now</p><img src=//x>"
+            b"<div>On 3 May, Jo wrote:</div><blockquote>Old<p>text</p></blockquote>",
+            "Run & hide\nnow",
+        ),
+        (
+            HEAD + b"multipart/alternative; boundary=x\n\n--x\nContent-Type: text/plain\n\n\n--x\n"
+            b"Content-Type: text/html\n\n<ul><li>One<li>Two</ul>\n--x--",
+            "- One\n- Two",
+        ),
+    ],
+)
+def test_the_orders_in_a_message(data, expected):
+    [[message], _] = messages.read_bytes(data, "m.eml")
+    assert message.text == expected
+
+
+PIECES = [
+    b"\n", b"\n\n", b"Content-Type: ", b"text/html", b"multipart/mixed; boundary=x", b"\n--x\n", b"; charset=", b"utf-16", b"rot13", b"; format=flowed", b"Subject: ", b"=?utf-8?b?", b"?=",
+    b"\xff", b"\0", b"<![", b"<", b"> ", b"Date: ", b"9" * 30,
+    b"Content-Transfer-Encoding: base64", b"; name*0*=", b"Message-ID: ", b"From ", b"&#x", b"(",
+]  # fmt: skip
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PIECES) | st.binary(max_size=4), max_size=25))
+def test_any_bytes_give_storable_text_or_a_clear_error(pieces):
+    try:
+        found, _ = messages.read_bytes(b"From: a@b.c\n" + b"".join(pieces), "m.eml")
+    except UserError as error:
+        assert "m.eml" in str(error)
+    else:
+        assert f"{found[0].original}{found[0].subject}".encode()
+
+
+def test_a_mailbox_on_the_command_line(cli, refusal, new_file, tmp_path):
+    path = new_file("glorantha")
+    cli("add", "-c", path, "Ann", "pc=yes", "address=Ann <ann@bücher.example>")
+    with open_campaign(path) as campaign:
+        for _ in range(2):
+            email_turns.begin_next(campaign)
+    one = mail("ANN@xn--bcher-kva.example", "Go.\n>From here.", "Re: turn 2", key="1")
+    box = [one, mail("ann@bücher.example", "Wait.", "Re: turn 1"), one, mail("who@example.net", "Hi")]
+    (tmp_path / "in.mbox").write_bytes(b"\n".join(b"From x Mon\n" + message for message in box))
+    taken = cli("mail", "-c", path, tmp_path / "in.mbox")
+    assert [(one["player"], one["duplicate"], one["late"]) for one in taken] == [
+        ("Ann", False, False),
+        ("Ann", False, True),
+        ("Ann", True, False),
+        (None, False, False),
+    ]
+    with open_campaign(path) as campaign:
+        assert list(campaign.turns)[-1].orders == {1: "Go.\nFrom here.\n\n[Late: a reply to turn 1]\nWait."}
+    (tmp_path / "not.eml").write_text("Just words.")
+    assert "no From line" in refusal("mail", "-c", path, tmp_path / "not.eml")
