@@ -1,5 +1,7 @@
 """Keeping links good: in log entries, and when what they point to is renamed."""
 
+import re
+
 from msgspec.structs import replace
 
 from gmscreen.model.book.index import Book
@@ -7,6 +9,9 @@ from gmscreen.model.book.records import Link, Target
 from gmscreen.model.book.wikilinks import Wikilink, rewritten
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import Entry
+
+# A link whose label has a bracket or a line break. It leads nowhere, but its title is just as private.
+_MISTYPED_LINK = re.compile(r"\[\[[^\[\]|]{1,400}\|(.{1,2000}?)\]\](?!\])", re.DOTALL)
 
 
 def before_renaming(campaign: Campaign, target: Target, run: str = "") -> None:
@@ -34,5 +39,5 @@ def with_links_lifted(campaign: Campaign, entry: Entry) -> Entry:
             links.append(Link(link.name, Book(campaign).named(link.name)))
         return link.words
 
-    text = rewritten(entry.text, lift)
+    text = _MISTYPED_LINK.sub(r"\1", rewritten(entry.text, lift))
     return replace(entry, text=text, links=tuple(dict.fromkeys(links)))

@@ -39,6 +39,13 @@ def test_links_are_found_as_markdown_has_them():
         ("> [!read]\n> One %% mine\n> still mine %% two <!-- mine -->", [("read", "", "One\ntwo")]),
         ("> [!read]\n> One\n> > [!gm] Mine\n> > mine", [("read", "", "One")]),
         ("> [!read]\n> [One](mine.md) ![mine](x.png) ![[Mine]]", [("read", "", "One")]),
+        ("> [!read]\n> One\n> > [!gm] Mine\n> still mine\n>\n> Two", [("read", "", "One\nTwo")]),
+        ("> [!read|wide]\n> One\n> > [!gm|wide] Mine\n> > mine", [("read", "", "One")]),
+        ("> [!read]\n> One\n> [!GM only!] Mine\n> mine", [("read", "", "One")]),
+        ("> [!read] My cue\n\n> [!read] My cue\n> ![[map.png]] %% later %%", []),
+        ("> [!read]\n> One ~~**mine**~~ two", [("read", "", "One two")]),
+        ("> [!read]\n> 3. One\n> - Two", [("read", "", "3. One\n• Two")]),
+        ("> [!read]\n> |Ale|2d|\n> |-|-|\n> |Bed|6d|", [("read", "", "Ale · 2d\nBed · 6d")]),
         ("> [!clue] Only a title", [("clue", "", "Only a title")]),
         ("> [!gm]\n> > [!read]\n> > mine\n\n```\n> [!read]\n> mine\n```\n%% \n> [!read]\n> mine", []),
     ],
@@ -167,3 +174,17 @@ def test_find_reaches_everything(guard):
     assert "grey Héron" in hits["place"].text and hits["log"].title == "Session 1, Dusk"
     pages.write(guard, target, "Gone.")
     assert "place" not in [hit.kind for hit in finding.find(guard, "heron")]
+
+
+@pytest.mark.parametrize("code", ["```mermaid\n%% the clans\nA --> B\n```", "Comments go in `%%`."])
+def test_a_comment_mark_in_code_hides_nothing(code):
+    text = f"{code}\n\n[[Weir]]\n\n> [!read]\n> One %% mine %% two\n\n%%\n> [!read]\n> mine\n%%"
+    assert linked_names(text) == ["Weir"]
+    assert [one.text for one in passages(text)] == ["One two"]
+
+
+@pytest.mark.parametrize("label", ["a friend", "a [very] old friend", "a\nfriend"])
+def test_a_note_gives_only_a_links_label(guard, label):
+    write(guard, "The traitor")
+    log.note(guard, f"They meet [[The traitor|{label}]].")
+    assert log_text(guard, "players") == f"They meet {label}."

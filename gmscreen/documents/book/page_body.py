@@ -93,7 +93,7 @@ class PageBody(MarkdownBlocks):
         body: list[Block] = [replace(shape, text=node.content)]
         if len(self._callouts) < _DEEPEST_CALLOUT:
             self._callouts.append(line + 1 - sum(self._callouts))
-            body = list(self.of(page_text.parsed(node.content), shape))
+            body = list(self.of(page_text.parsed(node.content, inside=True), shape))
             self._callouts.pop()
         if body and isinstance(first := body[0], Para) and first == replace(shape, text=first.text):
             head += [Run("\n"), *runs_of(first.text)]

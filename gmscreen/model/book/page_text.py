@@ -1,7 +1,7 @@
 """A page's Markdown, with Obsidian's links, callouts, comments and tickable lists."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,14 +11,17 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from gmrules.matching import fold
-from gmrules.text import shortened
+from gmrules.text import joined, shortened
 from gmscreen.model.book.wikilinks import WIKILINK, Wikilink
 
 READ, CLUE = "read", "clue"
 TASK = re.compile(r"\[([ xX])\] ")
-_CALLOUT = re.compile(r">[ \t]*\[!([\w-]{1,40})\][+-]?[ \t]*(.*)")
+# Any kind counts, so that an oddly named aside is never taken for part of a passage. Options follow a "|".
+CALLOUT = re.compile(r">\s*\[!([^\[\]|]{0,200})(?:\|[^\[\]]{0,200})?\][+-]?[ \t]*(.*)")
+# Mermaid's remarks start with "%%". A block with a quoted line isn't spared, since that may be a passage.
+_CODE_THAT_STAYS = r"^```\w[^\n`]*\n(?:(?![ \t]*(?:>|```))[^\n]*\n)*```$|`%%`"
 # One that is never closed runs to the end, as in Obsidian. That is also the safe way to be wrong.
-_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
+_COMMENT = re.compile(rf"({_CODE_THAT_STAYS})|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
 _DEEPEST = 5
 
 
@@ -41,20 +44,27 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
 
 
 def _callout(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
-    """Unlike a quotation, it never takes in a line that lacks its ">": that line may be the GM's own."""
+    """A line that lacks its ">" may be the GM's own. So it ends a callout, but stays in a nested one."""
 
     def line(number: int) -> str:
         return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
 
-    if state.is_code_block(first) or not (found := _CALLOUT.fullmatch(line(first))):
+    def belongs(text: str) -> bool:
+        return not CALLOUT.fullmatch(text) if text.startswith(">") else bool(text and state.env.get("inside"))
+
+    if state.is_code_block(first) or not (found := CALLOUT.fullmatch(line(first))):
         return False
     if not silent:
         end = first + 1
-        while end < stop and line(end).startswith(">") and not _CALLOUT.fullmatch(line(end)):
+        while end < stop and belongs(line(end)):
             end += 1
         token = state.push("callout", "", 0)
-        token.info, token.meta, token.map = found[1].lower(), {"title": found[2].strip()}, [first, end]
-        token.content = "\n".join(line(number)[1:].removeprefix(" ") for number in range(first + 1, end))
+        token.info, token.meta, token.map = (
+            found[1].strip().lower(),
+            {"title": found[2].strip()},
+            [first, end],
+        )
+        token.content = "\n".join(line(n).removeprefix(">").removeprefix(" ") for n in range(first + 1, end))
         state.line = end
     return True
 
@@ -70,8 +80,8 @@ def without_comments(text: str) -> str:
     """Every line keeps its number."""
 
     def blank(found: re.Match[str]) -> str:
-        if "\n" not in found[0]:
-            return ""
+        if found[1] or "\n" not in found[0]:
+            return found[1] or ""
         in_quote = text.startswith(">", text.rfind("\n", 0, found.start()) + 1)
         return "".join(
             "\n>" if in_quote and line.startswith(">") else "\n" for line in found[0].split("\n")[1:]
@@ -81,13 +91,14 @@ def without_comments(text: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def parsed(text: str) -> list[Token]:
-    return MARKDOWN.parse(without_comments(text))
+def parsed(text: str, inside: bool = False) -> list[Token]:
+    """`inside` is for the text of a callout."""
+    return MARKDOWN.parse(without_comments(text), {"inside": inside})
 
 
 def inline_tokens(text: str, depth: int = 0) -> Iterator[Token]:
     """Those inside callouts too."""
-    for token in parsed(text):
+    for token in parsed(text, inside=bool(depth)):
         if token.type == "callout" and depth < _DEEPEST:
             yield from inline_tokens(f"{token.meta['title']}\n\n{token.content}", depth + 1)
         yield from token.children or ()
@@ -112,12 +123,31 @@ def _spoken_words(token: Token) -> str:
     return token.content if token.type in ("text", "code_inline") else ""
 
 
+def _spoken_line(tokens: Iterable[Token]) -> str:
+    """Plain text can't show that words are struck out, so they are left out."""
+    words, struck = "", 0
+    for token in tokens:
+        struck += token.nesting if token.tag == "s" else 0
+        words += "" if struck else _spoken_words(token)
+    return re.sub(r" {2,}", " ", words).strip()
+
+
 def _spoken(text: str) -> str:
     """Callouts inside it, pictures and the addresses of links are left out."""
-    lines = (
-        "".join(map(_spoken_words, token.children or ())) for token in parsed(text) if token.type == "inline"
-    )
-    return "\n".join(re.sub(r" {2,}", " ", line).strip() for line in lines).strip()
+    lines: list[str] = []
+    lead, cells = "", None
+    for token in parsed(text, inside=True):
+        if token.type == "list_item_open":
+            lead = f"{token.info}. " if token.info else "• "
+        elif token.type == "tr_open":
+            cells = list[str]()
+        elif token.type == "tr_close":
+            lines.append(joined(" · ", *cells or ()))
+            cells = None
+        elif token.type == "inline":
+            (lines if cells is None else cells).append(lead + _spoken_line(token.children or ()))
+            lead = ""
+    return "\n".join(lines).strip()
 
 
 def passages(text: str) -> list[Passage]:
@@ -125,7 +155,7 @@ def passages(text: str) -> list[Passage]:
     for token in parsed(text) if "[!" in text else ():
         if token.type == "callout" and token.info in (READ, CLUE) and token.map:
             title, body = _spoken(token.meta["title"]), _spoken(token.content)
-            if title or body:
+            if body or (title and token.info == CLUE):  # a passage's title is only the GM's cue
                 found.append(Passage(token.info, title if body else "", body or title, token.map[0]))
     return found
 
