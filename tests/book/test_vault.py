@@ -6,12 +6,12 @@ import pytest
 from msgspec.structs import replace
 
 from gmrules import UserError
-from gmscreen.actions.book import pages
+from gmscreen.actions.book import pages, running
 from gmscreen.model.book.index import Book
 from gmscreen.transfer.vault import folder
 from gmscreen.transfer.vault.vault_export import export_folder
 from gmscreen.transfer.vault.vault_import import import_folder
-from tests.helpers import add, picture
+from tests.helpers import add, log_text, picture
 
 FILES = {
     "Places/The Weir.md": "---\ntype: location\naliases:\n  - Old Weir\ntags: [wet]\norder: mine\n---\n"
@@ -49,7 +49,7 @@ def test_a_vault_comes_in_as_one_undo(guard, vault):
     assert weir.other_front_matter == "tags: [wet]\norder: mine"
     assert len(guard.pictures.used_in(weir.text)) == 1 and "`[x](Nope.md)`" in weir.text
     assert found["Ida Fenn"].text == "At the [[old weir]].\nSee [[The Weir#Sluice|it]]."
-    assert found["Ida Fenn"].character == ida and found["Notes"].text == "One. [[Notes (Places)]]"
+    assert found["Ida Fenn"].character == ida and found["Notes"].text == "One. [[Notes (Places)|Notes]]"
     assert Book(guard).backlinks(weir.target) == [found["Ida Fenn"].target]
     assert "“Eels”" in warnings[-1] and "Hidden" not in warnings[-1] and "Notes (Places)" in warnings[0]
     guard.undo()
@@ -108,3 +108,39 @@ def test_limits(guard, vault, monkeypatch):
     monkeypatch.setattr(folder, "MAX_NOTES", 3)
     with pytest.raises(UserError, match="more than 3 Markdown files"):
         import_folder(guard, vault)
+
+
+def imported(campaign, tmp_path, files):
+    for name, text in files.items():
+        (path := tmp_path / "v" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    (tmp_path / "v/map.png").write_bytes(picture())
+    return {page.title: page for page in import_folder(campaign, tmp_path / "v").pages}
+
+
+def test_a_folders_name_is_not_read_out_with_a_link(guard, tmp_path):
+    pages.add(guard, "Bram")
+    inn = imported(guard, tmp_path, {"Inn.md": "> [!read]\n> [[Bram]] waves.", "Traitors/Bram.md": "x"})[
+        "Inn"
+    ]
+    running.give(guard, inn.target, running.passages_of(guard, inn.target, "read")[0])
+    assert log_text(guard, "players") == "Bram waves."
+    assert [link.name for link in inn.links] == ["Bram (Traitors)"]
+
+
+def test_a_label_added_in_a_table_does_not_split_its_cell(guard, tmp_path):
+    table = "|a|b|\n|-|-|\n|`x` [[Dam]]|`y` [it](Weir.md)|"
+    imported(guard, tmp_path, {"A.md": table, "Weir.md": "---\naliases: [Dam]\n---\n"})
+    export_folder(guard, tmp_path / "out")
+    assert (tmp_path / "out/A.md").read_text().endswith(r"|`x` [[Weir.md\|Dam]]|`y` [[Weir\|it]]|")
+
+
+def test_code_remarks_and_captions_come_in_as_they_were_meant(guard, tmp_path):
+    files = {
+        "A.md": "---\n# ask Jo\ntype: place\n# and Al\n---\n~~~\n[x](B.md)\n~~~\n![[map.png|The ford|200]]",
+        "B.md": "---\n# Part one\n---\nText",
+    }
+    found = imported(guard, tmp_path, files)
+    assert found["A"].text.startswith("~~~\n[x](B.md)\n~~~\n![The ford](")
+    assert found["A"].other_front_matter == "# ask Jo\n# and Al"
+    assert found["B"].text == files["B.md"]

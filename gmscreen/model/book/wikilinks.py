@@ -35,11 +35,21 @@ def can_be_linked(name: str) -> bool:
     return bool(name.strip()) and set(name).isdisjoint(NOT_IN_NAMES)
 
 
-def rewritten(text: str, change: Callable[[Wikilink], Wikilink | str]) -> str:
+def bar_at(text: str, place: int) -> str:
+    """What goes before the label of a link there. A bare "|" would end a table's cell."""
+    start = text.rfind("\n", 0, place) + 1
+    return "\\|" if text[start : start + 20].lstrip("> ").startswith("|") else "|"
+
+
+def changed(found: re.Match[str], change: Callable[[Wikilink], Wikilink | str]) -> str:
     """A link that `change` leaves alone stays exactly as it was typed."""
+    link = Wikilink.of(found)
+    if (new := change(link)) == link:
+        return found[0]
+    if isinstance(new, Wikilink) and not link.label:
+        new = new._replace(bar=bar_at(found.string, found.start()))
+    return str(new)
 
-    def one(found: re.Match[str]) -> str:
-        link = Wikilink.of(found)
-        return found[0] if (new := change(link)) == link else str(new)
 
-    return WIKILINK.sub(one, text) if "[[" in text else text
+def rewritten(text: str, change: Callable[[Wikilink], Wikilink | str]) -> str:
+    return WIKILINK.sub(lambda found: changed(found, change), text) if "[[" in text else text

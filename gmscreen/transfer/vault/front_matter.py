@@ -40,7 +40,7 @@ def split(text: str, wanted: Collection[str]) -> FrontMatter:
     except (yaml.YAMLError, RecursionError):
         return FrontMatter({}, "", text, "its front matter is not valid YAML")
     if not isinstance(root, yaml.MappingNode):  # only a rule, some text and another rule
-        return FrontMatter({}, "", text if root else body)
+        return FrontMatter({}, "", text if source.strip() else body)
     values, others = {}, []
     for key, value in root.value:
         name = str(key.value).lower() if isinstance(key, yaml.ScalarNode) else ""
@@ -50,11 +50,15 @@ def split(text: str, wanted: Collection[str]) -> FrontMatter:
             others.append(
                 source[key.start_mark.index : max(value.end_mark.index, key.end_mark.index + 1)].rstrip()
             )
+    kept = set("\n".join(others).split("\n"))
+    others += (line for line in source.split("\n") if line.startswith("#") and line not in kept)
     return FrontMatter(values, "\n".join(others), body)
 
 
 def joined_to(body: str, values: Mapping[str, object], others: str) -> str:
-    shared = {"type", "aliases"} - {found.lower() for found in re.findall(r"(?m)^(\w+):", others)}
+    shared = {"type", "aliases"} - {
+        found.lower() for found in re.findall(r"""(?m)^["']?(\w+)["']? *:""", others)
+    }
     ours = {key if key in shared else OURS + key: value for key, value in values.items()}
     head = yaml.safe_dump(ours, allow_unicode=True, sort_keys=False, width=1_000) if ours else ""
     return f"---\n{head}{others}\n---\n{body}" if others else f"---\n{head}---\n{body}"

@@ -13,7 +13,7 @@ from gmscreen.files import cause_of
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.records import Page
-from gmscreen.model.book.wikilinks import Wikilink, rewritten
+from gmscreen.model.book.wikilinks import Wikilink, bar_at, rewritten
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EntryKind
 from gmscreen.storage import pictures
@@ -74,7 +74,7 @@ def _book_files(campaign: Campaign) -> Iterator[File]:
             return found[0]
         name = found[2] + (".png" if data.startswith(b"\x89PNG") else ".jpg")
         attachments[name] = data
-        return str(Wikilink(name, label=found[1], embedded=True))
+        return str(Wikilink(name, label=found[1], embedded=True, bar=bar_at(found.string, found.start())))
 
     for order, page in enumerate(pages, 1):
         name = names[page.target]

@@ -19,7 +19,7 @@ from gmscreen.files import read_at_most
 from gmscreen.model.book import calendars, page_text
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.records import MAX_SEGMENTS, PAGE_KINDS, Link, Page, PageKind
-from gmscreen.model.book.wikilinks import Wikilink, rewritten
+from gmscreen.model.book.wikilinks import WIKILINK, Wikilink, bar_at, changed
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId
 from gmscreen.storage import pictures
@@ -45,7 +45,10 @@ _MARKDOWN_LINK = re.compile(
     r"(!?)\[([^\[\]\n]{0,500})\]"
     r'\((<[^<>\n]{1,500}>|(?:[^()\s]|\([^()\s]{0,99}\)){1,500})(?: "[^"\n]{0,200}")?\)'
 )
-_CODE = re.compile(r"(?ms)(^```.*?(?:^```|\Z)|`[^`\n]+`)")
+_CODE_OR_LINK = re.compile(
+    rf"(?ms)^(?P<fence>```|~~~).*?(?:^(?P=fence)|\Z)|`[^`\n]+`|{WIKILINK.pattern}|{_MARKDOWN_LINK.pattern}"
+)
+_PICTURE_SIZE = re.compile(r"(?:^|\\?\|)\d+(?:x\d+)?$")
 
 
 class Imported(NamedTuple):
@@ -184,26 +187,27 @@ class _Importer:
 
     def _with_our_links(self, path: PurePosixPath, text: str) -> str:
         """Links go by title, and pictures are stored in the campaign."""
-        parts = _CODE.split(text)
-        for place in range(0, len(parts), 2):
-            parts[place] = rewritten(parts[place], lambda link: self._wikilink(path, link))
-            if "](" in parts[place]:
-                parts[place] = _MARKDOWN_LINK.sub(
-                    lambda found: self._markdown_link(path, found), parts[place]
-                )
-        return "".join(parts)
+
+        def ours(found: re.Match[str]) -> str:
+            if written := WIKILINK.match(text, found.start()):
+                return changed(written, lambda link: self._wikilink(path, link))
+            written = _MARKDOWN_LINK.match(text, found.start())
+            return self._markdown_link(path, written) if written else found[0]
+
+        return _CODE_OR_LINK.sub(ours, text) if "[" in text else text
 
     def _wikilink(self, path: PurePosixPath, link: Wikilink) -> Wikilink | str:
         found = self._folder.find(link.name, path)
         if link.embedded and link.name.lower().endswith(_PICTURE_ENDINGS):
-            caption = "" if re.fullmatch(r"[\dx]*", link.label) else link.label  # digits give its size
-            return self._picture(path, link.name, found, caption) or link
+            return self._picture(path, link.name, found, link.label) or link
         title = self._titles.get(found) if found else None
         if title is None or fold(title) == fold(link.name):
             return link
         if found and link.name.endswith(".md") and fold(link.label) in (fold(title), *self._aliases[found]):
             return link._replace(name=link.label, label="")
-        return link._replace(name=title)
+        # It keeps its words, since a folder's name that was added to the title may be a secret.
+        words = link.name.rpartition("/")[2].removesuffix(".md")
+        return link._replace(name=title, label=link.label or ("" if fold(words) == fold(title) else words))
 
     def _markdown_link(self, path: PurePosixPath, written: re.Match[str]) -> str:
         address, _, heading = page_text.MARKDOWN.normalizeLinkText(written[3].strip("<>")).partition("#")
@@ -220,8 +224,7 @@ class _Importer:
             return written[0]
         title = title or _linkable(PurePosixPath(address).stem)
         heading = "#" + _linkable(heading) if heading else ""
-        line = written.string[written.string.rfind("\n", 0, written.start()) + 1 :][:5]
-        bar = "\\|" if line.lstrip("> ").startswith("|") else "|"
+        bar = bar_at(written.string, written.start())
         return str(Wikilink(title, heading, "" if written[2] == title else written[2], bar=bar))
 
     def _picture(self, path: PurePosixPath, name: str, found: PurePosixPath | None, caption: str) -> str:
@@ -243,6 +246,7 @@ class _Importer:
                 return ""
             is_our_export = hashlib.sha256(data).hexdigest()[:24] == found.stem
             self._pictures[found] = self._campaign.pictures.keep(data if is_our_export else cleaned)
+        caption = _PICTURE_SIZE.sub("", caption)
         return self._pictures[found] and f"![{caption}]({pictures.SCHEME}{self._pictures[found]})"
 
     def _report(self, added: list[Page]) -> None:
