@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -22,6 +23,8 @@ CALLOUT = re.compile(r">\s*\[!([^\[\]|]{0,200})(?:\|[^\[\]]{0,200})?\][+-]?[ \t]
 _CODE_THAT_STAYS = r"^```\w[^\n`]*\n(?:(?![ \t]*(?:>|```))[^\n]*\n)*```$|`%%`"
 # One that is never closed runs to the end, as in Obsidian. That is also the safe way to be wrong.
 _COMMENT = re.compile(rf"({_CODE_THAT_STAYS})|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
+# Where a page can be cut without changing its links: before an unindented paragraph that isn't in a fence.
+_FENCE_OR_CUT = re.compile(r"(?ms)^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,}).*?(?:^ {0,3}\1|\Z)|\n\n(?=\S)")
 _DEEPEST = 5
 
 
@@ -104,14 +107,21 @@ def inline_tokens(text: str, depth: int = 0) -> Iterator[Token]:
         yield from token.children or ()
 
 
+@lru_cache(maxsize=8_192)
+def _names_in(part: str) -> tuple[str, ...]:
+    return tuple(token.meta["link"].name for token in inline_tokens(part) if token.type == "wikilink")
+
+
 def linked_names(text: str) -> list[str]:
-    """Each once, in order."""
+    """Each once, in order. It runs at every key, so only the paragraph that changed is parsed again."""
     if "[[" not in text:
         return []
     names: dict[str, str] = {}
-    for token in inline_tokens(text):
-        if token.type == "wikilink" and (name := token.meta["link"].name):
-            names.setdefault(fold(name), name)
+    text = without_comments(text)
+    cuts = [found.end() for found in _FENCE_OR_CUT.finditer(text) if not found[1]]
+    parts = (text[start:end] for start, end in pairwise([0, *cuts, len(text)]))
+    for name in dict.fromkeys(name for part in parts if "[[" in part for name in _names_in(part) if name):
+        names.setdefault(fold(name), name)
     return list(names.values())
 
 
