@@ -11,6 +11,8 @@ from gmrules.matching import words_of
 from gmscreen.documents import blocks as b
 from gmscreen.ui import theme
 
+_SHORT_CELL = 15
+
 
 def escaped(text: str) -> str:
     return html.escape(text).replace("\n", "<br>")
@@ -89,9 +91,10 @@ class BlockView(QTextBrowser):
         anchor = f'<a name="{_anchor(text)}"></a>'
         return f'<p style="{style}; font-weight:bold; margin:{self._spacing}px 0">{anchor}{escaped(text)}</p>'
 
-    def _cell(self, cell: b.Rich, is_heading: bool) -> str:
+    def _cell(self, cell: b.Rich, is_heading: bool, is_wide: bool) -> str:
         runs = tuple(run._replace(bold=run.bold or is_heading) for run in b.runs_of(cell))
-        return f"<td>{runs_html(runs, self._links)}</td>"
+        width = ' width="32%"' if is_wide else ""
+        return f"<td{width}>{runs_html(runs, self._links)}</td>"
 
     def go_to_heading(self, text: str) -> None:
         self.scrollToAnchor(_anchor(text))
@@ -115,9 +118,12 @@ class BlockView(QTextBrowser):
                     )
                 return f'<p style="margin:0 0 {self._spacing}px {indent}px">{text}</p>'
             case b.Grid():
+                # Left to itself, Qt squeezes a column of labels beside columns of short marks.
+                widths = [max(map(len, column)) for column in zip(*block.rows[1:], strict=False)]
+                has_labels = len(widths) > 2 and max(widths[1:]) < _SHORT_CELL <= widths[0]
                 rows = (
                     f'<tr bgcolor="{theme.current.colours.window if y % 2 else theme.current.colours.base}">'
-                    + "".join(self._cell(cell, is_heading=not y) for cell in row)
+                    + "".join(self._cell(cell, not y, has_labels and not x) for x, cell in enumerate(row))
                     + "</tr>"
                     for y, row in enumerate(block.styled or block.rows)
                 )
