@@ -89,6 +89,8 @@ class PageBody(MarkdownBlocks):
         kind = _CALLOUT_TITLES[node.info] if passage else capitalised(node.info)
         title = rewritten(node.meta["title"], lambda link: link.words)
         head = [Run(joined(": ", kind, title), bold=True), *(self._status(passage) if passage else ())]
+        if node.info == READ and not (passage or self._callouts):
+            head.append(Run("  (nothing to read out: its words go on the next line, after a >)", aside=True))
         shape = Para("", style="summary" if passage else "quote")
         body: list[Block] = [replace(shape, text=node.content)]
         if len(self._callouts) < _DEEPEST_CALLOUT:

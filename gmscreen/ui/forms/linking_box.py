@@ -16,6 +16,7 @@ from gmscreen.ui.widgets.buttons import Act
 from gmscreen.ui.widgets.inputs import TextBox
 
 _OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,80})$")
+_REST_OF_LINK = re.compile(r"(?:[|#\\][^\[\]]{0,700})?\]\]")
 _OFFERED = 12
 _POPUP_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape, Qt.Key.Key_Tab)
 
@@ -71,7 +72,7 @@ class LinkingBox(TextBox):
         found = [pair for pair in self._names if wanted in pair[0]]
         found.sort(key=lambda pair: not pair[0].startswith(wanted))
         self._offers.setStringList([name for _, name in found[:_OFFERED]])
-        area = self.cursorRect()
+        area = self.cursorRect().translated(self.viewport().pos())
         area.setWidth(scaled(260))
         self._completer.complete(area)
         if popup := self._completer.popup():
@@ -81,5 +82,11 @@ class LinkingBox(TextBox):
         cursor = self.textCursor()
         for _ in self._typed() or "":
             cursor.deletePreviousChar()
-        cursor.insertText(f"{name}]]")
+        following = QTextCursor(cursor)
+        following.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+        rest = _REST_OF_LINK.match(following.selectedText())
+        cursor.insertText(name if rest else f"{name}]]")
+        if rest and rest[0] == "]]":
+            self.moveCursor(QTextCursor.MoveOperation.Right)
+            self.moveCursor(QTextCursor.MoveOperation.Right)
         self._names = []

@@ -1,11 +1,15 @@
 """Preparing, running and recalling, in the window."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, QPointF, Qt
+from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from gmscreen.actions.book import pages
 from gmscreen.model.book import calendars
+from gmscreen.model.book.index import Book
 from gmscreen.model.opening import open_campaign
+from gmscreen.ui.base.requests import ShowPage
 from tests.helpers import log_text
 from tests.ui.driving import activate, choose, click, dialog_of, drop, enter, fill, panel, pick, press, write
 
@@ -118,3 +122,83 @@ def test_reordering_a_new_session_a_calendar_and_a_dropped_folder(launch, new_fi
     (tmp_path / "v/Weir.md").write_text("[[Eels]]")
     drop(activate(window), tmp_path / "v")
     assert "Eels" in dialog_of(window).warnings.toPlainText() and book.title.text() == "Weir"
+
+
+def editing(window, text):
+    target = pages.add(window.campaign, "Depot").target
+    pages.write(window.campaign, target, text)
+    window.desk.request_panel(ShowPage(target))
+    press("F2", "Ctrl+End")
+    return panel(window, "book")
+
+
+def test_typing_is_still_saved_after_a_paste_that_is_too_long(launch, new_file):
+    book = editing(launch(new_file("dawn-guard")), "Ten\N{NO-BREAK SPACE}past")
+    book.editor.text.insertPlainText("x" * 100_000)
+    QApplication.processEvents()
+    assert "100,000 characters" in book.notice.text()
+    write(" two")
+    assert book.page.text == "Ten\N{NO-BREAK SPACE}past two"
+
+
+def test_a_title_being_typed_is_kept_when_a_key_leaves_the_page(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    for title in ("Depot", "Garage"):
+        press("Ctrl+Shift+E")
+        write(title)
+    press("F2")
+    assert [page.title for page in window.campaign.pages] == ["Depot", "Garage"]
+
+
+def test_completing_inside_a_link_does_not_close_it_twice(launch, new_file):
+    book = editing(launch(new_file("dawn-guard")), "[[]] [[|there]]")
+    press("Home", "Right", "Right")
+    enter("dep")
+    press("Right", "Right", "Right")
+    enter("dep")
+    assert book.page.text == "[[Depot]] [[Depot|there]]"
+
+
+def test_only_what_players_would_get_is_tinted_while_writing(launch, new_file):
+    lines = {
+        "%%": False,
+        "> [!read] Shelved": False,
+        "%% ": False,
+        "> [!read|wide]": True,
+        "> One": True,
+        "> > [!gm]": False,
+        "> mine": False,
+        ">": True,
+        "> Two": True,
+        "Mine": False,
+    }
+    document = editing(launch(new_file("dawn-guard")), "\n".join(lines)).editor.text.document()
+    looks = (document.findBlockByNumber(n).layout().formats() for n in range(len(lines)))
+    tinted = [any(one.format.background().style() != Qt.BrushStyle.NoBrush for one in own) for own in looks]
+    assert tinted == list(lines.values())
+
+
+def test_a_page_dropped_on_the_lower_half_of_another_goes_after_it(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    first, *_ = [pages.add(window.campaign, title).target for title in "ABC"]
+    window.desk.request_panel(ShowPage(first))
+    contents, data = panel(window, "book").contents, QMimeData()
+    for onto, expected in (("B", "BAC"), ("C", "BCA")):
+        [item] = contents.findItems(onto, Qt.MatchFlag.MatchExactly)
+        place = QPointF(contents.visualItemRect(item).bottomLeft()) + QPointF(5, -2)
+        held = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        contents.dropEvent(QDropEvent(place, Qt.DropAction.MoveAction, data, *held))
+        QApplication.processEvents()
+        assert "".join(page.title for page in Book(window.campaign).pages()) == expected
+
+
+def test_a_page_that_was_out_of_sight_is_shown_before_it_is_read_out(launch, new_file):
+    window = launch(new_file("dawn-guard", example=True))
+    window.desk.request_panel(ShowPage(Book(window.campaign).named("The last stop")))
+    press("Ctrl+Shift+J")
+    assert not window.docks["book"].on_view
+    before = log_text(window.campaign, "players")
+    press("Ctrl+Shift+R")
+    assert window.docks["book"].on_view and log_text(window.campaign, "players") == before
+    press("Ctrl+Shift+R")
+    assert log_text(window.campaign, "players") != before

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import dropwhile
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QDropEvent
@@ -167,7 +168,12 @@ class Contents(QTreeWidget):
         event.setDropAction(Qt.DropAction.IgnoreAction)
         if not isinstance(moving, Page) or onto is _CHARACTERS or onto is moving:
             return
-        if isinstance(onto, Page):
-            self._dropped(moving.target, onto.folder, onto.target)
+        if item and isinstance(onto, Page):
+            before: Target | None = onto.target
+            if event.position().y() > self.visualItemRect(item).center().y():
+                together = (page.target for page in self._book.pages() if page.folder == onto.folder)
+                later = list(dropwhile(lambda target: target != onto.target, together))[1:]
+                before = next((target for target in later if target != moving.target), None)
+            self._dropped(moving.target, onto.folder, before)
         elif isinstance(onto, Folder):
             self._dropped(moving.target, onto.path, None)

@@ -1,11 +1,14 @@
 """Writing a page. Every key is saved as it is typed."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from gmrules.matching import split_list
+from gmrules.values import MAX_TEXT
 from gmscreen.actions.book import dates, pages
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
@@ -45,6 +48,7 @@ class PageEditor(QWidget):
             "Due: +3, or a date",
             lambda target, text: dates.set_due(self._campaign, target, text),
         )
+        self.lines = (self.title, self.folder, self.aliases, self.due)
         self.kind = Choice(
             "Kind of page",
             [(kind, kind.capitalize()) for kind in PAGE_KINDS],
@@ -80,15 +84,28 @@ class PageEditor(QWidget):
         box.editingFinished.connect(finished)
         return box
 
+    def save_lines(self) -> None:
+        """For a key that leaves the page without moving the focus."""
+        for box in self.lines:
+            box.editingFinished.emit()
+
+    def _written(self) -> str:
+        """Qt's plain text would turn each no-break space into an ordinary one."""
+        return re.sub("[\u2028\u2029]", "\n", self.text.document().toRawText())
+
     def _change(self, **fields: object) -> None:
         if self._target:
             pages.change(self._campaign, self._target, **fields)
 
     def _typed(self) -> None:
         # Highlighting sends the same signal.
-        if (target := self._target) and (text := self.text.toPlainText()) != self._saved_text:
+        if (target := self._target) and (text := self._written()) != self._saved_text:
             run = self._panel.desk.undo_group(target.key, typing=True)
-            self._panel.run(lambda: pages.write(self._campaign, target, text, run))
+            is_saved = self._panel.run(lambda: pages.write(self._campaign, target, text, run))
+            if (
+                not is_saved and len(text) > MAX_TEXT
+            ):  # left in the box, it would stop all later keys being saved
+                QTimer.singleShot(0, self, self._panel.refresh)
 
     def show_page(self, page: Page) -> None:
         is_another = page.target != self._target
@@ -108,8 +125,10 @@ class PageEditor(QWidget):
         self.clock.choose(page.segments)
         self.clock.setVisible(page.kind == "thread" or bool(page.segments))
         cursor = self.text.textCursor().position()
-        self.text.show_text(Book(self._campaign).text(page))
-        self._saved_text = self.text.toPlainText()
+        if (text := Book(self._campaign).text(page)) != self._written():
+            with QSignalBlocker(self.text):
+                self.text.setPlainText(text)
+        self._saved_text = self._written()
         if not is_another and (moved := self.text.textCursor()).position() != cursor:  # as by an undo
             moved.setPosition(min(cursor, self.text.document().characterCount() - 1))
             self.text.setTextCursor(moved)

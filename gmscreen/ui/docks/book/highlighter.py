@@ -4,39 +4,63 @@ import re
 
 from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat
 
+from gmscreen.model.book.page_text import CALLOUT, CLUE, READ
 from gmscreen.model.book.wikilinks import WIKILINK
 from gmscreen.ui import theme
 
 _HEADING = re.compile(r"^#{1,6} .*")
 _STRONG = re.compile(r"\*\*[^*]{1,500}\*\*|^> ?\[![\w-]{1,40}\].*")
 _EMPHASIS = re.compile(r"(?<!\*)\*[^*\s][^*]{0,500}\*(?!\*)")
-_COMMENT = re.compile(r"%%.*?(?:%%|$)")
-_CALLOUT = re.compile(r"> ?\[!([\w-]{1,40})\]")
-_PLAIN, _FOR_PLAYERS = 0, 1
+_COMMENT = re.compile(r"(?<!`)%%.*?(?:(%%)|$)")
+# What one line hands on to the next.
+_PLAIN, _FOR_PLAYERS, _ASIDE_IN_PASSAGE = 0, 1, 2
+_IN_COMMENT = 4
+_IN_FENCE = 8
+
+
+def _part(line: str, before: int) -> int:
+    if callout := CALLOUT.match(line):
+        return _FOR_PLAYERS if callout[1].strip().lower() in (READ, CLUE) else _PLAIN
+    if before == _PLAIN or not line.startswith(">"):
+        return _PLAIN
+    inner = line[1:].strip()
+    return (
+        _ASIDE_IN_PASSAGE if CALLOUT.match(inner) or (inner and before == _ASIDE_IN_PASSAGE) else _FOR_PLAYERS
+    )
 
 
 class Highlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         colours = theme.current.colours
         base = QTextCharFormat()
-        if callout := _CALLOUT.match(text):
-            for_players = callout[1].lower() in ("read", "clue")
-        else:
-            for_players = text.startswith(">") and self.previousBlockState() == _FOR_PLAYERS
-        self.setCurrentBlockState(_FOR_PLAYERS if for_players else _PLAIN)
-        if for_players:
+        before = max(0, self.previousBlockState())
+        is_fence = text.startswith("```") and not before & _IN_COMMENT
+        if is_fence or before & _IN_FENCE:
+            self.setCurrentBlockState(_PLAIN if is_fence and before & _IN_FENCE else _IN_FENCE)
+            return
+        opening = "%%" if before & _IN_COMMENT else ""
+        comments = list(_COMMENT.finditer(opening + text))
+        # A callout can't start inside a comment.
+        part = _part(text[:1] if opening else text, before & ~_IN_COMMENT)
+        self.setCurrentBlockState(part | (_IN_COMMENT if comments and not comments[-1][1] else 0))
+        if part == _FOR_PLAYERS:
             base.setBackground(QColor(colours.tint))
             self.setFormat(0, _length(text), base)
-        inks = {_HEADING: colours.accent, WIKILINK: colours.accent, _COMMENT: colours.muted}
-        for pattern in (_STRONG, _EMPHASIS, _HEADING, WIKILINK, _COMMENT):
+        for pattern in (_STRONG, _EMPHASIS, _HEADING, WIKILINK):
             look = QTextCharFormat(base)
-            look.setFontItalic(pattern in (_EMPHASIS, _COMMENT))
+            look.setFontItalic(pattern is _EMPHASIS)
             if pattern in (_STRONG, _HEADING):
                 look.setFontWeight(QFont.Weight.Bold)
-            if pattern in inks:
-                look.setForeground(QColor(inks[pattern]))
+            if pattern in (_HEADING, WIKILINK):
+                look.setForeground(QColor(colours.accent))
             for found in pattern.finditer(text[:5_000]):
                 self.setFormat(_length(text[: found.start()]), _length(found[0]), look)
+        look = QTextCharFormat()
+        look.setFontItalic(True)
+        look.setForeground(QColor(colours.muted))
+        for found in comments[:100]:
+            start, end = (max(0, place - len(opening)) for place in found.span())
+            self.setFormat(_length(text[:start]), _length(text[start:end]), look)
 
 
 def _length(text: str) -> int:

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QInputDialog, QMenu, QStackedWidget
 
 from gmrules.errors import quoted
@@ -12,7 +13,7 @@ from gmscreen.model.book.page_text import CLUE, READ
 from gmscreen.model.book.records import PAGE_KINDS, Page, PageKind, Target
 from gmscreen.model.campaign import Changes
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.panel import Dock, Panel
 from gmscreen.ui.base.requests import BookRequest, PanelRequest, ShowPage
 from gmscreen.ui.docks.book.contents import Contents, Folder, Location, Overview
 from gmscreen.ui.docks.book.editor import PageEditor
@@ -44,7 +45,7 @@ class BookPanel(Panel):
         scene = self.campaign.pages.get(self.campaign.settings.scene)
         self._history: list[Location] = [scene.target if scene else Overview.STANDING]
         self._place = 0
-        self._editing = self._browsing = False
+        self._editing = self._browsing = self._out_of_sight = False
         self.contents = Contents(self._book, self._go, self._move)
         self.reader = self.first_focus = PageReader(self)
         self.editor = PageEditor(self)
@@ -72,6 +73,8 @@ class BookPanel(Panel):
             on_keys(widget, "Alt+Left", partial(self._step, -1))
             on_keys(widget, "Alt+Right", partial(self._step, 1))
             on_keys(widget, "F2", self._toggle_editing)
+        for box in self.editor.lines:
+            on_keys(box, "F2", self._toggle_editing)
         on_keys(self.contents, "Return Enter", self._leave_contents)
         on_keys(self.contents, "Alt+Up", partial(self._shift, -1))
         on_keys(self.contents, "Alt+Down", partial(self._shift, 1))
@@ -107,6 +110,18 @@ class BookPanel(Panel):
         self.back.setEnabled(self._place > 0)
         self.forward.setEnabled(self._place + 1 < len(self._history))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """Only the dock can tell when it is behind another's tab."""
+        dock = self.parentWidget()
+        while dock and not isinstance(dock, Dock):
+            dock = dock.parentWidget()
+        if isinstance(dock, Dock):
+            dock.visibilityChanged.connect(self._dock_seen, Qt.ConnectionType.UniqueConnection)
+
+    def _dock_seen(self, visible: bool) -> None:
+        # Put off, so that the key which brings the dock forward still finds that it was out of sight.
+        QTimer.singleShot(0, self, lambda: setattr(self, "_out_of_sight", not visible))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_room()
 
@@ -129,6 +144,9 @@ class BookPanel(Panel):
             self._toggle_contents()
 
     def reveal(self, request: PanelRequest) -> None:
+        self.editor.save_lines()
+        page = self.page
+        is_unseen = self._out_of_sight or self._stack.isHidden()
         self._browsing = False
         self._share_room()
         match request:
@@ -143,6 +161,11 @@ class BookPanel(Panel):
             case BookRequest.NEW_PAGE:
                 self._add("note")
                 return
+            case BookRequest.START_SCENE | BookRequest.READ_OUT if (
+                is_unseen and page and page.id != self.campaign.settings.scene
+            ):
+                self._go(page.target)
+                self.notice.say("This is the page that was open. Press the key again to use it.", fault=False)
             case BookRequest.START_SCENE | BookRequest.READ_OUT | BookRequest.GIVE_CLUE:
                 self._editing = False
                 self.refresh()
