@@ -18,6 +18,7 @@ ROOT = Path(__file__).parents[1]
 _COPIED = ("gmscreen", "rules", "resources", "tests")
 # The quick ones first, since the first failure is enough.
 _TESTS = (
+    "tests/book/test_pages.py",
     "tests/actions",
     "tests/visibility/test_knowledge.py",
     "tests/visibility/test_twins.py",
@@ -38,6 +39,7 @@ _READERS, _NARRATION, _GATE, _AUDIENCES, _PERCEPTION, _DISGUISES = (
     f"gmscreen/visibility/{name}.py"
     for name in ("readers", "narration", "gate", "audiences", "perception", "disguises")
 )
+_PAGE_TEXT = "gmscreen/model/book/page_text.py"
 GUARDS = (
     Guard("an entry's audience", _NARRATION, "not reader.admits(entry.audience)", "False"),
     Guard("superseded entries", _NARRATION, "(void or not", "(not"),
@@ -68,6 +70,28 @@ GUARDS = (
     Guard("names inside aliases", _DISGUISES, "not self._share_an_alias(who, other)", "False"),
     Guard("the GM's part of a sheet", _GATE, "self.is_gm or (part.public and character.sheet.pc)"),
     Guard("handouts", _GATE, "self._reader.admits(handout.audience)"),
+    Guard("book: comments", _PAGE_TEXT, "_COMMENT.sub(blank, text)", "text"),
+    Guard(
+        "book: nested callouts",
+        _PAGE_TEXT,
+        'elif token.type == "inline":',
+        'elif token.type == "callout": lines.append(token.content)\n        elif token.type == "inline":',
+    ),
+    Guard("book: one callout after another", _PAGE_TEXT, "not CALLOUT.fullmatch(text)"),
+    Guard("book: lines without >", _PAGE_TEXT, 'text and state.env.get("inside")', "text"),
+    Guard("book: an aside that runs on", _PAGE_TEXT, 'state.env.get("inside")', "False"),
+    Guard("book: embeds", _PAGE_TEXT, 'token.meta["link"].embedded', "False"),
+    Guard("book: struck words", _PAGE_TEXT, '"" if struck else', '"" if False else'),
+    Guard("book: a cue with no passage", _PAGE_TEXT, "token.info == CLUE"),
+    Guard("book: a passage's cue", "gmscreen/actions/book/running.py", "passage.kind == CLUE and ", ""),
+    Guard("book: link labels in notes", "gmscreen/actions/links.py", "return link.words", "return link.name"),
+    Guard("book: mistyped links", "gmscreen/actions/links.py", 'r"\\1"', 'r"\\g<0>"'),
+    Guard(
+        "book: the title in a journal",
+        "gmscreen/visibility/journal.py",
+        "entry.source.name",
+        "campaign.pages[target.id].title",
+    ),
 )
 
 

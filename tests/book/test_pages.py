@@ -198,3 +198,9 @@ def test_a_key_on_a_long_page_parses_only_its_own_paragraph(monkeypatch):
     monkeypatch.setattr(MARKDOWN, "parse", lambda part, env: seen.append(part) or parse(part, env))
     assert linked_names(text.replace("Day 77 ", "Day 77 [[Eels]] ")) == ["Listed", "Weir", "Eels"]
     assert seen == ["Day 77 [[Eels]] at [[Weir]].\n\n"]
+
+
+def test_a_passages_cue_is_not_read_out(guard):
+    door = write(guard, "Door", "> [!read] If they force it\n> It splinters.")
+    entry = running.give(guard, door, running.passages_of(guard, door, "read")[0])
+    assert (entry.result.said, log_text(guard, "players")) == ("", "It splinters.")
