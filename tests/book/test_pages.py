@@ -6,6 +6,8 @@ from msgspec.structs import replace
 from gmrules import UserError
 from gmscreen.actions import characters, corrections, email_turns, encounters, handouts, knowledge, log
 from gmscreen.actions.book import finding, pages, running
+from gmscreen.documents.blocks import runs_of
+from gmscreen.documents.book.page_body import PageBody
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import MARKDOWN, linked_names, passages
@@ -204,3 +206,11 @@ def test_a_passages_cue_is_not_read_out(guard):
     door = write(guard, "Door", "> [!read] If they force it\n> It splinters.")
     entry = running.give(guard, door, running.passages_of(guard, door, "read")[0])
     assert (entry.result.said, log_text(guard, "players")) == ("", "It splinters.")
+
+
+def test_a_quotation_that_players_get_does_not_look_like_an_aside(guard):
+    sign = write(guard, "Sign", "> [!read]\n> # Notice\n> > Keep out\n>\n> > [!gm]\n> > Mine")
+    blocks = PageBody(Book(guard), Memory(guard), Book(guard).page(sign), on_screen=False).all()
+    tinted = [run.text for one in blocks if one.style == "summary" for run in runs_of(one.text)]
+    assert "".join(tinted) == "Read aloud\nNoticeKeep out"
+    assert running.passages_of(guard, sign, "read")[0].text == "Notice\nKeep out"

@@ -44,6 +44,10 @@ class PageBody(MarkdownBlocks):
     def block(self, node: SyntaxTreeNode, shape: Para) -> Iterator[Block]:
         if node.type == "callout":
             yield from self._callout(node)
+        elif shape.style == "summary" and node.type == "blockquote":  # players get it, so it keeps the tint
+            yield from self.blocks(node.children, shape)
+        elif shape.style == "summary" and node.type == "heading":
+            yield replace(shape, text=tuple(run._replace(bold=True) for run in self.runs(node)))
         elif node.type == "heading":
             text = "".join(run.text for run in self.runs(node))
             yield Heading(text, max(2, int(node.tag[1])) if self._on_screen else 3)
@@ -90,7 +94,7 @@ class PageBody(MarkdownBlocks):
         title = rewritten(node.meta["title"], lambda link: link.words)
         head = [Run(joined(": ", kind, title), bold=True), *(self._status(passage) if passage else ())]
         if node.info == READ and not (passage or self._callouts):
-            head.append(Run("  (nothing to read out: its words go on the next line, after a >)", aside=True))
+            head.append(Run("  (empty: put its words on the next line)", aside=True))
         shape = Para("", style="summary" if passage else "quote")
         body: list[Block] = [replace(shape, text=node.content)]
         if len(self._callouts) < _DEEPEST_CALLOUT:
