@@ -202,3 +202,16 @@ def test_a_page_that_was_out_of_sight_is_shown_before_it_is_read_out(launch, new
     assert window.docks["book"].on_view and log_text(window.campaign, "players") == before
     press("Ctrl+Shift+R")
     assert log_text(window.campaign, "players") != before
+
+
+def test_a_clue_heeds_an_act_that_was_made_private(launch, new_file):
+    window = launch(new_file("dawn-guard", example=True))
+    campaign = window.campaign
+    first, second, *_ = (player.id for player in campaign.active_players())
+    with campaign.action("Make the next act private"):
+        campaign.change_settings(private=(second,))
+    press("Ctrl+Shift+C")
+    dialog_of(window)
+    press("Return")
+    assert "The tickets" in log_text(campaign, second) and "The tickets" not in log_text(campaign, first)
+    assert campaign.settings.private is None

@@ -13,11 +13,11 @@ from gmscreen.ui.widgets.buttons import button, check, no_mnemonic
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import row
-from gmscreen.visibility.audiences import tidied
+from gmscreen.visibility.audiences import USUAL, Addressing, tidied
 
 
 class GiveClue(Dialog):
-    """Those present are ticked. A player's number ticks or unticks them, and Enter gives it."""
+    """Those present are ticked, or those to whom the next act is private. A number ticks or unticks."""
 
     def __init__(self, desk: Desk, target: Target, clues: list[Passage], parent: QWidget) -> None:
         super().__init__(parent, "Give a clue", width=440, height=220)
@@ -25,7 +25,8 @@ class GiveClue(Dialog):
         campaign = desk.campaign
         self.clue = Choice("Clue", [(clue, label_of(clue)) for clue in clues], picked=self._show_clue)
         self.words = Label(wrap=True)
-        present = campaign.players_in(campaign.settings.present)
+        private = campaign.settings.private
+        present = campaign.players_in(campaign.settings.present if private is None else private)
         self.players = {}
         for number, player in enumerate(campaign.active_players(), 1):
             self.players[player.id] = box = check(f"{number}  {no_mnemonic(player.name)}")
@@ -45,7 +46,9 @@ class GiveClue(Dialog):
     def _give(self) -> None:
         campaign = self._desk.campaign
         chosen = tuple(player for player, box in self.players.items() if box.isChecked())
-        audience = tidied(campaign, chosen if self.players else None)
+        audience: Addressing = tidied(campaign, chosen if self.players else None)
+        if chosen and set(chosen) == set(campaign.settings.private or ()):
+            audience = USUAL  # this is the private act, and so ends it
         if self._desk.run(
             lambda: running.give(campaign, self._target, self.clue.chosen, audience), self.notice.say
         ):
