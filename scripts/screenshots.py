@@ -24,8 +24,9 @@ from gmscreen.documents.jobs import Job
 from gmscreen.model.ids import HandoutId, PlayerId
 from gmscreen.model.opening import open_campaign
 from gmscreen.ui import theme
-from gmscreen.ui.base.requests import CombatRequest, DockKey, PanelRequest, RollDice, dock_for
+from gmscreen.ui.base.requests import CombatRequest, DockKey, PanelRequest, RollDice, TurnsRequest, dock_for
 from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.dialogs.printing import PrintDialog
 from gmscreen.ui.shell.dock_registry import DOCKS
 from gmscreen.ui.shell.window import Window
 
@@ -101,8 +102,11 @@ def windows() -> None:
         window.arrange("Email" if key is DockKey.TURNS else "Play")
         panel(window, key)
         shoot(window, IMAGES / f"{key}.png")
+    panel(window, TurnsRequest.LETTERS)
+    shoot(letters := window.findChildren(QDialog)[-1], IMAGES / "letters.png")
+    letters.close()
     window.open_printing(Job("cards"))
-    shoot(window.findChildren(QDialog)[-1], IMAGES / "printing.png")
+    shoot(window.findChildren(PrintDialog)[-1], IMAGES / "printing.png")
     window.close()
 
 

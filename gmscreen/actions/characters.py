@@ -17,7 +17,7 @@ from gmrules.matching import find, fold, whole_number
 from gmrules.npc_orders import Order, check_count, read_order
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import encounters, links, log, players, possessions
-from gmscreen.model.book.records import Target
+from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import GM_ONLY, AnyCharacter, Character, EntryKind, Known, Template
 from gmscreen.visibility.disguises import cover_name

@@ -10,7 +10,7 @@ from gmrules.exchange import Result
 from gmrules.ids import CharacterId
 from gmscreen.actions import links, log, presence, rounds
 from gmscreen.model import turn_order, whereabouts
-from gmscreen.model.book.records import Target
+from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId
 from gmscreen.model.records import Encounter, EntryKind, Member, Pair

@@ -22,7 +22,7 @@ from gmscreen.actions.book import dates, pages, running
 from gmscreen.actions.characters import Newcomer
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.records import Target
+from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EntryKind
 from gmscreen.paths import resource

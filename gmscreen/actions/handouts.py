@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from gmrules import UserError
 from gmrules.exchange import Result
 from gmscreen.actions import links, log
-from gmscreen.model.book.records import Target
+from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId
 from gmscreen.model.records import GM_ONLY, Audience, EntryKind, Handout, Mentions

@@ -5,8 +5,8 @@ import re
 from msgspec.structs import replace
 
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.records import Link, Target
 from gmscreen.model.book.wikilinks import Wikilink, rewritten
+from gmscreen.model.book_records import Link, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import Entry
 

@@ -15,7 +15,7 @@ from gmrules.matching import fold
 from gmrules.text import joined
 from gmscreen.actions import links
 from gmscreen.model.book import calendars
-from gmscreen.model.book.records import Link
+from gmscreen.model.book_records import Link
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId
 from gmscreen.model.records import Audience, Entry, EntryKind, Rolled

@@ -10,7 +10,7 @@ from gmrules.matching import fold
 from gmrules.random_tables import RandomTable, TableRoll, by_name, coverage, roll_table
 from gmrules.text import numbered
 from gmscreen.actions import links, log
-from gmscreen.model.book.records import Target
+from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY, EntryKind, Rolled, SavedRoll, StoredTable

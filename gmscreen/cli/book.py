@@ -14,7 +14,7 @@ from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import label_of
-from gmscreen.model.book.records import PAGE_KINDS, Page
+from gmscreen.model.book_records import PAGE_KINDS, Page
 from gmscreen.model.campaign import Campaign
 from gmscreen.visibility.audiences import Addressing, names_in
 from gmscreen.visibility.gate import Viewer, view_for

@@ -11,7 +11,7 @@ from gmrules.character import Sheet
 from gmrules.game import AnyGame
 from gmrules.games import definition_of
 from gmscreen.model import records
-from gmscreen.model.book.records import Page
+from gmscreen.model.book_records import Page
 from gmscreen.model.game_setup import build_game
 from gmscreen.model.ids import CharacterId, EncounterId, HandoutId, PageId, PlayerId, TableId
 from gmscreen.model.records import AnyCharacter, Encounter, Settings

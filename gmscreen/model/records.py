@@ -9,7 +9,7 @@ from gmrules.character import Condition, Fighter, S
 from gmrules.exchange import Result
 from gmrules.random_tables import RandomTable
 from gmrules.values import Name, Text, Value
-from gmscreen.model.book.records import CalendarChoice, Link
+from gmscreen.model.book_records import CalendarChoice, Link
 from gmscreen.model.ids import CharacterId, EncounterId, EntryId, HandoutId, PageId, PlayerId, TableId
 
 # Who may read something: None is everyone; otherwise these players, besides the GM.

@@ -11,7 +11,7 @@ from gmrules.character import DAMAGE, Description, Section, section
 from gmrules.ids import CharacterId
 from gmrules.text import capitalised, joined
 from gmscreen.model import turn_order
-from gmscreen.model.book.records import Target
+from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import AnyCharacter, Entry, Handout, Rewrite

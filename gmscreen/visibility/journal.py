@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from gmrules.text import capitalised
-from gmscreen.model.book.records import Target
+from gmscreen.model.book_records import Target
 from gmscreen.model.ids import CharacterId
 from gmscreen.model.records import EntryKind
 from gmscreen.visibility.narration import narrate

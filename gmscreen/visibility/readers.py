@@ -123,7 +123,9 @@ class PlayerReader(Reader):
     def words(self, text: str, source: Entry | Handout | Rewrite | None = None) -> str:
         if source is None:
             return self.disguises.mask(text)
-        return self.disguises.mask(text, source.mentions, () if isinstance(source, Rewrite) else source.plain)
+        if isinstance(source, Rewrite):
+            return self.disguises.mask(text, source.mentions)
+        return self.disguises.mask(text, source.mentions, source.plain)
 
     def encounter(self) -> Encounter | None:
         settings = self.campaign.settings

@@ -45,14 +45,14 @@ def test_a_character_handed_over_by_a_player_who_has_another_takes_no_secrets(ru
 def test_namesakes_do_not_share_a_player(runes, mara, fields):
     twin = add(runes, "Mara", pc="yes", **fields)
     player = runes.characters[twin].player
-    assert runes.players[player].name == "Mara (2)" and log_text(runes, player) == "Old news."
+    assert runes.players[player].name == "Mara (2)" and log_text(runes, player) == "Old news.\nTurn 2"
     assert players.named(runes, f"#{twin}").id == player and players.named(runes, "mara").id == 1
 
 
 def test_another_player_gets_the_character_and_no_secrets(runes, mara):
     characters.set_fields(runes, mara, {"player": "Sam"})
     assert runes.characters[mara].player == 2 and runes.players[2].address == ""
-    assert log_text(runes, 2) == "Old news." and "A new dream." in log_text(runes, 1)
+    assert log_text(runes, 2) == "Old news.\nTurn 2" and "A new dream." in log_text(runes, 1)
 
 
 def test_a_scene_is_not_left_with_only_a_player_who_has_no_character(runes, mara):

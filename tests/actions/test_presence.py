@@ -122,13 +122,13 @@ def test_several_entries_are_readdressed_as_one_step_and_nobody_is_told_twice(pa
         email_turns.mark_sent(party, player)
     email_turns.begin_next(party)
     corrections.readdress(party, ids[:2], (ANN,))
-    assert log_text(party, BEN) == "Three." and reports.report_for(party, ANN).corrections == ()
+    assert log_text(party, BEN) == "Three.\nTurn 2" and reports.report_for(party, ANN).corrections == ()
     assert [(line.body, line.void) for line in reports.report_for(party, BEN).corrections] == [
         ("One.", True),
         ("Two.", True),
     ]
     party.undo()
-    assert log_text(party, BEN) == "One.\nTwo.\nThree."
+    assert log_text(party, BEN) == "One.\nTwo.\nThree.\nTurn 2"
 
 
 def test_offstage_damage_is_the_gms(party):

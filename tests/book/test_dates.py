@@ -6,7 +6,7 @@ from gmrules import UserError
 from gmscreen.actions import log
 from gmscreen.actions.book import dates, pages
 from gmscreen.model.book import calendars
-from gmscreen.model.book.records import CalendarChoice, Month
+from gmscreen.model.book_records import CalendarChoice, Month
 from tests.helpers import log_text
 
 OWN = CalendarChoice(

@@ -214,3 +214,10 @@ def test_a_quotation_that_players_get_does_not_look_like_an_aside(guard):
     tinted = [run.text for one in blocks if one.style == "summary" for run in runs_of(one.text)]
     assert "".join(tinted) == "Read aloud\nNoticeKeep out"
     assert running.passages_of(guard, sign, "read")[0].text == "Notice\nKeep out"
+
+
+def test_two_clues_with_one_title_are_told_apart(guard):
+    add(guard, "Ann", pc="yes")
+    weir = write(guard, "Weir", "> [!clue] Mud\n> Here.\n\n> [!clue] Mud\n> There.")
+    running.give(guard, weir, running.passages_of(guard, weir, "clue")[0])
+    assert [bool(clue.known_since) for clue in Memory(guard).clues()] == [True, False]

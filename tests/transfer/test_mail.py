@@ -51,7 +51,9 @@ def test_the_orders_in_a_message(data, expected):
 
 
 PIECES = [
-    b"\n", b"\n\n", b"Content-Type: ", b"text/html", b"multipart/mixed; boundary=x", b"\n--x\n", b"; charset=", b"utf-16", b"rot13", b"; format=flowed", b"Subject: ", b"=?utf-8?b?", b"?=",
+    b"\n", b"\n\n", b"Content-Type: ", b"text/html", b"multipart/mixed; boundary=x", b"\n--x\n",
+    b"; charset=", b"utf-16", b"rot13", b"; format=flowed", b"Subject: ", b"=?utf-8?b?",
+    b"?=",
     b"\xff", b"\0", b"<![", b"<", b"> ", b"Date: ", b"9" * 30,
     b"Content-Transfer-Encoding: base64", b"; name*0*=", b"Message-ID: ", b"From ", b"&#x", b"(",
 ]  # fmt: skip

@@ -168,7 +168,7 @@ def test_a_workbook_with_ranges_turned_into_dates(tmp_path):
         ('[{"a": 1}', "not valid JSON"),
         ('d6,A\n1-2,"x\n3-6,y', "row 2.*never closed"),
         ("", "No table"),
-        (b"%PDF-1.4\x00", "not a text file"),
+        (b"%PDF-1.4\x00", "read as a PDF"),
         (b"PK\x03\x04junk", "xlsx"),
     ],
 )

@@ -72,11 +72,7 @@ def outputs(campaign, viewer):
         yield file_stem(campaign, job)
         for suffix in (".md", ".txt", *[".eml"] * (job.what == "report")):
             data = render(campaign, job, suffix)[0]
-            yield data.decode() + (
-                email.message_from_bytes(data, policy=email.policy.default).get_body(("plain",)).get_content()
-                if suffix == ".eml"
-                else ""
-            )
+            yield from mail_contents(data) if suffix == ".eml" else [data.decode()]
         pdf = render(campaign, job, ".pdf")[0]
         yield " ".join(
             (pdf_text(pdf), *bookmarks(pdf), str(pypdfium2.PdfDocument(pdf).get_metadata_dict()["Title"]))
@@ -228,7 +224,6 @@ def test_a_name_cannot_add_a_mail_header(runes, name):
         "Subject",
         "X-Unsent",
         "Content-Type",
-        "Content-Transfer-Encoding",
         "MIME-Version",
     }
     assert [address.addr_spec for address in message["To"].addresses] == ["ann@example.org"]
@@ -242,3 +237,14 @@ def test_a_secret_modifier_does_not_show_in_its_bearers_sums(new_campaign, game,
     fight(campaign, hero, foe, *faces)
     assert "cursed" in log_text(campaign).splitlines()[-1]
     assert not re.search("cursed|needs|=", log_text(campaign, campaign.characters[hero].player))
+
+
+def mail_contents(data):
+    """Every header and part, decoded."""
+    message = email.message_from_bytes(data, policy=email.policy.default)
+    yield f"{message['To']} {message['Subject']}"
+    for part in message.walk():
+        if part.get_content_maintype() == "text":
+            yield part.get_content()
+        elif part.get_content_type() == "application/pdf":
+            yield f"{part.get_filename()} {pdf_text(part.get_content())}"

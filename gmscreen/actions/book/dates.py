@@ -6,7 +6,7 @@ from gmscreen.actions import log
 from gmscreen.actions.book import pages
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.records import CalendarChoice, Link, Page, Target
+from gmscreen.model.book_records import CalendarChoice, Link, Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EVERYONE, GM_ONLY, EntryKind
 

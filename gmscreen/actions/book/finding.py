@@ -1,5 +1,6 @@
 """Searching the text of everything, for the GM."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,7 +11,8 @@ from gmrules.text import joined
 from gmscreen.actions import log
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
-from gmscreen.model.book.records import Page, Target
+from gmscreen.model.book.wikilinks import rewritten
+from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EntryId, PlayerId
 from gmscreen.model.records import AnyCharacter, Encounter, Handout, Message, Player, StoredTable, Turn
@@ -131,7 +133,8 @@ def _everything(campaign: Campaign) -> Iterator[_Searchable]:
 
 def _around(text: str, words: list[str]) -> str:
     """The stretch where the words first come."""
-    flat = " ".join(text.split())
+    plain = re.sub(r"(?m)^[>#| ]+(\[![\w-]+\])?|\||\*\*", " ", rewritten(text, lambda link: link.words))
+    flat = " ".join(plain.split())
     folded = without_accents(flat)
     first = min((place for word in words if (place := folded.find(word)) >= 0), default=0)
     start = flat.find(" ", first - 30, first) + 1 if first > 30 else 0

@@ -12,8 +12,8 @@ from gmrules.values import MAX_TEXT
 from gmscreen.actions import characters, links
 from gmscreen.model.book import page_text
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.records import MAX_PAGES, Link, Page, PageKind, Target
 from gmscreen.model.book.wikilinks import can_be_linked
+from gmscreen.model.book_records import MAX_PAGES, Link, Page, PageKind, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId
 

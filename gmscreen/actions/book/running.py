@@ -8,7 +8,7 @@ from gmscreen.actions import encounters, log
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of, passages
-from gmscreen.model.book.records import Link, Page, Target
+from gmscreen.model.book_records import Link, Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import CharacterId, EncounterId
 from gmscreen.model.records import GM_ONLY, Encounter, Entry, EntryKind

@@ -90,7 +90,7 @@ def _remarks(campaign: Campaign, message: Message, incoming: Incoming) -> list[s
         f"{who}'s message is a late reply to turn {message.late_for}.": message.late_for is not None,
         f"{who}'s message is kept for the next turn.": message.turn > turn_status.current(campaign).number,
         f"{who}'s message has nothing but quoted text. Look at the original.": not message.text,
-        f"{who} attached {', '.join(incoming.attachments[:5])}, which was not taken in.": incoming.attachments,
+        f"{who} attached {', '.join(incoming.attachments[:5])}, which was left out.": incoming.attachments,
     }
     return [remark for remark, applies in remarks.items() if applies]
 
@@ -101,7 +101,7 @@ def take(campaign: Campaign, mail: Sequence[Incoming], pasted_for: PlayerId | No
     with campaign.action("Take in mail"):
         number, seen = turn_status.current(campaign).number, {one.digest: one for one in campaign.messages}
         for place, incoming in sorted(enumerate(mail), key=lambda pair: pair[1].written):
-            # Bare text has no id, and two players may well write the same, or one in two turns.
+            # Bare text has no id, and the same words may come from two players, or in two turns.
             digest = incoming.digest if incoming.sender else f"{incoming.digest} {pasted_for} {number}"
             if digest in seen:
                 taken[place] = Taken(seen[digest], True, [])

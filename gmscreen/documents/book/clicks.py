@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import cast
 
-from gmscreen.model.book.records import Target, TargetKind
+from gmscreen.model.book_records import Target, TargetKind
 
 
 class Click(StrEnum):

@@ -16,8 +16,8 @@ from gmscreen.model.book import page_text
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import CLUE, READ, TASK, Passage
-from gmscreen.model.book.records import Page
 from gmscreen.model.book.wikilinks import Wikilink, rewritten
+from gmscreen.model.book_records import Page
 
 _DICE = re.compile(f"({DICE_IN_TEXT})")
 _CALLOUT_TITLES = {READ: "Read aloud", CLUE: "Clue"}

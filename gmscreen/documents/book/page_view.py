@@ -10,7 +10,7 @@ from gmscreen.documents.book.page_body import PageBody
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory, Moment
-from gmscreen.model.book.records import Page, Target
+from gmscreen.model.book_records import Page, Target
 
 _APPEARANCES_SHOWN = 6
 _LINKS_SHOWN = 30

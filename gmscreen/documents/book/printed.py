@@ -23,7 +23,7 @@ from gmscreen.documents.book.page_view import on_paper
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
-from gmscreen.model.book.records import Page, Target
+from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EntryKind
 from gmscreen.visibility.gate import View, view_for

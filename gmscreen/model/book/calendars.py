@@ -10,7 +10,7 @@ from gmrules import UserError
 from gmrules.errors import quoted
 from gmrules.games import definition_of
 from gmrules.matching import fold, words_of
-from gmscreen.model.book.records import CalendarChoice, Month
+from gmscreen.model.book_records import CalendarChoice, Month
 from gmscreen.model.records import Settings
 
 LAST_YEAR = 9_999

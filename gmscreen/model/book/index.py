@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.matching import fold
-from gmscreen.model.book.records import Link, Page, Target
 from gmscreen.model.book.wikilinks import Wikilink, can_be_linked, rewritten
+from gmscreen.model.book_records import Link, Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import CharacterId, EncounterId, HandoutId, PageId, TableId
 

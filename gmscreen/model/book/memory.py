@@ -11,8 +11,8 @@ from gmrules.ids import CharacterId
 from gmrules.matching import fold
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.page_text import CLUE, Passage, label_of, passages
-from gmscreen.model.book.records import Page, Target
 from gmscreen.model.book.wikilinks import rewritten
+from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EntryId, PlayerId
 from gmscreen.model.records import AnyCharacter, Entry, EntryKind
@@ -96,10 +96,11 @@ class Memory:
     def givings(self, page: Page, passage: Passage) -> list[Entry]:
         """A passage is still the same one if either its title or its text is."""
         title, text = fold(label_of(passage)), fold(rewritten(passage.text, lambda link: link.words))
+        given = [entry for entry in self._given.get(page.target, ()) if entry.kind == passage.kind]
+        labels = [fold(label_of(one)) for one in passages(self._book.text(page))] if given else []
+        is_unique = labels.count(title) < 2
         return [
-            entry
-            for entry in self._given.get(page.target, ())
-            if entry.kind == passage.kind and (fold(entry.result.said) == title or fold(entry.text) == text)
+            one for one in given if fold(one.text) == text or (is_unique and fold(one.result.said) == title)
         ]
 
     def known_since(self, page: Page, passage: Passage) -> dict[PlayerId, Entry]:

@@ -81,7 +81,8 @@ class _Reader:
         if key in (*self._stats, *_SINGLE) and self.cells.get(key) and text:
             self.guesses.append(f"{key.capitalize()} is given twice. {quoted(text)} was left out.")
         else:
-            self.cells[key] = joined(separator, self.cells.get(key, "").rstrip(","), text)
+            so_far = self.cells.get(key, "")
+            self.cells[key] = joined(separator, so_far if key in _PROSE else so_far.rstrip(","), text)
 
     def _take(self, number: int, line: str) -> bool:
         bare = _BULLET.sub("", line, count=1) if _BULLET.match(line) else line

@@ -12,8 +12,8 @@ from gmrules.text import joined, numbered
 from gmscreen.files import cause_of
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.records import Page
 from gmscreen.model.book.wikilinks import Wikilink, bar_at, rewritten
+from gmscreen.model.book_records import Page
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EntryKind
 from gmscreen.storage import pictures

@@ -18,8 +18,8 @@ from gmscreen.actions.book import pages
 from gmscreen.files import read_at_most
 from gmscreen.model.book import calendars, page_text
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.records import MAX_SEGMENTS, PAGE_KINDS, Link, Page, PageKind
 from gmscreen.model.book.wikilinks import WIKILINK, Wikilink, bar_at, changed
+from gmscreen.model.book_records import MAX_SEGMENTS, PAGE_KINDS, Link, Page, PageKind
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId
 from gmscreen.storage import pictures

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from pathlib import Path
 
-from gmscreen.model.book.records import Target
+from gmscreen.model.book_records import Target
 from gmscreen.model.ids import CharacterId, EntryId, HandoutId, PlayerId, TableId
 
 

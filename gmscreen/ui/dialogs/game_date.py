@@ -10,7 +10,7 @@ from gmrules.errors import quoted
 from gmrules.matching import split_list, whole_number
 from gmscreen.actions.book import dates
 from gmscreen.model.book import calendars
-from gmscreen.model.book.records import CalendarChoice, Month
+from gmscreen.model.book_records import CalendarChoice, Month
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.widgets.buttons import button

@@ -137,6 +137,10 @@ class BlockView(QTextBrowser):
                     '<p align="center"><img '
                     f'src="picture:{len(self._pictures) - 1}"><br>{escaped(block.caption)}</p>'
                 )
+            case b.Figures():
+                return self._html(b.Para(" · ".join(f"{label} {value}" for label, value in block.pairs)))
+            case b.Boxes():
+                return self._html(b.Para(block.label))
             case b.Group():
                 return "".join(map(self._html, block.blocks))
         return "<hr>" if isinstance(block, b.Marker) else ""

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
 
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.records import Page, Target
+from gmscreen.model.book_records import Page, Target
 from gmscreen.ui import theme
 from gmscreen.ui.widgets.labels import tip
 

@@ -12,7 +12,7 @@ from gmrules.values import MAX_TEXT
 from gmscreen.actions.book import dates, pages
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.records import MAX_SEGMENTS, PAGE_KINDS, Page, Target
+from gmscreen.model.book_records import MAX_SEGMENTS, PAGE_KINDS, Page, Target
 from gmscreen.storage.pictures import SCHEME
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.picture_chooser import choose_picture

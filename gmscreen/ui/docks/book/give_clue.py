@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 from gmrules.text import shortened
 from gmscreen.actions.book import running
 from gmscreen.model.book.page_text import Passage, label_of
-from gmscreen.model.book.records import Target
 from gmscreen.model.book.wikilinks import rewritten
+from gmscreen.model.book_records import Target
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.widgets.buttons import button, check, no_mnemonic

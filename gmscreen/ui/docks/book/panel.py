@@ -10,7 +10,7 @@ from gmrules.errors import quoted
 from gmscreen.actions.book import pages
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.page_text import CLUE, READ
-from gmscreen.model.book.records import PAGE_KINDS, Page, PageKind, Target
+from gmscreen.model.book_records import PAGE_KINDS, Page, PageKind, Target
 from gmscreen.model.campaign import Changes
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Dock, Panel

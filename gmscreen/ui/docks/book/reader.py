@@ -18,7 +18,7 @@ from gmscreen.documents.book.page_body import PageBody
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of
-from gmscreen.model.book.records import PAGE_KINDS, PageKind, Target
+from gmscreen.model.book_records import PAGE_KINDS, PageKind, Target
 from gmscreen.model.campaign import Changes
 from gmscreen.model.ids import EntryId, TableId
 from gmscreen.model.records import GM_ONLY

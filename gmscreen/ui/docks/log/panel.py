@@ -9,7 +9,7 @@ from gmrules.ids import CharacterId, EntryId
 from gmscreen.actions import corrections, log
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.records import Link
+from gmscreen.model.book_records import Link
 from gmscreen.model.campaign import Changes
 from gmscreen.model.records import GM_ONLY, Audience, Entry, EntryKind, Mentions
 from gmscreen.ui.base.audience_button import AudienceButton, fill_audience_menu

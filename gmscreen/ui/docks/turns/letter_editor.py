@@ -115,7 +115,7 @@ class LetterEditor(QWidget):
                 self.list.addItem(_row_for(passage))
         self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(scrolled)
-        self._select(keys)
+        self._select(keys or [passage.key for passage in self._passages[:1]])
 
     def _select(self, keys: list[int]) -> None:
         with QSignalBlocker(self.list):
