@@ -66,6 +66,7 @@ class Result(Value, frozen=True):
     said: str = ""  # the GM's public words
     prompt: str = ""  # what the rules leave the GM to fill in, such as "twist"
     overridden: bool = False
+    phrase: tuple[str, str] | None = None  # its title and sentence, where the game's own may change
 
 
 class Step(NamedTuple):

@@ -69,7 +69,7 @@ def simulate(
                 _, to_attacker, to_defender, countered = blows[bisect(edges, random.random())]
                 left[attacker] -= to_attacker
                 left[defender] -= to_defender
-                if not countered:
+                if not countered or min(left[attacker], left[defender]) <= 0:
                     break
                 attacker, defender = defender, attacker
             for who in (attacker, defender):

@@ -70,7 +70,8 @@ class Wording(ABC, Generic[S]):
     def track_title(self, track: str) -> str:
         """What a change to this track is called, beside its amount."""
         if track.startswith(STAT):
-            return f"{self.setup.stat_names[track.removeprefix(STAT)]} gained"
+            key = track.removeprefix(STAT)
+            return f"{self.setup.stat_names.get(key, capitalised(key))} gained"
         return capitalised(track.removeprefix(THING).replace(":", " "))
 
     def working(self, result: Result) -> str:

@@ -1,0 +1,1 @@
+"""A game from one TOML file. It is data: nothing in it runs."""

@@ -1,0 +1,52 @@
+"""A move's dice: a roll of the tray, in which a bracketed formula stands for a number."""
+
+import re
+from functools import lru_cache
+
+from gmrules.errors import UserError
+from gmrules.rulebook.formulas import Lookup, compiled
+
+_POOL = "\0"  # marks dice whose number came from a formula
+_DIE = re.compile(r"d(\d+|f)\w*|d")
+
+
+def _is_formula(text: str) -> bool:
+    try:
+        return not any(map(_DIE.fullmatch, compiled(text).names))
+    except UserError:
+        return False
+
+
+@lru_cache(maxsize=1_000)
+def pieces(template: str) -> tuple[str, ...]:
+    """Notation and formulas by turns, starting and ending with notation."""
+    opened: list[int] = []
+    closes: dict[int, int] = {}
+    for place, letter in enumerate(template):
+        if letter == "(":
+            opened.append(place)
+        elif letter == ")" and opened:
+            closes[opened.pop()] = place
+    found, done = [], 0
+    for start, stop in sorted(closes.items()):
+        if start >= done and _is_formula(template[start + 1 : stop]):
+            found += [template[done:start], template[start + 1 : stop]]
+            done = stop + 1
+    return (*found, template[done:])
+
+
+def filled(template: str, lookup: Lookup) -> str:
+    """A die has at least one side, and a pool of none comes to 0."""
+    notation, *rest = pieces(template)
+    for formula, after in zip(rest[::2], rest[1::2], strict=True):
+        number = compiled(formula).value(lookup)
+        if after[:1].lower() == "d":
+            notation += f"{_POOL}{max(0, number)}{after}"
+        elif notation[-1:].lower() == "d":
+            notation += f"{max(1, number)}{after}"
+        else:
+            is_term = notation.rstrip()[-1:] in ("", *"+-*/(")
+            notation += f"({number}){after}" if is_term and number < 0 else f"{max(0, number)}{after}"
+    notation = re.sub(rf"{_POOL}0[dD][^-+*/() ]*( ?[<>=]+ ?\d+)?", "0", notation)
+    # The tray would compare the total with a target that no face can reach, but a pool always counts.
+    return re.sub(rf"({_POOL}\d+[dD]\d+) ?(?=[<>=])", r"\1cs", notation).replace(_POOL, "")
