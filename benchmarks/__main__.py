@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-PARTS = ("window", "secrets", "book", "paper", "command", "odds", "material")
+PARTS = ("window", "secrets", "book", "rulebooks", "paper", "command", "odds", "material")
 BUILD = Path(__file__).parents[1] / "build"
 
 
@@ -20,6 +20,7 @@ def main() -> None:
         parser.error(f"there is no part called {min(unknown)}")
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every launch would compile the source again
     screen = os.environ.get("QT_QPA_PLATFORM", "a display")
     print(f"Python {platform.python_version()}, {os.cpu_count()} {platform.machine()} cores, {screen}\n")
     print("| What | gmscreen | Beside | Result | Target | Met |\n|---|---|---|---|---|---|")

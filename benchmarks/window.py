@@ -34,7 +34,7 @@ def launch(probe: str, *arguments: Path) -> tuple[float, float, int]:
     return seconds[0], seconds[1], memory
 
 
-def _key_times(*paths: Path) -> list[dict[str, list[float]]]:
+def key_times(*paths: Path) -> list[dict[str, list[float]]]:
     """The campaigns take turns, so that a slow spell of the machine falls on both."""
     pooled: list[dict[str, list[float]]] = [defaultdict(list) for _ in paths]
     for _ in range(_SITTINGS):
@@ -62,7 +62,7 @@ def measure(folder: Path) -> Iterator[Row]:
         big = campaigns.big(folder, game)
         new = campaigns.build(folder / f"new-{game}.gmscreen", game, 0, 10)
         yield from _launch_rows(title, big)
-        in_big, in_new = _key_times(big, new)
+        in_big, in_new = key_times(big, new)
         for action in _ACTIONS:
             yield in_frames(f"{title}: {action}, 95th percentile", percentile_95(in_big[action]), 1)
             yield at_most(

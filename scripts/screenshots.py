@@ -108,6 +108,10 @@ def windows() -> None:
     window.open_printing(Job("cards"))
     shoot(window.findChildren(PrintDialog)[-1], IMAGES / "printing.png")
     window.close()
+    window = open_window("salt-and-iron", "darkness")
+    window.open_rulebook()
+    shoot(window.findChildren(QDialog)[-1], IMAGES / "rulebook.png")
+    window.close()
 
 
 def pages() -> None:

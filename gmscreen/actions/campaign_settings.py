@@ -1,5 +1,8 @@
 """The campaign's title and house rules."""
 
+from msgspec.structs import replace
+
+from gmrules import UserError
 from gmrules.content import Item
 from gmrules.exchange import Result
 from gmscreen.actions import log
@@ -26,3 +29,25 @@ def set_unsuitable(campaign: Campaign, item: Item, unsuitable: bool) -> None:
         campaign.change_settings(unsuitable=(*others, item.id) if unsuitable else others)
         said = f"{item.name} {'no longer suits' if unsuitable else 'suits'} this campaign."
         log.record(campaign, Result(EntryKind.HOUSE_RULE, said=said), GM_ONLY)
+
+
+def set_rulebook(campaign: Campaign, text: str) -> None:
+    """Everyone gets any new stat at its starting value, and keeps any that is dropped."""
+    with campaign.action("Change the rulebook"):
+        if not campaign.settings.rulebook:
+            raise UserError(f"{campaign.game.title} is built in. Its house rules are in Settings.")
+        if any(encounter.pending for encounter in campaign.encounters):
+            raise UserError("An exchange is waiting. Roll it, or call it off, first.")
+        if text == campaign.settings.rulebook:
+            return
+        campaign.change_settings(rulebook=text or "\n")
+        usual = campaign.game.sheets.blank("").stats
+        for character in campaign.characters:
+            campaign.characters.change(
+                character.id, sheet=replace(character.sheet, stats=usual | character.sheet.stats)
+            )
+        for template in campaign.templates:
+            campaign.templates.change(
+                template.id, sheet=replace(template.sheet, stats=usual | template.sheet.stats)
+            )
+        log.record(campaign, Result(EntryKind.HOUSE_RULE, said="The rulebook is changed."))

@@ -44,7 +44,7 @@ def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> l
     added = []
     with campaign.action(label or f"Add {one}"):
         for new in newcomers:
-            if set(new.sheet.stats) != set(campaign.game.stat_names):
+            if not set(new.sheet.stats) >= set(campaign.game.stat_names):
                 raise UserError(
                     f"{new.sheet.name} doesn't have the stats of a {campaign.game.title} character."
                 )
@@ -164,7 +164,10 @@ def reroll(
 def set_fields(campaign: Campaign, who: CharacterId, fields: Mapping[str, str]) -> AnyCharacter:
     """Change a character by the command line's keys."""
     with campaign.action(f"Edit {campaign.characters[who].name}"):
-        on_sheet = {
+        # A rulebook may have a stat called damage or money, which then comes first.
+        stats = {key: text for key, text in fields.items() if key in campaign.game.stat_names}
+        fields = {key: text for key, text in fields.items() if key not in stats}
+        on_sheet = stats | {
             key: text
             for key, text in fields.items()
             if key not in ("name", "player", "address", "damage", "possessions", "money")

@@ -34,10 +34,11 @@ def play_example(campaign: Campaign) -> None:
     for fields in script["characters"]:
         beside_the_sheet = {key: fields.pop(key) for key in ("player", "known", "number") if key in fields}
         characters.add(campaign, [Newcomer(campaign.game.character(**fields), **beside_the_sheet)])
-    for handout in script["handouts"]:
+    for handout in script.get("handouts", ()):
         handouts.add(campaign, **handout)
-    random_tables.add(campaign, msgspec.convert(script["tables"], list[RandomTable]))
-    campaign.change_settings(day=calendars.day_meant(campaign.settings, script["date"]))
+    random_tables.add(campaign, msgspec.convert(script.get("tables", []), list[RandomTable]))
+    if "date" in script:
+        campaign.change_settings(day=calendars.day_meant(campaign.settings, script["date"]))
     for page in script["pages"]:
         _write(campaign, page)
     for step in script["scene"]:

@@ -25,7 +25,10 @@ def _write(campaign: Campaign, changes: Iterable[tuple[str, str, Item | None]]) 
     """Content that matches the starter set needs no row."""
     rows, starter = (
         _rows(campaign),
-        {(item.key, item.id): item for item in starter_items(campaign.settings.game)},
+        {
+            (item.key, item.id): item
+            for item in starter_items(campaign.settings.game, campaign.settings.rulebook)
+        },
     )
     for kind, item_id, item in changes:
         row = rows.pop((kind, item_id), None)

@@ -4,10 +4,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from gmrules import UserError
+from gmrules.game import Game
 from gmrules.games import GAMES
 from gmrules.matching import find
 from gmscreen.actions import characters, players
-from gmscreen.actions.new_campaign import create
+from gmscreen.actions.new_campaign import RULES_FREE, SHIPPED, create
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.documents.export import export
@@ -15,6 +16,7 @@ from gmscreen.documents.jobs import TITLES, Job
 from gmscreen.model.campaign import Campaign
 from gmscreen.transfer import archive, packs
 from gmscreen.transfer.rosters.roster_export import export_roster
+from gmscreen.transfer.rulebooks import read_rulebook
 
 _DATA_EXPORTS = {"roster": export_roster, "campaign": archive.export, "content": packs.export_pack}
 
@@ -22,7 +24,9 @@ _DATA_EXPORTS = {"roster": export_roster, "campaign": archive.export, "content":
 def new_options(parser: Parser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path)
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--game", choices=GAMES)
+    source.add_argument(
+        "--game", help=f"{', '.join((*GAMES, *SHIPPED, RULES_FREE))}, or a rulebook's .toml file"
+    )
     source.add_argument(
         "--from", dest="archive", metavar="JSON", type=Path, help="what “export campaign” wrote"
     )
@@ -32,6 +36,8 @@ def new_options(parser: Parser) -> None:
 def new_command(arguments: Namespace) -> Output:
     if arguments.archive:
         archive.restore(arguments.archive, arguments.file)
+    elif arguments.game.lower().endswith(".toml"):
+        create(arguments.file, "", arguments.example, read_rulebook(Path(arguments.game)))
     else:
         create(arguments.file, arguments.game, arguments.example)
     return Output(f"Made {arguments.file}", {"file": str(arguments.file)})
@@ -79,3 +85,17 @@ def export_command(arguments: Namespace) -> Output:
             _DATA_EXPORTS[arguments.what](campaign, arguments.out)
     warn(warnings)
     return Output(f"Wrote {arguments.out}", {"file": str(arguments.out), "warnings": warnings})
+
+
+def rules_options(parser: Parser) -> None:
+    parser.add_argument("rulebook", metavar="RULEBOOK", type=Path)
+
+
+def rules_command(arguments: Namespace) -> Output:
+    from gmrules.rulebook.game import definition_from, warnings
+
+    game = Game(definition_from(read_rulebook(arguments.rulebook)))
+    warn(found := warnings(game))
+    return Output(
+        f"{game.title} ({game.id}) can be played.", {"id": game.id, "title": game.title, "warnings": found}
+    )

@@ -15,6 +15,7 @@ from gmscreen import __version__
 # Command -> its module, and what it does. A module has `NAME_options(parser)` and `NAME_command(arguments)`.
 COMMANDS = {
     "new": ("files", "make a campaign"),
+    "rules": ("files", "check a rulebook"),
     "roll": ("dice", "roll dice"),
     "odds": ("dice", "give the exact odds of a roll"),
     "races": ("characters", "list the Gloranthan races"),

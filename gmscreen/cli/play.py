@@ -28,7 +28,10 @@ def _line_json(line: Line) -> dict[str, Any]:
 def forecast_options(parser: Parser) -> None:
     parser.campaign_option()
     parser.add_argument("first", metavar="A", help="the attacker")
-    parser.add_argument("second", metavar="B", help="the defender")
+    parser.add_argument("second", metavar="B", nargs="?", help="the defender, unless the move has none")
+    group = parser.add_argument_group("A rulebook's game")
+    group.add_argument("--move", metavar="NAME", help="by default, the plain attack")
+    group.add_argument("--ask", metavar="NAME=VALUE", action="append", default=[], help="may repeat")
     for game in GAMES.values():
         group = parser.add_argument_group(game.title)
         for option in game.fight_options:
@@ -46,10 +49,15 @@ def _declaration(campaign: Campaign, arguments: Namespace) -> Declaration:
         for o in other.fight_options
         if (value := getattr(arguments, o.name))
     }
+    given |= {key: text for key, text in (("move", arguments.move), ("ask", ",".join(arguments.ask))) if text}
     if foreign := given.keys() - {option.name for option in game.definition.fight_options}:
         raise UserError(f"--{min(foreign)} has no meaning in {game.title}.")
-    first, second = (characters.named(campaign, name) for name in (arguments.first, arguments.second))
-    if first.id == second.id and "cast" not in given:
+    first, second = (
+        characters.named(campaign, name) for name in (arguments.first, arguments.second or arguments.first)
+    )
+    if not (arguments.second or arguments.move):
+        raise UserError("Name the defender too.")
+    if first.id == second.id and not given.keys() & {"cast", "move"}:
         raise UserError(f"{first.name} can't be on both sides.")
     declared: Declaration = game.declare(first, second, **given)
     return declared
@@ -69,7 +77,7 @@ def forecast_command(arguments: Namespace) -> Output:
         listed = ", ".join(f"{key} {percent(chance, 1)}" for key, chance in chances.items() if chance)
         lines.append(
             f"{name.capitalize().replace('_', ' ')}: "
-            f"{'neither can ever be hurt' if chances.get('neither') else listed}"
+            f"{'neither can ever be hurt' if chances.get('neither') == 1 else listed}"
         )
     return Output("\n".join(lines), tables)
 

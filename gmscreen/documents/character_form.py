@@ -20,12 +20,12 @@ def form_document(game: AnyGame) -> Document:
             "Fill this in, save it, and send it to your GM. Put commas between things.",
             game.title,
         ),
-        *map(FormRow, rows),
+        *map(FormRow, filter(None, rows)),
         Marker("page"),
         Heading("How to build one"),
     ]
     topics = {topic.title: topic for topic in game.wording.reference()}
-    for topic in (topics[title] for title in blank.guide):
+    for topic in (topics[title] for title in blank.guide if title in topics):
         blocks += [Heading(topic.title, level=2), *(Para(passage.text) for passage in topic.passages)]
         blocks += [Grid(topic.table)] if topic.table else []
     return Document(f"{game.title}: a new character", tuple(blocks), running_head=game.title)

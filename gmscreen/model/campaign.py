@@ -9,7 +9,7 @@ from sqlalchemy import Table, select
 
 from gmrules.character import Sheet
 from gmrules.game import AnyGame
-from gmrules.games import definition_of
+from gmrules.games import sheet_type_of
 from gmscreen.model import records
 from gmscreen.model.book_records import Page
 from gmscreen.model.game_setup import build_game
@@ -60,7 +60,7 @@ class Campaign:
 
         self.all_settings = self._store(schema.settings, int, Settings)
         self._game_id = game_id or self.settings.game
-        sheet_type = definition_of(self._game_id).sheet_type
+        sheet_type = sheet_type_of(self._game_id)
         self.characters = self._store(
             schema.characters, CharacterId, _of_sheet(records.Character, sheet_type)
         )
@@ -116,7 +116,12 @@ class Campaign:
     def game(self) -> AnyGame:
         """Built again whenever the house rules or content differ from what it was built with."""
         settings = self.settings
-        made_from = (settings.house_rules, settings.unsuitable, list(self.house_content.by_id.values()))
+        made_from = (
+            settings.house_rules,
+            settings.unsuitable,
+            list(self.house_content.by_id.values()),
+            settings.rulebook,
+        )
         if self._game is None or self._game[0] != made_from:
             self._game = made_from, build_game(settings.game, *made_from)
         return self._game[1]

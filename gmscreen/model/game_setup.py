@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache
+from functools import lru_cache
 
 from gmrules.content import Content, Item, read_items
 from gmrules.game import AnyGame, Game
@@ -11,13 +11,16 @@ from gmscreen.model.records import HouseItem
 from gmscreen.paths import resource
 
 
-@cache
-def starter_items(game_id: str) -> tuple[Item, ...]:
-    game = definition_of(game_id)
-    items = game.own_content()
-    for path in sorted(resource("starter", game_id).glob("*.toml")):
-        items += read_items(tomllib.loads(path.read_text(encoding="utf-8")), game.content_kinds)
-    return tuple(items)
+@lru_cache(maxsize=8)
+def starter_items(game_id: str, rulebook: str = "") -> tuple[Item, ...]:
+    """A rulebook that has no names, or no phrases, gets some plain ones."""
+    game = definition_of(game_id, rulebook)
+    own = game.own_content()
+    starter: list[Item] = []
+    for path in sorted(resource("starter", "rulebook" if rulebook else game_id).glob("*.toml")):
+        starter += read_items(tomllib.loads(path.read_text(encoding="utf-8")), game.content_kinds)
+    covered = {item.key for item in own} if rulebook else set()
+    return (*own, *(item for item in starter if item.key not in covered))
 
 
 def build_game(
@@ -25,8 +28,9 @@ def build_game(
     house_rules: Mapping[str, str] | None = None,
     unsuitable: Collection[str] = (),
     house_content: Iterable[HouseItem] = (),
+    rulebook: str = "",
 ) -> AnyGame:
-    game = definition_of(game_id)
+    game = definition_of(game_id, rulebook)
     changes = {
         (own.kind, own.item_id): read_items({own.kind: [own.item]}, game.content_kinds)[0]
         if own.item
@@ -36,7 +40,9 @@ def build_game(
 
     def items() -> Iterator[Item]:
         """Not run until something is looked up, since a plain roll needs no content."""
-        starter: dict[tuple[str, str], Item | None] = {(i.key, i.id): i for i in starter_items(game_id)}
+        starter: dict[tuple[str, str], Item | None] = {
+            (i.key, i.id): i for i in starter_items(game_id, rulebook)
+        }
         yield from filter(None, (starter | changes).values())
 
     return Game(game, Content(items()), house_rules, unsuitable)

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gmrules import UserError
-from gmrules.games import definition_of
 from gmscreen.files import cause_of, replacing
 from gmscreen.model.campaign import Campaign
 from gmscreen.storage import backups, schema
@@ -22,7 +21,6 @@ def building(path: Path, game_id: str) -> Iterator[Campaign]:
     """A campaign to fill, with nothing in it. It appears at `path` only if the block succeeds."""
     from gmscreen.storage.migration import migrate
 
-    definition_of(game_id)
     with replacing(path, overwrite=False) as partial:
         database = Database(partial)
         try:

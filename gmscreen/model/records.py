@@ -93,6 +93,7 @@ class Settings(Value, frozen=True):
     elsewhere: tuple[Scene, ...] = ()
     private: tuple[PlayerId, ...] | None = None  # if set, the next act goes only to these players
     scene: PageId | None = None  # the page of the scene that was last started
+    rulebook: Text = ""  # the campaign's own copy, if its game is not one of the two
     cast: tuple[CharacterId, ...] = ()  # of that scene, who are kept to hand
     calendar: CalendarChoice | None = None  # if not the game's own
     day: int | None = None  # the game date, once the GM has begun to keep one

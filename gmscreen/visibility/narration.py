@@ -110,6 +110,7 @@ class _Narrator:
         if result.kind == EntryKind.GIVE:
             return "", self._exchange_of_goods()
         games_own = self.game.wording.phrases().get((result.kind, result.outcome))
+        games_own = Phrase(*result.phrase) if result.phrase else games_own
         title, sentence = games_own or _PHRASES.get(result.kind, Phrase("", ""))
         first, second, *others = [*map(self.reader.name, self.actors), "", ""]
         said = self._words(result.said)
@@ -206,7 +207,8 @@ class _Narrator:
             return "" if total is None else f"{'pays' if effect.amount < 0 else 'gets'} {self._goods(effect)}"
         if not effect.track.startswith(STAT):
             return self.game.wording.effect_words(effect.track, effect.amount, total, exact)
-        stat = self.game.stat_names[effect.track.removeprefix(STAT)]
+        key = effect.track.removeprefix(STAT)
+        stat = self.game.stat_names.get(key, capitalised(key))  # a rulebook may have dropped it
         return "" if total is None else f"goes from {stat} {total - effect.amount} to {total}"
 
     def _was_ruled_at_the_table(self) -> bool:

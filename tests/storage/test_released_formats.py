@@ -103,3 +103,16 @@ def test_its_pack_and_roster_import(old, original, new_file, cli, suffix):
         assert [c.sheet for c in new.roster()] == [c.sheet for c in old.roster()]
         for kind in old.game.definition.content_kinds:
             assert set(map(repr, new.game.content.all(kind))) == set(map(repr, old.game.content.all(kind)))
+
+
+def test_a_rulebook_campaign_with_a_book_and_post_opens_whole(tmp_path):
+    path = shutil.copy(Path(__file__).parent / "released/format-2/rulebook.gmscreen", tmp_path)
+    with open_campaign(Path(path)) as old:
+        assert old.game.title == "Salt and Iron" and damage(old, 3) == 4
+        assert [(page.title, len(page.links)) for page in old.pages] == [("Low water", 1)]
+        assert [message.text for message in old.messages] == ["I sign."]
+        assert old.characters[1].tracks == {"has:rope": 1, "money": 7}
+        letter = reports.report_for(old, 1, 1)
+        assert letter.sent and "Cut." in [line.body for line in letter.lines]
+        assert "Tamsin Neap cuts The Purser" in log_text(old) and "Clue: The ledger" in log_text(old, 1)
+        assert old.log.latest(1)[0].date == "Sunday 2 January 2000"

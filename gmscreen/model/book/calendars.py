@@ -134,7 +134,7 @@ class Own(NamedTuple):
 
 
 def choice_of(settings: Settings) -> CalendarChoice:
-    return settings.calendar or CalendarChoice(definition_of(settings.game).calendar)
+    return settings.calendar or CalendarChoice(definition_of(settings.game, settings.rulebook).calendar)
 
 
 def calendar_of(settings: Settings) -> Calendar:

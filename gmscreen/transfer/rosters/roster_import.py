@@ -48,12 +48,13 @@ def cells_of(game: AnyGame, new: Newcomer) -> dict[str, str]:
         "damage": str(new.damage or ""),
         "possessions": ", ".join(belongings.things(dict(new.held))),
         "money": str(dict(new.held).get(belongings.MONEY, "")),
+        **{key: str(new.sheet.stats[key]) for key in game.stat_names},
     }
 
 
 def _whole(game: AnyGame, exported: Exported) -> Newcomer:
     sheet = msgspec.json.decode(exported.sheet, type=game.definition.sheet_type, strict=False)
-    if set(sheet.stats) != set(game.stat_names):
+    if not set(sheet.stats) >= set(game.stat_names):
         raise UserError(f"{quoted(sheet.name)} doesn't have the stats of a {game.title} character.")
     held = tuple(belongings.only_belongings(exported.held).items())
     return Newcomer(sheet, exported.player, exported.known, exported.damage, exported.number, held=held)
@@ -76,11 +77,12 @@ def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
         given = {key: text for key, text in given.items() if text}
         given = {"pc": "yes", **given} if given.get("player") else given
     sheet: Sheet = replace(base.sheet, name=given.pop("name", base.sheet.name))
+    stats = {key: given.pop(key) for key in game.stat_names if key in given}  # one may be called damage
     player, damage = given.pop("player", base.player), given.pop("damage", str(base.damage))
     taken = whole_number(damage or "0", "Damage", 0, 100 * MAX_AMOUNT)
     owned: dict[str, str] = {key: given.pop(key) for key in ("possessions", "money") if key in given}
     held = tuple(belongings.with_fields(game.definition.coin, dict(base.held), owned).items())
-    return base._replace(sheet=game.fields.read(sheet, given), player=player, damage=taken, held=held)
+    return base._replace(sheet=game.fields.read(sheet, given | stats), player=player, damage=taken, held=held)
 
 
 def _check_columns(game: AnyGame, roster: Roster) -> None:

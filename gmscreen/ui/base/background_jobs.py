@@ -28,6 +28,7 @@ class GameRecipe(NamedTuple):
     house_rules: Mapping[str, str]
     unsuitable: tuple[str, ...]
     house_content: list["HouseItem"]
+    rulebook: str
 
     def build(self) -> AnyGame:
         from gmscreen.model.game_setup import build_game
@@ -37,6 +38,7 @@ class GameRecipe(NamedTuple):
             house_rules=self.house_rules,
             unsuitable=self.unsuitable,
             house_content=self.house_content,
+            rulebook=self.rulebook,
         )
 
 

@@ -87,6 +87,7 @@ class Desk(QObject):
             house_rules=settings.house_rules,
             unsuitable=settings.unsuitable,
             house_content=list(self.campaign.house_content),
+            rulebook=settings.rulebook,
         )
 
     def select(self, who: CharacterId | None) -> None:

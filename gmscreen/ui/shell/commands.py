@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeySequence
 from gmrules.games import GAMES
 from gmscreen.actions import characters, encounters, handouts, health, log, presence, rounds
 from gmscreen.actions.book import dates
+from gmscreen.actions.new_campaign import OWN_GAME, RULES_FREE, SHIPPED
 from gmscreen.documents.jobs import TITLES, Job
 from gmscreen.model.book import calendars
 from gmscreen.model.campaign import Campaign
@@ -58,6 +59,7 @@ class CommandHost(Protocol):
     def zoom(self, step: int) -> None: ...
     def open_palette(self) -> None: ...
     def open_date(self) -> None: ...
+    def open_rulebook(self) -> None: ...
     def open_help(self, topic: HelpTopic) -> None: ...
 
 
@@ -68,13 +70,18 @@ def _going_to(desk: Desk, request: PanelRequest) -> Act:
 def _file(window: CommandHost) -> Iterator[Command]:
     files = window.files
     print_requested = window.desk.print_requested.emit
-    for key, game in GAMES.items():
-        keys = "Ctrl+N" if key == window.campaign.game.id else ""
-        yield Command(f"new-{key}", "File", f"New {game.title} campaign…", partial(files.new, key), keys=keys)
+    playable = {key: game.title for key, game in GAMES.items()} | SHIPPED
+    titles = {key: f"New {title} campaign…" for key, title in playable.items()}
+    titles |= {RULES_FREE: "New rules-free campaign…", OWN_GAME: "New campaign of my own game…"}
+    for key, title in titles.items():
+        keys = "Ctrl+N" if key == window.campaign.settings.game else ""
+        yield Command(f"new-{key}", "File/New", title, partial(files.new, key), keys=keys)
+    yield Command("new-from-file", "File/New", "New campaign from a rulebook file…", files.new_from_rulebook)
     yield Command("open", "File", "Open a campaign…", files.open, keys=_KEYS.Open)
-    for key, game in GAMES.items():
-        title = f"{game.title} example"
-        yield Command(f"example-{key}", "File/Open an example", title, partial(files.example, key))
+    for key, title in playable.items():
+        yield Command(
+            f"example-{key}", "File/Open an example", f"{title} example", partial(files.example, key)
+        )
     export_log = partial(print_requested, Job("log"))
     yield Command(
         "export-log", "File", "Export the log…", export_log, keys="Ctrl+E", group=1, toolbar="Export log"
@@ -157,6 +164,8 @@ def _edit(window: CommandHost) -> Iterator[Command]:
         keys="Ctrl+Shift+G",
         group=2,
     )
+    if campaign.settings.rulebook:
+        yield Command("rulebook", "Edit", "The rulebook…", window.open_rulebook, group=2)
     title = "Paste a character that a player wrote…"
     yield Command(
         "paste-character", "Edit", title, window.files.paste_character, keys="Ctrl+Shift+V", group=2
@@ -221,6 +230,9 @@ def _fight(window: CommandHost) -> Iterator[Command]:
     desk = window.desk
     go = partial(_going_to, window.desk)
 
+    def has_unit(unit: str) -> bool:
+        return unit in campaign.game.definition.clock  # a rulebook's may change
+
     def join() -> None:
         encounters.join(campaign, characters.group_of(campaign, desk.selected_id()))
 
@@ -249,7 +261,9 @@ def _fight(window: CommandHost) -> Iterator[Command]:
     )
     for unit in campaign.game.definition.clock:
         advance = partial(encounters.advance_clock, campaign, unit)
-        yield Command(f"end-{unit}", "Fight", f"End the {unit}", advance, group=2)
+        yield Command(
+            f"end-{unit}", "Fight", f"End the {unit}", advance, group=2, enabled=partial(has_unit, unit)
+        )
     yield from widgets_for(campaign.game).commands(desk)
 
 

@@ -10,7 +10,7 @@ from gmrules import UserError
 from gmrules.games import GAMES
 from gmrules.text import counted, numbered
 from gmscreen import preferences
-from gmscreen.actions.new_campaign import create
+from gmscreen.actions.new_campaign import SHIPPED, create
 from gmscreen.files import cause_of
 from gmscreen.paths import SUFFIX, home
 from gmscreen.storage import backups
@@ -27,7 +27,7 @@ _TABLES = "Tables (*.csv *.tsv *.txt *.md *.xlsx *.json);;All files (*)"
 def example_path(game_id: str = next(iter(GAMES)), fresh: bool = False) -> Path:
     """An example is an ordinary campaign, so what is played in it stays."""
     folder = home() / "examples"
-    stem = f"{GAMES[game_id].title} example"
+    stem = f"{SHIPPED.get(game_id) or GAMES[game_id].title} example"
     names = (folder / (numbered(stem, n) + SUFFIX) for n in range(1, 1000))
     path = next(name for name in names if not (fresh and name.exists()))
     if not path.exists():
@@ -55,12 +55,18 @@ class FileCommands:
             self._window, title, self._campaign.path.stem + ending, replace=replace
         )
 
-    def new(self, game_id: str) -> None:
+    def new(self, game_id: str, rulebook: str = "") -> None:
         if path := file_chooser.file_to_save(
-            self._window, f"New {GAMES[game_id].title} campaign", f"My campaign{SUFFIX}", replace=False
+            self._window, "New campaign", f"My campaign{SUFFIX}", replace=False
         ):
-            create(path, game_id)
+            create(path, game_id, rulebook=rulebook)
             self._switch_to(path)
+
+    def new_from_rulebook(self) -> None:
+        from gmscreen.transfer.rulebooks import read_rulebook
+
+        if path := file_chooser.file_to_open(self._window, "Open a rulebook", "Rulebooks (*.toml)"):
+            self.new("", read_rulebook(path))
 
     def open(self) -> None:
         if path := file_chooser.file_to_open(self._window, "Open a campaign", file_chooser.CAMPAIGNS):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QTabBar, QTabWidget, QT
 
 from gmrules import UserError
 from gmscreen import preferences
+from gmscreen.actions.new_campaign import OWN_GAME
 from gmscreen.documents.jobs import Job
 from gmscreen.model.campaign import Campaign, Changes
 from gmscreen.model.opening import open_campaign
@@ -53,6 +54,10 @@ class Window(QMainWindow):
         self.files = FileCommands(self.desk, self, self.switch_to)
         self.player_windows = PlayerWindowController(self.desk, self)
         self.backup_timer = BackupTimer(campaign.path, self)
+        self._rulebook = campaign.settings.rulebook
+        self.desk.changed.connect(
+            self._follow_the_rulebook
+        )  # before any dock hears, and redraws by old stats
         self.docks = {key: Dock(key, spec.title, spec.make_panel, self.desk) for key, spec in DOCKS.items()}
         self.menus = Menus(self, self.desk, all_commands(self), self.files)
         self._add_banner()
@@ -183,6 +188,8 @@ class Window(QMainWindow):
             self.explain(error, path)
             return None
         QTimer.singleShot(0, self, self.close)
+        if campaign.settings.game == OWN_GAME and not campaign.log.last_id():
+            successor.open_rulebook()
         return successor
 
     def _remember_layout(self) -> None:
@@ -230,6 +237,17 @@ class Window(QMainWindow):
         from gmscreen.ui.dialogs.game_date import GameDate
 
         GameDate(self.desk, self).show()
+
+    def _follow_the_rulebook(self) -> None:
+        if self._rulebook != self.campaign.settings.rulebook:
+            self._rulebook = self.campaign.settings.rulebook
+            for dock in self.docks.values():
+                dock.rebuild()
+
+    def open_rulebook(self) -> None:
+        from gmscreen.ui.dialogs.rulebook_editor import RulebookEditor
+
+        RulebookEditor(self.desk, self).show()
 
 
 def show_campaign(campaign: Campaign) -> Window:

@@ -86,7 +86,7 @@ class Generator(Panel):
             self.reached,
             1,
         )
-        self.first_focus = next(iter(self.choices.values()))
+        self.first_focus = next(iter(self.choices.values()), self.first_focus)
 
     def refresh(self) -> None:
         for field, names in self.campaign.game.generator.choices().items():

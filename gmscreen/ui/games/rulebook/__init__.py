@@ -1,0 +1,1 @@
+"""The one set of widgets that serves every rulebook."""

@@ -1,0 +1,106 @@
+"""Any rulebook's exchange: a move, the exact chance of each outcome, and the duel."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from gmrules import UserError
+from gmrules.dice.exact import percent
+from gmrules.exchange import Declaration
+from gmrules.game.conflict import Outlook
+from gmrules.rulebook.conflict import Play
+from gmrules.rulebook.game import rules_of
+from gmscreen.actions import exchanges
+from gmscreen.ui import theme
+from gmscreen.ui.base import background_jobs
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.forms.exchange import ExchangeBase
+from gmscreen.ui.games.rulebook.move_picker import MovePicker
+from gmscreen.ui.widgets.grids import Grid
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import column, row
+
+
+class RulebookExchange(ExchangeBase):
+    def __init__(self, panel: Panel) -> None:
+        super().__init__(panel)
+        self._book = rules_of(self.campaign.game).sheets.book
+        self.moves = MovePicker(self._book.moves, self.redraw)
+        self.odds = Grid("Outcomes", {"Outcome": 0, "Chance": 90, "Exactly": 170})
+        self.odds.verticalHeader().setDefaultSectionSize(theme.scaled(30))
+        self.worker = Worker(self)
+        self._forecast_for: object = None
+
+        self.dice.setPlaceholderText("Enter, a target's letter, or real dice")
+        self.moves.choose(self._book.attack.name if self._book.attack else "")
+
+        self.setLayout(
+            column(
+                row((self.attacker, 1), Label("against", "muted"), (self.defender, 1)),
+                row(self.moves.move_choice, (self.moves, 1)),
+                (self.odds, 1),
+                self.absence,
+                row((self.dice, 1), self.roll_button, self.secret, self.overrule),
+                self.outcome,
+            )
+        )
+
+    def new_moment(self, waiting: Declaration | None) -> None:
+        if isinstance(waiting, Play):
+            self.moves.choose(waiting.move)
+
+    def declaration(self) -> Play:
+        if isinstance(waiting := exchanges.waiting_declaration(self.campaign), Play):
+            return replace(waiting, asks=self.moves.asks)
+        if not self._book.moves:
+            raise UserError("This game has no moves. Edit → The rulebook can add some.")
+        move = self.moves.chosen
+        attacker, defender = self.pair(may_be_one=not move.against)
+        return Play(
+            attacker=attacker,
+            defender=defender if move.against else None,
+            move=move.name,
+            asks=self.moves.asks,
+        )
+
+    def rulings(self) -> dict[str, str]:
+        return {one.id: one.title for one in self.moves.chosen.outcomes} if self._book.moves else {}
+
+    def show_state(self) -> None:
+        self.moves.move_choice.setEnabled(self.campaign.encounter.pending is None)
+        try:
+            declared = self.declaration()
+            self.defender.setEnabled(self.defender.isEnabled() and declared.defender is not None)
+            chances = self.campaign.game.chances(declared, self.fighters(declared))
+        except UserError as error:
+            self.odds.hint, self._forecast_for = str(error), None
+            self.odds.fill([])
+            self.odds.viewport().update()
+            self.worker.cancel()
+            self.outlook.clear()
+            return
+        titles = self.rulings()
+        self.odds.fill(
+            [(titles[key], percent(chance, 1), str(chance)[:40]) for key, chance in chances.items()]
+        )
+        for place in range(len(chances)):
+            self.odds.cell(place, 1).setFont(theme.font(1.3, bold=True))
+        self._forecast_duel(declared)
+
+    def _forecast_duel(self, declared: Play) -> None:
+        fighters = self.fighters(declared)
+        if fighters != self._forecast_for:
+            self._forecast_for = fighters
+            self.outlook.clear()
+            self.worker.submit(
+                partial(background_jobs.outlook, self.desk.recipe, declared, fighters),
+                done=partial(self._show_duel, [one.name for one in fighters.values()]),
+                refused=self.outlook.setText,
+            )
+
+    def _show_duel(self, names: list[str], outlook: Outlook) -> None:
+        if duel := outlook.get("duel"):
+            endings = {"first": names[0], "second": names[-1], "both": "both down", "neither": "no end"}
+            told = ", ".join(f"{endings[key]} {percent(chance)}" for key, chance in duel.items() if chance)
+            self.outlook.setText(f"Duel{', simulated' if 'duel_simulated' in outlook else ''}: {told}")

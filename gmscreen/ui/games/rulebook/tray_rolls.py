@@ -1,0 +1,51 @@
+"""The moves that have no target, for the selected character, with their chances shown first."""
+
+from gmrules import UserError
+from gmrules.dice.exact import percent
+from gmrules.dice.sources import dice_from
+from gmrules.rulebook.conflict import Play
+from gmrules.rulebook.game import rules_of
+from gmscreen.actions import exchanges
+from gmscreen.ui.games.description import Tray, TrayRow
+from gmscreen.ui.games.rulebook.move_picker import MovePicker
+from gmscreen.ui.widgets.buttons import button, no_mnemonic
+from gmscreen.ui.widgets.labels import Caption
+from gmscreen.ui.widgets.layout import column, row
+
+
+class TrayRolls(TrayRow):
+    def __init__(self, tray: Tray) -> None:
+        super().__init__()
+        self._desk = tray.desk
+        self._moves = [
+            move for move in rules_of(self._desk.campaign.game).sheets.book.moves if not move.against
+        ]
+        self.moves = MovePicker(self._moves, self.refresh)
+        self.chances = Caption("muted")
+        self.roll = button(
+            "Try", lambda: self._desk.run(self._roll), name="Roll this move for the selected character"
+        )
+        if len(self._moves) == 1:  # with nothing to choose, one row will do
+            self.roll.setText(no_mnemonic(self._moves[0].name, 12))
+            self.setLayout(column(row((self.moves, 1), self.roll), self.chances))
+        else:
+            self.setLayout(column(row((self.moves.move_choice, 1), self.roll), self.moves, self.chances))
+        if not self._moves:
+            self.hide()
+
+    def _declaration(self) -> Play:
+        return Play(attacker=self._desk.selected_id(), move=self.moves.chosen.name, asks=self.moves.asks)
+
+    def refresh(self) -> None:
+        campaign = self._desk.campaign
+        try:
+            declared = self._declaration()
+            chances = campaign.game.chances(declared, exchanges.fighters(campaign, declared))
+        except UserError as error:
+            self.chances.setText(str(error))
+            return
+        told = ", ".join(f"{one.title} {percent(chances[one.id])}" for one in self.moves.chosen.outcomes)
+        self.chances.setText(f"{campaign.characters[declared.attacker].name}: {told}")
+
+    def _roll(self) -> None:
+        exchanges.play_alone(self._desk.campaign, self._declaration(), dice_from())

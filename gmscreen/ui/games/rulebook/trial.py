@@ -1,0 +1,153 @@
+"""Two trial characters: each outcome's chance, and how it moves as a stat changes."""
+
+import time
+from contextlib import suppress
+from fractions import Fraction
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from gmrules import UserError
+from gmrules.character import Fighter
+from gmrules.dice.exact import percent
+from gmrules.ids import CharacterId
+from gmrules.rulebook import moves
+from gmrules.rulebook.game import RulebookGame, rules_of
+from gmrules.rulebook.sheet import RulebookSheet
+from gmscreen.ui import theme
+from gmscreen.ui.games.rulebook.move_picker import MovePicker
+from gmscreen.ui.widgets.grids import Grid
+from gmscreen.ui.widgets.inputs import Choice, NumberBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import column, row
+
+_MOST_POINTS = 21
+_STATS_A_ROW = 6
+_DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
+
+
+class Chart(QWidget):
+    """A line for each outcome, named at its end."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Chances as the stat changes")
+        self.setMinimumHeight(theme.scaled(170))
+        self.values: list[int] = []
+        self.lines: dict[str, list[float]] = {}
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if len(self.values) < 2:
+            return
+        colours, line = theme.current.colours, self.fontMetrics().height()
+        area = self.rect().adjusted(theme.scaled(42), line, -theme.scaled(110), -line - 6)
+
+        def at(place: int, chance: float) -> QPointF:
+            return QPointF(
+                area.left() + area.width() * place / (len(self.values) - 1),
+                area.bottom() - area.height() * chance,
+            )
+
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for share in (0, 0.5, 1):
+                painter.setPen(QColor(colours.line))
+                painter.drawLine(at(0, share), at(len(self.values) - 1, share))
+                painter.setPen(QColor(colours.muted))
+                painter.drawText(QPointF(2, at(0, share).y() + 4), f"{share:.0%}")
+            for place in range(0, len(self.values), 1 + len(self.values) // 12):
+                painter.drawText(at(place, 0) + QPointF(-4, line + 2), str(self.values[place]))
+            lowest = float(area.bottom() + line)
+            for number, (title, chances) in sorted(
+                enumerate(self.lines.items()), key=lambda one: one[1][1][-1]
+            ):
+                painter.setPen(
+                    QPen(
+                        QColor((colours.accent, colours.text, colours.muted)[number % 3]),
+                        2,
+                        _DASHES[number % 4],
+                    )
+                )
+                painter.drawPolyline([at(place, chance) for place, chance in enumerate(chances)])
+                end = at(len(chances) - 1, chances[-1])
+                lowest = min(end.y(), lowest - line)  # so that no two names overlap
+                painter.drawText(QPointF(end.x() + 6, lowest + 4), title)
+
+
+class Trial(QWidget):
+    """`before` is the trial of the text as it was, whose settings are kept."""
+
+    def __init__(self, game: RulebookGame, before: "Trial | None") -> None:
+        super().__init__()
+        self._rules = rules_of(game)
+        book = self._rules.sheets.book
+        self.stats: dict[tuple[str, str], NumberBox] = {}
+        boxes = QGridLayout()
+        for place, (key, stat) in enumerate(book.stats.items()):
+            top, across = 3 * (place // _STATS_A_ROW), place % _STATS_A_ROW + 1
+            boxes.addWidget(Label(game.stat_names[key], "muted"), top, across)
+            for down, who in enumerate("ab", top + 1):
+                old = before.stats.get((who, key)) if before else None
+                self.stats[who, key] = NumberBox(f"{who}.{key}", -99, 999, old.value() if old else stat.usual)
+                self.stats[who, key].valueChanged.connect(lambda _: self.refresh())
+                boxes.addWidget(self.stats[who, key], down, across)
+                if across == 1:
+                    boxes.addWidget(Label(who, "heading"), down, 0)
+        self.moves = MovePicker(book.moves, self.refresh)
+        self.varied = Choice(
+            "Stat to vary", [(pair, ".".join(pair)) for pair in self.stats], picked=self.refresh, letters=10
+        )
+        if before:
+            self.moves.choose(before.moves.move_choice.currentText())
+            self.varied.choose(before.varied.value)
+        self.odds = Grid(
+            "Outcomes", {"Outcome": 0, "Chance": 70, "Exactly": 140}, "Add a move to see its odds."
+        )
+        self.chart = Chart()
+        varying = row(Label("As this changes", "muted"), self.varied, 1)
+        self.setLayout(
+            column(
+                Label("Try it", "heading"),
+                boxes,
+                row(self.moves.move_choice, (self.moves, 1)),
+                (self.odds, 2),
+                varying,
+                (self.chart, 3),
+            )
+        )
+        self.refresh()
+
+    def _chances(self, changed: dict[tuple[str, str], int]) -> dict[str, Fraction]:
+        values = {pair: box.value() for pair, box in self.stats.items()} | changed
+        sheets = (
+            RulebookSheet(name=side, stats={key: n for (who, key), n in values.items() if who == side})
+            for side in "ab"
+        )
+        actors = [Fighter(CharacterId(number), sheet) for number, sheet in enumerate(sheets, 1)]
+        return moves.chances_of(self._rules.situation(self.moves.chosen, self.moves.asks, *actors))
+
+    def refresh(self) -> None:
+        self.chart.values = []
+        self.chart.update()
+        if self.moves.move_choice.value is None:
+            return
+        outcomes, began = self.moves.chosen.outcomes, time.monotonic()
+        try:
+            chances = self._chances({})
+        except UserError as error:
+            self.odds.hint = str(error)
+            self.odds.fill([])
+            return
+        self.odds.fill(
+            [(one.title, percent(chances[one.id], 1), str(chances[one.id])[:40]) for one in outcomes]
+        )
+        if pair := self.varied.value:
+            low, high = self._rules.sheets.book.stats[pair[1]].range
+            # Costly odds get fewer points, so that typing stays quick.
+            points = _MOST_POINTS if time.monotonic() - began < 0.02 else 3
+            values = sorted({low + (high - low) * step // (points - 1) for step in range(points)})
+            with suppress(UserError):
+                found = [self._chances({pair: value}) for value in values]
+                self.chart.values = values
+                self.chart.lines = {one.title: [float(own[one.id]) for own in found] for one in outcomes}

@@ -1,0 +1,75 @@
+"""Writing a game in the window, and playing it."""
+
+import pytest
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from gmscreen.actions import campaign_settings, corrections
+from gmscreen.actions.new_campaign import create
+from gmscreen.ui.shell.window import Window
+from tests.helpers import log_text
+from tests.ui.driving import (
+    activate,
+    click,
+    dialog_of,
+    enter,
+    export_log,
+    fill,
+    panel,
+    press,
+    wait_until,
+)
+
+
+def test_write_play_change_restart_and_print(launch, new_file, file_dialog, tmp_path, qtbot):
+    path = file_dialog(tmp_path / "own.gmscreen")
+    launch(new_file("dawn-guard")).desk.command_requested.emit("new-my-game")
+    QApplication.processEvents()
+    window = Window.open_windows[-1]
+    editor = dialog_of(window)
+    assert editor.trial.odds.cell(0, 2).text() == "7/12"  # 7 or more on 2d6
+    fill(editor.stat, "Sea legs")
+    click(editor.add_stat)
+    editor.text.setFocus()
+    press("Ctrl+End")
+    enter("[derived]")
+    enter('grip = "mihgt"')
+    wait_until(lambda: "Did you mean" in editor.notice.text())
+    press("Up", "End", *["Backspace"] * 6)
+    enter('might"')
+    click(editor.apply)
+    activate(window)
+    for name in ("Ann", "Bo"):
+        press("Ctrl+G")
+        enter(name)
+        for box in panel(window, "npcs").block.stats.boxes.values():
+            fill(box, "3")
+    press("Ctrl+J")
+    enter("4 3 5")
+    campaign = window.campaign
+    assert "takes 5 damage (at 4/9)" in (played := log_text(campaign))
+    wait_until(lambda: "Duel:" in panel(window, "combat").exchange.outlook.text())
+
+    written = campaign.settings.rulebook
+    campaign_settings.set_rulebook(campaign, written.replace("sea_legs", "luck").replace(" hits ", " pokes "))
+    assert list(panel(window, "npcs").block.stats.boxes) == ["might", "wits", "luck"]
+    assert log_text(campaign).startswith(played) and campaign.characters[1].sheet.stats["sea_legs"] == 3
+    press("Ctrl+Z")
+    assert list(panel(window, "npcs").block.stats.boxes)[-1] == "sea_legs"
+    window = launch(path)
+    assert "takes 5 damage" in export_log(qtbot, window, file_dialog(tmp_path / "log.pdf"))
+    corrections.amend(window.campaign, window.campaign.log.last_id(), outcome="miss")
+    assert not any(one.tracks for one in window.campaign.roster())
+
+
+@pytest.mark.parametrize("game", ["cold-orbit", "rules-free"])
+def test_every_dock_serves_a_rulebook(launch, tmp_path, game):
+    create(tmp_path / "c.gmscreen", game)
+    window = launch(tmp_path / "c.gmscreen")
+    press("Ctrl+G")
+    enter("3 guards")
+    for key in window.docks:
+        assert panel(window, key).isVisible() and "⚠" not in panel(window, key).notice.text()
+    assert len(window.campaign.roster()) == 3
+    if game == "cold-orbit":
+        click(next(one for one in panel(window, "dice").findChildren(QPushButton) if one.text() == "Work"))
+        assert "Work" in log_text(window.campaign)
