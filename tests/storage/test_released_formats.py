@@ -106,7 +106,7 @@ def test_its_pack_and_roster_import(old, original, new_file, cli, suffix):
 
 
 def test_a_rulebook_campaign_with_a_book_and_post_opens_whole(tmp_path):
-    path = shutil.copy(Path(__file__).parent / "released/format-2/rulebook.gmscreen", tmp_path)
+    path = shutil.copy(Path(__file__).parent / "released/format-2/more/rulebook.gmscreen", tmp_path)
     with open_campaign(Path(path)) as old:
         assert old.game.title == "Salt and Iron" and damage(old, 3) == 4
         assert [(page.title, len(page.links)) for page in old.pages] == [("Low water", 1)]
