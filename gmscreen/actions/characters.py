@@ -67,9 +67,9 @@ def randomness_for(campaign: Campaign, seed: int | None = None) -> Randomness:
     """With a seed the campaign is ignored, so that the seed gives the same result anywhere."""
     if seed is not None:
         return Randomness(seed)
-    sheets = [character.sheet for character in islice(reversed(campaign.characters.by_id.values()), _NAMED)]
-    used = {sheet.name for sheet in sheets}
-    for sheet in sheets[:_RECENT]:
+    newest = list(islice(reversed(campaign.characters.outlines.values()), _NAMED))
+    used = {one.sheet.name for one in newest}
+    for sheet in (campaign.characters[one.id].sheet for one in newest[:_RECENT]):
         used.update(sheet.name.split(" ", 1), (getattr(sheet, field) for field in PERSONAL))
     return Randomness(used=used)
 
@@ -77,7 +77,7 @@ def randomness_for(campaign: Campaign, seed: int | None = None) -> Randomness:
 def _next_number(campaign: Campaign, group: str) -> int:
     """Past every number ever used, the deleted included, so that "Trollkin 3" always means one trollkin."""
     pattern = re.compile(re.escape(group) + r" (\d{1,9})", re.IGNORECASE)
-    found = (pattern.fullmatch(character.sheet.name) for character in campaign.characters.by_id.values())
+    found = (pattern.fullmatch(character.sheet.name) for character in campaign.characters.outlines.values())
     return 1 + max((int(match[1]) for match in found if match), default=0)
 
 
@@ -109,12 +109,10 @@ def generate(campaign: Campaign, order: Order, seed: int | None = None) -> list[
 
 def group_of(campaign: Campaign, who: CharacterId) -> list[CharacterId]:
     """The numbered characters who share this one's name; or just this one."""
-
-    def group(character: AnyCharacter) -> str:
-        return character.name.removesuffix(f" {character.number}") if character.number else ""
-
-    own = group(campaign.characters[who])
-    return [character.id for character in campaign.roster() if group(character) == own] if own else [who]
+    own = campaign.characters.outlines[campaign.characters[who].id].group
+    return (
+        [one.id for one in campaign.characters.in_play() if one.number and one.group == own] if own else [who]
+    )
 
 
 def edit(

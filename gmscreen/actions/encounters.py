@@ -98,7 +98,7 @@ def join(campaign: Campaign, ids: Iterable[CharacterId]) -> None:
 def join_party(campaign: Campaign) -> None:
     """Those of it who are present."""
     with campaign.action("Add the party"):
-        if not (party := [character.id for character in campaign.roster() if character.sheet.pc]):
+        if not (party := campaign.characters.party_ids()):
             raise UserError("There are no player characters yet.")
         away = whereabouts.absent(campaign, party)
         join(campaign, (who for who in party if who not in away))

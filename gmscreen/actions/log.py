@@ -174,7 +174,7 @@ def search(campaign: Campaign, query: str, limit: int = SEARCH_LIMIT) -> list[En
     """For the GM only. The index holds names as they were, so today's names are looked up as well."""
     wanted = fold(query)
     named = (
-        [c.id for c in campaign.characters.by_id.values() if wanted in c.sheet.name.casefold()]
+        [c.id for c in campaign.characters.outlines.values() if wanted in c.sheet.name.casefold()]
         if wanted[2:]
         else []
     )

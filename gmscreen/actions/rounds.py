@@ -15,7 +15,7 @@ def expire(campaign: Campaign, units: Collection[str]) -> None:
     here = {member.who for member in campaign.encounter.members}
     elsewhere = {member.who for encounter in campaign.encounters for member in encounter.members} - here
     local = {campaign.game.definition.clock[0], UNTIL_FIGHT_ENDS}
-    for character in [c for c in campaign.characters.by_id.values() if c.conditions]:
+    for character in [c for c in campaign.characters.outlines.values() if c.conditions]:
         ending = set(units) - local if character.id in elsewhere else set(units)
         if (left := tuple(c for c in character.conditions if c.until not in ending)) != character.conditions:
             campaign.characters.change(character.id, conditions=left)

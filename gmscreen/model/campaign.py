@@ -12,8 +12,9 @@ from gmrules.game import AnyGame
 from gmrules.games import sheet_type_of
 from gmscreen.model import records
 from gmscreen.model.book_records import Page
+from gmscreen.model.character_store import CharacterStore
 from gmscreen.model.game_setup import build_game
-from gmscreen.model.ids import CharacterId, EncounterId, HandoutId, PageId, PlayerId, TableId
+from gmscreen.model.ids import EncounterId, HandoutId, PageId, PlayerId, TableId
 from gmscreen.model.records import AnyCharacter, Encounter, Settings
 from gmscreen.model.sent_reports import SentReport
 from gmscreen.storage import schema
@@ -61,9 +62,8 @@ class Campaign:
         self.all_settings = self._store(schema.settings, int, Settings)
         self._game_id = game_id or self.settings.game
         sheet_type = sheet_type_of(self._game_id)
-        self.characters = self._store(
-            schema.characters, CharacterId, _of_sheet(records.Character, sheet_type)
-        )
+        self.characters = CharacterStore(database, self.journal, _of_sheet(records.Character, sheet_type))
+        self.stores.append(self.characters)
         self.templates = self._store(schema.templates, int, _of_sheet(records.Template, sheet_type))
         self.players = self._store(schema.players, PlayerId, records.Player)
         self.encounters = self._store(schema.encounters, EncounterId, Encounter)
@@ -127,11 +127,12 @@ class Campaign:
         return self._game[1]
 
     def roster(self) -> list[AnyCharacter]:
+        """This reads every sheet. Where names will do, `characters.in_play` is far quicker."""
         return [character for character in self.characters.by_id.values() if not character.deleted]
 
     def party(self) -> list[AnyCharacter]:
         """The player characters who are in play."""
-        return [c for c in self.characters.by_id.values() if c.sheet.pc and not c.deleted]
+        return [self.characters[who] for who in self.characters.party_ids()]
 
     def characters_of(self, player_id: PlayerId) -> list[AnyCharacter]:
         return [character for character in self.party() if character.player == player_id]

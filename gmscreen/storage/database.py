@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path, PurePath
@@ -181,6 +181,14 @@ class Database:
 
     def sql(self, text: str, *values: object) -> list[Any]:
         return self._execute(text, values)[1]
+
+    def stream(self, text: str) -> Generator[Any, None, None]:
+        """For more rows than should be held at once. Until it is closed, it locks other writers out."""
+        try:
+            with closing(self.raw.execute(text)) as cursor:
+                yield from cursor
+        except FAILURES as error:
+            raise explain(self.path, error) from None
 
     def _execute(self, text: str, values: Values) -> tuple[sqlite3.Cursor, list[Any]]:
         try:

@@ -126,7 +126,7 @@ class RecordStore(RecordCodec[Id, R]):
             self.revision += 1
             if change.after is None:
                 self._cache.pop(change.id, None)
-            elif change.before is None and change.id < next(reversed(self._cache), 0):
+            elif self._whole and change.before is None and change.id < next(reversed(self._cache), 0):
                 self.forget()
             else:
                 self._cache[change.id] = self.decode(change.after["data"])

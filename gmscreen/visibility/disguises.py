@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from gmrules.game import AnyGame
@@ -80,7 +79,7 @@ class Disguises:
         self._meanings: dict[tuple[Node, tuple[CharacterId, ...]], _Meaning | None] = {}
         self._covers: dict[CharacterId, str] = {}
 
-    @cached_property
+    @property
     def _index(self) -> NameIndex:
         return index_of(self._campaign)
 
@@ -151,7 +150,7 @@ class Disguises:
         keys = list(map(key_of, tokens))
         found: list[tuple[int, int, tuple[CharacterId, ...]]] = []
         done = 0
-        for start in [place for place, key in enumerate(keys) if key in index.root.next]:
+        for start in index.starts_in(keys):
             if start < done:
                 continue
             for stop, node in index.runs_from(keys, start):
@@ -203,7 +202,7 @@ class Disguises:
         """Whom a text names, as the reader got it: by the alias or the name that they know."""
         index, keys, tokens = self._index, keys_of(shown), TOKEN.findall(unicodedata.normalize("NFC", shown))
         done = 0
-        for start in [place for place, key in enumerate(keys) if key in index.root.next]:
+        for start in index.starts_in(keys):
             if start < done:
                 continue
             for stop, node in index.runs_from(keys, start):

@@ -2,14 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import chain
 from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
 
 from gmrules.game import AnyGame
 from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.character_store import Outline
 from gmscreen.model.records import AnyCharacter
 from gmscreen.visibility.letters import HYPHENS, keys_of, spelt_out
 
@@ -76,7 +81,7 @@ def _parts(words: Sequence[str]) -> Iterator[str]:
             yield " ".join(words[first : last + 1])
 
 
-def _spellings(character: AnyCharacter, alias: str) -> Iterator[tuple[str, Spelling]]:
+def _spellings(character: Outline, alias: str) -> Iterator[tuple[str, Spelling]]:
     names = [(character.sheet.name, Spelling.WHOLE)]
     names += [(name, Spelling.FORMER) for name in character.former_names if name.lower() not in _COMMON]
     for name, kind in names:
@@ -98,63 +103,110 @@ def _spellings(character: AnyCharacter, alias: str) -> Iterator[tuple[str, Spell
 
 def alias_of(game: AnyGame, character: AnyCharacter) -> str:
     """What players call a character until they know its name. Empty if it has no other."""
-    alias = game.wording.public_name(character.sheet)
-    return f"{alias} {character.number}" if alias and character.number else alias
+    return _numbered(game.wording.public_name(character.sheet), character.number)
+
+
+def _numbered(alias: str, number: int) -> str:
+    return f"{alias} {number}" if alias and number else alias
+
+
+def _keys_within(chunk: str) -> set[str]:
+    """Every key that a spelling could begin with, in this much of a name between two spaces."""
+    if chunk.isascii() and chunk.isalpha():
+        return {chunk.lower()}
+    words = [word for word, _ in _words_of(chunk)]
+    forms = {chunk, *words, *(piece for word in words for piece in _pieces(word))}
+    return {key for form in forms for key in (*keys_of(form), *keys_of(spelt_out(form)))}
 
 
 class NameIndex:
-    """The same for every reader, and mended one character at a time as the campaign changes."""
+    """The same for every reader, and mended one character at a time as the campaign changes.
+
+    To spell out thousands of names is slow, so each waits until a text has one of its words.
+    """
 
     def __init__(self) -> None:
-        self.root = Node()
-        self._revision = -1
-        self._records: dict[int, AnyCharacter] = {}
-        self._places: dict[int, list[set[CharacterId]]] = {}
+        self._outlines: dict[CharacterId, Outline] = {}
+        self._start_again()
+
+    def _start_again(self) -> None:
+        self._root = Node()
+        self._changes_seen = 0
+        self._places: dict[CharacterId, list[set[CharacterId]]] = {}
+        self._aliases_of_kinds: dict[str, str] = {}
+        self._waiting: dict[str, list[list[CharacterId]]] = defaultdict(list)
 
     def catch_up(self, campaign: Campaign) -> None:
-        if self._revision == campaign.characters.revision:
-            return
-        current, game = campaign.characters.by_id, campaign.game
-        for who in self._records.keys() - current.keys():
-            self._forget(CharacterId(who))
-        for who, character in current.items():
-            old = self._records.get(who)
-            if old is not character and (old is None or _naming(game, old) != _naming(game, character)):
-                self._forget(character.id)
-                self._learn(character, alias_of(game, character))
-        self._records, self._revision = dict(current), campaign.characters.revision
+        outlines, changes = campaign.characters.outlines, campaign.characters.outline_changes
+        if outlines is not self._outlines:
+            self._outlines = outlines
+            self._start_again()
+            self._queue(campaign, outlines.values())
+        elif changed := set(changes[self._changes_seen :]):
+            for who in changed:
+                for owners in self._places.pop(who, ()):
+                    owners.discard(who)
+            self._queue(campaign, (outlines[who] for who in changed if who in outlines))
+        self._changes_seen = len(changes)
 
-    def _forget(self, who: CharacterId) -> None:
-        for owners in self._places.pop(who, ()):
-            owners.discard(who)
+    def _queue(self, campaign: Campaign, characters: Iterable[Outline]) -> None:
+        sharing: dict[str, list[CharacterId]] = defaultdict(list)
+        for one in characters:
+            sheet = one.sheet
+            if sheet.kind not in self._aliases_of_kinds:
+                unnamed = replace(campaign.characters[one.id].sheet, alias="")
+                self._aliases_of_kinds[sheet.kind] = campaign.game.wording.public_name(unnamed)
+            for chunk in " ".join((sheet.name, *one.former_names, self._alias(one))).split():
+                sharing[chunk].append(one.id)
+        for chunk, ids in sharing.items():
+            for key in _keys_within(chunk):
+                self._waiting[key].append(ids)
 
-    def _learn(self, character: AnyCharacter, alias: str) -> None:
+    def _alias(self, character: Outline) -> str:
+        """With none of its own, it has whatever its game calls that kind of character."""
+        return character.sheet.alias.strip() or self._aliases_of_kinds[character.sheet.kind]
+
+    def _wake(self, keys: Iterable[str]) -> None:
+        for key in self._waiting.keys() & keys:
+            for who in chain.from_iterable(self._waiting.pop(key)):
+                if who in self._outlines and who not in self._places:
+                    self._learn(self._outlines[who])
+
+    def _learn(self, character: Outline) -> None:
         places = self._places[character.id] = []
+        alias = _numbered(self._alias(character), character.number)
         for text, spelling in dict.fromkeys(_spellings(character, alias)):
             for typed in {text, spelt_out(text)} if text.strip() else ():
-                places.append(self.node_for(typed).owners.setdefault(spelling, set()))
+                places.append(self._node(keys_of(typed)).owners.setdefault(spelling, set()))
                 places[-1].add(character.id)
 
-    def node_for(self, text: str) -> Node:
-        """Made if need be. A node with no owners matches nothing."""
-        node = self.root
-        for key in keys_of(text):
+    def _node(self, keys: Sequence[str]) -> Node:
+        node = self._root
+        for key in keys:
             node = node.next.get(key) or node.next.setdefault(key, Node())
         return node
 
+    def node_for(self, text: str) -> Node:
+        """Made if need be. A node with no owners matches nothing."""
+        keys = keys_of(text)
+        self._wake(keys[:1])
+        return self._node(keys)
+
+    def starts_in(self, keys: Sequence[str]) -> list[int]:
+        """The places where some spelling may begin."""
+        self._wake(keys)
+        first_words = self._root.next
+        return [place for place, key in enumerate(keys) if key in first_words]
+
     def runs_from(self, keys: Sequence[str], start: int) -> list[tuple[int, Node]]:
-        """Each run of words in the trie that begins at `start`, with where it stops. The longest is first."""
-        runs, node = [], self.root
+        """Each run of words in the trie from one of `starts_in`, with its end. The longest is first."""
+        runs, node = [], self._root
         for stop in range(start, len(keys)):
             if (following := node.next.get(keys[stop])) is None:
                 break
             node = following
             runs.append((stop + 1, node))
         return runs[::-1]
-
-
-def _naming(game: AnyGame, character: AnyCharacter) -> object:
-    return character.sheet.name, character.former_names, character.number, alias_of(game, character)
 
 
 _indexes: "WeakKeyDictionary[Campaign, NameIndex]" = WeakKeyDictionary()

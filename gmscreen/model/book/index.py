@@ -79,7 +79,7 @@ class Book:
     def _others(self) -> Iterator[tuple[str, Target]]:
         """All that can be linked to, apart from pages. Of two with one name, the first is meant."""
         campaign = self.campaign
-        yield from ((one.name, Target("character", one.id)) for one in campaign.roster())
+        yield from ((one.name, Target("character", one.id)) for one in campaign.characters.in_play())
         yield from ((one.name, Target("encounter", one.id)) for one in campaign.encounters)
         yield from ((one.table.name, Target("table", one.id)) for one in campaign.tables)
         yield from ((one.title, Target("handout", one.id)) for one in campaign.handouts)

@@ -1,0 +1,115 @@
+"""The characters, with an outline of each: a whole sheet costs ten times as much to read."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from msgspec import Struct, json
+
+from gmrules.character import Condition
+from gmrules.ids import CharacterId
+from gmscreen.model.records import AnyCharacter
+from gmscreen.storage import schema
+from gmscreen.storage.database import UNREADABLE, Database, damaged
+from gmscreen.storage.journal import Journal, RowChange
+from gmscreen.storage.record_store import RecordStore
+
+
+class SheetOutline(Struct, frozen=True, gc=False):
+    name: str
+    pc: bool = False
+    alias: str = ""
+    kind: str = ""  # in a game whose sheets have one
+
+
+class Outline(Struct, frozen=True, gc=False):
+    """As much of a stored character as is needed of thousands at once."""
+
+    id: CharacterId
+    sheet: SheetOutline
+    conditions: tuple[Condition, ...] = ()
+    former_names: tuple[str, ...] = ()
+    number: int = 0
+    deleted: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name or "Unnamed"
+
+    @property
+    def group(self) -> str:
+        """The name that it shares with the rest of its numbered group, if it is in one."""
+        return self.name.removesuffix(f" {self.number}") if self.number else ""
+
+
+_DECODER = json.Decoder(Outline)
+
+
+class CharacterStore(RecordStore[CharacterId, AnyCharacter]):
+    def __init__(self, database: Database, journal: Journal, kind: type[AnyCharacter]) -> None:
+        super().__init__(database, journal, schema.characters, kind)
+        self._outlines: dict[CharacterId, Outline] | None = None
+        self._party: list[CharacterId] | None = None
+        # Whose outlines have changed since they were read, for those who keep something made from them.
+        self.outline_changes: list[CharacterId] = []
+
+    @property
+    def outlines(self) -> dict[CharacterId, Outline]:
+        """In order of id, the deleted included. It is a new dictionary whenever all have been read again."""
+        if self._outlines is None:
+            rows = self._database.stream("SELECT id, CAST(data AS BLOB) FROM characters ORDER BY id")
+            try:
+                self._outlines = {who: _DECODER.decode(data) for who, data in rows}
+            except UNREADABLE as error:
+                raise damaged(self._database.path, f"characters: {error}") from None
+            finally:
+                rows.close()
+        return self._outlines
+
+    def in_play(self) -> list[Outline]:
+        return [one for one in self.outlines.values() if not one.deleted]
+
+    def party_ids(self) -> list[CharacterId]:
+        if self._party is None:
+            self._party = [one.id for one in self.outlines.values() if one.sheet.pc and not one.deleted]
+        return self._party
+
+    def newest_npcs(self, count: int | None) -> list[Outline]:
+        """The newest first."""
+        npcs = (one for one in reversed(self.outlines.values()) if not (one.sheet.pc or one.deleted))
+        return list(islice(npcs, count))
+
+    def put(self, record: AnyCharacter) -> AnyCharacter:
+        record = super().put(record)
+        self._outline_again(record.id)
+        return record
+
+    def remove(self, record_id: CharacterId) -> None:
+        super().remove(record_id)
+        self._outline_again(record_id)
+
+    def catch_up(self, changes: Iterable[RowChange]) -> None:
+        own = [change for change in changes if change.table == self.table.name]
+        super().catch_up(own)
+        for change in own:
+            self._outline_again(CharacterId(change.id))
+
+    def forget(self) -> None:
+        super().forget()
+        self._outlines, self._party, self.outline_changes = None, None, []
+
+    def _outline_again(self, who: CharacterId) -> None:
+        if self._outlines is None:
+            return
+        character, old = self.get(who), self._outlines.get(who)
+        new = _DECODER.decode(json.encode(character)) if character else None
+        if new == old:
+            return
+        if new is None:
+            del self._outlines[who]
+        elif old is None and who < next(reversed(self._outlines), 0):
+            self._outlines = dict(sorted({**self._outlines, who: new}.items()))
+        else:
+            self._outlines[who] = new
+        self.outline_changes.append(who)
+        if any(one and one.sheet.pc for one in (old, new)):
+            self._party = None
