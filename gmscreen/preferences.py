@@ -19,6 +19,8 @@ class Preferences(msgspec.Struct):
     zoom: int = 100
     paper: str = ""
     fallback_font: str = ""
+    follow_turn: bool = False
+    tray_pinned: bool = False
     geometry: bytes = b""
     layouts: dict[str, bytes] = {}
 

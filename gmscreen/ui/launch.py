@@ -21,6 +21,8 @@ def _application() -> "QApplication":
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
+
+        from gmscreen.ui.shell.application import Application
     except ImportError as error:
         raise UserError(preflight.diagnosis(str(error))) from None
     heard: list[str] = []
@@ -33,7 +35,7 @@ def _application() -> "QApplication":
 
     qInstallMessageHandler(listen)
     existing = QApplication.instance()
-    application = existing if isinstance(existing, QApplication) else QApplication(["gmscreen"])
+    application = existing if isinstance(existing, QApplication) else Application(["gmscreen"])
     qInstallMessageHandler(None)
     application.setDesktopFileName("gmscreen")
     return application
@@ -42,14 +44,17 @@ def _application() -> "QApplication":
 def start(path: Path | None, strict: bool = True) -> "Window":
     """With `strict`, a file that can't be opened is an error; otherwise the window opens and explains."""
     with long_lived_objects():
-        _application()
+        application = _application()
         from gmscreen.ui import theme
         from gmscreen.ui.shell import crash_reports
-        from gmscreen.ui.shell.window import first_window
+        from gmscreen.ui.shell.application import Application
+        from gmscreen.ui.shell.window import first_window, take_opened_file
 
         theme.install()
         window = first_window(path, strict)
         crash_reports.install()
+        if isinstance(application, Application):
+            application.file_opened.connect(take_opened_file)
         return window
 
 

@@ -28,7 +28,8 @@ def sheet_type_of(game_id: str) -> type[Sheet]:
 
 
 def catalogue_for(game: AnyGame | None) -> tuple[Catalogue, AnyGame]:
-    """A game's catalogue, and the game whose it is. One that has none borrows another's, for reference."""
-    if game and game.definition.catalogue:
+    """A game's races, and the game whose they are. One that has none borrows another's, for reference."""
+    if game and game.definition.catalogue and not game.definition.catalogue.title:
         return game.definition.catalogue, game
-    return next((other.catalogue, Game(other)) for other in GAMES.values() if other.catalogue)
+    assert GLORANTHA.catalogue
+    return GLORANTHA.catalogue, Game(GLORANTHA)

@@ -59,7 +59,16 @@ def click(widget):
     QApplication.processEvents()
 
 
+def turn_to(tabs, title):
+    """Click the tab whose text starts with `title`."""
+    bar = tabs.tabBar()
+    index = next(index for index in range(bar.count()) if bar.tabText(index).startswith(title))
+    QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
+    QApplication.processEvents()
+
+
 def fill(widget, text):
+    assert widget.isVisible() and widget.isEnabled()
     widget.setFocus()
     press("Ctrl+A")
     write(text)

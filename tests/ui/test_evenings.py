@@ -25,6 +25,7 @@ def test_a_dawn_guard_evening(qtbot, launch, new_file, file_dialog, tmp_path):
     choose(panel(window, "log").audience, "GM only")
     press("Ctrl+L")
     enter("The dryers are listening")
+    press("Ctrl+R")
 
     tray = panel(window, "dice")
     assert tray.stat_rolls.buttons["loach"].text() == "Loach\n38%"
@@ -44,9 +45,10 @@ def test_a_dawn_guard_evening(qtbot, launch, new_file, file_dialog, tmp_path):
     )
     press("Ctrl+J")
     enter("3 4 6 6")
-    assert exchange.matrix.lit == (0, 0) and damage(window.campaign, foe) == 7
+    assert exchange.card.title.text() == "Last roll: Hit" and exchange.card.faces.groups == [(3, 4), (6, 6)]
+    assert exchange.matrix.lit is None and damage(window.campaign, foe) == 7
     enter("6 6 1 1")
-    assert exchange.matrix.lit == (1, 1) and exchange.roll_button.text() == "Counter"
+    assert exchange.matrix.lit is None and exchange.roll_button.text() == "Counter"
     enter("6 5 4 4")
     press("Return")
     assert (damage(window.campaign, hero), damage(window.campaign, foe)) == (8, 18)
@@ -54,7 +56,7 @@ def test_a_dawn_guard_evening(qtbot, launch, new_file, file_dialog, tmp_path):
 
     window = launch()
     exchange = panel(window, "combat").exchange
-    assert exchange.matrix.lit == (0, 1) and "Thug Bill takes 3" in exchange.outcome.text()
+    assert exchange.matrix.lit == (0, 1) and "Thug Bill takes 3" in exchange.card.words.text()
     press("Ctrl+J")
     enter("pinned to a dryer")
     press("Ctrl+Z", "Return")
@@ -89,12 +91,12 @@ def test_a_glorantha_evening(qtbot, launch, new_file, file_dialog, tmp_path):
     assert [cell.chance for cell in exchange.matrix.cells[exchange.matrix.live]] == ["50%", "33%", "", "17%"]
     press("Ctrl+J")
     enter("2")
-    assert exchange.matrix.lit == (1, 1) and (
+    assert exchange.card.title.text() == "Last roll: Wins, wounded" and (
         damage(window.campaign, hero),
         damage(window.campaign, foe),
     ) == (3, 4)
     assert "Iron allergy" in panel(window, "combat").table.cell(1, 3).text()
-    click(exchange.aftermath.fates["Fights on"])
+    choose(exchange.aftermath, "Fights on")
     pick(exchange.mode, "Cast a spell")
     click(exchange.roll_button)
     pick(exchange.mode, "Spirit combat")

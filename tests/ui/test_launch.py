@@ -61,3 +61,20 @@ def test_the_main_window_imports_no_panel_and_no_games_widgets():
     assert not [
         name for name in loaded if name.startswith("gmscreen.ui.games.") and name.endswith("exchange")
     ]
+
+
+def test_a_file_that_macos_hands_over_is_opened(new_file):
+    first, second = new_file("dawn-guard"), new_file("glorantha")
+    script = (
+        "import pathlib, sys\n"
+        "from gmscreen.ui.launch import start\n"
+        "window = start(pathlib.Path(sys.argv[1]))\n"
+        "from PySide6 import QtCore, QtGui\n"
+        "application = QtCore.QCoreApplication.instance()\n"
+        "application.sendEvent(application, QtGui.QFileOpenEvent(sys.argv[2]))\n"
+        "application.processEvents()\n"
+        "print(*(one.campaign.path.name for one in window.open_windows))\n"
+        "window.open_windows[-1].close()\n"
+    )
+    done = subprocess.run([sys.executable, "-c", script, first, second], capture_output=True, text=True)
+    assert done.stdout.split() == [second.name], done.stderr

@@ -17,6 +17,6 @@ class Command(NamedTuple):
     run: Act
     keys: str | QKeySequence.StandardKey = ""  # alternatives are parted by "; "
     group: int = 0  # a line parts one group from the next
-    toolbar: str = ""  # the button's text, if it has one
+    icon: str = ""  # with one, it has a button on the toolbar
     enabled: Callable[[], bool] | None = None
     ticked: Callable[[], bool] | None = None

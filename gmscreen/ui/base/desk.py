@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QApplication
 
 from gmrules import UserError
 from gmrules.ids import CharacterId
+from gmscreen import preferences
+from gmscreen.model import turn_order
 from gmscreen.model.campaign import Campaign, Changes
 from gmscreen.model.records import AnyCharacter
 from gmscreen.storage.database import StorageError
 from gmscreen.ui.base.background_jobs import GameRecipe
+from gmscreen.ui.base.drafts import Drafts
 from gmscreen.ui.base.requests import PanelRequest
-from gmscreen.ui.base.roster_index import RosterIndex
 from gmscreen.visibility.disguises import cover_name
 
 _WATCH_MS = 500
@@ -45,7 +47,10 @@ class Desk(QObject):
         self._last_trouble = ""
         self.selection: CharacterId | None = CharacterId(1)
         self.undo_label, self.redo_label = campaign.journal.labels()
-        self.roster = RosterIndex(campaign)
+        self.follows_turn = preferences.load().follow_turn
+        self._turn: CharacterId | None = None
+        self.drafts = Drafts(campaign, self)
+        self.drafts.replaced.connect(self.error_raised)
         self._held: list[Changes] | None = None
         self.typing_run = uuid.uuid4().hex
         campaign.listeners.append(self._hear)
@@ -58,6 +63,7 @@ class Desk(QObject):
         self._keep_selection()
 
     def close(self) -> None:
+        self.drafts.close()
         self.is_open = False
         self._watch.stop()
         self.campaign.close()
@@ -138,25 +144,41 @@ class Desk(QObject):
     def _end_typing_run(self) -> None:
         self.typing_run = uuid.uuid4().hex
 
+    def toggle_following(self) -> None:
+        self.follows_turn = not self.follows_turn
+        preferences.update(follow_turn=self.follows_turn)
+        self._turn = None
+        if self._follow_turn():
+            self.selected.emit()
+
+    def _follow_turn(self) -> bool:
+        """Select whoever has just come up. Returns whether the selection moved."""
+        turn = turn_order.whose_turn(self.campaign) if self.follows_turn else None
+        has_moved_on, self._turn = turn != self._turn, turn
+        if not has_moved_on or turn in (None, self.selection):
+            return False
+        self.selection = turn
+        self._end_typing_run()
+        return True
+
     def _keep_selection(self) -> bool:
         """If the selected character has gone, select a neighbour. Returns whether the selection moved."""
         if self.character and not self.character.deleted:
             return False
         before = self.selection
-        ids = [character.id for character in self.campaign.roster()]
+        ids = [character.id for character in self.campaign.characters.in_play()]
         earlier = [who for who in ids if before is not None and who < before]
         self.selection = earlier[-1] if earlier else next(iter(ids), None)
         return before != self.selection
 
     def _hear(self, changes: Changes) -> None:
-        self.roster.catch_up(changes)
         if self._held is None:
             self._announce(changes)
         else:
             self._held.append(changes)
 
     def _announce(self, changes: Changes) -> None:
-        moved = self._keep_selection()
+        moved = self._keep_selection() | self._follow_turn()
         self.undo_label, self.redo_label = self.campaign.journal.labels()
         self.changed.emit(changes)
         if moved:

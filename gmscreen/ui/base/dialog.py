@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
-from gmscreen.ui.base.panel import tab_as_laid_out
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.labels import Notice
 from gmscreen.ui.widgets.layout import Part, column
+from gmscreen.ui.widgets.tab_order import tab_as_laid_out
 
 
 class Dialog(QDialog):

@@ -42,6 +42,9 @@ class GameDate(Dialog):
         self.months.setText(", ".join(f"{month.name} {month.days}" for month in now.months))
         self.weekdays = LineBox("Days of the week", "Marketday, Washday, Restday; or none")
         self.weekdays.setText(", ".join(now.weekdays))
+        desk.drafts.keep_while_open(
+            self, {"months": self.months, "weekdays": self.weekdays, "date": self.date}
+        )
         self._form = form(
             ("Date", self.date),
             ("Calendar", self.calendar),

@@ -35,7 +35,7 @@ class RulebookEditor(Dialog):
         self.text = TextBox("The rulebook's text", stored=False)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.setStyleSheet(f'font-family: "{self.text.font().family()}", monospace')
-        self.text.show_text(self._campaign.draft(_DRAFT) or self._campaign.settings.rulebook)
+        self.text.show_text(desk.drafts[_DRAFT] or self._campaign.settings.rulebook)
         self.trial: Trial | None = None
         self._right = column()
         self._soon = QTimer(self, singleShot=True, interval=_CHECK_MS)
@@ -98,11 +98,7 @@ class RulebookEditor(Dialog):
 
     def _typed(self) -> None:
         text = self.text.toPlainText()
-        self._desk.run(
-            lambda: self._campaign.keep_draft(
-                _DRAFT, "" if text == self._campaign.settings.rulebook else text
-            )
-        )
+        self._desk.drafts[_DRAFT] = "" if text == self._campaign.settings.rulebook else text
         self._soon.start()
 
     def check(self) -> None:
@@ -132,7 +128,7 @@ class RulebookEditor(Dialog):
 
     def _apply(self) -> None:
         campaign_settings.set_rulebook(self._campaign, self.text.toPlainText())
-        self._campaign.keep_draft(_DRAFT, "")
+        self._desk.drafts[_DRAFT] = ""
         self.close()
 
     def _open(self) -> None:

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QMenu, QWidget
 
 from gmrules import UserError
 from gmrules.dice.sources import Dice, dice_from
@@ -18,9 +18,11 @@ from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.records import GM_ONLY, AnyCharacter, Entry
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import LogRequest, PanelRequest
-from gmscreen.ui.widgets.buttons import Act, add_item, button, check, menu_button
+from gmscreen.ui.forms.last_exchange import LastExchange
+from gmscreen.ui.widgets.buttons import Act, add_item, button, check, more_button
 from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
 from gmscreen.ui.widgets.labels import Caption, Notice
+from gmscreen.ui.widgets.layout import row
 from gmscreen.visibility.absences import absence_warning, left_untold
 from gmscreen.visibility.audiences import USUAL, Addressing
 from gmscreen.visibility.gate import view_for
@@ -62,20 +64,29 @@ class ExchangeBase(QWidget):
         self.panel = panel
         self.desk = panel.desk
         self.campaign = panel.campaign
+        self._switches: list[QCheckBox] = []
         self.attacker = Choice[CharacterId]("Attacker", picked=self.pair_picked, letters=12)
         self.defender = Choice[CharacterId]("Defender", picked=self.pair_picked, letters=12)
         self.dice = _DiceBox(roll=self.roll, pick=self.pick, step_target=self.step_target)
         self.roll_button = button("Roll", self.roll, look="primary", name="Roll the exchange")
-        self.secret = check("GM only")
-        self.overrule = menu_button(
-            "Overrule", self._fill_rulings, name="Rule an outcome, whatever the dice say"
-        )
-        self.outcome = Caption(lines=2)
+        self.secret = self.switch("GM only")
+        self.more = more_button("Overrule the dice, roll in secret, and more", self.fill_menu)
+        self.card = LastExchange()
         self.outlook = Caption("muted")
+        self.outlook_row = row((self.outlook, 1))  # the dock adds the whole fight's forecast
         self.absence = Notice()
         self.last: Entry | None = None
         self._moment: object = None
         self._latest = 0
+
+    def switch(self, title: str) -> QCheckBox:
+        """A tick box that lives in the menu, and is in view only while it is ticked."""
+        box = check(title, lambda _: self.redraw())
+        box.hide()
+        box.toggled.connect(box.setVisible)
+        box.clicked.connect(self.take_focus)
+        self._switches.append(box)
+        return box
 
     def declaration(self) -> Declaration:
         """The exchange as the controls now have it. Raises UserError if they make none."""
@@ -130,7 +141,7 @@ class ExchangeBase(QWidget):
         """Where no turn order says who is next, the boxes keep whom they had, who may since have left."""
         for choice, other in ((self.attacker, self.defender), (self.defender, self.attacker)):
             if choice.value is not None and whereabouts.absent(self.campaign, [choice.value]):
-                offered = [*self.desk.roster.party, *self.desk.roster.npcs[:-_NEWEST:-1]]
+                offered = self._at_hand()
                 unfit = {other.value, *whereabouts.absent(self.campaign, offered)}
                 if stand_in := next((who for who in offered if who not in unfit), None):
                     choice.choose(stand_in)
@@ -167,18 +178,19 @@ class ExchangeBase(QWidget):
             raise UserError("Pick two different characters first. Ctrl+G makes an NPC.")
         return first, second
 
+    def _at_hand(self) -> list[CharacterId]:
+        characters = self.campaign.characters
+        return [*characters.party_ids(), *(one.id for one in characters.newest_npcs(_NEWEST))]
+
     def _offer(self) -> None:
         """The encounter, then the party, the newest NPCs, and whoever is selected in the roster."""
-        roster = self.desk.roster
         members = self.campaign.encounter.members
         titles = {
             m.who: f"{ascii_lowercase[n : n + 1]}  {self.campaign.characters[m.who].name}"
             for n, m in enumerate(members)
         }
         kept = self.attacker.value, self.defender.value, self.desk.selection
-        for character in map(
-            self.campaign.characters.get, (*roster.party, *roster.npcs[:-_NEWEST:-1], *kept)
-        ):
+        for character in map(self.campaign.characters.get, (*self._at_hand(), *kept)):
             if character and not character.deleted:
                 titles.setdefault(character.id, character.name)
         for who in whereabouts.absent(self.campaign, titles):
@@ -230,11 +242,16 @@ class ExchangeBase(QWidget):
         pending = self.campaign.encounter.pending
         for choice in (self.attacker, self.defender):
             choice.setEnabled(pending is None)
-        line = view_for(self.campaign, "gm").line(self.last) if self.last else None
-        self.outcome.setText(f"{line.title}. {line.body}"[:260] if line else "")
+        self.show_last()
         self.show_state()
         self._warn_of_absence()
         self._say_it_once()
+
+    def show_last(self) -> None:
+        if self.last and (line := view_for(self.campaign, "gm").line(self.last)):
+            self.card.show_result(f"Last roll: {line.title}", line.body, self.last.result)
+        else:
+            self.card.show_result("Last roll", "What each exchange does appears here.", None)
 
     def pick(self, place: int, attacker: bool) -> None:
         members = self.campaign.encounter.members
@@ -281,8 +298,11 @@ class ExchangeBase(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def _fill_rulings(self, menu: QMenu) -> None:
+    def fill_menu(self, menu: QMenu) -> None:
         pending = self.campaign.encounter.pending
+        for box in self._switches:
+            add_item(menu, box.text(), box.click, ticked=box.isChecked())
+        menu.addSeparator()
         for outcome, title in self.rulings().items():
             rule = (
                 partial(self.answer, forced=outcome)

@@ -10,12 +10,12 @@ from gmscreen.transfer.source import NO_HEADER, SEPARATORS, Choices, Source, lin
 from gmscreen.transfer.text import ENCODINGS
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
-from gmscreen.ui.base.panel import tab_as_laid_out
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.inputs import Choice, TextBox, named
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import Part, column, row
 from gmscreen.ui.widgets.source_view import SourceView
+from gmscreen.ui.widgets.tab_order import tab_as_laid_out
 
 OpenSource = Callable[[Choices], Source]
 _HEADER_LINES_OFFERED = 60

@@ -39,7 +39,7 @@ class ItemForm(QWidget):
     def __init__(self, panel: Panel, kind: type[Item]) -> None:
         super().__init__()
         self._panel = panel
-        self._kind = kind
+        self.kind = kind
         self._item: Item | None = None
         self._binder = Binder(self._commit)
         self.fields: dict[str, QWidget] = {}
@@ -81,7 +81,7 @@ class ItemForm(QWidget):
         shown = self._item
 
         def save() -> None:
-            if shown and (current := campaign.game.content.by_id(self._kind, shown.id)):
+            if shown and (current := campaign.game.content.by_id(self.kind, shown.id)):
                 house_content.save_item(campaign, change(current), self._panel.desk.undo_group(title, typing))
 
         self._panel.run(save)

@@ -71,6 +71,7 @@ class ListEditor(Generic[T]):
             edited=self._edited,
             hint="None yet.",
         )
+        panel.desk.drafts.keep_cell(self.grid, lambda: panel.desk.selection)
         self.remove = button("Remove", self._remove, name=f"Remove the selected row of {title.lower()}")
         on_keys(self.grid, "Delete", self._remove)
         context_menu(self.grid, lambda menu: add_item(menu, "Remove", self._remove, keys="Del"))

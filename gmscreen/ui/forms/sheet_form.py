@@ -1,6 +1,8 @@
 """The frame of the character sheet, which the Sheet dock and the game's editor both add rows to."""
 
-from PySide6.QtWidgets import QLayout, QWidget
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QLayout, QScrollArea, QTabWidget, QWidget
 
 from gmrules.character import Finding
 from gmscreen.ui.base.desk import Desk
@@ -8,18 +10,37 @@ from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.character_fields import character_binder
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.labels import Label, Notice
-from gmscreen.ui.widgets.layout import boxed
+from gmscreen.ui.widgets.layout import boxed, column, scrolling
 from gmscreen.ui.widgets.rows import Rows
 
 
+class _FindingsPlace(NamedTuple):
+    fields: tuple[str, ...]
+    notice: Notice
+    page: int
+
+
 class SheetForm(Panel):
-    """Titled rows, bound to the selected character's sheet."""
+    """Titled rows, bound to the selected character's sheet. A long sheet is parted into pages."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.binder = character_binder(self)
+        self.pages = QTabWidget(documentMode=True, tabBarAutoHide=True)
+        self.pages.tabBar().setAccessibleName("Parts of the sheet")
+        self._titles: list[str] = []
+        self._notices: list[_FindingsPlace] = []
+        self.page("Stats")
+
+    def page(self, title: str) -> int:
+        """Later rows go on a new page. Returns its place among the `pages`."""
         self.rows = Rows()
-        self._notices: list[tuple[tuple[str, ...], Notice]] = []
+        self._titles.append(title)
+        return self.pages.addTab(scrolling(boxed(column(self.rows, 1, margin=4))), title)
+
+    def scroll_to_top(self) -> None:
+        for page in self.pages.findChildren(QScrollArea):
+            page.verticalScrollBar().setValue(0)
 
     def heading(self, text: str) -> Label:
         label = Label(text, "heading")
@@ -35,12 +56,17 @@ class SheetForm(Panel):
     def findings(self, *fields: str) -> None:
         """Add the place where faults and notes about these fields appear."""
         notice = Notice()
-        self._notices.append((fields, notice))
+        self._notices.append(_FindingsPlace(fields, notice, page=self.pages.count() - 1))
         self.rows.add(notice)
 
     def show_findings(self, found: list[Finding]) -> None:
-        for fields, notice in self._notices:
+        faulty_pages = set()
+        for fields, notice, page in self._notices:
             own = [finding for finding in found if finding.field in fields]
             faults = [finding.message for finding in own if finding.fault]
             notes = [finding.message for finding in own if not finding.fault]
             notice.say("\n".join(faults + notes), fault=bool(faults))
+            if faults:
+                faulty_pages.add(page)
+        for page, title in enumerate(self._titles):
+            self.pages.setTabText(page, f"{title} ⚠" if page in faulty_pages else title)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gmscreen.ui.base.desk import Desk
@@ -10,6 +10,9 @@ from gmscreen.ui.base.desk import Desk
 if TYPE_CHECKING:
     from gmscreen.ui.player_window.view_as import ViewAs
     from gmscreen.ui.player_window.window import PlayerWindow
+
+
+_SETTLE_MS = 200
 
 
 class PlayerWindowController(QObject):
@@ -22,9 +25,25 @@ class PlayerWindowController(QObject):
         self.blank = False
         self.table: PlayerWindow | None = None
         self.previewer: ViewAs | None = None
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        # Put off, because the system has yet to move the windows when it says so.
+        self._after_unplugging = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._after_unplugging.timeout.connect(self._keep_off_the_gms_screen)
+        application.screenRemoved.connect(self._screen_removed)
 
     def is_open(self) -> bool:
         return self.table is not None and self.table.isVisible()
+
+    def _screen_removed(self) -> None:
+        self._after_unplugging.start()
+
+    def _keep_off_the_gms_screen(self) -> None:
+        table = self.table
+        if table and table.isVisible() and table.isFullScreen() and table.screen() is self._owner.screen():
+            table.hide()
+            self._owner.activateWindow()
+            self._desk.status_message.emit("A monitor was unplugged, so the player window has closed.")
 
     def toggle(self) -> None:
         from gmscreen.ui.player_window.window import PlayerWindow
@@ -43,7 +62,7 @@ class PlayerWindowController(QObject):
             self.table.setGeometry(second.geometry())
             self.table.showFullScreen()
         else:  # full screen here would cover the GM's own window
-            self.table.show()
+            self.table.showNormal()
             self._desk.status_message.emit(
                 "There is one monitor, so the player window is not full-screen. Double-click it for that."
             )

@@ -1,5 +1,6 @@
 """Every command, declared once. The menus, toolbar, palette and shortcut sheet come from this list."""
 
+import sys
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import partial
@@ -29,6 +30,7 @@ from gmscreen.ui.base.requests import (
 from gmscreen.ui.games.registry import widgets_for
 from gmscreen.ui.player_window.controller import PlayerWindowController
 from gmscreen.ui.shell import layouts
+from gmscreen.ui.shell.dock_places import DockPlaces
 from gmscreen.ui.shell.dock_registry import DOCKS
 from gmscreen.ui.shell.file_commands import FileCommands
 from gmscreen.ui.widgets.buttons import Act
@@ -50,6 +52,7 @@ class CommandHost(Protocol):
 
     campaign: Campaign
     desk: Desk
+    dock_places: DockPlaces
     files: FileCommands
     player_windows: PlayerWindowController
 
@@ -61,6 +64,12 @@ class CommandHost(Protocol):
     def open_date(self) -> None: ...
     def open_rulebook(self) -> None: ...
     def open_help(self, topic: HelpTopic) -> None: ...
+
+
+def _digit_keys(digit: int) -> str:
+    """On an AZERTY keyboard a digit needs Shift, so what its key types without Shift serves too."""
+    unshifted = "À&É\"'("[digit]
+    return f"Ctrl+{digit}; Ctrl+{unshifted}"
 
 
 def _going_to(desk: Desk, request: PanelRequest) -> Act:
@@ -83,9 +92,7 @@ def _file(window: CommandHost) -> Iterator[Command]:
             f"example-{key}", "File/Open an example", f"{title} example", partial(files.example, key)
         )
     export_log = partial(print_requested, Job("log"))
-    yield Command(
-        "export-log", "File", "Export the log…", export_log, keys="Ctrl+E", group=1, toolbar="Export log"
-    )
+    yield Command("export-log", "File", "Export the log…", export_log, keys="Ctrl+E", group=1)
     yield Command(
         "print", "File", "Print…", partial(print_requested, Job("sheets")), keys=_KEYS.Print, group=1
     )
@@ -124,10 +131,10 @@ def _history(window: CommandHost) -> Iterator[Command]:
         desk.status_message.emit(f"Redone: {desk.campaign.redo()}")
 
     yield Command(
-        "undo", "Edit", "Undo", undo, keys=_KEYS.Undo, toolbar="Undo", enabled=lambda: bool(desk.undo_label)
+        "undo", "Edit", "Undo", undo, keys=_KEYS.Undo, icon="undo", enabled=lambda: bool(desk.undo_label)
     )
     yield Command(
-        "redo", "Edit", "Redo", redo, keys=_KEYS.Redo, toolbar="Redo", enabled=lambda: bool(desk.redo_label)
+        "redo", "Edit", "Redo", redo, keys=_KEYS.Redo, icon="redo", enabled=lambda: bool(desk.redo_label)
     )
 
 
@@ -149,7 +156,7 @@ def _edit(window: CommandHost) -> Iterator[Command]:
         window.open_palette,
         keys="Ctrl+K",
         group=1,
-        toolbar="Find anything",
+        icon="search",
     )
     yield Command("search-log", "Edit", "Search the log", go(LogRequest.SEARCH), keys=_KEYS.Find, group=1)
     yield Command(
@@ -239,7 +246,9 @@ def _fight(window: CommandHost) -> Iterator[Command]:
     yield Command("fight", "Fight", "Go to the exchange", go(DockKey.COMBAT), keys="Ctrl+J")
     yield Command("order", "Fight", "Go to the turn order", go(CombatRequest.TURN_ORDER), keys="Ctrl+Shift+J")
     yield Command("pass", "Fight", "Pass the turn", partial(rounds.pass_turn, campaign), keys="Ctrl+T")
-    yield Command("hurt", "Fight", "Damage or heal by hand", go(CombatRequest.DAMAGE), keys="F6")
+    yield Command("hurt", "Fight", "Hurt, heal or add a condition", go(CombatRequest.DAMAGE), keys="F6")
+    title = "The stat block follows the turn"
+    yield Command("follow", "Fight", title, desk.toggle_following, ticked=lambda: desk.follows_turn)
     yield Command("amend-last", "Fight", "Amend the last entry…", go(LogRequest.AMEND_LAST), keys="F4")
     yield Command("forecast", "Fight", "Forecast the whole fight", go(CombatRequest.FORECAST), keys="F9")
     yield Command(
@@ -270,9 +279,11 @@ def _fight(window: CommandHost) -> Iterator[Command]:
 def _players(window: CommandHost) -> Iterator[Command]:
     screens = window.player_windows
     campaign = window.campaign
+    # macOS keeps F11, with or without Shift, for showing the desktop.
+    table_key, preview_key = ("Ctrl+Y", "Ctrl+Shift+Y") if sys.platform == "darwin" else ("F11", "Shift+F11")
     title = "Player window"
     yield Command(
-        "players", "Players", title, screens.toggle, keys="F11", toolbar=title, ticked=screens.is_open
+        "players", "Players", title, screens.toggle, keys=table_key, icon="screen", ticked=screens.is_open
     )
     title = "Blank the player window"
     yield Command(
@@ -281,10 +292,10 @@ def _players(window: CommandHost) -> Iterator[Command]:
         title,
         screens.toggle_blank,
         keys="F12",
-        toolbar="Blank",
+        icon="blank",
         ticked=lambda: screens.blank,
     )
-    yield Command("preview", "Players", "View as a player", screens.preview, keys="Shift+F11")
+    yield Command("preview", "Players", "View as a player", screens.preview, keys=preview_key)
     go = partial(_going_to, window.desk)
     yield Command("paste-reply", "Players", "Paste a reply as orders", go(TurnsRequest.PASTE_REPLY), group=1)
     yield Command(
@@ -303,10 +314,11 @@ def _view(window: CommandHost) -> Iterator[Command]:
 
     for number, name in enumerate(layouts.ARRANGEMENTS, 1):
         arrange = partial(window.arrange, name)
-        yield Command(
-            f"layout-{name}", "View", f"{name} layout", arrange, keys=f"Ctrl+{number}", toolbar=name
-        )
+        yield Command(f"layout-{name}", "View", f"{name} layout", arrange, keys=_digit_keys(number))
     yield Command("reset-layout", "View", "Reset the layout", partial(window.arrange, "Play"))
+    in_use = window.dock_places.in_use
+    yield Command("float-dock", "View", "Float or dock this panel", lambda: in_use().toggle_floating())
+    yield Command("close-dock", "View", "Close this panel", lambda: in_use().close())
     for key, dock in DOCKS.items():
         yield Command(f"show-{key}", "View", dock.title, _going_to(window.desk, key), keys=dock.keys, group=1)
     for name, title in _THEMES.items():
@@ -314,7 +326,7 @@ def _view(window: CommandHost) -> Iterator[Command]:
         yield Command(f"theme-{name}", "View", title, restyle, group=2, ticked=partial(is_theme, name))
     yield Command("zoom-in", "View", "Larger text", partial(window.zoom, 1), keys="Ctrl+=; Ctrl++", group=3)
     yield Command("zoom-out", "View", "Smaller text", partial(window.zoom, -1), keys=_KEYS.ZoomOut, group=3)
-    yield Command("zoom-reset", "View", "Normal text", partial(window.zoom, 0), keys="Ctrl+0", group=3)
+    yield Command("zoom-reset", "View", "Normal text", partial(window.zoom, 0), keys=_digit_keys(0), group=3)
 
 
 def _help(window: CommandHost) -> Iterator[Command]:

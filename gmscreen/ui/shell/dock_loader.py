@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, QTimer
 
 from gmrules.dice import parse
 from gmrules.game import AnyGame
-from gmscreen.ui.base.panel import Dock
 from gmscreen.ui.base.requests import DockKey
+from gmscreen.ui.shell.dock import Dock
 from gmscreen.ui.shell.garbage_collection import long_lived_objects
 
 _FRAME_MS = 16

@@ -5,11 +5,12 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMainWindow
 
-from gmscreen.ui.base.panel import Dock
 from gmscreen.ui.base.requests import DockKey
+from gmscreen.ui.shell.dock import Dock
 from gmscreen.ui.theme import scaled
 
 _SIDES = (DockKey.NPCS, DockKey.DICE, DockKey.LOG)
+_LEAST_MIDDLE = 590
 
 
 class Arrangement(NamedTuple):
@@ -17,7 +18,7 @@ class Arrangement(NamedTuple):
 
     middle: tuple[DockKey, ...]
     right: tuple[DockKey, ...] = (DockKey.DICE, DockKey.LOG)
-    before_npcs: DockKey | None = None  # a tab on the left
+    before_npcs: DockKey | None = None  # a tab on the left, which then gets more width
 
 
 ARRANGEMENTS = {
@@ -48,7 +49,7 @@ ARRANGEMENTS = {
         )
     ),
     "Email": Arrangement(
-        (DockKey.COMBAT, DockKey.BOOK, DockKey.RACES, DockKey.SHEET, DockKey.REFERENCE, DockKey.HANDOUTS),
+        (DockKey.COMBAT, DockKey.SHEET, DockKey.BOOK, DockKey.HANDOUTS, DockKey.RACES, DockKey.REFERENCE),
         before_npcs=DockKey.TURNS,
     ),
     "Scene": Arrangement(
@@ -63,6 +64,9 @@ def arrange(window: QMainWindow, docks: dict[DockKey, Dock], name: str) -> None:
     middle, right, before_npcs = ARRANGEMENTS[name]
     across = Qt.Orientation.Horizontal
     down = Qt.Orientation.Vertical
+    # Each is built when it is first seen, so none may be seen on its way to its place.
+    for dock in docks.values():
+        dock.blockSignals(True)
     for dock in docks.values():
         dock.setFloating(False)
         window.removeDockWidget(dock)
@@ -77,16 +81,15 @@ def arrange(window: QMainWindow, docks: dict[DockKey, Dock], name: str) -> None:
     for key in dict.fromkeys((*middle[1:], *docks)):
         if docks[key] not in (left, front, dice, log):
             window.tabifyDockWidget(left if key is before_npcs else front, docks[key])
-    # Each is built when it is first seen, so those that will be behind must not be seen on the way.
     for key in (DockKey.NPCS, *middle, *right):
-        docks[key].blockSignals(key in middle[1:])
         docks[key].show()
     front.raise_()
     if before_npcs:
         docks[before_npcs].show()
         docks[before_npcs].raise_()
-    for key in middle:
-        docks[key].blockSignals(False)
+    for key, dock in docks.items():
+        dock.blockSignals(False)
+        dock.visibilityChanged.emit(key in (before_npcs or DockKey.NPCS, middle[0], *right))
     fit(window, docks, front)
 
 
@@ -94,10 +97,14 @@ def fit(window: QMainWindow, docks: dict[DockKey, Dock], front: Dock | None = No
     """Give the side docks the room that the text size needs, and the middle the rest."""
     left, dice, log = (docks[key] for key in _SIDES)
     middle = front or next((dock for key, dock in docks.items() if key not in _SIDES and dock.on_view), None)
-    side = min(max(scaled(330), window.width() // 4 - 20), (window.width() - scaled(570)) // 2)
+    window.resizeDocks([dice, log], [scaled(64), window.height()], Qt.Orientation.Vertical)
+    if not middle or middle.isFloating():
+        return
+    spare = window.width() - scaled(_LEAST_MIDDLE)
+    side = min(max(scaled(330), window.width() // 4 - 20), spare // 2)
     side = max(side, min(scaled(260), window.width() * 28 // 100))
-    if middle and not middle.isFloating():
-        rest = window.width() - side * (1 if dice.isHidden() else 2) - 12
-        window.resizeDocks([left, middle, dice], [side, rest, side + 6], Qt.Orientation.Horizontal)
-    tray = min(max(scaled(340), window.height() * 39 // 100), window.height() // 2)
-    window.resizeDocks([dice, log], [tray, window.height() - tray - scaled(54)], Qt.Orientation.Vertical)
+    right = 0 if dice.isHidden() and log.isHidden() else side + 6
+    if any(not tab.isHidden() for tab in window.tabifiedDockWidgets(left)):  # a page or letters, to be read
+        side = max(side, min(window.width() // 3, spare - right - 12))
+    rest = window.width() - side - right - 6
+    window.resizeDocks([left, middle, dice], [side, rest, right or side], Qt.Orientation.Horizontal)

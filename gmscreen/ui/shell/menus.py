@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
 from gmrules.text import joined
 from gmscreen.ui.base.command import Command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.shell.file_commands import FileCommands
-from gmscreen.ui.widgets.buttons import filled_menu, no_mnemonic
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.buttons import filled_menu, icon, no_mnemonic
 from gmscreen.ui.widgets.inputs import command_keys
 from gmscreen.ui.widgets.labels import tip
 
@@ -25,7 +26,6 @@ _MENU_TITLES = {
     "View": "&View",
     "Help": "&Help",
 }
-_BUTTON_MARGIN = 36
 # These must work from the player window too.
 _EVERYWHERE = ("blank", "players")
 
@@ -59,9 +59,10 @@ class Menus:
         self._add_toolbar()
 
     def _action(self, command: Command) -> QAction:
-        action = QAction(
-            command.title, self._window, iconText=command.toolbar, checkable=bool(command.ticked)
-        )
+        action = QAction(command.title, self._window, checkable=bool(command.ticked))
+        if command.icon:
+            action.setIcon(icon(command.icon))
+            action.setIconVisibleInMenu(False)
         keys = command.keys
         action.setShortcuts(
             [QKeySequence(key) for key in keys.split("; ") if key]
@@ -72,6 +73,8 @@ class Menus:
         if command.name in _EVERYWHERE:
             action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         action.setToolTip(f"{command.title} ({key_words(action)})")
+        if command.name in _EVERYWHERE:  # Blank has a button only while there is something to blank
+            action.toggled.connect(lambda _: self.fit_toolbar())
         action.triggered.connect(partial(self._run, command))
         return action
 
@@ -88,28 +91,34 @@ class Menus:
     def _add_toolbar(self) -> None:
         toolbar = QToolBar("Toolbar", movable=False)
         toolbar.setObjectName("toolbar")
+        self._toolbar = toolbar
+        self._layouts = QAction(
+            icon("layout"), "Layout", self._window, toolTip="Arrange the window for a job"
+        )
+        self._layouts.setMenu(menu := QMenu(self._window))
+        menu.addActions([action for name, action in self.actions.items() if name.startswith("layout-")])
         if self._window.menuBar().isNativeMenuBar():
             self._window.addToolBar(toolbar)
         else:  # beside the menus, it costs a small screen no height
             self._window.menuBar().setCornerWidget(toolbar)
-        self._toolbar = toolbar
 
     def fit_toolbar(self) -> None:
         """In a narrow window or at a large zoom, the toolbar gives up buttons before the menus lose any."""
-        bar = self._window.menuBar()
+        bar, toolbar = self._window.menuBar(), self._toolbar
         width = bar.fontMetrics().horizontalAdvance
         menus = 0 if bar.isNativeMenuBar() else sum(width(title) + 18 for title in _MENU_TITLES.values())
-        room = self._window.width() - menus
-        fitting = []
-        for command in (command for command in self.commands if command.toolbar):
-            room -= width(command.toolbar) + _BUTTON_MARGIN
-            if room >= 0:
-                fitting.append(self.actions[command.name])
-        if fitting != self._toolbar.actions():
-            self._toolbar.clear()
-            self._toolbar.addActions(fitting)
+        wanted = [self.actions[command.name] for command in self.commands if command.icon]
+        if not (self.actions["players"].isChecked() or self.actions["blank"].isChecked()):
+            wanted.remove(self.actions["blank"])
+        fitting = [*wanted, self._layouts][: max(0, self._window.width() - menus) // (scaled(18) + 26)]
+        toolbar.setIconSize(QSize(scaled(18), scaled(18)))
+        if fitting != toolbar.actions():
+            toolbar.clear()
+            toolbar.addActions(fitting)
+            if isinstance(chooser := toolbar.widgetForAction(self._layouts), QToolButton):
+                chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         if not bar.isNativeMenuBar():
-            bar.setCornerWidget(self._toolbar)  # the only way to have it measure its corner again
+            bar.setCornerWidget(toolbar)  # the only way to have it measure its corner again
 
     def update(self) -> None:
         for command in self.commands:

@@ -56,7 +56,7 @@ def _everything(desk: Desk, menus: Menus) -> Iterator[PaletteItem]:
             yield PaletteItem(
                 command.title, key_words(action) or "Command", action.trigger, also=command.menu
             )
-    for character in campaign.roster():
+    for character in campaign.characters.in_play():
         yield PaletteItem(
             character.name, "Character", asking(ShowCharacter(character.id)), also=character.sheet.alias
         )

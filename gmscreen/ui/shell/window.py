@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabBar, QTabWidget, QToolBar
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QToolBar
 
 from gmrules import UserError
 from gmscreen import preferences
@@ -20,14 +20,15 @@ from gmscreen.storage.database import StorageError
 from gmscreen.storage.lineage import Replaced
 from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.panel import Dock
 from gmscreen.ui.base.requests import PanelRequest, dock_for
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.player_window.controller import PlayerWindowController
 from gmscreen.ui.shell import layouts
 from gmscreen.ui.shell.backup_timer import BackupTimer
 from gmscreen.ui.shell.commands import HelpTopic, all_commands
+from gmscreen.ui.shell.dock import Dock
 from gmscreen.ui.shell.dock_loader import DockLoader
+from gmscreen.ui.shell.dock_places import DockPlaces
 from gmscreen.ui.shell.dock_registry import DOCKS
 from gmscreen.ui.shell.file_commands import FileCommands, example_path
 from gmscreen.ui.shell.menus import Menus
@@ -59,6 +60,7 @@ class Window(QMainWindow):
             self._follow_the_rulebook
         )  # before any dock hears, and redraws by old stats
         self.docks = {key: Dock(key, spec.title, spec.make_panel, self.desk) for key, spec in DOCKS.items()}
+        self.dock_places = DockPlaces(self, list(self.docks.values()))
         self.menus = Menus(self, self.desk, all_commands(self), self.files)
         self._add_banner()
         self.statusBar().setSizeGripEnabled(False)
@@ -97,6 +99,7 @@ class Window(QMainWindow):
         self.restoreState(QByteArray(saved.layouts.get(self.campaign.game.id, b"")))
         self._banner_holder.hide()
         self.show()
+        self.dock_places.look()
         self.desk.status_message.emit(
             "Ctrl+K finds anything. F1 lists the keys. Everything is saved as you go."
         )
@@ -141,6 +144,7 @@ class Window(QMainWindow):
 
     def arrange(self, name: str) -> None:
         layouts.arrange(self, self.docks, name)
+        self.dock_places.look_soon()
 
     def restyle(self, choice: str, zoom: int = 0) -> None:
         resized = zoom not in (0, theme.current.zoom)
@@ -150,6 +154,7 @@ class Window(QMainWindow):
             for dock in self.docks.values():
                 dock.rebuild()
             layouts.fit(self, self.docks)
+            self.dock_places.look()
             self.menus.fit_toolbar()
 
     def zoom(self, step: int) -> None:
@@ -161,6 +166,7 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self.dock_places.look_soon()
         self.menus.fit_toolbar()
 
     def open_palette(self) -> None:
@@ -196,18 +202,13 @@ class Window(QMainWindow):
         saved = {**preferences.load().layouts, self.campaign.game.id: bytes(self.saveState().data())}
         preferences.update(geometry=bytes(self.saveGeometry().data()), layouts=saved)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ApplicationPaletteChange and self.is_open:
-            QTimer.singleShot(0, self, lambda: self.desk.changed.emit(Changes()))
-        elif event.type() == QEvent.Type.LayoutRequest:  # Qt makes the docks' tab bars as it needs them
-            for tabs in self.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
-                if not tabs.accessibleName():
-                    tabs.setAccessibleName("Panels")
-                    tabs.setElideMode(Qt.TextElideMode.ElideNone)
-        return super().event(event)
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            QTimer.singleShot(0, self, lambda: self.desk.changed.emit(Changes()))
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.files.take_dropped(
@@ -243,6 +244,7 @@ class Window(QMainWindow):
             self._rulebook = self.campaign.settings.rulebook
             for dock in self.docks.values():
                 dock.rebuild()
+            self.dock_places.look()
 
     def open_rulebook(self) -> None:
         from gmscreen.ui.dialogs.rulebook_editor import RulebookEditor
@@ -282,3 +284,10 @@ def first_window(path: Path | None, strict: bool) -> Window:
             window.explain(*trouble)
         return window
     raise UserError(str(trouble and trouble[0]))
+
+
+def take_opened_file(path: Path) -> None:
+    """A file that the system hands over is taken as if it had been dropped on the window."""
+    for window in Window.open_windows[-1:]:
+        if path.resolve() != window.campaign.path.resolve():
+            window.files.take_dropped([path])

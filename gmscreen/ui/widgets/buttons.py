@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
     QMenu,
@@ -11,6 +11,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gmscreen.paths import resource
+from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.labels import tip
 
 Act = Callable[[], object]
@@ -82,3 +84,21 @@ def on_keys(widget: QWidget, keys: str, act: Act) -> None:
     action.setShortcuts([QKeySequence(key) for key in keys.split()])
     action.triggered.connect(lambda: act())
     widget.addAction(action)
+
+
+def icon(name: str) -> QIcon:
+    return QIcon(str(resource("icons", "buttons", f"{name}.svg")))
+
+
+def icon_button(picture: str, name: str, act: Act | None = None) -> QPushButton:
+    """`name` is its tooltip too."""
+    made = button("", act, look="icon", name=name)
+    made.setIcon(icon(picture))
+    made.setIconSize(QSize(scaled(16), scaled(16)))
+    return made
+
+
+def more_button(name: str, fill: Callable[[QMenu], object]) -> QPushButton:
+    made = icon_button("more", name)
+    made.setMenu(filled_menu(made, fill))
+    return made

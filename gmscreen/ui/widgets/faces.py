@@ -10,6 +10,7 @@ from gmscreen.ui import theme
 
 Face = tuple[str, int, bool]
 _CENTRED = Qt.AlignmentFlag.AlignCenter
+_MOST_IN_A_STRIP = 6
 
 
 def paint_face(painter: QPainter, box: QRectF, face: Face) -> None:
@@ -98,9 +99,10 @@ class FacesStrip(QWidget):
         self.groups: Sequence[Sequence[int]] = ()
 
     def show_groups(self, groups: Sequence[Sequence[int]]) -> None:
-        self.groups = groups
+        """A pool too large to draw is left to the log."""
+        self.groups = groups = groups if sum(map(len, groups)) <= _MOST_IN_A_STRIP else ()
         side = theme.scaled(32)
-        self.setFixedSize(sum(len(group) * side + side // 2 for group in groups), side)
+        self.setFixedSize(sum(len(group) * side + side // 4 for group in groups), side)
         self.setAccessibleDescription(" against ".join(" and ".join(map(str, group)) for group in groups))
         self.update()
 
@@ -113,4 +115,4 @@ class FacesStrip(QWidget):
                 for value in group:
                     paint_face(painter, QRectF(left, 0, side - 1, side - 1), ("", value, True))
                     left += side
-                left += side / 2
+                left += side // 4

@@ -1,10 +1,19 @@
 """Tables and lists of plain text, which redraw only the cells that changed."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSignalBlocker,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -114,12 +123,19 @@ class _Editors(QStyledItemDelegate):
         choices = self._grid.choices(index.row(), index.column())
         if choices is None:
             return None
-        editor: QWidget = LineBox("Cell")
+        editor: LineBox | Choice[str]
         if choices:
             editor = Choice("Cell", named(choices))
             editor.activated.connect(lambda _: self._finish(editor))
+        else:
+            editor = LineBox("Cell")
+            editor.textEdited.connect(partial(self._grid.typed.emit, index.row(), index.column()))
         editor.setParent(parent)
         return editor
+
+    def destroyEditor(self, editor: QWidget, index: Index) -> None:
+        super().destroyEditor(editor, index)
+        QTimer.singleShot(0, self, self._grid.finished.emit)  # after the edit itself
 
     def _finish(self, editor: QWidget) -> None:
         self.commitData.emit(editor)
@@ -145,6 +161,10 @@ class EditGrid(Grid):
     `choices` gives a cell's options: none for free text, or None if it can't be edited.
     """
 
+    typed = Signal(int, int, str)  # a row, a column, and what its editor holds so far
+    finished = Signal()  # the editor has closed, and its text has been used or dropped
+    shown = Signal()  # it has come into view, or been filled
+
     def __init__(
         self,
         name: str,
@@ -168,6 +188,24 @@ class EditGrid(Grid):
     def fit_height(self) -> None:
         rows = max(1, self.rowCount()) * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 4)
+
+    def fill(self, rows: Sequence[Sequence[str]]) -> None:
+        super().fill(rows)
+        if self.isVisible():
+            QTimer.singleShot(0, self, self.shown.emit)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(0, self, self.shown.emit)
+
+    def resume(self, row: int, column: int, was: str, text: str) -> None:
+        """Go on typing in a cell, if it still reads as it `was`."""
+        if self.isVisible() and (item := self.item(row, column)) and item.text() == was:
+            self.setCurrentItem(item)
+            self.editItem(item)
+            if isinstance(editor := self.indexWidget(self.currentIndex()), LineBox):
+                editor.selectAll()
+                editor.insert(text)
 
 
 class PickList(QListWidget, Generic[T]):

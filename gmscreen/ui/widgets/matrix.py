@@ -1,4 +1,4 @@
-"""A table of outcomes with the exact chance of each, and the rolled cell lit."""
+"""A table of outcomes with the exact chance of each."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,7 +22,8 @@ class Cell(NamedTuple):
 class Matrix(QWidget):
     """Draws outcomes and their chances.
 
-    `live` is the row that applies now, if only one does. `lit` is the row and column last rolled.
+    `live` is the row that applies now, if only one does. The odds are of the next roll, unless a cell is
+    `lit`: that is the outcome of this very roll, which waits for an answer.
     """
 
     def __init__(self, name: str, height: int) -> None:
@@ -44,7 +45,7 @@ class Matrix(QWidget):
         columns: Sequence[str],
         rows: Sequence[str],
         cells: Sequence[Sequence[Cell]],
-        lit: tuple[int, int] | None,
+        lit: tuple[int, int] | None = None,
         live: int | None = None,
     ) -> None:
         if (columns, rows, cells, lit, live) == (self.columns, self.rows, self.cells, self.lit, self.live):
@@ -72,6 +73,11 @@ class Matrix(QWidget):
         )
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(theme.font(0.92, bold=True))
+            painter.setPen(QColor(colours.accent))
+            painter.drawText(
+                QRectF(0, 0, left, top), _ALIGN.AlignVCenter, "This roll" if self.lit else "Next roll"
+            )
             painter.setFont(theme.font(0.92))
             painter.setPen(QColor(colours.muted))
             for x, heading in enumerate(self.columns):
@@ -94,7 +100,7 @@ class Matrix(QWidget):
         unlit = colours.base if live else colours.window
         painter.setBrush(QColor(colours.tint if lit else unlit))
         painter.drawRoundedRect(box, 4, 4)
-        if not (any(cell) or lit):
+        if not any(cell):
             return
         box = box.adjusted(9, 0, -9, 0)
         big = box.height() >= theme.scaled(38)
@@ -117,11 +123,11 @@ class Matrix(QWidget):
         painter.setFont(theme.font(0.92 * grown, bold=lit))
         painter.setPen(QColor(colours.accent if lit else colours.muted))
         if cell.title:
-            painter.drawText(lower, _ALIGN.AlignVCenter, "● last roll" if lit else "")
+            painter.drawText(lower, _ALIGN.AlignVCenter, "● rolled" if lit else "")
             painter.drawText(lower, _ALIGN.AlignVCenter | _ALIGN.AlignRight, cell.note)
         else:
             painter.drawText(
                 lower,
                 _ALIGN.AlignVCenter | (_ALIGN.AlignHCenter if big else _ALIGN.AlignLeft),
-                "● last" if lit else cell.note,
+                cell.note,
             )

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from gmrules.belongings import Coin
 from gmrules.content import Content, NameList, PhraseList
 from gmrules.dawn_guard import reference
+from gmrules.dawn_guard.catalogue import CATALOGUE
 from gmrules.dawn_guard.character import STATS, GuardSheet, GuardSheetRules
 from gmrules.dawn_guard.content import Role, Thing
 from gmrules.dawn_guard.contest import Contest
@@ -41,6 +42,7 @@ DAWN_GUARD = GameDefinition(
     clock=("panel", "page", "issue"),
     bands=reference.BANDS,
     instigator_first=True,
+    catalogue=CATALOGUE,
     blank_sheet=BlankSheet(
         tick_boxes=70,
         boxes=(("Equipment", 5), ("In their pockets", 4), ("In person", 4)),

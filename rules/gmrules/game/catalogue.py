@@ -19,7 +19,9 @@ class CatalogueRow(NamedTuple):
 class Catalogue(NamedTuple):
     """What the Race table and the `races` command list."""
 
-    kind: type[Item]
+    kind: type[Item]  # of a new row
     number_columns: tuple[str, ...]
     text_column: str
     rows: Callable[[Content], list[CatalogueRow]]
+    # With a title, it lists a game's stock characters and not its races.
+    title: str = ""

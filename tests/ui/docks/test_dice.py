@@ -61,7 +61,41 @@ def test_undo_straight_after_a_typed_roll_takes_back_the_roll(launch, new_file):
 def test_the_whole_chart_stays_in_view_after_a_stat_roll(qtbot, launch, new_file):
     window = launch(new_file("dawn-guard", example=True))
     tray = panel(window, "dice")
+    press("Ctrl+R")
     for roll in tray.stat_rolls.buttons.values():
         click(roll)
         qtbot.wait(50)
         assert tray.chart.visibleRegion().boundingRect().height() == tray.chart.height()
+
+
+def test_the_tray_gives_its_height_to_the_log_unless_it_is_in_use(qtbot, launch, new_file):
+    window = launch(new_file("dawn-guard", example=True))
+    tray, dock = panel(window, "dice"), window.docks["dice"]
+
+    def is_one_line():
+        qtbot.wait(20)
+        return dock.height() < 80 and not tray.chart.isVisible()
+
+    assert is_one_line() and panel(window, "log").view.height() > 450
+    press("Ctrl+R")
+    enter("1d1+41")
+    assert not is_one_line()
+    press("Ctrl+L")
+    assert is_one_line() and tray.total.isVisible() and tray.total.text() == "42"
+    click(tray.expression)
+    click(tray.secret)
+    press("Ctrl+L")
+    assert not is_one_line(), "a roll that will be secret stays in view"
+    click(tray.secret)
+    click(tray.pin)
+    window = launch()
+    tray, dock = panel(window, "dice"), window.docks["dice"]
+    assert not is_one_line()
+
+
+def test_a_tray_that_stands_alone_leaves_the_other_docks_their_height(qtbot, launch):
+    window = launch()
+    height = window.docks["npcs"].height()
+    window.docks["log"].close()
+    qtbot.wait(50)
+    assert window.docks["dice"].height() == window.docks["npcs"].height() == height

@@ -2,22 +2,10 @@
 
 from msgspec.structs import replace
 
-from gmscreen.actions import characters
-from tests.helpers import add
-from tests.ui.driving import choose, click_cell, enter, fill, named, panel, press
-
-
-def test_the_roster_keeps_its_order_through_changes_and_undo(launch, new_file):
-    window = launch(new_file("dawn-guard"))
-    campaign, listed = window.campaign, panel(window, "npcs").roster.roster
-    first, second, third = (add(campaign, name) for name in "ABC")
-    characters.edit(campaign, third, lambda sheet: replace(sheet, pc=True))
-    characters.delete(campaign, [first])
-    assert listed.ids == [third, second]
-    press("Ctrl+Z")
-    assert listed.ids == [third, first, second]
-    press("Ctrl+Z")
-    assert listed.ids == [first, second, third]
+from gmscreen.actions import characters, encounters, health
+from gmscreen.ui.base.requests import ShowCharacter
+from tests.helpers import add, log_text
+from tests.ui.driving import choose, click_cell, enter, named, panel, press, write
 
 
 def test_enter_makes_an_npc_and_the_roster_searches_duplicates_and_deletes(launch, new_file):
@@ -27,8 +15,9 @@ def test_enter_makes_an_npc_and_the_roster_searches_duplicates_and_deletes(launc
     assert window.desk.character.name and not window.campaign.game.faults(window.desk.character.sheet)
     enter("Six trollkin")
     enter("Old Meg")
-    fill(npcs.search, "meg")
-    assert len(npcs.roster.roster.ids) == 1
+    press("Ctrl+Shift+F")
+    write("meg")
+    assert lines(window) == ["Old Meg"]
     press("Ctrl+D")
     assert window.desk.character.name == "Old Meg 2"
     click_cell(npcs.roster, 0, 0)
@@ -46,3 +35,79 @@ def test_enter_makes_an_npc_and_the_roster_searches_duplicates_and_deletes(launc
     assert window.campaign.roster()[-1].sheet.skills == window.campaign.roster()[-3].sheet.skills
     enter("5000 ducks")
     assert "1,000" in npcs.notice.text() and npcs.order.text() == "5000 ducks"
+
+
+def lines(window):
+    model = panel(window, "npcs").roster.roster
+    return [model.texts(place)[0] for place in range(model.rowCount())]
+
+
+def test_the_roster_keeps_its_sections_through_changes_and_undo(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    campaign = window.campaign
+    first, second, third = (add(campaign, name) for name in "ABC")
+    characters.edit(campaign, third, lambda sheet: replace(sheet, pc=True))
+    encounters.join(campaign, [second])
+    characters.delete(campaign, [first])
+    assert lines(window) == ["Party", "C", "Here", "B"]
+    press("Ctrl+Z")
+    assert lines(window) == ["Party", "C", "Here", "B", "Everyone else", "A"]
+    press("Ctrl+Z", "Ctrl+Z")
+    assert lines(window) == ["Everyone else", "C", "B", "A"]
+
+
+def test_a_group_is_one_line_until_it_is_unfolded(launch, new_file):
+    window = launch(new_file("glorantha"))
+    roster = panel(window, "npcs").roster
+    enter("3 trollkin")
+    assert lines(window) == ["Everyone else", "Trollkin × 3"]
+    roster.setFocus()
+    press("Right", "Down", "Down")
+    assert lines(window)[2:] == ["Trollkin 1", "Trollkin 2", "Trollkin 3"]
+    assert window.desk.character.name == "Trollkin 2"
+    click_cell(roster, 1, 0)
+    assert len(lines(window)) == 2
+    press("Up", "Delete", "Return")
+    assert lines(window) == ["Everyone else"] and len(window.campaign.roster()) == 3
+
+
+def test_the_finished_are_folded_away_and_players_hear_nothing_of_it(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    campaign = window.campaign
+    hero, rat, _ = add(campaign, "Ann", pc="yes"), add(campaign, "Rat"), add(campaign, "Meg")
+    encounters.join(campaign, [hero, rat])
+    health.adjust(campaign, rat, 999)
+    press("Shift+F5")
+    assert lines(window) == ["Party", "Ann", "Everyone else", "Meg", "Finished"]
+    told = log_text(campaign, "players")
+    click_cell(panel(window, "npcs").roster, 3, 0)
+    choose(named(panel(window, "npcs"), "More"), "Retire")
+    assert lines(window) == ["Party", "Ann", "Finished"]
+    choose(named(panel(window, "npcs"), "More"), "Bring back")
+    assert "Meg" in lines(window) and log_text(campaign, "players") == told
+
+
+def test_a_new_npc_is_in_view_and_an_old_one_can_be_reached_in_a_crowd(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    campaign, roster = window.campaign, panel(window, "npcs").roster
+    with campaign.action("A crowd"):
+        ids = [add(campaign, f"Extra no. {number}") for number in range(230)]
+    window.bring(ShowCharacter(ids[5]))
+    assert roster.current.ids == (ids[5],) and roster.current.section == "Older"
+    assert sum(line.startswith("Extra") for line in lines(window)) == 230
+    press("Ctrl+G")
+    enter("Old Meg")
+    assert roster.viewport().rect().contains(roster.visualRect(roster.currentIndex()))
+    assert lines(window)[roster.currentIndex().row()] == "Old Meg"
+
+
+def test_the_stat_block_can_follow_the_turn(launch, new_file):
+    window = launch(new_file("dawn-guard", example=True))
+    npcs = panel(window, "npcs")
+    press("Ctrl+T")
+    assert npcs.block.name.text() == "Marguerite Okoro"
+    choose(named(npcs, "More"), "follows the turn")
+    assert npcs.block.name.text() == "Passenger 1"
+    window = launch()
+    press("Ctrl+T", "Ctrl+T")
+    assert panel(window, "npcs").block.name.text() == "Passenger 2"

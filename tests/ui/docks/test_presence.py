@@ -146,6 +146,7 @@ def test_stat_rolls_count_conditions_and_the_matrix_points_to_top_roll(window):
         "Body 4−1",
         "Loach\n19%",
     )
+    press("Ctrl+R")
     fill(tray.real_dice, "2 2")
     click(tray.stat_rolls.buttons["loach"])
     assert tray.result.caption.startswith("Failure")

@@ -8,6 +8,7 @@ from gmscreen.model.opening import open_campaign
 from tests.helpers import damage, log_text, picture
 from tests.ui.driving import (
     activate,
+    choose,
     click,
     click_cell,
     dialog_of,
@@ -64,6 +65,7 @@ def test_dawn_guard_trimmings(qtbot, launch, new_file):
         campaign.encounter.members[3].band == 2
         and campaign.characters[campaign.encounter.members[3].who].name == "Priya Lal"
     )
+    click(named(combat, "Hurt, heal or add a condition (F6)"))
     fill(combat.damage_row.condition, "dazed -1")
     press("Return", "F6")
     enter("4")
@@ -92,3 +94,34 @@ def test_dawn_guard_trimmings(qtbot, launch, new_file):
         lambda: re.fullmatch(r"Party wins \d+% ± 1, about \d+ exchanges", combat.forecast.text()) is not None,
         timeout=30_000,
     )
+
+
+def test_the_race_table_lists_roles_and_things_and_can_switch_to_races(launch, new_file, cli):
+    window = launch(new_file("dawn-guard"))
+    races = panel(window, "races")
+    fill(races.filter, "wet coat")
+    assert [races.table.cell(0, column).text() for column in range(4)] == ["Ossuveth", "7", "4", "8"]
+    press("Return")
+    assert (window.desk.character.name, window.desk.character.sheet.kind) == ("Ossuveth", "strange")
+    click(races.edit)
+    fill(races.form.fields["metaphor"], "the wet coat, again")
+    fill(races.filter, "nurse")
+    press("Return")
+    assert window.desk.character.sheet.role == "Nurse" and "pockets" in races.form.fields
+    races.filter.clear()
+    pick(races.shows_own, "Glorantha's races")
+    assert races.table.rowCount() == 25 and not races.edit.isVisible()
+    click_cell(races.table, 0, 0, double=True)
+    assert len(window.campaign.roster()) == 2
+    assert len(cli("races", "-c", window.campaign.path)) == 25
+
+
+def test_switches_are_in_view_only_while_they_are_on(launch, new_file):
+    window = launch(new_file("dawn-guard", example=True))
+    exchange, before = panel(window, "combat").exchange, log_text(window.campaign, "players")
+    choose(exchange.more, "GM only")
+    assert exchange.secret.isVisible()
+    enter("1166")
+    assert log_text(window.campaign, "players") == before
+    click(exchange.secret)
+    assert not exchange.secret.isVisible() and window.focusWidget() is exchange.dice

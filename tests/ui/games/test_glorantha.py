@@ -1,5 +1,6 @@
 """Glorantha's sheet and conflicts."""
 
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from gmscreen.actions import encounters
@@ -17,6 +18,7 @@ from tests.ui.driving import (
     pick,
     press,
     shown,
+    turn_to,
     write,
 )
 
@@ -31,14 +33,18 @@ def test_a_gloranthan_sheet(launch, new_file):
         fill(sheet.stats.boxes[stat], value)
     assert "Dex 6 is two above a Duck's range" in shown(sheet) and sheet.points.text() == "1 over 23 points"
     pick(editor.cult, "Washed Hands")
+    assert sheet.pages.tabText(0) == "Stats ⚠"
+    turn_to(sheet.pages, "Skills")
     assert (
         editor.lacks["priest"].text() == "Still needs Healing 75% (has 0%), Herb Lore 75% (has 0%), the test."
     )
     fill(editor.new_skill.line, "Healing, Herb Lore, Bow")
     press("Return")
+    turn_to(sheet.pages, "Magic")
     click(editor.priest)
     assert editor.lacks["priest"].text() == "Qualifies."
     assert [editor.skills.grid.cell(row, 4).text() for row in range(3)] == ["4 (75%)", "4 (75%)", "3 (50%)"]
+    turn_to(sheet.pages, "Virtues")
     fill(editor.traits.new.line, "Warning Itch")
     click(named(sheet, "Add the virtue or flaw"))
     assert "yet to pick the geas" in shown(sheet)
@@ -46,6 +52,7 @@ def test_a_gloranthan_sheet(launch, new_file):
     press("F2", "Down")
     QApplication.processEvents()
     assert window.desk.character.sheet.traits[0].balance.kind == "geas"
+    turn_to(sheet.pages, "Magic")
     pick(editor.spells.new, "Bark Shirt")
     click(editor.spells.add)
     assert "500sh spent of 5,000sh" in editor.spells.credits.text()
@@ -54,26 +61,12 @@ def test_a_gloranthan_sheet(launch, new_file):
     assert "too little" in editor.spells.about.text()
     click(editor.spells.add)
     points = sheet.points.text()
+    turn_to(sheet.pages, "Stats")
     click(sheet.raise_stat)
     assert sheet.points.text() == points and window.desk.character.sheet.stats["pow"] == 3
     assert "gives up Pow for Fever Jar" in log_text(window.campaign) and "goes from Rank 4 to 5" in log_text(
         window.campaign
     )
-
-
-def test_a_typed_virtue_takes_effect_and_new_rows_are_not_covered(launch, new_file):
-    window = launch(new_file("glorantha"))
-    press("Ctrl+Shift+G")
-    editor = panel(window, "sheet").editor
-    fill(editor.traits.new.line, "+2 Strength")
-    press("Return")
-    assert window.desk.character.sheet.strength == 5
-    for skill in ("Weaving", "Whistling", "Whittling"):
-        fill(editor.new_skill.line, f"{skill} (dex)")
-        press("Return")
-    QApplication.processEvents()
-    assert editor.skills.grid.rowCount() == 3
-    assert editor.skills.grid.geometry().bottom() < editor.new_skill.parentWidget().y()
 
 
 def test_a_gloranthan_round_on_the_grid(launch, new_file):
@@ -141,12 +134,15 @@ def test_an_unknown_name_is_asked_about_and_never_swapped(launch, new_file):
     window = launch(new_file("glorantha"))
     press("Ctrl+Shift+G")
     editor = panel(window, "sheet").editor
+    pages = panel(window, "sheet").pages
+    turn_to(pages, "Magic")
     fill(editor.spells.new.line, "Blade")
     click(editor.spells.add)
     assert "A new battle spell" in offered() and not window.desk.character.sheet.spells
     choose(QApplication.activePopupWidget(), "A new battle spell")
     assert [spell.name for spell in window.desk.character.sheet.spells] == ["Blade"]
 
+    turn_to(pages, "Skills")
     fill(editor.new_skill.line, "Ride, Picking locks")
     press("Return")
     assert offered()[0] == "Riding"
@@ -160,6 +156,34 @@ def test_an_unknown_name_is_asked_about_and_never_swapped(launch, new_file):
 
     activate(window)
     race = window.desk.character.sheet.race
+    turn_to(pages, "Stats")
     editor.race.setFocus()
     write("Dullahan")
     assert window.desk.character.sheet.race == race
+
+
+def test_a_typed_virtue_takes_effect_and_the_add_box_stays_put(launch, new_file):
+    window = launch(new_file("glorantha"))
+    press("Ctrl+Shift+G")
+    sheet = panel(window, "sheet")
+    editor = sheet.editor
+    turn_to(sheet.pages, "Virtues")
+    fill(editor.traits.new.line, "+2 Strength")
+    press("Return")
+    assert window.desk.character.sheet.strength == 5
+    turn_to(sheet.pages, "Skills")
+    place = editor.new_skill.mapTo(window, QPoint())
+    for skill in ("Weaving", "Whistling", "Whittling"):
+        fill(editor.new_skill.line, f"{skill} (dex)")
+        press("Return")
+    QApplication.processEvents()
+    assert editor.skills.grid.rowCount() == 3 and editor.new_skill.mapTo(window, QPoint()) == place
+
+
+def test_a_side_fights_with_another_stat_from_its_menu(launch, new_file):
+    window = launch(new_file("glorantha"))
+    hero = add(window.campaign, "Ann", pc="yes", phs=4, dex=2, primary="Sword")
+    encounters.join(window.campaign, [hero, add(window.campaign, "Rat")])
+    side = panel(window, "combat").exchange.sides[0]
+    choose(side.more, "Dex")
+    assert side.working.text().startswith("Dex 2 + Sword") and side.more.text() == "Dex"

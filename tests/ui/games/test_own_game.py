@@ -71,5 +71,6 @@ def test_every_dock_serves_a_rulebook(launch, tmp_path, game):
         assert panel(window, key).isVisible() and "⚠" not in panel(window, key).notice.text()
     assert len(window.campaign.roster()) == 3
     if game == "cold-orbit":
+        press("Ctrl+R")
         click(next(one for one in panel(window, "dice").findChildren(QPushButton) if one.text() == "Work"))
         assert "Work" in log_text(window.campaign)

@@ -1,7 +1,11 @@
 """Keys, the palette and other writers."""
 
+import sys
+
 import pytest
 
+from gmscreen.ui.base.requests import CombatRequest
+from gmscreen.ui.shell.commands import all_commands
 from tests.helpers import log_text
 from tests.ui.driving import (
     dialog_of,
@@ -39,6 +43,7 @@ def test_no_text_box_swallows_a_command_key(launch):
         action.setEnabled(True)
         action.triggered.connect(lambda _=False, own=action: fired.append(own))
     for box in boxes:
+        window.bring(CombatRequest.DAMAGE)
         box.setFocus()
         press(*(action.shortcut().toString() for action in keyed))
     assert [action.text() for action in fired] == [action.text() for action in keyed] * len(boxes)
@@ -63,3 +68,18 @@ def test_a_key_puts_the_focus_where_it_says(launch, keys, focused):
     window = launch()
     press("Ctrl+R", keys)
     assert window.focusWidget().accessibleName() == focused
+
+
+@pytest.mark.parametrize(("typed", "front"), [("&", "sheet"), ('"', "turns"), ("'", "book"), ("É", "combat")])
+def test_the_layout_keys_work_where_digits_need_shift(launch, typed, front):
+    window = launch()
+    panel(window, "tables")
+    press(f"Ctrl+{typed}")
+    assert window.docks[front].on_view
+
+
+def test_macos_is_spared_the_keys_that_it_reserves(launch, monkeypatch):
+    window = launch()
+    monkeypatch.setattr(sys, "platform", "darwin")
+    keys = {command.name: command.keys for command in all_commands(window)}
+    assert keys["players"] == "Ctrl+Y" and not [own for own in keys.values() if "F11" in str(own)]

@@ -1,18 +1,41 @@
 """Docks, themes and zoom."""
 
 import pytest
+import shiboken6
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLabel, QWidget
+from PySide6.QtGui import QColor, QFont
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractScrollArea,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLayout,
+    QLayoutItem,
+    QLineEdit,
+    QListView,
+    QMenu,
+    QScrollArea,
+    QStatusBar,
+    QTabBar,
+    QWidget,
+)
 
 from gmscreen.actions import encounters
+from gmscreen.actions.new_campaign import create
 from gmscreen.ui import theme
+from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.shell.dock_registry import DOCKS
 from tests.helpers import add, log_text
 from tests.ui.driving import (
     activate,
     await_focus,
     enter,
+    named,
     panel,
     press,
 )
@@ -127,3 +150,71 @@ def test_docks_keep_the_names_that_saved_layouts_know(launch):
         "content",
         "settings",
     }
+
+
+def controls_in_view(window):
+    kinds = (QAbstractButton, QLineEdit, QComboBox, QAbstractSpinBox, QAbstractScrollArea, QTabBar)
+    return [
+        widget
+        for widget in window.findChildren(QWidget)
+        if isinstance(widget, kinds)
+        and not isinstance(widget, QHeaderView | QScrollArea)
+        and not isinstance(widget.parent(), QComboBox | QAbstractSpinBox | QAbstractItemView)
+        and not widget.visibleRegion().isEmpty()
+    ]
+
+
+@pytest.mark.parametrize("game", ["dawn-guard", "glorantha", "salt-and-iron"])
+def test_a_fight_has_at_most_fifty_controls_in_view(launch, tmp_path, game):
+    create(tmp_path / "c.gmscreen", game, example=True)
+    window = launch(tmp_path / "c.gmscreen")
+    press("Ctrl+J")
+    assert 30 < len(controls_in_view(window)) <= 50
+
+
+def test_a_tabbed_dock_has_no_second_title_and_can_still_float_and_close(qtbot, launch):
+    window = launch()
+    combat = window.docks["combat"]
+    assert combat.widget().y() <= 0 < window.docks["log"].widget().y()
+    tabs = named(window, "Panels")
+    QTest.mouseDClick(tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(0).center())
+    QTest.mouseRelease(tabs, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: combat.isFloating() and combat.titleBarWidget() is None)
+    activate(window)
+    press("Ctrl+I")
+    window.menus.actions["close-dock"].trigger()
+    assert window.docks["sheet"].isHidden()
+
+
+def test_a_layout_builds_only_the_panels_that_it_shows(launch):
+    window = launch()
+    press("Ctrl+1", "Ctrl+3", "Ctrl+2")
+    built = {key for key, dock in window.docks.items() if dock.findChild(Panel)}
+    assert built == {"npcs", "combat", "dice", "log", "sheet", "turns"}
+
+
+def test_python_holds_no_item_of_a_layout(launch, new_file):
+    """Qt deletes them without saying, and a later object at the same address is then taken for one."""
+    window = launch(new_file("glorantha", example=True))
+    for key in DOCKS:
+        panel(window, key)
+    wrappers = shiboken6.getAllValidWrappers()
+    assert not [own for own in wrappers if isinstance(own, QLayoutItem) and not isinstance(own, QLayout)]
+
+
+def test_tab_goes_through_a_row_as_it_reads(launch):
+    window = launch()
+    press("Ctrl+R", "Tab", "Tab", "Tab", "Tab")
+    assert window.focusWidget().text() == "d6"
+
+
+def test_menus_and_lists_keep_our_font_where_the_system_has_its_own(launch):
+    window = launch()
+    for kind in ("QMenu", "QAbstractItemView", "QStatusBar"):
+        QApplication.setFont(QFont("Alegreya"), kind)
+    made = [QMenu(window), QListView(window), QStatusBar(window)]
+    for widget in made:
+        widget.ensurePolished()
+    families = {widget.font().family() for widget in made}
+    QApplication.setFont(theme.font())
+    assert families == {"Inter"}

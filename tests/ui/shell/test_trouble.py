@@ -12,6 +12,7 @@ from tests.helpers import log_text
 from tests.ui.driving import (
     click,
     panel,
+    press,
 )
 
 
@@ -32,6 +33,7 @@ def test_a_damaged_campaign_offers_its_backup(qtbot, launch, new_file, file_dial
 def test_an_unexpected_exception_is_logged_and_the_window_carries_on(launch, new_file, monkeypatch):
     window = launch(new_file("dawn-guard"))
     monkeypatch.setattr(sys, "excepthook", crash_reports.report)
+    press("Ctrl+R")
     with monkeypatch.context() as broken:
         broken.setattr(log, "store", lambda *_: 1 / 0)
         click(panel(window, "dice").buttons["d6"])

@@ -139,7 +139,7 @@ class Contents(QTreeWidget):
             return
         self._open.add(folder.path)
         if not item.childCount():
-            roster = self._book.campaign.roster() if folder is _CHARACTERS else []
+            roster = self._book.campaign.characters.in_play() if folder is _CHARACTERS else []
             self._add(
                 item, folder.contents or [self._book.page(Target("character", one.id)) for one in roster]
             )

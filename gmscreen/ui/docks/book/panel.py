@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QInputDialog, QMenu, QStackedWidget
+from PySide6.QtWidgets import QDockWidget, QInputDialog, QMenu, QStackedWidget
 
 from gmrules.errors import quoted
 from gmscreen.actions.book import pages
@@ -13,7 +13,7 @@ from gmscreen.model.book.page_text import CLUE, READ
 from gmscreen.model.book_records import PAGE_KINDS, Page, PageKind, Target
 from gmscreen.model.campaign import Changes
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.panel import Dock, Panel
+from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import BookRequest, PanelRequest, ShowPage
 from gmscreen.ui.docks.book.contents import Contents, Folder, Location, Overview
 from gmscreen.ui.docks.book.editor import PageEditor
@@ -113,9 +113,9 @@ class BookPanel(Panel):
     def showEvent(self, event: QShowEvent) -> None:
         """Only the dock can tell when it is behind another's tab."""
         dock = self.parentWidget()
-        while dock and not isinstance(dock, Dock):
+        while dock and not isinstance(dock, QDockWidget):
             dock = dock.parentWidget()
-        if isinstance(dock, Dock):
+        if isinstance(dock, QDockWidget):
             dock.visibilityChanged.connect(self._dock_seen, Qt.ConnectionType.UniqueConnection)
 
     def _dock_seen(self, visible: bool) -> None:

@@ -30,6 +30,7 @@ class DamageRow(QWidget):
         on_keys(self.amount, "Return Enter", lambda: self._adjust(1))
         on_keys(self.amount, "Shift+Return Shift+Enter", lambda: self._adjust(-1))
         self.condition = LineBox("Condition", "Condition, e.g. dazed -1", enter=self._add_condition)
+        panel.desk.drafts.keep("condition", self.condition)
         self.condition.setToolTip(
             "End it with a number, such as -1 or +2, to change their rolls. "
             "Start it with ! to hide it from players."

@@ -17,9 +17,10 @@ from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.docks.combat.damage_row import DamageRow
 from gmscreen.ui.docks.combat.turn_order_table import TurnOrderTable
 from gmscreen.ui.games.registry import widgets_for
-from gmscreen.ui.widgets.buttons import Act, add_item, button, menu_button
+from gmscreen.ui.widgets.buttons import Act, add_item, button, icon_button, menu_button, no_mnemonic
+from gmscreen.ui.widgets.drawer import Drawer
 from gmscreen.ui.widgets.inputs import LineBox
-from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.labels import Label, set_look
 from gmscreen.ui.widgets.layout import row
 
 _OFFERED = 30
@@ -42,34 +43,41 @@ class Combat(Panel):
             name="Players see nothing of this encounter, or its rolls, until you start it (F5)",
         )
         self.clock = menu_button("Clock", self._fill_clock, name="The clock, and passing the turn")
+        set_look(self.clock, "quiet menu")
         self.table = TurnOrderTable(self)
         self.damage_row = DamageRow(self, self.table)
         self.exchange = widgets_for(campaign.game).exchange(self)
         self.forecast_button = button("Forecast", self._forecast, name="Forecast the whole fight (F9)")
         self.forecast = Label(look="heading")
+        self.exchange.outlook_row.addWidget(self.forecast)
+        self.exchange.outlook_row.addWidget(self.forecast_button)
         self.worker = Worker(self)
         self._refused_in: object = None
         self._forecast_of: LineUp | None = None
-        switch = menu_button("Encounters", self._fill_encounters, name="Switch, prepare or end encounters")
+        self.switch = menu_button("", self._fill_encounters, name="Switch, prepare or end encounters")
+        set_look(self.switch, "quiet menu")
+        self._naming = Drawer(row(self.name))
+        self.name.returnPressed.connect(self.exchange.take_focus)
+        self._hurting = Drawer(
+            row(self.damage_row), neighbours=(self.table,), wanted=self.damage_row.condition.text
+        )
+        self._hurting.settle()
+        self.table.doubleClicked.connect(lambda: self._hurt())
+        add = menu_button("Add", self._fill_add, name="Add to the encounter")
+        hurt = icon_button("heart", "Hurt, heal or add a condition (F6)", self._hurt)
         self.lay_out(
-            row(
-                switch,
-                (self.name, 1),
-                self.start,
-                menu_button("Add", self._fill_add, name="Add to the encounter"),
-                self.clock,
-            ),
+            row(self.switch, (self._naming, 9), 1, self.start, self.clock, add, hurt),
             (self.table, 20),
-            self.damage_row,
+            self._hurting,
             (self.exchange, 1),
             self.exchange.absence,
             self.notice,
-            row((self.exchange.outlook, 1), self.forecast, self.forecast_button),
         )
 
     def refresh(self) -> None:
         encounter = self.campaign.encounter
         self.name.show_text(encounter.name)
+        self.switch.setText(no_mnemonic(encounter.name, 24) or "Encounter")
         self.start.setVisible(not encounter.shown)
         self.clock.setText(turn_order.clock_words(self.campaign))
         if self._refused_in != (moment := (encounter, self.campaign.log.next_id())):
@@ -92,8 +100,7 @@ class Combat(Panel):
             case CombatRequest.TURN_ORDER:
                 self.table.setFocus()
             case CombatRequest.DAMAGE:
-                self.damage_row.amount.setFocus()
-                self.damage_row.amount.selectAll()
+                self._hurt()
             case _:
                 self.exchange.reveal(request)
 
@@ -117,17 +124,25 @@ class Combat(Panel):
 
         self._forecast_of = line_up = self._line_up()
         self.notice.say()
-        self.forecast.setText("Playing it 10,000 times…")
+        self.forecast.setText("Playing it out…")
         self.worker.submit(
             partial(background_jobs.group_forecast, line_up),
             done=lambda found: self.forecast.setText(str(found)),
             refused=refused,
+            progress=lambda share: self.forecast.setText(f"Playing it out… {share:.0%}"),
         )
 
     def _prepare(self) -> None:
         if self.run(lambda: encounters.prepare(self.campaign)):
-            self.name.setFocus()
-            self.name.selectAll()
+            self._rename()
+
+    def _rename(self) -> None:
+        self._naming.open(self.name)
+        self.name.selectAll()
+
+    def _hurt(self) -> None:
+        self._hurting.open(self.damage_row.amount)
+        self.damage_row.amount.selectAll()
 
     def _item(self, menu: QMenu, title: str, action: Act, ticked: bool | None = None, keys: str = "") -> None:
         add_item(menu, title, partial(self.run, action), ticked=ticked, keys=keys)
@@ -139,6 +154,7 @@ class Combat(Panel):
             switch = partial(encounters.switch_to, campaign, encounter.id)
             self._item(menu, title, switch, ticked=encounter == campaign.encounter)
         menu.addSeparator()
+        add_item(menu, "Rename this encounter", self._rename)
         add_item(menu, "Prepare a new encounter", self._prepare, keys="Ctrl+Shift+N")
         self._item(menu, "End the fight", partial(encounters.end_fight, campaign), keys="Shift+F5")
         add_item(menu, "Print the encounter sheet…", lambda: self.desk.print_requested.emit(Job("encounter")))
@@ -149,9 +165,9 @@ class Combat(Panel):
         campaign = self.campaign
         self._item(menu, "The party", partial(encounters.join_party, campaign), keys="Ctrl+Shift+P")
         menu.addSeparator()
-        candidates = list(reversed(campaign.roster()[-5 * _OFFERED :]))
+        candidates = campaign.characters.in_play()[: -5 * _OFFERED : -1]
         if self.desk.character:
-            candidates.insert(0, self.desk.character)
+            candidates.insert(0, campaign.characters.outlines[self.desk.character.id])
         present = {member.who for member in campaign.encounter.members}
         offered: set[CharacterId] = set()
         for character in candidates:
@@ -165,7 +181,7 @@ class Combat(Panel):
             if whereabouts.absent(campaign, [character.id]):
                 title += " (absent)"
             if len(group) > 1:
-                title = f"{character.name.rpartition(' ')[0]} × {len(group)}"
+                title = f"{character.group} × {len(group)}"
             self._item(menu, title, partial(encounters.join, campaign, group))
 
     def _fill_clock(self, menu: QMenu) -> None:

@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 from gmrules.content import Item
 from gmscreen.actions import house_content
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.panel import Panel, tab_as_laid_out
+from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.item_form import ItemForm
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
 from gmscreen.ui.widgets.grids import PickList
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import column, row, scrolling
+from gmscreen.ui.widgets.tab_order import tab_as_laid_out
 
 
 class HouseContent(Panel):

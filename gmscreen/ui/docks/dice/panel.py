@@ -10,6 +10,7 @@ from gmrules.dice.exact import QUICK_BUDGET, percent
 from gmrules.dice.sources import dice_from
 from gmrules.ids import CharacterId
 from gmrules.text import joined, shortened
+from gmscreen import preferences
 from gmscreen.actions import log, random_tables
 from gmscreen.model.records import GM_ONLY
 from gmscreen.ui.base import background_jobs
@@ -18,16 +19,19 @@ from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import PanelRequest, RollDice
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.games.registry import widgets_for
-from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button, on_keys
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.buttons import add_item, button, check, icon_button, menu_button, on_keys
+from gmscreen.ui.widgets.drawer import Drawer
 from gmscreen.ui.widgets.faces import RollView
 from gmscreen.ui.widgets.inputs import LineBox
 from gmscreen.ui.widgets.labels import Label, set_look, tip
-from gmscreen.ui.widgets.layout import row
+from gmscreen.ui.widgets.layout import column, row
 from gmscreen.ui.widgets.odds_chart import OddsChart
 from gmscreen.visibility.audiences import USUAL
 
 _COMMON = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d%")
 _HISTORY = 30
+_OPEN_HEIGHT = 296
 _LONGEST_READING = 200
 
 
@@ -41,7 +45,7 @@ class DiceTray(Panel):
         self.expression = self.first_focus = LineBox(
             "Dice expression", "2d6+1, 4d6kh3, lynch 5…", enter=self.roll_typed
         )
-        self.real_dice = LineBox("Faces of real dice", "Real dice? Type their faces", enter=self.roll_typed)
+        self.real_dice = LineBox("Faces of real dice", "Real dice's faces", enter=self.roll_typed)
         self.secret = check("GM only")
         self.reading = Label(look="muted", wrap=True)
         self.result = RollView("Last roll", "Press a die, or type a roll and press Enter.")
@@ -52,19 +56,61 @@ class DiceTray(Panel):
         }
         make_row = widgets_for(self.campaign.game).tray_row
         self.stat_rolls = make_row(self) if make_row else None
-        self.history = self.campaign.draft("rolls").splitlines()
+        self.history = desk.drafts["rolls"].splitlines()
         self._place = -1
         self._rolled: int | None = None
         self.expression.textChanged.connect(self._read)
         on_keys(self.expression, "Up", partial(self._recall, 1))
         on_keys(self.expression, "Down", partial(self._recall, -1))
         saved = menu_button("Saved", self._fill_saved, name="Saved and recent rolls")
+        self.roll_button = button("Roll", self.roll_typed, look="primary")
+        self.pin = icon_button("die", "Keep the dice and the odds in view", self._pin_toggled)
+        self.pin.setCheckable(True)
+        self.pin.setChecked(preferences.load().tray_pinned)
+        self.total = Label(look="large")  # of the last roll, while the tray is shut
+        self.drawer = Drawer(
+            column(
+                self.reading,
+                row(*self.buttons.values()),
+                *filter(None, [self.stat_rolls]),
+                row((self.real_dice, 1), self.secret, saved),
+                self.result,
+                (self.chart, 1),
+            ),
+            handles=(self.expression, self.roll_button),
+            neighbours=(self.pin,),
+            wanted=self._is_wanted,
+        )
+        self.drawer.toggled.connect(self._drawer_toggled)
         self.lay_out(
-            row(*self.buttons.values()), *filter(None, [self.stat_rolls]),
-            row((self.expression, 1), button("Roll", self.roll_typed, look="primary"), saved), self.reading,
-            row((self.real_dice, 1), self.secret), self.notice, self.result, (self.chart, 1),
-        )  # fmt: skip
+            row((self.expression, 1), self.total, self.roll_button, self.pin),
+            self.notice,
+            (self.drawer, 1),
+            0,
+        )
         self.expression.setText("2d6")
+        self.total.hide()
+        self.drawer.settle()
+
+    def _is_wanted(self) -> bool:
+        """What would change the next roll stays in view."""
+        return self.pin.isChecked() or self.secret.isChecked() or bool(self.real_dice.text())
+
+    def _pin_toggled(self) -> None:
+        preferences.update(tray_pinned=self.pin.isChecked())
+        self.drawer.set_open(self._is_wanted())
+
+    def _drawer_toggled(self, is_open: bool) -> None:
+        self.total.setText(shortened(self.result.total, 8))
+        self.total.setVisible(bool(self.result.total) and not is_open)
+        if not is_open:
+            self.notice.say()
+        self.height_wanted_changed.emit()
+
+    def height_wanted(self) -> int:
+        if not self.drawer.is_open:
+            return self.expression.sizeHint().height() + scaled(14)
+        return scaled(_OPEN_HEIGHT) + (self.stat_rolls.sizeHint().height() if self.stat_rolls else 0)
 
     def refresh(self) -> None:
         if self.stat_rolls:
@@ -77,7 +123,7 @@ class DiceTray(Panel):
             self._focus_expression()
 
     def _focus_expression(self) -> None:
-        self.expression.setFocus()
+        self.drawer.open(self.expression)
         self.expression.selectAll()
 
     def roll_expression(self, expression: str) -> None:
@@ -144,7 +190,7 @@ class DiceTray(Panel):
             self._place = -1
             if self.history[:1] != [text]:
                 self.history = list(dict.fromkeys((text, *self.history)))[:_HISTORY]
-                self.run(lambda: self.campaign.keep_draft("rolls", "\n".join(self.history)))
+                self.desk.drafts["rolls"] = "\n".join(self.history)
 
     def roll(self, text: str, who: CharacterId | None = None) -> bool:
         def throw(dice: Dice) -> None:

@@ -43,7 +43,8 @@ class AmendDialog(Dialog):
         self._desk = desk
         result = entry.result
         [line] = view_for(campaign, "gm").told([entry])
-        everyone = [(c.id, c.name) for c in campaign.characters if not c.deleted or c.id in entry.involved]
+        outlines = campaign.characters.outlines.values()
+        everyone = [(c.id, c.name) for c in outlines if not c.deleted or c.id in entry.involved]
         self.actors = {
             who: Choice(f"In place of {campaign.characters[who].name}", everyone)
             for who in entry.involved
@@ -66,6 +67,7 @@ class AmendDialog(Dialog):
             stored=False,
         )
         self.text.show_text(entry.text)
+        desk.drafts.keep_while_open(self, {f"amend {entry.id}": self.text})
         rows = form()
         for who, choice in self.actors.items():
             choice.choose(who)

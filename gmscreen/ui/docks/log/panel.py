@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMenu
 
 from gmrules.ids import CharacterId, EntryId
+from gmrules.text import joined
 from gmscreen.actions import corrections, log
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
@@ -21,7 +22,8 @@ from gmscreen.ui.base.requests import BookRequest, LogRequest, PanelRequest, Sho
 from gmscreen.ui.docks.log.log_view import LogRow, LogView, log_row
 from gmscreen.ui.docks.log.presence_bar import PresenceBar
 from gmscreen.ui.forms.linking_box import LinkingBox
-from gmscreen.ui.widgets.buttons import add_item, button, context_menu, on_keys
+from gmscreen.ui.widgets.buttons import add_item, button, context_menu, icon_button, on_keys
+from gmscreen.ui.widgets.drawer import Drawer
 from gmscreen.ui.widgets.inputs import Choice, LineBox
 from gmscreen.ui.widgets.labels import Caption, Notice
 from gmscreen.ui.widgets.layout import row
@@ -42,7 +44,7 @@ class SessionLog(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.view = LogView()
-        self.session = button("", self._browse, name="Open the whole log, by session and scene")
+        self.session = icon_button("scroll", "Open the whole log, by session and scene", self._browse)
         self.date = Caption(look="muted", elide=True)
         self.presence = PresenceBar(self)
         self.search = LineBox("Search the log", "Search the whole log")
@@ -61,7 +63,7 @@ class SessionLog(Panel):
         self._made: dict[EntryId, LogRow] = {}
         self._count = _PAGE
         self._newest = 0
-        self.keep_draft("note", self.note)
+        desk.drafts.keep("note", self.note)
         # A secret note that comes back after a restart must not come back as a public one.
         self.audience.show_audience(GM_ONLY if self.note.toPlainText() else USUAL)
         self.note.textChanged.connect(self._preview_masks)
@@ -76,11 +78,23 @@ class SessionLog(Panel):
         on_keys(self.view, "Return Enter F2", self._amend)
         on_keys(self.view, "Delete", self._strike)
         context_menu(self.view, self._fill_menu)
-        self.lay_out(
-            self.presence, self.date,
-            row((self.search, 1), self.session), (self.view, 1), self.note, self.masked,
+        self._searching = Drawer(row(self.search), wanted=self.search.text)
+        self._writing = Drawer(
             row(self.kind, self.audience, 1, button("Add", self._add, name="Add to the log")),
-        )  # fmt: skip
+            handles=(self.note,),
+            wanted=self.note.toPlainText,
+        )
+        find = icon_button("search", "Search the log (Ctrl+F)", partial(self._searching.open, self.search))
+        self.lay_out(
+            row((self.presence, 1), find, self.session),
+            self.date,
+            self._searching,
+            (self.view, 1),
+            self.note,
+            self.masked,
+            self._writing,
+        )
+        self._writing.settle()
 
     @cached_property
     def _disguises(self) -> Disguises:
@@ -136,9 +150,8 @@ class SessionLog(Panel):
         self._newest = newest
         self.presence.refresh()
         settings = self.campaign.settings
-        self.session.setText(f"Session {settings.session}")
-        self.date.setText(calendars.in_words(settings))
-        self.date.setVisible(settings.day is not None)
+        date = "" if settings.day is None else calendars.in_words(settings)
+        self.date.setText(joined(" · ", f"Session {settings.session}", date))
 
     def _browse(self, entry: EntryId | None = None) -> None:
         from gmscreen.ui.docks.log.browser import LogBrowser
@@ -169,13 +182,14 @@ class SessionLog(Panel):
             case ShowEntry():
                 self._browse(request.entry)
             case LogRequest.SEARCH:
-                self.search.setFocus()
+                self._searching.open(self.search)
             case _:
                 self.note.setFocus()
 
     def _searched(self) -> None:
         self._count = _PAGE
         self._newest = 0
+        self._searching.settle()
         self.refresh()
 
     def _load_older(self) -> None:

@@ -45,7 +45,7 @@ class PresenceBar(QWidget):
         settings = self._campaign.settings
         self._waiting = self._waiting_audience()
         is_usual = settings.present is None and settings.private is None and self._waiting is USUAL
-        set_look(self.present, "menu" if is_usual else "notable menu")
+        set_look(self.present, "quiet menu" if is_usual else "notable menu")
         self.cut.setVisible(settings.present is not None)
         self.present.setToolTip(tip(f"{self._words(partial(names_in, self._campaign))}. F3 changes it."))
         room = self.width() - scaled(36 if settings.present is None else 84)

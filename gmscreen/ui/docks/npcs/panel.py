@@ -1,14 +1,14 @@
 """NPC stats: an NPC in one keystroke, the roster, and the stat block."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QMenu
 
 from gmrules.ids import CharacterId
 from gmrules.npc_orders import Order
-from gmscreen.actions import characters, encounters
+from gmscreen.actions import characters, encounters, retirement
 from gmscreen.actions.characters import Newcomer
 from gmscreen.documents.jobs import Job
 from gmscreen.ui.base.desk import Desk
@@ -17,70 +17,56 @@ from gmscreen.ui.base.requests import DockKey, NpcsRequest, PanelRequest, SheetR
 from gmscreen.ui.docks.npcs.roster_view import RosterView
 from gmscreen.ui.docks.npcs.stat_block import StatBlock
 from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu
-from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
+from gmscreen.ui.widgets.buttons import (
+    add_item,
+    button,
+    context_menu,
+    icon_button,
+    more_button,
+    no_mnemonic,
+    on_keys,
+)
+from gmscreen.ui.widgets.drawer import Drawer
 from gmscreen.ui.widgets.inputs import LineBox
-from gmscreen.ui.widgets.layout import boxed, column, row
+from gmscreen.ui.widgets.layout import row
 
 
 class NpcStats(Panel):
-    watches = ("characters", "settings", "house_content")
+    watches = ("characters", "encounters", "settings", "house_content")
     follows_selection = True
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.order = LineBox(
-            "New NPC",
-            f"A name, “{self.campaign.game.wording.example_order}”, or nothing",
-            enter=self._generate,
-        )
-        self.search = LineBox("Search the roster", "Search the roster", enter=lambda: self.roster.setFocus())
+        hint = f"A name, “{self.campaign.game.wording.example_order}”…"
+        self.order = self.first_focus = LineBox("New NPC", hint, enter=self._generate)
+        desk.drafts.keep("new NPC", self.order)
+        self.roster = RosterView(desk)
+        self.roster.doubleClicked.connect(self._open_listed_sheet)
+        on_keys(self.roster, "Return Enter", self._enter_listed)
+        on_keys(self.roster, "Delete Backspace", self._delete_listed)
+        context_menu(self.roster, self._fill_character_menu)
+        self.search = LineBox("Search the roster", "Search the roster", enter=self.roster.setFocus)
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self._searched)
-        self.roster = RosterView(desk)
-        self.block = StatBlock(self)
-        self.roster.selectionModel().currentRowChanged.connect(self._moved)
-        self.roster.pressed.connect(self._moved)
-        self.roster.doubleClicked.connect(self._open_sheet)
-        on_keys(self.roster, "Return Enter", self._open_sheet)
-        on_keys(self.roster, "Delete Backspace", self._delete_listed)
         on_keys(self.search, "Down", self.roster.setFocus)
-        context_menu(self.roster, self._fill_menu)
+        self._searching = Drawer(row(self.search), wanted=self.search.text)
         self.fight = button("To fight", self._join, name="Add to the encounter, with its group")
-        buttons = row(
-            button("Sheet", self._open_sheet, name="Open the full sheet"),
-            self.fight,
-            menu_button("More", self._fill_menu),
+        self.block = StatBlock(self, beside_name=self.fight)
+        find = icon_button(
+            "search", "Search the roster (Ctrl+Shift+F)", partial(self.reveal, NpcsRequest.SEARCH)
         )
-        self._lower = boxed(column((self.block, 1), buttons))
+        generate = button("New", self._generate, look="primary", name="Make an NPC (Ctrl+G)")
         self.lay_out(
-            row((self.order, 1), button("Generate", self._generate, look="primary")),
+            row((self.order, 1), generate, find, more_button("More", self._fill_menu)),
             self.notice,
-            row((self.search, 1), menu_button("New PC", self._fill_pc_menu, name="New player character")),
-            (self.roster, 2),
-            (self._lower, 5),
+            self._searching,
+            (self.roster, 3),
+            (self.block, 5),
         )
-        self.first_focus = self.order
-        self._followed: CharacterId | None = None
 
     def refresh(self) -> None:
-        view = self.roster
-        who = self.desk.selection
-        with QSignalBlocker(view.selectionModel()):
-            before = view.roster.ids
-            view.roster.load(self.search.text())
-            if who not in view.roster.ids:
-                view.selectionModel().clear()
-            elif who != self._followed or before is not view.roster.ids:
-                view.selectRow(view.roster.ids.index(who))
-                view.scrollTo(view.currentIndex())
-        self._followed = who
-        view.hint = (
-            "Nobody matches."
-            if self.search.text()
-            else "Nobody here yet. Press Enter in the box above for an NPC."
-        )
-        view.redraw()
-        self._lower.setVisible(self.desk.character is not None)
+        self.roster.refresh(self.search.text())
+        self.block.setVisible(self.desk.character is not None)
         if self.desk.character:
             self.block.show_character(self.desk.character)
 
@@ -95,18 +81,23 @@ class NpcStats(Panel):
             case NpcsRequest.SAVE_TEMPLATE:
                 self._make_template()
             case NpcsRequest.SEARCH:
-                self.search.setFocus()
+                self._searching.open(self.search)
             case _:
                 self.order.setFocus()
 
     def _searched(self) -> None:
+        self._searching.settle()
         self.refresh()
-        if self.roster.roster.ids and self.desk.selection not in self.roster.roster.ids:
-            self.desk.select(self.roster.roster.ids[0])
+        if self.search.text().strip() and self.roster.roster.rows and not self.roster.current:
+            self.desk.select(self.roster.roster.rows[0].ids[0])
 
-    def _moved(self) -> None:
-        if (index := self.roster.currentIndex()).isValid():
-            self.desk.select(self.roster.roster.ids[index.row()])
+    def _open_listed_sheet(self) -> None:
+        if self.roster.current and not self.roster.current.title:
+            self._open_sheet()
+
+    def _enter_listed(self) -> None:
+        self._open_listed_sheet()
+        self.roster.fold()
 
     def _show_new(self, who: CharacterId) -> None:
         self.order.clear()
@@ -121,8 +112,6 @@ class NpcStats(Panel):
                     self.campaign, Order(order.request._replace(pc=True)) if pc else order
                 )
                 self._show_new(made[0].id)
-            if len(made) > 1:
-                self.roster.scrollTo(self.roster.currentIndex(), RosterView.ScrollHint.PositionAtTop)
             names = f"{made[0].name} to {made[-1].name}" if len(made) > 1 else made[0].name
             self.desk.status_message.emit(f"Made {names}")
 
@@ -140,10 +129,6 @@ class NpcStats(Panel):
 
         self.run(add)
 
-    def _fill_pc_menu(self, menu: QMenu) -> None:
-        add_item(menu, "Blank, to fill in", self._blank_pc, keys="Ctrl+Shift+G")
-        add_item(menu, "Generated, ready to play", partial(self._generate, pc=True))
-
     def _open_sheet(self) -> None:
         self.desk.request_panel(DockKey.SHEET)
 
@@ -156,16 +141,15 @@ class NpcStats(Panel):
             self.desk.request_panel(DockKey.COMBAT)
 
     def _delete_listed(self) -> None:
-        """The key must not reach someone whom the search is hiding."""
-        if self.desk.selection in self.roster.roster.ids:
-            self._delete()
+        """The key must not reach someone whom the search or a fold is hiding."""
+        if listed := self.roster.current:
+            self._delete(listed.ids)
 
-    def _delete(self, group: bool = False) -> None:
-        if character := self.desk.character:
-            ids = characters.group_of(self.campaign, character.id) if group else [character.id]
-            if self.run(lambda: characters.delete(self.campaign, ids)):
-                deleted = f"{character.name} and its group" if group else character.name
-                self.desk.status_message.emit(f"Deleted {deleted}. Undo brings it back.")
+    def _delete(self, ids: Sequence[CharacterId]) -> None:
+        if ids and self.run(lambda: characters.delete(self.campaign, ids)):
+            others = f" and {len(ids) - 1} more" if ids[1:] else ""
+            name = self.campaign.characters[ids[0]].name
+            self.desk.status_message.emit(f"Deleted {name}{others}. Undo brings them back.")
 
     def _make_template(self) -> None:
         def make() -> None:
@@ -177,24 +161,39 @@ class NpcStats(Panel):
         self.run(make)
 
     def _fill_menu(self, menu: QMenu) -> None:
+        add_item(menu, "New player character, blank", self._blank_pc, keys="Ctrl+Shift+G")
+        add_item(menu, "New player character, ready to play", partial(self._generate, pc=True))
+        follow = partial(self.desk.command_requested.emit, "follow")
+        add_item(menu, "The stat block follows the turn", follow, ticked=self.desk.follows_turn)
+        self._fill_character_menu(menu)
+
+    def _fill_character_menu(self, menu: QMenu) -> None:
         if not (character := self.desk.character):
             return
         campaign = self.campaign
         who = character.id
-        add_item(menu, "Open the sheet", self._open_sheet, keys="Enter")
+        group = characters.group_of(campaign, who)
+        menu.addSeparator()
+        menu.addAction(no_mnemonic(f"{character.name}:")).setEnabled(False)
+        add_item(menu, "Open the sheet", self._open_sheet, keys="Ctrl+I")
         add_item(menu, "Add to the encounter", partial(self._join, alone=True))
-        add_item(
-            menu,
-            "Duplicate",
-            lambda: self.run(lambda: self.desk.select(characters.duplicate(campaign, who).id)),
-            keys="Ctrl+D",
-        )
+        add_item(menu, "Duplicate", partial(self.desk.command_requested.emit, "duplicate"), keys="Ctrl+D")
         add_item(menu, "Reroll, with locks…", lambda: self.desk.request_panel(DockKey.GENERATOR))
         add_item(menu, "Save as a template", self._make_template)
         add_item(menu, "Print…", lambda: self.desk.print_requested.emit(Job("sheets", only=(who,))))
         menu.addSeparator()
         fill_knowledge_menu(menu, self, character)
         menu.addSeparator()
-        add_item(menu, "Delete", self._delete, keys="Del")
-        if character.number:
-            add_item(menu, "Delete the whole group", partial(self._delete, group=True))
+        if not character.sheet.pc:
+            is_retired = retirement.is_retired(character)
+            title, change = (
+                ("Bring back", retirement.bring_back) if is_retired else ("Retire", retirement.retire)
+            )
+            add_item(menu, title, partial(self.run, partial(change, campaign, [who])))
+            if group[1:]:
+                add_item(
+                    menu, f"{title} the whole group", partial(self.run, partial(change, campaign, group))
+                )
+        add_item(menu, "Delete", partial(self._delete, [who]), keys="Del")
+        if group[1:]:
+            add_item(menu, "Delete the whole group", partial(self._delete, group))

@@ -1,125 +1,183 @@
 """The roster as a model, since there may be thousands in it."""
 
+from functools import partial
+
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from gmrules.ids import CharacterId
-from gmrules.matching import fold
 from gmrules.text import joined
-from gmscreen.model.records import AnyCharacter
+from gmscreen.actions.retirement import is_retired
+from gmscreen.model.campaign import Campaign
 from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.docks.npcs.roster_rows import RosterRow, RosterRows
+from gmscreen.ui.widgets.buttons import on_keys
 from gmscreen.ui.widgets.grids import Index, paint_hint, style_table
 
 _ROOT = QModelIndex()
+_INDENT = 13
 _TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class RosterModel(QAbstractTableModel):
-    """Player characters first; then the scene's cast; then the rest, oldest first."""
-
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, campaign: Campaign) -> None:
         super().__init__()
-        self._campaign = desk.campaign
-        self._index = desk.roster
-        self.ids: list[CharacterId] = []
+        self._campaign = campaign
+        self.rows: list[RosterRow] = []
 
-    def load(self, query: str) -> None:
-        party, npcs = self._index.party, self._index.npcs
-        if cast := [who for who in self._campaign.settings.cast if who in npcs]:
-            npcs = list(dict.fromkeys(cast + npcs))
-        ids = party + npcs
-        if words := fold(query).split():
-            everyone = self._campaign.characters.by_id
-            ids = [who for who in ids if self._matches(everyone[who], words)]
-        if ids != self.ids:
-            self.beginResetModel()
-            self.ids = ids
-            self.endResetModel()
+    def show_rows(self, rows: list[RosterRow]) -> None:
+        """Only the count is announced, since a reset would have the whole view laid out again."""
+        old, new = len(self.rows), len(rows)
+        if new > old:
+            self.beginInsertRows(_ROOT, old, new - 1)
+            self.rows = rows
+            self.endInsertRows()
+        elif new < old:
+            self.beginRemoveRows(_ROOT, new, old - 1)
+            self.rows = rows
+            self.endRemoveRows()
+        self.rows = rows
 
-    def _matches(self, character: AnyCharacter, words: list[str]) -> bool:
-        sheet = character.sheet
-        text = f"{character.name} {sheet.alias} {self._campaign.game.wording.summary(sheet)}".casefold()
-        if sheet.pc:
-            text += " pc"
-        return all(word in text for word in words)
-
-    def texts(self, row: int) -> tuple[str, str]:
+    def texts(self, place: int) -> tuple[str, str]:
         """A row's name, and the few words to its right."""
-        game = self._campaign.game
-        character = self._campaign.characters.get(self.ids[row])
-        if character is None:
-            return "", ""
-        marks = []
-        if character.sheet.pc:
-            marks.append("PC")
-        elif character.id in self._campaign.settings.cast:
-            marks.append("here")
-        if character.least_known == "hidden":
+        row, game = self.rows[place], self._campaign.game
+        members = list(filter(None, map(self._campaign.characters.get, row.ids)))
+        if not members:
+            return row.title, ""
+        first = members[0]
+        out = sum(map(game.sheets.is_out, members))
+        marks = ["PC"] if first.sheet.pc and not row.section else []
+        if first.least_known == "hidden":
             marks.append("hidden")
-        if game.sheets.vitals(character).down:
-            marks.append("down")
-        name = " ".join(character.name.split())
-        return name, joined(" · ", *marks, game.wording.summary(character.sheet))
+        if is_retired(first):
+            marks.append("retired")
+        if out:
+            fate = "down" if game.sheets.vitals(first).down else "out"
+            marks.append(f"{out} out" if row.title else fate)
+        name = f"{row.title} × {len(members)}" if row.title else first.name
+        return " ".join(name.split()), joined(" · ", *marks, game.wording.summary(first.sheet))
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.ids)
+        return len(self.rows)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 1
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        return ", ".join(self.texts(index.row())) if role in _TEXT_ROLES else None
+        if role not in _TEXT_ROLES:
+            return None
+        return joined(", ", *self.texts(index.row()), "folded" if self.rows[index.row()].folded else "")
 
 
-class _RosterRow(QStyledItemDelegate):
+class _RowPainter(QStyledItemDelegate):
     def __init__(self, model: RosterModel, parent: QTableView) -> None:
         super().__init__(parent)
         self._model = model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours = theme.current.colours
-        metrics = option.fontMetrics
+        row = self._model.rows[index.row()]
+        name, about = self._model.texts(index.row())
         box = option.rect.adjusted(5, 0, -5, 0)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(colours.tint))
-        name, about = self._model.texts(index.row())
-        name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, box.width() * 7 // 10)
-        painter.setPen(QColor(colours.text))
-        painter.drawText(box, _LEFT, name)
+        painter.setFont(theme.font(0.88, bold=True) if row.is_heading else theme.font())
         painter.setPen(QColor(colours.muted))
+        if row.title:
+            painter.drawText(box, _LEFT, "▸" if row.folded else "▾")
+        box.setLeft(box.left() + theme.scaled(_INDENT * (2 if row.in_group else 1)))
+        metrics = painter.fontMetrics()
+        name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, box.width() * 7 // 10)
         room = box.width() - metrics.horizontalAdvance(name) - 12
         painter.drawText(box, _RIGHT, metrics.elidedText(about, Qt.TextElideMode.ElideRight, room))
+        painter.setPen(QColor(colours.accent if row.is_heading else colours.text))
+        painter.drawText(box, _LEFT, name)
 
 
 class RosterView(QTableView):
+    """Moving through it selects a character. Left and Right, or a click, fold and unfold."""
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.roster = RosterModel(desk)
-        self.hint = ""
-        self._shown: object = None
+        self._desk = desk
+        self._arrangement = RosterRows(desk.campaign)
+        self.roster = RosterModel(desk.campaign)
+        self._query = ""
+        self._followed: CharacterId | None = None
+        self._is_showing = False
+        self._painted: object = None
         self.setModel(self.roster)
-        self.setItemDelegate(_RosterRow(self.roster, self))
+        self.setItemDelegate(_RowPainter(self.roster, self))
         style_table(self, "Roster")
         self.horizontalHeader().hide()
-        self.verticalScrollBar().valueChanged.connect(self.redraw)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalScrollBar().valueChanged.connect(self._repaint_if_changed)
+        self.selectionModel().currentRowChanged.connect(self._moved)
+        self.pressed.connect(self._moved)
+        self.clicked.connect(lambda: self.fold())
+        on_keys(self, "Left", partial(self.fold, True))
+        on_keys(self, "Right", partial(self.fold, False))
 
-    def redraw(self) -> None:
-        """Only if something in view has changed, which in a fight is seldom."""
+    @property
+    def current(self) -> RosterRow | None:
+        return self.roster.rows[self.currentIndex().row()] if self.selectionModel().hasSelection() else None
+
+    def _moved(self) -> None:
+        if self._is_showing or not self.currentIndex().isValid():
+            return
+        ids = self.roster.rows[self.currentIndex().row()].ids
+        if ids and self._desk.selection not in ids:
+            self._followed = ids[0]
+            self._desk.select(ids[0])
+
+    def fold(self, folded: bool | None = None) -> None:
+        """The current heading or group; by default, the other way from how it is."""
+        if (row := self.current) and row.title and row.folded != folded:
+            self._arrangement.toggled ^= {row.key}
+            self.refresh(self._query)
+
+    def refresh(self, query: str) -> None:
+        who, before, arrangement = self._desk.selection, self.current, self._arrangement
+        is_news = who != self._followed or query != self._query
+        self._query, self._followed = query, who
+        if query.strip():
+            rows = arrangement.matching(query)
+        else:
+            arrangement.sort()
+            if is_news and who is not None:
+                arrangement.unfold_to(who)
+            rows = list(arrangement.rows())
+        # The keyboard stays on a heading or group. Otherwise a member's own line comes before its group's.
+        stays = before.key if before and before.title and not is_news else None
+        places = [place for place, row in enumerate(rows) if row.title and row.key == stays]
+        places = places or [place for place, row in enumerate(rows) if who in row.ids]
+        self._is_showing = True
+        self.roster.show_rows(rows)
+        if not places:
+            self.selectionModel().clear()
+        elif is_news or places[-1] != self.currentIndex().row():
+            self.selectRow(places[-1])
+            self.scrollTo(self.currentIndex())
+        self._is_showing = False
+        self._repaint_if_changed()
+
+    def _repaint_if_changed(self) -> None:
+        """Only if something in view has, which in a fight is seldom."""
         top = max(0, self.rowAt(0))
-        rows = range(len(self.roster.ids))[
-            top : top + self.viewport().height() // max(1, self.rowHeight(top)) + 2
-        ]
-        shown = self.hint, self.currentIndex().row(), [self.roster.texts(row) for row in rows]
-        if shown != self._shown:
-            self._shown = shown
+        count = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
+        places = range(len(self.roster.rows))[top : top + count]
+        painted = self._query, [(self.roster.rows[place], self.roster.texts(place)) for place in places]
+        if painted != self._painted:
+            self._painted = painted
             self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self.roster.ids:
-            paint_hint(self, self.hint)
+        if self._query and not self.roster.rows:
+            paint_hint(self, "Nobody matches.")
+        elif not self.roster.rows:
+            paint_hint(self, "Nobody here yet. Press Enter in the box above for an NPC.")

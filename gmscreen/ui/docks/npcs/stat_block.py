@@ -32,7 +32,7 @@ def _details(character: AnyCharacter, described: Description) -> Iterator[Block]
 
 
 class StatBlock(QWidget):
-    def __init__(self, panel: Panel) -> None:
+    def __init__(self, panel: Panel, beside_name: QWidget) -> None:
         super().__init__()
         self._campaign = panel.campaign
         self._binder = character_binder(panel)
@@ -51,7 +51,7 @@ class StatBlock(QWidget):
         self.details.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setLayout(
             column(
-                self.name,
+                row((self.name, 1), beside_name),
                 self.summary,
                 self.stats,
                 self.faults,

@@ -1,12 +1,13 @@
-"""The race table: the game's catalogue. A game that has none shows another's, for reference only."""
+"""The race table: the game's catalogue. A game with no races can switch to another's, for reference."""
 
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QHeaderView, QMenu
+from PySide6.QtWidgets import QHeaderView, QMenu, QWidget
 
 from gmrules.content import Item
-from gmrules.game.catalogue import CatalogueRow
+from gmrules.game import AnyGame
+from gmrules.game.catalogue import Catalogue, CatalogueRow
 from gmrules.games import catalogue_for
 from gmrules.matching import fold
 from gmrules.npc_orders import Order
@@ -16,9 +17,10 @@ from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.item_form import ItemForm
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, on_keys
 from gmscreen.ui.widgets.grids import Grid
-from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.inputs import Choice, LineBox
 from gmscreen.ui.widgets.labels import Label
-from gmscreen.ui.widgets.layout import row, scrolling
+from gmscreen.ui.widgets.layout import boxed, row, scrolling
+from gmscreen.ui.widgets.tab_order import tab_as_laid_out
 
 
 class RaceTable(Panel):
@@ -26,47 +28,82 @@ class RaceTable(Panel):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._catalogue, owner = catalogue_for(self.campaign.game)
-        self._playable = owner is self.campaign.game
-        self._unsuitable_column = len(self._catalogue.number_columns) + 2
         self.rows: list[CatalogueRow] = []
-        self.filter = self.first_focus = LineBox(
-            "Filter races", "Filter by name, virtue or flaw", enter=self._generate
-        )
+        own, (_, lender) = self.campaign.game.definition.catalogue, catalogue_for(self.campaign.game)
+        lists = [(True, own.title)] if own else []
+        if lender is not self.campaign.game:
+            lists.append((False, f"{lender.title.split()[0]}'s races"))
+        self.shows_own = Choice("What is listed", lists, picked=self._show_columns, letters=17)
+        self.filter = self.first_focus = LineBox("Filter the table", "Filter", enter=self._generate)
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(self.refresh)
         self.table = self._make_table()
         on_keys(self.filter, "Down", self.table.setFocus)
-        self.form = ItemForm(self, self._catalogue.kind)
-        self._editor = scrolling(self.form)
-        self.edit = button("Edit", self._show_form, name="Edit the race")
+        self.form: ItemForm | None = None
+        self._editor = scrolling(QWidget())
+        self.edit = button("Edit", self._show_form, name="Edit the selected row")
         self.edit.setCheckable(True)
-        self.new = button("New race", self._new)
-        if self._playable:
-            buttons = [button("Make an NPC", self._generate, look="primary"), self.edit, self.new]
-            hint = "Enter or a double-click makes an NPC. Click a heading to sort."
-        else:
-            buttons = []
-            hint = f"{owner.title.split()[0]}'s races, for reference only."
+        self.new = button(f"New {self._catalogue.kind.noun}", self._new)
+        self._buttons = boxed(row(button("Make an NPC", self._generate, look="primary"), self.edit, self.new))
+        self._hint = Label(look="muted")
+        switch = [self.shows_own] if lists[1:] else []
         self.lay_out(
-            row((self.filter, 1), *buttons), (self.table, 3), (self._editor, 3), Label(hint, "muted")
+            row((self.filter, 1), self._buttons, *switch), (self.table, 3), (self._editor, 3), self._hint
         )
+        self._show_columns()
+
+    @property
+    def _playable(self) -> bool:
+        return self.shows_own.chosen
+
+    def _listed(self) -> tuple[Catalogue, AnyGame]:
+        game = self.campaign.game
+        own = game.definition.catalogue
+        return (own, game) if own and self._playable else catalogue_for(game)
+
+    @property
+    def _catalogue(self) -> Catalogue:
+        return self._listed()[0]
+
+    @property
+    def _has_unsuitable(self) -> bool:
+        return self._playable and not self._catalogue.title
+
+    @property
+    def _unsuitable_column(self) -> int:
+        return len(self._catalogue.number_columns) + 2
+
+    def _show_columns(self) -> None:
+        catalogue, table = self._catalogue, self.table
+        numbers = catalogue.number_columns
+        table.setRowCount(0)
+        table.set_columns(
+            [
+                "Name" if catalogue.title else catalogue.kind.noun.capitalize(),
+                *numbers,
+                catalogue.text_column,
+                "Unsuitable",
+            ],
+            [128, *(max(36, 8 * len(title) + 10) for title in numbers), 0, 72],
+        )
+        table.centre(range(1, len(numbers) + 1))
+        for column in range(table.columnCount()):
+            table.setColumnHidden(column, column == self._unsuitable_column and not self._has_unsuitable)
+        with QSignalBlocker(table.horizontalHeader()):
+            table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        self._buttons.setVisible(self._playable)
+        self._hint.setText(
+            "Enter or a double-click makes an NPC. Click a heading to sort."
+            if self._playable
+            else f"For reference only: {self.campaign.game.title} has no races."
+        )
+        self.refresh()
 
     def _make_table(self) -> Grid:
-        numbers = self._catalogue.number_columns
-        columns = {
-            "Race": 128,
-            **dict.fromkeys(numbers, 36),
-            self._catalogue.text_column: 0,
-            "Unsuitable": 72,
-        }
-        table = Grid("Races", columns, "No race matches.")
-        table.centre(range(1, len(numbers) + 1))
+        table = Grid("Races", {}, "Nothing matches.")
         table.setWordWrap(True)
         table.setAlternatingRowColors(True)
-        table.setColumnHidden(self._unsuitable_column, not self._playable)
         header = table.horizontalHeader()
-        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.sortIndicatorChanged.connect(self.refresh)
         table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -85,7 +122,7 @@ class RaceTable(Panel):
         return self.rows[index] if 0 <= index < len(self.rows) else None
 
     def refresh(self) -> None:
-        catalogue, game = catalogue_for(self.campaign.game)
+        catalogue, game = self._listed()
         before = self.current
         words = fold(self.filter.text()).split()
         header = self.table.horizontalHeader()
@@ -119,20 +156,21 @@ class RaceTable(Panel):
         self.table.selectRow(next(places, 0))
 
     def _show_form(self) -> None:
-        self._editor.setVisible(self.edit.isChecked() and self.current is not None)
-        if self.edit.isChecked() and self.current:
-            self.form.show_item(self.current.item)
+        current = self.current if self.edit.isChecked() and self._playable else None
+        self._editor.setVisible(current is not None)
+        if current:
+            if not (self.form and self.form.kind is type(current.item)):
+                self.form = ItemForm(self, type(current.item))
+                self._editor.setWidget(self.form)
+                tab_as_laid_out(self)
+            self.form.show_item(current.item)
 
     def _double_clicked(self, index: QModelIndex) -> None:
         if index.column() != self._unsuitable_column:
             self._generate()
 
     def _generate(self, pc: bool = False) -> None:
-        if not self._playable:
-            self.notice.say(
-                f"{self.campaign.game.title} has no races, so this table is for reference only.", fault=False
-            )
-        elif race := self.current:
+        if self._playable and (race := self.current):
             order = Order(race.request._replace(pc=pc))
             self.run(lambda: self.desk.select(characters.generate(self.campaign, order)[0].id))
 
@@ -141,7 +179,7 @@ class RaceTable(Panel):
             self._toggle_unsuitable(race.item)
 
     def _toggle_unsuitable(self, item: Item) -> None:
-        if self._playable:
+        if self._has_unsuitable:
             unsuitable = item.id not in self.campaign.game.unsuitable
             self.run(lambda: campaign_settings.set_unsuitable(self.campaign, item, unsuitable))
 
@@ -150,20 +188,20 @@ class RaceTable(Panel):
         self.edit.setChecked(True)
         if self.run(lambda: self._select(house_content.new_item(self.campaign, self._catalogue.kind))):
             self._show_form()
-            self.form.select_name()
+            if self.form:
+                self.form.select_name()
 
     def _fill_menu(self, menu: QMenu) -> None:
         if self.current and self._playable:
             item = self.current.item
             add_item(menu, "Make an NPC", self._generate, keys="Enter")
             add_item(menu, "Make a player character", lambda: self._generate(pc=True))
-            add_item(
-                menu,
-                "Unsuitable for this campaign",
-                partial(self._toggle_unsuitable, item),
-                ticked=item.id in self.campaign.game.unsuitable,
-                keys="Space",
-            )
+            if self._has_unsuitable:
+                toggle, ticked = (
+                    partial(self._toggle_unsuitable, item),
+                    item.id in self.campaign.game.unsuitable,
+                )
+                add_item(menu, "Unsuitable for this campaign", toggle, ticked=ticked, keys="Space")
             add_item(menu, "Edit", self.edit.click, ticked=self.edit.isChecked())
             remove = partial(house_content.remove_item, self.campaign, item)
             add_item(menu, "Remove from this campaign", partial(self.run, remove))

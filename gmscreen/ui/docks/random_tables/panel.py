@@ -52,6 +52,7 @@ class Tables(Panel):
             choices=lambda _, column: () if column < 2 else None,
             edited=self._edited,
         )
+        desk.drafts.keep_cell(self.rows, lambda: self.list.value)
         self.warnings = Notice()
         self.result = Label(look="large", wrap=True)
         self.real_dice = LineBox("Faces of real dice", "Real dice?", enter=self._roll)

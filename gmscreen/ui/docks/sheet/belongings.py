@@ -25,6 +25,7 @@ class BelongingsEditor:
         self.what = NameBox("Possession or sum", f"Rope, 3 candles, 15 {self._coin.name}s", self._find)
         self.gets = button("Gets", self._find, name="Log that they get it")
         self.parts = menu_button("Parts with", self._fill_partings, name="Give, pay or lose it")
+        panel.desk.drafts.keep("new possession", self.what.line)
         panel.heading("Possessions")
         panel.add("Has", self.held)
         panel.add("", row((self.what, 1), self.gets, self.parts))
@@ -51,9 +52,10 @@ class BelongingsEditor:
         add_item(menu, "Pays it", partial(self._move, giver, None, possessions.PAYS))
         add_item(menu, "Loses it", partial(self._move, giver, None))
         menu.addSeparator()
-        index = self._panel.desk.roster
-        near = (*index.party, *campaign.settings.cast, *(one.who for one in campaign.encounter.members))
-        for who in list(dict.fromkeys((*near, *reversed(index.npcs[-_MOST_OFFERED:]))))[:_MOST_OFFERED]:
+        near = [*campaign.characters.party_ids(), *campaign.settings.cast]
+        near += (member.who for member in campaign.encounter.members)
+        near += (one.id for one in campaign.characters.newest_npcs(_MOST_OFFERED))
+        for who in list(dict.fromkeys(near))[:_MOST_OFFERED]:
             if who != giver:
                 add_item(
                     menu, f"Gives it to {campaign.characters[who].name}", partial(self._move, giver, who)

@@ -23,7 +23,7 @@ from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import button, menu_button, no_mnemonic
 from gmscreen.ui.widgets.inputs import Choice, LineBox
 from gmscreen.ui.widgets.labels import Label, tip
-from gmscreen.ui.widgets.layout import boxed, column, row, scrolling
+from gmscreen.ui.widgets.layout import boxed, column, row
 
 
 class SheetPanel(SheetForm):
@@ -50,6 +50,8 @@ class SheetPanel(SheetForm):
         self.add("", self.derived)
         self._add_advancement()
         self.editor.add_sections()
+        if self.pages.count() > 1:
+            self.page("Possessions and person")
         self.belongings = BelongingsEditor(self)
         self._add_person()
         self._empty = Label(
@@ -57,12 +59,11 @@ class SheetPanel(SheetForm):
             "muted",
             wrap=True,
         )
-        self._scroller = scrolling(boxed(column(self.rows, 1, margin=4)))
         printer = button("Print…", self._print)
         # Tab goes from the name to the sheet; Ctrl+P prints.
         printer.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         head = row((self.name, 1), self.points, printer)
-        self._body = boxed(column(head, self.notice, (self._scroller, 1)))
+        self._body = boxed(column(head, self.notice, (self.pages, 1)))
         self.lay_out(self._empty, (self._body, 1))
 
     def _add_identity(self) -> None:
@@ -145,11 +146,12 @@ class SheetPanel(SheetForm):
         self.editor.show(character)
         if character.id != self._shown:
             self._shown = character.id
-            self._scroller.verticalScrollBar().setValue(0)
+            self.scroll_to_top()
 
     def reveal(self, request: PanelRequest) -> None:
         self.name.setFocus()
         if request is SheetRequest.RENAME:
+            self.pages.setCurrentIndex(0)
             self.name.selectAll()
 
     def _print(self) -> None:

@@ -73,11 +73,7 @@ class Turns(Panel):
             enter=self._tell,
             stored=False,
         )
-        self.private.textChanged.connect(
-            lambda: self.run(
-                lambda: self.campaign.keep_draft(f"tell {self._player_id()}", self.private.toPlainText())
-            )
-        )
+        self.private.textChanged.connect(lambda: self.run(self._keep_private_draft))
         self.resolved = check(
             "Resolved",
             lambda ticked: self.run(
@@ -168,7 +164,7 @@ class Turns(Panel):
         self.orders.setPlaceholderText(
             f"Standing orders: {player.standing_orders[:1_000]}" if player.standing_orders else usual
         )
-        self.private.show_text(self.campaign.draft(f"tell {player.id}"))
+        self.private.show_text(self.desk.drafts[f"tell {player.id}"])
         self.resolved.setChecked(player.id in turn.resolved)
         self.original.setEnabled(bool(self._messages()))
         for control in (self.resolved, self.private, self.next_turn):
@@ -258,3 +254,6 @@ class Turns(Panel):
             self.notice.say(" ".join(unfinished))
         else:
             self.run(lambda: email_turns.begin_next(self.campaign))
+
+    def _keep_private_draft(self) -> None:
+        self.desk.drafts[f"tell {self._player_id()}"] = self.private.toPlainText()

@@ -11,9 +11,9 @@ from gmscreen.ui.widgets.layout import boxed, column, form, row, scrolling
 
 
 class BloodbathDialog(Dialog):
-    """Starts from the damage that the dice `offered`, and the `chaos` typed so far."""
+    """Starts from the damage that the dice `offered`, and shares the exchange's box of `words`."""
 
-    def __init__(self, exchange: ExchangeBase, offered: dict[CharacterId, int], chaos: str) -> None:
+    def __init__(self, exchange: ExchangeBase, offered: dict[CharacterId, int], words: LineBox) -> None:
         campaign = exchange.campaign
         members = [campaign.characters[member.who] for member in campaign.encounter.members]
         super().__init__(exchange, "Deal the Bloodbath", width=420, height=190 + 30 * min(len(members), 12))
@@ -27,7 +27,8 @@ class BloodbathDialog(Dialog):
         for box in self.amounts.values():
             self.everyone.valueChanged.connect(box.setValue)
         self.chaos = LineBox("The chaos", "What else happens?")
-        self.chaos.setText(chaos)
+        self.chaos.setText(words.text())
+        self.chaos.textChanged.connect(words.setText)  # which keeps it as a draft
         self.deal = button("Deal it", self._deal, look="primary")
         each = form(("Everyone", self.everyone), *((c.name[:40], self.amounts[c.id]) for c in members))
         buttons = row(1, button("Cancel", self.close), self.deal)

@@ -23,8 +23,7 @@ from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.games.dawn_guard import breach
 from gmscreen.ui.games.dawn_guard.bloodbath import BloodbathDialog
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.buttons import button, check, menu_button
-from gmscreen.ui.widgets.faces import FacesStrip
+from gmscreen.ui.widgets.buttons import button, menu_button
 from gmscreen.ui.widgets.inputs import Choice, LineBox
 from gmscreen.ui.widgets.labels import Caption, Label
 from gmscreen.ui.widgets.layout import boxed, column, row
@@ -76,8 +75,7 @@ class DawnGuardExchange(ExchangeBase):
         super().__init__(panel)
         self.sides = _Side(self, "Attacker", self.attacker), _Side(self, "Defender", self.defender)
         self.matrix = Matrix("Contest matrix", height=104)
-        self.faces = FacesStrip("The exchange's dice")
-        self.harmless = check("No damage", lambda _: self.redraw())
+        self.harmless = self.switch("No damage")
         self.words = LineBox("What happens instead", "", enter=self._settle)
         self.settle = button("Settle", self._settle, look="primary")
         self.deal = button("Deal it otherwise…", self._deal)
@@ -86,7 +84,7 @@ class DawnGuardExchange(ExchangeBase):
             "Twist! Type what else happens. Enter alone leaves it for later.",
             enter=self._fill_twist,
         )
-        self._rolling = boxed(row((self.dice, 1), self.roll_button, self.harmless, self.secret))
+        self._rolling = boxed(row((self.dice, 1), self.harmless, self.secret, self.roll_button))
         self._asking = boxed(row((self.words, 1), self.settle, self.deal))
         breaches = menu_button(
             "Breach", partial(breach.fill_menu, self.desk), name="Record a breach of metaphor (F8)"
@@ -95,8 +93,9 @@ class DawnGuardExchange(ExchangeBase):
             column(
                 *(side.layout for side in self.sides),
                 (self.matrix, 1),
-                row((self._rolling, 1), (self._asking, 1), self.overrule, breaches),
-                row(self.faces, (self.outcome, 1)),
+                self.outlook_row,
+                row((self._rolling, 1), (self._asking, 1), breaches, self.more),
+                self.card,
                 self.twist,
             )
         )
@@ -105,8 +104,8 @@ class DawnGuardExchange(ExchangeBase):
         self._duel_soon.timeout.connect(self._forecast_duel)
         self._duel_of: object = None
         self._twist_left: EntryId | None = None  # the entry whose twist was left for later
-        panel.keep_draft("answer", self.words)
-        panel.keep_draft("twist", self.twist)
+        self.desk.drafts.keep("answer", self.words)
+        self.desk.drafts.keep("twist", self.twist)
         self.words.textChanged.connect(self._name_the_button)
 
     def declaration(self) -> Contest:
@@ -158,9 +157,7 @@ class DawnGuardExchange(ExchangeBase):
     def show_state(self) -> None:
         waiting = self._waiting()
         countering = self.campaign.encounter.pending is not None
-        rolled = waiting or (self.last.result if self.last else None)
-        self._show_matrix(_PLACES.get(rolled.outcome) if rolled else None)
-        self.faces.show_groups([side.faces for side in rolled.sides] if rolled else [])
+        self._show_matrix(_PLACES.get(waiting.outcome) if waiting else None)
         self._asking.setVisible(waiting is not None)
         self._rolling.setVisible(waiting is None)
         self.roll_button.setText("Counter" if countering else "Roll")
@@ -220,16 +217,10 @@ class DawnGuardExchange(ExchangeBase):
         )
         self._name_the_button()
         if choice:
-            self.outcome.setText(
-                f"Choice. Either {amounts or f'{defender} lets it happen'}, or {attacker} "
-                "names something less."
-            )
+            words = f"Either {amounts or f'{defender} lets it happen'}, or {attacker} names something less."
         else:
-            self.outcome.setText(
-                f"Bloodbath. Each takes the other's dice: {amounts}."
-                if amounts
-                else "Bloodbath. Say what the chaos is."
-            )
+            words = f"Each takes the other's dice: {amounts}." if amounts else "Say what the chaos is."
+        self.card.show_result(f"Waiting for you: {waiting.outcome.capitalize()}", words, waiting)
 
     def _name_the_button(self) -> None:
         waiting = self._waiting()
@@ -251,7 +242,7 @@ class DawnGuardExchange(ExchangeBase):
     def _deal(self) -> None:
         if waiting := self._waiting():
             offered = {effect.who: effect.amount for effect in waiting.effects}
-            BloodbathDialog(self, offered, chaos=self.words.text()).show()
+            BloodbathDialog(self, offered, self.words).show()
 
     def _fill_twist(self) -> None:
         if (last := self.last) and self.panel.run(

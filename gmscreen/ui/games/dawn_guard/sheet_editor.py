@@ -77,7 +77,7 @@ class DawnGuardSheetEditor:
         self.new_gear = LineBox("New equipment", "Type an item, and press Enter", enter=self._add_gear)
         self.price = Label(look="heading")
         self.new_gear.textChanged.connect(self._show_price)
-        panel.add("", self.gear.grid)
+        panel.desk.drafts.keep("new equipment", self.new_gear)
         panel.add(
             "",
             row(
@@ -87,6 +87,7 @@ class DawnGuardSheetEditor:
                 self.gear.remove,
             ),
         )
+        panel.add("", self.gear.grid)
         panel.add("Pockets", binder.text("pockets", "Pockets", "Ordinary things are free"))
         limits = {"budget": (0, 999), "health": (1, MAX_HEALTH), "combat": (0, 99), "defence": (0, 99)}
         self.own = {

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from gmrules.character import Condition
 from gmrules.glorantha.conflict import BEATEN, LOSES, WINS
@@ -10,9 +10,8 @@ from gmrules.glorantha.declaration import Conflict
 from gmrules.ids import CharacterId
 from gmscreen.actions import exchanges, health
 from gmscreen.ui.forms.exchange import ExchangeBase
-from gmscreen.ui.widgets.buttons import button
-from gmscreen.ui.widgets.labels import Caption
-from gmscreen.ui.widgets.layout import boxed, row
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.buttons import add_item, filled_menu, no_mnemonic
 
 _FATES = {
     "Yields": Condition("yielded", "fight", out=True),
@@ -23,27 +22,32 @@ _FATES = {
 }
 
 
-class Aftermath(QWidget):
-    """Buttons for the beaten. They never hold up the fight: the next exchange can be rolled at once."""
+class Aftermath(QPushButton):
+    """A menu about the beaten. It never holds up the fight: the next exchange can be rolled at once."""
 
     def __init__(self, exchange: ExchangeBase) -> None:
-        super().__init__()
+        super().__init__(autoDefault=True)
         self._exchange = exchange
         self._campaign = exchange.campaign
         self._beaten: CharacterId | None = None
         self._losing: CharacterId | None = None
         self._winning: CharacterId | None = None
-        self._about = Caption("heading", elide=True)
-        self.fates = {title: button(title, partial(self._settle, fate)) for title, fate in _FATES.items()}
-        self.try_escape = button("Tries to disengage (4+)", partial(self._disengage, ""))
-        self.let_go = button("Gets away", partial(self._disengage, WINS))
-        self._fates = boxed(row(*self.fates.values()))
-        self._escapes = boxed(row(self.try_escape, self.let_go))
-        self.setLayout(row((self._about, 1), self._fates, self._escapes))
+        self.setProperty("look", "notable menu")
+        self.setAccessibleName("What becomes of the loser")
+        self.setMenu(filled_menu(self, self._fill))
         # Its room stays when it has nothing to ask, so that the table above doesn't jump at each exchange.
         policy = self.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.setSizePolicy(policy)
+        self.setFixedWidth(scaled(230))
+
+    def _fill(self, menu: QMenu) -> None:
+        if self._losing:
+            add_item(menu, "Tries to disengage (4+)", partial(self._disengage, ""))
+            add_item(menu, "Gets away", partial(self._disengage, WINS))
+        else:
+            for title, fate in _FATES.items():
+                add_item(menu, title, partial(self._settle, fate))
 
     def refresh(self) -> None:
         campaign = self._campaign
@@ -60,13 +64,10 @@ class Aftermath(QWidget):
         if last and last.kind == "spirit" and last.result.outcome in (WINS, LOSES):
             first, second = last.result.actors[:2]
             self._winning, self._losing = (first, second) if last.result.outcome == WINS else (second, first)
-        self._escapes.setVisible(self._losing is not None)
-        self._fates.setVisible(self._losing is None)
         self.setVisible(bool(who := self._losing or self._beaten))
         if who:
-            self._about.setText(
-                f"{campaign.characters[who].name[:18]} is {'losing' if self._losing else 'beaten'}:"
-            )
+            name = no_mnemonic(campaign.characters[who].name, 16)
+            self.setText(f"{name} is {'losing' if self._losing else 'beaten'}…")
 
     def _settle(self, fate: Condition | None) -> None:
         if (who := self._beaten) is None:

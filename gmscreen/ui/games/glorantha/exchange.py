@@ -66,7 +66,7 @@ class GloranthaExchange(ExchangeBase):
         self.difficulty.valueChanged.connect(self.redraw)
         self._difficulty = boxed(row(Label("Difficulty"), self.difficulty, 1))
         self.sides = StanceRow(self, "Attacker", self.attacker), StanceRow(self, "Defender", self.defender)
-        self.matrix = Matrix("Margin table", height=112)
+        self.matrix = Matrix("Margin table", height=122)
         self.grid = PairGrid(self)
         self.aftermath = Aftermath(self)
         self.tabs = QTabWidget(documentMode=True)
@@ -84,11 +84,12 @@ class GloranthaExchange(ExchangeBase):
         self.setLayout(
             column(
                 (self.tabs, 1),
-                row((self.dice, 1), self.roll_button, self.secret, self.overrule),
-                self.outcome,
-                self.aftermath,
+                self.outlook_row,
+                row((self.dice, 1), self.secret, self.roll_button, self.more),
+                self.card,
             )
         )
+        self.card.follow_ups.addWidget(self.aftermath)
 
     @property
     def _on_grid(self) -> bool:
@@ -133,6 +134,8 @@ class GloranthaExchange(ExchangeBase):
         return "Cast" if self._mode() == "spell" else "Resolve"
 
     def rulings(self) -> dict[str, str]:
+        if self._on_grid:
+            return {}
         return _OF_POW.get(self._mode()) or margins.outcome_titles(self._mode() in ("fight", "con"))
 
     def roll(self, forced: str = "") -> None:
@@ -164,7 +167,6 @@ class GloranthaExchange(ExchangeBase):
         self.aftermath.refresh()
         self._choices.setEnabled(not on_grid)
         self.mode.setEnabled(not self._waiting)
-        self.overrule.setEnabled(not on_grid)
         self.roll_button.setText(self._roll_title())
         self.dice.setPlaceholderText(
             "Real dice, one for each close fight" if on_grid else "Enter, a target's letter, or a real d6"
@@ -214,14 +216,12 @@ class GloranthaExchange(ExchangeBase):
 
     def _show_pow_odds(self, mode: Mode, declared: Conflict | None) -> None:
         game = self.campaign.game
-        last = self.last.result if self.last else None
         fighters = self.fighters(declared) if declared else {}
         chances = game.chances(declared, fighters) if declared else {}
         # Someone who casts a spell on themselves is on both sides.
         for side, fighter in zip(self.sides, cycle(fighters.values()), strict=False):
             side.working.setText(f"Pow {current_pow(fighter)} now, of {fighter.sheet.stats['pow']}")
-        alike = last if last and mode in last.kind.replace("destruction", "spirit") else None
-        margins.show_chances(self.matrix, "Exact odds", chances, names=_OF_POW[mode], last=alike)
+        margins.show_chances(self.matrix, "Exact odds", chances, names=_OF_POW[mode])
         if declared and mode == "spirit" and declared.length == "round":
             end = game.outlook(declared, fighters)["to_the_end"]
             destroys = percent(end["destroys"])
@@ -247,5 +247,4 @@ class GloranthaExchange(ExchangeBase):
             narrow=game.house_rules["narrow"],
             wounding=mode in ("fight", "con"),
             margin=margin,
-            last=self.last.result if self.last else None,
         )

@@ -5,7 +5,6 @@ from functools import cache, partial
 
 from gmrules.dice.exact import percent
 from gmrules.dice.sources import enumerate_rule
-from gmrules.exchange import Result
 from gmrules.glorantha import conflict
 from gmrules.glorantha.spirit import ENDINGS
 from gmscreen.ui.widgets.matrix import Cell, Matrix
@@ -54,30 +53,20 @@ def _cells(narrow: str, wounding: bool) -> list[list[Cell]]:
     return rows
 
 
-def show_margins(
-    matrix: Matrix, narrow: str, wounding: bool, margin: int | None, last: Result | None
-) -> None:
-    titles = outcome_titles(wounding)
-    lit = None
-    if last and last.margin is not None and last.kind in (("fight",) if wounding else ("contest", "task")):
-        lit = _row_of(last.margin), list(titles).index(last.outcome)
+def show_margins(matrix: Matrix, narrow: str, wounding: bool, margin: int | None) -> None:
     matrix.show_table(
-        columns=list(titles.values()),
+        columns=list(outcome_titles(wounding).values()),
         rows=_ROWS,
         cells=_cells(narrow, wounding),
-        lit=lit,
         live=-1 if margin is None else _row_of(margin),
     )
 
 
-def show_chances(
-    matrix: Matrix, title: str, chances: dict[str, Fraction], names: dict[str, str], last: Result | None
-) -> None:
+def show_chances(matrix: Matrix, title: str, chances: dict[str, Fraction], names: dict[str, str]) -> None:
     """One row, for conflicts of Pow."""
     names = _ENDING_TITLES if ENDINGS[0] in chances else names
     cells = [
         Cell(title="", chance=percent(chances[key]), note=str(chances[key])[:24]) if chances else Cell()
         for key in names
     ]
-    lit = (0, list(names).index(last.outcome)) if last and last.outcome in names else None
-    matrix.show_table(columns=list(names.values()), rows=(title,), cells=[cells], lit=lit)
+    matrix.show_table(columns=list(names.values()), rows=(title,), cells=[cells])

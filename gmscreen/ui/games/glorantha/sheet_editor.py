@@ -56,14 +56,29 @@ class GloranthaSheetEditor:
         self.role.editTextChanged.connect(self._role_typed)
         self._origins = Label(look="muted", wrap=True)
         panel.add("Race", row((self.race, 1), (self.role, 1), self._binder.check("spirit", "Spirit")))
-        self._mortal = [panel.add("Cult", row((self.cult, 1), 1)), panel.add("", self._origins)]
+        self._first_rows = panel.rows
+        self._mortal_rows = [panel.add("Cult", row((self.cult, 1), 1)), panel.add("", self._origins)]
         panel.findings("race", "cult")
 
     def add_sections(self) -> None:
         panel = self._panel
-        binder = self._binder
         first = len(panel.rows.fields)
-        panel.heading("Skills")
+        self._add_life_rows()
+        self._mortal_rows += panel.rows.fields[first:]
+        self._mortal_pages = []
+        parts = {
+            "Skills": self._add_skill_rows,
+            "Virtues and flaws": self._add_trait_rows,
+            "Magic": self._add_magic_rows,
+        }
+        for title, add_rows in parts.items():
+            self._mortal_pages.append(panel.page(title))
+            add_rows()
+        self._was_spirit = False
+
+    def _add_skill_rows(self) -> None:
+        """Each box that adds to a list stands above it, so that it stays put as the list grows."""
+        panel = self._panel
         columns = {"Skill": 0, "Tier": 96, "Stat": 56, "Use": 76, "Level": 170}
         self.skills = ListEditor(
             panel, field="skills", title="Skills", columns=columns, choices=_skill_choices, edit=_edit_skill
@@ -72,7 +87,7 @@ class GloranthaSheetEditor:
         self.tier = Choice[constants.Tier | None](
             "Tier", [(None, "next free tier"), *((tier, tier) for tier in constants.TIER_DROP)], letters=10
         )
-        panel.add("", self.skills.grid)
+        panel.desk.drafts.keep("new skill", self.new_skill.line)
         panel.add(
             "",
             row(
@@ -82,8 +97,15 @@ class GloranthaSheetEditor:
                 self.skills.remove,
             ),
         )
+        panel.add("", self.skills.grid)
         panel.findings("skills")
-        self.traits = TraitEditor(panel)
+
+    def _add_trait_rows(self) -> None:
+        self.traits = TraitEditor(self._panel)
+
+    def _add_magic_rows(self) -> None:
+        panel, binder = self._panel, self._binder
+        self.spells = SpellEditor(panel)
         panel.heading("Offices")
         self.priest = binder.check("priest", "Test passed")
         self.lord = binder.check("lord", "Test passed")
@@ -93,14 +115,14 @@ class GloranthaSheetEditor:
             box.setAccessibleName(f"Rune{office}'s test passed")
             panel.add(f"Rune{office}", row(box, (self.lacks[office], 1)))
         panel.findings("priest", "lord")
-        self.spells = SpellEditor(panel)
+
+    def _add_life_rows(self) -> None:
+        panel, binder = self._panel, self._binder
         panel.heading("Life")
         self._least_age = Label(look="muted", wrap=True)
         panel.add("Age", row(binder.number("age", "Age", least=0, most=9_999), (self._least_age, 1)))
         panel.add("History", binder.text("history", "Life history", lines=12))
         panel.findings("age", "history")
-        self._mortal += panel.rows.fields[first:]
-        self._was_spirit = False
 
     def show(self, character: AnyCharacter) -> None:
         sheet: GloranthanSheet = character.sheet
@@ -116,8 +138,10 @@ class GloranthaSheetEditor:
         self.role.blockSignals(False)
         if sheet.spirit != self._was_spirit:
             self._was_spirit = sheet.spirit
-            for part in self._mortal:
-                self._panel.rows.show_row(part, not sheet.spirit)
+            for part in self._mortal_rows:
+                self._first_rows.show_row(part, not sheet.spirit)
+            for page in self._mortal_pages:
+                self._panel.pages.setTabVisible(page, not sheet.spirit)
         self._origins.setText(self._about(sheet))
         self.new_skill.suggest(sorted(skill.name for skill in content.all(Skill)))
         self.skills.show(

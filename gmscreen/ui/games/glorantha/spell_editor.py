@@ -87,7 +87,6 @@ class SpellEditor:
     def __init__(self, panel: SheetForm) -> None:
         self._panel = panel
         self._campaign = panel.campaign
-        panel.heading("Magic")
         self.credits = Label(wrap=True)
         self.about = Notice()
         columns = {"Spell": 0, "Kind": 70, "Terms": 124, "Cost": 74, "Gained": 140}
@@ -99,10 +98,11 @@ class SpellEditor:
         self._offered: dict[str, Item] = {}
         self.how = Choice("How it is gained", _HOW.items(), picked=self._describe, letters=10)
         self.add = button("Add", self._add, name="Add the spell")
-        panel.add("", self.credits)
-        panel.add("", self.list.grid)
+        panel.desk.drafts.keep("new spell", self.new.line)
         panel.add("", row((self.new, 1), self.how, self.add, self.list.remove))
         panel.add("", self.about)
+        panel.add("", self.list.grid)
+        panel.add("", self.credits)
         panel.findings("spells")
 
     def show(self, character: AnyCharacter) -> None:

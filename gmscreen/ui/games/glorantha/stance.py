@@ -10,17 +10,18 @@ from gmrules.glorantha.constants import RACIAL_STATS
 from gmrules.glorantha.content import Skill
 from gmrules.glorantha.declaration import Stance
 from gmrules.ids import CharacterId
+from gmrules.text import joined
 from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.widgets.buttons import add_item, menu_button
 from gmscreen.ui.widgets.inputs import Choice, NumberBox
 from gmscreen.ui.widgets.labels import Caption, Label
 from gmscreen.ui.widgets.layout import boxed, column, row
 
-_STATS = [
-    ("", "Its stat"),
-    *((stat, stat.capitalize()) for stat in RACIAL_STATS),
-    ("strength", "Feat of strength"),
-]
+_STATS: dict[str, str] = {
+    "": "The skill's own stat",
+    **{stat: stat.capitalize() for stat in RACIAL_STATS},
+    "strength": "Feat of strength",
+}
 _DEEPEST = 12
 
 
@@ -31,14 +32,13 @@ class StanceRow:
         self._extras = Stance()
         self._offered: object = None
         self.skill = Choice[str](f"{title}'s skill", picked=exchange.redraw, letters=9)
-        self.stat = Choice(f"{title}'s stat", _STATS, picked=exchange.redraw, letters=5)
         self.tactics = NumberBox(f"{title}'s tactics", least=-9, most=9, width=44)
         self.tactics.setToolTip("Tactics: ground, armour, surprise")
         self.tactics.valueChanged.connect(exchange.redraw)
-        self.more = menu_button("Helpers", self._fill, name=f"{title}'s helpers and wounds")
+        self.more = menu_button("Helpers", self._fill, name=f"{title}'s helpers, stat and wounds")
         self.working = Caption("muted")
-        self.skilled = boxed(row((self.skill, 1), self.stat, Label("Tactics"), self.tactics, self.more))
-        self.widget = boxed(both := column(row((who, 2), (self.skilled, 5)), self.working))
+        self.skilled = boxed(row((self.skill, 1), Label("Tactics"), self.tactics, self.more))
+        self.widget = boxed(both := column(row((who, 2), (self.skilled, 4)), self.working))
         both.setSpacing(1)
 
     @property
@@ -52,7 +52,7 @@ class StanceRow:
         wounded = self._extras.wounded if self._extras.wounded in (self._who.value, *helpers) else None
         return Stance(
             skill=self.skill.value or "",
-            stat=self.stat.chosen,
+            stat=self._extras.stat,
             tactics=self.tactics.value(),
             helpers=helpers,
             wounded=wounded,
@@ -62,7 +62,6 @@ class StanceRow:
     def show(self, stance: Stance) -> None:
         self._extras = stance
         self.skill.choose(stance.skill)
-        self.stat.choose(stance.stat)
         self.tactics.show_value(stance.tactics)
 
     def offer_skills(self, wounding: bool) -> None:
@@ -87,7 +86,8 @@ class StanceRow:
                 ]
             )
         helpers = len(self.stance.helpers)
-        self.more.setText(f"{helpers} helping" if helpers else "Helpers")
+        stat = _STATS[self._extras.stat] if self._extras.stat else ""
+        self.more.setText(joined(", ", f"{helpers} helping" if helpers else "", stat) or "Helpers, stat")
 
     def _set(self, field: str, value: object) -> None:
         self._extras = replace(self._extras, **{field: value})
@@ -107,6 +107,9 @@ class StanceRow:
                     partial(self._set, "helpers", helpers),
                     ticked=member.who in stance.helpers,
                 )
+        menu.addSeparator()
+        for stat, title in _STATS.items():
+            add_item(menu, title, partial(self._set, "stat", stat), ticked=stat == stance.stat)
         menu.addSeparator()
         takers = menu.addMenu("Who takes a wound")
         depths = menu.addMenu("Depth of the wounds they deal")

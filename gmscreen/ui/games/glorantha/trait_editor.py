@@ -37,11 +37,12 @@ class TraitEditor:
         self.new = NameBox("New virtue or flaw", "Pick one, or type your own, such as Sword +1", self._add)
         self._about = Notice()
         self.new.editTextChanged.connect(self._describe)
-        panel.add("", self.list.grid)
+        panel.desk.drafts.keep("new trait", self.new.line)
         panel.add(
             "", row((self.new, 1), button("Add", self._add, name="Add the virtue or flaw"), self.list.remove)
         )
         panel.add("", self._about)
+        panel.add("", self.list.grid)
         panel.findings("traits")
 
     def _balances(self, taken: TakenTrait) -> dict[str, Trait]:

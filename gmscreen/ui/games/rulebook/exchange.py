@@ -27,7 +27,7 @@ class RulebookExchange(ExchangeBase):
         super().__init__(panel)
         self._book = rules_of(self.campaign.game).sheets.book
         self.moves = MovePicker(self._book.moves, self.redraw)
-        self.odds = Grid("Outcomes", {"Outcome": 0, "Chance": 90, "Exactly": 170})
+        self.odds = Grid("Outcomes", {"Next roll": 0, "Chance": 90, "Exactly": 170})
         self.odds.verticalHeader().setDefaultSectionSize(theme.scaled(30))
         self.worker = Worker(self)
         self._forecast_for: object = None
@@ -40,9 +40,9 @@ class RulebookExchange(ExchangeBase):
                 row((self.attacker, 1), Label("against", "muted"), (self.defender, 1)),
                 row(self.moves.move_choice, (self.moves, 1)),
                 (self.odds, 1),
-                self.absence,
-                row((self.dice, 1), self.roll_button, self.secret, self.overrule),
-                self.outcome,
+                self.outlook_row,
+                row((self.dice, 1), self.secret, self.roll_button, self.more),
+                self.card,
             )
         )
 

@@ -1,0 +1,112 @@
+"""The roster's lines: its sections, the groups within them, and which are folded."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gmrules.ids import CharacterId
+from gmrules.matching import fold
+from gmscreen.actions.retirement import is_retired
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import AnyCharacter
+
+PARTY, HERE, OTHERS, FINISHED, OLDER = "Party", "Here", "Everyone else", "Finished", "Older"
+# Only so many of the newest NPCs are sorted into the finished and the rest, since that needs their sheets.
+_RECENT = 200
+
+
+class RosterRow(NamedTuple):
+    """A character; or, with a `title`, a section's heading or a numbered group."""
+
+    section: str
+    ids: tuple[CharacterId, ...]
+    title: str = ""
+    folded: bool = False
+    in_group: bool = False
+
+    @property
+    def is_heading(self) -> bool:
+        return bool(self.title) and not self.ids
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """What `RosterRows.toggled` knows it by."""
+        return self.section, "" if self.is_heading else self.title
+
+
+class RosterRows:
+    """Groups begin folded, and so do the sections of the finished and the old."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self.toggled: set[tuple[str, str]] = set()
+        self.sections: dict[str, list[CharacterId]] = {}
+        self._finished: dict[CharacterId, tuple[AnyCharacter, bool]] = {}
+
+    def sort(self) -> None:
+        campaign, characters = self._campaign, self._campaign.characters
+        recent = [one.id for one in characters.newest_npcs(_RECENT + 1)]
+        cast = (who for who in campaign.settings.cast if who in characters.outlines)
+        near = [member.who for member in campaign.encounter.members]
+        near += (who for who in cast if not (characters.outlines[who].deleted or self._is_finished(who)))
+        here = dict.fromkeys(who for who in near if not characters.outlines[who].sheet.pc)
+        self.sections = {PARTY: characters.party_ids(), HERE: list(here), OTHERS: [], FINISHED: [], OLDER: []}
+        for who in recent[:_RECENT]:
+            if who not in here:
+                self.sections[FINISHED if self._is_finished(who) else OTHERS].append(who)
+        older = recent[_RECENT:]
+        if older and not self._is_folded(OLDER):
+            older = [one.id for one in characters.newest_npcs(None)[_RECENT:] if one.id not in here]
+        self.sections[OLDER] = older
+
+    def _is_finished(self, who: CharacterId) -> bool:
+        character = self._campaign.characters[who]
+        if who not in self._finished or self._finished[who][0] is not character:
+            self._finished[who] = (
+                character,
+                is_retired(character) or self._campaign.game.sheets.is_out(character),
+            )
+        return self._finished[who][1]
+
+    def _is_folded(self, section: str) -> bool:
+        return (section in (FINISHED, OLDER)) != ((section, "") in self.toggled)
+
+    def unfold_to(self, who: CharacterId) -> None:
+        """Open the section that holds them. Their group's line stands for them while it is folded."""
+        section = next((title for title, ids in self.sections.items() if who in ids), OLDER)
+        if self._is_folded(section):
+            self.toggled ^= {(section, "")}
+            self.sort()
+
+    def rows(self) -> Iterator[RosterRow]:
+        for section, ids in self.sections.items():
+            if ids:
+                yield RosterRow(section, (), title=section, folded=self._is_folded(section))
+                if not self._is_folded(section):
+                    yield from self._members(section, ids)
+
+    def _members(self, section: str, ids: Sequence[CharacterId]) -> Iterator[RosterRow]:
+        outlines = self._campaign.characters.outlines
+        groups: dict[str | CharacterId, list[CharacterId]] = defaultdict(list)
+        for who in ids:
+            groups[who if section == PARTY or not outlines[who].number else outlines[who].group].append(who)
+        for name, members in groups.items():
+            if len(members) == 1:
+                yield RosterRow(section, (members[0],))
+                continue
+            members.sort()
+            folded = (section, name) not in self.toggled
+            yield RosterRow(section, tuple(members), title=str(name), folded=folded)
+            if not folded:
+                yield from (RosterRow(section, (who,), in_group=True) for who in members)
+
+    def matching(self, query: str) -> list[RosterRow]:
+        """One flat list, so that nobody who matches is folded away."""
+        words, summary = fold(query).split(), self._campaign.game.wording.summary
+        found = []
+        for character in sorted(self._campaign.roster(), key=lambda one: not one.sheet.pc):
+            sheet = character.sheet
+            text = f"{character.name} {sheet.alias} {summary(sheet)} {'pc' if sheet.pc else ''}".casefold()
+            if all(word in text for word in words):
+                found.append(RosterRow("", (character.id,)))
+        return found
