@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import (
     QAbstractItemModel,
+    QAbstractTableModel,
     QModelIndex,
     QPersistentModelIndex,
     QSignalBlocker,
@@ -37,6 +38,7 @@ T = TypeVar("T")
 
 Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT = 21
+_ROOT = QModelIndex()
 
 
 def style_table(view: QTableView, name: str) -> None:
@@ -62,6 +64,33 @@ def paint_hint(view: QAbstractItemView, hint: str) -> None:
         painter.setPen(QColor(theme.current.colours.muted))
         area = view.viewport().rect().adjusted(16, 2, -16, -2)
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, hint)
+
+
+class RowsModel(QAbstractTableModel, Generic[T]):
+    """One column of rows, for a view that paints them itself."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[T] = []
+
+    def show_rows(self, rows: list[T]) -> None:
+        """Only a change in their number is announced: a reset would have the whole view laid out again."""
+        old, new = len(self.rows), len(rows)
+        if new > old:
+            self.beginInsertRows(_ROOT, old, new - 1)
+            self.rows = rows
+            self.endInsertRows()
+        elif new < old:
+            self.beginRemoveRows(_ROOT, new, old - 1)
+            self.rows = rows
+            self.endRemoveRows()
+        self.rows = rows
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 1
 
 
 class Grid(QTableWidget):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -25,12 +25,11 @@ from gmrules.text import joined, shortened
 from gmscreen.model.records import Entry, EntryKind
 from gmscreen.ui import theme
 from gmscreen.ui.widgets.block_view import escaped
-from gmscreen.ui.widgets.grids import Index, paint_hint, style_table
+from gmscreen.ui.widgets.grids import Index, RowsModel, paint_hint, style_table
 from gmscreen.ui.widgets.labels import tip
 from gmscreen.ui.widgets.layout import steady_scroll_bar
 from gmscreen.visibility.views import Line
 
-_ROOT = QModelIndex()
 _LONGEST = 1_200
 
 
@@ -67,17 +66,7 @@ def log_row(entry: Entry, line: Line, masks: list[str]) -> LogRow:
     return LogRow(entry, line, document, {})
 
 
-class _LogModel(QAbstractTableModel):
-    def __init__(self) -> None:
-        super().__init__()
-        self.rows: list[LogRow] = []
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.rows)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 1
-
+class _LogModel(RowsModel[LogRow]):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         line = self.rows[index.row()].line
         if role == Qt.ItemDataRole.ToolTipRole:
@@ -145,9 +134,9 @@ class LogView(QTableView):
         bar = self.verticalScrollBar()
         chosen = self.current
         from_end = 0 if to_end else bar.maximum() - bar.value()
-        self._model.beginResetModel()
-        self._model.rows = rows
-        self._model.endResetModel()
+        if chosen:
+            self.selectionModel().clear()
+        self._model.show_rows(rows)
         places = [
             index for index, row in enumerate(rows) if chosen and row.entry.position == chosen.entry.position
         ]

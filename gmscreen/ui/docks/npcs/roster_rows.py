@@ -12,7 +12,7 @@ from gmscreen.model.records import AnyCharacter
 
 PARTY, HERE, OTHERS, FINISHED, OLDER = "Party", "Here", "Everyone else", "Finished", "Older"
 # Only so many of the newest NPCs are sorted into the finished and the rest, since that needs their sheets.
-_RECENT = 200
+_RECENT = 100
 
 
 class RosterRow(NamedTuple):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -14,33 +14,18 @@ from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.docks.npcs.roster_rows import RosterRow, RosterRows
 from gmscreen.ui.widgets.buttons import on_keys
-from gmscreen.ui.widgets.grids import Index, paint_hint, style_table
+from gmscreen.ui.widgets.grids import Index, RowsModel, paint_hint, style_table
 
-_ROOT = QModelIndex()
 _INDENT = 13
 _TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class RosterModel(QAbstractTableModel):
+class RosterModel(RowsModel[RosterRow]):
     def __init__(self, campaign: Campaign) -> None:
         super().__init__()
         self._campaign = campaign
-        self.rows: list[RosterRow] = []
-
-    def show_rows(self, rows: list[RosterRow]) -> None:
-        """Only the count is announced, since a reset would have the whole view laid out again."""
-        old, new = len(self.rows), len(rows)
-        if new > old:
-            self.beginInsertRows(_ROOT, old, new - 1)
-            self.rows = rows
-            self.endInsertRows()
-        elif new < old:
-            self.beginRemoveRows(_ROOT, new, old - 1)
-            self.rows = rows
-            self.endRemoveRows()
-        self.rows = rows
 
     def texts(self, place: int) -> tuple[str, str]:
         """A row's name, and the few words to its right."""
@@ -60,12 +45,6 @@ class RosterModel(QAbstractTableModel):
             marks.append(f"{out} out" if row.title else fate)
         name = f"{row.title} × {len(members)}" if row.title else first.name
         return " ".join(name.split()), joined(" · ", *marks, game.wording.summary(first.sheet))
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.rows)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 1
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role not in _TEXT_ROLES:
@@ -109,7 +88,7 @@ class RosterView(QTableView):
         self._query = ""
         self._followed: CharacterId | None = None
         self._is_showing = False
-        self._painted: object = None
+        self._painted: dict[int, object] = {}
         self.setModel(self.roster)
         self.setItemDelegate(_RowPainter(self.roster, self))
         style_table(self, "Roster")
@@ -166,13 +145,18 @@ class RosterView(QTableView):
         self._repaint_if_changed()
 
     def _repaint_if_changed(self) -> None:
-        """Only if something in view has, which in a fight is seldom."""
-        top = max(0, self.rowAt(0))
+        """Only those rows in view that have, which in a fight is seldom more than one."""
+        model, top = self.roster, max(0, self.rowAt(0))
         count = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
-        places = range(len(self.roster.rows))[top : top + count]
-        painted = self._query, [(self.roster.rows[place], self.roster.texts(place)) for place in places]
-        if painted != self._painted:
-            self._painted = painted
+        before = self._painted
+        self._painted = {
+            place: (model.rows[place], model.texts(place))
+            for place in range(len(model.rows))[top : top + count]
+        }
+        for place, painted in self._painted.items():
+            if painted != before.get(place):
+                self.update(model.index(place, 0))
+        if not model.rows:
             self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -1,15 +1,17 @@
 """One side of a conflict: skill, stat, tactics, helpers and wounds."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu
 
+from gmrules.game import AnyGame
 from gmrules.glorantha import skills
 from gmrules.glorantha.constants import RACIAL_STATS
 from gmrules.glorantha.content import Skill
 from gmrules.glorantha.declaration import Stance
 from gmrules.ids import CharacterId
+from gmrules.matching import fold
 from gmrules.text import joined
 from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.widgets.buttons import add_item, menu_button
@@ -23,6 +25,11 @@ _STATS: dict[str, str] = {
     "strength": "Feat of strength",
 }
 _DEEPEST = 12
+
+
+@lru_cache(maxsize=1)
+def _skill_names(game: AnyGame) -> list[tuple[str, str]]:
+    return sorted((skill.name, fold(skill.name)) for skill in game.content.all(Skill))
 
 
 class StanceRow:
@@ -72,11 +79,8 @@ class StanceRow:
             self._offered = state
             sheet = character.sheet
             own = sorted(sheet.skills, key=lambda skill: bool(skill.combat) != wounding)
-            others = sorted(
-                skill.name
-                for skill in campaign.game.content.all(Skill)
-                if not skills.known(sheet, skill.name)
-            )
+            known = {fold(skill.name) for skill in own}
+            others = [name for name, folded in _skill_names(campaign.game) if folded not in known]
             best = [("", f"Best: {skills.best_weapon(sheet).name}")] if wounding else []
             self.skill.offer(
                 [
