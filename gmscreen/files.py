@@ -27,10 +27,19 @@ _LEFT_OVER = re.compile(
     r"\..+\.(?:gmscreen|pdf|md|markdown|txt|eml|csv|tsv|json|toml)\.(\d+)\.part(?:-journal)?"
 )
 _SURELY_ABANDONED_SECONDS = 3_600
+_LONGEST_NAME_BYTES = 180
 
 
 def cause_of(error: OSError) -> str:
     return _CAUSES.get(error.errno or 0, error.strerror or str(error))
+
+
+def safe_file_name(title: str) -> str:
+    """One that Windows, macOS, Obsidian and mail programs all take as it is."""
+    name = " ".join(re.sub(r'=\?|[\x00-\x1f<>:"/\\|?*^#\[\]]', " ", title).split())
+    name = name.encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore").strip(". ") or "Untitled"
+    # Windows keeps these for devices, whatever follows the first dot.
+    return re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", r"\1_", name)
 
 
 def partial_path(path: Path, process: int) -> Path:

@@ -1,7 +1,6 @@
 """From a request to a file. ReportLab is loaded only when a PDF is asked for."""
 
 import io
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from gmscreen.documents.character_form import form_document
 from gmscreen.documents.jobs import TITLES, Job, as_preferred
 from gmscreen.documents.log_book import log_document
 from gmscreen.documents.screen import screen_document
+from gmscreen.files import safe_file_name
 from gmscreen.model import turn_status
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId, PlayerId
@@ -85,12 +85,7 @@ def file_stem(campaign: Campaign, job: Job) -> str:
     view = view_for(campaign, job.viewer)
     paper = view.paper(_handout(campaign, job), unrevealed=True) if job.what == "handout" else None
     name = paper.title if paper else f"{view.title} - {TITLES[job.what]} - {view.readership}"
-    return _for_a_file(name)
-
-
-def _for_a_file(name: str) -> str:
-    plain = re.sub(r'[\x00-\x1f<>:"/\\|?*]+', " ", name.replace("=?", " "))[:80]
-    return plain.encode()[:200].decode(errors="ignore").strip(" .") or "gmscreen"
+    return safe_file_name(name)
 
 
 def render(
@@ -156,7 +151,7 @@ def _mail(campaign: Campaign, job: Job) -> tuple[bytes, list[str]]:
     attachments, warnings = {}, []
     for number, paper in enumerate(report.handouts, 1):
         pdf, own = _pdf(handout_document(paper), job)
-        attachments[f"{number} {_for_a_file(paper.title)}.pdf"] = pdf
+        attachments[f"{number} {safe_file_name(paper.title)}.pdf"] = pdf
         warnings += own
     return mail_draft(report, attachments), warnings
 
@@ -167,7 +162,7 @@ def export_drafts(campaign: Campaign, folder: Path) -> tuple[list[Path], list[st
     for place, player in enumerate(campaign.active_players(), 1):
         if not sent_report(campaign, player.id, number):
             data, own = _mail(campaign, Job("report", player.id))
-            drafts[folder / f"Turn {number}, letter {place}, {_for_a_file(player.name)}.eml"] = data
+            drafts[folder / f"Turn {number}, letter {place}, {safe_file_name(player.name)}.eml"] = data
             warnings += own if player.address.strip() else [*own, f"{player.name} has no address."]
     if not drafts:
         raise UserError("Every letter of this turn is marked as sent.")

@@ -13,6 +13,7 @@ from gmscreen.documents import blocks as b
 from gmscreen.documents.plain import as_text
 from gmscreen.documents.report import report_document
 from gmscreen.model import addresses
+from gmscreen.storage.pictures import stored_format
 from gmscreen.visibility.views import Report
 
 # The library's own folding puts spaces into long encoded words, and drops the quotes round a long name.
@@ -93,7 +94,7 @@ def mail_draft(report: Report, attachments: Mapping[str, bytes]) -> bytes:
     )
     *_, rich = message.iter_parts()
     for number, data in enumerate(pictures, 1):
-        kind = "png" if data.startswith(b"\x89PNG") else "jpeg"
+        kind = stored_format(data)
         rich.add_related(
             data,
             "image",

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from gmrules.text import joined
 from gmscreen.documents import blocks as b
+from gmscreen.storage.pictures import stored_format
 
 _WIDTH = 76
 _MARKDOWN_LEADS = {"quote": "> ", "summary": "> ", "event": "- "}
@@ -59,8 +60,7 @@ def _markdown(block: b.Block) -> str:
             lines = [f"| {' | '.join(map(_one_line, row))} |" for row in block.rows]
             return "\n".join((lines[0], "|---" * len(block.rows[0]) + "|", *lines[1:]))
         case b.Picture():
-            kind = "png" if block.data.startswith(b"\x89PNG") else "jpeg"
-            address = f"data:image/{kind};base64,{base64.b64encode(block.data).decode()}"
+            address = f"data:image/{stored_format(block.data)};base64,{base64.b64encode(block.data).decode()}"
             return f"![{_one_line(block.caption)}]({address})"
     return "---" if block in (b.Marker("rule"), b.Marker("page")) else _escape(_text(block))
 

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from sqlalchemy import select
 
@@ -61,6 +61,11 @@ def cleaned(data: bytes, name: str) -> bytes:
     out = io.BytesIO()
     image.save(out, "JPEG" if photo else "PNG", quality=92)
     return out.getvalue()
+
+
+def stored_format(data: bytes) -> Literal["png", "jpeg"]:
+    """Which of the two formats a cleaned picture is in, as its media type names it."""
+    return "png" if data.startswith(b"\x89PNG") else "jpeg"
 
 
 def read_cleaned(path: Path, progress: object = None) -> bytes:

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from gmrules import UserError
 from gmrules.matching import fold
 from gmrules.text import joined, numbered
-from gmscreen.files import cause_of
+from gmscreen.files import cause_of, safe_file_name
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.wikilinks import Wikilink, bar_at, rewritten
@@ -25,17 +25,10 @@ _PICTURES = "attachments"
 _PICTURE = re.compile(rf"!\[([^\[\]\n]*)\]\({pictures.SCHEME}([0-9a-f]{{24}})\)")
 
 
-def _file_name(title: str) -> str:
-    """One that Windows, macOS and Obsidian all allow."""
-    name = " ".join(re.sub(r'[\x00-\x1f<>:"/\\|?*^#\[\]]', " ", title).split())
-    name = name.encode()[:180].decode(errors="ignore").strip(". ") or "Untitled"
-    return f"{name}_" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name) else name
-
-
 def _file_names(titles: Iterable[str]) -> Iterator[str]:
     taken: set[str] = set()
     for title in titles:
-        name = next(one for n in count(1) if fold(one := numbered(_file_name(title), n)) not in taken)
+        name = next(one for n in count(1) if fold(one := numbered(safe_file_name(title), n)) not in taken)
         taken.add(fold(name))
         yield name
 
@@ -72,7 +65,7 @@ def _book_files(campaign: Campaign) -> Iterator[File]:
     def attach(found: re.Match[str]) -> str:
         if not (data := campaign.pictures.read(found[2])):
             return found[0]
-        name = found[2] + (".png" if data.startswith(b"\x89PNG") else ".jpg")
+        name = found[2] + (".png" if pictures.stored_format(data) == "png" else ".jpg")
         attachments[name] = data
         return str(Wikilink(name, label=found[1], embedded=True, bar=bar_at(found.string, found.start())))
 
@@ -81,7 +74,7 @@ def _book_files(campaign: Campaign) -> Iterator[File]:
         body = _PICTURE.sub(attach, rewritten(book.text(page), to_file))
         text = front_matter.joined_to(body, _fields(campaign, page, name, order), page.other_front_matter)
         yield (
-            PurePosixPath(*map(_file_name, filter(None, page.folder.split("/"))), f"{name}.md"),
+            PurePosixPath(*map(safe_file_name, filter(None, page.folder.split("/"))), f"{name}.md"),
             text.encode(),
         )
     yield from ((PurePosixPath(_PICTURES, name), data) for name, data in attachments.items())
