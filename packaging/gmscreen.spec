@@ -33,7 +33,9 @@ analysis = Analysis(
     datas=data,
     hiddenimports=[*modules, "PySide6.QtSvg"],
     # readline is under the GPL. The rest are development tools that libraries import if they can.
-    excludes=["readline", "tkinter", "mypy", "pytest", "hypothesis", "setuptools", "pygments", "psutil", "yaml"],
+    excludes=["readline", "tkinter", "mypy", "pytest", "hypothesis", "setuptools", "pygments", "psutil"],
+    # It is under the LGPL, so it stays as files that a user can replace.
+    module_collection_mode={"bidi": "py"},
 )
 
 
