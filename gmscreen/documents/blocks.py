@@ -14,6 +14,7 @@ class Run(NamedTuple):
     struck: bool = False
     # On screen, what a click does. On paper it is live if a heading has it as its `anchor`.
     link: str = ""
+    address: str = ""  # on the web, or of a mailbox. It is live in a PDF, and never opened by the app.
 
 
 Rich = str | tuple[Run, ...]
@@ -120,6 +121,9 @@ class Group:
 
     blocks: "tuple[Block, ...]"
     title: str = ""
+    # An inset is a document inside another, and may break across pages. A page shrinks a little to fit one.
+    kind: Literal["together", "inset", "page"] = "together"
+    extras: "tuple[Block, ...]" = ()  # each is added to a card only if there is room for it
 
 
 Block = (
@@ -136,7 +140,9 @@ Block = (
     | Marker
     | Group
 )
-Layout = Literal["book", "screen", "cards", "large-cards", "plain", "letter", "parchment", "postcard"]
+Layout = Literal[
+    "book", "sheet", "screen", "cards", "large-cards", "plain", "letter", "parchment", "postcard"
+]
 
 
 @dataclass(frozen=True)

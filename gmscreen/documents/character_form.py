@@ -21,7 +21,7 @@ def form_document(game: AnyGame) -> Document:
             game.title,
         ),
         *map(FormRow, filter(None, rows)),
-        Marker("page"),
+        *([Marker("page")] if len(blank.form) > 1 else []),  # a short form leaves room for its guide
         Heading("How to build one"),
     ]
     topics = {topic.title: topic for topic in game.wording.reference()}

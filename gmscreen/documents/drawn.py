@@ -2,12 +2,12 @@
 
 from math import ceil
 
-from reportlab.platypus import Flowable, Paragraph
+from reportlab.platypus import Flowable
 
 from gmscreen.documents import fonts
-from gmscreen.documents.styles import HAIRLINE, INK, MUTED, TINT
+from gmscreen.documents.styles import ACCENT, HAIRLINE, INK, MUTED, TINT
 
-_ENDLESS = 10_000
+ENDLESS = 10_000
 
 
 class TickBoxes(Flowable):
@@ -19,6 +19,7 @@ class TickBoxes(Flowable):
         self.ticked = ticked
         self.side = side
         self.per_row = 5
+        self.spaceAfter = side * 0.2
 
     def wrap(self, width: float, height: float) -> tuple[float, float]:
         self.per_row = 5 * max(1, int(width / (self.side * 5.6)))
@@ -57,7 +58,7 @@ class WritingLines(Flowable):
 
     def wrap(self, width: float, height: float) -> tuple[float, float]:
         # A heading that keeps with these lines measures them on an endless page, and needs only the least.
-        fitting = int(height / self.pitch) if height < _ENDLESS else 0
+        fitting = int(height / self.pitch) if height < ENDLESS else 0
         self.lines = max(self.least, min(self.most, fitting))
         self.width = width
         self.height = self.lines * self.pitch
@@ -69,13 +70,62 @@ class WritingLines(Flowable):
         self.canv.lines([(0, 1 + n * self.pitch, self.width, 1 + n * self.pitch) for n in range(self.lines)])
 
 
+class TableStart(Flowable):
+    """Goes before a long table, so that its heading keeps with a few rows' room and not with them all."""
+
+    def __init__(self, room: float) -> None:
+        super().__init__()
+        self.room = room
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        # Only a heading measures it on a page that is more than endless.
+        return width, self.room if height > ENDLESS else 0
+
+    def draw(self) -> None:
+        pass
+
+
+class Inset(Flowable):
+    """Part of a document that is quoted inside another: indented, with a bar down its side."""
+
+    INDENT = 14
+
+    def __init__(self, inner: Flowable, is_last: bool = False) -> None:
+        super().__init__()
+        self.inner = inner
+        self.is_last = is_last
+        self.keepWithNext = inner.getKeepWithNext() and not is_last  # type: ignore[no-untyped-call]
+
+    def getSpaceAfter(self) -> float:
+        return 10 if self.is_last else 0
+
+    def _gaps(self) -> tuple[float, float]:
+        """They are inside the flowable, so that the bar is unbroken."""
+        return self.inner.getSpaceBefore(), 2 if self.is_last else self.inner.getSpaceAfter()
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        inner_width, inner_height = self.inner.wrapOn(self.canv, width - self.INDENT, height)
+        self._spare = width - self.INDENT - inner_width
+        self.width, self.height = width, inner_height + sum(self._gaps())
+        return self.width, self.height
+
+    def split(self, width: float, height: float) -> list[Flowable]:
+        parts = self.inner.splitOn(self.canv, width - self.INDENT, height - sum(self._gaps()))
+        return [Inset(part, self.is_last and part is parts[-1]) for part in parts]
+
+    def draw(self) -> None:
+        self.canv.setFillColor(ACCENT)
+        self.canv.rect(0, 0, 1.6, self.height, stroke=0, fill=1)
+        self.inner.drawOn(self.canv, self.INDENT, self._gaps()[1], self._spare)  # type: ignore[call-arg]
+
+
 class ContentsLine(Flowable):
     """One line of the table of contents.
 
     Its page number is a form that the heading fills in when it is reached, so one pass is enough.
     """
 
-    def __init__(self, title: Paragraph, key: str) -> None:
+    def __init__(self, title: Flowable, key: str) -> None:
         super().__init__()
         self.title = title
         self.key = key

@@ -28,13 +28,13 @@ def compose(campaign: Campaign, job: Job) -> Document:
         case "log":
             return log_document(view, job.number, job.summarise)
         case "sheets":
-            return sheets.sheets_document(view, view.sheets(job.only))
+            return sheets.sheets_document(view, view.sheets(job.only, "sheet"))
         case "blank":
             return sheets.blank_sheet_document(campaign.game)
         case "form":
             return form_document(campaign.game)
         case "cards":
-            return sheets.cards_document(view, view.cards(job.only))
+            return sheets.cards_document(view, view.cards(job.only, "card"))
         case "screen":
             return screen_document(campaign.game)
         case "encounter":

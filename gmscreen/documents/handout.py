@@ -1,5 +1,6 @@
 """Handouts, from Markdown."""
 
+from collections.abc import Sequence
 from typing import cast
 
 from markdown_it import MarkdownIt
@@ -8,9 +9,11 @@ from gmscreen.documents.blocks import (
     Block,
     Document,
     Group,
+    Heading,
     Layout,
     Masthead,
     Para,
+    Run,
 )
 from gmscreen.documents.markdown import BODY, MarkdownBlocks
 from gmscreen.visibility.views import Paper
@@ -23,6 +26,17 @@ def markdown_blocks(text: str, paper: Paper, shape: Para = BODY) -> tuple[Block,
         return tuple(MarkdownBlocks(dict(paper.pictures)).of(_MARKDOWN.parse(text), shape))
     except RecursionError:  # thousands of nested emphases
         return (Para(text),)
+
+
+def handout_inset(paper: Paper, tags: Sequence[str] = ()) -> Group:
+    """A handout inside another document, whose contents its headings stay out of."""
+    marks = "".join(f" [{tag}]" for tag in tags)
+    title = Para((Run(f"Handout: {paper.title}", bold=True), Run(marks, aside=True)), leads=True)
+    blocks = markdown_blocks(paper.text, paper)
+    if paper.back.strip():
+        blocks += (Para("On the back", style="small", leads=True), *markdown_blocks(paper.back, paper))
+    lowered = (Heading(block.text, 3) if isinstance(block, Heading) else block for block in blocks)
+    return Group((title, *lowered), kind="inset")
 
 
 def handout_document(paper: Paper) -> Document:

@@ -7,7 +7,7 @@ from gmrules.text import capitalised, counted, joined, listed
 from gmscreen.documents.blocks import Block, Document, Grid, Heading, Marker, Masthead, Para, Run
 from gmscreen.model.records import EntryKind
 from gmscreen.visibility.gate import View
-from gmscreen.visibility.views import Harm, Line
+from gmscreen.visibility.views import CastMember, Harm, Line, Paper
 
 _HEADINGS_FOR_CONTENTS = 6
 _LINES_FOR_CONTENTS = 150
@@ -102,9 +102,25 @@ def _folded(view: View, lines: Sequence[Line]) -> Iterator[Block | Line]:
     yield from ended()
 
 
-def story_blocks(view: View, lines: Sequence[Line], summarise: bool) -> Iterator[Block]:
+def story_blocks(view: View, lines: Sequence[Line], summarise: bool, shown: set[Paper]) -> Iterator[Block]:
+    """A handout is set in full where it is first given, and is then added to those `shown`."""
     for item in _folded(view, lines) if summarise else lines:
-        yield line_block(item) if isinstance(item, Line) else item
+        if not isinstance(item, Line):
+            yield item
+        elif item.kind == EntryKind.HANDOUT and (paper := view.paper_given_in(item)) and paper not in shown:
+            from gmscreen.documents.handout import handout_inset
+
+            shown.add(paper)
+            if item.story:
+                yield Para(item.story)
+            yield handout_inset(paper, item.tags)
+        else:
+            yield line_block(item)
+
+
+def how_things_stand(cast: Sequence[CastMember]) -> list[Block]:
+    rows = tuple((member.name, member.about, capitalised(member.state)) for member in cast)
+    return [Heading("How things stand"), Grid((("Name", "Who", "State"), *rows))] if cast else []
 
 
 def log_document(view: View, session: int | None = None, summarise: bool = False) -> Document:
@@ -113,10 +129,11 @@ def log_document(view: View, session: int | None = None, summarise: bool = False
     for line in lines:
         by_session.setdefault(line.session, []).append(line)
     body: list[Block] = []
+    shown: set[Paper] = set()
     for number, own in by_session.items():
         title = next((line.story for line in reversed(own) if line.kind == EntryKind.SESSION), "")
         body.append(Heading(joined(": ", f"Session {number}", title)))
-        body += story_blocks(view, [line for line in own if line.kind != EntryKind.SESSION], summarise)
+        body += story_blocks(view, [line for line in own if line.kind != EntryKind.SESSION], summarise, shown)
     cast = view.cast(lines, session)
     days = sorted({line.at[:10] for line in lines})
     when = " to ".join(dict.fromkeys(days[:1] + days[-1:]))
@@ -138,9 +155,7 @@ def log_document(view: View, session: int | None = None, summarise: bool = False
         if others:
             blocks.append(Para((Run("With ", italic=True), Run(f"{others}."))))
     blocks += body or [Para("Nothing has happened yet.", style="quote")]
-    if cast:
-        rows = tuple((member.name, member.about, capitalised(member.state)) for member in cast)
-        blocks += [Heading("How things stand"), Grid((("Name", "Who", "State"), *rows))]
+    blocks += how_things_stand(cast)
     return Document(
         f"{view.title}: {scope.lower()}",
         tuple(blocks),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from markdown_it.common.normalize_url import normalizeLinkText
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
@@ -11,6 +12,11 @@ from gmscreen.storage.pictures import SCHEME
 
 BODY = Para("")
 _DEEPEST = 30
+
+
+def _live(address: str) -> str:
+    """Only the web and mail can be clicked, so that a document never opens a file or a program."""
+    return address if address.lower().startswith(("http://", "https://", "mailto:")) else ""
 
 
 class MarkdownBlocks:
@@ -63,6 +69,15 @@ class MarkdownBlocks:
     def leaf(self, node: SyntaxTreeNode, look: Run) -> Iterator[Run]:
         yield look._replace(text="".join(token.content for token in node.to_tokens()))
 
+    def address(self, link: SyntaxTreeNode) -> Iterator[Run]:
+        """Paper can't be clicked, so a link's address follows its words, unless they already say it."""
+        address = str(link.attrs["href"])
+        shown = normalizeLinkText(address).removeprefix("mailto:")
+        words = "".join(token.content for token in link.to_tokens())
+        leads_out = any(sign in address for sign in ":/.") and not address.startswith("#")
+        if leads_out and shown != words:
+            yield Run(f" ({shown})", aside=True, address=_live(address))
+
     def _inline(self, node: SyntaxTreeNode, look: Run, depth: int = 0) -> Iterator[Run | Picture]:
         for child in node.children:
             if child.type == "image":
@@ -79,8 +94,11 @@ class MarkdownBlocks:
                     bold=look.bold or child.type == "strong",
                     italic=look.italic or child.type == "em",
                     struck=look.struck or child.type == "s",
+                    address=_live(str(child.attrs["href"])) if child.type == "link" else look.address,
                 )
                 yield from self._inline(child, inner, depth + 1)
+                if child.type == "link":
+                    yield from self.address(child)
             else:
                 yield from self.leaf(child, look)
 

@@ -16,7 +16,7 @@ Box = tuple[float, float, float, float]  # left, bottom, width, height
 _PAPERS = {"a4": A4, "letter": LETTER}
 _POSTCARD = (148 * mm, 105 * mm)
 _CARD_PADDING = 5 * mm
-_MARGINS = {"book": 24 * mm, "plain": 28 * mm, "letter": 32 * mm, "parchment": 34 * mm}
+_MARGINS = {"book": 24 * mm, "sheet": 17 * mm, "plain": 28 * mm, "letter": 32 * mm, "parchment": 34 * mm}
 
 
 def page_size(paper: str, layout: Layout) -> Size:

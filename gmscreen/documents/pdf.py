@@ -1,6 +1,6 @@
 """Laying a document out on pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -22,19 +22,24 @@ from reportlab.platypus import (
 )
 
 from gmscreen.documents import fonts, pages
-from gmscreen.documents.blocks import Block, Document, Group, Marker
+from gmscreen.documents.blocks import Block, Document, Group, Marker, Ruled
+from gmscreen.documents.drawn import ENDLESS
 from gmscreen.documents.styles import HAIRLINE, MUTED
-from gmscreen.documents.typeset import Landmark, Typesetter
+from gmscreen.documents.typeset import Typesetter
 
 Progress = Callable[[float], None]
 # A card's text shrinks to fit while it needs no more than this many cards' room. Past that it flows on.
 _SHRINK_UP_TO = 1.55
+_SHRINK_FOR_EXTRAS = 1.15
+_LARGER = (1.25, 1.17, 1.08, 1)
+_SMALLER = (0.95, 0.9, 0.85, 0.8, 0.75, 0.7)
+_SHEET_SCALES = (1, 0.95, 0.9, 0.85)
 
 
-def _height_of(parts: list[Flowable], width: float, height: float) -> float:
+def _height_of(parts: list[Flowable], width: float) -> float:
     ruler = Canvas("")
     return sum(
-        part.wrapOn(ruler, width, height)[1] + part.getSpaceAfter() + part.getSpaceBefore() for part in parts
+        part.wrapOn(ruler, width, ENDLESS)[1] + part.getSpaceAfter() + part.getSpaceBefore() for part in parts
     )
 
 
@@ -72,7 +77,7 @@ class _Book(BaseDocTemplate):
 
     def _begin_page(self, canvas: Canvas, _: object) -> None:
         pages.draw_backdrop(canvas, self.document.layout, self.size)
-        if self.document.layout not in ("book", "screen"):
+        if self.document.layout not in ("book", "sheet", "screen"):
             return
         left, bottom, _, height = self.boxes[0]
         right = self.size[0] - left
@@ -99,17 +104,18 @@ class _Book(BaseDocTemplate):
             )
 
     def afterFlowable(self, flowable: Flowable) -> None:
+        landmarks = self.typesetter.landmarks
         if isinstance(flowable, Table):  # a masthead with a portrait
             cell = flowable._cellvalues[0][0]  # type: ignore[attr-defined]
-            flowable = next((part for part in cell if isinstance(part, Landmark)), flowable)
-        if not (isinstance(flowable, Landmark) and flowable.key):
+            flowable = next((part for part in cell if part in landmarks), flowable)
+        if (landmark := landmarks.get(flowable)) is None:
             return
-        self._depth = min(flowable.level - 1, self._depth + 1)  # an outline may not skip a level
+        self._depth = min(landmark.level - 1, self._depth + 1)  # an outline may not skip a level
         top = self.frame._y + flowable.height + 20  # type: ignore[attr-defined]
-        self.canv.bookmarkPage(flowable.key, "XYZ", top=top)
-        self.canv.addOutlineEntry(flowable.label or " ", flowable.key, self._depth)
+        self.canv.bookmarkPage(landmark.key, "XYZ", top=top)
+        self.canv.addOutlineEntry(landmark.label or " ", landmark.key, self._depth)
         if self._has_contents:
-            self.canv.beginForm(flowable.key, 0, -5, 40, 20)
+            self.canv.beginForm(landmark.key, 0, -5, 40, 20)
             self.canv.setFont(fonts.LABEL, 8.5)
             self.canv.drawRightString(40, 1, str(self.page))
             self.canv.endForm()
@@ -118,18 +124,42 @@ class _Book(BaseDocTemplate):
         if self.document.layout == "screen":
             return [flowable for block in self.document.blocks for flowable in self._topic(block)]
         if not self.typesetter.on_card:
-            return [
-                flowable for block in self.document.blocks for flowable in self.typesetter.flowables(block)
-            ]
+            return [flowable for block in self.document.blocks for flowable in self._on_pages(block)]
         cards = [block if isinstance(block, Group) else Group((block,)) for block in self.document.blocks]
         return [flowable for number, card in enumerate(cards) for flowable in self._card(number, card)]
+
+    def _on_pages(self, block: Block) -> list[Flowable]:
+        """A group that is meant for one page shrinks a little rather than spill a few lines."""
+        if not (isinstance(block, Group) and block.kind == "page"):
+            return self.typesetter.flowables(block)
+        _, _, width, height = self.boxes[0]
+        parts = self.typesetter.all_of(block.blocks)
+        spare = height - _height_of(parts, width)
+        extras = self.typesetter.all_of(block.extras)
+        if _height_of(extras, width) <= spare:
+            return parts + extras
+        return self._largest_fitting(block.blocks, _SHEET_SCALES, width, height) or parts + extras
+
+    def _largest_fitting(
+        self, blocks: Sequence[Block], scales: Iterable[float], width: float, height: float
+    ) -> list[Flowable]:
+        """The blocks at the first of these sizes of type that fits, or nothing."""
+        fitting: list[Flowable] = []
+        for scale in scales:
+            self.typesetter.enlarge(scale)
+            parts = self.typesetter.all_of(blocks)
+            if _height_of(parts, width) <= height:
+                fitting = parts
+                break
+        self.typesetter.enlarge(1)
+        return fitting
 
     def _topic(self, topic: Block) -> list[Flowable]:
         """A topic of the GM screen. One that is a little too tall for a column shrinks to fit it."""
         _, _, width, height = self.boxes[0]
         blocks = topic.blocks if isinstance(topic, Group) else (topic,)
-        parts = [flowable for block in blocks for flowable in self.typesetter.flowables(block)]
-        if height < _height_of(parts, width, height) <= height * 1.2:
+        parts = self.typesetter.all_of(blocks)
+        if height < _height_of(parts, width) <= height * 1.2:
             shrunk = KeepInFrame(width, height - 1, parts, mode="shrink", fakeWidth=False)
             return [CondPageBreak(height - 2), shrunk]
         return [KeepTogether(parts)]
@@ -137,21 +167,42 @@ class _Book(BaseDocTemplate):
     def _card(self, number: int, card: Group) -> list[Flowable]:
         _, _, width, height = self.boxes[number % len(self.boxes)]
         self.typesetter.width = width
-        parts = [flowable for block in card.blocks for flowable in self.typesetter.flowables(block)]
-        needed = _height_of(parts, width, height)
+        parts = self.typesetter.all_of(card.blocks)
+        needed = _height_of(parts, width)
         if needed > height * _SHRINK_UP_TO:
             parts = [_Flowing(card.title), *parts, _Flowing("")]
         elif needed > height - 2:
-            parts = [KeepInFrame(width, height, parts, mode="shrink", fakeWidth=False)]
-        elif self.document.layout == "postcard" and number == 0:
+            smaller = self._largest_fitting(card.blocks, _SMALLER, width, height - 2)
+            parts = smaller or [KeepInFrame(width, height, parts, mode="shrink", fakeWidth=False)]
+        elif self.document.layout != "postcard":
+            parts = self._filled(card, width, height - 2, needed)
+        elif number == 0:
             parts.insert(0, Spacer(0, (height - needed) * 0.45))
         return parts if number == 0 else [FrameBreak(), *parts]
+
+    def _filled(self, card: Group, width: float, height: float, needed: float) -> list[Flowable]:
+        """Spare room goes first to the card's extras, then to larger type, and last to lines for notes."""
+        blocks = list(card.blocks)
+        for extra in card.extras:
+            if (
+                needed + (more := _height_of(self.typesetter.flowables(extra), width))
+                <= height * _SHRINK_FOR_EXTRAS
+            ):
+                blocks.append(extra)
+                needed += more
+        scales = (scale for scale in (*_LARGER, *_SMALLER) if needed * scale <= height)
+        parts = self._largest_fitting(blocks, scales, width, height) or self.typesetter.all_of(card.blocks)
+        return parts + self.typesetter.flowables(Ruled(lines=0, most=30))
 
 
 def write_pdf(
     document: Document, file: BinaryIO, paper: str, font: Path | None = None, progress: Progress | None = None
 ) -> list[str]:
     """Write the document to `file`. Returns warnings about text that could not be printed properly."""
+    if font:
+        from gmscreen.documents.scripts.font_search import chosen_typefaces
+
+        chosen_typefaces(font)  # a bad choice is refused even if no letter needs it yet
     lettering = fonts.Lettering(font)
     book = _Book(file, document, paper, lettering)
     story = book.story()

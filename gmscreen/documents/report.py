@@ -1,12 +1,27 @@
 """A player's letter for one turn, as a document."""
 
-from gmrules.text import joined
+from collections.abc import Iterator
+
+from gmrules.text import capitalised, joined
 from gmscreen.documents.blocks import Block, Document, Heading, Masthead, Para, Run
-from gmscreen.documents.handout import markdown_blocks
+from gmscreen.documents.handout import handout_inset
 from gmscreen.documents.log_book import line_block
 from gmscreen.documents.sheets import profile_blocks
 from gmscreen.model.records import EntryKind
 from gmscreen.visibility.views import Report
+
+
+def _news(report: Report) -> Iterator[Block]:
+    """A handout takes the place of the line that gives it, or comes last if the GM has reworded that."""
+    waiting = list(report.handouts)
+    for line in report.lines:
+        paper = next((one for one in waiting if capitalised(one.title) == line.body), None)
+        if paper and line.kind == EntryKind.HANDOUT:
+            waiting.remove(paper)
+            yield handout_inset(paper, line.tags)
+        elif line.kind != EntryKind.SESSION:
+            yield line_block(line)
+    yield from map(handout_inset, waiting)
 
 
 def report_document(report: Report) -> Document:
@@ -27,11 +42,9 @@ def report_document(report: Report) -> Document:
                 )
             )
         )
-    news = [line_block(line) for line in report.lines if line.kind != EntryKind.SESSION]
+    news = list(_news(report))
     blocks += [Heading("What happened")] if report.corrections else []
     blocks += news or [Para("Nothing new has reached you this turn.")]
-    for paper in report.handouts:
-        blocks += [Heading(paper.title, level=2), *markdown_blocks(f"{paper.text}\n\n{paper.back}", paper)]
     for profile in report.characters:
         blocks += [Heading(profile.name), *profile_blocks(profile, "State", brief=True)]
     due = (

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from gmrules import UserError
-from gmrules.character import Fighter, Section
+from gmrules.character import Fighter, PlayTable, Section, Vitals
 from gmrules.game import AnyGame
 from gmrules.ids import CharacterId
 from gmrules.text import joined
@@ -12,6 +14,7 @@ from gmscreen.documents.blocks import (
     Boxes,
     Document,
     Figures,
+    Grid,
     Group,
     Heading,
     Layout,
@@ -21,7 +24,7 @@ from gmscreen.documents.blocks import (
     Ruled,
     Run,
 )
-from gmscreen.visibility.gate import View
+from gmscreen.visibility.gate import POSSESSIONS, View
 from gmscreen.visibility.views import Profile
 
 _MOST_BOXES = 150
@@ -33,14 +36,49 @@ def _rows(section: Section) -> Iterator[Para]:
         yield Para((Run(f"{label}: ", bold=True), Run(text)))
 
 
+def _tick_boxes(label: str, vitals: Vitals) -> Boxes:
+    each = 1 if vitals.capacity <= _MOST_BOXES else 10
+    if each > 1:
+        label += f" (a box is {each})"
+    return Boxes(label, total=-(-vitals.capacity // each), ticked=vitals.damage // each)
+
+
 def _boxes(title: str, profile: Profile) -> list[Block]:
     if not profile.capacity:
         return []
-    each = 1 if profile.capacity <= _MOST_BOXES else 10
-    label = f"{title}: {profile.state.removeprefix(title.lower()).strip()}"
-    if each > 1:
-        label += f" (a box is {each})"
-    return [Boxes(label, total=-(-profile.capacity // each), ticked=profile.damage // each)]
+    state = profile.state.removeprefix(title.lower()).strip()
+    return [
+        _tick_boxes(f"{title}: {state}", Vitals(profile.damage, profile.capacity)),
+        *(_tick_boxes(f"{name}: {left.left}/{left.capacity}", left) for name, left in profile.aid.tracks),
+    ]
+
+
+def _table(table: PlayTable) -> Iterator[Block]:
+    yield Heading(table.title, level=3)
+    yield Grid(table.rows)
+    if table.note:
+        yield Para(table.note, style="small")
+
+
+def _sheet_blocks(profile: Profile, harm_title: str) -> Iterator[Block]:
+    """The numbers, then the tables to play from, then whatever of the stat block those don't say."""
+    described, aid = profile.description, profile.aid
+    yield Figures(described.stats)
+    yield Figures(described.derived, large=False)
+    yield from _boxes(harm_title, profile)
+    if aid.modifier and aid.tables:
+        yield Para(f"Conditions come to {aid.modifier:+}, which the tables below allow for.", style="small")
+    for table in aid.tables:
+        yield from _table(table)
+    replaced = {place for table in aid.tables for place in table.replaces}
+    for section in described.sections:
+        if rows := tuple(row for row in section.rows if (section.title, row[0]) not in replaced):
+            yield Heading(section.title, level=3)
+            yield from _rows(replace(section, rows=rows))
+    if profile.player:  # who will gain things in play
+        if all(section.title != POSSESSIONS for section in described.sections):
+            yield Heading(POSSESSIONS, level=3)
+        yield Ruled(lines=1)
 
 
 def profile_blocks(
@@ -67,19 +105,13 @@ def sheets_document(view: View, profiles: Sequence[Profile]) -> Document:
         about = joined(", ", profile.description.summary, played)
         if blocks:
             blocks.append(Marker("page"))
-        blocks += [
-            Masthead(profile.name, subtitle=about, kicker=view.game_title, portrait=profile.portrait),
-            *profile_blocks(profile, view.harm_title),
-        ]
-        if (
-            sum(len(text) + 90 for section in profile.description.sections for _, text in section.rows)
-            < 1_700
-        ):
-            blocks += [Heading("Notes", level=3), Ruled(lines=2, most=40)]
+        head = Masthead(profile.name, subtitle=about, kicker=view.game_title, portrait=profile.portrait)
+        notes = Heading("Notes", level=3), Ruled(lines=1, most=40)
+        blocks.append(Group((head, *_sheet_blocks(profile, view.harm_title)), kind="page", extras=notes))
     return Document(
         f"{view.title}: character sheets",
         tuple(blocks),
-        layout="book",
+        layout="sheet",
         running_head=f"{view.title} · {view.readership}",
     )
 
@@ -97,8 +129,15 @@ def blank_sheet_document(game: AnyGame) -> Document:
     ]
     for title, lines in game.definition.blank_sheet.boxes:
         blocks += [Heading(title, level=3), Ruled(lines=lines)]
+    blocks += [Heading(POSSESSIONS, level=3), Ruled(lines=2)]
     blocks += [Heading("Notes", level=3), Ruled(lines=1, most=40)]
-    return Document(f"{game.title}: character sheet", tuple(blocks), layout="book", running_head=game.title)
+    return Document(f"{game.title}: character sheet", tuple(blocks), layout="sheet", running_head=game.title)
+
+
+def _wordiness(profile: Profile) -> int:
+    said = [text for part in profile.description.sections for _, text in part.rows]
+    said += [cell for table in profile.aid.tables for row in table.rows for cell in row]
+    return sum(map(len, said))
 
 
 def cards_document(view: View, profiles: Sequence[Profile]) -> Document:
@@ -110,19 +149,17 @@ def cards_document(view: View, profiles: Sequence[Profile]) -> Document:
     for profile in profiles:
         head = Masthead(
             profile.name,
-            subtitle=profile.description.summary or profile.state,
+            subtitle=profile.description.summary or ("" if profile.capacity else profile.state),
             kicker="",
             portrait=profile.portrait,
         )
         rest = (
-            [*profile_blocks(profile, view.harm_title, headings=False)]
-            if profile.description.stats
-            else [Ruled(lines=7)]
+            [*profile_blocks(profile, view.harm_title, headings=False)] if profile.description.stats else []
         )
-        cards.append(Group((head, *rest), profile.name))
-    lengths = sorted(
-        sum(len(text) for part in p.description.sections for _, text in part.rows) for p in profiles
-    )
+        cards.append(
+            Group((head, *rest), profile.name, extras=tuple(Grid(one.rows) for one in profile.aid.tables))
+        )
+    lengths = sorted(map(_wordiness, profiles))
     layout: Layout = "large-cards" if lengths[len(lengths) // 2] > _WORDY_CARD else "cards"
     return Document(f"{view.title}: NPC cards", tuple(cards), layout=layout)
 

@@ -14,9 +14,11 @@ ACCENT = HexColor("#7a2e12")
 MUTED = HexColor("#5b554e")
 HAIRLINE = HexColor("#b9b1a5")
 TINT = HexColor("#f3efe7")
+CELL = "cell"  # the name of every style that is used in a table
 
 _TEXT_SIZE: dict[Layout, float] = {
     "book": 11,
+    "sheet": 10.5,
     "screen": 9.4,
     "cards": 9,
     "large-cards": 9,
@@ -30,9 +32,10 @@ _TEXT_SIZE: dict[Layout, float] = {
 _TITLE_SCALE: dict[Layout, float] = {"cards": 1.6, "large-cards": 1.6, "screen": 2, "postcard": 2}
 
 
-def styles_for(layout: Layout) -> dict[str, ParagraphStyle]:
-    size = _TEXT_SIZE[layout]
+def styles_for(layout: Layout, enlarged: float = 1) -> dict[str, ParagraphStyle]:
+    size = _TEXT_SIZE[layout] * enlarged
     on_card = layout.endswith("cards")
+    compact = on_card or layout == "sheet"
     centred = TA_CENTER if layout in ("parchment", "postcard") else TA_LEFT
 
     def style(
@@ -55,7 +58,7 @@ def styles_for(layout: Layout) -> dict[str, ParagraphStyle]:
     in_world = layout in ("letter", "parchment", "postcard")
     heading = {"keepWithNext": True, "lead": 1.15}
     return {
-        "body": style(written, 1, after=0.22 if on_card else 0.5, lead=1.2 if on_card else 1.3),
+        "body": style(written, 1, after=0.22 if compact else 0.5, lead=1.2 if compact else 1.3),
         "event": style(fonts.TEXT, 0.95, after=0.4, leftIndent=size * 1.3, lead=1.22),
         "quote": style(fonts.ITALIC, 1, after=0.5, leftIndent=size * 2, rightIndent=size * 2),
         "small": style(fonts.LABEL, 0.72, after=0.35, textColor=MUTED),
@@ -91,7 +94,12 @@ def styles_for(layout: Layout) -> dict[str, ParagraphStyle]:
             **heading,
         ),
         "h3": style(
-            fonts.DISPLAY, 1.05, after=0.2, before=0.4 if on_card else 0.9, textColor=ACCENT, **heading
+            fonts.DISPLAY,
+            1.05,
+            after=0.2,
+            before=0.4 if on_card else 0.7 if compact else 0.9,
+            textColor=ACCENT,
+            **heading,
         ),
         "cell": style(fonts.TEXT, 0.95) if in_world else style(fonts.LABEL, 0.76),
         "head": style(fonts.BOLD, 0.95) if in_world else style(fonts.LABEL_BOLD, 0.76),

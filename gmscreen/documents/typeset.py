@@ -1,97 +1,64 @@
 """Blocks to ReportLab flowables."""
 
 import io
-import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable
+from math import ceil
+from typing import Any, NamedTuple
 
+from reportlab.lib.enums import TA_LEFT, TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfbase.pdfmetrics import stringWidth
-from reportlab.platypus import Flowable, HRFlowable, Image, KeepTogether, PageBreak, Paragraph, Spacer, Table
+from reportlab.platypus import Flowable, HRFlowable, Image, KeepTogether, PageBreak, Spacer, Table
 
 from gmscreen.documents import blocks as b
-from gmscreen.documents import fonts
-from gmscreen.documents.drawn import ContentsLine, FormBoxes, TickBoxes, WritingLines
-from gmscreen.documents.styles import ACCENT, HAIRLINE, INK, MUTED, TINT, styles_for
+from gmscreen.documents import columns, fonts
+from gmscreen.documents.drawn import ContentsLine, FormBoxes, Inset, TableStart, TickBoxes, WritingLines
+from gmscreen.documents.paragraphs import Paragraphs, pieces, reads_right_to_left
+from gmscreen.documents.styles import ACCENT, CELL, HAIRLINE, INK, TINT, styles_for
 
-# ReportLab's time grows with the square of a paragraph's length, and of a table's.
-_LONGEST_PARAGRAPH = 3_000
+# ReportLab's time grows with the square of a table's length.
 _LONGEST_TABLE = 200
+_ROWS_KEPT_TOGETHER = 10
 _CELL_PADDING = 4
+_CLOSE_SET = ("screen", "sheet", "cards", "large-cards")
 
 
-class Landmark(Paragraph):
+class Landmark(NamedTuple):
     """A heading that the bookmarks and the contents point to."""
 
-    key = ""
-    label = ""
-    level = 1
-
-
-def _pieces(runs: tuple[b.Run, ...]) -> Iterator[list[b.Run]]:
-    piece: list[b.Run] = []
-    length = 0
-    for run in runs:
-        most = _LONGEST_PARAGRAPH
-        parts = (
-            [run.text]
-            if len(run.text) <= most
-            else re.findall(rf"(?s).{{1,{most}}}(?:\n|\Z)|.{{1,{most}}}\s|.{{1,{most}}}", run.text)
-        )
-        for part in parts:
-            if piece and length + len(part) > most:
-                yield piece
-                piece = []
-                length = 0
-            piece.append(run._replace(text=part))
-            length += len(part)
-    yield piece
+    key: str
+    label: str
+    level: int
 
 
 class Typesetter:
     def __init__(self, document: b.Document, lettering: fonts.Lettering, width: float, height: float) -> None:
         self.document = document
-        self.lettering = lettering
         self.width = width
         self.height = height
-        self.styles = styles_for(document.layout)
-        self.size = self.styles["body"].fontSize
+        self.enlarge(1)
         self.on_card = document.layout.endswith(("cards", "postcard"))
-        self._landmarks = 0
+        self.landmarks: dict[Flowable, Landmark] = {}
+        self._headings_set = 0
         self._headings = [
             block for block in document.blocks if isinstance(block, b.Heading) and block.level <= 2
         ]
         self._anchors = {one.anchor: f"heading{n}" for n, one in enumerate(self._headings, 1) if one.anchor}
+        self._paragraphs = Paragraphs(lettering, self._anchors)
 
-    def markup(self, runs: list[b.Run], style: ParagraphStyle) -> str:
-        parts = []
-        for run in runs:
-            font = style.fontName
-            look = ""
-            if run.aside:
-                font = fonts.LABEL
-                look = f' size="{style.fontSize * 0.7:.1f}" color="#{MUTED.hexval()[2:]}"'
-            elif run.bold:
-                font = fonts.BOLD_ITALIC if run.italic or font == fonts.ITALIC else fonts.BOLD
-            elif run.italic:
-                font = fonts.TEXT if font == fonts.ITALIC else fonts.ITALIC
-            text = self.lettering.markup(run.text, font)
-            if run.struck:
-                text = f"<strike>{text}</strike>"
-            if key := self._anchors.get(run.link):
-                text = f'<a href="#{key}" color="#{ACCENT.hexval()[2:]}">{text}</a>'
-            parts.append(
-                text if font == style.fontName and not look else f'<font name="{font}"{look}>{text}</font>'
-            )
-        return "".join(parts)
+    def enlarge(self, scale: float) -> None:
+        """Sets the size of all the type from here on, as a multiple of the layout's own."""
+        self.styles = styles_for(self.document.layout, scale)
+        self.size = self.styles["body"].fontSize
 
     def text(self, text: b.Rich, style: str | ParagraphStyle, bullet: str = "") -> list[Flowable]:
         look = self.styles[style] if isinstance(style, str) else style
-        pieces = enumerate(_pieces(b.runs_of(text)))
         return [
-            Paragraph(self.markup(piece, look), look, bullet if bullet and not n else None)
-            for n, piece in pieces
+            self._paragraphs.make(piece, look, "" if number else bullet)
+            for number, piece in enumerate(pieces(b.runs_of(text)))
         ]
+
+    def all_of(self, blocks: Iterable[b.Block]) -> list[Flowable]:
+        return [flowable for block in blocks for flowable in self.flowables(block)]
 
     def flowables(self, block: b.Block) -> list[Flowable]:
         match block:
@@ -110,14 +77,10 @@ class Typesetter:
             case b.Masthead():
                 return self._masthead(block)
             case b.Grid():
-                return self._grid(block.rows, block.styled or block.rows)
+                return self._grid(block)
             case b.IndexLine():
-                style = self.styles["event"]
-                return [
-                    ContentsLine(
-                        Paragraph(self.markup([b.Run(block.text)], style), style), self._anchors[block.anchor]
-                    )
-                ]
+                title = self._paragraphs.make([b.Run(block.text)], self.styles["event"])
+                return [ContentsLine(title, self._anchors[block.anchor])]
             case b.Figures():
                 return self._figures(block)
             case b.Boxes():
@@ -137,41 +100,42 @@ class Typesetter:
                 return [FormBoxes(block.boxes)]
             case b.Ruled():
                 return [WritingLines(self.size * 1.75, block.lines, block.most)]
+            case b.Group(kind="inset"):
+                return self._inset(block)
             case b.Group():
-                return [
-                    KeepTogether([flowable for inner in block.blocks for flowable in self.flowables(inner)])
-                ]
+                return [KeepTogether(self.all_of(block.blocks))]
             case b.Marker(kind="contents"):
                 return self._contents()
             case b.Marker(kind="page") if not self.on_card:
                 return [PageBreak()]
         return [HRFlowable("30%", 0.6, color=HAIRLINE, spaceBefore=self.size * 0.6, spaceAfter=self.size)]
 
-    def _landmark(self, text: str, style: str, level: int, key: str) -> Landmark:
-        look = self.styles[style]
-        landmark = Landmark(self.markup([b.Run(text)], look), look)
-        landmark.key = key
-        landmark.label = " ".join(text.split())[:200]
-        landmark.level = level
-        return landmark
+    def _inset(self, group: b.Group) -> list[Flowable]:
+        self.width -= Inset.INDENT
+        parts = self.all_of(group.blocks)
+        self.width += Inset.INDENT
+        return [Inset(part, is_last=part is parts[-1]) for part in parts]
+
+    def _landmark(self, text: str, style: str, level: int, key: str) -> Flowable:
+        title = self._paragraphs.make([b.Run(text)], self.styles[style])
+        self.landmarks[title] = Landmark(key, " ".join(text.split())[:200], level)
+        return title
 
     def _heading(self, heading: b.Heading) -> list[Flowable]:
         style = f"h{min(heading.level, 3)}"
         if heading.level > 2:
             return self.text(heading.text, style)
-        self._landmarks += 1
-        first, *rest = _pieces(b.runs_of(heading.text))
-        landmark = self._landmark(first[0].text, style, heading.level, f"heading{self._landmarks}")
+        self._headings_set += 1
+        first, *rest = pieces(b.runs_of(heading.text))
+        landmark = self._landmark(first[0].text, style, heading.level, f"heading{self._headings_set}")
         return [landmark, *(flowable for piece in rest for flowable in self.text(tuple(piece), "body"))]
 
     def _contents(self) -> list[Flowable]:
         lines: list[Flowable] = self.text("Contents", "h2")
         for number, heading in enumerate(self._headings, 1):
             style = self.styles["body" if heading.level == 1 else "event"]
-            title = Paragraph(
-                self.markup([b.Run(" ".join(heading.text.split())[:300], bold=heading.level == 1)], style),
-                style,
-            )
+            words = b.Run(" ".join(heading.text.split())[:300], bold=heading.level == 1)
+            title = self._paragraphs.make([words], style)
             lines.append(ContentsLine(title, f"heading{number}"))
         return lines
 
@@ -207,31 +171,32 @@ class Typesetter:
             HRFlowable("100%", 1 if self.on_card else 1.6, color=ACCENT, spaceBefore=3, spaceAfter=after),
         ]
 
-    def _column_widths(self, rows: tuple[tuple[str, ...], ...]) -> list[float]:
-        """Short columns get all that they need, and the long ones share the rest."""
-        size = self.styles["head"].fontSize
-        wanted = [
-            min(self.width, max(stringWidth(cell[:200], fonts.LABEL_BOLD, size) for cell in column))
-            + 2 * _CELL_PADDING
-            + 2
-            for column in zip(*rows, strict=True)
-        ]
-        if sum(wanted) <= self.width:
-            return [width * self.width / sum(wanted) for width in wanted]
-        left = self.width
-        widths = list(wanted)
-        for done, index in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
-            widths[index] = min(wanted[index], left / (len(wanted) - done))
-            left -= widths[index]
-        return widths
+    def _column(self, cells: tuple[str, ...]) -> columns.Column:
+        """Measured in the header's bold, which is as wide as any cell's type can be."""
+        words, lines = zip(
+            *(self._paragraphs.widths(cell, self.styles["head"]) for cell in {*cells}), strict=True
+        )
+        return columns.Column(max(words), max(lines))
 
-    def _grid(
-        self, rows: tuple[tuple[str, ...], ...], styled: tuple[tuple[b.Rich, ...], ...]
+    def _grid(self, grid: b.Grid) -> list[Flowable]:
+        measured = [self._column(cells) for cells in zip(*grid.rows, strict=True)]
+        scale, parts = columns.fitted(measured, self.width, padding=2 * _CELL_PADDING + 1)
+        side: Any = TA_LEFT
+        if reads_right_to_left(" ".join(grid.rows[0])):
+            side = TA_RIGHT
+            parts = [columns.Part(part.places[::-1], part.widths[::-1]) for part in parts]
+        head, body = (
+            look.clone(CELL, fontSize=look.fontSize * scale, leading=look.leading * scale, alignment=side)
+            for look in (self.styles["head"], self.styles["cell"])
+        )
+        tables = [table for part in parts for table in self._tables(grid, part, head, body)]
+        return [TableStart(self.size * 7), *tables] if len(grid.rows) > _ROWS_KEPT_TOGETHER else tables
+
+    def _tables(
+        self, grid: b.Grid, part: columns.Part, head: ParagraphStyle, body: ParagraphStyle
     ) -> list[Flowable]:
-        if len(rows[0]) * self.size * 2.4 > self.width:  # too many columns to be read as a table
-            return [line for row in rows for line in self.text(" · ".join(row), "body")]
-        widths = self._column_widths(rows)
-        padding = self.size * (0.17 if self.document.layout == "screen" else 0.28)
+        rows = grid.styled or grid.rows
+        padding = self.size * (0.17 if self.document.layout in _CLOSE_SET else 0.28)
         style: list[Any] = [
             ("FONTNAME", (0, 0), (-1, -1), fonts.LABEL),
             ("VALIGN", (0, 0), (-1, -1), "TOP"),
@@ -248,42 +213,60 @@ class Typesetter:
         ]
         # ReportLab splits inside a row wherever it may, so it may only where a row could outgrow the page.
         tall = any(
-            len(cell) + 40 * cell.count("\n") > 5 * width
-            for row in rows
-            for cell, width in zip(row, widths, strict=True)
+            len(row[place]) + 40 * row[place].count("\n") > 5 * width
+            for row in grid.rows
+            for place, width in zip(part.places, part.widths, strict=True)
         )
         tables: list[Flowable] = []
         for start in range(1, max(2, len(rows)), _LONGEST_TABLE):
-            cells = [[self.text(cell, "head") for cell in rows[0]]]
+            cells = [[self.text(grid.rows[0][place], head) for place in part.places]]
             cells += [
-                [self.text(cell, "cell") for cell in row] for row in styled[start : start + _LONGEST_TABLE]
+                [self.text(row[place], body) for place in part.places]
+                for row in rows[start : start + _LONGEST_TABLE]
             ]
             tables.append(
                 Table(
                     cells,
-                    widths,
+                    part.widths,
                     style=style,
                     repeatRows=not tall,
                     splitInRow=tall,
-                    spaceAfter=self.size * 0.7,
+                    spaceAfter=self.size * (0.4 if self.on_card or self.document.layout == "sheet" else 0.7),
                 )
             )
         return tables
 
     def _figures(self, figures: b.Figures) -> list[Flowable]:
+        """In as many rows as it takes to keep every word whole."""
         if not figures.pairs:
             return []
         look = "figure" if figures.large else "lesser figure"
+        widest = max(
+            self._paragraphs.widths(text, self.styles[style])[0]
+            for pair in figures.pairs
+            for text, style in zip(pair, ("caption", look), strict=True)
+        )
+        most = max(1, int(self.width / (widest + 2 * self._figure_padding() + 1)))
+        each = ceil(len(figures.pairs) / ceil(len(figures.pairs) / most))
+        return [
+            self._figure_row(b.Figures(figures.pairs[start : start + each], figures.large), look)
+            for start in range(0, len(figures.pairs), each)
+        ]
+
+    def _figure_padding(self) -> float:
+        return self.size * (0.15 if self.on_card else 0.4)
+
+    def _figure_row(self, figures: b.Figures, look: str) -> Table:
         gap = Spacer(0, self.styles[look].leading)
         cells = [
             [*self.text(label, "caption"), *(self.text(value, look) if value else [gap])]
             for label, value in figures.pairs
         ]
-        padding = self.size * (0.15 if self.on_card else 0.4)
+        padding = self._figure_padding()
         style: list[Any] = [
             ("FONTNAME", (0, 0), (-1, -1), fonts.LABEL),
             ("GRID", (0, 0), (-1, -1), 0.5, HAIRLINE),
             ("BACKGROUND", (0, 0), (-1, -1), TINT if figures.large else None),
             *((f"{edge}PADDING", (0, 0), (-1, -1), padding) for edge in ("LEFT", "RIGHT", "TOP", "BOTTOM")),
         ]
-        return [Table([cells], self.width / len(cells), style=style, spaceAfter=self.size * 0.45)]
+        return Table([cells], self.width / len(cells), style=style, spaceAfter=self.size * 0.45)

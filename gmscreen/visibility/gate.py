@@ -1,5 +1,7 @@
 """The one gate. Windows, documents and reports for players get their content from `view_for` alone."""
 
+import html
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal
@@ -7,14 +9,15 @@ from typing import Literal
 from msgspec.structs import replace
 
 from gmrules import UserError, belongings
-from gmrules.character import DAMAGE, Description, Section, section
+from gmrules.character import DAMAGE, Description, PlayAid, Section, section
 from gmrules.ids import CharacterId
 from gmrules.text import capitalised, joined
 from gmscreen.model import turn_order
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.ids import PlayerId
-from gmscreen.model.records import AnyCharacter, Entry, Handout, Rewrite
+from gmscreen.model.ids import HandoutId, PlayerId
+from gmscreen.model.records import AnyCharacter, Entry, EntryKind, Handout, Rewrite
+from gmscreen.storage.pictures import SCHEME
 from gmscreen.visibility import journal
 from gmscreen.visibility.narration import narrate
 from gmscreen.visibility.perception import as_perceived, conditions_known, health_word
@@ -23,6 +26,13 @@ from gmscreen.visibility.views import CastMember, Combatant, Line, Paper, Profil
 
 # The GM, all the players together, those of them who are present, or one player.
 Viewer = Literal["gm", "players", "present"] | PlayerId
+# What a profile is for. Only paper is worth working out the chances for.
+Medium = Literal["screen", "sheet", "card"]
+POSSESSIONS = "Possessions"
+# What follows the "](" of a link, or the "]:" that defines one if it has the look of an address.
+_LINK_ADDRESS = re.compile(
+    r"(?:(?<=\]\()|(?<=\]:)(?=\s{0,9}\S{0,200}[/.]\w))\s{0,9}(<[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))+)"
+)
 
 
 def view_for(campaign: Campaign, viewer: Viewer) -> "View":
@@ -151,7 +161,7 @@ class View:
             return None
         return Stage(turn_order.clock_words(self._campaign, encounter), tuple(combatants))
 
-    def profile(self, character: AnyCharacter) -> Profile:
+    def profile(self, character: AnyCharacter, medium: Medium = "screen") -> Profile:
         character = as_perceived(self._reader, character)
         name, portrait = self._title(character), b""
         if character.portrait and self._reader.knows_face(character):
@@ -172,15 +182,39 @@ class View:
             damage=character.track(DAMAGE),
             capacity=self._game.sheets.vitals(character).capacity,
             portrait=portrait,
+            aid=PlayAid() if medium == "screen" else self._play_aid(character, brief=medium == "card"),
         )
 
-    def sheets(self, only: Iterable[CharacterId] | None = None) -> list[Profile]:
+    def _play_aid(self, character: AnyCharacter, brief: bool) -> PlayAid:
+        """Without the conditions that the reader doesn't know of, which the chances would betray."""
+        if not (self.is_gm or character.sheet.pc):
+            return PlayAid()
+        known = tuple(
+            condition
+            for condition in character.conditions
+            if conditions_known(self._reader, replace(character, conditions=(condition,)))
+        )
+        aid = self._game.wording.play_aid(replace(character, conditions=known), brief)
+        tables = tuple(
+            replace(
+                table,
+                title=self.words(table.title),
+                rows=tuple(tuple(map(self.words, row)) for row in table.rows),
+                note=self.words(table.note),
+            )
+            for table in aid.tables
+        )
+        return replace(aid, tables=tables, modifier=sum(condition.modifier for condition in known))
+
+    def sheets(self, only: Iterable[CharacterId] | None = None, medium: Medium = "screen") -> list[Profile]:
         """Players get their own characters' sheets, and nobody else's."""
         chosen = self._campaign.roster() if only is None else [self._campaign.characters[who] for who in only]
         readable = [c for c in chosen if self.is_gm or (c.sheet.pc and self._reader.may_read_sheet(c))]
-        return [self.profile(character) for character in sorted(readable, key=lambda c: not c.sheet.pc)]
+        return [
+            self.profile(character, medium) for character in sorted(readable, key=lambda c: not c.sheet.pc)
+        ]
 
-    def cards(self, only: Iterable[CharacterId] | None = None) -> list[Profile]:
+    def cards(self, only: Iterable[CharacterId] | None = None, medium: Medium = "screen") -> list[Profile]:
         """Players get cards only for NPCs that they have met, in the log or in the encounter before them."""
         chosen = [character for character in self._campaign.roster() if not character.sheet.pc]
         if only is not None:
@@ -195,7 +229,7 @@ class View:
                 if self._reader.sees(character)
                 and (character.id in met or self._reader.known(character) != "met")
             ]
-        return [self.profile(character) for character in chosen]
+        return [self.profile(character, medium) for character in chosen]
 
     def papers(self) -> list[Paper]:
         """Every handout that the reader has been given."""
@@ -206,9 +240,31 @@ class View:
         if handout is None or not (unrevealed or self._reader.admits(handout.audience)):
             return None
         title, text, back = (
-            self._reader.words(part, handout) for part in (handout.title, handout.text, handout.back)
+            self._reader.words(self._without_telling_addresses(part, handout), handout)
+            for part in (handout.title, handout.text, handout.back)
         )
         return Paper(title, text, back, handout.style, self._campaign.pictures.used_in(f"{text} {back}"))
+
+    def _without_telling_addresses(self, text: str, handout: Handout) -> str:
+        """A link keeps its words but loses an address that spells a secret name, as in /Wenna_Grist."""
+
+        def checked(found: re.Match[str]) -> str:
+            from markdown_it.common.normalize_url import normalizeLinkText
+
+            if found[1].startswith(SCHEME):
+                return found[0]
+            spelt = re.sub(r"%20|[\W_]+|(?<=[a-z])(?=[A-Z])", " ", normalizeLinkText(html.unescape(found[1])))
+            is_safe = all(self._reader.words(one, handout) == one for one in (spelt, spelt.title()))
+            return found[0] if is_safe else "<>"
+
+        return text if self.is_gm else _LINK_ADDRESS.sub(checked, text)
+
+    def paper_given_in(self, line: Line) -> Paper | None:
+        """None if the line gives none, or the handout has since been taken back or deleted."""
+        if line.kind != EntryKind.HANDOUT or line.void:
+            return None
+        given = HandoutId(int(self._campaign.log[line.id].result.subject))
+        return self.paper(self._campaign.handouts.get(given))
 
     def showing(self) -> Paper | None:
         return self.paper(self._campaign.handouts.get(self._campaign.settings.showing))
@@ -225,7 +281,7 @@ class View:
             return ()
         coin, purse = self._game.definition.coin, character.track(belongings.MONEY)
         return section(
-            "Possessions",
+            POSSESSIONS,
             ("Has", ", ".join(belongings.things(character.tracks))),
             ("Purse", belongings.in_words(coin, belongings.MONEY, purse) if purse else ""),
             public=True,

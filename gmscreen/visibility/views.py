@@ -1,6 +1,6 @@
 """What a reader is shown. These hold finished text only, so they can't carry a secret by accident."""
 
-from gmrules.character import Description
+from gmrules.character import Description, PlayAid
 from gmrules.ids import CharacterId, EntryId
 from gmrules.text import joined
 from gmrules.values import Value
@@ -76,6 +76,7 @@ class Profile(Value, frozen=True):
     damage: int = 0
     capacity: int = 0
     portrait: bytes = b""
+    aid: PlayAid = PlayAid()
 
 
 class Paper(Value, frozen=True):

@@ -120,6 +120,23 @@ class Description(Value, frozen=True):
     sections: tuple[Section, ...]
 
 
+class PlayTable(Value, frozen=True):
+    """A table to play from. The first row is its header."""
+
+    title: str
+    rows: tuple[tuple[str, ...], ...]
+    note: str = ""
+    replaces: tuple[tuple[str, str], ...] = ()  # rows of the stat block, by section and label
+
+
+class PlayAid(Value, frozen=True):
+    """What paper adds to a stat block, since its reader has no screen to ask."""
+
+    tables: tuple[PlayTable, ...] = ()
+    tracks: tuple[tuple[str, Vitals], ...] = ()  # to cross off, besides health
+    modifier: int = 0  # the total of the conditions that were counted
+
+
 def section(
     title: str, *rows: tuple[str, str], public: bool = False, changing: bool = False
 ) -> tuple[Section, ...]:

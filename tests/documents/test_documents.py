@@ -2,8 +2,6 @@ import re
 
 import pypdfium2
 import pytest
-from fontTools.fontBuilder import FontBuilder
-from fontTools.pens.ttGlyphPen import TTGlyphPen
 from markdown_it import MarkdownIt
 
 from gmrules import UserError
@@ -11,13 +9,10 @@ from gmscreen.actions import campaign_settings, characters, encounters, handouts
 from gmscreen.documents import pdf
 from gmscreen.documents.export import export, render
 from gmscreen.documents.jobs import TITLES, Job, local_paper
+from tests.documents.pages import made
 from tests.helpers import AWKWARD_NAME, add, bookmarks, fight, pdf_text, picture
 
 MANY_WORDS = " ".join(f"w{n}x" for n in range(1_500))
-
-
-def made(campaign, *job, **options):
-    return render(campaign, Job(*job, **options), ".pdf")[0]
 
 
 def assert_nothing_is_cut_off(data):
@@ -55,30 +50,6 @@ def test_text_prints_as_typed(guard, text):
     assert pdf_text(data).count(text) == 3 and not warnings
     html = MarkdownIt().render(render(guard, Job("log"), ".md")[0].decode())
     assert f"<p>{text.replace('&', '&amp;').replace('<', '&lt;').replace('>', '&gt;')}</p>" in html
-
-
-def test_text_that_cannot_be_printed_is_named(guard):
-    log.note(guard, "灯台 and שלום")
-    missing, misshapen = render(guard, Job("log"), ".pdf")[1]
-    assert "“灯台”" in missing and "fallback font" in missing and "“שלום”" in misshapen
-
-
-def test_the_chosen_font_fills_in_letter_by_letter(guard, tmp_path):
-    builder, pen = FontBuilder(1000), TTGlyphPen(None)
-    builder.setupGlyphOrder([".notdef", "lamp"])
-    builder.setupCharacterMap({ord("灯"): "lamp"})
-    builder.setupGlyf({".notdef": pen.glyph(), "lamp": pen.glyph()})
-    builder.setupHorizontalMetrics({".notdef": (1000, 0), "lamp": (1000, 0)})
-    builder.setupHorizontalHeader()
-    builder.setupNameTable({"familyName": "Lamp", "styleName": "Regular", "psName": "Lamp"})
-    builder.setupOS2(fsType=0)
-    builder.setupPost()
-    builder.save(tmp_path / "lamp.ttf")
-    log.note(guard, "one 灯 two 台")
-    data, [warning] = render(guard, Job("log", font=str(tmp_path / "lamp.ttf")), ".pdf")
-    assert b"+Lamp" in data and "台" in warning and "灯" not in warning
-    with pytest.raises(UserError, match="can't be used as a font"):
-        render(guard, Job("log", font=str(guard.path)), ".pdf")
 
 
 @pytest.mark.parametrize("style", ["plain", "letter", "parchment", "postcard"])

@@ -19,6 +19,7 @@ from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import Entry
 from gmscreen.visibility.gate import View, view_for
 from gmscreen.visibility.name_index import alias_of
+from gmscreen.visibility.views import Line
 
 _MOST_LISTED = 12
 _MOST_ROWS = 300
@@ -69,13 +70,15 @@ def standing(book: Book, memory: Memory) -> Iterator[Block]:
     )
 
 
+def recalled(view: View) -> list[Line]:
+    """The last session's story, without the dice."""
+    return [replace(line, detail="", tags=()) for line in view.previously()[-_MOST_RECALLED:]]
+
+
 def previously(view: View) -> list[Block]:
-    lines = view.previously()[-_MOST_RECALLED:]
     return [
-        Para((Run(line.story, bold=True),))
-        if line.kind == "scene"
-        else line_block(replace(line, detail="", tags=()))
-        for line in lines
+        Para((Run(line.story, bold=True),)) if line.kind == "scene" else line_block(line)
+        for line in recalled(view)
     ]
 
 

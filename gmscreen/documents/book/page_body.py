@@ -75,6 +75,9 @@ class PageBody(MarkdownBlocks):
         else:
             yield from super().leaf(node, look)
 
+    def address(self, link: SyntaxTreeNode) -> Iterator[Run]:
+        return iter(()) if self._on_screen else super().address(link)
+
     def _link(self, link: Wikilink, look: Run) -> Iterator[Run]:
         target = self._targets.get(fold(link.name)) if link.name else self._page.target
         if target:

@@ -20,6 +20,7 @@ from gmscreen.documents.blocks import (
 from gmscreen.documents.book import overview
 from gmscreen.documents.book.clicks import opening
 from gmscreen.documents.book.page_view import on_paper
+from gmscreen.documents.log_book import how_things_stand, line_block
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
@@ -129,4 +130,10 @@ def journal(view: View) -> Document:
 
 
 def recap(view: View) -> Document:
-    return _document(view, "Previously", overview.previously(view) or [Para("Nothing has been told yet.")])
+    """To read out, or send round, before the next session."""
+    lines = overview.recalled(view)
+    if not lines:
+        return _document(view, "Previously", [Para("Nothing has been told yet.")])
+    session = lines[0].session
+    blocks = [*map(line_block, lines), *how_things_stand(view.cast(lines, session))]
+    return _document(view, "Previously", blocks, f"Session {session}")

@@ -7,10 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFormLayout, QMenu, QProgressBar, QWidget
 
+from gmrules import UserError
 from gmrules.ids import CharacterId
 from gmscreen import preferences
 from gmscreen.documents.export import file_stem, render_file
-from gmscreen.documents.jobs import TITLES, Job, as_preferred
+from gmscreen.documents.jobs import TITLES, Job, What, as_preferred
 from gmscreen.storage.exporting import write_export
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.desk import Desk
@@ -63,11 +64,6 @@ class PrintDialog(Dialog):
     def _options(self, job: Job) -> QFormLayout:
         campaign = self._campaign
         render = self._render
-        kinds = [
-            (what, title)
-            for what, title in TITLES.items()
-            if what not in ("handout", "report") or what == job.what
-        ]
         readers: list[tuple[Viewer, str]] = [
             ("gm", "The GM"),
             ("players", "All the players"),
@@ -83,7 +79,8 @@ class PrintDialog(Dialog):
             ("party", "The party"),
             ("encounter", "This encounter"),
         ]
-        self.what = Choice("What to print", kinds, picked=render)
+        self.what = Choice("What to print", self._kinds(), picked=render)
+        self.handout = Choice("Which handout", self._handouts(), picked=render)
         self.viewer = Choice("For whom", readers, picked=render)
         self.session = Choice("Which session", sessions, picked=render)
         self.whom = Choice("Which characters", groups, picked=render)
@@ -93,22 +90,35 @@ class PrintDialog(Dialog):
             "Font", self._fill_fonts, name="Font for other scripts, such as Japanese"
         )
         self.what.choose(job.what)
+        self.handout.choose(job.number if job.what == "handout" else None)
         self.viewer.choose(job.viewer)
         self.session.choose(campaign.settings.session if campaign.settings.session > 1 else None)
         self.whom.choose("selected" if job.only else "all")
         self.paper.choose(as_preferred(job).paper)
         self._form = form(
-            ("What", self.what), ("For", self.viewer), ("Session", self.session), ("", self.summarise),
-            ("Who", self.whom), ("Paper", self.paper), ("Other scripts", self.font_button),
+            ("What", self.what), ("Handout", self.handout), ("For", self.viewer), ("Session", self.session),
+            ("", self.summarise), ("Who", self.whom), ("Paper", self.paper),
+            ("Other scripts", self.font_button),
         )  # fmt: skip
         return self._form
 
+    def _kinds(self) -> list[tuple[What, str]]:
+        """A report is offered only when it was asked for, since it needs a player and a turn."""
+        lacking = ("report",) if self._handouts() else ("report", "handout")
+        return [
+            (what, title) for what, title in TITLES.items() if what not in lacking or what == self._first.what
+        ]
+
+    def _handouts(self) -> list[tuple[int, str]]:
+        return [(handout.id, handout.title) for handout in self._campaign.handouts]
+
     def job(self) -> Job:
         what = self.what.chosen
+        numbers = {"log": self.session.value, "handout": self.handout.value}
         job = Job(
             what,
             viewer="gm" if what in ("encounter", "prep") else self.viewer.chosen,
-            number=self.session.value if what == "log" else self._first.number,
+            number=numbers.get(what, self._first.number),
             only=self._chosen_characters(),
             summarise=self.summarise.isChecked(),
             paper=self.paper.chosen,
@@ -119,6 +129,8 @@ class PrintDialog(Dialog):
         # What is on show may now hold a secret, so it can't be saved until it has been made again.
         self._set_busy(True)
         self.worker.cancel()
+        self.what.offer(self._kinds())
+        self.handout.offer(self._handouts())
         self._soon.start()
 
     def _set_busy(self, busy: bool) -> None:
@@ -141,13 +153,14 @@ class PrintDialog(Dialog):
         job = self.job()
         shown: dict[QWidget, bool] = {
             self.viewer: job.what in ("log", "sheets", "cards", "handout", "book", "previously"),
+            self.handout: job.what == "handout",
             self.whom: job.what in ("sheets", "cards"),
             self.session: job.what == "log",
             self.summarise: job.what == "log",
         }
         for control, wanted in shown.items():
             self._form.setRowVisible(control, wanted)
-        self.font_button.setText(no_mnemonic(Path(job.font).stem or "No font chosen", 20))
+        self.font_button.setText(no_mnemonic(Path(job.font).stem or "Automatic", 20))
         self.notice.say()
         self.pdf = b""
         self.preview.index = 0
@@ -209,10 +222,15 @@ class PrintDialog(Dialog):
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         pdf = self.pdf
         printer.setDocName(file_stem(self._campaign, self.job()))
-        pages = pdf_view.fit_printer(printer, pdf)
+        count = pdf_view.fit_printer(printer, pdf)
         asking = QPrintDialog(printer, self)
-        asking.setMinMax(1, pages)
+        asking.setMinMax(1, count)
         if not asking.exec():
+            return
+        try:
+            pages = pdf_view.pages_to_print(printer, count)
+        except UserError as refusal:
+            self.notice.say(str(refusal))
             return
 
         def carry_on(share: float) -> bool:
@@ -222,7 +240,7 @@ class PrintDialog(Dialog):
 
         self._printing = True
         self._set_busy(True)
-        sent = pdf_view.print_pages(printer, pdf, carry_on)
+        sent = pdf_view.print_pages(printer, pdf, pages, carry_on)
         self._set_busy(False)
         if self._printing:
             self.notice.say(
@@ -234,8 +252,8 @@ class PrintDialog(Dialog):
         self._render()
 
     def _fill_fonts(self, menu: QMenu) -> None:
-        add_item(menu, "Choose a TrueType font…", self._choose_font)
-        add_item(menu, "None", lambda: self._use_font(""))
+        add_item(menu, "Choose a font…", self._choose_font)
+        add_item(menu, "Automatic", lambda: self._use_font(""))
 
     def _choose_font(self) -> None:
         from PySide6.QtCore import QStandardPaths
@@ -246,11 +264,11 @@ class PrintDialog(Dialog):
         ]
         folder = next((own for own in reversed(folders) if own.is_dir()), None)
         if path := file_chooser.file_to_open(
-            self, "A font for other scripts", "TrueType fonts (*.ttf *.ttc)", folder
+            self, "A font for other scripts", "Fonts (*.ttf *.otf *.ttc)", folder
         ):
-            from gmscreen.documents.fonts import load_chosen
+            from gmscreen.documents.scripts.font_search import chosen_typefaces
 
-            if self._desk.run(lambda: load_chosen(path), self.notice.say):
+            if self._desk.run(lambda: chosen_typefaces(path), self.notice.say):
                 self._use_font(str(path))
 
     def _use_font(self, path: str) -> None:

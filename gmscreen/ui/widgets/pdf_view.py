@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPageLayout, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from gmrules import UserError
 from gmscreen.ui import theme
 from gmscreen.ui.widgets.buttons import button
 from gmscreen.ui.widgets.labels import Label
@@ -59,14 +60,27 @@ def fit_printer(printer: "QPrinter", pdf: bytes) -> int:
     return len(document)
 
 
-def print_pages(printer: "QPrinter", pdf: bytes, carry_on: Callable[[float], bool]) -> bool:
+def pages_to_print(printer: "QPrinter", count: int) -> list[int]:
+    """The index of each page to send, in order, by the range, order and copies that were asked for."""
+    chosen = printer.pageRanges()
+    if not chosen.isEmpty() and chosen.lastPage() > count:
+        raise UserError(
+            f"There is no page {chosen.lastPage()}: the last is page {count}. Nothing was printed."
+        )
+    pages = [index for index in range(count) if chosen.isEmpty() or chosen.contains(index + 1)]
+    if printer.pageOrder() == printer.PageOrder.LastPageFirst:
+        pages.reverse()
+    # A print system that makes its own copies must be sent only one.
+    copies = 1 if printer.supportsMultipleCopies() else printer.copyCount()
+    return pages * copies if printer.collateCopies() else [page for page in pages for _ in range(copies)]
+
+
+def print_pages(printer: "QPrinter", pdf: bytes, pages: list[int], carry_on: Callable[[float], bool]) -> bool:
     """Send the pages to a printer. `carry_on` is told the share done, and may answer False to stop."""
     document = _open(pdf)
     painter = QPainter()
     if not painter.begin(printer):
         return False
-    chosen = printer.pageRanges()
-    pages = [index for index in range(len(document)) if chosen.isEmpty() or chosen.contains(index + 1)]
     for done, index in enumerate(pages, 1):
         image = page_image(document, index, _PRINT_DPI / 72)
         paper = painter.viewport()

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from gmrules.character import Description, personal_sections, section
+from gmrules.character import Description, PlayAid, personal_sections, section
 from gmrules.dawn_guard import reference
 from gmrules.dawn_guard.character import KINDS, REALITY, STATS, Guard, GuardSheet
+from gmrules.dawn_guard.play_aid import play_aid
 from gmrules.game.wording import Phrase, Wording
 from gmrules.reference import Topic
 
@@ -61,6 +62,9 @@ class GuardWording(Wording[GuardSheet]):
                 *personal_sections(sheet),
             ),
         )
+
+    def play_aid(self, fighter: Guard, brief: bool = False) -> PlayAid:
+        return play_aid(fighter, self.setup.house_rules, brief)
 
     def effect_words(self, track: str, amount: int, total: int | None, exact: bool) -> str:
         if track != REALITY:

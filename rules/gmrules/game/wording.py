@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Generic, NamedTuple
 
 from gmrules.belongings import THING
-from gmrules.character import Description, Fighter, S, Vitals
+from gmrules.character import Description, Fighter, PlayAid, S, Vitals
 from gmrules.exchange import STAT, Result
 from gmrules.game.sheets import SheetRules
 from gmrules.reference import Topic
@@ -34,6 +34,10 @@ class Wording(ABC, Generic[S]):
     @abstractmethod
     def describe(self, fighter: Fighter[S]) -> Description:
         """The stat block."""
+
+    def play_aid(self, fighter: Fighter[S], brief: bool = False) -> PlayAid:
+        """Chances and the like, for a printed sheet, or `brief` for a card. It may be slow."""
+        return PlayAid()
 
     def phrases(self) -> Mapping[tuple[str, str], Phrase]:
         """By a result's kind and outcome."""

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from gmrules.character import DAMAGE, Description, Vitals, personal_sections, section
+from gmrules.character import DAMAGE, Description, PlayAid, Vitals, personal_sections, section
 from gmrules.exchange import STAT, Result
 from gmrules.game.wording import Phrase, Wording
 from gmrules.glorantha import conflict, constants, magic, reference, skills
 from gmrules.glorantha.character import POW_LOST, Gloranthan, GloranthanSheet, TakenTrait, current_pow
 from gmrules.glorantha.phrases import PHRASES
+from gmrules.glorantha.play_aid import play_aid
 from gmrules.reference import Topic
 from gmrules.text import joined
 
@@ -87,6 +88,9 @@ class GloranthanWording(Wording[GloranthanSheet]):
                 *personal_sections(sheet),
             ),
         )
+
+    def play_aid(self, fighter: Gloranthan, brief: bool = False) -> PlayAid:
+        return play_aid(fighter, self.setup, brief)
 
     def reminders(self, fighter: Gloranthan) -> list[str]:
         reminders = []

@@ -2,39 +2,23 @@
 
 from collections.abc import Mapping
 
-from gmrules.character import DAMAGE, Description, Vitals, personal_sections
+from gmrules.character import DAMAGE, Description, PlayAid, Vitals, personal_sections
 from gmrules.game.wording import Phrase, Wording
 from gmrules.reference import Topic, rule
 from gmrules.rulebook.characters import TRACK, Actor, RulebookSheets
 from gmrules.rulebook.conflict import PLAY
-from gmrules.rulebook.schema import Kind, Move, Outcome, title_of
+from gmrules.rulebook.move_words import MoveWords
+from gmrules.rulebook.play_aid import MoveTables
+from gmrules.rulebook.schema import Kind, Move, title_of
 from gmrules.rulebook.sheet import RulebookSheet
 from gmrules.text import joined
 
 BUILDING, KINDS = "Building a character", "Kinds"
 
 
-def _consequences(outcome: Outcome) -> str:
-    changes = (
-        f"{who} {'loses' if sign > 0 else 'gains'} {track}: {formula}"
-        for who, track, formula, sign in outcome.changes()
-    )
-    conditions = (f"{who} is {text}" for who, text in outcome.condition.items())
-    return joined("; ", *changes, *conditions, "b attacks at once" if outcome.then else "")
-
-
-def _move_topic(move: Move) -> Topic:
-    asks = (
-        f"Choose {key}: {' or '.join(ask.stats) or '{} to {}'.format(*ask.range)}."
-        for key, ask in move.ask.items()
-    )
-    dice = (f"Roll {key}: {notation}." for key, notation in move.dice.items())
-    about = joined(" ", "a acts against b." if move.against else "a acts.", *asks, *dice)
-    rows = [
-        (one.title, "otherwise" if one.when is None else str(one.when), _consequences(one))
-        for one in move.outcomes
-    ]
-    return Topic(move.name, (rule(about),), (("Outcome", "When", "Then"), *rows))
+def _without_empty_columns(*rows: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
+    """The first row is the header."""
+    return tuple(zip(*(column for column in zip(*rows, strict=True) if any(column[1:])), strict=True))
 
 
 class RulebookWording(Wording[RulebookSheet]):
@@ -42,6 +26,7 @@ class RulebookWording(Wording[RulebookSheet]):
 
     def __init__(self, sheets: RulebookSheets) -> None:
         super().__init__(sheets)
+        self._words = MoveWords(sheets.book)
         self.harm_title = self.title(sheets.book.harm or "health")
 
     def title(self, key: str) -> str:
@@ -67,6 +52,18 @@ class RulebookWording(Wording[RulebookSheet]):
             sections=personal_sections(fighter.sheet),
         )
 
+    def play_aid(self, fighter: Actor, brief: bool = False) -> PlayAid:
+        book, tables = self.sheets.book, MoveTables(self.sheets, fighter)
+        most = self.sheets.values(fighter.sheet)
+        tracks = tuple(
+            (self.title(key), Vitals(fighter.track(TRACK + key), most[key]))
+            for key in book.tracks
+            if key != book.harm and most[key]
+        )
+        if brief and book.moves:
+            return PlayAid((tables.in_brief(book.moves),), tracks)
+        return PlayAid(tuple(map(tables.in_full, book.moves)), tracks)
+
     def reminders(self, fighter: Actor) -> list[str]:
         others = (key for key in self.sheets.book.tracks if fighter.track(TRACK + key))
         return [f"{self.title(key)} {self._track_words(fighter)[key]}" for key in others]
@@ -74,6 +71,10 @@ class RulebookWording(Wording[RulebookSheet]):
     def harm_words(self, vitals: Vitals) -> str:
         """Not by the track's name: a change of rulebook must leave the log as it reads."""
         return f"at {vitals.left}/{vitals.capacity}"
+
+    def health_words(self, fighter: Actor) -> str:
+        vitals = self.sheets.vitals(fighter)
+        return f"{self.harm_title.lower()} {vitals.left}/{vitals.capacity}"
 
     def effect_words(self, track: str, amount: int, total: int | None, exact: bool) -> str:
         if track == DAMAGE:
@@ -96,13 +97,24 @@ class RulebookWording(Wording[RulebookSheet]):
             for one in move.outcomes
         }
 
+    def _move_topic(self, move: Move) -> Topic:
+        words = self._words
+        about = joined(
+            " ", "You act against them." if move.against else "", words.questions(move), words.dice(move)
+        )
+        return Topic(
+            move.name, (rule(about),) if about else (), tuple(zip(*words.columns(move), strict=True))
+        )
+
     def reference(self) -> list[Topic]:
         book, names = self.sheets.book, self.setup.stat_names
         rules = [] if book.points is None else [f"A player character's stats add up to {book.points}."]
-        rules += [f"{self.title(key)} is {formula}." for key, formula in book.derived.items()]
+        rules += [
+            f"{self.title(key)} is {self._words.formula(formula)}." for key, formula in book.derived.items()
+        ]
         for key, track in book.tracks.items():
             down = " At 0, a character is down." if track.down else ""
-            rules.append(f"{self.title(key)} starts at {track.max}.{down}")
+            rules.append(f"{self.title(key)} starts at {self._words.formula(track.max)}.{down}")
         rules += [f"{message.rstrip('.')}." for message in book.checks]
         stats = [(names[key], "{} to {}".format(*stat.range), stat.roll) for key, stat in book.stats.items()]
         kinds = [(kind.name, kind.ranges, kind.note) for kind in self.setup.content.all(Kind)]
@@ -110,9 +122,13 @@ class RulebookWording(Wording[RulebookSheet]):
             Topic(
                 BUILDING,
                 tuple(map(rule, rules or ["The GM rules on everything."])),
-                (("Stat", "Range", "Roll"), *stats) if stats else (),
+                _without_empty_columns(("Stat", "Range", "Roll"), *stats),
             ),
-            *map(_move_topic, book.moves),
-            *([Topic(KINDS, (), (("Kind", "Ranges", "Note"), *kinds))] if kinds else []),
+            *map(self._move_topic, book.moves),
+            *(
+                [Topic(KINDS, (), _without_empty_columns(("Kind", "Ranges", "Note"), *kinds))]
+                if kinds
+                else []
+            ),
             *(Topic(topic.title, (rule(topic.text),)) for topic in book.reference),
         ]

@@ -1,8 +1,10 @@
 """The print dialog."""
 
 import pypdfium2
-from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
+from gmscreen.actions import handouts
+from tests.helpers import pdf_text
 from tests.ui.driving import (
     click,
     dialog_of,
@@ -33,3 +35,49 @@ def test_printing_to_a_file_cancelling_and_an_unwritable_path(
     printed = pypdfium2.PdfDocument(tmp_path / "out.pdf")
     assert len(printed) == len(dialog.preview.document) and printed[0].get_width() > printed[0].get_height()
     assert printed[0].render(scale=0.5).to_pil().convert("L").getextrema()[0] < 120
+
+
+def page_marks(path):
+    """A hash of how each page looks."""
+    return [hash(page.render(scale=0.3).to_pil().tobytes()) for page in pypdfium2.PdfDocument(path)]
+
+
+def test_copies_order_and_a_range_past_the_end(qtbot, launch, tmp_path, monkeypatch):
+    window = launch()
+    press("Ctrl+P")
+    dialog = dialog_of(window)
+    qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
+
+    def print_to(name, last, copies=1, collate=True, order=QPrinter.PageOrder.FirstPageFirst):
+        def answer(asking):
+            printer = asking.printer()
+            printer.setOutputFileName(str(tmp_path / name))
+            printer.setFromTo(1, last)
+            printer.setCopyCount(copies)
+            printer.setCollateCopies(collate)
+            printer.setPageOrder(order)
+            return 1
+
+        monkeypatch.setattr(QPrintDialog, "exec", answer)
+        click(dialog.print)
+        return tmp_path / name
+
+    one, two = page_marks(print_to("plain.pdf", 2))
+    assert one != two
+    backwards = print_to("backwards.pdf", 2, copies=2, order=QPrinter.PageOrder.LastPageFirst)
+    assert page_marks(backwards) == [two, one, two, one]
+    assert page_marks(print_to("piles.pdf", 2, copies=2, collate=False)) == [one, one, two, two]
+    past = len(dialog.preview.document) + 1
+    assert not print_to("past.pdf", past).exists() and f"no page {past}" in dialog.notice.text()
+
+
+def test_any_handout_can_be_picked(qtbot, launch):
+    window = launch()
+    handouts.add(window.desk.campaign, "Ransom", text="Bring the money.")
+    press("Ctrl+P")
+    dialog = dialog_of(window)
+    assert not dialog.handout.isVisible()
+    pick(dialog.what, "Handout")
+    pick(dialog.handout, "Ransom")
+    qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
+    assert dialog.handout.isVisible() and pdf_text(dialog.pdf) == "Ransom Bring the money."

@@ -1,0 +1,67 @@
+"""A rulebook's formulas and moves in words, for those who haven't read its file."""
+
+import re
+
+from gmrules.rulebook.reader import MODIFIER
+from gmrules.rulebook.schema import Move, Outcome, Rulebook, title_of
+from gmrules.text import capitalised, joined
+
+_SIGNS = {">=": "≥", "<=": "≤", "==": "=", "!=": "≠", "*": "×"}
+_OWNERS = {"a": "your ", "b": "their ", None: ""}
+_SUBJECTS = {"a": "you", "b": "they"}
+
+
+class MoveWords:
+    """Whoever acts is "you", and the target is "they"."""
+
+    def __init__(self, book: Rulebook) -> None:
+        self._book = book
+
+    def title(self, key: str) -> str:
+        named = self._book.tracks.get(key) or self._book.stats.get(key)
+        return (named and named.name) or title_of(key)
+
+    def formula(self, source: object) -> str:
+        """With "your Might" for a.might, and each value under the name that a sheet gives it."""
+        on_sheets = {*self._book.stats, *self._book.derived, *self._book.tracks}
+
+        def name(found: re.Match[str]) -> str:
+            owner, key = found.groups()
+            if owner and key == MODIFIER:
+                return f"{_OWNERS[owner]}conditions"
+            return _OWNERS[owner] + (self.title(key) if key in on_sheets else key)
+
+        signed = re.sub(r"[<>=!]=|\*", lambda found: _SIGNS[found[0]], str(source))
+        return re.sub(r"\b(?:([ab])\.)?(\w+)", name, signed)
+
+    def _then(self, outcome: Outcome) -> str:
+        changes = (
+            f"{_SUBJECTS[who]} {'lose' if sign > 0 else 'regain'} {self.title(track)}: {self.formula(amount)}"
+            for who, track, amount, sign in outcome.changes()
+        )
+        conditions = (f"{_SUBJECTS[who]} are {text}" for who, text in outcome.condition.items())
+        return capitalised(joined("; ", *changes, *conditions, "they attack at once" if outcome.then else ""))
+
+    def columns(self, move: Move) -> list[tuple[str, ...]]:
+        """Of a table of its outcomes, each under its heading."""
+        when = ("otherwise" if one.when is None else self.formula(one.when) for one in move.outcomes)
+        columns = [("Outcome", *(one.title for one in move.outcomes)), ("When", *when)]
+        if any(then := list(map(self._then, move.outcomes))):
+            columns.append(("Then", *then))
+        return columns
+
+    def _throw(self, notation: str) -> str:
+        if pool := re.fullmatch(r"(.*d\d+) ?>= ?(\d+)", notation):
+            return f"how many of {self.formula(pool[1])} show {pool[2]} or more"
+        return self.formula(notation)
+
+    def dice(self, move: Move) -> str:
+        return " ".join(
+            f"{capitalised(key)} is {self._throw(notation)}." for key, notation in move.dice.items()
+        )
+
+    def questions(self, move: Move) -> str:
+        return " ".join(
+            f"Choose {key}: {' or '.join(map(self.title, ask.stats)) or '{} to {}'.format(*ask.range)}."
+            for key, ask in move.ask.items()
+        )
