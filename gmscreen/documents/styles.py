@@ -56,6 +56,7 @@ def styles_for(layout: Layout, enlarged: float = 1) -> dict[str, ParagraphStyle]
 
     written = fonts.ITALIC if layout in ("letter", "postcard") else fonts.TEXT
     in_world = layout in ("letter", "parchment", "postcard")
+    in_tables = 0.82 if on_card else 0.76
     heading = {"keepWithNext": True, "lead": 1.15}
     return {
         "body": style(written, 1, after=0.22 if compact else 0.5, lead=1.2 if compact else 1.3),
@@ -101,8 +102,8 @@ def styles_for(layout: Layout, enlarged: float = 1) -> dict[str, ParagraphStyle]
             textColor=ACCENT,
             **heading,
         ),
-        "cell": style(fonts.TEXT, 0.95) if in_world else style(fonts.LABEL, 0.76),
-        "head": style(fonts.BOLD, 0.95) if in_world else style(fonts.LABEL_BOLD, 0.76),
+        "cell": style(fonts.TEXT, 0.95) if in_world else style(fonts.LABEL, in_tables),
+        "head": style(fonts.BOLD, 0.95) if in_world else style(fonts.LABEL_BOLD, in_tables),
         "front": style(fonts.ITALIC, 1.15, after=0.5, alignment=TA_CENTER),
         "figure": style(fonts.LABEL_BOLD, 1.3 if on_card else 1.8, lead=1.2, alignment=TA_CENTER),
         "lesser figure": style(fonts.LABEL_BOLD, 1 if on_card else 1.25, lead=1.2, alignment=TA_CENTER),

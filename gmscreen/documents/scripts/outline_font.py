@@ -7,7 +7,9 @@ from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream
 from gmscreen.documents.scripts.shaping import EM, Outline
 
 # A font has 256 codes, and a list in its map to Unicode may have 100 entries.
-_PER_FONT = 100
+_PER_FONT = 99
+# Poppler guesses a font's size from its first glyph, and copies text out of order if that isn't half an em.
+_FIRST = Outline(" ", EM // 2, "", (0, 0, 0, 0))
 _TO_UNICODE = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
 /CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def
 /CMapName /Adobe-Identity-UCS def /CMapType 2 def
@@ -39,7 +41,7 @@ class OutlineFonts:
     def addObjects(self, pdf: Any) -> None:
         outlines = list(self._numbers)
         for number, start in enumerate(range(0, len(outlines), _PER_FONT)):
-            font = _font(pdf, dict(enumerate(outlines[start : start + _PER_FONT], 1)))
+            font = _font(pdf, dict(enumerate([_FIRST, *outlines[start : start + _PER_FONT]])))
             pdf.idToObject["BasicFonts"].dict[f"Outlines{number}"] = pdf.Reference(font)
 
 
@@ -61,10 +63,10 @@ def _font(pdf: Any, by_code: dict[int, Outline]) -> PDFDictionary:
             "Subtype": PDFName("Type3"),
             "FontBBox": PDFArray([min(lefts), min(bottoms), max(rights), max(tops)]),
             "FontMatrix": PDFArray([1 / EM, 0, 0, 1 / EM, 0, 0]),
-            "FirstChar": 1,
-            "LastChar": len(by_code),
+            "FirstChar": 0,
+            "LastChar": len(by_code) - 1,
             "Widths": PDFArray([one.advance for one in by_code.values()]),
-            "Encoding": PDFDictionary({"Differences": PDFArray([1, *names])}),
+            "Encoding": PDFDictionary({"Differences": PDFArray([0, *names])}),
             "CharProcs": PDFDictionary({f"g{code}": stream(_drawing(one)) for code, one in by_code.items()}),
             "ToUnicode": stream(_TO_UNICODE.format(count=len(by_code), entries="\n".join(texts))),
         }
