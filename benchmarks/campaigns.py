@@ -1,5 +1,6 @@
 """Campaigns of any length, made by playing through the real actions."""
 
+import shutil
 from pathlib import Path
 from random import Random
 
@@ -13,12 +14,16 @@ from gmrules.npc_orders import Order
 from gmscreen.actions import characters, encounters, exchanges, log
 from gmscreen.actions.new_campaign import create
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.game_setup import build_game
 from gmscreen.model.opening import open_campaign
 from gmscreen.model.records import EVERYONE, GM_ONLY, EntryKind
+from gmscreen.transfer.vault.vault_import import import_folder
 
 _ENTRIES_A_SESSION = 200
 _ENTRIES_A_SCENE = 40
 _ONE_DISGUISED_IN = 10
+PAGES = 5_000
+_LINKS_A_PAGE = 10
 
 
 def _generate(campaign: Campaign, count: int, seed: int, pc: bool = False) -> list[CharacterId]:
@@ -77,3 +82,27 @@ def big(folder: Path, game: str) -> Path:
     """Ten years of weekly play. It is made once for all the parts that use it."""
     path = folder / f"{game}-big.gmscreen"
     return path if path.exists() else build(path, game, entries=100_000, people=5_000)
+
+
+def vault(folder: Path, pages: int) -> Path:
+    """A hundred pages to a folder. Each has ten paragraphs with a link in each; one in ten has a clue."""
+    random, root = Random(1), folder / f"vault-{pages}"
+    lines = [line for phrases in build_game("dawn-guard").content.all(PhraseList) for line in phrases.lines]
+    for number in range(pages):
+        others = random.sample(range(pages), _LINKS_A_PAGE)
+        parts = [f"{' '.join(random.sample(lines, 2))} See [[Page {other}]]." for other in others]
+        parts += [] if number % 10 else [f"> [!clue] Sign {number}\n> {random.choice(lines)}"]
+        path = root / f"Part {number // 100}" / f"Page {number}.md"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("---\ntype: place\n---\n" + "\n\n".join(parts), encoding="utf-8")
+    return root
+
+
+def with_book(folder: Path, game: str) -> Path:
+    """The big campaign, with 5,000 pages and 50,000 links added."""
+    path = folder / f"{game}-with-book.gmscreen"
+    if not path.exists():
+        shutil.copy(big(folder, game), path)
+        with open_campaign(path) as campaign:
+            import_folder(campaign, vault(folder, PAGES))
+    return path

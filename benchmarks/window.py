@@ -12,7 +12,7 @@ from time import perf_counter
 import psutil
 
 from benchmarks import campaigns
-from benchmarks.measuring import Row, at_most, duration, in_frames, percentile_95
+from benchmarks.measuring import Row, at_most, in_frames, percentile_95
 from gmrules.games import GAMES
 
 PROBES = Path(__file__).parent / "probes"
@@ -50,16 +50,14 @@ def _launch_rows(title: str, big: Path) -> Iterator[Row]:
     rounds = [(*launch("launch.py", big), *launch("empty.py")) for _ in range(_LAUNCHES + 1)][1:]
     can_roll, drawn, our_memory, empty, _, their_memory = map(median, zip(*rounds, strict=True))
     yield at_most(f"{title}: launch to first roll", can_roll, empty, 1.5)
-    yield Row(
-        f"{title}: launch to every dock drawn", duration(drawn), duration(empty), f"{drawn / empty:.2f}x"
-    )
+    yield at_most(f"{title}: launch to every dock drawn", drawn, empty, 1.5)
     yield at_most(f"{title}: memory", our_memory, their_memory, 2, lambda size: f"{size / 1e6:.0f} MB")
 
 
 def measure(folder: Path) -> Iterator[Row]:
     for game in GAMES:
         title = GAMES[game].title.removesuffix(" by email")
-        big = campaigns.big(folder, game)
+        big = campaigns.with_book(folder, game)
         new = campaigns.build(folder / f"new-{game}.gmscreen", game, 0, 10)
         yield from _launch_rows(title, big)
         in_big, in_new = key_times(big, new)

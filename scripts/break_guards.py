@@ -20,6 +20,8 @@ _COPIED = ("gmscreen", "rules", "resources", "tests")
 _TESTS = (
     "tests/book/test_pages.py",
     "tests/actions",
+    "tests/documents/test_sheets.py",
+    "tests/documents/test_handouts_on_paper.py",
     "tests/visibility/test_knowledge.py",
     "tests/visibility/test_twins.py",
     "tests/visibility/test_secrets.py",
@@ -70,6 +72,8 @@ GUARDS = (
     Guard("names inside aliases", _DISGUISES, "not self._share_an_alias(who, other)", "False"),
     Guard("the GM's part of a sheet", _GATE, "self.is_gm or (part.public and character.sheet.pc)"),
     Guard("handouts", _GATE, "self._reader.admits(handout.audience)"),
+    Guard("secret modifiers on paper", _GATE, "replace(character, conditions=known)", "character"),
+    Guard("names in a link's address", _GATE, 'found[0] if is_safe else "<>"', "found[0]"),
     Guard("book: comments", _PAGE_TEXT, "_COMMENT.sub(blank, text)", "text"),
     Guard(
         "book: nested callouts",

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication  # noqa: E402
 while not window.windowHandle().isExposed():
     QApplication.processEvents()
 tray: Any = window.docks[DockKey.DICE].panel
-tray.buttons["2d6"].click()
+tray.roll_button.click()
 QApplication.sendPostedEvents()  # paints
 print("can roll", flush=True)
 while not window.dock_loader.done:

@@ -54,7 +54,7 @@ def export_options(parser: Parser) -> None:
         "--only", metavar="NAME", action="append", default=[], help="a character, or the handout; may repeat"
     )
     parser.add_argument("--paper", choices=("a4", "letter"), type=str.lower)
-    parser.add_argument("--font", metavar="TTF", help="a font for letters that the built-in ones lack")
+    parser.add_argument("--font", metavar="FILE", help="a font for letters that the built-in ones lack")
 
 
 def _job(campaign: Campaign, arguments: Namespace) -> Job:

@@ -1,5 +1,6 @@
 """Opening a campaign for one command."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,12 +17,15 @@ from gmscreen.storage.database import StorageError
 def opened(path: Path) -> Iterator[Campaign]:
     """Backs up after a change, as the window does in play. Names the latest backup of a damaged file."""
     changes: list[object] = []
+    gc.freeze()  # or reading a large campaign would have the collector go through all that is imported
     try:
         with open_campaign(path) as campaign:
             campaign.listeners.append(changes.append)
             yield campaign
     except StorageError as error:
         raise UserError(backups.with_advice(error, path)) from None
+    finally:
+        gc.unfreeze()
     if changes:
         try:
             backups.make_if_changed(path, backups.INTERVAL_SECONDS)

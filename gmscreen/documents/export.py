@@ -75,6 +75,7 @@ def _encounter(campaign: Campaign, job: Job) -> Document:
             "party" if member.party else "foe",
             *game.definition.bands[member.band : member.band + 1],
             *game.wording.reminders(character),
+            *game.wording.standing_reminders(character.sheet),
         )
         members.append((view.profile(character), ", ".join(notes)))
     return sheets.encounter_document(view, campaign.encounter.name, members)

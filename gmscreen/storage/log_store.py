@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple, Protocol, TypeVar
 from unicodedata import normalize
@@ -121,7 +121,13 @@ class LogStore(RecordCodec[EntryId, E]):
         return [self.decode(row[0]) for row in self._database.run(query)]
 
     def latest(self, count: int) -> list[E]:
-        return [self.decode(row[0]) for row in reversed(self._database.run_often(_LATEST, {"count": count}))]
+        rows = self._database.run_often(_LATEST, {"count": count})
+        return [self._decode_recent(row[0]) for row in reversed(rows)]
+
+    @cached_property
+    def _decode_recent(self) -> Callable[[str], E]:
+        """The window asks for the same few at every key."""
+        return lru_cache(maxsize=64)(self.decode)
 
     def newest_first(self) -> Iterator[E]:
         """Reads only as far back as is asked for, in ever larger pages."""

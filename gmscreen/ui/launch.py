@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
     from gmscreen.ui.shell.window import Window
+
+
+# Once PySide is loaded, it reads the source of each module that is imported. These spare most of them that.
+_WITHOUT_QT = ("gmscreen.actions.new_campaign", "gmscreen.actions.corrections", "gmscreen.visibility.gate")
 
 
 def _application() -> "QApplication":
@@ -44,6 +49,8 @@ def _application() -> "QApplication":
 def start(path: Path | None, strict: bool = True) -> "Window":
     """With `strict`, a file that can't be opened is an error; otherwise the window opens and explains."""
     with long_lived_objects():
+        for name in _WITHOUT_QT:
+            import_module(name)
         application = _application()
         from gmscreen.ui import theme
         from gmscreen.ui.shell import crash_reports

@@ -5,7 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import lru_cache
 from itertools import chain
 from weakref import WeakKeyDictionary
 
@@ -24,6 +25,7 @@ _APOSTROPHE = re.compile("['’]")
 # A Korean, Chinese or Japanese name, whose family name and given name have no space between them.
 _RUN_TOGETHER = re.compile("[\uac00-\ud7af]{3,4}|[\u3400-\u9fff]{3,4}")
 _LONGEST_RUN = 3
+_REMEMBERED = 2_000  # words: the same few make up most names
 # Parts of a name that would give nobody away.
 _LITTLE_WORDS = "the and for from with who old young big little of in on at to by"
 _TITLES = "mr ms dr st mrs miss doctor sir lord lady king queen saint captain sergeant"
@@ -31,7 +33,7 @@ _KIN = "father mother brother sister uncle aunt"
 _COMMON = frozenset(f"{_LITTLE_WORDS} {_TITLES} {_KIN}".split())
 
 
-class Spelling(Enum):
+class Spelling(IntEnum):
     """How some words belong to a character."""
 
     WHOLE = auto()
@@ -53,14 +55,17 @@ class Node:
         return sorted(self.owners.get(spelling, ()))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _words_of(name: str) -> list[tuple[str, str]]:
     return _NAME_WORD.findall(unicodedata.normalize("NFC", name))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _is_telling(word: str) -> bool:
     return len(word) > 1 and not word.islower() and word.lower() not in _COMMON
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _pieces(word: str) -> list[str]:
     """What one word of a name may be cut down to: "Arcy" or "Darcy" for "D'Arcy", "민수" for "김민수"."""
     if _RUN_TOGETHER.fullmatch(word):
@@ -97,7 +102,7 @@ def _spellings(character: Outline, alias: str) -> Iterator[tuple[str, Spelling]]
             yield telling[0], Spelling.FIRST
     # "Vorlag's dog" doesn't make "Vorlag" a word for the dog.
     own = [word for word, owning in _words_of(character.sheet.name) if not owning]
-    yield from ((word, Spelling.WORD) for word in (*own, *_parts(own)))
+    yield from ((word, Spelling.WORD) for word in (*own, *_parts(own)) if word.lower() not in _COMMON)
     yield alias, Spelling.ALIAS
 
 
@@ -111,12 +116,21 @@ def _numbered(alias: str, number: int) -> str:
 
 
 def _keys_within(chunk: str) -> set[str]:
-    """Every key that a spelling could begin with, in this much of a name between two spaces."""
+    """Every key that a spelling could take from this much of a name, between two spaces."""
     if chunk.isascii() and chunk.isalpha():
         return {chunk.lower()}
     words = [word for word, _ in _words_of(chunk)]
     forms = {chunk, *words, *(piece for word in words for piece in _pieces(word))}
     return {key for form in forms for key in (*keys_of(form), *keys_of(spelt_out(form)))}
+
+
+def _telling_chunks(names: Iterable[str], alias: str) -> Iterator[str]:
+    """Every spelling of a character has a word of one of these. Most texts have "the", so it is left out."""
+    for name in names:
+        chunks = name.split()
+        uncommon = [chunk for chunk in chunks if chunk.lower() not in _COMMON]
+        yield from uncommon if any(map(str.isalpha, uncommon)) else chunks
+    yield from alias.split()[-1:]
 
 
 class NameIndex:
@@ -131,6 +145,7 @@ class NameIndex:
 
     def _start_again(self) -> None:
         self._root = Node()
+        self._nodes_by_text: dict[str, list[Node]] = {}
         self._changes_seen = 0
         self._places: dict[CharacterId, list[set[CharacterId]]] = {}
         self._aliases_of_kinds: dict[str, str] = {}
@@ -156,7 +171,7 @@ class NameIndex:
             if sheet.kind not in self._aliases_of_kinds:
                 unnamed = replace(campaign.characters[one.id].sheet, alias="")
                 self._aliases_of_kinds[sheet.kind] = campaign.game.wording.public_name(unnamed)
-            for chunk in " ".join((sheet.name, *one.former_names, self._alias(one))).split():
+            for chunk in _telling_chunks((sheet.name, *one.former_names), self._alias(one)):
                 sharing[chunk].append(one.id)
         for chunk, ids in sharing.items():
             for key in _keys_within(chunk):
@@ -176,8 +191,11 @@ class NameIndex:
         places = self._places[character.id] = []
         alias = _numbered(self._alias(character), character.number)
         for text, spelling in dict.fromkeys(_spellings(character, alias)):
-            for typed in {text, spelt_out(text)} if text.strip() else ():
-                places.append(self._node(keys_of(typed)).owners.setdefault(spelling, set()))
+            if text not in self._nodes_by_text:
+                forms = {text, spelt_out(text)} if text.strip() else ()
+                self._nodes_by_text[text] = [self._node(keys_of(typed)) for typed in forms]
+            for node in self._nodes_by_text[text]:
+                places.append(node.owners.setdefault(spelling, set()))
                 places[-1].add(character.id)
 
     def _node(self, keys: Sequence[str]) -> Node:
@@ -189,7 +207,7 @@ class NameIndex:
     def node_for(self, text: str) -> Node:
         """Made if need be. A node with no owners matches nothing."""
         keys = keys_of(text)
-        self._wake(keys[:1])
+        self._wake(keys)
         return self._node(keys)
 
     def starts_in(self, keys: Sequence[str]) -> list[int]:

@@ -1,7 +1,7 @@
 """The material that a game is built from: races, roles, names and so on."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 import msgspec
@@ -49,6 +49,7 @@ class PhraseList(Item, frozen=True, kw_only=True):
     lines: tuple[Text, ...] = ()
 
 
+@lru_cache(maxsize=1_000)
 def id_for(name: str) -> str:
     return "-".join(words_of(name)) or fold(name)
 

@@ -95,7 +95,8 @@ def test_a_glorantha_evening(qtbot, launch, new_file, file_dialog, tmp_path):
         damage(window.campaign, hero),
         damage(window.campaign, foe),
     ) == (3, 4)
-    assert "Iron allergy" in panel(window, "combat").table.cell(1, 3).text()
+    conditions = panel(window, "combat").table.cell(1, 3)
+    assert conditions.text() == "beaten" and "Iron allergy" in conditions.toolTip()
     choose(exchange.aftermath, "Fights on")
     pick(exchange.mode, "Cast a spell")
     click(exchange.roll_button)

@@ -12,19 +12,25 @@ from gmscreen.visibility.gate import view_for
 from gmscreen.visibility.letters import keys_of, spelt_out
 from tests.helpers import add
 
-NAMES = st.text("aBdEs  '’-‐.,(_2ÜøßΣİǅ\u0301\u00a0김민수山田太郎・ก", min_size=1, max_size=12) | st.text(
-    max_size=8
+WORDS = st.one_of(
+    st.text("aBdEs'’-‐.,(_2ÜøßΣİǅ\u0301\u00a0김민수山田太郎・ก", min_size=1, max_size=7),
+    st.sampled_from(["The", "the", "Old", "of", "Sir", "van", "2"]),
+    st.text(max_size=4),
 )
+NAMES = st.lists(WORDS, max_size=4).map(" ".join)
 
 
 @settings(max_examples=600)
 @given(NAMES, NAMES, NAMES, st.integers(0, 2))
 @example("The D'Arcy-Müller 2", "김민수", "Vorlag's dog", 2)
-def test_every_spelling_begins_with_a_word_that_wakes_its_owner(name, former, alias, number):
+@example("The Old 2", "Sir", "the one", 2)
+def test_every_spelling_has_a_word_that_wakes_its_owner(name, former, alias, number):
     outline = Outline(1, SheetOutline(name), former_names=(former,), number=number)
-    waking = {key for chunk in f"{name} {former} {alias}".split() for key in name_index._keys_within(chunk)}
+    chunks = name_index._telling_chunks((name, former), alias)
+    waking = {key for chunk in chunks for key in name_index._keys_within(chunk)}
     for text, _ in name_index._spellings(outline, alias):
-        assert {*keys_of(text)[:1], *keys_of(spelt_out(text))[:1]} <= waking
+        for keys in (keys_of(text), keys_of(spelt_out(text))):
+            assert not keys or waking.intersection(keys)
 
 
 def test_a_note_reads_only_the_sheets_of_those_whom_it_names(guard):

@@ -21,7 +21,7 @@ class LastExchange(QFrame):
         self.follow_ups = row((self.title, 1))
         texts = column(self.follow_ups, self.words)
         texts.setSpacing(0)
-        self.setLayout(row(self.faces, (texts, 1), margin=5))
+        self.setLayout(row((texts, 1), self.faces, margin=5))
 
     def show_result(self, title: str, words: str, result: Result | None) -> None:
         self.title.setText(title)

@@ -10,7 +10,6 @@ from PySide6.QtGui import QKeySequence
 
 from gmrules.games import GAMES
 from gmscreen.actions import characters, encounters, handouts, health, log, presence, rounds
-from gmscreen.actions.book import dates
 from gmscreen.actions.new_campaign import OWN_GAME, RULES_FREE, SHIPPED
 from gmscreen.documents.jobs import TITLES, Job
 from gmscreen.model.book import calendars
@@ -210,6 +209,8 @@ def _book(window: CommandHost) -> Iterator[Command]:
     go = partial(_going_to, window.desk)
 
     def next_day() -> None:
+        from gmscreen.actions.book import dates  # it brings the Markdown parser with it
+
         come = [f"Due: {page.title}" for page in dates.set_date(window.campaign, "+1")]
         window.desk.status_message.emit(" · ".join((calendars.in_words(window.campaign.settings), *come)))
 

@@ -11,14 +11,14 @@ from gmscreen.ui.base.requests import DockKey
 from gmscreen.ui.shell.dock import Dock
 from gmscreen.ui.shell.garbage_collection import long_lived_objects
 
-_FRAME_MS = 16
+_PAUSE_MS = 100  # before each warm-up, so that the last dock is painted first
 
 
 class DockLoader(QTimer):
-    """Holds every dock but the dice tray empty, and then fills one in each frame."""
+    """Holds every dock but the dice tray empty, and then fills one at each turn of the event loop."""
 
     def __init__(self, docks: dict[DockKey, Dock], game: AnyGame, parent: QObject) -> None:
-        super().__init__(parent, interval=_FRAME_MS)
+        super().__init__(parent, interval=0)
         self._docks = docks
         self.may_take_focus = True
         # What the first NPC and the first elaborate roll would otherwise wait for.
@@ -37,12 +37,17 @@ class DockLoader(QTimer):
 
     def _fill_next(self) -> None:
         with long_lived_objects():
-            for key, dock in self._docks.items():
-                if dock.held and dock.release():
-                    if key == DockKey.NPCS and self.may_take_focus:
-                        dock.panel.reveal(key)
-                    return
-            if self._warm_ups:
+            if not self.done:
+                self._fill_a_dock()
+            elif self._warm_ups:
                 self._warm_ups.pop()()
             else:
                 self.stop()
+
+    def _fill_a_dock(self) -> None:
+        for key, dock in self._docks.items():
+            if dock.held and dock.release():
+                if key == DockKey.NPCS and self.may_take_focus:
+                    dock.panel.reveal(key)
+                return
+        self.setInterval(_PAUSE_MS)

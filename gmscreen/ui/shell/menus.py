@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
@@ -26,6 +26,7 @@ _MENU_TITLES = {
     "View": "&View",
     "Help": "&Help",
 }
+_NAMING_MS = 300
 # These must work from the player window too.
 _EVERYWHERE = ("blank", "players")
 
@@ -57,6 +58,10 @@ class Menus:
             elif command.name == "back-up":
                 self._add_list(self._menus[top], "Restore a backup", files.list_backups)
         self._add_toolbar()
+        # A new name has the whole menu bar laid out again, so it waits until a key has been painted.
+        self._naming_soon = QTimer(window, singleShot=True, interval=_NAMING_MS)
+        self._naming_soon.timeout.connect(self._name_the_steps)
+        self._menus["Edit"].aboutToShow.connect(self._name_the_steps)
 
     def _action(self, command: Command) -> QAction:
         action = QAction(command.title, self._window, checkable=bool(command.ticked))
@@ -126,6 +131,9 @@ class Menus:
                 self.actions[command.name].setEnabled(command.enabled())
             if command.ticked:
                 self.actions[command.name].setChecked(command.ticked())
+        self._naming_soon.start()
+
+    def _name_the_steps(self) -> None:
         for name, label in (("undo", self._desk.undo_label), ("redo", self._desk.redo_label)):
             title = joined(": ", name.capitalize(), label)
             self.actions[name].setText(no_mnemonic(title))

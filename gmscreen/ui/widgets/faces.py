@@ -102,7 +102,9 @@ class FacesStrip(QWidget):
         """A pool too large to draw is left to the log."""
         self.groups = groups = groups if sum(map(len, groups)) <= _MOST_IN_A_STRIP else ()
         side = theme.scaled(32)
-        self.setFixedSize(sum(len(group) * side + side // 4 for group in groups), side)
+        # It never shrinks, since a change of size has the whole dock laid out again.
+        width = sum(len(group) * side + side // 4 for group in groups)
+        self.setFixedSize(max(width, self.minimumWidth()), side)
         self.setAccessibleDescription(" against ".join(" and ".join(map(str, group)) for group in groups))
         self.update()
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from gmrules import UserError
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.buttons import Act
+from gmscreen.ui.widgets.buttons import Act, icon, on_keys
 from gmscreen.ui.widgets.labels import tip
 
 T = TypeVar("T")
@@ -56,6 +56,19 @@ class LineBox(QLineEdit):
         if text != self.text():
             self.setText(text)
             self.setCursorPosition(len(text) if self.hasFocus() else 0)
+
+
+class SearchBox(LineBox):
+    """Esc or its cross empties it. Qt's own cross would hold up the launch by loading the icon theme."""
+
+    def __init__(self, name: str, hint: str, enter: Act | None = None) -> None:
+        super().__init__(name, hint, enter)
+        empty = self.addAction(icon("close"), QLineEdit.ActionPosition.TrailingPosition)
+        empty.setText("Clear")
+        empty.setVisible(False)
+        empty.triggered.connect(self.clear)
+        self.textChanged.connect(lambda text: empty.setVisible(bool(text)))
+        on_keys(self, "Esc", self.clear)
 
 
 class TextBox(QPlainTextEdit):

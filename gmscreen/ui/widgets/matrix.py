@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -48,8 +48,13 @@ class Matrix(QWidget):
         lit: tuple[int, int] | None = None,
         live: int | None = None,
     ) -> None:
-        if (columns, rows, cells, lit, live) == (self.columns, self.rows, self.cells, self.lit, self.live):
+        if (columns, rows, cells, lit) != (self.columns, self.rows, self.cells, self.lit):
+            self.update()
+        elif live == self.live:
             return
+        else:
+            self.update(self._band(live))
+            self.update(self._band(self.live))
         self.columns = columns
         self.rows = rows
         self.cells = cells
@@ -59,7 +64,14 @@ class Matrix(QWidget):
         self.setAccessibleDescription(
             "; ".join(f"{cell.title or head} {cell.chance}" for own in said for head, cell in own)
         )
-        self.update()
+
+    def _band(self, row: int | None) -> QRect:
+        """The strip of one row, or of them all."""
+        if row is None:
+            return self.rect()
+        top = theme.scaled(_HEAD)
+        height = (self.height() - top) / max(2, len(self.rows))
+        return QRectF(0, top + row * height, self.width(), height).toAlignedRect()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.cells:
@@ -83,6 +95,8 @@ class Matrix(QWidget):
             for x, heading in enumerate(self.columns):
                 painter.drawText(QRectF(left + x * width, 0, width, top), _ALIGN.AlignCenter, heading)
             for y, heading in enumerate(self.rows):
+                if not event.region().intersects(self._band(y).adjusted(0, 2, 0, -2)):
+                    continue
                 live = y == self.live
                 painter.setFont(theme.font(0.92, bold=live))
                 painter.setPen(QColor(colours.accent if live else colours.muted))

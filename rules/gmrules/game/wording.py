@@ -56,7 +56,11 @@ class Wording(ABC, Generic[S]):
         return sheet.alias.strip()
 
     def reminders(self, fighter: Fighter[S]) -> list[str]:
-        """What the GM should keep in view during a fight."""
+        """What has changed, that the GM should keep in view during a fight."""
+        return []
+
+    def standing_reminders(self, sheet: S) -> list[str]:
+        """What is always so, and may matter in a fight."""
         return []
 
     def harm_words(self, vitals: Vitals) -> str:

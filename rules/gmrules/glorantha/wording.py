@@ -93,12 +93,10 @@ class GloranthanWording(Wording[GloranthanSheet]):
         return play_aid(fighter, self.setup, brief)
 
     def reminders(self, fighter: Gloranthan) -> list[str]:
-        reminders = []
-        if fighter.track(POW_LOST):
-            reminders.append(f"Pow {current_pow(fighter)}")
-        if fighter.sheet.race:
-            reminders += fighter.sheet.race.flaw_words
-        return reminders
+        return [f"Pow {current_pow(fighter)}"] if fighter.track(POW_LOST) else []
+
+    def standing_reminders(self, sheet: GloranthanSheet) -> list[str]:
+        return list(sheet.race.flaw_words) if sheet.race else []
 
     def harm_words(self, vitals: Vitals) -> str:
         return f"wounds {vitals.damage}/{vitals.capacity}"

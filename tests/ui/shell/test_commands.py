@@ -31,7 +31,7 @@ def test_the_window_shows_what_the_command_line_writes(qtbot, launch, new_file, 
     window = launch(new_file("glorantha"))
     cli("add", "-c", window.campaign.path, "Outsider")
     qtbot.waitUntil(lambda: panel(window, "npcs").block.name.text() == "Outsider")
-    assert window.menus.actions["undo"].text() == "Undo: Add Outsider"
+    qtbot.waitUntil(lambda: window.menus.actions["undo"].text() == "Undo: Add Outsider")
 
 
 def test_no_text_box_swallows_a_command_key(launch):

@@ -3,10 +3,12 @@
 from functools import partial
 from string import ascii_lowercase
 
-from PySide6.QtCore import QSignalBlocker, QSize
-from PySide6.QtWidgets import QHeaderView, QMenu
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QHeaderView, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
 from gmrules.character import Condition
+from gmrules.text import joined
 from gmscreen.actions import encounters, health
 from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.records import AnyCharacter, Member
@@ -14,10 +16,13 @@ from gmscreen.ui import theme
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu
 from gmscreen.ui.widgets.buttons import add_item, context_menu, on_keys
-from gmscreen.ui.widgets.grids import Grid
+from gmscreen.ui.widgets.grids import Grid, Index
 from gmscreen.ui.widgets.health_bar import SHARE, HealthDelegate
+from gmscreen.ui.widgets.labels import tip
 
 _NAME, _SIDE, _HEALTH, _FIRST_BAND = range(4)
+_LEAST_ROWS = 4
+ASIDE = Qt.ItemDataRole.UserRole
 
 
 def _condition_words(condition: Condition) -> str:
@@ -34,6 +39,21 @@ def _band_mark(distance: int, reach: int) -> str:
     if distance == 0:
         return "●"
     return "○" if distance <= reach else "·"
+
+
+class _ConditionsPainter(QStyledItemDelegate):
+    """The conditions, and then the `ASIDE` in whatever room they leave."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if aside := index.data(ASIDE):
+            box = option.rect.adjusted(option.fontMetrics.horizontalAdvance(index.data()) + 16, 0, -4, 0)
+            painter.save()
+            painter.setFont(theme.font(0.88))
+            painter.setPen(QColor(theme.current.colours.muted))
+            words = painter.fontMetrics().elidedText(aside, Qt.TextElideMode.ElideRight, box.width())
+            painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, words)
+            painter.restore()
 
 
 class TurnOrderTable(Grid):
@@ -56,6 +76,7 @@ class TurnOrderTable(Grid):
         self._desk = panel.desk
         self.centre(range(_HEALTH, _FIRST_BAND + len(bands)))
         self.setItemDelegateForColumn(_HEALTH, HealthDelegate(self))
+        self.setItemDelegateForColumn(self.columnCount() - 1, _ConditionsPainter(self))
         self._bold = -1
         self._shown: list[tuple[Member, AnyCharacter, bool, bool, bool]] = []
         letters = self.verticalHeader()
@@ -74,6 +95,7 @@ class TurnOrderTable(Grid):
             on_keys(self, f"Shift+{keys}", partial(self._step, step, True))
         on_keys(self, "Delete", self._leave)
         context_menu(self, self.fill_menu)
+        self.setMaximumHeight(self._height_for(_LEAST_ROWS))
 
     def sizeHint(self) -> QSize:
         """Small, so that a crowd scrolls this table and not the whole dock. It stretches to fit its rows."""
@@ -118,7 +140,12 @@ class TurnOrderTable(Grid):
         name = f"▶ {character.name}" if up else character.name
         if absent:  # before the name, where a narrow window can't cut it off
             name = f"(absent) {name}"
-        self.fill_row(index, (name, side, health, *strip, self._notes(character)))
+        # What is always true of them is faint, and only for those in play, so that real conditions stand out.
+        notes, flaws = self._notes(character), ", ".join(game.wording.standing_reminders(character.sheet))
+        self.fill_row(index, (name, side, health, *strip, notes))
+        cell = self.cell(index, self.columnCount() - 1)
+        cell.setData(ASIDE, flaws if up or chosen else "")
+        cell.setToolTip(tip(joined("\n", notes, flaws)))
         self.cell(index, _HEALTH).setData(SHARE, game.sheets.vitals(character).share)
         self.cell(index, _NAME).setFont(theme.font(bold=up, struck=game.sheets.is_out(character)))
 
@@ -135,6 +162,7 @@ class TurnOrderTable(Grid):
         with QSignalBlocker(self):
             if len(rows) != len(self._shown):
                 self.setRowCount(len(rows))
+                self.setMaximumHeight(self._height_for(max(_LEAST_ROWS, len(rows))))
                 self.setVerticalHeaderLabels([ascii_lowercase[n : n + 1] for n in range(len(rows))])
             for index, state in enumerate(rows):
                 if [state] != self._shown[index : index + 1]:
@@ -144,7 +172,6 @@ class TurnOrderTable(Grid):
             elif not self.member or self.member.who != chosen:
                 self.selectRow(places[chosen])
         self._shown = rows
-        self.setMaximumHeight(self._height_for(max(4, len(rows))))
         up = -1 if turn is None else places.get(turn, -1)
         if up != self._bold and up >= 0:
             self.scrollToItem(self.cell(up, _NAME))

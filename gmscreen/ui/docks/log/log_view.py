@@ -1,14 +1,16 @@
 """The log on screen: a model of the newest entries, each laid out once."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
     QPainter,
     QPaintEvent,
     QPalette,
+    QPixmap,
     QResizeEvent,
     QTextDocument,
 )
@@ -31,6 +33,7 @@ from gmscreen.ui.widgets.layout import steady_scroll_bar
 from gmscreen.visibility.views import Line
 
 _LONGEST = 1_200
+_PICTURES_KEPT = 32
 
 
 class LogRow(NamedTuple):
@@ -82,18 +85,26 @@ class _LogDelegate(QStyledItemDelegate):
     def __init__(self, view: "LogView") -> None:
         super().__init__(view)
         self._view = view
+        # Every entry in view moves up at each roll, and to copy one is far quicker than to draw its text.
+        self._picture = lru_cache(maxsize=_PICTURES_KEPT)(self._draw)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def _draw(self, document: QTextDocument, width: int, height: int, ratio: float, surface: str) -> QPixmap:
         colours = theme.current.colours
-        box = option.rect
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(box, QColor(colours.tint))
-        painter.fillRect(box.left(), box.bottom(), box.width(), 1, QColor(colours.raised))
+        picture = QPixmap(QSize(width, height) * ratio)
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(QColor(surface))
         context = QAbstractTextDocumentLayout.PaintContext()
         context.palette.setColor(QPalette.ColorRole.Text, QColor(colours.text))
-        painter.translate(box.topLeft())
-        self._view.rows[index.row()].document.documentLayout().draw(painter, context)
-        painter.translate(-box.topLeft())
+        with QPainter(picture) as painter:
+            painter.fillRect(0, height - 1, width, 1, QColor(colours.raised))
+            document.documentLayout().draw(painter, context)
+        return picture
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, box = theme.current.colours, option.rect
+        surface = colours.tint if option.state & QStyle.StateFlag.State_Selected else colours.base
+        document, ratio = self._view.rows[index.row()].document, self._view.devicePixelRatioF()
+        painter.drawPixmap(box.topLeft(), self._picture(document, box.width(), box.height(), ratio, surface))
 
 
 class LogView(QTableView):

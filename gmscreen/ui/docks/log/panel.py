@@ -24,7 +24,7 @@ from gmscreen.ui.docks.log.presence_bar import PresenceBar
 from gmscreen.ui.forms.linking_box import LinkingBox
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, icon_button, on_keys
 from gmscreen.ui.widgets.drawer import Drawer
-from gmscreen.ui.widgets.inputs import Choice, LineBox
+from gmscreen.ui.widgets.inputs import Choice, SearchBox
 from gmscreen.ui.widgets.labels import Caption, Notice
 from gmscreen.ui.widgets.layout import row
 from gmscreen.visibility.audiences import USUAL, names_in
@@ -47,8 +47,7 @@ class SessionLog(Panel):
         self.session = icon_button("scroll", "Open the whole log, by session and scene", self._browse)
         self.date = Caption(look="muted", elide=True)
         self.presence = PresenceBar(self)
-        self.search = LineBox("Search the log", "Search the whole log")
-        self.search.setClearButtonEnabled(True)
+        self.search = SearchBox("Search the log", "Search the whole log")
         self.note = self.first_focus = LinkingBox(
             self.campaign, "Note", _KINDS[EntryKind.NOTE][1], lines=5, enter=self._add, stored=False
         )

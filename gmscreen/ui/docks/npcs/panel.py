@@ -27,7 +27,7 @@ from gmscreen.ui.widgets.buttons import (
     on_keys,
 )
 from gmscreen.ui.widgets.drawer import Drawer
-from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.inputs import LineBox, SearchBox
 from gmscreen.ui.widgets.layout import row
 
 
@@ -45,8 +45,7 @@ class NpcStats(Panel):
         on_keys(self.roster, "Return Enter", self._enter_listed)
         on_keys(self.roster, "Delete Backspace", self._delete_listed)
         context_menu(self.roster, self._fill_character_menu)
-        self.search = LineBox("Search the roster", "Search the roster", enter=self.roster.setFocus)
-        self.search.setClearButtonEnabled(True)
+        self.search = SearchBox("Search the roster", "Search the roster", enter=self.roster.setFocus)
         self.search.textChanged.connect(self._searched)
         on_keys(self.search, "Down", self.roster.setFocus)
         self._searching = Drawer(row(self.search), wanted=self.search.text)

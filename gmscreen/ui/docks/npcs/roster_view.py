@@ -1,5 +1,6 @@
 """The roster as a model, since there may be thousands in it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -16,6 +17,7 @@ from gmscreen.ui.docks.npcs.roster_rows import RosterRow, RosterRows
 from gmscreen.ui.widgets.buttons import on_keys
 from gmscreen.ui.widgets.grids import Index, RowsModel, paint_hint, style_table
 
+Texts = tuple[str, str]  # a row's name, and the few words to its right
 _INDENT = 13
 _TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -27,8 +29,7 @@ class RosterModel(RowsModel[RosterRow]):
         super().__init__()
         self._campaign = campaign
 
-    def texts(self, place: int) -> tuple[str, str]:
-        """A row's name, and the few words to its right."""
+    def texts(self, place: int) -> Texts:
         row, game = self.rows[place], self._campaign.game
         members = list(filter(None, map(self._campaign.characters.get, row.ids)))
         if not members:
@@ -53,14 +54,15 @@ class RosterModel(RowsModel[RosterRow]):
 
 
 class _RowPainter(QStyledItemDelegate):
-    def __init__(self, model: RosterModel, parent: QTableView) -> None:
+    def __init__(self, model: RosterModel, texts: Callable[[int], Texts], parent: QTableView) -> None:
         super().__init__(parent)
+        self._texts = texts
         self._model = model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours = theme.current.colours
         row = self._model.rows[index.row()]
-        name, about = self._model.texts(index.row())
+        name, about = self._texts(index.row())
         box = option.rect.adjusted(5, 0, -5, 0)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(colours.tint))
@@ -88,9 +90,9 @@ class RosterView(QTableView):
         self._query = ""
         self._followed: CharacterId | None = None
         self._is_showing = False
-        self._painted: dict[int, object] = {}
+        self._painted: dict[int, tuple[RosterRow, Texts]] = {}
         self.setModel(self.roster)
-        self.setItemDelegate(_RowPainter(self.roster, self))
+        self.setItemDelegate(_RowPainter(self.roster, self._texts, self))
         style_table(self, "Roster")
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -165,3 +167,6 @@ class RosterView(QTableView):
             paint_hint(self, "Nobody matches.")
         elif not self.roster.rows:
             paint_hint(self, "Nobody here yet. Press Enter in the box above for an NPC.")
+
+    def _texts(self, place: int) -> Texts:
+        return self._painted[place][1] if place in self._painted else self.roster.texts(place)

@@ -17,7 +17,7 @@ from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.item_form import ItemForm
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, on_keys
 from gmscreen.ui.widgets.grids import Grid
-from gmscreen.ui.widgets.inputs import Choice, LineBox
+from gmscreen.ui.widgets.inputs import Choice, SearchBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import boxed, row, scrolling
 from gmscreen.ui.widgets.tab_order import tab_as_laid_out
@@ -34,8 +34,7 @@ class RaceTable(Panel):
         if lender is not self.campaign.game:
             lists.append((False, f"{lender.title.split()[0]}'s races"))
         self.shows_own = Choice("What is listed", lists, picked=self._show_columns, letters=17)
-        self.filter = self.first_focus = LineBox("Filter the table", "Filter", enter=self._generate)
-        self.filter.setClearButtonEnabled(True)
+        self.filter = self.first_focus = SearchBox("Filter the table", "Filter", enter=self._generate)
         self.filter.textChanged.connect(self.refresh)
         self.table = self._make_table()
         on_keys(self.filter, "Down", self.table.setFocus)

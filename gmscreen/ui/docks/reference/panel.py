@@ -11,7 +11,7 @@ from gmscreen.ui.base.requests import PanelRequest, ShowRule
 from gmscreen.ui.widgets.block_view import BlockView
 from gmscreen.ui.widgets.buttons import on_keys
 from gmscreen.ui.widgets.grids import PickList
-from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.inputs import SearchBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import row
 
@@ -36,8 +36,7 @@ class Reference(Panel):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.search = self.first_focus = LineBox("Search the rules", "Search the rules and tables")
-        self.search.setClearButtonEnabled(True)
+        self.search = self.first_focus = SearchBox("Search the rules", "Search the rules and tables")
         self.search.textChanged.connect(self.refresh)
         self.topics = PickList[str]("Topics", self._show, "Nothing matches.")
         self.text = BlockView("The rule")

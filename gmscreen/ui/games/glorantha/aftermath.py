@@ -39,7 +39,7 @@ class Aftermath(QPushButton):
         policy = self.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.setSizePolicy(policy)
-        self.setFixedWidth(scaled(230))
+        self.setFixedSize(scaled(230), scaled(24))
 
     def _fill(self, menu: QMenu) -> None:
         if self._losing:

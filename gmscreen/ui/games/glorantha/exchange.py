@@ -182,7 +182,8 @@ class GloranthaExchange(ExchangeBase):
             side.skilled.setEnabled(mode not in _OF_POW)
             side.offer_skills(mode not in ("contest", "task"))
         self._offer_spells()
-        self.outlook.clear()
+        if mode in _OF_POW:
+            self.outlook.clear()
         try:
             self._show_odds(mode, self.declaration())
         except UserError as error:
