@@ -22,6 +22,7 @@ _TESTS = (
     "tests/actions",
     "tests/documents/test_sheets.py",
     "tests/documents/test_handouts_on_paper.py",
+    "tests/ui/test_player_window.py",
     "tests/visibility/test_knowledge.py",
     "tests/visibility/test_twins.py",
     "tests/visibility/test_secrets.py",
@@ -74,6 +75,7 @@ GUARDS = (
     Guard("handouts", _GATE, "self._reader.admits(handout.audience)"),
     Guard("secret modifiers on paper", _GATE, "replace(character, conditions=known)", "character"),
     Guard("names in a link's address", _GATE, 'found[0] if is_safe else "<>"', "found[0]"),
+    Guard("the deciding die, shown large", _NARRATION, "_Narrator(reader, entry).may_see_the_die()"),
     Guard("book: comments", _PAGE_TEXT, "_COMMENT.sub(blank, text)", "text"),
     Guard(
         "book: nested callouts",

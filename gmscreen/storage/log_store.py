@@ -193,3 +193,12 @@ class LogStore(RecordCodec[EntryId, E]):
         rows = self._database.sql(f"SELECT id, words FROM entries WHERE {tests} ORDER BY id DESC", *unspaced)
         holding = (entry_id for entry_id, text in rows if all(word in without_accents(text) for word in rest))
         return list(islice(holding, limit))
+
+    def newest_of_kinds(self, *kinds: str) -> Iterator[E]:
+        """Backwards, reading only as far as is asked for."""
+        rows = self._database.sql(
+            f"SELECT id FROM entries WHERE {schema.ENTRY_KIND} IN ({', '.join('?' * len(kinds))}) "
+            "ORDER BY position DESC, id DESC",
+            *map(str, kinds),
+        )
+        return (self[entry_id] for (entry_id,) in rows)

@@ -19,7 +19,7 @@ from gmscreen.model.ids import HandoutId, PlayerId
 from gmscreen.model.records import AnyCharacter, Entry, EntryKind, Handout, Rewrite
 from gmscreen.storage.pictures import SCHEME
 from gmscreen.visibility import journal
-from gmscreen.visibility.narration import narrate
+from gmscreen.visibility.narration import faces_shown, narrate
 from gmscreen.visibility.perception import as_perceived, conditions_known, health_word
 from gmscreen.visibility.readers import PlayerReader, PublicReader, Reader
 from gmscreen.visibility.views import CastMember, Combatant, Line, Paper, Profile, Stage, Topic
@@ -136,6 +136,34 @@ class View:
         # A player character with no player of its own has one of the same name, which may be a secret.
         return player.name if player and self._reader.knows_name(character) else ""
 
+    def _portrait(self, character: AnyCharacter) -> bytes:
+        is_known = character.portrait and self._reader.knows_face(character)
+        return self._campaign.pictures.read(character.portrait) if is_known else b""
+
+    def _combatant(self, seen: AnyCharacter) -> Combatant:
+        return Combatant(
+            name=self._title(seen),
+            health=health_word(self._reader, seen),
+            band="",
+            conditions=", ".join(conditions_known(self._reader, seen)),
+            party=seen.sheet.pc,
+            has_turn=False,
+            portrait=self._portrait(seen),
+        )
+
+    def company(self, lines: Iterable[Line]) -> list[Combatant]:
+        """Outside a fight: the readers' own characters, and any others who appear in `lines`."""
+        own = [one.id for one in self._party() if self._reader.may_read_sheet(one)]
+        everyone = (self._campaign.characters[who] for who in dict.fromkeys(own) | self._met_in(lines))
+        return [self._combatant(as_perceived(self._reader, character)) for character in everyone]
+
+    def scene(self) -> Line | None:
+        """The latest heading that the reader was told of."""
+        return next(self.told(self._campaign.log.newest_of_kinds(EntryKind.SCENE, EntryKind.SESSION)), None)
+
+    def dice_in(self, line: Line) -> tuple[tuple[str, int, bool], ...]:
+        return faces_shown(self._reader, self._campaign.log[line.id])
+
     def stage(self) -> Stage | None:
         """The turn order of the encounter that is before the reader."""
         encounter = self._reader.encounter()
@@ -146,26 +174,16 @@ class View:
         for member in encounter.members:
             character = self._campaign.characters[member.who]
             if self._reader.sees(character):
-                seen = as_perceived(self._reader, character, in_sight=True)
-                combatants.append(
-                    Combatant(
-                        name=self._title(character),
-                        health=health_word(self._reader, seen),
-                        band=bands[member.band] if bands else "",
-                        conditions=", ".join(conditions_known(self._reader, character)),
-                        party=member.party,
-                        has_turn=member.who == turn,
-                    )
-                )
+                seen = self._combatant(as_perceived(self._reader, character, in_sight=True))
+                band = bands[member.band] if bands else ""
+                combatants.append(replace(seen, band=band, party=member.party, has_turn=member.who == turn))
         if not combatants:
             return None
         return Stage(turn_order.clock_words(self._campaign, encounter), tuple(combatants))
 
     def profile(self, character: AnyCharacter, medium: Medium = "screen") -> Profile:
         character = as_perceived(self._reader, character)
-        name, portrait = self._title(character), b""
-        if character.portrait and self._reader.knows_face(character):
-            portrait = self._campaign.pictures.read(character.portrait)
+        name, portrait = self._title(character), self._portrait(character)
         if not self._reader.may_read_sheet(character):
             return Profile(name, Description("", (), (), ()), self._state(character), portrait=portrait)
         full = self._game.wording.describe(character)

@@ -59,6 +59,16 @@ def narrate(reader: Reader, entry: Entry) -> Line | None:
     return _Narrator(reader, entry).line(seen, void)
 
 
+def faces_shown(reader: Reader, entry: Entry) -> tuple[tuple[str, int, bool], ...]:
+    """The dice that the reader's line tells of: each one's name, its value, and whether it was kept."""
+    if entry.rolled:
+        return () if entry.kind == EntryKind.TABLE else entry.rolled.faces[:_FACES_SHOWN]
+    values = [face for side in entry.result.sides for face in side.faces]
+    if _Narrator(reader, entry).may_see_the_die():
+        values += entry.result.faces
+    return tuple(("", value, True) for value in values[:_FACES_SHOWN])
+
+
 class _Narrator:
     def __init__(self, reader: Reader, entry: Entry) -> None:
         self.reader, self.entry, self.result = reader, entry, entry.result
@@ -159,12 +169,12 @@ class _Narrator:
         parts = [self._side(side) for side in self.result.sides]
         if self.reader.is_gm:
             parts.append(self.game.wording.working(self.result))
-        if self.result.faces and self._may_see_the_die():
+        if self.result.faces and self.may_see_the_die():
             faces = " ".join(map(str, self.result.faces[:_FACES_SHOWN]))
             parts.append(f"{self.game.wording.dice_name()}: {faces}")
         return joined("; ", *parts)
 
-    def _may_see_the_die(self) -> bool:
+    def may_see_the_die(self) -> bool:
         """Where a die is rolled only when it is close, the die itself tells how the sides stand."""
         if self.reader.is_gm or not self.result.sides:
             return True

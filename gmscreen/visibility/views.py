@@ -59,6 +59,7 @@ class Combatant(Value, frozen=True):
     conditions: str
     party: bool
     has_turn: bool
+    portrait: bytes = b""
 
 
 class Stage(Value, frozen=True):

@@ -1,49 +1,45 @@
 """What the players see. It draws only what the gate hands it."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from gmrules.text import joined
-from gmscreen.documents.blocks import Block, Grid, Heading, Marker, Masthead, Para, Run
+from gmscreen.documents.blocks import Block, Heading, Marker, Masthead, Para, Run
 from gmscreen.documents.handout import markdown_blocks
 from gmscreen.model.records import EntryKind
-from gmscreen.ui.base.desk import Desk
+from gmscreen.ui import theme
+from gmscreen.ui.base.desk import Desk, settle_layouts
+from gmscreen.ui.player_window.big_dice import BigDice
+from gmscreen.ui.player_window.people import People
 from gmscreen.ui.widgets.block_view import BlockView
+from gmscreen.ui.widgets.labels import Caption, Label
 from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.visibility.gate import Viewer, view_for
-from gmscreen.visibility.views import Line, Stage
+from gmscreen.visibility.views import Line, Paper
 
 _LINES = 6
 _DELAY_MS = 40
 _HEADINGS = (EntryKind.SCENE, EntryKind.SESSION)
 
 
-def _order_blocks(title: str, stage: Stage | None) -> list[Block]:
-    if not (stage and stage.combatants):
-        return [Masthead(title)]
-    columns = [
-        ("", ["▶" if c.has_turn else "" for c in stage.combatants]),
-        ("Turn order", [f"{c.name}\xa0★" if c.party else c.name for c in stage.combatants]),
-        ("Health", [joined(", ", c.health, c.conditions) for c in stage.combatants]),
-        ("Distance", [c.band for c in stage.combatants]),
-    ]
-    used = [(heading, *cells) for heading, cells in columns if any(cells)]
-    return [Masthead(title), Para((Run(stage.clock, aside=True),)), Grid(tuple(zip(*used, strict=True)))]
+def _line_block(line: Line) -> Block:
+    return Para((Run(f"{line.title}: " if line.title else "", bold=True), Run(line.body[:2_000])))
 
 
-def _line_block(line: Line, newest: bool) -> Block:
+def _handout_blocks(paper: Paper | None) -> Iterator[Block]:
+    if paper:
+        yield Masthead(paper.title)
+        yield from markdown_blocks(paper.text, paper)
+        if paper.style == "postcard":
+            yield Marker("rule")
+            yield from markdown_blocks(paper.back, paper)
 
-    runs = [Run(f"{line.title}: " if line.title else "", bold=True), Run(line.body[:2_000])]
-    if line.detail and (newest or line.kind == EntryKind.ROLL):
-        runs.append(Run(f"\n{line.detail}", aside=True))
-    return Para(tuple(runs))
 
-
-def _event_blocks(lines: list[Line]) -> Iterator[Block]:
-    """The newest first, but each under the heading that it came after."""
+def _event_blocks(lines: list[Line], scene: Line | None) -> Iterator[Block]:
+    """The newest first, but each under the heading that it came after. The `scene`'s is shown already."""
     groups: list[list[Line]] = []
     for line in lines:
         if not groups or line.kind in _HEADINGS or line.session != groups[-1][0].session:
@@ -51,14 +47,15 @@ def _event_blocks(lines: list[Line]) -> Iterator[Block]:
         groups[-1].append(line)
     for group in reversed(groups):
         first = group[0]
-        if first.kind in _HEADINGS:
+        if first == scene:
+            group.pop(0)
+        elif first.kind in _HEADINGS:
             yield Heading(group.pop(0).story or first.title, level=2)
         elif len(groups) > 1:
             yield Heading(
                 "Earlier" if first.session == lines[-1].session else f"Session {first.session}", level=2
             )
-        for line in reversed(group):
-            yield _line_block(line, newest=line is lines[-1])
+        yield from map(_line_block, reversed(group))
 
 
 class PlayerWindow(QWidget):
@@ -71,19 +68,26 @@ class PlayerWindow(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self._campaign = desk.campaign
+        self._scale = 0.0
 
         self.blank = False
-        self.order = BlockView("Turn order", spacing=10)
+        self.scene = Caption(look="heading", elide=True)
+        self.clock = Label(look="muted")
+        self.people = People()
+        self.dice = BigDice()
         self.events = BlockView("What has happened", spacing=14)
         self.handout = BlockView("Handout", spacing=14)
         self.viewer: Viewer = "present"
-        self._table = row((self.order, 3), (self.events, 2))
-        self._panes = boxed(row((self._table, 1), (self.handout, 1), margin=10))
+        self._table = row((self.people, 1), (boxed(column((self.dice, 2), (self.events, 4))), 1))
+        self._body = row((self._table, 1), (self.handout, 1))
+        self._panes = boxed(column(row((self.scene, 1), self.clock), (self._body, 1)))
         self.setLayout(column((self._panes, 1)))
-        for pane in (self.order, self.events, self.handout):
+        for pane in (self.events, self.handout):
             pane.document().setDocumentMargin(18)
+            pane.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             pane.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             pane.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        self.events.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.resize(1000, 600)
         # After the GM's own window has been drawn.
         self._soon = QTimer(self, singleShot=True, interval=_DELAY_MS)
@@ -103,32 +107,45 @@ class PlayerWindow(QWidget):
             return
         if isinstance(self.viewer, int) and not self._campaign.players.get(self.viewer):
             self.viewer = "present"  # they have been undone
+        self._fit_text()
         view = view_for(self._campaign, self.viewer)
-        stage = view.stage()
-        paper = view.showing()
+        stage, paper, scene, lines = view.stage(), view.showing(), view.scene(), view.latest_lines(_LINES)
+        in_scene = [*takewhile(lambda line: line != scene, reversed(lines))]
+        self.scene.setText((scene.story or scene.title) if scene else view.title)
+        self.clock.setText(stage.clock if stage else "")
+        self.people.show_people(stage.combatants if stage else view.company(reversed(in_scene)))
+        self.people.setVisible(bool(self.people.people) and (bool(stage) or not paper))
+        faces = view.dice_in(in_scene[0]) if in_scene else ()
+        self.dice.show_roll(in_scene[0].title if faces else "", faces)
+        self.handout.show_blocks(_handout_blocks(paper))
+        self.handout.setVisible(paper is not None)
         # A handout takes half the screen, and the rest then stands one above the other beside it.
         self._table.setDirection(
             QBoxLayout.Direction.TopToBottom if paper else QBoxLayout.Direction.LeftToRight
         )
-        scale = min(self.width() / 760, self.height() / 400)
-        rows = len(stage.combatants if stage else ()) + 5
-        self.events.scale = max(1, scale * 0.85)
-        self.handout.scale = max(1, scale * 1.1)
-        self.order.scale = max(
-            1, min(scale * 1.1, (self.height() * (0.6 if paper else 1) - 60 - 8 * rows) / (17 * rows))
-        )
-        self.order.show_blocks(_order_blocks(view.title, stage))
-        self.events.show_blocks(_event_blocks(view.latest_lines(_LINES)))
-        self.handout.setVisible(paper is not None)
-        self.order.setVisible(not paper or bool(stage and stage.combatants))
-        back = (
-            (Marker("rule"), *markdown_blocks(paper.back, paper))
-            if paper and paper.style == "postcard"
-            else ()
-        )
-        self.handout.show_blocks(
-            (Masthead(paper.title), *markdown_blocks(paper.text, paper), *back) if paper else ()
-        )
+        self.dice.setVisible(bool(faces) and not (paper and stage))
+        settle_layouts()
+        self._show_events(lines, scene)
+
+    def _show_events(self, lines: list[Line], scene: Line | None) -> None:
+        """As many as fit whole: nobody can scroll a television."""
+        for oldest in range(max(1, len(lines))):
+            self.events.show_blocks(_event_blocks(lines[oldest:], scene))
+            if self.events.document().size().height() <= self.events.viewport().height():
+                break
+
+    def _fit_text(self) -> None:
+        """Sizes follow the screen, and not the GM's zoom."""
+        scale = max(1, min(self.width() / 760, self.height() / 400))
+        self.events.scale = self.handout.scale = scale * 1.1 * 100 / theme.current.zoom
+        if scale != self._scale:
+            self._scale = scale
+            self.scene.setStyleSheet(f"font-size: {round(28 * scale)}px")
+            self.clock.setStyleSheet(f"font-size: {round(14 * scale)}px")
+            margin = round(12 * scale)  # a television may cut off its edges
+            self._panes.setContentsMargins(margin, margin // 2, margin, margin)
+            for layout in (self._table, self._body):
+                layout.setSpacing(margin)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

@@ -16,9 +16,9 @@ _MOST_IN_A_STRIP = 6
 def paint_face(painter: QPainter, box: QRectF, face: Face) -> None:
     die, value, kept = face
     colours = theme.current.colours
-    painter.setPen(QPen(QColor(colours.text if kept else colours.edge), 1.5))
+    painter.setPen(QPen(QColor(colours.text if kept else colours.edge), max(1.5, box.height() / 30)))
     painter.setBrush(QColor(colours.base))
-    painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 6, 6)
+    painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), box.height() / 6, box.height() / 6)
     text = {1: "+", 0: "0", -1: "−"}.get(value, str(value)) if die == "dF" else str(value)
     font = QFont(theme.font(bold=kept))
     font.setPixelSize(max(7, round(box.height() * min(0.6, 1.25 / len(text)))))

@@ -2,7 +2,7 @@
 
 import html
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QLabel,
@@ -67,6 +67,11 @@ class Caption(Label):
             height = max(height, metrics.boundingRect(self.rect(), _WRAPPED, self._text).height())
         if height != self.maximumHeight():
             self.setFixedHeight(height)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.isVisible():
+            self._fit()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._fit()

@@ -38,10 +38,13 @@ def test_handouts_and_the_player_window(qtbot, launch, file_dialog, tmp_path):
     assert handouts.handout.audience == ()
     click(asking.tell)
     qtbot.waitUntil(lambda: "Ask the wet coat" in table.handout.toPlainText())
-    assert "badly hurt" in table.order.toPlainText() and "Whites" in table.order.toPlainText()
+    assert (
+        "badly hurt" in table.people.accessibleDescription()
+        and "Whites" in table.people.accessibleDescription()
+    )
     activate(window)
     press("F12")
-    assert not table.order.isVisible() and table.grab().toImage().pixelColor(200, 200).name() == "#000000"
+    assert not table.people.isVisible() and table.grab().toImage().pixelColor(200, 200).name() == "#000000"
     press("Shift+F11")
     preview = window.player_windows.previewer
     qtbot.waitUntil(lambda: "Timetable" in preview.log.toPlainText(), timeout=30_000)

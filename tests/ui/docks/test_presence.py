@@ -112,14 +112,14 @@ def test_the_player_window_puts_notes_under_their_own_heading_and_keeps_the_runn
     log.note(campaign, "Second.")
     press("Ctrl+Shift+N", "F11")
     shared = window.player_windows.table
+    assert shared.scene.text() == "The Flood"
     assert shared.events.toPlainText().splitlines() == [
-        "The Flood",
         "Second.",
         "First.",
         "Session 1",
         "Before.",
     ]
-    assert "Ann" in shared.order.toPlainText()
+    assert "Ann" in shared.people.accessibleDescription()
 
 
 def test_after_a_fight_enter_attacks_nobody(window):
