@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-PARTS = ("window", "secrets", "book", "rulebooks", "paper", "command", "odds", "material")
+PARTS = ("window", "secrets", "book", "rulebooks", "paper", "command", "odds", "forecast", "material")
 BUILD = Path(__file__).parents[1] / "build"
 
 

@@ -1,23 +1,19 @@
 """A group fight's forecast, by playing the table of each exchange many times."""
 
-from bisect import bisect
-from collections.abc import Sequence
-from functools import cache
-from itertools import accumulate
-from math import sqrt
-from random import Random
+from collections.abc import Callable, Sequence
+from math import ceil, sqrt
 from typing import NamedTuple
 
 from gmrules.dice.exact import percent
 from gmrules.errors import UserError
-from gmrules.exchange import Blow
 from gmrules.game import AnyFighter, AnyGame
 from gmrules.text import counted
 
 RUNS = 10_000
-_MAX_EXCHANGES_IN_A_FIGHT = 20_000
 # Long fights get fewer runs, and so a wider margin, rather than a longer wait.
-_MAX_EXCHANGES = 5_000_000
+_ENOUGH_EXCHANGES = 5_250_000
+_MOST_FIGHTERS_AT_ONCE = 4_000_000  # in all the fights of a batch, which bounds its memory
+_TABLES_SHARE = 0.3  # of the progress
 
 
 class GroupForecast(NamedTuple):
@@ -37,47 +33,48 @@ class GroupForecast(NamedTuple):
 
 
 def simulate(
-    game: AnyGame, order: Sequence[AnyFighter], in_party: Sequence[bool], seed: int = 0, runs: int = RUNS
+    game: AnyGame,
+    order: Sequence[AnyFighter],
+    in_party: Sequence[bool],
+    seed: int = 0,
+    runs: int = RUNS,
+    progress: Callable[[float], None] = lambda _: None,
 ) -> GroupForecast:
     """Turns go round `order`. Each picks an enemy at random and stays with them until one falls."""
-    start = [0 if game.sheets.is_out(fighter) else game.sheets.vitals(fighter).left for fighter in order]
-    sides = [[i for i, left in enumerate(start) if left and in_party[i] == side] for side in (False, True)]
+    import numpy as np
+
+    from gmrules.many_fights import Fights
+    from gmrules.turn_tables import LONGEST_FIGHT, TurnTables, distinct_blows
+
+    health = [0 if game.sheets.is_out(fighter) else game.sheets.vitals(fighter).left for fighter in order]
+    sides = [[i for i, left in enumerate(health) if left and in_party[i] == side] for side in (False, True)]
     if not all(sides):
         raise UserError("A forecast needs someone standing on each side.")
+    blows, which = distinct_blows(game, order, sides, lambda share: progress(share * _TABLES_SHARE))
+    tables = TurnTables(blows, which, max(health))
 
-    @cache
-    def table(attacker: int, defender: int) -> tuple[list[float], list[Blow]]:
-        blows = game.conflict.blows(order[attacker], order[defender])
-        return [float(edge) for edge in accumulate(blow.chance for blow in blows)], blows
+    # A guess at a fight's length sizes the first batch. If it falls short, another follows.
+    to_lose = 2 * min(sum(health[who] for who in side) for side in sides)
+    length = to_lose / max(tables.damage_an_exchange(sides), to_lose / LONGEST_FIGHT)
+    random = np.random.default_rng(abs(seed))
+    wins, exchanges, played, shown = [0, 0], 0.0, 0, _TABLES_SHARE
 
-    random = Random(seed)
-    wins, exchanges, played = [0, 0], 0, 0
-    while played < runs and exchanges < _MAX_EXCHANGES:
-        left, standing = list(start), [list(side) for side in sides]
-        targets: dict[int, int] = {}
-        turn, stop = -1, exchanges + _MAX_EXCHANGES_IN_A_FIGHT
-        while standing[0] and standing[1] and exchanges < stop:
-            turn = (turn + 1) % len(order)
-            if left[turn] <= 0:
-                continue
-            if turn not in targets or left[targets[turn]] <= 0:
-                targets[turn] = random.choice(standing[not in_party[turn]])
-            attacker, defender = turn, targets[turn]
-            while exchanges < stop:
-                exchanges += 1
-                edges, blows = table(attacker, defender)
-                _, to_attacker, to_defender, countered = blows[bisect(edges, random.random())]
-                left[attacker] -= to_attacker
-                left[defender] -= to_defender
-                if not countered or min(left[attacker], left[defender]) <= 0:
-                    break
-                attacker, defender = defender, attacker
-            for who in (attacker, defender):
-                if left[who] <= 0:
-                    standing[in_party[who]].remove(who)
-        played += 1
-        if bool(standing[0]) != bool(standing[1]):
-            wins[bool(standing[1])] += 1
+    def advance(share: float) -> None:
+        nonlocal shown
+        done = (played + share * batch) / (played + wanted)
+        shown = max(shown, _TABLES_SHARE + (1 - _TABLES_SHARE) * min(done, 0.99))
+        progress(shown)
+
+    while played < runs and exchanges < _ENOUGH_EXCHANGES:
+        wanted = min(runs - played, ceil(1.05 * (_ENOUGH_EXCHANGES - exchanges) / length))
+        batch = min(wanted, _MOST_FIGHTERS_AT_ONCE // len(order))
+        fights = Fights(tables, health, sides, batch, random)
+        fights.play(advance)
+        wins = [wins[side] + fights.wins(side) for side in (0, 1)]
+        exchanges += float(fights.exchanges.clip(max=LONGEST_FIGHT).sum(dtype=float))
+        played += batch
+        length = exchanges / played
+    progress(1.0)
     party = wins[True] / played
     margin = 1.96 * sqrt(party * (1 - party) / played)
     return GroupForecast(party, wins[False] / played, margin, exchanges / played, played)

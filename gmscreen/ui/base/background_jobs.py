@@ -86,8 +86,8 @@ def outlook(
     return recipe.build().outlook(declaration, fighters)
 
 
-def group_forecast(line_up: LineUp, _: Progress) -> GroupForecast:
-    return simulate(line_up.recipe.build(), line_up.order, line_up.in_party)
+def group_forecast(line_up: LineUp, progress: Progress) -> GroupForecast:
+    return simulate(line_up.recipe.build(), line_up.order, line_up.in_party, progress=progress)
 
 
 def opponent(

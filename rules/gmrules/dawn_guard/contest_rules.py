@@ -1,6 +1,6 @@
 """Dawn Guard's contests, duels and made-to-measure opponents, as shared code asks for them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from gmrules.character import Fighter
 from gmrules.dawn_guard import contest, duel
-from gmrules.dawn_guard.character import BUDGET, HUMAN_LIMIT, MAX_HEALTH, STATS, Guard, GuardSheet
+from gmrules.dawn_guard.character import BUDGET, HUMAN_LIMIT, MAX_HEALTH, REALITY, STATS, Guard, GuardSheet
 from gmrules.dawn_guard.contest import Approach, Contest
 from gmrules.dice import Dice
 from gmrules.dice.checks import kind_named
 from gmrules.exchange import Blow, Result, Step
-from gmrules.game.conflict import ConflictRules, Outlook
+from gmrules.game.conflict import ConflictRules, Likeness, Outlook
 from gmrules.generation import Randomness, Request
 from gmrules.ids import TRIAL_ID, CharacterId
 from gmrules.matching import find
@@ -50,6 +50,14 @@ class ContestRules(ConflictRules[GuardSheet, Contest]):
 
     def blows(self, attacker: Guard, defender: Guard) -> list[Blow]:
         return contest.blows(self.declare(attacker, defender), attacker, defender, self.setup.house_rules)
+
+    def likeness(self, fighters: Sequence[Guard]) -> Likeness:
+        def part(one: Guard, attacking: bool) -> tuple[int, int]:
+            target = contest.target_for(one, Approach(), self.setup.house_rules, attacking=attacking)
+            return target.number, one.track(REALITY)
+
+        attacks, defences = ([part(one, attacking) for one in fighters] for attacking in (True, False))
+        return lambda attacker, defender: (attacks[attacker], defences[defender])
 
     def duel(self, first: Guard, second: Guard, declaration: Contest | None = None) -> duel.Duel:
         """The odds of a fight to the finish, from current health."""

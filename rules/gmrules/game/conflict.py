@@ -1,7 +1,7 @@
 """The part of a game that resolves exchanges, and gives their odds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 from typing import Generic, TypeVar
 
@@ -19,6 +19,8 @@ from gmrules.ids import CharacterId
 D = TypeVar("D", bound=Declaration)
 # Forecasts by name, each with the chance of every ending.
 Outlook = dict[str, Mapping[str, Fraction | float]]
+# Takes the places of an attacker and a defender in a list. Pairs with equal answers have the same blows.
+Likeness = Callable[[int, int], Hashable]
 
 
 class ConflictRules(ABC, Generic[S, D]):
@@ -38,6 +40,10 @@ class ConflictRules(ABC, Generic[S, D]):
     @abstractmethod
     def blows(self, attacker: Fighter[S], defender: Fighter[S]) -> list[Blow]:
         """Everything that a plain attack can do, for forecasts of whole fights."""
+
+    def likeness(self, fighters: Sequence[Fighter[S]]) -> Likeness:
+        """Lets a forecast work out `blows` once for all the pairs that are alike. By default none are."""
+        return lambda attacker, defender: (attacker, defender)
 
     def chances(self, declaration: D, fighters: Mapping[CharacterId, Fighter[S]]) -> dict[str, Fraction]:
         """The exact chance of each outcome. The default runs the rule on every face that it could roll."""

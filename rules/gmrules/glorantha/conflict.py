@@ -26,6 +26,7 @@ NARROW = {
     "separate": (LOSES, WINS_WOUNDED, WINS_WOUNDED, WINS_WOUNDED, WINS, WINS),
 }
 LEVEL = (WINS, WINS, WINS_WOUNDED, LOSES_WOUNDING, LOSES, LOSES)
+DECISIVE = 2  # a margin that needs no roll
 BEATEN = Condition("beaten", "fight", out=True)
 _MIRROR = dict(zip(OUTCOMES, reversed(OUTCOMES), strict=True))
 
@@ -41,7 +42,7 @@ class Prowess(NamedTuple):
 
 def compare(margin: int, dice: Dice, narrow: str) -> tuple[str, tuple[int, ...]]:
     """The outcome for the first named, and the face rolled, if any."""
-    if abs(margin) >= 2:
+    if abs(margin) >= DECISIVE:
         return (WINS if margin > 0 else LOSES), ()
     face = dice.roll(6)
     outcome = NARROW[narrow][face - 1] if margin else LEVEL[face - 1]

@@ -1,6 +1,6 @@
 """Gloranthan conflicts of every kind, as shared code asks for them."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -9,8 +9,8 @@ from gmrules import UserError
 from gmrules.character import DAMAGE, Fighter
 from gmrules.dice import Dice
 from gmrules.dice.sources import enumerate_rule
-from gmrules.exchange import Blow, Result, Step
-from gmrules.game.conflict import ConflictRules, Outlook
+from gmrules.exchange import EVERYTHING, Blow, Result, Step
+from gmrules.game.conflict import ConflictRules, Likeness, Outlook
 from gmrules.generation import Randomness, Request
 from gmrules.glorantha import conflict, skills, spirit
 from gmrules.glorantha.character import Gloranthan, GloranthanSheet, KnownSkill, current_pow
@@ -122,10 +122,26 @@ class GloranthanConflictRules(ConflictRules[GloranthanSheet, Conflict]):
             wounds = {effect.who: effect.amount for effect in result.effects if effect.track == DAMAGE}
             for who, condition in result.conditions:
                 if condition.out:
-                    wounds[who] = self.sheets.capacity(pair[who].sheet)
+                    wounds[who] = EVERYTHING
             return wounds.get(attacker.id, 0), wounds.get(defender.id, 0)
 
         return [Blow(chance, *wounds) for wounds, chance in enumerate_rule(harm).items()]
+
+    def likeness(self, fighters: Sequence[Gloranthan]) -> Likeness:
+        prowess = [conflict.own_prowess(self.setup.content, one, Stance()).total for one in fighters]
+        strength = [one.sheet.strength for one in fighters]
+        spirits = [one.sheet.spirit for one in fighters]
+
+        def key(attacker: int, defender: int) -> Hashable:
+            if spirits[attacker] or spirits[defender]:
+                return current_pow(fighters[attacker]), current_pow(fighters[defender])
+            margin = prowess[attacker] - prowess[defender]
+            if abs(margin) >= conflict.DECISIVE:
+                return margin > 0
+            # The underdog by 1 is either beaten or wins cleanly, so the favourite's strength doesn't count.
+            return margin, margin <= 0 and strength[attacker], margin >= 0 and strength[defender]
+
+        return key
 
     def opponent(
         self, fighter: Gloranthan, wanted: float, randomness: Randomness

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from math import sqrt
@@ -15,7 +15,7 @@ from gmrules.character import Condition, Fighter
 from gmrules.dice import Dice, SeededDice, TooCostly, roll
 from gmrules.errors import UserError, quoted
 from gmrules.exchange import Blow, Declaration, Effect, Result, Side, Step
-from gmrules.game.conflict import ConflictRules, Outlook
+from gmrules.game.conflict import ConflictRules, Likeness, Outlook
 from gmrules.generation import Randomness, Request
 from gmrules.ids import CharacterId
 from gmrules.matching import find, split_list, whole_number
@@ -169,8 +169,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
     def blows(self, attacker: Actor, defender: Actor) -> list[Blow]:
         move, harm = self.move_named(), self.sheets.book.harm
 
-        def blow(lookup: Lookup) -> tuple[int, int, bool]:
-            outcome = moves.outcome_of(move, lookup)
+        def blow(outcome: Outcome, lookup: Lookup) -> tuple[int, int, bool]:
             lost = {
                 who: max(0, amount)
                 for who, track, amount in moves.changes_of(outcome, lookup)
@@ -178,26 +177,39 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
             }
             return lost.get("a", 0), lost.get("b", 0), bool(outcome.then)
 
-        chances = moves.exactly(self.situation(move, {}, attacker, defender), blow)
+        chances = moves.by_outcome(self.situation(move, {}, attacker, defender), blow)
         return [Blow(chance, *result) for result, chance in chances.items()]
 
-    def _is_solvable(self) -> bool:
-        """Whether the plain attack reads no track, and only takes from the one that puts a character down."""
-        move, book = self.move_named(), self.sheets.book
-        changes = [change for outcome in move.outcomes for change in outcome.changes()]
+    def likeness(self, fighters: Sequence[Actor]) -> Likeness:
+        read, values = self._read_by_the_attack(), [self.sheets.current(one) for one in fighters]
+        attacks, defences = (
+            [tuple(own[key] for whose, key in read if whose == who) for own in values] for who in "ab"
+        )
+        return lambda attacker, defender: (attacks[attacker], defences[defender])
+
+    def _read_by_the_attack(self) -> set[tuple[str, str]]:
+        """Whose values the plain attack reads, and which."""
+        move = self.move_named()
         formulas = [
             *(outcome.when for outcome in move.outcomes),
-            *(formula for _, _, formula, _ in changes),
+            *(formula for outcome in move.outcomes for _, _, formula, _ in outcome.changes()),
             *(
                 formula
                 for template in move.dice.values()
                 for formula in dice_templates.pieces(template)[1::2]
             ),
         ]
-        read = {name.partition(".")[2] for formula in formulas for name in names_in(formula)}
-        read |= {str(ask.usual) for ask in move.ask.values()}
-        return read.isdisjoint(book.tracks) and all(
-            track == book.harm and sign > 0 for _, track, _, sign in changes
+        asked = {key: str(ask.usual) for key, ask in move.ask.items() if ask.stats}
+        names = (name.rpartition(".") for formula in formulas for name in names_in(formula))
+        return {(who, asked.get(key, key)) for who, _, key in names if who}
+
+    def _is_solvable(self) -> bool:
+        """Whether the plain attack reads no track, and only takes from the one that puts a character down."""
+        move, book = self.move_named(), self.sheets.book
+        return all(key not in book.tracks for _, key in self._read_by_the_attack()) and all(
+            track == book.harm and sign > 0
+            for outcome in move.outcomes
+            for _, track, _, sign in outcome.changes()
         )
 
     def _play_out(self, pair: list[Actor], dice: Dice) -> tuple[str, int]:

@@ -1,20 +1,21 @@
 """One move between two sets of values: rolling it, and its exact odds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 from gmrules.dice import TooCostly, odds
 from gmrules.rulebook import dice_templates
-from gmrules.rulebook.formulas import Lookup, value_of
+from gmrules.rulebook.formulas import Lookup, compiled, value_of
 from gmrules.rulebook.schema import Move, Outcome
 
 T = TypeVar("T")
 MAX_CASES = 50_000
 _DICE_BUDGET = 1_000_000
 Changes = tuple[tuple[str, str, int], ...]  # whose, which track, and how much is lost
+_Case = tuple[dict[str, int], int, int]  # the dice rolled so far, and their chance as a weight out of a sum
 
 
 class Situation(NamedTuple):
@@ -68,28 +69,75 @@ def weights_of(notation: str) -> tuple[dict[int, int], int]:
     return weights, found.denominator
 
 
-def exactly(situation: Situation, rule: Callable[[Lookup], T]) -> dict[T, Fraction]:
-    """The chance of each result, branching on a die's totals only where the rule reads it."""
-    sums: dict[tuple[T, int], int] = defaultdict(int)
-    waiting: list[tuple[dict[str, int], int, int]] = [({}, 1, 1)]
-    cases = 0
+def _dice_read(move: Move, outcomes: Sequence[Outcome]) -> set[str]:
+    """The dice that these outcomes may read, directly or through another die's notation."""
+    formulas = [one.when for one in outcomes] + [change[2] for one in outcomes for change in one.changes()]
+    found: set[str] = set()
+    while formulas:
+        if isinstance(formula := formulas.pop(), str):
+            for die in compiled(formula).names & move.dice.keys() - found:
+                found.add(die)
+                formulas += dice_templates.pieces(move.dice[die])[1::2]
+    return found
+
+
+def _branches(
+    situation: Situation, rule: Callable[[Lookup], T], waiting: list[_Case]
+) -> Iterator[tuple[T, _Case]]:
+    """The rule's result in every case, branching on a die's totals only where the rule reads it."""
+    totals: dict[str, int] = {}
+    lookup, cases = situation.lookup(totals, _ask_for), 0
     while waiting:
-        totals, weight, out_of = waiting.pop()
+        rolled, weight, out_of = case = waiting.pop()
+        totals.clear()
+        totals.update(rolled)
         try:
-            sums[rule(situation.lookup(totals, _ask_for)), out_of] += weight
+            yield rule(lookup), case
         except _Unrolled as die:
             name, notation = die.args
             weights, denominator = weights_of(notation)
             if (cases := cases + len(weights)) > MAX_CASES:
                 raise TooCostly("These odds are too costly to work out. The roll still works.") from None
             waiting += (
-                ({**totals, name: total}, weight * own, out_of * denominator)
+                ({**rolled, name: total}, weight * own, out_of * denominator)
                 for total, own in weights.items()
             )
+
+
+def _chances(branches: Iterable[tuple[T, _Case]]) -> dict[T, Fraction]:
+    sums: dict[tuple[T, int], int] = defaultdict(int)
+    for result, (_, weight, out_of) in branches:
+        sums[result, out_of] += weight
     chances: dict[T, Fraction] = defaultdict(Fraction)
     for (result, out_of), weight in sums.items():
         chances[result] += Fraction(weight, out_of)
     return chances
+
+
+def exactly(situation: Situation, rule: Callable[[Lookup], T]) -> dict[T, Fraction]:
+    return _chances(_branches(situation, rule, [({}, 1, 1)]))
+
+
+def by_outcome(situation: Situation, rule: Callable[[Outcome, Lookup], T]) -> dict[T, Fraction]:
+    """As `exactly`, but far quicker: after each outcome, cases merge if they differ only in spent dice."""
+
+    def result_if(outcome: Outcome, lookup: Lookup) -> T | None:
+        return rule(outcome, lookup) if outcome.when is None or value_of(outcome.when, lookup) else None
+
+    outcomes = situation.move.outcomes
+    settled: list[tuple[T, _Case]] = []
+    waiting: list[_Case] = [({}, 1, 1)]
+    for place, outcome in enumerate(outcomes, 1):
+        kept = _dice_read(situation.move, outcomes[place:])
+        merged: dict[tuple[frozenset[tuple[str, int]], int], int] = defaultdict(int)
+        for result, case in _branches(situation, partial(result_if, outcome), waiting):
+            if result is None:
+                rolled, weight, out_of = case
+                merged[frozenset([die for die in rolled.items() if die[0] in kept]), out_of] += weight
+            else:
+                settled.append((result, case))
+        waiting = [(dict(dice), weight, out_of) for (dice, out_of), weight in merged.items()]
+    return _chances(settled)
 
 
 def chances_of(situation: Situation) -> dict[str, Fraction]:
