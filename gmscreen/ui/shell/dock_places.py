@@ -1,12 +1,11 @@
-"""Telling each dock how it stands among the others, and giving tabs what a title bar would offer."""
+"""Telling each dock how it stands among the others."""
 
-from functools import partial
-
-from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabBar
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabBar
 
 from gmrules.errors import UserError
 from gmscreen.ui.shell.dock import Dock
+from gmscreen.ui.shell.dock_tabs import DockTabs
 
 
 class DockPlaces(QTimer):
@@ -37,31 +36,10 @@ class DockPlaces(QTimer):
             is_stacked = dock in placed and not is_tabbed and any(above_or_below)
             if not dock.isHidden():
                 dock.take_place(is_tabbed, is_stacked)
-        self.dress_tabs()
-
-    def dress_tabs(self) -> None:
-        """Qt makes the docks' tab bars as it needs them."""
+        # Qt makes the docks' tab bars as it needs them.
         for tabs in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             if not tabs.accessibleName():
-                tabs.setAccessibleName("Panels")
-                tabs.setElideMode(Qt.TextElideMode.ElideNone)
-                tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-                tabs.customContextMenuRequested.connect(partial(self._open_menu, tabs))
-                tabs.tabBarDoubleClicked.connect(partial(self._float, tabs))
-
-    def _dock_of(self, tabs: QTabBar, index: int) -> Dock | None:
-        return next((dock for dock in self._docks if dock.windowTitle() == tabs.tabText(index)), None)
-
-    def _float(self, tabs: QTabBar, index: int) -> None:
-        if dock := self._dock_of(tabs, index):
-            dock.setFloating(True)
-
-    def _open_menu(self, tabs: QTabBar, at: QPoint) -> None:
-        if dock := self._dock_of(tabs, tabs.tabAt(at)):
-            menu = QMenu(self._window)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            dock.fill_menu(menu)
-            menu.popup(tabs.mapToGlobal(at))
+                DockTabs(tabs, self._docks)
 
     def in_use(self) -> Dock:
         """The dock that has the keyboard."""

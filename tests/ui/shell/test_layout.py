@@ -2,7 +2,7 @@
 
 import pytest
 import shiboken6
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -184,6 +184,25 @@ def test_a_tabbed_dock_has_no_second_title_and_can_still_float_and_close(qtbot, 
     press("Ctrl+I")
     window.menus.actions["close-dock"].trigger()
     assert window.docks["sheet"].isHidden()
+
+
+def test_a_tab_comes_off_when_it_is_pulled_away_from_its_bar(qtbot, launch):
+    window = launch()
+    tabs, races = named(window, "Panels"), window.docks["races"]
+    start = tabs.tabRect(2).center()
+    QTest.mousePress(tabs, Qt.MouseButton.LeftButton, pos=start)
+    for across in (15, 40, 80):  # far enough to change places with the next tab
+        QTest.mouseMove(tabs, start + QPoint(across, 20))
+    assert not races.isFloating()
+    QTest.mouseMove(tabs, start + QPoint(90, 100))
+    QApplication.processEvents()
+    QTest.mouseMove(tabs, end := start + QPoint(100, 200))
+    QTest.mouseRelease(tabs, Qt.MouseButton.LeftButton, pos=end)
+    assert races.isFloating() and races.frameGeometry().contains(tabs.mapToGlobal(end))
+    qtbot.waitUntil(lambda: "Race table" not in map(tabs.tabText, range(tabs.count())))
+    front = tabs.tabText(tabs.currentIndex())
+    [in_front] = [dock for dock in window.docks.values() if dock.windowTitle() == front]
+    qtbot.waitUntil(lambda: in_front.on_view)
 
 
 def test_a_layout_builds_only_the_panels_that_it_shows(launch):
