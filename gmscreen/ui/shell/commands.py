@@ -321,7 +321,8 @@ def _view(window: CommandHost) -> Iterator[Command]:
     yield Command("float-dock", "View", "Float or dock this panel", lambda: in_use().toggle_floating())
     yield Command("close-dock", "View", "Close this panel", lambda: in_use().close())
     for key, dock in DOCKS.items():
-        yield Command(f"show-{key}", "View", dock.title, _going_to(window.desk, key), keys=dock.keys, group=1)
+        go = _going_to(window.desk, key)
+        yield Command(f"show-{key}", "View/Go to a panel", dock.title, go, keys=dock.keys, group=1)
     for name, title in _THEMES.items():
         restyle = partial(window.restyle, name)
         yield Command(f"theme-{name}", "View", title, restyle, group=2, ticked=partial(is_theme, name))

@@ -50,7 +50,7 @@ def _about(campaign_path: Path) -> list[Block]:
         Para(f"Backups, preferences and the error log are in {home()}"),
         Para(
             "It uses Qt through PySide6, under the LGPL; "
-            "and the Alegreya, Inter and Noto Serif fonts, under the OFL."
+            "and the Alegreya, Inter and Noto fonts, under the OFL."
         ),
     ]
 
@@ -59,7 +59,7 @@ def _shortcuts(menus: Menus) -> list[Block]:
     rows = [("Menu", "Keys", "Command")]
     for command in menus.commands:
         if keys := key_words(menus.actions[command.name]):
-            rows.append((command.menu, keys, command.title.rstrip("…")))
+            rows.append((command.menu.partition("/")[0], keys, command.title.rstrip("…")))
     return [
         Heading("In a panel", level=2),
         Grid(_LOCAL_KEYS),

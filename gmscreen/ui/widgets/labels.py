@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+_LEAST_LETTERS = 14  # any narrower, and wrapping makes a tower of single words
 
 
 def tip(text: str) -> str:
@@ -37,7 +38,7 @@ class Label(QLabel):
 class Caption(Label):
     """Wrapped text that changes at every key. A QLabel would have the whole dock laid out again each time.
 
-    It is at least `lines` tall, and grows to fit. With `elide`, it ends in … instead.
+    It is at least `lines` tall, and grows to fit. With `elide`, or if very narrow, it ends in … instead.
     """
 
     def __init__(self, look: str = "", lines: int = 1, elide: bool = False) -> None:
@@ -60,13 +61,18 @@ class Caption(Label):
     def clear(self) -> None:
         self.setText("")
 
+    @property
+    def _is_one_line(self) -> bool:
+        return self._elide or self.width() < self.fontMetrics().averageCharWidth() * _LEAST_LETTERS
+
     def _fit(self) -> None:
         metrics = self.fontMetrics()
         height = self._lines * metrics.lineSpacing()
-        if self.isVisible() and not self._elide:
+        if self.isVisible() and not self._is_one_line:
             height = max(height, metrics.boundingRect(self.rect(), _WRAPPED, self._text).height())
         if height != self.maximumHeight():
             self.setFixedHeight(height)
+        self.setToolTip(tip(self._text) if self._is_one_line else "")
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -81,7 +87,7 @@ class Caption(Label):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self._text
-        if self._elide:
+        if self._is_one_line:
             text = self.fontMetrics().elidedText(
                 " ".join(text.split()), Qt.TextElideMode.ElideRight, self.width()
             )

@@ -134,6 +134,15 @@ def test_every_menu_stays_in_view_at_the_largest_zoom(launch):
     assert bar.actionGeometry(bar.actions()[-1]).right() < bar.cornerWidget().x()
 
 
+def test_a_large_zoom_on_a_small_screen_keeps_the_roll_button_in_view(qtbot, launch):
+    window = launch()
+    window.restyle("system", 150)
+    qtbot.wait(50)
+    combat = window.docks["combat"]
+    roll = combat.panel.exchange.roll_button
+    assert combat.rect().contains(roll.mapTo(combat, roll.rect().bottomRight()))
+
+
 def test_docks_keep_the_names_that_saved_layouts_know(launch):
     assert {dock.objectName() for dock in launch().docks.values()} >= {
         "npcs",
