@@ -1,5 +1,6 @@
 """Builds dist/gmscreen, which runs without Python."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -26,6 +27,9 @@ def draw_icon() -> None:
 def main() -> None:
     BUILD.mkdir(exist_ok=True)
     draw_icon()
+    # On Windows, conda's Python keeps SQLite and other libraries here, where PyInstaller doesn't look.
+    if (conda_libraries := Path(sys.base_prefix, "Library", "bin")).is_dir():
+        os.environ["PATH"] += f"{os.pathsep}{conda_libraries}"
     options = ["--noconfirm", "--log-level=WARN", f"--workpath={BUILD}", f"--distpath={DIST}"]
     subprocess.run([sys.executable, "-m", "PyInstaller", *options, str(HERE / "gmscreen.spec")], check=True)
     bundle = DIST / "gmscreen"

@@ -58,7 +58,7 @@ def write_notices(folder: Path, libraries: Iterable[Path]) -> None:
     shutil.copytree(HERE / "licences", folder)
     lines = [f"Python {sys.version.split()[0]}: PSF-2.0"]
     python = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    _copy((path for place in python for path in place.glob("LICENSE.txt")), folder / "Python")
+    _copy((path for place in python for path in place.glob("LICENSE*.txt")), folder / "Python")
     _copy((HERE.parent / "resources" / "fonts").glob("*.txt"), folder / "fonts")
     _copy((HERE.parent / "rules").rglob("*LICENSE.txt"), folder / "CMUdict")
     distributions = _requirements("gmscreen", {"pyinstaller": metadata.distribution("pyinstaller")})
