@@ -26,7 +26,7 @@ from gmscreen.actions import (
     rounds,
 )
 from gmscreen.actions.book import dates, pages, running
-from gmscreen.actions.post import letters
+from gmscreen.actions.post import letters, sharing
 from gmscreen.model.records import EVERYONE, GM_ONLY, KNOWN
 from gmscreen.storage.database import StorageError
 from gmscreen.visibility import reports
@@ -325,7 +325,7 @@ class RandomGm:
     def rewrite(self):
         player = 1
         passage = self.one_of(reports.passages(self.campaign, player))
-        letters.share(
+        sharing.share(
             self.campaign, player, letters.rewrite(self.campaign, player, [passage.key], self.gossip())
         )
 

@@ -1,6 +1,7 @@
 """Each player's report: what they may know of all that has happened since their last one."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -31,20 +32,32 @@ def report_for(campaign: Campaign, player_id: PlayerId, turn: int | None = None)
     return _displayed(campaign, draft(campaign, player_id))
 
 
+def draft_with_passages(campaign: Campaign, player_id: PlayerId) -> tuple[Report, list[LetterPassage]]:
+    """For the editor, which wants both at every key."""
+    report, parts = _drafted(campaign, player_id)
+    return _displayed(campaign, report), parts
+
+
 def draft(campaign: Campaign, player_id: PlayerId) -> SentReport:
     """What would be stored if the report were sent now, but for its id and the time."""
+    return _drafted(campaign, player_id)[0]
+
+
+def _drafted(campaign: Campaign, player_id: PlayerId) -> tuple[SentReport, list[LetterPassage]]:
     view, player = view_for(campaign, player_id), campaign.players[player_id]
     turn, letter = turn_status.current(campaign), letter_for(campaign, player_id)
     news = _news(campaign, view, player)
+    parts = arranged(letter, news.events)
     lines: list[SentLine] = []
     shown: list[SentLine] = []
     # What is left out was never told, so a later correction must not quote it.
-    for passage in (one for one in arranged(letter, news.events) if not one.is_left_out):
-        prose = view.words(passage.rewrite.text.strip(), passage.rewrite) if passage.rewrite else ""
+    for passage in (one for one in parts if not one.is_left_out and not one.is_set_aside):
+        prose = view.words(passage.prose.strip(), passage.rewrite) if passage.rewrite else ""
         lines += (replace(_sent_line(event.line), told_as=prose) for event in passage.events)
         shown.append(SentLine(EntryId(0), EntryKind.NOTE, story=prose) if prose else lines[-1])
+    outdated = list(_outdated_prose(parts))
     replies = [one for one in campaign.messages if one.player in player.ids and one.thread]
-    return SentReport(
+    report = SentReport(
         id=campaign.reports.next_id(),
         player=player_id,
         turn=turn.number,
@@ -54,16 +67,38 @@ def draft(campaign: Campaign, player_id: PlayerId) -> SentReport:
         address=player.address,
         deadline=view.words(turn.deadline),
         lines=tuple(lines),
-        corrections=tuple(news.corrections),
+        corrections=(*news.corrections, *outdated),
         characters=tuple(map(_sent_sheet, view.sheets())),
         handouts=tuple(_handouts(campaign, view, (*news.corrections, *lines))),
         last_entry=news.last_entry,
-        withdrawn=news.withdrawn,
+        withdrawn=(*news.withdrawn, *(line.entry for line in outdated)),
         greeting=view.words(letter.greeting or ""),
         close=view.words(letter.close or ""),
         passages=None if shown == lines else tuple(shown),
         thread=max(replies, key=lambda one: (one.written, one.id)).thread if replies else (),
     )
+    return report, parts
+
+
+def _outdated_prose(parts: Sequence[LetterPassage]) -> Iterator[SentLine]:
+    """It is taken back, unless the GM has chosen to leave the correction out."""
+    for passage in parts:
+        if passage.is_held or not passage.is_left_out:
+            for event in passage.events:
+                yield from (replace(line, taken_back=True) for line in event.outdates)
+
+
+def _edited_positions(campaign: Campaign, reports: Sequence[SentReport]) -> set[int]:
+    """Of the events that these reports left out, or told in the GM's prose."""
+    turns = {turn.number: turn for turn in campaign.turns}
+    positions: set[int] = set()
+    for report in reports:
+        letter = turns[report.turn].letters.get(report.player) if report.turn in turns else None
+        for rewrite in letter.rewrites if letter else ():
+            positions.update(() if rewrite.text.strip() else rewrite.covers)
+        entries = (campaign.log.get(line.entry) for line in report.lines if line.told_as)
+        positions.update(entry.position for entry in entries if entry)
+    return positions
 
 
 def _still_believed(reports: Sequence[SentReport]) -> dict[EntryId, SentLine]:
@@ -76,13 +111,13 @@ def _still_believed(reports: Sequence[SentReport]) -> dict[EntryId, SentLine]:
     return told
 
 
-def _forebears(campaign: Campaign, entry: Entry) -> set[EntryId]:
+def _forebears(campaign: Campaign, entry: Entry) -> frozenset[EntryId]:
     """The entries that this one corrects, however indirectly."""
     ids = set()
     while entry.supersedes:
         ids.add(entry.supersedes)
         entry = campaign.log[entry.supersedes]
-    return ids
+    return frozenset(ids)
 
 
 def _stands(campaign: Campaign, view: View, entry_id: EntryId) -> bool:
@@ -185,6 +220,7 @@ def _news(campaign: Campaign, view: View, player: Player) -> _News:
     # A first report starts where play by email did.
     first_session = 0 if since else next(iter(campaign.turns), turn_status.current(campaign)).session
 
+    edited = cache(partial(_edited_positions, campaign, earlier))  # wanted only if something is corrected
     events: list[Event] = []
     corrections: list[SentLine] = []
     corrected: set[EntryId] = set()
@@ -192,13 +228,16 @@ def _news(campaign: Campaign, view: View, player: Player) -> _News:
         line = view.line(entry)
         if line is None or entry.id in told or entry.kind in (EntryKind.SESSION, EntryKind.TURN):
             continue
-        if replaced := _forebears(campaign, entry) & told.keys():
-            if all(_same_words(told[entry_id], line) for entry_id in replaced):
-                continue  # it was only re-addressed, which is none of their business
+        forebears = _forebears(campaign, entry)
+        replaced = tuple(told[entry_id] for entry_id in sorted(forebears) if entry_id in told)
+        if replaced and all(_same_words(sent, line) for sent in replaced):
+            continue  # it was only re-addressed, which is none of their business
+        if replaced and not any(sent.told_as for sent in replaced):
             corrections.append(_sent_line(line))
-            corrected |= replaced
+            corrected.update(sent.entry for sent in replaced)
         else:
-            events.append(Event(entry.position, line))
+            is_held = bool(replaced) or (bool(forebears) and entry.position in edited())
+            events.append(Event(entry.position, line, forebears, is_held, replaced))
 
     # What was sent and has since been struck out, undone or made private is taken back.
     gone = [

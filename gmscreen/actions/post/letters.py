@@ -1,6 +1,6 @@
 """Editing a player's letter. The log stays as it is."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import EntryKind, Letter, Rewrite
 from gmscreen.visibility import reports
 from gmscreen.visibility.disguises import Disguises
-from gmscreen.visibility.letter_passages import LetterPassage
+from gmscreen.visibility.letter_passages import Event, LetterPassage, needs_a_look, shelved, unshelved
 
 
 def _save(campaign: Campaign, player: PlayerId, **changes: object) -> None:
@@ -26,13 +26,41 @@ def _rewrites(campaign: Campaign, player: PlayerId) -> tuple[Rewrite, ...]:
     return turn_status.current(campaign).letters.get(player, Letter()).rewrites
 
 
-def _put(campaign: Campaign, player: PlayerId, new: Rewrite) -> None:
-    others = [
-        one
-        for one in _rewrites(campaign, player)
-        if one.key != new.key and not set(one.covers) & set(new.covers)
-    ]
+def _new_key(campaign: Campaign) -> int:
+    """Unused in any letter, so that the passage can be shared."""
+    letters = turn_status.current(campaign).letters.values()
+    return min((0, *(one.key for letter in letters for one in letter.rewrites))) - 1
+
+
+def _remove(campaign: Campaign, player: PlayerId, gone: Collection[Rewrite | None]) -> None:
+    _save(campaign, player, rewrites=tuple(one for one in _rewrites(campaign, player) if one not in gone))
+
+
+def put(campaign: Campaign, player: PlayerId, new: Rewrite) -> None:
+    """Other prose in its way is set aside. Events that it doesn't cover stay left out, if they were."""
+    others = []
+    for one in _rewrites(campaign, player):
+        rest = tuple(position for position in one.covers if position not in new.covers)
+        if one.key != new.key and rest == one.covers:
+            others.append(one)
+        elif one.text.strip():
+            others += [] if (one.text, one.covers) == (new.text, new.covers) else [shelved(one)]
+        elif rest:
+            others.append(Rewrite(rest[0], covers=rest))
     _save(campaign, player, rewrites=(*others, new))
+
+
+def _written(
+    campaign: Campaign, prose: Rewrite, events: Iterable[Event], anchors: Iterable[Event] = ()
+) -> Rewrite:
+    """This prose, for these events as they now stand."""
+    covered = sorted(events, key=lambda event: event.position)
+    return replace(
+        prose,
+        covers=tuple(event.position for event in covered),
+        written_for=tuple(dict.fromkeys(event.line.id for event in (*covered, *anchors))),
+        mentions=Disguises(campaign).mentions(prose.text, prose.mentions),
+    )
 
 
 def set_frame(campaign: Campaign, player: PlayerId, run: str = "", **parts: str) -> None:
@@ -41,57 +69,96 @@ def set_frame(campaign: Campaign, player: PlayerId, run: str = "", **parts: str)
         _save(campaign, player, **parts)
 
 
-def rewrite(campaign: Campaign, player: PlayerId, keys: Collection[int], text: str, run: str = "") -> int:
-    """Put prose in place of these passages, or with no text leave them out. Returns the new passage's key."""
-    with campaign.action("Edit a letter", run):
+def rewrite(campaign: Campaign, player: PlayerId, keys: Collection[int], text: str) -> int:
+    with campaign.action("Edit a letter"):
         chosen = [one for one in reports.passages(campaign, player) if one.key in keys]
-        if not chosen:
-            raise UserError("Select a passage of the letter first.")
-        events = sorted((event for one in chosen for event in one.events), key=lambda event: event.position)
+        return write_over(campaign, player, chosen, text)
+
+
+def write_over(
+    campaign: Campaign, player: PlayerId, chosen: Sequence[LetterPassage], text: str, run: str = ""
+) -> int:
+    """Put prose in place of these passages, or with no text leave them out. Returns the new passage's key."""
+    if not chosen or any(one.is_set_aside for one in chosen):
+        raise UserError("Select a passage of the letter first.")
+    with campaign.action("Edit a letter", run):
+        key = next((one.key for one in chosen if one.events), chosen[0].key)
         remembered = tuple(mention for one in chosen if one.rewrite for mention in one.rewrite.mentions)
-        new = Rewrite(
-            key=next((one.key for one in chosen if one.events), chosen[0].key),
-            text=text,
-            covers=tuple(event.position for event in events),
-            written_for=tuple(event.line.id for event in events),
-            mentions=Disguises(campaign).mentions(text, remembered),
-        )
-        restore(campaign, player, keys)
-        _put(campaign, player, new)
-        return new.key
+        events = [event for one in chosen for event in one.events]
+        anchors = [event for one in chosen for event in one.anchors]
+        _remove(campaign, player, [one.rewrite for one in chosen])
+        put(campaign, player, _written(campaign, Rewrite(key, text, mentions=remembered), events, anchors))
+        return key
 
 
-def restore(campaign: Campaign, player: PlayerId, keys: Collection[int]) -> None:
-    """Back to the log's own words. A passage that was only the GM's goes."""
+def leave_out(campaign: Campaign, player: PlayerId, chosen: Iterable[LetterPassage]) -> None:
+    """Any prose is kept, for `restore`."""
+    with campaign.action("Leave a passage out"):
+        for passage in (one for one in chosen if not one.is_set_aside and not one.kept):
+            if passage.events or passage.prose.strip():
+                put(campaign, player, _written(campaign, Rewrite(passage.key), passage.events))
+            else:
+                _remove(campaign, player, [passage.rewrite])
+
+
+def restore(campaign: Campaign, player: PlayerId, chosen: Iterable[LetterPassage]) -> None:
+    """What was left out comes back as it was. Prose gives way to the log's own words."""
     with campaign.action("Restore a passage"):
-        _save(
-            campaign,
-            player,
-            rewrites=tuple(one for one in _rewrites(campaign, player) if one.key not in keys),
-        )
+        for passage in chosen:
+            _remove(campaign, player, [passage.rewrite, passage.kept])
+            if passage.kept:
+                put(campaign, player, unshelved(passage.kept))
+            elif passage.is_left_out:
+                for event in (one for one in passage.events if one.is_held):
+                    put(
+                        campaign,
+                        player,
+                        _written(campaign, Rewrite(event.position, event.line.text), [event]),
+                    )
 
 
-def _place(campaign: Campaign, player: PlayerId, key: int, after: int | None) -> None:
-    keys = [one.key for one in reports.passages(campaign, player) if one.key != key]
+def use_anyway(campaign: Campaign, player: PlayerId, key: int) -> int:
+    """Put set-aside prose back, in place of those of its events that remain. Returns its new key."""
+    with campaign.action("Use a passage anyway"):
+        passages = reports.passages(campaign, player)
+        prose = next((one.rewrite for one in passages if one.key == key and one.is_set_aside), None)
+        if prose is None:
+            raise UserError("Select a passage that is set aside first.")
+        events = [event for one in passages for event in one.events if event.position in prose.covers]
+        key = events[0].position if events else _new_key(campaign)
+        _remove(campaign, player, [prose])
+        put(campaign, player, _written(campaign, replace(prose, key=key), events))
+        if not events:
+            place(
+                campaign, player, key, next((one.key for one in passages[::-1] if not one.is_set_aside), None)
+            )
+        return key
+
+
+def _keys_in_order(campaign: Campaign, player: PlayerId) -> list[int]:
+    return [one.key for one in reports.passages(campaign, player) if not one.is_set_aside]
+
+
+def place(campaign: Campaign, player: PlayerId, key: int, after: int | None) -> None:
+    keys = [one for one in _keys_in_order(campaign, player) if one != key]
     keys.insert(keys.index(after) + 1 if after in keys and after is not None else 0, key)
     _save(campaign, player, order=tuple(keys))
 
 
 def add(campaign: Campaign, player: PlayerId, after: int | None) -> int:
     with campaign.action("Add a passage"):
-        letters = turn_status.current(campaign).letters.values()
-        key = min((0, *(one.key for letter in letters for one in letter.rewrites))) - 1
-        _put(campaign, player, Rewrite(key))
-        _place(campaign, player, key, after)
+        key = _new_key(campaign)
+        put(campaign, player, Rewrite(key))
+        place(campaign, player, key, after)
         return key
 
 
 def move(campaign: Campaign, player: PlayerId, key: int, step: int) -> None:
     with campaign.action("Move a passage"):
-        keys = [one.key for one in reports.passages(campaign, player)]
-        if key in keys and 0 <= (place := keys.index(key) + step) < len(keys):
+        keys = _keys_in_order(campaign, player)
+        if key in keys and 0 <= (index := keys.index(key) + step) < len(keys):
             keys.remove(key)
-            keys.insert(place, key)
+            keys.insert(index, key)
             _save(campaign, player, order=tuple(keys))
 
 
@@ -115,41 +182,11 @@ def fight_around(passages: list[LetterPassage], key: int) -> list[LetterPassage]
     return fight
 
 
-def sharers(campaign: Campaign, player: PlayerId, key: int) -> dict[PlayerId, int | None]:
-    """The others who were told all that this passage stands for, each with the passage that it would follow.
-
-    One that stands for no event goes by the event above it; or, at the very top, by the first.
-    """
-    own = reports.passages(campaign, player)
-    place = next((n for n, one in enumerate(own) if one.key == key), None)
-    if place is None:
-        return {}
-    anchor = next((one for one in (*own[place::-1], *own[place:]) if one.events), None)
-    needed = {event.position for event in anchor.events} if anchor else set()
-    found = {}
-    for other in campaign.active_players():
-        if other.id != player and not reports.sent_report(
-            campaign, other.id, turn_status.current(campaign).number
-        ):
-            theirs = {
-                event.position: one.key
-                for one in reports.passages(campaign, other.id)
-                for event in one.events
-            }
-            if needed and needed <= theirs.keys():
-                found[other.id] = theirs[max(needed)] if any(one.events for one in own[:place]) else None
-    return found
+def unsent(campaign: Campaign) -> list[PlayerId]:
+    number = turn_status.current(campaign).number
+    return [one.id for one in campaign.active_players() if not reports.sent_report(campaign, one.id, number)]
 
 
-def share(campaign: Campaign, player: PlayerId, key: int) -> list[PlayerId]:
-    """Put this passage in the letter of everyone who was there. Each gets it masked for them."""
-    with campaign.action("Share a passage"):
-        prose = next((one for one in _rewrites(campaign, player) if one.key == key), None)
-        if prose is None:
-            raise UserError("Write something in place of that line first.")
-        others = sharers(campaign, player, key)
-        for other, after in others.items():
-            _put(campaign, other, prose)
-            if not prose.covers:
-                _place(campaign, other, key, after)
-        return list(others)
+def needing_a_look(campaign: Campaign) -> tuple[PlayerId, ...]:
+    """Those whose drafts have prose that is set aside or out of date."""
+    return tuple(who for who in unsent(campaign) if any(map(needs_a_look, reports.passages(campaign, who))))

@@ -6,8 +6,19 @@ import email.policy
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from gmrules.dice import SeededDice
-from gmscreen.actions import characters, exchanges, handouts, log, presence
+from gmrules.exchange import Result
+from gmscreen.actions import (
+    characters,
+    corrections,
+    email_turns,
+    encounters,
+    exchanges,
+    handouts,
+    log,
+    presence,
+)
 from gmscreen.storage.pictures import SCHEME
+from gmscreen.visibility import reports
 from tests.helpers import add, log_text, mail, picture
 from tests.ui.driving import (
     activate,
@@ -177,3 +188,81 @@ def test_a_fight_folds_into_a_paragraph_and_a_pasted_character_gets_a_reply(laun
     choose(sheet.belongings.parts, "Gives it to Denny")
     assert sheet.belongings.held.text() == "7 pounds"
     assert log_text(window.campaign, "players").endswith("Ida Fenn gives 5 pounds to Denny Rourke.")
+
+
+def open_letters(launch, new_file, *notes):
+    window = launch(new_file("glorantha"))
+    for name in ("Ann", "Ben"):
+        add(window.campaign, name, pc="yes")
+    entries = [log.note(window.campaign, text) for text in notes]
+    press("Ctrl+Shift+M")
+    return window.campaign, dialog_of(window), entries
+
+
+def write_over(dialog, words, prose):
+    select(dialog.editor, words)
+    press("Return")
+    write(prose)
+
+
+def test_prose_is_kept_when_it_is_left_out_or_set_aside(launch, new_file):
+    campaign, dialog, [rain, _] = open_letters(launch, new_file, "Rain.", "Wind.")
+    write_over(dialog, "Rain", "It pours.")
+    select(dialog.editor, "pours")
+    press("Insert")
+    write("You shiver.")
+    for words in ("It pours.", "You shiver."):
+        select(dialog.editor, words)
+        press("Delete", "Delete")
+        assert words not in dialog.preview.toPlainText() and "Rain" not in dialog.preview.toPlainText()
+        press("Backspace")
+        assert words in dialog.preview.toPlainText()
+    assert not dialog.editor.warning.isVisible()
+    corrections.strike(campaign, rain.id)
+    assert "pours" not in dialog.preview.toPlainText() and "set aside" in dialog.editor.warning.text()
+    click(dialog.mark_all)
+    assert "Ann" in dialog.notice.text() and "Ben" not in dialog.notice.text()
+    select(dialog.editor, "pours")
+    press("Alt+U")
+    assert "It pours." in dialog.preview.toPlainText() and not dialog.editor.warning.isVisible()
+
+
+def test_sharing_over_edits_takes_a_second_press(launch, new_file):
+    campaign, dialog, _ = open_letters(launch, new_file, "Rain.")
+    pick(dialog.player, "Ben")
+    write_over(dialog, "Rain", "Drizzle.")
+    pick(dialog.player, "Ann")
+    write_over(dialog, "Rain", "It pours.")
+    for expected in ("Drizzle.", "It pours."):
+        click(dialog.editor.share)
+        assert "Ben" in dialog.notice.text()
+        assert [line.body for line in reports.report_for(campaign, BEN).lines] == [expected]
+
+
+def test_a_fold_leaves_out_what_was_left_out(launch, new_file):
+    campaign, dialog, _ = open_letters(launch, new_file)
+    encounters.join(campaign, [ANN, BEN])
+    for seed in range(2):
+        declared = campaign.game.declare(campaign.characters[ANN], campaign.characters[BEN])
+        exchanges.play_alone(campaign, declared, SeededDice(seed))
+    with campaign.action("Test"):
+        hidden = log.record(
+            campaign, Result("note"), text="A dagger glints.", encounter=campaign.encounter.id
+        )
+    select(dialog.editor, "dagger")
+    press("Delete", "Alt+O")
+    assert "A fight, in 2 exchanges" in dialog.preview.toPlainText()
+    email_turns.mark_sent(campaign, ANN)
+    email_turns.begin_next(campaign)
+    corrections.amend(campaign, hidden.id, text="A poisoned dagger glints.")
+    report = reports.report_for(campaign, ANN)
+    assert (report.lines, report.corrections) == ((), ())
+
+
+def test_a_key_works_out_the_news_once(launch, new_file, monkeypatch):
+    _, dialog, _ = open_letters(launch, new_file, "Rain.")
+    write_over(dialog, "Rain", "It pours")
+    calls, news = [], reports._news
+    monkeypatch.setattr(reports, "_news", lambda *given: calls.append(given) or news(*given))
+    write("!")
+    assert len(calls) == 1 and "It pours!" in dialog.preview.toPlainText()

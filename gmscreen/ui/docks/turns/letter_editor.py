@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, Q
 
 from gmrules import UserError
 from gmrules.text import joined, shortened
-from gmscreen.actions.post import letters
+from gmscreen.actions.post import letters, sharing
 from gmscreen.documents.blocks import runs_of
 from gmscreen.documents.log_book import fight_summary
 from gmscreen.model.ids import PlayerId
@@ -24,18 +24,40 @@ from gmscreen.visibility.audiences import names_in
 from gmscreen.visibility.gate import view_for
 from gmscreen.visibility.letter_passages import LetterPassage, is_stale
 
+_SET_ASIDE = (
+    "Prose at the end of the list is set aside, and won't be sent. Alt+U uses it; Backspace discards it."
+)
+_OUTDATED = (
+    "This letter takes back earlier prose, whose event is corrected. "
+    "Write over the marked line, or Delete it to let the prose stand."
+)
+
 
 def _row_for(passage: LetterPassage) -> QListWidgetItem:
     logged = " ".join(joined(": ", event.line.title, event.line.body) for event in passage.events)
     words = logged
-    if passage.is_left_out:
+    if passage.is_set_aside:
+        words = f"⚠ Set aside: {passage.prose}"
+    elif passage.awaits_prose:
+        words = f"⚠ Corrected since you wrote of it: {logged}"
+    elif passage.kept:
+        words = f"Left out: ✎ {passage.kept.text}"
+    elif passage.is_left_out:
         words = f"Left out: {logged}" if logged else "(an empty passage)"
     elif passage.rewrite:
-        words = f"{'⚠ Corrected since: ' if is_stale(passage) else '✎ '}{passage.rewrite.text}"
+        words = f"{'⚠ Corrected since: ' if is_stale(passage) else '✎ '}{passage.prose}"
     item = QListWidgetItem(shortened(" ".join(words.split()), 160))
-    if passage.is_left_out:
+    if passage.is_left_out and not passage.awaits_prose:
         item.setForeground(QColor(theme.current.colours.muted))
     return item
+
+
+def _warning_for(passages: list[LetterPassage]) -> str:
+    return joined(
+        " ",
+        _SET_ASIDE if any(one.is_set_aside for one in passages) else "",
+        _OUTDATED if any(one.awaits_prose for one in passages) else "",
+    )
 
 
 class LetterEditor(QWidget):
@@ -44,6 +66,8 @@ class LetterEditor(QWidget):
         self._desk, self._campaign, self._notice = desk, desk.campaign, notice
         self._player = PlayerId(0)
         self._passages: list[LetterPassage] = []
+        self._share_is_armed = False
+        self.warning = Notice()
         self.greeting = TextBox("Greeting", "A greeting", lines=3)
         self.closing = TextBox("Close", "A close. It is kept for later letters.", lines=3)
         self.list = QListWidget()
@@ -54,7 +78,7 @@ class LetterEditor(QWidget):
         self.prose = TextBox(
             "Prose", "Write here to replace the selected lines. True names are masked for the reader."
         )
-        self.share = button("To all who were there", self._share, name="Put this prose in their letters too")
+        self.share = button("", self._share, name="Put this prose in their letters too")
         self.greeting.textChanged.connect(lambda: self._frame(greeting=self.greeting.toPlainText()))
         self.closing.textChanged.connect(lambda: self._frame(close=self.closing.toPlainText()))
         self.list.itemSelectionChanged.connect(self._show_prose)
@@ -62,7 +86,8 @@ class LetterEditor(QWidget):
         self._commands: list[tuple[str, str, Callable[[], object]]] = [
             ("Write over it", "Return", self.prose.setFocus),
             ("Leave it out", "Delete", self._leave_out),
-            ("Back to the log's words", "Backspace", self._restore),
+            ("Bring it back, or go back to the log's words", "Backspace", self._restore),
+            ("Use set-aside prose anyway", "Alt+U", self._use_anyway),
             ("Fold the whole fight", "Alt+O", self._fold),
             ("Add a passage below", "Insert", self._add),
             ("Move up", "Alt+Up", partial(self._move, -1)),
@@ -74,7 +99,12 @@ class LetterEditor(QWidget):
         self.menu = menu_button("Passage", self._fill_menu)
         self.setLayout(
             column(
-                self.greeting, (self.list, 5), row(self.menu, 1, self.share), (self.prose, 2), self.closing
+                self.greeting,
+                (self.list, 5),
+                self.warning,
+                row(self.menu, 1, self.share),
+                (self.prose, 2),
+                self.closing,
             )
         )
 
@@ -102,12 +132,13 @@ class LetterEditor(QWidget):
             raise UserError("Select a passage of the letter first.")
         return self._keys[0]
 
-    def show_letter(self, player: PlayerId) -> None:
+    def show_letter(self, player: PlayerId, passages: list[LetterPassage]) -> None:
         keys = self._keys if player == self._player else []
         self._player, letter = player, reports.letter_for(self._campaign, player)
         self.greeting.show_text(letter.greeting or "")
         self.closing.show_text(letter.close or "")
-        self._passages = reports.passages(self._campaign, player)
+        self._passages = passages
+        self.warning.say(_warning_for(passages))
         scrolled = self.list.verticalScrollBar().value()
         with QSignalBlocker(self.list):
             self.list.clear()
@@ -129,29 +160,34 @@ class LetterEditor(QWidget):
         written = [passage.rewrite.text for passage in self._selected if passage.rewrite]
         self.prose.show_text(joined("\n\n", *written))
         self.prose.setEnabled(bool(self._selected))
-        self.share.setEnabled(len(self._selected) == len(written) == 1)
+        is_set_aside = any(passage.is_set_aside for passage in self._selected)
+        self.prose.setReadOnly(is_set_aside)
+        self.share.setEnabled(len(self._selected) == len(written) == 1 and not is_set_aside)
+        self._arm_share(False)
+
+    def _arm_share(self, armed: bool) -> None:
+        self._share_is_armed = armed
+        self.share.setText("Press again to replace theirs" if armed else "To all who were there")
 
     def _frame(self, **parts: str) -> None:
         self._run(lambda: letters.set_frame(self._campaign, self._player, self._desk.typing_run, **parts))
 
     def _typed(self) -> None:
         text, run = self.prose.toPlainText(), self._desk.typing_run
-        self._run(lambda: letters.rewrite(self._campaign, self._player, self._keys, text, run))
+        self._run(lambda: letters.write_over(self._campaign, self._player, self._selected, text, run))
 
     def _leave_out(self) -> None:
-        with self._campaign.action("Leave a passage out"):
-            for passage in self._selected:
-                if passage.events:
-                    letters.rewrite(self._campaign, self._player, [passage.key], "")
-                else:
-                    letters.restore(self._campaign, self._player, [passage.key])
+        letters.leave_out(self._campaign, self._player, self._selected)
 
     def _restore(self) -> None:
-        letters.restore(self._campaign, self._player, self._keys)
+        letters.restore(self._campaign, self._player, self._selected)
+
+    def _use_anyway(self) -> None:
+        self._select([letters.use_anyway(self._campaign, self._player, self._first_key)])
 
     def _fold(self) -> None:
-        fight = letters.fight_around(self._passages, self._first_key)
-        lines = [event.line for passage in fight if not passage.is_left_out for event in passage.events]
+        fight = [one for one in letters.fight_around(self._passages, self._first_key) if not one.is_left_out]
+        lines = [event.line for passage in fight for event in passage.events]
         if not any(line.detail or line.harms for line in lines):
             raise UserError("No blow has been struck in that fight.")
         summary = "".join(
@@ -162,7 +198,8 @@ class LetterEditor(QWidget):
         self._select([letters.rewrite(self._campaign, self._player, keys, joined("\n\n", summary, *written))])
 
     def _add(self) -> None:
-        after = next((passage.key for passage in reversed(self._selected or self._passages)), None)
+        candidates = reversed((*self._passages, *self._selected))
+        after = next((passage.key for passage in candidates if not passage.is_set_aside), None)
         self._select([letters.add(self._campaign, self._player, after)])
         self.prose.setFocus()
 
@@ -171,10 +208,14 @@ class LetterEditor(QWidget):
 
     def _share(self) -> None:
         def share() -> None:
-            others = tuple(letters.share(self._campaign, self._player, self._first_key))
-            told = f"It is now in the letters of {names_in(self._campaign, others)} too."
-            self._notice.say(
-                told if others else "Nobody else with an unsent letter saw all of that.", fault=False
+            given, spared = sharing.share(self._campaign, self._player, self._first_key, self._share_is_armed)
+            names = partial(names_in, self._campaign)
+            told = joined(
+                " ",
+                f"It is now in the letters of {names(given)} too." if given else "",
+                f"You have edited that part for {names(spared)}, so it is left as it was." if spared else "",
             )
+            self._notice.say(told or "Nobody else with an unsent letter saw all of that.", fault=bool(spared))
+            self._arm_share(bool(spared))
 
         self._run(share)

@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from gmrules.text import counted
+from gmrules.text import counted, joined
 from gmscreen.actions import email_turns
+from gmscreen.actions.post import letters
 from gmscreen.documents.export import export, export_drafts, file_stem
 from gmscreen.documents.jobs import Job
 from gmscreen.documents.plain import as_text
@@ -23,6 +24,7 @@ from gmscreen.ui.widgets.inputs import Choice, LineBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import row
 from gmscreen.visibility import reports
+from gmscreen.visibility.audiences import names_in
 
 _FROZEN = "A sent letter never changes, and undo can't take it back. Later corrections go in the next."
 
@@ -84,13 +86,16 @@ class LettersDialog(Dialog):
         earlier = [(number, title) for number, title in reversed(sent.items()) if number != turn.number]
         self.which.offer([(None, sent.get(turn.number, f"Turn {turn.number}, draft")), *earlier])
         self.deadline.show_text(turn.deadline)
-        report = reports.report_for(campaign, player, self.which.value)
+        if self.which.value is None and turn.number not in sent:
+            report, passages = reports.draft_with_passages(campaign, player)
+        else:
+            report, passages = reports.report_for(campaign, player, self.which.value), []
         scrolled = self.preview.verticalScrollBar().value()
         self.preview.show_blocks(report_document(report).blocks)
         self.preview.verticalScrollBar().setValue(scrolled)
         self.editor.setVisible(not report.sent)
         if not report.sent:
-            self.editor.show_letter(player)
+            self.editor.show_letter(player, passages)
 
     def _job(self) -> Job:
         return Job("report", viewer=self.player.chosen, number=self.which.value)
@@ -123,11 +128,15 @@ class LettersDialog(Dialog):
         ):
             self._saved(str(path), export(self._campaign, self._job(), path))
 
+    def _doubts(self) -> list[str]:
+        who = letters.needing_a_look(self._campaign)
+        return [f"Look at the marked passages for {names_in(self._campaign, who)}."] if who else []
+
     def _save_all(self) -> None:
         def save() -> None:
             if folder := file_chooser.folder_to_use(self, "Where to save the drafts"):
                 paths, warnings = export_drafts(self._campaign, folder)
-                self._saved(f"{counted(len(paths), 'draft')} in {folder}", warnings)
+                self._saved(f"{counted(len(paths), 'draft')} in {folder}", [*warnings, *self._doubts()])
 
         self._desk.run(save, self.notice.say)
 
@@ -138,4 +147,5 @@ class LettersDialog(Dialog):
         else:
             self._armed = True
             self.mark_all.setText("Press again to freeze them")
-            self.notice.say(_FROZEN, fault=False)
+            doubts = self._doubts()
+            self.notice.say(joined(" ", *doubts, _FROZEN), fault=bool(doubts))
