@@ -5,10 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gmrules import UserError
-from gmscreen.actions import email_turns
+from gmscreen.actions import email_turns, players
+from gmscreen.actions.post import inbox
+from gmscreen.model import turn_status
 from gmscreen.model.opening import open_campaign
 from gmscreen.transfer.mail import messages
-from tests.helpers import mail
+from tests.helpers import add, mail
 
 HEAD = b"From: a@example.org\nContent-Type: "
 
@@ -90,3 +92,92 @@ def test_a_mailbox_on_the_command_line(cli, refusal, new_file, tmp_path):
         assert list(campaign.turns)[-1].orders == {1: "Go.\nFrom here.\n\n[Late: a reply to turn 1]\nWait."}
     (tmp_path / "not.eml").write_text("Just words.")
     assert "no From line" in refusal("mail", "-c", path, tmp_path / "not.eml")
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "From: Jo\nSent: May\nTo: Ann",
+        "-----Original Message-----",
+        "Van: Jo\nVerzonden: mei\nAan: Ann\nOnderwerp: 1",
+        "Da: Jo\nInviato: maggio\nA: Ann\nOggetto: 1",
+        "Från: Jo\nSkickat: maj\nTill: Ann\nÄmne: 1",
+        "Od: Jo\nWysłano: maj\nDo: Ann\nTemat: 1",
+        "Fra: Jo\nSendt: mai\nTil: Ann\nEmne: 1",
+        "De : Jo\nEnvoyé : mai\nÀ : Ann",
+        "*From:* Jo\n*Sent:* May\n*To:* Ann",
+        "-----Oorspronkelijk bericht-----",
+        "---- Any title ----\nTemat:\t1\nData:\tmaj\nNadawca:\tJo\nAdresat:\tAnn",
+    ],
+)
+def test_an_unmarked_earlier_mail_is_left_out_with_a_warning(runes, head):
+    add(runes, "Ann", pc="yes")
+    [taken] = inbox.take(runes, [messages.read_pasted(f"See below.\n\n{head}\n\nWho goes? I DO")], 1)
+    assert taken.message.text == "See below." and "I DO" in taken.message.original
+    assert ["earlier mail" in remark for remark in taken.remarks] == [True]
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "W dniu 3.05.2020 o 10:00, Jo pisze:\n> Old",
+        "Op 3 mei 2020 heeft Jo <j@b.c> het volgende\ngeschreven:\n> Old",
+        "Verstuurd vanaf mijn iPhone",
+        "Inviato da iPhone",
+        "Skickat från min iPhone",
+        "Wysłane z iPhone'a",
+        "Sendt fra min iPhone",
+        "-- \nAnn\n555 0100",
+    ],
+)
+def test_what_a_mail_program_adds_goes_quietly(runes, ending):
+    add(runes, "Ann", pc="yes")
+    [taken] = inbox.take(runes, [messages.read_pasted(f"Run.\n\n{ending}")], 1)
+    assert (taken.message.text, taken.remarks) == ("Run.", [])
+
+
+@pytest.mark.parametrize("rest", ["Ann\nP.S. I hide.", "\n".join(["Then I hide."] * 6)])
+def test_orders_that_may_have_passed_for_a_signature_are_warned_of(runes, rest):
+    add(runes, "Ann", pc="yes")
+    [taken] = inbox.take(runes, [messages.read_pasted(f"Run.\n--\n{rest}")], 1)
+    assert ["signature" in remark for remark in taken.remarks] == [True]
+
+
+@pytest.mark.parametrize("head", ["", "From: a@b.example\n\n"])
+def test_undated_orders_are_duplicates_only_within_their_turn(runes, head):
+    add(runes, "Ann", pc="yes")
+    players.edit(runes, 1, address="a@b.example")
+
+    def is_duplicate(text="Hold."):
+        return inbox.take(runes, [messages.read_pasted(head + text)], 1)[0].duplicate
+
+    assert [is_duplicate(), is_duplicate()] == [False, True]
+    email_turns.begin_next(runes)
+    assert [is_duplicate(), is_duplicate()] == [False, True]
+    email_turns.mark_sent(runes, 1)
+    assert not is_duplicate()
+    email_turns.begin_next(runes)
+    assert is_duplicate() and turn_status.current(runes).orders == {1: "Hold."}
+    assert not any(is_duplicate(f"Below.\n-----Original Message-----\nWho? {who}") for who in ("Me", "Ben"))
+
+
+def test_a_dated_message_is_a_duplicate_in_any_turn(runes):
+    add(runes, "Ann", pc="yes")
+    players.edit(runes, 1, address="a@b.example")
+    dated = messages.read_pasted("From: a@b.example\nDate: 3 May 2020 10:00 +0000\n\nHold.")
+    inbox.take(runes, [dated])
+    email_turns.begin_next(runes)
+    assert inbox.take(runes, [dated])[0].duplicate
+
+
+@pytest.mark.parametrize(
+    "orders", ["Buy 3 ropes and 2 axes", "On the 3rd I attack", "Ann writes this on the wall:"]
+)
+def test_an_order_just_above_a_quote_is_kept(orders):
+    who_wrote = "" if orders.endswith(":") else "Jo wrote:\n"
+    assert messages.read_pasted(f"{orders}\n{who_wrote}> Old").text == orders
+
+
+def test_a_paste_may_start_with_its_own_headers_in_any_language():
+    pasted = messages.read_pasted("Van: Ann\nVerzonden: mei\nAan: Jo\n\nRun.")
+    assert (pasted.text, pasted.doubts) == ("Run.", ()) and "Van: Ann" in pasted.original

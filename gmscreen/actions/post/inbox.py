@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gmrules.errors import quoted
-from gmrules.text import counted, joined
+from gmrules.text import counted, joined, listed
 from gmscreen.model import addresses, turn_status
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
@@ -24,6 +24,7 @@ class Incoming(NamedTuple):
     written: str = ""
     thread: tuple[str, ...] = ()
     attachments: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()  # what was left out, but may have held orders
 
 
 class Taken(NamedTuple):
@@ -62,15 +63,18 @@ def add_to_orders(campaign: Campaign, message: Message) -> None:
         campaign.turns.put(replace(turn, orders={**turn.orders, player: orders}, resolved=resolved))
 
 
+def _turn_for(campaign: Campaign, player: PlayerId | None) -> int:
+    """If this turn's letter has gone already, a reply is kept for the next turn."""
+    number = turn_status.current(campaign).number
+    return number + bool(player and sent_report(campaign, player, number))
+
+
 def assign(campaign: Campaign, message_id: int, player: PlayerId) -> Message:
-    """If this turn's letter has gone already, the reply is kept for the next turn."""
     with campaign.action("Take in mail"):
         number = turn_status.current(campaign).number
         message = replace(campaign.messages[message_id], player=player, turn=number)
         late_for = _late_for(campaign, message, player)
-        message = replace(
-            message, late_for=late_for, turn=number + bool(sent_report(campaign, player, number))
-        )
+        message = replace(message, late_for=late_for, turn=_turn_for(campaign, player))
         if not campaign.players[player].address and not addresses.fault_in(message.sender):
             campaign.players.change(player, address=message.sender)
         add_to_orders(campaign, campaign.messages.put(message))
@@ -90,6 +94,7 @@ def _remarks(campaign: Campaign, message: Message, incoming: Incoming) -> list[s
         f"{who}'s message is a late reply to turn {message.late_for}.": message.late_for is not None,
         f"{who}'s message is kept for the next turn.": message.turn > turn_status.current(campaign).number,
         f"{who}'s message has nothing but quoted text. Look at the original.": not message.text,
+        f"Look in {who}'s original for orders. Left out: {listed(incoming.doubts)}.": incoming.doubts,
         f"{who} attached {', '.join(incoming.attachments[:5])}, which was left out.": incoming.attachments,
     }
     return [remark for remark, applies in remarks.items() if applies]
@@ -101,9 +106,11 @@ def take(campaign: Campaign, mail: Sequence[Incoming], pasted_for: PlayerId | No
     with campaign.action("Take in mail"):
         number, seen = turn_status.current(campaign).number, {one.digest: one for one in campaign.messages}
         for place, incoming in sorted(enumerate(mail), key=lambda pair: pair[1].written):
-            # Bare text has no id, and the same words may come from two players, or in two turns.
-            digest = incoming.digest if incoming.sender else f"{incoming.digest} {pasted_for} {number}"
-            if digest in seen:
+            player = _player_with(campaign, incoming.sender) if incoming.sender else pasted_for
+            # With no id or date, the same words may come from two players, or in two turns.
+            digest = incoming.digest if incoming.sender else f"{incoming.digest} {pasted_for}"
+            is_one_of_a_kind = incoming.thread or incoming.written
+            if digest in seen and (is_one_of_a_kind or seen[digest].turn >= _turn_for(campaign, player)):
                 taken[place] = Taken(seen[digest], True, [])
                 continue
             message = campaign.messages.put(
@@ -119,7 +126,7 @@ def take(campaign: Campaign, mail: Sequence[Incoming], pasted_for: PlayerId | No
                     thread=incoming.thread,
                 )
             )
-            if player := _player_with(campaign, incoming.sender) if incoming.sender else pasted_for:
+            if player:
                 message = assign(campaign, message.id, player)
             seen[digest] = message
             taken[place] = Taken(message, False, _remarks(campaign, message, incoming))

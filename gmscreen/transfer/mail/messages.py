@@ -109,15 +109,17 @@ def _ids(message: Message, name: str) -> list[str]:
     return re.findall(r"<[!-;=?-~]{1,190}>", _raw_header(message, name))
 
 
-def _with_text(body: str, head: str = "", identity: str = "") -> Incoming:
-    orders = replies.new_words(body)
+def _with_text(body: str, head: str = "", identity: str = "", is_dated: bool = False) -> Incoming:
+    orders, doubts = replies.read(body)
     if len(orders) > MAX_TEXT // 2:
         raise UserError(f"its orders are over {MAX_TEXT // 2:,} characters")
-    digest = hashlib.sha256((identity or f"{head} {' '.join(orders.split())}").encode()).hexdigest()[:24]
+    # With no date, two messages may differ only in answers that were typed inside an earlier mail.
+    words = " ".join((orders if is_dated or not doubts else body).split())
+    digest = hashlib.sha256((identity or f"{head} {words}").encode()).hexdigest()[:24]
     original = joined("\n\n", head, body.strip())
     if len(original) > MAX_TEXT:
         original = original[: MAX_TEXT - 100] + "\n\n[The rest is too long to keep.]"
-    return Incoming(digest, orders, original)
+    return Incoming(digest, orders, original, doubts=doubts)
 
 
 def _message(data: bytes) -> Incoming:
@@ -136,10 +138,11 @@ def _message(data: bytes) -> Incoming:
         f"{name}: {text}" for name, text in {**headers, "Attached": ", ".join(attachments)}.items() if text
     )
     own_id = _ids(message, "message-id")[:1]
-    return _with_text(body, head, joined(" ", sender.lower(), *own_id) if own_id else "")._replace(
+    identity, written = joined(" ", sender.lower(), *own_id) if own_id else "", _when(message)
+    return _with_text(body, head, identity, bool(written))._replace(
         sender=sender[:MAX_NAME],
         subject=headers["Subject"][:MAX_NAME],
-        written=_when(message),
+        written=written,
         thread=(*_ids(message, "references")[-_THREAD_KEPT:], *own_id) if own_id else (),
         attachments=tuple(attachments),
     )
@@ -180,7 +183,8 @@ def read_pasted(text: str) -> Incoming:
         )
     if (head := _HEADERS.match(data[:20_000])) and re.search(rb"(?im)^from:.*@", head[0]):
         return read_bytes(data, "The pasted mail")[0][0]
+    headers, body = replies.head_and_body(data.decode())
     try:
-        return _with_text(data.decode())
+        return _with_text(body, headers)
     except UserError as error:
         raise UserError(f"The pasted reply can't be taken: {error}.") from None

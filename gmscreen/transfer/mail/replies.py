@@ -2,24 +2,20 @@
 
 import re
 from itertools import groupby
+from typing import NamedTuple
 
-_WROTE = re.compile(
-    r"(?i)\b(wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|napisał|писал|пишет)"
-    r".{0,200}:$|写道[:：]$|@.{1,100}>\s?:$"
-)
-_DATED = re.compile(r"(?i)(on|am|le|el|em|il|op|den) .*\d")
-_FROM = re.compile(r"(?i)\*?(from|von|de|da|van|od|от) ?:\*? ")
-_OTHER_HEADER = re.compile(
-    r"(?i)\*?(sent|date|to|cc|subject|gesendet|datum|an|betreff|envoyé|à|objet|enviado|para|asunto|кому|тема)\b[^:]{0,4}:"
-)
-_ORIGINAL = re.compile(
-    r"(?i)-{2,} ?(original message|ursprüngliche nachricht|message d'origine|mensaje original) ?-{2,}"
-)
-_FOOTER = re.compile(
-    r"(?i)(sent (from|with|via) (my|a|mail|yahoo|outlook|proton)\b|get outlook for|"
-    r"von meinem .* gesendet|envoyé de mon).{0,40}|[_-]{5,}"
-)
+from gmscreen.transfer.mail.stock_phrases import DATED, FOOTER, FROM, ORIGINAL, OTHER_HEADER, TITLE, WROTE
+
 _CONTEXT_LINES = 3
+_HEADER_LINES = 6
+_SIGNATURE_LINES = 4
+_WORDS_OF_WHO_WROTE = 4
+_POSTSCRIPT = re.compile(r"(?i)\s*p\.? ?(p\.? ?)?s\b")
+
+
+class Reply(NamedTuple):
+    words: str
+    doubts: tuple[str, ...]  # what was left out, but may have held orders
 
 
 def unflowed(text: str, delete_space: bool) -> str:
@@ -40,38 +36,49 @@ def _is_quoted(line: str) -> bool:
     return line.lstrip().startswith(">")
 
 
-def _before_the_original(lines: list[str]) -> list[str]:
+def _start_of_the_original(lines: list[str]) -> int:
     """Outlook and others put the whole earlier mail below, unmarked, under a few of its headers."""
     for place, line in enumerate(lines):
-        following = lines[place + 1 : place + 6]
-        if _ORIGINAL.match(line.strip()) or (
-            _FROM.match(line) and sum(bool(_OTHER_HEADER.match(one)) for one in following) > 1
-        ):
-            return lines[:place]
-    return lines
+        if ORIGINAL.match(line):
+            return place
+        if FROM.match(line):
+            start = place
+            while start > max(0, place - _HEADER_LINES) and OTHER_HEADER.match(lines[start - 1]):
+                start -= 1
+            if sum(bool(OTHER_HEADER.match(one)) for one in lines[start : place + _HEADER_LINES]) > 1:
+                return start - bool(start and TITLE.fullmatch(lines[start - 1]))
+    return len(lines)
+
+
+def head_and_body(pasted: str) -> tuple[str, str]:
+    """A message that is copied from the screen may start with its own headers, in any language."""
+    head, gap, body = pasted.partition("\n\n")
+    lines = head.split("\n")
+    is_head = gap and FROM.match(head) and len(lines) <= _HEADER_LINES and not _start_of_the_original(lines)
+    return (head, body) if is_head else ("", pasted)
 
 
 def _trimmed(lines: list[str]) -> list[str]:
     return "\n".join(lines).strip("\n").split("\n") if any(lines) else []
 
 
-def _own_words(lines: list[str], before_a_quote: bool) -> list[str]:
-    lines = _trimmed(lines)
-    if before_a_quote and lines:
-        last_two = " ".join(lines[-2:])
-        if (
-            lines[1:]
-            and _DATED.match(lines[-2])
-            and not _DATED.match(lines[-1])
-            and _WROTE.search(last_two[-400:])
-        ):
-            lines = lines[:-2]
-        elif _WROTE.search(lines[-1][-400:]):
-            lines = lines[:-1]
-    lines = _trimmed(lines[: lines.index("--")] if "--" in lines else lines)
-    while lines and (not lines[-1] or _FOOTER.fullmatch(lines[-1][:200])):
-        lines.pop()
-    return lines
+def _without_who_wrote(lines: list[str]) -> list[str]:
+    """The line that brings in a quote may be wrapped."""
+    is_wrapped = lines[1:] and DATED.match(lines[-2]) and not DATED.match(lines[-1])
+    if is_wrapped and WROTE.search(" ".join(lines[-2:])[-400:]):
+        return lines[:-2]
+    last = lines[-1][-400:] if lines else ""
+    # "Ann writes this on the wall:" is an order.
+    is_stock = len(last.split()) <= _WORDS_OF_WHO_WROTE or re.search(r"[\d@]", last)
+    return lines[:-1] if is_stock and WROTE.search(last) else lines
+
+
+def _words_and_signature(lines: list[str]) -> tuple[list[str], list[str]]:
+    end = lines.index("--") if "--" in lines else len(lines)
+    words = _trimmed(lines[:end])
+    while words and (not words[-1] or FOOTER.fullmatch(words[-1][:200])):
+        words.pop()
+    return words, [line for line in lines[end + 1 :] if line]
 
 
 def _answered(quote: list[str]) -> list[str]:
@@ -81,14 +88,22 @@ def _answered(quote: list[str]) -> list[str]:
     return [f"> {line}" for line in words[start:][-_CONTEXT_LINES:]]
 
 
-def new_words(text: str) -> str:
-    lines = _before_the_original([line.rstrip() for line in text.split("\n")])
-    runs = [(is_quote, list(run)) for is_quote, run in groupby(lines, _is_quoted)]
-    parts, asked = [], list[str]()
+def read(text: str) -> Reply:
+    lines = [line.rstrip() for line in text.split("\n")]
+    end = _start_of_the_original(lines)
+    runs = [(is_quote, list(run)) for is_quote, run in groupby(lines[:end], _is_quoted)]
+    parts, asked, doubts = [], list[str](), []
     for place, (is_quote, run) in enumerate(runs):
         if is_quote:
             asked = _answered(run) or asked
-        elif own := _own_words(run, before_a_quote=place + 1 < len(runs)):
+            continue
+        before_a_quote = place + 1 < len(runs)
+        own, signature = _words_and_signature(_without_who_wrote(_trimmed(run)) if before_a_quote else run)
+        if own:
             parts.append("\n".join((*asked, *own)))
             asked = []
-    return "\n\n".join(parts)
+        if len(signature) > _SIGNATURE_LINES or any(map(_POSTSCRIPT.match, signature)):
+            doubts.append("what looks like a signature")
+    if any(line and not _is_quoted(line) for line in lines[end + 1 :]):
+        doubts.append("an earlier mail with no > marks")
+    return Reply("\n\n".join(parts), tuple(dict.fromkeys(doubts)))
