@@ -66,6 +66,8 @@ def _header(message: Message, name: str) -> str:
 
 
 def _text_of(part: Message) -> str:
+    if encoding := _raw_header(part, "content-transfer-encoding"):
+        part.replace_header("content-transfer-encoding", encoding)  # a space after it would stop the decoding
     payload = part.get_payload(decode=True)
     data = payload if isinstance(payload, bytes) else b""
     if len(data) > MAX_BODY:

@@ -25,9 +25,10 @@ def unflowed(text: str, delete_space: bool) -> str:
     for line in text.split("\n"):
         depth = len(line) - len(line.lstrip(">"))
         words = line[depth:].removeprefix(" ")
-        if not (runs_on and lines[-1][0] == depth and words != "-- "):
+        starts_signature = words.rstrip() == "--"
+        if not runs_on or lines[-1][0] != depth or starts_signature:
             lines.append((depth, []))
-        runs_on = words.endswith(" ") and words != "-- "
+        runs_on = words.endswith(" ") and not starts_signature
         lines[-1][1].append(words[:-1] if runs_on and delete_space else words)
     return "\n".join("> " * depth + "".join(parts) for depth, parts in lines)
 
@@ -36,17 +37,27 @@ def _is_quoted(line: str) -> bool:
     return line.lstrip().startswith(">")
 
 
+def _brings_in_an_unmarked_quote(lines: list[str], place: int) -> bool:
+    """As Yahoo does. The date and the address tell it from a player's own sentence."""
+    line = lines[place].strip()
+    if not ("@" in line and DATED.match(line) and WROTE.search(line[-400:])):
+        return False
+    return not any(map(_is_quoted, lines[place + 1 : place + _HEADER_LINES]))
+
+
 def _start_of_the_original(lines: list[str]) -> int:
     """Outlook and others put the whole earlier mail below, unmarked, under a few of its headers."""
     for place, line in enumerate(lines):
-        if ORIGINAL.match(line):
+        if ORIGINAL.match(line) or _brings_in_an_unmarked_quote(lines, place):
             return place
         if FROM.match(line):
             start = place
             while start > max(0, place - _HEADER_LINES) and OTHER_HEADER.match(lines[start - 1]):
                 start -= 1
-            if sum(bool(OTHER_HEADER.match(one)) for one in lines[start : place + _HEADER_LINES]) > 1:
-                return start - bool(start and TITLE.fullmatch(lines[start - 1]))
+            others = sum(bool(OTHER_HEADER.match(one)) for one in lines[start : place + _HEADER_LINES])
+            has_title = bool(start and TITLE.fullmatch(lines[start - 1]))
+            if others + has_title > 1:
+                return start - has_title
     return len(lines)
 
 
