@@ -78,6 +78,10 @@ def test_formulas(formula, expected):
         ('"d(a.arm + 2)"', '"d(arm)"', "a.arm"),
         ('{ id = "passed" }', '{ id = "passed", when = "1" }', "the last"),
         ('name = "Tilt"', "name = Tilt", "not TOML"),
+        ('name = "Tilt"', "name = “Tilt”", "straight quotes"),
+        ('name = "Tilt"', 'name =\xa0"Tilt"', "no-break space"),
+        ("format = 1", "```toml\nformat = 1", "``` lines"),
+        ("format = 1", 'format = "1"', "whole number"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(old, new, said):

@@ -69,7 +69,8 @@ class _Reader:
 
     def read(self) -> None:
         for number, written in enumerate(self._source.lines, 1):
-            line = re.sub(r"\*\*|__|^[\s>#]+", "", written[:_LONGEST_LINE]).strip()
+            spaced = re.sub("[\xa0\u202f]", " ", written[:_LONGEST_LINE])  # as HTML mail pads its columns
+            line = re.sub(r"\*\*|__|^[\s>#]+", "", spaced).strip()
             if self.cells and _SIGN_OFF.fullmatch(line):
                 return
             if not words_of(line):

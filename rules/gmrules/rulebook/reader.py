@@ -24,6 +24,11 @@ _KEY = re.compile(r"[^\W\d]\w{0,39}")
 _DEEP_KEY = re.compile(r"""(?:\.[ \t"']{0,9}[\w-]{1,200}[ \t"']{0,9}){30}""")
 _FORMULA_WORDS = ("and", "or", "not", "if", "min", "max", "abs", "ceil")
 _SHEET_KEYS = ("name", "pc", "role", "alias", "kind", "notes", "player", "address", "possessions", *PERSONAL)
+_COPYING_FAULTS = (
+    (r"^\s*```", " Take out the ``` lines around it."),
+    ("^[^\"']*\xa0", " The line has a no-break space, as from a web page. Type its spaces again."),
+    (r"[=\[,]\s*[“”‘’]", " Use straight quotes, not curly ones."),
+)
 _TABLES = (Rulebook, schema.Stat, schema.Track, schema.Ask, schema.Outcome, Move, schema.WrittenKind)
 
 
@@ -66,6 +71,13 @@ def _misshapen(text: str, data: object, error: Exception) -> RulebookError:
     return RulebookError(f"{about}{message}.", _line_of(text, *landmarks))
 
 
+def _not_toml(text: str, error: ValueError) -> RulebookError:
+    lines, found = text.split("\n"), re.search(r"line (\d+)", str(error))
+    number = min(int(found[1]), len(lines)) if found else len(lines)
+    hints = (hint for marks, hint in _COPYING_FAULTS if re.search(marks, lines[number - 1]))
+    return RulebookError(f"This is not TOML: {str(error).partition(' (at ')[0]}.{next(hints, '')}", number)
+
+
 def read(text: str) -> Rulebook:
     if len(text) > MAX_LENGTH:
         raise UserError(f"A rulebook can't be over {MAX_LENGTH:,} characters.")
@@ -76,12 +88,8 @@ def read(text: str) -> Rulebook:
     except RecursionError:
         raise RulebookError("It nests too deeply.", 1) from None
     except ValueError as error:
-        line = re.search(r"line (\d+)", str(error))
-        cause = str(error).partition(" (at ")[0]
-        raise RulebookError(
-            f"This is not TOML: {cause}.", int(line[1]) if line else text.count("\n") + 1
-        ) from None
-    if data.get("format", FORMAT) != FORMAT:
+        raise _not_toml(text, error) from None
+    if isinstance(written := data.get("format"), int) and written != FORMAT:
         raise RulebookError(
             f"This version reads only rulebooks of format {FORMAT}.", _line_of(text, "format")
         )
