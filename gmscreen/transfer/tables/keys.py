@@ -11,6 +11,7 @@ from gmrules.random_tables import Span
 
 OPEN = 10**9
 _DIGIT = re.compile(r"\d")
+_PLAIN = re.compile("[0-9]{1,6}")
 _DASH = "[-‐‑‒–—―−~]"
 _NUMBER = r"[-+−–]?\d{1,6}(?:\.0+)?%?"
 _ONE = (
@@ -64,8 +65,15 @@ def _undated(text: str) -> Span:
     return min(first, second), max(first, second)
 
 
-@lru_cache(maxsize=1024)
 def read_key(cell: str) -> Key | None:
+    if _PLAIN.fullmatch(cell):  # as most keys of a long table are
+        number = int(cell)
+        return Key(((number, number),), zeros=number == 0 and len(cell) > 1)
+    return _read_any_key(cell)
+
+
+@lru_cache(maxsize=1024)
+def _read_any_key(cell: str) -> Key | None:
     if not _DIGIT.search(cell, 0, 30):
         return None
     text = fold(cell[:300]).lstrip("'").replace("...", "..")
