@@ -23,11 +23,11 @@ def mail_command(arguments: Namespace) -> Output:
         warn(skipped)
     with opened(arguments.campaign) as campaign, campaign.action("Take in mail"):
         value, lines = [], []
-        for message, duplicate, remarks in inbox.take(campaign, mail):
+        for incoming, (message, duplicate, remarks) in zip(mail, inbox.take(campaign, mail), strict=True):
             if arguments.player and message.player is None:
                 message = inbox.assign(campaign, message.id, players.named(campaign, arguments.player).id)
-            else:
-                warn(remarks)
+                remarks = inbox.remarks_on(campaign, message, incoming)
+            warn(remarks)
             player = campaign.players.get(message.player)
             name = player.name if player else None
             value.append(

@@ -101,10 +101,9 @@ class Fights:
 
     def _call_off_the_endless(self) -> None:
         """Those that have gone on too long, and those in which nobody can hurt their target."""
-        fights = (self._left > 0).any(axis=0).nonzero()[0]
-        stalled = self._tables.are_harmless(self._table[:, fights]) & (
-            self._flat_left[self._target[:, fights]] > 0
-        )
+        fights = np.flatnonzero((self._left > 0).any(axis=0))
+        has_target = self._flat_left[self._target[:, fights]] > 0
+        stalled = has_target & self._tables.are_harmless(self._table[:, fights].astype(np.intp))
         stuck = fights[(stalled | (self._left[:-1, fights] <= 0)).all(axis=0)]
         self.exchanges[stuck] = LONGEST_FIGHT + 1
         self._left[:, self.exchanges > LONGEST_FIGHT] = 0

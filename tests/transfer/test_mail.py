@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from gmrules import UserError
 from gmscreen.actions import email_turns, players
 from gmscreen.actions.post import inbox
+from gmscreen.cli import main
 from gmscreen.model import turn_status
 from gmscreen.model.opening import open_campaign
 from gmscreen.transfer.mail import messages
@@ -185,3 +186,12 @@ def test_an_order_just_above_a_quote_is_kept(orders):
 def test_a_paste_may_start_with_its_own_headers_in_any_language():
     pasted = messages.read_pasted("Van: Ann\nVerzonden: mei\nAan: Jo\n\nRun.")
     assert (pasted.text, pasted.doubts) == ("Run.", ()) and "Van: Ann" in pasted.original
+
+
+def test_naming_the_player_on_the_command_line_keeps_the_warnings(cli, new_file, tmp_path, capsys):
+    path, file = new_file("glorantha"), tmp_path / "in.eml"
+    cli("add", "-c", path, "Ann", "pc=yes")
+    file.write_bytes(mail("who@example.net", "Below.\n-----Original Message-----\nWho? Me"))
+    assert main(["mail", "-c", str(path), str(file), "--player", "Ann"]) == 0
+    warned = capsys.readouterr().err
+    assert "Look in Ann's original" in warned and "No one player" not in warned

@@ -86,7 +86,7 @@ def discard(campaign: Campaign, message_id: int) -> None:
         campaign.messages.remove(message_id)
 
 
-def _remarks(campaign: Campaign, message: Message, incoming: Incoming) -> list[str]:
+def remarks_on(campaign: Campaign, message: Message, incoming: Incoming) -> list[str]:
     player = campaign.players.get(message.player)
     who = player.name if player else quoted(message.sender)
     remarks = {
@@ -129,7 +129,7 @@ def take(campaign: Campaign, mail: Sequence[Incoming], pasted_for: PlayerId | No
             if player:
                 message = assign(campaign, message.id, player)
             seen[digest] = message
-            taken[place] = Taken(message, False, _remarks(campaign, message, incoming))
+            taken[place] = Taken(message, False, remarks_on(campaign, message, incoming))
     return [taken[place] for place in range(len(mail))]
 
 
