@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import venv
+from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -74,12 +75,11 @@ def main() -> None:
     source = parser.parse_args().source
     os.environ.pop("PYTHONPATH", None)
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with TemporaryDirectory() as name:
-        os.chdir(name)
+    # Windows can't delete a folder that a program is in, or is still leaving.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name, chdir(name):
         programs = _install(source, Path(name))
         for game in ("dawn-guard", "glorantha"):
             _check(programs, Path(name), game)
-        os.chdir(ROOT)
     print(f"The {source} install opens the window and exports a PDF.")
 
 
