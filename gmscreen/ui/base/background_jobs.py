@@ -1,13 +1,14 @@
 """The worker process, and the slow work that it does. No Qt here."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from gmrules import UserError
 from gmrules.character import Sheet
 from gmrules.dice import Odds, odds
 from gmrules.exchange import Declaration
-from gmrules.game import AnyFighter, AnyGame
+from gmrules.game import AnyFighter, AnyGame, Game
 from gmrules.game.conflict import Outlook
 from gmrules.generation import Randomness
 from gmrules.ids import CharacterId
@@ -16,8 +17,10 @@ from gmrules.simulation import GroupForecast, simulate
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
+    from gmrules.rulebook.moves import Situation
     from gmscreen.model.records import HouseItem
 
+R = TypeVar("R")
 Progress = Callable[[float], None]
 
 
@@ -76,8 +79,24 @@ def serve(connection: "Connection") -> None:
         return
 
 
+def without_progress(work: Callable[[], R], _: Progress) -> R:
+    return work()
+
+
 def dice_odds(expression: str, _: Progress) -> Odds:
     return odds(expression)
+
+
+def move_odds(situations: "list[Situation]", _: Progress) -> list[dict[str, Fraction]]:
+    from gmrules.rulebook.moves import chances_of
+
+    return list(map(chances_of, situations))
+
+
+def rulebook_warnings(text: str, _: Progress) -> list[str]:
+    from gmrules.rulebook.game import definition_from, warnings
+
+    return warnings(Game(definition_from(text)))
 
 
 def outlook(

@@ -1,4 +1,4 @@
-"""Dialogs. None is modal, and each shows its refusals in place."""
+"""Dialogs. Play goes on behind them, and each shows its refusals in place."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
@@ -12,13 +13,17 @@ from gmrules.text import counted, numbered
 from gmscreen import preferences
 from gmscreen.actions.new_campaign import SHIPPED, create
 from gmscreen.files import cause_of
+from gmscreen.model.campaign import Campaign
 from gmscreen.paths import SUFFIX, home
 from gmscreen.storage import backups
-from gmscreen.storage.database import is_database
+from gmscreen.storage.database import StorageError, is_database
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.requests import DockKey, ImportTables, ShowPage, TakeMail
+from gmscreen.ui.shell import file_jobs
 from gmscreen.ui.widgets.buttons import add_item
+
+R = TypeVar("R")
 
 _ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.json *.pdf);;All files (*)"
 _TABLES = "Tables (*.csv *.tsv *.txt *.md *.xlsx *.json);;All files (*)"
@@ -55,6 +60,25 @@ class FileCommands:
             self._window, title, self._campaign.path.stem + ending, replace=replace
         )
 
+    def _wait_for(self, doing: str, work: Callable[[], R], done: Callable[[R], object]) -> None:
+        from gmscreen.ui.base.waiting import Waiting
+
+        Waiting(self._window, doing).run(
+            work,
+            done=lambda result: self._desk.run(partial(done, result)),
+            refused=lambda message: self._desk.error_raised.emit(StorageError(message)),
+        )
+
+    def _export(self, export: Callable[[Campaign, Path], object], path: Path) -> None:
+        def say_saved(_: object) -> None:
+            self._desk.status_message.emit(f"Saved {path}")
+
+        if self._campaign.path.exists():
+            work = partial(file_jobs.with_campaign, self._campaign.path, export, path)
+            self._wait_for(f"Saving {path.name}", work, say_saved)
+        else:  # the file was deleted while it was open, and only this window can still read it
+            say_saved(export(self._campaign, path))
+
     def new(self, game_id: str, rulebook: str = "") -> None:
         if path := file_chooser.file_to_save(
             self._window, "New campaign", f"My campaign{SUFFIX}", replace=False
@@ -80,7 +104,11 @@ class FileCommands:
             add_item(menu, f"{path.stem}  ({path.parent})", partial(self._switch_to, path))
 
     def back_up(self) -> None:
-        self._desk.status_message.emit(f"Backed up to {backups.make(self._campaign.path)}")
+        self._wait_for(
+            "Backing up",
+            partial(backups.make, self._campaign.path),
+            lambda path: self._desk.status_message.emit(f"Backed up to {path}"),
+        )
 
     def list_backups(self, menu: QMenu) -> None:
         self._offer_backups(menu, backups.listed(self._campaign.path))
@@ -109,9 +137,9 @@ class FileCommands:
 
     def restore(self, backup: Path) -> None:
         name = f"{backup.parent.name.rpartition('-')[0] or backup.stem} restored{SUFFIX}"
-        target = file_chooser.file_to_save(self._window, "Restore to a new file", name, replace=False)
-        if target and self._desk.run(lambda: backups.restore(backup, target)):
-            self._switch_to(target)
+        if target := file_chooser.file_to_save(self._window, "Restore to a new file", name, replace=False):
+            restore = partial(backups.restore, backup, target)
+            self._wait_for(f"Restoring to {target.name}", restore, lambda _: self._switch_to(target))
 
     def import_roster(self, path: Path | None = None) -> None:
         from gmscreen.transfer.source import opener
@@ -142,15 +170,14 @@ class FileCommands:
                 self._window, "Save it as", source.stem + SUFFIX, replace=False
             )
         ):
-            restore(source, target)
-            self._switch_to(target)
+            work = partial(restore, source, target)
+            self._wait_for(f"Importing {source.name}", work, lambda _: self._switch_to(target))
 
     def export_roster(self, suffix: str) -> None:
         from gmscreen.transfer.rosters.roster_export import export_roster
 
         if path := self._save_as("Export the roster", f" roster{suffix}"):
-            export_roster(self._campaign, path)
-            self._desk.status_message.emit(f"Saved {path}")
+            self._export(export_roster, path)
 
     def export_pack(self) -> None:
         from gmscreen.transfer.packs import export_pack
@@ -162,8 +189,7 @@ class FileCommands:
         from gmscreen.transfer.archive import export
 
         if path := self._save_as("Export the whole campaign", ".json"):
-            export(self._campaign, path)
-            self._desk.status_message.emit(f"Saved {path}")
+            self._export(export, path)
 
     def take(self, path: Path) -> None:
         """What is dropped on the window: a folder of pages, a campaign, a pack, a roster, or else tables."""
@@ -181,16 +207,17 @@ class FileCommands:
             self._desk.request_panel(ImportTables(path))
 
     def import_book(self, folder: Path | None = None) -> None:
-        from gmscreen.transfer.vault.vault_import import import_folder
+        if folder := folder or file_chooser.folder_to_use(self._window, "Import a folder of Markdown"):
+            work = partial(file_jobs.with_campaign, self._campaign.path, file_jobs.import_book, folder)
+            self._wait_for(f"Importing {folder.name}", work, partial(self._show_imported, folder))
+
+    def _show_imported(self, folder: Path, book: file_jobs.ImportedBook) -> None:
         from gmscreen.ui.dialogs.import_report import ImportReport
 
-        if folder := folder or file_chooser.folder_to_use(self._window, "Import a folder of Markdown"):
-            added, warnings = import_folder(self._campaign, folder)
-            self._desk.request_panel(ShowPage(added[0].target) if added else DockKey.BOOK)
-            summary = (
-                f"Imported {counted(len(added), 'page')} from {folder.name}. One undo takes them all out."
-            )
-            ImportReport(self._window, summary, warnings).show()
+        self._campaign.notice_other_writers()
+        self._desk.request_panel(ShowPage(book.first_page) if book.first_page else DockKey.BOOK)
+        summary = f"Imported {counted(book.pages, 'page')} from {folder.name}. One undo takes them all out."
+        ImportReport(self._window, summary, book.warnings).show()
 
     def export_book(self) -> None:
         from gmscreen.transfer.vault.vault_export import export_folder
@@ -198,8 +225,11 @@ class FileCommands:
         if parent := file_chooser.folder_to_use(self._window, "Where to put the book's folder"):
             names = (parent / numbered(f"{self._campaign.path.stem} book", n) for n in range(1, 1000))
             folder = next(name for name in names if not name.exists())
-            written = export_folder(self._campaign, folder)
-            self._desk.status_message.emit(f"Saved {counted(written, 'page')} in {folder}")
+            self._wait_for(
+                f"Saving {folder.name}",
+                partial(file_jobs.with_campaign, self._campaign.path, export_folder, folder),
+                lambda pages: self._desk.status_message.emit(f"Saved {counted(pages, 'page')} in {folder}"),
+            )
 
     def paste_character(self) -> None:
         from gmscreen.transfer.source import from_text

@@ -22,4 +22,5 @@ def test_the_window_loads_it_and_offers_our_own(launch, new_file, tmp_path, file
     assert log_text(window.campaign) == "Theirs."
     file_dialog(tmp_path / "ours.gmscreen")
     click(window.banner.remedy)
+    wait_until(lambda: Window.open_windows[-1] is not window)
     assert log_text(Window.open_windows[-1].campaign) == "Ours."

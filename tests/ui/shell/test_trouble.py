@@ -13,6 +13,7 @@ from tests.ui.driving import (
     click,
     panel,
     press,
+    wait_until,
 )
 
 
@@ -26,6 +27,7 @@ def test_a_damaged_campaign_offers_its_backup(qtbot, launch, new_file, file_dial
     assert "damaged" in window.banner.message.text()
     file_dialog(tmp_path / "restored.gmscreen")
     click(window.banner.remedy)
+    wait_until(lambda: Window.open_windows[-1] is not window)
     assert Window.open_windows[-1].campaign.settings.title == "The Toll at Heron Ford"
 
 
