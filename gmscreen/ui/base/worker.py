@@ -123,3 +123,8 @@ class Worker(QObject):
         elif job and kind == "crashed":
             job.refused("That went wrong unexpectedly.")
             raise RuntimeError(f"In the worker process:\n{value}")
+
+
+def stop_workers_in(parent: QObject) -> None:
+    for worker in parent.findChildren(Worker):
+        worker.stop()

@@ -1,6 +1,7 @@
 """Writing the campaign's rulebook. It is checked as it is typed, and changes nothing until it is applied."""
 
 import json
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QFontDatabase, QTextCursor, QTextFormat
@@ -9,15 +10,16 @@ from PySide6.QtWidgets import QLayout, QTextEdit, QWidget
 from gmrules import UserError
 from gmrules.game import Game
 from gmrules.matching import words_of
-from gmrules.rulebook.game import definition_from, warnings
+from gmrules.rulebook.game import definition_from
 from gmrules.rulebook.reader import RulebookError
 from gmscreen.actions import campaign_settings
 from gmscreen.storage.exporting import write_export
 from gmscreen.transfer.rulebooks import read_rulebook
 from gmscreen.ui import theme
-from gmscreen.ui.base import file_chooser
+from gmscreen.ui.base import background_jobs, file_chooser
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
+from gmscreen.ui.base.worker import Worker, stop_workers_in
 from gmscreen.ui.games.rulebook.trial import Trial
 from gmscreen.ui.widgets.buttons import Act, button, check
 from gmscreen.ui.widgets.inputs import LineBox, NumberBox, TextBox
@@ -38,6 +40,8 @@ class RulebookEditor(Dialog):
         self.text.show_text(desk.drafts[_DRAFT] or self._campaign.settings.rulebook)
         self.trial: Trial | None = None
         self._right = column()
+        self._worker = Worker(self)
+        self.finished.connect(lambda: stop_workers_in(self))
         self._soon = QTimer(self, singleShot=True, interval=_CHECK_MS)
         self._soon.timeout.connect(self.check)
         self.text.textChanged.connect(self._typed)
@@ -72,7 +76,11 @@ class RulebookEditor(Dialog):
         )
 
     def _run(self, action: Act) -> None:
-        self._desk.run(action, self.notice.say)
+        self._desk.run(action, self._refuse)
+
+    def _refuse(self, reason: str) -> None:
+        self._worker.cancel()  # or its verdict would replace the reason
+        self.notice.say(reason)
 
     def _replace(self, text: str) -> None:
         """In a way that Ctrl+Z takes back."""
@@ -103,6 +111,7 @@ class RulebookEditor(Dialog):
 
     def check(self) -> None:
         self._soon.stop()
+        self._worker.cancel()
         self.text.setExtraSelections([])
         try:
             game = Game(definition_from(self.text.toPlainText()))
@@ -111,13 +120,18 @@ class RulebookEditor(Dialog):
             if isinstance(error, RulebookError):
                 self._point_at(error.line)
             return
-        found = warnings(game)
-        self.notice.say(" ".join(found[:4]) or "It all makes sense.", fault=bool(found))
+        self.notice.say("Trying every outcome…", fault=False)
+        job = partial(background_jobs.rulebook_warnings, self.text.toPlainText())
+        self._worker.submit(job, done=self._warn, refused=self.notice.say)
         old, self.trial = self.trial, Trial(game, self.trial)
         self._right.addWidget(self.trial)
         if old:
+            stop_workers_in(old)
             old.hide()
             old.deleteLater()
+
+    def _warn(self, found: list[str]) -> None:
+        self.notice.say(" ".join(found[:4]) or "It all makes sense.", fault=bool(found))
 
     def _point_at(self, line: int) -> None:
         mark = QTextEdit.ExtraSelection()

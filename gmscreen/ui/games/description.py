@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtWidgets import QWidget
 
+from gmrules.dice import Dice
 from gmscreen.model.ids import CharacterId
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base.command import Command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
+from gmscreen.visibility.audiences import Addressing
 
 if TYPE_CHECKING:  # launching must not load these
     from gmscreen.ui.forms.exchange import ExchangeBase
@@ -37,6 +39,9 @@ class Tray(Protocol):
 
     def roll_for(self, who: CharacterId | None, expression: str, label: str) -> None:
         """Show the expression in the tray, and roll it into the log in that character's name."""
+
+    def throw(self, play: Callable[[Dice, Addressing], object]) -> bool:
+        """Run `play` with the tray's real dice, if any, and for the audience that it is set to."""
 
 
 class TrayRow(QWidget):

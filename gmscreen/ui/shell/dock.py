@@ -10,7 +10,7 @@ from gmscreen.model.campaign import Changes
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import DockKey
-from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.base.worker import stop_workers_in
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import add_item, context_menu, icon_button
 from gmscreen.ui.widgets.labels import Label
@@ -121,8 +121,7 @@ class Dock(QDockWidget):
             self._title = None
         if self._panel:
             old = self.widget()
-            for worker in old.findChildren(Worker):
-                worker.stop()
+            stop_workers_in(old)
             old.setParent(None)  # merely hidden, it would hold the dock at its least size
             old.deleteLater()
             self._panel = None

@@ -21,7 +21,7 @@ from gmscreen.storage.lineage import Replaced
 from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.requests import PanelRequest, dock_for
-from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.base.worker import stop_workers_in
 from gmscreen.ui.player_window.controller import PlayerWindowController
 from gmscreen.ui.shell import layouts
 from gmscreen.ui.shell.backup_timer import BackupTimer
@@ -224,8 +224,7 @@ class Window(QMainWindow):
             Window.open_windows.remove(self)
             self.player_windows.close()
             self.backup_timer.stop()
-            for worker in self.findChildren(Worker):
-                worker.stop()
+            stop_workers_in(self)
             for timer in self.findChildren(QTimer):
                 timer.stop()
             for dock in self.docks.values():

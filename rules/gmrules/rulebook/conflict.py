@@ -162,9 +162,12 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
             result, move, find(outcome, move.outcomes, lambda one: (one.id,), "outcome"), lookup, actors
         )
 
-    def chances(self, declaration: Play, fighters: Mapping[CharacterId, Actor]) -> dict[str, Fraction]:
+    def situation_of(self, declaration: Play, fighters: Mapping[CharacterId, Actor]) -> Situation:
         actors = [fighters[who] for who in declaration.involved]
-        return moves.chances_of(self.situation(self.move_named(declaration.move), declaration.asks, *actors))
+        return self.situation(self.move_named(declaration.move), declaration.asks, *actors)
+
+    def chances(self, declaration: Play, fighters: Mapping[CharacterId, Actor]) -> dict[str, Fraction]:
+        return moves.chances_of(self.situation_of(declaration, fighters))
 
     def blows(self, attacker: Actor, defender: Actor) -> list[Blow]:
         move, harm = self.move_named(), self.sheets.book.harm

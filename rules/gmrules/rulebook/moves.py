@@ -14,6 +14,7 @@ from gmrules.rulebook.schema import Move, Outcome
 T = TypeVar("T")
 MAX_CASES = 50_000
 _DICE_BUDGET = 1_000_000
+_DICE_WORK_A_CASE = _DICE_BUDGET // MAX_CASES
 Changes = tuple[tuple[str, str, int], ...]  # whose, which track, and how much is lost
 _Case = tuple[dict[str, int], int, int]  # the dice rolled so far, and their chance as a weight out of a sum
 
@@ -61,9 +62,9 @@ def _ask_for(name: str, notation: str) -> int:
 
 
 @lru_cache(maxsize=500)
-def weights_of(notation: str) -> tuple[dict[int, int], int]:
+def weights_of(notation: str, budget: int = _DICE_BUDGET) -> tuple[dict[int, int], int]:
     """And their sum. The little chance of exploding past the cut-off counts as the highest total."""
-    found = odds(notation, _DICE_BUDGET)
+    found = odds(notation, budget)
     weights = dict(found.weights)
     weights[max(weights)] += found.denominator - sum(weights.values())
     return weights, found.denominator
@@ -82,7 +83,7 @@ def _dice_read(move: Move, outcomes: Sequence[Outcome]) -> set[str]:
 
 
 def _branches(
-    situation: Situation, rule: Callable[[Lookup], T], waiting: list[_Case]
+    situation: Situation, rule: Callable[[Lookup], T], waiting: list[_Case], most_cases: int = MAX_CASES
 ) -> Iterator[tuple[T, _Case]]:
     """The rule's result in every case, branching on a die's totals only where the rule reads it."""
     totals: dict[str, int] = {}
@@ -95,8 +96,8 @@ def _branches(
             yield rule(lookup), case
         except _Unrolled as die:
             name, notation = die.args
-            weights, denominator = weights_of(notation)
-            if (cases := cases + len(weights)) > MAX_CASES:
+            weights, denominator = weights_of(notation, most_cases * _DICE_WORK_A_CASE)
+            if (cases := cases + len(weights)) > most_cases:
                 raise TooCostly("These odds are too costly to work out. The roll still works.") from None
             waiting += (
                 ({**rolled, name: total}, weight * own, out_of * denominator)
@@ -114,8 +115,10 @@ def _chances(branches: Iterable[tuple[T, _Case]]) -> dict[T, Fraction]:
     return chances
 
 
-def exactly(situation: Situation, rule: Callable[[Lookup], T]) -> dict[T, Fraction]:
-    return _chances(_branches(situation, rule, [({}, 1, 1)]))
+def exactly(
+    situation: Situation, rule: Callable[[Lookup], T], most_cases: int = MAX_CASES
+) -> dict[T, Fraction]:
+    return _chances(_branches(situation, rule, [({}, 1, 1)], most_cases))
 
 
 def by_outcome(situation: Situation, rule: Callable[[Outcome, Lookup], T]) -> dict[T, Fraction]:
@@ -140,6 +143,6 @@ def by_outcome(situation: Situation, rule: Callable[[Outcome, Lookup], T]) -> di
     return _chances(settled)
 
 
-def chances_of(situation: Situation) -> dict[str, Fraction]:
-    found = exactly(situation, lambda lookup: outcome_of(situation.move, lookup).id)
+def chances_of(situation: Situation, most_cases: int = MAX_CASES) -> dict[str, Fraction]:
+    found = exactly(situation, lambda lookup: outcome_of(situation.move, lookup).id, most_cases)
     return {outcome.id: found.get(outcome.id, Fraction(0)) for outcome in situation.move.outcomes}

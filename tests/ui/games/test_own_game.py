@@ -74,3 +74,44 @@ def test_every_dock_serves_a_rulebook(launch, tmp_path, game):
         press("Ctrl+R")
         click(next(one for one in panel(window, "dice").findChildren(QPushButton) if one.text() == "Work"))
         assert "Work" in log_text(window.campaign)
+
+
+COSTLY = """format = 1
+id = "costly"
+title = "Costly"
+stats.arm = {}
+[[moves]]
+name = "Race"
+dice = { mine = "d60", theirs = "d60" }
+outcomes = [{ id = "ahead", when = "mine > theirs" }, { id = "never", when = "mine > 60" }, { id = "behind" }]
+"""
+
+
+@pytest.fixture
+def costly(launch, tmp_path):
+    create(tmp_path / "c.gmscreen", "", rulebook=COSTLY)
+    window = launch(tmp_path / "c.gmscreen")
+    press("Ctrl+G")
+    enter("Ann")
+    return window
+
+
+def test_costly_odds_and_warnings_come_from_a_worker(costly):
+    odds, tray = panel(costly, "combat").exchange.odds, panel(costly, "dice").stat_rolls
+    assert not odds.rowCount() and "Working out" in odds.hint
+    wait_until(lambda: odds.rowCount() and "Ann: Ahead 49%" in tray.chances.text())
+    assert odds.cell(0, 2).text() == "59/120"  # half of the throws that aren't ties
+    costly.open_rulebook()
+    editor = dialog_of(costly)
+    wait_until(lambda: "“Never” can never happen" in editor.notice.text() and editor.trial.chart.lines)
+    assert set(editor.trial.chart.lines["Ahead"]) == {59 / 120}
+
+
+def test_a_move_in_the_tray_takes_its_real_dice_and_its_secrecy(costly):
+    press("Ctrl+R")
+    tray = panel(costly, "dice")
+    fill(tray.real_dice, "31 30")
+    click(tray.secret)
+    click(tray.stat_rolls.roll)
+    assert costly.campaign.log.latest(1)[0].result.faces == (31, 30)
+    assert "Ahead" in log_text(costly.campaign) and not log_text(costly.campaign, "players")

@@ -1,5 +1,6 @@
 """The dice tray: say how an expression reads, chart its odds as it is typed, and roll it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
@@ -27,7 +28,7 @@ from gmscreen.ui.widgets.inputs import LineBox
 from gmscreen.ui.widgets.labels import Label, set_look, tip
 from gmscreen.ui.widgets.layout import column, row
 from gmscreen.ui.widgets.odds_chart import OddsChart
-from gmscreen.visibility.audiences import USUAL
+from gmscreen.visibility.audiences import USUAL, Addressing
 
 _COMMON = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d%")
 _HISTORY = 30
@@ -192,13 +193,17 @@ class DiceTray(Panel):
                 self.history = list(dict.fromkeys((text, *self.history)))[:_HISTORY]
                 self.desk.drafts["rolls"] = "\n".join(self.history)
 
-    def roll(self, text: str, who: CharacterId | None = None) -> bool:
-        def throw(dice: Dice) -> None:
-            audience = GM_ONLY if self.secret.isChecked() else USUAL
-            self._show(log.roll_dice(self.campaign, text, dice, audience=audience, who=who))
+    def throw(self, play: Callable[[Dice, Addressing], object]) -> bool:
+        audience = GM_ONLY if self.secret.isChecked() else USUAL
+        if played := self.run(lambda: play(dice_from(self.real_dice.text()), audience)):
             self.real_dice.clear()
+        return played
 
-        return self.run(lambda: throw(dice_from(self.real_dice.text())))
+    def roll(self, text: str, who: CharacterId | None = None) -> bool:
+        def play(dice: Dice, audience: Addressing) -> None:
+            self._show(log.roll_dice(self.campaign, text, dice, audience=audience, who=who))
+
+        return self.throw(play)
 
     def _show(self, rolled: Roll) -> None:
         verdicts = ", ".join(VERDICTS[verdict] for verdict in rolled.verdicts)

@@ -16,6 +16,7 @@ from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.forms.exchange import ExchangeBase
+from gmscreen.ui.games.rulebook.move_odds import Chances, MoveOdds
 from gmscreen.ui.games.rulebook.move_picker import MovePicker
 from gmscreen.ui.widgets.grids import Grid
 from gmscreen.ui.widgets.labels import Label
@@ -29,6 +30,7 @@ class RulebookExchange(ExchangeBase):
         self.moves = MovePicker(self._book.moves, self.redraw)
         self.odds = Grid("Outcomes", {"Next roll": 0, "Chance": 90, "Exactly": 170})
         self.odds.verticalHeader().setDefaultSectionSize(theme.scaled(30))
+        self._move_odds = MoveOdds(self, self._show_odds, self._say_instead_of_odds)
         self.worker = Worker(self)
         self._forecast_for: object = None
 
@@ -72,21 +74,28 @@ class RulebookExchange(ExchangeBase):
         try:
             declared = self.declaration()
             self.defender.setEnabled(self.defender.isEnabled() and declared.defender is not None)
-            chances = self.campaign.game.chances(declared, self.fighters(declared))
+            situation = rules_of(self.campaign.game).situation_of(declared, self.fighters(declared))
         except UserError as error:
-            self.odds.hint, self._forecast_for = str(error), None
-            self.odds.fill([])
-            self.odds.viewport().update()
+            self._move_odds.refuse(str(error))
+            self._forecast_for = None
             self.worker.cancel()
             self.outlook.clear()
             return
-        titles = self.rulings()
+        self._move_odds.work_out([situation])
+        self._forecast_duel(declared)
+
+    def _say_instead_of_odds(self, reason: str) -> None:
+        self.odds.hint = reason
+        self.odds.fill([])
+        self.odds.viewport().update()
+
+    def _show_odds(self, found: list[Chances]) -> None:
+        titles, [chances] = self.rulings(), found
         self.odds.fill(
             [(titles[key], percent(chance, 1), str(chance)[:40]) for key, chance in chances.items()]
         )
         for place in range(len(chances)):
             self.odds.cell(place, 1).setFont(theme.font(1.3, bold=True))
-        self._forecast_duel(declared)
 
     def _forecast_duel(self, declared: Play) -> None:
         fighters = self.fighters(declared)

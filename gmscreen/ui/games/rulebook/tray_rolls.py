@@ -1,16 +1,18 @@
 """The moves that have no target, for the selected character, with their chances shown first."""
 
 from gmrules import UserError
+from gmrules.dice import Dice
 from gmrules.dice.exact import percent
-from gmrules.dice.sources import dice_from
 from gmrules.rulebook.conflict import Play
 from gmrules.rulebook.game import rules_of
 from gmscreen.actions import exchanges
 from gmscreen.ui.games.description import Tray, TrayRow
+from gmscreen.ui.games.rulebook.move_odds import Chances, MoveOdds
 from gmscreen.ui.games.rulebook.move_picker import MovePicker
 from gmscreen.ui.widgets.buttons import button, no_mnemonic
 from gmscreen.ui.widgets.labels import Caption
 from gmscreen.ui.widgets.layout import column, row
+from gmscreen.visibility.audiences import Addressing
 
 
 class TrayRolls(TrayRow):
@@ -22,8 +24,10 @@ class TrayRolls(TrayRow):
         ]
         self.moves = MovePicker(self._moves, self.refresh)
         self.chances = Caption("muted")
+        self._move_odds = MoveOdds(self, self._show_odds, self.chances.setText)
+
         self.roll = button(
-            "Try", lambda: self._desk.run(self._roll), name="Roll this move for the selected character"
+            "Try", lambda: tray.throw(self._roll), name="Roll this move for the selected character"
         )
         if len(self._moves) == 1:  # with nothing to choose, one row will do
             self.roll.setText(no_mnemonic(self._moves[0].name, 12))
@@ -40,12 +44,15 @@ class TrayRolls(TrayRow):
         campaign = self._desk.campaign
         try:
             declared = self._declaration()
-            chances = campaign.game.chances(declared, exchanges.fighters(campaign, declared))
+            situation = rules_of(campaign.game).situation_of(declared, exchanges.fighters(campaign, declared))
         except UserError as error:
-            self.chances.setText(str(error))
-            return
-        told = ", ".join(f"{one.title} {percent(chances[one.id])}" for one in self.moves.chosen.outcomes)
-        self.chances.setText(f"{campaign.characters[declared.attacker].name}: {told}")
+            self._move_odds.refuse(str(error))
+        else:
+            self._move_odds.work_out([situation])
 
-    def _roll(self) -> None:
-        exchanges.play_alone(self._desk.campaign, self._declaration(), dice_from())
+    def _show_odds(self, found: list[Chances]) -> None:
+        told = ", ".join(f"{one.title} {percent(found[0][one.id])}" for one in self.moves.chosen.outcomes)
+        self.chances.setText(f"{self._desk.campaign.characters[self._desk.selected_id()].name}: {told}")
+
+    def _roll(self, dice: Dice, audience: Addressing) -> None:
+        exchanges.play_alone(self._desk.campaign, self._declaration(), dice, audience)

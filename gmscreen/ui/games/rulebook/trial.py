@@ -1,9 +1,5 @@
 """Two trial characters: each outcome's chance, and how it moves as a stat changes."""
 
-import time
-from contextlib import suppress
-from fractions import Fraction
-
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -12,10 +8,11 @@ from gmrules import UserError
 from gmrules.character import Fighter
 from gmrules.dice.exact import percent
 from gmrules.ids import CharacterId
-from gmrules.rulebook import moves
 from gmrules.rulebook.game import RulebookGame, rules_of
+from gmrules.rulebook.moves import Situation
 from gmrules.rulebook.sheet import RulebookSheet
 from gmscreen.ui import theme
+from gmscreen.ui.games.rulebook.move_odds import Chances, MoveOdds
 from gmscreen.ui.games.rulebook.move_picker import MovePicker
 from gmscreen.ui.widgets.grids import Grid
 from gmscreen.ui.widgets.inputs import Choice, NumberBox
@@ -36,6 +33,10 @@ class Chart(QWidget):
         self.setMinimumHeight(theme.scaled(170))
         self.values: list[int] = []
         self.lines: dict[str, list[float]] = {}
+
+    def show_lines(self, values: list[int], lines: dict[str, list[float]]) -> None:
+        self.values, self.lines = values, lines
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if len(self.values) < 2:
@@ -105,6 +106,8 @@ class Trial(QWidget):
             "Outcomes", {"Outcome": 0, "Chance": 70, "Exactly": 140}, "Add a move to see its odds."
         )
         self.chart = Chart()
+        self._table_odds = MoveOdds(self, self._show_odds, self._say_instead_of_odds)
+        self._chart_odds = MoveOdds(self, self._show_lines, lambda _: self.chart.show_lines([], {}))
         varying = row(Label("As this changes", "muted"), self.varied, 1)
         self.setLayout(
             column(
@@ -118,36 +121,43 @@ class Trial(QWidget):
         )
         self.refresh()
 
-    def _chances(self, changed: dict[tuple[str, str], int]) -> dict[str, Fraction]:
+    def _situation(self, changed: dict[tuple[str, str], int]) -> Situation:
         values = {pair: box.value() for pair, box in self.stats.items()} | changed
         sheets = (
             RulebookSheet(name=side, stats={key: n for (who, key), n in values.items() if who == side})
             for side in "ab"
         )
         actors = [Fighter(CharacterId(number), sheet) for number, sheet in enumerate(sheets, 1)]
-        return moves.chances_of(self._rules.situation(self.moves.chosen, self.moves.asks, *actors))
+        return self._rules.situation(self.moves.chosen, self.moves.asks, *actors)
+
+    def _chart_values(self) -> list[int]:
+        low, high = self._rules.sheets.book.stats[self.varied.chosen[1]].range
+        return sorted({low + (high - low) * step // (_MOST_POINTS - 1) for step in range(_MOST_POINTS)})
 
     def refresh(self) -> None:
-        self.chart.values = []
-        self.chart.update()
         if self.moves.move_choice.value is None:
             return
-        outcomes, began = self.moves.chosen.outcomes, time.monotonic()
         try:
-            chances = self._chances({})
+            self._table_odds.work_out([self._situation({})])
         except UserError as error:
-            self.odds.hint = str(error)
-            self.odds.fill([])
-            return
+            self._table_odds.refuse(str(error))
+        try:
+            if pair := self.varied.value:
+                self._chart_odds.work_out([self._situation({pair: value}) for value in self._chart_values()])
+        except UserError as error:
+            self._chart_odds.refuse(str(error))
+
+    def _say_instead_of_odds(self, reason: str) -> None:
+        self.odds.hint = reason
+        self.odds.fill([])
+        self.odds.viewport().update()
+
+    def _show_odds(self, found: list[Chances]) -> None:
+        outcomes, [chances] = self.moves.chosen.outcomes, found
         self.odds.fill(
             [(one.title, percent(chances[one.id], 1), str(chances[one.id])[:40]) for one in outcomes]
         )
-        if pair := self.varied.value:
-            low, high = self._rules.sheets.book.stats[pair[1]].range
-            # Costly odds get fewer points, so that typing stays quick.
-            points = _MOST_POINTS if time.monotonic() - began < 0.02 else 3
-            values = sorted({low + (high - low) * step // (points - 1) for step in range(points)})
-            with suppress(UserError):
-                found = [self._chances({pair: value}) for value in values]
-                self.chart.values = values
-                self.chart.lines = {one.title: [float(own[one.id]) for own in found] for one in outcomes}
+
+    def _show_lines(self, found: list[Chances]) -> None:
+        lines = {one.title: [float(own[one.id]) for own in found] for one in self.moves.chosen.outcomes}
+        self.chart.show_lines(self._chart_values(), lines)

@@ -1,0 +1,54 @@
+"""A move's odds: at once if they are cheap, and otherwise from a worker."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from gmrules import UserError
+from gmrules.dice import TooCostly
+from gmrules.rulebook.moves import Situation, chances_of
+from gmscreen.ui.base import background_jobs
+from gmscreen.ui.base.worker import Worker
+
+Chances = dict[str, Fraction]
+_QUICK_CASES = 1_000  # a few milliseconds
+
+
+class MoveOdds(QObject):
+    """`show` gets the chances in each situation. `say` gets the reason while there are none."""
+
+    def __init__(
+        self, parent: QObject, show: Callable[[list[Chances]], object], say: Callable[[str], object]
+    ) -> None:
+        super().__init__(parent)
+        self._show, self._say = show, say
+        self._worker = Worker(self)
+        self._asked: list[Situation] = []
+        self._found: list[Chances] = []
+
+    def work_out(self, situations: list[Situation]) -> None:
+        if situations == self._asked:
+            if self._found:
+                self._show(self._found)  # the words around them may have changed
+            return
+        self._worker.cancel()
+        self._asked, self._found = situations, []
+        try:
+            self._keep([chances_of(one, _QUICK_CASES) for one in situations])
+        except TooCostly:
+            self._say("Working out the odds…")
+            job = partial(background_jobs.move_odds, situations)
+            self._worker.submit(job, done=self._keep, refused=self._say)
+        except UserError as error:
+            self._say(str(error))
+
+    def _keep(self, found: list[Chances]) -> None:
+        self._found = found
+        self._show(found)
+
+    def refuse(self, reason: str) -> None:
+        self._worker.cancel()
+        self._asked = []
+        self._say(reason)
