@@ -160,6 +160,7 @@ def _spoken(text: str) -> str:
     return "\n".join(lines).strip()
 
 
+@lru_cache(maxsize=1_024)  # the overviews ask for those of every page with a clue, at each new entry
 def passages(text: str) -> list[Passage]:
     found = []
     for token in parsed(text) if "[!" in text else ():
