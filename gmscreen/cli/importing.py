@@ -17,7 +17,7 @@ from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.transfer import packs
 from gmscreen.transfer.rosters import roster_import, roster_reader, unsure_names
-from gmscreen.transfer.source import SEPARATORS, Choices, lines_in_words
+from gmscreen.transfer.source import SEPARATORS, Choices, lines_in_words, opener
 from gmscreen.transfer.tables import table_reader
 from gmscreen.transfer.tables.drafts import ReadTable
 from gmscreen.transfer.tables.roles import ROLES
@@ -79,9 +79,9 @@ def import_command(arguments: Namespace) -> Output:
             return Output(f"Imported {count} items of content.", {"items": count})
         game = campaign.game
         choices = _choices(arguments, [*roster_reader.known_fields(game), roster_reader.IGNORED])
-        roster = roster_reader.read_file(game, arguments.source, choices)
+        roster = roster_reader.read(game, opener(arguments.source)(choices), may_create=arguments.create)
         typed = roster_import.typed_cells(roster)
-        answers = unsure_names.proposed(game, typed) if arguments.create else {}
+        answers = unsure_names.proposed(game, typed, roster.source.lines) if arguments.create else {}
         try:
             added = roster_import.add_all(campaign, roster, answers)
         except UserError as error:

@@ -40,11 +40,12 @@ def is_same_word(typed: str, name: str) -> bool:
 
 
 def near_matches(typed: str, names: Sequence[str]) -> list[str]:
-    """Other forms of the word, then names that hold it, then names that it may be a misspelling of."""
+    """Other forms of the word, less any brackets; then names that hold it; then likely misspellings."""
     from rapidfuzz import fuzz, process
 
     typed = typed[:100]
-    forms = [name for name in names if is_same_word(typed, name)]
+    unremarked = typed.partition("(")[0]
+    forms = [name for form in (typed, unremarked) for name in names if is_same_word(form, name)]
     holding = matches(typed, names, lambda name: (name,)) if len(typed) > 2 else []
     misspelt = process.extract(
         typed, names, scorer=fuzz.ratio, processor=fold, score_cutoff=75, limit=_OFFERED

@@ -9,7 +9,7 @@ from pypdfium2 import raw
 from gmrules import UserError
 from gmscreen.model.game_setup import build_game
 from gmscreen.transfer import source
-from gmscreen.transfer.rosters import roster_import, roster_reader
+from gmscreen.transfer.rosters import roster_import, roster_reader, unsure_names
 
 RUNES = build_game("glorantha")
 EXPECTED = {"name": "Ida Fenn", "role": "thief", "phs": "2", "dex": "5", "primary": "Locks, Sling"}
@@ -95,3 +95,45 @@ def test_a_filled_form_becomes_a_character(cli, refusal, new_file, tmp_path):
     fill_in(form, {0: "Łucja Żak", 2: "Jo", 3: "3", 4: "5", 5: "4", 6: "saw", 9: "12"})
     [made] = cli("import", *at, form)
     assert (made["name"], made["player"], made["points"], made["money"]) == ("Łucja Żak", "Jo", 13, 12)
+
+
+FROM_ANOTHER_GAME = """Hi, here he is!
+Name: Hrólfr Three-Scars, son of Þóra
+Race: Human (Sartarite)
+Str 5, con 4, Dex: 4, INT 3 pow 4
+Skills: riding, tracking & bad poetry
+Flaw: afraid of geese
+"""
+
+
+def test_a_sheet_with_another_games_stats():
+    roster = roster_reader.read(RUNES, source.from_text(FROM_ANOTHER_GAME, "mail"), may_create=True)
+    found = roster_import.cells_in(roster, roster.rows[0])
+    assert found == {
+        "name": "Hrólfr Three-Scars, son of Þóra",
+        "race": "Human (Sartarite)",
+        "con": "4",
+        "dex": "4",
+        "pow": "4",
+        "secondary": "riding, tracking, bad poetry",
+        "traits": "afraid of geese",
+        "pc": "yes",
+    }
+    doubts = " ".join(map(str, roster.source.doubts))
+    assert "“Str 5” is no stat" in doubts and "“INT 3”" in doubts and roster.rows[0].number == 2
+    assert RUNES.fields.unsure_name("race", found["race"]).near[0] == "Human: normal"
+    new = unsure_names.new_content(unsure_names.proposed(RUNES, [found], roster.source.lines))
+    assert [item.kind for item in new if item.name == "afraid of geese"] == ["flaw"]
+
+
+def test_a_flaw_that_cannot_be_added_is_kept_as_a_note():
+    assert cells(FROM_ANOTHER_GAME)["notes"] == "Flaw: afraid of geese"
+
+
+def test_labels_alone_make_a_sheet():
+    assert cells("Name: Ida\nRace: Duck\nAge: 30") == {
+        "name": "Ida",
+        "race": "Duck",
+        "age": "30",
+        "pc": "yes",
+    }

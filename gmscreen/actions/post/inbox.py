@@ -90,7 +90,7 @@ def remarks_on(campaign: Campaign, message: Message, incoming: Incoming) -> list
     player = campaign.players.get(message.player)
     who = player.name if player else quoted(message.sender)
     remarks = {
-        f"No one player has the address {who}.": not player,
+        f"The address {who} is no player's, or more than one's. Say whose message it is.": not player,
         f"{who}'s message is a late reply to turn {message.late_for}.": message.late_for is not None,
         f"{who}'s message is kept for the next turn.": message.turn > turn_status.current(campaign).number,
         f"{who}'s message has nothing but quoted text. Look at the original.": not message.text,

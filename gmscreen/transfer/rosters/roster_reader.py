@@ -15,7 +15,7 @@ from gmrules.belongings import MAX_COUNT
 from gmrules.errors import quoted
 from gmrules.game import AnyGame
 from gmrules.matching import words_of
-from gmrules.text import first_few
+from gmrules.text import first_few, joined
 from gmrules.values import Name, Value
 from gmscreen.model.records import Known
 from gmscreen.storage import schema, upgrader
@@ -183,12 +183,27 @@ def _separator(game: AnyGame, source: Source, text: str) -> str:
     return likely[0]
 
 
-def _as_typed(game: AnyGame, source: Source) -> Roster | None:
-    cells = typed_sheet.read(source, fields_by_heading(game), set(game.stat_names))
+def _with_last_two_parted(game: AnyGame, key: str, typed: str) -> str:
+    """A list may end "riding and tracking", unless that is one name in the content."""
+    *before, last = game.fields.names_in(key, typed) or [""]
+    pair = re.split(r"(?:^| )(?:and|&) ", last)
+    if not (before and len(pair) == 2 and typed.endswith(last) and game.fields.unsure_name(key, last)):
+        return typed
+    return typed.removesuffix(last) + joined(", ", *pair)
+
+
+def _as_typed(game: AnyGame, source: Source, may_create: bool) -> Roster | None:
+    by_heading = fields_by_heading(game)
+    if may_create and "traits" in by_heading:  # or else a flaw of the player's own is kept, as a note
+        by_heading = dict.fromkeys(("virtue", "flaw", "flaws"), "traits") | by_heading
+    cells = typed_sheet.read(source, by_heading, set(game.stat_names))
     if cells is None:
         return None
+    for key in game.fields.named_content().keys() & cells.keys():
+        cells[key] = _with_last_two_parted(game, key, cells[key])
     fields = list(source.choices.columns.get(None) or ())
-    row = GridRow(min(source.marks, default=1), list(cells.values()))
+    first_line = min((number for number, mark in source.marks.items() if mark is Mark.ROW), default=1)
+    row = GridRow(first_line, list(cells.values()))
     fields = fields if len(fields) == len(cells) else list(cells)
     return Roster(
         source,
@@ -200,13 +215,16 @@ def _as_typed(game: AnyGame, source: Source) -> Roster | None:
     )
 
 
-def read(game: AnyGame, source: Source) -> Roster:
+def read(game: AnyGame, source: Source, may_create: bool = False) -> Roster:
+    """`may_create` says that names which the campaign lacks can be added to it."""
     if source.sheets:
         roster = _from_sheets(game, source, source.sheets)
     elif source.suffix == ".json" or re.match(r'\s*(\{\s*"|\[\s*\{)', source.text[:1_000]):
         return _from_json(game, source)
     elif (
-        not source.choices.separator and source.choices.header is None and (typed := _as_typed(game, source))
+        not source.choices.separator
+        and source.choices.header is None
+        and (typed := _as_typed(game, source, may_create))
     ):
         return typed
     else:
@@ -224,8 +242,8 @@ def read(game: AnyGame, source: Source) -> Roster:
     return roster
 
 
-def read_file(game: AnyGame, path: Path, choices: Choices = Choices()) -> Roster:  # noqa: B008
-    return read(game, sources.opener(path)(choices))
+def read_file(game: AnyGame, path: Path) -> Roster:
+    return read(game, sources.opener(path)(Choices()))
 
 
 def known_fields(game: AnyGame) -> dict[str, tuple[str, ...]]:

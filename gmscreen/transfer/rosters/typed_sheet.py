@@ -10,8 +10,10 @@ from gmscreen.transfer.source import Mark, Source
 
 MAX_LINES = 500
 _LONGEST_LINE = 5_000
+_BETWEEN = " \t,;/|"
 _PROSE = ("history", "notes", "look", "manner", "want", "secret")
 _SINGLE = ("name", "player", "race", "cult", "role", "age", "money")
+_OTHER_STATS = re.compile(r"(?:[^\W\d]{2,15} ?[:=]? ?[-+]?\d{1,3}[ \t,;/|]{1,9}){1,12}")
 _BULLET = re.compile(r"\s*(?:[-*•·]|\d{1,2}[.)])\s+")
 _GREETING = re.compile(r"(?i)(hi|hello|hey|dear|here|ok|okay|so|my character|character sheet|stats)\b")
 _SIGN_OFF = re.compile(
@@ -22,14 +24,15 @@ _NAME_AND_ROLE = re.compile(r"([^(,:]{1,80}?)(?: ?\((.{1,60})\)|(?:,| [-–—])
 
 
 def read(source: Source, by_heading: Mapping[str, str], stats: Collection[str]) -> dict[str, str] | None:
-    """By field. None unless it gives at least two stats, each once, as a table of characters would not."""
+    """By field. None unless it has two stats, or a name and two labels more, as a table would not."""
     if len(source.lines) > MAX_LINES or source.suffix in (".csv", ".tsv"):
         return None
     reader = _Reader(
         source, {**by_heading, "skills": "secondary"} if "secondary" in by_heading else by_heading, stats
     )
     reader.read()
-    if sum(key in stats for key in reader.cells) < 2:
+    labelled = {key for key in reader.labelled if reader.cells[key]}
+    if sum(key in stats for key in reader.cells) < 2 and not ("name" in labelled and len(labelled) > 2):
         return None
     source.mark(Mark.ROW, reader.used)
     for guess in reader.guesses:
@@ -48,6 +51,7 @@ class _Reader:
     def __init__(self, source: Source, by_heading: Mapping[str, str], stats: Collection[str]) -> None:
         self._source, self._by_heading, self._stats = source, by_heading, stats
         self.cells: dict[str, str] = {}
+        self.labelled: set[str] = set()
         self.used: list[int] = []
         self.guesses: list[str] = []
         self._open = ""  # the field that the next line may continue
@@ -130,17 +134,24 @@ class _Reader:
             for one in found
             if one in numbers or not any(n.start() < one.end() <= n.end() for n in numbers)
         ]
-        if not found or words_of(line[: found[0].start()]):
+        if not found:
             return False
+        if words_of(before := line[: found[0].start()]):
+            if not (found[0] in numbers and _OTHER_STATS.fullmatch(before)):
+                return False
+            self.guesses.append(
+                f"{quoted(before.strip(_BETWEEN))} is no stat of this game, so it was left out."
+            )
         for one, stop in zip(found, [*(other.start() for other in found[1:]), len(line)], strict=True):
             key, rest = self._key(one[1]), line[one.end() : stop]
             self._open = "" if one in numbers else key
+            self.labelled.add(key)
             if one in numbers:
                 self._put(key, one[2])
                 if words_of(rest):
-                    self.guesses.append(f"{quoted(rest.strip())}, after {one[1]}, was left out.")
+                    self.guesses.append(f"{quoted(rest.strip(_BETWEEN))}, after {one[1]}, was left out.")
             else:
-                self._put(key, rest.strip() if stop == len(line) else rest.strip(" \t,;/|"))
+                self._put(key, rest.strip() if stop == len(line) else rest.strip(_BETWEEN))
             if one[1].lower() == "skills":
                 self.guesses.append("The skills have no tier, so they were taken as secondary.")
         if self._open in _SINGLE and self.cells[self._open]:

@@ -1,13 +1,13 @@
 """The names in a roster that the campaign doesn't have as written, and the GM's answers about them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from gmrules.content import Content, Item
 from gmrules.errors import quoted
 from gmrules.game import AnyGame, Game
 from gmrules.matching import fold
-from gmrules.names import UnsureName, is_same_word
+from gmrules.names import NewItem, UnsureName, is_same_word
 
 NameKey = tuple[tuple[type[Item], ...], str]
 # For each such name, the name that was meant, or the content to add for it.
@@ -68,14 +68,22 @@ def with_new_content(game: AnyGame, answers: Answers) -> AnyGame:
     return Game(game.definition, Content([*items, *new]), game.house_rules, game.unsuitable)
 
 
-def proposed(game: AnyGame, characters: Iterable[Mapping[str, str]]) -> dict[NameKey, str | Item]:
+def _as_labelled(unsure: UnsureName, lines: Sequence[str]) -> NewItem:
+    """After "Flaws:" it is a new flaw, and after "Rune spells:" a new rune spell."""
+    label = next((fold(line.partition(":")[0]) for line in lines if unsure.typed in line and ":" in line), "")
+    return next((new for new in unsure.new if new.title.removeprefix("A new ") in label), unsure.new[0])
+
+
+def proposed(
+    game: AnyGame, characters: Iterable[Mapping[str, str]], typed_lines: Sequence[str] = ()
+) -> dict[NameKey, str | Item]:
     """Another form of the same word, or else something new. Whether a race is new is left to the GM."""
     answers: dict[NameKey, str | Item] = {}
     for field, unsure in unsure_names(game, characters):
         if same := next((name for name in unsure.near if is_same_word(unsure.typed, name)), None):
             answers[key_of(unsure)] = same
         elif field != "race" and unsure.new:
-            answers[key_of(unsure)] = unsure.new[0].item
+            answers[key_of(unsure)] = _as_labelled(unsure, typed_lines).item
     return answers
 
 

@@ -56,12 +56,12 @@ class RosterImport(ImportPreview):
 
     def read(self, source: Source) -> list[str]:
         game = self._game
-        self.roster = roster = roster_reader.read(game, source)
+        self.roster = roster = roster_reader.read(game, source, may_create=True)
         if (
             roster.from_a_player and not self._has_proposed
         ):  # players bring their own cults, skills and spells
             self._has_proposed = True
-            self._answers = unsure_names.proposed(game, roster_import.typed_cells(roster))
+            self._answers = unsure_names.proposed(game, roster_import.typed_cells(roster), source.lines)
             self.all_pcs.setChecked(roster.all_pcs)
         roster.all_pcs = self.all_pcs.isChecked()
         self.all_pcs.setEnabled(not roster.whole)
@@ -121,6 +121,9 @@ class RosterImport(ImportPreview):
         options: list[tuple[Meaning, str]] = [(None, capitalised(reading) if reading else "Choose…")]
         options += [(near, near) for near in name.near]
         options += [(new.item, new.title) for new in name.new]
+        if field == "race":  # there are few, and players have many names for them
+            races = (race.name for race in self._game.content.all(name.kinds[0]))
+            options += [(race, race) for race in races if race not in name.near]
         answer = self._answers.get(unsure_names.key_of(name))
         return Question(f"{capitalised(name.noun)} {quoted(name.typed)}", options, answer)
 
