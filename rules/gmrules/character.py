@@ -51,6 +51,12 @@ class Condition(Value, frozen=True):
             return cls(signed[1], until, modifier=int(signed[2]), secret=secret)
         return cls(text, until, secret=secret)
 
+    @property
+    def as_typed(self) -> str:
+        """The reverse of `read`, for the GM's eyes."""
+        words = f"!{self.text}" if self.secret else self.text
+        return f"{words} {self.modifier:+}" if self.modifier else words
+
 
 class Fighter(Value, Generic[S], frozen=True):
     """A character in play. A track is a running total that never falls below 0, such as damage."""

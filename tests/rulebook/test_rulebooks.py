@@ -205,3 +205,21 @@ def test_a_shipped_rulebook_is_sound(name, cli, tmp_path):
     assert [one["stats"] for one in cli("import", *at, tmp_path / "r.csv")] == [
         one["stats"] for one in cli("list", "-c", tmp_path / "again.gmscreen")
     ]
+
+
+def test_a_blank_that_is_never_filled_and_a_value_without_brackets_are_pointed_out():
+    assert "“{blow}” will be logged" in warnings(load_rulebook(KNIGHTS.replace("{b}.", "{b} for {blow}.")))[0]
+    with pytest.raises(UserError, match=r"goes in brackets: \(a.arm\)"):
+        load_rulebook(KNIGHTS.replace('"2d6"\ndice.blow', '"2d6 + a.arm"\ndice.blow'))
+
+
+@pytest.mark.parametrize(
+    ("typed", "given", "told"),
+    [("giddy -1", ("giddy", -1, False), " {b}: giddy."), ("!giddy", ("giddy", 0, True), "")],
+)
+def test_an_outcomes_condition_is_read_as_typed_and_told_unless_secret(typed, given, told):
+    outcome = f'{{ id = "passed", condition.b = "{typed}", then = "counter" }}'
+    game = load_rulebook(KNIGHTS.replace('{ id = "passed" }', outcome))
+    result = game.resolve(*pair(game), TypedDice((2, 2))).result
+    assert [(who, (one.text, one.modifier, one.secret)) for who, one in result.conditions] == [(2, given)]
+    assert result.phrase[1] == "{a} tries Tilt on {b}. {b} strikes back." + told

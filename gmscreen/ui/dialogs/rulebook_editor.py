@@ -117,6 +117,8 @@ class RulebookEditor(Dialog):
             game = Game(definition_from(self.text.toPlainText()))
         except UserError as error:
             self.notice.say(str(error))
+            if self.trial:  # its odds are those of the last text that made sense
+                self.trial.setEnabled(False)
             if isinstance(error, RulebookError):
                 self._point_at(error.line)
             return

@@ -135,8 +135,14 @@ def _wounds(dealt: Iterable[tuple[CharacterId, int]]) -> tuple[Effect, ...]:
 def _answered(result: Result, contest: Contest) -> Result:
     """The result as the answer to a Choice or a Bloodbath changes it."""
     if result.outcome == "choice" and contest.instead:
-        lasting = (result.actors[1], Condition(contest.instead))
-        return replace(result, effects=(), said=f"Instead: {contest.instead}", conditions=(lasting,))
+        lasting = Condition.read(contest.instead, "")
+        return replace(
+            result,
+            effects=(),
+            said="No harm shows" if lasting.secret else f"Instead: {contest.instead}",
+            working=f"instead: {contest.instead}" if lasting.secret else "",
+            conditions=((result.actors[1], lasting),) if lasting.text else (),
+        )
     if result.outcome == "bloodbath":
         effects = result.effects if contest.dealt is None else _wounds(contest.dealt)
         return replace(result, effects=effects, said=contest.chaos)
@@ -176,9 +182,8 @@ def reruled(result: Result, outcome: str, fighters: Mapping[CharacterId, Guard])
     attack, defence = (Check(side.roll.lower(), 0, side.faces) for side in result.sides)
     amounts = (0, 0) if result.kind == "struggle" else harm(outcome, attacker, defender, attack, defence)
     effects = _wounds(zip(result.actors, amounts, strict=True))
-    return replace(
-        result, outcome=outcome, effects=effects, conditions=(), said="" if result.conditions else result.said
-    )
+    said = "" if result.conditions else result.said
+    return replace(result, outcome=outcome, effects=effects, conditions=(), said=said, working="")
 
 
 def _every_pair(

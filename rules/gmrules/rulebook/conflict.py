@@ -18,13 +18,13 @@ from gmrules.exchange import Blow, Declaration, Effect, Result, Side, Step
 from gmrules.game.conflict import ConflictRules, Likeness, Outlook
 from gmrules.generation import Randomness, Request
 from gmrules.ids import CharacterId
-from gmrules.matching import find, split_list, whole_number
+from gmrules.matching import find, fold, split_list, whole_number
 from gmrules.rulebook import dice_templates, duels, moves
 from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.formulas import Lookup
 from gmrules.rulebook.moves import Changes, Situation
 from gmrules.rulebook.reader import names_in
-from gmrules.rulebook.schema import Move, Outcome
+from gmrules.rulebook.schema import Move, Outcome, Source
 from gmrules.rulebook.sheet import RulebookSheet
 
 PLAY = "play:"  # starts the kind of a move's result
@@ -39,10 +39,34 @@ class Play(Declaration, frozen=True, kw_only=True):
     asks: dict[str, int | str] = field(default_factory=dict)
 
 
+def _conditions(outcome: Outcome) -> list[tuple[str, Condition]]:
+    given = ((who, Condition.read(typed, "")) for who, typed in outcome.condition.items())
+    return [(who, condition) for who, condition in given if condition.text]
+
+
 def _sentence(outcome: Outcome, move: Move) -> str:
     """As a format string with no field but {a} and {b}."""
     usual = f"{{a}} tries {move.name}{' on {b}' if move.against else ''}."
-    return re.sub(r"(\{[ab]\})|[{}]", lambda found: found[1] or found[0] * 2, outcome.says or usual)
+    if outcome.then:
+        usual += " {b} strikes back."
+    told = outcome.says or usual
+    for who, condition in _conditions(outcome):
+        if not condition.secret and fold(condition.text) not in fold(outcome.says):
+            told += f" {{{who}}}: {condition.text}."
+    return re.sub(r"(\{[ab]\})|[{}]", lambda found: found[1] or found[0] * 2, told)
+
+
+def _values_read(
+    move: Move, asks: Mapping[str, int | str], also_by: Sequence[Source] = ()
+) -> set[tuple[str, str]]:
+    """Whose values a move's tests read, and which, with those read by the dice that they call for."""
+    formulas = [*(outcome.when for outcome in move.outcomes), *also_by]
+    for die, template in reversed(move.dice.items()):  # each may read those before it
+        if any(die in names_in(formula) for formula in formulas):
+            formulas += dice_templates.pieces(template)[1::2]
+    asked = {key: str(asks.get(key, ask.usual)) for key, ask in move.ask.items() if ask.stats}
+    names = (name.rpartition(".") for formula in formulas for name in names_in(formula))
+    return {(who, asked.get(key, key)) for who, _, key in names if who}
 
 
 class RulebookConflict(ConflictRules[RulebookSheet, Play]):
@@ -109,8 +133,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
             phrase=(outcome.title, _sentence(outcome, move)),
             effects=self._effects(moves.changes_of(outcome, lookup), actors),
             conditions=tuple(
-                (actors[0 if who == "a" else -1].id, Condition(text))
-                for who, text in outcome.condition.items()
+                (actors[0 if who == "a" else -1].id, condition) for who, condition in _conditions(outcome)
             ),
         )
 
@@ -191,20 +214,16 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         return lambda attacker, defender: (attacks[attacker], defences[defender])
 
     def _read_by_the_attack(self) -> set[tuple[str, str]]:
-        """Whose values the plain attack reads, and which."""
         move = self.move_named()
-        formulas = [
-            *(outcome.when for outcome in move.outcomes),
-            *(formula for outcome in move.outcomes for _, _, formula, _ in outcome.changes()),
-            *(
-                formula
-                for template in move.dice.values()
-                for formula in dice_templates.pieces(template)[1::2]
-            ),
-        ]
-        asked = {key: str(ask.usual) for key, ask in move.ask.items() if ask.stats}
-        names = (name.rpartition(".") for formula in formulas for name in names_in(formula))
-        return {(who, asked.get(key, key)) for who, _, key in names if who}
+        harms = [formula for outcome in move.outcomes for _, _, formula, _ in outcome.changes()]
+        return _values_read(move, {}, harms)
+
+    def stats_deciding(self, move: Move, asks: Mapping[str, int | str]) -> set[tuple[str, str]]:
+        """Whose values decide the outcome, and which, with those that they are derived from."""
+        derived, read = self.sheets.book.derived, _values_read(move, asks)
+        while more := {(who, name) for who, key in read for name in names_in(derived.get(key))} - read:
+            read |= more
+        return read
 
     def _is_solvable(self) -> bool:
         """Whether the plain attack reads no track, and only takes from the one that puts a character down."""

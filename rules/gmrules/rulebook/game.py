@@ -1,5 +1,6 @@
 """A rulebook as a game like any other."""
 
+import re
 from functools import lru_cache, partial
 from random import Random
 
@@ -122,6 +123,11 @@ def _never_seen(rules: RulebookConflict, move: Move) -> list[str]:
 def warnings(game: RulebookGame) -> list[str]:
     rules, found = rules_of(game), []
     for move in rules.sheets.book.moves:
+        found += [
+            f"In {move.name}, {quoted(blank)} will be logged as it is: only {{a}} and {{b}} are filled in."
+            for outcome in move.outcomes
+            for blank in re.findall(r"\{(?![ab]\})[^{}]*\}", outcome.says)
+        ]
         try:
             found += [
                 f"In {move.name}, {quoted(title)} can never happen, for any characters that were tried."

@@ -117,6 +117,15 @@ def _uses_only(formula: Source | None, known: Collection[str]) -> None:
         _known(name, known, "value called")
 
 
+def _check_notation(notation: str, known: Collection[str]) -> None:
+    try:
+        parse(notation)
+    except UserError:
+        if bare := next((word for word in re.findall(r"[\w.]+", notation) if word in known), None):
+            raise UserError(f"In dice, a value goes in brackets: ({bare}).") from None
+        raise
+
+
 def _in_order(low: int, high: int, start: object = None) -> None:
     if low > high or (start is not None and not (isinstance(start, int) and low <= start <= high)):
         raise UserError("A range goes from low to high, and `start` is a number inside it.")
@@ -195,7 +204,7 @@ class _Checker:
             with self._at("moves", move.name, template):
                 for formula in dice_templates.pieces(template)[1::2]:
                     _uses_only(formula, known)
-                parse("6".join(dice_templates.pieces(template)[::2]))
+                _check_notation("6".join(dice_templates.pieces(template)[::2]), known)
             known.add(key)
         for outcome in move.outcomes:
             with self._at("moves", move.name, f'"{outcome.id}"'):

@@ -7,6 +7,7 @@ from gmscreen.actions import campaign_settings, corrections
 from gmscreen.actions.new_campaign import create
 from gmscreen.ui.shell.window import Window
 from tests.helpers import log_text
+from tests.rulebook.test_rulebooks import KNIGHTS
 from tests.ui.driving import (
     activate,
     click,
@@ -115,3 +116,16 @@ def test_a_move_in_the_tray_takes_its_real_dice_and_its_secrecy(costly):
     click(tray.stat_rolls.roll)
     assert costly.campaign.log.latest(1)[0].result.faces == (31, 30)
     assert "Ahead" in log_text(costly.campaign) and not log_text(costly.campaign, "players")
+
+
+def test_the_trial_charts_a_stat_that_matters_and_dims_while_the_text_is_wrong(launch, tmp_path):
+    create(tmp_path / "own.gmscreen", "my-game")
+    window = launch(tmp_path / "own.gmscreen")
+    window.open_rulebook()
+    editor = dialog_of(window)
+    editor.text.setPlainText(KNIGHTS)
+    editor.check()
+    assert editor.trial.varied.value == ("b", "seat")  # guard is made from it
+    fill(editor.text, "oops")
+    editor.check()
+    assert not editor.trial.isEnabled()

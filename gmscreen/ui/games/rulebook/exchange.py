@@ -28,7 +28,7 @@ class RulebookExchange(ExchangeBase):
         super().__init__(panel)
         self._book = rules_of(self.campaign.game).sheets.book
         self.moves = MovePicker(self._book.moves, self.redraw)
-        self.odds = Grid("Outcomes", {"Next roll": 0, "Chance": 90, "Exactly": 170})
+        self.odds = Grid("Outcomes", {"Next roll": 220, "Chance": 90, "Exactly": 0})
         self.odds.verticalHeader().setDefaultSectionSize(theme.scaled(30))
         self._move_odds = MoveOdds(self, self._show_odds, self._say_instead_of_odds)
         self.worker = Worker(self)

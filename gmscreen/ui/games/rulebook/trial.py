@@ -95,15 +95,16 @@ class Trial(QWidget):
                 boxes.addWidget(self.stats[who, key], down, across)
                 if across == 1:
                     boxes.addWidget(Label(who, "heading"), down, 0)
-        self.moves = MovePicker(book.moves, self.refresh)
+        self.moves = MovePicker(book.moves, self._move_picked)
         self.varied = Choice(
             "Stat to vary", [(pair, ".".join(pair)) for pair in self.stats], picked=self.refresh, letters=10
         )
         if before:
             self.moves.choose(before.moves.move_choice.currentText())
             self.varied.choose(before.varied.value)
+        self._vary_what_matters()
         self.odds = Grid(
-            "Outcomes", {"Outcome": 0, "Chance": 70, "Exactly": 140}, "Add a move to see its odds."
+            "Outcomes", {"Outcome": 200, "Chance": 70, "Exactly": 0}, "Add a move to see its odds."
         )
         self.chart = Chart()
         self._table_odds = MoveOdds(self, self._show_odds, self._say_instead_of_odds)
@@ -120,6 +121,17 @@ class Trial(QWidget):
             )
         )
         self.refresh()
+
+    def _move_picked(self) -> None:
+        self._vary_what_matters()
+        self.refresh()
+
+    def _vary_what_matters(self) -> None:
+        """A stat that the move never reads would chart as flat lines."""
+        if self.moves.move_choice.value is not None:
+            read = self._rules.stats_deciding(self.moves.chosen, self.moves.asks)
+            if self.varied.value not in read:
+                self.varied.choose(next((pair for pair in self.stats if pair in read), self.varied.value))
 
     def _situation(self, changed: dict[tuple[str, str], int]) -> Situation:
         values = {pair: box.value() for pair, box in self.stats.items()} | changed
