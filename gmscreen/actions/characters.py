@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -63,6 +64,11 @@ def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> l
     return added
 
 
+def add_blank_pc(campaign: Campaign, name: str = "") -> AnyCharacter:
+    name = name.strip() or f"Player character {campaign.characters.next_id()}"
+    return add(campaign, [Newcomer(replace(campaign.game.sheets.blank(name), pc=True))])[0]
+
+
 def randomness_for(campaign: Campaign, seed: int | None = None) -> Randomness:
     """With a seed the campaign is ignored, so that the seed gives the same result anywhere."""
     if seed is not None:
@@ -113,6 +119,19 @@ def group_of(campaign: Campaign, who: CharacterId) -> list[CharacterId]:
     return (
         [one.id for one in campaign.characters.in_play() if one.number and one.group == own] if own else [who]
     )
+
+
+def rename_group(campaign: Campaign, who: CharacterId, name: str) -> None:
+    """They keep their numbers, unless another group has had the name, and then they count on from it."""
+    if not (name := " ".join(name.split())):
+        raise UserError("Give the group a name.")
+    with campaign.action("Rename the group"):
+        is_same = fold(name) == fold(campaign.characters.outlines[who].group)
+        taken = 0 if is_same else _next_number(campaign, name) - 1
+        for member in group_of(campaign, who):
+            number = campaign.characters[member].number + taken
+            campaign.characters.change(member, number=number)
+            edit(campaign, member, partial(replace, name=f"{name} {number}"))
 
 
 def edit(

@@ -74,7 +74,7 @@ def remove_condition(campaign: Campaign, who: CharacterId, text: str) -> None:
 def rest(campaign: Campaign) -> None:
     """Everyone rests, but for those in another scene. What NPCs get back is logged apart, for the GM."""
     with campaign.action("Rest"):
-        away = _in_other_scenes(campaign)
+        away = whereabouts.in_other_scenes(campaign)
         tired = [
             character for character in campaign.roster() if character.tracks and character.id not in away
         ]
@@ -82,16 +82,6 @@ def rest(campaign: Campaign) -> None:
         log.record(campaign, Result(EntryKind.REST, effects=recovery([c for c in tired if c.sheet.pc])))
         if others := recovery([c for c in tired if not c.sheet.pc]):
             log.record(campaign, Result(EntryKind.REST, effects=others), GM_ONLY)
-
-
-def _in_other_scenes(campaign: Campaign) -> set[CharacterId]:
-    away = set(whereabouts.absent(campaign, (character.id for character in campaign.party())))
-    for scene in campaign.settings.elsewhere:
-        if encounter := campaign.encounters.get(scene.running):
-            away.update(
-                member.who for member in encounter.members if not campaign.characters[member.who].sheet.pc
-            )
-    return away
 
 
 def advance(campaign: Campaign, who: CharacterId, stat: str, amount: int = 1) -> None:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from gmrules.ids import CharacterId
 from gmscreen import preferences
+from gmscreen.model.records import AnyCharacter
 from gmscreen.visibility.gate import Viewer
 
 What = Literal[
@@ -50,6 +51,12 @@ class Job(NamedTuple):
     summarise: bool = False  # fold a log's fights into summaries
     paper: str = ""  # "a4" or "letter"; empty for the user's preference
     font: str = ""  # the path of a font for other scripts
+
+
+def sheet_job(character: AnyCharacter) -> Job:
+    """A player character's sheet is likely to be handed over, so it is its player's copy."""
+    viewer: Viewer = character.player if character.sheet.pc and character.player else "gm"
+    return Job("sheets", viewer, only=(character.id,))
 
 
 def local_paper() -> str:

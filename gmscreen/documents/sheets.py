@@ -105,7 +105,8 @@ def sheets_document(view: View, profiles: Sequence[Profile]) -> Document:
         about = joined(", ", profile.description.summary, played)
         if blocks:
             blocks.append(Marker("page"))
-        head = Masthead(profile.name, subtitle=about, kicker=view.game_title, portrait=profile.portrait)
+        kicker = f"{view.game_title} · GM's copy" if view.is_gm else view.game_title
+        head = Masthead(profile.name, subtitle=about, kicker=kicker, portrait=profile.portrait)
         notes = Heading("Notes", level=3), Ruled(lines=1, most=40)
         blocks.append(Group((head, *_sheet_blocks(profile, view.harm_title)), kind="page", extras=notes))
     return Document(

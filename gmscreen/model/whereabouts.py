@@ -25,3 +25,15 @@ def absent_from(campaign: Campaign, encounter: Encounter) -> list[CharacterId]:
     settings = campaign.settings
     theirs = (scene.present for scene in settings.elsewhere if scene.running == encounter.id)
     return outside(campaign, next(theirs, settings.present), (member.who for member in encounter.members))
+
+
+def in_other_scenes(campaign: Campaign) -> set[CharacterId]:
+    """The absent of the party, and the NPCs who are in their encounters and not in this one."""
+    if campaign.settings.present is None:
+        return set()
+    away = set(absent(campaign, campaign.characters.party_ids()))
+    for scene in campaign.settings.elsewhere:
+        if encounter := campaign.encounters.get(scene.running):
+            theirs = (member.who for member in encounter.members if not campaign.encounter.member(member.who))
+            away.update(who for who in theirs if not campaign.characters[who].sheet.pc)
+    return away

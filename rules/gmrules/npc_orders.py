@@ -17,6 +17,7 @@ _COUNT = re.compile(
     rf"({'|'.join(_COUNTS)}|(?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*)(?:\s*[x×])?\s+(\S.*)",
     re.IGNORECASE,
 )
+_PREPOSITIONS = ("of", "with", "from", "in", "on")
 _PLURALS = (("ies", "y"), ("ves", "f"), ("men", "man"), ("ren", ""), ("i", "us"), ("s", ""), ("es", ""))
 
 
@@ -51,12 +52,14 @@ def _understand(phrase: str, nouns: Mapping[str, Request]) -> tuple[Request, lis
     """The request that the words add up to, the words in the singular, and whether all were known."""
     request, label, all_known = Request(), [], True
     words = phrase.split()
+    # In "drowned sailors of the Baths", they are sailors, and the three words after that stay as they are.
+    after_head = next((len(words) - n for n, word in enumerate(words) if n and word in _PREPOSITIONS), 0)
     while words:
         length, noun = _first_noun(words, nouns)
         if not noun:
-            all_known = False
-            label.append(_singular(words[0]) if len(words) == 1 else words[0])
-            if len(words) == 1 and not request.role:  # in "drowned sailors", they are sailors
+            all_known, is_head = False, len(words) == after_head + 1
+            label.append(_singular(words[0]) if is_head else words[0])
+            if is_head and not request.role:
                 request = request._replace(own_role=capitalised(label[-1]))
         else:
             request = request.overlaid(nouns[noun])
@@ -77,7 +80,12 @@ def read_order(text: str, nouns: Mapping[str, Request], templates: Mapping[str, 
         phrase = counted[2]
     if template := next((templates[form] for form in _forms(fold(phrase)) if form in templates), ""):
         return Order(Request(), count, template if count > 1 else "", template)
-    request, words, known = _understand(phrase, nouns)
+    who, _, remark = phrase.partition(",")
+    wanted, _, is_remark_known = _understand(remark, nouns)
+    # In "3 swimmers, minions", the remark says what they are and is no part of their name.
+    request, words, known = _understand(who if counted and is_remark_known else phrase, nouns)
+    if counted and is_remark_known:
+        request = request.overlaid(wanted)
     label = " ".join(words)
     label = label[:1].upper() + label[1:]
     if count > 1:

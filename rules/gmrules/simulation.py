@@ -26,10 +26,10 @@ class GroupForecast(NamedTuple):
     runs: int
 
     def __str__(self) -> str:
-        return (
-            f"Party wins {percent(self.party)} ± {max(1, round(self.margin * 100))}, "
-            f"about {counted(round(self.exchanges), 'exchange')}"
-        )
+        chance = percent(self.party)
+        if chance[0] not in "<>":  # a bound has no margin
+            chance += f" ± {max(1, round(self.margin * 100))}"
+        return f"Party wins {chance}, about {counted(round(self.exchanges), 'exchange')}"
 
 
 def simulate(

@@ -30,6 +30,12 @@ def shortened(text: str, most: int) -> str:
     return f"{text[:most]}…" if len(text) > most else text
 
 
+def short_name(name: str, most: int) -> str:
+    """It keeps its last word, which in a group is the number."""
+    last = name.rpartition(" ")[2][-most // 3 :]
+    return f"{name[: most - len(last) - 2].rstrip()}… {last}" if len(name) > most else name
+
+
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, this leaves the other letters alone."""
     return text[:1].upper() + text[1:]

@@ -9,6 +9,7 @@ from gmrules.generation import PERSONAL, Randomness, Request
 from gmrules.glorantha import content as kinds
 from gmrules.glorantha.content import Cult, Profession, Race
 from gmrules.npc_orders import Order, read_order
+from gmrules.text import short_name
 from gmscreen.model.game_setup import build_game
 
 RUNES, GUARD = build_game("glorantha"), build_game("dawn-guard")
@@ -155,3 +156,10 @@ def test_starter_content_is_enough_and_hangs_together():
         assert len(RUNES.content.several(kinds.Skill, cult.lord_skills)) == 5
         assert all(RUNES.content.get(kinds.BattleSpell, name) for name in (*cult.free_spells, *cult.prices))
         assert all(RUNES.content.get(kinds.RuneSpell, name) for name in (*cult.reusable, *cult.one_use))
+
+
+def test_a_long_group_name_is_singular_at_its_head_and_keeps_its_number_when_cut():
+    order = read_order("3 swimmers of the baths", {}, {}, TypedDice([]))
+    assert (order.group, order.request.own_role) == ("Swimmer of the baths", "Swimmer")
+    assert short_name("Swimmer of the baths 12", 16) == "Swimmer of t… 12"
+    assert short_name("Swimmer 12", 16) == "Swimmer 12"

@@ -4,8 +4,9 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 from PySide6.QtWidgets import QDialog
+from shiboken6 import isValid
 
 from gmscreen.model.campaign import Campaign
 from gmscreen.storage.database import StorageError
@@ -15,6 +16,7 @@ from gmscreen.ui.widgets.inputs import LineBox, TextBox
 
 # So that a key is painted first, and not after a write to the disk.
 _DELAY_MS = 100
+NPC_BOX = "new NPC"
 
 
 class Drafts(QObject):
@@ -24,6 +26,7 @@ class Drafts(QObject):
         super().__init__(parent)
         self._campaign = campaign
         self._unsaved: dict[str, str] = {}
+        self._boxes: dict[str, LineBox | TextBox] = {}
         self._is_open = True
         self._soon = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._soon.timeout.connect(self._save)
@@ -61,6 +64,31 @@ class Drafts(QObject):
         if kept := self[name]:
             box.show_text(kept)
         box.textChanged.connect(typed)
+        self._boxes[name] = box
+
+    def discard(self, name: str) -> None:
+        """Its box, which may not have been built yet, is emptied too."""
+        self[name] = ""
+        if (box := self._boxes.get(name)) and isValid(box):
+            box.clear()
+
+    def keep_for_each(
+        self, name: str, box: LineBox, owner: Callable[[], int | None], moved: SignalInstance
+    ) -> None:
+        """For a box that serves one owner after another: each has their own typing."""
+
+        def typed() -> None:
+            self[f"{name} for {owner()}"] = box.text()
+
+        def show() -> None:
+            if isValid(box):
+                box.show_text(self[f"{name} for {owner()}"])
+
+        if ownerless := self[name]:  # as earlier versions kept it
+            self[name], self[f"{name} for {owner()}"] = "", ownerless
+        show()
+        box.textChanged.connect(typed)
+        moved.connect(show)
 
     def keep_while_open(self, dialog: QDialog, boxes: dict[str, LineBox | TextBox]) -> None:
         """The dialog opens again with its typing, unless it was closed on purpose."""

@@ -29,7 +29,6 @@ class DockKey(StrEnum):
 
 class NpcsRequest(Enum):
     SEARCH = auto()
-    NEW_PLAYER_CHARACTER = auto()
     SAVE_TEMPLATE = auto()
 
 
@@ -38,6 +37,7 @@ class CombatRequest(Enum):
     DAMAGE = auto()
     FORECAST = auto()
     PREPARE = auto()
+    START = auto()
     SWITCH_VIEW = auto()  # in a game whose exchange has two views
 
 
@@ -88,7 +88,7 @@ class ShowEntry:
 
 
 class SheetRequest(Enum):
-    RENAME = auto()
+    NEW_PLAYER_CHARACTER = auto()
 
 
 @dataclass(frozen=True)

@@ -139,10 +139,11 @@ class ExchangeBase(QWidget):
 
     def _pass_over_the_absent(self) -> None:
         """Where no turn order says who is next, the boxes keep whom they had, who may since have left."""
+        away = whereabouts.in_other_scenes(self.campaign)
         for choice, other in ((self.attacker, self.defender), (self.defender, self.attacker)):
-            if choice.value is not None and whereabouts.absent(self.campaign, [choice.value]):
+            if choice.value in away:
                 offered = self._at_hand()
-                unfit = {other.value, *whereabouts.absent(self.campaign, offered)}
+                unfit = {other.value, *away}
                 if stand_in := next((who for who in offered if who not in unfit), None):
                     choice.choose(stand_in)
                 else:
@@ -201,17 +202,26 @@ class ExchangeBase(QWidget):
         if had_no_target:
             self.defender.setCurrentIndex(-1)
 
+    def _last_exchange(self) -> Entry | None:
+        """Among the newest entries; or else the one on show, which notes and rolls have pushed back."""
+        log, encounter = self.campaign.log, self.campaign.encounter.id
+
+        def stands(entry: Entry) -> bool:
+            return bool(entry.result.outcome) and not entry.superseded and entry.encounter == encounter
+
+        if found := next(filter(stands, reversed(log.latest(_LOOK_BACK))), None):
+            return found
+        kept = log.get(self.last.id) if self.last else None
+        return kept if kept and stands(kept) else None
+
     def refresh(self) -> None:
         encounter = self.campaign.encounter
         turn = turn_order.whose_turn(self.campaign)
         had_focus = self.isAncestorOf(QApplication.focusWidget() or self.panel)
-        recent = reversed(self.campaign.log.latest(_LOOK_BACK))
-        self.last = next(
-            (e for e in recent if e.result.outcome and not e.superseded and e.encounter == encounter.id), None
-        )
+        self.last = self._last_exchange()
         self._offer()
         up = turn_order.taking_part(self.campaign)
-        if self.last:  # it is kept when notes and rolls push the last exchange out of sight
+        if self.last:
             self._latest = self.last.position
         moment = (
             encounter.id,
@@ -220,7 +230,7 @@ class ExchangeBase(QWidget):
             encounter.acted,
             encounter.pending,
             len(up),
-            len(encounter.members),
+            sorted(member.party for member in encounter.members),
             self._latest,
             self.campaign.settings.present,
         )

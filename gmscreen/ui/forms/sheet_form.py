@@ -9,6 +9,7 @@ from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.character_fields import character_binder
 from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.inputs import LineBox
 from gmscreen.ui.widgets.labels import Label, Notice
 from gmscreen.ui.widgets.layout import boxed, column, scrolling
 from gmscreen.ui.widgets.rows import Rows
@@ -70,3 +71,7 @@ class SheetForm(Panel):
                 faulty_pages.add(page)
         for page, title in enumerate(self._titles):
             self.pages.setTabText(page, f"{title} ⚠" if page in faulty_pages else title)
+
+    def keep_typing(self, name: str, box: LineBox) -> None:
+        """What is half typed stays with its character, and survives a crash."""
+        self.desk.drafts.keep_for_each(name, box, lambda: self.desk.selection, self.desk.selected)

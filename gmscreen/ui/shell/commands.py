@@ -24,6 +24,7 @@ from gmscreen.ui.base.requests import (
     LogRequest,
     NpcsRequest,
     PanelRequest,
+    SheetRequest,
     TurnsRequest,
 )
 from gmscreen.ui.games.registry import widgets_for
@@ -166,7 +167,7 @@ def _edit(window: CommandHost) -> Iterator[Command]:
         "pc",
         "Edit",
         "New player character",
-        go(NpcsRequest.NEW_PLAYER_CHARACTER),
+        go(SheetRequest.NEW_PLAYER_CHARACTER),
         keys="Ctrl+Shift+G",
         group=2,
     )
@@ -256,7 +257,7 @@ def _fight(window: CommandHost) -> Iterator[Command]:
         "prepare", "Fight", "Prepare a new encounter", go(CombatRequest.PREPARE), keys="Ctrl+Shift+N", group=1
     )
     join_party = partial(encounters.join_party, campaign)
-    start = partial(encounters.start, campaign)
+    start = go(CombatRequest.START)
     yield Command("party", "Fight", "Add the party", join_party, keys="Ctrl+Shift+P", group=1)
     title = "Add the selected character or group"
     yield Command(

@@ -28,6 +28,7 @@ _LOCAL_KEYS = (
     ("Dice tray", "Up, Down", "Earlier rolls"),
     ("Session log", "Enter; Delete", "Amend the entry; strike it out"),
     ("Roster", "Enter; Delete", "Open the sheet; delete"),
+    ("", "Left, Right", "Fold or unfold a section or a group"),
     ("Any list", "Menu key, or Shift+F10", "Its context menu"),
 )
 _ROLLS = (

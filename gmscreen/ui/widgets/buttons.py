@@ -87,7 +87,11 @@ def on_keys(widget: QWidget, keys: str, act: Act) -> None:
 
 
 def icon(name: str) -> QIcon:
-    return QIcon(str(resource("icons", "buttons", f"{name}.svg")))
+    made = QIcon(str(resource("icons", "buttons", f"{name}.svg")))
+    # Qt would grey it towards white, which in the dark is brighter than when it is enabled.
+    if (faded := resource("icons", "buttons", f"{name}-off.svg")).exists():
+        made.addFile(str(faded), mode=QIcon.Mode.Disabled)
+    return made
 
 
 def icon_button(picture: str, name: str, act: Act | None = None) -> QPushButton:

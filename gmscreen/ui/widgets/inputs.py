@@ -11,16 +11,18 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QSpinBox,
+    QStyleOptionComboBox,
     QToolTip,
 )
 
 from gmrules import UserError
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import Act, icon, on_keys
-from gmscreen.ui.widgets.labels import tip
+from gmscreen.ui.widgets.labels import elided, tip
 
 T = TypeVar("T")
 _TYPING_PAUSE_SECONDS = 1.0
+_ARROW_ROOM = 26
 
 
 # Filled by the menus. On Linux and macOS a text box would keep some, such as Ctrl+E and Ctrl+K, for editing.
@@ -192,6 +194,12 @@ class Choice(QComboBox, Generic[T]):
     def choose(self, value: T | None) -> None:
         """Falls back on the first option."""
         self.setCurrentIndex(next((i for i, option in enumerate(self._options) if option[0] == value), 0))
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        option.currentText = elided(
+            option.fontMetrics, option.currentText, self.width() - scaled(_ARROW_ROOM)
+        )
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(scaled(420), self.view().sizeHintForColumn(0) + scaled(24)))

@@ -3,7 +3,7 @@
 import html
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QLabel,
     QSizePolicy,
@@ -16,6 +16,15 @@ _LEAST_LETTERS = 14  # any narrower, and wrapping makes a tower of single words
 
 def tip(text: str) -> str:
     return f"<p style='white-space:pre-wrap'>{html.escape(text[:2000])}</p>" if text else ""
+
+
+def elide_mode(name: str) -> Qt.TextElideMode:
+    """The number at the end of a name is all that tells one of a group from the next."""
+    return Qt.TextElideMode.ElideMiddle if name[-1:].isdecimal() else Qt.TextElideMode.ElideRight
+
+
+def elided(metrics: QFontMetrics, name: str, width: int) -> str:
+    return metrics.elidedText(name, elide_mode(name), width)
 
 
 def set_look(widget: QWidget, look: str) -> None:

@@ -10,8 +10,22 @@ from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.opening import open_campaign
 from gmscreen.ui.base.requests import ShowPage
+from gmscreen.ui.dialogs.import_report import ImportReport
 from tests.helpers import log_text
-from tests.ui.driving import activate, choose, click, dialog_of, drop, enter, fill, panel, pick, press, write
+from tests.ui.driving import (
+    activate,
+    choose,
+    click,
+    dialog_of,
+    drop,
+    enter,
+    fill,
+    panel,
+    pick,
+    press,
+    wait_until,
+    write,
+)
 
 
 def click_link(view, words):
@@ -121,6 +135,7 @@ def test_reordering_a_new_session_a_calendar_and_a_dropped_folder(launch, new_fi
     (tmp_path / "v").mkdir()
     (tmp_path / "v/Weir.md").write_text("[[Eels]]")
     drop(activate(window), tmp_path / "v")
+    wait_until(lambda: window.findChild(ImportReport))
     assert "Eels" in dialog_of(window).warnings.toPlainText() and book.title.text() == "Weir"
 
 

@@ -1,10 +1,12 @@
 """Turn order, and picking targets."""
 
+import pytest
+
 from gmrules.dice import SeededDice
 from gmscreen.actions import encounters
 from gmscreen.model import turn_order
 from gmscreen.ui.forms import exchange as exchange_module
-from tests.helpers import add
+from tests.helpers import add, damage, log_text
 from tests.ui.driving import enter, panel, press, write
 
 
@@ -65,3 +67,63 @@ def test_rolls_between_exchanges_leave_the_chosen_target_alone(launch, new_file)
     write("c")
     press("Ctrl+R", *["Return"] * 6)
     assert panel(window, "combat").exchange.defender.value == ids[2]
+    assert panel(window, "combat").exchange.card.title.text() == "Last roll: Hit"
+
+
+@pytest.fixture
+def duel(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    encounters.join(window.campaign, [add(window.campaign, name, pc="yes") for name in ("Ann", "Ben")])
+    encounters.switch_side(window.campaign, 2)
+    return window
+
+
+def held(window, who):
+    return [(one.text, one.modifier, one.secret) for one in window.campaign.characters[who].conditions]
+
+
+@pytest.mark.parametrize(
+    ("typed", "hurt", "conditions"),
+    [
+        ("3", 3, []),
+        ("dazed -1", 0, [("dazed", -1, False)]),
+        ("!marked", 0, [("marked", 0, True)]),
+        ("2nd wind +1", 0, [("2nd wind", 1, False)]),
+    ],
+)
+def test_after_f6_a_number_hurts_and_a_word_is_a_condition(duel, typed, hurt, conditions):
+    press("F6")
+    enter(typed)
+    assert (damage(duel.campaign, 1), held(duel, 1)) == (hurt, conditions)
+
+
+@pytest.mark.parametrize(("typed", "secret"), [("winded -1", False), ("!winded -1", True)])
+def test_what_happens_instead_is_read_like_any_condition(duel, typed, secret):
+    press("Ctrl+J")
+    enter("1111")
+    enter(typed)
+    assert held(duel, 2) == [("winded", -1, secret)]
+    assert "winded" in log_text(duel.campaign)
+    assert ("winded" in log_text(duel.campaign, "players")) is not secret
+
+
+def test_f5_brings_the_fight_forward_and_misses_the_party(duel):
+    encounters.prepare(duel.campaign)
+    encounters.join(duel.campaign, [add(duel.campaign, "Rat")])
+    panel(duel, "races")
+    press("F5")
+    combat = duel.docks["combat"]
+    assert duel.campaign.encounter.shown and combat.on_view
+    assert "Ctrl+Shift+P" in combat.panel.notice.text()
+    press("Ctrl+Shift+P")
+    assert not combat.panel.notice.text()
+
+
+def test_a_condition_can_be_read_in_a_small_window(duel):
+    table = panel(duel, "combat").table
+    assert table.horizontalHeaderItem(3).text() == "Breath"
+    press("F6")
+    enter("badly winded -1")
+    assert table.columnWidth(table.columnCount() - 1) > table.fontMetrics().horizontalAdvance(
+        "badly winded -1"
+    )

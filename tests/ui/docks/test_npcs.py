@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from gmscreen.actions import characters, encounters, health
 from gmscreen.ui.base.requests import ShowCharacter
 from tests.helpers import add, log_text
-from tests.ui.driving import choose, click_cell, enter, named, panel, press, write
+from tests.ui.driving import choose, click_cell, dialog_of, enter, named, panel, press, write
 
 
 def test_enter_makes_an_npc_and_the_roster_searches_duplicates_and_deletes(launch, new_file):
@@ -111,3 +111,23 @@ def test_the_stat_block_can_follow_the_turn(launch, new_file):
     window = launch()
     press("Ctrl+T", "Ctrl+T")
     assert panel(window, "npcs").block.name.text() == "Passenger 2"
+
+
+def test_a_group_is_renamed_in_one_step_and_takes_nobodys_number(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    press("Ctrl+G")
+    enter("2 sailors")
+    enter("2 drowned swimmers, minions")
+
+    def names():
+        return [one.name for one in window.campaign.roster()]
+
+    assert names()[2:] == ["Drowned swimmer 1", "Drowned swimmer 2"]
+    assert window.desk.character.sheet.kind == "minion"
+    choose(named(panel(window, "npcs"), "More"), "Rename the group")
+    dialog_of(window)
+    enter("Sailor")
+    assert names() == ["Sailor 1", "Sailor 2", "Sailor 3", "Sailor 4"]
+    assert characters.group_of(window.campaign, 1) == [1, 2, 3, 4]
+    window.campaign.undo()
+    assert names()[2:] == ["Drowned swimmer 1", "Drowned swimmer 2"]

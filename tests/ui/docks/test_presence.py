@@ -268,3 +268,21 @@ def test_readdressing_a_private_entry_to_everyone_asks_first(window):
     choose(submenu(view.findChild(QMenu), "Re-address"), "Everyone")
     assert "A private entry will go to Ben." in dialog_of(window).question.text()
     assert log_text(window.campaign, BEN) == ""
+
+
+def test_the_other_scenes_foes_are_neither_here_nor_chosen(window):
+    campaign, exchange = window.campaign, panel(window, "combat").exchange
+    owl, rat = add(campaign, "Owl"), add(campaign, "Rat")
+    encounters.join(campaign, [1, rat])
+    with campaign.action("Cast"):
+        campaign.change_settings(cast=(rat,))
+    press("F3", "Down", "Down", "Return", "Shift+F3")
+    assert {exchange.attacker.value, exchange.defender.value} == {2, owl}
+    assert "Here" not in [row.title for row in panel(window, "npcs").roster.roster.rows]
+
+
+def test_a_name_that_fits_is_given_whole(window):
+    add(window.campaign, "Cob", pc="yes", player="Big Dave")
+    bar = panel(window, "log").presence
+    choose(submenu(bar.present.menu(), "one player"), "Big Dave")
+    assert bar.present.text() == "Present: Big Dave"

@@ -2,9 +2,10 @@
 
 import pytest
 
-from gmscreen.actions import knowledge, log
-from tests.helpers import add, log_text
-from tests.ui.driving import dialog_of, fill, panel, press
+from gmrules.character import Condition
+from gmscreen.actions import health, knowledge, log
+from tests.helpers import add, log_text, pdf_text
+from tests.ui.driving import click, dialog_of, fill, named, panel, pick, press, write
 
 ASA, BO = 1, 2
 
@@ -39,3 +40,34 @@ def test_knowledge_has_the_words_of_its_menu(window):
     window.desk.select(who := add(window.campaign, "Vorlag", alias="the pedlar"))
     knowledge.set_known(window.campaign, who, "named", (ASA,))
     assert panel(window, "sheet").known.text() == "Åsa: True name revealed, Bo: Seen"
+
+
+def test_a_player_characters_sheet_prints_as_its_players_copy(qtbot, window):
+    health.add_condition(window.campaign, 1, Condition("doomed", secret=True))
+    click(named(panel(window, "sheet"), "Print"))
+    dialog = dialog_of(window)
+    qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
+    assert dialog.viewer.currentText() == "Åsa"
+    assert "Mara" in pdf_text(dialog.pdf) and "doomed" not in pdf_text(dialog.pdf)
+    pick(dialog.viewer, "The GM")
+    qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
+    assert "doomed (secret)" in pdf_text(dialog.pdf) and "gm's copy" in pdf_text(dialog.pdf).lower()
+
+
+def test_half_typed_words_stay_with_their_character(window):
+    window.campaign.keep_draft("new equipment", "a rope")  # as format 2's first release kept it
+    box = panel(window, "sheet").editor.new_gear
+    assert box.text() == "a rope"
+    window.desk.select(2)
+    assert box.text() == ""
+    fill(box, "a lamp")
+    window.desk.select(1)
+    assert box.text() == "a rope"
+
+
+def test_a_new_player_character_takes_the_typed_name_and_leaves_the_turns_in_view(window):
+    press("Ctrl+G")
+    write("Wren")
+    press("Ctrl+3", "Ctrl+Shift+G")
+    assert (window.desk.character.name, window.desk.character.sheet.pc) == ("Wren", True)
+    assert window.docks["turns"].on_view and not panel(window, "npcs").order.text()

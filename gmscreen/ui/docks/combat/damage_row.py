@@ -1,6 +1,7 @@
 """Damage, healing and conditions for the selected character, by the GM's word."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from gmrules.character import Condition
@@ -11,7 +12,27 @@ from gmscreen.ui.docks.combat.turn_order_table import TurnOrderTable
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import button, menu_button, no_mnemonic, on_keys
 from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
+from gmscreen.ui.widgets.labels import elided
 from gmscreen.ui.widgets.layout import row
+
+_COMMAND_MODIFIERS = (Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier)
+
+
+class _AmountBox(NumberBox):
+    """A word typed here is a condition. A spin box would drop its letters, and Enter would deal damage."""
+
+    def __init__(self, condition: LineBox) -> None:
+        super().__init__("Amount", least=1, most=MAX_AMOUNT, value=1, width=48)
+        self._condition = condition
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        letter, line = event.text(), self.lineEdit()
+        if (letter.isalpha() or letter == "!") and event.modifiers() not in _COMMAND_MODIFIERS:
+            typed_so_far = "" if line.hasSelectedText() else line.text()[: line.cursorPosition()]
+            self._condition.setFocus()
+            self._condition.setText(typed_so_far + letter)
+        else:
+            super().keyPressEvent(event)
 
 
 class DamageRow(QWidget):
@@ -23,13 +44,13 @@ class DamageRow(QWidget):
             "Nobody", table.fill_menu, name="The selected character: order, side and conditions"
         )
         self.who.setFixedWidth(scaled(112))
-        self.amount = NumberBox("Amount", least=1, most=MAX_AMOUNT, value=1, width=48)
-        self.amount.setToolTip("Enter deals this damage; Shift+Enter heals it.")
+        self.condition = LineBox("Condition", "Condition, e.g. dazed -1", enter=self._add_condition)
+        self.amount = _AmountBox(self.condition)
+        self.amount.setToolTip("Enter deals this damage; Shift+Enter heals it. A word is a condition.")
         self.hurt = button("Hurt", lambda: self._adjust(1))
         self.heal = button("Heal", lambda: self._adjust(-1))
         on_keys(self.amount, "Return Enter", lambda: self._adjust(1))
         on_keys(self.amount, "Shift+Return Shift+Enter", lambda: self._adjust(-1))
-        self.condition = LineBox("Condition", "Condition, e.g. dazed -1", enter=self._add_condition)
         panel.desk.drafts.keep("condition", self.condition)
         self.condition.setToolTip(
             "End it with a number, such as -1 or +2, to change their rolls. "
@@ -47,9 +68,7 @@ class DamageRow(QWidget):
         character = self._panel.desk.character
         self.setEnabled(character is not None)
         name = character.name if character else "Nobody"
-        self.who.setText(
-            no_mnemonic(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, scaled(86)))
-        )
+        self.who.setText(no_mnemonic(elided(self.fontMetrics(), name, scaled(86))))
 
     def _adjust(self, sign: int) -> None:
         self._panel.run(

@@ -39,7 +39,7 @@ class Combat(Panel):
         )
         self.start = button(
             "Hidden: start",
-            lambda: self.run(lambda: encounters.start(campaign)),
+            self._start,
             name="Players see nothing of this encounter, or its rolls, until you start it (F5)",
         )
         self.clock = menu_button("Clock", self._fill_clock, name="The clock, and passing the turn")
@@ -97,6 +97,8 @@ class Combat(Panel):
                 self._forecast()
             case CombatRequest.PREPARE:
                 self._prepare()
+            case CombatRequest.START:
+                self._start()
             case CombatRequest.TURN_ORDER:
                 self.table.setFocus()
             case CombatRequest.DAMAGE:
@@ -131,6 +133,13 @@ class Combat(Panel):
             refused=refused,
             progress=lambda share: self.forecast.setText(f"Playing it out… {share:.0%}"),
         )
+
+    def _start(self) -> None:
+        campaign = self.campaign
+        if self.run(lambda: encounters.start(campaign)):
+            self.exchange.take_focus()
+            if campaign.characters.party_ids() and not any(one.party for one in campaign.encounter.members):
+                self.notice.say("The party isn't in this encounter. Ctrl+Shift+P adds it.")
 
     def _prepare(self) -> None:
         if self.run(lambda: encounters.prepare(self.campaign)):

@@ -4,7 +4,7 @@ from functools import partial
 from string import ascii_lowercase
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
 from gmrules.character import Condition
@@ -18,20 +18,18 @@ from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu
 from gmscreen.ui.widgets.buttons import add_item, context_menu, on_keys
 from gmscreen.ui.widgets.grids import Grid, Index
 from gmscreen.ui.widgets.health_bar import SHARE, HealthDelegate
-from gmscreen.ui.widgets.labels import tip
+from gmscreen.ui.widgets.labels import elide_mode, tip
 
 _NAME, _SIDE, _HEALTH, _FIRST_BAND = range(4)
 _LEAST_ROWS = 4
+_LEAST_NAME_WIDTH, _LEAST_CONDITIONS_WIDTH = 158, 110
+_BAND_WIDTH, _SHORT_BAND_WIDTH = 46, 30
 ASIDE = Qt.ItemDataRole.UserRole
 
 
 def _condition_words(condition: Condition) -> str:
-    words = f"!{condition.text}" if condition.secret else condition.text
-    if condition.modifier:
-        words += f" {condition.modifier:+}"
-    if condition.until not in ("", "fight"):
-        words += f" ({condition.until})"
-    return words
+    is_brief = condition.until not in ("", "fight")
+    return f"{condition.as_typed} ({condition.until})" if is_brief else condition.as_typed
 
 
 def _band_mark(distance: int, reach: int) -> str:
@@ -39,6 +37,12 @@ def _band_mark(distance: int, reach: int) -> str:
     if distance == 0:
         return "●"
     return "○" if distance <= reach else "·"
+
+
+class _NamePainter(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.textElideMode = elide_mode(option.text)
 
 
 class _ConditionsPainter(QStyledItemDelegate):
@@ -59,11 +63,12 @@ class _ConditionsPainter(QStyledItemDelegate):
 class TurnOrderTable(Grid):
     def __init__(self, panel: Panel) -> None:
         bands = panel.campaign.game.definition.bands
+        harm_title = panel.campaign.game.wording.harm_title
         columns = {
-            "Turn order": 158,
+            "Turn order": _LEAST_NAME_WIDTH,
             "Side": 42,
-            panel.campaign.game.wording.harm_title: 70,
-            **dict.fromkeys(bands, 46),
+            harm_title: min(140, max(70, 8 * len(harm_title) + 16)),
+            **dict.fromkeys(bands, _BAND_WIDTH),
             "Conditions": 0,
         }
         super().__init__(
@@ -75,9 +80,11 @@ class TurnOrderTable(Grid):
         self._campaign = panel.campaign
         self._desk = panel.desk
         self.centre(range(_HEALTH, _FIRST_BAND + len(bands)))
+        self.setItemDelegateForColumn(_NAME, _NamePainter(self))
         self.setItemDelegateForColumn(_HEALTH, HealthDelegate(self))
         self.setItemDelegateForColumn(self.columnCount() - 1, _ConditionsPainter(self))
         self._bold = -1
+        self._has_short_bands = False
         self._shown: list[tuple[Member, AnyCharacter, bool, bool, bool]] = []
         letters = self.verticalHeader()
         letters.show()
@@ -100,6 +107,25 @@ class TurnOrderTable(Grid):
     def sizeHint(self) -> QSize:
         """Small, so that a crowd scrolls this table and not the whole dock. It stretches to fit its rows."""
         return QSize(400, self._height_for(3))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self.setColumnWidth(_NAME, max(theme.scaled(_LEAST_NAME_WIDTH), self.width() // 4))
+            self._fit_bands()
+
+    def _fit_bands(self) -> None:
+        """In a narrow table their headings are cut short while there are conditions to read."""
+        bands, last = self._campaign.game.definition.bands, self.columnCount() - 1
+        taken = sum(map(self.columnWidth, range(_FIRST_BAND))) + theme.scaled(_BAND_WIDTH) * len(bands)
+        is_tight = self.viewport().width() - taken < theme.scaled(_LEAST_CONDITIONS_WIDTH)
+        is_short = is_tight and any(self.cell(place, last).text() for place in range(self.rowCount()))
+        for column, band in enumerate(bands if is_short != self._has_short_bands else (), _FIRST_BAND):
+            self.setColumnWidth(column, theme.scaled(_SHORT_BAND_WIDTH if is_short else _BAND_WIDTH))
+            if heading := self.horizontalHeaderItem(column):
+                heading.setText(band[:3] if is_short else band)
+                heading.setToolTip(tip(band))
+        self._has_short_bands = is_short
 
     def _height_for(self, rows: int) -> int:
         return (
@@ -172,6 +198,7 @@ class TurnOrderTable(Grid):
             elif not self.member or self.member.who != chosen:
                 self.selectRow(places[chosen])
         self._shown = rows
+        self._fit_bands()
         up = -1 if turn is None else places.get(turn, -1)
         if up != self._bold and up >= 0:
             self.scrollToItem(self.cell(up, _NAME))

@@ -47,10 +47,12 @@ class PresenceBar(QWidget):
         is_usual = settings.present is None and settings.private is None and self._waiting is USUAL
         set_look(self.present, "quiet menu" if is_usual else "notable menu")
         self.cut.setVisible(settings.present is not None)
-        self.present.setToolTip(tip(f"{self._words(partial(names_in, self._campaign))}. F3 changes it."))
+        words = self._words(partial(names_in, self._campaign))
+        self.present.setToolTip(tip(f"{words}. F3 changes it."))
         room = self.width() - scaled(36 if settings.present is None else 84)
         metrics = QFontMetrics(theme.font(bold=not is_usual))
-        words = metrics.elidedText(self._words(self._first_names), Qt.TextElideMode.ElideRight, room)
+        if metrics.horizontalAdvance(words) > room:
+            words = metrics.elidedText(self._words(self._first_names), Qt.TextElideMode.ElideRight, room)
         self.present.setText(no_mnemonic(words))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

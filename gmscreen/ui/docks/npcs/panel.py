@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from functools import partial
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu
 
 from gmrules.ids import CharacterId
 from gmrules.npc_orders import Order
 from gmscreen.actions import characters, encounters, retirement
-from gmscreen.actions.characters import Newcomer
-from gmscreen.documents.jobs import Job
+from gmscreen.documents.jobs import sheet_job
 from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.drafts import NPC_BOX
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import DockKey, NpcsRequest, PanelRequest, SheetRequest, ShowCharacter
+from gmscreen.ui.docks.npcs.rename_dialog import RenameGroupDialog
 from gmscreen.ui.docks.npcs.roster_view import RosterView
 from gmscreen.ui.docks.npcs.stat_block import StatBlock
 from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu
@@ -39,7 +39,7 @@ class NpcStats(Panel):
         super().__init__(desk)
         hint = f"A name, “{self.campaign.game.wording.example_order}”…"
         self.order = self.first_focus = LineBox("New NPC", hint, enter=self._generate)
-        desk.drafts.keep("new NPC", self.order)
+        desk.drafts.keep(NPC_BOX, self.order)
         self.roster = RosterView(desk)
         self.roster.doubleClicked.connect(self._open_listed_sheet)
         on_keys(self.roster, "Return Enter", self._enter_listed)
@@ -75,8 +75,6 @@ class NpcStats(Panel):
                 self.search.clear()
                 self.desk.select(who)
                 self.roster.setFocus()
-            case NpcsRequest.NEW_PLAYER_CHARACTER:
-                self._blank_pc()
             case NpcsRequest.SAVE_TEMPLATE:
                 self._make_template()
             case NpcsRequest.SEARCH:
@@ -117,16 +115,7 @@ class NpcStats(Panel):
         self.run(generate)
 
     def _blank_pc(self) -> None:
-        def add() -> None:
-            typed = self.order.text().strip() or f"Player character {self.campaign.characters.next_id()}"
-            self._show_new(
-                characters.add(
-                    self.campaign, [Newcomer(replace(self.campaign.game.sheets.blank(typed), pc=True))]
-                )[0].id
-            )
-            self.desk.request_panel(SheetRequest.RENAME)
-
-        self.run(add)
+        self.desk.request_panel(SheetRequest.NEW_PLAYER_CHARACTER)
 
     def _open_sheet(self) -> None:
         self.desk.request_panel(DockKey.SHEET)
@@ -177,9 +166,11 @@ class NpcStats(Panel):
         add_item(menu, "Open the sheet", self._open_sheet, keys="Ctrl+I")
         add_item(menu, "Add to the encounter", partial(self._join, alone=True))
         add_item(menu, "Duplicate", partial(self.desk.command_requested.emit, "duplicate"), keys="Ctrl+D")
+        if group[1:]:
+            add_item(menu, "Rename the group…", lambda: RenameGroupDialog(self, who).show())
         add_item(menu, "Reroll, with locks…", lambda: self.desk.request_panel(DockKey.GENERATOR))
         add_item(menu, "Save as a template", self._make_template)
-        add_item(menu, "Print…", lambda: self.desk.print_requested.emit(Job("sheets", only=(who,))))
+        add_item(menu, "Print…", lambda: self.desk.print_requested.emit(sheet_job(character)))
         menu.addSeparator()
         fill_knowledge_menu(menu, self, character)
         menu.addSeparator()
@@ -188,7 +179,8 @@ class NpcStats(Panel):
             title, change = (
                 ("Bring back", retirement.bring_back) if is_retired else ("Retire", retirement.retire)
             )
-            add_item(menu, title, partial(self.run, partial(change, campaign, [who])))
+            effect = "" if is_retired else ": out of every encounter, and under Finished"
+            add_item(menu, title + effect, partial(self.run, partial(change, campaign, [who])))
             if group[1:]:
                 add_item(
                     menu, f"{title} the whole group", partial(self.run, partial(change, campaign, group))

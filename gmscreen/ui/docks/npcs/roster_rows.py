@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gmrules.ids import CharacterId
 from gmrules.matching import fold
 from gmscreen.actions.retirement import is_retired
+from gmscreen.model import whereabouts
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter
 
@@ -46,7 +47,8 @@ class RosterRows:
     def sort(self) -> None:
         campaign, characters = self._campaign, self._campaign.characters
         recent = [one.id for one in characters.newest_npcs(_RECENT + 1)]
-        cast = (who for who in campaign.settings.cast if who in characters.outlines)
+        away = whereabouts.in_other_scenes(campaign)
+        cast = (who for who in campaign.settings.cast if who in characters.outlines and who not in away)
         near = [member.who for member in campaign.encounter.members]
         near += (who for who in cast if not (characters.outlines[who].deleted or self._is_finished(who)))
         here = dict.fromkeys(who for who in near if not characters.outlines[who].sheet.pc)

@@ -16,6 +16,7 @@ from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.docks.npcs.roster_rows import RosterRow, RosterRows
 from gmscreen.ui.widgets.buttons import on_keys
 from gmscreen.ui.widgets.grids import Index, RowsModel, paint_hint, style_table
+from gmscreen.ui.widgets.labels import elided
 
 Texts = tuple[str, str]  # a row's name, and the few words to its right
 _INDENT = 13
@@ -72,7 +73,7 @@ class _RowPainter(QStyledItemDelegate):
             painter.drawText(box, _LEFT, "▸" if row.folded else "▾")
         box.setLeft(box.left() + theme.scaled(_INDENT * (2 if row.in_group else 1)))
         metrics = painter.fontMetrics()
-        name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, box.width() * 7 // 10)
+        name = elided(metrics, name, box.width() * 7 // 10)
         room = box.width() - metrics.horizontalAdvance(name) - 12
         painter.drawText(box, _RIGHT, metrics.elidedText(about, Qt.TextElideMode.ElideRight, room))
         painter.setPen(QColor(colours.accent if row.is_heading else colours.text))
@@ -166,7 +167,7 @@ class RosterView(QTableView):
         if self._query and not self.roster.rows:
             paint_hint(self, "Nobody matches.")
         elif not self.roster.rows:
-            paint_hint(self, "Nobody here yet. Press Enter in the box above for an NPC.")
+            paint_hint(self, "Nobody here yet. Enter makes an NPC, and Ctrl+Shift+G a player character.")
 
     def _texts(self, place: int) -> Texts:
         return self._painted[place][1] if place in self._painted else self.roster.texts(place)

@@ -24,7 +24,7 @@ _FIRST = ("In person", "What it really is", "For the GM")
 def _details(character: AnyCharacter, described: Description) -> Iterator[Block]:
     if character.conditions:
         yield Para(
-            (Run("Now ", bold=True), Run(", ".join(condition.text for condition in character.conditions)))
+            (Run("Now ", bold=True), Run(", ".join(condition.as_typed for condition in character.conditions)))
         )
     for section in sorted(described.sections, key=lambda own: own.title not in _FIRST or character.sheet.pc):
         for label, text in section.rows:

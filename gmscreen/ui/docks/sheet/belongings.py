@@ -25,7 +25,7 @@ class BelongingsEditor:
         self.what = NameBox("Possession or sum", f"Rope, 3 candles, 15 {self._coin.name}s", self._find)
         self.gets = button("Gets", self._find, name="Log that they get it")
         self.parts = menu_button("Parts with", self._fill_partings, name="Give, pay or lose it")
-        panel.desk.drafts.keep("new possession", self.what.line)
+        panel.keep_typing("new possession", self.what.line)
         panel.heading("Possessions")
         panel.add("Has", self.held)
         panel.add("", row((self.what, 1), self.gets, self.parts))

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QMenu
 
 from gmrules.ids import CharacterId
 from gmscreen.actions import characters, health, players
-from gmscreen.documents.jobs import Job
+from gmscreen.documents.jobs import sheet_job
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.drafts import NPC_BOX
 from gmscreen.ui.base.picture_chooser import choose_picture
 from gmscreen.ui.base.requests import PanelRequest, SheetRequest
 from gmscreen.ui.docks.sheet.belongings import BelongingsEditor
@@ -149,14 +150,21 @@ class SheetPanel(SheetForm):
             self.scroll_to_top()
 
     def reveal(self, request: PanelRequest) -> None:
-        self.name.setFocus()
-        if request is SheetRequest.RENAME:
+        if request is SheetRequest.NEW_PLAYER_CHARACTER:
+            self.run(self._add_player_character)
             self.pages.setCurrentIndex(0)
             self.name.selectAll()
+        self.name.setFocus()
+
+    def _add_player_character(self) -> None:
+        """With any name that is waiting in the NPC box."""
+        made = characters.add_blank_pc(self.campaign, self.desk.drafts[NPC_BOX])
+        self.desk.drafts.discard(NPC_BOX)
+        self.desk.select(made.id)
 
     def _print(self) -> None:
         if character := self.desk.character:
-            self.desk.print_requested.emit(Job("sheets", only=(character.id,)))
+            self.desk.print_requested.emit(sheet_job(character))
 
     def _choose_portrait(self) -> None:
         if character := self.desk.character:

@@ -1,6 +1,7 @@
 """Dealing a Bloodbath to anyone in the scene."""
 
 from gmrules.ids import CharacterId
+from gmrules.text import short_name
 from gmrules.values import MAX_AMOUNT
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.forms.exchange import ExchangeBase
@@ -30,7 +31,9 @@ class BloodbathDialog(Dialog):
         self.chaos.setText(words.text())
         self.chaos.textChanged.connect(words.setText)  # which keeps it as a draft
         self.deal = button("Deal it", self._deal, look="primary")
-        each = form(("Everyone", self.everyone), *((c.name[:40], self.amounts[c.id]) for c in members))
+        each = form(
+            ("Everyone", self.everyone), *((short_name(c.name, 40), self.amounts[c.id]) for c in members)
+        )
         buttons = row(1, button("Cancel", self.close), self.deal)
         self.lay_out(
             Label("Damage", "heading"),

@@ -15,6 +15,7 @@ from gmrules.dice.exact import percent
 from gmrules.exchange import Declaration, Result
 from gmrules.game.conflict import Outlook
 from gmrules.ids import CharacterId, EntryId
+from gmrules.text import short_name
 from gmscreen.actions import corrections
 from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.panel import Panel
@@ -260,17 +261,15 @@ class DawnGuardExchange(ExchangeBase):
         except UserError:
             return
         fighters = self.fighters(declared)
-        first, second = fighters.values()
+        first, second = (short_name(fighter.sheet.name, 24) for fighter in fighters.values())
+        titles = {"first": first, "second": second, "both": "both down"}
 
         def show(outlook: Outlook) -> None:
             duel = outlook["duel"]
             possible = [ending for ending, chance in duel.items() if chance]
             if len(possible) > 1:  # a float can round to 1 while another ending is still possible
                 duel = {ending: min(chance, 0.999) for ending, chance in duel.items()}
-            odds = (
-                f"{first.sheet.name[:24]} {percent(duel['first'])}, {second.sheet.name[:24]} "
-                f"{percent(duel['second'])}, both down {percent(duel['both'])}"
-            )
+            odds = ", ".join(f"{title} {percent(duel[ending])}" for ending, title in titles.items())
             self.outlook.setText(f"Duel: {'neither can ever be hurt' if duel['neither'] else odds}")
 
         left = [game.sheets.vitals(fighter).left for fighter in fighters.values()]

@@ -77,7 +77,7 @@ class DawnGuardSheetEditor:
         self.new_gear = LineBox("New equipment", "Type an item, and press Enter", enter=self._add_gear)
         self.price = Label(look="heading")
         self.new_gear.textChanged.connect(self._show_price)
-        panel.desk.drafts.keep("new equipment", self.new_gear)
+        panel.keep_typing("new equipment", self.new_gear)
         panel.add(
             "",
             row(

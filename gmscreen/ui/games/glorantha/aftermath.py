@@ -12,6 +12,7 @@ from gmscreen.actions import exchanges, health
 from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import add_item, filled_menu, no_mnemonic
+from gmscreen.ui.widgets.labels import elided
 
 _FATES = {
     "Yields": Condition("yielded", "fight", out=True),
@@ -66,7 +67,7 @@ class Aftermath(QPushButton):
             self._winning, self._losing = (first, second) if last.result.outcome == WINS else (second, first)
         self.setVisible(bool(who := self._losing or self._beaten))
         if who:
-            name = no_mnemonic(campaign.characters[who].name, 16)
+            name = no_mnemonic(elided(self.fontMetrics(), campaign.characters[who].name, scaled(118)))
             self.setText(f"{name} is {'losing' if self._losing else 'beaten'}…")
 
     def _settle(self, fate: Condition | None) -> None:

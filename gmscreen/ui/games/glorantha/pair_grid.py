@@ -10,6 +10,7 @@ from gmrules.dice.exact import percent
 from gmrules.glorantha import conflict, pairing
 from gmrules.glorantha.declaration import Conflict
 from gmrules.ids import CharacterId
+from gmrules.text import short_name
 from gmscreen.actions import encounters, exchanges
 from gmscreen.model import turn_order
 from gmscreen.ui import theme
@@ -84,7 +85,7 @@ class PairGrid(QWidget):
         self.foes = [member.who for member in able if not member.party]
         pairs = self._pairs()
         table = self.table
-        table.set_columns([characters[who].name[:16] for who in self.foes], [0] * len(self.foes))
+        table.set_columns([short_name(characters[who].name, 16) for who in self.foes], [0] * len(self.foes))
         table.centre(range(len(self.foes)))
         table.setRowCount(len(self.party) if self.foes else 0)
         table.setVerticalHeaderLabels([characters[who].name for who in self.party])

@@ -87,7 +87,7 @@ class GloranthaSheetEditor:
         self.tier = Choice[constants.Tier | None](
             "Tier", [(None, "next free tier"), *((tier, tier) for tier in constants.TIER_DROP)], letters=10
         )
-        panel.desk.drafts.keep("new skill", self.new_skill.line)
+        panel.keep_typing("new skill", self.new_skill.line)
         panel.add(
             "",
             row(

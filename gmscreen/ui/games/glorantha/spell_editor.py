@@ -98,7 +98,7 @@ class SpellEditor:
         self._offered: dict[str, Item] = {}
         self.how = Choice("How it is gained", _HOW.items(), picked=self._describe, letters=10)
         self.add = button("Add", self._add, name="Add the spell")
-        panel.desk.drafts.keep("new spell", self.new.line)
+        panel.keep_typing("new spell", self.new.line)
         panel.add("", row((self.new, 1), self.how, self.add, self.list.remove))
         panel.add("", self.about)
         panel.add("", self.list.grid)

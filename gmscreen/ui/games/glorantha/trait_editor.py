@@ -37,7 +37,7 @@ class TraitEditor:
         self.new = NameBox("New virtue or flaw", "Pick one, or type your own, such as Sword +1", self._add)
         self._about = Notice()
         self.new.editTextChanged.connect(self._describe)
-        panel.desk.drafts.keep("new trait", self.new.line)
+        panel.keep_typing("new trait", self.new.line)
         panel.add(
             "", row((self.new, 1), button("Add", self._add, name="Add the virtue or flaw"), self.list.remove)
         )
