@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -200,14 +201,23 @@ def _every_pair(
             yield MATRIX[attack.succeeded, defence.succeeded], attack, defence, attack_chance * defence_chance
 
 
+@lru_cache(maxsize=256)
+def _success(kind: str, number: int, top_fails: bool) -> Fraction:
+    checks = every_check(kind, number, top_fails)
+    return sum((chance for rolled, chance in checks if rolled.succeeded), Fraction(0))
+
+
 def chances(
     contest: Contest, fighters: Mapping[CharacterId, Guard], house_rules: HouseRules
 ) -> dict[str, Fraction]:
+    def side(fighter: Guard, approach: Approach, attacking: bool) -> dict[bool, Fraction]:
+        target = target_for(fighter, approach, house_rules, attacking=attacking)
+        success = _success(approach.kind, target.number, _top_fails(house_rules))
+        return {True: success, False: 1 - success}
+
     attacker, defender = pair_of(contest, fighters)
-    totals: dict[str, Fraction] = dict.fromkeys(MATRIX.values(), Fraction(0))
-    for outcome, _, _, chance in _every_pair(contest, attacker, defender, house_rules):
-        totals[outcome] += chance
-    return totals
+    attack, defence = side(attacker, contest.attack, True), side(defender, contest.defence, False)
+    return {outcome: attack[hits] * defence[blocks] for (hits, blocks), outcome in MATRIX.items()}
 
 
 def blows(contest: Contest, attacker: Guard, defender: Guard, house_rules: HouseRules) -> list[Blow]:

@@ -127,3 +127,11 @@ def test_a_condition_can_be_read_in_a_small_window(duel):
     assert table.columnWidth(table.columnCount() - 1) > table.fontMetrics().horizontalAdvance(
         "badly winded -1"
     )
+
+
+def test_a_roll_from_the_tray_clears_a_refusal(duel):
+    press("Ctrl+J")
+    enter("9")
+    assert panel(duel, "combat").notice.text()
+    press("Ctrl+R", "Return")
+    assert not duel.docks["combat"].panel.notice.text()

@@ -8,6 +8,7 @@ from gmrules.ids import CharacterId
 from gmscreen.actions import characters, encounters, health, rounds
 from gmscreen.documents.jobs import Job
 from gmscreen.model import turn_order, whereabouts
+from gmscreen.model.campaign import Changes
 from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.background_jobs import LineUp
 from gmscreen.ui.base.desk import Desk
@@ -73,6 +74,13 @@ class Combat(Panel):
             self.exchange.absence,
             self.notice,
         )
+
+    def shows(self, changes: Changes) -> bool:
+        """A roll from the tray changes nothing here, unless it ends a refusal or leaves someone untold."""
+        only_logs = [(row.table, row.before) for row in changes.rows or ()] == [("entries", None)]
+        if only_logs and self.campaign.settings.present is None and not self.notice.text():
+            return self.campaign.log.latest(1)[0].rolled is None
+        return super().shows(changes)
 
     def refresh(self) -> None:
         encounter = self.campaign.encounter
