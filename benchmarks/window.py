@@ -12,7 +12,7 @@ from time import perf_counter
 import psutil
 
 from benchmarks import campaigns
-from benchmarks.measuring import Row, at_most, in_frames, percentile_95
+from benchmarks.measuring import Row, at_most, duration, in_frames, percentile_95
 from gmrules.games import GAMES
 
 PROBES = Path(__file__).parent / "probes"
@@ -39,9 +39,10 @@ def key_times(*paths: Path) -> list[dict[str, list[float]]]:
     pooled: list[dict[str, list[float]]] = [defaultdict(list) for _ in paths]
     for _ in range(_SITTINGS):
         for own, path in zip(pooled, paths, strict=True):
-            output = subprocess.check_output([sys.executable, PROBES / "keys.py", path])
-            for action, times in json.loads(output).items():
-                own[action] += times
+            for probe, file in (("keys.py", path), ("bare_key.py", path.with_suffix(".bare"))):
+                output = subprocess.check_output([sys.executable, PROBES / probe, file])
+                for action, times in json.loads(output).items():
+                    own[action] += times
     return pooled
 
 
@@ -61,8 +62,10 @@ def measure(folder: Path) -> Iterator[Row]:
         new = campaigns.build(folder / f"new-{game}.gmscreen", game, 0, 10)
         yield from _launch_rows(title, big)
         in_big, in_new = key_times(big, new)
+        bare = duration(percentile_95(in_big["bare key"]))
         for action in _ACTIONS:
-            yield in_frames(f"{title}: {action}, 95th percentile", percentile_95(in_big[action]), 1)
+            row = in_frames(f"{title}: {action}, 95th percentile", percentile_95(in_big[action]), 1)
+            yield row._replace(beside=bare)
             yield at_most(
                 f"{title}: {action}, big beside new", median(in_big[action]), median(in_new[action]), 1.5
             )
