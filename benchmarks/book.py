@@ -38,7 +38,8 @@ def measure(folder: Path) -> Iterator[Row]:
         yield in_frames(f"Book: {action}, 95th percentile", percentile_95(times[action]), 1)
     yield in_frames("Book: a key in Ctrl+K, 95th percentile", percentile_95(times["search"]), 3)
     for action in ("first showing the dock", "first search"):
-        yield Row(f"Book: {action}", duration(times[action][0]), "", "once a launch")
+        longest = f"a key waits {duration(max(times[action]))} at most"
+        yield Row(f"Book: {action}", duration(sum(times[action])), "", longest)
     small, large = medians(
         3,
         partial(_import_afresh, campaigns.vault(folder, PAGES // 10)),

@@ -11,7 +11,9 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractEventDispatcher, QEventLoop, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
+from gmscreen.ui.base.read_ahead import ReadAhead
 from gmscreen.ui.base.requests import DockKey, ShowPage
 from gmscreen.ui.launch import start
 from gmscreen.ui.shell.palette import Palette
@@ -36,7 +38,27 @@ def main() -> None:
             pass  # until nothing is left to lay out or paint
         times[what].append(perf_counter() - began)
 
-    measure("first showing the dock", partial(window.bring, DockKey.BOOK))
+    def measure_turns(what: str, act: Callable[[], ReadAhead]) -> None:
+        """Each turn of the event loop, since a key would wait for just one."""
+        began = perf_counter()
+        reading = act()
+        times[what].append(perf_counter() - began)
+        while reading.isActive():
+            began = perf_counter()
+            QApplication.processEvents()
+            times[what].append(perf_counter() - began)
+
+    def show_book() -> ReadAhead:
+        panel: Any = window.docks[DockKey.BOOK].bring_forward()
+        reading: ReadAhead = panel.reading
+        return reading
+
+    def search() -> ReadAhead:
+        palette.show()
+        palette.query.setText("first")
+        return palette.reading
+
+    measure_turns("first showing the dock", show_book)
     book: Any = window.docks[DockKey.BOOK].panel
     for page in list(window.campaign.pages)[::50][:_PRESSES]:
         measure("opening a page", partial(window.bring, ShowPage(page.target)))
@@ -47,8 +69,7 @@ def main() -> None:
         measure("typing a key", partial(QTest.keyClicks, book.editor.text, letter))
     assert typed in book.page.text
     palette = Palette(window.desk, window.menus, window)
-    palette.show()
-    measure("first search", partial(palette.query.setText, "first"))
+    measure_turns("first search", search)
     for query in _SEARCHES:
         palette.query.clear()
         for letter in query:

@@ -74,11 +74,28 @@ class RecordStore(RecordCodec[Id, R]):
     @property
     def by_id(self) -> dict[int, R]:
         """In order of id."""
-        if not self._whole:
+        self._read_the_rest()
+        return self._cache
+
+    def _read_the_rest(self) -> None:
+        if self._whole:
+            return
+        if self._cache and self._cache.keys() >= set(ids := self._ids()):
+            self._cache = {row_id: self._cache[row_id] for row_id in ids}
+        else:
             rows = self._database.run(select(self.table.c.id, self.table.c.data).order_by(self.table.c.id))
             self._cache = {row_id: self._cache.get(row_id) or self.decode(data) for row_id, data in rows}
-            self._whole = True
-        return self._cache
+        self._whole = True
+
+    def _ids(self) -> list[Id]:
+        return [row[0] for row in self._database.run(select(self.table.c.id).order_by(self.table.c.id))]
+
+    def one_by_one(self) -> Iterator[R]:
+        """Each is read when it is reached, so the campaign may change between one and the next."""
+        for record_id in cast(list[Id], list(self._cache)) if self._whole else self._ids():
+            if (record := self._cache.get(record_id) or self.get(record_id)) is not None:
+                yield record
+        self._read_the_rest()
 
     def __iter__(self) -> Iterator[R]:
         return iter(list(self.by_id.values()))

@@ -1,7 +1,7 @@
 """Searching the text of everything, for the GM."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -116,18 +116,18 @@ def _shelves(campaign: Campaign) -> Iterator[tuple[RecordStore[Any, Any], Callab
     yield campaign.players, _standing_orders
 
 
-def _everything(campaign: Campaign) -> Iterator[_Searchable]:
+def everything(campaign: Campaign) -> Iterator[_Searchable]:
+    """The first time is slow, so the window goes through it ahead of a search, a little at a time."""
     for store, describe in _shelves(campaign):
         kept = _kept.setdefault(campaign, {}).setdefault(store.table.name, {})
-        records: Mapping[int, object] = store.by_id
-        for record_id, record in records.items():
+        for record in store.one_by_one():
             # An encounter's text is others' names, which change without it.
             if (
-                (own := kept.get(record_id)) is None
+                (own := kept.get(record.id)) is None
                 or own.record is not record
                 or store is campaign.encounters
             ):
-                own = kept[record_id] = _searchable(record, describe(record))
+                own = kept[record.id] = _searchable(record, describe(record))
             yield own
 
 
@@ -146,7 +146,7 @@ def find(campaign: Campaign, query: str, limit: int = 40, memory: Memory | None 
     """Up to `limit` records, with matching titles first; then as many entries, newest first."""
     if not (words := sorted(without_accents(query).split()[:_MOST_WORDS], key=len, reverse=True)):
         return []
-    found = list(_everything(campaign))
+    found = list(everything(campaign))
     for word in words:
         found = [one for one in found if word in one.everything]
     found.sort(key=lambda one: words[0] not in one.title)

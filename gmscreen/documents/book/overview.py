@@ -15,6 +15,7 @@ from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Clue, Memory
 from gmscreen.model.book.page_text import label_of
 from gmscreen.model.book_records import Page, Target
+from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import Entry
 from gmscreen.visibility.gate import View, view_for
@@ -22,8 +23,15 @@ from gmscreen.visibility.name_index import alias_of
 from gmscreen.visibility.views import Line
 
 _MOST_LISTED = 12
-_MOST_ROWS = 300
+_MOST_ROWS, _ROWS_A_PART = 300, 25
 _MOST_RECALLED = 30
+
+
+def reading_ahead(campaign: Campaign) -> Iterator[object]:
+    """What the two pages are slow to read the first time, in small steps."""
+    yield from Memory(campaign).reading_ahead()
+    for entry in campaign.log.in_order(max(1, campaign.settings.session - 1)):
+        yield entry.text and view_for(campaign, "present").words(entry.text)  # learns the secret names in it
 
 
 def _item(book: Book, page: Page, words: str) -> Block:
@@ -44,7 +52,7 @@ def _section(title: str, items: list[Block]) -> Iterator[Block]:
 
 
 def unplayed_scenes(book: Book, memory: Memory) -> list[Page]:
-    started = memory.scenes_started()
+    started = memory.scenes_started
     return [
         page
         for page in book.pages()
@@ -114,12 +122,15 @@ def _since(told: Mapping[PlayerId, Entry], player: PlayerId) -> Run:
 
 
 def _grid(rows: list[list[Run]]) -> Iterator[Block]:
-    shown = rows[: _MOST_ROWS + 1]
-    yield Grid(
-        tuple(tuple(run.text for run in row) for row in shown),
-        tuple(tuple((run,) for run in row) for row in shown),
-    )
-    if hidden := len(rows) - len(shown):
+    """In parts, each under the players' names. Qt would lay out one long table whole before showing any."""
+    header, *body = rows[: _MOST_ROWS + 1]
+    for first in range(0, len(body), _ROWS_A_PART):
+        part = [header, *body[first : first + _ROWS_A_PART]]
+        yield Grid(
+            tuple(tuple(run.text for run in row) for row in part),
+            tuple(tuple((run,) for run in row) for row in part),
+        )
+    if hidden := len(rows[_MOST_ROWS + 1 :]):
         yield Para((Run(f"and {counted(hidden, 'more row')}, which Ctrl+K can find", aside=True),))
 
 

@@ -40,15 +40,18 @@ class _Index:
     def catch_up(self, pages: dict[int, Page]) -> None:
         changed = [page_id for page_id, page in pages.items() if self.pages.get(page_id) is not page]
         for page_id in (*changed, *(self.pages.keys() - pages.keys())):
-            old, new = self.pages.pop(page_id, None), pages.get(page_id)
-            for place in self._places(old) if old else ():
-                place.discard(page_id)
-            if new:
-                self.pages[page_id] = new
-                for place in self._places(new):
-                    place.add(page_id)
-            if _outline(old) != _outline(new):
-                self.outline_revision += 1
+            self.put(page_id, pages.get(page_id))
+
+    def put(self, page_id: int, new: Page | None) -> None:
+        old = self.pages.pop(page_id, None)
+        for place in self._places(old) if old else ():
+            place.discard(page_id)
+        if new:
+            self.pages[page_id] = new
+            for place in self._places(new):
+                place.add(page_id)
+        if _outline(old) != _outline(new):
+            self.outline_revision += 1
 
 
 def _outline(page: Page | None) -> object:
@@ -71,6 +74,14 @@ class Book:
             index.catch_up(self.campaign.pages.by_id)
             index.revision = self.campaign.pages.revision
         return index
+
+    def reading_ahead(self) -> Iterator[Page]:
+        """Index the pages one at a time, so that the first question needn't wait for them all."""
+        index = _indexes.setdefault(self.campaign, _Index())
+        for page in self.campaign.pages.one_by_one():
+            if page.id not in index.pages:
+                index.put(page.id, page)
+            yield page
 
     @property
     def outline_revision(self) -> int:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,10 +14,14 @@ from gmscreen.model.book.index import Book
 from gmscreen.model.book.page_text import CLUE, Passage, label_of, passages
 from gmscreen.model.book.wikilinks import rewritten
 from gmscreen.model.book_records import Page, Target
-from gmscreen.model.campaign import Campaign
+from gmscreen.model.campaign import Campaign, Changes
 from gmscreen.model.ids import EntryId, PlayerId
 from gmscreen.model.records import AnyCharacter, Entry, EntryKind
 from gmscreen.storage.log_store import Place
+
+_HEADINGS = (EntryKind.SESSION, EntryKind.SCENE, EntryKind.TURN)
+# Every kind of entry that a cached property below reads.
+_KEPT = (*_HEADINGS, EntryKind.READ_OUT, EntryKind.CLUE, EntryKind.REVEAL)
 
 
 class Moment(NamedTuple):
@@ -40,15 +45,24 @@ def _bare(name: str) -> str:
     return re.sub(r"^(the|an?) ", "", fold(name)).rstrip("s")
 
 
+def _may_hold_a_clue(page: Page) -> bool:
+    return "[!" in page.text and f"[!{CLUE}" in page.text.lower()
+
+
 class Memory:
-    """Good until the log next changes."""
+    """Good until a change that it `is_outdated_by`."""
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign, self._book = campaign, Book(campaign)
 
+    def is_outdated_by(self, changes: Changes) -> bool:
+        sides = (side for row in changes.of("entries") for side in (row.before, row.after) if side)
+        kinds = (self._campaign.log.decode(side["data"]).kind for side in sides)
+        return changes.rows is None or any(kind in _KEPT for kind in kinds)
+
     @cached_property
     def headings(self) -> list[Place]:
-        return self._campaign.log.places_of_kinds(EntryKind.SESSION, EntryKind.SCENE, EntryKind.TURN)
+        return self._campaign.log.places_of_kinds(*_HEADINGS)
 
     @cached_property
     def _positions(self) -> list[int]:
@@ -106,13 +120,16 @@ class Memory:
     def known_since(self, page: Page, passage: Passage) -> dict[PlayerId, Entry]:
         return self._first_told(self.givings(page, passage))
 
+    def reading_ahead(self) -> Iterator[object]:
+        """The slow part of `clues`, in small steps."""
+        yield from self._book.reading_ahead()
+        for page in self._campaign.pages.one_by_one():
+            yield passages(self._book.text(page)) if _may_hold_a_clue(page) else None
+
     def clues(self) -> list[Clue]:
-        pages = (
-            page for page in self._book.pages() if "[!" in page.text and f"[!{CLUE}" in page.text.lower()
-        )
         return [
             Clue(page, passage, self.known_since(page, passage))
-            for page in pages
+            for page in filter(_may_hold_a_clue, self._book.pages())
             for passage in passages(self._book.text(page))
             if passage.kind == CLUE
         ]
@@ -128,6 +145,7 @@ class Memory:
     def name_revealed(self, character: AnyCharacter) -> dict[PlayerId, Entry]:
         return self._first_told(self._reveals.get(character.id, []))
 
+    @cached_property
     def scenes_started(self) -> set[Target]:
         scenes = self._campaign.log.of_kinds_after(0, EntryKind.SCENE)
         return {

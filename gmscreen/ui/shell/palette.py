@@ -16,6 +16,7 @@ from gmscreen.model.book.memory import Memory
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.base.following import follow
+from gmscreen.ui.base.read_ahead import ReadAhead
 from gmscreen.ui.base.requests import (
     DockKey,
     PanelRequest,
@@ -107,7 +108,15 @@ class Palette(Dialog):
         self.lay_out(self.query, self.results)
         self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, 60)))
         self.query.setFocus()
+        self.reading = ReadAhead(desk, finding.everything(desk.campaign), self._search_again, self)
+        self.found: list[PaletteItem] = []
         self._search()
+
+    def _search_again(self) -> None:
+        """The row that Enter would take must not change under the GM's finger."""
+        chosen = self.found[self.results.currentRow()] if self.found else None
+        self._search()
+        self.results.selectRow(self.found.index(chosen) if chosen in self.found else 0)
 
     def _search(self) -> None:
         text = self.query.text()
@@ -119,7 +128,9 @@ class Palette(Dialog):
             if all(word in haystack for word in words)
         ]
         self.found = [self._all[index][0] for _, index in sorted(ranked)[:_SHOWN]]
-        if wanted[1:] or not wanted.isascii():
+        is_reading = self.reading.is_pending()
+        self.results.hint = "Searching…" if is_reading else "Nothing matches."
+        if not is_reading and (wanted[1:] or not wanted.isascii()):
             self._add_hits(text)
         if not wanted.isdecimal():
             with suppress(NotationError):
@@ -127,6 +138,7 @@ class Palette(Dialog):
                 self.found.insert(0, PaletteItem(f"Roll {text}: {in_words(text)}", "Roll", roll))
         self.results.fill([(one.title, one.kind, one.context) for one in self.found])
         self.results.selectRow(0)
+        self.results.viewport().update()
 
     def _step(self, by: int) -> None:
         if self.found:

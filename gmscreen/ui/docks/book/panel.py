@@ -8,12 +8,15 @@ from PySide6.QtWidgets import QDockWidget, QInputDialog, QMenu, QStackedWidget
 
 from gmrules.errors import quoted
 from gmscreen.actions.book import pages
+from gmscreen.documents.blocks import Para
+from gmscreen.documents.book import overview
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.page_text import CLUE, READ
 from gmscreen.model.book_records import PAGE_KINDS, Page, PageKind, Target
 from gmscreen.model.campaign import Changes
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.read_ahead import ReadAhead
 from gmscreen.ui.base.requests import BookRequest, PanelRequest, ShowPage
 from gmscreen.ui.docks.book.contents import Contents, Folder, Location, Overview
 from gmscreen.ui.docks.book.editor import PageEditor
@@ -60,6 +63,7 @@ class BookPanel(Panel):
         self.new = menu_button("New", self._fill_new, name="New page")
         for small in (self.browse, self.back, self.forward):
             small.setFixedWidth(scaled(30))
+        self.reading = ReadAhead(desk, overview.reading_ahead(self.campaign), self.refresh, self)
         self._bind_keys()
         self.contents.itemClicked.connect(lambda _: self._leave_contents())
         context_menu(self.contents, self._fill_menu)
@@ -95,6 +99,10 @@ class BookPanel(Panel):
         page = self.page
         # A page that is deleted or undone keeps its place in the history, since it may come back.
         location = self.location if page or isinstance(self.location, Overview) else Overview.STANDING
+        if isinstance(location, Overview) and self.reading.is_pending():
+            self.reader.show_blocks([Para("Opening the book…")])
+            self._stack.setCurrentWidget(self.reader)
+            return
         editing = self._editing and page is not None
         self.title.setText(
             location.value if isinstance(location, Overview) else self._book.page(location).title

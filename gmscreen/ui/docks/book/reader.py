@@ -50,7 +50,7 @@ class PageReader(BlockView):
         )
 
     def changed(self, changes: Changes) -> None:
-        if changes.touches("entries"):
+        if self._memory.is_outdated_by(changes):
             self._memory = Memory(self._campaign)
 
     def show_location(self, location: Location) -> None:

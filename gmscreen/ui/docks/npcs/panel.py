@@ -12,6 +12,7 @@ from gmscreen.documents.jobs import sheet_job
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.drafts import NPC_BOX
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.read_ahead import ReadAhead
 from gmscreen.ui.base.requests import DockKey, NpcsRequest, PanelRequest, SheetRequest, ShowCharacter
 from gmscreen.ui.docks.npcs.rename_dialog import RenameGroupDialog
 from gmscreen.ui.docks.npcs.roster_view import RosterView
@@ -49,6 +50,7 @@ class NpcStats(Panel):
         self.search.textChanged.connect(self._searched)
         on_keys(self.search, "Down", self.roster.setFocus)
         self._searching = Drawer(row(self.search), wanted=self.search.text)
+        self._reading = ReadAhead(desk, self.campaign.characters.one_by_one(), self._searched, self)
         self.fight = button("To fight", self._join, name="Add to the encounter, with its group")
         self.block = StatBlock(self, beside_name=self.fight)
         find = icon_button(
@@ -64,7 +66,8 @@ class NpcStats(Panel):
         )
 
     def refresh(self) -> None:
-        self.roster.refresh(self.search.text())
+        query = self.search.text()
+        self.roster.refresh("" if query and self._reading.is_pending() else query)
         self.block.setVisible(self.desk.character is not None)
         if self.desk.character:
             self.block.show_character(self.desk.character)
@@ -85,7 +88,12 @@ class NpcStats(Panel):
     def _searched(self) -> None:
         self._searching.settle()
         self.refresh()
-        if self.search.text().strip() and self.roster.roster.rows and not self.roster.current:
+        if (
+            self.search.text().strip()
+            and not self._reading.is_pending()
+            and self.roster.roster.rows
+            and not self.roster.current
+        ):
             self.desk.select(self.roster.roster.rows[0].ids[0])
 
     def _open_listed_sheet(self) -> None:

@@ -1,0 +1,44 @@
+"""Reading thousands of records for the first time, with keys answered in between."""
+
+from collections.abc import Callable, Iterator
+from time import perf_counter
+
+from PySide6.QtCore import QObject, QTimer
+
+from gmscreen.ui.base.desk import Desk
+
+_SLICE_SECONDS = 0.006
+_FEW_RECORDS = 500
+
+
+class ReadAhead(QTimer):
+    """Goes through `steps`, which fill this process's caches as no worker could, and then calls `done`.
+
+    Nothing depends on it but speed. In a small campaign it never begins.
+    """
+
+    def __init__(
+        self, desk: Desk, steps: Iterator[object], done: Callable[[], object], parent: QObject
+    ) -> None:
+        super().__init__(parent, interval=0)
+        self._desk, self._steps, self._done = desk, steps, done
+        self._is_needed = desk.campaign.pages.next_id() + desk.campaign.characters.next_id() > _FEW_RECORDS
+        self.timeout.connect(self._tick)
+
+    def is_pending(self) -> bool:
+        """The first asking begins it."""
+        if self._is_needed and not self.isActive():
+            self.start()
+        return self._is_needed
+
+    def _tick(self) -> None:
+        if not self._desk.run(self._read_a_slice):
+            self._is_needed = False
+            self.stop()
+        elif not self._is_needed:
+            self.stop()
+            self._done()
+
+    def _read_a_slice(self) -> None:
+        until = perf_counter() + _SLICE_SECONDS
+        self._is_needed = any(perf_counter() > until for _ in self._steps)
