@@ -67,8 +67,9 @@ def fight_summary(view: View, fight: Sequence[Line]) -> Para:
     harms = [harm for line in blows for harm in line.harms]
     fighters = dict.fromkeys(who for line in blows for who in line.actors)
     names = capitalised(listed([view.name(who) for who in fighters]))
+    exchanges = sum(line.kind not in tuple(EntryKind) for line in blows)  # those are the game's own kinds
     runs = [
-        Run(f"A fight, in {counted(len(blows), 'exchange')}. ", bold=True),
+        Run(f"A fight, in {counted(exchanges, 'exchange')}. " if exchanges else "A fight. ", bold=True),
         Run(f"{names}. {_ending(view, harms)}"),
     ]
     if hurt := _damage_taken(view, harms):
@@ -78,28 +79,33 @@ def fight_summary(view: View, fight: Sequence[Line]) -> Para:
     return Para(tuple(runs), style="summary")
 
 
+def _summed_up(view: View, stretch: Sequence[Line]) -> list[Block | Line]:
+    """Notes made during a fight stay where they are, and its summary takes the place of its last blow."""
+    fight = [line for line in stretch if line.encounter]
+    if not any(line.harms for line in fight):
+        return [*stretch]
+    last = stretch.index(fight[-1])
+    notes = (line for line in stretch[:last] if not line.encounter)
+    return [*notes, fight_summary(view, fight), *stretch[last + 1 :]]
+
+
 def _folded(view: View, lines: Sequence[Line]) -> Iterator[Block | Line]:
-    """Notes made during a fight stay where they are, and its summary comes when it ends."""
-    fight: list[Line] = []
-
-    def ended() -> Iterator[Block | Line]:
-        if any(line.harms for line in fight):
-            yield fight_summary(view, fight)
-        else:
-            yield from fight
-        fight.clear()
-
+    stretch: list[Line] = []  # from a fight's first line to whatever ends it
     for line in (line for line in lines if not line.void):
-        moved_on = fight and (
-            line.session != fight[0].session or line.encounter not in (0, fight[0].encounter)
+        is_marker = line.kind in (EntryKind.FIGHT_START, EntryKind.FIGHT_END)
+        moved_on = stretch and (
+            line.session != stretch[0].session or line.encounter not in (None, stretch[0].encounter)
         )
-        if moved_on or line.kind in (EntryKind.SCENE, EntryKind.FIGHT_START, EntryKind.FIGHT_END):
-            yield from ended()
-        if line.encounter and line.kind not in (EntryKind.FIGHT_START, EntryKind.FIGHT_END):
-            fight.append(line)
-        elif line.kind not in (EntryKind.FIGHT_START, EntryKind.FIGHT_END):
+        if moved_on or is_marker or line.kind == EntryKind.SCENE:
+            yield from _summed_up(view, stretch)
+            stretch = []
+        if is_marker:
+            continue
+        if line.encounter or stretch:
+            stretch.append(line)
+        else:
             yield line
-    yield from ended()
+    yield from _summed_up(view, stretch)
 
 
 def story_blocks(view: View, lines: Sequence[Line], summarise: bool, shown: set[Paper]) -> Iterator[Block]:

@@ -143,3 +143,26 @@ def test_no_page_is_spent_on_a_few_stray_lines(new_campaign, paper):
         for what in ("sheets", "screen")
     )
     assert (len(sheets), len(screen)) == (len(campaign.roster()), 2)
+
+
+def test_a_note_does_not_cut_a_fight_in_two_and_damage_by_hand_is_no_exchange(guard):
+    ann, rat = add(guard, "Ann", pc="yes"), add(guard, "Rat")
+    encounters.join(guard, [ann, rat])
+    fight(guard, rat, ann, 1, 2, 6, 6)
+    health.adjust(guard, ann, 2)
+    log.note(guard, "It rains.")
+    fight(guard, ann, rat, 2, 2, 6, 6)
+    fight(guard, ann, rat, 2, 2, 6, 6)
+    log.note(guard, "They go home.")
+    text = render(guard, Job("log", "players", summarise=True), ".txt")[0].decode()
+    assert text.index("It rains.") < text.index("A fight, in 3 exchanges.") < text.index("They go home.")
+    assert "Ann (5)" in text
+
+
+def test_an_encounter_with_no_harm_keeps_its_order(guard):
+    encounters.join(guard, [ann := add(guard, "Ann", pc="yes")])
+    encounters.move(guard, ann, 1)
+    log.note(guard, "It rains.")
+    encounters.move(guard, ann, 2)
+    text = render(guard, Job("log", "players", summarise=True), ".txt")[0].decode()
+    assert text.index("to Touch") < text.index("It rains.") < text.index("to Whites")
