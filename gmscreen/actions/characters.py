@@ -16,6 +16,7 @@ from gmrules.generation import PERSONAL, Randomness, Request
 from gmrules.ids import CharacterId
 from gmrules.matching import find, fold, whole_number
 from gmrules.npc_orders import Order, check_count, read_order
+from gmrules.text import joined
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import encounters, links, log, players, possessions
 from gmscreen.model.book_records import Target
@@ -37,6 +38,7 @@ class Newcomer(NamedTuple):
     number: int = 0
     portrait: str = ""
     held: tuple[tuple[str, int], ...] = ()  # its possessions and money, each with its track
+    address: str = ""  # its player's
 
 
 def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> list[AnyCharacter]:
@@ -54,9 +56,13 @@ def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> l
                 Character(who, new.sheet, known=new.known, number=new.number, portrait=new.portrait)
             )
             if new.sheet.pc:
-                campaign.characters.change(
-                    who, player=players.for_new_character(campaign, new.sheet.name, new.player).id
-                )
+                player = players.for_new_character(campaign, new.sheet.name, new.player)
+                campaign.characters.change(who, player=player.id)
+                if new.address and not player.address:
+                    players.edit(campaign, player.id, address=new.address)
+                elif new.address not in ("", player.address):  # a pasted text must not redirect their letters
+                    notes = joined("\n", new.sheet.notes, f"Email: {new.address}")
+                    campaign.characters.change(who, sheet=replace(new.sheet, notes=notes))
             _add_damage(campaign, who, max(0, new.damage))
             if new.held:
                 possessions.set_held(campaign, who, dict(new.held))

@@ -141,8 +141,14 @@ def test_what_a_mail_program_adds_goes_quietly(runes, ending):
     assert (taken.message.text, taken.remarks) == ("Run.", [])
 
 
-@pytest.mark.parametrize("rest", ["Ann\nP.S. I hide.", "\n".join(["Then I hide."] * 6)])
-def test_orders_that_may_have_passed_for_a_signature_are_warned_of(runes, rest):
+def test_a_postscript_under_the_signature_is_part_of_the_orders(runes):
+    add(runes, "Ann", pc="yes")
+    [taken] = inbox.take(runes, [messages.read_pasted("Run.\n-- \nAnn\nPS but hide first,\nin the hay")], 1)
+    assert (taken.message.text, taken.remarks) == ("Run.\nPS but hide first,\nin the hay", [])
+
+
+def test_orders_that_may_have_passed_for_a_signature_are_warned_of(runes):
+    rest = "\n".join(["Then I hide."] * 6)
     add(runes, "Ann", pc="yes")
     [taken] = inbox.take(runes, [messages.read_pasted(f"Run.\n--\n{rest}")], 1)
     assert ["signature" in remark for remark in taken.remarks] == [True]

@@ -111,7 +111,7 @@ def test_a_sheet_with_another_games_stats():
     found = roster_import.cells_in(roster, roster.rows[0])
     assert found == {
         "name": "Hrólfr Three-Scars, son of Þóra",
-        "race": "Human (Sartarite)",
+        "race": "Human",
         "con": "4",
         "dex": "4",
         "pow": "4",
@@ -121,7 +121,7 @@ def test_a_sheet_with_another_games_stats():
     }
     doubts = " ".join(map(str, roster.source.doubts))
     assert "“Str 5” is no stat" in doubts and "“INT 3”" in doubts and roster.rows[0].number == 2
-    assert RUNES.fields.unsure_name("race", found["race"]).near[0] == "Human: normal"
+    assert "“(Sartarite)”, after Human, was left out" in doubts
     new = unsure_names.new_content(unsure_names.proposed(RUNES, [found], roster.source.lines))
     assert [item.kind for item in new if item.name == "afraid of geese"] == ["flaw"]
 
@@ -137,3 +137,33 @@ def test_labels_alone_make_a_sheet():
         "age": "30",
         "pc": "yes",
     }
+
+
+@pytest.mark.parametrize(
+    ("line", "field", "read"),
+    [
+        ("Skills: sword 2, swim 45%", "secondary", "sword, swim"),
+        ("Skills: Ride and Track", "secondary", "Ride, Track"),
+        ("Skills: Weights and measures", "secondary", "Weights and measures"),
+        ("Skills: Eel trapping (prc)", "secondary", "Eel trapping (prc)"),
+        ("Cult: Humakt (obviously)", "cult", "Humakt"),
+        ("Cult: Salt and Iron", "cult", "Salt and Iron"),
+        ("Race: Troll (dark)", "race", "Troll (dark)"),
+    ],
+)
+def test_names_as_players_write_them(line, field, read):
+    assert cells(f"Name: Ida\nPhs 2 Dex 5\n{line}")[field] == read
+
+
+def test_an_address_goes_to_a_player_who_has_none(runes):
+    for name, address in (("Ida", "jo@example.org"), ("Odo", "other@example.org"), ("Una", "ask me")):
+        text = f"Name: {name}\nPlayer: Jo\nEmail: {address}\nPhs 2 Dex 5"
+        roster_import.add_all(runes, roster_reader.read(RUNES, source.from_text(text, "mail")))
+    assert [player.address for player in runes.players] == ["jo@example.org"]
+    assert [one.sheet.notes for one in runes.roster()] == ["", "Email: other@example.org", "Email: ask me"]
+
+
+def test_particulars_with_no_labels():
+    found = cells("Yrsa\nhuman, farmer, age 31\nPhs 2 Dex 5\nTall, stern, never late")
+    assert (found["race"], found["role"], found["age"]) == ("human", "farmer", "31")
+    assert found["history"] == "Tall, stern, never late"

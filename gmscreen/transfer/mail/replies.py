@@ -1,7 +1,7 @@
 """What is new in a reply: the writer's own words, each answer under the lines that it answers."""
 
 import re
-from itertools import groupby
+from itertools import dropwhile, groupby
 from typing import NamedTuple
 
 from gmscreen.transfer.mail.stock_phrases import DATED, FOOTER, FROM, ORIGINAL, OTHER_HEADER, TITLE, WROTE
@@ -89,7 +89,9 @@ def _words_and_signature(lines: list[str]) -> tuple[list[str], list[str]]:
     words = _trimmed(lines[:end])
     while words and (not words[-1] or FOOTER.fullmatch(words[-1][:200])):
         words.pop()
-    return words, [line for line in lines[end + 1 :] if line]
+    signature = [line for line in lines[end + 1 :] if line]
+    postscript = list(dropwhile(lambda line: not _POSTSCRIPT.match(line), signature))
+    return [*words, *postscript], signature[: len(signature) - len(postscript)]
 
 
 def _answered(quote: list[str]) -> list[str]:
@@ -113,7 +115,7 @@ def read(text: str) -> Reply:
         if own:
             parts.append("\n".join((*asked, *own)))
             asked = []
-        if len(signature) > _SIGNATURE_LINES or any(map(_POSTSCRIPT.match, signature)):
+        if len(signature) > _SIGNATURE_LINES:
             doubts.append("what looks like a signature")
     if any(line and not _is_quoted(line) for line in lines[end + 1 :]):
         doubts.append("an earlier mail with no > marks")

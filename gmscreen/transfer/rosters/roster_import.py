@@ -16,6 +16,7 @@ from gmrules.text import joined
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import characters, house_content
 from gmscreen.actions.characters import Newcomer
+from gmscreen.model import addresses
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter
 from gmscreen.storage import pictures
@@ -24,6 +25,7 @@ from gmscreen.storage.record_store import in_plain_words
 from gmscreen.transfer.grids import GridRow
 from gmscreen.transfer.rosters import unsure_names
 from gmscreen.transfer.rosters.roster_reader import (
+    ADDRESS,
     DETAILS,
     FORMULA,
     IGNORED,
@@ -82,7 +84,11 @@ def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
     taken = whole_number(damage or "0", "Damage", 0, 100 * MAX_AMOUNT)
     owned: dict[str, str] = {key: given.pop(key) for key in ("possessions", "money") if key in given}
     held = tuple(belongings.with_fields(game.definition.coin, dict(base.held), owned).items())
-    return base._replace(sheet=game.fields.read(sheet, given | stats), player=player, damage=taken, held=held)
+    address = given.pop(ADDRESS, "")
+    sheet = game.fields.read(sheet, given | stats)
+    if address and (addresses.fault_in(address) or not sheet.pc):
+        sheet, address = replace(sheet, notes=joined("\n", sheet.notes, f"Email: {address}")), ""
+    return base._replace(sheet=sheet, player=player, address=address, damage=taken, held=held)
 
 
 def _check_columns(game: AnyGame, roster: Roster) -> None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,14 +16,14 @@ from gmrules.belongings import MAX_COUNT
 from gmrules.errors import quoted
 from gmrules.game import AnyGame
 from gmrules.matching import words_of
-from gmrules.text import first_few, joined
+from gmrules.text import first_few
 from gmrules.values import Name, Value
 from gmscreen.model.records import Known
 from gmscreen.storage import schema, upgrader
 from gmscreen.transfer import grids
 from gmscreen.transfer import source as sources
 from gmscreen.transfer.grids import GridRow
-from gmscreen.transfer.rosters import typed_sheet
+from gmscreen.transfer.rosters import typed_names, typed_sheet
 from gmscreen.transfer.source import NO_HEADER, NO_SEPARATOR, Choices, Mark, Source
 from gmscreen.transfer.text import MAX_COLUMNS
 
@@ -49,6 +50,7 @@ _HEADINGS = {
     DETAILS: (),
 }
 TO_NOTES, IGNORED = "", "ignored"
+ADDRESS = "address"  # of a character that a player typed. No roster has a column for it.
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|average):?")
 _WORKED_OUT = ("id", "address", "points", "faults", "derived")
 
@@ -183,24 +185,17 @@ def _separator(game: AnyGame, source: Source, text: str) -> str:
     return likely[0]
 
 
-def _with_last_two_parted(game: AnyGame, key: str, typed: str) -> str:
-    """A list may end "riding and tracking", unless that is one name in the content."""
-    *before, last = game.fields.names_in(key, typed) or [""]
-    pair = re.split(r"(?:^| )(?:and|&) ", last)
-    if not (before and len(pair) == 2 and typed.endswith(last) and game.fields.unsure_name(key, last)):
-        return typed
-    return typed.removesuffix(last) + joined(", ", *pair)
-
-
 def _as_typed(game: AnyGame, source: Source, may_create: bool) -> Roster | None:
-    by_heading = fields_by_heading(game)
+    by_heading = dict.fromkeys(("email", "e mail", "email address"), ADDRESS) | fields_by_heading(game)
     if may_create and "traits" in by_heading:  # or else a flaw of the player's own is kept, as a note
         by_heading = dict.fromkeys(("virtue", "flaw", "flaws"), "traits") | by_heading
-    cells = typed_sheet.read(source, by_heading, set(game.stat_names))
+    cells = typed_sheet.read(source, by_heading, set(game.stat_names), partial(typed_names.field_of, game))
     if cells is None:
         return None
-    for key in game.fields.named_content().keys() & cells.keys():
-        cells[key] = _with_last_two_parted(game, key, cells[key])
+    for key in (key for key in game.fields.named_content() if key in cells):
+        cells[key], guesses = typed_names.tidied(game, key, cells[key])
+        for guess in guesses:
+            source.doubt(guess, "the Sheet to mend it")
     fields = list(source.choices.columns.get(None) or ())
     first_line = min((number for number, mark in source.marks.items() if mark is Mark.ROW), default=1)
     row = GridRow(first_line, list(cells.values()))

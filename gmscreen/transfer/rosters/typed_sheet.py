@@ -1,18 +1,19 @@
 """One character as a player would type it: labels and values in any order, among ordinary sentences."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from gmrules.errors import quoted
-from gmrules.matching import words_of
+from gmrules.matching import split_list, words_of
 from gmrules.text import joined
 from gmscreen.transfer.source import Mark, Source
 
 MAX_LINES = 500
 _LONGEST_LINE = 5_000
+_MOST_PARTICULARS = 6
 _BETWEEN = " \t,;/|"
 _PROSE = ("history", "notes", "look", "manner", "want", "secret")
-_SINGLE = ("name", "player", "race", "cult", "role", "age", "money")
+_SINGLE = ("name", "player", "race", "cult", "role", "age", "money", "address")
 _OTHER_STATS = re.compile(r"(?:[^\W\d]{2,15} ?[:=]? ?[-+]?\d{1,3}[ \t,;/|]{1,9}){1,12}")
 _BULLET = re.compile(r"\s*(?:[-*•·]|\d{1,2}[.)])\s+")
 _GREETING = re.compile(r"(?i)(hi|hello|hey|dear|here|ok|okay|so|my character|character sheet|stats)\b")
@@ -23,13 +24,18 @@ _UNKNOWN_LABEL = re.compile(r"\w{1,30}( \w{1,30})?:")
 _NAME_AND_ROLE = re.compile(r"([^(,:]{1,80}?)(?: ?\((.{1,60})\)|(?:,| [-–—]) (.{1,60}))?")
 
 
-def read(source: Source, by_heading: Mapping[str, str], stats: Collection[str]) -> dict[str, str] | None:
-    """By field. None unless it has two stats, or a name and two labels more, as a table would not."""
+def read(
+    source: Source, by_heading: Mapping[str, str], stats: Collection[str], field_of: Callable[[str], str]
+) -> dict[str, str] | None:
+    """By field. None unless it has two stats, or a name and two labels more, as a table would not.
+
+    `field_of` says whether some words are a race or a cult.
+    """
     if len(source.lines) > MAX_LINES or source.suffix in (".csv", ".tsv"):
         return None
-    reader = _Reader(
-        source, {**by_heading, "skills": "secondary"} if "secondary" in by_heading else by_heading, stats
-    )
+    if "secondary" in by_heading:
+        by_heading = {**by_heading, "skills": "secondary"}
+    reader = _Reader(source, by_heading, stats, field_of)
     reader.read()
     labelled = {key for key in reader.labelled if reader.cells[key]}
     if sum(key in stats for key in reader.cells) < 2 and not ("name" in labelled and len(labelled) > 2):
@@ -48,8 +54,14 @@ def _alternatives(headings: Collection[str]) -> str:
 
 
 class _Reader:
-    def __init__(self, source: Source, by_heading: Mapping[str, str], stats: Collection[str]) -> None:
-        self._source, self._by_heading, self._stats = source, by_heading, stats
+    def __init__(
+        self,
+        source: Source,
+        by_heading: Mapping[str, str],
+        stats: Collection[str],
+        field_of: Callable[[str], str],
+    ) -> None:
+        self._source, self._by_heading, self._stats, self._field_of = source, by_heading, stats, field_of
         self.cells: dict[str, str] = {}
         self.labelled: set[str] = set()
         self.used: list[int] = []
@@ -158,6 +170,26 @@ class _Reader:
             self._open = ""
         return True
 
+    def _take_particulars(self, line: str) -> bool:
+        """Such as "duck, farmer, age 31", which is told from prose by the race or cult among its parts."""
+        parts = split_list(line)
+        if not (1 < len(parts) <= _MOST_PARTICULARS and all(len(part.split()) <= 4 for part in parts)):
+            return False
+        fields = list(map(self._field_of, parts))
+        if not any(fields):
+            return False
+        others = []
+        for field, part in zip(fields, parts, strict=True):
+            if field:
+                self._put(field, part)
+            elif not self._take_labelled(part):
+                others.append(part)
+        if role := ", ".join(others):
+            self._put("role", role)
+            self.guesses.append(f"{quoted(role)} was taken for what they do.")
+        self._open = ""
+        return True
+
     def _take_unlabelled(self, number: int, line: str) -> bool:
         self._open = ""
         named = _NAME_AND_ROLE.fullmatch(line)
@@ -176,6 +208,8 @@ class _Reader:
             return True
         if line.endswith(":"):
             return False
+        if self._take_particulars(line):
+            return True
         is_labelled = _UNKNOWN_LABEL.match(line)
         self._open = "notes" if is_labelled or "history" not in self._by_heading else "history"
         self._put(self._open, line, "\n")

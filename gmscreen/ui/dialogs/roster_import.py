@@ -11,7 +11,7 @@ from gmrules.text import capitalised, counted, joined
 from gmscreen.actions.characters import Newcomer
 from gmscreen.documents.character_form import friendly_reply
 from gmscreen.transfer.rosters import roster_import, roster_reader, unsure_names
-from gmscreen.transfer.rosters.roster_reader import IGNORED, TO_NOTES, Roster
+from gmscreen.transfer.rosters.roster_reader import ADDRESS, IGNORED, TO_NOTES, Roster
 from gmscreen.transfer.rosters.unsure_names import NameKey
 from gmscreen.transfer.source import Source
 from gmscreen.ui.base.desk import Desk
@@ -110,6 +110,7 @@ class RosterImport(ImportPreview):
     def _ask_about_columns(self) -> None:
         titles = {"pc": "PC", **self._game.stat_names}
         fields = [(key, titles.get(key, key.capitalize())) for key in roster_reader.known_fields(self._game)]
+        fields += [(ADDRESS, "The player's address")] if self.roster.from_a_player else []
         options = [(TO_NOTES, "Add to the GM's notes"), (IGNORED, "Ignored"), *fields]
         columns = enumerate(zip(self.roster.headings, self.roster.fields, strict=True), 1)
         self.columns.ask(
@@ -138,7 +139,7 @@ class RosterImport(ImportPreview):
         self.reread()
 
     def _show_whole(self, new: Newcomer) -> None:
-        cells = roster_import.cells_of(self._game, new)
+        cells = roster_import.cells_of(self._game, new) | {ADDRESS: new.address}
         stats = " · ".join(f"{name} {cells.pop(key)}" for key, name in self._game.stat_names.items())
         rows = [
             (key.capitalize(), text) for key, text in cells.items() if text not in ("", "no") and key != "pc"
