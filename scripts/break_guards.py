@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[1]
-_COPIED = ("gmscreen", "rules", "resources", "tests")
+_COPIED = ("docs", "gmscreen", "rules", "resources", "tests")
 # The quick ones first, since the first failure is enough.
 _TESTS = (
     "tests/book/test_pages.py",
@@ -24,6 +24,8 @@ _TESTS = (
     "tests/documents/test_handouts_on_paper.py",
     "tests/ui/test_player_window.py",
     "tests/visibility/test_knowledge.py",
+    "tests/ui/docks/test_combat.py",
+    "tests/rulebook",
     "tests/visibility/test_twins.py",
     "tests/visibility/test_secrets.py",
 )
@@ -59,6 +61,14 @@ GUARDS = (
     Guard("secret modifiers in stat rolls", _NARRATION, "if rolled.veiled", "if False"),
     Guard("a reveal taken back", _NARRATION, "not all(map(reader.knows_name, involved))", "False"),
     Guard("NPC spell conditions", "rules/gmrules/glorantha/spirit.py", "not caster.sheet.pc", "False"),
+    Guard(
+        "a Choice's secret condition",
+        "rules/gmrules/dawn_guard/contest.py",
+        '"No harm shows" if lasting.secret',
+        '"" if False',
+    ),
+    Guard("a rulebook's secrets, in the log", "rules/gmrules/rulebook/conflict.py", "not condition.secret"),
+    Guard("a rulebook's secrets, on sheets", "rules/gmrules/rulebook/move_words.py", "not condition.secret"),
     Guard("offstage damage", _AUDIENCES, "result.kind in _BY_THE_GMS_WORD", "False"),
     Guard("unstarted encounters", _AUDIENCES, "if not campaign.encounter.shown:", "if False:"),
     Guard("presence", _AUDIENCES, "campaign.settings.present if private", "EVERYONE if private"),

@@ -70,7 +70,7 @@ class View:
     def _title(self, character: AnyCharacter) -> str:
         """An alias gets a capital when it stands alone. A name stays as it was typed."""
         name = self._reader.name(character)
-        return name if self._reader.knows_name(character) else capitalised(name)
+        return name if name == character.name else capitalised(name)
 
     def line(self, entry: Entry) -> Line | None:
         return narrate(self._reader, entry)
@@ -225,7 +225,8 @@ class View:
             )
             for table in aid.tables
         )
-        return replace(aid, tables=tables, modifier=sum(condition.modifier for condition in known))
+        counted = known if self._game.conflict.reads_modifiers() else ()
+        return replace(aid, tables=tables, modifier=sum(condition.modifier for condition in counted))
 
     def sheets(self, only: Iterable[CharacterId] | None = None, medium: Medium = "screen") -> list[Profile]:
         """Players get their own characters' sheets, and nobody else's."""

@@ -223,3 +223,17 @@ def test_an_outcomes_condition_is_read_as_typed_and_told_unless_secret(typed, gi
     result = game.resolve(*pair(game), TypedDice((2, 2))).result
     assert [(who, (one.text, one.modifier, one.secret)) for who, one in result.conditions] == [(2, given)]
     assert result.phrase[1] == "{a} tries Tilt on {b}. {b} strikes back." + told
+
+
+def test_a_secret_condition_is_off_the_sheet_and_an_idle_modifier_is_pointed_out():
+    text = KNIGHTS.replace('{ id = "passed" }', '{ id = "passed", condition.a = "!marked -2" }')
+    game = load_rulebook(text.replace(" + a.modifier", ""))
+    declared, fighters = pair(game)
+    assert "marked" not in str(game.wording.play_aid(fighters[1])) and "marked" in str(
+        game.wording.reference()
+    )
+    assert "gives !marked -2" in game.wording.working(
+        game.resolve(declared, fighters, TypedDice((2, 2))).result
+    )
+    assert ["changes no roll" in found for found in warnings(game)] == [True]
+    assert warnings(load_rulebook(text)) == []

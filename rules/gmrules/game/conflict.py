@@ -41,6 +41,10 @@ class ConflictRules(ABC, Generic[S, D]):
     def blows(self, attacker: Fighter[S], defender: Fighter[S]) -> list[Blow]:
         """Everything that a plain attack can do, for forecasts of whole fights."""
 
+    def reads_modifiers(self) -> bool:
+        """Whether a condition such as "dazed -1" changes any roll."""
+        return True
+
     def likeness(self, fighters: Sequence[Fighter[S]]) -> Likeness:
         """Lets a forecast work out `blows` once for all the pairs that are alike. By default none are."""
         return lambda attacker, defender: (attacker, defender)

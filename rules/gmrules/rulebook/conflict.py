@@ -11,7 +11,7 @@ from math import sqrt
 from msgspec import field
 from msgspec.structs import replace
 
-from gmrules.character import Condition, Fighter
+from gmrules.character import Fighter
 from gmrules.dice import Dice, SeededDice, TooCostly, roll
 from gmrules.errors import UserError, quoted
 from gmrules.exchange import Blow, Declaration, Effect, Result, Side, Step
@@ -23,7 +23,7 @@ from gmrules.rulebook import dice_templates, duels, moves
 from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.formulas import Lookup
 from gmrules.rulebook.moves import Changes, Situation
-from gmrules.rulebook.reader import names_in
+from gmrules.rulebook.reader import MODIFIER, names_in
 from gmrules.rulebook.schema import Move, Outcome, Source
 from gmrules.rulebook.sheet import RulebookSheet
 
@@ -39,21 +39,20 @@ class Play(Declaration, frozen=True, kw_only=True):
     asks: dict[str, int | str] = field(default_factory=dict)
 
 
-def _conditions(outcome: Outcome) -> list[tuple[str, Condition]]:
-    given = ((who, Condition.read(typed, "")) for who, typed in outcome.condition.items())
-    return [(who, condition) for who, condition in given if condition.text]
-
-
 def _sentence(outcome: Outcome, move: Move) -> str:
     """As a format string with no field but {a} and {b}."""
     usual = f"{{a}} tries {move.name}{' on {b}' if move.against else ''}."
     if outcome.then:
         usual += " {b} strikes back."
     told = outcome.says or usual
-    for who, condition in _conditions(outcome):
+    for who, condition in outcome.conditions():
         if not condition.secret and fold(condition.text) not in fold(outcome.says):
             told += f" {{{who}}}: {condition.text}."
     return re.sub(r"(\{[ab]\})|[{}]", lambda found: found[1] or found[0] * 2, told)
+
+
+def _amounts(move: Move) -> list[Source]:
+    return [formula for outcome in move.outcomes for _, _, formula, _ in outcome.changes()]
 
 
 def _values_read(
@@ -133,7 +132,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
             phrase=(outcome.title, _sentence(outcome, move)),
             effects=self._effects(moves.changes_of(outcome, lookup), actors),
             conditions=tuple(
-                (actors[0 if who == "a" else -1].id, condition) for who, condition in _conditions(outcome)
+                (actors[0 if who == "a" else -1].id, condition) for who, condition in outcome.conditions()
             ),
         )
 
@@ -215,8 +214,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
 
     def _read_by_the_attack(self) -> set[tuple[str, str]]:
         move = self.move_named()
-        harms = [formula for outcome in move.outcomes for _, _, formula, _ in outcome.changes()]
-        return _values_read(move, {}, harms)
+        return _values_read(move, {}, _amounts(move))
 
     def stats_deciding(self, move: Move, asks: Mapping[str, int | str]) -> set[tuple[str, str]]:
         """Whose values decide the outcome, and which, with those that they are derived from."""
@@ -224,6 +222,13 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         while more := {(who, name) for who, key in read for name in names_in(derived.get(key))} - read:
             read |= more
         return read
+
+    def reads_modifiers(self) -> bool:
+        return any(
+            key == MODIFIER
+            for move in self.sheets.book.moves
+            for _, key in _values_read(move, {}, _amounts(move))
+        )
 
     def _is_solvable(self) -> bool:
         """Whether the plain attack reads no track, and only takes from the one that puts a character down."""

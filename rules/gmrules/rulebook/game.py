@@ -135,6 +135,11 @@ def warnings(game: RulebookGame) -> list[str]:
             ]
         except UserError as error:
             found.append(f"In {move.name}: {error}")
+    given = (one for move in rules.sheets.book.moves for own in move.outcomes for _, one in own.conditions())
+    if (idle := next((one for one in given if one.modifier), None)) and not rules.reads_modifiers():
+        found.append(
+            f"{quoted(idle.as_typed)} changes no roll, since no move reads a.modifier or b.modifier."
+        )
     if rules.sheets.book.attack and not rules.sheets.book.harm:
         found.append("No track has `down = true`, so no fight can be won.")
     return found

@@ -14,8 +14,8 @@ _SUBJECTS = {"a": "you", "b": "they"}
 class MoveWords:
     """Whoever acts is "you", and the target is "they"."""
 
-    def __init__(self, book: Rulebook) -> None:
-        self._book = book
+    def __init__(self, book: Rulebook, with_secrets: bool = False) -> None:
+        self._book, self._with_secrets = book, with_secrets
 
     def title(self, key: str) -> str:
         named = self._book.tracks.get(key) or self._book.stats.get(key)
@@ -39,7 +39,11 @@ class MoveWords:
             f"{_SUBJECTS[who]} {'lose' if sign > 0 else 'regain'} {self.title(track)}: {self.formula(amount)}"
             for who, track, amount, sign in outcome.changes()
         )
-        conditions = (f"{_SUBJECTS[who]} are {text}" for who, text in outcome.condition.items())
+        conditions = (
+            f"{_SUBJECTS[who]} are {condition.as_typed}"
+            for who, condition in outcome.conditions()
+            if self._with_secrets or not condition.secret
+        )
         return capitalised(joined("; ", *changes, *conditions, "they attack at once" if outcome.then else ""))
 
     def columns(self, move: Move) -> list[tuple[str, ...]]:

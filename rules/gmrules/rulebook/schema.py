@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
+from gmrules.character import Condition
 from gmrules.content import Item
 from gmrules.values import Name, Score, Text, Value
 
@@ -61,6 +62,11 @@ class Outcome(Value, frozen=True):
     @property
     def title(self) -> str:
         return self.name or title_of(self.id)
+
+    def conditions(self) -> list[tuple[str, Condition]]:
+        """Each with whose it is, a or b."""
+        given = ((str(who), Condition.read(typed, "")) for who, typed in self.condition.items())
+        return [(who, condition) for who, condition in given if condition.text]
 
     def changes(self) -> list[tuple[Who, str, Source, int]]:
         """Whose, which track, by how much, and 1 for a loss or -1 for a gain."""

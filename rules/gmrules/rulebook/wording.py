@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from gmrules.character import DAMAGE, Description, PlayAid, Vitals, personal_sections
+from gmrules.exchange import Result
 from gmrules.game.wording import Phrase, Wording
 from gmrules.reference import Topic, rule
 from gmrules.rulebook.characters import TRACK, Actor, RulebookSheets
@@ -26,7 +27,7 @@ class RulebookWording(Wording[RulebookSheet]):
 
     def __init__(self, sheets: RulebookSheets) -> None:
         super().__init__(sheets)
-        self._words = MoveWords(sheets.book)
+        self._words = MoveWords(sheets.book, with_secrets=True)  # only the GM has the reference
         self.harm_title = self.title(sheets.book.harm or "health")
 
     def title(self, key: str) -> str:
@@ -88,6 +89,10 @@ class RulebookWording(Wording[RulebookSheet]):
             if track.startswith(TRACK)
             else super().track_title(track)
         )
+
+    def working(self, result: Result) -> str:
+        secrets = (f"gives {one.as_typed}" for _, one in result.conditions if one.secret and result.phrase)
+        return joined(", ", result.working, *secrets)
 
     def phrases(self) -> Mapping[tuple[str, str], Phrase]:
         """Only for their titles. Each result keeps the words that it was logged with."""

@@ -82,3 +82,7 @@ class DamageRow(QWidget):
             lambda: health.add_condition(self._campaign, self._panel.desk.selected_id(), condition)
         ):
             self.condition.clear()
+            if condition.modifier and not self._campaign.game.conflict.reads_modifiers():
+                self._panel.notice.say(
+                    "Its number changes no roll: no move in the rulebook reads a.modifier."
+                )
