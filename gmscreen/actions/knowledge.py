@@ -1,5 +1,7 @@
 """What each player knows of a character."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from gmrules.exchange import Result
@@ -27,6 +29,12 @@ def set_known(campaign: Campaign, who: CharacterId, known: Known, to: Addressing
             log.record(campaign, revealed, learners)
         if (learners := _knowing(campaign, before, "hidden", audience)) != GM_ONLY:
             log.record(campaign, replace(revealed, subject="hidden"), learners)
+
+
+def set_known_of_all(campaign: Campaign, ids: Sequence[CharacterId], known: Known, to: Addressing) -> None:
+    with campaign.action("Change what players know"):
+        for who in ids:
+            set_known(campaign, who, known, to)
 
 
 def known_before(reveal: Entry) -> Known:

@@ -180,7 +180,10 @@ class Disguises:
         found = self._find(text, remembered, plain)
         return tuple(dict.fromkeys((text[one.start : one.stop], one.who) for one in found))
 
-    def mask(self, text: str, remembered: Mentions = (), plain: tuple[CharacterId, ...] = ()) -> str:
+    def mask(
+        self, text: str, remembered: Mentions = (), plain: tuple[CharacterId, ...] = (), is_name: bool = False
+    ) -> str:
+        """A name may come anywhere in a sentence, so an alias at its start gets no capital."""
         composed = unicodedata.normalize("NFC", text)
         found = self._find(composed, remembered, plain) if text else []
         if not found:
@@ -189,9 +192,12 @@ class Disguises:
         done = 0
         for start, stop, whose in found:
             cover, before = self.cover(whose[0]), composed[done:start]
+            title = self._campaign.characters[whose[0]].name.partition(" ")[0]
+            if before[-20:].split()[-1:] == [title]:  # "Dr Ambrose" must not become "Dr the stranger"
+                before = before.removesuffix(f"{title} ")
             if _STARTS_WITH_ARTICLE.match(cover):  # "the Vorlag" must not become "the a stranger"
                 before = before[:-5] + _ARTICLE_BEFORE.sub("", before[-5:])
-            opens_text = not pieces and not re.search(r"\w", before)
+            opens_text = not (pieces or is_name) and not re.search(r"\w", before)
             if opens_text or _SENTENCE_END.search(before[-4:]):
                 cover = capitalised(cover)
             pieces += [before, markup.in_place_of(composed, start, stop, cover)]

@@ -117,7 +117,7 @@ class PlayerReader(Reader):
             elif character.sheet.pc:
                 self._names[character.id] = character.name
             else:  # "Vorlag's dog" names Vorlag
-                self._names[character.id] = self.disguises.mask(character.name)
+                self._names[character.id] = self.disguises.mask(character.name, is_name=True)
         return self._names[character.id]
 
     def words(self, text: str, source: Entry | Handout | Rewrite | None = None) -> str:

@@ -54,7 +54,9 @@ def _drafted(campaign: Campaign, player_id: PlayerId) -> tuple[SentReport, list[
     for passage in (one for one in parts if not one.is_left_out and not one.is_set_aside):
         prose = view.words(passage.prose.strip(), passage.rewrite) if passage.rewrite else ""
         lines += (replace(_sent_line(event.line), told_as=prose) for event in passage.events)
-        shown.append(SentLine(EntryId(0), EntryKind.NOTE, story=prose) if prose else lines[-1])
+        shown.append(
+            SentLine(EntryId(0), EntryKind.NOTE, story=prose) if prose else _as_read(campaign, lines[-1])
+        )
     outdated = list(_outdated_prose(parts))
     replies = [one for one in campaign.messages if one.player in player.ids and one.thread]
     report = SentReport(
@@ -78,6 +80,11 @@ def _drafted(campaign: Campaign, player_id: PlayerId) -> tuple[SentReport, list[
         thread=max(replies, key=lambda one: (one.written, one.id)).thread if replies else (),
     )
     return report, parts
+
+
+def _as_read(campaign: Campaign, line: SentLine) -> SentLine:
+    """To a player who was the target, "Wins" over their own defeat would be news of the wrong sort."""
+    return replace(line, title="") if line.kind in campaign.game.wording.one_sided_kinds else line
 
 
 def _outdated_prose(parts: Sequence[LetterPassage]) -> Iterator[SentLine]:

@@ -10,7 +10,7 @@ from gmscreen.documents.jobs import Job
 from gmscreen.model.records import GM_ONLY
 from gmscreen.visibility import reports
 from gmscreen.visibility.letter_passages import is_stale
-from tests.helpers import add
+from tests.helpers import add, fight
 
 ANN, BEN, COB = 1, 2, 3
 
@@ -204,3 +204,9 @@ def test_an_event_that_is_given_late_is_plain_news(party):
     next_turn(party)
     corrections.readdress(party, [entry.id], (ANN, BEN))
     assert (said(party, ANN), said(party, BEN)) == (["Psst."], [])
+
+
+def test_the_winners_letter_is_not_headed_loses(party):
+    fight(party, add(party, "Runt", phs=1, rank=1), ANN)
+    [line] = [line for line in reports.report_for(party, ANN).lines if line.kind == "fight"]
+    assert line.text.startswith("Runt is beaten by Ann.")

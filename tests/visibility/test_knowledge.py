@@ -85,7 +85,7 @@ def test_an_old_name_is_free_for_somebody_else(guard, vorlag):
     ("typed", "read"),
     [
         ("Ask Li. It is ten li away.", "Ask the clerk. It is ten li away."),
-        ("Mr Wen and Mr Pike.", "Mr the clerk and Mr Pike."),
+        ("Mr Wen and Mr Pike.", "The clerk and Mr Pike."),
         ("Then Zofia D’Arcy left.", "Then the widow left."),
         ("Arcy's dog barks at D'Arcy.", "The widow's dog barks at the widow."),
         ("The Black Rider is Black.", "The Black Rider is the Black Rider."),
@@ -104,7 +104,7 @@ def test_short_accented_and_overlapping_names(guard, typed, read):
 
 def test_a_public_name_cannot_carry_a_secret_one(guard):
     add(guard, "Vorlag Black", alias="the pedlar")
-    assert view_for(guard, "players").name(add(guard, "Vorlag's dog")) == "The pedlar's dog"
+    assert view_for(guard, "players").name(add(guard, "Vorlag's dog")) == "the pedlar's dog"
 
 
 @pytest.mark.parametrize(("known", "shown"), [("met", False), ("named", True), ("open", True)])

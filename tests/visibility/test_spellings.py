@@ -8,7 +8,7 @@ from gmscreen.actions import handouts, log
 from gmscreen.documents.handout import markdown_blocks
 from gmscreen.model.records import EVERYONE
 from gmscreen.visibility.gate import view_for
-from tests.helpers import add, log_text
+from tests.helpers import add, fight, log_text
 
 CAST = {
     "Jean-Łuc Ørsted": "the ferryman",
@@ -103,3 +103,13 @@ def test_masking_stays_linear(cast, unit):
     view, began = view_for(cast, "players"), time.process_time()
     view.words(unit * 40_000)
     assert time.process_time() - began < 5
+
+
+def test_a_title_goes_with_the_name_and_a_servant_takes_no_capital(guard):
+    add(guard, "Dr Ambrose Quill", alias="the man in the cagoule")
+    ann, warden = add(guard, "Ann", pc="yes"), add(guard, "Quill's warden")
+    log.note(guard, "Dr Ambrose legs it, past Dr Who.")
+    fight(guard, ann, warden, 1, 1, 6, 6)
+    told = log_text(guard, "players")
+    assert told.startswith("The man in the cagoule legs it, past Dr Who.")
+    assert "Ann hits the man in the cagoule's warden." in told

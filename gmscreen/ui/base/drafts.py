@@ -77,15 +77,19 @@ class Drafts(QObject):
     ) -> None:
         """For a box that serves one owner after another: each has their own typing."""
 
+        key = f"{name} for {owner()}"  # whose text the box holds, even while others hear of the move first
+
         def typed() -> None:
-            self[f"{name} for {owner()}"] = box.text()
+            self[key] = box.text()
 
         def show() -> None:
+            nonlocal key
+            key = f"{name} for {owner()}"
             if isValid(box):
-                box.show_text(self[f"{name} for {owner()}"])
+                box.show_text(self[key])
 
         if ownerless := self[name]:  # as earlier versions kept it
-            self[name], self[f"{name} for {owner()}"] = "", ownerless
+            self[name], self[key] = "", ownerless
         show()
         box.textChanged.connect(typed)
         moved.connect(show)

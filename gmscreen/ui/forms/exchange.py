@@ -78,6 +78,7 @@ class ExchangeBase(QWidget):
         self.last: Entry | None = None
         self._moment: object = None
         self._latest = 0
+        self._faced: CharacterId | None = None
 
     def switch(self, title: str) -> QCheckBox:
         """A tick box that lives in the menu, and is in view only while it is ticked."""
@@ -148,6 +149,13 @@ class ExchangeBase(QWidget):
                     choice.choose(stand_in)
                 else:
                     choice.setCurrentIndex(-1)
+
+    def _face_the_selected_npc(self) -> None:
+        """With nobody in the encounter, an NPC who has just been made or selected is the likely target."""
+        chosen, attacker = self.desk.character, self.campaign.characters.get(self.attacker.value)
+        if chosen and chosen.id != self._faced and not chosen.sheet.pc and attacker and attacker.sheet.pc:
+            self._faced = chosen.id
+            self.defender.choose(chosen.id)
 
     def _warn_of_absence(self) -> None:
         """For the exchange that is about to be rolled, and for whatever has just been logged."""
@@ -244,6 +252,8 @@ class ExchangeBase(QWidget):
             self.defender.setCurrentIndex((self.attacker.currentIndex() + 1) % max(1, self.defender.count()))
         if moved_on and not encounter.pending:
             self._pass_over_the_absent()
+        if not (encounter.members or encounter.pending):
+            self._face_the_selected_npc()
         self.redraw()
         if moved_on and had_focus:
             self.take_focus()

@@ -20,15 +20,17 @@ def knowledge_words(campaign: Campaign, character: AnyCharacter) -> str:
     return ", ".join(f"{name}: {title.partition(';')[0]}" for name, title in titles.items())
 
 
-def fill_knowledge_menu(menu: QMenu, panel: Panel, character: AnyCharacter) -> None:
+def fill_knowledge_menu(menu: QMenu, panel: Panel, *characters: AnyCharacter) -> None:
     """First for those present, by name; then a submenu for each player."""
     campaign = panel.campaign
 
     def add_levels(target: QMenu, audience: Audience) -> None:
-        current = knowledge.known_to_all(campaign, character, audience)
+        current = {knowledge.known_to_all(campaign, one, audience) for one in characters}
         for known, title in KNOWN.items():
-            change = partial(knowledge.set_known, campaign, character.id, known, audience)
-            add_item(target, title, partial(panel.run, change), ticked=known == current)
+            change = partial(
+                knowledge.set_known_of_all, campaign, [one.id for one in characters], known, audience
+            )
+            add_item(target, title, partial(panel.run, change), ticked=current == {known})
 
     present = campaign.settings.present
     menu.addAction(no_mnemonic(f"To {names_in(campaign, present)}:")).setEnabled(False)

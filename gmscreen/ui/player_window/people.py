@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from gmrules.text import joined
 from gmscreen.ui import theme
+from gmscreen.ui.widgets.labels import elided
 from gmscreen.visibility.views import Combatant
 
 _MOST_SHOWN = 24
@@ -108,9 +109,7 @@ class People(QWidget):
         for text, top, size, colour in lines:
             painter.setFont(sized_font(unit * size, bold=text is name))
             painter.setPen(QColor(colour))
-            fitting = painter.fontMetrics().elidedText(
-                " ".join(text.split()), Qt.TextElideMode.ElideRight, int(words.width())
-            )
+            fitting = elided(painter.fontMetrics(), " ".join(text.split()), int(words.width()))
             painter.drawText(
                 QRectF(words.left(), box.top() + unit * top, words.width(), unit * size * 1.35),
                 _LEFT,

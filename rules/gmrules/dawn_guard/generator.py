@@ -71,7 +71,8 @@ def _role(
     nobody = Role(name="Nobody in particular")
     if kept is not None:
         return content.get(Role, kept) or nobody
-    if request.role:
+    # In "3 lollipop ladies, minions" the words named a strange thing, and then asked for another kind.
+    if request.role and (content.get(Role, request.role) or not content.get(Thing, request.role)):
         return content.find(Role, request.role)
     if request.own_role:
         return Role(name=request.own_role[:MAX_NAME], id="own")

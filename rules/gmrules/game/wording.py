@@ -25,6 +25,8 @@ class Wording(ABC, Generic[S]):
     harm_title = "Health"
     # Stands in for a result's subject where there is none, or the reader may not know it.
     unnamed_subject = "something"
+    # Kinds of result whose titles, such as "Wins", are true only of the first actor.
+    one_sided_kinds: tuple[str, ...] = ()
     # What the NPC box suggests typing.
     example_order = "3 guards"
 

@@ -43,6 +43,7 @@ def _magic_rows(fighter: Gloranthan) -> list[tuple[str, str]]:
 class GloranthanWording(Wording[GloranthanSheet]):
     harm_title = "Wounds"
     unnamed_subject = "a spell"
+    one_sided_kinds = ("fight", "contest", "spirit", "destruction")
     example_order = "six trollkin"
 
     def phrases(self) -> Mapping[tuple[str, str], Phrase]:

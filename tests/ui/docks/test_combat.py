@@ -135,3 +135,13 @@ def test_a_roll_from_the_tray_clears_a_refusal(duel):
     assert panel(duel, "combat").notice.text()
     press("Ctrl+R", "Return")
     assert not duel.docks["combat"].panel.notice.text()
+
+
+def test_with_no_encounter_a_new_npc_is_the_target(launch, new_file):
+    window = launch(new_file("glorantha"))
+    for name in ("Ann", "Ben"):
+        add(window.campaign, name, pc="yes")
+    press("Ctrl+G")
+    enter("a troll")
+    press("Ctrl+J", "Return")
+    assert window.campaign.log.latest(1)[0].result.actors == (1, 3)

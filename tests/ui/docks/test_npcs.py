@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from gmscreen.actions import characters, encounters, health
+from gmscreen.actions import characters, encounters, health, knowledge
 from gmscreen.ui.base.requests import ShowCharacter
 from tests.helpers import add, log_text
 from tests.ui.driving import choose, click_cell, dialog_of, enter, named, panel, press, write
@@ -131,3 +131,17 @@ def test_a_group_is_renamed_in_one_step_and_takes_nobodys_number(launch, new_fil
     assert characters.group_of(window.campaign, 1) == [1, 2, 3, 4]
     window.campaign.undo()
     assert names()[2:] == ["Drowned swimmer 1", "Drowned swimmer 2"]
+
+
+def test_the_menu_on_a_groups_line_is_about_all_of_them(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    npcs = panel(window, "npcs")
+    press("Ctrl+G")
+    enter("3 lollipop ladies, minions")
+    assert {(one.sheet.kind, one.sheet.truth) for one in window.campaign.roster()} == {("minion", "")}
+    knowledge.set_known(window.campaign, 1, "hidden")
+    assert npcs.roster.roster.texts(1)[1].startswith("1 hidden")
+    choose(named(npcs, "More"), "Hidden")
+    choose(named(npcs, "More"), "Add to the encounter")
+    assert [one.least_known for one in window.campaign.roster()] == ["hidden"] * 3
+    assert len(window.campaign.encounter.members) == 3

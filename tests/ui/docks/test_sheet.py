@@ -3,7 +3,7 @@
 import pytest
 
 from gmrules.character import Condition
-from gmscreen.actions import health, knowledge, log
+from gmscreen.actions import health, knowledge, log, possessions
 from tests.helpers import add, log_text, pdf_text
 from tests.ui.driving import click, dialog_of, fill, named, panel, pick, press, write
 
@@ -71,3 +71,13 @@ def test_a_new_player_character_takes_the_typed_name_and_leaves_the_turns_in_vie
     press("Ctrl+3", "Ctrl+Shift+G")
     assert (window.desk.character.name, window.desk.character.sheet.pc) == ("Wren", True)
     assert window.docks["turns"].on_view and not panel(window, "npcs").order.text()
+
+
+def test_a_half_typed_possession_stays_too(window):
+    possessions.give(window.campaign, None, 2, "a hat")
+    box = panel(window, "sheet").belongings.what.line
+    fill(box, "brother's tor")
+    window.desk.select(2)
+    assert box.text() == ""
+    window.desk.select(1)
+    assert box.text() == "brother's tor"

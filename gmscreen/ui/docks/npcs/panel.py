@@ -9,6 +9,7 @@ from gmrules.ids import CharacterId
 from gmrules.npc_orders import Order
 from gmscreen.actions import characters, encounters, retirement
 from gmscreen.documents.jobs import sheet_job
+from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.drafts import NPC_BOX
 from gmscreen.ui.base.panel import Panel
@@ -128,10 +129,11 @@ class NpcStats(Panel):
     def _open_sheet(self) -> None:
         self.desk.request_panel(DockKey.SHEET)
 
-    def _join(self, alone: bool = False) -> None:
+    def _join(self, ids: Sequence[CharacterId] = ()) -> None:
+        """By default, the selected character with its group."""
+
         def join() -> None:
-            who = self.desk.selected_id()
-            encounters.join(self.campaign, [who] if alone else characters.group_of(self.campaign, who))
+            encounters.join(self.campaign, ids or characters.group_of(self.campaign, self.desk.selected_id()))
 
         if self.run(join):
             self.desk.request_panel(DockKey.COMBAT)
@@ -168,31 +170,41 @@ class NpcStats(Panel):
             return
         campaign = self.campaign
         who = character.id
-        group = characters.group_of(campaign, who)
+        # On a group's line, the menu is about all whom that line stands for.
+        line = self.roster.current
+        ids, title = (line.ids, line.title) if line and line.title and line.ids else ((who,), character.name)
         menu.addSeparator()
-        menu.addAction(no_mnemonic(f"{character.name}:")).setEnabled(False)
+        menu.addAction(no_mnemonic(f"{title} × {len(ids)}:" if ids[1:] else f"{title}:")).setEnabled(False)
         add_item(menu, "Open the sheet", self._open_sheet, keys="Ctrl+I")
-        add_item(menu, "Add to the encounter", partial(self._join, alone=True))
+        add_item(menu, "Add to the encounter", partial(self._join, ids))
         add_item(menu, "Duplicate", partial(self.desk.command_requested.emit, "duplicate"), keys="Ctrl+D")
-        if group[1:]:
+        if characters.group_of(campaign, who)[1:]:
             add_item(menu, "Rename the group…", lambda: RenameGroupDialog(self, who).show())
         add_item(menu, "Reroll, with locks…", lambda: self.desk.request_panel(DockKey.GENERATOR))
         add_item(menu, "Save as a template", self._make_template)
-        add_item(menu, "Print…", lambda: self.desk.print_requested.emit(sheet_job(character)))
+        add_item(
+            menu, "Print…", partial(self.desk.print_requested.emit, sheet_job(character)._replace(only=ids))
+        )
         menu.addSeparator()
-        fill_knowledge_menu(menu, self, character)
+        fill_knowledge_menu(menu, self, *(campaign.characters[one] for one in ids))
         menu.addSeparator()
+        self._fill_partings(menu, character, ids)
+
+    def _fill_partings(self, menu: QMenu, character: AnyCharacter, ids: Sequence[CharacterId]) -> None:
+        campaign = self.campaign
+        group = characters.group_of(campaign, character.id)
+        has_others = len(group) > len(ids)
         if not character.sheet.pc:
             is_retired = retirement.is_retired(character)
             title, change = (
                 ("Bring back", retirement.bring_back) if is_retired else ("Retire", retirement.retire)
             )
             effect = "" if is_retired else ": out of every encounter, and under Finished"
-            add_item(menu, title + effect, partial(self.run, partial(change, campaign, [who])))
-            if group[1:]:
+            add_item(menu, title + effect, partial(self.run, partial(change, campaign, ids)))
+            if has_others:
                 add_item(
                     menu, f"{title} the whole group", partial(self.run, partial(change, campaign, group))
                 )
-        add_item(menu, "Delete", partial(self._delete, [who]), keys="Del")
-        if group[1:]:
+        add_item(menu, "Delete", partial(self._delete, ids), keys="Del")
+        if has_others:
             add_item(menu, "Delete the whole group", partial(self._delete, group))

@@ -38,10 +38,10 @@ class RosterModel(RowsModel[RosterRow]):
         first = members[0]
         out = sum(map(game.sheets.is_out, members))
         marks = ["PC"] if first.sheet.pc and not row.section else []
-        if first.least_known == "hidden":
-            marks.append("hidden")
-        if is_retired(first):
-            marks.append("retired")
+        hidden, retired = sum(one.least_known == "hidden" for one in members), sum(map(is_retired, members))
+        for word, count in (("hidden", hidden), ("retired", retired)):
+            if count:
+                marks.append(word if count == len(members) else f"{count} {word}")
         if out:
             fate = "down" if game.sheets.vitals(first).down else "out"
             marks.append(f"{out} out" if row.title else fate)
