@@ -27,6 +27,8 @@ def main() -> None:
     window.activateWindow()
     QTest.qWaitForWindowActive(window)
     QTest.qWait(1500)
+    while window.dock_loader.isActive():
+        QTest.qWait(50)
     window.backup_timer.stop()
     times: dict[str, list[float]] = defaultdict(list)
 

@@ -73,6 +73,8 @@ def main() -> None:
     window.activateWindow()
     QTest.qWaitForWindowActive(window)
     QTest.qWait(1500)
+    while window.dock_loader.isActive():
+        QTest.qWait(50)
     window.backup_timer.stop()  # waits for the backup that opening begins
     keyboard = Keyboard(window)
     for what, dock in (("roll", DockKey.DICE), ("exchange", DockKey.COMBAT), ("new NPC", DockKey.NPCS)):

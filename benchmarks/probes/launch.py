@@ -26,6 +26,8 @@ print("drawn", flush=True)
 loop = QEventLoop()
 QTimer.singleShot(1000, loop.quit)  # the forecast and the backup begin by themselves
 loop.exec()
+while window.dock_loader.isActive():
+    QApplication.processEvents()
 window.backup_timer.stop()
 print("settled", flush=True)
 sys.stdin.readline()

@@ -184,8 +184,11 @@ class NameIndex:
     def _wake(self, keys: Iterable[str]) -> None:
         for key in self._waiting.keys() & keys:
             for who in chain.from_iterable(self._waiting.pop(key)):
-                if who in self._outlines and who not in self._places:
-                    self._learn(self._outlines[who])
+                self.spell_out(who)
+
+    def spell_out(self, who: CharacterId) -> None:
+        if who in self._outlines and who not in self._places:
+            self._learn(self._outlines[who])
 
     def _learn(self, character: Outline) -> None:
         places = self._places[character.id] = []
@@ -235,3 +238,10 @@ def index_of(campaign: Campaign) -> NameIndex:
         _indexes[campaign] = NameIndex()
     _indexes[campaign].catch_up(campaign)
     return _indexes[campaign]
+
+
+def spelling_out(campaign: Campaign) -> Iterator[CharacterId]:
+    """Every name, one at a time, for a window that has time to spare before a key needs them."""
+    for who in list(campaign.characters.outlines):
+        index_of(campaign).spell_out(who)
+        yield who

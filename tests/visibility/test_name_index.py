@@ -62,3 +62,14 @@ def test_outlines_follow_every_change_and_undo(guard):
     for step in (*steps, *[guard.undo] * 5, *[guard.redo] * 5):
         step()
         check()
+
+
+def test_names_that_are_spelt_out_ahead_follow_changes_made_meanwhile(guard):
+    first, second = add(guard, "Vorlag", alias="the pedlar"), add(guard, "Wenna Grist", alias="the miller")
+    steps = name_index.spelling_out(guard)
+    assert next(steps) == first
+    characters.set_fields(guard, first, {"name": "Morlag"})
+    characters.set_fields(guard, second, {"name": "Wenna Chaff"})
+    assert list(steps) == [second]
+    told = view_for(guard, "players").words("So Vorlag, Morlag, Grist and Chaff")
+    assert told == "So the pedlar, the pedlar, the miller and the miller"

@@ -1,15 +1,18 @@
 """The window opens with the dice tray ready. The other docks follow, with keys answered in between."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
 from gmrules.dice import parse
-from gmrules.game import AnyGame
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.read_ahead import ReadAhead
 from gmscreen.ui.base.requests import DockKey
 from gmscreen.ui.shell.dock import Dock
 from gmscreen.ui.shell.garbage_collection import long_lived_objects
+from gmscreen.visibility.name_index import spelling_out
 
 _PAUSE_MS = 100  # before each warm-up, so that the last dock is painted first
 
@@ -17,12 +20,16 @@ _PAUSE_MS = 100  # before each warm-up, so that the last dock is painted first
 class DockLoader(QTimer):
     """Holds every dock but the dice tray empty, and then fills one at each turn of the event loop."""
 
-    def __init__(self, docks: dict[DockKey, Dock], game: AnyGame, parent: QObject) -> None:
+    def __init__(self, docks: dict[DockKey, Dock], desk: Desk, parent: QObject) -> None:
         super().__init__(parent, interval=0)
         self._docks = docks
         self.may_take_focus = True
         # What the first NPC and the first elaborate roll would otherwise wait for.
-        self._warm_ups: list[Callable[[], object]] = [game.generator.choices, partial(parse, "d6+1")]
+        self._warm_ups: list[Callable[[], object]] = [
+            desk.campaign.game.generator.choices,
+            partial(parse, "d6+1"),
+        ]
+        self._names = ReadAhead(desk, spelling_out(desk.campaign), gc.freeze, self)
         for key, dock in docks.items():
             dock.held = key != DockKey.DICE
         self.timeout.connect(self._fill_next)
@@ -41,7 +48,7 @@ class DockLoader(QTimer):
                 self._fill_a_dock()
             elif self._warm_ups:
                 self._warm_ups.pop()()
-            else:
+            elif not self._names.is_pending():
                 self.stop()
 
     def _fill_a_dock(self) -> None:

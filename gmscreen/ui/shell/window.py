@@ -73,7 +73,7 @@ class Window(QMainWindow):
         self.desk.panel_requested.connect(self.bring)
         self.desk.command_requested.connect(lambda name: self.menus.actions[name].trigger())
         self.desk.print_requested.connect(self.open_printing)
-        self.dock_loader = DockLoader(self.docks, campaign.game, self)
+        self.dock_loader = DockLoader(self.docks, self.desk, self)
         self._changed(Changes())
         Window.open_windows.append(self)
         self._restore_layout()
