@@ -65,6 +65,7 @@ def build(path: Path, game: str, entries: int, people: int) -> Path:
 
     It ends with four fresh player characters facing six fresh foes, who count among `people`.
     """
+    path.unlink(missing_ok=True)  # a part may be run more than once
     create(path, game)
     random, sessions = Random(1), entries // _ENTRIES_A_SESSION
     # Each action keeps its own undo step, as in play. Only the commits are spared.
