@@ -82,6 +82,7 @@ def click_cell(table, row, column, double=False):
     QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
     if double:
         QTest.mouseDClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+        QTest.mouseRelease(table.viewport(), Qt.MouseButton.LeftButton, pos=place)  # or it stays down
     QApplication.processEvents()
 
 
