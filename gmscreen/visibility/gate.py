@@ -95,9 +95,10 @@ class View:
         if self._reader.may_read_sheet(character):
             numbers = self._game.wording.health_words(character)
             health = [vitals.word, numbers] if vitals.down else [numbers]
-        conditions = conditions_known(self._reader, character)
         if self.is_gm:
             conditions = [f"{one.text} (secret)" if one.secret else one.text for one in character.conditions]
+        else:
+            conditions = conditions_known(self._reader, character)
         return ", ".join((*health, *conditions))
 
     def _party(self) -> list[AnyCharacter]:

@@ -52,7 +52,7 @@ def _understand(phrase: str, nouns: Mapping[str, Request]) -> tuple[Request, lis
     """The request that the words add up to, the words in the singular, and whether all were known."""
     request, label, all_known = Request(), [], True
     words = phrase.split()
-    # In "drowned sailors of the Baths", they are sailors, and the three words after that stay as they are.
+    # In "drowned sailors of the Baths", they are sailors, and the words after that stay as they are.
     after_head = next((len(words) - n for n, word in enumerate(words) if n and word in _PREPOSITIONS), 0)
     while words:
         length, noun = _first_noun(words, nouns)
@@ -82,10 +82,11 @@ def read_order(text: str, nouns: Mapping[str, Request], templates: Mapping[str, 
         return Order(Request(), count, template if count > 1 else "", template)
     who, _, remark = phrase.partition(",")
     wanted, _, is_remark_known = _understand(remark, nouns)
-    # In "3 swimmers, minions", the remark says what they are and is no part of their name.
-    request, words, known = _understand(who if counted and is_remark_known else phrase, nouns)
-    if counted and is_remark_known:
+    if counted and is_remark_known:  # in "3 swimmers, minions", it is no part of their name
+        request, words, known = _understand(who, nouns)
         request = request.overlaid(wanted)
+    else:
+        request, words, known = _understand(phrase, nouns)
     label = " ".join(words)
     label = label[:1].upper() + label[1:]
     if count > 1:

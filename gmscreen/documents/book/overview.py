@@ -15,7 +15,6 @@ from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Clue, Memory
 from gmscreen.model.book.page_text import label_of
 from gmscreen.model.book_records import Page, Target
-from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import Entry
 from gmscreen.visibility.gate import View, view_for
@@ -25,13 +24,6 @@ from gmscreen.visibility.views import Line
 _MOST_LISTED = 12
 _MOST_ROWS, _ROWS_A_PART = 300, 25
 _MOST_RECALLED = 30
-
-
-def reading_ahead(campaign: Campaign) -> Iterator[object]:
-    """What the two pages are slow to read the first time, in small steps."""
-    yield from Memory(campaign).reading_ahead()
-    for entry in campaign.log.in_order(max(1, campaign.settings.session - 1)):
-        yield entry.text and view_for(campaign, "present").words(entry.text)  # learns the secret names in it
 
 
 def _item(book: Book, page: Page, words: str) -> Block:

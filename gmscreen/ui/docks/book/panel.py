@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDockWidget, QInputDialog, QMenu, QStackedWidget
 from gmrules.errors import quoted
 from gmscreen.actions.book import pages
 from gmscreen.documents.blocks import Para
-from gmscreen.documents.book import overview
 from gmscreen.model.book.index import Book
+from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import CLUE, READ
 from gmscreen.model.book_records import PAGE_KINDS, Page, PageKind, Target
 from gmscreen.model.campaign import Changes
@@ -63,7 +63,7 @@ class BookPanel(Panel):
         self.new = menu_button("New", self._fill_new, name="New page")
         for small in (self.browse, self.back, self.forward):
             small.setFixedWidth(scaled(30))
-        self.reading = ReadAhead(desk, overview.reading_ahead(self.campaign), self.refresh, self)
+        self.reading = ReadAhead(desk, Memory(self.campaign).reading_ahead(), self.refresh, self)
         self._bind_keys()
         self.contents.itemClicked.connect(lambda _: self._leave_contents())
         context_menu(self.contents, self._fill_menu)

@@ -120,7 +120,9 @@ class TurnOrderTable(Grid):
         taken = sum(map(self.columnWidth, range(_FIRST_BAND))) + theme.scaled(_BAND_WIDTH) * len(bands)
         is_tight = self.viewport().width() - taken < theme.scaled(_LEAST_CONDITIONS_WIDTH)
         is_short = is_tight and any(self.cell(place, last).text() for place in range(self.rowCount()))
-        for column, band in enumerate(bands if is_short != self._has_short_bands else (), _FIRST_BAND):
+        if is_short == self._has_short_bands:
+            return
+        for column, band in enumerate(bands, _FIRST_BAND):
             self.setColumnWidth(column, theme.scaled(_SHORT_BAND_WIDTH if is_short else _BAND_WIDTH))
             if heading := self.horizontalHeaderItem(column):
                 heading.setText(band[:3] if is_short else band)
