@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from gmrules.character import DAMAGE, Condition
 from gmrules.dawn_guard.character import REALITY, STATS, Guard
 from gmrules.dice import Dice
-from gmrules.dice.checks import Check, check, every_check
+from gmrules.dice.checks import Check, check, every_check, success_chance
 from gmrules.exchange import Blow, Declaration, Effect, Result, Side, Step
 from gmrules.ids import CharacterId
 from gmrules.values import Name, Text, Value
@@ -201,18 +200,12 @@ def _every_pair(
             yield MATRIX[attack.succeeded, defence.succeeded], attack, defence, attack_chance * defence_chance
 
 
-@lru_cache(maxsize=256)
-def _success(kind: str, number: int, top_fails: bool) -> Fraction:
-    checks = every_check(kind, number, top_fails)
-    return sum((chance for rolled, chance in checks if rolled.succeeded), Fraction(0))
-
-
 def chances(
     contest: Contest, fighters: Mapping[CharacterId, Guard], house_rules: HouseRules
 ) -> dict[str, Fraction]:
     def side(fighter: Guard, approach: Approach, attacking: bool) -> dict[bool, Fraction]:
         target = target_for(fighter, approach, house_rules, attacking=attacking)
-        success = _success(approach.kind, target.number, _top_fails(house_rules))
+        success = success_chance(approach.kind, target.number, _top_fails(house_rules))
         return {True: success, False: 1 - success}
 
     attacker, defender = pair_of(contest, fighters)

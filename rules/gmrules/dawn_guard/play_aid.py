@@ -3,7 +3,7 @@
 from gmrules.character import PlayAid, PlayTable
 from gmrules.dawn_guard.character import STATS, Guard
 from gmrules.dawn_guard.contest import Approach, HouseRules, stat_for_roll, target_for
-from gmrules.dice.checks import KINDS, every_check
+from gmrules.dice.checks import KINDS, every_check, success_chance
 from gmrules.dice.exact import percent
 
 _HEADER = ("Roll", "Loach, 2d4", "Tarentino, 2d6", "Lynch, d6")
@@ -16,10 +16,10 @@ _HOW_TO_ROLL = (
 
 
 def _cell(kind: str, number: int, top_fails: bool, brief: bool) -> str:
-    checks = every_check(kind, number, top_fails)
-    succeeds = percent(sum(chance for rolled, chance in checks if rolled.succeeded))
+    succeeds = percent(success_chance(kind, number, top_fails))
     if kind != "lynch":
         return f"≤{number}: {succeeds}" if brief else f"{number} or less: {succeeds}"
+    checks = every_check(kind, number, top_fails)
     cleanly = percent(sum(chance for rolled, chance in checks if rolled.verdict == "success"))
     return f"{number:+}: {succeeds}" if brief else f"{number:+}: {succeeds} ({cleanly} clean)"
 

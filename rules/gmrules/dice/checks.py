@@ -75,5 +75,7 @@ def verdict_chances(kind: str, number: int) -> dict[str, Fraction]:
     return {verdict: chances[verdict] for verdict in VERDICTS if verdict in chances}
 
 
-def success_chance(kind: str, number: int) -> Fraction:
-    return sum((chance for rolled, chance in every_check(kind, number) if rolled.succeeded), Fraction(0))
+@cache
+def success_chance(kind: str, number: int, top_fails: bool = False) -> Fraction:
+    checks = every_check(kind, number, top_fails)
+    return sum((chance for rolled, chance in checks if rolled.succeeded), Fraction(0))
