@@ -16,7 +16,7 @@ from gmscreen.actions.new_campaign import create
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.game_setup import build_game
 from gmscreen.model.opening import open_campaign
-from gmscreen.model.records import EVERYONE, GM_ONLY, EntryKind
+from gmscreen.model.records import EVERYONE, GM_ONLY
 from gmscreen.transfer.vault.vault_import import import_folder
 
 _ENTRIES_A_SESSION = 200
@@ -47,7 +47,7 @@ def _play_session(
     while (number := campaign.log.next_id()) < last:
         kind = random.random()
         if number % _ENTRIES_A_SCENE == 2:
-            log.note(campaign, random.choice(lines)[:40], kind=EntryKind.SCENE)
+            log.note(campaign, random.choice(lines)[:40], is_scene=True)
         elif kind < 0.4:
             pair = (campaign.characters[random.choice(side)] for side in (party, foes))
             exchanges.play_alone(campaign, game.declare(*pair), dice)

@@ -27,10 +27,10 @@ from gmscreen.actions import (
 )
 from gmscreen.actions.book import dates, pages, running
 from gmscreen.actions.post import letters, sharing
+from gmscreen.model.audiences import USUAL
 from gmscreen.model.records import EVERYONE, GM_ONLY, KNOWN
 from gmscreen.storage.database import StorageError
 from gmscreen.visibility import reports
-from gmscreen.visibility.audiences import USUAL
 
 SECRET = "Xyzzy"
 
@@ -125,7 +125,7 @@ class RandomGm:
         corrections.retell(self.campaign, self.entry().id, self.gossip())
 
     def note(self):
-        log.note(self.campaign, self.gossip(), USUAL, self.one_of(["note", "scene"]))
+        log.note(self.campaign, self.gossip(), USUAL, self.one_of([False, True]))
 
     def some_players(self):
         everyone = [player.id for player in self.campaign.active_players()]
@@ -153,7 +153,7 @@ class RandomGm:
         corrections.amend(self.campaign, entry.id, outcome=self.one_of(outcomes))
 
     def secret_note(self):
-        log.note(self.campaign, f"{SECRET} note", GM_ONLY, self.one_of(["note", "scene"]))
+        log.note(self.campaign, f"{SECRET} note", GM_ONLY, self.one_of([False, True]))
 
     def private_note(self):
         log.note(self.campaign, self.gossip(), (self.player(),))

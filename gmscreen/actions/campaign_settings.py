@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.content import Item
-from gmrules.exchange import Result
 from gmscreen.actions import log
+from gmscreen.model import entry_kinds
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY, EntryKind
+from gmscreen.model.records import GM_ONLY
 
 
 def set_title(campaign: Campaign, title: str, run: str = "") -> None:
@@ -20,7 +20,7 @@ def set_rule(campaign: Campaign, key: str, value: str) -> None:
         campaign.game.check_house_rule(key, value)
         if (old := campaign.game.house_rules[key]) != value:
             campaign.change_settings(house_rules={**campaign.settings.house_rules, key: value})
-            log.record(campaign, Result(EntryKind.HOUSE_RULE, said=f"“{key}” changes from {old} to {value}."))
+            log.record(campaign, entry_kinds.RuleChanged(f"“{key}” changes from {old} to {value}."))
 
 
 def set_unsuitable(campaign: Campaign, item: Item, unsuitable: bool) -> None:
@@ -28,7 +28,7 @@ def set_unsuitable(campaign: Campaign, item: Item, unsuitable: bool) -> None:
         others = tuple(other for other in campaign.settings.unsuitable if other != item.id)
         campaign.change_settings(unsuitable=(*others, item.id) if unsuitable else others)
         said = f"{item.name} {'no longer suits' if unsuitable else 'suits'} this campaign."
-        log.record(campaign, Result(EntryKind.HOUSE_RULE, said=said), GM_ONLY)
+        log.record(campaign, entry_kinds.RuleChanged(said), GM_ONLY)
 
 
 def set_rulebook(campaign: Campaign, text: str) -> None:
@@ -50,4 +50,4 @@ def set_rulebook(campaign: Campaign, text: str) -> None:
             campaign.templates.change(
                 template.id, sheet=replace(template.sheet, stats=usual | template.sheet.stats)
             )
-        log.record(campaign, Result(EntryKind.HOUSE_RULE, said="The rulebook is changed."))
+        log.record(campaign, entry_kinds.RuleChanged("The rulebook is changed."))

@@ -19,9 +19,10 @@ from gmrules.npc_orders import Order, check_count, read_order
 from gmrules.text import joined
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import encounters, links, log, players, possessions
+from gmscreen.model import entry_kinds
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY, AnyCharacter, Character, EntryKind, Known, Template
+from gmscreen.model.records import GM_ONLY, AnyCharacter, Character, Known, Template
 from gmscreen.visibility.disguises import cover_name
 
 # How many of the newest characters the generator won't copy a whole name from, and won't echo at all.
@@ -222,9 +223,7 @@ def set_fields(campaign: Campaign, who: CharacterId, fields: Mapping[str, str]) 
 def _add_damage(campaign: Campaign, who: CharacterId, amount: int) -> None:
     """Bookkeeping rather than an event, so only the GM's log has it."""
     if amount:
-        log.record(
-            campaign, Result(EntryKind.ADJUST, actors=(who,), effects=(Effect(who, DAMAGE, amount),)), GM_ONLY
-        )
+        log.record(campaign, entry_kinds.Adjusted(who, (Effect(who, DAMAGE, amount),)), GM_ONLY)
 
 
 def set_portrait(campaign: Campaign, who: CharacterId, picture: str) -> None:
@@ -295,4 +294,4 @@ def acquire(
         sheet, result = rule(character)
         campaign.characters.change(who, sheet=sheet)
         if result:
-            log.record(campaign, result, character.own_audience)
+            log.record(campaign, entry_kinds.Played(result), character.own_audience)

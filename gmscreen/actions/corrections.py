@@ -8,14 +8,17 @@ from gmrules import UserError
 from gmrules.exchange import STAT, Effect, Result
 from gmrules.ids import CharacterId, EntryId
 from gmscreen.actions import consequences, log, rounds
+from gmscreen.model import entry_kinds
+from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY, Audience, Entry, EntryKind
-from gmscreen.visibility.audiences import USUAL, Addressing
+from gmscreen.model.entry_kind import Correction
+from gmscreen.model.entry_kinds import kind_of
+from gmscreen.model.records import GM_ONLY, Audience, Entry
 
 
 def live(campaign: Campaign, entry_id: EntryId) -> Entry:
     entry = campaign.log[entry_id]
-    if entry.superseded or entry.kind == EntryKind.STRIKE:
+    if entry.superseded or entry.kind == entry_kinds.Struck.key:
         raise UserError("That entry has already been corrected or struck out.")
     return entry
 
@@ -64,10 +67,8 @@ def amend(
     swaps = {old: new for old, new in (swaps or {}).items() if old != new}
     with campaign.action("Amend a log entry"):
         old = live(campaign, entry_id)
-        if swaps and old.rolled:
-            raise UserError("That roll used its own character's stat. Strike it out and roll again.")
-        if swaps and old.kind == EntryKind.REVEAL:
-            raise UserError("That name was that character's own. Strike it out, and reveal the right one.")
+        if swaps and (reason := kind_of(old).no_swapping):
+            raise UserError(reason)
         result = with_outcome(campaign, _recast(old.result, swaps), outcome or old.result.outcome)
         if effects is not None:
             result = replace(result, effects=tuple(effect for effect in effects if effect.amount))
@@ -87,15 +88,10 @@ def readdress(campaign: Campaign, entry_ids: Sequence[EntryId], audience: Audien
 def strike(campaign: Campaign, entry_id: EntryId) -> None:
     with campaign.action("Strike out a log entry"):
         old = live(campaign, entry_id)
-        if old.kind == EntryKind.SESSION:
-            raise UserError("A session heading can't be struck out, but its title can be changed.")
+        if reason := kind_of(old).no_striking:
+            raise UserError(reason)
         mark = Entry(
-            id=old.id,
-            position=old.position,
-            session=old.session,
-            at="",
-            result=Result(EntryKind.STRIKE),
-            audience=GM_ONLY,
+            old.id, old.position, old.session, at="", audience=GM_ONLY, **entry_kinds.Struck().stored()
         )
         _supersede(campaign, old, mark, {})
 
@@ -134,7 +130,7 @@ def _supersede(campaign: Campaign, old: Entry, new: Entry, swaps: Mapping[Charac
     # It keeps its time, or those who could read it all along would see that it had been touched.
     new = replace(new, id=campaign.log.next_id(), at=new.at or log.now(), supersedes=old.id, after=after)
     new = log.store(campaign, log.with_mentions(campaign, new))
-    consequences.correct(campaign, old, new, swaps)
+    consequences.correct(campaign, Correction(old, new, swaps, is_struck=new.kind == entry_kinds.Struck.key))
     if totals_move:
         for who in {effect.who for entry in (old, new) for effect in entry.result.effects}:
             before = campaign.characters[who]

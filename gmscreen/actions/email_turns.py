@@ -2,14 +2,13 @@
 
 from msgspec.structs import replace
 
-from gmrules.exchange import Result
 from gmrules.text import listed
 from gmscreen.actions import log
 from gmscreen.actions.post import inbox
-from gmscreen.model import turn_status
+from gmscreen.model import entry_kinds, turn_status
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
-from gmscreen.model.records import EVERYONE, EntryKind, Letter, Turn
+from gmscreen.model.records import Letter, Turn
 from gmscreen.visibility import reports
 from gmscreen.visibility.views import Report
 
@@ -47,7 +46,7 @@ def begin_next(campaign: Campaign) -> None:
             for who, letter in last.letters.items()
         }
         campaign.turns.put(Turn(campaign.turns.next_id(), number, campaign.settings.session, letters=letters))
-        log.record(campaign, Result(EntryKind.TURN), EVERYONE, text=f"Turn {number}")
+        log.record(campaign, entry_kinds.TurnHeading(f"Turn {number}"))
         for message in campaign.messages:
             if message.turn > last.number:
                 inbox.add_to_orders(campaign, campaign.messages.change(message.id, turn=number))

@@ -6,14 +6,13 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.character import UNTIL_FIGHT_ENDS
-from gmrules.exchange import Result
 from gmrules.ids import CharacterId
 from gmscreen.actions import links, log, presence, rounds
-from gmscreen.model import turn_order, whereabouts
+from gmscreen.model import entry_kinds, turn_order, whereabouts
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId
-from gmscreen.model.records import Encounter, EntryKind, Member, Pair
+from gmscreen.model.records import Encounter, Member, Pair
 
 MAX_MEMBERS = 200
 
@@ -62,7 +61,7 @@ def discard(campaign: Campaign) -> None:
 def start(campaign: Campaign) -> None:
     with campaign.action("Start the encounter"):
         encounter = campaign.encounters.change(campaign.encounter.id, shown=True)
-        log.record(campaign, Result(EntryKind.FIGHT_START, working=encounter.name), encounter=encounter.id)
+        log.record(campaign, entry_kinds.FightStarted(encounter.name), encounter=encounter.id)
 
 
 def end_fight(campaign: Campaign) -> None:
@@ -74,13 +73,13 @@ def end_fight(campaign: Campaign) -> None:
         rounds.expire(campaign, (UNTIL_FIGHT_ENDS, campaign.game.definition.clock[0]))
         staying = tuple(replace(m, target=None) for m in encounter.members if m.party or m.who in up)
         campaign.encounters.put(Encounter(encounter.id, encounter.name, encounter.shown, staying))
-        log.record(campaign, Result(EntryKind.FIGHT_END), encounter=encounter.id)
+        log.record(campaign, entry_kinds.FightEnded(), encounter=encounter.id)
 
 
 def advance_clock(campaign: Campaign, unit: str) -> None:
     with campaign.action(f"End the {unit}"):
-        if result := rounds.advance_clock(campaign, unit):
-            log.record(campaign, result)
+        if ended := rounds.advance_clock(campaign, unit):
+            log.record(campaign, ended)
 
 
 def join(campaign: Campaign, ids: Iterable[CharacterId]) -> None:
@@ -149,7 +148,7 @@ def move(campaign: Campaign, who: CharacterId, band: int) -> None:
         band = min(max(band, 0), len(bands) - 1)
         if member and bands and band != member.band:
             change_member(campaign, who, band=band)
-            moved = Result(EntryKind.MOVE, actors=(who,), said=bands[band], shift=band - member.band)
+            moved = entry_kinds.Moved(who, bands[band], band - member.band)
             log.record(campaign, moved, encounter=campaign.encounter.id)
 
 

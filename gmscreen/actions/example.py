@@ -24,7 +24,6 @@ from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EntryKind
 from gmscreen.paths import resource
 
 
@@ -91,5 +90,4 @@ def _play(campaign: Campaign, step: dict[str, Any]) -> None:
     elif "end" in step:
         encounters.end_fight(campaign)
     else:
-        kind = EntryKind.SCENE if "scene" in step else EntryKind.NOTE
-        log.note(campaign, step[kind], audience, kind)
+        log.note(campaign, step.get("scene") or step["note"], audience, is_scene="scene" in step)

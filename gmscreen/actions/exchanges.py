@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.dice import Dice, SeededDice, TypedDice
-from gmrules.exchange import Declaration, Result, Step
+from gmrules.exchange import Declaration, Step
 from gmrules.ids import CharacterId
 from gmscreen.actions import encounters, log, rounds
-from gmscreen.model import turn_order
+from gmscreen.model import entry_kinds, turn_order
+from gmscreen.model.audiences import USUAL, Addressing, reaches_all
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import AnyCharacter, Audience, Entry, EntryKind, Pending
-from gmscreen.visibility.audiences import USUAL, Addressing, reaches_all
+from gmscreen.model.records import AnyCharacter, Audience, Entry, Pending
 
 DICE = "dice"
 
@@ -49,7 +49,7 @@ def play(campaign: Campaign, declaration: Declaration, dice: Dice, audience: Add
             origin, told = waiting.origin, waiting.audience if audience is USUAL else audience
         else:
             is_private = audience is USUAL and campaign.settings.private is not None
-            told = log.address(campaign, step.result, audience)
+            told = log.address(campaign, entry_kinds.Played(step.result), audience)
             origin = None if is_private else _take_turn(campaign, declaration, told)
         context = Pending(
             msgspec.to_builtins(declaration), DICE, origin=origin, audience=told, typed=dice.typed
@@ -88,7 +88,11 @@ def answer(campaign: Campaign, **answers: object) -> Step:
 
 def _record(campaign: Campaign, step: Step, audience: Addressing, typed: bool) -> Entry:
     return log.record(
-        campaign, step.result, audience, typed=typed and bool(step.faces), encounter=campaign.encounter.id
+        campaign,
+        entry_kinds.Played(step.result),
+        audience,
+        typed=typed and bool(step.faces),
+        encounter=campaign.encounter.id,
     )
 
 
@@ -119,9 +123,7 @@ def call_off(campaign: Campaign) -> None:
         if pending := campaign.encounter.pending:
             campaign.encounters.change(campaign.encounter.id, pending=None)
             if pending.result:
-                dropped = Result(
-                    EntryKind.CALLED_OFF, actors=pending.result.actors, sides=pending.result.sides
-                )
+                dropped = entry_kinds.CalledOff(pending.result.actors, pending.result.sides)
                 log.record(campaign, dropped, pending.audience, encounter=campaign.encounter.id)
             _end_turn(campaign, pending.origin)
 
@@ -161,7 +163,7 @@ def carry_out(campaign: Campaign, label: str, rule: Callable[[], Step]) -> None:
     """Apply a game's rule that needs no dice and takes nobody's turn."""
     with campaign.action(label):
         step = rule()
-        log.record(campaign, step.result)
+        log.record(campaign, entry_kinds.Played(step.result))
         for who, bands in step.moves:
             if member := campaign.encounter.member(who):
                 encounters.move(campaign, who, member.band + bands)

@@ -6,13 +6,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from gmrules import UserError
-from gmrules.exchange import Result
 from gmscreen.actions import links, log
+from gmscreen.model import entry_kinds
+from gmscreen.model.audiences import in_either, left_out, reaches_all
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId
-from gmscreen.model.records import GM_ONLY, Audience, EntryKind, Handout, Mentions
-from gmscreen.visibility.audiences import in_either, left_out, reaches_all
+from gmscreen.model.records import GM_ONLY, Audience, Handout, Mentions
 from gmscreen.visibility.disguises import Disguises
 
 
@@ -53,9 +53,7 @@ def give(campaign: Campaign, handout_id: HandoutId, audience: Audience) -> None:
         if old.audience == GM_ONLY:
             newly = audience
         if newly != GM_ONLY:
-            entry = log.record(
-                campaign, Result(EntryKind.HANDOUT, said=old.title, subject=str(handout_id)), newly
-            )
+            entry = log.record(campaign, entry_kinds.HandoutGiven(old.title, handout_id), newly)
             log.store(campaign, replace(entry, plain=old.plain, mentions=(*entry.mentions, *old.mentions)))
 
 

@@ -4,22 +4,25 @@ from collections.abc import Sequence
 
 from gmrules import UserError
 from gmrules.character import DAMAGE, Condition
-from gmrules.exchange import STAT, Effect, Result
+from gmrules.exchange import STAT, Effect
 from gmrules.ids import CharacterId
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import log, rounds
-from gmscreen.model import whereabouts
+from gmscreen.model import entry_kinds, whereabouts
+from gmscreen.model.audiences import USUAL, Addressing, in_both
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EVERYONE, GM_ONLY, EntryKind
-from gmscreen.visibility.audiences import USUAL, Addressing, in_both
+from gmscreen.model.records import EVERYONE, GM_ONLY
 
 
 def _record(
-    campaign: Campaign, result: Result, audience: Addressing, lifted: Sequence[log.Held] = ()
+    campaign: Campaign,
+    kind: entry_kinds.Adjusted | entry_kinds.ConditionGiven | entry_kinds.Recovered,
+    audience: Addressing,
+    lifted: Sequence[log.Held] = (),
 ) -> None:
     encounter = campaign.encounter
-    is_in_it = encounter.member(result.actors[0]) is not None or not encounter.shown
-    log.record(campaign, result, audience, encounter=encounter.id if is_in_it else None, lifted=lifted)
+    is_in_it = encounter.member(kind.who) is not None or not encounter.shown
+    log.record(campaign, kind, audience, encounter=encounter.id if is_in_it else None, lifted=lifted)
     rounds.have_acted(campaign)
 
 
@@ -37,37 +40,29 @@ def adjust(campaign: Campaign, who: CharacterId, amount: int, track: str = "") -
                     f"{character.name} has {f'no {track}' if track else 'nothing'} to lose or heal."
                 )
             amount = -min(held, -amount if track else campaign.game.sheets.healing(character, -amount))
-        result = Result(EntryKind.ADJUST, actors=(who,), effects=(Effect(who, track or harm, amount),))
-        _record(campaign, result, USUAL if track in ("", DAMAGE) else GM_ONLY)
+        kind = entry_kinds.Adjusted(who, (Effect(who, track or harm, amount),))
+        _record(campaign, kind, USUAL if track in ("", DAMAGE) else GM_ONLY)
 
 
 def add_condition(campaign: Campaign, who: CharacterId, condition: Condition, instead_of: str = "") -> None:
     if not condition.text.strip():
         raise UserError("Name the condition first.")
     with campaign.action(f"Add “{condition.text}”"):
-        result = Result(
-            EntryKind.CONDITION,
-            actors=(who,),
-            conditions=((who, condition),),
-            said=condition.text,
-            working=f"{condition.modifier:+} to their rolls" if condition.modifier else "",
-        )
+        modifier = f"{condition.modifier:+} to their rolls" if condition.modifier else ""
+        kind = entry_kinds.ConditionGiven(who, condition.text, ((who, condition),), modifier)
         lifted = log.lift_condition(campaign, who, instead_of)
-        _record(campaign, result, GM_ONLY if condition.secret else USUAL, lifted)
+        _record(campaign, kind, GM_ONLY if condition.secret else USUAL, lifted)
 
 
 def remove_condition(campaign: Campaign, who: CharacterId, text: str) -> None:
     """Its end is told only to those present who knew of it."""
     with campaign.action(f"Remove “{text}”"):
         for _, condition in log.lift_condition(campaign, who, text):
-            result = Result(EntryKind.RECOVERED, actors=(who,), said=text)
+            kind = entry_kinds.Recovered(who, text)
             source = campaign.log.get(condition.entry)
-            audience = GM_ONLY if condition.secret else log.address(campaign, result, USUAL)
+            audience = GM_ONLY if condition.secret else log.address(campaign, kind, USUAL)
             _record(
-                campaign,
-                result,
-                in_both(audience, source.audience if source else EVERYONE),
-                [(who, condition)],
+                campaign, kind, in_both(audience, source.audience if source else EVERYONE), [(who, condition)]
             )
 
 
@@ -79,13 +74,13 @@ def rest(campaign: Campaign) -> None:
             character for character in campaign.roster() if character.tracks and character.id not in away
         ]
         recovery = campaign.game.sheets.recovery
-        log.record(campaign, Result(EntryKind.REST, effects=recovery([c for c in tired if c.sheet.pc])))
+        log.record(campaign, entry_kinds.Rested(recovery([c for c in tired if c.sheet.pc])))
         if others := recovery([c for c in tired if not c.sheet.pc]):
-            log.record(campaign, Result(EntryKind.REST, effects=others), GM_ONLY)
+            log.record(campaign, entry_kinds.Rested(others), GM_ONLY)
 
 
 def advance(campaign: Campaign, who: CharacterId, stat: str, amount: int = 1) -> None:
     """Raise a stat in play. Unlike editing it, this is logged, and leaves the starting budget alone."""
     with campaign.action(f"Advance {campaign.game.stat_names[stat]}"):
-        result = Result(EntryKind.ADVANCE, actors=(who,), effects=(Effect(who, STAT + stat, amount),))
-        log.record(campaign, result)
+        kind = entry_kinds.Advanced(who, (Effect(who, STAT + stat, amount),))
+        log.record(campaign, kind)

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from gmrules.exchange import Result
 from gmrules.ids import CharacterId
 from gmscreen.actions import log
+from gmscreen.model import entry_kinds
+from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY, AnyCharacter, Audience, Entry, EntryKind, Known
-from gmscreen.visibility.audiences import USUAL, Addressing
+from gmscreen.model.records import GM_ONLY, AnyCharacter, Audience, Known
 from gmscreen.visibility.name_index import alias_of
 
 _NAMED = ("named", "open")
@@ -20,37 +18,20 @@ def set_known(campaign: Campaign, who: CharacterId, known: Known, to: Addressing
     with campaign.action("Change what players know"):
         before = campaign.characters[who]
         audience = campaign.settings.present if to is USUAL else to
-        change(campaign, who, known, audience)
+        campaign.set_knowledge(who, known, audience)
         alias = alias_of(campaign.game, before)
         if known not in _NAMED:
             return
-        revealed = Result(EntryKind.REVEAL, actors=(who,), said=alias)
         if alias and (learners := _knowing(campaign, before, "met", audience)) != GM_ONLY:
-            log.record(campaign, revealed, learners)
+            log.record(campaign, entry_kinds.NameRevealed(who, alias, was_hidden=False), learners)
         if (learners := _knowing(campaign, before, "hidden", audience)) != GM_ONLY:
-            log.record(campaign, replace(revealed, subject="hidden"), learners)
+            log.record(campaign, entry_kinds.NameRevealed(who, alias, was_hidden=True), learners)
 
 
 def set_known_of_all(campaign: Campaign, ids: Sequence[CharacterId], known: Known, to: Addressing) -> None:
     with campaign.action("Change what players know"):
         for who in ids:
             set_known(campaign, who, known, to)
-
-
-def known_before(reveal: Entry) -> Known:
-    """What those who were told go back to knowing, if the entry is struck out."""
-    return "hidden" if reveal.result.subject == "hidden" else "met"
-
-
-def change(campaign: Campaign, who: CharacterId, known: Known, audience: Audience) -> None:
-    """Without telling anyone. Call it inside an action."""
-    character = campaign.characters[who]
-    if audience is None:
-        campaign.characters.change(who, known=known, known_by={})
-        return
-    levels = character.known_by | {player.id: known for player in campaign.players_in(audience)}
-    differing = {player: level for player, level in sorted(levels.items()) if level != character.known}
-    campaign.characters.change(who, known_by=differing)
 
 
 def _knowing(campaign: Campaign, character: AnyCharacter, level: Known, audience: Audience) -> Audience:

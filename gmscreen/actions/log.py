@@ -14,12 +14,13 @@ from gmrules.ids import CharacterId, EntryId
 from gmrules.matching import fold
 from gmrules.text import joined
 from gmscreen.actions import links
+from gmscreen.model import entry_kinds
+from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.book import calendars
-from gmscreen.model.book_records import Link
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.entry_kind import EntryKind
 from gmscreen.model.ids import EncounterId
-from gmscreen.model.records import Audience, Entry, EntryKind, Rolled
-from gmscreen.visibility.audiences import USUAL, Addressing, audience_for
+from gmscreen.model.records import Audience, Entry, Rolled
 from gmscreen.visibility.disguises import Disguises
 from gmscreen.visibility.narration import narrate
 from gmscreen.visibility.readers import Reader
@@ -84,11 +85,11 @@ def lift_condition(campaign: Campaign, who: CharacterId, text: str) -> list[Held
     return [(who, condition) for condition in held if condition.text == text]
 
 
-def address(campaign: Campaign, result: Result, audience: Addressing) -> Audience:
+def address(campaign: Campaign, kind: EntryKind, audience: Addressing) -> Audience:
     """Settle who is told. A private act ends with the action that makes it."""
     if audience is not USUAL:
         return audience
-    settled = audience_for(campaign, result)
+    settled = kind.audience(campaign)
     if campaign.settings.private is not None and settled == campaign.settings.private:
         campaign.closing_steps.append(partial(campaign.change_settings, private=None))
     return settled
@@ -96,18 +97,17 @@ def address(campaign: Campaign, result: Result, audience: Addressing) -> Audienc
 
 def record(
     campaign: Campaign,
-    result: Result,
+    kind: EntryKind,
     audience: Addressing = USUAL,
     *,
-    text: str = "",
-    rolled: Rolled | None = None,
     typed: bool = False,
     encounter: EncounterId | None = None,
     lifted: Sequence[Held] = (),
-    source: Link | None = None,
 ) -> Entry:
     """Log a result and carry out its effects. Call it inside an action."""
-    entry_id, told = campaign.log.next_id(), address(campaign, result, audience)
+    entry_id, told = campaign.log.next_id(), address(campaign, kind, audience)
+    stored = kind.stored()
+    result: Result = stored["result"]
     after = tuple(apply_effect(campaign, effect) for effect in result.effects)
     lifted = (*lifted, *give_conditions(campaign, result.conditions, entry_id))
     entry = Entry(
@@ -115,10 +115,7 @@ def record(
         position=entry_id,
         session=campaign.settings.session,
         at=now(),
-        result=result,
         audience=told,
-        text=text,
-        rolled=rolled,
         typed=typed,
         encounter=encounter,
         after=after,
@@ -126,26 +123,25 @@ def record(
         lifted=lifted,
         round=campaign.encounter.round if lifted else None,
         date="" if campaign.settings.day is None else calendars.in_words(campaign.settings),
-        source=source,
+        **stored,
     )
     _, checked = campaign.log.checked(entry)
     return store(campaign, with_mentions(campaign, checked))
 
 
-def note(
-    campaign: Campaign, text: str, audience: Addressing = USUAL, kind: EntryKind = EntryKind.NOTE
-) -> Entry:
-    """A note, or a scene's heading."""
+def note(campaign: Campaign, text: str, audience: Addressing = USUAL, is_scene: bool = False) -> Entry:
+    """Log a note, or a scene's heading."""
+    kind = entry_kinds.SceneHeading(text.strip()) if is_scene else entry_kinds.Note(text.strip())
     if not text.strip():
-        raise UserError(f"The {kind} is empty: type something first.")
-    with campaign.action(f"Add a {kind}"):
-        return record(campaign, Result(kind), audience, text=text.strip())
+        raise UserError(f"The {kind.key} is empty: type something first.")
+    with campaign.action(f"Add a {kind.key}"):
+        return record(campaign, kind, audience)
 
 
 def start_session(campaign: Campaign, title: str = "") -> Entry:
     with campaign.action("Start a new session"):
         campaign.change_settings(session=campaign.settings.session + 1)
-        return record(campaign, Result(EntryKind.SESSION), text=title.strip())
+        return record(campaign, entry_kinds.SessionHeading(title.strip()))
 
 
 def roll_dice(
@@ -160,13 +156,9 @@ def roll_dice(
     dice.finish()
     with campaign.action(f"Roll {rolled.expression}"):
         veiled = who is not None and campaign.characters[who].has_secret_modifier
-        record(
-            campaign,
-            Result(EntryKind.ROLL, actors=() if who is None else (who,), said=rolled.label),
-            audience,
-            rolled=Rolled(rolled.expression, rolled.totals, rolled.faces, rolled.verdicts, veiled),
-            typed=dice.typed,
-        )
+        kept = Rolled(rolled.expression, rolled.totals, rolled.faces, rolled.verdicts, veiled)
+        kind = entry_kinds.DiceRolled(kept, rolled.label, () if who is None else (who,))
+        record(campaign, kind, audience, typed=dice.typed)
     return rolled
 
 

@@ -10,12 +10,11 @@ from gmrules.errors import quoted
 from gmrules.ids import CharacterId
 from gmrules.matching import find, fold
 from gmrules.text import joined, listed
-from gmscreen.actions import knowledge
 from gmscreen.model import turn_status
+from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import EVERYONE, Player, most
-from gmscreen.visibility.audiences import USUAL, Addressing
 from gmscreen.visibility.gate import Viewer
 
 # What these words mean wherever a reader is named, so no player may be called by one.
@@ -136,7 +135,7 @@ def _merge(campaign: Campaign, old: Player, into: Player) -> None:
             campaign.characters.change(character.id, player=into.id)
         if character.known_by:
             knows = most(character.known_to(old.id), character.known_to(into.id))
-            knowledge.change(campaign, character.id, knows, (into.id,))
+            campaign.set_knowledge(character.id, knows, (into.id,))
     turn = turn_status.current(campaign)
     if old.id in turn.orders:
         orders = joined("\n\n", turn.orders.get(into.id, ""), turn.orders[old.id])

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 
 from gmrules import UserError, belongings
-from gmrules.exchange import Effect, Result
+from gmrules.exchange import Effect
+from gmrules.ids import CharacterId
 from gmscreen.actions import log
+from gmscreen.model import entry_kinds
+from gmscreen.model.audiences import USUAL, Addressing, in_either
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.ids import CharacterId
-from gmscreen.model.records import GM_ONLY, Entry, EntryKind
-from gmscreen.visibility.audiences import USUAL, Addressing, in_either
+from gmscreen.model.records import GM_ONLY, Entry
 
 PAYS, LOSES = "pays", "loses"
 
@@ -41,12 +42,12 @@ def give(
         if taker:
             effects.append(Effect(taker, belongings.held_as(track, campaign.characters[taker].tracks), count))
         actors = tuple(effect.who for effect in effects)
-        result = Result(EntryKind.GIVE, "" if taker else how, actors=actors, effects=tuple(effects))
-        told = log.address(campaign, result, audience)
+        moved = entry_kinds.GoodsMoved(actors, tuple(effects), "" if taker else how)
+        told = log.address(campaign, moved, audience)
         if audience is USUAL:  # a player always knows what their own character gains or parts with
             for who in actors:
                 told = in_either(told, campaign.characters[who].own_audience)
-        return log.record(campaign, result, told)
+        return log.record(campaign, moved, told)
 
 
 def set_held(campaign: Campaign, who: CharacterId, held: Mapping[str, int]) -> None:
@@ -55,4 +56,4 @@ def set_held(campaign: Campaign, who: CharacterId, held: Mapping[str, int]) -> N
         before = belongings.only_belongings(campaign.characters[who].tracks)
         changes = {track: held.get(track, 0) - before.get(track, 0) for track in {**before, **held}}
         if effects := tuple(Effect(who, track, amount) for track, amount in changes.items() if amount):
-            log.record(campaign, Result(EntryKind.GIVE, "has", actors=(who,), effects=effects), GM_ONLY)
+            log.record(campaign, entry_kinds.GoodsMoved((who,), effects, "has"), GM_ONLY)

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmscreen.actions import log, rounds
+from gmscreen.model.audiences import USUAL, Addressing, tidied
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId, PlayerId
-from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, Encounter, Entry, EntryKind, Scene
-from gmscreen.visibility.audiences import USUAL, Addressing, tidied
+from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, Encounter, Entry, Scene
 
 
 def set_present(campaign: Campaign, audience: Audience) -> None:
@@ -71,7 +71,7 @@ def make_next_act_private(campaign: Campaign, players: tuple[PlayerId, ...] | No
 def start_scene(campaign: Campaign, title: str, present: Audience, audience: Addressing = USUAL) -> Entry:
     with campaign.action("Start a scene"):
         split_off(campaign, present)
-        return log.note(campaign, title, audience, EntryKind.SCENE)
+        return log.note(campaign, title, audience, is_scene=True)
 
 
 def _rejoin_any_fight(campaign: Campaign) -> None:

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from gmrules.dice import Dice, parse
-from gmrules.exchange import Result
 from gmrules.matching import fold
 from gmrules.random_tables import RandomTable, TableRoll, by_name, coverage, roll_table
 from gmrules.text import numbered
 from gmscreen.actions import links, log
+from gmscreen.model import entry_kinds
+from gmscreen.model.audiences import Addressing
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import TableId
-from gmscreen.model.records import GM_ONLY, EntryKind, Rolled, SavedRoll, StoredTable
-from gmscreen.visibility.audiences import Addressing
+from gmscreen.model.records import GM_ONLY, Rolled, SavedRoll, StoredTable
 
 
 def library(campaign: Campaign) -> dict[str, RandomTable]:
@@ -56,10 +56,8 @@ def log_roll(
     with campaign.action(f"Roll on {table.name}"):
         log.record(
             campaign,
-            Result(EntryKind.TABLE, said=table.name),
+            entry_kinds.TableRolled(table.name, Rolled(table.die, (rolled.total,)), rolled.text),
             audience,
-            text=rolled.text,
-            rolled=Rolled(table.die, (rolled.total,)),
         )
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Collection
 
 from gmrules.character import UNTIL_FIGHT_ENDS
-from gmrules.exchange import Result
 from gmrules.ids import CharacterId
+from gmscreen.model import entry_kinds
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EntryKind
 from gmscreen.model.turn_order import taking_part, whose_turn
 
 
@@ -41,7 +40,7 @@ def pass_turn(campaign: Campaign) -> None:
             have_acted(campaign, who)
 
 
-def advance_clock(campaign: Campaign, unit: str) -> Result | None:
+def advance_clock(campaign: Campaign, unit: str) -> entry_kinds.ClockAdvanced | None:
     """End a unit of time, and all the shorter ones with it. Returns what to log, for all but the shortest."""
     units = campaign.game.definition.clock
     if unit == units[0]:
@@ -52,8 +51,6 @@ def advance_clock(campaign: Campaign, unit: str) -> Result | None:
     campaign.change_settings(clock={**clock, unit: campaign.settings.clock.get(unit, 1) + 1})
     campaign.encounters.change(campaign.encounter.id, round=1, acted=())
     expire(campaign, ended)
-    return Result(
-        EntryKind.CLOCK,
-        subject=unit,
-        said=f"The {unit} ends. {unit.capitalize()} {campaign.settings.clock[unit]} begins.",
+    return entry_kinds.ClockAdvanced(
+        unit, f"The {unit} ends. {unit.capitalize()} {campaign.settings.clock[unit]} begins."
     )

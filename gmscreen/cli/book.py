@@ -10,13 +10,13 @@ from gmscreen.actions import players
 from gmscreen.actions.book import dates, finding, pages, running
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser
+from gmscreen.model.audiences import Addressing, names_in
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import label_of
 from gmscreen.model.book_records import PAGE_KINDS, Page
 from gmscreen.model.campaign import Campaign
-from gmscreen.visibility.audiences import Addressing, names_in
 from gmscreen.visibility.gate import Viewer, view_for
 
 

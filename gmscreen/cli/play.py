@@ -13,10 +13,10 @@ from gmrules.games import GAMES
 from gmscreen.actions import characters, exchanges, log, players, presence
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
+from gmscreen.model.audiences import USUAL
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EVERYONE
 from gmscreen.visibility.absences import absence_warning, left_untold
-from gmscreen.visibility.audiences import USUAL
 from gmscreen.visibility.gate import view_for
 from gmscreen.visibility.views import Line
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from gmrules.ids import CharacterId
 from gmrules.text import capitalised, counted, joined, listed
 from gmscreen.documents.blocks import Block, Document, Grid, Heading, Marker, Masthead, Para, Run
-from gmscreen.model.records import EntryKind
+from gmscreen.model import entry_kinds
 from gmscreen.visibility.gate import View
 from gmscreen.visibility.views import CastMember, Harm, Line, Paper
 
@@ -15,7 +15,7 @@ _TURNING_POINTS = 6
 
 
 def line_block(line: Line) -> Block:
-    if line.kind in (EntryKind.SCENE, EntryKind.TURN) and not line.void:
+    if line.kind in (entry_kinds.SceneHeading.key, entry_kinds.TurnHeading.key) and not line.void:
         return Heading(line.story + "".join(f" ({tag})" for tag in line.tags if tag != "correction"), level=2)
     runs = []
     if line.title:
@@ -24,7 +24,7 @@ def line_block(line: Line) -> Block:
     if aside := joined(" ", line.detail, *(f"[{tag}]" for tag in line.tags)):
         gap = "\n" if line.detail else " "
         runs.append(Run(gap + aside, aside=True))
-    return Para(tuple(runs), style="body" if line.kind == EntryKind.NOTE else "event")
+    return Para(tuple(runs), style="body" if line.kind == entry_kinds.Note.key else "event")
 
 
 def _known_damage(harms: Iterable[Harm]) -> int:
@@ -67,7 +67,7 @@ def fight_summary(view: View, fight: Sequence[Line]) -> Para:
     harms = [harm for line in blows for harm in line.harms]
     fighters = dict.fromkeys(who for line in blows for who in line.actors)
     names = capitalised(listed([view.name(who) for who in fighters]))
-    exchanges = sum(line.kind not in tuple(EntryKind) for line in blows)  # those are the game's own kinds
+    exchanges = sum(line.kind not in entry_kinds.KINDS for line in blows)  # those are the game's own kinds
     runs = [
         Run(f"A fight, in {counted(exchanges, 'exchange')}. " if exchanges else "A fight. ", bold=True),
         Run(f"{names}. {_ending(view, harms)}"),
@@ -92,11 +92,11 @@ def _summed_up(view: View, stretch: Sequence[Line]) -> list[Block | Line]:
 def _folded(view: View, lines: Sequence[Line]) -> Iterator[Block | Line]:
     stretch: list[Line] = []  # from a fight's first line to whatever ends it
     for line in (line for line in lines if not line.void):
-        is_marker = line.kind in (EntryKind.FIGHT_START, EntryKind.FIGHT_END)
+        is_marker = line.kind in (entry_kinds.FightStarted.key, entry_kinds.FightEnded.key)
         moved_on = stretch and (
             line.session != stretch[0].session or line.encounter not in (None, stretch[0].encounter)
         )
-        if moved_on or is_marker or line.kind == EntryKind.SCENE:
+        if moved_on or is_marker or line.kind == entry_kinds.SceneHeading.key:
             yield from _summed_up(view, stretch)
             stretch = []
         if is_marker:
@@ -113,7 +113,11 @@ def story_blocks(view: View, lines: Sequence[Line], summarise: bool, shown: set[
     for item in _folded(view, lines) if summarise else lines:
         if not isinstance(item, Line):
             yield item
-        elif item.kind == EntryKind.HANDOUT and (paper := view.paper_given_in(item)) and paper not in shown:
+        elif (
+            item.kind == entry_kinds.HandoutGiven.key
+            and (paper := view.paper_given_in(item))
+            and paper not in shown
+        ):
             from gmscreen.documents.handout import handout_inset
 
             shown.add(paper)
@@ -137,9 +141,13 @@ def log_document(view: View, session: int | None = None, summarise: bool = False
     body: list[Block] = []
     shown: set[Paper] = set()
     for number, own in by_session.items():
-        title = next((line.story for line in reversed(own) if line.kind == EntryKind.SESSION), "")
+        title = next(
+            (line.story for line in reversed(own) if line.kind == entry_kinds.SessionHeading.key), ""
+        )
         body.append(Heading(joined(": ", f"Session {number}", title)))
-        body += story_blocks(view, [line for line in own if line.kind != EntryKind.SESSION], summarise, shown)
+        body += story_blocks(
+            view, [line for line in own if line.kind != entry_kinds.SessionHeading.key], summarise, shown
+        )
     cast = view.cast(lines, session)
     days = sorted({line.at[:10] for line in lines})
     when = " to ".join(dict.fromkeys(days[:1] + days[-1:]))

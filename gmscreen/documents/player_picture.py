@@ -8,9 +8,9 @@ from gmrules.text import capitalised, joined
 from gmscreen.documents.blocks import Block, Heading, Para, Picture, Run
 from gmscreen.documents.handout import markdown_blocks
 from gmscreen.documents.log_book import line_block
+from gmscreen.model import entry_kinds
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.opening import open_campaign
-from gmscreen.model.records import EntryKind
 from gmscreen.visibility.gate import View, Viewer, view_for
 
 _LINES = 500
@@ -29,7 +29,7 @@ def _log(view: View) -> Iterator[Block]:
     for line in lines:
         yield (
             Heading(joined(": ", line.title, line.story))
-            if line.kind == EntryKind.SESSION
+            if line.kind == entry_kinds.SessionHeading.key
             else line_block(line)
         )
 

@@ -7,7 +7,7 @@ from gmscreen.documents.blocks import Block, Document, Heading, Masthead, Para, 
 from gmscreen.documents.handout import handout_inset
 from gmscreen.documents.log_book import line_block
 from gmscreen.documents.sheets import profile_blocks
-from gmscreen.model.records import EntryKind
+from gmscreen.model import entry_kinds
 from gmscreen.visibility.views import Report
 
 
@@ -16,10 +16,10 @@ def _news(report: Report) -> Iterator[Block]:
     waiting = list(report.handouts)
     for line in report.lines:
         paper = next((one for one in waiting if capitalised(one.title) == line.body), None)
-        if paper and line.kind == EntryKind.HANDOUT:
+        if paper and line.kind == entry_kinds.HandoutGiven.key:
             waiting.remove(paper)
             yield handout_inset(paper, line.tags)
-        elif line.kind != EntryKind.SESSION:
+        elif line.kind != entry_kinds.SessionHeading.key:
             yield line_block(line)
     yield from map(handout_inset, waiting)
 

@@ -4,8 +4,9 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
+from gmrules.ids import CharacterId
 from gmrules.values import Name, Text, Value
-from gmscreen.model.ids import CharacterId, PageId
+from gmscreen.model.ids import PageId
 
 PageKind = Literal["scene", "place", "faction", "thread", "thing", "note", "character"]
 PAGE_KINDS: tuple[PageKind, ...] = ("scene", "place", "faction", "thread", "thing", "note", "character")

@@ -10,12 +10,13 @@ from sqlalchemy import Table, select
 from gmrules.character import Sheet
 from gmrules.game import AnyGame
 from gmrules.games import sheet_type_of
+from gmrules.ids import CharacterId
 from gmscreen.model import records
 from gmscreen.model.book_records import Page
 from gmscreen.model.character_store import CharacterStore
 from gmscreen.model.game_setup import build_game
 from gmscreen.model.ids import EncounterId, HandoutId, PageId, PlayerId, TableId
-from gmscreen.model.records import AnyCharacter, Encounter, Settings
+from gmscreen.model.records import AnyCharacter, Encounter, Known, Settings
 from gmscreen.model.sent_reports import SentReport
 from gmscreen.storage import schema
 from gmscreen.storage.database import Database, StorageError, damaged
@@ -157,6 +158,16 @@ class Campaign:
     def known_players(self) -> list[records.Player]:
         """Every person who has played, whether or not they have a character now."""
         return [player for player in self.players if not self._is_merged(player)]
+
+    def set_knowledge(self, who: CharacterId, known: Known, audience: records.Audience) -> None:
+        """Set what an audience knows of a character, without logging it. Call it inside an action."""
+        character = self.characters[who]
+        if audience is None:
+            self.characters.change(who, known=known, known_by={})
+            return
+        levels = character.known_by | {player.id: known for player in self.players_in(audience)}
+        differing = {player: level for player, level in sorted(levels.items()) if level != character.known}
+        self.characters.change(who, known_by=differing)
 
     @contextmanager
     def action(self, label: str, run: str = "", undoable: bool = True) -> Iterator[None]:

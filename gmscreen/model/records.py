@@ -1,16 +1,16 @@
 """What a campaign stores. docs/file-format.md describes the same records for readers of the JSON."""
 
-from enum import StrEnum
 from typing import Annotated, Any, Generic, Literal
 
 from msgspec import Meta, field
 
 from gmrules.character import Condition, Fighter, S
 from gmrules.exchange import Result
+from gmrules.ids import CharacterId, EntryId
 from gmrules.random_tables import RandomTable
 from gmrules.values import Name, Text, Value
 from gmscreen.model.book_records import CalendarChoice, Link
-from gmscreen.model.ids import CharacterId, EncounterId, EntryId, HandoutId, PageId, PlayerId, TableId
+from gmscreen.model.ids import EncounterId, HandoutId, PageId, PlayerId, TableId
 
 # Who may read something: None is everyone; otherwise these players, besides the GM.
 Audience = tuple[PlayerId, ...] | None
@@ -36,36 +36,6 @@ def least(*levels: Known) -> Known:
 
 def most(*levels: Known) -> Known:
     return max(levels, key=list(KNOWN).index)
-
-
-class EntryKind(StrEnum):
-    """The kinds of log entry that every game has. A game adds its own, such as "contest"."""
-
-    NOTE = "note"
-    SCENE = "scene"
-    SESSION = "session"
-    ROLL = "roll"
-    TABLE = "table"
-    HANDOUT = "handout"
-    REVEAL = "reveal"
-    ADJUST = "adjust"
-    ADVANCE = "advance"
-    CONDITION = "condition"
-    RECOVERED = "recovered"
-    REST = "rest"
-    MOVE = "move"
-    CLOCK = "clock"
-    FIGHT_START = "start"
-    FIGHT_END = "end"
-    CALLED_OFF = "called-off"
-    HOUSE_RULE = "rule"
-    STRIKE = "strike"
-    READ_OUT = "read"
-    CLUE = "clue"
-    DATE = "date"
-    DUE = "due"
-    GIVE = "give"  # or find, pay or lose
-    TURN = "turn"
 
 
 class Scene(Value, frozen=True):

@@ -1,7 +1,8 @@
 """What was sent to a player, kept as they got it. These are stored, so they share no type with the views."""
 
+from gmrules.ids import EntryId
 from gmrules.values import Value
-from gmscreen.model.ids import EntryId, PlayerId
+from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import Style
 
 Labelled = tuple[tuple[str, str], ...]

@@ -12,11 +12,11 @@ from gmrules import UserError, belongings
 from gmrules.character import DAMAGE, Description, PlayAid, Section, section
 from gmrules.ids import CharacterId
 from gmrules.text import capitalised, joined
-from gmscreen.model import turn_order
+from gmscreen.model import entry_kinds, turn_order
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.ids import HandoutId, PlayerId
-from gmscreen.model.records import AnyCharacter, Entry, EntryKind, Handout, Rewrite
+from gmscreen.model.ids import PlayerId
+from gmscreen.model.records import AnyCharacter, Entry, Handout, Rewrite
 from gmscreen.storage.pictures import SCHEME
 from gmscreen.visibility import journal
 from gmscreen.visibility.narration import faces_shown, narrate
@@ -163,7 +163,14 @@ class View:
 
     def scene(self) -> Line | None:
         """The latest heading that the reader was told of."""
-        return next(self.told(self._campaign.log.newest_of_kinds(EntryKind.SCENE, EntryKind.SESSION)), None)
+        return next(
+            self.told(
+                self._campaign.log.newest_of_kinds(
+                    entry_kinds.SceneHeading.key, entry_kinds.SessionHeading.key
+                )
+            ),
+            None,
+        )
 
     def dice_in(self, line: Line) -> tuple[tuple[str, int, bool], ...]:
         return faces_shown(self._reader, self._campaign.log[line.id])
@@ -284,9 +291,9 @@ class View:
 
     def paper_given_in(self, line: Line) -> Paper | None:
         """None if the line gives none, or the handout has since been taken back or deleted."""
-        if line.kind != EntryKind.HANDOUT or line.void:
+        if line.kind != entry_kinds.HandoutGiven.key or line.void:
             return None
-        given = HandoutId(int(self._campaign.log[line.id].result.subject))
+        given = entry_kinds.HandoutGiven.read(self._campaign.log[line.id]).handout
         return self.paper(self._campaign.handouts.get(given))
 
     def showing(self) -> Paper | None:

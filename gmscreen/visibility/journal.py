@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 
+from gmrules.ids import CharacterId
 from gmrules.text import capitalised
+from gmscreen.model import entry_kinds
 from gmscreen.model.book_records import Target
-from gmscreen.model.ids import CharacterId
-from gmscreen.model.records import EntryKind
 from gmscreen.visibility.narration import narrate
 from gmscreen.visibility.readers import Reader
 from gmscreen.visibility.views import Line, Told, Topic
 
-_GIVEN = (EntryKind.READ_OUT, EntryKind.CLUE)
-_WORTH_RECALLING = (EntryKind.SCENE, EntryKind.NOTE, EntryKind.CLUE, EntryKind.REVEAL, EntryKind.HANDOUT)
+_GIVEN = (entry_kinds.ReadOut.key, entry_kinds.ClueGiven.key)
+_WORTH_RECALLING = [key for key, kind in entry_kinds.KINDS.items() if kind.is_recalled]
 
 
 def topics(reader: Reader) -> dict[Target, Topic]:
@@ -24,8 +24,8 @@ def topics(reader: Reader) -> dict[Target, Topic]:
     for entry in campaign.log.in_order():
         if (line := narrate(reader, entry)) is None or line.void:
             continue
-        if line.kind in (EntryKind.SESSION, EntryKind.SCENE):
-            scene = line.story if line.kind == EntryKind.SCENE else ""
+        if line.kind in (entry_kinds.SessionHeading.key, entry_kinds.SceneHeading.key):
+            scene = line.story if line.kind == entry_kinds.SceneHeading.key else ""
         for who in (*line.actors, *reader.disguises.spoken_of(line.story)):
             titles[Target("character", who)] = reader.name(campaign.characters[who])
             met[Target("character", who)][line.session, scene] = None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gmscreen.model.ids import EntryId
+from gmrules.ids import EntryId
 from gmscreen.model.records import Letter, Rewrite
 from gmscreen.model.sent_reports import SentLine
 from gmscreen.visibility.views import Line

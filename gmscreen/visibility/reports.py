@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.character import Description, Section
-from gmscreen.model import turn_status
+from gmrules.ids import EntryId
+from gmscreen.model import entry_kinds, turn_status
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.ids import EntryId, HandoutId, PlayerId
-from gmscreen.model.records import Entry, EntryKind, Letter, Player
+from gmscreen.model.ids import PlayerId
+from gmscreen.model.records import Entry, Letter, Player
 from gmscreen.model.sent_reports import SentHandout, SentLine, SentReport, SentSheet
 from gmscreen.visibility.gate import View, view_for
 from gmscreen.visibility.letter_passages import Event, LetterPassage, arranged
@@ -55,7 +56,9 @@ def _drafted(campaign: Campaign, player_id: PlayerId) -> tuple[SentReport, list[
         prose = view.words(passage.prose.strip(), passage.rewrite) if passage.rewrite else ""
         lines += (replace(_sent_line(event.line), told_as=prose) for event in passage.events)
         shown.append(
-            SentLine(EntryId(0), EntryKind.NOTE, story=prose) if prose else _as_read(campaign, lines[-1])
+            SentLine(EntryId(0), entry_kinds.Note.key, story=prose)
+            if prose
+            else _as_read(campaign, lines[-1])
         )
     outdated = list(_outdated_prose(parts))
     replies = [one for one in campaign.messages if one.player in player.ids and one.thread]
@@ -165,7 +168,7 @@ def _sent_sheet(profile: Profile) -> SentSheet:
 
 def _line(sent: SentLine) -> Line:
     if sent.told_as:
-        return Line(EntryId(0), EntryKind.NOTE, story=sent.told_as, void=sent.taken_back)
+        return Line(EntryId(0), entry_kinds.Note.key, story=sent.told_as, void=sent.taken_back)
     return Line(
         sent.entry,
         sent.kind,
@@ -233,7 +236,11 @@ def _news(campaign: Campaign, view: View, player: Player) -> _News:
     corrected: set[EntryId] = set()
     for entry in campaign.log.in_order(since_session=first_session, newer_than=since):
         line = view.line(entry)
-        if line is None or entry.id in told or entry.kind in (EntryKind.SESSION, EntryKind.TURN):
+        if (
+            line is None
+            or entry.id in told
+            or entry.kind in (entry_kinds.SessionHeading.key, entry_kinds.TurnHeading.key)
+        ):
             continue
         forebears = _forebears(campaign, entry)
         replaced = tuple(told[entry_id] for entry_id in sorted(forebears) if entry_id in told)
@@ -274,7 +281,7 @@ def passages(campaign: Campaign, player_id: PlayerId) -> list[LetterPassage]:
 
 def _handouts(campaign: Campaign, view: View, lines: Sequence[SentLine]) -> Iterator[SentHandout]:
     for line in lines:
-        if line.kind == EntryKind.HANDOUT and not line.taken_back:
-            handout_id = HandoutId(int(campaign.log[line.entry].result.subject))
+        if line.kind == entry_kinds.HandoutGiven.key and not line.taken_back:
+            handout_id = entry_kinds.HandoutGiven.read(campaign.log[line.entry]).handout
             if paper := view.paper(campaign.handouts.get(handout_id)):
                 yield SentHandout(paper.title, paper.text, paper.back, paper.style)

@@ -105,7 +105,7 @@ def test_a_task_is_ticked_by_its_line(guard):
 def test_appearances_come_from_the_log(guard):
     weir = write(guard, "The Weir", kind="thread")
     log.note(guard, "Planning [[The Weir]].", GM_ONLY)
-    log.note(guard, "Dawn", kind="scene")
+    log.note(guard, "Dawn", is_scene=True)
     log.note(guard, "They reach [[The Weir|the water]].")
     log.note(guard, "Still at the weir.")
     log.start_session(guard)
@@ -169,7 +169,7 @@ def test_find_reaches_everything(guard):
     handouts.add(guard, "Map", text="Heron, here.")
     encounters.rename(guard, "Heron attack")
     email_turns.set_orders(guard, guard.characters[ann].player, "Follow the heron.")
-    log.note(guard, "Dusk", kind="scene")
+    log.note(guard, "Dusk", is_scene=True)
     log.note(guard, "A heron cries.")
     hits = {hit.kind: hit for hit in finding.find(guard, "heron")}
     assert set(hits) == {"place", "sheet", "handout", "encounter", "orders", "log"}

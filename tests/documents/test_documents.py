@@ -64,7 +64,7 @@ def test_long_text_is_never_cut_off(guard, what):
     who = add(guard, "W" * 200, notes=MANY_WORDS, health=1000)
     characters.set_portrait(guard, who, guard.pictures.keep(picture((900, 3000))))
     campaign_settings.set_title(guard, "Title " * 33)
-    log.note(guard, MANY_WORDS, kind="scene")
+    log.note(guard, MANY_WORDS, is_scene=True)
     log.note(guard, "x" * 5_000)
     assert_nothing_is_cut_off(made(guard, what))
 
@@ -102,7 +102,7 @@ def test_one_session_with_the_cast_as_it_stood_then(guard):
 def test_a_long_log_has_contents_with_the_right_pages(guard):
     with guard.action("Many"):
         for number in range(8):
-            log.note(guard, f"Scene {number}", kind="scene")
+            log.note(guard, f"Scene {number}", is_scene=True)
             log.note(guard, "word " * 500)
     data = made(guard, "log")
     document = pypdfium2.PdfDocument(data)

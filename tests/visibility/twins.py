@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from gmrules import UserError
 from gmrules.character import Condition
 from gmrules.dice import TypedDice
-from gmrules.exchange import Result
 from gmrules.glorantha import conflict
 from gmrules.glorantha.character import KnownSpell
 from gmrules.glorantha.declaration import Conflict
 from gmscreen.actions import characters, encounters, exchanges, handouts, health, knowledge, log
 from gmscreen.actions.book import pages, running
+from gmscreen.model import entry_kinds
 from gmscreen.model.records import GM_ONLY
 from gmscreen.storage.database import StorageError
 from tests.helpers import add, picture
@@ -149,7 +149,7 @@ class TwinGm(RandomGm):
         knowledge.set_known(self.campaign, self.masked, "open", (BEN,))
 
     def rob(self):
-        result = Result("condition", actors=(3,), conditions=((3, Condition("robbed")),), said="robbed")
+        result = entry_kinds.ConditionGiven(3, "robbed", ((3, Condition("robbed")),))
         log.record(self.campaign, result, (BEN,))
 
     def rehearse(self):

@@ -1,14 +1,13 @@
 """The game date, and pages that fall due."""
 
 from gmrules import UserError
-from gmrules.exchange import Result
 from gmscreen.actions import log
 from gmscreen.actions.book import pages
+from gmscreen.model import entry_kinds
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import CalendarChoice, Link, Page, Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EVERYONE, GM_ONLY, EntryKind
 
 
 def falling_due(campaign: Campaign) -> list[Page]:
@@ -22,15 +21,10 @@ def set_date(campaign: Campaign, text: str) -> list[Page]:
     with campaign.action("Change the date"):
         before, day = calendars.today(campaign.settings), calendars.day_meant(campaign.settings, text)
         campaign.change_settings(day=day)
-        log.record(campaign, Result(EntryKind.DATE, said=calendars.in_words(campaign.settings)), EVERYONE)
+        log.record(campaign, entry_kinds.DateSet(calendars.in_words(campaign.settings)))
         come = [page for page in falling_due(campaign) if before < (page.due or 0) <= day]
         for page in come:
-            log.record(
-                campaign,
-                Result(EntryKind.DUE, said=page.title),
-                GM_ONLY,
-                source=Link(page.title, page.target),
-            )
+            log.record(campaign, entry_kinds.FallenDue(page.title, Link(page.title, page.target)))
         return come
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+from gmrules.ids import EntryId
 from gmrules.matching import without_accents
 from gmrules.text import joined
 from gmscreen.actions import log
@@ -14,7 +15,7 @@ from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.wikilinks import rewritten
 from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.ids import EntryId, PlayerId
+from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import AnyCharacter, Encounter, Handout, Message, Player, StoredTable, Turn
 from gmscreen.model.sent_reports import SentReport
 from gmscreen.storage.record_store import RecordStore

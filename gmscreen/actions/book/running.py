@@ -2,17 +2,18 @@
 
 from gmrules import UserError
 from gmrules.errors import quoted
-from gmrules.exchange import Result
+from gmrules.ids import CharacterId
 from gmrules.matching import find, fold
 from gmscreen.actions import encounters, log
+from gmscreen.model import entry_kinds
+from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of, passages
 from gmscreen.model.book_records import Link, Page, Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.ids import CharacterId, EncounterId
-from gmscreen.model.records import GM_ONLY, Encounter, Entry, EntryKind
-from gmscreen.visibility.audiences import USUAL, Addressing
+from gmscreen.model.ids import EncounterId
+from gmscreen.model.records import GM_ONLY, Encounter, Entry
 
 
 def cast_of(campaign: Campaign, page: Page) -> list[CharacterId]:
@@ -40,7 +41,7 @@ def start_scene(campaign: Campaign, target: Target) -> Entry:
         if own := _encounters_of(campaign, page):
             encounters.switch_to(campaign, own[0].id)
         campaign.change_settings(scene=page.id, cast=tuple(cast_of(campaign, page)))
-        return log.record(campaign, Result(EntryKind.SCENE), text=page.title, source=Link(page.title, target))
+        return log.record(campaign, entry_kinds.SceneHeading(page.title, Link(page.title, target)))
 
 
 def passages_of(campaign: Campaign, target: Target, kind: str) -> list[Passage]:
@@ -70,9 +71,8 @@ def give(campaign: Campaign, target: Target, passage: Passage, audience: Address
     with campaign.action("Read out a passage" if passage.kind == READ else "Give a clue"):
         if passage not in passages_of(campaign, target, passage.kind):
             raise UserError("That passage has changed meanwhile. Look at it again first.")
-        # The title of a passage to read out is only the GM's cue, such as "If they force the door".
-        said = label_of(passage) if passage.kind == CLUE and passage.title else ""
         source = Link(Book(campaign).page(target).title, target)
-        return log.record(
-            campaign, Result(passage.kind, said=said), audience, text=passage.text, source=source
-        )
+        if passage.kind == READ:  # its title is only the GM's cue, such as "If they force the door"
+            return log.record(campaign, entry_kinds.ReadOut(passage.text, source), audience)
+        title = label_of(passage) if passage.title else ""
+        return log.record(campaign, entry_kinds.ClueGiven(title, passage.text, source), audience)

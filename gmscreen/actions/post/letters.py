@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec.structs import replace
 
 from gmrules import UserError
-from gmscreen.model import turn_status
+from gmscreen.model import entry_kinds, turn_status
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
-from gmscreen.model.records import EntryKind, Letter, Rewrite
+from gmscreen.model.records import Letter, Rewrite
 from gmscreen.visibility import reports
 from gmscreen.visibility.disguises import Disguises
 from gmscreen.visibility.letter_passages import Event, LetterPassage, needs_a_look, shelved, unshelved
@@ -170,12 +170,12 @@ def fight_around(passages: list[LetterPassage], key: int) -> list[LetterPassage]
         lines = [event.line for event in passage.events]
         own = next((line.encounter for line in lines if line.encounter), None)
         if (own and own != encounter) or any(
-            line.kind in (EntryKind.SCENE, EntryKind.FIGHT_START) for line in lines
+            line.kind in (entry_kinds.SceneHeading.key, entry_kinds.FightStarted.key) for line in lines
         ):
             fights.append([])
         if own:
             fights[-1].append(passage)
-            encounter = None if any(line.kind == EntryKind.FIGHT_END for line in lines) else own
+            encounter = None if any(line.kind == entry_kinds.FightEnded.key for line in lines) else own
     fight = next((one for one in fights if key in [passage.key for passage in one]), None)
     if fight is None:
         raise UserError("Select a line of a fight first.")

@@ -10,6 +10,7 @@ from gmscreen.documents.blocks import Block, Grid, Heading, Para, Run
 from gmscreen.documents.book.clicks import Click, opening
 from gmscreen.documents.book.page_view import due_words, link_to, parted, thread_words
 from gmscreen.documents.log_book import line_block
+from gmscreen.model import entry_kinds
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Clue, Memory
@@ -77,7 +78,7 @@ def recalled(view: View) -> list[Line]:
 
 def previously(view: View) -> list[Block]:
     return [
-        Para((Run(line.story, bold=True),)) if line.kind == "scene" else line_block(line)
+        Para((Run(line.story, bold=True),)) if line.kind == entry_kinds.SceneHeading.key else line_block(line)
         for line in recalled(view)
     ]
 

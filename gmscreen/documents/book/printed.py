@@ -21,12 +21,12 @@ from gmscreen.documents.book import overview
 from gmscreen.documents.book.clicks import opening
 from gmscreen.documents.book.page_view import on_paper
 from gmscreen.documents.log_book import how_things_stand, line_block
+from gmscreen.model import entry_kinds
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EntryKind
 from gmscreen.visibility.gate import View, view_for
 from gmscreen.visibility.views import Told, Topic
 
@@ -103,7 +103,7 @@ def _when(session: int, scene: str) -> str:
 
 def _told(told: Told) -> Block:
     when = Run(f"\n{capitalised(_when(told.session, told.scene))}", aside=True)
-    if told.kind == EntryKind.CLUE:
+    if told.kind == entry_kinds.ClueGiven.key:
         return Para((Run(f"Clue: {told.title} ", bold=True), Run(told.text), when), "summary")
     return Para((Run(told.text, italic=True), when))
 

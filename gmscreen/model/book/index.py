@@ -8,11 +8,12 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from gmrules import UserError
+from gmrules.ids import CharacterId
 from gmrules.matching import fold
 from gmscreen.model.book.wikilinks import Wikilink, can_be_linked, rewritten
 from gmscreen.model.book_records import Link, Page, Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.ids import CharacterId, EncounterId, HandoutId, PageId, TableId
+from gmscreen.model.ids import EncounterId, HandoutId, PageId, TableId
 
 _folded = lru_cache(maxsize=100_000)(fold)
 

@@ -8,20 +8,25 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gmrules.belongings import THING
-from gmrules.ids import CharacterId
+from gmrules.ids import CharacterId, EntryId
 from gmrules.matching import fold
+from gmscreen.model import entry_kinds
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.page_text import CLUE, Passage, label_of, passages
 from gmscreen.model.book.wikilinks import rewritten
 from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign, Changes
-from gmscreen.model.ids import EntryId, PlayerId
-from gmscreen.model.records import AnyCharacter, Entry, EntryKind
+from gmscreen.model.ids import PlayerId
+from gmscreen.model.records import AnyCharacter, Entry
 from gmscreen.storage.log_store import Place
 
-_HEADINGS = (EntryKind.SESSION, EntryKind.SCENE, EntryKind.TURN)
 # Every kind of entry that a cached property below reads.
-_KEPT = (*_HEADINGS, EntryKind.READ_OUT, EntryKind.CLUE, EntryKind.REVEAL)
+_KEPT = (
+    *entry_kinds.HEADINGS,
+    entry_kinds.ReadOut.key,
+    entry_kinds.ClueGiven.key,
+    entry_kinds.NameRevealed.key,
+)
 
 
 class Moment(NamedTuple):
@@ -62,7 +67,7 @@ class Memory:
 
     @cached_property
     def headings(self) -> list[Place]:
-        return self._campaign.log.places_of_kinds(*_HEADINGS)
+        return self._campaign.log.places_of_kinds(*entry_kinds.HEADINGS)
 
     @cached_property
     def _positions(self) -> list[int]:
@@ -74,7 +79,9 @@ class Memory:
 
     def moment(self, position: int, entry: EntryId, session: int) -> Moment:
         above = self.heading_above(position)
-        return Moment(entry, session, above.text if above and above.kind != EntryKind.SESSION else "")
+        return Moment(
+            entry, session, above.text if above and above.kind != entry_kinds.SessionHeading.key else ""
+        )
 
     def appearances(self, page: Page) -> list[Moment]:
         """The first entry of each scene in which players met it or heard of it."""
@@ -95,7 +102,7 @@ class Memory:
     @cached_property
     def _given(self) -> dict[Target, list[Entry]]:
         given = defaultdict(list)
-        for entry in self._campaign.log.of_kinds_after(0, EntryKind.READ_OUT, EntryKind.CLUE):
+        for entry in self._campaign.log.of_kinds_after(0, entry_kinds.ReadOut.key, entry_kinds.ClueGiven.key):
             if entry.source and entry.source.target and not entry.superseded:
                 given[entry.source.target].append(entry)
         return given
@@ -137,7 +144,7 @@ class Memory:
     @cached_property
     def _reveals(self) -> dict[int, list[Entry]]:
         reveals = defaultdict(list)
-        for entry in self._campaign.log.of_kinds_after(0, EntryKind.REVEAL):
+        for entry in self._campaign.log.of_kinds_after(0, entry_kinds.NameRevealed.key):
             for who in () if entry.superseded else entry.result.actors:
                 reveals[int(who)].append(entry)
         return reveals
@@ -147,7 +154,7 @@ class Memory:
 
     @cached_property
     def scenes_started(self) -> set[Target]:
-        scenes = self._campaign.log.of_kinds_after(0, EntryKind.SCENE)
+        scenes = self._campaign.log.of_kinds_after(0, entry_kinds.SceneHeading.key)
         return {
             one.source.target for one in scenes if one.source and one.source.target and not one.superseded
         }
@@ -161,7 +168,7 @@ class Memory:
                 self.moment(entry.position, entry.id, entry.session),
                 self._campaign.characters[effect.who].track(effect.track) > 0,
             )
-            for entry in self._campaign.log.of_kinds_after(0, EntryKind.GIVE)
+            for entry in self._campaign.log.of_kinds_after(0, entry_kinds.GoodsMoved.key)
             for effect in entry.result.effects
             if not entry.superseded and effect.amount > 0 and _bare(effect.track.removeprefix(THING)) in names
         ]

@@ -13,9 +13,13 @@ from markdown_it.token import Token
 
 from gmrules.matching import fold
 from gmrules.text import joined, shortened
+from gmscreen.model import entry_kinds
 from gmscreen.model.book.wikilinks import WIKILINK, Wikilink
 
-READ, CLUE = "read", "clue"
+READ, CLUE = (
+    entry_kinds.ReadOut.key,
+    entry_kinds.ClueGiven.key,
+)  # a callout is named for the entry that gives it
 TASK = re.compile(r"\[([ xX])\] ")
 # Any kind counts, so that an oddly named aside is never taken for part of a passage. Options follow a "|".
 CALLOUT = re.compile(r">\s*\[!([^\[\]|]{0,200})(?:\|[^\[\]]{0,200})?\][+-]?[ \t]*(.*)")

@@ -10,12 +10,12 @@ from gmrules import UserError
 from gmrules.matching import fold
 from gmrules.text import joined, numbered
 from gmscreen.files import cause_of, safe_file_name
+from gmscreen.model import entry_kinds
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.wikilinks import Wikilink, bar_at, rewritten
 from gmscreen.model.book_records import Page
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EntryKind
 from gmscreen.storage import pictures
 from gmscreen.transfer.vault import front_matter
 from gmscreen.visibility.gate import View, Viewer, view_for
@@ -85,7 +85,7 @@ def _journal_files(view: View) -> Iterator[File]:
     for topic, name in zip(topics, _file_names(topic.title for topic in topics), strict=True):
         parts = [
             f"> [!clue] {told.title}\n> " + told.text.replace("\n", "\n> ")
-            if told.kind == EntryKind.CLUE
+            if told.kind == entry_kinds.ClueGiven.key
             else told.text
             for told in topic.given
         ]

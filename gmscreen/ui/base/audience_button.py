@@ -5,11 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
+from gmscreen.model.audiences import USUAL, Addressing, audience_words
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EVERYONE, GM_ONLY, Audience
 from gmscreen.ui.widgets.buttons import add_item, filled_menu, no_mnemonic
-from gmscreen.visibility.audiences import USUAL, Addressing
-from gmscreen.visibility.narration import audience_words
 
 
 def fill_audience_menu(

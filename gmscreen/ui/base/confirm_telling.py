@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from gmrules.text import listed
+from gmscreen.model.audiences import left_out
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import GM_ONLY, Audience, Entry
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.widgets.buttons import Act, button
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import row
-from gmscreen.visibility.audiences import left_out
 
 
 class ConfirmTelling(Dialog):

@@ -1,8 +1,9 @@
 """Following a link, from wherever it is written."""
 
+from gmrules.ids import CharacterId
 from gmscreen.actions import encounters
 from gmscreen.model.book_records import Target
-from gmscreen.model.ids import CharacterId, EncounterId, HandoutId, TableId
+from gmscreen.model.ids import EncounterId, HandoutId, TableId
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.requests import DockKey, RollOnTable, ShowHandout, ShowPage
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from pathlib import Path
 
+from gmrules.ids import CharacterId, EntryId
 from gmscreen.model.book_records import Target
-from gmscreen.model.ids import CharacterId, EntryId, HandoutId, PlayerId, TableId
+from gmscreen.model.ids import HandoutId, PlayerId, TableId
 
 
 class DockKey(StrEnum):

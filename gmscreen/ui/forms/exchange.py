@@ -15,6 +15,7 @@ from gmrules.exchange import Declaration
 from gmrules.ids import CharacterId
 from gmscreen.actions import exchanges
 from gmscreen.model import turn_order, whereabouts
+from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.records import GM_ONLY, AnyCharacter, Entry
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import LogRequest, PanelRequest
@@ -24,7 +25,6 @@ from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
 from gmscreen.ui.widgets.labels import Caption, Notice
 from gmscreen.ui.widgets.layout import row
 from gmscreen.visibility.absences import absence_warning, left_untold
-from gmscreen.visibility.audiences import USUAL, Addressing
 from gmscreen.visibility.gate import view_for
 
 _NEWEST = 40

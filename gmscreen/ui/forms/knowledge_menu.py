@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from gmscreen.actions import knowledge
+from gmscreen.model.audiences import names_in
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EVERYONE, KNOWN, AnyCharacter, Audience
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.widgets.buttons import add_item, no_mnemonic
-from gmscreen.visibility.audiences import names_in
 
 
 def knowledge_words(campaign: Campaign, character: AnyCharacter) -> str:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Protocol
 from PySide6.QtWidgets import QWidget
 
 from gmrules.dice import Dice
-from gmscreen.model.ids import CharacterId
+from gmrules.ids import CharacterId
+from gmscreen.model.audiences import Addressing
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base.command import Command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
-from gmscreen.visibility.audiences import Addressing
 
 if TYPE_CHECKING:  # launching must not load these
     from gmscreen.ui.forms.exchange import ExchangeBase

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from gmscreen.documents.blocks import Block, Heading, Marker, Masthead, Para, Run
 from gmscreen.documents.handout import markdown_blocks
-from gmscreen.model.records import EntryKind
+from gmscreen.model import entry_kinds
 from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk, settle_layouts
 from gmscreen.ui.player_window.big_dice import BigDice
@@ -22,7 +22,7 @@ from gmscreen.visibility.views import Line, Paper
 
 _LINES = 6
 _DELAY_MS = 40
-_HEADINGS = (EntryKind.SCENE, EntryKind.SESSION)
+_HEADINGS = (entry_kinds.SceneHeading.key, entry_kinds.SessionHeading.key)
 
 
 def _line_block(line: Line) -> Block:

@@ -25,6 +25,8 @@ MATRIX: dict[tuple[bool, bool], Outcome] = {
     (False, False): "bloodbath",
 }
 TWIST = "twist"
+# The kinds of result that Dawn Guard logs. A struggle is a contest that is not about damage.
+CONTEST, STRUGGLE, BREACH = "contest", "struggle", "breach"
 
 
 class Approach(Value, frozen=True):
@@ -159,7 +161,7 @@ def resolve(
     outcome = contest.forced or natural
     amounts = (0, 0) if contest.harmless else harm(outcome, attacker, defender, attack, defence)
     usual = Result(
-        kind="struggle" if contest.harmless else "contest",
+        kind=STRUGGLE if contest.harmless else CONTEST,
         outcome=outcome,
         actors=(attacker.id, defender.id),
         sides=(attacking_side, defending_side),
@@ -180,7 +182,7 @@ def reruled(result: Result, outcome: str, fighters: Mapping[CharacterId, Guard])
     """A contest with another outcome, taken the usual way with the dice that it had."""
     attacker, defender = (fighters[who] for who in result.actors)
     attack, defence = (Check(side.roll.lower(), 0, side.faces) for side in result.sides)
-    amounts = (0, 0) if result.kind == "struggle" else harm(outcome, attacker, defender, attack, defence)
+    amounts = (0, 0) if result.kind == STRUGGLE else harm(outcome, attacker, defender, attack, defence)
     effects = _wounds(zip(result.actors, amounts, strict=True))
     said = "" if result.conditions else result.said
     return replace(result, outcome=outcome, effects=effects, conditions=(), said=said, working="")
@@ -223,7 +225,7 @@ def blows(contest: Contest, attacker: Guard, defender: Guard, house_rules: House
 
 def breach(speaker: Guard, thing: Guard, house_rules: HouseRules) -> Step:
     """Someone has described a strange thing directly, so it grows more real and comes a band nearer."""
-    result = Result("breach", actors=(speaker.id, thing.id))
+    result = Result(BREACH, actors=(speaker.id, thing.id))
     if house_rules["breach"] == "log-only":
         return Step(result)
     return Step(replace(result, effects=(Effect(thing.id, REALITY, 1),)), moves=((thing.id, -1),))

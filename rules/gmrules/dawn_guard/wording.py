@@ -5,20 +5,21 @@ from collections.abc import Mapping
 from gmrules.character import Description, PlayAid, personal_sections, section
 from gmrules.dawn_guard import reference
 from gmrules.dawn_guard.character import KINDS, REALITY, STATS, Guard, GuardSheet
+from gmrules.dawn_guard.contest import BREACH, CONTEST, STRUGGLE
 from gmrules.dawn_guard.play_aid import play_aid
 from gmrules.game.wording import Phrase, Wording
 from gmrules.reference import Topic
 
 _PHRASES = {
-    ("contest", "hit"): Phrase("Hit", "{a} hits {b}."),
-    ("contest", "choice"): Phrase("Choice", "{a} gets through, and {b} must choose."),
-    ("contest", "counter"): Phrase("Counter", "{a} fails, and {b} strikes back."),
-    ("contest", "bloodbath"): Phrase("Bloodbath", "{a} and {b} both fail."),
-    ("struggle", "hit"): Phrase("Hit", "{a} gets the better of {b}."),
-    ("struggle", "choice"): Phrase("Choice", "{a} has the edge, and {b} must choose."),
-    ("struggle", "counter"): Phrase("Counter", "{a} fails, and {b} seizes the moment."),
-    ("struggle", "bloodbath"): Phrase("Bloodbath", "{a} and {b} both fail."),
-    ("breach", ""): Phrase("Breach", "{a} speaks plainly of {b}."),
+    (CONTEST, "hit"): Phrase("Hit", "{a} hits {b}."),
+    (CONTEST, "choice"): Phrase("Choice", "{a} gets through, and {b} must choose."),
+    (CONTEST, "counter"): Phrase("Counter", "{a} fails, and {b} strikes back."),
+    (CONTEST, "bloodbath"): Phrase("Bloodbath", "{a} and {b} both fail."),
+    (STRUGGLE, "hit"): Phrase("Hit", "{a} gets the better of {b}."),
+    (STRUGGLE, "choice"): Phrase("Choice", "{a} has the edge, and {b} must choose."),
+    (STRUGGLE, "counter"): Phrase("Counter", "{a} fails, and {b} seizes the moment."),
+    (STRUGGLE, "bloodbath"): Phrase("Bloodbath", "{a} and {b} both fail."),
+    (BREACH, ""): Phrase("Breach", "{a} speaks plainly of {b}."),
 }
 
 

@@ -13,7 +13,7 @@ from gmrules.text import capitalised
 
 
 class Phrase(NamedTuple):
-    """How the log tells a result. The sentence may use {a} and {b} for the actors, {subject} and {said}."""
+    """How the log tells a result. The sentence may use {a} and {b} for the actors, and {subject}."""
 
     title: str
     sentence: str

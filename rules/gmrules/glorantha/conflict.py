@@ -13,6 +13,7 @@ from gmrules.exchange import Effect, Result, Side
 from gmrules.glorantha import constants, skills
 from gmrules.glorantha.character import Gloranthan, current_pow
 from gmrules.glorantha.declaration import Conflict, Stance
+from gmrules.glorantha.phrases import ResultKind
 from gmrules.ids import CharacterId
 
 WINS: Final = "wins"
@@ -127,7 +128,7 @@ def resolve(
     outcome, faces = (conflict.forced, ()) if conflict.forced else compare(margin, dice, narrow)
     everyone = (first.who, second.who, *conflict.involved)
     result = Result(
-        kind="task" if second.who is None else "contest",
+        kind=ResultKind.TASK if second.who is None else ResultKind.CONTEST,
         outcome=bloodless(outcome),
         actors=tuple(dict.fromkeys(who for who in everyone if who is not None)),
         sides=tuple(Side(one.who, one.working, veiled=one.veiled) for one in (first, second)),
@@ -137,7 +138,7 @@ def resolve(
     )
     if not conflict.wounds or first.who is None or second.who is None:
         return result
-    fight = replace(result, kind="fight", outcome=outcome)
+    fight = replace(result, kind=ResultKind.FIGHT, outcome=outcome)
     return _with_wounds(fight, conflict, (fighters[first.who], fighters[second.who]))
 
 

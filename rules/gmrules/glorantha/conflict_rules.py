@@ -17,6 +17,7 @@ from gmrules.glorantha.character import Gloranthan, GloranthanSheet, KnownSkill,
 from gmrules.glorantha.content import Skill
 from gmrules.glorantha.declaration import Conflict, Mode, Stance
 from gmrules.glorantha.generator import MAX_RANK
+from gmrules.glorantha.phrases import ResultKind
 from gmrules.ids import TRIAL_ID, CharacterId
 from gmrules.matching import find, matches, whole_number
 
@@ -100,7 +101,7 @@ class GloranthanConflictRules(ConflictRules[GloranthanSheet, Conflict]):
         return {outcome: found.get(outcome, Fraction(0)) for outcome in conflict.OUTCOMES}
 
     def reruled(self, result: Result, outcome: str, fighters: Fighters) -> Result:
-        if result.kind == "fight":
+        if result.kind == ResultKind.FIGHT:
             return conflict.reruled(result, outcome, fighters)
         return spirit.reruled(result, outcome, fighters)
 

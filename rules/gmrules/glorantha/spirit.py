@@ -16,6 +16,7 @@ from gmrules.glorantha import magic
 from gmrules.glorantha.character import POW_LOST, Gloranthan, KnownSpell, current_pow
 from gmrules.glorantha.conflict import LOSES, WINS
 from gmrules.glorantha.declaration import Conflict, Length
+from gmrules.glorantha.phrases import ResultKind
 from gmrules.ids import CharacterId
 
 ENDINGS = ("destroys", "routs", "escapes", "destroyed")
@@ -67,7 +68,7 @@ def _cast(conflict: Conflict, caster: Gloranthan, target: Gloranthan, dice: _Not
         works = not resisted or overcomes(current_pow(caster), current_pow(target), dice)
 
     return Result(
-        kind="spell" if caster.id != target.id else "own-spell",
+        kind=ResultKind.SPELL if caster.id != target.id else ResultKind.OWN_SPELL,
         outcome=WINS if works else LOSES,
         actors=tuple(dict.fromkeys((caster.id, target.id))),
         sides=(_side(caster), _side(target)) if resisted else (),
@@ -113,7 +114,7 @@ def _combat(conflict: Conflict, first: Gloranthan, second: Gloranthan, dice: _No
     round_outcome = WINS if won else LOSES
     fate = DESTROYED if destroyed else ESCAPED
     result = Result(
-        kind="destruction" if destroyed and one_round else "spirit",
+        kind=ResultKind.DESTRUCTION if destroyed and one_round else ResultKind.SPIRIT,
         outcome=round_outcome if one_round else ending,
         actors=(first.id, second.id),
         sides=(_side(first), _side(second)),
@@ -151,7 +152,7 @@ def _raise(conflict: Conflict, fighter: Gloranthan, dice: _Noted) -> Result:
     rises = conflict.forced == WINS if conflict.forced else not at_limit and dice.roll(6) > power
     working = f"Pow {power} is already above the racial range" if at_limit else f"needs more than Pow {power}"
     return Result(
-        kind="raise",
+        kind=ResultKind.RAISE,
         outcome=WINS if rises else LOSES,
         actors=(fighter.id,),
         sides=(Side(fighter.id, working),),
@@ -164,7 +165,7 @@ def _raise(conflict: Conflict, fighter: Gloranthan, dice: _Noted) -> Result:
 def _disengage(conflict: Conflict, fighter: Gloranthan, dice: _Noted) -> Result:
     free = conflict.forced == WINS if conflict.forced else dice.roll(6) >= ESCAPE_ON
     return Result(
-        kind="disengage",
+        kind=ResultKind.DISENGAGE,
         outcome=WINS if free else LOSES,
         actors=(fighter.id,),
         faces=dice.faces,
@@ -192,19 +193,19 @@ def reruled(result: Result, outcome: str, fighters: Mapping[CharacterId, Glorant
     """A spell, a spirit combat, an escape or a power raise, with another outcome."""
     first, last = fighters[result.actors[0]], fighters[result.actors[-1]]
     plain = replace(result, outcome=outcome, conditions=())
-    if result.kind in ("spell", "own-spell") and outcome == WINS:
+    if result.kind in (ResultKind.SPELL, ResultKind.OWN_SPELL) and outcome == WINS:
         spell = next((own for own in first.sheet.spells if own.name == result.subject and own.modifier), None)
         return replace(plain, conditions=((last.id, _lasting(spell, first)),) if spell else ())
-    if result.kind == "raise":
+    if result.kind == ResultKind.RAISE:
         return replace(plain, effects=(Effect(first.id, STAT + "pow", 1),) if outcome == WINS else ())
-    if result.kind == "disengage" and outcome == WINS:
+    if result.kind == ResultKind.DISENGAGE and outcome == WINS:
         return replace(plain, conditions=((first.id, ESCAPED),))
-    if result.kind not in ("spirit", "destruction"):
+    if result.kind not in (ResultKind.SPIRIT, ResultKind.DESTRUCTION):
         return plain
 
     loser = last if outcome in (WINS, "destroys", "routs") else first
     lost = max((effect.amount for effect in result.effects if effect.track == POW_LOST), default=1)
     plain = replace(plain, effects=(Effect(loser.id, POW_LOST, lost),))
-    if result.kind == "destruction" or outcome in ("destroys", "destroyed"):
+    if result.kind == ResultKind.DESTRUCTION or outcome in ("destroys", "destroyed"):
         return replace(plain, conditions=((loser.id, DESTROYED),))
     return replace(plain, conditions=((loser.id, ESCAPED),) if outcome in ENDINGS else ())

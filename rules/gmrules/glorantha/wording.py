@@ -7,7 +7,7 @@ from gmrules.exchange import STAT, Result
 from gmrules.game.wording import Phrase, Wording
 from gmrules.glorantha import conflict, constants, magic, reference, skills
 from gmrules.glorantha.character import POW_LOST, Gloranthan, GloranthanSheet, TakenTrait, current_pow
-from gmrules.glorantha.phrases import PHRASES
+from gmrules.glorantha.phrases import PHRASES, ResultKind
 from gmrules.glorantha.play_aid import play_aid
 from gmrules.reference import Topic
 from gmrules.text import joined
@@ -43,7 +43,7 @@ def _magic_rows(fighter: Gloranthan) -> list[tuple[str, str]]:
 class GloranthanWording(Wording[GloranthanSheet]):
     harm_title = "Wounds"
     unnamed_subject = "a spell"
-    one_sided_kinds = ("fight", "contest", "spirit", "destruction")
+    one_sided_kinds = (ResultKind.FIGHT, ResultKind.CONTEST, ResultKind.SPIRIT, ResultKind.DESTRUCTION)
     example_order = "six trollkin"
 
     def phrases(self) -> Mapping[tuple[str, str], Phrase]:

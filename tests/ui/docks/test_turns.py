@@ -6,7 +6,6 @@ import email.policy
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from gmrules.dice import SeededDice
-from gmrules.exchange import Result
 from gmscreen.actions import (
     characters,
     corrections,
@@ -17,6 +16,7 @@ from gmscreen.actions import (
     log,
     presence,
 )
+from gmscreen.model import entry_kinds
 from gmscreen.storage.pictures import SCHEME
 from gmscreen.visibility import reports
 from tests.helpers import add, log_text, mail, picture
@@ -246,9 +246,7 @@ def test_a_fold_leaves_out_what_was_left_out(launch, new_file):
         declared = campaign.game.declare(campaign.characters[ANN], campaign.characters[BEN])
         exchanges.play_alone(campaign, declared, SeededDice(seed))
     with campaign.action("Test"):
-        hidden = log.record(
-            campaign, Result("note"), text="A dagger glints.", encounter=campaign.encounter.id
-        )
+        hidden = log.record(campaign, entry_kinds.Note("A dagger glints."), encounter=campaign.encounter.id)
     select(dialog.editor, "dagger")
     press("Delete", "Alt+O")
     assert "A fight, in 2 exchanges" in dialog.preview.toPlainText()

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from gmrules.text import shortened
 from gmscreen.actions.book import running
+from gmscreen.model.audiences import USUAL, Addressing, tidied
 from gmscreen.model.book.page_text import Passage, label_of
 from gmscreen.model.book.wikilinks import rewritten
 from gmscreen.model.book_records import Target
@@ -13,7 +14,6 @@ from gmscreen.ui.widgets.buttons import button, check, no_mnemonic
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import row
-from gmscreen.visibility.audiences import USUAL, Addressing, tidied
 
 
 class GiveClue(Dialog):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolTip
 from gmrules import UserError
 from gmrules.dice.sources import dice_from
 from gmrules.errors import quoted
+from gmrules.ids import EntryId
 from gmrules.text import joined, shortened
 from gmscreen.actions import log, random_tables
 from gmscreen.actions.book import pages, running
@@ -15,12 +16,13 @@ from gmscreen.documents.blocks import Block, Para, runs_of
 from gmscreen.documents.book import overview, page_view
 from gmscreen.documents.book.clicks import Click, read_link, read_target
 from gmscreen.documents.book.page_body import PageBody
+from gmscreen.model.audiences import names_in
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of
 from gmscreen.model.book_records import PAGE_KINDS, PageKind, Target
 from gmscreen.model.campaign import Changes
-from gmscreen.model.ids import EntryId, TableId
+from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY
 from gmscreen.ui.base.following import follow
 from gmscreen.ui.base.panel import Panel
@@ -30,7 +32,6 @@ from gmscreen.ui.docks.book.give_clue import GiveClue
 from gmscreen.ui.widgets.block_view import BlockView
 from gmscreen.ui.widgets.buttons import add_item, no_mnemonic
 from gmscreen.ui.widgets.labels import tip
-from gmscreen.visibility.audiences import names_in
 
 _PREVIEW_LENGTH = 360
 _ELSEWHERE = {"table": "A click rolls on this table.", "encounter": "An encounter.", "handout": "A handout."}

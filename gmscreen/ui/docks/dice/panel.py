@@ -13,6 +13,7 @@ from gmrules.ids import CharacterId
 from gmrules.text import joined, shortened
 from gmscreen import preferences
 from gmscreen.actions import log, random_tables
+from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.records import GM_ONLY
 from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.desk import Desk
@@ -28,7 +29,6 @@ from gmscreen.ui.widgets.inputs import LineBox
 from gmscreen.ui.widgets.labels import Label, set_look, tip
 from gmscreen.ui.widgets.layout import column, row
 from gmscreen.ui.widgets.odds_chart import OddsChart
-from gmscreen.visibility.audiences import USUAL, Addressing
 
 _COMMON = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d%")
 _HISTORY = 30

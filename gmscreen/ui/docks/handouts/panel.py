@@ -11,6 +11,7 @@ from gmrules.errors import quoted
 from gmscreen.actions import handouts
 from gmscreen.documents.export import render_file
 from gmscreen.documents.jobs import Job
+from gmscreen.model.audiences import left_out, names_in
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId
 from gmscreen.model.records import GM_ONLY, Handout, Style
@@ -28,7 +29,6 @@ from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label, Notice
 from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.pdf_view import PdfView
-from gmscreen.visibility.audiences import left_out, names_in
 from gmscreen.visibility.gate import view_for
 
 _PREVIEW_DELAY_MS = 200

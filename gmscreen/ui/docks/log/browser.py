@@ -3,11 +3,11 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
+from gmrules.ids import EntryId
 from gmrules.text import joined, shortened
+from gmscreen.model import entry_kinds
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.campaign import Changes
-from gmscreen.model.ids import EntryId
-from gmscreen.model.records import EntryKind
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.docks.log.amend_dialog import AmendDialog
@@ -55,7 +55,7 @@ class LogBrowser(Dialog):
         headings = Memory(self._campaign).headings
         starts = [(0, True, "Session 1")] + [
             (one.position, True, joined(": ", f"Session {one.session}", one.text))
-            if one.kind == EntryKind.SESSION
+            if one.kind == entry_kinds.SessionHeading.key
             else (one.position, False, one.text)
             for one in headings
         ]

@@ -24,7 +24,8 @@ from PySide6.QtWidgets import (
 )
 
 from gmrules.text import joined, shortened
-from gmscreen.model.records import Entry, EntryKind
+from gmscreen.model import entry_kinds
+from gmscreen.model.records import Entry
 from gmscreen.ui import theme
 from gmscreen.ui.widgets.block_view import escaped
 from gmscreen.ui.widgets.grids import Index, RowsModel, paint_hint, style_table
@@ -46,10 +47,12 @@ class LogRow(NamedTuple):
 def log_row(entry: Entry, line: Line, masks: list[str]) -> LogRow:
     colours = theme.current.colours
     body = escaped(shortened(line.body, _LONGEST))
-    if line.kind in (EntryKind.SCENE, EntryKind.SESSION, EntryKind.TURN):
-        heading = joined(": ", escaped(line.title), body) if line.kind == EntryKind.SESSION else body
+    if line.kind in entry_kinds.HEADINGS:
+        heading = (
+            joined(": ", escaped(line.title), body) if line.kind == entry_kinds.SessionHeading.key else body
+        )
         html = f'<b style="color:{colours.accent}; font-size:{theme.font(1.15).pixelSize()}px">{heading}</b>'
-    elif line.kind == EntryKind.READ_OUT:
+    elif line.kind == entry_kinds.ReadOut.key:
         html = f"<i>{body}</i>"
     else:
         html = f"<b>{escaped(line.title)}:</b> {body}" if line.title else body

@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QApplication, QMenu
 from gmrules.ids import CharacterId, EntryId
 from gmrules.text import joined
 from gmscreen.actions import corrections, log
+from gmscreen.model import entry_kinds
+from gmscreen.model.audiences import USUAL, names_in
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import Link
 from gmscreen.model.campaign import Changes
-from gmscreen.model.records import GM_ONLY, Audience, Entry, EntryKind, Mentions
+from gmscreen.model.records import GM_ONLY, Audience, Entry, Mentions
 from gmscreen.ui.base.audience_button import AudienceButton, fill_audience_menu
 from gmscreen.ui.base.confirm_telling import ask_before_telling
 from gmscreen.ui.base.desk import Desk
@@ -27,16 +29,15 @@ from gmscreen.ui.widgets.drawer import Drawer
 from gmscreen.ui.widgets.inputs import Choice, SearchBox
 from gmscreen.ui.widgets.labels import Caption, Notice
 from gmscreen.ui.widgets.layout import row
-from gmscreen.visibility.audiences import USUAL, names_in
 from gmscreen.visibility.disguises import Disguises
 from gmscreen.visibility.gate import view_for
 
 _PAGE = 25
 # What can be typed into the log: each kind's title, and the box's hint.
 _KINDS = {
-    EntryKind.NOTE: ("Note", "A note. Enter adds it."),
-    EntryKind.SCENE: ("Scene", "The scene's heading"),
-    EntryKind.SESSION: ("New session", "Its title, if any"),
+    entry_kinds.Note.key: ("Note", "A note. Enter adds it."),
+    entry_kinds.SceneHeading.key: ("Scene", "The scene's heading"),
+    entry_kinds.SessionHeading.key: ("New session", "Its title, if any"),
 }
 
 
@@ -49,7 +50,7 @@ class SessionLog(Panel):
         self.presence = PresenceBar(self)
         self.search = SearchBox("Search the log", "Search the whole log")
         self.note = self.first_focus = LinkingBox(
-            self.campaign, "Note", _KINDS[EntryKind.NOTE][1], lines=5, enter=self._add, stored=False
+            self.campaign, "Note", _KINDS[entry_kinds.Note.key][1], lines=5, enter=self._add, stored=False
         )
         self.kind = Choice(
             "Kind of entry",
@@ -172,7 +173,7 @@ class SessionLog(Panel):
                 if last := next((own for own in reversed(self.view.rows) if not own.line.void), None):
                     self._amend(last)
             case LogRequest.NEW_SCENE:
-                self.kind.choose(EntryKind.SCENE)
+                self.kind.choose(entry_kinds.SceneHeading.key)
                 self._kind_picked()
             case LogRequest.PRESENCE:
                 self.presence.open_menu()
@@ -199,7 +200,7 @@ class SessionLog(Panel):
 
     def _kind_picked(self) -> None:
         self.note.setPlaceholderText(_KINDS[self.kind.chosen][1])
-        self.audience.setEnabled(self.kind.chosen is not EntryKind.SESSION)
+        self.audience.setEnabled(self.kind.chosen != entry_kinds.SessionHeading.key)
         self.note.setFocus()
 
     def _preview_masks(self) -> None:
@@ -213,16 +214,21 @@ class SessionLog(Panel):
     def _add(self) -> None:
         def add() -> None:
             text = self.note.toPlainText()
-            if self.kind.chosen is EntryKind.SESSION:
+            if self.kind.chosen == entry_kinds.SessionHeading.key:
                 log.start_session(self.campaign, text)
                 self.desk.request_panel(BookRequest.STANDING)
             else:
-                log.note(self.campaign, text, audience=self.audience.audience, kind=self.kind.chosen)
+                log.note(
+                    self.campaign,
+                    text,
+                    audience=self.audience.audience,
+                    is_scene=self.kind.chosen == entry_kinds.SceneHeading.key,
+                )
 
         if self.run(add):
             self.note.clear()
             self.search.clear()
-            self.kind.choose(EntryKind.NOTE)
+            self.kind.choose(entry_kinds.Note.key)
             self._kind_picked()
 
     def _amend(self, chosen: LogRow | None = None) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from gmrules.text import listed
 from gmscreen.actions import presence
+from gmscreen.model.audiences import USUAL, Addressing, names_in
 from gmscreen.model.records import EVERYONE, GM_ONLY, Audience
 from gmscreen.ui import theme
 from gmscreen.ui.base.panel import Panel
@@ -16,7 +17,6 @@ from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import add_item, button, menu_button, no_mnemonic
 from gmscreen.ui.widgets.labels import set_look, tip
 from gmscreen.ui.widgets.layout import row
-from gmscreen.visibility.audiences import USUAL, Addressing, names_in
 
 
 class PresenceBar(QWidget):

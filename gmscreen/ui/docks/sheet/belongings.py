@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from gmrules import belongings
+from gmrules.ids import CharacterId
 from gmscreen.actions import possessions
-from gmscreen.model.ids import CharacterId
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.forms.list_editor import NameBox
 from gmscreen.ui.forms.sheet_form import SheetForm

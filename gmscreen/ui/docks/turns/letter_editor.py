@@ -12,6 +12,7 @@ from gmrules.text import joined, shortened
 from gmscreen.actions.post import letters, sharing
 from gmscreen.documents.blocks import runs_of
 from gmscreen.documents.log_book import fight_summary
+from gmscreen.model.audiences import names_in
 from gmscreen.model.ids import PlayerId
 from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk
@@ -20,7 +21,6 @@ from gmscreen.ui.widgets.inputs import TextBox
 from gmscreen.ui.widgets.labels import Notice
 from gmscreen.ui.widgets.layout import column, row
 from gmscreen.visibility import reports
-from gmscreen.visibility.audiences import names_in
 from gmscreen.visibility.gate import view_for
 from gmscreen.visibility.letter_passages import LetterPassage, is_stale
 

@@ -13,6 +13,7 @@ from gmscreen.documents.jobs import Job
 from gmscreen.documents.plain import as_text
 from gmscreen.documents.report import report_document
 from gmscreen.model import turn_status
+from gmscreen.model.audiences import names_in
 from gmscreen.model.ids import PlayerId
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.desk import Desk
@@ -24,7 +25,6 @@ from gmscreen.ui.widgets.inputs import Choice, LineBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import row
 from gmscreen.visibility import reports
-from gmscreen.visibility.audiences import names_in
 
 _FROZEN = "A sent letter never changes, and undo can't take it back. Later corrections go in the next."
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from gmrules.character import Condition
 from gmrules.glorantha.conflict import BEATEN, LOSES, WINS
 from gmrules.glorantha.declaration import Conflict
+from gmrules.glorantha.phrases import ResultKind
 from gmrules.ids import CharacterId
 from gmscreen.actions import exchanges, health
 from gmscreen.ui.forms.exchange import ExchangeBase
@@ -62,7 +63,7 @@ class Aftermath(QPushButton):
         ]
         self._beaten = max(beaten)[1] if beaten else None
         self._losing = self._winning = None
-        if last and last.kind == "spirit" and last.result.outcome in (WINS, LOSES):
+        if last and last.kind == ResultKind.SPIRIT and last.result.outcome in (WINS, LOSES):
             first, second = last.result.actors[:2]
             self._winning, self._losing = (first, second) if last.result.outcome == WINS else (second, first)
         self.setVisible(bool(who := self._losing or self._beaten))

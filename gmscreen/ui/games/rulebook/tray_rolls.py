@@ -6,13 +6,13 @@ from gmrules.dice.exact import percent
 from gmrules.rulebook.conflict import Play
 from gmrules.rulebook.game import rules_of
 from gmscreen.actions import exchanges
+from gmscreen.model.audiences import Addressing
 from gmscreen.ui.games.description import Tray, TrayRow
 from gmscreen.ui.games.rulebook.move_odds import Chances, MoveOdds
 from gmscreen.ui.games.rulebook.move_picker import MovePicker
 from gmscreen.ui.widgets.buttons import button, no_mnemonic
 from gmscreen.ui.widgets.labels import Caption
 from gmscreen.ui.widgets.layout import column, row
-from gmscreen.visibility.audiences import Addressing
 
 
 class TrayRolls(TrayRow):

@@ -1,0 +1,418 @@
+"""Every kind of log entry, each defined once. docs/architecture.md says how to add one."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from gmrules import belongings
+from gmrules.character import Condition
+from gmrules.dice.checks import VERDICTS
+from gmrules.exchange import Result, Side
+from gmrules.ids import CharacterId
+from gmrules.text import capitalised, first_few, joined, listed
+from gmscreen.model.audiences import in_either, left_out
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.entry_kind import (
+    Actors,
+    Correction,
+    Effects,
+    EntryKind,
+    Said,
+    Slot,
+    Source,
+    Story,
+    Telling,
+    Who,
+    Words,
+    everyone,
+    gm_only,
+    nothing_more,
+    story_only,
+    those_present,
+    those_watching_the_fight,
+)
+from gmscreen.model.ids import HandoutId
+from gmscreen.model.records import GM_ONLY, Audience, Entry, Rolled, most
+
+FACES_SHOWN = 60
+
+
+class Note(EntryKind, frozen=True):
+    key = "note"
+    text: Story
+    is_recalled = True
+    words, audience, correct = story_only, those_present, nothing_more
+
+
+class SceneHeading(EntryKind, frozen=True):
+    key = "scene"
+    title: Story
+    page: Source = None
+    is_heading = is_recalled = True
+    audience, correct = those_present, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words("Scene")
+
+
+class SessionHeading(EntryKind, frozen=True):
+    key = "session"
+    title: Story
+    is_heading = True
+    no_striking = "A session heading can't be struck out, but its title can be changed."
+    audience, correct = everyone, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words(f"Session {telling.entry.session}")
+
+
+class TurnHeading(EntryKind, frozen=True):
+    key = "turn"
+    title: Story
+    is_heading = True
+    words, audience, correct = story_only, everyone, nothing_more
+
+
+class ReadOut(EntryKind, frozen=True):
+    key = "read"
+    text: Story
+    page: Source
+    words, audience, correct = story_only, those_present, nothing_more
+
+
+class ClueGiven(EntryKind, frozen=True):
+    key = "clue"
+    title: Said
+    text: Story
+    page: Source
+    is_recalled = True
+    audience, correct = those_present, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        title = capitalised(telling.mask(self.title))
+        return Words("Clue", f"{title}." if title[-1:].isalnum() else title)
+
+
+class DateSet(EntryKind, frozen=True):
+    key = "date"
+    date: Said
+    audience, correct = everyone, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words("", f"It is {telling.mask(self.date)}.")
+
+
+class FallenDue(EntryKind, frozen=True):
+    key = "due"
+    title: Said
+    page: Source
+    audience, correct = gm_only, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words("Due", capitalised(telling.mask(self.title)))
+
+
+class RuleChanged(EntryKind, frozen=True):
+    key = "rule"
+    change: Said
+    audience, correct = everyone, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words("House rule", capitalised(telling.mask(self.change)))
+
+
+class Struck(EntryKind, frozen=True):
+    key = "strike"
+    audience, correct = gm_only, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words("Struck out", "The entry above no longer counts.")
+
+
+class HandoutGiven(EntryKind, frozen=True):
+    key = "handout"
+    title: Said
+    handout: Annotated[HandoutId, Slot("subject", read=int, write=str)]
+    is_recalled = True
+    audience = those_present
+
+    def words(self, telling: Telling) -> Words:
+        return Words("Handout", capitalised(telling.mask(self.title)))
+
+    def correct(self, campaign: Campaign, correction: Correction) -> None:
+        old, new = correction.old.audience, correction.new.audience
+        if old != new and (handout := campaign.handouts.get(self.handout)):
+            others = tuple(player.id for player in left_out(campaign, old, handout.audience))
+            campaign.handouts.change(handout.id, audience=in_either(others, new))
+
+
+class NameRevealed(EntryKind, frozen=True):
+    key = "reveal"
+    who: Who
+    alias: Said
+    was_hidden: Annotated[bool, Slot("subject", read=bool, write=lambda was: "hidden" if was else "")]
+    is_recalled = True
+    no_swapping = "That name was that character's own. Strike it out, and reveal the right one."
+    audience = those_present
+
+    def words(self, telling: Telling) -> Words | None:
+        if not telling.knows_name(self.who):  # it has been taken back since
+            return None
+        name = telling.name(self.who)
+        return Words(
+            "Revealed", capitalised(f"{telling.mask(self.alias)} is {name}.") if self.alias else f"{name}."
+        )
+
+    def correct(self, campaign: Campaign, correction: Correction) -> None:
+        old, new = correction.old.audience, correction.new.audience
+        if old != new:
+            character = campaign.characters[self.who]
+            level = most("named", *(character.known_to(player.id) for player in campaign.players_in(old)))
+            campaign.set_knowledge(self.who, "hidden" if self.was_hidden else "met", old)
+            campaign.set_knowledge(self.who, level, new)
+
+
+class DiceRolled(EntryKind, frozen=True):
+    key = "roll"
+    rolled: Annotated[Rolled, Slot("rolled")]
+    label: Said
+    rollers: Actors  # one for a roll on a character's stat, and otherwise none
+    no_swapping = "That roll used its own character's stat. Strike it out and roll again."
+    correct = nothing_more
+
+    def audience(self, campaign: Campaign) -> Audience:
+        """Keep back the roll of an NPC who is only waiting in an encounter that hasn't started."""
+        running = campaign.running_encounter
+        for who in _npcs(campaign, self.rollers):
+            if campaign.encounter.member(who) and not (running and running.member(who)):
+                return GM_ONLY
+        return those_present(self, campaign)
+
+    def words(self, telling: Telling) -> Words:
+        rolled, label = self.rolled, telling.mask(self.label)
+        faces = [str(value) if kept else f"({value})" for _, value, kept in rolled.faces]
+        dice = f"dice {first_few(faces, FACES_SHOWN, ' ')}" if faces else ""
+        totals = ", ".join(map(str, rolled.totals))
+        verdicts = ", ".join(VERDICTS[verdict] for verdict in rolled.verdicts)
+        if not self.rollers:
+            sums = f"{rolled.expression} = {totals}" if verdicts else rolled.expression
+            return Words(verdicts or totals, f"{joined(', ', telling.mask(sums), label)}.", dice)
+        [roller] = self.rollers
+        stat_is_open = telling.is_gm if rolled.veiled else telling.knows_numbers(roller)
+        if stat_is_open:
+            dice += f"; {capitalised(rolled.expression)} gives {totals}"
+        return Words(verdicts, capitalised(f"{telling.name(roller)} rolls {label}."), dice)
+
+
+class TableRolled(EntryKind, frozen=True):
+    key = "table"
+    table: Said
+    rolled: Annotated[Rolled, Slot("rolled")]
+    text: Story
+    audience, correct = those_present, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words(telling.mask(self.table), "", f"{self.rolled.expression}: {self.rolled.totals[0]}")
+
+
+def _npcs(campaign: Campaign, ids: Iterable[CharacterId]) -> list[CharacterId]:
+    return [who for who in ids if not campaign.characters[who].sheet.pc]
+
+
+def _unless_offstage(kind: "Adjusted | ConditionGiven | Recovered", campaign: Campaign) -> Audience:
+    """Keep back what the GM does to an NPC who is not in the encounter."""
+    is_offstage = _npcs(campaign, [kind.who]) and not campaign.encounter.member(kind.who)
+    return GM_ONLY if is_offstage else those_watching_the_fight(kind, campaign)
+
+
+class Adjusted(EntryKind, frozen=True):
+    """Damage, healing or another change to a track, by the GM's word."""
+
+    key = "adjust"
+    who: Who
+    effects: Effects
+    words, audience, correct = story_only, _unless_offstage, nothing_more
+
+
+class ConditionGiven(EntryKind, frozen=True):
+    key = "condition"
+    who: Who
+    text: Said
+    conditions: Annotated[tuple[tuple[CharacterId, Condition], ...], Slot("conditions")]
+    modifier_words: Annotated[str, Slot("working")] = ""
+    audience, correct = _unless_offstage, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words("", capitalised(f"{telling.name(self.who)}: {telling.mask(self.text)}."))
+
+
+class Recovered(EntryKind, frozen=True):
+    key = "recovered"
+    who: Who
+    condition: Said
+    audience, correct = _unless_offstage, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words("", capitalised(f"{telling.name(self.who)}: no longer {telling.mask(self.condition)}."))
+
+    def condition_ended(self) -> tuple[CharacterId, str]:
+        return self.who, self.condition
+
+
+class Advanced(EntryKind, frozen=True):
+    key = "advance"
+    who: Who
+    effects: Effects
+    correct = nothing_more
+
+    def audience(self, campaign: Campaign) -> Audience:
+        return GM_ONLY if _npcs(campaign, [self.who]) else those_present(self, campaign)
+
+    def words(self, telling: Telling) -> Words:
+        return Words("Advancement")
+
+
+class Rested(EntryKind, frozen=True):
+    key = "rest"
+    effects: Effects
+    needs_a_seen_actor = False
+    audience, correct = those_present, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words("Rest", "Everyone rests.")
+
+
+class GoodsMoved(EntryKind, frozen=True):
+    """A possession or a sum that is given, found, paid or lost."""
+
+    key = "give"
+    holders: Actors
+    effects: Effects
+    how: Annotated[str, Slot("outcome")] = ""  # "pays" or "loses" with no taker; "has" for bookkeeping
+    tells_own_effects = True
+    correct = nothing_more
+
+    def audience(self, campaign: Campaign) -> Audience:
+        return (
+            GM_ONLY
+            if len(_npcs(campaign, self.holders)) == len(self.holders)
+            else those_present(self, campaign)
+        )
+
+    def words(self, telling: Telling) -> Words:
+        """Make the words from the effects, so that an amended sum reads rightly. No purse's total is told."""
+        coin, effects = telling.game.definition.coin, self.effects
+        goods = [telling.mask(belongings.in_words(coin, one.track, abs(one.amount))) for one in effects]
+        names = [telling.name(effect.who) for effect in effects]
+        if (
+            len(effects) == 2
+            and 0 < effects[1].amount == -effects[0].amount
+            and effects[0].who != effects[1].who
+        ):
+            return Words("", capitalised(f"{names[0]} gives {goods[0]} to {names[1]}."))
+        by_deed: dict[str, list[str]] = {}
+        for name, effect, words in zip(names, effects, goods, strict=True):
+            verb = "gets" if effect.amount > 0 else "pays" if self.how == "pays" else "loses"
+            by_deed.setdefault(f"{name} {verb}", []).append(words)
+        return Words("", " ".join(capitalised(f"{deed} {listed(own)}.") for deed, own in by_deed.items()))
+
+
+class FightStarted(EntryKind, frozen=True):
+    key = "start"
+    encounter_name: Annotated[str, Slot("working")]
+    audience, correct = those_watching_the_fight, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words("", "A fight begins.")
+
+
+class FightEnded(EntryKind, frozen=True):
+    key = "end"
+    audience, correct = those_watching_the_fight, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words("", "The fight is over.")
+
+
+class ClockAdvanced(EntryKind, frozen=True):
+    key = "clock"
+    unit: Annotated[str, Slot("subject")]
+    sentence: Said
+    audience, correct = those_watching_the_fight, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words("", telling.mask(self.sentence))
+
+
+class Moved(EntryKind, frozen=True):
+    key = "move"
+    who: Who
+    band: Said
+    bands_moved: Annotated[int, Slot("shift")]
+    audience = those_watching_the_fight
+
+    def words(self, telling: Telling) -> Words:
+        return Words("", capitalised(f"{telling.name(self.who)} moves to {telling.mask(self.band)}."))
+
+    def correct(self, campaign: Campaign, correction: Correction) -> None:
+        encounter = campaign.encounters.get(correction.old.encounter)
+        if not (encounter and (correction.is_struck or correction.swaps)):
+            return
+        shifts = {self.who: -self.bands_moved} | dict.fromkeys(correction.swaps.values(), self.bands_moved)
+        farthest = len(campaign.game.definition.bands) - 1
+        members = tuple(
+            replace(member, band=min(max(member.band + shifts.get(member.who, 0), 0), farthest))
+            for member in encounter.members
+        )
+        campaign.encounters.change(encounter.id, members=members)
+
+
+class CalledOff(EntryKind, frozen=True):
+    key = "called-off"
+    actors: Actors
+    sides: Annotated[tuple[Side, ...], Slot("sides")]
+    audience, correct = those_watching_the_fight, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        between = listed([telling.name(who) for who in self.actors])
+        return Words("Called off", f"The exchange between {between} is called off.")
+
+
+KINDS = {kind.key: kind for kind in EntryKind.__subclasses__()}
+HEADINGS = tuple(key for key, kind in KINDS.items() if kind.is_heading)
+
+
+class Played(EntryKind, frozen=True):
+    """A result of the game's own rules, under a key of the game's. The game gives its phrase."""
+
+    result: Annotated[Result, Slot("result")]
+    audience = those_watching_the_fight
+
+    def words(self, telling: Telling) -> Words:
+        result, wording = self.result, telling.game.wording
+        title, sentence = result.phrase or wording.phrases().get((result.kind, result.outcome), ("", ""))
+        first, second, *others = [*map(telling.name, result.actors), "", ""]
+        # The subject, such as which spell was cast, is the first actor's own business.
+        is_open = "{subject}" in sentence and result.subject and telling.knows_numbers(result.actors[0])
+        subject = telling.mask(result.subject) if is_open else wording.unnamed_subject
+        event = capitalised(sentence.format(a=first, b=second, subject=subject))
+        if len(result.actors) > 2:
+            event += f" Also in it: {joined(', ', *others)}."
+        if said := capitalised(telling.mask(result.said)):
+            event += f" {said}." if said[-1].isalnum() else f" {said}"
+        return Words(title, event)
+
+    def correct(self, campaign: Campaign, correction: Correction) -> None:
+        """Move what was bought or won, such as a spell, to the entry's new first actor."""
+        who = self.result.actors[0]
+        if correction.is_struck or who in correction.swaps:
+            sheet, gain = campaign.game.sheets.without_gain(campaign.characters[who].sheet, self.result)
+            campaign.characters.change(who, sheet=sheet)
+            if gain and (heir := campaign.characters.get(correction.swaps.get(who))):
+                campaign.characters.change(heir.id, sheet=gain(heir.sheet))
+
+
+def kind_of(entry: Entry) -> EntryKind:
+    """Return an entry's kind, holding the entry's fields."""
+    return KINDS.get(entry.kind, Played).read(entry)
