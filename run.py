@@ -1,7 +1,7 @@
 """Set gmscreen up in .venv, the first time, and run it.
 
 python3 run.py [FILE or COMMAND]    open the window, or run a command
-python3 run.py --test [PYTEST ARGS] run the tests
+python3 run.py --test [PYTEST ARGS] run the tests; --cov reports their coverage
 python3 run.py --bench [PARTS]      run the benchmark
 python3 run.py --bundle             build the bundle that needs no Python, in dist
 python3 run.py --setup EXTRAS       only set up, with extras such as dev

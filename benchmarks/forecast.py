@@ -13,11 +13,11 @@ from benchmarks.measuring import Row, faster, medians
 from gmrules import load_rulebook
 from gmrules.character import Fighter
 from gmrules.exchange import Blow
+from gmrules.forecast.group import RUNS, GroupForecast, simulate
 from gmrules.game import AnyFighter, AnyGame
 from gmrules.games import GAMES
 from gmrules.generation import Randomness, Request
 from gmrules.ids import CharacterId
-from gmrules.simulation import RUNS, GroupForecast, simulate
 from gmscreen.model.game_setup import build_game
 
 _RULEBOOKS = Path(__file__).parents[1] / "resources" / "rulebooks"

@@ -14,9 +14,10 @@ from icepool import d
 
 from benchmarks.measuring import Row, duration, faster, medians
 from gmrules.character import Fighter
-from gmrules.dawn_guard import DawnGuard, duel
+from gmrules.dawn_guard import DawnGuard
 from gmrules.dice import odds
 from gmrules.exchange import Blow
+from gmrules.forecast import duel
 from gmrules.ids import CharacterId
 
 EVERYDAY: dict[str, Callable[[], Any]] = {

@@ -9,15 +9,15 @@ from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
 from benchmarks import campaigns
 from benchmarks.measuring import Row, at_most, medians, timed
-from gmscreen.documents import blocks, fonts, pages
+from gmscreen.documents import blocks, fonts, page_layouts
 from gmscreen.documents.export import compose, export
 from gmscreen.documents.jobs import Job
 from gmscreen.documents.typeset import Typesetter
 from gmscreen.model.opening import open_campaign
 
 _JOB = Job("log", paper="a4")
-_SIZE = pages.page_size("a4", "book")
-[_BOX] = pages.text_boxes("book", _SIZE)
+_SIZE = page_layouts.page_size("a4", "book")
+[_BOX] = page_layouts.text_boxes("book", _SIZE)
 
 
 def _export(source: Path) -> None:

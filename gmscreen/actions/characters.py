@@ -153,7 +153,7 @@ def edit(
         number = old.number if sheet.name.endswith(f" {old.number}") else 0
         new = campaign.characters.change(who, sheet=sheet, number=number)
         # The names that a run of typing passes through were never anyone's.
-        if sheet.name != old.sheet.name and not campaign.journal.continues(run):
+        if sheet.name != old.sheet.name and not campaign.history.continues(run):
             _remember_name(campaign, old, new)
         player = campaign.players.get(old.player)
         if sheet.pc and player is None:

@@ -16,7 +16,7 @@ _MISTYPED_LINK = re.compile(r"\[\[[^\[\]|]{1,400}\|(.{1,2000}?)\]\](?!\])", re.D
 
 def before_renaming(campaign: Campaign, target: Target, run: str = "") -> None:
     """Tie the links that reach `target` by name to the thing itself. Call it inside the action."""
-    if campaign.journal.continues(run):  # the names that a run of typing passes through were never its own
+    if campaign.history.continues(run):  # the names that a run of typing passes through were never its own
         return
     book = Book(campaign)
     tied = [

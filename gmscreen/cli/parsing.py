@@ -50,6 +50,20 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UserError(f"{message}. See “{self.prog} --help”.")
 
+    def parse_with_negatives(self, arguments: list[str]) -> argparse.Namespace:
+        """Parse the arguments, taking "-1,0,1" and "-1+d6" for values rather than options."""
+        # argparse takes whatever starts with a space for a value.
+        shielded = {one: f" {one}" for one in arguments if re.match(r"-[\d(]|-d[\d%F]", one)}
+
+        def as_typed(value: object) -> object:
+            if isinstance(value, list):
+                return list(map(as_typed, value))
+            is_shielded = isinstance(value, str | Path) and str(value) in shielded.values()
+            return type(value)(str(value)[1:]) if is_shielded else value  # type: ignore[call-arg]
+
+        parsed = self.parse_intermixed_args([shielded.get(one, one) for one in arguments])
+        return argparse.Namespace(**{key: as_typed(value) for key, value in vars(parsed).items()})
+
     def campaign_option(self, required: bool = True) -> None:
         self.add_argument(
             "-c", "--campaign", metavar="FILE", type=Path, required=required, help="the campaign"
@@ -125,11 +139,9 @@ def run(arguments: list[str]) -> int:
     name = arguments[0]
     module = import_module(f"gmscreen.cli.{COMMANDS[name][0]}")
     parser = Parser(f"gmscreen {name}", description=COMMANDS[name][1].capitalize() + ".", allow_abbrev=False)
-    # Lets "-1,0,1" and "-1+d6" be values rather than options.
-    parser._negative_number_matcher = re.compile(r"-[\d(]|-d[\d%F]")
     parser.add_argument("--json", action="store_true", help="print one JSON value")
     getattr(module, f"{name}_options")(parser)
-    parsed = parser.parse_intermixed_args(arguments[1:])
+    parsed = parser.parse_with_negatives(arguments[1:])
     output: Output = getattr(module, f"{name}_command")(parsed)
     if parsed.json or output.text:
         print(

@@ -1,6 +1,7 @@
 """Flowables that are drawn rather than typeset."""
 
 from math import ceil
+from typing import Any
 
 from reportlab.platypus import Flowable
 
@@ -173,3 +174,28 @@ class FormBoxes(Flowable):
                 fontSize=10, maxlen=0, fieldFlags="multiline" if lines > 1 else "",
                 fillColor=TINT, borderColor=HAIRLINE, borderWidth=1, textColor=INK, forceBorder=True,
             )  # fmt: skip
+
+
+class Landmark(Flowable):
+    """A heading that the bookmarks and the contents point to. It joins `drawn` once it is on a page."""
+
+    def __init__(self, title: Any, key: str, label: str, level: int, drawn: "list[Landmark]") -> None:
+        super().__init__()
+        self.key, self.label, self.level = key, label, level
+        self._title, self._drawn = title, drawn
+        self.style = title.style  # for its spacing, and to keep it with what follows
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        self.width, self.height = self._title.wrap(width, height)
+        return self.width, self.height
+
+    def split(self, width: float, height: float) -> list[Flowable]:
+        parts = self._title.split(width, height)
+        return (
+            [Landmark(parts[0], self.key, self.label, self.level, self._drawn), *parts[1:]] if parts else []
+        )
+
+    def draw(self) -> None:
+        self._title.drawOn(self.canv, 0, 0)
+        self.canv.bookmarkPage(self.key, "XYZ", top=self.canv.absolutePosition(0, self.height + 20)[1])
+        self._drawn.append(self)

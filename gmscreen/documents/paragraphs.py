@@ -78,8 +78,10 @@ class Paragraphs:
             return Paragraph(markup, style, bullet or None)
         from gmscreen.documents.scripts.paragraph import ShapedParagraph
 
-        mark = self._shaper.passages([(bullet, Look(style.fontName, style.fontSize))])[0] if bullet else None
-        return ShapedParagraph(self._shaper.passages(spans), style, mark)
+        mark = (
+            self._shaper.shaped_texts([(bullet, Look(style.fontName, style.fontSize))])[0] if bullet else None
+        )
+        return ShapedParagraph(self._shaper.shaped_texts(spans), style, mark)
 
     def widths(self, text: str, style: ParagraphStyle) -> tuple[float, float]:
         """Of its widest word, and of its widest line if it is never wrapped."""
@@ -92,7 +94,9 @@ class Paragraphs:
             return min(word, line), line
         from gmscreen.documents.scripts import line_breaks
 
-        lines = [passage.clusters for passage in self._shaper.passages([(text, Look(font, size))])]
+        lines = [
+            shaped_text.clusters for shaped_text in self._shaper.shaped_texts([(text, Look(font, size))])
+        ]
         return max(map(line_breaks.widest_word, lines)), max(map(line_breaks.width_of, lines))
 
 

@@ -18,12 +18,11 @@ from reportlab.platypus import (
     KeepTogether,
     PageTemplate,
     Spacer,
-    Table,
 )
 
-from gmscreen.documents import fonts, pages
+from gmscreen.documents import fonts, page_layouts
 from gmscreen.documents.blocks import Block, Document, Group, Marker, Ruled
-from gmscreen.documents.drawn import ENDLESS
+from gmscreen.documents.drawn import ENDLESS, Landmark
 from gmscreen.documents.styles import HAIRLINE, MUTED
 from gmscreen.documents.typeset import Typesetter
 
@@ -56,8 +55,8 @@ class _Flowing(ActionFlowable):
 
 class _Book(BaseDocTemplate):
     def __init__(self, file: BinaryIO, document: Document, paper: str, lettering: fonts.Lettering) -> None:
-        self.size = pages.page_size(paper, document.layout)
-        self.boxes = pages.text_boxes(document.layout, self.size)
+        self.size = page_layouts.page_size(paper, document.layout)
+        self.boxes = page_layouts.text_boxes(document.layout, self.size)
         self.document = document
         self.flowing = ""
         self._depth = -1
@@ -76,7 +75,7 @@ class _Book(BaseDocTemplate):
         note.drawOn(self.canv, left, bottom)
 
     def _begin_page(self, canvas: Canvas, _: object) -> None:
-        pages.draw_backdrop(canvas, self.document.layout, self.size)
+        page_layouts.draw_backdrop(canvas, self.document.layout, self.size)
         if self.document.layout not in ("book", "sheet", "screen"):
             return
         left, bottom, _, height = self.boxes[0]
@@ -104,15 +103,12 @@ class _Book(BaseDocTemplate):
             )
 
     def afterFlowable(self, flowable: Flowable) -> None:
-        landmarks = self.typesetter.landmarks
-        if isinstance(flowable, Table):  # a masthead with a portrait
-            cell = flowable._cellvalues[0][0]  # type: ignore[attr-defined]
-            flowable = next((part for part in cell if part in landmarks), flowable)
-        if (landmark := landmarks.get(flowable)) is None:
-            return
+        while self.typesetter.landmarks_drawn:
+            self._list(self.typesetter.landmarks_drawn.pop(0))
+
+    def _list(self, landmark: Landmark) -> None:
+        """Add a heading to the PDF's outline, and give the contents its page number."""
         self._depth = min(landmark.level - 1, self._depth + 1)  # an outline may not skip a level
-        top = self.frame._y + flowable.height + 20  # type: ignore[attr-defined]
-        self.canv.bookmarkPage(landmark.key, "XYZ", top=top)
         self.canv.addOutlineEntry(landmark.label or " ", landmark.key, self._depth)
         if self._has_contents:
             self.canv.beginForm(landmark.key, 0, -5, 40, 20)

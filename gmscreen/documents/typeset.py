@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Any
 
 from reportlab.lib.enums import TA_LEFT, TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
@@ -11,7 +11,15 @@ from reportlab.platypus import Flowable, HRFlowable, Image, KeepTogether, PageBr
 
 from gmscreen.documents import blocks as b
 from gmscreen.documents import columns, fonts
-from gmscreen.documents.drawn import ContentsLine, FormBoxes, Inset, TableStart, TickBoxes, WritingLines
+from gmscreen.documents.drawn import (
+    ContentsLine,
+    FormBoxes,
+    Inset,
+    Landmark,
+    TableStart,
+    TickBoxes,
+    WritingLines,
+)
 from gmscreen.documents.paragraphs import Paragraphs, pieces, reads_right_to_left
 from gmscreen.documents.styles import ACCENT, CELL, HAIRLINE, INK, TINT, styles_for
 
@@ -22,14 +30,6 @@ _CELL_PADDING = 4
 _CLOSE_SET = ("screen", "sheet", "cards", "large-cards")
 
 
-class Landmark(NamedTuple):
-    """A heading that the bookmarks and the contents point to."""
-
-    key: str
-    label: str
-    level: int
-
-
 class Typesetter:
     def __init__(self, document: b.Document, lettering: fonts.Lettering, width: float, height: float) -> None:
         self.document = document
@@ -37,7 +37,7 @@ class Typesetter:
         self.height = height
         self.enlarge(1)
         self.on_card = document.layout.endswith(("cards", "postcard"))
-        self.landmarks: dict[Flowable, Landmark] = {}
+        self.landmarks_drawn: list[Landmark] = []
         self._headings_set = 0
         self._headings = [
             block for block in document.blocks if isinstance(block, b.Heading) and block.level <= 2
@@ -118,8 +118,7 @@ class Typesetter:
 
     def _landmark(self, text: str, style: str, level: int, key: str) -> Flowable:
         title = self._paragraphs.make([b.Run(text)], self.styles[style])
-        self.landmarks[title] = Landmark(key, " ".join(text.split())[:200], level)
-        return title
+        return Landmark(title, key, " ".join(text.split())[:200], level, self.landmarks_drawn)
 
     def _heading(self, heading: b.Heading) -> list[Flowable]:
         style = f"h{min(heading.level, 3)}"

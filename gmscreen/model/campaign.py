@@ -1,4 +1,4 @@
-"""An open campaign. Every change is one action, in one transaction, in one journal that all writers share."""
+"""An open campaign. Every change is one action: one transaction, and one step in a shared undo history."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,11 +20,11 @@ from gmscreen.model.records import AnyCharacter, Encounter, Known, Settings
 from gmscreen.model.sent_reports import SentReport
 from gmscreen.storage import schema
 from gmscreen.storage.database import Database, StorageError, damaged
-from gmscreen.storage.journal import Journal, RowChange
 from gmscreen.storage.lineage import Lineage, Replaced
 from gmscreen.storage.log_store import LogStore
 from gmscreen.storage.pictures import PictureStore
 from gmscreen.storage.record_store import Id, R, RecordStore
+from gmscreen.storage.undo_history import RowChange, UndoHistory
 
 
 class Changes(NamedTuple):
@@ -50,7 +50,7 @@ class Campaign:
     def __init__(self, database: Database, game_id: str = "") -> None:
         """`game_id` is needed only for a file that has no settings yet."""
         self.database, self.path = database, database.path
-        self.journal = Journal(database)
+        self.history = UndoHistory(database)
         self.pictures = PictureStore(database, partial(self.action, "Add a picture", undoable=False))
         self._lineage = Lineage(database)
         self.listeners: list[Callable[[Changes], None]] = []
@@ -63,7 +63,7 @@ class Campaign:
         self.all_settings = self._store(schema.settings, int, Settings)
         self._game_id = game_id or self.settings.game
         sheet_type = sheet_type_of(self._game_id)
-        self.characters = CharacterStore(database, self.journal, _of_sheet(records.Character, sheet_type))
+        self.characters = CharacterStore(database, self.history, _of_sheet(records.Character, sheet_type))
         self.stores.append(self.characters)
         self.templates = self._store(schema.templates, int, _of_sheet(records.Template, sheet_type))
         self.players = self._store(schema.players, PlayerId, records.Player)
@@ -76,11 +76,11 @@ class Campaign:
         self.reports = self._store(schema.reports, int, SentReport)
         self.pages = self._store(schema.pages, PageId, Page)
         self.messages = self._store(schema.messages, int, records.Message)
-        self.log = LogStore(database, self.journal, schema.entries, records.Entry)
+        self.log = LogStore(database, self.history, schema.entries, records.Entry)
 
     def _store(self, table: Table, id_type: Callable[[int], Id], kind: type[R]) -> RecordStore[Id, R]:
         """`id_type` is only for the type checker."""
-        store = RecordStore[Id, R](self.database, self.journal, table, kind)
+        store = RecordStore[Id, R](self.database, self.history, table, kind)
         self.stores.append(store)
         return store
 
@@ -172,16 +172,16 @@ class Campaign:
     @contextmanager
     def action(self, label: str, run: str = "", undoable: bool = True) -> Iterator[None]:
         """Read inside this block, not before it: another writer may have changed things meanwhile."""
-        if self.journal.pending is not None:
+        if self.history.pending is not None:
             yield
             return
         with self._writing() as changed:
-            self.journal.pending, self.closing_steps = {}, []
+            self.history.pending, self.closing_steps = {}, []
             yield
             for step in self.closing_steps:
                 step()
             label = " ".join(label[:100].encode(errors="replace").decode().split())
-            changed += self.journal.keep(label, run) if undoable else self.journal.pending.values()
+            changed += self.history.keep(label, run) if undoable else self.history.pending.values()
 
     def undo(self) -> str:
         return self._travel(back=True)
@@ -191,7 +191,7 @@ class Campaign:
 
     def _travel(self, back: bool) -> str:
         with self._writing() as changed:
-            label, rows = self.journal.travel(back)
+            label, rows = self.history.travel(back)
             changed += rows
             for store in self.stores:
                 store.catch_up(rows)
@@ -212,18 +212,18 @@ class Campaign:
             if is_outermost:
                 self._lineage.committed()
         except BaseException:
-            if changed or self.journal.pending:
+            if changed or self.history.pending:
                 self._forget()
             changed = []
             raise
         finally:
-            self.journal.pending = None
+            self.history.pending = None
             if outside or changed:
                 self._tell(Changes(None if outside else changed))
 
     def notice_other_writers(self) -> None:
         """Raises `Replaced`, once it has been loaded, if the file is now another version."""
-        if self.journal.pending is None and (self._look_at_file() | self._forget_if_stale()):
+        if self.history.pending is None and (self._look_at_file() | self._forget_if_stale()):
             self._tell(Changes())
 
     def _look_at_file(self) -> bool:
@@ -268,4 +268,4 @@ class Campaign:
     def keep_draft(self, name: str, text: str) -> None:
         text = text.encode(errors="replace").decode()
         with self.action("Keep a draft", undoable=False):
-            self.database.sql("INSERT OR REPLACE INTO drafts VALUES (?, ?)", name, text)
+            self.database.run(schema.drafts.insert().prefix_with("OR REPLACE"), name=name, text=text)

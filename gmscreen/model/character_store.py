@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from itertools import islice
 
 from msgspec import Struct, json
+from sqlalchemy import LargeBinary, select
 
 from gmrules.character import Condition
 from gmrules.ids import CharacterId
 from gmscreen.model.records import AnyCharacter
 from gmscreen.storage import schema
 from gmscreen.storage.database import UNREADABLE, Database, damaged
-from gmscreen.storage.journal import Journal, RowChange
 from gmscreen.storage.record_store import RecordStore
+from gmscreen.storage.undo_history import RowChange, UndoHistory
 
 
 class SheetOutline(Struct, frozen=True, gc=False):
@@ -41,12 +42,14 @@ class Outline(Struct, frozen=True, gc=False):
         return self.name.removesuffix(f" {self.number}") if self.number else ""
 
 
+_columns = schema.characters.c
+_AS_BYTES = select(_columns.id, _columns.data.cast(LargeBinary)).order_by(_columns.id)
 _DECODER = json.Decoder(Outline)
 
 
 class CharacterStore(RecordStore[CharacterId, AnyCharacter]):
-    def __init__(self, database: Database, journal: Journal, kind: type[AnyCharacter]) -> None:
-        super().__init__(database, journal, schema.characters, kind)
+    def __init__(self, database: Database, history: UndoHistory, kind: type[AnyCharacter]) -> None:
+        super().__init__(database, history, schema.characters, kind)
         self._outlines: dict[CharacterId, Outline] | None = None
         self._party: list[CharacterId] | None = None
         # Whose outlines have changed since they were read, for those who keep something made from them.
@@ -56,7 +59,7 @@ class CharacterStore(RecordStore[CharacterId, AnyCharacter]):
     def outlines(self) -> dict[CharacterId, Outline]:
         """In order of id, the deleted included. It is a new dictionary whenever all have been read again."""
         if self._outlines is None:
-            rows = self._database.stream("SELECT id, CAST(data AS BLOB) FROM characters ORDER BY id")
+            rows = self._database.stream(_AS_BYTES)
             try:
                 self._outlines = {who: _DECODER.decode(data) for who, data in rows}
             except UNREADABLE as error:

@@ -1,6 +1,6 @@
 """Dated copies of a campaign, in generations, kept away from the campaign's own folder.
 
-The newest is an ordinary campaign file. Older ones share their pages in a `PageStore`.
+The newest is an ordinary campaign file. Older ones share their blocks in `OlderBackups`.
 """
 
 import hashlib
@@ -17,9 +17,9 @@ from gmrules import UserError
 from gmrules.text import joined, numbered
 from gmscreen.files import cause_of, replacing
 from gmscreen.paths import SUFFIX, home
-from gmscreen.storage import page_store
+from gmscreen.storage import older_backups
 from gmscreen.storage.database import FAILURES, StorageError, connect, damaged, explain
-from gmscreen.storage.page_store import PageStore
+from gmscreen.storage.older_backups import OlderBackups
 
 INTERVAL_SECONDS = 600
 REPLACED = "replaced"  # the reason for the backup of a version that another has taken the place of
@@ -58,8 +58,8 @@ def listed(campaign: Path) -> list[Backup]:
 def listed_in(folder: Path) -> list[Backup]:
     """Newest first."""
     names = {path.name for path in folder.glob(f"*{SUFFIX}")}
-    if (folder / page_store.FILE_NAME).exists():
-        with suppress(sqlite3.Error), PageStore(folder) as older:
+    if (folder / older_backups.FILE_NAME).exists():
+        with suppress(StorageError), closing(OlderBackups(folder)) as older:
             names.update(older.names())
     found = []
     for name in names:
@@ -106,9 +106,8 @@ def keep(campaign: Path, reason: str, reading: sqlite3.Connection, now: datetime
             _copy(campaign, reading, partial)
         if not reason:
             _tidy(folder, room=_ROOM * target.stat().st_size)
-    except (OSError, sqlite3.Error) as error:
-        cause = cause_of(error) if isinstance(error, OSError) else error
-        raise UserError(f"Can't keep backups in {folder}: {cause}.") from None
+    except OSError as error:
+        raise UserError(f"Can't keep backups in {folder}: {cause_of(error)}.") from None
     return target
 
 
@@ -139,12 +138,12 @@ def _generations(routine: list[Backup]) -> list[Backup]:
 
 
 def _tidy(folder: Path, room: int) -> None:
-    """Drop what no generation needs, move all but the newest into the page store, and keep within `room`."""
+    """Drop what no generation needs, move all but the newest into `OlderBackups`, and keep within `room`."""
     routine = [backup for backup in listed_in(folder) if not backup.reason]
     if len(routine) < 2:
         return
     kept = _generations(routine)
-    with PageStore(folder) as older:
+    with closing(OlderBackups(folder)) as older:
         for backup in routine[1:]:
             with suppress(FileNotFoundError):  # it is in the store already
                 if backup in kept:
@@ -176,12 +175,9 @@ def make_if_changed(campaign: Path, at_most_every: float = 0) -> None:
 def restore(backup: Path, target: Path) -> None:
     """Always to a new file."""
     with replacing(target, overwrite=False) as partial:
-        if backup.exists() or not backup.with_name(page_store.FILE_NAME).exists():
+        if backup.exists() or not backup.with_name(older_backups.FILE_NAME).exists():
             with _reading(backup) as reading:
                 _copy(backup, reading, partial)
             return
-        try:
-            with PageStore(backup.parent) as older:
-                older.write_out(backup.name, partial)
-        except sqlite3.Error as error:
-            raise explain(backup.with_name(page_store.FILE_NAME), error) from None
+        with closing(OlderBackups(backup.parent)) as older:
+            older.write_out(backup.name, partial)

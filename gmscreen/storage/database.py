@@ -4,14 +4,15 @@ import os
 import sqlite3
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from functools import cache
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ClauseElement, Executable, StaticPool, create_engine
+from sqlalchemy import ClauseElement
 from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.sql.compiler import SQLCompiler
 
 from gmrules import UserError
 from gmrules.errors import quoted
@@ -21,6 +22,7 @@ BUSY_SECONDS = 10
 FAILURES = (sqlite3.Error, DBAPIError, UnicodeDecodeError)
 # What reading a stored record can raise, if it isn't as it was written.
 UNREADABLE = (msgspec.MsgspecError, ValueError, TypeError, LookupError)
+_DIALECT = SQLiteDialect_pysqlite(paramstyle="named")
 _WRITING = ("INSERT", "UPDATE", "DELETE")
 _SIGNS_OF_DAMAGE = (
     "malformed",
@@ -112,9 +114,11 @@ def is_database(path: Path) -> bool:
     return True
 
 
-@cache
+@lru_cache(maxsize=256)
 def _compiled(statement: ClauseElement, names: tuple[str, ...]) -> tuple[str, Mapping[str, object]]:
-    compiled = statement.compile(dialect=SQLiteDialect_pysqlite(paramstyle="named"), column_keys=names)
+    compiled = statement.compile(dialect=_DIALECT, column_keys=names)
+    if isinstance(compiled, SQLCompiler) and compiled.post_compile_params:  # such as the list after IN
+        compiled = statement.compile(dialect=_DIALECT, compile_kwargs={"render_postcompile": True})
     return str(compiled), compiled.params or {}
 
 
@@ -125,17 +129,9 @@ class Database:
         self.path = path
         # Those of the running transaction, or else of the last.
         self.writes: list[Write] = []
-        self._connect()
-
-    def _connect(self) -> None:
         try:
             self.raw = connect(self.path)
-            self._engine = create_engine(
-                "sqlite://", creator=lambda: self.raw, poolclass=StaticPool, isolation_level="AUTOCOMMIT"
-            )
-            self.connection = self._engine.connect()
-            # This sends nothing to SQLite. It stops Alembic and SQLAlchemy ending our transactions for us.
-            self.connection.begin()
+            self._is_open = True
         except FAILURES as error:
             raise explain(self.path, error) from None
         try:
@@ -147,58 +143,39 @@ class Database:
             raise
 
     def reconnect(self) -> None:
-        """To the file that is at the path now, with nothing remembered of the old one."""
-        old_connection, old_engine, old_raw = self.connection, self._engine, self.raw
-        try:
-            self._connect()
-        except StorageError:
-            self.connection, self._engine, self.raw = old_connection, old_engine, old_raw
-            raise
-        old_connection.close()
-        old_engine.dispose()
+        """Connect to the file that is at the path now, with nothing remembered of the old one."""
+        fresh = Database(self.path)
+        self.raw.close()
+        self.raw = fresh.raw
 
     def close(self) -> None:
-        self.connection.close()
-        self._engine.dispose()
+        self._is_open = False
+        self.raw.close()
 
-    def run(self, query: Executable) -> list[Any]:
-        """Always fetches every row, since a half-read cursor would lock other writers out."""
-        if self.connection.closed:
-            raise StorageError(f"{self.path.name} is no longer open here.")
-        try:
-            return list(self.connection.execute(query).all())
-        except FAILURES as error:
-            raise explain(self.path, error) from None
-
-    def run_often(
-        self, statement: ClauseElement, values: Mapping[str, object] | None = None
-    ) -> list[sqlite3.Row]:
-        """For the few fixed statements behind every key press, where `run` costs more than SQLite does."""
-        values = values or {}
+    def run(self, statement: ClauseElement, /, **values: object) -> list[Any]:
+        """Run a SQLAlchemy Core statement, and return all its rows. A module's constant is compiled once."""
         text, constants = _compiled(statement, tuple(values))
-        cursor, rows = self._execute(text, {**constants, **values})
-        return [sqlite3.Row(cursor, row) for row in rows]
+        return list(self._execute(text, {**constants, **values}, sqlite3.Row))
+
+    def stream(self, statement: ClauseElement) -> Generator[Any, None, None]:
+        """Yield more rows than should be held at once. Until it is closed, other writers are locked out."""
+        return self._execute(*_compiled(statement, ()))
 
     def sql(self, text: str, *values: object) -> list[Any]:
-        return self._execute(text, values)[1]
+        """Run raw SQL: only for pragmas, transactions and full-text search."""
+        return list(self._execute(text, values))
 
-    def stream(self, text: str) -> Generator[Any, None, None]:
-        """For more rows than should be held at once. Until it is closed, it locks other writers out."""
+    def _execute(self, text: str, values: Values, row_type: Any = None) -> Generator[Any, None, None]:
+        if not self._is_open:
+            raise StorageError(f"{self.path.name} is no longer open here.")
         try:
-            with closing(self.raw.execute(text)) as cursor:
-                yield from cursor
-        except FAILURES as error:
-            raise explain(self.path, error) from None
-
-    def _execute(self, text: str, values: Values) -> tuple[sqlite3.Cursor, list[Any]]:
-        try:
-            cursor = self.raw.execute(text, values)
-            rows = cursor.fetchall()
+            with closing(self.raw.cursor()) as cursor:
+                cursor.row_factory = row_type
+                yield from cursor.execute(text, values)
         except FAILURES as error:
             raise explain(self.path, error) from None
         if text.startswith(_WRITING):
             self.writes.append(Write(text, values))
-        return cursor, rows
 
     def is_read_only(self) -> bool:
         return not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK))
@@ -219,7 +196,7 @@ class Database:
 
     @property
     def in_transaction(self) -> bool:
-        return not self.connection.closed and self.raw.in_transaction
+        return self._is_open and self.raw.in_transaction
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -20,7 +20,14 @@ _MARKS_KEPT = 2_000
 # Far more than is written between two backups.
 _MOST_REMEMBERED = 30_000_000
 Mark = tuple[int, int]  # a commit's number, and its random token
-_LAST_MARK = "SELECT id, token FROM commits ORDER BY id DESC LIMIT 1"
+_commits = schema.commits
+_LAST_MARK = _commits.select().order_by(_commits.c.id.desc()).limit(1)
+_ADD_MARK = _commits.insert()
+
+
+def _last_mark(database: Database) -> Mark:
+    rows = database.run(_LAST_MARK)
+    return (rows[0][0], rows[0][1]) if rows else (0, 0)
 
 
 class Replaced(StorageError):
@@ -59,15 +66,11 @@ class Lineage:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._seen = _fingerprint(database.path)
-        self._marks = [self._last_mark()]
+        self._marks = [_last_mark(self._database)]
         self._marking: Mark = self._marks[-1]
         self._commits: deque[_Commit] = deque()
         self._remembered = 0
         self._saved_at: Mark | None = None
-
-    def _last_mark(self) -> Mark:
-        rows = self._database.sql(_LAST_MARK)
-        return (rows[0][0], rows[0][1]) if rows else (0, 0)
 
     def look(self) -> bool:
         """Whether the file has changed. If it is another version, saves ours and raises `Replaced`."""
@@ -87,15 +90,15 @@ class Lineage:
         self._database.reconnect()
         self._seen = now
         if is_ours:
-            self._marks.append(self._last_mark())
+            self._marks.append(_last_mark(self._database))
             return True
-        self._marks, self._commits, self._remembered = [self._last_mark()], deque(), 0
+        self._marks, self._commits, self._remembered = [_last_mark(self._database)], deque(), 0
         raise Replaced(path, rescued)
 
     def _has_our_last_mark(self) -> bool:
         """Some disks keep times too coarsely to show a change that comes soon after ours."""
         self._database.sql("PRAGMA shrink_memory")  # so that this reads the file itself
-        return self._last_mark() == self._marks[-1]
+        return _last_mark(self._database) == self._marks[-1]
 
     def _unusable(self, error: StorageError, same_file: bool) -> StorageError:
         """The newcomer may never become whole, so our version is saved now; but only once."""
@@ -111,31 +114,22 @@ class Lineage:
     def _file_follows_from_ours(self) -> bool:
         """Through a new connection, since ours may have the old version's pages."""
         path, (number, token) = self._database.path, self._marks[-1]
-        try:
-            with closing(connect(path)) as fresh:
-                kind = [
-                    fresh.execute(f"PRAGMA {name}").fetchone()[0]
-                    for name in ("application_id", "user_version")
-                ]
-                if kind != [schema.APPLICATION_ID, schema.FORMAT_VERSION]:
-                    raise StorageError(
-                        f"{path.name} has been replaced by a file that is incomplete, or of another format. "
-                        "Nothing was changed. Try again once it is whole, or open it again."
-                    )
-                oldest = fresh.execute(
-                    "SELECT id, token FROM commits WHERE id >= ? ORDER BY id LIMIT 1", (number,)
+        with closing(Database(path)) as fresh:
+            kind = fresh.pragma("application_id"), fresh.pragma("user_version")
+            if kind != (schema.APPLICATION_ID, schema.FORMAT_VERSION):
+                raise StorageError(
+                    f"{path.name} has been replaced by a file that is incomplete, or of another format. "
+                    "Nothing was changed. Try again once it is whole, or open it again."
                 )
-                found = oldest.fetchone()
-        except FAILURES as error:
-            raise explain(path, error) from None
+            found = fresh.run(_commits.select().where(_commits.c.id == number, _commits.c.token == token))
         # If another writer has gone on so long that our mark is no longer kept, this plays safe.
-        return bool(number == 0 or found == (number, token))
+        return bool(number == 0 or found)
 
     def mark(self) -> None:
-        self._marking = self._last_mark()[0] + 1, secrets.randbits(62)
-        self._database.sql("INSERT INTO commits VALUES (?, ?)", *self._marking)
+        self._marking = _last_mark(self._database)[0] + 1, secrets.randbits(62)
+        self._database.run(_ADD_MARK, id=self._marking[0], token=self._marking[1])
         if self._marking[0] % 100 == 0:
-            self._database.sql("DELETE FROM commits WHERE id < ?", self._marking[0] - _MARKS_KEPT)
+            self._database.run(_commits.delete().where(_commits.c.id < self._marking[0] - _MARKS_KEPT))
 
     def committed(self) -> None:
         writes = self._database.writes
@@ -179,6 +173,6 @@ class Lineage:
     def _backups_of_ours(self) -> Iterator[tuple[Path, int]]:
         """Each with the number of its last commit, newest first."""
         for backup in backups.listed(self._database.path):
-            with suppress(*FAILURES), closing(connect(backup.path)) as copy:
-                if (last := copy.execute(_LAST_MARK).fetchone()) in self._marks:
+            with suppress(StorageError), closing(Database(backup.path)) as copy:
+                if (last := _last_mark(copy))[0] and last in self._marks:
                     yield backup.path, last[0]

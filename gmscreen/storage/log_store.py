@@ -1,4 +1,4 @@
-"""The stored log. It can be huge, so it is read a page at a time, by key."""
+"""The stored log. It can be huge, so it is read a batch at a time, by key."""
 
 import json
 import re
@@ -8,7 +8,16 @@ from itertools import islice
 from typing import NamedTuple, Protocol, TypeVar
 from unicodedata import normalize
 
-from sqlalchemy import ColumnElement, Text, bindparam, func, literal_column, select, tuple_
+from sqlalchemy import (
+    ColumnElement,
+    bindparam,
+    column,
+    func,
+    select,
+    text,
+    tuple_,
+    union,
+)
 
 from gmrules import UserError
 from gmrules.ids import CharacterId, EntryId
@@ -16,7 +25,7 @@ from gmrules.matching import without_accents
 from gmscreen.storage import schema
 from gmscreen.storage.record_store import RecordCodec
 
-_PAGE = 1_000
+_BATCH = 1_000
 _columns = schema.entries.c
 _DATA = select(_columns.data)
 _LATEST = _DATA.order_by(_columns.position.desc(), _columns.id.desc()).limit(bindparam("count"))
@@ -27,7 +36,21 @@ _SPACED_OR_NOT = re.compile(rf"{_UNSPACED.pattern}+|(?:(?!{_UNSPACED.pattern})[^
 _MOST_WORDS = 12
 # An entry's keys are indexed as words that start with this private-use letter, which no search can type.
 _KEY_MARK = "\ue000"
-_COUNTS = "json_extract(data, '$.superseded') IS NULL"
+_STILL_COUNTS = func.json_extract(_columns.data, "$.superseded").is_(None)
+_NEWEST_FIRST = _columns.position.desc(), _columns.id.desc()
+_MATCHING = text("SELECT rowid FROM entry_words WHERE entry_words MATCH :words").columns(column("rowid"))
+_involved = schema.involvements.c
+_INVOLVING = select(_involved.entry).where(_involved.who == bindparam("who", None))
+_TOLD_ABOUT = (
+    select(_columns.position, _columns.id, _columns.session)
+    .where(_columns.id.in_(union(select(_MATCHING.subquery()), _INVOLVING)), _STILL_COUNTS)
+    .where(func.json_extract(_columns.data, "$.audience").is_distinct_from("[]"))
+    .order_by(_columns.position)
+)
+_BY_ID = _DATA.where(_columns.id == bindparam("wanted"))
+_NEWEST_INVOLVING = (
+    select(_columns.id).where(_columns.id.in_(_INVOLVING), _columns.session <= bindparam("session", 0))
+).order_by(*_NEWEST_FIRST)
 
 
 class Logged(Protocol):
@@ -63,13 +86,13 @@ class LogStore(RecordCodec[EntryId, E]):
         data, entry = self.checked(entry)
         indexed = " ".join((normalize("NFC", words(entry)), *(_KEY_MARK + key for key in entry.index_keys)))
         row = {"id": entry.id, "data": data, "position": entry.position, "session": entry.session}
-        self._journal.write(
+        self._history.write(
             self.table, entry.id, row | {"actors": json.dumps(entry.involved), "words": indexed}
         )
         return entry
 
     def get(self, entry_id: EntryId | None) -> E | None:
-        rows = self._database.sql("SELECT data FROM entries WHERE id = ?", entry_id)
+        rows = self._database.run(_BY_ID, wanted=entry_id)
         return self.decode(rows[0][0]) if rows else None
 
     def current_version(self, entry: E) -> E:
@@ -77,8 +100,7 @@ class LogStore(RecordCodec[EntryId, E]):
         return self._where(_columns.position == entry.position)[-1]
 
     def of_kinds_after(self, position: int, *kinds: str) -> list[E]:
-        kind = literal_column(schema.ENTRY_KIND, Text)
-        return self._where(_columns.position > position, kind.in_([str(one) for one in kinds]))
+        return self._where(_columns.position > position, schema.ENTRY_KIND.in_(kinds))
 
     def between(self, first: int, stop: int, limit: int) -> list[E]:
         """By position."""
@@ -86,11 +108,9 @@ class LogStore(RecordCodec[EntryId, E]):
 
     def places_of_kinds(self, *kinds: str) -> list[Place]:
         """Of the entries that still count, in order."""
-        rows = self._database.sql(
-            f"SELECT position, id, session, {schema.ENTRY_KIND}, coalesce(json_extract(data, '$.text'), '') "
-            f"FROM entries WHERE {schema.ENTRY_KIND} IN ({', '.join('?' * len(kinds))}) AND {_COUNTS}",
-            *map(str, kinds),
-        )
+        words = func.coalesce(func.json_extract(_columns.data, "$.text"), "")
+        query = select(_columns.position, _columns.id, _columns.session, schema.ENTRY_KIND, words)
+        rows = self._database.run(query.where(schema.ENTRY_KIND.in_(kinds), _STILL_COUNTS))
         return sorted(Place(*row) for row in rows)
 
     def told_about(
@@ -102,13 +122,8 @@ class LogStore(RecordCodec[EntryId, E]):
             _KEY_MARK + key,
             *(" ".join(_SPACED_OR_NOT.findall(normalize("NFC", name))) for name in names),
         ]
-        rows = self._database.sql(
-            "SELECT position, id, session FROM entries WHERE id IN (SELECT rowid FROM entry_words "
-            f"WHERE entry_words MATCH ? UNION SELECT entry FROM involvements WHERE who = ?) "
-            f"AND {_COUNTS} AND json_extract(data, '$.audience') IS NOT '[]' ORDER BY position",
-            " OR ".join(f'"{phrase}"' for phrase in phrases if phrase),
-            who,
-        )
+        words = " OR ".join(f'"{phrase}"' for phrase in phrases if phrase)
+        rows = self._database.run(_TOLD_ABOUT, words=words, who=who)
         return [(position, entry_id, session) for position, entry_id, session in rows]
 
     def __getitem__(self, entry_id: EntryId) -> E:
@@ -121,7 +136,7 @@ class LogStore(RecordCodec[EntryId, E]):
         return [self.decode(row[0]) for row in self._database.run(query)]
 
     def latest(self, count: int) -> list[E]:
-        rows = self._database.run_often(_LATEST, {"count": count})
+        rows = self._database.run(_LATEST, count=count)
         return [self._decode_recent(row[0]) for row in reversed(rows)]
 
     @cached_property
@@ -144,15 +159,16 @@ class LogStore(RecordCodec[EntryId, E]):
             tests.append(_columns.session >= since_session)
         if newer_than:
             tests.append(_columns.id > newer_than)
-        page_of = partial(self._where, *tests, limit=_PAGE)
+        page_of = partial(self._where, *tests, limit=_BATCH)
         page = page_of()
         while page:
             yield from page
-            page = page_of(tuple_(page[-1].position, page[-1].id) < _KEY) if len(page) == _PAGE else []
+            page = page_of(tuple_(page[-1].position, page[-1].id) < _KEY) if len(page) == _BATCH else []
 
     def involving(self, who: CharacterId, up_to_session: int | None = None) -> list[E]:
-        own = select(schema.involvements.c.entry).where(schema.involvements.c.who == who)
-        tests: list[ColumnElement[bool]] = [_columns.id.in_(own)]
+        tests: list[ColumnElement[bool]] = [
+            _columns.id.in_(select(_involved.entry).where(_involved.who == who))
+        ]
         if up_to_session is not None:
             tests.append(_columns.session <= up_to_session)
         return self._where(*tests)
@@ -163,21 +179,15 @@ class LogStore(RecordCodec[EntryId, E]):
     def search(self, query: str, characters: list[CharacterId], limit: int) -> list[E]:
         """The newest entries that hold every word of `query`, or involve one of `characters`."""
         found = set(self._ids_holding(query, limit))
+        newest = _INVOLVING.order_by(_involved.entry.desc()).limit(limit)
         for who in characters:
-            sql = "SELECT entry FROM involvements WHERE who = ? ORDER BY entry DESC LIMIT ?"
-            found.update(row[0] for row in self._database.sql(sql, who, limit))
+            found.update(row[0] for row in self._database.run(newest, who=who))
         return self._where(_columns.id.in_(sorted(found)[-limit:]))
 
     def newest_involving(self, who: CharacterId, up_to_session: int) -> Iterator[E]:
         """Backwards, reading only as far as is asked for."""
-        ids = self._database.sql(
-            "SELECT id FROM involvements JOIN entries ON id = entry WHERE who = ? AND session <= ?"
-            " ORDER BY position DESC, id DESC",
-            who,
-            up_to_session,
-        )
-        for (entry_id,) in ids:
-            yield self[entry_id]
+        ids = self._database.run(_NEWEST_INVOLVING, who=who, session=up_to_session)
+        return (self[entry_id] for (entry_id,) in ids)
 
     def _ids_holding(self, query: str, limit: int) -> list[EntryId]:
         query = normalize("NFC", query.encode(errors="replace").decode())
@@ -189,16 +199,16 @@ class LogStore(RecordCodec[EntryId, E]):
         # Only the entries that have the unspaced words are folded and searched for the rest.
         unspaced = [word for word in words if _UNSPACED.match(word)] or [query.strip()]
         rest = [without_accents(word) for word in words if word not in unspaced]
-        tests = " AND ".join("instr(words, ?)" for _ in unspaced)
-        rows = self._database.sql(f"SELECT id, words FROM entries WHERE {tests} ORDER BY id DESC", *unspaced)
-        holding = (entry_id for entry_id, text in rows if all(word in without_accents(text) for word in rest))
+        tests = (func.instr(_columns.words, word) > 0 for word in unspaced)
+        rows = self._database.run(
+            select(_columns.id, _columns.words).where(*tests).order_by(_columns.id.desc())
+        )
+        holding = (entry_id for entry_id, own in rows if all(word in without_accents(own) for word in rest))
         return list(islice(holding, limit))
 
     def newest_of_kinds(self, *kinds: str) -> Iterator[E]:
         """Backwards, reading only as far as is asked for."""
-        rows = self._database.sql(
-            f"SELECT id FROM entries WHERE {schema.ENTRY_KIND} IN ({', '.join('?' * len(kinds))}) "
-            "ORDER BY position DESC, id DESC",
-            *map(str, kinds),
+        rows = self._database.run(
+            select(_columns.id).where(schema.ENTRY_KIND.in_(kinds)).order_by(*_NEWEST_FIRST)
         )
         return (self[entry_id] for (entry_id,) in rows)

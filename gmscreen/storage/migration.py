@@ -8,17 +8,32 @@ from typing import Any
 
 from alembic import command
 from alembic.config import Config
+from sqlalchemy import Connection, StaticPool, bindparam, create_engine, func, select
 
-from gmscreen.storage import journal, schema, upgrader
+from gmscreen.storage import schema, undo_history, upgrader
 from gmscreen.storage.database import UNREADABLE, Database, damaged
 
 SCRIPTS = Path(__file__).parent / "migrations"
 _ROWS_AT_ONCE = 1_000
 
 
+def connection_of(database: Database) -> Connection:
+    """Wrap the database's own connection for Alembic."""
+    engine = create_engine(
+        "sqlite://",
+        creator=lambda: database.raw,
+        poolclass=StaticPool,
+        isolation_level="AUTOCOMMIT",
+        pool_reset_on_return=None,
+    )
+    connection = engine.connect()
+    connection.begin()  # this sends nothing to SQLite, but stops Alembic ending our transaction
+    return connection
+
+
 def migrate(database: Database) -> None:
     """Tables, records and undo history, in one transaction: a failure or a kill leaves the file as it was."""
-    config = Config(attributes={"connection": database.connection})
+    config = Config(attributes={"connection": connection_of(database)})
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     with database.transaction():
         # Read under the lock, since another program may have migrated it a moment ago.
@@ -30,20 +45,21 @@ def migrate(database: Database) -> None:
         except (*UNREADABLE, zlib.error) as error:
             raise damaged(database.path, error) from None
         # Two copies of one old file may be upgraded apart, and are then two versions.
-        database.sql("INSERT INTO commits (token) VALUES (random())")
+        database.run(schema.commits.insert().values(token=func.random()))
         database.writes = []
         database.sql(f"PRAGMA application_id = {schema.APPLICATION_ID}")
         database.sql(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
 
 
 def _rewrite(database: Database, table: str, column: str, change: Callable[[Any], object]) -> None:
-    """Pass one column of every row through `change`, a page at a time."""
+    """Pass one column of every row through `change`, a batch at a time."""
     last = -1
-    query = f"SELECT id, {column} FROM {table} WHERE id > ? ORDER BY id LIMIT {_ROWS_AT_ONCE}"
-    while rows := database.sql(query, last):
+    own = schema.metadata.tables[table]
+    query = select(own.c.id, own.c[column]).where(own.c.id > bindparam("last")).order_by(own.c.id)
+    while rows := database.run(query.limit(_ROWS_AT_ONCE), last=last):
         for row_id, old in rows:
             if (new := change(old)) != old:
-                database.sql(f"UPDATE {table} SET {column} = ? WHERE id = ?", new, row_id)
+                database.run(undo_history.statements(own).change, wanted=row_id, **{column: new})
         last = rows[-1][0]
 
 
@@ -56,13 +72,13 @@ def _upgrade_history(database: Database, version: int) -> None:
     """Undo and redo put rows back as they are, so those must be of today's format too."""
     changed = upgrader.kinds_changed_since(version)
 
-    def upgraded_row(kind: str, row: journal.Row | None) -> journal.Row | None:
+    def upgraded_row(kind: str, row: undo_history.Row | None) -> undo_history.Row | None:
         if row is None or kind not in changed:
             return row
         return row | {"data": upgrader.upgrade_json(kind, version, row["data"])}
 
     def upgraded_step(packed: bytes) -> bytes:
-        old = journal.unpack(database, packed)
+        old = undo_history.unpack(database, packed)
         new = [
             change._replace(
                 before=upgraded_row(change.table, change.before),
@@ -70,6 +86,6 @@ def _upgrade_history(database: Database, version: int) -> None:
             )
             for change in old
         ]
-        return packed if new == old else journal.pack(database, new)
+        return packed if new == old else undo_history.pack(database, new)
 
     _rewrite(database, "journal", "changes", upgraded_step)

@@ -83,7 +83,7 @@ class PictureStore:
         """Store a picture that is already cleaned, and return its key."""
         key = hashlib.sha256(data).hexdigest()[:24]
         with self._writing():
-            self._database.sql("INSERT OR IGNORE INTO pictures VALUES (?, ?)", key, data)
+            self._database.run(schema.pictures.insert().prefix_with("OR IGNORE"), hash=key, data=data)
         return key
 
     def add(self, path: Path) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, Protocol, TypeVar, cast
 
 import msgspec
-from sqlalchemy import Table, select
+from sqlalchemy import Table, bindparam, select
 
 from gmrules import UserError
+from gmscreen.storage import schema
 from gmscreen.storage.database import UNREADABLE, Database, damaged
-from gmscreen.storage.journal import Journal, RowChange, statements
+from gmscreen.storage.undo_history import RowChange, UndoHistory, statements
 
 
 class Record(Protocol):
@@ -19,6 +20,7 @@ class Record(Protocol):
 
 Id = TypeVar("Id", bound=int)
 R = TypeVar("R", bound=Record)
+_LAST_ID = select(schema.sequence.c.seq).where(schema.sequence.c.name == bindparam("table"))
 
 
 def in_plain_words(error: Exception) -> UserError:
@@ -37,9 +39,9 @@ def in_plain_words(error: Exception) -> UserError:
 class RecordCodec(Generic[Id, R]):
     """Rows to records and back, for one table."""
 
-    def __init__(self, database: Database, journal: Journal, table: Table, kind: type[R]) -> None:
+    def __init__(self, database: Database, history: UndoHistory, table: Table, kind: type[R]) -> None:
         self.table = table
-        self._database, self._journal = database, journal
+        self._database, self._history = database, history
         self._decoder: msgspec.json.Decoder[R] = msgspec.json.Decoder(kind)
 
     def decode(self, data: str) -> R:
@@ -57,15 +59,15 @@ class RecordCodec(Generic[Id, R]):
             raise in_plain_words(error) from None
 
     def next_id(self) -> Id:
-        used = self._database.sql("SELECT seq FROM sqlite_sequence WHERE name = ?", self.table.name)
+        used = self._database.run(_LAST_ID, table=self.table.name)
         return cast(Id, used[0][0] + 1 if used else 1)
 
 
 class RecordStore(RecordCodec[Id, R]):
     """Reads records one at a time until all are wanted, and keeps whatever it has read."""
 
-    def __init__(self, database: Database, journal: Journal, table: Table, kind: type[R]) -> None:
-        super().__init__(database, journal, table, kind)
+    def __init__(self, database: Database, history: UndoHistory, table: Table, kind: type[R]) -> None:
+        super().__init__(database, history, table, kind)
         self._cache: dict[int, R] = {}
         self._whole = False
         # Rises whenever a record may have changed, for those who keep something made from the records.
@@ -111,13 +113,13 @@ class RecordStore(RecordCodec[Id, R]):
         if record_id is None:
             return None
         if not (self._whole or record_id in self._cache):
-            for row in self._database.run_often(statements(self.table).read, {"wanted": record_id}):
+            for row in self._database.run(statements(self.table).read, wanted=record_id):
                 self._cache[record_id] = self.decode(row["data"])
         return self._cache.get(record_id)
 
     def put(self, record: R) -> R:
         data, record = self.checked(record)
-        self._journal.write(self.table, record.id, {"id": record.id, "data": data})
+        self._history.write(self.table, record.id, {"id": record.id, "data": data})
         self._cache[record.id] = record
         self.revision += 1
         return record
@@ -127,7 +129,7 @@ class RecordStore(RecordCodec[Id, R]):
         return self.put(cast(R, msgspec.structs.replace(record, **changes)))
 
     def remove(self, record_id: Id) -> None:
-        self._journal.write(self.table, record_id, None)
+        self._history.write(self.table, record_id, None)
         self._cache.pop(record_id, None)
         self.revision += 1
 

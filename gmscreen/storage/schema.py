@@ -1,6 +1,19 @@
 """The tables of today's format. The migrations make them; a test holds the two together."""
 
-from sqlalchemy import Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    column,
+    func,
+    literal_column,
+    table,
+)
 
 APPLICATION_ID = 0x474D5343  # "GMSC"
 FORMAT_VERSION = 2
@@ -38,7 +51,7 @@ entries = _records(
 )
 
 # SQLite uses the index `entries_by_kind` only for a query that spells this just so.
-ENTRY_KIND = "json_extract(data, '$.result.kind')"
+ENTRY_KIND = func.json_extract(entries.c.data, literal_column("'$.result.kind'"))
 
 # Filled from `entries` by triggers, as is the full-text index `entry_words`.
 involvements = Table(
@@ -77,3 +90,6 @@ pictures = Table(
 drafts = Table(
     "drafts", metadata, Column("name", Text, primary_key=True), Column("text", Text, nullable=False)
 )
+
+# SQLite's own record of the last id that each table has used.
+sequence = table("sqlite_sequence", column("name"), column("seq"))

@@ -44,7 +44,7 @@ def export(campaign: Campaign, path: Path) -> None:
             schema.FORMAT_VERSION,
             campaign.settings.game,
             {
-                str(t.name): [msgspec.Raw(row.data) for row in database.run(t.select().order_by(t.c.id))]
+                str(t.name): [msgspec.Raw(row["data"]) for row in database.run(t.select().order_by(t.c.id))]
                 for t in tables
             },
             {str(store.table.name): store.next_id() - 1 for store in (*campaign.stores, campaign.log)},
@@ -94,8 +94,8 @@ def _fill(campaign: Campaign, archive: _Archive) -> None:
             else:
                 store.put(record)
         last = max(archive.last_ids.get(name, 0), store.next_id() - 1)
-        campaign.database.sql("DELETE FROM sqlite_sequence WHERE name = ?", name)
-        campaign.database.sql("INSERT INTO sqlite_sequence VALUES (?, ?)", name, last)
+        campaign.database.run(schema.sequence.delete().where(schema.sequence.c.name == name))
+        campaign.database.run(schema.sequence.insert(), name=name, seq=last)
     for key, picture in archive.pictures.items():
         pictures.cleaned(picture, f"Picture {key}")
         if campaign.pictures.keep(picture) != key:

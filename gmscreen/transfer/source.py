@@ -116,11 +116,11 @@ def from_bytes(data: bytes, name: str, choices: Choices = Choices()) -> Source:
         return _from_workbook(data, name, choices)
     if data.startswith(b"%PDF-"):
         return _from_form(data, name, choices)
-    encoding, rival = (choices.encoding, "") if choices.encoding else detect_encoding(data)
+    encoding, is_guess = (choices.encoding, False) if choices.encoding else detect_encoding(data)
     source = from_text(decode_as(data, encoding, name), name, suffix, choices)
     source.encoding = encoding
-    if rival:
-        source.doubt(f"The file doesn't say its encoding, and was read as {encoding}.", f"--encoding {rival}")
+    if is_guess:
+        source.doubt(f"The file doesn't say its encoding, and was read as {encoding}.", "--encoding")
     return source
 
 

@@ -1,10 +1,7 @@
 """Bytes to text, whichever encoding and line ends they were saved with."""
 
-import codecs
 import re
 import unicodedata
-from functools import partial
-from itertools import pairwise
 
 from gmrules import UserError
 from gmrules.errors import quoted
@@ -13,82 +10,23 @@ MAX_BYTES = 10_000_000
 MAX_ROWS = 20_000
 MAX_COLUMNS = 100
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
+_CODE_PAGES = (
+    "cp1252 mac-roman cp1250 cp850 cp1251 koi8-r cp866 cp1253 cp1254 cp1255 cp1256 cp874 "
+    "cp932 gb18030 big5hkscs cp949"
 )
-_WESTERN = ("cp1252", "mac_roman", "cp1250", "cp850")
-_SAMPLE = 100_000
-# What seldom happens in real text: odd symbols, capitals inside a word, accented letters among digits.
-_UNLIKELY = re.compile(
-    r"[^\x00-\x7fÀ-ž–—‘’“”„…£€°×½¼¾«»•¡¿\xa0]|(?<=[a-z])[À-ÖØ-Þ]|(?<=[a-z])[–—‘“„…£€°«•¡¿½¼¾](?=[a-z])"
-    r"|(?<=\d)[À-ÖØ-öø-ž](?=\d)|(?<!\w)(?![ÀÈÉ] \w)[À-ÖØ-ßñ](?!\w)|(?<![^\n,;\t])… "
-)
-# What Central European letters turn into, when they are read as Western ones.
-_PERHAPS_CENTRAL = re.compile("[øìùûõðýæ]")
-# The commonest letters of each alphabet, which make up some two thirds of any text in it.
-_COMMONEST = {
-    "cp1251": "оеаинтсрвлк",
-    "koi8_r": "оеаинтсрвлк",
-    "cp866": "оеаинтсрвлк",
-    "cp1253": "αάοόεέτιίνσςρκ",
-}
-_OTHER_SCRIPTS = ("cp932", "gb18030", "big5", "cp949", "cp1255", "cp1256")
-ENCODINGS = ("utf-8", "utf-16", *_WESTERN, *_COMMONEST, *_OTHER_SCRIPTS)
+ENCODINGS = ("utf-8", "utf-16", *_CODE_PAGES.split())
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
-def _fit(sample: bytes, encoding: str) -> float:
-    """The share of the letters outside ASCII that are among their alphabet's commonest."""
-    text = sample.decode(encoding, "replace")
-    letters = [letter for letter in text if not letter.isascii()]
-    misplaced = sum(before.islower() and letter.isupper() for before, letter in pairwise(text))
-    capitals = sum(map(str.isupper, letters))
-    common = sum(letter.lower() in _COMMONEST[encoding] for letter in letters)
-    return (common - 3 * misplaced - capitals / 3) / len(letters)
+def detect_encoding(data: bytes) -> tuple[str, bool]:
+    """Return the likeliest encoding of some bytes, and whether that is only a guess."""
+    import chardet
 
-
-def _other_alphabet(sample: bytes) -> tuple[str, str]:
-    """Statistical detectors give up on a short file, so the letters' frequencies come first."""
-    best, second = sorted(_COMMONEST, key=partial(_fit, sample), reverse=True)[:2]
-    if _fit(sample, best) >= 0.45:
-        return best, second if _fit(sample, best) - _fit(sample, second) < 0.08 else ""
-    from charset_normalizer import from_bytes
-
-    found = from_bytes(sample, cp_isolation=[*_COMMONEST, *_OTHER_SCRIPTS]).best()
-    return (found.encoding, "") if found else (best, "cp1252")
-
-
-def _western(sample: bytes) -> tuple[str, str]:
-    """Detectors go astray on a few accents in a short file, so these are judged by their mistakes."""
-    texts = {encoding: sample.decode(encoding, "replace") for encoding in _WESTERN}
-    mistakes = {encoding: len(_UNLIKELY.findall(text)) for encoding, text in texts.items()}
-    best = min(_WESTERN, key=mistakes.__getitem__)
-    rivals = [
-        other for other in _WESTERN if mistakes[other] == mistakes[best] and texts[other] != texts[best]
-    ]
-    if best == "cp1252" and not _PERHAPS_CENTRAL.search(texts[best]):
-        rivals = [other for other in rivals if other != "cp1250"]
-    return best, rivals[0] if rivals else ""
-
-
-def detect_encoding(data: bytes) -> tuple[str, str]:
-    """The likeliest encoding; and another, if that is nearly as likely."""
-    if marked := next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None):
-        return marked, ""
-    sample = data[:_SAMPLE]
-    if sample.count(0) > len(sample) // 5:
-        return "utf-16-le" if sample[1::2].count(0) > sample[::2].count(0) else "utf-16-be", ""
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        sample = data[max(0, error.start - 100) :][:_SAMPLE]
-        high = re.findall(rb"[\x80-\xff]+", sample)
-        has_whole_words = sum(map(len, high)) > 2.2 * len(high)  # as Cyrillic, Greek and Japanese do
-        return _other_alphabet(sample) if has_whole_words else _western(sample)
-    return "utf-8", ""
+    found = chardet.detect(
+        data, compat_names=False, max_bytes=MAX_BYTES, include_encodings=(*ENCODINGS, *_UNICODE)
+    )
+    encoding = found["encoding"] or "utf-8"
+    return "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding, encoding not in _UNICODE
 
 
 def decode(data: bytes, name: str) -> str:

@@ -11,8 +11,8 @@ from gmrules.text import capitalised
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter, Known, Mentions
 from gmscreen.visibility import markup
-from gmscreen.visibility.letters import HYPHENS, TOKEN, key_of, keys_of
 from gmscreen.visibility.name_index import NameIndex, Node, Spelling, alias_of, index_of
+from gmscreen.visibility.word_keys import HYPHENS, TOKEN, key_of, keys_of
 
 STRANGER = "someone"
 _ARTICLE_BEFORE = re.compile(r"(?i)\b(the|an?) $")

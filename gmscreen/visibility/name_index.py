@@ -17,7 +17,7 @@ from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.character_store import Outline
 from gmscreen.model.records import AnyCharacter
-from gmscreen.visibility.letters import HYPHENS, keys_of, spelt_out
+from gmscreen.visibility.word_keys import HYPHENS, keys_of, spelt_out
 
 # A word of a name, and the 's that may follow it.
 _NAME_WORD = re.compile(rf"""((?:[^\s\d,.;:()"“”'’/_・·{HYPHENS}]|['’](?!s\b))+)(['’]s\b)?""")

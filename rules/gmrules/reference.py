@@ -11,7 +11,7 @@ class Switch(NamedTuple):
     choices: dict[str, str]
 
 
-class Passage(NamedTuple):
+class RuleText(NamedTuple):
     mark: str  # "Rule" if the game's text says so; "Ruling" if it is our reading
     text: str
 
@@ -20,7 +20,7 @@ class Topic(NamedTuple):
     """A table's first row is its header. Topics `on_screen` are printed on the GM's screen."""
 
     title: str
-    passages: tuple[Passage, ...]
+    passages: tuple[RuleText, ...]
     table: tuple[tuple[str, ...], ...] = ()
     on_screen: bool = True
 
@@ -30,13 +30,13 @@ class Topic(NamedTuple):
         return " ".join((self.title, *(passage.text for passage in self.passages), *cells))
 
 
-def rule(text: str) -> Passage:
-    return Passage("Rule", text)
+def rule(text: str) -> RuleText:
+    return RuleText("Rule", text)
 
 
-def ruling(text: str) -> Passage:
-    return Passage("Ruling", text)
+def ruling(text: str) -> RuleText:
+    return RuleText("Ruling", text)
 
 
-def switch_ruling(switch: Switch, value: str) -> Passage:
+def switch_ruling(switch: Switch, value: str) -> RuleText:
     return ruling(f"{switch.choices[value]} (House rule “{switch.key}”: {value}.)")

@@ -12,8 +12,8 @@ from gmrules.dawn_guard import DawnGuard, syllables
 from gmrules.dawn_guard.contest import Approach, Contest
 from gmrules.dice import SeededDice, TypedDice
 from gmrules.dice.sources import enumerate_rule
+from gmrules.forecast.group import simulate
 from gmrules.generation import Randomness
-from gmrules.simulation import simulate
 from gmscreen.model.game_setup import build_game
 
 GAME = DawnGuard()

@@ -17,8 +17,8 @@ from gmrules.character import DAMAGE, Condition, Fighter
 from gmrules.dawn_guard.character import REALITY
 from gmrules.dice import SeededDice
 from gmrules.dice.sources import enumerate_rule
+from gmrules.forecast.group import simulate
 from gmrules.generation import Randomness, Request
-from gmrules.simulation import simulate
 from gmscreen.model.game_setup import build_game
 
 RULEBOOKS = Path(__file__).parents[2] / "resources" / "rulebooks"
@@ -167,5 +167,5 @@ def test_it_is_seeded_and_its_progress_only_rises():
 
 
 def test_numpy_loads_only_when_a_forecast_is_made():
-    check = "import sys, gmrules.simulation; assert 'numpy' not in sys.modules"
+    check = "import sys, gmrules.forecast.group; assert 'numpy' not in sys.modules"
     subprocess.run([sys.executable, "-c", check], check=True)

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 from gmrules.character import Condition, Fighter
 from gmrules.dice import TypedDice
 from gmrules.dice.sources import enumerate_rule
+from gmrules.forecast.group import simulate
 from gmrules.generation import Randomness
 from gmrules.glorantha import constants, magic, pairing, skills
 from gmrules.glorantha.character import KnownSpell, TakenTrait
 from gmrules.glorantha.content import Race, Trait
 from gmrules.glorantha.declaration import Conflict, Stance
-from gmrules.simulation import simulate
 from gmscreen.model.game_setup import build_game
 
 GAME = build_game("glorantha")

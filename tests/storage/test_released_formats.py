@@ -78,7 +78,7 @@ def test_its_whole_history_undoes_and_redoes(old):
     old.redo()
     assert log_text(old).endswith("Undone, and waiting to be redone.")
     latest, steps = dump(old), 0
-    while old.journal.labels()[0]:
+    while old.history.labels()[0]:
         old.undo()
         steps += 1
         assert all(line.text for line in view_for(old, "gm").latest_lines(2))

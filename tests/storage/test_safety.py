@@ -62,7 +62,8 @@ def test_killed_at_any_instant_it_keeps_all_that_it_had_shown(new_file):
 @pytest.mark.filterwarnings("ignore:Skipped unsupported reflection of expression-based index")
 def test_the_migrations_make_the_declared_schema(guard):
     context = MigrationContext.configure(
-        guard.database.connection, opts={"include_name": lambda name, *_: "entry_words" not in (name or "")}
+        migration.connection_of(guard.database),
+        opts={"include_name": lambda name, *_: "entry_words" not in (name or "")},
     )
     assert compare_metadata(context, schema.metadata) == []
 

@@ -9,7 +9,7 @@ from gmscreen.model.character_store import Outline, SheetOutline
 from gmscreen.model.opening import open_campaign
 from gmscreen.visibility import name_index
 from gmscreen.visibility.gate import view_for
-from gmscreen.visibility.letters import keys_of, spelt_out
+from gmscreen.visibility.word_keys import keys_of, spelt_out
 from tests.helpers import add
 
 WORDS = st.one_of(

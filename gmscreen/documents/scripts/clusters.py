@@ -29,7 +29,7 @@ class Cluster(NamedTuple):
     outline: Outline | None = None  # without one, ReportLab draws the text in the look's font
 
 
-class Passage(NamedTuple):
+class ShapedText(NamedTuple):
     """The text between two line ends, in reading order."""
 
     clusters: list[Cluster]
@@ -41,7 +41,7 @@ class Shaper:
         self._lettering = lettering
         self._search = FontSearch(lettering.chosen_font)
 
-    def passages(self, spans: Sequence[Span]) -> list[Passage]:
+    def shaped_texts(self, spans: Sequence[Span]) -> list[ShapedText]:
         lines: list[list[tuple[str, Look]]] = [[]]
         for text, look in spans:
             for letter in fonts.tidied(text):
@@ -49,9 +49,9 @@ class Shaper:
                     lines.append([])
                 elif letter != " " or (lines[-1] and lines[-1][-1][0] != " "):
                     lines[-1].append((letter, look))
-        return list(map(self._passage, lines))
+        return list(map(self._shaped_text, lines))
 
-    def _passage(self, letters: list[tuple[str, Look]]) -> Passage:
+    def _shaped_text(self, letters: list[tuple[str, Look]]) -> ShapedText:
         text = "".join(letter for letter, _ in letters)
         right_to_left = direction.is_right_to_left(text)
         settings = zip(
@@ -63,7 +63,7 @@ class Shaper:
         clusters: list[Cluster] = []
         for (source, level, look), own in groupby(zip(text, settings, strict=True), lambda pair: pair[1]):
             clusters += self._clusters("".join(letter for letter, _ in own), source, level, look)
-        return Passage(clusters, right_to_left)
+        return ShapedText(clusters, right_to_left)
 
     def _sources(self, letters: list[tuple[str, Look]]) -> Iterator[_Source]:
         source: _Source = None

@@ -1,8 +1,10 @@
 """Outlines as Type 3 fonts, so that shaped text is stored once, and can be searched and copied."""
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream
+from reportlab.pdfbase.pdfmetrics import Font, registerFont
 
 from gmscreen.documents.scripts.shaping import EM, Outline
 
@@ -27,11 +29,13 @@ class OutlineFonts:
 
     @classmethod
     def of(cls, canvas: Any) -> "OutlineFonts":
-        waiting = canvas._doc.delayedFonts
-        own = next((font for font in waiting if isinstance(font, cls)), None)
-        if own is None:
-            waiting.append(own := cls())
-        return own
+        if canvas not in _of_canvas:
+            _of_canvas[canvas] = cls()
+            registerFont(_Joiner(_of_canvas[canvas]))
+            canvas.saveState()
+            canvas.setFont(_FIRST_FONT, 1)
+            canvas.restoreState()
+        return _of_canvas[canvas]
 
     def showing(self, outline: Outline, size: float) -> str:
         """The PDF operators that show it, inside a text object."""
@@ -43,6 +47,22 @@ class OutlineFonts:
         for number, start in enumerate(range(0, len(outlines), _PER_FONT)):
             font = _font(pdf, dict(enumerate([_FIRST, *outlines[start : start + _PER_FONT]])))
             pdf.idToObject["BasicFonts"].dict[f"Outlines{number}"] = pdf.Reference(font)
+
+
+_of_canvas: "WeakKeyDictionary[object, OutlineFonts]" = WeakKeyDictionary()
+_FIRST_FONT = "Outlines0"
+
+
+class _Joiner(Font):
+    """A font that adds our outlines to a PDF's `delayedFonts`. ReportLab shows the PDF only to a font."""
+
+    def __init__(self, outlines: OutlineFonts) -> None:
+        super().__init__(_FIRST_FONT, "Helvetica", "WinAnsiEncoding")
+        self._outlines = outlines
+
+    def addObjects(self, doc: Any) -> None:
+        doc.fontMapping[_FIRST_FONT] = f"/{_FIRST_FONT}"
+        doc.delayedFonts.append(self._outlines)
 
 
 def _drawing(outline: Outline) -> str:

@@ -9,7 +9,7 @@ from reportlab.platypus import Flowable
 
 from gmscreen.documents.fonts import Look
 from gmscreen.documents.scripts import direction, line_breaks
-from gmscreen.documents.scripts.clusters import Cluster, Passage
+from gmscreen.documents.scripts.clusters import Cluster, ShapedText
 from gmscreen.documents.scripts.outline_font import OutlineFonts
 from gmscreen.documents.styles import CELL
 
@@ -18,18 +18,18 @@ _LEAST_LEADING = 1.42
 
 
 class ShapedParagraph(Flowable):
-    """With `broken_for`, the passages are already the lines for that width."""
+    """With `broken_for`, the shaped texts are already the lines for that width."""
 
     def __init__(
         self,
-        passages: Sequence[Passage],
+        shaped_texts: Sequence[ShapedText],
         style: ParagraphStyle,
-        bullet: Passage | None = None,
+        bullet: ShapedText | None = None,
         broken_for: float | None = None,
     ) -> None:
         super().__init__()
         self.style = style
-        self._passages = self._lines = passages
+        self._shaped_texts = self._lines = shaped_texts
         self._bullet = bullet
         self._broken_for = broken_for
         self._leading = max(style.leading, style.fontSize * _LEAST_LEADING)
@@ -39,9 +39,9 @@ class ShapedParagraph(Flowable):
             room = width - self.style.leftIndent - self.style.rightIndent
             self._broken_for = width
             self._lines = [
-                Passage(list(line), passage.right_to_left)
-                for passage in self._passages
-                for line in line_breaks.lines_of(passage.clusters, room + 0.01)
+                ShapedText(list(line), shaped_text.right_to_left)
+                for shaped_text in self._shaped_texts
+                for line in line_breaks.lines_of(shaped_text.clusters, room + 0.01)
             ]
         self.width, self.height = width, len(self._lines) * self._leading
         return self.width, self.height
@@ -73,7 +73,7 @@ class ShapedParagraph(Flowable):
             self._draw_line(line.clusters, self._left_of(line), baseline)
             baseline -= self._leading
 
-    def _left_of(self, line: Passage) -> float:
+    def _left_of(self, line: ShapedText) -> float:
         """A right-to-left line has its indents the other way round."""
         style = self.style
         spare = self.width - style.leftIndent - style.rightIndent - line_breaks.width_of(line.clusters)

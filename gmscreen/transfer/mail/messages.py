@@ -12,6 +12,8 @@ from email.message import Message
 from email.utils import parseaddr, parsedate_to_datetime
 from pathlib import Path
 
+import webencodings
+
 from gmrules import UserError
 from gmrules.text import joined
 from gmrules.values import MAX_NAME, MAX_TEXT
@@ -25,26 +27,16 @@ MAX_MESSAGES = 1_000
 MAX_PARTS = 200
 MAX_BODY = 1_000_000
 _THREAD_KEPT = 10
-# Mail programs name the smaller set, and use the larger.
-_WIDER = {
-    "iso8859-1": "cp1252",
-    "ascii": "utf-8",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "euc_kr": "cp949",
-    "shift_jis": "cp932",
-}
 _HEADERS = re.compile(rb"(?:[!-9;-~]{1,80}:.*\n(?:[ \t].*\n)*)+")
 
 
 def _decoded(data: bytes, charset: str | None) -> str:
-    """If the charset is missing or wrong, it is worked out."""
-    with suppress(LookupError, ValueError):
-        name = codecs.lookup(charset or "ascii").name
-        return data.decode(_WIDER.get(name, name))
-    with suppress(UserError, LookupError, ValueError):
-        return data.decode(detect_encoding(data)[0], "replace")
-    return data.decode("cp1252", "replace")
+    """Decode bytes by the label that a mail gives them, as a browser would. With none, detect it."""
+    labelled = webencodings.lookup(charset or "")
+    codec = (
+        labelled.codec_info if labelled and charset != "us-ascii" else codecs.lookup(detect_encoding(data)[0])
+    )
+    return str(codec.decode(data, "replace")[0])
 
 
 def _clean(text: str) -> str:

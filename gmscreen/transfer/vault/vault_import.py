@@ -106,7 +106,7 @@ class _Importer:
     def _read(self, path: PurePosixPath) -> Page | None:
         try:
             data = read_at_most(self._folder.root / path, 4 * MAX_TEXT, "a page")
-            encoding, rival = texts.detect_encoding(data)
+            encoding, is_guess = texts.detect_encoding(data)
             text = (
                 re.sub(r"\r\n?", "\n", texts.decode_as(data, encoding, path.name).lstrip("\ufeff"))
                 if data
@@ -115,7 +115,7 @@ class _Importer:
         except UserError as error:
             self._warnings.append(f"{path} was skipped. {error}")
             return None
-        if rival:
+        if is_guess:
             self._warnings.append(f"{path} doesn't say its encoding, and was read as {encoding}.")
         values, others, body, fault = front_matter.split(text, (*_KEYS, "type"))
         if fault:

@@ -8,11 +8,11 @@ from gmrules import UserError
 from gmrules.character import Sheet
 from gmrules.dice import Odds, odds
 from gmrules.exchange import Declaration
+from gmrules.forecast.group import GroupForecast, simulate
 from gmrules.game import AnyFighter, AnyGame, Game
 from gmrules.game.conflict import Outlook
 from gmrules.generation import Randomness
 from gmrules.ids import CharacterId
-from gmrules.simulation import GroupForecast, simulate
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

@@ -46,7 +46,7 @@ class Desk(QObject):
         self.is_open = True
         self._last_trouble = ""
         self.selection: CharacterId | None = CharacterId(1)
-        self.undo_label, self.redo_label = campaign.journal.labels()
+        self.undo_label, self.redo_label = campaign.history.labels()
         self.follows_turn = preferences.load().follow_turn
         self._turn: CharacterId | None = None
         self.drafts = Drafts(campaign, self)
@@ -179,7 +179,7 @@ class Desk(QObject):
 
     def _announce(self, changes: Changes) -> None:
         moved = self._keep_selection() | self._follow_turn()
-        self.undo_label, self.redo_label = self.campaign.journal.labels()
+        self.undo_label, self.redo_label = self.campaign.history.labels()
         self.changed.emit(changes)
         if moved:
             self.selected.emit()

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gmrules.character import Fighter
-from gmrules.dawn_guard import contest, duel
+from gmrules.dawn_guard import contest
 from gmrules.dawn_guard.character import BUDGET, HUMAN_LIMIT, MAX_HEALTH, REALITY, STATS, Guard, GuardSheet
 from gmrules.dawn_guard.contest import Approach, Contest
 from gmrules.dice import Dice
 from gmrules.dice.checks import kind_named
 from gmrules.exchange import Blow, Result, Step
+from gmrules.forecast import duel
 from gmrules.game.conflict import ConflictRules, Likeness, Outlook
 from gmrules.generation import Randomness, Request
 from gmrules.ids import TRIAL_ID, CharacterId

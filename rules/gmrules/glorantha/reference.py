@@ -8,7 +8,7 @@ from gmrules.glorantha import conflict
 from gmrules.glorantha import constants as t
 from gmrules.glorantha.content import BattleSpell, Cult, Profession, Race, RuneSpell, Skill, Trait
 from gmrules.random_tables import spans_in_words
-from gmrules.reference import Passage, Switch, Topic, rule, ruling, switch_ruling
+from gmrules.reference import RuleText, Switch, Topic, rule, ruling, switch_ruling
 
 NARROW = Switch(
     "narrow",
@@ -232,7 +232,7 @@ def _character_topics() -> list[Topic]:
 
 def _content_topics(content: Content) -> list[Topic]:
     def listing(title: str, header: tuple[str, ...], rows: list[tuple[str, ...]]) -> Topic:
-        mark = Passage(
+        mark = RuleText(
             "Content", "Not in the rules: starter content written for gmscreen, or your own. Edit it freely."
         )
         return Topic(title, (mark,), (header, *rows), on_screen=False)

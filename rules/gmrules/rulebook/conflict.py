@@ -15,11 +15,12 @@ from gmrules.character import Fighter
 from gmrules.dice import Dice, SeededDice, TooCostly, roll
 from gmrules.errors import UserError, quoted
 from gmrules.exchange import Blow, Declaration, Effect, Result, Side, Step
+from gmrules.forecast.duel import Duel, solve
 from gmrules.game.conflict import ConflictRules, Likeness, Outlook
 from gmrules.generation import Randomness, Request
 from gmrules.ids import CharacterId
 from gmrules.matching import find, fold, split_list, whole_number
-from gmrules.rulebook import dice_templates, duels, moves
+from gmrules.rulebook import dice_templates, moves
 from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.formulas import Lookup
 from gmrules.rulebook.moves import Changes, Situation
@@ -264,7 +265,9 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         if self._is_solvable() and not (self.sheets.is_out(first) or self.sheets.is_out(second)):
             with suppress(TooCostly):
                 healths = self.sheets.vitals(first).left, self.sheets.vitals(second).left
-                return {"duel": duels.solve(healths, (self.blows(first, second), self.blows(second, first)))}
+                return {
+                    "duel": solve(*healths, self.blows(first, second), self.blows(second, first))._asdict()
+                }
         endings, dice, exchanges = Counter[str](), SeededDice(0), 0
         while endings.total() < runs and exchanges < _MOST_EXCHANGES * runs // _RUNS:
             ending, length = self._play_out([first, second], dice)
@@ -272,7 +275,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
             exchanges += length
         played = endings.total()
         return {
-            "duel": {key: endings[key] / played for key in duels.ENDINGS},
+            "duel": {key: endings[key] / played for key in Duel._fields},
             "duel_simulated": {"margin": 0.98 / sqrt(played)},
         }
 

@@ -24,10 +24,10 @@ from PySide6.QtWidgets import (
 )
 
 from gmrules.text import joined, shortened
+from gmscreen.documents.html import escaped
 from gmscreen.model import entry_kinds
 from gmscreen.model.records import Entry
 from gmscreen.ui import theme
-from gmscreen.ui.widgets.block_view import escaped
 from gmscreen.ui.widgets.grids import Index, RowsModel, paint_hint, style_table
 from gmscreen.ui.widgets.labels import tip
 from gmscreen.ui.widgets.layout import steady_scroll_bar

@@ -42,7 +42,7 @@ def test_ids_are_never_reused_and_a_new_action_ends_redo(guard):
     first = add(guard, "A")
     guard.undo()
     assert add(guard, "B") > first
-    assert guard.journal.labels() == ["Add B", ""]
+    assert guard.history.labels() == ["Add B", ""]
 
 
 def test_a_refused_action_changes_nothing(guard):

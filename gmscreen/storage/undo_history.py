@@ -1,4 +1,4 @@
-"""Undo and redo. The journal keeps each row before and after, so no action writes its own undo."""
+"""Undo and redo. The history keeps each row before and after, so no action writes its own undo."""
 
 import hashlib
 import re
@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ClauseElement, Table, bindparam, false, true
+from sqlalchemy import ClauseElement, Table, bindparam, false, select, true
 
 from gmrules import UserError
 from gmscreen.storage import schema
@@ -55,10 +55,11 @@ _LABELS = [query.with_only_columns(_steps.c.label) for query in (_LAST_DONE, _FI
 _LAST_RUN = (
     _steps.select().with_only_columns(_steps.c.run, _steps.c.undone).order_by(_steps.c.id.desc()).limit(1)
 )
+_PIECE_ID = select(schema.journal_pieces.c.id).where(schema.journal_pieces.c.hash == bindparam("key"))
 _DROP_UNDONE = _steps.delete().where(_steps.c.undone == true())
 
 
-class Journal:
+class UndoHistory:
     """Writes rows, and remembers each action's as one step. It runs inside the campaign's transaction."""
 
     def __init__(self, database: Database) -> None:
@@ -67,7 +68,7 @@ class Journal:
 
     def write(self, table: Table, row_id: int, row: Row | None) -> None:
         assert self.pending is not None, "rows change only inside Campaign.action()"
-        found = self._database.run_often(statements(table).read, {"wanted": row_id})
+        found = self._database.run(statements(table).read, wanted=row_id)
         change = RowChange(str(table.name), row_id, dict(found[0]) if found else None, row)
         self._apply(change)
         _merge(self.pending, change)
@@ -77,11 +78,11 @@ class Journal:
         if change.before == change.after:
             return
         if change.after is None:
-            self._database.run_often(sql.remove, {"wanted": change.id})
+            self._database.run(sql.remove, wanted=change.id)
         elif change.before is None:
-            self._database.run_often(sql.add, change.after)
+            self._database.run(sql.add, **change.after)
         else:
-            self._database.run_often(sql.change, {**change.after, "wanted": change.id})
+            self._database.run(sql.change, **change.after, wanted=change.id)
 
     def keep(self, label: str, run: str) -> list[RowChange]:
         """Make the pending changes one step. Steps with the same `run` merge, as a run of typing should."""
@@ -90,32 +91,29 @@ class Journal:
             return []
         sql = statements(_steps)
         if self.continues(run):
-            [last] = self._database.run_often(_LAST_DONE)
+            [last] = self._database.run(_LAST_DONE)
             merged: dict[tuple[str, int], RowChange] = {}
             for change in (*self._decode(last["changes"]), *changes):
                 _merge(merged, change)
-            self._database.run_often(
-                sql.change,
-                {"wanted": last["id"], "label": label, "changes": pack(self._database, [*merged.values()])},
-            )
+            packed = pack(self._database, [*merged.values()])
+            self._database.run(sql.change, wanted=last["id"], label=label, changes=packed)
         else:
-            self._database.run_often(_DROP_UNDONE)
-            self._database.run_often(
-                sql.add,
-                {"label": label, "run": run, "undone": False, "changes": pack(self._database, changes)},
+            self._database.run(_DROP_UNDONE)
+            self._database.run(
+                sql.add, label=label, run=run, undone=False, changes=pack(self._database, changes)
             )
         return changes
 
     def continues(self, run: str) -> bool:
         """Whether a step with this `run` would merge with the last one."""
-        return bool(run) and [tuple(row) for row in self._database.run_often(_LAST_RUN)] == [(run, False)]
+        return bool(run) and [tuple(row) for row in self._database.run(_LAST_RUN)] == [(run, False)]
 
     def labels(self) -> list[str]:
         """What undo would undo, and what redo would redo."""
-        return [rows[0]["label"] if (rows := self._database.run_often(query)) else "" for query in _LABELS]
+        return [rows[0]["label"] if (rows := self._database.run(query)) else "" for query in _LABELS]
 
     def travel(self, back: bool) -> tuple[str, list[RowChange]]:
-        steps = self._database.run_often(_LAST_DONE if back else _FIRST_UNDONE)
+        steps = self._database.run(_LAST_DONE if back else _FIRST_UNDONE)
         if not steps:
             raise UserError(f"There is nothing to {'undo' if back else 'redo'}.")
         changes = self._decode(steps[0]["changes"])
@@ -125,9 +123,7 @@ class Journal:
             ]
         for change in changes:
             self._apply(change)
-        self._database.run_often(
-            statements(_steps).change, {"wanted": steps[0]["id"], "undone": back, "run": ""}
-        )
+        self._database.run(statements(_steps).change, wanted=steps[0]["id"], undone=back, run="")
         return steps[0]["label"], changes
 
     def _decode(self, packed: bytes) -> list[RowChange]:
@@ -152,8 +148,8 @@ def unpack(database: Database, packed: bytes) -> list[RowChange]:
     def whole(row: Row | None) -> Row | None:
         if row is None or isinstance(row["data"], str):
             return row
-        query = "SELECT data FROM journal_pieces WHERE id = ?"
-        pieces = (zlib.decompress(database.sql(query, piece)[0][0]) for piece in row["data"])
+        read = statements(schema.journal_pieces).read
+        pieces = (zlib.decompress(database.run(read, wanted=piece)[0]["data"]) for piece in row["data"])
         return row | {"data": b"".join(pieces).decode()}
 
     changes = msgspec.json.decode(zlib.decompress(packed), type=list[RowChange])
@@ -179,10 +175,9 @@ def _pieces(data: str) -> Iterator[bytes]:
 
 def _piece_id(database: Database, piece: bytes) -> int:
     key = hashlib.sha256(piece).digest()[:16]
-    query = "SELECT id FROM journal_pieces WHERE hash = ?"
-    if not database.sql(query, key):
-        database.sql("INSERT INTO journal_pieces (hash, data) VALUES (?, ?)", key, zlib.compress(piece))
-    return int(database.sql(query, key)[0][0])
+    if not database.run(_PIECE_ID, key=key):
+        database.run(statements(schema.journal_pieces).add, hash=key, data=zlib.compress(piece))
+    return int(database.run(_PIECE_ID, key=key)[0][0])
 
 
 def _merge(changes: dict[tuple[str, int], RowChange], change: RowChange) -> None:

@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from gmrules.turn_tables import LONGEST_FIGHT, Indices, TurnTables
+from gmrules.forecast.turn_tables import LONGEST_FIGHT, Indices, TurnTables
 
 _ROUNDS_BETWEEN_CHECKS = 16
 

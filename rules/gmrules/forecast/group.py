@@ -43,8 +43,8 @@ def simulate(
     """Turns go round `order`. Each picks an enemy at random and stays with them until one falls."""
     import numpy as np
 
-    from gmrules.many_fights import Fights
-    from gmrules.turn_tables import LONGEST_FIGHT, TurnTables, distinct_blows
+    from gmrules.forecast.many_fights import Fights
+    from gmrules.forecast.turn_tables import LONGEST_FIGHT, TurnTables, distinct_blows
 
     health = [0 if game.sheets.is_out(fighter) else game.sheets.vitals(fighter).left for fighter in order]
     sides = [[i for i, left in enumerate(health) if left and in_party[i] == side] for side in (False, True)]
