@@ -1,8 +1,9 @@
 """Switch off each secrecy guard in turn, in a copy of the project, and show that a test then fails.
 
-    .venv/bin/python scripts/break_guards.py [WORD]
+    .venv/bin/python scripts/break_guards.py [WORD | --sample]
 
-With WORD, only the guards whose names have it. The exit status is 1 if any guard goes unmissed.
+With WORD, only the guards whose names have it. With --sample, a few that fail quickly, for CI.
+ The exit status is 1 if any guard goes unmissed.
 """
 
 import os
@@ -11,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,9 +42,9 @@ class Guard(NamedTuple):
     broken: str = "True"
 
 
-_READERS, _NARRATION, _GATE, _AUDIENCES, _PERCEPTION, _DISGUISES = (
-    f"gmscreen/visibility/{name}.py"
-    for name in ("readers", "narration", "gate", "audiences", "perception", "disguises")
+_KIND, _KINDS = "gmscreen/model/entry_kind.py", "gmscreen/model/entry_kinds.py"
+_READERS, _NARRATION, _GATE, _PERCEPTION, _DISGUISES = (
+    f"gmscreen/visibility/{name}.py" for name in ("readers", "narration", "gate", "perception", "disguises")
 )
 _PAGE_TEXT = "gmscreen/model/book/page_text.py"
 GUARDS = (
@@ -50,16 +52,14 @@ GUARDS = (
     Guard("superseded entries", _NARRATION, "(void or not", "(not"),
     Guard("hidden characters", _READERS, 'self.known(character) != "hidden"'),
     Guard("portraits", _GATE, "self._reader.knows_face(character)"),
-    Guard("NPC spell names", _NARRATION, "bool(self.actors) and self.reader.knows_numbers(self.actors[0])"),
-    Guard("NPC stat rolls", _NARRATION, "if stat_is_open:", "if True:"),
-    Guard(
-        "NPC sums", _NARRATION, 'self._words(side.working) if is_open else ""', "self._words(side.working)"
-    ),
+    Guard("NPC spell names", _KINDS, "telling.knows_numbers(result.actors[0])"),
+    Guard("NPC stat rolls", _KINDS, "if stat_is_open:", "if True:"),
+    Guard("NPC sums", _NARRATION, 'self.mask(side.working) if is_open else ""', "self.mask(side.working)"),
     Guard("the difficulty die", _NARRATION, "any(side.who is None for side in self.result.sides)", "False"),
-    Guard("the deciding die", _NARRATION, "all(map(self.reader.knows_numbers, self.actors))"),
+    Guard("the deciding die", _NARRATION, "all(map(self.knows_numbers, self.result.actors))"),
     Guard("secret modifiers in sums", _NARRATION, "character and not side.veiled", "character"),
-    Guard("secret modifiers in stat rolls", _NARRATION, "if rolled.veiled", "if False"),
-    Guard("a reveal taken back", _NARRATION, "not all(map(reader.knows_name, involved))", "False"),
+    Guard("secret modifiers in stat rolls", _KINDS, "if rolled.veiled", "if False"),
+    Guard("a reveal taken back", _KINDS, "not telling.knows_name(self.who)", "False"),
     Guard("NPC spell conditions", "rules/gmrules/glorantha/spirit.py", "not caster.sheet.pc", "False"),
     Guard(
         "a Choice's secret condition",
@@ -69,10 +69,10 @@ GUARDS = (
     ),
     Guard("a rulebook's secrets, in the log", "rules/gmrules/rulebook/conflict.py", "not condition.secret"),
     Guard("a rulebook's secrets, on sheets", "rules/gmrules/rulebook/move_words.py", "not condition.secret"),
-    Guard("offstage damage", _AUDIENCES, "result.kind in _BY_THE_GMS_WORD", "False"),
-    Guard("unstarted encounters", _AUDIENCES, "if not campaign.encounter.shown:", "if False:"),
-    Guard("presence", _AUDIENCES, "campaign.settings.present if private", "EVERYONE if private"),
-    Guard("private acts", _AUDIENCES, "private = campaign.settings.private", "private = None"),
+    Guard("offstage damage", _KINDS, "if is_offstage", "if False"),
+    Guard("unstarted encounters", _KIND, "campaign.encounter.shown"),
+    Guard("presence", _KIND, "campaign.settings.present if private", "EVERYONE if private"),
+    Guard("private acts", _KIND, "private = campaign.settings.private", "private = None"),
     Guard("conditions given out of sight", _PERCEPTION, "reader.admits(source.audience)"),
     Guard("wounds taken out of sight", _PERCEPTION, "and perceives(entry)", ""),
     Guard("knowledge per player", _READERS, "return least(*", "return (lambda *levels: levels[0])(*"),
@@ -99,7 +99,9 @@ GUARDS = (
     Guard("book: embeds", _PAGE_TEXT, 'token.meta["link"].embedded', "False"),
     Guard("book: struck words", _PAGE_TEXT, '"" if struck else', '"" if False else'),
     Guard("book: a cue with no passage", _PAGE_TEXT, "token.info == CLUE"),
-    Guard("book: a passage's cue", "gmscreen/actions/book/running.py", "passage.kind == CLUE and ", ""),
+    Guard(
+        "book: a passage's cue", "gmscreen/actions/book/running.py", "if passage.kind == READ:", "if False:"
+    ),
     Guard("book: link labels in notes", "gmscreen/actions/links.py", "return link.words", "return link.name"),
     Guard("book: mistyped links", "gmscreen/actions/links.py", 'r"\\1"', 'r"\\g<0>"'),
     Guard(
@@ -111,12 +113,28 @@ GUARDS = (
 )
 
 
-def failing_test(copy: Path) -> str | None:
+# Guards for CI, each with a test file that soon misses it.
+_SAMPLE = {
+    "an entry's audience": "tests/actions/test_presence.py",
+    "presence": "tests/actions/test_presence.py",
+    "true names in text": "tests/visibility/test_spellings.py",
+    "book: comments": "tests/book/test_pages.py",
+}
+
+
+def broken_source(guard: Guard) -> str:
+    source = (ROOT / guard.file).read_text(encoding="utf-8")
+    if source.count(guard.code) != 1:
+        raise SystemExit(f"The guard of {guard.name} is no longer in {guard.file}, once.")
+    return source.replace(guard.code, guard.broken)
+
+
+def failing_test(copy: Path, tests: Sequence[str]) -> str | None:
     environment = os.environ | {
         "PYTHONPATH": f"{copy}{os.pathsep}{copy / 'rules'}",
         "PYTHONDONTWRITEBYTECODE": "1",
     }
-    command = [sys.executable, "-m", "pytest", "-qx", "--tb=no", *_TESTS]
+    command = [sys.executable, "-m", "pytest", "-qx", "--tb=no", *tests]
     run = subprocess.run(command, cwd=copy, env=environment, capture_output=True, text=True)
     if run.returncode not in (0, 1):
         raise SystemExit(f"The tests could not be run:\n{run.stdout}{run.stderr}")
@@ -124,27 +142,25 @@ def failing_test(copy: Path) -> str | None:
     return failed[1] if failed else None
 
 
-def main() -> int:
-    unmissed = 0
+def main(wanted: str = "") -> int:
+    broken = {guard: broken_source(guard) for guard in GUARDS}
+    is_sample, unmissed = wanted == "--sample", 0
+    chosen = [guard for guard in GUARDS if (guard.name in _SAMPLE if is_sample else wanted in guard.name)]
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder)
         for name in _COPIED:
             shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
         shutil.copy(ROOT / "pyproject.toml", copy)
-        if failed := failing_test(copy):
+        if failed := failing_test(copy, sorted(set(_SAMPLE.values())) if is_sample else _TESTS):
             raise SystemExit(f"{failed} fails with every guard in place.")
-        for guard in GUARDS:
-            if sys.argv[1:] and sys.argv[1] not in guard.name:
-                continue
-            whole = (ROOT / guard.file).read_text(encoding="utf-8")
-            (copy / guard.file).write_text(whole.replace(guard.code, guard.broken), encoding="utf-8")
-            failed = failing_test(copy)
-            (copy / guard.file).write_text(whole, encoding="utf-8")
+        for guard in chosen:
+            (copy / guard.file).write_text(broken[guard], encoding="utf-8")
+            failed = failing_test(copy, [_SAMPLE[guard.name]] if is_sample else _TESTS)
+            shutil.copy(ROOT / guard.file, copy / guard.file)
             print(f"{guard.name:32} {failed or 'NO TEST FAILED'}", flush=True)
-            if not failed:
-                unmissed += 1
+            unmissed += not failed
     return 1 if unmissed else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*sys.argv[1:2]))

@@ -24,7 +24,7 @@ from gmscreen.documents.jobs import Job
 from gmscreen.model.ids import HandoutId, PlayerId
 from gmscreen.model.opening import open_campaign
 from gmscreen.ui import theme
-from gmscreen.ui.base.requests import CombatRequest, DockKey, PanelRequest, RollDice, TurnsRequest, dock_for
+from gmscreen.ui.base.requests import DockKey, PanelRequest, RollDice
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.dialogs.printing import PrintDialog
 from gmscreen.ui.shell.dock_registry import DOCKS
@@ -76,7 +76,7 @@ def every_panel(folder: Path) -> None:
 
 def panel(window: Window, request: PanelRequest) -> Any:
     window.bring(request)
-    return window.docks[dock_for(request)].panel
+    return window.docks[request if isinstance(request, DockKey) else request.dock].panel
 
 
 def windows() -> None:
@@ -84,7 +84,8 @@ def windows() -> None:
     window.desk.select(characters.named(window.campaign, "Ossuveth").id)
     panel(window, DockKey.DICE).real_dice.setText("5 6 2 4")
     panel(window, RollDice("4d6kh3"))
-    exchange = panel(window, CombatRequest.FORECAST).exchange
+    exchange = panel(window, DockKey.COMBAT).exchange
+    window.desk.run_command("forecast")
     exchange.pick(7, attacker=False)
     shoot(window, IMAGES / "dawn-guard.png")
     handouts.give_and_show(window.campaign, HandoutId(1))
@@ -96,13 +97,14 @@ def windows() -> None:
     window = open_window("glorantha", "sunlight")
     panel(window, DockKey.COMBAT)
     shoot(window, IMAGES / "glorantha.png")
-    panel(window, CombatRequest.SWITCH_VIEW).exchange.grid.pair_off.click()
+    window.desk.run_command("grid")
+    panel(window, DockKey.COMBAT).exchange.grid.pair_off.click()
     shoot(window, IMAGES / "grid.png")
     for key in (DockKey.SHEET, DockKey.TABLES, DockKey.BOOK, DockKey.TURNS):
         window.arrange("Email" if key is DockKey.TURNS else "Play")
         panel(window, key)
         shoot(window, IMAGES / f"{key}.png")
-    panel(window, TurnsRequest.LETTERS)
+    window.desk.run_command("letters")
     shoot(letters := window.findChildren(QDialog)[-1], IMAGES / "letters.png")
     letters.close()
     window.open_printing(Job("cards"))

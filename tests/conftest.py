@@ -1,5 +1,7 @@
 import os
 
+from tests.helpers import GAMES_PLAYED
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import json
@@ -27,7 +29,7 @@ def own_home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def masters(tmp_path_factory):
     folder = tmp_path_factory.mktemp("masters")
-    for game in ("dawn-guard", "glorantha"):
+    for game in GAMES_PLAYED:
         for example in (False, True):
             (folder / f"{game}-{example}").mkdir()
             create(folder / f"{game}-{example}" / "Test.gmscreen", game, example)

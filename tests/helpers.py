@@ -10,6 +10,9 @@ from gmscreen.visibility.gate import view_for
 
 AWKWARD_NAME = "Žofia <the Red> & Владимир"
 
+# The two built-in games, and a rulebook's.
+GAMES_PLAYED = ("dawn-guard", "glorantha", "cold-orbit")
+
 
 def add(campaign, name, **fields):
     cells = {"name": name, **{key: str(value) for key, value in fields.items()}}

@@ -4,7 +4,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from gmrules import UserError
+from gmrules import UserError, belongings
 from gmrules.character import Condition
 from gmrules.dice import SeededDice
 from gmrules.random_tables import RandomTable, Row
@@ -20,17 +20,20 @@ from gmscreen.actions import (
     house_content,
     knowledge,
     log,
+    players,
     possessions,
     presence,
     random_tables,
     rounds,
 )
 from gmscreen.actions.book import dates, pages, running
-from gmscreen.actions.post import letters, sharing
+from gmscreen.actions.post import inbox, letters, sharing
 from gmscreen.model.audiences import USUAL
 from gmscreen.model.records import EVERYONE, GM_ONLY, KNOWN
 from gmscreen.storage.database import StorageError
+from gmscreen.transfer.mail import messages
 from gmscreen.visibility import reports
+from tests.helpers import add, mail
 
 SECRET = "Xyzzy"
 
@@ -53,6 +56,7 @@ class RandomGm:
         "arrive_or_leave", "cut", "private_act", "readdress", "overrule", "send", "undo", "redo",
         "write_page", "write_page", "rename_page", "run_scene", "give_passage", "give_passage",
         "linked_note", "next_day", "find_money", "rewrite",
+        "gift", "take_mail", "late_player", "merge_players",
     )  # fmt: skip
 
     def __init__(self, campaign, seed):
@@ -101,7 +105,7 @@ class RandomGm:
             "glorantha": [{}, {}, {"spirit": True}, {"spell": True}],
         }
         declared = exchanges.waiting_declaration(self.campaign) or game.declare(
-            first, second, **self.one_of(options[game.id])
+            first, second, **self.one_of(options.get(game.id, [{}]))
         )
         if hasattr(declared, "settled"):
             declared = replace(declared, settled=False)
@@ -321,6 +325,26 @@ class RandomGm:
 
     def find_money(self):
         possessions.give(self.campaign, None, self.anyone().id, self.one_of(["7", "rope"]))
+
+    def gift(self):
+        giver = self.one_of(one for one in self.cast() if belongings.things(one.tracks))
+        possessions.give(self.campaign, giver.id, self.anyone().id, belongings.things(giver.tracks)[0])
+
+    def take_mail(self):
+        key = self.random.randrange(10**6)
+        found, _ = messages.read_bytes(mail(f"p{key}@example.org", f"{SECRET} orders", key=key), "mail")
+        with self.campaign.action("Mail"):
+            [taken] = inbox.take(self.campaign, found)
+            inbox.assign(self.campaign, taken.message.id, self.player())
+
+    def late_player(self):
+        add(self.campaign, f"Late {self.random.randrange(10**6)}", pc="yes")
+
+    def merge_players(self):
+        """Two who joined late turn out to be one person."""
+        late = [one for one in self.campaign.party() if one.name.startswith("Late")]
+        first, second = self.one_of(late), self.one_of(late)
+        players.assign(self.campaign, first.id, self.campaign.players[second.player].name, merge=True)
 
     def rewrite(self):
         player = 1

@@ -11,13 +11,13 @@ from PySide6.QtCore import QAbstractEventDispatcher, QEvent, QEventLoop, QObject
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from gmscreen.ui.base.requests import DockKey, LogRequest
+from gmscreen.ui.base.requests import DockKey
 from gmscreen.ui.launch import start
 from gmscreen.ui.shell.window import Window
 
 _PRESSES = 60
 _EXCHANGES_A_FIGHT = 4
-_SEARCHES = ("the", DockKey.DICE, "a", "wound", "grave", "old man", "nowhere to be found", "2d6", "Z")
+_SEARCHES = ("the", "dice", "a", "wound", "grave", "old man", "nowhere to be found", "2d6", "Z")
 _ENTER, _CONTROL, _PLAIN = (
     Qt.Key.Key_Return,
     Qt.KeyboardModifier.ControlModifier,
@@ -63,7 +63,7 @@ class Keyboard:
     def search(self) -> None:
         panel: Any = self.window.docks[DockKey.LOG].panel
         for query in _SEARCHES:
-            self.window.bring(LogRequest.SEARCH)
+            self.window.desk.run_command("search-log")
             panel.search.setText(query[:-1])
             self.press("search", Qt.Key(ord(query[-1].upper())))
 

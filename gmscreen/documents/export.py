@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gmrules import UserError
 from gmscreen.documents import plain, sheets
@@ -18,8 +19,11 @@ from gmscreen.model.ids import HandoutId, PlayerId
 from gmscreen.model.opening import open_campaign
 from gmscreen.model.records import Handout
 from gmscreen.storage.exporting import exporting, write_export
-from gmscreen.visibility.gate import view_for
+from gmscreen.visibility.gate import Viewer, view_for
 from gmscreen.visibility.reports import report_for, sent_report
+
+if TYPE_CHECKING:
+    from gmscreen.documents.player_picture import PlayerPicture
 
 
 def compose(campaign: Campaign, job: Job) -> Document:
@@ -132,13 +136,14 @@ def render_file(
 
 
 def _from_the_book(campaign: Campaign, job: Job) -> Document:
+    from gmscreen.documents import players_book
     from gmscreen.documents.book import printed
 
     view = view_for(campaign, job.viewer)
     if job.what == "previously":
-        return printed.recap(view)
+        return players_book.recap(view)
     if job.what == "book":
-        return printed.whole_book(campaign) if view.is_gm else printed.journal(view)
+        return printed.whole_book(campaign) if view.is_gm else players_book.journal(view)
     if not view.is_gm:
         raise UserError("Tonight's prep is for the GM only.")
     return printed.tonights_prep(campaign)
@@ -170,3 +175,11 @@ def export_drafts(campaign: Campaign, folder: Path) -> tuple[list[Path], list[st
     for path, data in drafts.items():
         write_export(path, data)
     return list(drafts), warnings
+
+
+def player_picture_in(path: Path, viewer: Viewer, progress: Callable[[float], None]) -> "PlayerPicture":
+    """For the worker process, which has no open campaign."""
+    from gmscreen.documents.player_picture import player_picture
+
+    with open_campaign(path) as campaign:
+        return player_picture(view_for(campaign, viewer))

@@ -1,7 +1,6 @@
 """All that one reader knows, for the GM to look over."""
 
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from gmrules.text import capitalised, joined
@@ -9,9 +8,7 @@ from gmscreen.documents.blocks import Block, Heading, Para, Picture, Run
 from gmscreen.documents.handout import markdown_blocks
 from gmscreen.documents.log_book import line_block
 from gmscreen.model import entry_kinds
-from gmscreen.model.campaign import Campaign
-from gmscreen.model.opening import open_campaign
-from gmscreen.visibility.gate import View, Viewer, view_for
+from gmscreen.visibility.gate import View
 
 _LINES = 500
 
@@ -52,16 +49,9 @@ def _handouts(view: View) -> Iterator[Block]:
         yield from markdown_blocks(f"{paper.text}\n\n{paper.back}", paper)
 
 
-def player_picture(campaign: Campaign, viewer: Viewer) -> PlayerPicture:
-    view = view_for(campaign, viewer)
+def player_picture(view: View) -> PlayerPicture:
     return PlayerPicture(
         log=tuple(_log(view)) or (Para("They have been told nothing yet.", "quote"),),
         people=tuple(_people(view)) or (Para("They have met nobody yet.", "quote"),),
         handouts=tuple(_handouts(view)) or (Para("They have been given no handouts.", "quote"),),
     )
-
-
-def player_picture_in(path: Path, viewer: Viewer, progress: Callable[[float], None]) -> PlayerPicture:
-    """For the worker process, which has no open campaign."""
-    with open_campaign(path) as campaign:
-        return player_picture(campaign, viewer)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, Self, cast
 
 from sqlalchemy import Table, select
 
@@ -13,6 +13,7 @@ from gmrules.games import sheet_type_of
 from gmrules.ids import CharacterId
 from gmscreen.model import records
 from gmscreen.model.book_records import Page
+from gmscreen.model.changes import ANYTHING, Changes, changes_in
 from gmscreen.model.character_store import CharacterStore
 from gmscreen.model.game_setup import build_game
 from gmscreen.model.ids import EncounterId, HandoutId, PageId, PlayerId, TableId
@@ -25,18 +26,6 @@ from gmscreen.storage.log_store import LogStore
 from gmscreen.storage.pictures import PictureStore
 from gmscreen.storage.record_store import Id, R, RecordStore
 from gmscreen.storage.undo_history import RowChange, UndoHistory
-
-
-class Changes(NamedTuple):
-    """What an action changed. `rows` is None when anything may have, as after another writer."""
-
-    rows: list[RowChange] | None = None
-
-    def touches(self, *tables: str) -> bool:
-        return self.rows is None or any(row.table in tables for row in self.rows)
-
-    def of(self, table: str) -> list[RowChange]:
-        return [row for row in self.rows or () if row.table == table]
 
 
 def _of_sheet(generic: type[R], sheet_type: type[Sheet]) -> type[R]:
@@ -218,20 +207,23 @@ class Campaign:
             raise
         finally:
             self.history.pending = None
-            if outside or changed:
-                self._tell(Changes(None if outside else changed))
+            if outside:
+                self._tell(ANYTHING)
+            elif changed and self.listeners:
+                decoders = {str(store.table.name): store.decode for store in (*self.stores, self.log)}
+                self._tell(changes_in(self.game, changed, decoders))
 
     def notice_other_writers(self) -> None:
         """Raises `Replaced`, once it has been loaded, if the file is now another version."""
         if self.history.pending is None and (self._look_at_file() | self._forget_if_stale()):
-            self._tell(Changes())
+            self._tell(ANYTHING)
 
     def _look_at_file(self) -> bool:
         try:
             moved_on = self._lineage.look()
         except Replaced:
             self._reload()
-            self._tell(Changes())
+            self._tell(ANYTHING)
             raise
         if moved_on:
             self._reload()

@@ -11,6 +11,7 @@ from gmscreen.model import entry_kinds
 from gmscreen.model.entry_kind import EntryKind
 from gmscreen.model.entry_kinds import kind_of
 from gmscreen.visibility.gate import view_for
+from tests.helpers import GAMES_PLAYED
 from tests.random_play import play_randomly
 
 # The keys that released files hold.
@@ -36,7 +37,7 @@ def test_glorantha_has_words_for_each_of_its_kinds(runes):
     assert {kind for kind, _ in runes.game.wording.phrases()} >= set(ResultKind)
 
 
-@pytest.mark.parametrize("game", ["dawn-guard", "glorantha"])
+@pytest.mark.parametrize("game", GAMES_PLAYED)
 def test_typed_fields_hold_all_that_is_stored_and_every_entry_has_words(new_campaign, game):
     campaign = new_campaign(game, example=True)
     play_randomly(campaign, 1, 250)

@@ -10,7 +10,7 @@ from gmscreen.documents.blocks import runs_of
 from gmscreen.documents.book.page_body import PageBody
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
-from gmscreen.model.book.page_text import MARKDOWN, linked_names, passages
+from gmscreen.model.book.page_text import linked_names, passages
 from gmscreen.model.records import GM_ONLY
 from gmscreen.visibility.gate import view_for
 from tests.helpers import add, dump, log_text

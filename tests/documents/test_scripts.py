@@ -78,7 +78,7 @@ def test_right_to_left_text_stands_in_order(guard, text, shape):
 
 def test_brackets_face_their_words():
     """A PDF reader turns them back as it copies text, so this looks at what is to be drawn."""
-    [passage] = Shaper(Lettering()).passages([("אב (גד) הו", Look(TEXT, 10))])
+    [passage] = Shaper(Lettering()).shaped_texts([("אב (גד) הו", Look(TEXT, 10))])
     assert "".join(cluster.text for cluster in passage.clusters) == "אב )גד( הו"
 
 

@@ -4,12 +4,13 @@ from msgspec.structs import replace
 from gmrules import UserError
 from gmrules.dice import SeededDice
 from gmscreen.actions import characters, log
+from gmscreen.model.changes import ANYTHING
 from gmscreen.model.opening import open_campaign
-from tests.helpers import add, damage, dump, fight, log_text
+from tests.helpers import GAMES_PLAYED, add, damage, dump, fight, log_text
 from tests.random_play import play_randomly
 
 
-@pytest.mark.parametrize("game", ["dawn-guard", "glorantha"])
+@pytest.mark.parametrize("game", GAMES_PLAYED)
 @pytest.mark.parametrize("seed", range(3))
 def test_every_action_undoes_and_redoes_across_a_restart(new_file, game, seed):
     path = new_file(game, example=True)
@@ -63,7 +64,7 @@ def test_two_writers_lose_nothing(guard):
         log.roll_dice(other, "d6", SeededDice(1))
         assert (damage(other, b), other.characters[b].sheet.look) == (7, "Tall.")
     guard.notice_other_writers()
-    assert [change.rows for change in heard] == [None, None]
+    assert heard == [ANYTHING, ANYTHING]
     assert guard.undo() == "Roll d6"
 
 

@@ -52,15 +52,22 @@ def test_qt_keeps_its_references_to_none(qapp):
     assert sys.getrefcount(None) + sys.getrefcount(True) > before - 1_000
 
 
-def test_the_main_window_imports_no_panel_and_no_games_widgets():
-    script = "import sys, gmscreen.ui.shell.window; print(*sys.modules)"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    loaded = set(done.stdout.split())
-    assert "gmscreen.ui.shell.dock_registry" in loaded
-    assert not [name for name in loaded if name.startswith(("gmscreen.ui.docks.", "gmscreen.ui.forms."))]
-    assert not [
-        name for name in loaded if name.startswith("gmscreen.ui.games.") and name.endswith("exchange")
-    ]
+def test_launch_imports_no_slow_library_and_no_other_games_widgets(new_file):
+    script = (
+        "import pathlib, sys; from gmscreen.ui.launch import start\n"
+        "window = start(pathlib.Path(sys.argv[1])); print(*sys.modules); window.close()"
+    )
+    command = [sys.executable, "-c", script, new_file("dawn-guard")]
+    loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    assert "gmscreen.ui.games.dawn_guard" in loaded
+    assert not loaded & {
+        "markdown_it",
+        "reportlab",
+        "alembic",
+        "numpy",
+        "chardet",
+        "gmscreen.ui.games.glorantha",
+    }
 
 
 def test_a_file_that_macos_hands_over_is_opened(new_file):

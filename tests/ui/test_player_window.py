@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QApplication
 
 from gmrules.dice.sources import dice_from
 from gmscreen.actions import characters, encounters, knowledge, log
-from gmscreen.model import entry_kinds
 from gmscreen.model.records import EVERYONE, GM_ONLY
 from tests.helpers import add, fight, picture
 from tests.ui.driving import press
@@ -29,8 +28,8 @@ def test_it_shows_the_scene_the_dice_and_only_the_faces_that_players_know(launch
     hero, foe = add(campaign, "Ann", pc="yes"), add(campaign, "Vorlag", alias="the pedlar")
     for who in (hero, foe):
         characters.set_portrait(campaign, who, campaign.pictures.keep(picture()))
-    log.note(campaign, "Vorlag's cart", kind=entry_kinds.SceneHeading.key)
-    log.note(campaign, "His cellar", GM_ONLY, kind=entry_kinds.SceneHeading.key)
+    log.note(campaign, "Vorlag's cart", is_scene=True)
+    log.note(campaign, "His cellar", GM_ONLY, is_scene=True)
     press("F11", "Ctrl+R")
     table = window.player_windows.table
 

@@ -39,7 +39,7 @@ def test_the_roster_search_finds_someone_made_meanwhile(window):
 
 
 def test_the_book_opens_while_its_pages_change(window):
-    window.desk.command_requested.emit("standing")
+    window.desk.run_command("standing")
     book = panel(window, "book")
     assert book.reader.toPlainText() == "Opening the book…"
     pages.add(window.campaign, "The ferry", kind="scene")

@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+from functools import partial
 
 import pypdfium2
 from PySide6.QtCore import QEvent
@@ -11,7 +12,6 @@ from gmrules import UserError
 from gmscreen.documents.export import file_stem, render
 from gmscreen.documents.jobs import Job
 from gmscreen.documents.player_picture import player_picture
-from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.player_window.window import PlayerWindow
 from gmscreen.visibility.gate import view_for
 from tests.helpers import bookmarks, pdf_text
@@ -65,17 +65,13 @@ def documents(campaign, viewer, suffixes=(".md", ".txt", ".pdf", ".eml")):
 
 def windows(campaign, player):
     """The text of the player window as it would be for that player, and of the rest of View as."""
-    desk = Desk(campaign, QApplication.instance())
-    window = PlayerWindow(desk)
     is_present = player in [one.id for one in campaign.players_in(campaign.settings.present)]
     for viewer in (player, "present") if is_present else (player,):
-        window.viewer = viewer
+        window = PlayerWindow(partial(view_for, campaign, viewer))
         window.show()
         window.refresh()
         yield from everything_shown(window)
-    window.close()
-    campaign.listeners.clear()
-    desk.deleteLater()
-    window.deleteLater()
+        window.close()
+        window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    yield repr(player_picture(campaign, player))
+    yield repr(player_picture(view_for(campaign, player)))

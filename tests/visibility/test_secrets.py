@@ -1,6 +1,7 @@
 import email
 import email.policy
 import re
+from functools import partial
 
 import pypdfium2
 import pytest
@@ -25,11 +26,10 @@ from gmscreen.actions import (
 from gmscreen.documents.export import file_stem, render
 from gmscreen.documents.jobs import Job
 from gmscreen.model.records import EVERYONE, GM_ONLY
-from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.player_window.window import PlayerWindow
 from gmscreen.visibility import reports
 from gmscreen.visibility.gate import view_for
-from tests.helpers import add, bookmarks, fight, log_text, pdf_text
+from tests.helpers import GAMES_PLAYED, add, bookmarks, fight, log_text, pdf_text
 from tests.random_play import SECRET, play_randomly
 from tests.ui.driving import everything_shown
 
@@ -39,11 +39,8 @@ SECRET_NUMBER = "739"
 def plant(campaign):
     """The marker in every secret field, and a number that only NPCs' sheets hold."""
     private = {"secret": SECRET, "notes": SECRET}
-    own = (
-        {"truth": SECRET, "equipment": SECRET, "pockets": SECRET}
-        if campaign.game.id == "dawn-guard"
-        else {"primary": SECRET, "history": SECRET}
-    )
+    fields = {"dawn-guard": ("truth", "equipment", "pockets"), "glorantha": ("primary", "history")}
+    own = dict.fromkeys(fields.get(campaign.game.id, ()), SECRET)
     stats = dict.fromkeys(set(campaign.game.stat_names) - {"phs"}, SECRET_NUMBER)
     npc = {**private, **own, **stats, **dict.fromkeys(("look", "manner", "want", "role"), SECRET)}
     add(campaign, "Ann", pc="yes", **private)
@@ -79,14 +76,13 @@ def outputs(campaign, viewer):
         )
 
 
-@pytest.mark.parametrize("game", ["dawn-guard", "glorantha"])
+@pytest.mark.parametrize("game", GAMES_PLAYED)
 @settings(max_examples=6, phases=[Phase.generate])
 @given(seed=st.integers(0, 10**6))
 def test_no_marker_reaches_any_player_output(new_campaign, qapp, game, seed):
     campaign = new_campaign(game)
     plant(campaign)
-    desk = Desk(campaign, qapp)
-    window = PlayerWindow(desk)
+    window = PlayerWindow(partial(view_for, campaign, "present"))
     window.show()
     shown = []
     for step in range(12):
@@ -97,7 +93,6 @@ def test_no_marker_reaches_any_player_output(new_campaign, qapp, game, seed):
     add(campaign, "Latecomer")
     knowledge.set_known(campaign, campaign.roster()[-1].id, "named", EVERYONE)
     shown += [*outputs(campaign, "players"), *outputs(campaign, 1)]
-    desk.close()
     assert any("Ann" in text for text in shown)
     for text in shown:
         assert SECRET.lower() not in text.lower() and SECRET_NUMBER not in text

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from gmscreen.actions import log
-from tests.helpers import log_text
+from tests.helpers import GAMES_PLAYED, log_text
 from tests.visibility.outputs import documents, windows
 from tests.visibility.twins import ANN, BEN, TwinGm
 
@@ -16,7 +16,7 @@ def one_moment(monkeypatch):
     monkeypatch.setattr(log, "now", lambda: "2020-01-01T00:00:00+00:00")
 
 
-@pytest.mark.parametrize("game", ["dawn-guard", "glorantha"])
+@pytest.mark.parametrize("game", GAMES_PLAYED)
 @pytest.mark.parametrize("seed", range(int(os.environ.get("GMSCREEN_TWINS", "4"))))
 def test_what_ann_may_not_know_changes_nothing_that_she_gets(new_campaign, qapp, game, seed):
     worlds = [TwinGm(new_campaign(game), seed * 2, world) for world in (0, 1)]

@@ -25,6 +25,8 @@ NAMES = {
     "unseen": ("Ixxit", "Żoraya Umbrel"),
     "renamed": (("Haldu Brame", "Ulph"), ("Wyx", "Tarquo Zeen")),
 }
+# In each game, a stat that the plain attack doesn't read.
+IDLE_STATS = {"dawn-guard": "mind", "glorantha": "cha", "cold-orbit": "tech"}
 SPELLS = ("Bark Shirt", "Frost Rind")
 
 
@@ -43,7 +45,7 @@ class TwinGm(RandomGm):
         for name in ("Ann", "Ben", "Cob"):
             add(campaign, name, pc="yes", **secrets)
         hidden_fields = {**secrets, **dict.fromkeys(("look", "want", "role"), f"Trait {world}")}
-        hidden_fields |= {"mind": 4 + world} if self.is_dawn_guard else {"cha": 2 + world}
+        hidden_fields |= {IDLE_STATS[campaign.game.id]: 2 + world}
         add(campaign, "Wenna Grist", alias="the miller")
         log.note(campaign, f"Before anyone had met {NAMES['masked'][world]}.")
         self.masked = add(campaign, NAMES["masked"][world], alias="the tall guest", **hidden_fields)
@@ -53,14 +55,14 @@ class TwinGm(RandomGm):
         knowledge.set_known(campaign, self.unseen, "hidden")
         for who in (self.masked, self.plain):
             characters.set_portrait(campaign, who, campaign.pictures.keep(picture((40 + world * 20, 40))))
-        if not self.is_dawn_guard:
+        if self.is_glorantha:
             spell = KnownSpell(SPELLS[world], modifier=1)
             characters.edit(campaign, self.plain, lambda sheet: replace(sheet, spells=(spell,)))
         log.note(campaign, "Known Face and Bystander look on.")
 
     @property
-    def is_dawn_guard(self):
-        return self.campaign.game.id == "dawn-guard"
+    def is_glorantha(self):
+        return self.campaign.game.id == "glorantha"
 
     def cast(self):
         return [one for one in self.campaign.roster() if one.id != self.bystander]
@@ -88,12 +90,12 @@ class TwinGm(RandomGm):
         characters.delete(self.campaign, [self.one_of(copies).id])
 
     def advance(self):
-        health.advance(self.campaign, self.anyone().id, "body" if self.is_dawn_guard else "phs")
+        health.advance(self.campaign, self.anyone().id, next(iter(self.campaign.game.stat_names)))
 
     def hidden_sums(self):
         """The same thing happens in both worlds, for reasons that differ."""
         campaign, world = self.campaign, self.world
-        if self.is_dawn_guard:
+        if not self.is_glorantha:
             log.roll_dice(campaign, f"loach {9 + world} # Mind", TypedDice([1, 2]), who=self.plain)
             return
         caster = campaign.characters[self.plain]

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from msgspec.structs import replace
-
 from gmrules.text import counted, joined
 from gmscreen.actions.book.dates import falling_due
 from gmscreen.documents.blocks import Block, Grid, Heading, Para, Run
 from gmscreen.documents.book.clicks import Click, opening
 from gmscreen.documents.book.page_view import due_words, link_to, parted, thread_words
 from gmscreen.documents.log_book import line_block
+from gmscreen.documents.players_book import recalled
 from gmscreen.model import entry_kinds
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
@@ -20,11 +19,9 @@ from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import Entry
 from gmscreen.visibility.gate import View, view_for
 from gmscreen.visibility.name_index import alias_of
-from gmscreen.visibility.views import Line
 
 _MOST_LISTED = 12
 _MOST_ROWS, _ROWS_A_PART = 300, 25
-_MOST_RECALLED = 30
 
 
 def _item(book: Book, page: Page, words: str) -> Block:
@@ -69,11 +66,6 @@ def standing(book: Book, memory: Memory) -> Iterator[Block]:
         "The party",
         [Para((Run(one.name), Run(f"  {one.state}", aside=True)), bullet="•", depth=1) for one in party],
     )
-
-
-def recalled(view: View) -> list[Line]:
-    """The last session's story, without the dice."""
-    return [replace(line, detail="", tags=()) for line in view.previously()[-_MOST_RECALLED:]]
 
 
 def previously(view: View) -> list[Block]:

@@ -1,10 +1,9 @@
-"""The book on paper: the whole of it, tonight's prep, a player's journal, and a recap."""
+"""The book on paper: the whole of it, and tonight's prep."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from gmrules import UserError
 from gmrules.matching import without_accents
-from gmrules.text import capitalised, joined
 from gmscreen.actions.book.running import cast_of
 from gmscreen.documents.blocks import (
     Block,
@@ -13,31 +12,19 @@ from gmscreen.documents.blocks import (
     Heading,
     IndexLine,
     Marker,
-    Masthead,
-    Para,
-    Run,
 )
 from gmscreen.documents.book import overview
 from gmscreen.documents.book.clicks import opening
 from gmscreen.documents.book.page_view import on_paper
-from gmscreen.documents.log_book import how_things_stand, line_block
-from gmscreen.model import entry_kinds
+from gmscreen.documents.players_book import titled
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.visibility.gate import View, view_for
-from gmscreen.visibility.views import Told, Topic
+from gmscreen.visibility.gate import view_for
 
 _SCENES_A_NIGHT = 6
-
-
-def _document(view: View, what: str, blocks: Iterable[Block], subtitle: str = "") -> Document:
-    head = Masthead(view.title, joined(" · ", view.readership, subtitle), kicker=what)
-    return Document(
-        f"{view.title}: {what}", (head, *blocks), running_head=f"{view.title} · {what} · {view.readership}"
-    )
 
 
 def _index(pages: list[Page]) -> Iterator[Block]:
@@ -66,7 +53,7 @@ def whole_book(campaign: Campaign) -> Document:
     for title, own in chapters.items():
         blocks.append(Heading(title.replace("/", ": ")))
         blocks += (block for page in own for block in on_paper(book, memory, page))
-    return _document(
+    return titled(
         view_for(campaign, "gm"), "Campaign book", [*blocks, Marker("page"), *_index(list(pages.values()))]
     )
 
@@ -94,46 +81,4 @@ def tonights_prep(campaign: Campaign) -> Document:
             described = view.profile(character).description
             blocks.append(Figures((*described.stats, *described.derived), large=False))
     date = "" if campaign.settings.day is None else calendars.in_words(campaign.settings)
-    return _document(view, "Tonight's prep", blocks, date)
-
-
-def _when(session: int, scene: str) -> str:
-    return joined(", ", f"session {session}", scene)
-
-
-def _told(told: Told) -> Block:
-    when = Run(f"\n{capitalised(_when(told.session, told.scene))}", aside=True)
-    if told.kind == entry_kinds.ClueGiven.key:
-        return Para((Run(f"Clue: {told.title} ", bold=True), Run(told.text), when), "summary")
-    return Para((Run(told.text, italic=True), when))
-
-
-def _topic(topic: Topic) -> Iterator[Block]:
-    yield Heading(topic.title, 2)
-    if topic.is_person:
-        met = dict.fromkeys(_when(*one) for one in (topic.met[0], topic.met[-1]))
-        yield Para(f"First met in {'; last in '.join(met)}.", "small")
-    yield from map(_told, topic.given)
-
-
-def journal(view: View) -> Document:
-    topics = view.journal().values()
-    party = {member.name for member in view.cast(())}
-    people = [one for one in topics if one.is_person and (one.given or one.title not in party)]
-    blocks: list[Block] = []
-    for title, own in (
-        ("People", people),
-        ("Places and matters", [one for one in topics if not one.is_person]),
-    ):
-        blocks += [Heading(title), *(block for topic in own for block in _topic(topic))] if own else []
-    return _document(view, "Journal", blocks or [Para("Nothing has been learnt yet.")])
-
-
-def recap(view: View) -> Document:
-    """To read out, or send round, before the next session."""
-    lines = overview.recalled(view)
-    if not lines:
-        return _document(view, "Previously", [Para("Nothing has been told yet.")])
-    session = lines[0].session
-    blocks = [*map(line_block, lines), *how_things_stand(view.cast(lines, session))]
-    return _document(view, "Previously", blocks, f"Session {session}")
+    return titled(view, "Tonight's prep", blocks, date)

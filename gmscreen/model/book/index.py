@@ -22,7 +22,6 @@ class _Index:
     def __init__(self) -> None:
         self.revision = -1
         self.pages: dict[int, Page] = {}
-        self.outline_revision = 0  # rises when a page comes, goes, moves or is renamed
         # Each of these holds pages' ids.
         self.titled: dict[str, set[int]] = defaultdict(set)
         self.aliased: dict[str, set[int]] = defaultdict(set)
@@ -51,12 +50,6 @@ class _Index:
             self.pages[page_id] = new
             for place in self._places(new):
                 place.add(page_id)
-        if _outline(old) != _outline(new):
-            self.outline_revision += 1
-
-
-def _outline(page: Page | None) -> object:
-    return page and (page.title, page.folder, page.order, page.kind, page.closed)
 
 
 _indexes: "WeakKeyDictionary[Campaign, _Index]" = WeakKeyDictionary()
@@ -83,10 +76,6 @@ class Book:
             if page.id not in index.pages:
                 index.put(page.id, page)
             yield page
-
-    @property
-    def outline_revision(self) -> int:
-        return self._index.outline_revision
 
     def _others(self) -> Iterator[tuple[str, Target]]:
         """All that can be linked to, apart from pages. Of two with one name, the first is meant."""

@@ -15,7 +15,8 @@ from gmscreen.model.book.index import Book
 from gmscreen.model.book.page_text import CLUE, Passage, label_of, passages
 from gmscreen.model.book.wikilinks import rewritten
 from gmscreen.model.book_records import Page, Target
-from gmscreen.model.campaign import Campaign, Changes
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.changes import Changes
 from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import AnyCharacter, Entry
 from gmscreen.storage.log_store import Place
@@ -61,9 +62,7 @@ class Memory:
         self._campaign, self._book = campaign, Book(campaign)
 
     def is_outdated_by(self, changes: Changes) -> bool:
-        sides = (side for row in changes.of("entries") for side in (row.before, row.after) if side)
-        kinds = (self._campaign.log.decode(side["data"]).kind for side in sides)
-        return changes.rows is None or any(kind in _KEPT for kind in kinds)
+        return changes.is_anything or not changes.entry_kinds.isdisjoint(_KEPT)
 
     @cached_property
     def headings(self) -> list[Place]:

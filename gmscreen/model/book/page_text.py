@@ -1,20 +1,23 @@
 """A page's Markdown, with Obsidian's links, callouts, comments and tickable lists."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
-
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
-from markdown_it.rules_inline import StateInline
-from markdown_it.token import Token
+from typing import TYPE_CHECKING, NamedTuple
 
 from gmrules.matching import fold
 from gmrules.text import joined, shortened
 from gmscreen.model import entry_kinds
 from gmscreen.model.book.wikilinks import WIKILINK, Wikilink
+
+if TYPE_CHECKING:  # the parser is slow to import, and launch needs none
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
 
 READ, CLUE = (
     entry_kinds.ReadOut.key,
@@ -76,11 +79,16 @@ def _callout(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
     return True
 
 
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-MARKDOWN.inline.ruler.before("link", "wikilink", _wikilink)
-MARKDOWN.block.ruler.before(
-    "blockquote", "callout", _callout, {"alt": ["paragraph", "reference", "blockquote"]}
-)
+@cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser.inline.ruler.before("link", "wikilink", _wikilink)
+    parser.block.ruler.before(
+        "blockquote", "callout", _callout, {"alt": ["paragraph", "reference", "blockquote"]}
+    )
+    return parser
 
 
 def without_comments(text: str) -> str:
@@ -100,7 +108,7 @@ def without_comments(text: str) -> str:
 @lru_cache(maxsize=64)
 def parsed(text: str, inside: bool = False) -> list[Token]:
     """`inside` is for the text of a callout."""
-    return MARKDOWN.parse(without_comments(text), {"inside": inside})
+    return _parser().parse(without_comments(text), {"inside": inside})
 
 
 def inline_tokens(text: str, depth: int = 0) -> Iterator[Token]:

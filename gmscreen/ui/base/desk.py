@@ -4,29 +4,25 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 from gmrules import UserError
 from gmrules.ids import CharacterId
 from gmscreen import preferences
 from gmscreen.model import turn_order
-from gmscreen.model.campaign import Campaign, Changes
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.changes import Changed, Changes
 from gmscreen.model.records import AnyCharacter
 from gmscreen.storage.database import StorageError
 from gmscreen.ui.base.background_jobs import GameRecipe
 from gmscreen.ui.base.drafts import Drafts
 from gmscreen.ui.base.requests import PanelRequest
-from gmscreen.visibility.disguises import cover_name
+from gmscreen.ui.widgets.buttons import add_item, button, icon_button, key_words
+from gmscreen.ui.widgets.layout import settle_layouts
 
 _WATCH_MS = 500
-_NESTING = 8
-
-
-def settle_layouts() -> None:
-    """A change of size climbs one level for each turn of the event loop, and Qt would paint at every one."""
-    for _ in range(_NESTING):
-        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 class Desk(QObject):
@@ -34,11 +30,11 @@ class Desk(QObject):
 
     changed = Signal(object)  # Changes: an action, an undo or another program has changed the campaign
     selected = Signal()  # another character is selected
+    redraw_wanted = Signal(object)  # Changes: either of those two, for the docks
     status_message = Signal(str)  # for the status bar
     error_raised = Signal(object)  # UserError: for the banner
     panel_requested = Signal(object)  # PanelRequest: send it with `request_panel`
     print_requested = Signal(object)  # Job: for the print dialog
-    command_requested = Signal(str)  # the name of a Command to run
 
     def __init__(self, campaign: Campaign, parent: QObject) -> None:
         super().__init__(parent)
@@ -51,7 +47,8 @@ class Desk(QObject):
         self._turn: CharacterId | None = None
         self.drafts = Drafts(campaign, self)
         self.drafts.replaced.connect(self.error_raised)
-        self._held: list[Changes] | None = None
+        self._held: Changes | None = None
+        self.actions: dict[str, QAction] = {}  # of every command, by name. The menus fill it.
         self.typing_run = uuid.uuid4().hex
         campaign.listeners.append(self._hear)
         self._watch = QTimer(self, interval=_WATCH_MS)
@@ -70,6 +67,22 @@ class Desk(QObject):
 
     def request_panel(self, request: PanelRequest) -> None:
         self.panel_requested.emit(request)
+
+    def run_command(self, name: str) -> None:
+        self.actions[name].trigger()
+
+    def add_command(self, menu: QMenu, name: str, title: str = "") -> None:
+        """Put a command in a panel's menu, with its key. A `title` replaces its own."""
+        action = self.actions[name]
+        ticked = action.isChecked() if action.isCheckable() else None
+        add_item(menu, title or action.text(), action.trigger, ticked, key_words(action))
+
+    def command_button(self, name: str, text: str = "", picture: str = "") -> QPushButton:
+        """Make a command's button, with its title and key for a tooltip."""
+        action = self.actions[name]
+        if picture:
+            return icon_button(picture, action.toolTip(), action.trigger)
+        return button(text, action.trigger, name=action.toolTip())
 
     def selected_id(self) -> CharacterId:
         """For an action that needs someone. Call it inside `run`, which shows the refusal."""
@@ -100,19 +113,17 @@ class Desk(QObject):
         if who != self.selection:
             self.selection = who
             self._end_typing_run()
-            if self._held is None:
-                self.selected.emit()
+            self._hear(Changes(Changed.SELECTION))
 
     @contextmanager
     def announcing_later(self) -> Iterator[None]:
         """For an action that ends by selecting what it made, so that panels redraw once and not twice."""
-        self._held = held = list[Changes]()
+        self._held = Changes()
         try:
             yield
         finally:
-            self._held = None
-            for changes in held:
-                self._announce(changes)
+            held, self._held = self._held, None
+            self._announce(held)
 
     def run(self, action: Callable[[], object], refused: Callable[[str], object] | None = None) -> bool:
         """The one way that the window changes anything. A refusal is shown where the caller says."""
@@ -128,19 +139,6 @@ class Desk(QObject):
             return False
         return True
 
-    def renames_anyone(self, changes: Changes) -> bool:
-        """Whether words that were made for the log before this change may now be wrong."""
-        if changes.rows is None or changes.touches("players"):
-            return True
-        game = self.campaign.game
-        decode = self.campaign.characters.decode
-        for row in changes.of("characters"):
-            both = [decode(side["data"]) for side in (row.before, row.after) if side]
-            names = {(c.sheet.name, c.sheet.pc, cover_name(game, c)) for c in both}
-            if len(names) > 1 or (len(both) == 1 and cover_name(game, both[0])):
-                return True
-        return False
-
     def _end_typing_run(self) -> None:
         self.typing_run = uuid.uuid4().hex
 
@@ -149,7 +147,7 @@ class Desk(QObject):
         preferences.update(follow_turn=self.follows_turn)
         self._turn = None
         if self._follow_turn():
-            self.selected.emit()
+            self._announce(Changes(Changed.SELECTION))
 
     def _follow_turn(self) -> bool:
         """Select whoever has just come up. Returns whether the selection moved."""
@@ -175,14 +173,17 @@ class Desk(QObject):
         if self._held is None:
             self._announce(changes)
         else:
-            self._held.append(changes)
+            self._held = self._held.merged(changes)
 
     def _announce(self, changes: Changes) -> None:
-        moved = self._keep_selection() | self._follow_turn()
-        self.undo_label, self.redo_label = self.campaign.history.labels()
-        self.changed.emit(changes)
-        if moved:
+        if changes.has(~Changed.SELECTION):
+            if self._keep_selection() | self._follow_turn():
+                changes = changes.merged(Changes(Changed.SELECTION))
+            self.undo_label, self.redo_label = self.campaign.history.labels()
+            self.changed.emit(changes)
+        if changes.has(Changed.SELECTION):
             self.selected.emit()
+        self.redraw_wanted.emit(changes)
         settle_layouts()
 
     def _look_for_other_writers(self) -> None:

@@ -6,7 +6,7 @@ from typing import ClassVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from gmscreen.model.campaign import Changes
+from gmscreen.model.changes import Changed, Changes
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.requests import PanelRequest
 from gmscreen.ui.widgets.labels import Notice
@@ -14,11 +14,9 @@ from gmscreen.ui.widgets.layout import Part, column
 
 
 class Panel(QWidget):
-    """What a dock holds. A subclass builds its controls, says what it `watches`, and gives `refresh`."""
+    """What a dock holds. A subclass builds its controls, says what it `follows`, and gives `refresh`."""
 
-    # The tables whose changes it shows, and whether it shows the selected character.
-    watches: ClassVar[tuple[str, ...]] = ()
-    follows_selection: ClassVar[bool] = False
+    follows: ClassVar[Changed]
 
     height_wanted_changed = Signal()
 
@@ -51,12 +49,9 @@ class Panel(QWidget):
         """For a panel that leaves all other height to the dock above or below it."""
         return None
 
-    def shows(self, changes: Changes) -> bool:
-        """Whether these changes call for a `refresh`."""
-        return changes.touches(*self.watches)
-
-    def changed(self, changes: Changes) -> None:
-        """Called for every change, even while hidden, for a panel that keeps something cached."""
+    def show_changes(self, changes: Changes) -> None:
+        """Redraw after changes that the panel `follows`, including all those made while it was hidden."""
+        self.refresh()
 
     def reveal(self, request: PanelRequest) -> None:
         """Answer a request, and be ready for the keyboard."""

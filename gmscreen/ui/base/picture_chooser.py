@@ -14,19 +14,9 @@ def choose_picture(panel: Panel, title: str, use: Callable[[str], object]) -> No
     path = file_chooser.file_to_open(panel, title, file_chooser.PICTURES)
     if path is None:
         return
-    worker = Worker(panel)
-
-    def finish(say: Callable[[], object]) -> None:
-        worker.stop()
-        worker.deleteLater()
-        say()
 
     def keep(data: bytes) -> None:
-        finish(lambda: panel.run(lambda: use(panel.campaign.pictures.keep(data))))
+        panel.run(lambda: use(panel.campaign.pictures.keep(data)))
 
     panel.notice.say(f"Reading {path.name}…", fault=False)
-    worker.submit(
-        partial(pictures.read_cleaned, path),
-        done=keep,
-        refused=lambda why: finish(lambda: panel.notice.say(why)),
-    )
+    Worker(panel).submit(partial(pictures.read_cleaned, path), done=keep, refused=panel.notice.say)

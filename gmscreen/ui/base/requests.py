@@ -1,8 +1,9 @@
 """What one part of the window may ask of a dock. `Desk.request_panel` sends it; `Panel.reveal` answers."""
 
 from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
+from enum import StrEnum
 from pathlib import Path
+from typing import ClassVar
 
 from gmrules.ids import CharacterId, EntryId
 from gmscreen.model.book_records import Target
@@ -28,143 +29,73 @@ class DockKey(StrEnum):
     SETTINGS = "settings"
 
 
-class NpcsRequest(Enum):
-    SEARCH = auto()
-    SAVE_TEMPLATE = auto()
+@dataclass(frozen=True)
+class DockRequest:
+    """Something for one dock to show or do. A request that needs no fields is a command instead."""
+
+    dock: ClassVar[DockKey]
 
 
-class CombatRequest(Enum):
-    TURN_ORDER = auto()
-    DAMAGE = auto()
-    FORECAST = auto()
-    PREPARE = auto()
-    START = auto()
-    SWITCH_VIEW = auto()  # in a game whose exchange has two views
-
-
-class LogRequest(Enum):
-    SEARCH = auto()
-    NEW_SCENE = auto()
-    AMEND_LAST = auto()
-    PRESENCE = auto()
-    BROWSE = auto()
-
-
-class BookRequest(Enum):
-    STANDING = auto()
-    KNOWLEDGE = auto()
-    NEW_PAGE = auto()
-    START_SCENE = auto()
-    READ_OUT = auto()
-    GIVE_CLUE = auto()
+PanelRequest = DockKey | DockRequest
 
 
 @dataclass(frozen=True)
-class ShowPage:
-    """By its target; or, with a title alone, the offer to make it."""
-
-    page: Target | str
-
-
-class TurnsRequest(Enum):
-    PASTE_REPLY = auto()
-    LETTERS = auto()
+class ShowPage(DockRequest):
+    dock = DockKey.BOOK
+    page: Target | str  # with a title alone, the book offers to make it
 
 
 @dataclass(frozen=True)
-class ShowTurn:
+class ShowTurn(DockRequest):
+    dock = DockKey.TURNS
     number: int
     player: PlayerId | None
     letter: bool = False
 
 
 @dataclass(frozen=True)
-class TakeMail:
+class TakeMail(DockRequest):
+    dock = DockKey.TURNS
     paths: tuple[Path, ...]
 
 
 @dataclass(frozen=True)
-class ShowEntry:
+class ShowEntry(DockRequest):
+    dock = DockKey.LOG
     entry: EntryId
 
 
-class SheetRequest(Enum):
-    NEW_PLAYER_CHARACTER = auto()
-
-
 @dataclass(frozen=True)
-class ShowCharacter:
+class ShowCharacter(DockRequest):
+    dock = DockKey.NPCS
     who: CharacterId
 
 
 @dataclass(frozen=True)
-class RollDice:
+class RollDice(DockRequest):
+    dock = DockKey.DICE
     expression: str
 
 
 @dataclass(frozen=True)
-class RollOnTable:
+class RollOnTable(DockRequest):
+    dock = DockKey.TABLES
     table: TableId
 
 
 @dataclass(frozen=True)
-class ImportTables:
+class ImportTables(DockRequest):
+    dock = DockKey.TABLES
     path: Path
 
 
 @dataclass(frozen=True)
-class ShowHandout:
+class ShowHandout(DockRequest):
+    dock = DockKey.HANDOUTS
     handout: HandoutId
 
 
 @dataclass(frozen=True)
-class ShowRule:
+class ShowRule(DockRequest):
+    dock = DockKey.REFERENCE
     title: str
-
-
-PanelRequest = (
-    DockKey
-    | NpcsRequest
-    | CombatRequest
-    | LogRequest
-    | BookRequest
-    | ShowPage
-    | ShowEntry
-    | TurnsRequest
-    | ShowTurn
-    | TakeMail
-    | SheetRequest
-    | ShowCharacter
-    | RollDice
-    | RollOnTable
-    | ImportTables
-    | ShowHandout
-    | ShowRule
-)
-
-
-def dock_for(request: PanelRequest) -> DockKey:
-    """The dock that answers a request. mypy reports any request that is left out here."""
-    match request:
-        case DockKey():
-            return request
-        case NpcsRequest() | ShowCharacter():
-            return DockKey.NPCS
-        case CombatRequest():
-            return DockKey.COMBAT
-        case BookRequest() | ShowPage():
-            return DockKey.BOOK
-        case LogRequest() | ShowEntry():
-            return DockKey.LOG
-        case TurnsRequest() | ShowTurn() | TakeMail():
-            return DockKey.TURNS
-        case SheetRequest():
-            return DockKey.SHEET
-        case RollDice():
-            return DockKey.DICE
-        case RollOnTable() | ImportTables():
-            return DockKey.TABLES
-        case ShowHandout():
-            return DockKey.HANDOUTS
-        case ShowRule():
-            return DockKey.REFERENCE

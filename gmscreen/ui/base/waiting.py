@@ -38,7 +38,6 @@ class Waiting(QDialog):
         self.open()
 
     def _finish(self, then: Callable[[R], object], result: R) -> None:
-        self._worker.stop()
         self.accept()
         then(result)
 

@@ -1,48 +1,114 @@
-"""Slow work in a process that can be killed. A busy thread would slow every key press thirtyfold."""
+"""Slow work, in one pool of processes that can be killed. A busy thread would slow every key thirtyfold."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QElapsedTimer, QObject, QTimer
+from shiboken6 import isValid
 
 from gmscreen.ui.base.background_jobs import Progress, serve
 
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-    from multiprocessing.process import BaseProcess
-
 R = TypeVar("R")
-
-
 _POLL_MS = 15
+_MOST_PROCESSES = 3  # so that a long export holds up no odds
 # An unwanted job gets this long to finish, since a new process takes a while to start.
 _PATIENCE_MS = 600
 
 
 class _Job(NamedTuple):
+    owner: "Worker"
     work: Callable[[Progress], object]
     done: Callable[[Any], object]  # `submit` has checked that it takes what `work` returns
     refused: Callable[[str], object]
-    progress: Callable[[float], object] | None
+    progress: Callable[[float], object]
+
+
+class _Process:
+    def __init__(self) -> None:
+        import multiprocessing
+
+        context = multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self.child = context.Process(target=serve, args=(theirs,), daemon=True)
+        self.child.start()
+        theirs.close()
+        self.is_idle = False
+        self.job: _Job | None = None  # None too while it starts, or finishes a job that was dropped
+        self.working = QElapsedTimer()
+
+    def receive(self, kind: str, value: Any) -> None:
+        job = self.job if self.job and isValid(self.job.owner) else None
+        if kind != "progress":
+            self.job, self.is_idle = None, True
+            self.working.invalidate()
+        if job and kind == "crashed":
+            job.refused("That went wrong unexpectedly.")
+            raise RuntimeError(f"In the worker process:\n{value}")
+        if job:
+            {"progress": job.progress, "done": job.done, "refused": job.refused}[kind](value)
+
+
+class Pool(QTimer):
+    def __init__(self) -> None:
+        super().__init__(interval=_POLL_MS)
+        self.processes: list[_Process] = []
+        self.waiting: dict[Worker, _Job] = {}
+        self.timeout.connect(self._poll)
+
+    def end(self, process: _Process) -> None:
+        self.processes.remove(process)
+        process.child.kill()
+        process.child.join()
+        process.pipe.close()
+
+    def end_idle_processes(self) -> None:
+        for process in [one for one in self.processes if not one.job]:
+            self.end(process)
+
+    def _listen_to(self, process: _Process) -> None:
+        while process in self.processes:
+            try:
+                if not process.pipe.poll():
+                    return
+                message = process.pipe.recv()
+            except (EOFError, OSError):
+                self.end(process)
+                if job := process.job or (self.waiting.popitem()[1] if self.waiting else None):
+                    job.refused("The background process stopped unexpectedly. Try again.")
+                return
+            process.receive(*message)
+
+    def _poll(self) -> None:
+        for process in list(self.processes):
+            self._listen_to(process)
+        for process in list(self.processes):
+            if process.is_idle and self.waiting:
+                process.job, process.is_idle = self.waiting.pop(next(iter(self.waiting))), False
+                process.working.start()
+                process.pipe.send(process.job.work)
+            elif not process.job and process.working.isValid() and process.working.hasExpired(_PATIENCE_MS):
+                self.end(process)
+        if self.waiting and len(self.processes) < _MOST_PROCESSES and all(one.job for one in self.processes):
+            self.processes.append(_Process())
+        if not self.waiting and all(process.is_idle for process in self.processes):
+            self.stop()
+
+
+@cache
+def pool() -> Pool:
+    return Pool()
 
 
 class Worker(QObject):
-    """Runs jobs in a process of its own. Asking for another drops the one before."""
+    """One widget's place in the pool, which holds one job. Submitting another drops the one before."""
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._process: BaseProcess | None = None
-        self._pipe: Connection | None = None
-        self._idle = False
-        self._waiting: _Job | None = None
-        self._running: _Job | None = None
-        self._since = QElapsedTimer()
-        self._timer = QTimer(self, interval=_POLL_MS)
-        self._timer.timeout.connect(self._poll)
+    def _running(self) -> list[_Process]:
+        return [one for one in pool().processes if one.job and one.job.owner is self]
 
     @property
     def busy(self) -> bool:
-        return bool(self._waiting or self._running)
+        return self in pool().waiting or bool(self._running())
 
     def submit(
         self,
@@ -50,79 +116,23 @@ class Worker(QObject):
         *,
         done: Callable[[R], object],
         refused: Callable[[str], object],
-        progress: Callable[[float], object] | None = None,
+        progress: Callable[[float], object] = lambda _: None,
     ) -> None:
-        """`work` is pickled, so make it a `partial` of a module's function."""
-        self._running = None
-        self._waiting = _Job(work=work, done=done, refused=refused, progress=progress)
-        self._timer.start()
+        """Run `work` in the pool. It is pickled, so make it a `partial` of a module's function."""
+        self.cancel()
+        pool().waiting[self] = _Job(self, work, done, refused, progress)
+        pool().start()
 
     def cancel(self) -> None:
-        self._running = self._waiting = None
+        pool().waiting.pop(self, None)
+        for process in self._running():
+            process.job = None
 
     def stop(self) -> None:
+        """Cancel the job, and kill its process at once."""
+        for process in self._running():
+            pool().end(process)
         self.cancel()
-        self._timer.stop()
-        self._kill()
-
-    def _kill(self) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.join()
-        if self._pipe:
-            self._pipe.close()
-        self._process = None
-        self._pipe = None
-        self._idle = False
-        self._since.invalidate()
-
-    def _spawn(self) -> None:
-        import multiprocessing
-
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=serve, args=(theirs,), daemon=True)
-        self._process.start()
-        theirs.close()
-
-    def _poll(self) -> None:
-        try:
-            while self._pipe and self._pipe.poll():
-                self._receive(*self._pipe.recv())
-        except (EOFError, OSError):
-            job = self._running or self._waiting
-            self.stop()
-            if job:
-                job.refused("The background process stopped unexpectedly. Try again.")
-        if not self._running and self._since.isValid() and self._since.hasExpired(_PATIENCE_MS):
-            self._kill()
-        if self._waiting and not self._process:
-            self._spawn()
-        if self._waiting and self._pipe and self._idle:
-            self._running = self._waiting
-            self._waiting = None
-            self._idle = False
-            self._since.start()
-            self._pipe.send(self._running.work)
-        if not self.busy and not self._since.isValid():
-            self._timer.stop()
-
-    def _receive(self, kind: str, value: Any) -> None:
-        job = self._running
-        if kind == "progress":
-            if job and job.progress:
-                job.progress(value)
-            return
-        self._running = None
-        self._idle = True
-        self._since.invalidate()
-        if job and kind == "done":
-            job.done(value)
-        elif job and kind == "refused":
-            job.refused(value)
-        elif job and kind == "crashed":
-            job.refused("That went wrong unexpectedly.")
-            raise RuntimeError(f"In the worker process:\n{value}")
 
 
 def stop_workers_in(parent: QObject) -> None:

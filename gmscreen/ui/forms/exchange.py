@@ -18,7 +18,7 @@ from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.records import GM_ONLY, AnyCharacter, Entry
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.requests import LogRequest, PanelRequest
+from gmscreen.ui.forms.duel_odds import DuelOdds
 from gmscreen.ui.forms.last_exchange import LastExchange
 from gmscreen.ui.widgets.buttons import Act, add_item, button, check, more_button
 from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
@@ -76,8 +76,7 @@ class ExchangeBase(QWidget):
         self.outlook_row = row((self.outlook, 1))  # the dock adds the whole fight's forecast
         self.absence = Notice()
         self.last: Entry | None = None
-        self._moment: object = None
-        self._latest = 0
+        self.duel = DuelOdds(self.desk, self.outlook)
         self._faced: CharacterId | None = None
 
     def switch(self, title: str) -> QCheckBox:
@@ -111,7 +110,7 @@ class ExchangeBase(QWidget):
     def focus_target(self) -> QWidget:
         return self.dice
 
-    def reveal(self, request: PanelRequest) -> None:
+    def reveal(self) -> None:
         self.take_focus()
 
     def take_focus(self) -> None:
@@ -222,28 +221,20 @@ class ExchangeBase(QWidget):
         kept = log.get(self.last.id) if self.last else None
         return kept if kept and stands(kept) else None
 
-    def refresh(self) -> None:
+    def show_log_changes(self) -> None:
+        """Follow a change to the log alone, such as a roll from the tray, redrawing little."""
+        if self._last_exchange() == self.last:
+            self._warn_of_absence()
+        else:
+            self.refresh(moved_on=False)
+
+    def refresh(self, moved_on: bool) -> None:
+        """Redraw the exchange. If the turn has `moved_on`, choose who fights next."""
         encounter = self.campaign.encounter
         turn = turn_order.whose_turn(self.campaign)
         had_focus = self.isAncestorOf(QApplication.focusWidget() or self.panel)
         self.last = self._last_exchange()
         self._offer()
-        up = turn_order.taking_part(self.campaign)
-        if self.last:
-            self._latest = self.last.position
-        moment = (
-            encounter.id,
-            turn,
-            encounter.round,
-            encounter.acted,
-            encounter.pending,
-            len(up),
-            sorted(member.party for member in encounter.members),
-            self._latest,
-            self.campaign.settings.present,
-        )
-        moved_on = moment != self._moment
-        self._moment = moment
         if moved_on:
             waiting = exchanges.waiting_declaration(self.campaign)
             self._choose_pair(waiting, turn)
@@ -333,6 +324,4 @@ class ExchangeBase(QWidget):
         menu.addSeparator()
         if pending:
             add_item(menu, "Call it off", self.call_off, keys="Esc")
-        add_item(
-            menu, "Amend the last entry…", lambda: self.desk.request_panel(LogRequest.AMEND_LAST), keys="F4"
-        )
+        self.desk.add_command(menu, "amend-last")

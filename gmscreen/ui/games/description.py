@@ -1,8 +1,7 @@
 """What a game adds to the window. Shared panels use this, and never ask which game it is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import NamedTuple, Protocol
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,13 +9,9 @@ from gmrules.dice import Dice
 from gmrules.ids import CharacterId
 from gmscreen.model.audiences import Addressing
 from gmscreen.model.records import AnyCharacter
-from gmscreen.ui.base.command import Command
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.panel import Panel
-
-if TYPE_CHECKING:  # launching must not load these
-    from gmscreen.ui.forms.exchange import ExchangeBase
-    from gmscreen.ui.forms.sheet_form import SheetForm
+from gmscreen.ui.forms.exchange import ExchangeBase
+from gmscreen.ui.forms.sheet_form import SheetForm
 
 
 class SheetEditor(Protocol):
@@ -51,11 +46,9 @@ class TrayRow(QWidget):
         """The selected character has changed, or another is selected."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class GameWidgets:
-    """A function to make each part. One that imports its widget only when called keeps launch quick."""
+class GameWidgets(NamedTuple):
+    """A game's own parts of the window. Its commands are declared on its exchange."""
 
-    exchange: Callable[[Panel], "ExchangeBase"]
-    sheet_editor: Callable[["SheetForm"], SheetEditor]
+    exchange: type[ExchangeBase]
+    sheet_editor: Callable[[SheetForm], SheetEditor]
     tray_row: Callable[[Tray], TrayRow] | None = None
-    commands: Callable[[Desk], list[Command]] = lambda desk: []

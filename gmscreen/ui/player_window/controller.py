@@ -1,11 +1,17 @@
 """Opening, placing and blanking the player window."""
 
+import sys
+from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from gmscreen.actions import handouts
+from gmscreen.ui.base.command import Command, command
 from gmscreen.ui.base.desk import Desk
+from gmscreen.visibility.gate import view_for
 
 if TYPE_CHECKING:
     from gmscreen.ui.player_window.view_as import ViewAs
@@ -32,6 +38,31 @@ class PlayerWindowController(QObject):
         self._after_unplugging.timeout.connect(self._keep_off_the_gms_screen)
         application.screenRemoved.connect(self._screen_removed)
 
+    def listed_commands(self) -> Iterator[Command]:
+        # macOS keeps F11, with or without Shift, for showing the desktop.
+        key, preview_key = ("Ctrl+Y", "Ctrl+Shift+Y") if sys.platform == "darwin" else ("F11", "Shift+F11")
+        yield Command(
+            "players",
+            "Players",
+            0,
+            "Player window",
+            self.toggle,
+            key,
+            "screen",
+            ticked=lambda _: self.is_open(),
+        )
+        title = "Blank the player window"
+        yield Command(
+            "blank", "Players", 1, title, self.toggle_blank, "F12", "blank", ticked=lambda _: self.blank
+        )
+        yield Command("preview", "Players", 2, "View as a player", self.preview, preview_key)
+
+    @command(
+        "put-away", "Players", 20, "Put the handout away", enabled=lambda desk: desk.campaign.settings.showing
+    )
+    def put_away(self) -> None:
+        handouts.show(self._desk.campaign, None)
+
     def is_open(self) -> bool:
         return self.table is not None and self.table.isVisible()
 
@@ -49,7 +80,8 @@ class PlayerWindowController(QObject):
         from gmscreen.ui.player_window.window import PlayerWindow
 
         if self.table is None:
-            self.table = PlayerWindow(self._desk)
+            self.table = PlayerWindow(partial(view_for, self._desk.campaign, "present"))
+            self._desk.changed.connect(self.table.refresh_soon)
             self.table.closed.connect(self.changed)
         if self.is_open():
             self.table.hide()

@@ -7,7 +7,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from gmscreen.documents.blocks import Para
-from gmscreen.documents.player_picture import PlayerPicture, player_picture_in
+from gmscreen.documents.export import player_picture_in
+from gmscreen.documents.player_picture import PlayerPicture
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.player_window.window import PlayerWindow
@@ -15,7 +16,7 @@ from gmscreen.ui.widgets.block_view import BlockView
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label, Notice
 from gmscreen.ui.widgets.layout import column, row
-from gmscreen.visibility.gate import Viewer
+from gmscreen.visibility.gate import View, Viewer, view_for
 
 _DELAY_MS = 200
 
@@ -28,7 +29,7 @@ class ViewAs(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self._campaign = desk.campaign
         self.viewer = Choice[Viewer]("Whose view", picked=self._viewer_picked, letters=20)
-        self.table = PlayerWindow(desk)
+        self.table = PlayerWindow(self._view)
         self.log = BlockView("Their log")
         self.people = BlockView("People they know")
         self.handouts = BlockView("Their handouts")
@@ -46,6 +47,11 @@ class ViewAs(QWidget):
         self._soon.timeout.connect(self.refresh)
         desk.changed.connect(self._refresh_soon)
 
+    def _view(self) -> View:
+        viewer = self.viewer.value or "present"
+        is_gone = isinstance(viewer, int) and not self._campaign.players.get(viewer)  # as by an undo
+        return view_for(self._campaign, "present" if is_gone else viewer)
+
     def _refresh_soon(self) -> None:
         self._soon.start()
 
@@ -59,7 +65,6 @@ class ViewAs(QWidget):
             return
         each = ((player.id, player.name) for player in self._campaign.active_players())
         self.viewer.offer([("present", "Those present, together"), *each])
-        self.table.viewer = self.viewer.chosen
         self.table.refresh()
         job = partial(player_picture_in, self._campaign.path, self.viewer.chosen)
         self.worker.submit(job, done=self._show, refused=self.notice.say)

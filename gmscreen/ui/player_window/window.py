@@ -1,6 +1,6 @@
 """What the players see. It draws only what the gate hands it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -11,13 +11,12 @@ from gmscreen.documents.blocks import Block, Heading, Marker, Masthead, Para, Ru
 from gmscreen.documents.handout import markdown_blocks
 from gmscreen.model import entry_kinds
 from gmscreen.ui import theme
-from gmscreen.ui.base.desk import Desk, settle_layouts
 from gmscreen.ui.player_window.big_dice import BigDice
 from gmscreen.ui.player_window.people import People
 from gmscreen.ui.widgets.block_view import BlockView
 from gmscreen.ui.widgets.labels import Caption, Label
-from gmscreen.ui.widgets.layout import boxed, column, row
-from gmscreen.visibility.gate import Viewer, view_for
+from gmscreen.ui.widgets.layout import boxed, column, row, settle_layouts
+from gmscreen.visibility.gate import View
 from gmscreen.visibility.views import Line, Paper
 
 _LINES = 6
@@ -59,15 +58,15 @@ def _event_blocks(lines: list[Line], scene: Line | None) -> Iterator[Block]:
 
 
 class PlayerWindow(QWidget):
-    """Shows only what every one of those present may know."""
+    """Shows the table as the gate's view has it. `look` gives that view afresh."""
 
     closed = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, look: Callable[[], View]) -> None:
         super().__init__(windowTitle="gmscreen")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        self._campaign = desk.campaign
+        self._look = look
         self._scale = 0.0
 
         self.blank = False
@@ -77,7 +76,6 @@ class PlayerWindow(QWidget):
         self.dice = BigDice()
         self.events = BlockView("What has happened", spacing=14)
         self.handout = BlockView("Handout", spacing=14)
-        self.viewer: Viewer = "present"
         self._table = row((self.people, 1), (boxed(column((self.dice, 2), (self.events, 4))), 1))
         self._body = row((self._table, 1), (self.handout, 1))
         self._panes = boxed(column(row((self.scene, 1), self.clock), (self._body, 1)))
@@ -92,9 +90,8 @@ class PlayerWindow(QWidget):
         # After the GM's own window has been drawn.
         self._soon = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._soon.timeout.connect(self.refresh)
-        desk.changed.connect(self._refresh_soon)
 
-    def _refresh_soon(self) -> None:
+    def refresh_soon(self) -> None:
         self._soon.start()
 
     def set_blank(self, blank: bool) -> None:
@@ -105,10 +102,8 @@ class PlayerWindow(QWidget):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        if isinstance(self.viewer, int) and not self._campaign.players.get(self.viewer):
-            self.viewer = "present"  # they have been undone
         self._fit_text()
-        view = view_for(self._campaign, self.viewer)
+        view = self._look()
         stage, paper, scene, lines = view.stage(), view.showing(), view.scene(), view.latest_lines(_LINES)
         in_scene = [*takewhile(lambda line: line != scene, reversed(lines))]
         self.scene.setText((scene.story or scene.title) if scene else view.title)

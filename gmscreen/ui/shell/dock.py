@@ -1,16 +1,15 @@
 """A dock, which holds one panel."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QFrame, QMenu, QWidget
 
-from gmscreen.model.campaign import Changes
+from gmscreen.model.changes import ANYTHING, Changes
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import DockKey
 from gmscreen.ui.base.worker import stop_workers_in
+from gmscreen.ui.shell.dock_registry import DOCKS
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import add_item, context_menu, icon_button
 from gmscreen.ui.widgets.labels import Label
@@ -51,14 +50,14 @@ class _Title(QFrame):
 class Dock(QDockWidget):
     """Builds its panel when it is first seen, and redraws it only while it can be."""
 
-    def __init__(self, key: DockKey, title: str, make_panel: Callable[[Desk], Panel], desk: Desk) -> None:
-        super().__init__(title)
+    def __init__(self, key: DockKey, desk: Desk) -> None:
+        super().__init__(DOCKS[key].title)
         self.setObjectName(key.value)
-        self._make_panel = make_panel
+        self._spec = DOCKS[key]
         self._desk = desk
         self._panel: Panel | None = None
         self.on_view = self.held = False
-        self._stale = True
+        self._missed = ANYTHING  # the changes that the panel has yet to show
         self._is_stacked = False
         self._title: _Title | None = None
         self._no_title = QWidget(self)
@@ -67,13 +66,12 @@ class Dock(QDockWidget):
         empty.setMinimumSize(40, 40)  # Qt takes a dock with no size for one that is out of view
         self.setWidget(empty)
         self.visibilityChanged.connect(self._seen)
-        desk.changed.connect(self._changed)
-        desk.selected.connect(self._selected)
+        desk.redraw_wanted.connect(self._follow)
 
     @property
     def panel(self) -> Panel:
         if self._panel is None:
-            panel = self._make_panel(self._desk)
+            panel = self._spec.panel_class()(self._desk)
             self._panel = panel
             # In a small window or at a large zoom, scrolling beats clipping.
             self.setWidget(holder := scrolling(panel))
@@ -124,7 +122,7 @@ class Dock(QDockWidget):
             stop_workers_in(old)
             old.setParent(None)  # merely hidden, it would hold the dock at its least size
             old.deleteLater()
-            self._panel = None
+            self._panel, self._missed = None, ANYTHING
             self._redraw()
 
     def bring_forward(self) -> Panel:
@@ -144,20 +142,14 @@ class Dock(QDockWidget):
 
     def _seen(self, visible: bool) -> None:
         self.on_view = visible
-        if self._stale:
-            self._redraw()
+        self._redraw()
 
     def _redraw(self) -> None:
-        self._stale = self.held or not self.on_view
-        if not self._stale:
-            self.panel.refresh()
+        if self._missed.what and self.on_view and not self.held:
+            missed, self._missed = self._missed, Changes()
+            self.panel.show_changes(missed)
 
-    def _changed(self, changes: Changes) -> None:
-        if self._panel:
-            self._panel.changed(changes)
-            if self._panel.shows(changes):
-                self._redraw()
-
-    def _selected(self) -> None:
-        if self._panel and self._panel.follows_selection:
+    def _follow(self, changes: Changes) -> None:
+        if self._panel and changes.has(self._panel.follows):
+            self._missed = self._missed.merged(changes)
             self._redraw()

@@ -1,23 +1,26 @@
 """What the File menu does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gmrules import UserError
 from gmrules.games import GAMES
 from gmrules.text import counted, numbered
 from gmscreen import preferences
-from gmscreen.actions.new_campaign import SHIPPED, create
+from gmscreen.actions.new_campaign import OWN_GAME, RULES_FREE, SHIPPED, create
+from gmscreen.documents.jobs import TITLES, Job
 from gmscreen.files import cause_of
 from gmscreen.model.campaign import Campaign
 from gmscreen.paths import SUFFIX, home
 from gmscreen.storage import backups
 from gmscreen.storage.database import StorageError, is_database
 from gmscreen.ui.base import file_chooser
+from gmscreen.ui.base.command import Command, command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.requests import DockKey, ImportTables, ShowPage, TakeMail
 from gmscreen.ui.shell import file_jobs
@@ -55,6 +58,33 @@ class FileCommands:
         self._window = window
         self._switch_to = switch_to
 
+    def listed_commands(self) -> Iterator[Command]:
+        """Yield the commands that there is one of for each game, document or format."""
+        playable = {key: game.title for key, game in GAMES.items()} | SHIPPED
+        titles = {key: f"New {title} campaign…" for key, title in playable.items()}
+        titles |= {RULES_FREE: "New rules-free campaign…", OWN_GAME: "New campaign of my own game…"}
+        for key, title in titles.items():
+            keys = "Ctrl+N" if key == self._campaign.settings.game else ""
+            yield Command(f"new-{key}", "File/New", 0, title, partial(self.new, key), keys)
+        for key, title in playable.items():
+            yield Command(
+                f"example-{key}", "File/Open an example", 3, f"{title} example", partial(self.example, key)
+            )
+        printing, menu = self._desk.print_requested.emit, "File/Print or save as PDF"
+        yield Command("export-log", "File", 10, "Export the log…", partial(printing, Job("log")), "Ctrl+E")
+        yield Command(
+            "print", "File", 11, "Print…", partial(printing, Job("sheets")), QKeySequence.StandardKey.Print
+        )
+        for what in ("sheets", "blank", "form", "cards", "encounter", "screen", "prep", "book"):
+            yield Command(f"print-{what}", menu, 12, f"{TITLES[what]}…", partial(printing, Job(what)))
+        recap = partial(printing, Job("previously", "players"))
+        yield Command("print-previously", menu, 13, "Previously, for players…", recap)
+        for kind in ("csv", "json"):
+            export = partial(self.export_roster, f".{kind}")
+            yield Command(
+                f"export-{kind}", "File/Export", 26, f"Export the roster as {kind.upper()}…", export
+            )
+
     def _save_as(self, title: str, ending: str, replace: bool = True) -> Path | None:
         return file_chooser.file_to_save(
             self._window, title, self._campaign.path.stem + ending, replace=replace
@@ -86,12 +116,14 @@ class FileCommands:
             create(path, game_id, rulebook=rulebook)
             self._switch_to(path)
 
+    @command("new-from-file", "File/New", 1, "New campaign from a rulebook file…")
     def new_from_rulebook(self) -> None:
         from gmscreen.transfer.rulebooks import read_rulebook
 
         if path := file_chooser.file_to_open(self._window, "Open a rulebook", "Rulebooks (*.toml)"):
             self.new("", read_rulebook(path))
 
+    @command("open", "File", 2, "Open a campaign…", keys=QKeySequence.StandardKey.Open)
     def open(self) -> None:
         if path := file_chooser.file_to_open(self._window, "Open a campaign", file_chooser.CAMPAIGNS):
             self._switch_to(path)
@@ -103,6 +135,7 @@ class FileCommands:
         for path in map(Path, preferences.load().recent):
             add_item(menu, f"{path.stem}  ({path.parent})", partial(self._switch_to, path))
 
+    @command("back-up", "File", 30, "Back up now")
     def back_up(self) -> None:
         self._wait_for(
             "Backing up",
@@ -120,6 +153,7 @@ class FileCommands:
         if not kept:
             menu.addAction("No backups yet").setEnabled(False)
 
+    @command("restore", "File", 31, "Restore a backup from a file…")
     def choose_backup(self) -> None:
         """Older generations have no files of their own, so the chosen file's folder is asked for them."""
         path = file_chooser.file_to_open(
@@ -141,6 +175,7 @@ class FileCommands:
             restore = partial(backups.restore, backup, target)
             self._wait_for(f"Restoring to {target.name}", restore, lambda _: self._switch_to(target))
 
+    @command("import-roster", "File/Import", 20, "Import a roster of characters…")
     def import_roster(self, path: Path | None = None) -> None:
         from gmscreen.transfer.source import opener
         from gmscreen.ui.dialogs.roster_import import RosterImport
@@ -148,10 +183,12 @@ class FileCommands:
         if path := path or file_chooser.file_to_open(self._window, "Import characters", _ROSTERS):
             RosterImport(self._desk, self._window, opener(path)).show()
 
+    @command("import-tables", "File/Import", 21, "Import random tables…")
     def import_tables(self) -> None:
         if path := file_chooser.file_to_open(self._window, "Import random tables", _TABLES):
             self._desk.request_panel(ImportTables(path))
 
+    @command("import-pack", "File/Import", 24, "Import a content pack…")
     def import_pack(self, path: Path | None = None) -> None:
         from gmscreen.transfer.packs import import_pack
 
@@ -161,6 +198,7 @@ class FileCommands:
             )
             self._desk.request_panel(DockKey.CONTENT)
 
+    @command("import-campaign", "File/Import", 25, "Import a whole campaign from JSON…")
     def import_archive(self) -> None:
         from gmscreen.transfer.archive import restore
 
@@ -179,12 +217,14 @@ class FileCommands:
         if path := self._save_as("Export the roster", f" roster{suffix}"):
             self._export(export_roster, path)
 
+    @command("export-pack", "File/Export", 28, "Export house content as a pack…")
     def export_pack(self) -> None:
         from gmscreen.transfer.packs import export_pack
 
         if path := self._save_as("Export house content", " content.toml"):
             self._desk.status_message.emit(f"Saved {export_pack(self._campaign, path)} items to {path}")
 
+    @command("export-campaign", "File/Export", 29, "Export the whole campaign as JSON…")
     def export_archive(self) -> None:
         from gmscreen.transfer.archive import export
 
@@ -206,6 +246,7 @@ class FileCommands:
         else:
             self._desk.request_panel(ImportTables(path))
 
+    @command("import-book", "File/Import", 22, "Import a folder of Markdown as pages…")
     def import_book(self, folder: Path | None = None) -> None:
         if folder := folder or file_chooser.folder_to_use(self._window, "Import a folder of Markdown"):
             work = partial(file_jobs.with_campaign, self._campaign.path, file_jobs.import_book, folder)
@@ -219,6 +260,7 @@ class FileCommands:
         summary = f"Imported {counted(book.pages, 'page')} from {folder.name}. One undo takes them all out."
         ImportReport(self._window, summary, book.warnings).show()
 
+    @command("export-book", "File/Export", 27, "Export the book as a folder of Markdown…")
     def export_book(self) -> None:
         from gmscreen.transfer.vault.vault_export import export_folder
 
@@ -231,6 +273,7 @@ class FileCommands:
                 lambda pages: self._desk.status_message.emit(f"Saved {counted(pages, 'page')} in {folder}"),
             )
 
+    @command("paste-character", "Edit", 23, "Paste a character that a player wrote…", keys="Ctrl+Shift+V")
     def paste_character(self) -> None:
         from gmscreen.transfer.source import from_text
         from gmscreen.ui.dialogs.roster_import import RosterImport
@@ -239,6 +282,7 @@ class FileCommands:
             raise UserError("The clipboard holds no text. Copy what the player wrote first.")
         RosterImport(self._desk, self._window, partial(from_text, text, "the pasted text", "")).show()
 
+    @command("import-mail", "File/Import", 23, "Import players' mail as orders…")
     def import_mail(self) -> None:
         if paths := file_chooser.files_to_open(
             self._window, "Take in mail", "Mail (*.eml *.mbox);;All files (*)"

@@ -1,5 +1,6 @@
 """The shortcut sheet, dice notation, and About."""
 
+from enum import StrEnum
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -9,11 +10,19 @@ from gmscreen import __version__
 from gmscreen.documents.blocks import Block, Grid, Heading, Para
 from gmscreen.paths import home
 from gmscreen.ui.base.dialog import Dialog
-from gmscreen.ui.shell.commands import HelpTopic
-from gmscreen.ui.shell.menus import Menus, key_words
+from gmscreen.ui.shell.menus import Menus
 from gmscreen.ui.widgets.block_view import BlockView
-from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.buttons import button, key_words
 from gmscreen.ui.widgets.layout import row
+
+
+class HelpTopic(StrEnum):
+    """The sheets of the Help menu, by their titles."""
+
+    SHORTCUTS = "Keyboard shortcuts"
+    NOTATION = "Dice notation"
+    ABOUT = "About gmscreen"
+
 
 _LOCAL_KEYS = (
     ("Where", "Keys", "What they do"),

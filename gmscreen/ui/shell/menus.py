@@ -12,7 +12,7 @@ from gmscreen.ui.base.command import Command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.shell.file_commands import FileCommands
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.buttons import filled_menu, icon, no_mnemonic
+from gmscreen.ui.widgets.buttons import filled_menu, icon, key_words, no_mnemonic
 from gmscreen.ui.widgets.inputs import command_keys
 from gmscreen.ui.widgets.labels import tip
 
@@ -31,24 +31,21 @@ _NAMING_MS = 300
 _EVERYWHERE = ("blank", "players")
 
 
-def key_words(action: QAction) -> str:
-    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-
-
 class Menus:
     """Keeps a QAction for each command, by the command's name."""
 
     def __init__(self, window: QMainWindow, desk: Desk, commands: list[Command], files: FileCommands) -> None:
         self._window = window
         self._desk = desk
-        self.commands = commands
-        self.actions = {command.name: self._action(command) for command in self.commands}
+        order = list(_MENU_TITLES)
+        self.commands = sorted(commands, key=lambda one: (order.index(one.menu.partition("/")[0]), one.place))
+        self.actions = desk.actions = {command.name: self._action(command) for command in self.commands}
         self._menus = {name: window.menuBar().addMenu(title) for name, title in _MENU_TITLES.items()}
         groups = dict.fromkeys(self._menus, 0)
         for command in self.commands:
             top, _, inner = command.menu.partition("/")
-            if groups[top] != command.group:
-                groups[top] = command.group
+            if groups[top] != command.place // 10:
+                groups[top] = command.place // 10
                 self._menus[top].addSeparator()
             if inner and command.menu not in self._menus:
                 self._menus[command.menu] = self._menus[top].addMenu(inner)
@@ -77,7 +74,7 @@ class Menus:
         command_keys.update(key.toString() for key in action.shortcuts())
         if command.name in _EVERYWHERE:
             action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
-        action.setToolTip(f"{command.title} ({key_words(action)})")
+        action.setToolTip(f"{command.title} ({key_words(action)})" if keys else command.title)
         if command.name in _EVERYWHERE:  # Blank has a button only while there is something to blank
             action.toggled.connect(lambda _: self.fit_toolbar())
         action.triggered.connect(partial(self._run, command))
@@ -128,9 +125,9 @@ class Menus:
     def update(self) -> None:
         for command in self.commands:
             if command.enabled:
-                self.actions[command.name].setEnabled(command.enabled())
+                self.actions[command.name].setEnabled(bool(command.enabled(self._desk)))
             if command.ticked:
-                self.actions[command.name].setChecked(command.ticked())
+                self.actions[command.name].setChecked(bool(command.ticked(self._desk)))
         self._naming_soon.start()
 
     def _name_the_steps(self) -> None:

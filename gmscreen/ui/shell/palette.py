@@ -28,8 +28,8 @@ from gmscreen.ui.base.requests import (
     ShowRule,
     ShowTurn,
 )
-from gmscreen.ui.shell.menus import Menus, key_words
-from gmscreen.ui.widgets.buttons import Act, on_keys
+from gmscreen.ui.shell.menus import Menus
+from gmscreen.ui.widgets.buttons import Act, key_words, on_keys
 from gmscreen.ui.widgets.grids import Grid
 from gmscreen.ui.widgets.inputs import LineBox
 

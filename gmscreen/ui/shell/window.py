@@ -1,39 +1,46 @@
 """The main window: one for each open campaign."""
 
 import gc
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
 from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QToolBar
 
 from gmrules import UserError
 from gmscreen import preferences
 from gmscreen.actions.new_campaign import OWN_GAME
 from gmscreen.documents.jobs import Job
-from gmscreen.model.campaign import Campaign, Changes
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.changes import ANYTHING, Changed, Changes
 from gmscreen.model.opening import open_campaign
 from gmscreen.storage import backups
 from gmscreen.storage.database import StorageError
 from gmscreen.storage.lineage import Replaced
 from gmscreen.ui import theme
+from gmscreen.ui.base.command import Command, command, declared_in, digit_keys
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.requests import PanelRequest, dock_for
-from gmscreen.ui.base.worker import stop_workers_in
+from gmscreen.ui.base.requests import DockKey, PanelRequest
+from gmscreen.ui.base.worker import pool, stop_workers_in
+from gmscreen.ui.docks.combat.panel import clock_commands
+from gmscreen.ui.games.registry import widgets_for
 from gmscreen.ui.player_window.controller import PlayerWindowController
 from gmscreen.ui.shell import layouts
 from gmscreen.ui.shell.backup_timer import BackupTimer
-from gmscreen.ui.shell.commands import HelpTopic, all_commands
 from gmscreen.ui.shell.dock import Dock
 from gmscreen.ui.shell.dock_loader import DockLoader
 from gmscreen.ui.shell.dock_places import DockPlaces
 from gmscreen.ui.shell.dock_registry import DOCKS
 from gmscreen.ui.shell.file_commands import FileCommands, example_path
+from gmscreen.ui.shell.help import HelpSheet, HelpTopic
 from gmscreen.ui.shell.menus import Menus
 from gmscreen.ui.widgets.banner import Banner
 
+_KEYS = QKeySequence.StandardKey
+_THEMES = {"system": "Follow the system's theme", "sunlight": "Sunlight theme", "darkness": "Darkness theme"}
 _MESSAGE_MS = 8_000
 _FIRST_SIZE = (1500, 900)
 
@@ -56,12 +63,9 @@ class Window(QMainWindow):
         self.player_windows = PlayerWindowController(self.desk, self)
         self.backup_timer = BackupTimer(campaign.path, self)
         self._rulebook = campaign.settings.rulebook
-        self.desk.changed.connect(
-            self._follow_the_rulebook
-        )  # before any dock hears, and redraws by old stats
-        self.docks = {key: Dock(key, spec.title, spec.make_panel, self.desk) for key, spec in DOCKS.items()}
+        self.docks = {key: Dock(key, self.desk) for key in DOCKS}
         self.dock_places = DockPlaces(self, list(self.docks.values()))
-        self.menus = Menus(self, self.desk, all_commands(self), self.files)
+        self.menus = Menus(self, self.desk, self.commands(), self.files)
         self._add_banner()
         self.statusBar().setSizeGripEnabled(False)
         self.desk.changed.connect(self._changed)
@@ -71,12 +75,42 @@ class Window(QMainWindow):
         self.desk.error_raised.connect(self._refused)
         self.backup_timer.failed.connect(self.explain)
         self.desk.panel_requested.connect(self.bring)
-        self.desk.command_requested.connect(lambda name: self.menus.actions[name].trigger())
         self.desk.print_requested.connect(self.open_printing)
         self.dock_loader = DockLoader(self.docks, self.desk, self)
-        self._changed(Changes())
+        self._changed(ANYTHING)
         Window.open_windows.append(self)
         self._restore_layout()
+
+    def commands(self) -> list[Command]:
+        """Collect every command from where it is declared, each bound to its handler's object."""
+        found = [
+            *self.files.listed_commands(),
+            *self.player_windows.listed_commands(),
+            *self._view_commands(),
+        ]
+        found.append(Command("quit", "File", 40, "Quit", self.close, "Ctrl+Q"))
+        found += clock_commands(self.desk)
+        for owner in (self, self.files, self.player_windows):
+            found += (one._replace(run=partial(one.run, owner)) for one in declared_in(type(owner)))
+        panels = {key: spec.panel_class() for key, spec in DOCKS.items() if spec.has_commands}
+        for key, panel in panels.items():
+            found += (one._replace(run=partial(self._run_in, key, one)) for one in declared_in(panel))
+        for one in declared_in(widgets_for(self.campaign.game).exchange):
+            found.append(one._replace(run=partial(self._run_in, DockKey.COMBAT, one, "exchange")))
+        return [one for one in found if one.offered is None or one.offered(self.desk)]
+
+    def _run_in(self, key: DockKey, command: Command, part: str = "") -> None:
+        self.dock_loader.may_take_focus &= command.unseen
+        panel = self.docks[key].panel if command.unseen else self.docks[key].bring_forward()
+        command.run(getattr(panel, part) if part else panel)
+
+    @command("undo", "Edit", 0, "Undo", keys=_KEYS.Undo, icon="undo", enabled=lambda desk: desk.undo_label)
+    def undo(self) -> None:
+        self.desk.status_message.emit(f"Undone: {self.campaign.undo()}")
+
+    @command("redo", "Edit", 1, "Redo", keys=_KEYS.Redo, icon="redo", enabled=lambda desk: desk.redo_label)
+    def redo(self) -> None:
+        self.desk.status_message.emit(f"Redone: {self.campaign.redo()}")
 
     def _add_banner(self) -> None:
         self.banner = Banner()
@@ -112,7 +146,8 @@ class Window(QMainWindow):
     def _changed(self, changes: Changes) -> None:
         self.banner.drop_refusal()
         self.menus.update()
-        if changes.touches("settings"):
+        self._follow_the_rulebook()
+        if changes.has(Changed.TITLE | Changed.RULEBOOK):
             name = self.campaign.settings.title
             path = self.campaign.path
             if name != path.stem:
@@ -140,7 +175,33 @@ class Window(QMainWindow):
     def bring(self, request: PanelRequest) -> None:
         """Bring forward the dock that answers this request, and hand it over."""
         self.dock_loader.may_take_focus = False
-        self.docks[dock_for(request)].bring_forward().reveal(request)
+        self.docks[request if isinstance(request, DockKey) else request.dock].bring_forward().reveal(request)
+
+    def _view_commands(self) -> Iterator[Command]:
+        def is_theme(name: str, _: Desk) -> bool:
+            return theme.current.choice == name
+
+        for number, name in enumerate(layouts.ARRANGEMENTS, 1):
+            yield Command(
+                f"layout-{name}", "View", 0, f"{name} layout", partial(self.arrange, name), digit_keys(number)
+            )
+        yield Command("reset-layout", "View", 1, "Reset the layout", partial(self.arrange, "Play"))
+        in_use = self.dock_places.in_use
+        yield Command("float-dock", "View", 2, "Float or dock this panel", lambda: in_use().toggle_floating())
+        yield Command("close-dock", "View", 3, "Close this panel", lambda: in_use().close())
+        for key, dock in DOCKS.items():
+            yield Command(
+                f"show-{key}", "View/Go to a panel", 10, dock.title, partial(self.bring, key), dock.keys
+            )
+        for name, title in _THEMES.items():
+            restyle = partial(self.restyle, name)
+            yield Command(f"theme-{name}", "View", 20, title, restyle, ticked=partial(is_theme, name))
+        yield Command("zoom-in", "View", 30, "Larger text", partial(self.zoom, 1), "Ctrl+=; Ctrl++")
+        yield Command("zoom-out", "View", 31, "Smaller text", partial(self.zoom, -1), _KEYS.ZoomOut)
+        yield Command("zoom-reset", "View", 32, "Normal text", partial(self.zoom, 0), digit_keys(0))
+        for topic in HelpTopic:
+            keys = "F1" if topic is HelpTopic.SHORTCUTS else ""
+            yield Command(topic.name.lower(), "Help", 0, topic.value, partial(self.open_help, topic), keys)
 
     def arrange(self, name: str) -> None:
         layouts.arrange(self, self.docks, name)
@@ -169,14 +230,13 @@ class Window(QMainWindow):
         self.dock_places.look_soon()
         self.menus.fit_toolbar()
 
+    @command("palette", "Edit", 10, "Find anything…", keys="Ctrl+K", icon="search")
     def open_palette(self) -> None:
         from gmscreen.ui.shell.palette import Palette
 
         Palette(self.desk, self.menus, self).show()
 
     def open_help(self, topic: HelpTopic) -> None:
-        from gmscreen.ui.shell.help import HelpSheet
-
         HelpSheet(topic, self.menus, self.campaign.path, self).show()
 
     def open_printing(self, job: Job) -> None:
@@ -208,7 +268,7 @@ class Window(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():
-            QTimer.singleShot(0, self, lambda: self.desk.changed.emit(Changes()))
+            QTimer.singleShot(0, self, lambda: self.desk.redraw_wanted.emit(ANYTHING))
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.files.take_dropped(
@@ -225,6 +285,7 @@ class Window(QMainWindow):
             self.player_windows.close()
             self.backup_timer.stop()
             stop_workers_in(self)
+            pool().end_idle_processes()
             for timer in self.findChildren(QTimer):
                 timer.stop()
             for dock in self.docks.values():
@@ -233,6 +294,7 @@ class Window(QMainWindow):
             gc.unfreeze()  # or what the dock_loader froze could never be collected
         super().closeEvent(event)
 
+    @command("date", "Book", 21, "Set the date or the calendar…")
     def open_date(self) -> None:
         from gmscreen.ui.dialogs.game_date import GameDate
 
@@ -245,6 +307,7 @@ class Window(QMainWindow):
                 dock.rebuild()
             self.dock_places.look()
 
+    @command("rulebook", "Edit", 22, "The rulebook…", offered=lambda desk: desk.campaign.settings.rulebook)
     def open_rulebook(self) -> None:
         from gmscreen.ui.dialogs.rulebook_editor import RulebookEditor
 

@@ -106,3 +106,7 @@ def more_button(name: str, fill: Callable[[QMenu], object]) -> QPushButton:
     made = icon_button("more", name)
     made.setMenu(filled_menu(made, fill))
     return made
+
+
+def key_words(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

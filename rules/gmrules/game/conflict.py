@@ -61,6 +61,10 @@ class ConflictRules(ABC, Generic[S, D]):
         """Forecasts that look past one exchange."""
         return {}
 
+    def is_duel_quick(self, *fighters: Fighter[S]) -> bool:
+        """Return whether `outlook` surely takes less than a frame for these fighters."""
+        return False
+
     def opponent(self, fighter: Fighter[S], wanted: float, randomness: Randomness) -> tuple[S, float]:
         """Someone whom `fighter` beats about `wanted` of the time, and the chance really reached."""
         raise UserError(f"{self.setup.title} can't make an opponent to measure.")

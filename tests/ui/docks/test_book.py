@@ -121,7 +121,7 @@ def test_reordering_a_new_session_a_calendar_and_a_dropped_folder(launch, new_fi
         (page for page in window.campaign.pages if page.kind == "scene"), key=lambda page: page.order
     )
     assert [page.title for page in scenes[:2]] == ["Under the toll stone", "The rope is cut"]
-    window.desk.command_requested.emit("session")
+    window.desk.run_command("session")
     shown = book.reader.toPlainText()
     assert "untouched for 1 session" in shown and "Nobody will give up a hat" in shown
     assert "never lets a foot" not in shown.partition("Previously")[2]

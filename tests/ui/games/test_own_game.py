@@ -23,7 +23,7 @@ from tests.ui.driving import (
 
 def test_write_play_change_restart_and_print(launch, new_file, file_dialog, tmp_path, qtbot):
     path = file_dialog(tmp_path / "own.gmscreen")
-    launch(new_file("dawn-guard")).desk.command_requested.emit("new-my-game")
+    launch(new_file("dawn-guard")).desk.run_command("new-my-game")
     QApplication.processEvents()
     window = Window.open_windows[-1]
     editor = dialog_of(window)

@@ -1,11 +1,14 @@
 """Keys, the palette and other writers."""
 
+import re
 import sys
+from pathlib import Path
 
 import pytest
 
-from gmscreen.ui.base.requests import CombatRequest
-from gmscreen.ui.shell.commands import all_commands
+import gmscreen
+from gmscreen.ui.base.command import declared_in
+from gmscreen.ui.shell.dock_registry import DOCKS
 from tests.helpers import log_text
 from tests.ui.driving import (
     dialog_of,
@@ -43,7 +46,7 @@ def test_no_text_box_swallows_a_command_key(launch):
         action.setEnabled(True)
         action.triggered.connect(lambda _=False, own=action: fired.append(own))
     for box in boxes:
-        window.bring(CombatRequest.DAMAGE)
+        panel(window, "combat")._hurt()
         box.setFocus()
         press(*(action.shortcut().toString() for action in keyed))
     assert [action.text() for action in fired] == [action.text() for action in keyed] * len(boxes)
@@ -81,5 +84,20 @@ def test_the_layout_keys_work_where_digits_need_shift(launch, typed, front):
 def test_macos_is_spared_the_keys_that_it_reserves(launch, monkeypatch):
     window = launch()
     monkeypatch.setattr(sys, "platform", "darwin")
-    keys = {command.name: command.keys for command in all_commands(window)}
+    keys = {command.name: command.keys for command in window.commands()}
     assert keys["players"] == "Ctrl+Y" and not [own for own in keys.values() if "F11" in str(own)]
+
+
+def test_commands_are_found_and_every_name_that_is_used_is_declared(launch):
+    commands = launch().menus.commands
+    names = [command.name for command in commands]
+    assert len(set(names)) == len(names)
+    assert all(spec.has_commands == bool(declared_in(spec.panel_class())) for spec in DOCKS.values())
+    use = r'(?:run_command\(|command_button\(|add_command\(menu, |actions\[|COMMAND\.link\()"([\w-]+)"'
+    sources = Path(gmscreen.__file__).parent.rglob("*.py")
+    used = {name for path in sources for name in re.findall(use, path.read_text("utf-8"))}
+    assert used - set(names) == {"rest"}  # which Dawn Guard doesn't offer
+
+
+def test_a_button_takes_its_title_and_key_from_its_command(launch):
+    assert panel(launch(), "combat").forecast_button.accessibleName() == "Forecast the whole fight (F9)"

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
 
 from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import Page, Target
+from gmscreen.model.changes import Changed, Changes
 from gmscreen.ui import theme
 from gmscreen.ui.widgets.labels import tip
 
@@ -79,7 +80,7 @@ class Contents(QTreeWidget):
         self.setIndentation(theme.scaled(12))
         self.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         self._book, self._picked, self._dropped = book, picked, dropped
-        self._shown: object = None
+        self._is_outdated = True
         self._open = set[str]()
         self._items: dict[Location | str, _Item] = {}
         self.itemExpanded.connect(self._fill)
@@ -103,12 +104,17 @@ class Contents(QTreeWidget):
             place += step
         return None
 
+    def forget_outdated(self, changes: Changes) -> None:
+        lists_everyone = _CHARACTERS.path in self._open
+        self._is_outdated |= changes.has(
+            Changed.OUTLINE | (Changed.ROSTER if lists_everyone else Changed.NAMES)
+        )
+
     def refresh(self, location: Location) -> None:
-        characters = self._book.campaign.characters.revision if _CHARACTERS.path in self._open else 0
         with QSignalBlocker(self):
             folder = self.chosen.path if isinstance(self.chosen, Folder) and self.hasFocus() else None
-            if (state := (self._book.outline_revision, characters)) != self._shown:
-                self._shown = state
+            if self._is_outdated:
+                self._is_outdated = False
                 self._rebuild()
             self._choose(folder if folder in self._items else location)
 

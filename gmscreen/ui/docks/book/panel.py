@@ -7,22 +7,21 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QInputDialog, QMenu, QStackedWidget
 
 from gmrules.errors import quoted
-from gmscreen.actions.book import pages
+from gmscreen.actions.book import dates, pages
 from gmscreen.documents.blocks import Para
+from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import CLUE, READ
 from gmscreen.model.book_records import PAGE_KINDS, Page, PageKind, Target
-from gmscreen.model.campaign import Changes
+from gmscreen.model.changes import Changed, Changes
+from gmscreen.ui.base.command import command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.read_ahead import ReadAhead
-from gmscreen.ui.base.requests import BookRequest, PanelRequest, ShowPage
+from gmscreen.ui.base.requests import PanelRequest, ShowPage
 from gmscreen.ui.docks.book.contents import Contents, Folder, Location, Overview
-from gmscreen.ui.docks.book.editor import PageEditor
-from gmscreen.ui.docks.book.reader import PageReader
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
+from gmscreen.ui.widgets.buttons import Act, add_item, button, context_menu, menu_button, on_keys
 from gmscreen.ui.widgets.labels import Caption
 from gmscreen.ui.widgets.layout import row
 
@@ -31,18 +30,14 @@ _HISTORY = 100
 
 
 class BookPanel(Panel):
-    watches = (
-        "pages",
-        "entries",
-        "settings",
-        "characters",
-        "players",
-        "encounters",
-        "random_tables",
-        "handouts",
-    )
+    follows = ~Changed.SELECTION
 
     def __init__(self, desk: Desk) -> None:
+        # This module is imported at launch, for its commands. These wait until the dock is seen.
+        from gmscreen.model.book.memory import Memory
+        from gmscreen.ui.docks.book.editor import PageEditor
+        from gmscreen.ui.docks.book.reader import PageReader
+
         super().__init__(desk)
         self._book = Book(self.campaign)
         scene = self.campaign.pages.get(self.campaign.settings.scene)
@@ -92,8 +87,10 @@ class BookPanel(Panel):
     def page(self) -> Page | None:
         return self._book.find_page(self.location) if isinstance(self.location, Target) else None
 
-    def changed(self, changes: Changes) -> None:
-        self.reader.changed(changes)
+    def show_changes(self, changes: Changes) -> None:
+        self.reader.forget_outdated(changes)
+        self.contents.forget_outdated(changes)
+        self.refresh()
 
     def refresh(self) -> None:
         page = self.page
@@ -152,36 +149,65 @@ class BookPanel(Panel):
             self._toggle_contents()
 
     def reveal(self, request: PanelRequest) -> None:
-        self.editor.save_lines()
-        page = self.page
-        is_unseen = self._out_of_sight or self._stack.isHidden()
-        self._browsing = False
-        self._share_room()
+        self._show_page_side()
         match request:
             case ShowPage(page=str(title)):
                 self.reader.offer_to_make(title)
             case ShowPage(page=Target() as target):
                 self._go(target)
-            case BookRequest.STANDING:
-                self._go(Overview.STANDING)
-            case BookRequest.KNOWLEDGE:
-                self._go(Overview.KNOWLEDGE)
-            case BookRequest.NEW_PAGE:
-                self._add("note")
-                return
-            case BookRequest.START_SCENE | BookRequest.READ_OUT if (
-                is_unseen and page and page.id != self.campaign.settings.scene
-            ):
-                self._go(page.target)
-                self.notice.say("This is the page that was open. Press the key again to use it.", fault=False)
-            case BookRequest.START_SCENE | BookRequest.READ_OUT | BookRequest.GIVE_CLUE:
-                self._editing = False
-                self.refresh()
-                give = partial(self.reader.give_next, READ if request is BookRequest.READ_OUT else CLUE)
-                self.run(self.reader.start_scene if request is BookRequest.START_SCENE else give)
         (self.editor.text if self._editing else self.reader).setFocus()
 
+    def _show_page_side(self) -> None:
+        self.editor.save_lines()
+        self._browsing = False
+        self._share_room()
+        self.reader.setFocus()
+
+    @command("new-page", "Book", 0, "New page", keys="Ctrl+Shift+E")
+    def new_page(self) -> None:
+        self.editor.save_lines()
+        self._add("note")
+
+    @command("standing", "Book", 1, "Where things stand")
+    def show_standing(self) -> None:
+        self._go(Overview.STANDING)
+        self._show_page_side()
+
+    @command("knowledge", "Book", 2, "Who knows what")
+    def show_knowledge(self) -> None:
+        self._go(Overview.KNOWLEDGE)
+        self._show_page_side()
+
+    @command("run-scene", "Book", 10, "Start the prepared scene", keys="Ctrl+F5")
+    def start_scene(self) -> None:
+        self._use_page(self.reader.start_scene)
+
+    @command("read-out", "Book", 11, "Read out the next passage", keys="Ctrl+Shift+R")
+    def read_out(self) -> None:
+        self._use_page(partial(self.reader.give_next, READ))
+
+    @command("clue", "Book", 12, "Give a clue…", keys="Ctrl+Shift+C")
+    def give_clue(self) -> None:
+        self._use_page(partial(self.reader.give_next, CLUE), must_be_seen=False)
+
+    def _use_page(self, use: Act, must_be_seen: bool = True) -> None:
+        """Tell players something from the open page; but first show a page that was out of sight."""
+        page, was_unseen = self.page, self._out_of_sight or self._stack.isHidden()
+        self._show_page_side()
+        self._go(self.location)
+        self.reader.setFocus()
+        if must_be_seen and was_unseen and page and page.id != self.campaign.settings.scene:
+            self.notice.say("This is the page that was open. Press the key again to use it.", fault=False)
+        else:
+            self.run(use)
+
+    @command("next-day", "Book", 20, "Advance the date by a day", keys="Ctrl+Shift+D", unseen=True)
+    def next_day(self) -> None:
+        come = [f"Due: {page.title}" for page in dates.set_date(self.campaign, "+1")]
+        self.desk.status_message.emit(" · ".join((calendars.in_words(self.campaign.settings), *come)))
+
     def _go(self, location: Location, editing: bool = False) -> None:
+        self.editor.save_lines()
         if location != self.location:
             self._history = [*self._history[: self._place + 1][-_HISTORY:], location]
             self._place = len(self._history) - 1

@@ -21,7 +21,7 @@ from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of
 from gmscreen.model.book_records import PAGE_KINDS, PageKind, Target
-from gmscreen.model.campaign import Changes
+from gmscreen.model.changes import Changes
 from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY
 from gmscreen.ui.base.following import follow
@@ -50,7 +50,7 @@ class PageReader(BlockView):
             lambda link: QToolTip.showText(QCursor.pos(), tip(self.preview(link)), self)
         )
 
-    def changed(self, changes: Changes) -> None:
+    def forget_outdated(self, changes: Changes) -> None:
         if self._memory.is_outdated_by(changes):
             self._memory = Memory(self._campaign)
 
@@ -125,7 +125,7 @@ class PageReader(BlockView):
             case Click.CLOSE:
                 pages.change(campaign, self._target, closed=not self._book.page(self._target).closed)
             case Click.COMMAND:
-                self._desk.command_requested.emit(subject)
+                self._desk.run_command(subject)
             case Click.START:
                 self.start_scene()
             case Click.EVERY_APPEARANCE:

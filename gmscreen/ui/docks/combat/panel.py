@@ -1,24 +1,25 @@
 """The combat matrix dock: the encounter, its turn order, and the game's own exchange."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
 from gmrules.ids import CharacterId
 from gmscreen.actions import characters, encounters, health, rounds
-from gmscreen.documents.jobs import Job
 from gmscreen.model import turn_order, whereabouts
-from gmscreen.model.campaign import Changes
+from gmscreen.model.changes import Changed, Changes
 from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.background_jobs import LineUp
+from gmscreen.ui.base.command import Command, command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.requests import CombatRequest, PanelRequest
+from gmscreen.ui.base.requests import PanelRequest
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.docks.combat.damage_row import DamageRow
 from gmscreen.ui.docks.combat.turn_order_table import TurnOrderTable
 from gmscreen.ui.games.registry import widgets_for
-from gmscreen.ui.widgets.buttons import Act, add_item, button, icon_button, menu_button, no_mnemonic
+from gmscreen.ui.widgets.buttons import Act, add_item, menu_button, no_mnemonic
 from gmscreen.ui.widgets.drawer import Drawer
 from gmscreen.ui.widgets.inputs import LineBox
 from gmscreen.ui.widgets.labels import Label, set_look
@@ -27,9 +28,30 @@ from gmscreen.ui.widgets.layout import row
 _OFFERED = 30
 
 
+def _is_hidden(desk: Desk) -> bool:
+    return not desk.campaign.encounter.shown
+
+
+def clock_commands(desk: Desk) -> Iterator[Command]:
+    """Yield a command to end each of the game's units of time."""
+
+    def has_unit(unit: str, desk: Desk) -> bool:
+        return unit in desk.campaign.game.definition.clock  # a rulebook's may change
+
+    for unit in desk.campaign.game.definition.clock:
+        advance = partial(encounters.advance_clock, desk.campaign, unit)
+        yield Command(f"end-{unit}", "Fight", 20, f"End the {unit}", advance, enabled=partial(has_unit, unit))
+
+
 class Combat(Panel):
-    watches = ("encounters", "characters", "settings", "entries", "house_content")
-    follows_selection = True
+    follows = (
+        Changed.ENCOUNTERS
+        | Changed.CHARACTERS
+        | Changed.TURN
+        | Changed.LOG
+        | Changed.RULES
+        | Changed.SELECTION
+    )
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -38,23 +60,17 @@ class Combat(Panel):
         self.name.textEdited.connect(
             lambda text: self.run(lambda: encounters.rename(campaign, text, desk.typing_run))
         )
-        self.start = button(
-            "Hidden: start",
-            self._start,
-            name="Players see nothing of this encounter, or its rolls, until you start it (F5)",
-        )
+        self.start = desk.command_button("start", "Hidden: start")
         self.clock = menu_button("Clock", self._fill_clock, name="The clock, and passing the turn")
         set_look(self.clock, "quiet menu")
         self.table = TurnOrderTable(self)
         self.damage_row = DamageRow(self, self.table)
         self.exchange = widgets_for(campaign.game).exchange(self)
-        self.forecast_button = button("Forecast", self._forecast, name="Forecast the whole fight (F9)")
+        self.forecast_button = desk.command_button("forecast", "Forecast")
         self.forecast = Label(look="heading")
         self.exchange.outlook_row.addWidget(self.forecast)
         self.exchange.outlook_row.addWidget(self.forecast_button)
         self.worker = Worker(self)
-        self._refused_in: object = None
-        self._forecast_of: LineUp | None = None
         self.switch = menu_button("", self._fill_encounters, name="Switch, prepare or end encounters")
         set_look(self.switch, "quiet menu")
         self._naming = Drawer(row(self.name))
@@ -65,7 +81,7 @@ class Combat(Panel):
         self._hurting.settle()
         self.table.doubleClicked.connect(lambda: self._hurt())
         add = menu_button("Add", self._fill_add, name="Add to the encounter")
-        hurt = icon_button("heart", "Hurt, heal or add a condition (F6)", self._hurt)
+        hurt = desk.command_button("hurt", picture="heart")
         self.lay_out(
             row(self.switch, (self._naming, 9), 1, self.start, self.clock, add, hurt),
             (self.table, 20),
@@ -75,44 +91,60 @@ class Combat(Panel):
             self.notice,
         )
 
-    def shows(self, changes: Changes) -> bool:
-        """A roll from the tray changes nothing here, unless it ends a refusal or leaves someone untold."""
-        only_logs = [(row.table, row.before) for row in changes.rows or ()] == [("entries", None)]
-        if only_logs and self.campaign.settings.present is None and not self.notice.text():
-            return self.campaign.log.latest(1)[0].rolled is None
-        return super().shows(changes)
-
-    def refresh(self) -> None:
+    def show_changes(self, changes: Changes) -> None:
         encounter = self.campaign.encounter
-        self.name.show_text(encounter.name)
-        self.switch.setText(no_mnemonic(encounter.name, 24) or "Encounter")
-        self.start.setVisible(not encounter.shown)
-        self.clock.setText(turn_order.clock_words(self.campaign))
-        if self._refused_in != (moment := (encounter, self.campaign.log.next_id())):
-            self._refused_in = moment
+        if changes.has(Changed.LOG | Changed.ENCOUNTERS):
             self.notice.say()  # a refusal was about how things stood
-        self.table.refresh()
-        self.damage_row.refresh()
-        self.exchange.refresh()
-        if self._forecast_of is not None and self._forecast_of != self._line_up():
+        if changes.what == Changed.LOG:
+            self.exchange.show_log_changes()
+            return
+        if changes.has(Changed.TURN | Changed.RULES) or changes.touch(
+            *(one.who for one in encounter.members)
+        ):
             self.worker.cancel()
             self.forecast.clear()
-            self._forecast_of = None
+        if changes.has(Changed.ENCOUNTERS):
+            self.name.show_text(encounter.name)
+            self.switch.setText(no_mnemonic(encounter.name, 24) or "Encounter")
+            self.start.setVisible(not encounter.shown)
+            self.clock.setText(turn_order.clock_words(self.campaign))
+        self.table.refresh()
+        self.damage_row.refresh()
+        self.exchange.refresh(moved_on=changes.has(Changed.TURN))
 
     def reveal(self, request: PanelRequest) -> None:
-        match request:
-            case CombatRequest.FORECAST:
-                self._forecast()
-            case CombatRequest.PREPARE:
-                self._prepare()
-            case CombatRequest.START:
-                self._start()
-            case CombatRequest.TURN_ORDER:
-                self.table.setFocus()
-            case CombatRequest.DAMAGE:
-                self._hurt()
-            case _:
-                self.exchange.reveal(request)
+        self.go_to_exchange()
+
+    @command("fight", "Fight", 0, "Go to the exchange", keys="Ctrl+J")
+    def go_to_exchange(self) -> None:
+        self.exchange.reveal()
+
+    @command("order", "Fight", 1, "Go to the turn order", keys="Ctrl+Shift+J")
+    def go_to_turn_order(self) -> None:
+        self.table.setFocus()
+
+    @command("pass", "Fight", 2, "Pass the turn", keys="Ctrl+T", unseen=True)
+    def pass_turn(self) -> None:
+        rounds.pass_turn(self.campaign)
+
+    @command("party", "Fight", 11, "Add the party", keys="Ctrl+Shift+P", unseen=True)
+    def add_party(self) -> None:
+        encounters.join_party(self.campaign)
+
+    @command("end", "Fight", 14, "End the fight", keys="Shift+F5", unseen=True)
+    def end_fight(self) -> None:
+        encounters.end_fight(self.campaign)
+
+    @command(
+        "rest",
+        "Play",
+        7,
+        "Everyone rests",
+        unseen=True,
+        offered=lambda desk: desk.campaign.game.definition.has_rests,
+    )
+    def rest(self) -> None:
+        health.rest(self.campaign)
 
     def _line_up(self) -> LineUp:
         """The fight as it stands, starting from whoever is up."""
@@ -127,21 +159,22 @@ class Combat(Panel):
             in_party=[member.party for member in members],
         )
 
+    @command("forecast", "Fight", 6, "Forecast the whole fight", keys="F9")
     def _forecast(self) -> None:
         def refused(message: str) -> None:
             self.forecast.clear()
             self.notice.say(message)
 
-        self._forecast_of = line_up = self._line_up()
         self.notice.say()
         self.forecast.setText("Playing it out…")
         self.worker.submit(
-            partial(background_jobs.group_forecast, line_up),
+            partial(background_jobs.group_forecast, self._line_up()),
             done=lambda found: self.forecast.setText(str(found)),
             refused=refused,
             progress=lambda share: self.forecast.setText(f"Playing it out… {share:.0%}"),
         )
 
+    @command("start", "Fight", 13, "Start the encounter, in view of players", keys="F5", enabled=_is_hidden)
     def _start(self) -> None:
         campaign = self.campaign
         if self.run(lambda: encounters.start(campaign)):
@@ -149,6 +182,7 @@ class Combat(Panel):
             if campaign.characters.party_ids() and not any(one.party for one in campaign.encounter.members):
                 self.notice.say("The party isn't in this encounter. Ctrl+Shift+P adds it.")
 
+    @command("prepare", "Fight", 10, "Prepare a new encounter", keys="Ctrl+Shift+N")
     def _prepare(self) -> None:
         if self.run(lambda: encounters.prepare(self.campaign)):
             self._rename()
@@ -157,12 +191,13 @@ class Combat(Panel):
         self._naming.open(self.name)
         self.name.selectAll()
 
+    @command("hurt", "Fight", 3, "Hurt, heal or add a condition", keys="F6")
     def _hurt(self) -> None:
         self._hurting.open(self.damage_row.amount)
         self.damage_row.amount.selectAll()
 
-    def _item(self, menu: QMenu, title: str, action: Act, ticked: bool | None = None, keys: str = "") -> None:
-        add_item(menu, title, partial(self.run, action), ticked=ticked, keys=keys)
+    def _item(self, menu: QMenu, title: str, action: Act, ticked: bool | None = None) -> None:
+        add_item(menu, title, partial(self.run, action), ticked=ticked)
 
     def _fill_encounters(self, menu: QMenu) -> None:
         campaign = self.campaign
@@ -172,15 +207,15 @@ class Combat(Panel):
             self._item(menu, title, switch, ticked=encounter == campaign.encounter)
         menu.addSeparator()
         add_item(menu, "Rename this encounter", self._rename)
-        add_item(menu, "Prepare a new encounter", self._prepare, keys="Ctrl+Shift+N")
-        self._item(menu, "End the fight", partial(encounters.end_fight, campaign), keys="Shift+F5")
-        add_item(menu, "Print the encounter sheet…", lambda: self.desk.print_requested.emit(Job("encounter")))
+        self.desk.add_command(menu, "prepare")
+        self.desk.add_command(menu, "end")
+        self.desk.add_command(menu, "print-encounter", "Print the encounter sheet…")
         self._item(menu, "Delete this encounter", partial(encounters.discard, campaign))
 
     def _fill_add(self, menu: QMenu) -> None:
         """The party, the selected character, and then the newest, each with its group."""
         campaign = self.campaign
-        self._item(menu, "The party", partial(encounters.join_party, campaign), keys="Ctrl+Shift+P")
+        self.desk.add_command(menu, "party", "The party")
         menu.addSeparator()
         candidates = campaign.characters.in_play()[: -5 * _OFFERED : -1]
         if self.desk.character:
@@ -203,8 +238,8 @@ class Combat(Panel):
 
     def _fill_clock(self, menu: QMenu) -> None:
         campaign = self.campaign
-        self._item(menu, "Pass the turn", partial(rounds.pass_turn, campaign), keys="Ctrl+T")
+        self.desk.add_command(menu, "pass")
         for unit in campaign.game.definition.clock:
             self._item(menu, f"End the {unit}", partial(encounters.advance_clock, campaign, unit))
         if campaign.game.definition.has_rests:
-            self._item(menu, "Everyone rests", partial(health.rest, campaign))
+            self.desk.add_command(menu, "rest")

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from gmrules.content import Item
 from gmscreen.actions import house_content
+from gmscreen.model.changes import Changed
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.item_form import ItemForm
@@ -17,7 +18,7 @@ from gmscreen.ui.widgets.tab_order import tab_as_laid_out
 
 
 class HouseContent(Panel):
-    watches = ("house_content",)
+    follows = Changed.RULES
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -90,9 +91,5 @@ class HouseContent(Panel):
             )
             add_item(menu, "Remove", self._remove, keys="Del")
         menu.addSeparator()
-        add_item(menu, "Import a pack…", lambda: self.desk.command_requested.emit("import-pack"))
-        add_item(
-            menu,
-            "Export this campaign's content as a pack…",
-            lambda: self.desk.command_requested.emit("export-pack"),
-        )
+        self.desk.add_command(menu, "import-pack")
+        self.desk.add_command(menu, "export-pack")

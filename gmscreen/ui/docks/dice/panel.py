@@ -14,8 +14,10 @@ from gmrules.text import joined, shortened
 from gmscreen import preferences
 from gmscreen.actions import log, random_tables
 from gmscreen.model.audiences import USUAL, Addressing
+from gmscreen.model.changes import Changed, Changes
 from gmscreen.model.records import GM_ONLY
 from gmscreen.ui.base import background_jobs
+from gmscreen.ui.base.command import command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import PanelRequest, RollDice
@@ -37,8 +39,7 @@ _LONGEST_READING = 200
 
 
 class DiceTray(Panel):
-    watches = ("characters",)
-    follows_selection = True
+    follows = Changed.CHARACTERS | Changed.SELECTION
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -113,8 +114,8 @@ class DiceTray(Panel):
             return self.expression.sizeHint().height() + scaled(14)
         return scaled(_OPEN_HEIGHT) + (self.stat_rolls.sizeHint().height() if self.stat_rolls else 0)
 
-    def refresh(self) -> None:
-        if self.stat_rolls:
+    def show_changes(self, changes: Changes) -> None:
+        if self.stat_rolls and (changes.has(Changed.SELECTION) or changes.touch(self.desk.selection)):
             self.stat_rolls.refresh()
 
     def reveal(self, request: PanelRequest) -> None:
@@ -123,6 +124,7 @@ class DiceTray(Panel):
         else:
             self._focus_expression()
 
+    @command("roll", "Play", 0, "Roll dice", keys="Ctrl+R")
     def _focus_expression(self) -> None:
         self.drawer.open(self.expression)
         self.expression.selectAll()

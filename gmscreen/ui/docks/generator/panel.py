@@ -13,6 +13,7 @@ from gmrules.npc_orders import Order, check_count
 from gmrules.text import first_few
 from gmscreen.actions import characters
 from gmscreen.actions.characters import Newcomer
+from gmscreen.model.changes import Changed
 from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
@@ -31,8 +32,7 @@ def _title(field: str) -> str:
 
 
 class Generator(Panel):
-    watches = ("characters", "templates", "house_content")
-    follows_selection = True
+    follows = Changed.ROSTER | Changed.TEMPLATES | Changed.RULES | Changed.SELECTION
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)

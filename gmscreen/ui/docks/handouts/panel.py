@@ -13,6 +13,7 @@ from gmscreen.documents.export import render_file
 from gmscreen.documents.jobs import Job
 from gmscreen.model.audiences import left_out, names_in
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.changes import Changed
 from gmscreen.model.ids import HandoutId
 from gmscreen.model.records import GM_ONLY, Handout, Style
 from gmscreen.storage import pictures
@@ -29,14 +30,13 @@ from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label, Notice
 from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.pdf_view import PdfView
-from gmscreen.visibility.gate import view_for
 
 _PREVIEW_DELAY_MS = 200
 _HINT = "Write in Markdown:\n\n# A heading\n**bold** and *italic*\n- a list\n> a quotation"
 
 
 class Handouts(Panel):
-    watches = ("handouts", "settings", "characters", "players")
+    follows = Changed.HANDOUTS | Changed.SHOWING | Changed.PRESENCE | Changed.NAMES
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -58,7 +58,6 @@ class Handouts(Panel):
         self.worker = Worker(self)
         self._soon = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
         self._soon.timeout.connect(self._render)
-        self._previewed: object = None
         self.new = self.first_focus = button("New", self._new, name="New handout")
         tools = row(button("Picture…", self._add_picture, name="Add a picture"), self.masks, 1)
         writing = column(row((self.title, 1), self.style_choice), (self.text, 2), (self.back, 1), tools)
@@ -99,9 +98,7 @@ class Handouts(Panel):
                 "Show" if handouts.may_be_shown(self.campaign, handout) else "Give and show…"
             )
         self.masks.setVisible(bool(handouts.mentions(self.campaign, handout)))
-        if (paper := view_for(self.campaign, "players").paper(handout, unrevealed=True)) != self._previewed:
-            self._previewed = paper
-            self._soon.start()
+        self._soon.start()
 
     def reveal(self, request: PanelRequest) -> None:
         if isinstance(request, ShowHandout):

@@ -7,7 +7,7 @@ from gmrules.ids import EntryId
 from gmrules.text import joined, shortened
 from gmscreen.model import entry_kinds
 from gmscreen.model.book.memory import Memory
-from gmscreen.model.campaign import Changes
+from gmscreen.model.changes import Changed, Changes
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.docks.log.amend_dialog import AmendDialog
@@ -105,7 +105,7 @@ class LogBrowser(Dialog):
         )
 
     def _changed(self, changes: Changes) -> None:
-        if changes.touches("entries"):
+        if changes.has(Changed.LOG):
             here = self.view.current or next(iter(self.view.rows), None)
             self._list_scenes()
             self.go_to(here.entry.id if here else None)

@@ -1,30 +1,32 @@
 """The session log: what has happened, search, and a box for notes and headings."""
 
-from functools import cached_property, partial
+from functools import partial
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from gmrules.ids import CharacterId, EntryId
 from gmrules.text import joined
-from gmscreen.actions import corrections, log
+from gmscreen.actions import corrections, log, presence
 from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import USUAL, names_in
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import Link
-from gmscreen.model.campaign import Changes
+from gmscreen.model.changes import Changed, Changes
 from gmscreen.model.records import GM_ONLY, Audience, Entry, Mentions
 from gmscreen.ui.base.audience_button import AudienceButton, fill_audience_menu
+from gmscreen.ui.base.command import command
 from gmscreen.ui.base.confirm_telling import ask_before_telling
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.following import follow
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.requests import BookRequest, LogRequest, PanelRequest, ShowEntry, ShowPage
+from gmscreen.ui.base.requests import PanelRequest, ShowEntry, ShowPage
 from gmscreen.ui.docks.log.log_view import LogRow, LogView, log_row
 from gmscreen.ui.docks.log.presence_bar import PresenceBar
 from gmscreen.ui.forms.linking_box import LinkingBox
-from gmscreen.ui.widgets.buttons import add_item, button, context_menu, icon_button, on_keys
+from gmscreen.ui.widgets.buttons import add_item, button, context_menu, on_keys
 from gmscreen.ui.widgets.drawer import Drawer
 from gmscreen.ui.widgets.inputs import Choice, SearchBox
 from gmscreen.ui.widgets.labels import Caption, Notice
@@ -32,7 +34,7 @@ from gmscreen.ui.widgets.layout import row
 from gmscreen.visibility.disguises import Disguises
 from gmscreen.visibility.gate import view_for
 
-_PAGE = 25
+_BATCH = 25
 # What can be typed into the log: each kind's title, and the box's hint.
 _KINDS = {
     entry_kinds.Note.key: ("Note", "A note. Enter adds it."),
@@ -42,10 +44,12 @@ _KINDS = {
 
 
 class SessionLog(Panel):
+    follows = Changed.LOG | Changed.NAMES | Changed.PRESENCE | Changed.DATE | Changed.TURN
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.view = LogView()
-        self.session = icon_button("scroll", "Open the whole log, by session and scene", self._browse)
+        self.session = desk.command_button("whole-log", picture="scroll")
         self.date = Caption(look="muted", elide=True)
         self.presence = PresenceBar(self)
         self.search = SearchBox("Search the log", "Search the whole log")
@@ -61,7 +65,8 @@ class SessionLog(Panel):
         self.audience = AudienceButton(self.campaign, self._preview_masks)
         self.masked = Notice()
         self._made: dict[EntryId, LogRow] = {}
-        self._count = _PAGE
+        self._disguises = Disguises(self.campaign)
+        self._count = _BATCH
         self._newest = 0
         desk.drafts.keep("note", self.note)
         # A secret note that comes back after a restart must not come back as a public one.
@@ -84,7 +89,7 @@ class SessionLog(Panel):
             handles=(self.note,),
             wanted=self.note.toPlainText,
         )
-        find = icon_button("search", "Search the log (Ctrl+F)", partial(self._searching.open, self.search))
+        find = desk.command_button("search-log", picture="search")
         self.lay_out(
             row((self.presence, 1), find, self.session),
             self.date,
@@ -96,17 +101,16 @@ class SessionLog(Panel):
         )
         self._writing.settle()
 
-    @cached_property
-    def _disguises(self) -> Disguises:
-        return Disguises(self.campaign)
-
-    def changed(self, changes: Changes) -> None:
-        if self.desk.renames_anyone(changes):
-            self._made = {}
-            self.__dict__.pop("_disguises", None)
-
-    def shows(self, changes: Changes) -> bool:
-        return changes.touches("entries", "settings") or not self._made
+    def show_changes(self, changes: Changes) -> None:
+        if changes.has(Changed.NAMES):
+            self._made, self._disguises = {}, Disguises(self.campaign)
+        if changes.has(Changed.LOG | Changed.NAMES):
+            self.refresh()
+        if changes.has(Changed.PRESENCE | Changed.TURN | Changed.NAMES):
+            self.presence.refresh()
+        settings = self.campaign.settings
+        date = "" if settings.day is None else calendars.in_words(settings)
+        self.date.setText(joined(" · ", f"Session {settings.session}", date))
 
     def _mentions(self, entry: Entry, plain: tuple[CharacterId, ...]) -> Mentions:
         written = f"{entry.text}\n{entry.result.said}".strip()
@@ -121,7 +125,7 @@ class SessionLog(Panel):
         view = view_for(self.campaign, "gm")
         newest = self.campaign.log.next_id()
         if newest != self._newest and not query and not self.view.hasFocus():
-            self._count = _PAGE
+            self._count = _BATCH
         entries = (
             log.search(self.campaign, query, self._count) if query else self.campaign.log.latest(self._count)
         )
@@ -148,11 +152,8 @@ class SessionLog(Panel):
         if rows != self.view.rows:
             self.view.show_rows(rows, to_end)
         self._newest = newest
-        self.presence.refresh()
-        settings = self.campaign.settings
-        date = "" if settings.day is None else calendars.in_words(settings)
-        self.date.setText(joined(" · ", f"Session {settings.session}", date))
 
+    @command("whole-log", "Play", 4, "Open the whole log", keys="Ctrl+Shift+O")
     def _browse(self, entry: EntryId | None = None) -> None:
         from gmscreen.ui.docks.log.browser import LogBrowser
 
@@ -167,27 +168,45 @@ class SessionLog(Panel):
             self.desk.request_panel(ShowPage(link.name))
 
     def reveal(self, request: PanelRequest) -> None:
-        match request:
-            case LogRequest.AMEND_LAST:
-                self.search.clear()
-                if last := next((own for own in reversed(self.view.rows) if not own.line.void), None):
-                    self._amend(last)
-            case LogRequest.NEW_SCENE:
-                self.kind.choose(entry_kinds.SceneHeading.key)
-                self._kind_picked()
-            case LogRequest.PRESENCE:
-                self.presence.open_menu()
-            case LogRequest.BROWSE:
-                self._browse()
-            case ShowEntry():
-                self._browse(request.entry)
-            case LogRequest.SEARCH:
-                self._searching.open(self.search)
-            case _:
-                self.note.setFocus()
+        if isinstance(request, ShowEntry):
+            self._browse(request.entry)
+        else:
+            self.write_note()
+
+    @command("note", "Play", 1, "Write a note", keys="Ctrl+L")
+    def write_note(self) -> None:
+        self.note.setFocus()
+
+    @command("scene", "Play", 2, "Start a scene", keys="Ctrl+Shift+L")
+    def write_scene(self) -> None:
+        self.kind.choose(entry_kinds.SceneHeading.key)
+        self._kind_picked()
+
+    @command("session", "Play", 3, "Start a new session", unseen=True)
+    def start_session(self, title: str = "") -> None:
+        log.start_session(self.campaign, title)
+        self.desk.run_command("standing")
+
+    @command("present", "Play", 5, "Who is present…", keys="F3")
+    def choose_who_is_present(self) -> None:
+        self.presence.open_menu()
+
+    @command("cut", "Play", 6, "Cut to the others", keys="Shift+F3", unseen=True)
+    def cut_away(self) -> None:
+        presence.cut_away(self.campaign)
+
+    @command("amend-last", "Fight", 5, "Amend the last entry…", keys="F4")
+    def amend_last(self) -> None:
+        self.search.clear()
+        if last := next((own for own in reversed(self.view.rows) if not own.line.void), None):
+            self._amend(last)
+
+    @command("search-log", "Edit", 11, "Search the log", keys=QKeySequence.StandardKey.Find)
+    def open_search(self) -> None:
+        self._searching.open(self.search)
 
     def _searched(self) -> None:
-        self._count = _PAGE
+        self._count = _BATCH
         self._newest = 0
         self._searching.settle()
         self.refresh()
@@ -195,7 +214,7 @@ class SessionLog(Panel):
     def _load_older(self) -> None:
         bar = self.view.verticalScrollBar()
         if bar.value() < bar.pageStep() and len(self.view.rows) >= self._count:
-            self._count += max(_PAGE, self._count // 4)
+            self._count += max(_BATCH, self._count // 4)
             self.refresh()
 
     def _kind_picked(self) -> None:
@@ -215,8 +234,7 @@ class SessionLog(Panel):
         def add() -> None:
             text = self.note.toPlainText()
             if self.kind.chosen == entry_kinds.SessionHeading.key:
-                log.start_session(self.campaign, text)
-                self.desk.request_panel(BookRequest.STANDING)
+                self.start_session(text)
             else:
                 log.note(
                     self.campaign,

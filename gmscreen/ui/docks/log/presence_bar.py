@@ -14,7 +14,7 @@ from gmscreen.model.records import EVERYONE, GM_ONLY, Audience
 from gmscreen.ui import theme
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.buttons import add_item, button, menu_button, no_mnemonic
+from gmscreen.ui.widgets.buttons import add_item, key_words, menu_button, no_mnemonic
 from gmscreen.ui.widgets.labels import set_look, tip
 from gmscreen.ui.widgets.layout import row
 
@@ -26,20 +26,14 @@ class PresenceBar(QWidget):
         self._campaign = panel.campaign
         self.present = menu_button("", self._fill, name="Who is present (F3)")
         self.present.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.cut = button("Cut", lambda: self._run(presence.cut_away), name="Cut to the others (Shift+F3)")
+        self.cut = panel.desk.command_button("cut", "Cut")
         self.setLayout(row((self.present, 1), self.cut))
         self._waiting = self._waiting_audience()
-        panel.desk.changed.connect(self._changed)
 
     def _waiting_audience(self) -> Addressing:
         """Whom a waiting exchange, such as a counter, will reach, if that isn't simply those present."""
         pending = self._campaign.encounter.pending
         return pending.audience if pending and pending.audience != self._campaign.settings.present else USUAL
-
-    def _changed(self) -> None:
-        """An exchange can begin or cease to wait with nothing logged, and then the log isn't redrawn."""
-        if self._waiting != self._waiting_audience():
-            self.refresh()
 
     def refresh(self) -> None:
         settings = self._campaign.settings
@@ -83,7 +77,7 @@ class PresenceBar(QWidget):
                 menu,
                 f"Cut to {names_in(campaign, group)}",
                 partial(go_to, group),
-                keys="" if place else "Shift+F3",
+                keys="" if place else key_words(self._panel.desk.actions["cut"]),
             )
         alone, private = menu.addMenu("A scene with one player"), menu.addMenu("Make the next act private to")
         make_private = partial(self._run, presence.make_next_act_private)

@@ -9,12 +9,14 @@ from gmrules.ids import CharacterId
 from gmrules.npc_orders import Order
 from gmscreen.actions import characters, encounters, retirement
 from gmscreen.documents.jobs import sheet_job
+from gmscreen.model.changes import Changed, Changes
 from gmscreen.model.records import AnyCharacter
+from gmscreen.ui.base.command import command, has_a_character
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.drafts import NPC_BOX
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.read_ahead import ReadAhead
-from gmscreen.ui.base.requests import DockKey, NpcsRequest, PanelRequest, SheetRequest, ShowCharacter
+from gmscreen.ui.base.requests import DockKey, PanelRequest, ShowCharacter
 from gmscreen.ui.docks.npcs.rename_dialog import RenameGroupDialog
 from gmscreen.ui.docks.npcs.roster_view import RosterView
 from gmscreen.ui.docks.npcs.stat_block import StatBlock
@@ -23,7 +25,6 @@ from gmscreen.ui.widgets.buttons import (
     add_item,
     button,
     context_menu,
-    icon_button,
     more_button,
     no_mnemonic,
     on_keys,
@@ -32,10 +33,11 @@ from gmscreen.ui.widgets.drawer import Drawer
 from gmscreen.ui.widgets.inputs import LineBox, SearchBox
 from gmscreen.ui.widgets.layout import row
 
+_FOR_THE_SELECTED = {"enabled": has_a_character, "unseen": True}
+
 
 class NpcStats(Panel):
-    watches = ("characters", "encounters", "settings", "house_content")
-    follows_selection = True
+    follows = Changed.CHARACTERS | Changed.CAST | Changed.RULES | Changed.SELECTION
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -54,10 +56,8 @@ class NpcStats(Panel):
         self._reading = ReadAhead(desk, self.campaign.characters.one_by_one(), self._searched, self)
         self.fight = button("To fight", self._join, name="Add to the encounter, with its group")
         self.block = StatBlock(self, beside_name=self.fight)
-        find = icon_button(
-            "search", "Search the roster (Ctrl+Shift+F)", partial(self.reveal, NpcsRequest.SEARCH)
-        )
-        generate = button("New", self._generate, look="primary", name="Make an NPC (Ctrl+G)")
+        find = desk.command_button("search-roster", picture="search")
+        generate = button("New", self._generate, look="primary", name=desk.actions["npc"].toolTip())
         self.lay_out(
             row((self.order, 1), generate, find, more_button("More", self._fill_menu)),
             self.notice,
@@ -69,22 +69,54 @@ class NpcStats(Panel):
     def refresh(self) -> None:
         query = self.search.text()
         self.roster.refresh("" if query and self._reading.is_pending() else query)
-        self.block.setVisible(self.desk.character is not None)
-        if self.desk.character:
-            self.block.show_character(self.desk.character)
+
+    def show_changes(self, changes: Changes) -> None:
+        self.refresh()
+        if changes.has(Changed.SELECTION | Changed.RULES) or changes.touch(self.desk.selection):
+            self.block.setVisible(self.desk.character is not None)
+            if self.desk.character:
+                self.block.show_character(self.desk.character)
 
     def reveal(self, request: PanelRequest) -> None:
-        match request:
-            case ShowCharacter(who):
-                self.search.clear()
-                self.desk.select(who)
-                self.roster.setFocus()
-            case NpcsRequest.SAVE_TEMPLATE:
-                self._make_template()
-            case NpcsRequest.SEARCH:
-                self._searching.open(self.search)
-            case _:
-                self.order.setFocus()
+        if isinstance(request, ShowCharacter):
+            self.search.clear()
+            self.desk.select(request.who)
+            self.roster.setFocus()
+        else:
+            self.ask_for_npc()
+
+    @command("npc", "Edit", 20, "New NPC", keys="Ctrl+G")
+    def ask_for_npc(self) -> None:
+        self.order.setFocus()
+
+    @command("search-roster", "Edit", 12, "Search the roster", keys="Ctrl+Shift+F")
+    def open_search(self) -> None:
+        self._searching.open(self.search)
+
+    @command("duplicate", "Edit", 24, "Duplicate the character", keys="Ctrl+D", **_FOR_THE_SELECTED)
+    def duplicate(self) -> None:
+        self.desk.select(characters.duplicate(self.campaign, self.desk.selected_id()).id)
+
+    @command("delete", "Edit", 26, "Delete the character", **_FOR_THE_SELECTED)
+    def delete_selected(self) -> None:
+        self._delete([self.desk.selected_id()])
+
+    @command(
+        "join", "Fight", 12, "Add the selected character or group", keys="Ctrl+Shift+A", **_FOR_THE_SELECTED
+    )
+    def join_selected(self) -> None:
+        encounters.join(self.campaign, characters.group_of(self.campaign, self.desk.selected_id()))
+
+    @command(
+        "follow",
+        "Fight",
+        4,
+        "The stat block follows the turn",
+        ticked=lambda desk: desk.follows_turn,
+        unseen=True,
+    )
+    def toggle_following(self) -> None:
+        self.desk.toggle_following()
 
     def _searched(self) -> None:
         self._searching.settle()
@@ -123,9 +155,6 @@ class NpcStats(Panel):
 
         self.run(generate)
 
-    def _blank_pc(self) -> None:
-        self.desk.request_panel(SheetRequest.NEW_PLAYER_CHARACTER)
-
     def _open_sheet(self) -> None:
         self.desk.request_panel(DockKey.SHEET)
 
@@ -149,6 +178,7 @@ class NpcStats(Panel):
             name = self.campaign.characters[ids[0]].name
             self.desk.status_message.emit(f"Deleted {name}{others}. Undo brings them back.")
 
+    @command("template", "Edit", 25, "Save the character as a template", enabled=has_a_character)
     def _make_template(self) -> None:
         def make() -> None:
             name = characters.make_template(self.campaign, self.desk.selected_id())
@@ -159,10 +189,9 @@ class NpcStats(Panel):
         self.run(make)
 
     def _fill_menu(self, menu: QMenu) -> None:
-        add_item(menu, "New player character, blank", self._blank_pc, keys="Ctrl+Shift+G")
+        self.desk.add_command(menu, "pc", "New player character, blank")
         add_item(menu, "New player character, ready to play", partial(self._generate, pc=True))
-        follow = partial(self.desk.command_requested.emit, "follow")
-        add_item(menu, "The stat block follows the turn", follow, ticked=self.desk.follows_turn)
+        self.desk.add_command(menu, "follow")
         self._fill_character_menu(menu)
 
     def _fill_character_menu(self, menu: QMenu) -> None:
@@ -175,13 +204,13 @@ class NpcStats(Panel):
         ids, title = (line.ids, line.title) if line and line.title and line.ids else ((who,), character.name)
         menu.addSeparator()
         menu.addAction(no_mnemonic(f"{title} × {len(ids)}:" if ids[1:] else f"{title}:")).setEnabled(False)
-        add_item(menu, "Open the sheet", self._open_sheet, keys="Ctrl+I")
+        self.desk.add_command(menu, "show-sheet", "Open the sheet")
         add_item(menu, "Add to the encounter", partial(self._join, ids))
-        add_item(menu, "Duplicate", partial(self.desk.command_requested.emit, "duplicate"), keys="Ctrl+D")
+        self.desk.add_command(menu, "duplicate", "Duplicate")
         if characters.group_of(campaign, who)[1:]:
             add_item(menu, "Rename the group…", lambda: RenameGroupDialog(self, who).show())
         add_item(menu, "Reroll, with locks…", lambda: self.desk.request_panel(DockKey.GENERATOR))
-        add_item(menu, "Save as a template", self._make_template)
+        self.desk.add_command(menu, "template", "Save as a template")
         add_item(
             menu, "Print…", partial(self.desk.print_requested.emit, sheet_job(character)._replace(only=ids))
         )

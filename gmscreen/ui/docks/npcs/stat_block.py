@@ -8,7 +8,6 @@ from gmrules.character import Description
 from gmrules.text import first_few, joined, shortened
 from gmscreen.documents.blocks import Block, Para, Run
 from gmscreen.model.records import AnyCharacter
-from gmscreen.ui import theme
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.character_fields import StatRow, character_binder, points_words
 from gmscreen.ui.widgets.block_view import BlockView
@@ -36,7 +35,6 @@ class StatBlock(QWidget):
         super().__init__()
         self._campaign = panel.campaign
         self._binder = character_binder(panel)
-        self._shown: object = None
         self.name = self._binder.line("name", "Name", "Unnamed")
         self.name.setProperty("look", "large")
         game = panel.campaign.game
@@ -64,9 +62,6 @@ class StatBlock(QWidget):
     def show_character(self, character: AnyCharacter) -> None:
         game = self._campaign.game
         sheet = character.sheet
-        if self._shown == (shown := (character, game, theme.current.colours)):
-            return
-        self._shown = shown
         described = game.wording.describe(character)
         vitals = game.sheets.vitals(character)
         faults = [finding for finding in game.sheets.check(sheet) if finding.fault]

@@ -12,6 +12,7 @@ from gmrules.games import catalogue_for
 from gmrules.matching import fold
 from gmrules.npc_orders import Order
 from gmscreen.actions import campaign_settings, characters, house_content
+from gmscreen.model.changes import Changed
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.item_form import ItemForm
@@ -24,7 +25,7 @@ from gmscreen.ui.widgets.tab_order import tab_as_laid_out
 
 
 class RaceTable(Panel):
-    watches = ("house_content", "settings")
+    follows = Changed.RULES
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)

@@ -12,6 +12,7 @@ from gmrules.errors import quoted
 from gmrules.random_tables import RandomTable, Row, coverage, reference_warnings
 from gmrules.text import first_few
 from gmscreen.actions import random_tables
+from gmscreen.model.changes import Changed
 from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY
 from gmscreen.transfer import source as sources
@@ -32,7 +33,7 @@ _BLANK = RandomTable("New table", "d6", tuple(Row(((n, n),), "") for n in range(
 
 
 class Tables(Panel):
-    watches = ("random_tables",)
+    follows = Changed.TABLES
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -66,9 +67,7 @@ class Tables(Panel):
         self.list.doubleClicked.connect(self._roll)
         context_menu(self.list, self._fill_menu)
         context_menu(self.rows, self._fill_row_menu)
-        importer = button(
-            "Import…", lambda: desk.command_requested.emit("import-tables"), name="Import tables from a file"
-        )
+        importer = desk.command_button("import-tables", "Import…")
         left = column((self.list, 1), row(self.paste, importer, menu_button("More", self._fill_menu)))
         self._right = boxed(
             column(

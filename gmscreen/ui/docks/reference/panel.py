@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gmrules.matching import fold
 from gmrules.reference import Topic
 from gmscreen.documents.blocks import Block, Grid, Heading, Para, Run
+from gmscreen.model.changes import Changed
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import PanelRequest, ShowRule
@@ -32,7 +33,7 @@ def _blocks(topic: Topic, words: list[str]) -> Iterator[Block]:
 
 
 class Reference(Panel):
-    watches = ("settings", "house_content")
+    follows = Changed.RULES
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)

@@ -4,6 +4,7 @@ from functools import partial
 
 from gmrules.reference import Switch
 from gmscreen.actions import campaign_settings
+from gmscreen.model.changes import Changed
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.widgets.inputs import Choice, LineBox, named
@@ -12,7 +13,7 @@ from gmscreen.ui.widgets.layout import Part, row
 
 
 class Settings(Panel):
-    watches = ("settings",)
+    follows = Changed.TITLE | Changed.RULES
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)

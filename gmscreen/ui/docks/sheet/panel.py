@@ -1,19 +1,19 @@
 """The full character sheet. Nothing is required, and a fault is named beside its field but blocks nothing."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QMenu
 
-from gmrules.ids import CharacterId
 from gmscreen.actions import characters, health, players
 from gmscreen.documents.jobs import sheet_job
+from gmscreen.model.changes import Changed, Changes
 from gmscreen.model.records import AnyCharacter
+from gmscreen.ui.base.command import command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.drafts import NPC_BOX
 from gmscreen.ui.base.picture_chooser import choose_picture
-from gmscreen.ui.base.requests import PanelRequest, SheetRequest
 from gmscreen.ui.docks.sheet.belongings import BelongingsEditor
 from gmscreen.ui.docks.sheet.handover_dialog import HandoverDialog
 from gmscreen.ui.forms.character_fields import StatRow, points_words
@@ -30,13 +30,11 @@ from gmscreen.ui.widgets.layout import boxed, column, row
 class SheetPanel(SheetForm):
     """The rows that every game has, round those of the game's own `SheetEditor`."""
 
-    watches = ("characters", "players", "settings", "house_content")
-    follows_selection = True
+    follows = Changed.CHARACTERS | Changed.PLAYERS | Changed.PRESENCE | Changed.RULES | Changed.SELECTION
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._shown: CharacterId | None = None
-        self._portrait_shown: str | None = None
+        self._thumbnail = lru_cache(maxsize=1)(self._read_thumbnail)
         self.name = self.first_focus = self.binder.line("name", "Name", "Unnamed")
         self.name.setProperty("look", "large")
         self.points = Label(look="heading")
@@ -109,7 +107,9 @@ class SheetPanel(SheetForm):
         self.add("Secret", self.binder.text("secret", "Secret"))
         self.add("Notes", self.binder.text("notes", "Notes", lines=16))
 
-    def refresh(self) -> None:
+    def show_changes(self, changes: Changes) -> None:
+        if changes.has(Changed.SELECTION):
+            self.scroll_to_top()
         character = self.desk.character
         self._empty.setVisible(character is None)
         self._body.setVisible(character is not None)
@@ -135,32 +135,27 @@ class SheetPanel(SheetForm):
         known = knowledge_words(self.campaign, character)
         self.known.setText(no_mnemonic(known, 34))
         self.known.setToolTip(tip(known))
-        if character.portrait != self._portrait_shown:
-            self._portrait_shown = character.portrait
-            picture = QPixmap()
-            if picture.loadFromData(self.campaign.pictures.read(character.portrait)):
-                smooth = Qt.TransformationMode.SmoothTransformation
-                picture = picture.scaled(scaled(160), scaled(96), Qt.AspectRatioMode.KeepAspectRatio, smooth)
-            self.portrait.setPixmap(picture)
+        self.portrait.setPixmap(self._thumbnail(character.portrait))
         self.portrait.setVisible(bool(character.portrait))
         self._remove_portrait.setVisible(bool(character.portrait))
         self.editor.show(character)
-        if character.id != self._shown:
-            self._shown = character.id
-            self.scroll_to_top()
 
-    def reveal(self, request: PanelRequest) -> None:
-        if request is SheetRequest.NEW_PLAYER_CHARACTER:
-            self.run(self._add_player_character)
-            self.pages.setCurrentIndex(0)
-            self.name.selectAll()
-        self.name.setFocus()
+    def _read_thumbnail(self, portrait: str) -> QPixmap:
+        picture = QPixmap()
+        if not picture.loadFromData(self.campaign.pictures.read(portrait)):
+            return picture
+        smooth = Qt.TransformationMode.SmoothTransformation
+        return picture.scaled(scaled(160), scaled(96), Qt.AspectRatioMode.KeepAspectRatio, smooth)
 
+    @command("pc", "Edit", 21, "New player character", keys="Ctrl+Shift+G")
     def _add_player_character(self) -> None:
         """With any name that is waiting in the NPC box."""
         made = characters.add_blank_pc(self.campaign, self.desk.drafts[NPC_BOX])
         self.desk.drafts.discard(NPC_BOX)
         self.desk.select(made.id)
+        self.pages.setCurrentIndex(0)
+        self.name.selectAll()
+        self.name.setFocus()
 
     def _print(self) -> None:
         if character := self.desk.character:

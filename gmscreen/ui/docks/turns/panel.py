@@ -12,13 +12,13 @@ from gmrules.text import counted, joined
 from gmscreen.actions import email_turns, log, presence
 from gmscreen.actions.post import inbox
 from gmscreen.model import turn_status
+from gmscreen.model.changes import Changed
 from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import Message, Player, Turn
-from gmscreen.transfer.mail import messages
+from gmscreen.ui.base.command import command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.requests import PanelRequest, ShowTurn, TakeMail, TurnsRequest
-from gmscreen.ui.docks.turns.letters_dialog import LettersDialog
+from gmscreen.ui.base.requests import PanelRequest, ShowTurn, TakeMail
 from gmscreen.ui.docks.turns.originals import Originals
 from gmscreen.ui.docks.turns.player_page import PlayerPage
 from gmscreen.ui.theme import scaled
@@ -33,7 +33,7 @@ _MOST_ROWS_SHOWN = 7
 
 
 class Turns(Panel):
-    watches = ("turns", "players", "characters", "reports", "messages", "settings")
+    follows = Changed.POST | Changed.PLAYERS | Changed.CHARACTERS | Changed.DATE
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -54,7 +54,7 @@ class Turns(Panel):
         self.tabs.addTab(boxed(self._orders_page()), "Orders")
         self.tabs.addTab(self.details, "Player")
         self.mail = menu_button("Mail in", self._fill_mail)
-        self.letters = button("Letters…", self._open_letters, name="Write the letters (Ctrl+Shift+M)")
+        self.letters = desk.command_button("letters", "Letters…")
         self.lay_out(
             row((self.which, 1), self.mail, self.letters),
             self.players,
@@ -175,10 +175,6 @@ class Turns(Panel):
         match request:
             case TakeMail():
                 self.run(partial(self._take_files, request.paths))
-            case TurnsRequest.PASTE_REPLY:
-                self.run(self._paste)
-            case TurnsRequest.LETTERS:
-                self._open_letters()
             case ShowTurn():
                 self.which.choose(request.number)
                 self.refresh()
@@ -200,18 +196,21 @@ class Turns(Panel):
         if self.run(lambda: log.note(self.campaign, text, audience=(self._player_id(),))):
             self.private.clear()
 
+    @command("letters", "Players", 11, "Write the letters…", keys="Ctrl+Shift+M")
     def _open_letters(self) -> None:
+        from gmscreen.ui.docks.turns.letters_dialog import LettersDialog
+
         self.run(lambda: LettersDialog(self.desk, self, self._player_id(), self.which.value).show())
 
     def _fill_mail(self, menu: QMenu) -> None:
-        add_item(menu, "From .eml or .mbox files…", partial(self.desk.command_requested.emit, "import-mail"))
-        add_item(
-            menu,
-            f"Paste {self._player.name}'s reply" if self._player else "Paste a reply",
-            partial(self.run, self._paste),
+        self.desk.add_command(menu, "import-mail", "From .eml or .mbox files…")
+        self.desk.add_command(
+            menu, "paste-reply", f"Paste {self._player.name}'s reply" if self._player else ""
         )
 
     def _take_files(self, paths: Sequence[Path]) -> None:
+        from gmscreen.transfer.mail import messages
+
         mail: list[inbox.Incoming] = []
         faults: list[str] = []
         for path in paths:
@@ -223,7 +222,10 @@ class Turns(Panel):
             faults += skipped
         self._report(inbox.take(self.campaign, mail), faults)
 
+    @command("paste-reply", "Players", 10, "Paste a reply as orders")
     def _paste(self) -> None:
+        from gmscreen.transfer.mail import messages
+
         pasted = messages.read_pasted(QApplication.clipboard().text())
         self._report(inbox.take(self.campaign, [pasted], None if pasted.sender else self._player_id()), [])
 

@@ -13,7 +13,7 @@ from gmscreen.model import turn_order
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.widgets.buttons import add_item
+from gmscreen.ui.widgets.buttons import add_item, key_words
 
 _OFFERED = 12
 
@@ -59,7 +59,12 @@ def fill_menu(desk: Desk, menu: QMenu) -> None:
     for thing in things:
         for speaker in speakers:
             act = partial(desk.run, partial(record, desk.campaign, speaker.id, thing.id))
-            add_item(menu, f"{speaker.name} spoke of {thing.name}", act, keys="F8" if menu.isEmpty() else "")
+            add_item(
+                menu,
+                f"{speaker.name} spoke of {thing.name}",
+                act,
+                keys=key_words(desk.actions["breach"]) if menu.isEmpty() else "",
+            )
         menu.addSeparator()
     if not (speakers and things):
         menu.addAction("A breach needs a player character and a strange thing").setEnabled(False)

@@ -3,7 +3,6 @@
 from fractions import Fraction
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from gmrules import UserError
@@ -13,13 +12,10 @@ from gmrules.dawn_guard.contest import MATRIX, Approach, Contest
 from gmrules.dice.checks import KINDS
 from gmrules.dice.exact import percent
 from gmrules.exchange import Declaration, Result
-from gmrules.game.conflict import Outlook
 from gmrules.ids import CharacterId, EntryId
-from gmrules.text import short_name
 from gmscreen.actions import corrections
-from gmscreen.ui.base import background_jobs
+from gmscreen.ui.base.command import command
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.games.dawn_guard import breach
 from gmscreen.ui.games.dawn_guard.bloodbath import BloodbathDialog
@@ -34,9 +30,6 @@ from gmscreen.ui.widgets.matrix import Cell, Matrix
 _PLACES: dict[str, tuple[int, int]] = {
     outcome: (0 if attacker else 1, 1 if defender else 0) for (attacker, defender), outcome in MATRIX.items()
 }
-_DUEL_DELAY_MS = 250
-# A duel with more pairs of healths than this would take longer than a frame, so the worker solves it.
-_QUICK_DUEL = 10_000
 
 
 def _cell(outcome: str, chances: dict[str, Fraction]) -> Cell:
@@ -88,7 +81,7 @@ class DawnGuardExchange(ExchangeBase):
         self._rolling = boxed(row((self.dice, 1), self.harmless, self.secret, self.roll_button))
         self._asking = boxed(row((self.words, 1), self.settle, self.deal))
         breaches = menu_button(
-            "Breach", partial(breach.fill_menu, self.desk), name="Record a breach of metaphor (F8)"
+            "Breach", partial(breach.fill_menu, self.desk), name=self.desk.actions["breach"].toolTip()
         )
         self.setLayout(
             column(
@@ -100,10 +93,6 @@ class DawnGuardExchange(ExchangeBase):
                 self.twist,
             )
         )
-        self.worker = Worker(self)
-        self._duel_soon = QTimer(self, singleShot=True, interval=_DUEL_DELAY_MS)
-        self._duel_soon.timeout.connect(self._forecast_duel)
-        self._duel_of: object = None
         self._twist_left: EntryId | None = None  # the entry whose twist was left for later
         self.desk.drafts.keep("answer", self.words)
         self.desk.drafts.keep("twist", self.twist)
@@ -175,8 +164,7 @@ class DawnGuardExchange(ExchangeBase):
         try:
             declared = self.declaration()
         except UserError as error:
-            self._duel_of = None
-            self.outlook.setText(str(error))
+            self.duel.drop(str(error))
             for side in self.sides:
                 side.working.clear()
         else:
@@ -190,11 +178,7 @@ class DawnGuardExchange(ExchangeBase):
                     side.working.setText(f"{target.working}. Can't fail: see “top-roll” in Settings")
                 else:
                     side.working.setText(target.working)
-            if (duel := (game.house_rules, declared, fighters)) != self._duel_of:
-                self._duel_of = duel
-                self.worker.cancel()
-                self.outlook.setText("Duel: …")
-                self._duel_soon.start()
+            self.duel.ask(declared)
         cells = [
             [_cell(outcome, chances) for outcome in own]
             for own in (("hit", "choice"), ("bloodbath", "counter"))
@@ -254,30 +238,6 @@ class DawnGuardExchange(ExchangeBase):
             self.redraw()
             self.take_focus()
 
-    def _forecast_duel(self) -> None:
-        try:
-            declared = self.declaration()
-            game = self.campaign.game
-        except UserError:
-            return
-        fighters = self.fighters(declared)
-        first, second = (short_name(fighter.sheet.name, 24) for fighter in fighters.values())
-        titles = {"first": first, "second": second, "both": "both down"}
-
-        def show(outlook: Outlook) -> None:
-            duel = outlook["duel"]
-            possible = [ending for ending, chance in duel.items() if chance]
-            if len(possible) > 1:  # a float can round to 1 while another ending is still possible
-                duel = {ending: min(chance, 0.999) for ending, chance in duel.items()}
-            odds = ", ".join(f"{title} {percent(duel[ending])}" for ending, title in titles.items())
-            self.outlook.setText(f"Duel: {'neither can ever be hurt' if duel['neither'] else odds}")
-
-        left = [game.sheets.vitals(fighter).left for fighter in fighters.values()]
-        if left[0] * left[1] <= _QUICK_DUEL and max(left) <= 300:
-            show(game.outlook(declared, fighters))
-        else:
-            self.worker.submit(
-                partial(background_jobs.outlook, self.desk.recipe, declared, fighters),
-                done=show,
-                refused=self.outlook.setText,
-            )
+    @command("breach", "Fight", 30, "Record a breach of metaphor", keys="F8", unseen=True)
+    def record_breach(self) -> None:
+        breach.record_likeliest(self.desk)

@@ -12,8 +12,8 @@ from gmrules.glorantha import conflict, magic
 from gmrules.glorantha.character import KnownSpell, current_pow
 from gmrules.glorantha.declaration import Conflict, Length, Mode, Stance
 from gmscreen.model import turn_order
+from gmscreen.ui.base.command import command
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.requests import CombatRequest, PanelRequest
 from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.games.glorantha import margins
 from gmscreen.ui.games.glorantha.aftermath import Aftermath
@@ -95,12 +95,13 @@ class GloranthaExchange(ExchangeBase):
     def _on_grid(self) -> bool:
         return self.tabs.currentWidget() is self.grid
 
-    def reveal(self, request: PanelRequest) -> None:
-        if request is CombatRequest.SWITCH_VIEW:
-            self.tabs.setCurrentIndex(0 if self._on_grid else 1)
-            self.take_focus()
-        else:
-            self.dice.setFocus()
+    @command("grid", "Fight", 30, "Party against foes, or one conflict", keys="F7")
+    def switch_view(self) -> None:
+        self.tabs.setCurrentIndex(0 if self._on_grid else 1)
+        self.take_focus()
+
+    def reveal(self) -> None:
+        self.dice.setFocus()
 
     def focus_target(self) -> QWidget:
         return self.grid.table if self._on_grid else self.dice

@@ -37,7 +37,6 @@ class StanceRow:
         self._exchange = exchange
         self._who = who
         self._extras = Stance()
-        self._offered: object = None
         self.skill = Choice[str](f"{title}'s skill", picked=exchange.redraw, letters=9)
         self.tactics = NumberBox(f"{title}'s tactics", least=-9, most=9, width=44)
         self.tactics.setToolTip("Tactics: ground, armour, surprise")
@@ -75,8 +74,7 @@ class StanceRow:
         """Their own skills with their levels, then everything else at its base."""
         campaign = self._exchange.campaign
         character = campaign.characters.get(self._who.value)
-        if character and self._offered != (state := (character.sheet, wounding, campaign.game)):
-            self._offered = state
+        if character:
             sheet = character.sheet
             own = sorted(sheet.skills, key=lambda skill: bool(skill.combat) != wounding)
             known = {fold(skill.name) for skill in own}

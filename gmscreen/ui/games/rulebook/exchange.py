@@ -1,20 +1,15 @@
 """Any rulebook's exchange: a move, the exact chance of each outcome, and the duel."""
 
-from functools import partial
-
 from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.dice.exact import percent
 from gmrules.exchange import Declaration
-from gmrules.game.conflict import Outlook
 from gmrules.rulebook.conflict import Play
 from gmrules.rulebook.game import rules_of
 from gmscreen.actions import exchanges
 from gmscreen.ui import theme
-from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.games.rulebook.move_odds import Chances, MoveOdds
 from gmscreen.ui.games.rulebook.move_picker import MovePicker
@@ -31,8 +26,6 @@ class RulebookExchange(ExchangeBase):
         self.odds = Grid("Outcomes", {"Next roll": 220, "Chance": 90, "Exactly": 0})
         self.odds.verticalHeader().setDefaultSectionSize(theme.scaled(30))
         self._move_odds = MoveOdds(self, self._show_odds, self._say_instead_of_odds)
-        self.worker = Worker(self)
-        self._forecast_for: object = None
 
         self.dice.setPlaceholderText("Enter, a target's letter, or real dice")
         self.moves.choose(self._book.attack.name if self._book.attack else "")
@@ -77,12 +70,10 @@ class RulebookExchange(ExchangeBase):
             situation = rules_of(self.campaign.game).situation_of(declared, self.fighters(declared))
         except UserError as error:
             self._move_odds.refuse(str(error))
-            self._forecast_for = None
-            self.worker.cancel()
-            self.outlook.clear()
+            self.duel.drop()
             return
         self._move_odds.work_out([situation])
-        self._forecast_duel(declared)
+        self.duel.ask(declared)
 
     def _say_instead_of_odds(self, reason: str) -> None:
         self.odds.hint = reason
@@ -96,20 +87,3 @@ class RulebookExchange(ExchangeBase):
         )
         for place in range(len(chances)):
             self.odds.cell(place, 1).setFont(theme.font(1.3, bold=True))
-
-    def _forecast_duel(self, declared: Play) -> None:
-        fighters = self.fighters(declared)
-        if fighters != self._forecast_for:
-            self._forecast_for = fighters
-            self.outlook.clear()
-            self.worker.submit(
-                partial(background_jobs.outlook, self.desk.recipe, declared, fighters),
-                done=partial(self._show_duel, [one.name for one in fighters.values()]),
-                refused=self.outlook.setText,
-            )
-
-    def _show_duel(self, names: list[str], outlook: Outlook) -> None:
-        if duel := outlook.get("duel"):
-            endings = {"first": names[0], "second": names[-1], "both": "both down", "neither": "no end"}
-            told = ", ".join(f"{endings[key]} {percent(chance)}" for key, chance in duel.items() if chance)
-            self.outlook.setText(f"Duel{', simulated' if 'duel_simulated' in outlook else ''}: {told}")

@@ -1,0 +1,68 @@
+"""A player's journal and the recap of the last session, as documents."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from gmrules.text import capitalised, joined
+from gmscreen.documents.blocks import Block, Document, Heading, Masthead, Para, Run
+from gmscreen.documents.log_book import how_things_stand, line_block
+from gmscreen.model import entry_kinds
+from gmscreen.visibility.gate import View
+from gmscreen.visibility.views import Line, Told, Topic
+
+_MOST_RECALLED = 30
+
+
+def titled(view: View, what: str, blocks: Iterable[Block], subtitle: str = "") -> Document:
+    head = Masthead(view.title, joined(" · ", view.readership, subtitle), kicker=what)
+    return Document(
+        f"{view.title}: {what}", (head, *blocks), running_head=f"{view.title} · {what} · {view.readership}"
+    )
+
+
+def _when(session: int, scene: str) -> str:
+    return joined(", ", f"session {session}", scene)
+
+
+def _told(told: Told) -> Block:
+    when = Run(f"\n{capitalised(_when(told.session, told.scene))}", aside=True)
+    if told.kind == entry_kinds.ClueGiven.key:
+        return Para((Run(f"Clue: {told.title} ", bold=True), Run(told.text), when), "summary")
+    return Para((Run(told.text, italic=True), when))
+
+
+def _topic(topic: Topic) -> Iterator[Block]:
+    yield Heading(topic.title, 2)
+    if topic.is_person:
+        met = dict.fromkeys(_when(*one) for one in (topic.met[0], topic.met[-1]))
+        yield Para(f"First met in {'; last in '.join(met)}.", "small")
+    yield from map(_told, topic.given)
+
+
+def journal(view: View) -> Document:
+    topics = view.journal().values()
+    party = {member.name for member in view.cast(())}
+    people = [one for one in topics if one.is_person and (one.given or one.title not in party)]
+    blocks: list[Block] = []
+    for title, own in (
+        ("People", people),
+        ("Places and matters", [one for one in topics if not one.is_person]),
+    ):
+        blocks += [Heading(title), *(block for topic in own for block in _topic(topic))] if own else []
+    return titled(view, "Journal", blocks or [Para("Nothing has been learnt yet.")])
+
+
+def recap(view: View) -> Document:
+    """To read out, or send round, before the next session."""
+    lines = recalled(view)
+    if not lines:
+        return titled(view, "Previously", [Para("Nothing has been told yet.")])
+    session = lines[0].session
+    blocks = [*map(line_block, lines), *how_things_stand(view.cast(lines, session))]
+    return titled(view, "Previously", blocks, f"Session {session}")
+
+
+def recalled(view: View) -> list[Line]:
+    """The last session's story, without the dice."""
+    return [replace(line, detail="", tags=()) for line in view.previously()[-_MOST_RECALLED:]]
