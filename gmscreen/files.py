@@ -35,7 +35,7 @@ def cause_of(error: OSError) -> str:
 
 
 def safe_file_name(title: str) -> str:
-    """One that Windows, macOS, Obsidian and mail programs all take as it is."""
+    """Return a title as a file name that Windows, macOS, Obsidian and mail programs all accept."""
     name = " ".join(re.sub(r'=\?|[\x00-\x1f<>:"/\\|?*^#\[\]]', " ", title).split())
     name = name.encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore").strip(". ") or "Untitled"
     # Windows keeps these for devices, whatever follows the first dot.
@@ -68,7 +68,7 @@ def _sweep(folder: Path) -> None:
 
 
 def _set_aside_journals(target: Path) -> None:
-    """SQLite would play a dead namesake's journal into the new file. If it only moved, it needs it yet."""
+    """Rename stale journals, which SQLite would replay into a new file but a moved database may need."""
     for ending in ("-journal", "-wal"):
         stale = target.with_name(target.name + ending)
         if stale.exists():
@@ -76,7 +76,7 @@ def _set_aside_journals(target: Path) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    """A rename lasts only once its folder is synced. Windows and some network disks can't do that."""
+    """Sync a folder so that a rename in it lasts. Windows and some network disks can't, so ignore errors."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
@@ -87,7 +87,7 @@ def _sync_folder(folder: Path) -> None:
 
 @contextmanager
 def replacing(path: Path, overwrite: bool = True) -> Iterator[Path]:
-    """Yields a path to write to, which takes the place of `path` only once it is whole and on disk."""
+    """Yield a path to write to, which takes the place of `path` only once it is whole and on disk."""
     partial = None
     try:
         if path.is_dir():

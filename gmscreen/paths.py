@@ -7,14 +7,14 @@ SUFFIX = ".gmscreen"
 
 
 def resource(*parts: str) -> Path:
-    """Resources sit inside an installed package, and beside it in a checkout."""
+    """Return a resource's path: inside the package when installed, or beside it in a checkout."""
     package = Path(__file__).parent
     inside = package / "resources"
     return (inside if inside.is_dir() else package.parent / "resources").joinpath(*parts)
 
 
 def home() -> Path:
-    """The folder for preferences, backups, example campaigns and error logs."""
+    """Return the folder for preferences, backups, example campaigns and error logs."""
     if chosen := os.environ.get("GMSCREEN_HOME"):
         return Path(chosen)
     from platformdirs import user_data_path

@@ -33,7 +33,7 @@ def load() -> Preferences:
 
 
 def update(**changes: Any) -> None:
-    """Failing to remember a preference is no reason to interrupt a game."""
+    """Save changed preferences, ignoring any failure, which is no reason to interrupt a game."""
     with suppress(UserError, OSError, UnicodeError):
         home().mkdir(parents=True, exist_ok=True)
         with replacing(home() / "preferences.json") as partial:

@@ -32,7 +32,7 @@ def set_unsuitable(campaign: Campaign, item: Item, unsuitable: bool) -> None:
 
 
 def set_rulebook(campaign: Campaign, text: str) -> None:
-    """Everyone gets any new stat at its starting value, and keeps any that is dropped."""
+    """Replace the rulebook. Sheets gain any new stat at its starting value, and keep any dropped stat."""
     with campaign.action("Change the rulebook"):
         if not campaign.settings.rulebook:
             raise UserError(f"{campaign.game.title} is built in. Its house rules are in Settings.")

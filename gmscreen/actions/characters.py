@@ -30,7 +30,7 @@ _NAMED, _RECENT = 1_000, 120
 
 
 class Newcomer(NamedTuple):
-    """A character on its way in."""
+    """A character to be added to the campaign, with its player, damage and belongings."""
 
     sheet: Sheet
     player: str = ""
@@ -43,7 +43,7 @@ class Newcomer(NamedTuple):
 
 
 def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> list[AnyCharacter]:
-    """All or none, as one step to undo."""
+    """Add all the characters or none, as one step to undo."""
     one = newcomers[0].sheet.name if len(newcomers) == 1 else f"{len(newcomers)} characters"
     added = []
     with campaign.action(label or f"Add {one}"):
@@ -77,7 +77,7 @@ def add_blank_pc(campaign: Campaign, name: str = "") -> AnyCharacter:
 
 
 def randomness_for(campaign: Campaign, seed: int | None = None) -> Randomness:
-    """With a seed the campaign is ignored, so that the seed gives the same result anywhere."""
+    """Return randomness that avoids recent names and traits. A seed ignores the campaign, so it repeats."""
     if seed is not None:
         return Randomness(seed)
     newest = list(islice(reversed(campaign.characters.outlines.values()), _NAMED))
@@ -88,7 +88,7 @@ def randomness_for(campaign: Campaign, seed: int | None = None) -> Randomness:
 
 
 def _next_number(campaign: Campaign, group: str) -> int:
-    """Past every number ever used, the deleted included, so that "Trollkin 3" always means one trollkin."""
+    """Return a group's next number, counting deleted members so that "Trollkin 3" is never reused."""
     pattern = re.compile(re.escape(group) + r" (\d{1,9})", re.IGNORECASE)
     found = (pattern.fullmatch(character.sheet.name) for character in campaign.characters.outlines.values())
     return 1 + max((int(match[1]) for match in found if match), default=0)
@@ -121,7 +121,7 @@ def generate(campaign: Campaign, order: Order, seed: int | None = None) -> list[
 
 
 def group_of(campaign: Campaign, who: CharacterId) -> list[CharacterId]:
-    """The numbered characters who share this one's name; or just this one."""
+    """Return the members of a character's numbered group, or just that character if it is in none."""
     own = campaign.characters.outlines[campaign.characters[who].id].group
     return (
         [one.id for one in campaign.characters.in_play() if one.number and one.group == own] if own else [who]
@@ -129,7 +129,7 @@ def group_of(campaign: Campaign, who: CharacterId) -> list[CharacterId]:
 
 
 def rename_group(campaign: Campaign, who: CharacterId, name: str) -> None:
-    """They keep their numbers, unless another group has had the name, and then they count on from it."""
+    """Rename a numbered group. If another group has had the name, the numbers continue from its last."""
     if not (name := " ".join(name.split())):
         raise UserError("Give the group a name.")
     with campaign.action("Rename the group"):
@@ -144,7 +144,7 @@ def rename_group(campaign: Campaign, who: CharacterId, name: str) -> None:
 def edit(
     campaign: Campaign, who: CharacterId, change: Callable[[Any], Sheet], what: str = "", run: str = ""
 ) -> None:
-    """`change` gets the sheet as it is in the file now, so another writer's edits to other fields survive."""
+    """Apply `change` to a character's sheet as stored now, so that another writer's edits survive."""
     with campaign.action(f"Edit {what or 'a character'}", run):
         old = campaign.characters[who]
         sheet = change(old.sheet)
@@ -165,7 +165,7 @@ def edit(
 
 
 def _remember_name(campaign: Campaign, old: AnyCharacter, new: AnyCharacter) -> None:
-    """A secret name may stand in any older text, so it must stay secret after a rename."""
+    """Record a disguised character's old name, so that older text that uses it stays masked."""
     is_disguised = cover_name(campaign.game, old) or cover_name(campaign.game, new)
     if is_disguised and old.sheet.name.strip():
         campaign.characters.change(
@@ -221,7 +221,7 @@ def set_fields(campaign: Campaign, who: CharacterId, fields: Mapping[str, str]) 
 
 
 def _add_damage(campaign: Campaign, who: CharacterId, amount: int) -> None:
-    """Bookkeeping rather than an event, so only the GM's log has it."""
+    """Add damage to a character, logging it for the GM only, since it is bookkeeping and not an event."""
     if amount:
         log.record(campaign, entry_kinds.Adjusted(who, (Effect(who, DAMAGE, amount),)), GM_ONLY)
 
@@ -232,7 +232,7 @@ def set_portrait(campaign: Campaign, who: CharacterId, picture: str) -> None:
 
 
 def duplicate(campaign: Campaign, who: CharacterId) -> AnyCharacter:
-    """An unhurt copy, with the next free number."""
+    """Add an unhurt copy of a character, with the next free number."""
     with campaign.action(f"Duplicate {campaign.characters[who].name}"):
         old = campaign.characters[who]
         group = old.name.removesuffix(f" {old.number}")
@@ -250,7 +250,7 @@ def delete(campaign: Campaign, ids: Sequence[CharacterId]) -> None:
 
 
 def make_template(campaign: Campaign, who: CharacterId) -> str:
-    """Replaces any template of the same name."""
+    """Save a character as a template, replacing any of the same name, and return the template's name."""
     with campaign.action("Save a template"):
         source = campaign.characters[who]
         name = source.name.removesuffix(f" {source.number}")
@@ -266,7 +266,7 @@ def delete_template(campaign: Campaign, template_id: int) -> None:
 
 
 def named(campaign: Campaign, typed: str) -> AnyCharacter:
-    """By name or a unique part of it; or by id, as in #12, which tells namesakes apart."""
+    """Find a character by name, by a unique part of a name, or by id, as in #12."""
     roster = campaign.roster()
     by_id = next((character for character in roster if typed == f"#{character.id}"), None)
     return by_id or find(typed, roster, lambda c: (c.name,), "character", lambda c: f"{c.name} (#{c.id})")
@@ -288,7 +288,7 @@ def acquire(
     label: str,
     rule: Callable[[AnyCharacter], tuple[Sheet, Result | None]],
 ) -> None:
-    """Add to a sheet by a game's rule. What the rule wants logged goes to the character's player."""
+    """Add to a character's sheet by a game's rule, and log any result to the character's player."""
     with campaign.action(label):
         character = campaign.characters[who]
         sheet, result = rule(character)

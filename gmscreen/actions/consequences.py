@@ -1,4 +1,4 @@
-"""What an entry did beside its running totals, and moving that to its correction or taking it back."""
+"""Correcting or reversing a log entry's side effects: conditions, gains, moves, reveals and handouts."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ def correct(campaign: Campaign, correction: Correction) -> None:
 
 
 def lift_the_groundless(campaign: Campaign, before: AnyCharacter, correction: Entry) -> None:
-    """A later entry's condition may have rested on a total that the correction has now moved."""
+    """Lift a character's conditions that depended on a running total that the correction has changed."""
     sheets, now = campaign.game.sheets, campaign.characters[before.id]
     for condition in now.conditions:
         had_grounds = sheets.has_grounds(before, condition)
@@ -71,7 +71,7 @@ def _lifted_by(campaign: Campaign, entry: Entry) -> Sequence[Held]:
 
 
 def _restore(campaign: Campaign, lifter: Entry, who: CharacterId, condition: Condition) -> None:
-    """Unless its time has run out anyway, they have it again already, or what gave it no longer stands."""
+    """Give back a lifted condition, unless it has expired, is held again, or its source is void."""
     if any(one.text == condition.text for one in campaign.characters[who].conditions):
         return
     source = campaign.log.get(condition.entry)
@@ -84,7 +84,7 @@ def _restore(campaign: Campaign, lifter: Entry, who: CharacterId, condition: Con
 
 
 def _lasts(campaign: Campaign, since: Entry, condition: Condition) -> bool:
-    """Whether a condition held at that entry would still hold."""
+    """Return whether a condition held at the entry `since` would still be in force."""
     if not condition.until:
         return True
     units = campaign.game.definition.clock

@@ -24,7 +24,7 @@ def live(campaign: Campaign, entry_id: EntryId) -> Entry:
 
 
 def _recast(result: Result, swaps: Mapping[CharacterId, CharacterId]) -> Result:
-    """Put other characters in the same parts. The old sums were somebody else's, so they go."""
+    """Return a result with characters swapped, dropping the working of each side that changes hands."""
     actors = tuple(swaps.get(who, who) for who in result.actors)
     if len(set(actors)) < len(actors):
         raise UserError("One character can't take two parts in the same entry.")
@@ -45,7 +45,7 @@ def _recast(result: Result, swaps: Mapping[CharacterId, CharacterId]) -> Result:
 
 
 def with_outcome(campaign: Campaign, result: Result, outcome: str) -> Result:
-    """The result as the rules would have it, had it ended that way."""
+    """Return the result that the rules would have given for a different outcome."""
     if outcome == result.outcome:
         return result
     involved = {*result.actors, *(effect.who for effect in result.effects)}
@@ -63,7 +63,7 @@ def amend(
     audience: Addressing = USUAL,
     text: str | None = None,
 ) -> Entry:
-    """Whatever is not given stays as it was. `swaps` maps each wrong character to the right one."""
+    """Correct a log entry, keeping whatever is not given. `swaps` maps wrong characters to right ones."""
     swaps = {old: new for old, new in (swaps or {}).items() if old != new}
     with campaign.action("Amend a log entry"):
         old = live(campaign, entry_id)
@@ -97,7 +97,7 @@ def strike(campaign: Campaign, entry_id: EntryId) -> None:
 
 
 def strike_all(campaign: Campaign, entry_ids: Sequence[EntryId]) -> None:
-    """As one step to undo. The newest goes first, so that each puts back what the one before it left."""
+    """Strike out entries as one step to undo, newest first, so that each restores the state before it."""
     with campaign.action(
         f"Strike out {len(entry_ids)} entries" if entry_ids[1:] else "Strike out a log entry"
     ):
@@ -116,7 +116,7 @@ def retell(campaign: Campaign, entry_id: EntryId, text: str) -> None:
 
 
 def set_plain(campaign: Campaign, entry_id: EntryId, who: CharacterId, plain: bool) -> None:
-    """Say that a word in this entry is only a word, and not the disguised character of that name."""
+    """Set whether a disguised character's name in this entry is an ordinary word, and so left unmasked."""
     with campaign.action("Remove a mention" if plain else "Restore a mention"):
         entry = campaign.log[entry_id]
         others = tuple(other for other in entry.plain if other != who)
@@ -141,7 +141,7 @@ def _supersede(campaign: Campaign, old: Entry, new: Entry, swaps: Mapping[Charac
 
 
 def _exchange_effects(campaign: Campaign, old: Entry, new: Entry) -> tuple[tuple[int, int], ...]:
-    """Stats change at once. Running totals are left at 0, for `_add_up_again`."""
+    """Swap `old`'s stat changes for `new`'s, and return an `after` with totals at 0 for `_add_up_again`."""
     capacities = {}
     for effect, (_, capacity) in zip(old.result.effects, old.after, strict=True):
         capacities[effect.who] = capacity

@@ -34,7 +34,7 @@ def set_deadline(campaign: Campaign, deadline: str, run: str = "") -> None:
 
 
 def begin_next(campaign: Campaign) -> None:
-    """An unsent letter carries over whole; of a sent one, its greeting and close."""
+    """Begin the next email turn. Unsent letters carry over whole; sent ones keep greeting and close."""
     with campaign.action("Begin the next turn"):
         last = campaign.turns.put(turn_status.current(campaign))
         # Sent reports outlive undo, and a turn's number must never be given to two of them.
@@ -53,7 +53,7 @@ def begin_next(campaign: Campaign) -> None:
 
 
 def unfinished(campaign: Campaign) -> list[str]:
-    """What the GM should know before the next turn."""
+    """Return warnings about unresolved orders, unsent letters and unassigned mail in this turn."""
     turn, everyone = turn_status.current(campaign), campaign.active_players()
     unresolved = [one.name for one in everyone if turn_status.state(turn, one) in ("in", "standing")]
     unsent = [one.name for one in everyone if not reports.sent_report(campaign, one.id, turn.number)]
@@ -72,7 +72,7 @@ def mark_all_sent(campaign: Campaign) -> None:
 
 
 def mark_sent(campaign: Campaign, player_id: PlayerId) -> Report:
-    """Freezes the report. This can't be undone, since the mail can't be."""
+    """Freeze a player's report as sent, and return it. This can't be undone, since the mail can't be."""
     with campaign.action("Mark a report as sent", undoable=False):
         if not reports.sent_report(campaign, player_id, turn_status.current(campaign).number):
             campaign.reports.put(replace(reports.draft(campaign, player_id), sent=log.now()))

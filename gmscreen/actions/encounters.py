@@ -18,7 +18,7 @@ MAX_MEMBERS = 200
 
 
 def prepare(campaign: Campaign, name: str = "") -> Encounter:
-    """A new encounter, made current. Players see nothing of it until it starts."""
+    """Create an encounter and make it current. Players see nothing of it until it starts."""
     with campaign.action("Prepare an encounter"):
         new_id = campaign.encounters.next_id()
         encounter = campaign.encounters.put(Encounter(new_id, name.strip() or f"Encounter {new_id}"))
@@ -27,7 +27,7 @@ def prepare(campaign: Campaign, name: str = "") -> Encounter:
 
 
 def switch_to(campaign: Campaign, encounter_id: EncounterId) -> None:
-    """To go to the fight of another part of the party is to cut to them."""
+    """Make an encounter current. If another part of the party is fighting in it, cut to those players."""
     with campaign.action("Switch encounter"):
         for scene in campaign.settings.elsewhere:
             if scene.running == encounter_id:
@@ -43,7 +43,7 @@ def rename(campaign: Campaign, name: str, run: str = "") -> None:
 
 
 def discard(campaign: Campaign) -> None:
-    """There is always a current encounter, so discarding the last one leaves an empty one."""
+    """Delete the current encounter and switch to another, creating an empty one if none is left."""
     with campaign.action("Delete the encounter"):
         gone, running = campaign.encounter.id, campaign.running_encounter
         others_fights = {scene.running for scene in campaign.settings.elsewhere}
@@ -65,7 +65,7 @@ def start(campaign: Campaign) -> None:
 
 
 def end_fight(campaign: Campaign) -> None:
-    """Wounds stay. What lasted until the fight's end goes, and so do the foes who are out of it."""
+    """End the fight, removing fallen foes and the conditions that last for a fight. Wounds stay."""
     with campaign.action("End the fight"):
         encounter, up = campaign.encounter, turn_order.standing(campaign)
         if encounter.pending and encounter.pending.result:
@@ -83,7 +83,7 @@ def advance_clock(campaign: Campaign, unit: str) -> None:
 
 
 def join(campaign: Campaign, ids: Iterable[CharacterId]) -> None:
-    """Newcomers go last. Player characters are the party; the rest start a little way off."""
+    """Add characters at the end of the turn order: player characters as the party, others at mid range."""
     with campaign.action("Add to the encounter"):
         encounter, far = campaign.encounter, len(campaign.game.definition.bands) // 2
         new = [campaign.characters[who] for who in dict.fromkeys(ids) if not encounter.member(who)]
@@ -95,7 +95,7 @@ def join(campaign: Campaign, ids: Iterable[CharacterId]) -> None:
 
 
 def join_party(campaign: Campaign) -> None:
-    """Those of it who are present."""
+    """Add the player characters who are present to the encounter."""
     with campaign.action("Add the party"):
         if not (party := campaign.characters.party_ids()):
             raise UserError("There are no player characters yet.")
@@ -142,7 +142,7 @@ def reorder(campaign: Campaign, who: CharacterId, place: int) -> None:
 
 
 def move(campaign: Campaign, who: CharacterId, band: int) -> None:
-    """Bands advise and forbid nothing, so any distance goes."""
+    """Move a combatant to a distance band. Bands are only advice, so a move of any length is allowed."""
     with campaign.action("Move"):
         bands, member = campaign.game.definition.bands, campaign.encounter.member(who)
         band = min(max(band, 0), len(bands) - 1)
@@ -153,7 +153,7 @@ def move(campaign: Campaign, who: CharacterId, band: int) -> None:
 
 
 def _make_current(campaign: Campaign, encounter_id: EncounterId) -> None:
-    """Players go on seeing the running encounter until another that has started takes its place."""
+    """Make an encounter current. If it hasn't started, players go on seeing the running encounter."""
     running = campaign.encounters[encounter_id]
     if not running.shown:
         running = campaign.running_encounter or running

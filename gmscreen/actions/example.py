@@ -61,7 +61,7 @@ def _target(campaign: Campaign, title: str) -> Target:
 
 
 def _write(campaign: Campaign, fields: dict[str, Any]) -> None:
-    """With no kind, it is a character's page."""
+    """Write one of the example's pages. A page with no `kind` belongs to an existing character."""
     title, text, due = fields.pop("title"), fields.pop("text"), fields.pop("due", "")
     if "kind" in fields:
         pages.add(campaign, title)

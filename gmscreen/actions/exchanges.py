@@ -40,7 +40,7 @@ def _refuse_if_waiting(campaign: Campaign) -> None:
 
 
 def play(campaign: Campaign, declaration: Declaration, dice: Dice, audience: Addressing = USUAL) -> Step:
-    """Roll an exchange in the current encounter. If a counter was waiting for dice, this is it."""
+    """Roll an exchange in the current encounter. It takes the place of any counter waiting for dice."""
     with campaign.action("Roll an exchange"):
         _refuse_if_waiting(campaign)
         step = _resolve(campaign, declaration, dice)
@@ -59,7 +59,7 @@ def play(campaign: Campaign, declaration: Declaration, dice: Dice, audience: Add
 
 
 def _take_turn(campaign: Campaign, declaration: Declaration, audience: Audience) -> CharacterId | None:
-    """Bring an exchange into the turn order, and say whose turn it uses."""
+    """Add an exchange's fighters to the turn order, and return the character whose turn it uses, if any."""
     before = campaign.encounter
     # Newcomers would show in the player window, and so give away an exchange that not all were told of.
     if not before.shown or reaches_all(campaign, audience, campaign.settings.present):
@@ -104,7 +104,7 @@ def _end_turn(campaign: Campaign, origin: CharacterId | None) -> None:
 
 
 def _carry(campaign: Campaign, step: Step, context: Pending) -> None:
-    """Log the step, or leave it waiting; and leave waiting whatever follows from it."""
+    """Log a step, or store it as pending if it needs an answer. Store any follow-up roll as pending too."""
     pending = None
     if step.needs:
         pending = replace(context, needs=step.needs, result=step.result, faces=step.faces)
@@ -118,7 +118,7 @@ def _carry(campaign: Campaign, step: Step, context: Pending) -> None:
 
 
 def call_off(campaign: Campaign) -> None:
-    """Drop what is waiting. Dice that were rolled stay in the log."""
+    """Cancel the pending exchange. Any dice already rolled are logged."""
     with campaign.action("Call off the exchange"):
         if pending := campaign.encounter.pending:
             campaign.encounters.change(campaign.encounter.id, pending=None)
@@ -131,7 +131,7 @@ def call_off(campaign: Campaign) -> None:
 def play_round(
     campaign: Campaign, declarations: Sequence[Declaration], dice: Dice, audience: Addressing = USUAL
 ) -> None:
-    """Several fights at once, as one step to undo. The round then ends."""
+    """Resolve several exchanges at once and end the round, as one step to undo."""
     if not declarations:
         raise UserError("Nobody is paired off yet.")
     with campaign.action("Resolve the round"):
@@ -148,7 +148,7 @@ def play_round(
 def play_alone(
     campaign: Campaign, declaration: Declaration, dice: Dice, audience: Addressing = USUAL
 ) -> list[Entry]:
-    """One exchange outside the turn order, with nothing left waiting. A roll it earns is made at once."""
+    """Resolve one exchange outside the turn order, and any follow-up roll that isn't an attack."""
     with campaign.action("Roll an exchange"):
         step = _resolve(campaign, declaration, dice)
         entries = [_record(campaign, step, audience, dice.typed)]

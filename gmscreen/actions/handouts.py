@@ -45,7 +45,7 @@ def delete(campaign: Campaign, handout_id: HandoutId) -> None:
 
 
 def give(campaign: Campaign, handout_id: HandoutId, audience: Audience) -> None:
-    """Those who are newly given it are told so in the log, and so in their next report."""
+    """Set who has a handout, and log it to the new recipients, so that it is in their next report."""
     with campaign.action("Give a handout"):
         old = campaign.handouts[handout_id]
         campaign.handouts.change(handout_id, audience=audience)

@@ -55,7 +55,7 @@ def add_condition(campaign: Campaign, who: CharacterId, condition: Condition, in
 
 
 def remove_condition(campaign: Campaign, who: CharacterId, text: str) -> None:
-    """Its end is told only to those present who knew of it."""
+    """Remove a condition, telling only the players present who knew of it."""
     with campaign.action(f"Remove “{text}”"):
         for _, condition in log.lift_condition(campaign, who, text):
             kind = entry_kinds.Recovered(who, text)
@@ -67,7 +67,7 @@ def remove_condition(campaign: Campaign, who: CharacterId, text: str) -> None:
 
 
 def rest(campaign: Campaign) -> None:
-    """Everyone rests, but for those in another scene. What NPCs get back is logged apart, for the GM."""
+    """Rest every character who isn't in another scene. NPCs' recovery is logged for the GM only."""
     with campaign.action("Rest"):
         away = whereabouts.in_other_scenes(campaign)
         tired = [

@@ -22,7 +22,7 @@ def _rows(campaign: Campaign) -> dict[tuple[str, str], HouseItem]:
 
 
 def _write(campaign: Campaign, changes: Iterable[tuple[str, str, Item | None]]) -> None:
-    """Content that matches the starter set needs no row."""
+    """Store changes to the house content, keeping no row for an item that matches the starter set."""
     rows, starter = (
         _rows(campaign),
         {
@@ -82,14 +82,14 @@ def is_house(campaign: Campaign, item: Item) -> bool:
 
 
 def own_content(campaign: Campaign) -> tuple[list[Item], list[tuple[str, str]]]:
-    """What this campaign adds or changes, and the kind and id of what it removes."""
+    """Return the items that this campaign adds or changes, and the kind and id of each that it removes."""
     kinds, rows = campaign.game.definition.content_kinds, list(campaign.house_content)
     items = [item for row in rows if row.item for item in read_items({row.kind: [row.item]}, kinds)]
     return items, [(row.kind, row.item_id) for row in rows if row.item is None]
 
 
 def add_pack(campaign: Campaign, items: Sequence[Item], removed: Sequence[tuple[str, str]]) -> None:
-    """An item with the name of one that is already here takes its place."""
+    """Import a content pack's items and removals. An item replaces any existing item of the same name."""
     with campaign.action("Import a content pack"):
         content = campaign.game.content
         ids = {

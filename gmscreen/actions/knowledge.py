@@ -14,7 +14,7 @@ _NAMED = ("named", "open")
 
 
 def set_known(campaign: Campaign, who: CharacterId, known: Known, to: Addressing = USUAL) -> None:
-    """By default, for those present. It holds for old entries too, whose text is made when read."""
+    """Set what players (by default, those present) know of a character. Old log entries follow suit."""
     with campaign.action("Change what players know"):
         before = campaign.characters[who]
         audience = campaign.settings.present if to is USUAL else to
@@ -35,13 +35,13 @@ def set_known_of_all(campaign: Campaign, ids: Sequence[CharacterId], known: Know
 
 
 def _knowing(campaign: Campaign, character: AnyCharacter, level: Known, audience: Audience) -> Audience:
-    """Those of the audience who know just this much of it."""
+    """Return the players in the audience whose knowledge of the character is exactly `level`."""
     if not character.known_by:
         return audience if character.known == level else GM_ONLY
     return tuple(one.id for one in campaign.players_in(audience) if character.known_to(one.id) == level)
 
 
 def known_to_all(campaign: Campaign, character: AnyCharacter, audience: Audience) -> Known | None:
-    """What the audience knows of it, or None if they differ."""
+    """Return the level at which the whole audience knows a character, or None if the players differ."""
     levels = {character.known_to(player.id) for player in campaign.players_in(audience)} or {character.known}
     return levels.pop() if len(levels) == 1 else None

@@ -15,7 +15,7 @@ _MISTYPED_LINK = re.compile(r"\[\[[^\[\]|]{1,400}\|(.{1,2000}?)\]\](?!\])", re.D
 
 
 def before_renaming(campaign: Campaign, target: Target, run: str = "") -> None:
-    """Tie the links that reach `target` by name to the thing itself. Call it inside the action."""
+    """Pin the links that name `target` to its id, so they survive a rename. Call this inside the action."""
     if campaign.history.continues(run):  # the names that a run of typing passes through were never its own
         return
     book = Book(campaign)
@@ -31,7 +31,7 @@ def before_renaming(campaign: Campaign, target: Target, run: str = "") -> None:
 
 
 def with_links_lifted(campaign: Campaign, entry: Entry) -> Entry:
-    """The text keeps only each link's words, so that no reader can get a title from behind a label."""
+    """Return an entry with its text's links moved to `links`, so no reader sees a title behind a label."""
     links = list(entry.links)
 
     def lift(link: Wikilink) -> str:

@@ -43,7 +43,7 @@ def store(campaign: Campaign, entry: Entry) -> Entry:
 
 
 def with_mentions(campaign: Campaign, entry: Entry) -> Entry:
-    """Remember whom the words name now, in case someone else takes that name later."""
+    """Return an entry that records whom its text names now, in case someone else takes a name later."""
     entry = links.with_links_lifted(campaign, entry)
     title = entry.source.name if entry.source else ""
     written = joined("\n", entry.text, entry.result.said, title).strip()
@@ -51,7 +51,7 @@ def with_mentions(campaign: Campaign, entry: Entry) -> Entry:
 
 
 def apply_effect(campaign: Campaign, effect: Effect) -> tuple[int, int]:
-    """Returns the new total, and the character's capacity."""
+    """Apply an effect to a character, and return the new total and the character's capacity."""
     character, game = campaign.characters[effect.who], campaign.game
     if effect.track.startswith(STAT):
         stat = effect.track.removeprefix(STAT)
@@ -70,7 +70,7 @@ def set_track(campaign: Campaign, who: CharacterId, track: str, total: int) -> N
 
 
 def give_conditions(campaign: Campaign, conditions: Iterable[Held], entry_id: EntryId | None) -> list[Held]:
-    """Returns those that they replace, since nobody has two conditions of one name."""
+    """Give conditions to characters, and return the conditions of the same name that they replace."""
     replaced = []
     for who, condition in conditions:
         replaced += lift_condition(campaign, who, condition.text)
@@ -86,7 +86,7 @@ def lift_condition(campaign: Campaign, who: CharacterId, text: str) -> list[Held
 
 
 def address(campaign: Campaign, kind: EntryKind, audience: Addressing) -> Audience:
-    """Settle who is told. A private act ends with the action that makes it."""
+    """Return the audience for a result. If that uses the private act, clear it when the action ends."""
     if audience is not USUAL:
         return audience
     settled = kind.audience(campaign)
@@ -151,7 +151,7 @@ def roll_dice(
     audience: Addressing = USUAL,
     who: CharacterId | None = None,
 ) -> Roll:
-    """With `who`, it is a roll on one of that character's stats."""
+    """Roll a dice expression and log it. With `who`, it is a roll on one of that character's stats."""
     rolled = roll(expression, dice)
     dice.finish()
     with campaign.action(f"Roll {rolled.expression}"):
@@ -163,7 +163,7 @@ def roll_dice(
 
 
 def search(campaign: Campaign, query: str, limit: int = SEARCH_LIMIT) -> list[Entry]:
-    """For the GM only. The index holds names as they were, so today's names are looked up as well."""
+    """Search the log, for the GM only. The index holds old names, so current names are looked up too."""
     wanted = fold(query)
     named = (
         [c.id for c in campaign.characters.outlines.values() if wanted in c.sheet.name.casefold()]

@@ -16,7 +16,7 @@ OWN_GAME, RULES_FREE = "my-game", "rules-free"
 
 
 def create(path: Path, game_id: str, example: bool = False, rulebook: str = "") -> None:
-    """Never overwrites. With a `rulebook`'s text, that is the game."""
+    """Create a campaign file, never overwriting one. A `rulebook`'s text, if given, defines the game."""
     if example and (rulebook or game_id in (OWN_GAME, RULES_FREE)):
         raise UserError("That game has no example.")
     if game_id in (*SHIPPED, OWN_GAME, RULES_FREE) and not rulebook:

@@ -37,7 +37,7 @@ def _allowed(name: str) -> str:
 
 
 def ensure(campaign: Campaign, name: str) -> Player:
-    """The player of that name, made if need be. Call it inside an action."""
+    """Return the player with this name, creating one if need be. Call this inside an action."""
     return _called(campaign, name) or campaign.players.put(
         Player(campaign.players.next_id(), _allowed(name.strip()))
     )
@@ -50,7 +50,7 @@ def _free_name(campaign: Campaign, name: str, own: PlayerId | None = None) -> st
 
 
 def for_new_character(campaign: Campaign, character: str, player: str = "") -> Player:
-    """A character whose player isn't named gets one of its own name, and never shares a namesake's."""
+    """Return a new character's player: the one named, or else a new player named after the character."""
     if player.strip() and fold(player) != fold(character):
         return ensure(campaign, player)
     return ensure(campaign, _free_name(campaign, character))
@@ -61,13 +61,13 @@ def _goes_by(player: Player, name: str) -> bool:
 
 
 def follow_rename(campaign: Campaign, player: Player, old: str, new: str) -> None:
-    """A player who goes by their character's name goes on doing so."""
+    """Rename a player who is named after their character, when that character is renamed."""
     if _goes_by(player, old):
         campaign.players.change(player.id, name=_free_name(campaign, new, own=player.id))
 
 
 def could_be_one(campaign: Campaign, who: CharacterId, name: str) -> tuple[Player, Player] | None:
-    """A character's player and the other of that name, if giving it away would leave its player with none."""
+    """Return a character's player and the other player called `name`, if the first has no other character."""
     character = campaign.characters[who]
     old, namesake = campaign.players.get(character.player), _called(campaign, name)
     if character.sheet.pc and old and namesake and old != namesake and name.strip():
@@ -76,7 +76,7 @@ def could_be_one(campaign: Campaign, who: CharacterId, name: str) -> tuple[Playe
 
 
 def assign(campaign: Campaign, who: CharacterId, name: str, merge: bool = False) -> None:
-    """Say who plays a character. If its player has no other, a name that nobody has renames that player.
+    """Set who plays a character. If its player has no other character, an unused name renames the player.
 
     Another player gets the character and none of its old player's secrets, unless told to `merge` the two.
     """
@@ -103,7 +103,7 @@ def assign(campaign: Campaign, who: CharacterId, name: str, merge: bool = False)
 
 
 def _take_place_in_scenes(campaign: Campaign, old: Player, new: Player) -> None:
-    """A player with no character is in no scene. One who had none takes over the place."""
+    """Remove player `old` from their scene. `new` takes the place if in no scene, or if `old` was alone."""
     settings = campaign.settings
     placed = {*(settings.present or ()), *(who for scene in settings.elsewhere for who in scene.present)}
 
@@ -123,7 +123,7 @@ def _take_place_in_scenes(campaign: Campaign, old: Player, new: Player) -> None:
 
 
 def _merge(campaign: Campaign, old: Player, into: Player) -> None:
-    """All that was told to `old`, or known or ordered by them, becomes `into`'s."""
+    """Merge player `old` into `into`, who gets their messages, knowledge, orders and characters."""
     campaign.players.change(
         into.id,
         address=into.address or old.address,
@@ -149,7 +149,7 @@ def edit(campaign: Campaign, player_id: PlayerId, run: str = "", **changes: str)
 
 
 def named(campaign: Campaign, typed: str) -> Player:
-    """By their own name, or their character's name or id. "player:Ann" is only ever a player's own."""
+    """Find a player by name, or by their character's name or id. "player:Ann" matches only players' names."""
     everyone = campaign.known_players()
     if not everyone:
         raise UserError(f"There is no player called {quoted(typed)}: this campaign has no players yet.")
@@ -171,7 +171,7 @@ def named(campaign: Campaign, typed: str) -> Player:
 
 
 def _refuse_if_also_a_character(campaign: Campaign, player: Player) -> None:
-    """A namesake's player who is called "Mara (2)" already has a name that tells the two apart."""
+    """Raise UserError if a player's name is also that of a character whose player goes by another name."""
     others = [
         f"{theirs.name}'s character (#{character.id})"
         for character in campaign.party()
@@ -187,12 +187,12 @@ def _refuse_if_also_a_character(campaign: Campaign, player: Player) -> None:
 
 
 def viewer_named(campaign: Campaign, typed: str) -> Viewer:
-    """Reads "gm", "players", or the name of a player or of their character."""
+    """Return the viewer meant by "gm", "players", or the name of a player or of their character."""
     return _READERS.get(fold(typed)) or named(campaign, typed).id
 
 
 def audience_named(campaign: Campaign, *typed: str | None) -> Addressing:
-    """All those whom these names mean. With no name, it is left to the usual rule."""
+    """Return the audience that these names make up, or `USUAL` if no name is given."""
     viewers = [viewer_named(campaign, name) for name in typed if name is not None]
     if not viewers:
         return USUAL

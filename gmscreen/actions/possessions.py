@@ -22,7 +22,7 @@ def give(
     audience: Addressing = USUAL,
     how: str = LOSES,
 ) -> Entry:
-    """With no giver it is found. With no taker it is lost, or paid, as `how` says."""
+    """Move a possession or money. With no giver it is found; with no taker, lost or paid, as `how` says."""
     coin = campaign.game.definition.coin
     track, count = belongings.read(coin, what)
     if giver == taker or not count:
@@ -51,7 +51,7 @@ def give(
 
 
 def set_held(campaign: Campaign, who: CharacterId, held: Mapping[str, int]) -> None:
-    """Bookkeeping rather than an event, so only the GM's log has it."""
+    """Set a character's possessions and money, logging the change for the GM only, as bookkeeping."""
     with campaign.action("Edit possessions"):
         before = belongings.only_belongings(campaign.characters[who].tracks)
         changes = {track: held.get(track, 0) - before.get(track, 0) for track in {**before, **held}}

@@ -11,7 +11,7 @@ from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, Encounter, Entry
 
 
 def set_present(campaign: Campaign, audience: Audience) -> None:
-    """If some of those present stay, the scene goes on with its encounter. If none do, it is a cut."""
+    """Set who is present. If anyone stays, the scene and its encounter go on; if not, cut to another."""
     if audience == GM_ONLY:
         raise UserError("Somebody must be present. To keep the next act from everyone, make it private.")
     with campaign.action("Change who is present"):
@@ -32,7 +32,7 @@ def set_present(campaign: Campaign, audience: Audience) -> None:
 
 
 def split_off(campaign: Campaign, audience: Audience) -> None:
-    """A new scene for these players. The fight stays with the rest, unless it is mostly the leavers' own."""
+    """Start a new scene for these players. The fight stays behind, unless most of its players leave."""
     with campaign.action("Change who is present"):
         running = campaign.running_encounter
         if audience and running and running.members:
@@ -46,7 +46,7 @@ def split_off(campaign: Campaign, audience: Audience) -> None:
 
 
 def other_groups(campaign: Campaign) -> list[tuple[PlayerId, ...]]:
-    """The parts of the party that the GM can cut to, the one that has waited longest first."""
+    """Return the parts of the party that the GM can cut to, the one that has waited longest first."""
     settings, active = campaign.settings, {player.id for player in campaign.active_players()}
     if settings.present is None:
         return []
@@ -63,7 +63,7 @@ def cut_away(campaign: Campaign) -> None:
 
 
 def make_next_act_private(campaign: Campaign, players: tuple[PlayerId, ...] | None) -> None:
-    """The next thing that is logged goes only to these players. None calls that off."""
+    """Send the next logged act only to these players. Pass None to cancel that."""
     with campaign.action("Make the next act private"):
         campaign.change_settings(private=players)
 
@@ -75,7 +75,7 @@ def start_scene(campaign: Campaign, title: str, present: Audience, audience: Add
 
 
 def _rejoin_any_fight(campaign: Campaign) -> None:
-    """Those who come back from a scene with no fight in it find the others' still going on."""
+    """Switch to another scene's running fight if the current encounter has started and is empty."""
     if campaign.encounter.shown and not campaign.encounter.members:
         for scene in campaign.settings.elsewhere:
             if (theirs := campaign.encounters.get(scene.running)) and theirs.members:
@@ -92,7 +92,7 @@ def _scene_now(campaign: Campaign, present: tuple[PlayerId, ...]) -> Scene:
 
 
 def _resume(campaign: Campaign, scene: Scene | None, taken: set[EncounterId | None]) -> None:
-    """Go back to a scene's encounters. Those who have none get an empty one, out of the others' sight."""
+    """Switch to a scene's encounters. If it has none running, use an empty one that no other scene sees."""
     running = campaign.encounters.get(scene.running) if scene else None
     if running is None:
         spare = (
@@ -110,7 +110,7 @@ def _resume(campaign: Campaign, scene: Scene | None, taken: set[EncounterId | No
 
 
 def go_to_player(campaign: Campaign, player: PlayerId) -> None:
-    """If the party is split, cut to the part that they are in."""
+    """Cut to the part of the party that a player is in, if the party is split."""
     with campaign.action("Cut to another player"):
         if group := next((group for group in other_groups(campaign) if player in group), None):
             set_present(campaign, group)

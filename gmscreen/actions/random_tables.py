@@ -22,7 +22,7 @@ def library(campaign: Campaign) -> dict[str, RandomTable]:
 
 
 def add(campaign: Campaign, tables: Sequence[RandomTable]) -> list[StoredTable]:
-    """A table never overwrites its namesake: it gets a number instead."""
+    """Add random tables, numbering any whose name is taken rather than overwriting."""
     added = []
     with campaign.action("Add a table" if len(tables) == 1 else f"Add {len(tables)} tables"):
         taken = set(library(campaign))
@@ -52,7 +52,7 @@ def delete(campaign: Campaign, table_id: TableId) -> None:
 def log_roll(
     campaign: Campaign, table: RandomTable, rolled: TableRoll, audience: Addressing = GM_ONLY
 ) -> None:
-    """The log keeps the finished text, so it never rolls again."""
+    """Log a roll on a table as finished text, so that it is never rolled again."""
     with campaign.action(f"Roll on {table.name}"):
         log.record(
             campaign,

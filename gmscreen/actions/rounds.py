@@ -10,7 +10,7 @@ from gmscreen.model.turn_order import taking_part, whose_turn
 
 
 def expire(campaign: Campaign, units: Collection[str]) -> None:
-    """Those who are only in another encounter keep what lasts for its round or its fight."""
+    """Remove conditions that end with these units. Fighters in other encounters keep round and fight ones."""
     here = {member.who for member in campaign.encounter.members}
     elsewhere = {member.who for encounter in campaign.encounters for member in encounter.members} - here
     local = {campaign.game.definition.clock[0], UNTIL_FIGHT_ENDS}
@@ -27,7 +27,7 @@ def next_round(campaign: Campaign) -> None:
 
 
 def have_acted(campaign: Campaign, *who: CharacterId) -> None:
-    """Also call this with nobody, after anyone has left or fallen: the round may be over."""
+    """Mark who has acted, and end the round if all have. Also call it when anyone leaves or falls."""
     encounter = campaign.encounter
     encounter = campaign.encounters.change(encounter.id, acted=tuple(dict.fromkeys((*encounter.acted, *who))))
     if encounter.acted and not encounter.pending and set(taking_part(campaign)) <= set(encounter.acted):
@@ -41,7 +41,7 @@ def pass_turn(campaign: Campaign) -> None:
 
 
 def advance_clock(campaign: Campaign, unit: str) -> entry_kinds.ClockAdvanced | None:
-    """End a unit of time, and all the shorter ones with it. Returns what to log, for all but the shortest."""
+    """End a unit of time and all shorter ones. Return the result to log, or None for the shortest unit."""
     units = campaign.game.definition.clock
     if unit == units[0]:
         next_round(campaign)

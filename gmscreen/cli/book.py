@@ -93,7 +93,7 @@ def _for_the_gm(campaign: Campaign, page: Page) -> Output:
 
 
 def _for_players(campaign: Campaign, viewer: Viewer, title: str) -> Output:
-    """The refusal is the same whether or not there is such a page."""
+    """Return a page as a player knows it. An unknown page gets the same error as one that doesn't exist."""
     topics = view_for(campaign, viewer).journal()
     topic = next((one for one in topics.values() if fold(one.title) == fold(title)), None)
     if topic is None and (target := Book(campaign).named(title)) and target.kind == "page":
@@ -132,7 +132,7 @@ def date_command(arguments: Namespace) -> Output:
 
 
 def give_clue(campaign: Campaign, page_title: str, clue_title: str, audience: Addressing) -> Output:
-    """For `reveal --clue`."""
+    """Give a page's clue to an audience, for `reveal --clue`."""
     page = page_named(campaign, page_title)
     clue = running.clue_named(campaign, page.target, clue_title)
     told = running.give(campaign, page.target, clue, audience).audience

@@ -174,7 +174,7 @@ def list_command(arguments: Namespace) -> Output:
 
 
 def _fields(game: AnyGame, pairs: Sequence[str], given: Collection[str] = ()) -> dict[str, str]:
-    """Reads each KEY=VALUE."""
+    """Parse KEY=VALUE arguments into a dictionary."""
     synonyms = {other: key for key, others in game.fields.stat_headings().items() for other in others}
     fields: dict[str, str] = {}
     for pair in pairs:

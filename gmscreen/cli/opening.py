@@ -15,7 +15,7 @@ from gmscreen.storage.database import StorageError
 
 @contextmanager
 def opened(path: Path) -> Iterator[Campaign]:
-    """Backs up after a change, as the window does in play. Names the latest backup of a damaged file."""
+    """Open a campaign for one command, and back it up if changed. If damaged, name its latest backup."""
     changes: list[object] = []
     gc.freeze()  # or reading a large campaign would have the collector go through all that is imported
     try:

@@ -122,7 +122,7 @@ def _for_json(value: object) -> str:
 
 
 def printable(text: str) -> str:
-    """Users' text must not reach the terminal as control codes."""
+    """Return text with its control codes replaced, so that users' text can't drive the terminal."""
     return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
 
 

@@ -45,7 +45,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class IndexLine:
-    """Words, and the number of the page that has the heading with this anchor."""
+    """A line of an index: its text, and the page number of the heading with this anchor."""
 
     text: str
     anchor: str
@@ -95,7 +95,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Ruled:
-    """Lines to write on. With `most`, as many more as the page has room for, up to that."""
+    """Lines to write on: at least `lines`, and up to `most` if the page has room."""
 
     lines: int = 1
     most: int = 0
@@ -147,7 +147,7 @@ Layout = Literal[
 
 @dataclass(frozen=True)
 class Document:
-    """What every writer takes: blocks, and the layout to set them in."""
+    """The input to every writer: blocks, and the layout to set them in."""
 
     title: str
     blocks: tuple[Block, ...]

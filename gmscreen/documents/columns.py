@@ -14,14 +14,14 @@ class Column(NamedTuple):
 
 
 class Part(NamedTuple):
-    """The columns that are set as one table, by their places."""
+    """The indexes and widths of the columns that are set together as one table."""
 
     places: list[int]
     widths: list[float]
 
 
 def _shared(least: list[float], wanted: list[float], room: float) -> list[float]:
-    """Short columns get all that they need, and the long ones share the rest."""
+    """Return column widths that fill `room`: short columns get all they need; long ones share the rest."""
     if sum(wanted) <= room:
         return [width * room / sum(wanted) for width in wanted]
 
@@ -36,7 +36,7 @@ def _shared(least: list[float], wanted: list[float], room: float) -> list[float]
 
 
 def _in_parts(least: list[float], room: float) -> list[list[int]]:
-    """Each part starts with the first column, which says what its rows are, if there is room for it."""
+    """Split columns into groups that fit `room`, repeating the first column in each where it fits."""
     parts = [[0]]
     for place, width in enumerate(least[1:], 1):
         if sum(least[own] for own in parts[-1]) + width > room:
@@ -46,7 +46,7 @@ def _in_parts(least: list[float], room: float) -> list[list[int]]:
 
 
 def fitted(columns: Sequence[Column], room: float, padding: float) -> tuple[float, list[Part]]:
-    """The scale of the type, and the table's parts. Type shrinks a little before a table is parted."""
+    """Return the type scale and the parts that fit a table in `room`, shrinking a little before splitting."""
     words = [min(column.widest_word, room * _WIDEST_WORD) for column in columns]
     scale = min(1, (room - 0.01 - padding * len(columns)) / (sum(words) or 1))
     if scale < _SMALLEST_TYPE:

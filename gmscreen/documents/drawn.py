@@ -72,7 +72,7 @@ class WritingLines(Flowable):
 
 
 class TableStart(Flowable):
-    """Goes before a long table, so that its heading keeps with a few rows' room and not with them all."""
+    """A spacer before a long table, so that its heading is kept with a few rows rather than all of them."""
 
     def __init__(self, room: float) -> None:
         super().__init__()
@@ -101,7 +101,7 @@ class Inset(Flowable):
         return 10 if self.is_last else 0
 
     def _gaps(self) -> tuple[float, float]:
-        """They are inside the flowable, so that the bar is unbroken."""
+        """Return the space above and below, which is kept inside the flowable so the bar is unbroken."""
         return self.inner.getSpaceBefore(), 2 if self.is_last else self.inner.getSpaceAfter()
 
     def wrap(self, width: float, height: float) -> tuple[float, float]:

@@ -86,7 +86,7 @@ def _encounter(campaign: Campaign, job: Job) -> Document:
 
 
 def file_stem(campaign: Campaign, job: Job) -> str:
-    """A name to offer. It goes through the gate too, since players see the names of files."""
+    """Return a file name to suggest, masked for the job's reader, since players see file names too."""
     view = view_for(campaign, job.viewer)
     paper = view.paper(_handout(campaign, job), unrevealed=True) if job.what == "handout" else None
     name = paper.title if paper else f"{view.title} - {TITLES[job.what]} - {view.readership}"
@@ -96,7 +96,7 @@ def file_stem(campaign: Campaign, job: Job) -> str:
 def render(
     campaign: Campaign, job: Job, suffix: str, progress: Callable[[float], None] | None = None
 ) -> tuple[bytes, list[str]]:
-    """The file's content, and warnings about text that could not be printed properly."""
+    """Return an export's bytes, and warnings about text that could not be printed properly."""
     if suffix == ".eml" and job.what == "report":
         return _mail(campaign, job)
     if suffix not in (".pdf", ".md", ".markdown", ".txt"):
@@ -130,7 +130,7 @@ def export(campaign: Campaign, job: Job, path: Path) -> list[str]:
 def render_file(
     path: Path, job: Job, suffix: str, progress: Callable[[float], None]
 ) -> tuple[bytes, list[str]]:
-    """`render` for the worker process, which has no open campaign. It writes nothing, so may be killed."""
+    """Open a campaign and `render` a job, in the worker process. It writes nothing, so may be killed."""
     with open_campaign(path) as campaign:
         return render(campaign, job, suffix, progress)
 
@@ -163,7 +163,7 @@ def _mail(campaign: Campaign, job: Job) -> tuple[bytes, list[str]]:
 
 
 def export_drafts(campaign: Campaign, folder: Path) -> tuple[list[Path], list[str]]:
-    """Every letter that isn't marked as sent. One bad address stops them all, before any is written."""
+    """Write each unsent letter as an .eml file; return the paths and warnings. One bad address stops all."""
     number, drafts, warnings = turn_status.current(campaign).number, {}, []
     for place, player in enumerate(campaign.active_players(), 1):
         if not sent_report(campaign, player.id, number):
@@ -178,7 +178,7 @@ def export_drafts(campaign: Campaign, folder: Path) -> tuple[list[Path], list[st
 
 
 def player_picture_in(path: Path, viewer: Viewer, progress: Callable[[float], None]) -> "PlayerPicture":
-    """For the worker process, which has no open campaign."""
+    """Open a campaign and return its `player_picture`, in the worker process."""
     from gmscreen.documents.player_picture import player_picture
 
     with open_campaign(path) as campaign:

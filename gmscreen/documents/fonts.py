@@ -45,7 +45,7 @@ Span = tuple[str, Look]
 
 @cache
 def load(name: str) -> frozenset[str]:
-    """Registers a built-in font, and returns the characters that it has."""
+    """Register a built-in font, and return the characters that it has."""
     font = TTFont(name, str(resource("fonts", f"{name}.ttf")))
     pdfmetrics.registerFont(font)
     pdfmetrics.registerFontFamily(name, name, name, name, name)
@@ -81,7 +81,7 @@ def _in_built_in_fonts(text: str, font: str) -> str | None:
 
 
 def markup(spans: list[Span], style: ParagraphStyle) -> str | None:
-    """None if the built-in fonts lack any of its letters."""
+    """Return spans as ReportLab markup, or None if the built-in fonts lack any of their letters."""
     parts = []
     for words, look in spans:
         if (text := _in_built_in_fonts(words, look.font)) is None:
@@ -99,7 +99,7 @@ def markup(spans: list[Span], style: ParagraphStyle) -> str | None:
 
 
 class Lettering:
-    """For one document: the font that the GM chose for other scripts, and the text that no font has."""
+    """One document's font state: the GM's font for other scripts, and the text that no font can print."""
 
     def __init__(self, chosen_font: Path | None = None) -> None:
         self.chosen_font = chosen_font

@@ -29,7 +29,7 @@ def markdown_blocks(text: str, paper: Paper, shape: Para = BODY) -> tuple[Block,
 
 
 def handout_inset(paper: Paper, tags: Sequence[str] = ()) -> Group:
-    """A handout inside another document, whose contents its headings stay out of."""
+    """Return a handout as an inset for another document, with its headings kept out of the contents."""
     marks = "".join(f" [{tag}]" for tag in tags)
     title = Para((Run(f"Handout: {paper.title}", bold=True), Run(marks, aside=True)), leads=True)
     blocks = markdown_blocks(paper.text, paper)

@@ -54,7 +54,7 @@ class Job(NamedTuple):
 
 
 def sheet_job(character: AnyCharacter) -> Job:
-    """A player character's sheet is likely to be handed over, so it is its player's copy."""
+    """Return the job for one character's sheet: the player's copy for a PC, as it may be handed over."""
     viewer: Viewer = character.player if character.sheet.pc and character.player else "gm"
     return Job("sheets", viewer, only=(character.id,))
 

@@ -32,7 +32,7 @@ def _known_damage(harms: Iterable[Harm]) -> int:
 
 
 def _damage_taken(view: View, harms: Sequence[Harm]) -> list[str]:
-    """As in "Ann (7)", or "Rat (some)" where the reader may not know it all."""
+    """List each character's damage, as "Ann (7)", or "Rat (some)" if the reader may not know the amount."""
     by_character: dict[CharacterId, list[Harm]] = {}
     for harm in harms:
         by_character.setdefault(harm.who, []).append(harm)
@@ -55,14 +55,14 @@ def _ending(view: View, harms: Sequence[Harm]) -> str:
 
 
 def _turning_points(blows: Sequence[Line]) -> list[Line]:
-    """The last few notable blows, counting the hardest, and any earlier ones that the GM narrated."""
+    """Return the last few notable blows, counting the hardest, and any earlier ones that the GM narrated."""
     hardest = max(blows, key=lambda line: _known_damage(line.harms))
     notable = [line for line in blows if line.notable or (line is hardest and line.harms)]
     return [line for line in notable if line.story or line in notable[-_TURNING_POINTS:]]
 
 
 def fight_summary(view: View, fight: Sequence[Line]) -> Para:
-    """Who, how it ended, the damage, and the turning points."""
+    """Return a paragraph on a fight: who fought, how it ended, the damage and the turning points."""
     blows = [line for line in fight if line.detail or line.harms or (line.title and line.actors)]
     harms = [harm for line in blows for harm in line.harms]
     fighters = dict.fromkeys(who for line in blows for who in line.actors)
@@ -80,7 +80,7 @@ def fight_summary(view: View, fight: Sequence[Line]) -> Para:
 
 
 def _summed_up(view: View, stretch: Sequence[Line]) -> list[Block | Line]:
-    """Notes made during a fight stay where they are, and its summary takes the place of its last blow."""
+    """Replace a fight's lines with a summary at its last blow, keeping the notes made during the fight."""
     fight = [line for line in stretch if line.encounter]
     if not any(line.harms for line in fight):
         return [*stretch]
@@ -109,7 +109,7 @@ def _folded(view: View, lines: Sequence[Line]) -> Iterator[Block | Line]:
 
 
 def story_blocks(view: View, lines: Sequence[Line], summarise: bool, shown: set[Paper]) -> Iterator[Block]:
-    """A handout is set in full where it is first given, and is then added to those `shown`."""
+    """Yield log lines as blocks. A handout is set in full where first given, and added to `shown`."""
     for item in _folded(view, lines) if summarise else lines:
         if not isinstance(item, Line):
             yield item

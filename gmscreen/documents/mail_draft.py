@@ -22,7 +22,7 @@ _CONTENT_ID = "picture-{}@gmscreen.invalid"
 
 
 def _one_line(text: str) -> str:
-    """With nothing that a mail program would decode into more."""
+    """Return text as one header line, with no control codes or encoded words for a mail program to expand."""
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split()).replace("=?", "= ?")
 
 
@@ -34,7 +34,7 @@ def _recipient(report: Report) -> str:
 
 
 def mail_draft(report: Report, attachments: Mapping[str, bytes]) -> bytes:
-    """`attachments` are PDFs, by file name."""
+    """Return a report as an unsent .eml message. `attachments` maps file names to PDFs."""
     document = report_document(report)
     message = EmailMessage(_POLICY)
     if report.address.strip():

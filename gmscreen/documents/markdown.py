@@ -15,12 +15,12 @@ _DEEPEST = 30
 
 
 def _live(address: str) -> str:
-    """Only the web and mail can be clicked, so that a document never opens a file or a program."""
+    """Return a web or mail address, or "" for any other, so a document never opens a file or a program."""
     return address if address.lower().startswith(("http://", "https://", "mailto:")) else ""
 
 
 class MarkdownBlocks:
-    """A `shape` is an empty paragraph that gives the style, bullet and depth of those to be made."""
+    """A converter of Markdown to blocks. A `shape` is an empty Para that gives style, bullet and depth."""
 
     def __init__(self, pictures: Mapping[str, bytes]) -> None:
         self._pictures = pictures
@@ -60,7 +60,7 @@ class MarkdownBlocks:
         return self.blocks(item.children, shape)
 
     def runs(self, node: SyntaxTreeNode) -> tuple[Run, ...]:
-        """For a place that can't hold a picture."""
+        """Return a node's text as runs, with each picture replaced by its caption in brackets."""
         parts = self._inline(node, Run(""))
         return tuple(
             part if isinstance(part, Run) else Run(f"[{part.caption or 'picture'}]") for part in parts
@@ -70,7 +70,7 @@ class MarkdownBlocks:
         yield look._replace(text="".join(token.content for token in node.to_tokens()))
 
     def address(self, link: SyntaxTreeNode) -> Iterator[Run]:
-        """Paper can't be clicked, so a link's address follows its words, unless they already say it."""
+        """Yield a link's address to print after its words, unless the words already show it."""
         address = str(link.attrs["href"])
         shown = normalizeLinkText(address).removeprefix("mailto:")
         words = "".join(token.content for token in link.to_tokens())

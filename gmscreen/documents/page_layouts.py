@@ -86,7 +86,7 @@ def _postcard(canvas: Canvas, front: Box, back: Box) -> None:
 
 
 def _parchment(canvas: Canvas, size: Size) -> None:
-    """A sheet with a torn, browned edge, pale enough that a home printer doesn't drown the text."""
+    """Draw a sheet with a torn, browned edge, pale enough that a home printer doesn't drown the text."""
     left, bottom, width, height = _inset((0, 0, *size), 12 * mm)
     corners = [
         (left, bottom),

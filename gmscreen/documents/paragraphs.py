@@ -55,7 +55,7 @@ def _font_of(run: Run, usual: str) -> str:
 
 
 class Paragraphs:
-    """`bookmarks` has the key of each heading that a run's link may lead to."""
+    """A maker of paragraph flowables. `bookmarks` maps each link that a run may have to a heading's key."""
 
     def __init__(self, lettering: fonts.Lettering, bookmarks: Mapping[str, str]) -> None:
         self._lettering = lettering
@@ -84,7 +84,7 @@ class Paragraphs:
         return ShapedParagraph(self._shaper.shaped_texts(spans), style, mark)
 
     def widths(self, text: str, style: ParagraphStyle) -> tuple[float, float]:
-        """Of its widest word, and of its widest line if it is never wrapped."""
+        """Return the widths of the text's widest word and of its widest unwrapped line."""
         font, size = style.fontName, style.fontSize
         if fonts.load(font).issuperset(text):
             word, line = (

@@ -43,7 +43,7 @@ def _height_of(parts: list[Flowable], width: float) -> float:
 
 
 class _Flowing(ActionFlowable):
-    """Tells the book whose card is flowing on to others, or that none is."""
+    """A marker that sets the title of the card that is overflowing on to later cards, or "" for none."""
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -125,7 +125,7 @@ class _Book(BaseDocTemplate):
         return [flowable for number, card in enumerate(cards) for flowable in self._card(number, card)]
 
     def _on_pages(self, block: Block) -> list[Flowable]:
-        """A group that is meant for one page shrinks a little rather than spill a few lines."""
+        """Return a block's flowables, shrinking a one-page group a little rather than let it spill."""
         if not (isinstance(block, Group) and block.kind == "page"):
             return self.typesetter.flowables(block)
         _, _, width, height = self.boxes[0]
@@ -139,7 +139,7 @@ class _Book(BaseDocTemplate):
     def _largest_fitting(
         self, blocks: Sequence[Block], scales: Iterable[float], width: float, height: float
     ) -> list[Flowable]:
-        """The blocks at the first of these sizes of type that fits, or nothing."""
+        """Return the blocks' flowables at the first of these type scales that fits, or an empty list."""
         fitting: list[Flowable] = []
         for scale in scales:
             self.typesetter.enlarge(scale)
@@ -151,7 +151,7 @@ class _Book(BaseDocTemplate):
         return fitting
 
     def _topic(self, topic: Block) -> list[Flowable]:
-        """A topic of the GM screen. One that is a little too tall for a column shrinks to fit it."""
+        """Return a GM screen topic's flowables, shrunk to fit if a little too tall for a column."""
         _, _, width, height = self.boxes[0]
         blocks = topic.blocks if isinstance(topic, Group) else (topic,)
         parts = self.typesetter.all_of(blocks)
@@ -177,7 +177,7 @@ class _Book(BaseDocTemplate):
         return parts if number == 0 else [FrameBreak(), *parts]
 
     def _filled(self, card: Group, width: float, height: float, needed: float) -> list[Flowable]:
-        """Spare room goes first to the card's extras, then to larger type, and last to lines for notes."""
+        """Return a card's flowables, using spare room for extras, then larger type, then note lines."""
         blocks = list(card.blocks)
         for extra in card.extras:
             if (

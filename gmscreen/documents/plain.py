@@ -110,5 +110,5 @@ def as_markdown(document: b.Document) -> str:
 
 
 def as_text(document: b.Document, wrap: bool = False) -> str:
-    """Unwrapped by default, because editors and mail programs wrap to their own width."""
+    """Return a document as plain text, unwrapped by default, as editors and mail programs wrap it."""
     return "\n\n".join(filter(None, (_text(block, wrap) for block in _flat(document.blocks)))) + "\n"

@@ -54,7 +54,7 @@ def journal(view: View) -> Document:
 
 
 def recap(view: View) -> Document:
-    """To read out, or send round, before the next session."""
+    """Return a recap of the last session, to read out or send round before the next."""
     lines = recalled(view)
     if not lines:
         return titled(view, "Previously", [Para("Nothing has been told yet.")])
@@ -64,5 +64,5 @@ def recap(view: View) -> Document:
 
 
 def recalled(view: View) -> list[Line]:
-    """The last session's story, without the dice."""
+    """Return the last lines of the last session's story, without their dice details."""
     return [replace(line, detail="", tags=()) for line in view.previously()[-_MOST_RECALLED:]]

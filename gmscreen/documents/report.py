@@ -12,7 +12,7 @@ from gmscreen.visibility.views import Report
 
 
 def _news(report: Report) -> Iterator[Block]:
-    """A handout takes the place of the line that gives it, or comes last if the GM has reworded that."""
+    """Yield a report's lines as blocks. A handout replaces its line, or comes last if that is reworded."""
     waiting = list(report.handouts)
     for line in report.lines:
         paper = next((one for one in waiting if capitalised(one.title) == line.body), None)

@@ -61,7 +61,7 @@ def _table(table: PlayTable) -> Iterator[Block]:
 
 
 def _sheet_blocks(profile: Profile, harm_title: str) -> Iterator[Block]:
-    """The numbers, then the tables to play from, then whatever of the stat block those don't say."""
+    """Yield a sheet's numbers, then its play tables, then the stat block rows that no table replaces."""
     described, aid = profile.description, profile.aid
     yield Figures(described.stats)
     yield Figures(described.derived, large=False)
@@ -166,7 +166,7 @@ def cards_document(view: View, profiles: Sequence[Profile]) -> Document:
 
 
 def encounter_document(view: View, name: str, members: Sequence[tuple[Profile, str]]) -> Document:
-    """A fight on one sheet. `members` has each combatant, in turn order, with notes to keep in view."""
+    """Return the encounter sheet. `members` has each combatant, in turn order, with its reminders."""
     if not members:
         raise UserError("The encounter is empty: add someone to it first.")
     blocks: list[Block] = [Masthead(name, subtitle="In turn order", kicker=f"{view.game_title} · Encounter")]

@@ -46,7 +46,7 @@ class Typesetter:
         self._paragraphs = Paragraphs(lettering, self._anchors)
 
     def enlarge(self, scale: float) -> None:
-        """Sets the size of all the type from here on, as a multiple of the layout's own."""
+        """Set the size of all the type from here on, as a multiple of the layout's own."""
         self.styles = styles_for(self.document.layout, scale)
         self.size = self.styles["body"].fontSize
 
@@ -171,7 +171,7 @@ class Typesetter:
         ]
 
     def _column(self, cells: tuple[str, ...]) -> columns.Column:
-        """Measured in the header's bold, which is as wide as any cell's type can be."""
+        """Measure a table column in the header's bold, which is as wide as any cell's type can be."""
         words, lines = zip(
             *(self._paragraphs.widths(cell, self.styles["head"]) for cell in {*cells}), strict=True
         )
@@ -236,7 +236,7 @@ class Typesetter:
         return tables
 
     def _figures(self, figures: b.Figures) -> list[Flowable]:
-        """In as many rows as it takes to keep every word whole."""
+        """Set labelled numbers in as many rows as it takes to keep every word whole."""
         if not figures.pairs:
             return []
         look = "figure" if figures.large else "lesser figure"

@@ -11,13 +11,13 @@ _LABEL = re.compile(r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?")
 
 
 def _ascii_label(label: str) -> str:
-    """Python's "idna" codec would turn straße into strasse, which is another domain."""
+    """Return a domain label in Punycode. Python's "idna" would turn straße into strasse, another domain."""
     is_word = all(not letter.isspace() and letter.isprintable() for letter in label)
     return label if label.isascii() or not is_word else "xn--" + label.encode("punycode").decode()
 
 
 def for_headers(typed: str) -> str:
-    """Takes "Ann <ann@bücher.example>" too. The domain comes back in ASCII."""
+    """Return a bare address with an ASCII domain, from text such as "Ann <ann@bücher.example>"."""
     bare = re.sub(r"^[^<>\r\n]*<(.*)>$", r"\1", typed.strip()[:400]).removeprefix("mailto:")
     local, _, domain = bare.rpartition("@")
     labels = [_ascii_label(label) for label in normalize("NFKC", domain).lower().split(".")]
@@ -29,7 +29,7 @@ def for_headers(typed: str) -> str:
 
 
 def fault_in(typed: str) -> str:
-    """Empty for a good address, and for none."""
+    """Return what is wrong with an email address, or "" if the address is valid or blank."""
     try:
         for_headers(typed)
     except UserError as error:

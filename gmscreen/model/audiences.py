@@ -19,21 +19,21 @@ Addressing = Audience | Usual
 
 
 def reaches_all(campaign: Campaign, audience: Audience, group: Audience) -> bool:
-    """Whether everyone in `group` is in `audience`."""
+    """Return whether everyone in `group` is in `audience`."""
     if audience is None:
         return True
     return bool(audience) and not left_out(campaign, audience, group)
 
 
 def left_out(campaign: Campaign, audience: Audience, group: Audience) -> list[Player]:
-    """Those of `group` who are not in `audience`."""
+    """Return the players in `group` who are not in `audience`."""
     if audience is None:
         return []
     return [player for player in campaign.players_in(group) if set(player.ids).isdisjoint(audience)]
 
 
 def tidied(campaign: Campaign, audience: Audience) -> Audience:
-    """In order and without repeats. All the players there are make simply "everyone"."""
+    """Return an audience sorted and without repeats, or `EVERYONE` if it has all the active players."""
     if audience is None or (audience and not left_out(campaign, audience, EVERYONE)):
         return EVERYONE
     return tuple(sorted(set(audience)))
@@ -50,7 +50,7 @@ def in_either(first: Audience, second: Audience) -> Audience:
 
 
 def names_in(campaign: Campaign, audience: Audience) -> str:
-    """As in "Ann and Ben", so that the GM sees exactly whom something will reach."""
+    """Return an audience's names, as in "Ann and Ben", so that the GM sees whom something will reach."""
     if audience == GM_ONLY:
         return "the GM"
     return listed([player.name for player in campaign.players_in(audience)]) or "the players"

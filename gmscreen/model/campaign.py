@@ -29,7 +29,7 @@ from gmscreen.storage.undo_history import RowChange, UndoHistory
 
 
 def _of_sheet(generic: type[R], sheet_type: type[Sheet]) -> type[R]:
-    """`generic[sheet_type]`, which a type checker can't follow: the game is only known at run time."""
+    """Return `generic[sheet_type]`, cast for the type checker, as the game is known only at run time."""
     return cast(type[R], cast(Any, generic)[sheet_type])
 
 
@@ -37,7 +37,7 @@ class Campaign:
     """The stores of every kind of record, the game, and `action`, inside which they all change."""
 
     def __init__(self, database: Database, game_id: str = "") -> None:
-        """`game_id` is needed only for a file that has no settings yet."""
+        """Open the stores of a database. `game_id` is needed only for a file with no settings yet."""
         self.database, self.path = database, database.path
         self.history = UndoHistory(database)
         self.pictures = PictureStore(database, partial(self.action, "Add a picture", undoable=False))
@@ -68,7 +68,7 @@ class Campaign:
         self.log = LogStore(database, self.history, schema.entries, records.Entry)
 
     def _store(self, table: Table, id_type: Callable[[int], Id], kind: type[R]) -> RecordStore[Id, R]:
-        """`id_type` is only for the type checker."""
+        """Create and register a table's record store. `id_type` is only for the type checker."""
         store = RecordStore[Id, R](self.database, self.history, table, kind)
         self.stores.append(store)
         return store
@@ -99,12 +99,12 @@ class Campaign:
 
     @property
     def running_encounter(self) -> Encounter | None:
-        """The one that those present can see, which stays while the GM prepares another."""
+        """The encounter that the players present can see, which stays while the GM prepares another."""
         return self.encounter if self.encounter.shown else self.encounters.get(self.settings.running)
 
     @property
     def game(self) -> AnyGame:
-        """Built again whenever the house rules or content differ from what it was built with."""
+        """The campaign's game, rebuilt whenever the house rules, content or rulebook have changed."""
         settings = self.settings
         made_from = (
             settings.house_rules,
@@ -117,18 +117,18 @@ class Campaign:
         return self._game[1]
 
     def roster(self) -> list[AnyCharacter]:
-        """This reads every sheet. Where names will do, `characters.in_play` is far quicker."""
+        """Return every undeleted character. This reads all sheets; `characters.in_play` is far quicker."""
         return [character for character in self.characters.by_id.values() if not character.deleted]
 
     def party(self) -> list[AnyCharacter]:
-        """The player characters who are in play."""
+        """Return the player characters who are in play."""
         return [self.characters[who] for who in self.characters.party_ids()]
 
     def characters_of(self, player_id: PlayerId) -> list[AnyCharacter]:
         return [character for character in self.party() if character.player == player_id]
 
     def active_players(self) -> list[records.Player]:
-        """Those with a character in play."""
+        """Return the players who have a character in play."""
         playing = {character.player for character in self.party()}
         return [player for player in self.players if player.id in playing]
 
@@ -145,7 +145,7 @@ class Campaign:
         return any(player.id in other.merged for other in self.players)
 
     def known_players(self) -> list[records.Player]:
-        """Every person who has played, whether or not they have a character now."""
+        """Return every person who has played, whether or not they have a character now."""
         return [player for player in self.players if not self._is_merged(player)]
 
     def set_knowledge(self, who: CharacterId, known: Known, audience: records.Audience) -> None:
@@ -160,7 +160,7 @@ class Campaign:
 
     @contextmanager
     def action(self, label: str, run: str = "", undoable: bool = True) -> Iterator[None]:
-        """Read inside this block, not before it: another writer may have changed things meanwhile."""
+        """Run a block as one undoable transaction. Read inside it, since others may write beforehand."""
         if self.history.pending is not None:
             yield
             return
@@ -188,7 +188,7 @@ class Campaign:
 
     @contextmanager
     def _writing(self) -> Iterator[list[RowChange]]:
-        """One transaction, on the file as it is now. Afterwards the listeners hear what changed."""
+        """Run one transaction on the file as it is now, then tell the listeners what changed."""
         is_outermost = not self.database.in_transaction
         changed: list[RowChange] = []
         outside = self._look_at_file()
@@ -214,7 +214,7 @@ class Campaign:
                 self._tell(changes_in(self.game, changed, decoders))
 
     def notice_other_writers(self) -> None:
-        """Raises `Replaced`, once it has been loaded, if the file is now another version."""
+        """Pick up other writers' changes. If the file is another version, load it and raise `Replaced`."""
         if self.history.pending is None and (self._look_at_file() | self._forget_if_stale()):
             self._tell(ANYTHING)
 
@@ -253,7 +253,7 @@ class Campaign:
             listener(changes)
 
     def draft(self, name: str) -> str:
-        """Text that is being typed but is not yet part of the campaign. Drafts lie outside undo."""
+        """Return a saved draft: text being typed that is not yet in the campaign, and is outside undo."""
         rows = self.database.run(select(schema.drafts.c.text).where(schema.drafts.c.name == name))
         return str(rows[0][0]) if rows else ""
 

@@ -23,7 +23,7 @@ class SheetOutline(Struct, frozen=True, gc=False):
 
 
 class Outline(Struct, frozen=True, gc=False):
-    """As much of a stored character as is needed of thousands at once."""
+    """The few fields of a stored character that are needed for thousands of characters at once."""
 
     id: CharacterId
     sheet: SheetOutline
@@ -38,7 +38,7 @@ class Outline(Struct, frozen=True, gc=False):
 
     @property
     def group(self) -> str:
-        """The name that it shares with the rest of its numbered group, if it is in one."""
+        """The name of the character's numbered group, or "" if it is in none."""
         return self.name.removesuffix(f" {self.number}") if self.number else ""
 
 
@@ -57,7 +57,7 @@ class CharacterStore(RecordStore[CharacterId, AnyCharacter]):
 
     @property
     def outlines(self) -> dict[CharacterId, Outline]:
-        """In order of id, the deleted included. It is a new dictionary whenever all have been read again."""
+        """Every character's outline by id, deleted ones included. A full reload makes a new dictionary."""
         if self._outlines is None:
             rows = self._database.stream(_AS_BYTES)
             try:
@@ -77,7 +77,7 @@ class CharacterStore(RecordStore[CharacterId, AnyCharacter]):
         return self._party
 
     def newest_npcs(self, count: int | None) -> list[Outline]:
-        """The newest first."""
+        """Return the outlines of up to `count` NPCs in play, the newest first."""
         npcs = (one for one in reversed(self.outlines.values()) if not (one.sheet.pc or one.deleted))
         return list(islice(npcs, count))
 

@@ -13,7 +13,7 @@ from gmscreen.paths import resource
 
 @lru_cache(maxsize=8)
 def starter_items(game_id: str, rulebook: str = "") -> tuple[Item, ...]:
-    """A rulebook that has no names, or no phrases, gets some plain ones."""
+    """Return a game's own content and its starter set. A rulebook gets only the kinds that it lacks."""
     game = definition_of(game_id, rulebook)
     own = game.own_content()
     starter: list[Item] = []
@@ -39,7 +39,7 @@ def build_game(
     }
 
     def items() -> Iterator[Item]:
-        """Not run until something is looked up, since a plain roll needs no content."""
+        """Yield the content lazily, since a plain roll needs none."""
         starter: dict[tuple[str, str], Item | None] = {
             (i.key, i.id): i for i in starter_items(game_id, rulebook)
         }

@@ -18,7 +18,7 @@ _CHECK_ON_OPENING = 8_000_000
 
 @contextmanager
 def building(path: Path, game_id: str) -> Iterator[Campaign]:
-    """A campaign to fill, with nothing in it. It appears at `path` only if the block succeeds."""
+    """Yield an empty campaign to fill, which appears at `path` only if the block succeeds."""
     from gmscreen.storage.migration import migrate
 
     with replacing(path, overwrite=False) as partial:

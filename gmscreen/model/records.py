@@ -86,7 +86,7 @@ class Character(Fighter[S], Generic[S], frozen=True):
 
     @property
     def own_audience(self) -> Audience:
-        """The character's player, if it has one."""
+        """An audience of just the character's player, or the GM alone if it has no player."""
         return (self.player,) if self.sheet.pc and self.player else GM_ONLY
 
     def known_to(self, player: PlayerId) -> Known:
@@ -94,7 +94,7 @@ class Character(Fighter[S], Generic[S], frozen=True):
 
     @property
     def least_known(self) -> Known:
-        """What the player who knows least of it knows."""
+        """The lowest level at which any player knows this character."""
         return least(self.known, *self.known_by.values())
 
 
@@ -120,7 +120,7 @@ class Player(Value, frozen=True):
 
     @property
     def ids(self) -> tuple[PlayerId, ...]:
-        """What was addressed to any of these is theirs."""
+        """The player's own id and those merged into it, any of which addresses this player."""
         return self.id, *self.merged
 
 
@@ -233,7 +233,7 @@ class SavedRoll(Value, frozen=True):
 
 
 class HouseItem(Value, frozen=True):
-    """Adds or replaces a piece of content. With no `item`, it removes one."""
+    """A campaign's addition or replacement of one piece of content, or with no `item` its removal."""
 
     id: int
     kind: str
@@ -242,7 +242,7 @@ class HouseItem(Value, frozen=True):
 
 
 class Rewrite(Value, frozen=True):
-    """The GM's words in a letter, in place of the entries that they cover. With none, those are left out."""
+    """The GM's prose in a letter, replacing the entries that it covers. Empty text leaves them out."""
 
     key: int  # the first covered entry's position; negative if it covers none
     text: Text = ""
@@ -252,7 +252,7 @@ class Rewrite(Value, frozen=True):
 
 
 class Letter(Value, frozen=True):
-    """How the GM has edited one player's report. None leaves the usual words."""
+    """The GM's edits to one player's report. A greeting or close of None means the usual words."""
 
     greeting: Text | None = None
     close: Text | None = None

@@ -23,7 +23,7 @@ class SentLine(Value, frozen=True):
 
 
 class SentSheet(Value, frozen=True):
-    """How one of the player's characters stood."""
+    """The state of one of the player's characters when a report was sent."""
 
     name: str
     state: str = ""

@@ -7,7 +7,7 @@ from gmscreen.model.records import Encounter
 
 
 def standing(campaign: Campaign, encounter: Encounter | None = None) -> list[CharacterId]:
-    """Those still in the fight; by default, in the GM's current encounter."""
+    """Return the characters still in the fight; by default, in the GM's current encounter."""
     is_out = campaign.game.sheets.is_out
     return [
         m.who for m in (encounter or campaign.encounter).members if not is_out(campaign.characters[m.who])
@@ -15,13 +15,13 @@ def standing(campaign: Campaign, encounter: Encounter | None = None) -> list[Cha
 
 
 def taking_part(campaign: Campaign, encounter: Encounter | None = None) -> list[CharacterId]:
-    """Those standing, but for the absent, who keep their places and are passed over."""
+    """Return the characters still in the fight, except absent ones, who keep their places but are skipped."""
     away = whereabouts.absent_from(campaign, encounter or campaign.encounter)
     return [who for who in standing(campaign, encounter) if who not in away]
 
 
 def whose_turn(campaign: Campaign, encounter: Encounter | None = None) -> CharacterId | None:
-    """Going by who has acted, rather than by a place in the list, nobody is skipped when the list changes."""
+    """Return the character whose turn it is. This goes by who has acted, so reordering skips nobody."""
     encounter = encounter or campaign.encounter
     if encounter.pending and encounter.member(encounter.pending.origin):
         return encounter.pending.origin
@@ -30,7 +30,7 @@ def whose_turn(campaign: Campaign, encounter: Encounter | None = None) -> Charac
 
 
 def likely_target(campaign: Campaign, who: CharacterId) -> CharacterId | None:
-    """Their last target; else the standing enemy whom fewest of their side have taken on."""
+    """Return a fighter's last target if still up; else an enemy attacking them, or the least attacked."""
     encounter, up = campaign.encounter, taking_part(campaign)
     own = encounter.member(who)
     others = [member for member in encounter.members if member.who != who and member.who in up]

@@ -9,7 +9,7 @@ OrdersState = Literal["missing", "standing", "in", "resolved"]
 
 
 def current(campaign: Campaign) -> Turn:
-    """Turn 1 is stored only once there is something in it."""
+    """Return the current email turn. Turn 1 is not stored until there is something in it."""
     turns = list(campaign.turns)
     return turns[-1] if turns else Turn(campaign.turns.next_id(), 1, campaign.settings.session)
 

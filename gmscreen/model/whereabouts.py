@@ -8,7 +8,7 @@ from gmscreen.model.records import Audience, Encounter
 
 
 def outside(campaign: Campaign, audience: Audience, ids: Iterable[CharacterId]) -> list[CharacterId]:
-    """The player characters among these whose players are not in the audience."""
+    """Return the player characters among `ids` whose players are not in the audience."""
     if audience is None:
         return []
     told = {player.id for player in campaign.players_in(audience)}
@@ -21,14 +21,14 @@ def absent(campaign: Campaign, ids: Iterable[CharacterId]) -> list[CharacterId]:
 
 
 def absent_from(campaign: Campaign, encounter: Encounter) -> list[CharacterId]:
-    """Its members who are not in its scene, which may be one that the GM has cut away from."""
+    """Return an encounter's members who are not in its scene, which may be one the GM has cut away from."""
     settings = campaign.settings
     theirs = (scene.present for scene in settings.elsewhere if scene.running == encounter.id)
     return outside(campaign, next(theirs, settings.present), (member.who for member in encounter.members))
 
 
 def in_other_scenes(campaign: Campaign) -> set[CharacterId]:
-    """The absent of the party, and the NPCs who are in their encounters and not in this one."""
+    """Return the absent player characters, and the NPCs who are only in other scenes' encounters."""
     if campaign.settings.present is None:
         return set()
     away = set(absent(campaign, campaign.characters.party_ids()))

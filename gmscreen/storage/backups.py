@@ -39,7 +39,7 @@ _GENERATIONS: tuple[tuple[int, Callable[[datetime], Hashable]], ...] = (
 
 
 class Backup(NamedTuple):
-    """One generation. An older one has no file at its `path`, but `restore` takes that all the same."""
+    """One backup of a campaign. An older one has no file at its `path`, but `restore` accepts that path."""
 
     when: datetime
     path: Path
@@ -56,7 +56,7 @@ def listed(campaign: Path) -> list[Backup]:
 
 
 def listed_in(folder: Path) -> list[Backup]:
-    """Newest first."""
+    """Return the backups in a folder, newest first."""
     names = {path.name for path in folder.glob(f"*{SUFFIX}")}
     if (folder / older_backups.FILE_NAME).exists():
         with suppress(StorageError), closing(OlderBackups(folder)) as older:
@@ -73,7 +73,7 @@ def listed_in(folder: Path) -> list[Backup]:
 
 
 def _copy(source: Path, reading: sqlite3.Connection, partial: Path) -> None:
-    """Copies a little at a time so as not to hold up a writer, and passes only a sound copy."""
+    """Copy a database a little at a time, so as not to hold up a writer. Raise if the copy is damaged."""
     try:
         with closing(connect(partial)) as writing:
             reading.backup(writing, pages=_PAGES_AT_ONCE, sleep=0.02)
@@ -112,7 +112,7 @@ def keep(campaign: Path, reason: str, reading: sqlite3.Connection, now: datetime
 
 
 def remedy_for(error: UserError, campaign: Path) -> Backup | None:
-    """The latest backup, if the error is one that a backup would help with."""
+    """Return the latest backup if the error is one that a backup would help with, or else None."""
     return next(iter(listed(campaign)), None) if isinstance(error, StorageError) and error.damaged else None
 
 
@@ -127,7 +127,7 @@ def make(campaign: Path, reason: str = "", now: datetime | None = None, source: 
 
 
 def _generations(routine: list[Backup]) -> list[Backup]:
-    """Those worth keeping, newest first."""
+    """Return the routine backups that some generation keeps, newest first."""
     kept: set[Backup] = set()
     for how_many, period_of in _GENERATIONS:
         newest: dict[Hashable, Backup] = {}
@@ -156,7 +156,7 @@ def _tidy(folder: Path, room: int) -> None:
 
 
 def make_if_changed(campaign: Path, at_most_every: float = 0) -> None:
-    """Opening an unchanged campaign again and again must not push older backups out."""
+    """Back up a campaign if it has changed, so that merely opening it never pushes older backups out."""
     try:
         newest = next(
             (one.path.stat().st_mtime for one in listed(campaign) if one.path.exists() and not one.reason),
@@ -173,7 +173,7 @@ def make_if_changed(campaign: Path, at_most_every: float = 0) -> None:
 
 
 def restore(backup: Path, target: Path) -> None:
-    """Always to a new file."""
+    """Restore a backup to a new file, never over an existing one."""
     with replacing(target, overwrite=False) as partial:
         if backup.exists() or not backup.with_name(older_backups.FILE_NAME).exists():
             with _reading(backup) as reading:

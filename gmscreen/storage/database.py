@@ -92,18 +92,18 @@ def not_a_campaign(path: Path) -> StorageError:
 
 
 def uri_of(path: PurePath, mode: str = "rw") -> str:
-    """SQLite takes no host in a URI, so the server of a Windows network path goes in the path."""
+    """Return a path's SQLite URI. SQLite takes no host, so a Windows network server goes in the path."""
     address = path.as_uri().removeprefix("file://")
     return f"file://{address}?mode={mode}" if address.startswith("/") else f"file:////{address}?mode={mode}"
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """Never creates the file. We begin transactions ourselves, or DDL would survive a rollback."""
+    """Connect to an existing file. We begin transactions ourselves, or DDL would survive a rollback."""
     return sqlite3.connect(uri_of(path.resolve()), uri=True, timeout=BUSY_SECONDS, isolation_level=None)
 
 
 def is_database(path: Path) -> bool:
-    """SQLite itself must look: to open and close the file beside it would drop this process's locks on it."""
+    """Ask SQLite whether a file is a database. Opening it directly would drop this process's locks on it."""
     if not os.path.isfile(path) or not os.path.getsize(path):
         return False
     try:
@@ -123,7 +123,7 @@ def _compiled(statement: ClauseElement, names: tuple[str, ...]) -> tuple[str, Ma
 
 
 class Database:
-    """Uses the rollback journal, so that a campaign at rest is one file and safe to copy."""
+    """A connection to a campaign. It uses the rollback journal, so the file at rest is safe to copy."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -181,7 +181,7 @@ class Database:
         return not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK))
 
     def is_locked(self) -> bool:
-        """Whether another program is committing at this instant. Doesn't wait to find out."""
+        """Return whether another program is committing at this instant, without waiting for it."""
         self.sql("PRAGMA busy_timeout = 0")
         try:
             self.raw.execute("PRAGMA data_version").fetchall()

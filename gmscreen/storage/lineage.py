@@ -31,7 +31,7 @@ def _last_mark(database: Database) -> Mark:
 
 
 class Replaced(StorageError):
-    """The file is now another version. It has been loaded, and the action that noticed was not done."""
+    """The error that the file is now another version. That is loaded, and the action was not done."""
 
     def __init__(self, path: Path, ours: Path | None) -> None:
         kept = (
@@ -61,7 +61,7 @@ def _fingerprint(path: Path) -> tuple[int, ...] | None:
 
 
 class Lineage:
-    """Call `look` before each transaction, `mark` inside it, and `committed` after it."""
+    """A detector of a swapped file. Call `look` before each transaction, `mark` in it, `committed` after."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -73,7 +73,7 @@ class Lineage:
         self._saved_at: Mark | None = None
 
     def look(self) -> bool:
-        """Whether the file has changed. If it is another version, saves ours and raises `Replaced`."""
+        """Return whether the file has changed. If it is another version, save ours and raise `Replaced`."""
         path, now = self._database.path, _fingerprint(self._database.path)
         if self._database.in_transaction or (now == self._seen and self._has_our_last_mark()):
             return False
@@ -96,12 +96,12 @@ class Lineage:
         raise Replaced(path, rescued)
 
     def _has_our_last_mark(self) -> bool:
-        """Some disks keep times too coarsely to show a change that comes soon after ours."""
+        """Return whether the file ends with our mark. Some disks' times are too coarse to show a change."""
         self._database.sql("PRAGMA shrink_memory")  # so that this reads the file itself
         return _last_mark(self._database) == self._marks[-1]
 
     def _unusable(self, error: StorageError, same_file: bool) -> StorageError:
-        """The newcomer may never become whole, so our version is saved now; but only once."""
+        """Return the error for an unusable new file, first backing up our version if that isn't done yet."""
         if self._saved_at != self._marks[-1] and self._commits and not self._database.is_locked():
             with suppress(UserError):
                 ours = self._rescue(same_file)
@@ -112,7 +112,7 @@ class Lineage:
         return error
 
     def _file_follows_from_ours(self) -> bool:
-        """Through a new connection, since ours may have the old version's pages."""
+        """Return whether the file holds our last mark. It connects afresh, as ours may cache old pages."""
         path, (number, token) = self._database.path, self._marks[-1]
         with closing(Database(path)) as fresh:
             kind = fresh.pragma("application_id"), fresh.pragma("user_version")
@@ -147,7 +147,7 @@ class Lineage:
             self._remembered -= self._commits.popleft().size
 
     def _rescue(self, same_file: bool) -> Path | None:
-        """Our version, as a backup that is never pruned."""
+        """Save our version as a backup that is never pruned. Return its path, or None if none was made."""
         path = self._database.path
         if not same_file:  # it was replaced by a rename, and our connection still has the old file whole
             with suppress(UserError):
@@ -171,7 +171,7 @@ class Lineage:
         return rescued
 
     def _backups_of_ours(self) -> Iterator[tuple[Path, int]]:
-        """Each with the number of its last commit, newest first."""
+        """Yield the path and last commit number of each backup of our version, newest first."""
         for backup in backups.listed(self._database.path):
             with suppress(StorageError), closing(Database(backup.path)) as copy:
                 if (last := _last_mark(copy))[0] and last in self._marks:

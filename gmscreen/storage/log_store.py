@@ -54,7 +54,7 @@ _NEWEST_INVOLVING = (
 
 
 class Logged(Protocol):
-    """What the store needs of an entry, to index it."""
+    """The fields of an entry that the store needs in order to index it."""
 
     @property
     def id(self) -> EntryId: ...
@@ -69,7 +69,7 @@ class Logged(Protocol):
 
 
 class Place(NamedTuple):
-    """Where an entry stands in the log."""
+    """An entry's position in the log, with its id, session, kind and text."""
 
     position: int
     id: EntryId
@@ -96,18 +96,18 @@ class LogStore(RecordCodec[EntryId, E]):
         return self.decode(rows[0][0]) if rows else None
 
     def current_version(self, entry: E) -> E:
-        """The entry itself, or its latest correction."""
+        """Return an entry's latest correction, or the entry itself if it has none."""
         return self._where(_columns.position == entry.position)[-1]
 
     def of_kinds_after(self, position: int, *kinds: str) -> list[E]:
         return self._where(_columns.position > position, schema.ENTRY_KIND.in_(kinds))
 
     def between(self, first: int, stop: int, limit: int) -> list[E]:
-        """By position."""
+        """Return up to `limit` entries from position `first` to just before `stop`."""
         return self._where(_columns.position >= first, _columns.position < stop, limit=limit)
 
     def places_of_kinds(self, *kinds: str) -> list[Place]:
-        """Of the entries that still count, in order."""
+        """Return the places of the entries of these kinds that aren't superseded, in log order."""
         words = func.coalesce(func.json_extract(_columns.data, "$.text"), "")
         query = select(_columns.position, _columns.id, _columns.session, schema.ENTRY_KIND, words)
         rows = self._database.run(query.where(schema.ENTRY_KIND.in_(kinds), _STILL_COUNTS))
@@ -116,8 +116,7 @@ class LogStore(RecordCodec[EntryId, E]):
     def told_about(
         self, key: str, names: Sequence[str], who: CharacterId | None
     ) -> list[tuple[int, EntryId, int]]:
-        """The position, id and session of each entry that any player was told, and that has this key,
-        or holds one of these names, or involves `who`."""
+        """Return (position, id, session) of each entry told to any player that has `key`, a name or `who`."""
         phrases = [
             _KEY_MARK + key,
             *(" ".join(_SPACED_OR_NOT.findall(normalize("NFC", name))) for name in names),
@@ -141,11 +140,11 @@ class LogStore(RecordCodec[EntryId, E]):
 
     @cached_property
     def _decode_recent(self) -> Callable[[str], E]:
-        """The window asks for the same few at every key."""
+        """A cached `decode`, since the window asks for the same few entries at every key press."""
         return lru_cache(maxsize=64)(self.decode)
 
     def newest_first(self) -> Iterator[E]:
-        """Reads only as far back as is asked for, in ever larger pages."""
+        """Yield entries from the newest back, reading ever larger pages only as they are needed."""
         count, done = 16, 0
         while len(page := self.latest(count)) > done:
             yield from reversed(page[: len(page) - done])
@@ -177,7 +176,7 @@ class LogStore(RecordCodec[EntryId, E]):
         return int(self._database.run(select(func.coalesce(func.max(_columns.id), 0)))[0][0])
 
     def search(self, query: str, characters: list[CharacterId], limit: int) -> list[E]:
-        """The newest entries that hold every word of `query`, or involve one of `characters`."""
+        """Return the newest entries that hold every word of `query`, or involve one of `characters`."""
         found = set(self._ids_holding(query, limit))
         newest = _INVOLVING.order_by(_involved.entry.desc()).limit(limit)
         for who in characters:
@@ -185,7 +184,7 @@ class LogStore(RecordCodec[EntryId, E]):
         return self._where(_columns.id.in_(sorted(found)[-limit:]))
 
     def newest_involving(self, who: CharacterId, up_to_session: int) -> Iterator[E]:
-        """Backwards, reading only as far as is asked for."""
+        """Yield a character's entries up to a session, newest first, reading each only when needed."""
         ids = self._database.run(_NEWEST_INVOLVING, who=who, session=up_to_session)
         return (self[entry_id] for (entry_id,) in ids)
 
@@ -207,7 +206,7 @@ class LogStore(RecordCodec[EntryId, E]):
         return list(islice(holding, limit))
 
     def newest_of_kinds(self, *kinds: str) -> Iterator[E]:
-        """Backwards, reading only as far as is asked for."""
+        """Yield the entries of these kinds, newest first, reading each only when needed."""
         rows = self._database.run(
             select(_columns.id).where(schema.ENTRY_KIND.in_(kinds)).order_by(*_NEWEST_FIRST)
         )

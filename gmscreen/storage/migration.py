@@ -32,7 +32,7 @@ def connection_of(database: Database) -> Connection:
 
 
 def migrate(database: Database) -> None:
-    """Tables, records and undo history, in one transaction: a failure or a kill leaves the file as it was."""
+    """Upgrade tables, records and undo history in one transaction, so a failure leaves the file as it was."""
     config = Config(attributes={"connection": connection_of(database)})
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     with database.transaction():
@@ -69,7 +69,7 @@ def _upgrade_records(database: Database, version: int) -> None:
 
 
 def _upgrade_history(database: Database, version: int) -> None:
-    """Undo and redo put rows back as they are, so those must be of today's format too."""
+    """Upgrade the rows in the undo history, since undo and redo put them back as they are."""
     changed = upgrader.kinds_changed_since(version)
 
     def upgraded_row(kind: str, row: undo_history.Row | None) -> undo_history.Row | None:

@@ -31,7 +31,7 @@ _LONGEST_SIDE = 3_500
 
 
 def cleaned(data: bytes, name: str) -> bytes:
-    """The same picture, upright, and without the metadata that could tell players where it came from."""
+    """Return a picture upright, shrunk if huge, and without metadata that could tell players its source."""
     from PIL import Image, ImageOps
 
     largest = _LONGEST_SIDE, _LONGEST_SIDE
@@ -64,12 +64,12 @@ def cleaned(data: bytes, name: str) -> bytes:
 
 
 def stored_format(data: bytes) -> Literal["png", "jpeg"]:
-    """Which of the two formats a cleaned picture is in, as its media type names it."""
+    """Return the format of a cleaned picture, as its media type names it."""
     return "png" if data.startswith(b"\x89PNG") else "jpeg"
 
 
 def read_cleaned(path: Path, progress: object = None) -> bytes:
-    """A large picture takes seconds, so the window has its worker do this."""
+    """Read and clean a picture file. A large one takes seconds, so the window has its worker do this."""
     return cleaned(read_at_most(path, MAX_BYTES, "a picture"), path.name)
 
 
@@ -94,7 +94,7 @@ class PictureStore:
         return bytes(rows[0][0]) if rows else b""
 
     def used_in(self, text: str) -> tuple[tuple[str, bytes], ...]:
-        """The pictures that a text refers to, each with its key."""
+        """Return the key and data of each stored picture that a text refers to."""
         found = {key: self.read(key) for key in re.findall(SCHEME + "([0-9a-f]{24})", text)}
         return tuple((key, data) for key, data in found.items() if data)
 
@@ -105,7 +105,7 @@ def _too_big(name: str, limit: int) -> UserError:
 
 
 def _in_eight_bits(image: "Image") -> "Image":
-    """Pillow's own conversion cuts 16-bit greys off at 255, which makes nearly all of them white."""
+    """Convert an image to 8-bit RGB or RGBA, scaling 16-bit greys, which Pillow would clip to white."""
     if image.mode.startswith("I"):
         image = image.convert("I").point(lambda grey: grey / 257).convert("L")
     return image.convert("RGBA" if image.has_transparency_data else "RGB")

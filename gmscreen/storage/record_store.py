@@ -37,7 +37,7 @@ def in_plain_words(error: Exception) -> UserError:
 
 
 class RecordCodec(Generic[Id, R]):
-    """Rows to records and back, for one table."""
+    """A converter between one table's rows and its records."""
 
     def __init__(self, database: Database, history: UndoHistory, table: Table, kind: type[R]) -> None:
         self.table = table
@@ -51,7 +51,7 @@ class RecordCodec(Generic[Id, R]):
             raise damaged(self._database.path, f"{self.table.name}: {error}") from None
 
     def checked(self, record: object) -> tuple[str, R]:
-        """Reads it back first, so that nothing is ever stored that a later launch would choke on."""
+        """Return a record's JSON and the record decoded from it, so that nothing unreadable is stored."""
         try:
             data = msgspec.json.encode(record).decode()
             return data, self._decoder.decode(data)
@@ -64,7 +64,7 @@ class RecordCodec(Generic[Id, R]):
 
 
 class RecordStore(RecordCodec[Id, R]):
-    """Reads records one at a time until all are wanted, and keeps whatever it has read."""
+    """A cached store of one table's records, which reads them one at a time until all are wanted."""
 
     def __init__(self, database: Database, history: UndoHistory, table: Table, kind: type[R]) -> None:
         super().__init__(database, history, table, kind)
@@ -75,7 +75,7 @@ class RecordStore(RecordCodec[Id, R]):
 
     @property
     def by_id(self) -> dict[int, R]:
-        """In order of id."""
+        """All the records, keyed by id and in order of id."""
         self._read_the_rest()
         return self._cache
 
@@ -93,7 +93,7 @@ class RecordStore(RecordCodec[Id, R]):
         return [row[0] for row in self._database.run(select(self.table.c.id).order_by(self.table.c.id))]
 
     def one_by_one(self) -> Iterator[R]:
-        """Each is read when it is reached, so the campaign may change between one and the next."""
+        """Yield the records, reading each when it is reached, so the campaign may change in between."""
         for record_id in cast(list[Id], list(self._cache)) if self._whole else self._ids():
             if (record := self._cache.get(record_id) or self.get(record_id)) is not None:
                 yield record
@@ -138,7 +138,7 @@ class RecordStore(RecordCodec[Id, R]):
         self.revision += 1
 
     def catch_up(self, changes: Iterable[RowChange]) -> None:
-        """After undo or redo, mend the cache rather than load it all again."""
+        """Update the cache from the rows that an undo or redo changed, rather than load it all again."""
         for change in changes:
             if change.table != self.table.name:
                 continue

@@ -22,7 +22,7 @@ metadata = MetaData()
 
 
 def _records(name: str, *more: Column[int] | Column[str] | Index) -> Table:
-    """A table of JSON records. AUTOINCREMENT, so that an id is never used twice."""
+    """Define a table of JSON records, with AUTOINCREMENT so that an id is never used twice."""
     columns = Column("id", Integer, primary_key=True), Column("data", Text, nullable=False)
     return Table(name, metadata, *columns, *more, sqlite_autoincrement=True)
 

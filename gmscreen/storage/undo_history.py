@@ -60,7 +60,7 @@ _DROP_UNDONE = _steps.delete().where(_steps.c.undone == true())
 
 
 class UndoHistory:
-    """Writes rows, and remembers each action's as one step. It runs inside the campaign's transaction."""
+    """The writer of rows, which keeps each action's as one undo step, inside the campaign's transaction."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -105,11 +105,11 @@ class UndoHistory:
         return changes
 
     def continues(self, run: str) -> bool:
-        """Whether a step with this `run` would merge with the last one."""
+        """Return whether a step with this `run` would merge with the last one."""
         return bool(run) and [tuple(row) for row in self._database.run(_LAST_RUN)] == [(run, False)]
 
     def labels(self) -> list[str]:
-        """What undo would undo, and what redo would redo."""
+        """Return the labels of the next step to undo and the next to redo, or "" where there is none."""
         return [rows[0]["label"] if (rows := self._database.run(query)) else "" for query in _LABELS]
 
     def travel(self, back: bool) -> tuple[str, list[RowChange]]:
@@ -134,7 +134,7 @@ class UndoHistory:
 
 
 def pack(database: Database, changes: list[RowChange]) -> bytes:
-    """Before and after are nearly the same text, which would otherwise make up most of the file."""
+    """Compress row changes for the undo history. Uncompressed, they would make up most of the file."""
 
     def shortened(row: Row | None) -> Row | None:
         if row is None or len(row["data"]) < _LONG:
@@ -163,7 +163,7 @@ def _with_long_rows(change: RowChange, convert: Callable[[Row | None], Row | Non
 
 
 def _pieces(data: str) -> Iterator[bytes]:
-    """Where a piece ends depends on its content, so a row added or removed changes only one piece."""
+    """Split JSON at boundaries chosen by content, so that adding or removing a row changes only one piece."""
     piece: list[bytes] = []
     for part in re.split(rb"(?<=\},)", data.encode()):
         piece.append(part)

@@ -19,7 +19,7 @@ def _without(record: Record, *keys: str) -> Record:
 
 
 def _result_from_1(result: Record) -> Record:
-    """A twist became one kind of prompt. A margin and a unit of the clock became facts instead of words."""
+    """Upgrade a format 1 result: a twist becomes a prompt, and a margin or clock unit becomes a field."""
     new = _without(result, "twist")
     if result.get("twist"):
         new["prompt"] = "twist"
@@ -65,7 +65,7 @@ def _sheet_from_1(profile: Record) -> Record:
 
 
 def _report_from_1(report: Record) -> Record:
-    """It was stored as it was displayed. What stays is what was sent; its pictures are in the campaign."""
+    """Upgrade a format 1 report from its displayed form to what was sent, without its pictures."""
     return report | {
         "lines": [_line_from_1(line) for line in report["lines"]],
         "corrections": [_line_from_1(line) for line in report["corrections"]],
@@ -81,7 +81,7 @@ STEPS: dict[int, dict[str, Callable[[Record], Record]]] = {
 
 
 def upgrade(kind: str, version: int, record: Record) -> Record:
-    """A record of format `version`, as today's format has it. The one given is left as it is."""
+    """Return a record of format `version` in the current format, without changing the one given."""
     for older in range(version, schema.FORMAT_VERSION):
         if step := STEPS.get(older, {}).get(kind):
             try:
@@ -92,7 +92,7 @@ def upgrade(kind: str, version: int, record: Record) -> Record:
 
 
 def upgrade_json(kind: str, version: int, data: str | bytes | msgspec.Raw) -> str:
-    """`upgrade`, for a record as JSON text."""
+    """Upgrade a record that is JSON text, and return it as JSON text."""
     record = upgrade(kind, version, msgspec.json.decode(data, type=Record))
     return msgspec.json.encode(record).decode()
 

@@ -61,7 +61,7 @@ def export(campaign: Campaign, path: Path) -> None:
 
 
 def restore(source: Path, target: Path) -> None:
-    """Makes a new campaign file; nothing appears unless the whole archive is good."""
+    """Create a new campaign file from a JSON archive. Nothing appears unless the whole archive is good."""
     data = read_at_most(source, MAX_BYTES, "a campaign archive").removeprefix(b"\xef\xbb\xbf")
     try:
         header = msgspec.json.decode(data, type=_Header)

@@ -38,7 +38,7 @@ def clean(cell: str) -> str:
 
 
 def filled_rows(rows: Iterable[tuple[int, list[str]]], name: str) -> list[GridRow]:
-    """Without empty rows, or empty cells at the end of a row."""
+    """Return cleaned rows, without empty rows, ruled lines or empty cells at the end of a row."""
     kept: list[GridRow] = []
     for number, raw in rows:
         if not any(raw):
@@ -69,7 +69,7 @@ def _split(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str
 
 
 def _regularity(text: str, delimiter: str) -> tuple[float, int]:
-    """The share of rows with the commonest number of cells, if that is more than one; and that number."""
+    """Return the share of rows that have the commonest number of cells above one, and that number."""
     rows: list[list[str]] = []
     try:
         rows.extend(islice((cells for _, cells in _split(text, delimiter, "") if any(cells)), _SAMPLE_ROWS))
@@ -84,13 +84,13 @@ def _regularity(text: str, delimiter: str) -> tuple[float, int]:
 
 
 def declared_delimiter(text: str) -> tuple[str, str]:
-    """Excel's `sep=;` line, and the text with that line left empty."""
+    """Return the delimiter in Excel's `sep=;` line, if any, and the text with that line left empty."""
     found = re.match(r'(?i)"?sep=(.)"?[ ;,\t]*(?=\n)', text)
     return (found[1], text[found.end() :]) if found and found[1] in DELIMITERS else ("", text)
 
 
 def likely_delimiters(text: str, among: str = DELIMITERS) -> list[tuple[float, str]]:
-    """Best first, each with its regularity. A comma wins no ties, because sentences are full of them."""
+    """Return (regularity, delimiter) pairs, best first. A comma loses ties, as sentences are full of them."""
     scored = [(_regularity(text[:200_000], delimiter), delimiter) for delimiter in among if delimiter in text]
     ranked = sorted(scored, key=lambda s: (-round(s[0][0], 1), s[1] == ",", -s[0][1]))
     return [(share, delimiter) for (share, _), delimiter in ranked if share]

@@ -32,7 +32,7 @@ def export_pack(campaign: Campaign, path: Path) -> int:
 
 
 def import_pack(campaign: Campaign, path: Path) -> int:
-    """All or nothing. Returns how many items were added, changed or removed."""
+    """Import a content pack, all or nothing, and return how many items were added, changed or removed."""
     text, game = decode(read_at_most(path, MAX_BYTES, "a content pack"), path.name), campaign.game
     try:
         pack = tomllib.loads(text)

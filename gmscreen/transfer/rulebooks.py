@@ -11,7 +11,7 @@ MAX_BYTES = 400_000
 
 
 def read_rulebook(path: Path) -> str:
-    """Its text, once it has been found sound."""
+    """Return a rulebook file's text, or raise UserError if it is not a valid rulebook."""
     text = decode(read_at_most(path, MAX_BYTES, "a rulebook"), path.name).replace("\r\n", "\n") or "\n"
     try:
         definition_of("", text)

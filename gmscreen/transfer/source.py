@@ -31,7 +31,7 @@ class Mark(StrEnum):
 
 @dataclass(frozen=True)
 class Choices:
-    """What the GM has settled. Whatever is left empty, the reader works out."""
+    """The GM's choices about how to read a file. The reader works out whatever is left empty."""
 
     encoding: str = ""
     separator: str = ""
@@ -82,7 +82,7 @@ class Source:
             self.doubts.append(Doubt(guess, option))
 
     def account_for_the_rest(self) -> None:
-        """Every line that says anything, and has no mark yet, was skipped."""
+        """Mark each remaining line with content as skipped, or as a header if it is a rule or repeats one."""
         headers = {self.lines[number - 1] for number, mark in self.marks.items() if mark is Mark.HEADER}
         for number, line in enumerate(self.lines, 1):
             if number not in self.marks and _SAYS_SOMETHING.search(line):
@@ -99,7 +99,7 @@ _DECORATION = re.compile(r'(?i)[-=:| *_+,;\t]+|```\w*|"?sep=.{1,20}')
 
 
 def lines_in_words(numbers: Sequence[int]) -> str:
-    """As in "lines 1–3, 7"."""
+    """Return line numbers in words, as in "lines 1–3, 7"."""
     return f"{'lines' if numbers[1:] else 'line'} {runs_in_words(numbers)}"
 
 
@@ -129,7 +129,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def _from_workbook(data: bytes, name: str, choices: Choices) -> Source:
-    """The sheets follow one another, so the first one's lines are its rows."""
+    """Make a source from a workbook's sheets, end to end, so the first sheet's row numbers are its lines."""
     lines: list[str] = []
     sheets = []
     for title, rows in workbook.sheets(data, name):
@@ -143,12 +143,12 @@ def _from_workbook(data: bytes, name: str, choices: Choices) -> Source:
 
 
 def opener(path: Path) -> Callable[[Choices], Source]:
-    """The file is read once, and decoded again for each set of choices."""
+    """Read a file once, and return a function that decodes it again for each set of choices."""
     return partial(from_bytes, read_bytes(path), path.name.encode(errors="replace").decode())
 
 
 def _from_form(data: bytes, name: str, choices: Choices) -> Source:
-    """As a header and one row, which runs on for a line to each field."""
+    """Make a source from a filled PDF form: a header and one row, which spans a line for each field."""
     from gmscreen.transfer.filled_form import fields_in
 
     fields = fields_in(data, name)

@@ -31,7 +31,7 @@ def _far_out(attributes: bytes) -> bool:
 
 
 def _check_size(data: bytes, name: str) -> None:
-    """The reader fills a rectangle out to the farthest cell, and copies a shared string for each use."""
+    """Refuse a workbook too large to read. The reader pads to the farthest cell and copies shared text."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
             raise UserError(
@@ -70,7 +70,7 @@ def _cell_text(value: object) -> str:
 
 
 def sheets(data: bytes, name: str) -> list[tuple[str, list[GridRow]]]:
-    """The name and rows of each visible sheet that has any."""
+    """Return the name and rows of each visible sheet that has any rows."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:

@@ -47,7 +47,7 @@ def _application() -> "QApplication":
 
 
 def start(path: Path | None, strict: bool = True) -> "Window":
-    """With `strict`, a file that can't be opened is an error; otherwise the window opens and explains."""
+    """Open the window. If `strict`, a file that can't be opened is an error; else the window explains."""
     with long_lived_objects():
         for name in _WITHOUT_QT:
             import_module(name)
@@ -74,7 +74,7 @@ def launch(path: Path | None, strict: bool = True) -> int:
 
 
 def main() -> int:
-    """The entry point with no console, where an error printed would be an error unseen."""
+    """Launch with no console, showing a file's error in the window, since a printed one would go unseen."""
     try:
         return launch(Path(sys.argv[1]) if sys.argv[1:] else None, strict=False)
     except UserError as error:

@@ -47,7 +47,7 @@ def display_problem() -> str:
 
 
 def diagnosis(detail: str) -> str:
-    """Called only once Qt has failed, so a good launch pays nothing for it."""
+    """Explain why Qt failed to start. This runs only after a failure, so a good launch pays nothing."""
     if absent := missing(CORE_LIBRARIES | X11_LIBRARIES):
         debian, fedora = (" ".join(dict.fromkeys(names)) for names in zip(*absent.values(), strict=True))
         return (

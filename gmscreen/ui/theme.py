@@ -75,7 +75,7 @@ def scaled(pixels: float) -> int:
 
 
 def font(scale: float = 1, bold: bool = False, struck: bool = False) -> QFont:
-    """Shared, so don't change it."""
+    """Return the theme's font at this scale and style. The font is shared, so don't change it."""
     return _font(scaled(_BASE_PIXELS * scale), bold, struck)
 
 

@@ -10,7 +10,7 @@ from gmscreen.model.records import GM_ONLY, Entry
 
 
 def left_untold(campaign: Campaign, entries: Iterable[Entry]) -> list[CharacterId]:
-    """The absent characters in these entries whose players didn't get them. GM-only ones were meant so."""
+    """Return the absent characters in these entries whose players weren't told, ignoring GM-only entries."""
     return [
         who
         for entry in entries
@@ -20,7 +20,7 @@ def left_untold(campaign: Campaign, entries: Iterable[Entry]) -> list[CharacterI
 
 
 def absence_warning(campaign: Campaign, absent: Iterable[CharacterId]) -> str:
-    """Empty if there is nobody to warn of."""
+    """Return a warning that these characters' players are not told, or "" if there are none."""
     names = [campaign.characters[who].name for who in dict.fromkeys(absent)]
     if not names:
         return ""

@@ -23,7 +23,7 @@ _WITHIN_A_NAME = re.compile(rf"[ \u00a0*_`]{{0,8}}|[{HYPHENS}・·]")
 
 
 def cover_name(game: AnyGame, character: AnyCharacter, known: Known | None = None) -> str:
-    """What a disguised character is called; empty if by name. By default, to the player who knows least."""
+    """Return a disguised character's alias, or "" if known by name. `known` defaults to the least known."""
     known = known or character.least_known
     if known in ("named", "open"):
         return ""
@@ -31,7 +31,7 @@ def cover_name(game: AnyGame, character: AnyCharacter, known: Known | None = Non
 
 
 class Mention(NamedTuple):
-    """Where a text names a disguised character."""
+    """The span of a text that names a disguised character."""
 
     start: int
     stop: int
@@ -43,7 +43,7 @@ class Mention(NamedTuple):
 
 
 def _joined_up(text: str, found: list[Mention]) -> list[Mention]:
-    """One mention for those that overlap, and for a run of parts of one name."""
+    """Merge mentions that overlap, or that are consecutive parts of one name."""
     joined: list[Mention] = []
     for mention in found:
         if joined:
@@ -59,7 +59,7 @@ def _joined_up(text: str, found: list[Mention]) -> list[Mention]:
 
 
 class _Meaning(NamedTuple):
-    """What a run of words is to one reader. If it is nobody's, it is public, as are the words inside it."""
+    """The characters that some words name for one reader. If none, they and any words inside are public."""
 
     whose: tuple[CharacterId, ...]
     needs_capital: bool = False
@@ -91,7 +91,7 @@ class Disguises:
         return cover_name(self._game, character, self._known(character)) if character else ""
 
     def cover(self, who: CharacterId) -> str:
-        """Its alias, with any other secret name taken out: "Vorlag's servant" would give Vorlag away."""
+        """Return a character's alias with other secret names masked, as in "Vorlag's servant"."""
         if who not in self._covers:
             self._covers[who] = STRANGER  # for as long as this takes, in case two aliases name each other
             cover = unicodedata.normalize("NFC", self._raw_cover(who))
@@ -126,7 +126,7 @@ class Disguises:
         return None
 
     def _find(self, text: str, remembered: Mentions, plain: tuple[CharacterId, ...]) -> list[Mention]:
-        """Both as it was typed and as it will show, since a mark may split a word or part two."""
+        """Find mentions in text both as typed and as shown, since markup may split a word or part two."""
         found = self._scan(text, remembered, plain)
         if shown := markup.as_shown(text):
             found += [
@@ -137,7 +137,7 @@ class Disguises:
         return _joined_up(text, found) if found[1:] else found
 
     def _scan(self, text: str, remembered: Mentions, plain: tuple[CharacterId, ...]) -> list[Mention]:
-        """One pass over the words. What a text was known to mean when it was written comes first."""
+        """Find mentions in one pass over the words. Meanings `remembered` from when it was written win."""
         index = self._index
         recalled = {
             index.node_for(words): _Meaning(
@@ -183,7 +183,7 @@ class Disguises:
     def mask(
         self, text: str, remembered: Mentions = (), plain: tuple[CharacterId, ...] = (), is_name: bool = False
     ) -> str:
-        """A name may come anywhere in a sentence, so an alias at its start gets no capital."""
+        """Replace secret names with aliases. With `is_name`, an alias at the start gets no capital."""
         composed = unicodedata.normalize("NFC", text)
         found = self._find(composed, remembered, plain) if text else []
         if not found:
@@ -205,7 +205,7 @@ class Disguises:
         return "".join(pieces) + composed[done:]
 
     def spoken_of(self, shown: str) -> Iterator[CharacterId]:
-        """Whom a text names, as the reader got it: by the alias or the name that they know."""
+        """Yield the characters that a masked text names, by the alias or name that the reader knows."""
         index, keys, tokens = self._index, keys_of(shown), TOKEN.findall(unicodedata.normalize("NFC", shown))
         done = 0
         for start in index.starts_in(keys):
@@ -218,7 +218,7 @@ class Disguises:
                     break
 
     def _called(self, node: Node, capital: bool) -> CharacterId | None:
-        """Only where the words can mean one character alone."""
+        """Return the one character that these words can mean to the reader, or None."""
         characters = self._campaign.characters
         for spelling in (Spelling.WHOLE, Spelling.ALIAS, Spelling.FIRST):
             owners = [who for who in node.of(spelling) if self._known(characters[who]) != "hidden"]

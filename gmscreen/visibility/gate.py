@@ -46,7 +46,7 @@ def view_for(campaign: Campaign, viewer: Viewer) -> "View":
 
 
 class View:
-    """The campaign as one reader may have it. Good until the campaign next changes."""
+    """The campaign as one reader may see it, valid until the campaign next changes."""
 
     def __init__(self, reader: Reader) -> None:
         self._reader, self._campaign, self._game = reader, reader.campaign, reader.game
@@ -68,7 +68,7 @@ class View:
         return self._reader.name(self._campaign.characters[who])
 
     def _title(self, character: AnyCharacter) -> str:
-        """An alias gets a capital when it stands alone. A name stays as it was typed."""
+        """Return a character's name for use alone: an alias gets a capital, and a name stays as typed."""
         name = self._reader.name(character)
         return name if name == character.name else capitalised(name)
 
@@ -86,7 +86,7 @@ class View:
         return self.told(self._campaign.log.in_order(session))
 
     def latest_lines(self, count: int) -> list[Line]:
-        """However much the reader wasn't told lies between, so that its amount shows in nothing."""
+        """Return the reader's last `count` lines. Untold entries don't count, so their number never shows."""
         return list(islice(self.told(self._campaign.log.newest_first()), count))[::-1]
 
     def _state(self, character: AnyCharacter) -> str:
@@ -105,7 +105,7 @@ class View:
         return [character for character in self._campaign.party() if self._reader.sees(character)]
 
     def _met_in(self, lines: Iterable[Line]) -> dict[CharacterId, None]:
-        """In order of appearance: those who did something, and those who were only spoken of."""
+        """Return the characters who act or are spoken of in these lines, in order of appearance."""
         met: dict[CharacterId, None] = {}
         for line in lines:
             if not line.void:
@@ -115,7 +115,7 @@ class View:
         return met
 
     def cast(self, lines: Iterable[Line], session: int | None = None) -> list[CastMember]:
-        """The party and whoever appears in `lines`, as they stood when `session` ended."""
+        """Return the party and whoever appears in `lines`, as they stood when `session` ended."""
         members = []
         for who in dict.fromkeys(character.id for character in self._party()) | self._met_in(lines):
             character = as_perceived(self._reader, self._campaign.characters[who], session=session)
@@ -156,13 +156,13 @@ class View:
         )
 
     def company(self, lines: Iterable[Line]) -> list[Combatant]:
-        """Outside a fight: the readers' own characters, and any others who appear in `lines`."""
+        """Return whom to show outside a fight: the readers' own characters, and any others in `lines`."""
         own = [one.id for one in self._party() if self._reader.may_read_sheet(one)]
         everyone = (self._campaign.characters[who] for who in dict.fromkeys(own) | self._met_in(lines))
         return [self._combatant(as_perceived(self._reader, character)) for character in everyone]
 
     def scene(self) -> Line | None:
-        """The latest heading that the reader was told of."""
+        """Return the latest scene or session heading that the reader was told of."""
         return next(
             self.told(
                 self._campaign.log.newest_of_kinds(
@@ -176,7 +176,7 @@ class View:
         return faces_shown(self._reader, self._campaign.log[line.id])
 
     def stage(self) -> Stage | None:
-        """The turn order of the encounter that is before the reader."""
+        """Return the turn order of the encounter that the reader can see, or None."""
         encounter = self._reader.encounter()
         if encounter is None:
             return None
@@ -215,7 +215,7 @@ class View:
         )
 
     def _play_aid(self, character: AnyCharacter, brief: bool) -> PlayAid:
-        """Without the conditions that the reader doesn't know of, which the chances would betray."""
+        """Return a play aid without the conditions unknown to the reader, which its chances would betray."""
         if not (self.is_gm or character.sheet.pc):
             return PlayAid()
         known = tuple(
@@ -237,7 +237,7 @@ class View:
         return replace(aid, tables=tables, modifier=sum(condition.modifier for condition in counted))
 
     def sheets(self, only: Iterable[CharacterId] | None = None, medium: Medium = "screen") -> list[Profile]:
-        """Players get their own characters' sheets, and nobody else's."""
+        """Return the sheets that the reader may have. Players get only their own characters'."""
         chosen = self._campaign.roster() if only is None else [self._campaign.characters[who] for who in only]
         readable = [c for c in chosen if self.is_gm or (c.sheet.pc and self._reader.may_read_sheet(c))]
         return [
@@ -245,7 +245,7 @@ class View:
         ]
 
     def cards(self, only: Iterable[CharacterId] | None = None, medium: Medium = "screen") -> list[Profile]:
-        """Players get cards only for NPCs that they have met, in the log or in the encounter before them."""
+        """Return NPC cards. Players get only NPCs revealed to them, or met in the log or the encounter."""
         chosen = [character for character in self._campaign.roster() if not character.sheet.pc]
         if only is not None:
             chosen = [self._campaign.characters[who] for who in only]
@@ -262,11 +262,11 @@ class View:
         return [self.profile(character, medium) for character in chosen]
 
     def papers(self) -> list[Paper]:
-        """Every handout that the reader has been given."""
+        """Return every handout that the reader has been given."""
         return [paper for handout in self._campaign.handouts if (paper := self.paper(handout))]
 
     def paper(self, handout: Handout | None, unrevealed: bool = False) -> Paper | None:
-        """With `unrevealed`, the GM gets a handout as players would, ahead of giving it to them."""
+        """Return a handout masked for the reader, or None if not given, unless `unrevealed` previews it."""
         if handout is None or not (unrevealed or self._reader.admits(handout.audience)):
             return None
         title, text, back = (
@@ -276,7 +276,7 @@ class View:
         return Paper(title, text, back, handout.style, self._campaign.pictures.used_in(f"{text} {back}"))
 
     def _without_telling_addresses(self, text: str, handout: Handout) -> str:
-        """A link keeps its words but loses an address that spells a secret name, as in /Wenna_Grist."""
+        """Return text without link addresses that spell a secret name, as in /Wenna_Grist. The words stay."""
 
         def checked(found: re.Match[str]) -> str:
             from markdown_it.common.normalize_url import normalizeLinkText
@@ -290,7 +290,7 @@ class View:
         return text if self.is_gm else _LINK_ADDRESS.sub(checked, text)
 
     def paper_given_in(self, line: Line) -> Paper | None:
-        """None if the line gives none, or the handout has since been taken back or deleted."""
+        """Return the handout that a line gives, or None if there is none or it was taken back or deleted."""
         if line.kind != entry_kinds.HandoutGiven.key or line.void:
             return None
         given = entry_kinds.HandoutGiven.read(self._campaign.log[line.id]).handout
@@ -306,7 +306,7 @@ class View:
         return journal.previously(self._reader)
 
     def _belongings(self, character: AnyCharacter) -> tuple[Section, ...]:
-        """Only for its own player: a total would tell others of dealings that they didn't see."""
+        """Return a possessions section for the GM or the owner only: totals would betray unseen dealings."""
         if not (self.is_gm or self._reader.owns(character)):
             return ()
         coin, purse = self._game.definition.coin, character.track(belongings.MONEY)

@@ -15,7 +15,7 @@ _WORTH_RECALLING = [key for key, kind in entry_kinds.KINDS.items() if kind.is_re
 
 
 def topics(reader: Reader) -> dict[Target, Topic]:
-    """In the order that the reader met them. A page has the title that came with its last passage."""
+    """Return the reader's journal topics in the order met. A page keeps the title of its last giving."""
     campaign = reader.campaign
     titles: dict[Target, str] = {}
     given: dict[Target, dict[tuple[str, str], Told]] = defaultdict(dict)
@@ -48,7 +48,7 @@ def topics(reader: Reader) -> dict[Target, Topic]:
 
 
 def previously(reader: Reader) -> list[Line]:
-    """The story, and the blows that mattered, of the last session in which the reader was told any."""
+    """Return the story and felling blows of the last finished session that has any, or else of this one."""
     now = reader.campaign.settings.session
     for session in (*range(now - 1, 0, -1), now):
         lines = (narrate(reader, entry) for entry in reader.campaign.log.in_order(session))

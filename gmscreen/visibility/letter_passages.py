@@ -60,7 +60,7 @@ def unshelved(prose: Rewrite) -> Rewrite:
 def _passage(
     rewrite: Rewrite, by_position: Mapping[int, Event], by_entry: Mapping[EntryId, Event]
 ) -> LetterPassage | None:
-    """None for prose if an event that it was written for is no longer the reader's: it may tell of that."""
+    """Return a rewrite as a passage, or None if it may tell of an event that the reader no longer has."""
     events = tuple(by_position[position] for position in rewrite.covers if position in by_position)
     if not rewrite.text.strip():
         if rewrite.covers and not events:
@@ -75,7 +75,7 @@ def _passage(
 
 
 def arranged(letter: Letter, news: Sequence[Event]) -> list[LetterPassage]:
-    """In the letter's order, and then any prose that is set aside."""
+    """Return a letter's passages in the letter's order, and then any prose that is set aside."""
     by_position = {event.position: event for event in news}
     by_entry = {entry: event for event in news for entry in (event.line.id, *event.forebears)}
     passages = {event.position: LetterPassage(event.position, (event,)) for event in news}
@@ -107,7 +107,7 @@ def _is_left_out_by(prose: Rewrite, blank: Rewrite) -> bool:
 
 
 def is_stale(passage: LetterPassage) -> bool:
-    """Whether an event has been corrected since its prose was written."""
+    """Return whether any of a passage's events has been corrected since its prose was written."""
     written, events = passage.rewrite, (*passage.events, *passage.anchors)
     return bool(written and written.text and any(one.line.id not in written.written_for for one in events))
 

@@ -22,7 +22,7 @@ class Shown(NamedTuple):
 
 
 def as_shown(source: str) -> Shown | None:
-    """None if it shows just as it was typed."""
+    """Return the text as it shows once markup is applied, or None if it has nothing that could be markup."""
     if not _MAY_BE_UNSEEN.search(source):
         return None
     pieces: list[str] = []
@@ -40,7 +40,7 @@ def as_shown(source: str) -> Shown | None:
 
 
 def in_place_of(source: str, start: int, stop: int, words: str) -> str:
-    """`words`, with those marks of the span that pair with one outside it, so that none is left stray."""
+    """Return `words` to replace a span, keeping the span's marks that pair with one outside it."""
     marks = list(_MARK.finditer(source, start, stop))
     if not marks:
         return words

@@ -34,7 +34,7 @@ _COMMON = frozenset(f"{_LITTLE_WORDS} {_TITLES} {_KIN}".split())
 
 
 class Spelling(IntEnum):
-    """How some words belong to a character."""
+    """The way in which some words belong to a character."""
 
     WHOLE = auto()
     FORMER = auto()
@@ -46,7 +46,7 @@ class Spelling(IntEnum):
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """A run of words: the words that may follow, and whose spelling it is so far."""
+    """A trie node for a run of words: the words that may follow, and whose spelling the run is."""
 
     next: "dict[str, Node]" = field(default_factory=dict)
     owners: dict[Spelling, set[CharacterId]] = field(default_factory=dict)
@@ -67,7 +67,7 @@ def _is_telling(word: str) -> bool:
 
 @lru_cache(maxsize=_REMEMBERED)
 def _pieces(word: str) -> list[str]:
-    """What one word of a name may be cut down to: "Arcy" or "Darcy" for "D'Arcy", "민수" for "김민수"."""
+    """Return the short forms of one word of a name: "Arcy" or "Darcy" for "D'Arcy", "민수" for "김민수"."""
     if _RUN_TOGETHER.fullmatch(word):
         return [word[-2:], word[:2]] if len(word) == 4 else [word[-2:]]
     pieces = _APOSTROPHE.split(word)
@@ -75,7 +75,7 @@ def _pieces(word: str) -> list[str]:
 
 
 def _parts(words: Sequence[str]) -> Iterator[str]:
-    """The telling words, their pieces, and the runs that end in one, as "Anne-Marie" and "van Gogh" do."""
+    """Yield a name's distinctive words, their pieces, and runs that end in one, such as "van Gogh"."""
     for last, word in enumerate(words):
         if not _is_telling(word):
             continue
@@ -107,7 +107,7 @@ def _spellings(character: Outline, alias: str) -> Iterator[tuple[str, Spelling]]
 
 
 def alias_of(game: AnyGame, character: AnyCharacter) -> str:
-    """What players call a character until they know its name. Empty if it has no other."""
+    """Return what players call a character until they know its name, or "" if it has no alias."""
     return _numbered(game.wording.public_name(character.sheet), character.number)
 
 
@@ -116,7 +116,7 @@ def _numbered(alias: str, number: int) -> str:
 
 
 def _keys_within(chunk: str) -> set[str]:
-    """Every key that a spelling could take from this much of a name, between two spaces."""
+    """Return every key that a spelling could take from one space-delimited chunk of a name."""
     if chunk.isascii() and chunk.isalpha():
         return {chunk.lower()}
     words = [word for word, _ in _words_of(chunk)]
@@ -125,7 +125,7 @@ def _keys_within(chunk: str) -> set[str]:
 
 
 def _telling_chunks(names: Iterable[str], alias: str) -> Iterator[str]:
-    """Every spelling of a character has a word of one of these. Most texts have "the", so it is left out."""
+    """Yield the chunks of which every spelling of a character has one, omitting common words like "the"."""
     for name in names:
         chunks = name.split()
         uncommon = [chunk for chunk in chunks if chunk.lower() not in _COMMON]
@@ -134,7 +134,7 @@ def _telling_chunks(names: Iterable[str], alias: str) -> Iterator[str]:
 
 
 class NameIndex:
-    """The same for every reader, and mended one character at a time as the campaign changes.
+    """The index of names, shared by all readers, and updated a character at a time.
 
     To spell out thousands of names is slow, so each waits until a text has one of its words.
     """
@@ -178,7 +178,7 @@ class NameIndex:
                 self._waiting[key].append(ids)
 
     def _alias(self, character: Outline) -> str:
-        """With none of its own, it has whatever its game calls that kind of character."""
+        """Return a character's own alias, or else what its game calls that kind of character."""
         return character.sheet.alias.strip() or self._aliases_of_kinds[character.sheet.kind]
 
     def _wake(self, keys: Iterable[str]) -> None:
@@ -208,19 +208,19 @@ class NameIndex:
         return node
 
     def node_for(self, text: str) -> Node:
-        """Made if need be. A node with no owners matches nothing."""
+        """Return the trie node for a text, creating it if need be. A node with no owners matches nothing."""
         keys = keys_of(text)
         self._wake(keys)
         return self._node(keys)
 
     def starts_in(self, keys: Sequence[str]) -> list[int]:
-        """The places where some spelling may begin."""
+        """Return the indexes of the keys at which some spelling may begin."""
         self._wake(keys)
         first_words = self._root.next
         return [place for place, key in enumerate(keys) if key in first_words]
 
     def runs_from(self, keys: Sequence[str], start: int) -> list[tuple[int, Node]]:
-        """Each run of words in the trie from one of `starts_in`, with its end. The longest is first."""
+        """Return the end and node of each run of words in the trie from `start`, longest first."""
         runs, node = [], self._root
         for stop in range(start, len(keys)):
             if (following := node.next.get(keys[stop])) is None:
@@ -241,7 +241,7 @@ def index_of(campaign: Campaign) -> NameIndex:
 
 
 def spelling_out(campaign: Campaign) -> Iterator[CharacterId]:
-    """Every name, one at a time, for a window that has time to spare before a key needs them."""
+    """Index every name, yielding after each, so that an idle window can do it before a key needs them."""
     for who in list(campaign.characters.outlines):
         index_of(campaign).spell_out(who)
         yield who

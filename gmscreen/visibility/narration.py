@@ -22,7 +22,7 @@ def narrate(reader: Reader, entry: Entry) -> Line | None:
 
 
 def faces_shown(reader: Reader, entry: Entry) -> tuple[tuple[str, int, bool], ...]:
-    """The dice that the reader's line tells of: each one's name, its value, and whether it was kept."""
+    """Return the dice that a reader may see in an entry: each one's name, value, and whether it was kept."""
     if entry.rolled:
         return entry.rolled.faces[:FACES_SHOWN]
     values = [face for side in entry.result.sides for face in side.faces]
@@ -98,7 +98,7 @@ class _Narrator:
         return joined("; ", *parts)
 
     def may_see_the_die(self) -> bool:
-        """Where a die is rolled only when it is close, the die itself tells how the sides stand."""
+        """Return whether the reader may see the shared die, which betrays that the sides were close."""
         if self.is_gm or not self.result.sides:
             return True
         if any(side.who is None for side in self.result.sides):  # a difficulty
@@ -146,7 +146,7 @@ class _Narrator:
         return "" if total is None else f"goes from {stat} {total - effect.amount} to {total}"
 
     def _was_ruled_at_the_table(self) -> bool:
-        """An outcome that was only amended later is, to players, simply what happened."""
+        """Return whether the first version was overruled. To players, an amendment is just what happened."""
         first = self.entry
         while first.supersedes:
             first = self.reader.campaign.log[first.supersedes]

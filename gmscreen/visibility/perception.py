@@ -10,7 +10,7 @@ from gmscreen.visibility.readers import Reader
 
 
 def _known(reader: Reader, character: AnyCharacter) -> Iterator[tuple[Condition, Entry | None]]:
-    """A condition is known to those who were told of it."""
+    """Yield each of a character's conditions that the reader was told of, with the entry that gave it."""
     for condition in character.conditions:
         source = reader.campaign.log.get(condition.entry)
         if reader.is_gm or (not condition.secret and (source is None or reader.admits(source.audience))):
@@ -22,7 +22,7 @@ def conditions_known(reader: Reader, character: AnyCharacter) -> list[str]:
 
 
 def health_word(reader: Reader, character: AnyCharacter) -> str:
-    """Someone known to be out for good is down, even with no wound on them."""
+    """Return a word for a character's health: "down" if known to be out for good, even with no wound."""
     if any(condition.out and not condition.until for condition, _ in _known(reader, character)):
         return "down"
     return reader.game.sheets.vitals(character).word
@@ -31,7 +31,7 @@ def health_word(reader: Reader, character: AnyCharacter) -> str:
 def as_perceived(
     reader: Reader, character: AnyCharacter, *, in_sight: bool = False, session: int | None = None
 ) -> AnyCharacter:
-    """The character with the totals that the reader last learned of, by the end of `session`.
+    """Return the character with the totals that the reader last learned of, by the end of `session`.
 
     Anyone can see the wounds of those `in_sight`, and of their own character, however they came about.
     But what is tried out in an encounter that hasn't started has not happened yet.

@@ -57,11 +57,11 @@ class Reader:
         return character.name
 
     def words(self, text: str, source: Entry | Handout | Rewrite | None = None) -> str:
-        """The GM's own text, as this reader may have it."""
+        """Return the GM's own text as this reader may have it."""
         return text
 
     def encounter(self) -> Encounter | None:
-        """The one that is before them."""
+        """Return the encounter that this reader can see."""
         return self.campaign.encounter
 
 

@@ -24,7 +24,7 @@ def sent_report(campaign: Campaign, player_id: PlayerId, turn: int) -> SentRepor
 
 
 def report_for(campaign: Campaign, player_id: PlayerId, turn: int | None = None) -> Report:
-    """The frozen one if it has been sent; otherwise as it stands now."""
+    """Return a player's report for a turn: as it was sent, or else the current draft."""
     current = turn_status.current(campaign).number
     if sent := sent_report(campaign, player_id, turn or current):
         return _displayed(campaign, sent)
@@ -34,13 +34,13 @@ def report_for(campaign: Campaign, player_id: PlayerId, turn: int | None = None)
 
 
 def draft_with_passages(campaign: Campaign, player_id: PlayerId) -> tuple[Report, list[LetterPassage]]:
-    """For the editor, which wants both at every key."""
+    """Return a player's draft report and its passages together, as the editor needs both at every key."""
     report, parts = _drafted(campaign, player_id)
     return _displayed(campaign, report), parts
 
 
 def draft(campaign: Campaign, player_id: PlayerId) -> SentReport:
-    """What would be stored if the report were sent now, but for its id and the time."""
+    """Return the report that would be stored if it were sent now, apart from its id and time."""
     return _drafted(campaign, player_id)[0]
 
 
@@ -86,12 +86,12 @@ def _drafted(campaign: Campaign, player_id: PlayerId) -> tuple[SentReport, list[
 
 
 def _as_read(campaign: Campaign, line: SentLine) -> SentLine:
-    """To a player who was the target, "Wins" over their own defeat would be news of the wrong sort."""
+    """Return a line without a one-sided title, such as "Wins", which would mislead the player who lost."""
     return replace(line, title="") if line.kind in campaign.game.wording.one_sided_kinds else line
 
 
 def _outdated_prose(parts: Sequence[LetterPassage]) -> Iterator[SentLine]:
-    """It is taken back, unless the GM has chosen to leave the correction out."""
+    """Yield retractions of sent prose that a correction outdates, unless the GM left the correction out."""
     for passage in parts:
         if passage.is_held or not passage.is_left_out:
             for event in passage.events:
@@ -99,7 +99,7 @@ def _outdated_prose(parts: Sequence[LetterPassage]) -> Iterator[SentLine]:
 
 
 def _edited_positions(campaign: Campaign, reports: Sequence[SentReport]) -> set[int]:
-    """Of the events that these reports left out, or told in the GM's prose."""
+    """Return the log positions of the events that these reports left out, or told in the GM's prose."""
     turns = {turn.number: turn for turn in campaign.turns}
     positions: set[int] = set()
     for report in reports:
@@ -112,7 +112,7 @@ def _edited_positions(campaign: Campaign, reports: Sequence[SentReport]) -> set[
 
 
 def _still_believed(reports: Sequence[SentReport]) -> dict[EntryId, SentLine]:
-    """What these reports told, and didn't later take back."""
+    """Return the lines that these reports told and didn't later take back, by entry id."""
     told: dict[EntryId, SentLine] = {}
     for report in reports:
         for entry_id in report.withdrawn:
@@ -122,7 +122,7 @@ def _still_believed(reports: Sequence[SentReport]) -> dict[EntryId, SentLine]:
 
 
 def _forebears(campaign: Campaign, entry: Entry) -> frozenset[EntryId]:
-    """The entries that this one corrects, however indirectly."""
+    """Return the ids of the entries that this one corrects, however indirectly."""
     ids = set()
     while entry.supersedes:
         ids.add(entry.supersedes)
@@ -265,7 +265,7 @@ def _news(campaign: Campaign, view: View, player: Player) -> _News:
 
 
 def letter_for(campaign: Campaign, player_id: PlayerId) -> Letter:
-    """With its greeting and close filled in."""
+    """Return a player's letter for this turn, with the usual greeting and close where it has none."""
     turn = turn_status.current(campaign)
     letter = turn.letters.get(player_id, Letter())
     usual = f"Dear {campaign.players[player_id].name},"

@@ -9,7 +9,7 @@ from gmscreen.model.records import Style
 
 
 class Harm(Value, frozen=True):
-    """What an entry did to someone, for summaries of fights."""
+    """The harm that an entry did to one character, for summaries of fights."""
 
     who: CharacterId
     amount: int | None  # None where the reader may not know it

@@ -34,7 +34,7 @@ def _plain(letter: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def key_of(token: str) -> str:
-    """A word without its case, accents, strokes or ligatures."""
+    """Return a word without its case, accents, strokes or ligatures."""
     if token.isascii():
         return token.lower()
     return "".join(map(_plain, _ACCENTS.sub("", unicodedata.normalize("NFKD", token).casefold())))
@@ -45,5 +45,5 @@ def keys_of(text: str) -> list[str]:
 
 
 def spelt_out(name: str) -> str:
-    """As in "Mueller" for "Müller": the other way to do without a letter."""
+    """Return a name with its special letters spelt out, as in "mueller" for "Müller"."""
     return name if name.isascii() else unicodedata.normalize("NFC", name).lower().translate(_SPELT_OUT)

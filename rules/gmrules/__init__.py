@@ -13,7 +13,7 @@ __all__ = ["UserError", "load_rulebook"]
 
 
 def load_rulebook(source: str | PathLike[str]) -> "AnyGame":
-    """From a file's path, or from its text, which is any string with more than one line."""
+    """Load a game from a rulebook's path, or from its text, which is any string with more than one line."""
     from gmrules.game import Game
     from gmrules.rulebook.game import definition_from
     from gmrules.rulebook.reader import MAX_LENGTH

@@ -39,7 +39,7 @@ def things(tracks: Mapping[str, int]) -> list[str]:
 
 
 def held_as(track: str, tracks: Mapping[str, int]) -> str:
-    """The holder's own spelling: "candle" is one of their "candles"."""
+    """Return a possession's track as the holder spells it, so that "candle" finds their "candles"."""
     if track == MONEY or track in tracks:
         return track
     same = (
@@ -49,7 +49,7 @@ def held_as(track: str, tracks: Mapping[str, int]) -> str:
 
 
 def read(coin: Coin, typed: str) -> tuple[str, int]:
-    """The track and the count in "15 shillings", "3 candles", "candle x3" or "a rapier"."""
+    """Parse "15 shillings", "3 candles", "candle x3" or "a rapier" into a track and a count."""
     text = " ".join(re.sub(r"(?<=\d),(?=\d{3})", "", typed).split())
     signs = "|".join(map(re.escape, (f"{coin.name}s", coin.name, *coin.signs)))
     if money := re.fullmatch(rf"(?i)(?:{signs})? ?([-+]?\d[\d.]*) ?(?:{signs})?\.?", text):
@@ -68,7 +68,7 @@ def read(coin: Coin, typed: str) -> tuple[str, int]:
 
 
 def with_fields(coin: Coin, tracks: Mapping[str, int], fields: Mapping[str, str]) -> dict[str, int]:
-    """What is held once the keys `possessions` and `money` have replaced what they name."""
+    """Return a character's belongings after the fields `possessions` and `money` replace what they name."""
     held = only_belongings(tracks)
     listed: dict[str, int] = {}
     for typed in split_list(re.sub(r"(?<=\d),(?=\d{3})", "", fields.get("possessions", ""))):

@@ -15,7 +15,7 @@ UNTIL_FIGHT_ENDS = "fight"
 
 
 class Sheet(Value, frozen=True, kw_only=True):
-    """Who a character is. What has happened to them is in `Fighter`."""
+    """A character's name, stats and description. What has happened to them in play is in `Fighter`."""
 
     name: Name
     stats: dict[str, Score]
@@ -44,7 +44,7 @@ class Condition(Value, frozen=True):
 
     @classmethod
     def read(cls, typed: str, until: str) -> "Condition":
-        """A signed number at the end is a modifier; a ! at the start hides it from players: "!cursed -1"."""
+        """Parse a condition such as "!cursed -1": the signed number is a modifier; ! makes it secret."""
         secret = typed.strip().startswith("!")
         text = typed.strip().removeprefix("!").strip()
         if signed := re.fullmatch(r"(.*\S)\s+([-+]\d{1,2})", text.replace("−", "-")):
@@ -53,7 +53,7 @@ class Condition(Value, frozen=True):
 
     @property
     def as_typed(self) -> str:
-        """The reverse of `read`, for the GM's eyes."""
+        """The condition in the form that `read` parses, for the GM's eyes."""
         words = f"!{self.text}" if self.secret else self.text
         return f"{words} {self.modifier:+}" if self.modifier else words
 
@@ -92,7 +92,7 @@ class Vitals(NamedTuple):
 
     @property
     def word(self) -> str:
-        """Health as onlookers would judge it."""
+        """A word for the character's health, as onlookers would judge it."""
         if self.down:
             return "down"
         if not self.damage:
@@ -103,7 +103,7 @@ class Vitals(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """What the checker has to say about one field. A note is not a fault."""
+    """A fault, or a mere note, that the checker found in one field."""
 
     field: str
     message: str
@@ -136,7 +136,7 @@ class PlayTable(Value, frozen=True):
 
 
 class PlayAid(Value, frozen=True):
-    """What paper adds to a stat block, since its reader has no screen to ask."""
+    """The tables and tracks that a printed stat block adds, since its reader has no screen to ask."""
 
     tables: tuple[PlayTable, ...] = ()
     tracks: tuple[tuple[str, Vitals], ...] = ()  # to cross off, besides health
@@ -146,7 +146,7 @@ class PlayAid(Value, frozen=True):
 def section(
     title: str, *rows: tuple[str, str], public: bool = False, changing: bool = False
 ) -> tuple[Section, ...]:
-    """A section of the rows that have something to say, or none."""
+    """Return a tuple of one section with the rows that have text, or an empty tuple if none has."""
     filled = tuple(row for row in rows if row[1])
     return (Section(title, filled, public, changing),) if filled else ()
 

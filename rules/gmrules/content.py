@@ -76,7 +76,7 @@ def read_items(data: Mapping[str, Any], kinds: Iterable[type[Item]]) -> list[Ite
 
 
 class Content:
-    """Items by kind. A later item replaces an earlier one with the same id."""
+    """A game's items, by kind. A later item replaces an earlier one with the same id."""
 
     def __init__(self, items: Iterable[Item] = ()) -> None:
         self._source = items
@@ -100,7 +100,7 @@ class Content:
         return item
 
     def get(self, kind: type[ItemT], name: str) -> ItemT | None:
-        """The item that another refers to, even if it has been renamed since."""
+        """Return the item with this name, even if it has been renamed since, or None."""
         item: ItemT | None = self._named.get((kind, name))
         if item is None:
             wanted = id_for(name)

@@ -6,6 +6,6 @@ class UserError(Exception):
 
 
 def quoted(text: str, most: int = 40) -> str:
-    """A user's text, short and on one line, for a message."""
+    """Return a user's text in quotes, shortened and on one line, for a message."""
     flat = " ".join(text[: most * 4].split())
     return f"“{flat}”" if len(flat) <= most else f"“{flat[: most - 1]}…”"

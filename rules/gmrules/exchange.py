@@ -14,7 +14,7 @@ STAT = "stat:"
 
 
 class Declaration(Value, frozen=True, kw_only=True):
-    """Who does what to whom. Each game adds how."""
+    """The attacker and defender of an exchange. Each game's subclass adds how they act."""
 
     attacker: CharacterId
     defender: CharacterId | None = None
@@ -22,7 +22,7 @@ class Declaration(Value, frozen=True, kw_only=True):
 
     @property
     def is_attack(self) -> bool:
-        """False for a roll that only tidies up after an attack, and so takes nobody's turn."""
+        """Whether this takes a turn. A roll that only tidies up after an attack does not."""
         return True
 
     @property
@@ -50,7 +50,7 @@ class Effect(Value, frozen=True):
 
 
 class Result(Value, frozen=True):
-    """What happened, as facts. The log stores this, and makes words of it for each reader."""
+    """The facts of one event. The log stores them, and puts them into words for each reader."""
 
     kind: str  # one that every game shares, or a game's own
     outcome: str = ""
@@ -70,7 +70,7 @@ class Result(Value, frozen=True):
 
 
 class Step(NamedTuple):
-    """What a rule gives back: a result, and anything that must follow from it."""
+    """A rule's return value: a result, and anything that must follow from it."""
 
     result: Result
     # If set, the result is only how things stand: declare again with the answer and the same dice.

@@ -13,7 +13,7 @@ GAMES: dict[str, AnyDefinition] = {game.id: game for game in (DAWN_GUARD, GLORAN
 
 
 def definition_of(game_id: str, rulebook: str = "") -> AnyDefinition:
-    """A campaign's game: the text of its rulebook, if it has one."""
+    """Return the game that a rulebook's text defines, or else the built-in game with this id."""
     if rulebook:
         from gmrules.rulebook.game import definition_from
 
@@ -28,7 +28,7 @@ def sheet_type_of(game_id: str) -> type[Sheet]:
 
 
 def catalogue_for(game: AnyGame | None) -> tuple[Catalogue, AnyGame]:
-    """A game's races, and the game whose they are. One that has none borrows another's, for reference."""
+    """Return a game's race catalogue and that game, or Glorantha's for reference if it has no races."""
     if game and game.definition.catalogue and not game.definition.catalogue.title:
         return game.definition.catalogue, game
     assert GLORANTHA.catalogue

@@ -12,7 +12,7 @@ _TRIES = 12
 
 
 class Request(NamedTuple):
-    """What the GM has asked the generator for. Anything left out is up to the generator."""
+    """The GM's request to the generator. Anything left out is up to the generator."""
 
     name: str = ""
     role: str = ""
@@ -24,7 +24,7 @@ class Request(NamedTuple):
 
     @classmethod
     def of(cls, **chosen: str) -> "Request":
-        """From `role`, `kind` and a game's own keys. Empty choices are left out."""
+        """Build a request from `role`, `kind` and a game's own keys, leaving out empty choices."""
         role, kind = chosen.pop("role", ""), chosen.pop("kind", "")
         return cls(role=role, kind=kind, picks={key: value for key, value in chosen.items() if value})
 
@@ -35,7 +35,7 @@ class Request(NamedTuple):
         return self._replace(picks={**self.picks, **picks})
 
     def overlaid(self, other: "Request") -> "Request":
-        """This request, with whatever `other` chooses in its place."""
+        """Return this request with each choice that `other` makes in place of its own."""
         return Request(
             name=other.name or self.name,
             role=other.role or self.role,

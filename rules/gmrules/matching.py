@@ -12,12 +12,12 @@ T = TypeVar("T")
 
 
 def fold(text: str) -> str:
-    """The form in which two names are compared: no case, and single spaces."""
+    """Return the form in which names are compared: no case, and single spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def without_accents(text: str) -> str:
-    """Folded, and with "é" as "e", for searching."""
+    """Return text folded and without accents, so "é" is "e", for searching."""
     if text.isascii():
         return fold(text)
     return unicodedata.normalize(
@@ -51,7 +51,7 @@ def yes_or_no(text: str, what: str) -> bool:
 
 
 def matches(typed: str, items: Iterable[T], names: Callable[[T], Iterable[str]]) -> list[T]:
-    """The best kind of match that there is: the whole name, then whole words, then any part."""
+    """Return the items that match best: by whole name, or else by whole words, or else by any part."""
     wanted, wanted_words = fold(typed), set(words_of(typed))
     named = [(item, [fold(name) for name in names(item)]) for item in items]
     tests: list[Callable[[str], bool]] = [
@@ -79,7 +79,7 @@ def find(
     what: str,
     label: Callable[[T], str] | None = None,
 ) -> T:
-    """The one item that `typed` names. An item's first name is the one shown in errors."""
+    """Return the one item that `typed` names, or raise UserError. Errors show each item's first name."""
     listed = list(items)
     found = matches(typed, listed, names)
     if len(found) == 1:

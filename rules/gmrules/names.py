@@ -18,7 +18,7 @@ class NewItem(NamedTuple):
 
 
 class UnsureName(NamedTuple):
-    """What a typed name might mean."""
+    """A typed name that the content lacks, with the near matches and new items that it might mean."""
 
     typed: str
     kinds: tuple[type[Item], ...]
@@ -31,7 +31,7 @@ class UnsureName(NamedTuple):
 
 
 def _stem(word: str) -> str:
-    """So that "ride" meets "riding", and "swim" "swimming"."""
+    """Return a word's rough stem, so that "ride" matches "riding", and "swim" matches "swimming"."""
     return re.sub(r"(\w)\1$", r"\1", re.sub(r"(?<=\w\w\w)(ing|ery|er|s|e)$", "", word))
 
 
@@ -40,7 +40,7 @@ def is_same_word(typed: str, name: str) -> bool:
 
 
 def near_matches(typed: str, names: Sequence[str]) -> list[str]:
-    """Other forms of the word, less any brackets; then names that hold it; then likely misspellings."""
+    """Return names like `typed`: other forms of the word, then names that hold it, then misspellings."""
     from rapidfuzz import fuzz, process
 
     typed = typed[:100]

@@ -22,7 +22,7 @@ _PLURALS = (("ies", "y"), ("ves", "f"), ("men", "man"), ("ren", ""), ("i", "us")
 
 
 class Order(NamedTuple):
-    """Who to make and how many. `group` is the name that numbered members share, if there are several."""
+    """A request for NPCs, and how many. `group` is the name that numbered members share, if several."""
 
     request: Request
     number: int = 1
@@ -41,7 +41,7 @@ def _forms(phrase: str) -> list[str]:
 
 
 def _singular(phrase: str) -> str:
-    """A guess, for nouns that the game doesn't know."""
+    """Guess the singular of a noun that the game doesn't know."""
     for pattern, stem in ((r"(?<=\w\w)ies$", "y"), (r"(?<=l)ves$", "f"), (r"(?<=\w{4})men$", "man")):
         if re.search(pattern, phrase):
             return re.sub(pattern, stem, phrase)
@@ -49,7 +49,7 @@ def _singular(phrase: str) -> str:
 
 
 def _understand(phrase: str, nouns: Mapping[str, Request]) -> tuple[Request, list[str], bool]:
-    """The request that the words add up to, the words in the singular, and whether all were known."""
+    """Return the request that a phrase makes, its words in the singular, and whether all were known."""
     request, label, all_known = Request(), [], True
     words = phrase.split()
     # In "drowned sailors of the Baths", they are sailors, and the words after that stay as they are.
@@ -70,7 +70,7 @@ def _understand(phrase: str, nouns: Mapping[str, Request]) -> tuple[Request, lis
 
 
 def read_order(text: str, nouns: Mapping[str, Request], templates: Mapping[str, str], dice: Dice) -> Order:
-    """`nouns` and `templates` are keyed by folded name. Text in quotes is always a name."""
+    """Parse text into an order. `nouns` and `templates` go by folded name. Quoted text is always a name."""
     text = text.strip()
     if in_quotes := re.fullmatch(r"[\"“]([^\"“”]+)[\"”]", text):
         return Order(Request(name=in_quotes[1]))
@@ -99,7 +99,7 @@ def read_order(text: str, nouns: Mapping[str, Request], templates: Mapping[str, 
 
 
 def _first_noun(words: list[str], nouns: Mapping[str, Request]) -> tuple[int, str]:
-    """How many words the longest known noun at the start takes, and that noun. Else one unknown word."""
+    """Return the word count and form of the longest known noun at the start, or (1, "") if there is none."""
     for length in range(min(5, len(words)), 0, -1):
         for form in _forms(fold(" ".join(words[:length]))):
             if form in nouns:

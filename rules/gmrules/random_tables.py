@@ -115,7 +115,7 @@ def _references(table: RandomTable) -> Iterator[str]:
 
 
 def reference_warnings(table: RandomTable, tables: Mapping[str, RandomTable]) -> list[str]:
-    """Tables that are named but missing, and any chain of references that leads back here."""
+    """Return warnings of missing tables that this one names, and of any loop that leads back to it."""
     missing = [name for name in _references(table) if fold(name) not in tables and not _is_dice(name)]
     warnings = [f"There is no table called {quoted(name)}." for name in missing[:10]]
     seen: set[str] = set()
@@ -131,7 +131,7 @@ def reference_warnings(table: RandomTable, tables: Mapping[str, RandomTable]) ->
 
 
 def roll_table(table: RandomTable, tables: Mapping[str, RandomTable], dice: Dice) -> TableRoll:
-    """Each `[[Other table]]` and each dice expression in the result is rolled afresh."""
+    """Roll on a table, and roll each `[[Other table]]` and dice expression in the result afresh."""
     rolls = length = 0
 
     def on(current: RandomTable, depth: int) -> TableRoll:

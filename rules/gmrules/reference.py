@@ -17,7 +17,7 @@ class RuleText(NamedTuple):
 
 
 class Topic(NamedTuple):
-    """A table's first row is its header. Topics `on_screen` are printed on the GM's screen."""
+    """A topic of the rules reference. Its table's first row is the header. `on_screen` ones are printed."""
 
     title: str
     passages: tuple[RuleText, ...]

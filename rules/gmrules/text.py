@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def counted(count: int, noun: str) -> str:
-    """As in "1 point" and "2 points"."""
+    """Return a count with its noun, as in "1 point" and "2 points"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
@@ -14,14 +14,14 @@ def joined(separator: str, *parts: str) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    """As in "Ann, Ben and Cob"."""
+    """Join names as in "Ann, Ben and Cob"."""
     if len(names) > 1:
         return f"{', '.join(names[:-1])} and {names[-1]}"
     return "".join(names)
 
 
 def first_few(items: Sequence[str], most: int, separator: str = ", ") -> str:
-    """The first items, with an ellipsis if there are more."""
+    """Join the first `most` items, with an ellipsis if there are more."""
     shown = separator.join(items[:most])
     return f"{shown}…" if len(items) > most else shown
 
@@ -31,16 +31,16 @@ def shortened(text: str, most: int) -> str:
 
 
 def short_name(name: str, most: int) -> str:
-    """It keeps its last word, which in a group is the number."""
+    """Shorten a name to `most` characters, keeping its last word, which in a group is the number."""
     last = name.rpartition(" ")[2][-most // 3 :]
     return f"{name[: most - len(last) - 2].rstrip()}… {last}" if len(name) > most else name
 
 
 def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, this leaves the other letters alone."""
+    """Return text with a capital first letter. Unlike `str.capitalize`, this leaves the rest alone."""
     return text[:1].upper() + text[1:]
 
 
 def numbered(name: str, number: int) -> str:
-    """The first of its name has no number: "Weather", "Weather 2"."""
+    """Return a name with its number, except for the first: "Weather", "Weather 2"."""
     return name if number == 1 else f"{name} {number}"

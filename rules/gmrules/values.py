@@ -14,4 +14,4 @@ Score = Annotated[int, Meta(ge=-99, le=999)]
 
 
 class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Defaults are left out of stored JSON, so changing a field's default needs a migration."""
+    """The base of stored values. JSON omits defaults, so changing a field's default needs a migration."""

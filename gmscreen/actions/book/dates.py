@@ -11,13 +11,13 @@ from gmscreen.model.campaign import Campaign
 
 
 def falling_due(campaign: Campaign) -> list[Page]:
-    """Every open page that has a date, the earliest first."""
+    """Return every open page that has a due date, the earliest first."""
     dated = [page for page in campaign.pages if page.due is not None and not page.closed]
     return [Book(campaign).page(page.target) for page in sorted(dated, key=lambda page: page.due or 0)]
 
 
 def set_date(campaign: Campaign, text: str) -> list[Page]:
-    """Takes a date or "+3". Returns the pages whose day has come, which the GM's log notes too."""
+    """Set the game date from a date or "+3". Return the pages that fall due, and log them for the GM."""
     with campaign.action("Change the date"):
         before, day = calendars.today(campaign.settings), calendars.day_meant(campaign.settings, text)
         campaign.change_settings(day=day)
@@ -29,7 +29,7 @@ def set_date(campaign: Campaign, text: str) -> list[Page]:
 
 
 def set_due(campaign: Campaign, target: Target, text: str) -> None:
-    """An empty text takes the date off."""
+    """Set a page's due date, or clear the date if `text` is empty."""
     with campaign.action("Set when a page falls due"):
         pages.change(
             campaign, target, due=calendars.day_meant(campaign.settings, text) if text.strip() else None
@@ -37,7 +37,7 @@ def set_due(campaign: Campaign, target: Target, text: str) -> None:
 
 
 def set_calendar(campaign: Campaign, choice: CalendarChoice, date: str = "") -> None:
-    """Each page stays as many days off as it was. The log keeps its dates as they were written."""
+    """Change the calendar. Due dates stay as many days away, and the log keeps its dates as written."""
     if choice.kind == "own" and not choice.months:
         raise UserError("A calendar needs at least one month, such as “Thaw 30”.")
     with campaign.action("Change the calendar"):

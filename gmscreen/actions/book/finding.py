@@ -26,7 +26,7 @@ _MOST_WORDS = 12
 
 
 class Hit(NamedTuple):
-    """`target` is None for orders, and for an entry of the log."""
+    """One search result. `target` is None for orders, mail, letters and log entries."""
 
     kind: str
     title: str
@@ -118,7 +118,7 @@ def _shelves(campaign: Campaign) -> Iterator[tuple[RecordStore[Any, Any], Callab
 
 
 def everything(campaign: Campaign) -> Iterator[_Searchable]:
-    """The first time is slow, so the window goes through it ahead of a search, a little at a time."""
+    """Yield every record in searchable form. The first pass is slow, so the window runs it in advance."""
     for store, describe in _shelves(campaign):
         kept = _kept.setdefault(campaign, {}).setdefault(store.table.name, {})
         for record in store.one_by_one():
@@ -133,7 +133,7 @@ def everything(campaign: Campaign) -> Iterator[_Searchable]:
 
 
 def _around(text: str, words: list[str]) -> str:
-    """The stretch where the words first come."""
+    """Return an excerpt of `text` around the first occurrence of any of the words."""
     plain = re.sub(r"(?m)^[>#| ]+(\[![\w-]+\])?|\||\*\*", " ", rewritten(text, lambda link: link.words))
     flat = " ".join(plain.split())
     folded = without_accents(flat)
@@ -144,7 +144,7 @@ def _around(text: str, words: list[str]) -> str:
 
 
 def find(campaign: Campaign, query: str, limit: int = 40, memory: Memory | None = None) -> list[Hit]:
-    """Up to `limit` records, with matching titles first; then as many entries, newest first."""
+    """Return up to `limit` matching records, title matches first, then as many log entries, newest first."""
     if not (words := sorted(without_accents(query).split()[:_MOST_WORDS], key=len, reverse=True)):
         return []
     found = list(everything(campaign))

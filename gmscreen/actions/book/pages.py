@@ -45,7 +45,7 @@ def check_room(campaign: Campaign, more: int) -> None:
 
 
 def _put(campaign: Campaign, page: Page) -> Page:
-    """A new page, or a character's that was blank until now, goes last."""
+    """Store a page. A new page, or a character's page that was blank until now, goes last in the book."""
     if not page.id:
         check_room(campaign, 1)
         page = replace(
@@ -78,7 +78,7 @@ def write(campaign: Campaign, target: Target, text: str, run: str = "") -> Page:
 
 
 def change(campaign: Campaign, target: Target, **fields: object) -> Page:
-    """Any of a page's fields but its title and text."""
+    """Change any of a page's fields except its title and text."""
     with campaign.action("Change a page"):
         if "aliases" in fields:
             links.before_renaming(campaign, target)
@@ -110,14 +110,14 @@ def tick(campaign: Campaign, target: Target, line: int) -> None:
 
 
 def delete(campaign: Campaign, target: Target) -> None:
-    """Links to it become missing ones. What players were given from it stays in the log."""
+    """Delete a page. Links to it become missing links; what players were given from it stays in the log."""
     with campaign.action("Delete a page"):
         if page_id := Book(campaign).page(target).id:
             campaign.pages.remove(page_id)
 
 
 def move(campaign: Campaign, target: Target, folder: str, before: Target | None) -> None:
-    """Into a folder, ahead of one of its pages or else last. Only that folder's pages are renumbered."""
+    """Move a page into a folder, ahead of `before` or else last, renumbering only that folder's pages."""
     with campaign.action("Move a page"):
         moving = change(campaign, target, folder=folder)
         together = [page for page in Book(campaign).pages() if page.folder == moving.folder]
@@ -140,7 +140,7 @@ def rename_folder(campaign: Campaign, old: str, new: str) -> None:
 
 
 def swap_folders(campaign: Campaign, earlier: str, later: str) -> None:
-    """A folder stands where its first page does."""
+    """Swap the order of two folders by reordering their pages: a folder sorts by its first page."""
     with campaign.action("Move a folder"):
         both = [page for page in Book(campaign).pages() if _inside(page, earlier) or _inside(page, later)]
         for page, slot in zip(sorted(both, key=lambda page: _inside(page, earlier)), both, strict=True):

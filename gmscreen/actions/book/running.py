@@ -17,7 +17,7 @@ from gmscreen.model.records import GM_ONLY, Encounter, Entry
 
 
 def cast_of(campaign: Campaign, page: Page) -> list[CharacterId]:
-    """The characters that it links to, and those in its encounters."""
+    """Return the characters that a page links to, and the members of the page's encounters."""
     linked = Book(campaign).targets(page).values()
     cast = [CharacterId(target.id) for target in linked if target and target.kind == "character"]
     cast += (member.who for encounter in _encounters_of(campaign, page) for member in encounter.members)
@@ -25,14 +25,14 @@ def cast_of(campaign: Campaign, page: Page) -> list[CharacterId]:
 
 
 def _encounters_of(campaign: Campaign, page: Page) -> list[Encounter]:
-    """Those that it links to, and then any that shares its title."""
+    """Return the encounters that a page links to, then any encounter that shares the page's title."""
     linked = Book(campaign).targets(page).values()
     found = [campaign.encounters[EncounterId(one.id)] for one in linked if one and one.kind == "encounter"]
     return found + [one for one in campaign.encounters if fold(one.name) == fold(page.title)]
 
 
 def start_scene(campaign: Campaign, target: Target) -> Entry:
-    """Its first encounter is made ready. Players see nothing of that until it starts."""
+    """Start a scene and switch to its first encounter, which players don't see until the fight starts."""
     with campaign.action("Start a scene"):
         book = Book(campaign)
         page = book.page(target)
@@ -54,7 +54,7 @@ def clue_named(campaign: Campaign, target: Target, title: str) -> Passage:
 
 
 def still_to_give(campaign: Campaign, target: Target, kind: str) -> list[Passage]:
-    """Those that some of the players present haven't had."""
+    """Return a page's passages of this kind that some player present has not been given."""
     memory, page = Memory(campaign), Book(campaign).page(target)
     present = {player.id for player in campaign.players_in(campaign.settings.present)}
     return [
@@ -65,7 +65,7 @@ def still_to_give(campaign: Campaign, target: Target, kind: str) -> list[Passage
 
 
 def give(campaign: Campaign, target: Target, passage: Passage, audience: Addressing = USUAL) -> Entry:
-    """The log keeps the words as they were given, whatever becomes of the page."""
+    """Read out a passage or give a clue. The log keeps the words as given, even if the page changes."""
     if audience == GM_ONLY:
         raise UserError("The GM knows that already. Choose a player.")
     with campaign.action("Read out a passage" if passage.kind == READ else "Give a clue"):

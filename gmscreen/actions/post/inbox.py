@@ -34,7 +34,7 @@ class Taken(NamedTuple):
 
 
 def _player_with(campaign: Campaign, address: str) -> PlayerId | None:
-    """None too if two players share it. An address that the GM has once assigned is remembered."""
+    """Return the one player who has this address, or was once assigned mail from it; otherwise None."""
     found = {one.id for one in campaign.known_players() if addresses.are_same(one.address, address)}
     found = found or {
         player.id
@@ -46,7 +46,7 @@ def _player_with(campaign: Campaign, address: str) -> PlayerId | None:
 
 
 def _late_for(campaign: Campaign, message: Message, player: PlayerId) -> int | None:
-    """Orders answer the last letter, so a reply to any earlier one is late."""
+    """Return the turn that a message answers if that is before the player's last letter, or else None."""
     sent = max(
         (report.turn for report in campaign.reports if report.player == player), default=message.turn - 1
     )
@@ -64,7 +64,7 @@ def add_to_orders(campaign: Campaign, message: Message) -> None:
 
 
 def _turn_for(campaign: Campaign, player: PlayerId | None) -> int:
-    """If this turn's letter has gone already, a reply is kept for the next turn."""
+    """Return the turn that a player's reply belongs to: the next one, if this turn's letter has gone."""
     number = turn_status.current(campaign).number
     return number + bool(player and sent_report(campaign, player, number))
 
@@ -101,7 +101,7 @@ def remarks_on(campaign: Campaign, message: Message, incoming: Incoming) -> list
 
 
 def take(campaign: Campaign, mail: Sequence[Incoming], pasted_for: PlayerId | None = None) -> list[Taken]:
-    """They are taken in the order written, and reported in the order given."""
+    """Take in messages as orders, oldest first, and return what became of each, in the order given."""
     taken: dict[int, Taken] = {}
     with campaign.action("Take in mail"):
         number, seen = turn_status.current(campaign).number, {one.digest: one for one in campaign.messages}

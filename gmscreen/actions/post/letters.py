@@ -27,7 +27,7 @@ def _rewrites(campaign: Campaign, player: PlayerId) -> tuple[Rewrite, ...]:
 
 
 def _new_key(campaign: Campaign) -> int:
-    """Unused in any letter, so that the passage can be shared."""
+    """Return a passage key that no letter of this turn uses, so that the passage can be shared."""
     letters = turn_status.current(campaign).letters.values()
     return min((0, *(one.key for letter in letters for one in letter.rewrites))) - 1
 
@@ -37,7 +37,7 @@ def _remove(campaign: Campaign, player: PlayerId, gone: Collection[Rewrite | Non
 
 
 def put(campaign: Campaign, player: PlayerId, new: Rewrite) -> None:
-    """Other prose in its way is set aside. Events that it doesn't cover stay left out, if they were."""
+    """Store a rewrite in a letter, setting aside prose that it overlaps. Other left-out events stay out."""
     others = []
     for one in _rewrites(campaign, player):
         rest = tuple(position for position in one.covers if position not in new.covers)
@@ -53,7 +53,7 @@ def put(campaign: Campaign, player: PlayerId, new: Rewrite) -> None:
 def _written(
     campaign: Campaign, prose: Rewrite, events: Iterable[Event], anchors: Iterable[Event] = ()
 ) -> Rewrite:
-    """This prose, for these events as they now stand."""
+    """Return `prose` as a rewrite that covers the current versions of these events."""
     covered = sorted(events, key=lambda event: event.position)
     return replace(
         prose,
@@ -64,7 +64,7 @@ def _written(
 
 
 def set_frame(campaign: Campaign, player: PlayerId, run: str = "", **parts: str) -> None:
-    """Its `greeting` or its `close`."""
+    """Set a letter's `greeting` or `close`."""
     with campaign.action("Edit a letter", run):
         _save(campaign, player, **parts)
 
@@ -92,7 +92,7 @@ def write_over(
 
 
 def leave_out(campaign: Campaign, player: PlayerId, chosen: Iterable[LetterPassage]) -> None:
-    """Any prose is kept, for `restore`."""
+    """Leave passages out of a letter, keeping any prose for `restore`."""
     with campaign.action("Leave a passage out"):
         for passage in (one for one in chosen if not one.is_set_aside and not one.kept):
             if passage.events or passage.prose.strip():
@@ -102,7 +102,7 @@ def leave_out(campaign: Campaign, player: PlayerId, chosen: Iterable[LetterPassa
 
 
 def restore(campaign: Campaign, player: PlayerId, chosen: Iterable[LetterPassage]) -> None:
-    """What was left out comes back as it was. Prose gives way to the log's own words."""
+    """Bring left-out passages back as they were, and return rewritten passages to the log's wording."""
     with campaign.action("Restore a passage"):
         for passage in chosen:
             _remove(campaign, player, [passage.rewrite, passage.kept])
@@ -163,7 +163,7 @@ def move(campaign: Campaign, player: PlayerId, key: int, step: int) -> None:
 
 
 def fight_around(passages: list[LetterPassage], key: int) -> list[LetterPassage]:
-    """The passages of the one fight that this is part of."""
+    """Return all the passages of the fight that the passage with this key belongs to."""
     fights: list[list[LetterPassage]] = [[]]
     encounter = None
     for passage in passages:
@@ -188,5 +188,5 @@ def unsent(campaign: Campaign) -> list[PlayerId]:
 
 
 def needing_a_look(campaign: Campaign) -> tuple[PlayerId, ...]:
-    """Those whose drafts have prose that is set aside or out of date."""
+    """Return the players whose unsent letters have prose that is set aside or out of date."""
     return tuple(who for who in unsent(campaign) if any(map(needs_a_look, reports.passages(campaign, who))))

@@ -20,7 +20,7 @@ class Shared(NamedTuple):
 
 
 def _told_of(own: Sequence[LetterPassage], index: int) -> list[Event]:
-    """An added passage goes by the event above it. At the very top, it may tell of anything."""
+    """Return the events that a passage may describe. An added one takes those above, or at the top all."""
     above = next((one.events for one in own[index::-1] if one.events), None)
     return [*(above or (event for one in own for event in one.events)), *own[index].anchors]
 
@@ -36,7 +36,7 @@ def _is_in_the_way(theirs: LetterPassage, prose: Rewrite, needed: set[int]) -> b
 
 
 def share(campaign: Campaign, player: PlayerId, key: int, over_edits: bool = False) -> Shared:
-    """It goes to those who were told all that it may tell of, and is masked for each."""
+    """Copy a passage to every player who saw all the events it covers, masking names for each."""
     with campaign.action("Share a passage"):
         own = [one for one in reports.passages(campaign, player) if not one.is_set_aside]
         index = next((n for n, one in enumerate(own) if one.key == key and one.prose.strip()), None)

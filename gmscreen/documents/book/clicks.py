@@ -33,7 +33,7 @@ def read_link(link: str) -> tuple[Click, str]:
 
 
 def read_target(subject: str) -> tuple[Target, str]:
-    """And the heading to go to, if any."""
+    """Parse the subject of an "open" link into its target and the heading to go to, if any."""
     address, _, heading = subject.partition("#")
     kind, _, number = address.partition(":")
     return Target(cast(TargetKind, kind), int(number)), heading

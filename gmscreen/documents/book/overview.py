@@ -51,7 +51,7 @@ def unplayed_scenes(book: Book, memory: Memory) -> list[Page]:
 
 
 def standing(book: Book, memory: Memory) -> Iterator[Block]:
-    """Dates, threads, clues and wounds."""
+    """Yield sections on due dates, open threads, unfound clues and the party's health."""
     campaign = book.campaign
     yield from _section(
         "Falling due", [_item(book, page, due_words(book, page)) for page in falling_due(campaign)]
@@ -107,7 +107,7 @@ def _since(told: Mapping[PlayerId, Entry], player: PlayerId) -> Run:
 
 
 def _grid(rows: list[list[Run]]) -> Iterator[Block]:
-    """In parts, each under the players' names. Qt would lay out one long table whole before showing any."""
+    """Yield a table in parts, each with the header, since Qt lays out a whole table before showing any."""
     header, *body = rows[: _MOST_ROWS + 1]
     for first in range(0, len(body), _ROWS_A_PART):
         part = [header, *body[first : first + _ROWS_A_PART]]

@@ -25,7 +25,7 @@ _DEEPEST_CALLOUT = 5
 
 
 class PageBody(MarkdownBlocks):
-    """`on_screen` adds what can be clicked. On paper the page's headings go below its title."""
+    """A converter of a page's text to blocks: clickable if `on_screen`, else with low-level headings."""
 
     def __init__(self, book: Book, memory: Memory, page: Page, on_screen: bool) -> None:
         self._text = book.text(page)
@@ -90,7 +90,7 @@ class PageBody(MarkdownBlocks):
             yield Run(" (no page yet)", aside=True)
 
     def _callout(self, node: SyntaxTreeNode) -> Iterator[Block]:
-        """Only a passage that can be given is tinted, so that the GM's own asides never look like one."""
+        """Yield a callout's blocks, tinted only if it can be given, so a GM's aside never looks so."""
         line = self._line(node)
         passage = None if self._callouts else self._passages.get(line)
         kind = _CALLOUT_TITLES[node.info] if passage else capitalised(node.info)

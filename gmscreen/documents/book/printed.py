@@ -35,7 +35,7 @@ def _index(pages: list[Page]) -> Iterator[Block]:
 
 
 def whole_book(campaign: Campaign) -> Document:
-    """Of the characters, those who have a page of their own or are linked to."""
+    """Return the whole book as a document, with the characters that have a page or are linked from one."""
     book, memory = Book(campaign), Memory(campaign)
     pages = {page.target: page for page in book.pages()}
     if not pages:
@@ -59,7 +59,7 @@ def whole_book(campaign: Campaign) -> Document:
 
 
 def tonights_prep(campaign: Campaign) -> Document:
-    """The scene that is running and the next few, with all that they link to."""
+    """Return a document of the running scene and the next few, with the pages that they link to."""
     book, memory, view = Book(campaign), Memory(campaign), view_for(campaign, "gm")
     running = campaign.pages.get(campaign.settings.scene)
     scenes = [*filter(None, [running]), *overview.unplayed_scenes(book, memory)][:_SCENES_A_NIGHT]

@@ -16,8 +16,8 @@ _STAND_INS = {"BN": "NSM", "": "L"}
 
 
 def is_right_to_left(text: str) -> bool:
-    """Unicode goes by the first word, but our English sentences often start with a name, and a note in
-    Hebrew may have an English label. So the last word and the majority have a say too.
+    """Guess whether text reads right to left, from its first word, its last word and the majority. Unicode's
+    first-word rule fails on English that starts with a name, or Hebrew with an English label.
     """
     classes = (map(unicodedata.bidirectional, word) for word in text.split())
     starts = [next((kind for kind in word if kind in ("L", "R", "AL")), "") for word in classes]
@@ -44,7 +44,7 @@ def _bracket_pairs(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _pair_brackets(text: str, letters: list[dict[str, Any]], base: str) -> None:
-    """Rule N0, which python-bidi's steps lack: both brackets of a pair run the same way."""
+    """Give both brackets of a pair the same direction. This is rule N0, which python-bidi's steps lack."""
 
     def sides(span: Sequence[dict[str, Any]]) -> Iterator[str]:
         return (_SIDES[letter["type"]] for letter in span if letter["type"] in _SIDES)
@@ -56,7 +56,7 @@ def _pair_brackets(text: str, letters: list[dict[str, Any]], base: str) -> None:
 
 
 def levels_of(text: str, right_to_left: bool) -> list[int]:
-    """`text` has no line ends, and no marks that embed or override."""
+    """Return each letter's bidi level. `text` must have no line ends, and no embedding or override marks."""
     if not right_to_left and {"R", "AL", "AN"}.isdisjoint(map(unicodedata.bidirectional, text)):
         return [0] * len(text)
     state = algorithm.get_empty_storage()
@@ -73,7 +73,7 @@ def levels_of(text: str, right_to_left: bool) -> list[int]:
 
 
 def left_to_right_order(levels: Sequence[int]) -> list[int]:
-    """The places of one line's letters, as they stand on the page."""
+    """Return the indexes of one line's letters in their order on the page, from left to right."""
     order = list(range(len(levels)))
     for level in range(max(levels, default=0), 0, -1):
         stretches = groupby(order, lambda place: levels[place] >= level)  # noqa: B023

@@ -42,7 +42,7 @@ def chosen_typefaces(path: Path) -> tuple[Typeface, ...]:
 
 
 class FontSearch:
-    """For one document, which keeps to the fonts that it has already used wherever it can."""
+    """One document's search for fonts, which prefers the fonts that the document has already used."""
 
     def __init__(self, chosen: Path | None = None) -> None:
         self._in_use = [*chosen_typefaces(chosen)] if chosen else []
@@ -61,7 +61,7 @@ class FontSearch:
 
     @cached_property
     def _installed(self) -> list[Path]:
-        """Without macOS's Last Resort, which has a mere box for every letter."""
+        """The computer's font files, except macOS's Last Resort, which draws every letter as a box."""
         return [
             Path(folder, name)
             for root in font_folders(sys.platform)

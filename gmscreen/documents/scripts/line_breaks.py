@@ -14,7 +14,7 @@ Clusters = Sequence[Cluster]
 
 
 def _stands_alone(letter: str) -> bool:
-    """Chinese and Japanese may break between any two letters. Korean has spaces."""
+    """Return whether a line may break beside a letter, as in Chinese or Japanese but not Korean."""
     return unicodedata.east_asian_width(letter) in "WF" and not "가" <= letter <= "힣"
 
 
@@ -58,7 +58,7 @@ def widest_word(clusters: Clusters) -> float:
 def _fitting(
     clusters: Clusters, room: float, rules: Sequence[Callable[[str, str], bool]]
 ) -> Iterator[Clusters]:
-    """Pieces that fit a line, each parted by the first rule that will do."""
+    """Yield pieces that each fit a line, split by the first rule that makes them narrow enough."""
     for piece in _parted(clusters, rules[0]):
         if rules[1:] and width_of(_trimmed(piece)) > room:
             yield from _fitting(piece, room, rules[1:])

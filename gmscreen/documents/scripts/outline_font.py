@@ -22,7 +22,7 @@ endbfchar endcmap CMapName currentdict /CMap defineresource pop end end"""
 
 
 class OutlineFonts:
-    """Those of one PDF. ReportLab calls `addObjects` on each of its `delayedFonts` as it saves."""
+    """The Type 3 fonts of one PDF. ReportLab calls `addObjects` on each of its `delayedFonts` as it saves."""
 
     def __init__(self) -> None:
         self._numbers: dict[Outline, int] = {}
@@ -38,7 +38,7 @@ class OutlineFonts:
         return _of_canvas[canvas]
 
     def showing(self, outline: Outline, size: float) -> str:
-        """The PDF operators that show it, inside a text object."""
+        """Return the PDF operators that show an outline, for use inside a text object."""
         font, code = divmod(self._numbers.setdefault(outline, len(self._numbers)), _PER_FONT)
         return f"/Outlines{font} {size:.2f} Tf <{code + 1:02X}> Tj"
 

@@ -74,7 +74,7 @@ class ShapedParagraph(Flowable):
             baseline -= self._leading
 
     def _left_of(self, line: ShapedText) -> float:
-        """A right-to-left line has its indents the other way round."""
+        """Return the x position where a line starts. A right-to-left line has its indents swapped."""
         style = self.style
         spare = self.width - style.leftIndent - style.rightIndent - line_breaks.width_of(line.clusters)
         if style.alignment == TA_CENTER:

@@ -24,7 +24,7 @@ class Outline(NamedTuple):
 
 
 class _PathPen:
-    """Gathers the glyphs that HarfBuzz draws into one PDF path."""
+    """A pen that gathers the glyphs that HarfBuzz draws into one PDF path."""
 
     def __init__(self) -> None:
         self.origin: Point = (0, 0)
@@ -48,7 +48,7 @@ class _PathPen:
         self._step("c", *points)
 
     def qCurveTo(self, control: Point, end: Point) -> None:
-        """PDF has only cubic curves."""
+        """Add a quadratic curve as a cubic one, since PDF has only cubic curves."""
         handles = (((x + 2 * control[0]) / 3, (y + 2 * control[1]) / 3) for x, y in (self._last, end))
         self._step("c", *handles, end)
 
@@ -70,7 +70,7 @@ class Typeface:
         self._bold.synthetic_bold = (_BOLDER, _BOLDER / 2, False)
 
     def has(self, letter: str) -> bool:
-        """With an outline: a colour emoji is only a bitmap or layers, and would print as a gap."""
+        """Return whether the face has an outline for a letter. A colour emoji has none, so can't print."""
         if not (glyph := self._regular.get_nominal_glyph(ord(letter))):
             return False
         pen = _PathPen()
@@ -79,12 +79,12 @@ class Typeface:
 
     @property
     def may_be_embedded(self) -> bool:
-        """By the licence bits of its OS/2 table."""
+        """Whether the licence bits of the font's OS/2 table allow it to be embedded."""
         permissions = int.from_bytes(self._face.reference_table("OS/2").data[8:10])
         return permissions & 0xF != 0x2 and not permissions & 0x200
 
     def outlines(self, text: str, right_to_left: bool, bold: bool) -> Iterator[Outline]:
-        """In reading order."""
+        """Shape text, and yield the outline of each cluster in reading order."""
         font = self._bold if bold else self._regular
         buffer = uharfbuzz.Buffer()
         buffer.add_codepoints(list(map(ord, text)))
@@ -113,7 +113,7 @@ def _outline(font: Any, text: str, glyphs: tuple[tuple[int, int, int, int], ...]
 
 @cache
 def typefaces_in(path: Path) -> tuple[Typeface, ...]:
-    """Several for a collection, and none for a file that isn't a font."""
+    """Return the faces in a font file: several for a collection, and none if the file isn't a font."""
     try:
         blob = uharfbuzz.Blob.from_file_path(str(path)) if path.is_file() else None
     except (OSError, UnicodeError, uharfbuzz.HarfBuzzError):

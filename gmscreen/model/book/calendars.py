@@ -19,11 +19,11 @@ _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 
 
 class Calendar(Protocol):
-    """Day 0 is the first day of year 1."""
+    """A way to write and read dates as counts of days. Day 0 is the first day of year 1."""
 
     @property
     def first_day(self) -> int:
-        """Where a campaign starts, until the GM says."""
+        """The day on which a campaign starts, until the GM sets a date."""
 
     @property
     def last_day(self) -> int: ...
@@ -31,11 +31,11 @@ class Calendar(Protocol):
     def words(self, day: int) -> str: ...
 
     def read(self, text: str, today: int) -> int | None:
-        """A year that is left out is today's."""
+        """Return the day that `text` names, or None. The year defaults to that of `today`."""
 
 
 def _named_in(text: str, names: Sequence[str]) -> int | None:
-    """The longest of the names that the text holds, in full or by its first three letters or more."""
+    """Return the index of the longest name in the text, or of the only one cut to 3 letters or more."""
     words = words_of(text)
     whole = [n for n, name in enumerate(names) if f" {' '.join(words_of(name))} " in f" {' '.join(words)} "]
     if whole:
@@ -97,7 +97,7 @@ class Gloranthan:
 
 
 class Own(NamedTuple):
-    """The GM's own months, and days of the week if there are any."""
+    """A calendar of the GM's own months, and days of the week if there are any."""
 
     months: Sequence[Month]
     weekdays: Sequence[str]
@@ -153,7 +153,7 @@ def in_words(settings: Settings, day: int | None = None) -> str:
 
 
 def day_meant(settings: Settings, text: str) -> int:
-    """Reads a date, or "+3" for three days from today."""
+    """Return the day that `text` means: a date, or "+3" for three days from today."""
     calendar, now = calendar_of(settings), today(settings)
     step = re.fullmatch(r"([+-]\d{1,7})(?: ?days?)?", fold(text))
     day = now + int(step[1]) if step else calendar.read(text[:200], now)

@@ -56,7 +56,7 @@ _indexes: "WeakKeyDictionary[Campaign, _Index]" = WeakKeyDictionary()
 
 
 class Book:
-    """Questions about the book, always as it is now."""
+    """A live view of the campaign's book, for looking up pages, names and links."""
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
@@ -78,7 +78,7 @@ class Book:
             yield page
 
     def _others(self) -> Iterator[tuple[str, Target]]:
-        """All that can be linked to, apart from pages. Of two with one name, the first is meant."""
+        """Yield the name and target of everything linkable but pages. The first of two namesakes wins."""
         campaign = self.campaign
         yield from ((one.name, Target("character", one.id)) for one in campaign.characters.in_play())
         yield from ((one.name, Target("encounter", one.id)) for one in campaign.encounters)
@@ -86,7 +86,7 @@ class Book:
         yield from ((one.title, Target("handout", one.id)) for one in campaign.handouts)
 
     def everything(self) -> Iterator[tuple[str, Target]]:
-        """Every name that a link can use."""
+        """Yield every name that a link can use, with its target."""
         for page in self.campaign.pages:
             names = (page.title, *page.aliases) if page.character is None else page.aliases
             yield from ((name, page.target) for name in names)
@@ -104,7 +104,7 @@ class Book:
         return index.others.get(key) or (index.pages[min(aliased)].target if aliased else None)
 
     def title(self, target: Target) -> str | None:
-        """None if it is gone."""
+        """Return a target's current title, or None if the target no longer exists."""
         campaign = self.campaign
         match target.kind:
             case "page":
@@ -126,7 +126,7 @@ class Book:
         return link.target if link.target and self.title(link.target) is not None else self.named(link.name)
 
     def find_page(self, target: Target | None) -> Page | None:
-        """A character who has no page yet has a blank one, with the id 0."""
+        """Return a target's page, or None. A character with no page yet gets a blank one with the id 0."""
         if target is None or target.kind not in ("page", "character"):
             return None
         if target.kind == "page":
@@ -143,7 +143,7 @@ class Book:
         return page
 
     def pages(self) -> list[Page]:
-        """In the GM's order, and each under its present title."""
+        """Return all the pages in the GM's order, each under its current title."""
         stored = sorted(self.campaign.pages, key=lambda page: (page.order, page.id))
         return [page if page.character is None else self.page(page.target) for page in stored]
 
@@ -152,14 +152,14 @@ class Book:
         return [page.title, *page.aliases] if page else [self.title(target) or ""]
 
     def written_as(self, link: Link) -> str:
-        """The link's name, or what its target has been renamed to."""
+        """Return the name to show for a link: its own, or its target's new title after a rename."""
         title = self.title(link.target) if link.target else None
         if link.target is None or title is None or not can_be_linked(title):
             return link.name
         return link.name if _folded(link.name) in map(_folded, self.names(link.target)) else title
 
     def text(self, page: Page) -> str:
-        """With each link under its target's present name."""
+        """Return a page's text with each link under its target's current name."""
         renamed = {_folded(link.name): self.written_as(link) for link in page.links if link.target}
 
         def as_now(link: Wikilink) -> Wikilink:
@@ -169,7 +169,7 @@ class Book:
         return rewritten(page.text, as_now) if renamed else page.text
 
     def targets(self, page: Page) -> dict[str, Target | None]:
-        """By the folded name that `text` has for each. None is a missing page."""
+        """Map the folded name of each link in a page's `text` to its target, or to None if missing."""
         return {_folded(self.written_as(link)): self.meant(link) for link in page.links}
 
     def linking_by_name(self, target: Target) -> list[Page]:

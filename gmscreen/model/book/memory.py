@@ -56,7 +56,7 @@ def _may_hold_a_clue(page: Page) -> bool:
 
 
 class Memory:
-    """Good until a change that it `is_outdated_by`."""
+    """A cache of what the log says about the book's pages, valid until a change that it `is_outdated_by`."""
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign, self._book = campaign, Book(campaign)
@@ -83,7 +83,7 @@ class Memory:
         )
 
     def appearances(self, page: Page) -> list[Moment]:
-        """The first entry of each scene in which players met it or heard of it."""
+        """Return the first moment of each scene in which players met or heard of a page's subject."""
         names = [page.title, *page.aliases, *page.former_titles]
         if character := self._campaign.characters.get(page.character):
             names += [*character.former_names, character.sheet.alias]
@@ -114,7 +114,7 @@ class Memory:
         }
 
     def givings(self, page: Page, passage: Passage) -> list[Entry]:
-        """A passage is still the same one if either its title or its text is."""
+        """Return the log entries that gave a passage, matched by its text or by a unique title."""
         title, text = fold(label_of(passage)), fold(rewritten(passage.text, lambda link: link.words))
         given = [entry for entry in self._given.get(page.target, ()) if entry.kind == passage.kind]
         labels = [fold(label_of(one)) for one in passages(self._book.text(page))] if given else []
@@ -127,7 +127,7 @@ class Memory:
         return self._first_told(self.givings(page, passage))
 
     def reading_ahead(self) -> Iterator[object]:
-        """The slow part of `clues`, in small steps."""
+        """Do the slow part of `clues` in advance, yielding after each small step."""
         yield from self._book.reading_ahead()
         for page in self._campaign.pages.one_by_one():
             yield passages(self._book.text(page)) if _may_hold_a_clue(page) else None
@@ -159,7 +159,7 @@ class Memory:
         }
 
     def holders(self, page: Page) -> list[tuple[CharacterId, Moment, bool]]:
-        """Each who came by the thing, and when; and whether they have it still."""
+        """Return each character who gained a page's thing, when, and whether they still have it."""
         names = {_bare(name) for name in (page.title, *page.aliases, *page.former_titles)}
         return [
             (

@@ -54,7 +54,7 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
 
 
 def _callout(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
-    """A line that lacks its ">" may be the GM's own. So it ends a callout, but stays in a nested one."""
+    """Parse a callout. A line without ">" may be the GM's own, so it ends a callout, but not a nested one."""
 
     def line(number: int) -> str:
         return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
@@ -92,7 +92,7 @@ def _parser() -> MarkdownIt:
 
 
 def without_comments(text: str) -> str:
-    """Every line keeps its number."""
+    """Return text with its comments removed, keeping every line's number."""
 
     def blank(found: re.Match[str]) -> str:
         if found[1] or "\n" not in found[0]:
@@ -107,12 +107,12 @@ def without_comments(text: str) -> str:
 
 @lru_cache(maxsize=64)
 def parsed(text: str, inside: bool = False) -> list[Token]:
-    """`inside` is for the text of a callout."""
+    """Parse a page's Markdown into tokens, without comments. Set `inside` for the text of a callout."""
     return _parser().parse(without_comments(text), {"inside": inside})
 
 
 def inline_tokens(text: str, depth: int = 0) -> Iterator[Token]:
-    """Those inside callouts too."""
+    """Yield the text's inline tokens, including those inside callouts."""
     for token in parsed(text, inside=bool(depth)):
         if token.type == "callout" and depth < _DEEPEST:
             yield from inline_tokens(f"{token.meta['title']}\n\n{token.content}", depth + 1)
@@ -125,7 +125,7 @@ def _names_in(part: str) -> tuple[str, ...]:
 
 
 def linked_names(text: str) -> list[str]:
-    """Each once, in order. It runs at every key, so only the paragraph that changed is parsed again."""
+    """Return each linked name once, in order. This runs at every key, so unchanged paragraphs are cached."""
     if "[[" not in text:
         return []
     names: dict[str, str] = {}
@@ -146,7 +146,7 @@ def _spoken_words(token: Token) -> str:
 
 
 def _spoken_line(tokens: Iterable[Token]) -> str:
-    """Plain text can't show that words are struck out, so they are left out."""
+    """Return inline tokens as plain text, leaving out struck-out words, which plain text can't mark."""
     words, struck = "", 0
     for token in tokens:
         struck += token.nesting if token.tag == "s" else 0
@@ -155,7 +155,7 @@ def _spoken_line(tokens: Iterable[Token]) -> str:
 
 
 def _spoken(text: str) -> str:
-    """Callouts inside it, pictures and the addresses of links are left out."""
+    """Return Markdown as plain text for players, without nested callouts, pictures or link addresses."""
     lines: list[str] = []
     lead, cells = "", None
     for token in parsed(text, inside=True):
@@ -184,7 +184,7 @@ def passages(text: str) -> list[Passage]:
 
 
 def label_of(passage: Passage) -> str:
-    """Its title, or its first words."""
+    """Return a passage's title, or its first words if it has none."""
     words = WIKILINK.sub(lambda found: Wikilink.of(found).words, passage.title or passage.text)
     return words[:200] if passage.title else shortened(" ".join(words.split()), 60)
 

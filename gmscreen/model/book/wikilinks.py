@@ -23,7 +23,7 @@ class Wikilink(NamedTuple):
 
     @property
     def words(self) -> str:
-        """What a reader sees."""
+        """The text that a reader sees: the label, or else the name or heading."""
         return self.label.strip() or self.name or self.heading.lstrip("#")
 
     def __str__(self) -> str:
@@ -36,13 +36,13 @@ def can_be_linked(name: str) -> bool:
 
 
 def bar_at(text: str, place: int) -> str:
-    """What goes before the label of a link there. A bare "|" would end a table's cell."""
+    """Return the separator for a link's label at this position, escaped if it would end a table's cell."""
     start = text.rfind("\n", 0, place) + 1
     return "\\|" if text[start : start + 20].lstrip("> ").startswith("|") else "|"
 
 
 def changed(found: re.Match[str], change: Callable[[Wikilink], Wikilink | str]) -> str:
-    """A link that `change` leaves alone stays exactly as it was typed."""
+    """Return a matched link's text after `change`. An unchanged link stays exactly as it was typed."""
     link = Wikilink.of(found)
     if (new := change(link)) == link:
         return found[0]

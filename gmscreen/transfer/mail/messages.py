@@ -143,7 +143,7 @@ def _message(data: bytes) -> Incoming:
 
 
 def read_bytes(data: bytes, name: str) -> tuple[list[Incoming], list[str]]:
-    """The messages, and why any in a mailbox were skipped."""
+    """Return the messages in .eml or .mbox data, and the reason for each one that was skipped."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.decode("utf-16", "replace").encode()
     data = data.removeprefix(codecs.BOM_UTF8).lstrip()
@@ -169,7 +169,7 @@ def read_file(path: Path) -> tuple[list[Incoming], list[str]]:
 
 
 def read_pasted(text: str) -> Incoming:
-    """A reply as it was copied, with or without its headers."""
+    """Read a reply that was copied from a mail program, with or without its headers."""
     data = _clean(text).lstrip().encode()
     if not data or len(data) > MAX_BODY:
         raise UserError(

@@ -19,7 +19,7 @@ class Reply(NamedTuple):
 
 
 def unflowed(text: str, delete_space: bool) -> str:
-    """format=flowed: a line that ends in a space runs on, if the next is quoted as deeply."""
+    """Unwrap format=flowed text: a line that ends in a space runs on, if the next is quoted as deeply."""
     lines: list[tuple[int, list[str]]] = []
     runs_on = False
     for line in text.split("\n"):
@@ -38,7 +38,7 @@ def _is_quoted(line: str) -> bool:
 
 
 def _brings_in_an_unmarked_quote(lines: list[str], place: int) -> bool:
-    """As Yahoo does. The date and the address tell it from a player's own sentence."""
+    """Return whether a line is a dated "… wrote:" with an address, above a quote with no ">", as in Yahoo."""
     line = lines[place].strip()
     if not ("@" in line and DATED.match(line) and WROTE.search(line[-400:])):
         return False
@@ -46,7 +46,7 @@ def _brings_in_an_unmarked_quote(lines: list[str], place: int) -> bool:
 
 
 def _start_of_the_original(lines: list[str]) -> int:
-    """Outlook and others put the whole earlier mail below, unmarked, under a few of its headers."""
+    """Return the line where an unmarked earlier mail begins, as Outlook appends it, or else `len(lines)`."""
     for place, line in enumerate(lines):
         if ORIGINAL.match(line) or _brings_in_an_unmarked_quote(lines, place):
             return place
@@ -62,7 +62,7 @@ def _start_of_the_original(lines: list[str]) -> int:
 
 
 def head_and_body(pasted: str) -> tuple[str, str]:
-    """A message that is copied from the screen may start with its own headers, in any language."""
+    """Split a pasted message into its own headers, which may be in any language or absent, and its body."""
     head, gap, body = pasted.partition("\n\n")
     lines = head.split("\n")
     is_head = gap and FROM.match(head) and len(lines) <= _HEADER_LINES and not _start_of_the_original(lines)
@@ -74,7 +74,7 @@ def _trimmed(lines: list[str]) -> list[str]:
 
 
 def _without_who_wrote(lines: list[str]) -> list[str]:
-    """The line that brings in a quote may be wrapped."""
+    """Return the lines without a final "On …, Ann wrote:", which may be wrapped over two lines."""
     is_wrapped = lines[1:] and DATED.match(lines[-2]) and not DATED.match(lines[-1])
     if is_wrapped and WROTE.search(" ".join(lines[-2:])[-400:]):
         return lines[:-2]
@@ -95,7 +95,7 @@ def _words_and_signature(lines: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _answered(quote: list[str]) -> list[str]:
-    """The end of its last paragraph."""
+    """Return the last few lines of a quote's last paragraph, as context for the answer below it."""
     words = _trimmed([line.lstrip("> \t") for line in quote])
     start = max((place + 1 for place, line in enumerate(words) if not line), default=0)
     return [f"> {line}" for line in words[start:][-_CONTEXT_LINES:]]

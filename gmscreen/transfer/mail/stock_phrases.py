@@ -8,7 +8,7 @@ def _any_of(phrases: str) -> str:
 
 
 def _header(labels: str) -> re.Pattern[str]:
-    """Gmail's plain text puts stars around what was bold."""
+    """Return a pattern for a header with one of these labels, allowing the stars that Gmail uses for bold."""
     return re.compile(rf"(?i)\s*\*?{_any_of(labels)} ?\*?[:：]")
 
 

@@ -63,7 +63,7 @@ def _whole(game: AnyGame, exported: Exported) -> Newcomer:
 
 
 def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
-    """A character from its cells. Where there are details, only the cells edited since export count."""
+    """Build a character from a row's cells. With a details cell, only cells edited since export count."""
     given = {key: text for key, text in cells.items() if key != DETAILS}
     if not given.get("name", "").strip():
         raise UserError("There is no name.")
@@ -108,7 +108,7 @@ def _check_columns(game: AnyGame, roster: Roster) -> None:
 
 
 def blanks(game: AnyGame, roster: Roster) -> list[str]:
-    """Warnings of stats that the file leaves out, and which therefore start as average."""
+    """Return warnings of stats that the file leaves out, and which therefore start as average."""
     missing = [name for key, name in game.stat_names.items() if key not in roster.fields and not roster.whole]
     found = [f"There is no column for {', '.join(missing)}, so everyone is average there."] if missing else []
     for column, own in enumerate(roster.fields):
@@ -122,7 +122,7 @@ def blanks(game: AnyGame, roster: Roster) -> list[str]:
 
 
 def add_all(campaign: Campaign, roster: Roster, answers: Answers = _NO_ANSWERS) -> list[AnyCharacter]:
-    """All or nothing, and one step to undo."""
+    """Import a roster's characters, all or nothing, as one step to undo."""
     with campaign.action(f"Import {roster.name}"):
         if new_content := unsure_names.new_content(answers):
             house_content.add_pack(campaign, new_content, removed=())
@@ -140,7 +140,7 @@ class Problem(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """What an import would add, and every reason why it can't yet."""
+    """The characters that an import would add, and every problem that stops it."""
 
     newcomers: list[Newcomer]
     problems: list[Problem]
@@ -154,7 +154,7 @@ class Plan(NamedTuple):
 
 
 def cells_in(roster: Roster, row: GridRow) -> dict[str, str]:
-    """By field. Columns that have none go to the GM's notes."""
+    """Return a row's cells by field. Columns that match no field go to the GM's notes."""
     cells: dict[str, str] = {}
     extras = []
     for column, (heading, own) in enumerate(zip(roster.headings, roster.fields, strict=True)):
@@ -171,12 +171,12 @@ def cells_in(roster: Roster, row: GridRow) -> dict[str, str]:
 
 
 def typed_cells(roster: Roster) -> list[dict[str, str]]:
-    """Of the rows that people wrote. One with details has its own copies of all that it names."""
+    """Return the cells of each hand-written row. Rows with details are skipped: they carry their content."""
     return [cells for row in roster.rows if not (cells := cells_in(roster, row)).get(DETAILS)]
 
 
 def _faults_in(game: AnyGame, cells: Mapping[str, str], first: UserError) -> list[str]:
-    """Reading stops at a row's first fault, so this tries each cell, and each name in it, alone."""
+    """Return all of a row's faults by trying each cell and name alone, since reading stops at the first."""
     faults = [str(first)]
     for key, text in cells.items() if not cells.get(DETAILS) else ():
         is_named = key in game.fields.named_content()

@@ -70,7 +70,7 @@ class Exported(Value, frozen=True):
 
 
 def upgraded(exported: Exported, version: int) -> Exported:
-    """One character from a roster of that format, as today's has it."""
+    """Return a character from a roster of format `version` in the current format."""
     record = {"sheet": msgspec.json.decode(exported.sheet), "known": exported.known}
     new = upgrader.upgrade("characters", version, record)
     return replace(exported, sheet=msgspec.Raw(msgspec.json.encode(new["sheet"])), known=new["known"])
@@ -85,7 +85,7 @@ class RosterFile(Value, frozen=True):
 
 @dataclass
 class Roster:
-    """A file as it was read."""
+    """A roster file as it was read: its rows, and the field that each column holds."""
 
     source: Source
     headings: list[str] = field(default_factory=list)
@@ -101,7 +101,7 @@ class Roster:
 
 
 def _header_among(game: AnyGame, source: Source, rows: list[GridRow]) -> GridRow | None:
-    """The row that names the most fields, if one of them is the name; else the first of the usual width."""
+    """Return the header: the row that names most fields, best with a name; else the first of usual width."""
     if source.choices.header == NO_HEADER:
         return None
     if chosen := next((row for row in rows if row.number == source.choices.header), None):
@@ -132,7 +132,7 @@ def _fields(game: AnyGame, source: Source, headings: list[str]) -> list[str]:
 
 
 def _is_heading(row: GridRow) -> bool:
-    """Such as HARBOUR, alone on its row, above those who live there."""
+    """Return whether a row is a section heading and not a character, such as HARBOUR alone on its row."""
     filled = [cell for cell in row.cells if cell]
     return len(filled) == 1 and (
         filled[0].isupper() or filled[0].endswith(":") or filled[0].startswith(("# ", "--"))
@@ -161,7 +161,7 @@ def _from_rows(game: AnyGame, source: Source, rows: list[GridRow]) -> Roster:
 
 
 def _from_sheets(game: AnyGame, source: Source, sheets: list[sources.Sheet]) -> Roster:
-    """Sheets with a Name column and the same headings make one roster."""
+    """Combine a workbook's sheets that have a Name column into one roster. Their headings must match."""
     named = [one for one in sheets if any("name" in _matched(game, row.cells) for row in one.rows[:50])]
     first, *others = (_from_rows(game, source, sheet.rows) for sheet in named or sheets[:1])
     for other, sheet in zip(others, named[1:], strict=True):
@@ -175,7 +175,7 @@ def _from_sheets(game: AnyGame, source: Source, sheets: list[sources.Sheet]) -> 
 
 
 def _separator(game: AnyGame, source: Source, text: str) -> str:
-    """The likeliest that gives a header with a name in it."""
+    """Return the likeliest separator, preferring one that gives a header with a Name column."""
     likely = [delimiter for _, delimiter in grids.likely_delimiters(text)] or [","]
     for delimiter in likely:
         with suppress(UserError):
@@ -211,7 +211,7 @@ def _as_typed(game: AnyGame, source: Source, may_create: bool) -> Roster | None:
 
 
 def read(game: AnyGame, source: Source, may_create: bool = False) -> Roster:
-    """`may_create` says that names which the campaign lacks can be added to it."""
+    """Read a roster from a source. `may_create` says that names which the campaign lacks can be added."""
     if source.sheets:
         roster = _from_sheets(game, source, source.sheets)
     elif source.suffix == ".json" or re.match(r'\s*(\{\s*"|\[\s*\{)', source.text[:1_000]):
@@ -247,7 +247,7 @@ def known_fields(game: AnyGame) -> dict[str, tuple[str, ...]]:
 
 
 def fields_by_heading(game: AnyGame) -> dict[str, str]:
-    """Where a heading could be either of two fields, it is the game's own."""
+    """Map each known heading to its field. A heading that fits two fields goes to the game's own."""
     known = (*known_fields(game).items(), *game.fields.own_fields().items())
     return {heading: key for key, others in known for heading in (key, *others)}
 
@@ -266,7 +266,7 @@ def _matched(game: AnyGame, headings: list[str]) -> list[str]:
 
 
 def is_roster(game: AnyGame, path: Path) -> bool:
-    """Whether a file is meant as a roster: a table may have a Name column too, but not stats or a race."""
+    """Return whether a file is a roster. A random table may have a Name column too, but no stats or race."""
     try:
         roster = read_file(game, path)
     except UserError:
@@ -301,7 +301,7 @@ def _from_json(game: AnyGame, source: Source) -> Roster:
 
 
 def _from_listing(game: AnyGame, listed: list[dict[str, Any]], source: Source) -> Roster:
-    """What `gmscreen list --json` and `gmscreen npc --json` print."""
+    """Read a roster from the output of `gmscreen list --json` or `gmscreen npc --json`."""
 
     def cell(value: object) -> str:
         if isinstance(value, bool):

@@ -19,7 +19,7 @@ class Tidied(NamedTuple):
 
 
 def field_of(game: AnyGame, typed: str) -> str:
-    """Whether these words are a race or a cult, exactly."""
+    """Return "race" or "cult" if the words are exactly the name of one, or else ""."""
     named = game.fields.named_content()
     return next(
         (key for key in ("race", "cult") if key in named and exactly(game.content, named[key], typed)), ""
@@ -27,7 +27,7 @@ def field_of(game: AnyGame, typed: str) -> str:
 
 
 def _is_known(game: AnyGame, field: str, typed: str) -> bool:
-    """In these very words, though perhaps in another order, as "Troll (dark)" is."""
+    """Return whether the content has a name with these very words, in any order, as in "Troll (dark)"."""
     unsure = game.fields.unsure_name(field, typed)
     return unsure is None or any(set(words_of(typed)) <= set(words_of(name)) for name in unsure.near)
 
@@ -38,7 +38,7 @@ def _is_nearly_known(game: AnyGame, field: str, typed: str) -> bool:
 
 
 def _parted(game: AnyGame, field: str, names: list[str]) -> list[str]:
-    """The last name, which may be two with "and" between them."""
+    """Return a list's last name, split in two if it is two names with "and" between them."""
     pair = re.split(r"(?:^| )(?:and|&) ", names[-1])
     if len(pair) != 2 or _is_known(game, field, names[-1]) or len(game.fields.names_in(field, "a, b")) < 2:
         return names[-1:]
@@ -47,7 +47,7 @@ def _parted(game: AnyGame, field: str, names: list[str]) -> list[str]:
 
 
 def tidied(game: AnyGame, field: str, text: str) -> Tidied:
-    """A name that the content has is left just as it is."""
+    """Tidy a typed list, splitting a last "and" and dropping remarks. Known names are left as they are."""
     names, guesses = game.fields.names_in(field, text), []
     if not names or names[_MOST_NAMES:] or max(map(len, names)) > _LONGEST:
         return Tidied(text, [])

@@ -27,7 +27,7 @@ _NAME_AND_ROLE = re.compile(r"([^(,:]{1,80}?)(?: ?\((.{1,60})\)|(?:,| [-–—])
 def read(
     source: Source, by_heading: Mapping[str, str], stats: Collection[str], field_of: Callable[[str], str]
 ) -> dict[str, str] | None:
-    """By field. None unless it has two stats, or a name and two labels more, as a table would not.
+    """Return a typed character by field, or None unless it has two stats, or a name and two more labels.
 
     `field_of` says whether some words are a race or a cult.
     """
@@ -117,7 +117,7 @@ class _Reader:
         return self._take_unlabelled(number, bare)
 
     def _take_stat_columns(self, line: str) -> bool:
-        """A line of stats' names, with a line of numbers under it."""
+        """Take a line of stat names, or the line of numbers under one. Return whether the line was taken."""
         words = words_of(line)
         if len(words) > 1 and all(self._key(word) in self._stats for word in words):
             self._stat_columns = [self._key(word) for word in words]
@@ -171,7 +171,7 @@ class _Reader:
         return True
 
     def _take_particulars(self, line: str) -> bool:
-        """Such as "duck, farmer, age 31", which is told from prose by the race or cult among its parts."""
+        """Take a line like "duck, farmer, age 31", known by its race or cult. Return whether it was taken."""
         parts = split_list(line)
         if not (1 < len(parts) <= _MOST_PARTICULARS and all(len(part.split()) <= 4 for part in parts)):
             return False

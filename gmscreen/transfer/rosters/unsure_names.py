@@ -20,7 +20,7 @@ def key_of(name: UnsureName) -> NameKey:
 
 
 def unsure_names(game: AnyGame, characters: Iterable[Mapping[str, str]]) -> list[tuple[str, UnsureName]]:
-    """Each once, with the field that it was first found in."""
+    """Return each name that the content lacks, once, with the field that it was first found in."""
     found: list[tuple[str, UnsureName]] = []
     seen = set[NameKey]()
     named = game.fields.named_content()
@@ -35,7 +35,7 @@ def unsure_names(game: AnyGame, characters: Iterable[Mapping[str, str]]) -> list
 
 
 def warnings(game: AnyGame, characters: Iterable[Mapping[str, str]]) -> list[str]:
-    """For the command line, which can't ask."""
+    """Return warnings of how unknown names were read, for the command line, which can't ask."""
     found = []
     for field, unsure in unsure_names(game, characters):
         if reading := game.fields.as_read(field, unsure.typed):
@@ -46,7 +46,7 @@ def warnings(game: AnyGame, characters: Iterable[Mapping[str, str]]) -> list[str
 
 
 def answered(game: AnyGame, cells: Mapping[str, str], answers: Answers) -> dict[str, str]:
-    """The cells, with each name that was meant in place of the one typed."""
+    """Return the cells with each typed name replaced by the one that the GM said was meant."""
     changed = dict(cells)
     for field, kinds in game.fields.named_content().items() if answers else ():
         for typed in game.fields.names_in(field, cells.get(field, "")):
@@ -61,7 +61,7 @@ def new_content(answers: Answers) -> list[Item]:
 
 
 def with_new_content(game: AnyGame, answers: Answers) -> AnyGame:
-    """The game as it will be once the import has added to it."""
+    """Return the game as it will be once the import has added its new content."""
     if not (new := new_content(answers)):
         return game
     items = [item for kind in game.definition.content_kinds for item in game.content.all(kind)]
@@ -69,7 +69,7 @@ def with_new_content(game: AnyGame, answers: Answers) -> AnyGame:
 
 
 def _as_labelled(unsure: UnsureName, lines: Sequence[str]) -> NewItem:
-    """After "Flaws:" it is a new flaw, and after "Rune spells:" a new rune spell."""
+    """Return the new item that a name's label implies: a flaw after "Flaws:", and so on; else the first."""
     label = next((fold(line.partition(":")[0]) for line in lines if unsure.typed in line and ":" in line), "")
     return next((new for new in unsure.new if new.title.removeprefix("A new ") in label), unsure.new[0])
 
@@ -77,7 +77,7 @@ def _as_labelled(unsure: UnsureName, lines: Sequence[str]) -> NewItem:
 def proposed(
     game: AnyGame, characters: Iterable[Mapping[str, str]], typed_lines: Sequence[str] = ()
 ) -> dict[NameKey, str | Item]:
-    """Another form of the same word, or else something new. Whether a race is new is left to the GM."""
+    """Propose for each unknown name another form of the word, or else a new item, but never a new race."""
     answers: dict[NameKey, str | Item] = {}
     for field, unsure in unsure_names(game, characters):
         if same := next((name for name in unsure.near if is_same_word(unsure.typed, name)), None):

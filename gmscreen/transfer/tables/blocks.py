@@ -21,7 +21,7 @@ class RowBlock:
 
 
 def is_header(row: GridRow) -> bool:
-    """A row such as "d6 | Result". A result that is only dice, as in "3 | 2d6", has its key before it."""
+    """Return whether a row is a header, such as "d6 | Result". "3 | 2d6" is not: it starts with a key."""
     first = next(cell for cell in row.cells if cell)
     if read_key(first) or (len(row.cells) == 2 and read_key(row.cells[1])):
         return False
@@ -36,13 +36,13 @@ def looks_tabular(rows: list[GridRow]) -> bool:
 
 
 def carries_on(last: str, coming: str) -> bool:
-    """Whether one key comes after another."""
+    """Return whether the key `coming` starts above where the key `last` ends."""
     before, after = read_key(last), read_key(coming)
     return bool(before and after and after.spans[0][0] > before.spans[-1][1])
 
 
 def side_by_side(rows: list[GridRow]) -> list[list[GridRow]]:
-    """A table starts at a heading that names a die, or at keys that follow text."""
+    """Split a grid into side-by-side tables. Each starts at a die's heading, or at keys that follow text."""
     width = max(len(row.cells) for row in rows)
     used = [column for column in range(width) if any(row.cell(column) for row in rows)]
     header = next((row for row in rows if len(row.cells) > 1 and is_header(row)), None)
@@ -75,7 +75,7 @@ def _is_lone_words(row: GridRow) -> bool:
 
 
 def _titled(lone: list[GridRow], after_a_table: bool) -> RowBlock:
-    """Of several lone lines, the title is the first in a file, and otherwise the nearest."""
+    """Start a block titled by one of these lone lines: the first at a file's top, otherwise the nearest."""
     titles = [row for row in lone if not row.cells[0].startswith(("# ", "//"))] or lone
     if not titles:
         return RowBlock()
@@ -89,7 +89,7 @@ def _starts_again(row: GridRow, block: RowBlock) -> bool:
 
 
 def stacked(rows: list[GridRow]) -> Iterator[RowBlock]:
-    """Empty rows mean nothing, so a header or a title must part one block from the next."""
+    """Yield the blocks that lie one under another, parted by headers or titles, never by empty rows."""
     is_wide = any(any(row.cells[1:]) for row in rows)
     block = RowBlock()
     lone: list[GridRow] = []
@@ -127,7 +127,7 @@ def stacked(rows: list[GridRow]) -> Iterator[RowBlock]:
 
 
 def under_header(rows: list[GridRow], line: int) -> RowBlock:
-    """One block, whose header the GM has named. With a line that no row is on, it has none."""
+    """Return the rows as one block with its header on `line`, or with no header if no row is there."""
     header = next((row for row in rows if row.number == line), None)
     if header is None:
         return RowBlock(body=rows)

@@ -32,7 +32,7 @@ from gmscreen.transfer.tables.roles import (
 def drafts_in_grid(
     source: Source, rows: list[GridRow], title: str = "", ruled_header: int | None = None
 ) -> list[Draft]:
-    """`ruled_header` is the line that the file itself marks as a header, as Markdown does."""
+    """Find the tables in a grid. `ruled_header` is a header line marked by the file, as in Markdown."""
     if not rows:
         return []
     header = source.choices.header
@@ -51,7 +51,7 @@ def drafts_in_grid(
 
 
 def _find_header(source: Source, block: RowBlock, ruled_header: int | None) -> None:
-    """For a block whose first row names no die or weight, but may be a header all the same."""
+    """Make a block's first row its header if it looks like one, though it names no die or weight."""
     if block.header or len(block.body) < 2:
         return
     first, *rest = block.body
@@ -86,7 +86,7 @@ def _roles(source: Source, key: Hashable, headings: list[str], body: list[GridRo
 
 
 def _results(roles: Sequence[str]) -> list[list[int]]:
-    """Each result's columns. A detail belongs to the result before it, or else to the first."""
+    """Return each result's columns. A detail column joins the result before it, or else the first result."""
     results = [[column] for column, role in enumerate(roles) if role == RESULT]
     for column in (column for column, role in enumerate(roles) if role == DETAIL and results):
         next((own for own in reversed(results) if own[0] < column), results[0]).append(column)
@@ -144,7 +144,7 @@ def _drafts(source: Source, block: RowBlock, key: Hashable) -> Iterator[Draft]:
 
 
 class _RowReader:
-    """Makes one row's key and text from its cells."""
+    """A maker of each row's key and text from its cells."""
 
     def __init__(self, headings: list[str], roles: list[str], body: list[GridRow]) -> None:
         self._headings, self._roles = headings, roles
@@ -169,7 +169,7 @@ class _RowReader:
 
 
 def _joined(drafts: list[Draft]) -> list[Draft]:
-    """One long table, printed in two columns to save space, is one table."""
+    """Merge drafts that are really one long table, printed in two columns to save space."""
     merged: list[Draft] = []
     for draft in drafts:
         last = merged[-1] if merged else None

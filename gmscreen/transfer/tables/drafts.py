@@ -30,7 +30,7 @@ class DraftRow(NamedTuple):
 
 
 class Columns(NamedTuple):
-    """What each column of a block of rows was taken for. `block` is its key in `Choices.columns`."""
+    """The role given to each column of a block of rows. `block` is its key in `Choices.columns`."""
 
     block: Hashable
     headings: list[str]
@@ -60,7 +60,7 @@ class ReadTable(NamedTuple):
 
 
 def finish(draft: Draft, name: str) -> ReadTable:
-    """A row that can't be read is left out, with a note. If most can't, it is no table."""
+    """Turn a draft into a table, leaving out unreadable rows with a note. Raise if most are unreadable."""
     if len(draft.rows) > MAX_ROWS:
         raise UserError(f"It has more than {MAX_ROWS:,} rows, the most for a table.")
     by_weight = draft.weighted or not any(row.key for row in draft.rows)
@@ -128,7 +128,7 @@ def _repaired_dates(rows: Sequence[DraftRow], keys: Sequence[Key]) -> list[str]:
 
 
 def spans_for(key: str, die: str) -> tuple[Span, ...]:
-    """One key that the GM has typed into a table that is already here."""
+    """Return the spans of one key that the GM has typed into an existing table."""
     found = read_key(key)
     if not found or found.dated:
         raise UserError(f"{quoted(key)} is not a number or a range, such as 3 or 4-6.")
@@ -157,7 +157,7 @@ def _weight(row: DraftRow) -> Fraction | None:
 
 
 def _top_face(die: str, keys: list[Key]) -> int | None:
-    """What a 0 or 00 among the keys stands for, if there is one."""
+    """Return the face that a 0 or 00 among the keys stands for, or None if there is no such key."""
     highest = max(bound for key in keys for span in key.spans for bound in span if bound != OPEN)
     ends_in_zero = len(keys) > 1 and keys[-1].spans[-1][1] == 0 and keys[0].spans[0][0] == 1
     starts_at_zero = die in ("d10", "d100") and keys[0].spans[0][0] == 0 and highest % 10
@@ -188,7 +188,7 @@ def _by_weight(rows: list[DraftRow]) -> tuple[str, list[tuple[Span, ...]]]:
 
 
 def _wrapped(key: Key, top: int) -> tuple[Span, ...]:
-    """On percentile dice 00 is 100, and a d10's 0 is 10."""
+    """Return a key's spans with 0 read as the top face: 100 on percentile dice, and 10 on a d10."""
     spans: list[Span] = []
     for low, high in key.spans:
         spans += [(low or top, top)] if high == 0 else [(1, high), (top, top)] if low == 0 else [(low, high)]

@@ -27,7 +27,7 @@ def looks_like_json(source: Source) -> bool:
 
 
 def _plain(text: object) -> str:
-    """Foundry's text is HTML, with its own ways to write links and rolls."""
+    """Convert Foundry's HTML, with its own markup for links and rolls, to our plain text."""
     words = re.sub(r"<[^<>]{0,500}>", " ", text) if isinstance(text, str) else ""
     words = re.sub(r"@\w{1,30}\[[^\[\]]{0,300}\]\{([^{}]{0,300})\}", r"\1", words)
     words = re.sub(r"\[\[/\w{1,9} ([^\[\]#]{1,100})[^\[\]]{0,100}\]\](?:\{[^{}]{0,100}\})?", r"[[\1]]", words)

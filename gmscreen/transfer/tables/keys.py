@@ -90,7 +90,7 @@ def _read_any_key(cell: str) -> Key | None:
 
 
 def die_in(text: str) -> str:
-    """The die that a heading such as "Roll (2d6)" names, as we write it; or nothing."""
+    """Return the die that a heading such as "Roll (2d6)" names, in our notation, or "" if there is none."""
     found = _DIE.search(fold(text[:300]))
     if not found:
         return ""
@@ -126,7 +126,7 @@ class DigitDice(NamedTuple):
         return "d66" if self == (6, 6) else f"d{self.tens}*{self._place}+d{self.units}"
 
     def key(self, cell: str) -> str:
-        """As ordinary ranges. One that can't be read is left as it is."""
+        """Convert a key such as "1-3;1-2" to ordinary ranges, leaving an unreadable one as it is."""
         halves = [read_key(half) for half in cell.split(";")]
         if len(halves) != 2 or not (halves[0] and halves[1]):
             return cell

@@ -49,7 +49,7 @@ def _read(number: int, text: str, after_gap: bool) -> _Line:
 
 
 def drafts_in_lines(numbered: list[tuple[int, str]], title: str = "", prose: bool = False) -> list[Draft]:
-    """In `prose`, as in Markdown, lines that are neither listed nor numbered are only commentary."""
+    """Find the tables in lines of text. With `prose`, lines neither listed nor numbered are commentary."""
     lines: list[_Line] = []
     gap = False
     # A list of links to the file's own headings is its contents.
@@ -75,7 +75,7 @@ def _is_header(line: _Line) -> bool:
 
 
 def _starts_a_row(line: _Line, last: _Line | None, previous: _Line, upcoming: _Line | None) -> bool:
-    """A wrapped line may happen to begin with a number, as in "and then / 3 goblins arrive"."""
+    """Return whether a line starts a row, and isn't a wrapped line like "and then / 3 goblins arrive"."""
     if not line.key or last is None or line.low == last.high + 1:
         return line.key is not None
     if upcoming and upcoming.low == last.high + 1 and line.low == line.high:
@@ -161,7 +161,7 @@ def _names_its_die(lines: list[_Line]) -> bool:
 
 
 def _joined_on(row: DraftRow, lines: Sequence[_Line]) -> DraftRow:
-    """A row, with the lines that it wraps on to."""
+    """Return a row with the lines that it wraps on to appended, mending hyphenated words."""
     pieces = [row.text]
     for line in lines:
         if re.search(r"[a-z][-\xad]$", pieces[-1][-2:]) and line.text[:1].islower():
@@ -173,7 +173,7 @@ def _joined_on(row: DraftRow, lines: Sequence[_Line]) -> DraftRow:
 
 
 def _restarts(line: _Line, last: _Line | None, loose: list[_Line]) -> bool:
-    """Whether a keyed line begins another table: its number falls back, after a title or a header."""
+    """Return whether a keyed line begins another table: its number falls back, after a title or a header."""
     if not (line.key and last and line.low <= last.low):
         return False
     if not loose:
@@ -184,7 +184,7 @@ def _restarts(line: _Line, last: _Line | None, loose: list[_Line]) -> bool:
 
 
 def _heading_lines(loose: list[_Line], is_first: bool) -> tuple[_Line | None, _Line | None]:
-    """Takes a new table's title and header from the loose lines before it."""
+    """Take a new table's title and header from the loose lines before it, and return the two."""
     header = loose.pop() if loose and _is_header(loose[-1]) else None
     if not loose:
         return None, header

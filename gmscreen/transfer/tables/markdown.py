@@ -30,7 +30,7 @@ def looks_like_markdown(text: str) -> bool:
 
 
 def _rolled(found: re.Match[str]) -> str:
-    """The Dice Roller plug-in's `dice: 1d6` and `dice: [[Note^table]]`, as we write them."""
+    """Convert the Dice Roller plug-in's `dice: 1d6` or `dice: [[Note^table]]` to our [[…]] form."""
     link = _LINK.search(found[1])
     return link[0] if link else f"[[{found[1].partition('|')[0].strip()}]]"
 
@@ -57,7 +57,7 @@ def _kind_of(line: str) -> str:
 
 
 def _sections(numbered: Numbered) -> list[tuple[str, Numbered]]:
-    """Runs of lines of one kind. An empty line belongs to the run that it is in."""
+    """Group lines into runs of one kind. An empty line belongs to the run that it is in."""
     sections: list[tuple[str, Numbered]] = []
     for place, (number, line) in enumerate(numbered):
         kind = _kind_of(line) if line or not sections else sections[-1][0]
@@ -110,7 +110,7 @@ def drafts_in_markdown(source: Source) -> list[Draft]:
 
 
 def with_plain_links(text: str, names: Mapping[str, str]) -> str:
-    """Obsidian's [[Note#^block]] and [[Note#Heading|label]], as [[a table]]. `names` goes by anchor."""
+    """Rewrite [[Note#^block]] and [[Note#Heading|label]] as [[a table]]. `names` maps anchors to tables."""
 
     def plain(link: re.Match[str]) -> str:
         note, anchor = link[1].rpartition("/")[2], link[2] or ""

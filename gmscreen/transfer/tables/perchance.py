@@ -34,7 +34,7 @@ def looks_like_perchance(lines: Sequence[str]) -> bool:
 
 
 def drafts_in_perchance(lines: Sequence[str]) -> list[Draft]:
-    """An item that has items of its own is a list too."""
+    """Return a draft for each Perchance list, including each item that has items of its own."""
     meant = [(number, len(line) - len(line.lstrip()), line.strip()) for number, line in _meant(lines)]
     drafts: list[Draft] = []
     open_lists: list[tuple[int, Draft]] = []

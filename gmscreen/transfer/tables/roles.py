@@ -66,7 +66,7 @@ def mostly_keys(rows: Sequence[GridRow], column: int) -> bool:
 
 
 def shares_out_a_die(rows: Sequence[GridRow], column: int) -> bool:
-    """Whether a column's keys run upward from the start of a die, each taking up where the last left off."""
+    """Return whether a column's keys run upward from a die's start, with no overlaps and few gaps."""
     keys = [read_key(cell) for row in rows[:_SAMPLE] if not NOT_HERE.fullmatch(cell := row.cell(column))]
     spans = sorted((low, high or 1_000) for key in keys if key for low, high in key.spans)
     if not spans or 5 * keys.count(None) > len(keys) or spans[0][0] > 3:
@@ -81,13 +81,13 @@ def _has_ranges(rows: Sequence[GridRow], column: int) -> bool:
 
 
 def is_amounts(rows: Sequence[GridRow], column: int) -> bool:
-    """Such as levels, or how many appear."""
+    """Return whether a column holds only numbers or dice, such as levels or how many appear."""
     cells = [cell for row in rows[:_SAMPLE] if (cell := row.cell(column))]
     return bool(cells) and all(_AMOUNT.fullmatch(cell[:30]) and re.search(r"\d", cell[:30]) for cell in cells)
 
 
 def roll_columns(headings: Sequence[str], body: Sequence[GridRow]) -> list[int]:
-    """One column of keys; or several, where one list of results serves several dice or places."""
+    """Return the columns of keys: usually one, but several if the results serve several dice or places."""
     columns = range(len(headings))
     if len(headings) == 1:
         return []
@@ -110,7 +110,7 @@ def roll_columns(headings: Sequence[str], body: Sequence[GridRow]) -> list[int]:
 
 
 def group_names(body: Sequence[GridRow], column: int) -> list[str]:
-    """Each row's, as it was first spelt. An empty cell means the same as the one above."""
+    """Return each row's group name as it was first spelt. An empty cell means the same as the one above."""
     names: list[str] = []
     spellings: dict[str, str] = {}
     for cell in (row.cell(column) for row in body):

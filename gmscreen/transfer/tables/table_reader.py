@@ -83,7 +83,7 @@ def read(source: Source) -> TablesReading:
 
 
 def _give_names(drafts: list[Draft], stem: str) -> None:
-    """Each its own, since other tables refer to it by that."""
+    """Give each draft a unique name, since other tables refer to it by name."""
     uses: Counter[str] = Counter()
     for draft in drafts:
         name = " ".join(draft.name[:180].split()) or stem
@@ -92,7 +92,7 @@ def _give_names(drafts: list[Draft], stem: str) -> None:
 
 
 def _share_out(skipped: list[int], tables: list[ReadTable]) -> None:
-    """A skipped line is reported with the table that it is in or after; else with the first."""
+    """Report each skipped line with the table that it is in or after, or else with the first table."""
     starts = sorted({min(table.lines) for table in tables})
     near: dict[int, list[int]] = defaultdict(list)
     for line in skipped if tables else ():
@@ -152,14 +152,14 @@ def _in_lines(source: Source) -> list[Draft]:
 
 
 def _in_one_column(source: Source, text: str) -> list[Draft]:
-    """A spreadsheet's one column may hold a plain list, or lines such as "1-3 Rain"."""
+    """Find the tables in a spreadsheet's only column: a plain list, or lines such as "1-3 Rain"."""
     rows = grids.delimited_rows(text, "\x1f", source.name)
     keyed = drafts_in_lines([(row.number, row.cells[0]) for row in rows])
     return keyed if any(row.key for draft in keyed for row in draft.rows) else drafts_in_grid(source, rows)
 
 
 def _likely_separator(source: Source, text: str) -> str:
-    """Empty if the lines seem to have no columns. Lines of prose have commas too."""
+    """Return the text's column separator, or "" if it seems to have no columns. Prose has commas too."""
     is_spreadsheet = source.suffix in _SPREADSHEETS
     unquoted = re.sub(r'"[^"]*"', "", text[:20_000])
     for share, separator in grids.likely_delimiters(text):

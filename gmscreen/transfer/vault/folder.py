@@ -18,7 +18,7 @@ NOTE_ENDINGS = (".md", ".markdown")
 
 
 class Folder:
-    """Links are looked up among the files that were listed, so none can lead outside."""
+    """A listing of a folder's files. Links are looked up only in the listing, so none can lead outside."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -77,7 +77,7 @@ class Folder:
             raise self._refusal(f"{MAX_TEXT_BYTES // 1_000_000} MB of Markdown")
 
     def find(self, link: str, beside: PurePosixPath) -> PurePosixPath | None:
-        """As Obsidian does: beside the note, from the top, or else anywhere that the path ends like this."""
+        """Find a link's file as Obsidian does: beside the note, from the top, or by the end of its path."""
         wanted = fold(link)
         if "/" not in wanted and len(only := self._by_name.get(wanted, [])) < 2:
             return only[0] if only else None
@@ -94,12 +94,12 @@ class Folder:
 
 
 def _is_junction(entry: os.DirEntry[str]) -> bool:
-    """Windows' other kind of link to a folder."""
+    """Return whether an entry is a junction, which is Windows' other kind of link to a folder."""
     return os.name == "nt" and bool(
         getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == 0xA0000003
     )
 
 
 def _in_natural_order(name: str) -> str:
-    """So that "Scene 2" comes before "Scene 10"."""
+    """Return a sort key that puts "Scene 2" before "Scene 10"."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), fold(name))

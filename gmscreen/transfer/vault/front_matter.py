@@ -27,7 +27,7 @@ def _texts(node: yaml.Node) -> list[str] | None:
 
 
 def split(text: str, wanted: Collection[str]) -> FrontMatter:
-    """What can't be read stays at the top of the body."""
+    """Split text into front matter and body. Front matter that can't be read stays at the top of the body."""
     if not (found := _BLOCK.match(text)):
         return FrontMatter({}, "", text)
     source, body = found[1], text[found.end() :]

@@ -53,7 +53,7 @@ def _book_files(campaign: Campaign) -> Iterator[File]:
     attachments: dict[str, bytes] = {}
 
     def to_file(link: Wikilink) -> Wikilink:
-        """Obsidian follows a link only by its file's name."""
+        """Point a link at its page's file name, since Obsidian follows a link only by that."""
         target = book.named(link.name)
         if target not in names or target is None or fold(names[target]) == fold(link.name):
             return link
@@ -97,7 +97,7 @@ def _journal_files(view: View) -> Iterator[File]:
 
 
 def export_folder(campaign: Campaign, folder: Path, viewer: Viewer = "gm") -> int:
-    """The folder appears whole or not at all, and never in place of anything. Returns the number of pages."""
+    """Write the book or a journal to a new or empty folder, whole or not at all. Return the page count."""
     files = list(_book_files(campaign) if viewer == "gm" else _journal_files(view_for(campaign, viewer)))
     try:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):

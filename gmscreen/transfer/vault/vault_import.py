@@ -165,7 +165,9 @@ class _Importer:
         return bool(old and old.id and self._book.text(old) == self._with_our_links(path, page.text))
 
     def _titled(self, path: PurePosixPath, page: Page, taken: set[str], in_book: bool) -> Page:
-        """Unique in the folder, or else `in_book` too. A character who has no page yet takes its namesake."""
+        """Return the page with a title unique in the folder, and in the book too if `in_book`. A page named
+        like a character who has no page becomes that character's.
+        """
 
         def holder(title: str) -> Page | None:
             found = self._book.find_page(self._book.named(title)) if in_book else None
@@ -186,7 +188,7 @@ class _Importer:
         return page
 
     def _with_our_links(self, path: PurePosixPath, text: str) -> str:
-        """Links go by title, and pictures are stored in the campaign."""
+        """Return a note's text with its links going by title, and its pictures stored in the campaign."""
 
         def ours(found: re.Match[str]) -> str:
             if written := WIKILINK.match(text, found.start()):
@@ -228,7 +230,7 @@ class _Importer:
         return str(Wikilink(title, heading, "" if written[2] == title else written[2], bar=bar))
 
     def _picture(self, path: PurePosixPath, name: str, found: PurePosixPath | None, caption: str) -> str:
-        """Its Markdown; or nothing, with a warning."""
+        """Store a picture and return the Markdown that shows it, or warn and return ""."""
         if found is None:
             self._warnings.append(f"{path} shows {quoted(name)}, which is not in the folder.")
             return ""

@@ -14,7 +14,7 @@ from gmscreen.ui.widgets.buttons import add_item, filled_menu, no_mnemonic
 def fill_audience_menu(
     menu: QMenu, campaign: Campaign, current: Addressing, pick: Callable[[Audience], object]
 ) -> None:
-    """Everyone, the GM alone, and a tick for each player."""
+    """Fill a menu with "Everyone", "GM only" and a tickable item for each player."""
     add_item(menu, "Everyone", partial(pick, EVERYONE), ticked=current is None)
     add_item(menu, "GM only", partial(pick, GM_ONLY), ticked=current == GM_ONLY)
     menu.addSeparator()
@@ -26,7 +26,7 @@ def fill_audience_menu(
 
 
 class AudienceButton(QPushButton):
-    """Chooses an audience. For something not yet logged, it `offers_usual`: whoever is present."""
+    """A button that chooses an audience. With `offers_usual`, it also offers whoever is present."""
 
     def __init__(
         self,

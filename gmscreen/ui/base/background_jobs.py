@@ -25,7 +25,7 @@ Progress = Callable[[float], None]
 
 
 class GameRecipe(NamedTuple):
-    """How to build a campaign's game again: far smaller to send than the game with all its content."""
+    """The inputs that rebuild a campaign's game, which are far smaller to send than the game itself."""
 
     game_id: str
     house_rules: Mapping[str, str]
@@ -54,7 +54,7 @@ class LineUp(NamedTuple):
 
 
 def serve(connection: "Connection") -> None:
-    """Runs jobs until the window closes the pipe. A job is called with its progress callback."""
+    """Run jobs until the window closes the pipe, calling each job with its progress callback."""
     reported = 0.0
 
     def progress(share: float) -> None:

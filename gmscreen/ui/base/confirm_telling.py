@@ -15,7 +15,7 @@ from gmscreen.ui.widgets.layout import row
 
 
 class ConfirmTelling(Dialog):
-    """Names who will get it. Enter and Esc both keep the secret; telling takes Alt+T or its own button."""
+    """A dialog that names who would learn a secret. Enter and Esc keep it; Alt+T or its button tells."""
 
     def __init__(self, parent: QWidget, what: str, names: str, tell: Act) -> None:
         super().__init__(parent, "Tell the players?", width=440, height=130)
@@ -36,7 +36,7 @@ class ConfirmTelling(Dialog):
 def ask_before_telling(
     parent: QWidget, campaign: Campaign, entries: Sequence[Entry], audience: Audience, tell: Act
 ) -> None:
-    """Do `tell` at once, unless this audience has anyone in it who hasn't had all these entries."""
+    """Call `tell`, asking first if anyone in the audience hasn't had all these entries."""
     secrets = [
         entry
         for entry in entries

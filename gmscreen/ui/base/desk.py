@@ -85,13 +85,13 @@ class Desk(QObject):
         return button(text, action.trigger, name=action.toolTip())
 
     def selected_id(self) -> CharacterId:
-        """For an action that needs someone. Call it inside `run`, which shows the refusal."""
+        """Return the selected character's id, or raise UserError. Call it inside `run`, which shows that."""
         if self.selection is None:
             raise UserError("Select a character first.")
         return self.selection
 
     def undo_group(self, field_title: str, typing: bool) -> str:
-        """The `run` for an edit. Keys typed into one field share one, and so are undone together."""
+        """Return the `run` for an edit, so that keys typed into one field are undone together."""
         return f"{self.typing_run} {field_title}" if typing else ""
 
     @property
@@ -117,7 +117,7 @@ class Desk(QObject):
 
     @contextmanager
     def announcing_later(self) -> Iterator[None]:
-        """For an action that ends by selecting what it made, so that panels redraw once and not twice."""
+        """Hold back change signals until the block ends, so that adding and then selecting redraws once."""
         self._held = Changes()
         try:
             yield
@@ -126,7 +126,7 @@ class Desk(QObject):
             self._announce(held)
 
     def run(self, action: Callable[[], object], refused: Callable[[str], object] | None = None) -> bool:
-        """The one way that the window changes anything. A refusal is shown where the caller says."""
+        """Run an action, show any refusal, and return whether it succeeded. All edits go through this."""
         if not self.is_open:  # a field can report its last edit as its window is taken down
             return False
         try:
@@ -150,7 +150,7 @@ class Desk(QObject):
             self._announce(Changes(Changed.SELECTION))
 
     def _follow_turn(self) -> bool:
-        """Select whoever has just come up. Returns whether the selection moved."""
+        """Select the character whose turn has just come, and return whether the selection moved."""
         turn = turn_order.whose_turn(self.campaign) if self.follows_turn else None
         has_moved_on, self._turn = turn != self._turn, turn
         if not has_moved_on or turn in (None, self.selection):
@@ -160,7 +160,7 @@ class Desk(QObject):
         return True
 
     def _keep_selection(self) -> bool:
-        """If the selected character has gone, select a neighbour. Returns whether the selection moved."""
+        """Select a neighbour if the selected character has gone, and return whether the selection moved."""
         if self.character and not self.character.deleted:
             return False
         before = self.selection

@@ -67,7 +67,7 @@ class Drafts(QObject):
         self._boxes[name] = box
 
     def discard(self, name: str) -> None:
-        """Its box, which may not have been built yet, is emptied too."""
+        """Discard a draft, and empty its box if that has been built."""
         self[name] = ""
         if (box := self._boxes.get(name)) and isValid(box):
             box.clear()
@@ -75,7 +75,7 @@ class Drafts(QObject):
     def keep_for_each(
         self, name: str, box: LineBox, owner: Callable[[], int | None], moved: SignalInstance
     ) -> None:
-        """For a box that serves one owner after another: each has their own typing."""
+        """Keep a separate draft for each owner of a box that serves one owner after another."""
 
         key = f"{name} for {owner()}"  # whose text the box holds, even while others hear of the move first
 
@@ -95,7 +95,7 @@ class Drafts(QObject):
         moved.connect(show)
 
     def keep_while_open(self, dialog: QDialog, boxes: dict[str, LineBox | TextBox]) -> None:
-        """The dialog opens again with its typing, unless it was closed on purpose."""
+        """Keep drafts of a dialog's boxes until the dialog is closed on purpose."""
 
         def forget() -> None:
             for name in boxes:
@@ -106,7 +106,7 @@ class Drafts(QObject):
         dialog.finished.connect(forget)
 
     def keep_cell(self, grid: EditGrid, owner: Callable[[], int | None]) -> None:
-        """A cell opens again with its typing, when the grid next shows the same `owner`'s rows."""
+        """Keep a draft of the cell being edited, and resume it when the grid next shows `owner`'s rows."""
         name = ""
 
         def typed(row: int, column: int, text: str) -> None:

@@ -33,7 +33,9 @@ def file_to_open(parent: QWidget, title: str, kinds: str, folder: Path | None = 
 
 
 def file_to_save(parent: QWidget, title: str, suggestion: str, replace: bool = True) -> Path | None:
-    """Adds the extension if it was left off. Without `replace`, the caller refuses an existing file."""
+    """Ask for a file to save, adding any missing extension. Without `replace`, the caller must refuse an
+    existing file.
+    """
     suffix = Path(suggestion).suffix
     options = QFileDialog.Option(0) if replace else QFileDialog.Option.DontConfirmOverwrite
     name, _ = QFileDialog.getSaveFileName(

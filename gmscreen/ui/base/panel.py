@@ -28,13 +28,13 @@ class Panel(QWidget):
         self.first_focus: QWidget = self
 
     def lay_out(self, *parts: Part) -> None:
-        """The notice goes last, unless the panel has placed it."""
+        """Lay the parts out in a column, with the notice last unless the panel has placed it."""
         if self.notice.parent() is None and self.notice not in parts:
             parts = (*parts, self.notice)
         self.setLayout(column(*parts, margin=6))
 
     def heightForWidth(self, width: int) -> int:
-        """The dock scrolls past this height, so it is the least that will do, not the most pleasing."""
+        """Return the least height that will do, not the preferred one, since the dock scrolls below it."""
         layout = self.layout()
         return layout.minimumHeightForWidth(width) if layout else -1
 
@@ -46,7 +46,7 @@ class Panel(QWidget):
         """Show the campaign as it is now."""
 
     def height_wanted(self) -> int | None:
-        """For a panel that leaves all other height to the dock above or below it."""
+        """Return a fixed height that leaves the rest to the dock above or below, or None for any height."""
         return None
 
     def show_changes(self, changes: Changes) -> None:

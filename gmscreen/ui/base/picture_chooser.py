@@ -10,7 +10,7 @@ from gmscreen.ui.base.worker import Worker
 
 
 def choose_picture(panel: Panel, title: str, use: Callable[[str], object]) -> None:
-    """`use` gets the stored picture's key, perhaps later."""
+    """Ask for a picture, store it in the background, and then call `use` with its key."""
     path = file_chooser.file_to_open(panel, title, file_chooser.PICTURES)
     if path is None:
         return

@@ -12,7 +12,7 @@ _FEW_RECORDS = 500
 
 
 class ReadAhead(QTimer):
-    """Goes through `steps`, which fill this process's caches as no worker could, and then calls `done`.
+    """A timer that runs `steps` in slices, to fill caches that no worker could, and then calls `done`.
 
     Nothing depends on it but speed. In a small campaign it never begins.
     """
@@ -26,7 +26,7 @@ class ReadAhead(QTimer):
         self.timeout.connect(self._tick)
 
     def is_pending(self) -> bool:
-        """The first asking begins it."""
+        """Return whether there is still reading to do, and start it if it hasn't begun."""
         if self._is_needed and not self.isActive():
             self.start()
         return self._is_needed

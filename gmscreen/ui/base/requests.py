@@ -11,7 +11,7 @@ from gmscreen.model.ids import HandoutId, PlayerId, TableId
 
 
 class DockKey(StrEnum):
-    """Names a dock. Saved layouts hold these values. As a request, it only brings the dock forward."""
+    """The name of a dock, as saved layouts hold it. As a request, it only brings the dock forward."""
 
     NPCS = "npcs"
     COMBAT = "combat"

@@ -42,4 +42,4 @@ class Waiting(QDialog):
         then(result)
 
     def reject(self) -> None:
-        """Esc does nothing, since a job that was killed would leave half a file or folder behind."""
+        """Ignore Esc, since a job that was killed would leave half a file or folder behind."""

@@ -103,7 +103,7 @@ class PrintDialog(Dialog):
         return self._form
 
     def _kinds(self) -> list[tuple[What, str]]:
-        """A report is offered only when it was asked for, since it needs a player and a turn."""
+        """Return the documents to offer. A report needs a player and turn, so is listed only if requested."""
         lacking = ("report",) if self._handouts() else ("report", "handout")
         return [
             (what, title) for what, title in TITLES.items() if what not in lacking or what == self._first.what

@@ -83,7 +83,7 @@ class RulebookEditor(Dialog):
         self.notice.say(reason)
 
     def _replace(self, text: str) -> None:
-        """In a way that Ctrl+Z takes back."""
+        """Replace the whole text in a way that Ctrl+Z can undo."""
         self.text.selectAll()
         self.text.insertPlainText(text)
         self.check()

@@ -18,7 +18,7 @@ from gmscreen.ui.widgets.layout import boxed, column
 
 
 def character_binder(panel: Panel) -> Binder[Any]:
-    """Binds fields to the selected character's sheet, whose type only its game knows."""
+    """Return a binder of fields to the selected character's sheet, whose type only its game knows."""
     desk = panel.desk
 
     def commit(change: Change[Sheet], title: str, typing: bool) -> None:

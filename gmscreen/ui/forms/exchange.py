@@ -32,7 +32,7 @@ _LOOK_BACK = 4
 
 
 class _DiceBox(LineBox):
-    """Digits are faces; a letter picks the target, and a capital the attacker."""
+    """A box for real dice faces, in which a letter picks the target and a capital picks the attacker."""
 
     def __init__(
         self, roll: Act, pick: Callable[[int, bool], None], step_target: Callable[[int], None]
@@ -80,7 +80,7 @@ class ExchangeBase(QWidget):
         self._faced: CharacterId | None = None
 
     def switch(self, title: str) -> QCheckBox:
-        """A tick box that lives in the menu, and is in view only while it is ticked."""
+        """Return a tick box that lives in the menu, and is in view only while it is ticked."""
         box = check(title, lambda _: self.redraw())
         box.hide()
         box.toggled.connect(box.setVisible)
@@ -89,7 +89,7 @@ class ExchangeBase(QWidget):
         return box
 
     def declaration(self) -> Declaration:
-        """The exchange as the controls now have it. Raises UserError if they make none."""
+        """Return the exchange that the controls describe, or raise UserError if they describe none."""
         raise NotImplementedError
 
     def show_state(self) -> None:
@@ -97,14 +97,14 @@ class ExchangeBase(QWidget):
         raise NotImplementedError
 
     def rulings(self) -> dict[str, str]:
-        """The outcomes that the GM could rule, and their names."""
+        """Return the outcomes that the GM could rule, each with its name."""
         raise NotImplementedError
 
     def new_moment(self, waiting: Declaration | None) -> None:
-        """The turn has moved on, or an exchange has begun to wait."""
+        """Update the game's controls when the turn moves on, or an exchange begins to wait."""
 
     def pair_picked(self) -> None:
-        """The GM has picked another attacker or target."""
+        """Redraw after the GM picks another attacker or target."""
         self.redraw()
 
     def focus_target(self) -> QWidget:
@@ -124,7 +124,7 @@ class ExchangeBase(QWidget):
         return exchanges.fighters(self.campaign, declaration)
 
     def _choose_pair(self, waiting: Declaration | None, turn: CharacterId | None) -> None:
-        """Those in the exchange that waits; or else whoever is up, and their likely target."""
+        """Choose the pending exchange's fighters, or else whoever has the turn and their likely target."""
         if waiting:
             self.attacker.choose(waiting.attacker)
             target = waiting.defender
@@ -138,7 +138,7 @@ class ExchangeBase(QWidget):
             self.defender.setCurrentIndex(-1)  # one side has won, and Enter must not strike a friend
 
     def _pass_over_the_absent(self) -> None:
-        """Where no turn order says who is next, the boxes keep whom they had, who may since have left."""
+        """Replace an attacker or target who is now in another scene, for when no turn order chooses them."""
         away = whereabouts.in_other_scenes(self.campaign)
         for choice, other in ((self.attacker, self.defender), (self.defender, self.attacker)):
             if choice.value in away:
@@ -150,14 +150,14 @@ class ExchangeBase(QWidget):
                     choice.setCurrentIndex(-1)
 
     def _face_the_selected_npc(self) -> None:
-        """With nobody in the encounter, an NPC who has just been made or selected is the likely target."""
+        """Target the NPC who has just been made or selected, for when nobody is in the encounter."""
         chosen, attacker = self.desk.character, self.campaign.characters.get(self.attacker.value)
         if chosen and chosen.id != self._faced and not chosen.sheet.pc and attacker and attacker.sheet.pc:
             self._faced = chosen.id
             self.defender.choose(chosen.id)
 
     def _warn_of_absence(self) -> None:
-        """For the exchange that is about to be rolled, and for whatever has just been logged."""
+        """Warn of absent characters in the exchange about to be rolled, or in the entry just logged."""
         campaign, absent = self.campaign, []
         if campaign.settings.present is not None:
             chosen = [who for who in (self.attacker.value, self.defender.value) if who is not None]
@@ -166,12 +166,12 @@ class ExchangeBase(QWidget):
         self.absence.say(absence_warning(campaign, absent))
 
     def _say_it_once(self) -> None:
-        """The outlook explains why there are no odds, in the words that a refusal then repeats."""
+        """Clear the outlook's reason for having no odds if the panel's notice repeats it."""
         if self.outlook.text() and self.panel.notice.text().endswith(self.outlook.text()):
             self.outlook.clear()
 
     def _is_free_for_all(self) -> bool:
-        """With no party in it, an encounter has no sides, and anyone may be the target."""
+        """Return whether the encounter has no party, and so no sides, so that anyone may be the target."""
         return not any(member.party for member in self.campaign.encounter.members)
 
     def pair(self, may_be_one: bool = False) -> tuple[CharacterId, CharacterId]:
@@ -191,7 +191,7 @@ class ExchangeBase(QWidget):
         return [*characters.party_ids(), *(one.id for one in characters.newest_npcs(_NEWEST))]
 
     def _offer(self) -> None:
-        """The encounter, then the party, the newest NPCs, and whoever is selected in the roster."""
+        """Fill the fighter lists with the encounter, the party, the newest NPCs and the selected one."""
         members = self.campaign.encounter.members
         titles = {
             m.who: f"{ascii_lowercase[n : n + 1]}  {self.campaign.characters[m.who].name}"
@@ -210,7 +210,7 @@ class ExchangeBase(QWidget):
             self.defender.setCurrentIndex(-1)
 
     def _last_exchange(self) -> Entry | None:
-        """Among the newest entries; or else the one on show, which notes and rolls have pushed back."""
+        """Return the encounter's latest recent exchange, or else the one on show if it still stands."""
         log, encounter = self.campaign.log, self.campaign.encounter.id
 
         def stands(entry: Entry) -> bool:

@@ -23,7 +23,7 @@ _MOST_REMARKS = 200
 
 
 class ImportPreview(Dialog):
-    """A subclass calls `begin` with the widgets of its result, and gives `read`, `clear` and `add`."""
+    """The base of the import dialogs. A subclass calls `begin`, and gives `read`, `clear` and `add`."""
 
     def __init__(self, desk: Desk, parent: QWidget, open_source: OpenSource) -> None:
         first = open_source(Choices())
@@ -96,7 +96,7 @@ class ImportPreview(Dialog):
         )
 
     def _reading_changed(self) -> None:
-        """The columns may now be others, so what was said of them is forgotten."""
+        """Reread with the new encoding, separator or header, dropping the old column choices."""
         self.choices = Choices(
             encoding=self.encoding.chosen,
             separator=self.separator.chosen,

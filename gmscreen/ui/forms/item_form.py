@@ -70,7 +70,7 @@ class ItemForm(QWidget):
         self._binder.load(item)
 
     def select_name(self) -> None:
-        """Be ready for a new item's name to be typed."""
+        """Focus and select the name field, ready for a new item's name to be typed."""
         name = self.fields["name"]
         assert isinstance(name, LineBox)
         name.setFocus()

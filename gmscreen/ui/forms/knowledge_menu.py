@@ -13,7 +13,7 @@ from gmscreen.ui.widgets.buttons import add_item, no_mnemonic
 
 
 def knowledge_words(campaign: Campaign, character: AnyCharacter) -> str:
-    """One level if all agree; else who knows what."""
+    """Describe what players know of a character: one level if all agree, or else each player's."""
     if known := knowledge.known_to_all(campaign, character, EVERYONE):
         return KNOWN[known]
     titles = {one.name: KNOWN[character.known_to(one.id)] for one in campaign.active_players()}
@@ -21,7 +21,7 @@ def knowledge_words(campaign: Campaign, character: AnyCharacter) -> str:
 
 
 def fill_knowledge_menu(menu: QMenu, panel: Panel, *characters: AnyCharacter) -> None:
-    """First for those present, by name; then a submenu for each player."""
+    """Fill a menu with the levels of knowledge for those present, then a submenu for each player."""
     campaign = panel.campaign
 
     def add_levels(target: QMenu, audience: Audience) -> None:

@@ -10,7 +10,7 @@ from gmscreen.ui.widgets.layout import column, row
 
 
 class LastExchange(QFrame):
-    """A game may add what the GM can still say about it to `follow_ups`."""
+    """A frame that shows the last exchange's result. A game may add its own controls to `follow_ups`."""
 
     def __init__(self) -> None:
         super().__init__()

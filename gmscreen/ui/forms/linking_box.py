@@ -45,7 +45,7 @@ class LinkingBox(TextBox):
         return completer
 
     def _typed(self) -> str | None:
-        """What follows a "[[" that is still open."""
+        """Return the text between an unclosed "[[" and the cursor, or None if no link is open."""
         before = self.textCursor()
         before.movePosition(
             QTextCursor.MoveOperation.Left, QTextCursor.MoveMode.KeepAnchor, min(90, before.positionInBlock())

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class NameBox(Choice[str]):
-    """Pick from a list, or type something of your own."""
+    """A box in which to pick a name from a list, or type a new one."""
 
     def __init__(self, name: str, hint: str, enter: Act | None = None) -> None:
         super().__init__(name, letters=12)
@@ -28,7 +28,7 @@ class NameBox(Choice[str]):
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
 
     def empty(self) -> None:
-        """Once the key press is over: the box would otherwise put the chosen name straight back."""
+        """Empty the box, and again after the key press, which would otherwise put the chosen name back."""
         self.setEditText("")
         QTimer.singleShot(0, self, self._blank)
 
@@ -45,7 +45,7 @@ class NameBox(Choice[str]):
 
 
 class ListEditor(Generic[T]):
-    """Edits the tuple in one `field` of the selected character's sheet.
+    """An editor of the tuple in one `field` of the selected character's sheet.
 
     `choices` gives a cell's options, as for `EditGrid`.
     `edit` takes an item, a column and its new text, and returns the changed item.

@@ -34,7 +34,7 @@ class SheetForm(Panel):
         self.page("Stats")
 
     def page(self, title: str) -> int:
-        """Later rows go on a new page. Returns its place among the `pages`."""
+        """Start a new page for later rows, and return its index among the `pages`."""
         self.rows = Rows()
         self._titles.append(title)
         return self.pages.addTab(scrolling(boxed(column(self.rows, 1, margin=4))), title)
@@ -73,5 +73,5 @@ class SheetForm(Panel):
             self.pages.setTabText(page, f"{title} ⚠" if page in faulty_pages else title)
 
     def keep_typing(self, name: str, box: LineBox) -> None:
-        """What is half typed stays with its character, and survives a crash."""
+        """Keep a box's half-typed text as a draft for each character, so that it survives a crash."""
         self.desk.drafts.keep_for_each(name, box, lambda: self.desk.selection, self.desk.selected)

@@ -13,7 +13,7 @@ from gmscreen.ui.widgets.buttons import add_item, no_mnemonic
 
 
 def ask_meaning(box: QWidget, name: UnsureName, use: Callable[[str | Item], object]) -> None:
-    """`use` gets the name that was meant, or the new item. Escape leaves the box as it is."""
+    """Ask in a menu what an unknown name means, and call `use` with the name or new item. Escape cancels."""
     menu = QMenu(box)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     menu.addAction(no_mnemonic(f"There is no {name.noun} {quoted(name.typed)}. Take it as:")).setEnabled(

@@ -28,7 +28,7 @@ class SheetEditor(Protocol):
 
 
 class Tray(Protocol):
-    """As much of the dice tray as a game's buttons may use."""
+    """The part of the dice tray that a game's buttons may use."""
 
     desk: Desk
 
@@ -43,7 +43,7 @@ class TrayRow(QWidget):
     """A game's own row of the dice tray."""
 
     def refresh(self) -> None:
-        """The selected character has changed, or another is selected."""
+        """Update the row after the selected character changes, or another is selected."""
 
 
 class GameWidgets(NamedTuple):

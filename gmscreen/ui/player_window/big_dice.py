@@ -21,7 +21,7 @@ class BigDice(QWidget):
         self.faces: Sequence[Face] = ()
 
     def show_roll(self, outcome: str, faces: Sequence[Face]) -> None:
-        """A larger pool is left to the words below."""
+        """Show a roll's outcome and faces. Too many faces are left out, as the text below has them."""
         self.outcome, self.faces = outcome, faces if len(faces) <= _MOST_FACES else ()
         self.setAccessibleDescription(" ".join((outcome, *(str(value) for _, value, _ in self.faces))))
         self.setVisible(bool(outcome or self.faces))

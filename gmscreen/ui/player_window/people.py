@@ -23,7 +23,7 @@ def state_words(person: Combatant) -> str:
 
 
 def _initial(name: str) -> str:
-    """One of a group goes by its number."""
+    """Return the initial to show in place of a portrait, or the number for a member of a group."""
     words = name.removeprefix("The ").split() or [""]
     return words[-1][-2:] if words[-1].isdecimal() else words[0][:1].upper()
 
@@ -36,7 +36,7 @@ def sized_font(pixels: float, bold: bool = False) -> QFont:
 
 @lru_cache(maxsize=_MOST_SHOWN)
 def _square(portrait: bytes, side: int) -> QPixmap:
-    """Cut from the top of a tall picture, where the face is."""
+    """Return a portrait cropped to a square, near the top if it is tall, since that is where the face is."""
     picture = QPixmap()
     picture.loadFromData(portrait)
     picture = picture.scaled(
@@ -52,7 +52,7 @@ class People(QWidget):
         self.people: Sequence[Combatant] = ()
 
     def show_people(self, people: Sequence[Combatant]) -> None:
-        """Of a crowd, it shows whoever is up and those who follow."""
+        """Show a card for each person, or in a crowd only for whoever has the turn and those who follow."""
         if len(people) > _MOST_SHOWN:
             up = next((place for place, person in enumerate(people) if person.has_turn), 0)
             people = [*people[up:], *people[:up]][:_MOST_SHOWN]
@@ -117,7 +117,7 @@ class People(QWidget):
             )
 
     def _paint_face(self, painter: QPainter, box: QRectF, person: Combatant) -> None:
-        """The party's are round and the others' square, so that sides don't rest on colour."""
+        """Paint a portrait or initial: round for the party and square for others, so sides need no colour."""
         colours = theme.current.colours
         outline = QPainterPath()
         radius = box.height() * (0.5 if person.party else 0.1)

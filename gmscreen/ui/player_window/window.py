@@ -38,7 +38,7 @@ def _handout_blocks(paper: Paper | None) -> Iterator[Block]:
 
 
 def _event_blocks(lines: list[Line], scene: Line | None) -> Iterator[Block]:
-    """The newest first, but each under the heading that it came after. The `scene`'s is shown already."""
+    """Yield log lines newest first, each under its heading, except the heading of `scene`, shown already."""
     groups: list[list[Line]] = []
     for line in lines:
         if not groups or line.kind in _HEADINGS or line.session != groups[-1][0].session:
@@ -123,14 +123,14 @@ class PlayerWindow(QWidget):
         self._show_events(lines, scene)
 
     def _show_events(self, lines: list[Line], scene: Line | None) -> None:
-        """As many as fit whole: nobody can scroll a television."""
+        """Show as many of the newest events as fit whole, since nobody can scroll a television."""
         for oldest in range(max(1, len(lines))):
             self.events.show_blocks(_event_blocks(lines[oldest:], scene))
             if self.events.document().size().height() <= self.events.viewport().height():
                 break
 
     def _fit_text(self) -> None:
-        """Sizes follow the screen, and not the GM's zoom."""
+        """Scale the text to the window's size, ignoring the GM's zoom."""
         scale = max(1, min(self.width() / 760, self.height() / 400))
         self.events.scale = self.handout.scale = scale * 1.1 * 100 / theme.current.zoom
         if scale != self._scale:

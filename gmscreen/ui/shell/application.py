@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 
 class Application(QApplication):
-    """macOS hands over a double-clicked file as an event, where other systems pass an argument."""
+    """The application, which signals `file_opened` when macOS sends a double-clicked file as an event."""
 
     file_opened = Signal(object)  # Path
 

@@ -12,7 +12,7 @@ _AFTER_OPENING_MS = 700
 
 
 class BackupTimer(QObject):
-    """Makes the backups. A thread will do, since SQLite copies without holding Python's lock."""
+    """A timer that makes backups. A thread will do, since SQLite copies without holding Python's lock."""
 
     failed = Signal(object)
 

@@ -20,7 +20,7 @@ _ANY_HEIGHT = 16_777_215  # Qt's own largest
 
 
 class _Title(QFrame):
-    """A dock's name, to drag it by. Its buttons appear under the pointer."""
+    """A dock's title bar, to drag it by. Its buttons appear under the pointer."""
 
     def __init__(self, dock: "Dock") -> None:
         super().__init__(dock)
@@ -48,7 +48,7 @@ class _Title(QFrame):
 
 
 class Dock(QDockWidget):
-    """Builds its panel when it is first seen, and redraws it only while it can be."""
+    """A dock that builds its panel when first seen, and redraws the panel only while it is visible."""
 
     def __init__(self, key: DockKey, desk: Desk) -> None:
         super().__init__(DOCKS[key].title)
@@ -82,7 +82,7 @@ class Dock(QDockWidget):
         return self._panel
 
     def take_place(self, is_tabbed: bool, is_stacked: bool) -> None:
-        """A tab names the dock already, and a floating one has the system's title bar."""
+        """Fit the title bar and height to the dock's place. Tabbed and floating docks need no bar."""
         title: QWidget | None = None
         if is_tabbed:
             title = self._no_title
@@ -94,7 +94,7 @@ class Dock(QDockWidget):
         self._fit_height()
 
     def _fit_height(self) -> None:
-        """Only with a dock above or below to take the rest. Alone, it would squeeze the whole row."""
+        """Fix the height that the panel wants, but only if stacked: alone, it would squeeze the whole row."""
         if not self._panel:
             return
         wanted = self._panel.height_wanted() if self._is_stacked else None
@@ -112,7 +112,7 @@ class Dock(QDockWidget):
         add_item(menu, f"Close {self.windowTitle()}", self.close)
 
     def rebuild(self) -> None:
-        """Sizes are worked out when a panel is built, so a new text size needs a new panel."""
+        """Build the panel again for a new text size, since sizes are worked out when a panel is built."""
         if self._title:
             self.setTitleBarWidget(self._no_title)
             self._title.deleteLater()
@@ -135,7 +135,7 @@ class Dock(QDockWidget):
         return self.panel
 
     def release(self) -> bool:
-        """A dock that is `held` stays empty until this. Returns whether it is on view."""
+        """Let a `held` dock, which has stayed empty, build its panel. Return whether it is on view."""
         self.held = False
         self._seen(self.on_view)
         return self.on_view

@@ -18,7 +18,7 @@ _PAUSE_MS = 100  # before each warm-up, so that the last dock is painted first
 
 
 class DockLoader(QTimer):
-    """Holds every dock but the dice tray empty, and then fills one at each turn of the event loop."""
+    """A timer that holds every dock but the dice tray empty, then fills one per turn of the event loop."""
 
     def __init__(self, docks: dict[DockKey, Dock], desk: Desk, parent: QObject) -> None:
         super().__init__(parent, interval=0)

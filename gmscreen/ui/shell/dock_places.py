@@ -9,7 +9,7 @@ from gmscreen.ui.shell.dock_tabs import DockTabs
 
 
 class DockPlaces(QTimer):
-    """Looks again after any dock has moved, opened or closed."""
+    """A timer that tells each dock whether it is tabbed or stacked, after any moves, opens or closes."""
 
     def __init__(self, window: QMainWindow, docks: list[Dock]) -> None:
         super().__init__(window, singleShot=True, interval=0)
@@ -42,7 +42,7 @@ class DockPlaces(QTimer):
                 DockTabs(tabs, self._docks)
 
     def in_use(self) -> Dock:
-        """The dock that has the keyboard."""
+        """Return the dock that has the keyboard focus, or raise UserError."""
         focus = QApplication.focusWidget() or self._window.focusWidget()
         for dock in self._docks:
             if focus and dock.isAncestorOf(focus):

@@ -8,7 +8,7 @@ from gmscreen.ui.base.requests import DockKey
 
 
 class DockSpec(NamedTuple):
-    """What the window knows of a dock before its panel exists."""
+    """A dock's title, keys and panel factory, which the window needs before the panel exists."""
 
     title: str
     panel: str  # its module under `docks`, and its class

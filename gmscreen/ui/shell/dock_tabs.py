@@ -12,7 +12,7 @@ _LIFT = QPoint(24, 24)  # or a floated dock would look as if it had stayed
 
 
 class DockTabs(QObject):
-    """Pull a tab off or double-click it to float its dock, and right-click for a menu."""
+    """A handler for dock tabs: pull one off or double-click to float its dock, or right-click for a menu."""
 
     def __init__(self, tabs: QTabBar, docks: list[Dock]) -> None:
         super().__init__(tabs)

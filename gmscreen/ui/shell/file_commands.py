@@ -33,7 +33,7 @@ _TABLES = "Tables (*.csv *.tsv *.txt *.md *.xlsx *.json);;All files (*)"
 
 
 def example_path(game_id: str = next(iter(GAMES)), fresh: bool = False) -> Path:
-    """An example is an ordinary campaign, so what is played in it stays."""
+    """Return an example campaign's path, creating it if need be. Play in it is kept, unless `fresh`."""
     folder = home() / "examples"
     stem = f"{SHIPPED.get(game_id) or GAMES[game_id].title} example"
     names = (folder / (numbered(stem, n) + SUFFIX) for n in range(1, 1000))
@@ -50,7 +50,7 @@ def example_path(game_id: str = next(iter(GAMES)), fresh: bool = False) -> Path:
 
 
 class FileCommands:
-    """Asks for files and acts on them. `switch_to` opens another campaign in place of this one."""
+    """The File menu's commands. `switch_to` opens another campaign in place of this one."""
 
     def __init__(self, desk: Desk, window: QWidget, switch_to: Callable[[Path], object]) -> None:
         self._desk = desk
@@ -155,7 +155,7 @@ class FileCommands:
 
     @command("restore", "File", 31, "Restore a backup from a file…")
     def choose_backup(self) -> None:
-        """Older generations have no files of their own, so the chosen file's folder is asked for them."""
+        """Ask for a backup to restore. If its folder has older ones with no files, offer a menu."""
         path = file_chooser.file_to_open(
             self._window, "Restore a backup", file_chooser.CAMPAIGNS, home() / "backups"
         )
@@ -232,7 +232,7 @@ class FileCommands:
             self._export(export, path)
 
     def take(self, path: Path) -> None:
-        """What is dropped on the window: a folder of pages, a campaign, a pack, a roster, or else tables."""
+        """Open or import a dropped path: a folder of pages, a campaign, a pack, a roster, or else tables."""
         from gmscreen.transfer.rosters import roster_reader
 
         if path.is_dir():
@@ -290,7 +290,7 @@ class FileCommands:
             self._desk.request_panel(TakeMail(paths))
 
     def take_dropped(self, paths: list[Path]) -> None:
-        """Mail is taken all together, as one step to undo."""
+        """Open or import each dropped path, taking all the mail together as one step to undo."""
         if mail := tuple(path for path in paths if path.suffix.lower() in (".eml", ".mbox", ".mbx")):
             self._desk.request_panel(TakeMail(mail))
         for path in paths:

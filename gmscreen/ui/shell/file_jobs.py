@@ -18,7 +18,7 @@ class ImportedBook(NamedTuple):
 
 
 def with_campaign(path: Path, work: Callable[[Campaign, Path], R], other: Path) -> R:
-    """`other` is the file or folder that is read or written."""
+    """Open a campaign and call `work` with it and `other`, the file or folder to read or write."""
     with open_campaign(path) as campaign:
         return work(campaign, other)
 

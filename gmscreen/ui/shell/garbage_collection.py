@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def long_lived_objects() -> Iterator[None]:
-    """The collector ignores whatever is made inside, now and later. `gc.unfreeze` undoes it."""
+    """Make the garbage collector ignore whatever the block creates, until `gc.unfreeze` is called."""
     gc.disable()
     try:
         yield

@@ -14,7 +14,7 @@ _LEAST_MIDDLE = 590
 
 
 class Arrangement(NamedTuple):
-    """The middle docks are tabs, with the first in front. The right-hand ones are stacked."""
+    """A built-in dock layout. The middle docks are tabs, first in front; the right-hand ones are stacked."""
 
     middle: tuple[DockKey, ...]
     right: tuple[DockKey, ...] = (DockKey.DICE, DockKey.LOG)
@@ -60,7 +60,7 @@ ARRANGEMENTS = {
 
 
 def arrange(window: QMainWindow, docks: dict[DockKey, Dock], name: str) -> None:
-    """Every dock gets a place, so that one which is closed here comes back as a tab in the middle."""
+    """Apply a built-in layout. Docks that it closes are placed too, so they reopen as tabs in the middle."""
     middle, right, before_npcs = ARRANGEMENTS[name]
     across = Qt.Orientation.Horizontal
     down = Qt.Orientation.Vertical

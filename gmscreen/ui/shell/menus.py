@@ -32,7 +32,7 @@ _EVERYWHERE = ("blank", "players")
 
 
 class Menus:
-    """Keeps a QAction for each command, by the command's name."""
+    """The menus and toolbar, with a QAction for each command, by the command's name."""
 
     def __init__(self, window: QMainWindow, desk: Desk, commands: list[Command], files: FileCommands) -> None:
         self._window = window
@@ -105,7 +105,7 @@ class Menus:
             self._window.menuBar().setCornerWidget(toolbar)
 
     def fit_toolbar(self) -> None:
-        """In a narrow window or at a large zoom, the toolbar gives up buttons before the menus lose any."""
+        """Show only the toolbar buttons that fit, so a narrow window or large zoom never crowds the menus."""
         bar, toolbar = self._window.menuBar(), self._toolbar
         width = bar.fontMetrics().horizontalAdvance
         menus = 0 if bar.isNativeMenuBar() else sum(width(title) + 18 for title in _MENU_TITLES.values())

@@ -113,7 +113,7 @@ class Palette(Dialog):
         self._search()
 
     def _search_again(self) -> None:
-        """The row that Enter would take must not change under the GM's finger."""
+        """Repeat the search, keeping the chosen result selected, so that Enter still takes the same one."""
         chosen = self.found[self.results.currentRow()] if self.found else None
         self._search()
         self.results.selectRow(self.found.index(chosen) if chosen in self.found else 0)
@@ -151,7 +151,7 @@ class Palette(Dialog):
             chosen.act()
 
     def _add_hits(self, text: str) -> None:
-        """Pages with the words in their titles go ahead of rules and commands that only mention them."""
+        """Add the campaign's search hits, and put results with the words in their titles first."""
         listed = {one.title for one in self.found if one.kind in ("Character", "Roll on table", "Handout")}
         for hit in finding.find(self._desk.campaign, text, _SHOWN // 2, self._memory):
             if hit.kind not in ("sheet", "table", "handout") or hit.title not in listed:

@@ -46,7 +46,7 @@ _FIRST_SIZE = (1500, 900)
 
 
 class Window(QMainWindow):
-    """Holds the docks and the menus, and answers what the desk asks for."""
+    """The main window, which holds the docks and the menus, and answers the desk's requests."""
 
     open_windows: ClassVar[list["Window"]] = []
 
@@ -156,14 +156,14 @@ class Window(QMainWindow):
             self.setWindowTitle(title.replace("[*]", "[*][*]"))
 
     def _refused(self, error: UserError) -> None:
-        """Trouble with the file stays until it is dismissed. A mere refusal passes."""
+        """Show an error: trouble with the file until it is dismissed, and a mere refusal only briefly."""
         if isinstance(error, StorageError):
             self.explain(error)
         else:
             self.banner.refuse(str(error))
 
     def explain(self, error: UserError, path: Path | None = None) -> None:
-        """Where a backup would help, offer the latest."""
+        """Show an error in the banner, offering to restore a backup where one would help."""
         remedy = None
         if isinstance(error, Replaced) and error.ours:
             remedy = "Restore what this window had…", partial(self.files.restore, error.ours)
@@ -329,7 +329,7 @@ def show_campaign(campaign: Campaign) -> Window:
 
 
 def first_window(path: Path | None, strict: bool) -> Window:
-    """That campaign, else the last one, else an example."""
+    """Open a window on the given campaign, or else the last one used, or else an example."""
     wanted = path or next(map(Path, preferences.load().recent), None)
     trouble: tuple[UserError, Path] | None = None
     for candidate in (wanted, None, None):
@@ -349,7 +349,7 @@ def first_window(path: Path | None, strict: bool) -> Window:
 
 
 def take_opened_file(path: Path) -> None:
-    """A file that the system hands over is taken as if it had been dropped on the window."""
+    """Take a file that the system hands over as if it had been dropped on the window."""
     for window in Window.open_windows[-1:]:
         if path.resolve() != window.campaign.path.resolve():
             window.files.take_dropped([path])

@@ -31,7 +31,7 @@ class Banner(QFrame):
         )
 
     def say(self, text: str, remedy: tuple[str, Act] | None = None) -> None:
-        """Of trouble, which stays until it is dismissed."""
+        """Show an error until the GM dismisses it."""
         self._passing.stop()
         self.message.setText(f"⚠ {text}")
         self.remedy.setVisible(remedy is not None)
@@ -42,12 +42,12 @@ class Banner(QFrame):
         self.shown.emit(True)
 
     def refuse(self, text: str) -> None:
-        """Of something that couldn't be done as things stood. It goes by itself."""
+        """Show briefly why something couldn't be done."""
         self.say(text)
         self._passing.start()
 
     def drop_refusal(self) -> None:
-        """Things no longer stand as they did."""
+        """Hide a refusal early, once it no longer applies. An error stays."""
         if self._passing.isActive():
             self._passing.stop()
             self.shown.emit(False)

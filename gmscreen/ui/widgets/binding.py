@@ -21,7 +21,7 @@ class Commit(Protocol[V]):
 
 
 class Binder(Generic[V]):
-    """Makes controls for the fields of a value. `load` shows a value in them all."""
+    """A maker of controls for the fields of a value. `load` shows a value in them all."""
 
     def __init__(self, commit: Commit[V]) -> None:
         self.commit = commit
@@ -50,7 +50,7 @@ class Binder(Generic[V]):
         return box
 
     def number(self, field: str, title: str, least: int, most: int, unset: str = "") -> NumberBox:
-        """With `unset`, the step below `least` stands for None, and is shown in those words."""
+        """Return a number box for a field. With `unset`, the step below `least` is None, in those words."""
         lowest = least - 1 if unset else least
         box = NumberBox(title, least=lowest, most=most, value=least, width=76)
         box.setSpecialValueText(unset)

@@ -19,7 +19,7 @@ Act = Callable[[], object]
 
 
 def no_mnemonic(text: str, most: int = 70) -> str:
-    """For menus and buttons, where & would vanish and a tab would start a shortcut."""
+    """Return text safe for a menu or button, where & would vanish and a tab would start a shortcut."""
     flat = " ".join(text.split())
     return (flat if len(flat) <= most else flat[: most - 1] + "…").replace("&", "&&")
 
@@ -51,7 +51,7 @@ def add_item(menu: QMenu, text: str, act: Act, ticked: bool | None = None, keys:
 
 
 def filled_menu(parent: QWidget, fill: Callable[[QMenu], object]) -> QMenu:
-    """A menu that is made afresh each time it opens."""
+    """Return a menu that `fill` builds afresh each time it opens."""
     menu = QMenu(parent)
 
     def refill() -> None:
@@ -79,7 +79,7 @@ def context_menu(widget: QWidget, fill: Callable[[QMenu], object]) -> QMenu:
 
 
 def on_keys(widget: QWidget, keys: str, act: Act) -> None:
-    """Keys, parted by spaces, that work while `widget` has the focus."""
+    """Run `act` when any of these keys, parted by spaces, is pressed while `widget` has the focus."""
     action = QAction(widget, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
     action.setShortcuts([QKeySequence(key) for key in keys.split()])
     action.triggered.connect(lambda: act())
@@ -95,7 +95,7 @@ def icon(name: str) -> QIcon:
 
 
 def icon_button(picture: str, name: str, act: Act | None = None) -> QPushButton:
-    """`name` is its tooltip too."""
+    """Return a button with only an icon. `name` is its accessible name and its tooltip."""
     made = button("", act, look="icon", name=name)
     made.setIcon(icon(picture))
     made.setIconSize(QSize(scaled(16), scaled(16)))

@@ -22,7 +22,7 @@ class Question(NamedTuple, Generic[T]):
 
 
 class ChoiceForm(QScrollArea, Generic[T]):
-    """Hidden while it has no questions."""
+    """A scrolling list of drop-down questions, hidden while it has none."""
 
     def __init__(self, heading: str, answered: Act) -> None:
         super().__init__(widgetResizable=True)

@@ -9,7 +9,7 @@ _BUTTON_HELD_MS = 30
 
 
 class Drawer(QWidget):
-    """Opens when asked, or when one of its `handles` gets the keyboard.
+    """A set of controls that opens when asked, or when one of its `handles` gets the keyboard.
 
     Unless `wanted`, it shuts when the keyboard goes anywhere but to it, its handles or its `neighbours`.
     """
@@ -43,7 +43,7 @@ class Drawer(QWidget):
             focus.setFocus()
 
     def settle(self) -> None:
-        """Call it when `wanted` may have changed."""
+        """Open the drawer if it is `wanted`, or shut it if unused. Call this if `wanted` may change."""
         if self._wanted():
             self.set_open(True)
         elif QApplication.mouseButtons() != Qt.MouseButton.NoButton:

@@ -99,7 +99,7 @@ class FacesStrip(QWidget):
         self.groups: Sequence[Sequence[int]] = ()
 
     def show_groups(self, groups: Sequence[Sequence[int]]) -> None:
-        """A pool too large to draw is left to the log."""
+        """Show each side's dice, or none if there are too many to draw. The log has them all."""
         self.groups = groups = groups if sum(map(len, groups)) <= _MOST_IN_A_STRIP else ()
         side = theme.scaled(32)
         # It never shrinks, since a change of size has the whole dock laid out again.

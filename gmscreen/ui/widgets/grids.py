@@ -59,7 +59,7 @@ def style_table(view: QTableView, name: str) -> None:
 
 
 def paint_hint(view: QAbstractItemView, hint: str) -> None:
-    """An empty panel says what to press."""
+    """Paint a hint, such as what to press, in the middle of an empty view."""
     with QPainter(view.viewport()) as painter:
         painter.setPen(QColor(theme.current.colours.muted))
         area = view.viewport().rect().adjusted(16, 2, -16, -2)
@@ -74,7 +74,7 @@ class RowsModel(QAbstractTableModel, Generic[T]):
         self.rows: list[T] = []
 
     def show_rows(self, rows: list[T]) -> None:
-        """Only a change in their number is announced: a reset would have the whole view laid out again."""
+        """Replace the rows, announcing only a change in their number: a reset would redo the whole layout."""
         old, new = len(self.rows), len(rows)
         if new > old:
             self.beginInsertRows(_ROOT, old, new - 1)

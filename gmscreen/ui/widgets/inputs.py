@@ -30,7 +30,7 @@ command_keys: set[str] = set()
 
 
 def _is_for_window(event: QEvent, holds_typing: bool) -> bool:
-    """Undo goes to the campaign too, unless the box holds typing that the campaign knows nothing of."""
+    """Return whether a key belongs to the window: a command's key, or undo unless the box `holds_typing`."""
     if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
         return False
     if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
@@ -61,7 +61,7 @@ class LineBox(QLineEdit):
 
 
 class SearchBox(LineBox):
-    """Esc or its cross empties it. Qt's own cross would hold up the launch by loading the icon theme."""
+    """A search box that Esc or its cross empties. Qt's cross would slow launch by loading the icon theme."""
 
     def __init__(self, name: str, hint: str, enter: Act | None = None) -> None:
         super().__init__(name, hint, enter)
@@ -171,19 +171,19 @@ class Choice(QComboBox, Generic[T]):
 
     @property
     def value(self) -> T | None:
-        """None if nothing is chosen."""
+        """The chosen value, or None if nothing is chosen."""
         index = self.currentIndex()
         return self._options[index][0] if 0 <= index < len(self._options) else None
 
     @property
     def chosen(self) -> T:
-        """The value, where there must be one."""
+        """The chosen value. Reading it raises UserError if nothing is chosen."""
         if self.currentIndex() < 0:
             raise UserError(f"{self.accessibleName()}: nothing is chosen.")
         return self._options[self.currentIndex()][0]
 
     def offer(self, options: Iterable[tuple[T, str]]) -> None:
-        """Keeps the current choice if it is still on offer."""
+        """Replace the options, keeping the current choice if it is still among them."""
         if (new := list(options)) != self._options:
             value = self.value
             self._options = new
@@ -192,7 +192,7 @@ class Choice(QComboBox, Generic[T]):
             self.choose(value)
 
     def choose(self, value: T | None) -> None:
-        """Falls back on the first option."""
+        """Choose the option with this value, or the first option if there is none."""
         self.setCurrentIndex(next((i for i, option in enumerate(self._options) if option[0] == value), 0))
 
     def initStyleOption(self, option: QStyleOptionComboBox) -> None:
@@ -212,7 +212,7 @@ class Choice(QComboBox, Generic[T]):
             event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Qt would stay on the last entry that began to match, so typing Dwarf could choose Duck."""
+        """Choose by typing, and revert if nothing matches. With Qt's own, typing Dwarf could choose Duck."""
         letter = event.text()
         if time.monotonic() - self._typed_at > _TYPING_PAUSE_SECONDS:
             self._typed, self._before_typing = "", self.currentIndex()

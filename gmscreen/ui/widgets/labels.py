@@ -19,7 +19,7 @@ def tip(text: str) -> str:
 
 
 def elide_mode(name: str) -> Qt.TextElideMode:
-    """The number at the end of a name is all that tells one of a group from the next."""
+    """Return where to elide a name: in the middle if it ends in a group member's number, else at the end."""
     return Qt.TextElideMode.ElideMiddle if name[-1:].isdecimal() else Qt.TextElideMode.ElideRight
 
 

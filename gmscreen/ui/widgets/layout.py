@@ -59,7 +59,7 @@ def boxed(layout: QLayout) -> QWidget:
 
 
 def steady_scroll_bar(area: QAbstractScrollArea) -> None:
-    """A bar that came and went would have all the text set again, so it stays, and is blank when idle."""
+    """Keep the scroll bar in place, blank when idle. One that came and went would reflow all the text."""
     area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
     bar = area.verticalScrollBar()
     bar.setEnabled(False)
@@ -77,6 +77,6 @@ _NESTING = 8
 
 
 def settle_layouts() -> None:
-    """A change of size climbs one level for each turn of the event loop, and Qt would paint at every one."""
+    """Apply pending layout changes now. Qt would climb one level per event loop turn, painting at each."""
     for _ in range(_NESTING):
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)

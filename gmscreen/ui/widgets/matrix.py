@@ -20,7 +20,7 @@ class Cell(NamedTuple):
 
 
 class Matrix(QWidget):
-    """Draws outcomes and their chances.
+    """A table of outcomes and their chances.
 
     `live` is the row that applies now, if only one does. The odds are of the next roll, unless a cell is
     `lit`: that is the outcome of this very roll, which waits for an answer.
@@ -66,7 +66,7 @@ class Matrix(QWidget):
         )
 
     def _band(self, row: int | None) -> QRect:
-        """The strip of one row, or of them all."""
+        """Return the rectangle of one row, or of the whole table if `row` is None."""
         if row is None:
             return self.rect()
         top = theme.scaled(_HEAD)

@@ -46,7 +46,7 @@ def page_image(document: Any, index: int, scale: float) -> QImage:
 
 
 def fit_printer(printer: "QPrinter", pdf: bytes) -> int:
-    """Match the printer's paper to the document's. Returns the number of pages."""
+    """Match the printer's paper to the document's, and return the number of pages."""
     from PySide6.QtCore import QSizeF
     from PySide6.QtGui import QPageSize
 
@@ -61,7 +61,7 @@ def fit_printer(printer: "QPrinter", pdf: bytes) -> int:
 
 
 def pages_to_print(printer: "QPrinter", count: int) -> list[int]:
-    """The index of each page to send, in order, by the range, order and copies that were asked for."""
+    """Return the index of each page to send, following the printer's range, order and number of copies."""
     chosen = printer.pageRanges()
     if not chosen.isEmpty() and chosen.lastPage() > count:
         raise UserError(

@@ -17,7 +17,7 @@ class Rows(QGridLayout):
         self._titles: dict[QWidget, Label] = {}
 
     def add(self, field: QWidget, title: str = "") -> None:
-        """Without a title, the field takes the whole width."""
+        """Add a row with a title and a field. Without a title, the field takes the whole width."""
         line = len(self.fields)
         self.fields.append(field)
         if title:

@@ -70,7 +70,7 @@ class _Lines(QAbstractTableModel):
 
 
 class SourceView(QTableView):
-    """`toggled` gets the number of a line that the GM has ticked or unticked."""
+    """A view of a file's lines. `toggled` gets the number of a line that the GM ticks or unticks."""
 
     def __init__(self, toggled: Callable[[int], object]) -> None:
         super().__init__()

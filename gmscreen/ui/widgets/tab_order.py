@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QTabWidget, QWidget
 
 
 def _laid_out(layout: QLayout, children: list[QWidget]) -> list[QWidget]:
-    """Not by `itemAt`: Python would keep a wrapper of each item, which dangles once Qt deletes it."""
+    """Return the children in layout order, without `itemAt`, whose wrappers dangle once Qt deletes items."""
     places = {layout.indexOf(child): [child] for child in children}
     places.pop(-1, None)
     for inner in layout.children():
@@ -17,7 +17,7 @@ def _laid_out(layout: QLayout, children: list[QWidget]) -> list[QWidget]:
 
 
 def _parts(widget: QWidget) -> list[QWidget | None]:
-    """Only what we put there. Qt's own scroll bars and their layouts are left alone."""
+    """Return the child widgets that we added, in order, without Qt's own scroll bars and their layouts."""
     if isinstance(widget, QScrollArea):
         return [widget.widget()]
     if isinstance(widget, QTabWidget):

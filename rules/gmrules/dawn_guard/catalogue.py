@@ -11,7 +11,7 @@ _PLACES = ("1st", "2nd", "3rd")
 
 
 def _role_row(role: Role) -> CatalogueRow:
-    """A role has no numbers, only an order in which its stats matter."""
+    """Return a role's catalogue row, which ranks its main stats, since a role has no numbers."""
     places = [role.stats.index(stat) if stat in role.stats[:3] else None for stat in STATS]
     return CatalogueRow(
         item=role,

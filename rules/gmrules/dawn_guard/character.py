@@ -64,7 +64,7 @@ class GuardSheet(Sheet, frozen=True, kw_only=True):
 
     @property
     def budget(self) -> int | None:
-        """Creatures and strange things have none unless the GM gives them one."""
+        """The points that may be spent: None for a creature or strange thing, unless the GM sets some."""
         if self.pc:
             return BUDGET
         return BUDGET if self.own_budget is None and self.kind in ("person", "minion") else self.own_budget

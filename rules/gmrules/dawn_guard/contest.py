@@ -37,7 +37,7 @@ class Approach(Value, frozen=True):
 
 
 class Contest(Declaration, frozen=True, kw_only=True):
-    """What the GM declares before a contest, and then the answer to a Choice or a Bloodbath."""
+    """The GM's declaration of a contest, and later the answer to a Choice or a Bloodbath."""
 
     attack: Approach = Approach()
     defence: Approach = Approach()
@@ -89,13 +89,13 @@ def _top_fails(house_rules: HouseRules) -> bool:
 
 
 def cannot_fail(approach: Approach, target: Target, house_rules: HouseRules) -> bool:
-    """Whether the `top-roll` house rule would make a difference to this side."""
+    """Return whether one side's roll always succeeds, as it may under the `top-roll` house rule."""
     checks = every_check(approach.kind, target.number, _top_fails(house_rules))
     return approach.kind != "lynch" and all(rolled.succeeded for rolled, _ in checks)
 
 
 def stat_for_roll(fighter: Guard, stat: str) -> int:
-    """What a plain Loach, Tarentino or Lynch roll is made on: the stat, with any conditions."""
+    """Return the number for a plain Loach, Tarentino or Lynch roll: the stat plus any conditions."""
     return fighter.sheet.stats[stat] + sum(condition.modifier for condition in fighter.conditions)
 
 
@@ -104,7 +104,7 @@ def _damage(striker: Guard, rolled: Check) -> int:
 
 
 def harm(outcome: str, attacker: Guard, defender: Guard, attack: Check, defence: Check) -> tuple[int, int]:
-    """Damage to the attacker and to the defender, if the outcome is taken the usual way."""
+    """Return the damage to the attacker and to the defender, if the outcome is taken the usual way."""
     to_attacker = _damage(defender, defence) if outcome == "bloodbath" else 0
     to_defender = 0 if outcome == "counter" else _damage(attacker, attack)
     return to_attacker, to_defender
@@ -135,7 +135,7 @@ def _wounds(dealt: Iterable[tuple[CharacterId, int]]) -> tuple[Effect, ...]:
 
 
 def _answered(result: Result, contest: Contest) -> Result:
-    """The result as the answer to a Choice or a Bloodbath changes it."""
+    """Return the result as the GM's answer to a Choice or a Bloodbath changes it."""
     if result.outcome == "choice" and contest.instead:
         lasting = Condition.read(contest.instead, "")
         return replace(
@@ -179,7 +179,7 @@ def resolve(
 
 
 def reruled(result: Result, outcome: str, fighters: Mapping[CharacterId, Guard]) -> Result:
-    """A contest with another outcome, taken the usual way with the dice that it had."""
+    """Return a contest's result with another outcome, taken the usual way with the dice that it had."""
     attacker, defender = (fighters[who] for who in result.actors)
     attack, defence = (Check(side.roll.lower(), 0, side.faces) for side in result.sides)
     amounts = (0, 0) if result.kind == STRUGGLE else harm(outcome, attacker, defender, attack, defence)
@@ -224,7 +224,7 @@ def blows(contest: Contest, attacker: Guard, defender: Guard, house_rules: House
 
 
 def breach(speaker: Guard, thing: Guard, house_rules: HouseRules) -> Step:
-    """Someone has described a strange thing directly, so it grows more real and comes a band nearer."""
+    """Resolve a breach: a strange thing, described directly, grows more real and comes a band nearer."""
     result = Result(BREACH, actors=(speaker.id, thing.id))
     if house_rules["breach"] == "log-only":
         return Step(result)

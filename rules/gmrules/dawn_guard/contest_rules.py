@@ -61,7 +61,7 @@ class ContestRules(ConflictRules[GuardSheet, Contest]):
         return lambda attacker, defender: (attacks[attacker], defences[defender])
 
     def duel(self, first: Guard, second: Guard, declaration: Contest | None = None) -> duel.Duel:
-        """The odds of a fight to the finish, from current health."""
+        """Return the odds of a fight to the finish, from current health."""
         opening = declaration or self.declare(first, second)
         if opening.harmless:
             return duel.ENDLESS

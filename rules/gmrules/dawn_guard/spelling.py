@@ -14,7 +14,7 @@ _SPLIT_VOWELS = re.compile(r"[^cts]i[aou]|[^qg]u[ao]|[aeiouy]ing|ism$|^mc")
 
 
 def guess(word: str, heads: Collection[str] = ()) -> int:
-    """For a word in lower-case ASCII. `heads` are words like "smoke", whose e stays silent in "smokebomb"."""
+    """Guess a lower-case ASCII word's syllables. `heads` keep a silent e, as "smoke" does in "smokebomb"."""
     for length in range(min(_LONGEST_HEAD, len(word) - 3), 2, -1):
         head, tail = word[:length], word[length:]
         if head in heads and _SECOND_WORD.match(tail):

@@ -30,12 +30,12 @@ def _dictionary() -> dict[str, int]:
 
 @cache
 def _heads() -> frozenset[str]:
-    """The dictionary file lists every word that `is_head`, even where it could be guessed."""
+    """Return every word that `is_head`. The dictionary file lists them all, even those easily guessed."""
     return frozenset(word for word, count in _dictionary().items() if is_head(word, count))
 
 
 def is_head(word: str, count: int) -> bool:
-    """Whether it is one syllable that ends in a silent e, like "smoke", and so may start a compound."""
+    """Return whether a word is one syllable ending in a silent e, like "smoke", and may start a compound."""
     return count == 1 and bool(re.fullmatch(r"[a-z]*[aeiouy][a-z]*[^aeiouy]e", word))
 
 
@@ -72,7 +72,7 @@ def _word(token: str, beside_digits: bool) -> int:
 
 @lru_cache(maxsize=4096)
 def syllables(name: str) -> int:
-    """By the dictionary where it knows the word; numbers are read out and initials spelled."""
+    """Count a name's spoken syllables, using the dictionary, reading out numbers and spelling initials."""
     decomposed = unicodedata.normalize("NFKD", name.replace("’", "'"))
     text = "".join(character for character in decomposed if not unicodedata.combining(character))
     count = 0

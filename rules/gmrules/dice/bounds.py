@@ -24,7 +24,7 @@ _DIVISOR_BUDGET = 200_000
 
 
 class Reach(NamedTuple):
-    """How many dice a pool can end with, and what one of them can count as."""
+    """The least and most dice that a pool can end with, and the least and most that one can count as."""
 
     fewest: int
     most: int
@@ -70,7 +70,7 @@ def _divisors(node: Operation, low: int, high: int) -> list[int]:
 
 
 def bounds(node: Node) -> tuple[int, int]:
-    """On the way, this refuses any division that could be by zero."""
+    """Return lower and upper limits on an expression's total, refusing any division that could be by zero."""
     if isinstance(node, int):
         return node, node
     if isinstance(node, Bracket):

@@ -60,7 +60,7 @@ def check(kind: str, number: int, dice: Dice, top_fails: bool = False) -> Check:
 
 @cache
 def every_check(kind: str, number: int, top_fails: bool = False) -> tuple[tuple[Check, Fraction], ...]:
-    """One check for each total that the dice can show, with that total's chance."""
+    """Return one check for each total that the dice can show, with that total's chance."""
     by_total: dict[int, tuple[Check, Fraction]] = {}
     for rolled, chance in enumerate_rule(lambda dice: check(kind, number, dice, top_fails)).items():
         first, so_far = by_total.get(rolled.shown, (rolled, Fraction(0)))

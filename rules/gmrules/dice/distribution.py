@@ -12,7 +12,7 @@ _MAX_BITS = 12_000
 
 
 class TooCostly(UserError):
-    """The exact odds would take too long. The roll itself still works."""
+    """The error that exact odds would take too long. The roll itself still works."""
 
     def __init__(self, message: str = "These odds are too costly to compute exactly. The roll still works."):
         super().__init__(message)
@@ -31,13 +31,13 @@ class Budget:
             raise TooCostly
 
     def require(self, steps: int) -> None:
-        """Give up at once if this much work is sure to come."""
+        """Raise TooCostly at once if this much work, which is sure to come, would exceed the budget."""
         if steps > self.steps:
             raise TooCostly
 
 
 class Distribution(NamedTuple):
-    """The weights fall short of the denominator by the chance of exploding past the cut-off."""
+    """Weights by total, short of the denominator by the chance of exploding past the cut-off."""
 
     weights: dict[int, int]
     denominator: int = 1
@@ -63,7 +63,7 @@ def combine(
 
 
 def mix(parts: Iterable[tuple[int, Distribution]], out_of: int, budget: Budget) -> Distribution:
-    """Each part happens `weight` times in `out_of`."""
+    """Return the mixture of distributions in which each part happens `weight` times in `out_of`."""
     listed = list(parts)
     common = lcm(*{part.denominator for _, part in listed})
     weights: dict[int, int] = defaultdict(int)
@@ -91,7 +91,7 @@ def repeated_sum(one: Distribution, count: int, budget: Budget) -> Distribution:
 
 
 def _ways_to_sum(count: int, sides: int) -> list[int]:
-    """The coefficients of P = ((1 - x^sides) / (1 - x))^count, in one step each.
+    """Return the ways to roll each sum: the coefficients of P = ((1 - x^sides) / (1 - x))^count.
 
     The recurrence comes from comparing coefficients in
     (1 - x)(1 - x^s) P' = n (1 - s x^(s-1) + (s-1) x^s) P.

@@ -45,7 +45,7 @@ class Odds(NamedTuple):
 
 
 def odds(text: str, budget: int = FULL_BUDGET) -> Odds:
-    """The exact odds of an expression (of one repeat, if it repeats), or TooCostly."""
+    """Return an expression's exact odds (of one repeat, if it repeats), or raise TooCostly."""
     root = parse(text).root
     allowance = Budget(budget)
     weights, denominator = distribution_of(root, allowance)
@@ -56,7 +56,7 @@ def odds(text: str, budget: int = FULL_BUDGET) -> Odds:
 
 
 def percent(chance: Fraction | float, places: int = 0) -> str:
-    """A chance for people. Never rounds a possibility to 0% or a doubt to 100%."""
+    """Format a chance as a percentage, never rounding a possibility to 0% or a doubt to 100%."""
     step = 10.0**-places
     if 0 < chance * 100 < step:
         return f"<{step:.{places}f}%"

@@ -128,7 +128,7 @@ def _without_last_count(node: Node) -> Node:
 
 
 def _comparing_total(node: Node) -> Node:
-    """A bare comparison at the end compares the total where counting would be senseless."""
+    """Reread a final bare comparison as a test of the total, where counting dice would be senseless."""
     last = node
     while isinstance(last, Operation) and last.sign not in syntax.COMPARISONS:
         last = last.right

@@ -35,7 +35,7 @@ def pool_distribution(pool: Pool, budget: Budget) -> Distribution:
 
 
 def _depth(die: Die, explode: Explode, budget: Budget) -> int:
-    """How many extra dice one die may bring before the odds stop following it."""
+    """Return how many extra dice one exploding die may bring before the odds stop following it."""
     again = sum(map(explode.test.met_by, die.faces)) / len(die.faces)
     depth = min(_MAX_EXPLOSIONS, ceil(log(_NEGLIGIBLE, again))) if again else 1
     budget.cut_off = min(budget.cut_off or depth, depth)
@@ -45,7 +45,7 @@ def _depth(die: Die, explode: Explode, budget: Budget) -> int:
 def _one_die(
     die: Die, modifiers: Sequence[Modifier], score: Callable[[int], int], budget: Budget
 ) -> Distribution:
-    """What one die, with any that it brings, adds to the total. Built from the last modifier backwards."""
+    """Return the distribution of what one die, with any dice that it brings, adds to the total."""
     scoring: Scoring = lambda value: certain(score(value))  # noqa: E731
     for modifier in reversed(modifiers):
         budget.spend(len(die.faces))
@@ -72,7 +72,7 @@ def _after_reroll(die: Die, reroll: Reroll, then: Scoring, budget: Budget) -> Sc
 
 
 def _chain(die: Die, explode: Explode, each: Scoring, budget: Budget) -> Distribution:
-    """The extra dice that one explosion brings."""
+    """Return the distribution of what the extra dice of one explosion add."""
     chain, exploding = Distribution({}), sum(map(explode.test.met_by, die.faces))
     for still_to_come in range(_depth(die, explode, budget), 0, -1):
         budget.require(still_to_come * exploding * len(chain.weights))  # the chain only ever grows
@@ -126,7 +126,7 @@ def _kept(pool: Pool, die: Distribution, keeps: list[Keep], budget: Budget) -> D
 
 
 def _by_hands(pool: Pool, budget: Budget) -> Distribution:
-    """Follow every sorted hand of dice. Slow, but right for modifiers in any order."""
+    """Return a pool's distribution by following every sorted hand: slow, but right for any modifier order."""
     first_keep = next(i for i, modifier in enumerate(pool.modifiers) if isinstance(modifier, Keep))
     one: Hands = {(face,): Fraction(1, len(pool.die.faces)) for face in pool.die.faces}
     for modifier in pool.modifiers[:first_keep]:
@@ -178,7 +178,7 @@ def _modified(hands: Hands, modifier: Modifier, die: Die, budget: Budget) -> Han
 
 
 def _successors(modifier: Explode | Reroll, die: Die, budget: Budget) -> Callable[[int], Hands]:
-    """What a die that meets the modifier's test turns into."""
+    """Return a function that gives the hands that a die turns into if it meets the modifier's test."""
     if isinstance(modifier, Reroll):
         faces = _replacements(die, modifier)
         return lambda _: {(face,): Fraction(1, len(faces)) for face in faces}

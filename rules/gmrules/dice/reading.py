@@ -24,7 +24,7 @@ _SIGNS = str.maketrans("−–—‐‑‒×∗·÷", "------***/")
 
 
 def _plain(text: str) -> str:
-    """One character for each character, so that error positions hold for the text as typed."""
+    """Normalise case, signs and spaces one character for one, so that error positions fit the typed text."""
 
     def plain(character: str) -> str:
         if character.isspace() or unicodedata.category(character) == "Cf":
@@ -68,7 +68,7 @@ def _check_shape(body: str, start: int) -> None:
 
 
 def _read(body: str) -> Node:
-    """Loading the grammar would double the time of a command, so the commonest rolls do without it."""
+    """Parse a roll into a tree. Plain NdS skips the grammar, whose loading would double a command's time."""
     if plain := re.fullmatch(r" *([0-9]*)d([1-9][0-9]{0,3}) *", body):
         return Pool(int(plain[1] or 1), Die(f"d{plain[2]}"), (), None)
     from gmrules.dice.notation import read_tree

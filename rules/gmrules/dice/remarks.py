@@ -23,7 +23,7 @@ def _only_total(root: Node) -> int | None:
 
 
 def pointless(text: str) -> str:
-    """A sentence, if the roll throws dice but can give only one total."""
+    """Return a warning if a roll throws dice but can give only one total, or else ""."""
     root = parse(text).root
     if any(pool.size for pool in pools_in(root)) and (total := _only_total(root)) is not None:
         return f"Whatever the dice show, it gives {total}."
@@ -31,7 +31,7 @@ def pointless(text: str) -> str:
 
 
 def other_meanings(text: str) -> list[str]:
-    """Where a well-known roller reads the same text otherwise, how to ask for that here."""
+    """Return hints on how to write what a well-known dice roller would take this text to mean."""
     expression = parse(text)
     plain, remarks = expression.text.lower(), []
 

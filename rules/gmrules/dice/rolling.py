@@ -30,7 +30,7 @@ class Face(NamedTuple):
 
 
 class Roll(NamedTuple):
-    """`totals` and `verdicts` have one item for each repeat; `total` is their sum."""
+    """The result of a roll. `totals` and `verdicts` have one item for each repeat; `total` is the sum."""
 
     expression: str
     label: str
@@ -86,7 +86,7 @@ class _Roller:
         return sum(pool.score(face.value) for face in faces if face.kept)
 
     def _modified(self, face: Face, modifier: Explode | Reroll | Clamp, die: Die) -> list[Face]:
-        """The dice that one die turns into."""
+        """Return the dice that one die turns into under a modifier."""
         if not face.kept:
             return [face]
         if isinstance(modifier, Clamp):

@@ -28,7 +28,7 @@ class Dice:
         return 10 * self.roll(6) + self.roll(6)
 
     def finish(self) -> None:
-        """Called when a roll is over, so that a source can object to faces left unused."""
+        """End a roll. A source may raise UserError here if it has faces left unused."""
 
 
 class SeededDice(Dice):
@@ -91,12 +91,12 @@ class TypedDice(Dice):
 
 
 def dice_from(faces: str = "", seed: int | None = None) -> Dice:
-    """Real dice if any faces were typed, else random ones."""
+    """Return real dice if any faces were typed, or else random ones."""
     return TypedDice.read(faces) if faces.strip() else SeededDice(seed)
 
 
 class _Odometer(Dice):
-    """Plays a fixed start, then lowest faces, remembering each die so that the next run can differ."""
+    """Dice that play a fixed start, then lowest faces, recording each die so that the next run can differ."""
 
     def __init__(self, start: list[int]) -> None:
         self.start = start
@@ -110,7 +110,7 @@ class _Odometer(Dice):
 
 
 def enumerate_rule(rule: Callable[[Dice], T]) -> dict[T, Fraction]:
-    """The exact chance of each result of a rule, by running it on every face that it could roll."""
+    """Return the exact chance of each result of a rule, by running it on every face that it could roll."""
     chances: dict[T, Fraction] = defaultdict(Fraction)
     start: list[int] = []
     while True:

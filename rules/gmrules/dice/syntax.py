@@ -73,7 +73,7 @@ class Keep(NamedTuple):
     number: int
 
     def span(self, size: int) -> slice:
-        """Which of `size` dice, sorted from low to high, stay."""
+        """Return the slice of `size` dice, sorted from low to high, that is kept."""
         number = min(self.number, size)
         if self.drop:
             return slice(0, size - number) if self.highest else slice(number, size)
@@ -95,7 +95,7 @@ class Reroll(NamedTuple):
 
 
 class Clamp(NamedTuple):
-    """A die that shows less than a minimum, or more than a maximum, counts as that."""
+    """A modifier that raises a die to a minimum, or lowers it to a maximum."""
 
     sign: str  # "min" or "max"
     number: int

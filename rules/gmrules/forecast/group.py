@@ -40,7 +40,7 @@ def simulate(
     runs: int = RUNS,
     progress: Callable[[float], None] = lambda _: None,
 ) -> GroupForecast:
-    """Turns go round `order`. Each picks an enemy at random and stays with them until one falls."""
+    """Forecast a group fight. Turns go round `order`; each sticks to a random enemy until one falls."""
     import numpy as np
 
     from gmrules.forecast.many_fights import Fights

@@ -11,7 +11,7 @@ _ROUNDS_BETWEEN_CHECKS = 16
 
 
 class Fights:
-    """Arrays have a row for each fighter and a column for each fight. A place is an index into one, flat."""
+    """Many runs of a fight, in arrays with a row per fighter and column per run. A place is a flat index."""
 
     def __init__(
         self,
@@ -53,7 +53,7 @@ class Fights:
         return int((won & (self.exchanges <= LONGEST_FIGHT)).sum())
 
     def _take_turn(self, who: int) -> bool:
-        """False if they are standing in no fight that still goes on."""
+        """Play a fighter's turn in every fight. Return False if they are standing in none that goes on."""
         tables, left, side = self._tables, self._left[who], self._side_of[who]
         fights = (left > 0).nonzero()[0]
         if not len(fights):
@@ -91,7 +91,7 @@ class Fights:
         return places
 
     def _remove(self, side: int, places: Indices, fights: Indices) -> None:
-        """The last in the list takes the slot of the one who fell."""
+        """Remove fallen fighters from a side's lists, moving the last of each list into the empty slot."""
         self.standing[side][fights] = remaining = self.standing[side].take(fights) - 1
         last, slots = self._lists[side].take(remaining * self._runs + fights), self._slot.take(places)
         self._lists[side][slots.astype(np.intp) * self._runs + fights] = last
@@ -100,7 +100,7 @@ class Fights:
             self._left[:, over] = 0
 
     def _call_off_the_endless(self) -> None:
-        """Those that have gone on too long, and those in which nobody can hurt their target."""
+        """End the fights that have gone on too long, and those in which nobody can hurt their target."""
         fights = np.flatnonzero((self._left > 0).any(axis=0))
         has_target = self._flat_left[self._target[:, fights]] > 0
         stalled = has_target & self._tables.are_harmless(self._table[:, fights].astype(np.intp))

@@ -20,7 +20,7 @@ def distinct_blows(
     sides: Sequence[Sequence[int]],
     progress: Callable[[float], None],
 ) -> tuple[list[list[Blow]], Indices]:
-    """Each different table of blows, and which of them each attacker has against each enemy."""
+    """Return each different table of blows, and the index of the table for each attacker and enemy."""
     likeness = game.conflict.likeness(order)
     tables: list[list[Blow]] = []
     numbers: dict[Hashable, int] = {}
@@ -38,7 +38,7 @@ def distinct_blows(
 
 
 class TurnTables:
-    """A table has the attacker's blows and then the enemy's, as they stand after any harmless counters.
+    """Tables of what a turn can do: the attacker's blows, then the enemy's, after any harmless counters.
 
     Each row has `to_own`, `to_enemy`, the mean `exchanges` that lead to it, and for a counter that hurts,
     the table that comes `then`. A table is named by where it starts in the guide.
@@ -93,7 +93,7 @@ class TurnTables:
         self.then = np.where(countered[blow] & ~passes[blow], following * self._cells, -1)
 
     def _make_guide(self, weight: NDArray[np.float64], table: Indices) -> None:
-        """The guide cuts each table into equal cells, and names the row of every cell that has only one."""
+        """Build the guide: each table cut into equal cells, with the row of every cell that has only one."""
         self._edges = np.minimum(weight.cumsum(), table + 1) * self._cells
         last_rows = np.flatnonzero(np.diff(table, append=-1))
         self._edges[last_rows] = (table[last_rows] + 1) * self._cells
@@ -102,7 +102,7 @@ class TurnTables:
         self._guide[self._edges[self._edges % 1 > 0].astype(np.intp)] = _UNSURE
 
     def draw(self, tables: Indices, random: np.random.Generator) -> Indices:
-        """A row of each table, by its chance."""
+        """Draw a random row from each table, weighted by the rows' chances."""
         bits = random.bit_generator.random_raw(len(tables) // 4 + 1).view(np.uint16)[: len(tables)]
         cells = tables + (bits & (self._cells - 1))
         rows: Indices = self._guide.take(cells).astype(np.intp)
@@ -115,7 +115,7 @@ class TurnTables:
         return harmless
 
     def damage_an_exchange(self, sides: Sequence[Sequence[int]]) -> float:
-        """On average, to both fighters together."""
+        """Return the mean damage of one exchange, to both fighters together."""
         tables = self.of_pair[np.ix_(*sides)] // self._cells
         dealt, exchanges = (rate[tables].sum() for rate in self._rates)
         return float(dealt / exchanges)

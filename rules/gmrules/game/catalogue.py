@@ -17,7 +17,7 @@ class CatalogueRow(NamedTuple):
 
 
 class Catalogue(NamedTuple):
-    """What the Race table and the `races` command list."""
+    """The table of races or other kinds that the Race table and the `races` command list."""
 
     kind: type[Item]  # of a new row
     number_columns: tuple[str, ...]

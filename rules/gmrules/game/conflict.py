@@ -24,41 +24,41 @@ Likeness = Callable[[int, int], Hashable]
 
 
 class ConflictRules(ABC, Generic[S, D]):
-    """A game must give `declare`, `resolve` and `blows`. The rest have defaults."""
+    """A game's rules for exchanges. A subclass must give `declare`, `resolve` and `blows`."""
 
     def __init__(self, generator: Generator[S]) -> None:
         self.generator, self.sheets, self.setup = generator, generator.sheets, generator.setup
 
     @abstractmethod
     def declare(self, attacker: Fighter[S], defender: Fighter[S], **options: str | bool) -> D:
-        """An exchange that never waits for an answer. `options` are the definition's `fight_options`."""
+        """Declare an exchange that never waits for an answer. `options` are the game's `fight_options`."""
 
     @abstractmethod
     def resolve(self, declaration: D, fighters: Mapping[CharacterId, Fighter[S]], dice: Dice) -> Step:
-        """The rule itself. It must get all its randomness from `dice`."""
+        """Resolve a declared exchange, taking all randomness from `dice`."""
 
     @abstractmethod
     def blows(self, attacker: Fighter[S], defender: Fighter[S]) -> list[Blow]:
-        """Everything that a plain attack can do, for forecasts of whole fights."""
+        """Return everything that a plain attack can do, with chances, for forecasts of whole fights."""
 
     def reads_modifiers(self) -> bool:
-        """Whether a condition such as "dazed -1" changes any roll."""
+        """Return whether a condition such as "dazed -1" changes any roll."""
         return True
 
     def likeness(self, fighters: Sequence[Fighter[S]]) -> Likeness:
-        """Lets a forecast work out `blows` once for all the pairs that are alike. By default none are."""
+        """Return a key function for pairs, so that alike pairs share their `blows`. By default none do."""
         return lambda attacker, defender: (attacker, defender)
 
     def chances(self, declaration: D, fighters: Mapping[CharacterId, Fighter[S]]) -> dict[str, Fraction]:
-        """The exact chance of each outcome. The default runs the rule on every face that it could roll."""
+        """Return each outcome's exact chance. The default runs the rule on every face that it could roll."""
         return enumerate_rule(lambda dice: self.resolve(declaration, fighters, dice).result.outcome)
 
     def reruled(self, result: Result, outcome: str, fighters: Mapping[CharacterId, Fighter[S]]) -> Result:
-        """A logged result with another outcome, and the effects and conditions that follow from that."""
+        """Return a logged result with another outcome, and the effects and conditions that follow."""
         return replace(result, outcome=outcome, conditions=())
 
     def outlook(self, declaration: D, fighters: Mapping[CharacterId, Fighter[S]]) -> Outlook:
-        """Forecasts that look past one exchange."""
+        """Return forecasts that look past one exchange, such as the odds of a whole duel."""
         return {}
 
     def is_duel_quick(self, *fighters: Fighter[S]) -> bool:
@@ -66,5 +66,5 @@ class ConflictRules(ABC, Generic[S, D]):
         return False
 
     def opponent(self, fighter: Fighter[S], wanted: float, randomness: Randomness) -> tuple[S, float]:
-        """Someone whom `fighter` beats about `wanted` of the time, and the chance really reached."""
+        """Return an opponent whom `fighter` beats about `wanted` of the time, and the actual chance."""
         raise UserError(f"{self.setup.title} can't make an opponent to measure.")

@@ -26,7 +26,7 @@ class Option(NamedTuple):
 
 
 class BlankSheet(NamedTuple):
-    """What a printed blank sheet has below the stats."""
+    """The boxes, form fields and guide that a printed blank sheet has below the stats."""
 
     tick_boxes: int = 20
     boxes: tuple[tuple[str, int], ...] = (("In person", 4),)  # each title, and its number of lines
@@ -46,7 +46,7 @@ class Parts(Generic[S, D]):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class GameDefinition(Generic[S, D]):
-    """A plain value, so a game can be defined at run time as well as in code."""
+    """The definition of a game: a plain value, so one can be made at run time as well as in code."""
 
     id: str
     title: str

@@ -20,39 +20,39 @@ Headings = Mapping[str, tuple[str, ...]]
 
 
 class Fields(Generic[S]):
-    """By default a character has only its stats and the fields that every game shares."""
+    """A game's converter between sheets and named fields: by default, just stats and the shared fields."""
 
     def __init__(self, sheets: SheetRules[S]) -> None:
         self.sheets, self.setup = sheets, sheets.setup
 
     def own_fields(self) -> Headings:
-        """The game's own fields, each with the other headings that people give its column."""
+        """Return the game's own fields, each with the other headings that people give its column."""
         return {}
 
     def stat_headings(self) -> Headings:
-        """Other headings that people give a stat's column."""
+        """Return the other headings that people give each stat's column."""
         return {}
 
     def named_content(self) -> Mapping[str, tuple[type[Item], ...]]:
-        """The fields that hold names of content, each with the kinds that it may name."""
+        """Return the fields that hold names of content, each with the kinds that it may name."""
         return {}
 
     def names_in(self, field: str, text: str) -> list[str]:
-        """The names in one of those fields."""
+        """Split the text of a `named_content` field into its names."""
         return list(split_list(text))
 
     def new_items(self, kind: type[Item], name: str) -> list[NewItem]:
-        """The ways to add an unknown name to the content."""
+        """Return the ways to add an unknown name to the content."""
         return [NewItem(f"A new {kind.noun}", kind(name=name))]
 
     def as_read(self, field: str, typed: str) -> str:
-        """What `read` makes of a name that isn't exactly one in the content, for a warning."""
+        """Describe, for a warning, how `read` takes a name that isn't exactly one in the content."""
         items = [item for kind in self.named_content()[field] for item in self.setup.content.all(kind)]
         found = matches(typed, items, lambda item: item.names)
         return f"was read as {found[0].name}" if len(found) == 1 else ""
 
     def unsure_name(self, field: str, typed: str) -> UnsureName | None:
-        """None if the content has that very name."""
+        """Return what a typed name might mean, or None if the content has that very name."""
         kinds, content = self.named_content()[field], self.setup.content
         if exactly(content, kinds, typed):
             return None
@@ -76,7 +76,7 @@ class Fields(Generic[S]):
         return {}
 
     def read(self, sheet: S, fields: Mapping[str, str]) -> S:
-        """The sheet with these fields changed."""
+        """Return the sheet with these fields changed."""
         known = [*self.setup.stat_names, "pc", *_TEXT_FIELDS, *self.own_fields()]
         for key in fields:
             if key not in known:

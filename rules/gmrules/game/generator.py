@@ -12,29 +12,29 @@ from gmrules.generation import PERSONAL, Randomness, Request
 
 
 class Generator(ABC, Generic[S]):
-    """A game must give `invent`. The rest have defaults."""
+    """A game's character generator. A subclass must give `invent`; the other methods have defaults."""
 
     def __init__(self, sheets: SheetRules[S]) -> None:
         self.sheets, self.setup = sheets, sheets.setup
 
     @abstractmethod
     def invent(self, request: Request, randomness: Randomness, keep: S, held: set[str]) -> S:
-        """A legal character that has the `held` fields of `keep`."""
+        """Make up a legal character that has the `held` fields of `keep`."""
 
     def locks(self) -> Mapping[str, tuple[str, ...]]:
-        """The fields that a reroll can keep, each with the others that must stay if it is to stay."""
+        """Return the fields that a reroll can keep, each with the other fields that must stay with it."""
         return dict.fromkeys(("name", *PERSONAL), ())
 
     def choices(self) -> dict[str, list[str]]:
-        """What may be asked for, by the keys of `Request.of`."""
+        """Return the options that may be requested, by the keys of `Request.of`."""
         return {}
 
     def nouns(self) -> dict[str, Request]:
-        """What a folded word or phrase, such as "trollkin" or "rank 3", asks for."""
+        """Map each folded word or phrase, such as "trollkin" or "rank 3", to the request that it makes."""
         return {}
 
     def kind_of(self, sheet: S) -> str:
-        """What `Request.kind` would ask for to get another like this; empty for an ordinary person."""
+        """Return the `Request.kind` that makes another like this sheet, or "" for an ordinary person."""
         return ""
 
     def for_group(self, request: Request, randomness: Randomness) -> Request:
@@ -44,7 +44,7 @@ class Generator(ABC, Generic[S]):
     def generate(
         self, request: Request, randomness: Randomness, keep: S | None = None, locked: Collection[str] = ()
     ) -> S:
-        """A legal character. The `locked` fields of `keep`, and whatever they rest on, stay as they are."""
+        """Generate a legal character, keeping the `locked` fields of `keep` and those that they rest on."""
         if keep is None:
             return self.invent(request, randomness, self.sheets.blank(""), set())
         held = {needed for field in locked for needed in (field, *self.locks()[field])}

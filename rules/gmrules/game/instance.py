@@ -49,7 +49,7 @@ class Game(Generic[S, D]):
             raise UserError(f"{self.title} has no house rule {quoted(f'{key}={value}')}.")
 
     def character(self, name: str, **fields: str | int) -> S:
-        """A character from the same keys as the command line's `add`."""
+        """Build a character from the same keys as the command line's `add`."""
         return self.fields.read(self.sheets.blank(name), {key: str(value) for key, value in fields.items()})
 
     def points(self, sheet: S) -> int:

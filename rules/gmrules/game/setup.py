@@ -7,7 +7,7 @@ from gmrules.content import Content
 
 
 class Setup(NamedTuple):
-    """Every part of a game is built from this."""
+    """A campaign's content and house rules, from which every part of its game is built."""
 
     title: str
     stat_names: Mapping[str, str]

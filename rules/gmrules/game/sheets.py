@@ -12,71 +12,71 @@ from gmrules.game.setup import Setup
 
 
 class SheetRules(ABC, Generic[S]):
-    """A game must give `blank` and `capacity`. The rest have defaults."""
+    """A game's rules for characters. A subclass must give `blank` and `capacity`; the rest have defaults."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
 
     @abstractmethod
     def blank(self, name: str) -> S:
-        """An average character."""
+        """Return an average character with this name."""
 
     @abstractmethod
     def capacity(self, sheet: S) -> int:
-        """The damage that puts a character down."""
+        """Return the damage that puts a character down."""
 
     def check(self, sheet: S) -> list[Finding]:
-        """Faults and notes, each with the field that it is about."""
+        """Return a sheet's faults and notes, each with the field that it is about."""
         return []
 
     def points(self, sheet: S) -> int:
         return sum(sheet.stats.values())
 
     def budget(self, sheet: S) -> int | None:
-        """The points that may be spent, or None for no limit."""
+        """Return the points that may be spent, or None for no limit."""
         return None
 
     def derived(self, sheet: S) -> dict[str, int]:
-        """Values that follow from the stats, by their JSON keys."""
+        """Return the values that follow from the stats, by their JSON keys."""
         return {}
 
     def stats_in_play(self, sheet: S) -> tuple[str, ...]:
-        """The stats that mean something for this character."""
+        """Return the stats that mean something for this character."""
         return tuple(self.setup.stat_names)
 
     def advanced(self, sheet: S, stat: str, amount: int) -> S:
-        """The sheet after a stat has changed in play."""
+        """Return the sheet after a stat has changed in play."""
         return replace(sheet, stats={**sheet.stats, stat: sheet.stats[stat] + amount})
 
     def speed(self, sheet: S) -> int:
-        """How many distance bands the character moves in a turn."""
+        """Return how many distance bands the character moves in a turn."""
         return 1
 
     def harm_track(self, sheet: S) -> str:
-        """The track that puts this character down."""
+        """Return the track that puts this character down."""
         return DAMAGE
 
     def healing(self, fighter: Fighter[S], amount: int) -> int:
-        """How much damage to take away so that the character shows `amount` better."""
+        """Return how much damage to remove so that the character's health shows `amount` better."""
         return amount
 
     def recovery(self, fighters: Collection[Fighter[S]]) -> tuple[Effect, ...]:
-        """What a rest gives back."""
+        """Return the effects of a rest on these characters."""
         return ()
 
     def without_gain(self, sheet: S, result: Result) -> tuple[S, Callable[[S], S] | None]:
-        """The sheet without what a result added to it, and a way to add that to another."""
+        """Return the sheet without what a result added, and any function that adds that to another sheet."""
         return sheet, None
 
     def has_grounds(self, fighter: Fighter[S], condition: Condition) -> bool:
-        """False for a condition that follows from a total, if the character's totals don't bear it out."""
+        """Return False if a condition follows from a total that the character no longer has, else True."""
         return True
 
     def vitals(self, fighter: Fighter[S]) -> Vitals:
         return Vitals(fighter.track(self.harm_track(fighter.sheet)), self.capacity(fighter.sheet))
 
     def is_out(self, fighter: Fighter[S]) -> bool:
-        """Whether they are down, or out of the fight in some other way."""
+        """Return whether a character is down, or out of the fight in some other way."""
         return self.vitals(fighter).down or any(condition.out for condition in fighter.conditions)
 
     def faults(self, sheet: S) -> list[str]:

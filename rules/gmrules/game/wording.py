@@ -20,7 +20,7 @@ class Phrase(NamedTuple):
 
 
 class Wording(ABC, Generic[S]):
-    """A game must give `describe`. The rest have defaults."""
+    """A game's words for characters and results. A subclass must give `describe`; the rest have defaults."""
 
     harm_title = "Health"
     # Stands in for a result's subject where there is none, or the reader may not know it.
@@ -35,34 +35,34 @@ class Wording(ABC, Generic[S]):
 
     @abstractmethod
     def describe(self, fighter: Fighter[S]) -> Description:
-        """The stat block."""
+        """Return a character's stat block."""
 
     def play_aid(self, fighter: Fighter[S], brief: bool = False) -> PlayAid:
-        """Chances and the like, for a printed sheet, or `brief` for a card. It may be slow."""
+        """Return chances and the like for a printed sheet, or if `brief` for a card. This may be slow."""
         return PlayAid()
 
     def phrases(self) -> Mapping[tuple[str, str], Phrase]:
-        """By a result's kind and outcome."""
+        """Return the log's phrase for each kind and outcome of result."""
         return {}
 
     def reference(self) -> list[Topic]:
-        """The rules, for the Reference dock and the printed screen."""
+        """Return the rules as topics, for the Reference dock and the printed screen."""
         return []
 
     def summary(self, sheet: S) -> str:
-        """A few words to follow the name."""
+        """Return a few words of description to follow a character's name."""
         return sheet.role
 
     def public_name(self, sheet: S) -> str:
-        """What players call a character until it is revealed; empty if they use its name."""
+        """Return what players call a character until it is revealed, or "" if they use its name."""
         return sheet.alias.strip()
 
     def reminders(self, fighter: Fighter[S]) -> list[str]:
-        """What has changed, that the GM should keep in view during a fight."""
+        """Return notes on what has changed for a character, for the GM to keep in view during a fight."""
         return []
 
     def standing_reminders(self, sheet: S) -> list[str]:
-        """What is always so, and may matter in a fight."""
+        """Return notes on what is always true of a character, and may matter in a fight."""
         return []
 
     def harm_words(self, vitals: Vitals) -> str:
@@ -72,22 +72,22 @@ class Wording(ABC, Generic[S]):
         return self.harm_words(self.sheets.vitals(fighter))
 
     def effect_words(self, track: str, amount: int, total: int | None, exact: bool) -> str:
-        """What a change did, to follow a name. `total` is None if secret; so is `amount` unless `exact`."""
+        """Describe a change, to follow a name. `total` is None if secret; so is `amount` unless `exact`."""
         if amount > 0:
             return f"takes {amount} damage" if exact else "takes damage"
         return f"heals {-amount} damage" if exact else "heals"
 
     def track_title(self, track: str) -> str:
-        """What a change to this track is called, beside its amount."""
+        """Return the label for a change to this track, to go beside its amount."""
         if track.startswith(STAT):
             key = track.removeprefix(STAT)
             return f"{self.setup.stat_names.get(key, capitalised(key))} gained"
         return capitalised(track.removeprefix(THING).replace(":", " "))
 
     def working(self, result: Result) -> str:
-        """The sums behind a result that belong to neither side. Only the GM reads them."""
+        """Return the sums behind a result that belong to neither side. Only the GM reads them."""
         return result.working
 
     def dice_name(self) -> str:
-        """What the log calls the dice that belong to neither side."""
+        """Return the log's name for the dice that belong to neither side."""
         return "dice"

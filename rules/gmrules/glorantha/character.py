@@ -84,7 +84,7 @@ class GloranthanSheet(Sheet, frozen=True, kw_only=True):
 
     @property
     def strength(self) -> int:
-        """For wound depth and feats of strength; never for prowess or resilience."""
+        """The strength used for wound depth and feats of strength, but never for prowess or resilience."""
         bonus = sum(trait.strength for trait in self.all_traits) + (self.race.strength if self.race else 0)
         return max(0, self.stats["phs"] + bonus)
 

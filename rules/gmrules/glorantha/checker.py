@@ -83,7 +83,7 @@ def _skills(sheet: GloranthanSheet) -> Iterator[Finding]:
 
 
 def _best_pow(sheet: GloranthanSheet) -> int:
-    """Pow given up in play doesn't undo an office that was fairly won."""
+    """Return the higher of Pow at creation and before sacrifices, so that losing Pow undoes no office."""
     sacrificed = sum(spell.points for spell in sheet.spells if spell.acquired == "sacrifice")
     return max(sheet.at_creation("pow"), sheet.stats["pow"] + sacrificed)
 

@@ -42,7 +42,7 @@ class Prowess(NamedTuple):
 
 
 def compare(margin: int, dice: Dice, narrow: str) -> tuple[str, tuple[int, ...]]:
-    """The outcome for the first named, and the face rolled, if any."""
+    """Return the first side's outcome for a margin, and the face rolled, if any."""
     if abs(margin) >= DECISIVE:
         return (WINS if margin > 0 else LOSES), ()
     face = dice.roll(6)
@@ -51,7 +51,7 @@ def compare(margin: int, dice: Dice, narrow: str) -> tuple[str, tuple[int, ...]]
 
 
 def bloodless(outcome: str) -> str:
-    """Who won, with the wounds left out."""
+    """Return an outcome as a plain win or loss, with the wounds left out."""
     return WINS if outcome in (WINS, WINS_WOUNDED) else LOSES
 
 
@@ -104,7 +104,7 @@ def margin_words(margin: int) -> str:
 
 
 def _with_wounds(result: Result, conflict: Conflict, pair: tuple[Gloranthan, Gloranthan]) -> Result:
-    """Whoever doesn't win cleanly is wounded, and the loser is beaten."""
+    """Return the result with a wound for each side that didn't win cleanly, and the loser beaten."""
     stances = conflict.first, conflict.second
     fates = result.outcome, _MIRROR[result.outcome]
     effects, conditions = [], []
@@ -143,7 +143,7 @@ def resolve(
 
 
 def reruled(result: Result, outcome: str, fighters: Mapping[CharacterId, Gloranthan]) -> Result:
-    """A fight with another outcome. A wound that both outcomes have keeps its victim and its depth."""
+    """Return a fight's result with another outcome. A wound common to both keeps its victim and depth."""
     first, second = (fighters[who] for who in result.actors[:2])
     wounds = [effect for effect in result.effects if effect.track == DAMAGE]
 

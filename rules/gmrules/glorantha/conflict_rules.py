@@ -73,7 +73,7 @@ class GloranthanConflictRules(ConflictRules[GloranthanSheet, Conflict]):
         )
 
     def _skill(self, typed: str, *fighters: Gloranthan) -> KnownSkill:
-        """Part of a name means one of the fighters' own skills before it means any other."""
+        """Find a skill by name. Part of a name matches the fighters' own skills before any others."""
         content = self.setup.content
         own = {skill.name: skill for fighter in reversed(fighters) for skill in fighter.sheet.skills}
         every = {skill.name: skills.learn(content, skill.name, None) for skill in content.all(Skill)} | own
@@ -114,7 +114,7 @@ class GloranthanConflictRules(ConflictRules[GloranthanSheet, Conflict]):
         }
 
     def blows(self, attacker: Gloranthan, defender: Gloranthan) -> list[Blow]:
-        """To be beaten, or destroyed, is to be out of the fight, so it counts as all the damage there is."""
+        """Return what a plain attack can do, counting a beaten or destroyed fighter as taking all damage."""
         declared = replace(self.declare(attacker, defender), length="end")
         pair = {attacker.id: attacker, defender.id: defender}
 

@@ -177,7 +177,7 @@ class Trait(Item, frozen=True, kw_only=True):
         return ", ".join(f"{name} {amount:+}" for name, amount in parts.items() if amount)
 
     def with_bonuses(self, typed: str) -> "Trait":
-        """Reads what `bonus_words` writes, with each number before or after its name."""
+        """Return the trait with bonuses parsed from text such as "Strength +2, -1 Sword"."""
         bonuses: dict[str, Any] = {
             "strength": 0,
             "skill": "",

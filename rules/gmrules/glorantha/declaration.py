@@ -12,7 +12,7 @@ Length = Literal["round", "escape", "end"]
 
 
 class Stance(Value, frozen=True):
-    """How one side goes into a conflict."""
+    """The skill, tactics and helpers with which one side goes into a conflict."""
 
     skill: Name = ""  # empty for their best weapon
     stat: str = ""  # empty for the skill's own; "strength" for a feat of strength

@@ -16,7 +16,7 @@ _TICKS = ("priest", "lord", "spirit")
 
 
 def _with_race(sheet: GloranthanSheet, race: Race) -> GloranthanSheet:
-    """Stats that were not given should not be faults, so each moves into the race's range."""
+    """Return the sheet with this race, moving each stat into its range so that defaults aren't faults."""
     fitted = {key: min(max(sheet.stats[key], low), high) for key, (low, high) in race.ranges.items()}
     return replace(sheet, race=race, stats=sheet.stats | fitted)
 
@@ -106,7 +106,7 @@ class GloranthanFields(Fields[GloranthanSheet]):
         )
 
     def _trait(self, typed: str) -> TakenTrait:
-        """A gift or a chaos feature has its balance after a slash."""
+        """Parse a trait's name. A gift or a chaos feature has its balance after a slash."""
         return TakenTrait(*(self.setup.content.find(Trait, name) for name in typed.split("/", 1)))
 
     def _skills(self, sheet: GloranthanSheet, fields: Mapping[str, str]) -> tuple[KnownSkill, ...]:
@@ -121,7 +121,7 @@ class GloranthanFields(Fields[GloranthanSheet]):
         return tuple(held)
 
     def read_dependent(self, sheet: GloranthanSheet, fields: Mapping[str, str]) -> GloranthanSheet:
-        """Spells are priced by cult, office and Pow, so they come after everything else."""
+        """Apply the `spells` field, which comes last because cult, office and Pow set spells' prices."""
         if "spells" not in fields:
             return sheet
         on_offer = magic.all_spells(self.setup.content)

@@ -40,7 +40,7 @@ def _rank_in(request: Request) -> int | None:
 
 
 def _legal(draft: "_Draft") -> GloranthanSheet:
-    """A draft follows the rules by design; a retry is only for choices, such as a race, that can't fit."""
+    """Make a legal character from a draft. Retries are only for choices, such as a race, that can't fit."""
     # Locked fields may hold faults of the GM's own making, which no reroll could mend.
     excused = {found.field for found in checker.check(draft.keep) if found.fault} if draft.held else set()
     for attempt in range(_ATTEMPTS):
@@ -56,7 +56,7 @@ def _legal(draft: "_Draft") -> GloranthanSheet:
 
 
 class _Draft:
-    """What is settled about a mortal, from which attempts are made until one is legal."""
+    """The settled choices about a mortal, from which attempts are made until one is legal."""
 
     def __init__(
         self, setup: Setup, request: Request, randomness: Randomness, keep: GloranthanSheet, held: set[str]
@@ -84,7 +84,7 @@ class _Draft:
         return self.random.choice(_PC_RANKS if self.pc else _NPC_RANKS)
 
     def make(self, straining: bool) -> GloranthanSheet:
-        """When `straining`, a player character uses flaws and the one deviation to afford its Rank."""
+        """Make a trial sheet. If `straining`, a PC uses flaws and the one deviation to afford its Rank."""
         race = self.race or self._race()
         profession = self.profession or self._profession()
         rank = self.rank or self._rank(profession)

@@ -22,7 +22,7 @@ def _listed(spell: BattleSpell | RuneSpell, names: Iterable[str]) -> str | None:
 
 
 def battle_spell(sheet: GloranthanSheet, spell: BattleSpell, acquired: Acquired = "creation") -> KnownSpell:
-    """At the cult's price where it has one, and otherwise at the list price."""
+    """Return a battle spell as this character would know it, at the cult's price or else the list price."""
     price = spell.price
     if sheet.cult and _listed(spell, sheet.cult.free_spells):
         price = 0
@@ -43,7 +43,7 @@ def can_reuse(sheet: GloranthanSheet) -> bool:
 
 
 def rune_spell(sheet: GloranthanSheet, spell: RuneSpell, acquired: Acquired = "creation") -> KnownSpell:
-    """Reusable where the rules allow it, and traded if the character's cult doesn't have it."""
+    """Return a rune spell as this character would know it: reusable if allowed, traded if not the cult's."""
     reusable = bool(sheet.cult and _listed(spell, sheet.cult.reusable))
     own = reusable or bool(sheet.cult and _listed(spell, sheet.cult.one_use))
     return KnownSpell(
@@ -73,7 +73,7 @@ def known_spell(
 
 
 def rune_price(spell: KnownSpell) -> int:
-    """The price table has a column for each number of drawbacks."""
+    """Return a rune spell's price, by its points and its number of drawbacks: one-use, and traded."""
     drawbacks = [not spell.reusable, spell.traded].count(True)
     return constants.RUNE_PRICES[spell.points - 1][drawbacks]
 
@@ -95,7 +95,7 @@ def _track(spell: KnownSpell) -> str:
 
 
 def is_spent(fighter: Gloranthan, index: int) -> bool:
-    """Of several copies of one spell, the first are spent first."""
+    """Return whether the rune spell at `index` is spent. Of several copies, the first are spent first."""
     spell = fighter.sheet.spells[index]
     earlier = sum(_track(other) == _track(spell) for other in fighter.sheet.spells[:index])
     return bool(spell.points) and earlier < fighter.track(_track(spell))
@@ -119,7 +119,7 @@ def terms(spell: KnownSpell) -> str:
 def gain(
     fighter: Gloranthan, listed: BattleSpell | RuneSpell, acquired: Acquired
 ) -> tuple[GloranthanSheet, Result | None]:
-    """The sheet with the spell, and what to log if it was gained in play. A sacrifice costs Pow."""
+    """Return the sheet with a spell added, and the result to log if gained in play. A sacrifice costs Pow."""
     spell = known_spell(fighter.sheet, listed, acquired)
     sheet = replace(fighter.sheet, spells=(*fighter.sheet.spells, spell))
     if acquired == "creation":

@@ -44,7 +44,7 @@ def paired_off(
 
 
 def conflicts(pairs: Sequence[Pair]) -> list[Conflict]:
-    """One fight for each pair or gang, with the party's side named first."""
+    """Return one fight for each pair or gang, with the party's side named first."""
     fights = Counter(who for pair in pairs for who in pair)
     gangs: dict[CharacterId, list[Pair]] = {}
     for own, foe in pairs:

@@ -14,7 +14,7 @@ UNARMED = KnownSkill("Brawling", None, "phs", 1, True)
 
 
 def learn(content: Content, name: str, tier: Tier | None) -> KnownSkill:
-    """A copy of the skill of that name. One that the content lacks is kept as typed."""
+    """Return a character's copy of the named skill. One that the content lacks is kept as typed."""
     skill = content.get(Skill, name)
     if skill is None:
         return replace(guessed(content, name), tier=tier)
@@ -22,7 +22,7 @@ def learn(content: Content, name: str, tier: Tier | None) -> KnownSkill:
 
 
 def guessed(content: Content, name: str) -> KnownSkill:
-    """A skill that the content lacks. "Broadsword" is used like a sword, and "Ride" like riding."""
+    """Guess a skill that the content lacks: "Broadsword" is used like a sword, and "Ride" like riding."""
     for like in content.all(Skill):
         if (like.combat and fold(name).endswith(fold(like.name))) or is_same_word(name, like.name):
             return KnownSkill(name, stat=like.stat, base=like.base, combat=like.combat)
@@ -34,14 +34,14 @@ def guessed(content: Content, name: str) -> KnownSkill:
 
 
 def with_stat(typed: str) -> KnownSkill | None:
-    """Reads "Picking locks (dex)"."""
+    """Parse a skill with its stat in brackets, as in "Picking locks (dex)", or return None."""
     name, _, rest = typed.rpartition("(")
     stat = next((stat for stat in constants.RACIAL_STATS if fold(rest) == f"{stat})"), None)
     return KnownSkill(name.strip(), stat=stat) if stat and name.strip() else None
 
 
 def learn_typed(content: Content, typed: str, tier: Tier | None) -> KnownSkill:
-    """Like `learn`, but the unique start of a name will do, and a stat may follow in brackets."""
+    """Return a skill as `learn` does, accepting the unique start of a name, or a stat in brackets."""
     if stated := with_stat(typed):
         return replace(learn(content, stated.name, tier), stat=stated.stat)
     found = matches(typed, content.all(Skill), lambda skill: skill.names)
@@ -69,7 +69,7 @@ def level(sheet: GloranthanSheet, skill: KnownSkill) -> int:
 
 
 def percentage(sheet: GloranthanSheet, skill: KnownSkill | None) -> int:
-    """By the Rank table, where a bonus of one level counts as one Rank."""
+    """Return a skill's percentage from the Rank table, where a bonus of one level counts as one Rank."""
     if skill is None or skill.tier is None:
         return 0
     return int(constants.rank_row(sheet.rank + _bonus(sheet, skill))[skill.tier])
@@ -91,7 +91,7 @@ def slots(sheet: GloranthanSheet, tier: Tier) -> int:
 
 
 def free_tier(sheet: GloranthanSheet) -> Tier:
-    """The best tier that has room for another skill."""
+    """Return the best tier that has room for another skill."""
     roomy = (
         tier
         for tier in constants.TIER_SLOTS
@@ -118,7 +118,7 @@ def _short_of(sheet: GloranthanSheet, names: tuple[str, ...], needed: int) -> li
 
 
 def priest_lacks(sheet: GloranthanSheet, power: int | None = None) -> list[str]:
-    """What stands between a character and the priesthood, apart from the test."""
+    """Return the requirements for the priesthood that a character lacks, apart from the test."""
     lacks = []
     if (power or sheet.stats["pow"]) < constants.PRIEST_POW:
         lacks.append(f"Pow {constants.PRIEST_POW}")

@@ -26,7 +26,7 @@ ESCAPE_ON = 4
 
 
 class _Noted(Dice):
-    """Remembers the faces that pass through it, for the log."""
+    """A wrapper of dice that records the faces rolled, for the log."""
 
     def __init__(self, dice: Dice) -> None:
         self._dice = dice
@@ -49,7 +49,7 @@ def _side(fighter: Gloranthan) -> Side:
 
 
 def _lasting(spell: KnownSpell, caster: Gloranthan) -> Condition:
-    """Which spells an NPC knows is a secret, and so is the condition that bears a spell's name."""
+    """Return the condition that a spell gives. It is secret if an NPC casts it, as NPCs' spells are."""
     return Condition(spell.name, UNTIL_FIGHT_ENDS, spell.modifier, secret=not caster.sheet.pc)
 
 
@@ -83,7 +83,7 @@ def _cast(conflict: Conflict, caster: Gloranthan, target: Gloranthan, dice: _Not
 def _round(
     powers: tuple[int, int], length: Length, dice: Dice, forced: str = ""
 ) -> tuple[tuple[int, int], str]:
-    """One round: the Pow that each has left, and how the combat has ended, if it has."""
+    """Play one round of spirit combat. Return the Pow that each has left, and the ending, if any."""
     won = forced == WINS if forced else overcomes(*powers, dice)
     own, other = powers
     left = (own, other - 1) if won else (own - 1, other)
@@ -131,7 +131,7 @@ def _combat(conflict: Conflict, first: Gloranthan, second: Gloranthan, dice: _No
 
 
 def ending_chances(first: Gloranthan, second: Gloranthan, length: Length) -> dict[str, Fraction]:
-    """Solved round by round, from the enumerated table of each."""
+    """Return the exact chance of each ending of a spirit combat, solved round by round."""
     endings = dict.fromkeys(ENDINGS, Fraction(0))
     going = {_powers(first, second): Fraction(1)}
     while going:
@@ -190,7 +190,7 @@ def resolve(conflict: Conflict, fighters: Mapping[CharacterId, Gloranthan], dice
 
 
 def reruled(result: Result, outcome: str, fighters: Mapping[CharacterId, Gloranthan]) -> Result:
-    """A spell, a spirit combat, an escape or a power raise, with another outcome."""
+    """Return the result of a spell, a spirit combat, an escape or a power raise, with another outcome."""
     first, last = fighters[result.actors[0]], fighters[result.actors[-1]]
     plain = replace(result, outcome=outcome, conditions=())
     if result.kind in (ResultKind.SPELL, ResultKind.OWN_SPELL) and outcome == WINS:

@@ -33,7 +33,7 @@ class RulebookSheets(SheetRules[RulebookSheet]):
         return RulebookSheet(name=name, stats={key: stat.usual for key, stat in self.book.stats.items()})
 
     def values(self, sheet: RulebookSheet) -> dict[str, int]:
-        """Stats, derived values, and each track's maximum."""
+        """Return a sheet's stats, its derived values, and each track's maximum."""
         book = self.book
         values = {key: sheet.stats.get(key, stat.usual) for key, stat in book.stats.items()}
 
@@ -50,11 +50,11 @@ class RulebookSheets(SheetRules[RulebookSheet]):
         return {key: lookup(key) for key in (*book.stats, *book.derived, *book.tracks)}
 
     def stored_as(self, track: str) -> str:
-        """What is stored is how much has been lost."""
+        """Return the key under which a rulebook's track is stored. The stored total is the amount lost."""
         return DAMAGE if track == self.book.harm else TRACK + track
 
     def current(self, fighter: Actor) -> dict[str, int]:
-        """As `values`, but with what is left of each track."""
+        """Return `values` with what is left of each track in place of its maximum, and the modifier."""
         values = self.values(fighter.sheet)
         left = {key: max(0, values[key] - fighter.track(self.stored_as(key))) for key in self.book.tracks}
         return {MODIFIER: sum(condition.modifier for condition in fighter.conditions), **values, **left}

@@ -41,7 +41,7 @@ class Play(Declaration, frozen=True, kw_only=True):
 
 
 def _sentence(outcome: Outcome, move: Move) -> str:
-    """As a format string with no field but {a} and {b}."""
+    """Return an outcome's sentence for the log, as a format string with no field but {a} and {b}."""
     usual = f"{{a}} tries {move.name}{' on {b}' if move.against else ''}."
     if outcome.then:
         usual += " {b} strikes back."
@@ -59,7 +59,7 @@ def _amounts(move: Move) -> list[Source]:
 def _values_read(
     move: Move, asks: Mapping[str, int | str], also_by: Sequence[Source] = ()
 ) -> set[tuple[str, str]]:
-    """Whose values a move's tests read, and which, with those read by the dice that they call for."""
+    """Return (a or b, key) for each value that a move's tests read, directly or through their dice."""
     formulas = [*(outcome.when for outcome in move.outcomes), *also_by]
     for die, template in reversed(move.dice.items()):  # each may read those before it
         if any(die in names_in(formula) for formula in formulas):
@@ -73,7 +73,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
     sheets: RulebookSheets
 
     def move_named(self, name: str = "") -> Move:
-        """With no name, the plain attack."""
+        """Return the move with this name, or the plain attack if no name is given."""
         book = self.sheets.book
         if name:
             return find(name, book.moves, lambda move: (move.name,), "move")
@@ -82,7 +82,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         return book.attack
 
     def declare(self, attacker: Actor, defender: Actor, **options: str | bool) -> Play:
-        """`move` is its name, and `ask` is such as "edge=2, stat=grace". A move with no target ignores b."""
+        """Declare a `move`, with `ask` like "edge=2, stat=grace". An untargeted move ignores `defender`."""
         if unknown := options.keys() - {"move", "ask"}:
             raise UserError(f"There is no option {quoted(min(unknown))}. The options are move and ask.")
         move, asks = self.move_named(str(options.get("move", ""))), dict[str, int | str]()
@@ -102,7 +102,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         )
 
     def situation(self, move: Move, asks: Mapping[str, int | str], *actors: Actor) -> Situation:
-        """An answer that the rulebook no longer allows gives way to the usual one."""
+        """Return a move's situation, using the usual answer for any that the rulebook no longer allows."""
         answers = {
             key: asks[key]
             if key in asks and (asks[key] in ask.stats if ask.stats else isinstance(asks[key], int))
@@ -112,7 +112,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         return Situation(move, answers, self.sheets.current(actors[0]), self.sheets.current(actors[-1]))
 
     def _effects(self, changes: Changes, actors: list[Actor]) -> tuple[Effect, ...]:
-        """No track goes above full, and only the one that wounds counts past empty."""
+        """Turn changes into effects. No track goes above full, and only the harm track goes past empty."""
         effects = []
         for who, track, amount in changes:
             actor, stored = actors[0 if who == "a" else -1], self.sheets.stored_as(track)
@@ -169,7 +169,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         return Step(result)
 
     def reruled(self, result: Result, outcome: str, fighters: Mapping[CharacterId, Actor]) -> Result:
-        """A die that was never rolled counts as its mean."""
+        """Return a result with another outcome, counting any die that was never rolled as its mean."""
 
         def mean(_: str, notation: str) -> int:
             weights, out_of = moves.weights_of(notation)
@@ -218,7 +218,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         return _values_read(move, {}, _amounts(move))
 
     def stats_deciding(self, move: Move, asks: Mapping[str, int | str]) -> set[tuple[str, str]]:
-        """Whose values decide the outcome, and which, with those that they are derived from."""
+        """Return (a or b, key) for each value that decides the outcome, and each that those derive from."""
         derived, read = self.sheets.book.derived, _values_read(move, asks)
         while more := {(who, name) for who, key in read for name in names_in(derived.get(key))} - read:
             read |= more
@@ -232,7 +232,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         )
 
     def _is_solvable(self) -> bool:
-        """Whether the plain attack reads no track, and only takes from the one that puts a character down."""
+        """Return whether the plain attack reads no track, and only takes from the harm track."""
         move, book = self.move_named(), self.sheets.book
         return all(key not in book.tracks for _, key in self._read_by_the_attack()) and all(
             track == book.harm and sign > 0
@@ -241,7 +241,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         )
 
     def _play_out(self, pair: list[Actor], dice: Dice) -> tuple[str, int]:
-        """One duel's ending, and its number of exchanges."""
+        """Play one duel, and return its ending and its number of exchanges."""
         fighters, move = {one.id: one for one in pair}, self.move_named().name
         turn, counter, exchanges = 0, None, 0
         while (
@@ -285,7 +285,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         return self.duel(fighters[declaration.attacker], fighters[declaration.defender])
 
     def opponent(self, fighter: Actor, wanted: float, randomness: Randomness) -> tuple[RulebookSheet, float]:
-        """The nearest of some that the generator makes."""
+        """Generate several opponents, and return the one nearest the `wanted` chance, with its chance."""
         other = CharacterId(fighter.id + 1)
 
         def chance(sheet: RulebookSheet, runs: int) -> float:

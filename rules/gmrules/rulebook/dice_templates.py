@@ -19,7 +19,7 @@ def _is_formula(text: str) -> bool:
 
 @lru_cache(maxsize=1_000)
 def pieces(template: str) -> tuple[str, ...]:
-    """Notation and formulas by turns, starting and ending with notation."""
+    """Split a dice template into notation and formulas by turns, starting and ending with notation."""
     opened: list[int] = []
     closes: dict[int, int] = {}
     for place, letter in enumerate(template):
@@ -36,7 +36,7 @@ def pieces(template: str) -> tuple[str, ...]:
 
 
 def filled(template: str, lookup: Lookup) -> str:
-    """A die has at least one side, and a pool of none comes to 0."""
+    """Return a template with its formulas worked out. A die has at least one side; an empty pool is 0."""
     notation, *rest = pieces(template)
     for formula, after in zip(rest[::2], rest[1::2], strict=True):
         number = compiled(formula).value(lookup)

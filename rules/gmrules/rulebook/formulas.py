@@ -78,7 +78,7 @@ def compiled(text: str) -> Formula:
 
 
 def _work(node: Any, names: set[str], depth: int) -> _Work:
-    """`node` is a tree of lark's. Only what is needed is worked out, so no die is rolled in vain."""
+    """Compile a lark tree into a function that works out only what it needs, so no die is rolled in vain."""
     if depth > MAX_DEPTH:
         raise UserError(f"A formula can't nest more than {MAX_DEPTH} deep.")
     first = node.children[0]

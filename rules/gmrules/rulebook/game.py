@@ -86,7 +86,7 @@ def rules_of(game: RulebookGame) -> RulebookConflict:
 
 
 def _trial_actor(sheets: RulebookSheets, random: Random, number: int) -> Actor:
-    """Often at the ends of each range, where rare outcomes lie."""
+    """Return a random character, often with values at the ends of their ranges, where rare outcomes lie."""
 
     def within(low: int, high: int) -> int:
         return random.choice((low, high, random.randint(low, high)))

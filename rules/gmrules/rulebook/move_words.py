@@ -12,7 +12,7 @@ _SUBJECTS = {"a": "you", "b": "they"}
 
 
 class MoveWords:
-    """Whoever acts is "you", and the target is "they"."""
+    """A describer of a rulebook's moves, in which whoever acts is "you" and the target is "they"."""
 
     def __init__(self, book: Rulebook, with_secrets: bool = False) -> None:
         self._book, self._with_secrets = book, with_secrets
@@ -22,7 +22,7 @@ class MoveWords:
         return (named and named.name) or title_of(key)
 
     def formula(self, source: object) -> str:
-        """With "your Might" for a.might, and each value under the name that a sheet gives it."""
+        """Return a formula in words, with "your Might" for a.might and each value named as on a sheet."""
         on_sheets = {*self._book.stats, *self._book.derived, *self._book.tracks}
 
         def name(found: re.Match[str]) -> str:
@@ -47,7 +47,7 @@ class MoveWords:
         return capitalised(joined("; ", *changes, *conditions, "they attack at once" if outcome.then else ""))
 
     def columns(self, move: Move) -> list[tuple[str, ...]]:
-        """Of a table of its outcomes, each under its heading."""
+        """Return the columns of a table of a move's outcomes, each starting with its heading."""
         when = ("otherwise" if one.when is None else self.formula(one.when) for one in move.outcomes)
         columns = [("Outcome", *(one.title for one in move.outcomes)), ("When", *when)]
         if any(then := list(map(self._then, move.outcomes))):

@@ -26,7 +26,7 @@ class Situation(NamedTuple):
     b: Mapping[str, int]
 
     def lookup(self, totals: dict[str, int], throw: Callable[[str, str], int]) -> Lookup:
-        """`throw` gets a die's name and notation when it is first needed, and its total goes in `totals`."""
+        """Return a name lookup that rolls a die by `throw(name, notation)` once, kept in `totals`."""
 
         def lookup(name: str) -> int:
             who, _, key = name.rpartition(".")
@@ -54,7 +54,7 @@ def changes_of(outcome: Outcome, lookup: Lookup) -> Changes:
 
 
 class _Unrolled(Exception):
-    """Has the name and the notation of a die that the rule needs."""
+    """The signal that a rule needs a die that isn't rolled yet. It holds the die's name and notation."""
 
 
 def _ask_for(name: str, notation: str) -> int:
@@ -63,7 +63,7 @@ def _ask_for(name: str, notation: str) -> int:
 
 @lru_cache(maxsize=500)
 def weights_of(notation: str, budget: int = _DICE_BUDGET) -> tuple[dict[int, int], int]:
-    """And their sum. The little chance of exploding past the cut-off counts as the highest total."""
+    """Return each total's weight, and their sum. Exploding past the cut-off counts as the highest total."""
     found = odds(notation, budget)
     weights = dict(found.weights)
     weights[max(weights)] += found.denominator - sum(weights.values())
@@ -71,7 +71,7 @@ def weights_of(notation: str, budget: int = _DICE_BUDGET) -> tuple[dict[int, int
 
 
 def _dice_read(move: Move, outcomes: Sequence[Outcome]) -> set[str]:
-    """The dice that these outcomes may read, directly or through another die's notation."""
+    """Return the dice that these outcomes may read, directly or through another die's notation."""
     formulas = [one.when for one in outcomes] + [change[2] for one in outcomes for change in one.changes()]
     found: set[str] = set()
     while formulas:
@@ -85,7 +85,7 @@ def _dice_read(move: Move, outcomes: Sequence[Outcome]) -> set[str]:
 def _branches(
     situation: Situation, rule: Callable[[Lookup], T], waiting: list[_Case], most_cases: int = MAX_CASES
 ) -> Iterator[tuple[T, _Case]]:
-    """The rule's result in every case, branching on a die's totals only where the rule reads it."""
+    """Yield the rule's result in every case, branching on a die's totals only where the rule reads it."""
     totals: dict[str, int] = {}
     lookup, cases = situation.lookup(totals, _ask_for), 0
     while waiting:
@@ -122,7 +122,7 @@ def exactly(
 
 
 def by_outcome(situation: Situation, rule: Callable[[Outcome, Lookup], T]) -> dict[T, Fraction]:
-    """As `exactly`, but far quicker: after each outcome, cases merge if they differ only in spent dice."""
+    """Return each result's chance, faster than `exactly`, by merging cases that differ only in spent dice."""
 
     def result_if(outcome: Outcome, lookup: Lookup) -> T | None:
         return rule(outcome, lookup) if outcome.when is None or value_of(outcome.when, lookup) else None

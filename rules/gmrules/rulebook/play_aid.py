@@ -16,7 +16,7 @@ _UNKNOWN = "?"
 
 
 class MoveTables:
-    """Every question has its usual answer, and the target is a new character with the starting stats."""
+    """Tables of a character's chances with each move, given the usual answers and a starting-stats target."""
 
     def __init__(self, sheets: RulebookSheets, fighter: Actor) -> None:
         self._words = MoveWords(sheets.book)
@@ -32,7 +32,7 @@ class MoveTables:
             return [_UNKNOWN] * len(move.outcomes)
 
     def _columns(self, move: Move) -> list[tuple[str, ...]]:
-        """One for each stat that the move may be made with."""
+        """Return a column of chances for each stat that the move may use, or one if it offers no choice."""
         for key, ask in move.ask.items():
             if ask.stats:
                 return [(self._words.title(stat), *self._chances(move, {key: stat})) for stat in ask.stats]

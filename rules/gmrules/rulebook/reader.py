@@ -39,7 +39,7 @@ class RulebookError(UserError):
 
 
 def _line_of(text: str, *landmarks: object) -> int:
-    """Each landmark is looked for from the one before, outside comments."""
+    """Return the last landmark's line number, finding each after the one before and outside comments."""
     text, place = re.sub(r"(?m)^[ \t]*#.*", "", text), 0
     for landmark in map(str, landmarks):
         found = re.compile(rf"(?<!\w){re.escape(landmark[:500])}(?!\w)").search(text, place)

@@ -64,12 +64,12 @@ class Outcome(Value, frozen=True):
         return self.name or title_of(self.id)
 
     def conditions(self) -> list[tuple[str, Condition]]:
-        """Each with whose it is, a or b."""
+        """Return the conditions that the outcome gives, each with who gets it: "a" or "b"."""
         given = ((str(who), Condition.read(typed, "")) for who, typed in self.condition.items())
         return [(who, condition) for who, condition in given if condition.text]
 
     def changes(self) -> list[tuple[Who, str, Source, int]]:
-        """Whose, which track, by how much, and 1 for a loss or -1 for a gain."""
+        """Return (who, track, formula, sign) for each change, where sign is 1 for a loss or -1 for a gain."""
         return [
             (who, track, formula, sign)
             for table, sign in ((self.lose, 1), (self.gain, -1))

@@ -5,6 +5,6 @@ from gmrules.values import Name
 
 
 class RulebookSheet(Sheet, frozen=True, kw_only=True):
-    """`stats` also keeps those that the rulebook has since dropped, in case they return."""
+    """A rulebook character's sheet. `stats` keeps any that the rulebook has dropped, in case they return."""
 
     kind: Name = ""

@@ -18,7 +18,7 @@ BUILDING, KINDS = "Building a character", "Kinds"
 
 
 def _without_empty_columns(*rows: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
-    """The first row is the header."""
+    """Return the rows without the columns that are empty below the header, which is the first row."""
     return tuple(zip(*(column for column in zip(*rows, strict=True) if any(column[1:])), strict=True))
 
 
@@ -70,7 +70,7 @@ class RulebookWording(Wording[RulebookSheet]):
         return [f"{self.title(key)} {self._track_words(fighter)[key]}" for key in others]
 
     def harm_words(self, vitals: Vitals) -> str:
-        """Not by the track's name: a change of rulebook must leave the log as it reads."""
+        """Describe health without the track's name, so that a new rulebook can't reword the log."""
         return f"at {vitals.left}/{vitals.capacity}"
 
     def health_words(self, fighter: Actor) -> str:
@@ -95,7 +95,7 @@ class RulebookWording(Wording[RulebookSheet]):
         return joined(", ", result.working, *secrets)
 
     def phrases(self) -> Mapping[tuple[str, str], Phrase]:
-        """Only for their titles. Each result keeps the words that it was logged with."""
+        """Return phrases with titles only, since each result keeps the words that it was logged with."""
         return {
             (PLAY + move.name, one.id): Phrase(one.title, "")
             for move in self.sheets.book.moves

@@ -17,7 +17,7 @@ from gmscreen.ui.widgets.labels import tip
 
 
 class Overview(Enum):
-    """The pages that write themselves."""
+    """The book's two generated pages."""
 
     STANDING = "Where things stand"
     KNOWLEDGE = "Who knows what"
@@ -50,7 +50,7 @@ class _Item(QTreeWidgetItem):
 
 
 def _folders(pages: list[Page]) -> Folder:
-    """A folder stands where its first page does."""
+    """Arrange pages in a tree of folders, each folder at the place of its first page, and return the root."""
     folders = {"": Folder("")}
 
     def folder(path: str) -> Folder:
@@ -65,7 +65,7 @@ def _folders(pages: list[Page]) -> Folder:
 
 
 class Contents(QTreeWidget):
-    """`dropped` gets a page, its new folder, and the page that it should go before."""
+    """The tree of the book's pages. `dropped` gets a page, its new folder, and the page to go before."""
 
     def __init__(
         self,
@@ -93,7 +93,7 @@ class Contents(QTreeWidget):
         return item.holds if isinstance(item, _Item) and item.holds is not _CHARACTERS else None
 
     def neighbour(self, step: int) -> Folder | Page | Overview | None:
-        """Of the chosen item, among those of its own sort in its folder."""
+        """Return the chosen item's next or previous sibling of the same sort, or None."""
         if (item := self.currentItem()) is None:
             return None
         parent = item.parent() or self.invisibleRootItem()
@@ -168,7 +168,7 @@ class Contents(QTreeWidget):
             self._picked(chosen.target if isinstance(chosen, Page) else chosen)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """The campaign does the moving, and the tree follows."""
+        """Report a dropped page's new place. The campaign does the moving, and the tree follows."""
         moving, item = self.chosen, self.itemAt(event.position().toPoint())
         onto = item.holds if isinstance(item, _Item) else Folder("")
         event.setDropAction(Qt.DropAction.IgnoreAction)

@@ -73,7 +73,7 @@ class PageEditor(QWidget):
         )
 
     def _line(self, name: str, hint: str, save: Callable[[Target, str], object]) -> LineBox:
-        """A box that is saved when it is left."""
+        """Return a one-line box that saves its text when it loses the focus."""
         box = LineBox(name, hint, enter=lambda: self.text.setFocus())
 
         def finished() -> None:
@@ -85,12 +85,12 @@ class PageEditor(QWidget):
         return box
 
     def save_lines(self) -> None:
-        """For a key that leaves the page without moving the focus."""
+        """Save the one-line boxes now, for a key that leaves the page without moving the focus."""
         for box in self.lines:
             box.editingFinished.emit()
 
     def _written(self) -> str:
-        """Qt's plain text would turn each no-break space into an ordinary one."""
+        """Return the editor's text with its no-break spaces, which Qt's plain text would make ordinary."""
         return re.sub("[\u2028\u2029]", "\n", self.text.document().toRawText())
 
     def _change(self, **fields: object) -> None:

@@ -17,7 +17,7 @@ from gmscreen.ui.widgets.layout import row
 
 
 class GiveClue(Dialog):
-    """Those present are ticked, or those to whom the next act is private. A number ticks or unticks."""
+    """A dialog to give a clue, to those present or a private act's players at first. Number keys toggle."""
 
     def __init__(self, desk: Desk, target: Target, clues: list[Passage], parent: QWidget) -> None:
         super().__init__(parent, "Give a clue", width=440, height=220)

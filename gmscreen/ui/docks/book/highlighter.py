@@ -64,5 +64,5 @@ class Highlighter(QSyntaxHighlighter):
 
 
 def _length(text: str) -> int:
-    """Qt counts in UTF-16, where an emoji is two."""
+    """Return a text's length as Qt counts it, in UTF-16 units, where an emoji is two."""
     return len(text.encode("utf-16-le", "replace")) // 2

@@ -116,7 +116,7 @@ class BookPanel(Panel):
         self.forward.setEnabled(self._place + 1 < len(self._history))
 
     def showEvent(self, event: QShowEvent) -> None:
-        """Only the dock can tell when it is behind another's tab."""
+        """Follow the dock's visibility, since only the dock can tell when it is behind another's tab."""
         dock = self.parentWidget()
         while dock and not isinstance(dock, QDockWidget):
             dock = dock.parentWidget()
@@ -131,7 +131,7 @@ class BookPanel(Panel):
         self._share_room()
 
     def _share_room(self) -> None:
-        """A narrow dock shows the contents or the page."""
+        """Show the contents beside the page, or just one of the two if the dock is narrow."""
         is_narrow = self.width() < scaled(_ROOM_FOR_BOTH)
         self.browse.setVisible(is_narrow)
         self.forward.setVisible(not is_narrow)

@@ -97,7 +97,7 @@ class PageReader(BlockView):
 
     @property
     def _target(self) -> Target:
-        """The page on view, or else that of the running scene."""
+        """The target of the page on view, or else of the running scene's page."""
         if isinstance(self._location, Target):
             return self._location
         if scene := self._campaign.pages.get(self._campaign.settings.scene):
@@ -156,7 +156,7 @@ class PageReader(BlockView):
         menu.popup(QCursor.pos() if self.underMouse() else self.mapToGlobal(self.rect().center()))
 
     def start_scene(self) -> None:
-        """The one on view, unless that is running or no scene; and then the next that is ready."""
+        """Start the scene on view. If it is already running or is no scene, show the next ready scene."""
         page = self._book.page(self._location) if isinstance(self._location, Target) else None
         if page is None or page.kind != "scene" or page.id == self._campaign.settings.scene:
             if not (ready := overview.unplayed_scenes(self._book, self._memory)):
@@ -176,7 +176,7 @@ class PageReader(BlockView):
                     self._give([passage])
 
     def give_next(self, kind: str) -> None:
-        """A passage is given only from a page that is in view."""
+        """Give the page's next passage or clue. With no page on view, show the running scene instead."""
         if not isinstance(self._location, Target):
             self._desk.request_panel(ShowPage(self._target))
             self._say("This scene is running. Press the key again.")

@@ -19,7 +19,7 @@ _COMMAND_MODIFIERS = (Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.A
 
 
 class _AmountBox(NumberBox):
-    """A word typed here is a condition. A spin box would drop its letters, and Enter would deal damage."""
+    """A damage box that treats a typed word as a condition. A spin box would drop it, then deal damage."""
 
     def __init__(self, condition: LineBox) -> None:
         super().__init__("Amount", least=1, most=MAX_AMOUNT, value=1, width=48)

@@ -147,7 +147,7 @@ class Combat(Panel):
         health.rest(self.campaign)
 
     def _line_up(self) -> LineUp:
-        """The fight as it stands, starting from whoever is up."""
+        """Return the fight as it stands, for a forecast, starting from the character whose turn it is."""
         away = whereabouts.absent_from(self.campaign, self.campaign.encounter)
         members = [member for member in self.campaign.encounter.members if member.who not in away]
         turn = turn_order.whose_turn(self.campaign)
@@ -213,7 +213,7 @@ class Combat(Panel):
         self._item(menu, "Delete this encounter", partial(encounters.discard, campaign))
 
     def _fill_add(self, menu: QMenu) -> None:
-        """The party, the selected character, and then the newest, each with its group."""
+        """Fill the Add menu with the party, the selected character and the newest, each with its group."""
         campaign = self.campaign
         self.desk.add_command(menu, "party", "The party")
         menu.addSeparator()

@@ -33,7 +33,7 @@ def _condition_words(condition: Condition) -> str:
 
 
 def _band_mark(distance: int, reach: int) -> str:
-    """Whether someone is in a band, could reach it this turn, or neither."""
+    """Return the mark for a band: ● if the fighter is in it, ○ if within this turn's reach, or else ·."""
     if distance == 0:
         return "●"
     return "○" if distance <= reach else "·"
@@ -46,7 +46,7 @@ class _NamePainter(QStyledItemDelegate):
 
 
 class _ConditionsPainter(QStyledItemDelegate):
-    """The conditions, and then the `ASIDE` in whatever room they leave."""
+    """A delegate that paints the conditions, and then the `ASIDE` in whatever room they leave."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
@@ -105,7 +105,7 @@ class TurnOrderTable(Grid):
         self.setMaximumHeight(self._height_for(_LEAST_ROWS))
 
     def sizeHint(self) -> QSize:
-        """Small, so that a crowd scrolls this table and not the whole dock. It stretches to fit its rows."""
+        """Return a small size, so a crowd scrolls this table and not the dock. It stretches to its rows."""
         return QSize(400, self._height_for(3))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -115,7 +115,7 @@ class TurnOrderTable(Grid):
             self._fit_bands()
 
     def _fit_bands(self) -> None:
-        """In a narrow table their headings are cut short while there are conditions to read."""
+        """Shorten the distance bands' headings while the table is narrow and has conditions to show."""
         bands, last = self._campaign.game.definition.bands, self.columnCount() - 1
         taken = sum(map(self.columnWidth, range(_FIRST_BAND))) + theme.scaled(_BAND_WIDTH) * len(bands)
         is_tight = self.viewport().width() - taken < theme.scaled(_LEAST_CONDITIONS_WIDTH)

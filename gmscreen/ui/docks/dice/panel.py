@@ -95,7 +95,7 @@ class DiceTray(Panel):
         self.drawer.settle()
 
     def _is_wanted(self) -> bool:
-        """What would change the next roll stays in view."""
+        """Return whether the drawer must stay open: it is pinned, or would change the next roll."""
         return self.pin.isChecked() or self.secret.isChecked() or bool(self.real_dice.text())
 
     def _pin_toggled(self) -> None:
@@ -130,7 +130,7 @@ class DiceTray(Panel):
         self.expression.selectAll()
 
     def roll_expression(self, expression: str) -> None:
-        """Roll as if this had been typed."""
+        """Roll an expression as if it had been typed into the tray."""
         self.expression.setText(expression)
         self.roll_typed()
         self._focus_expression()

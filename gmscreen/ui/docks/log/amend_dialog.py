@@ -24,7 +24,7 @@ from gmscreen.visibility.gate import view_for
 
 
 def _possible_effects(campaign: Campaign, result: Result, outcomes: Sequence[str]) -> list[Effect]:
-    """The entry's own, and then at 0 those that another outcome would bring."""
+    """Return a result's own effects, and then, at 0, the effects that another outcome would bring."""
     others = [e for outcome in outcomes for e in corrections.with_outcome(campaign, result, outcome).effects]
     if result.sides:  # anyone in an exchange may have been hurt, whatever the dice said
         others += [Effect(who, DAMAGE, 0) for who in result.actors]
@@ -101,7 +101,7 @@ class AmendDialog(Dialog):
         self.text.setFocus()
 
     def _outcome_picked(self) -> None:
-        """The amounts follow the outcome, and can then be typed over."""
+        """Set the amounts to those of the chosen outcome. The GM can then type over them."""
         ruled = corrections.with_outcome(self._desk.campaign, self._entry.result, self.outcome.chosen)
         amounts = {(effect.who, effect.track): effect.amount for effect in ruled.effects}
         for index, box in self.amounts.items():

@@ -77,7 +77,7 @@ class LogBrowser(Dialog):
             self.scenes.addTopLevelItems(sessions)
 
     def go_to(self, entry_id: EntryId | None) -> None:
-        """With no entry, to the end."""
+        """Show the scene that holds an entry and select the entry, or show the last scene if given None."""
         entry = self._campaign.log.get(entry_id)
         stretch = next(
             (one for one in self._stretches if entry and entry.position < one.stop), self._stretches[-1]

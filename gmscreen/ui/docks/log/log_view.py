@@ -111,7 +111,7 @@ class _LogDelegate(QStyledItemDelegate):
 
 
 class LogView(QTableView):
-    """Shows log entries. It is a table, because a list would ask for every row's height at each change."""
+    """A view of log entries. It is a table, as a list would ask for every row's height at each change."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -136,7 +136,7 @@ class LogView(QTableView):
 
     @property
     def selected(self) -> list[LogRow]:
-        """Those that still count, in order."""
+        """The selected rows that aren't corrected or struck out, in order."""
         rows = [
             self.rows[place]
             for place in sorted(index.row() for index in self.selectionModel().selectedRows())
@@ -144,7 +144,7 @@ class LogView(QTableView):
         return [row for row in rows if not row.line.void]
 
     def show_rows(self, rows: list[LogRow], to_end: bool) -> None:
-        """Unless `to_end`, the view keeps its distance from the end, so older rows arrive without a jump."""
+        """Show rows. Unless `to_end`, keep the distance from the end, so that older rows cause no jump."""
         bar = self.verticalScrollBar()
         chosen = self.current
         from_end = 0 if to_end else bar.maximum() - bar.value()

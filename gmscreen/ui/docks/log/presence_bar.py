@@ -31,7 +31,7 @@ class PresenceBar(QWidget):
         self._waiting = self._waiting_audience()
 
     def _waiting_audience(self) -> Addressing:
-        """Whom a waiting exchange, such as a counter, will reach, if that isn't simply those present."""
+        """Return a pending exchange's audience if it differs from those present, or else `USUAL`."""
         pending = self._campaign.encounter.pending
         return pending.audience if pending and pending.audience != self._campaign.settings.present else USUAL
 
@@ -53,7 +53,7 @@ class PresenceBar(QWidget):
         self.refresh()
 
     def open_menu(self) -> None:
-        """`showMenu` would block until it closes."""
+        """Open the Present menu without blocking, as `showMenu` would until it closed."""
         menu = self.present.menu()
         menu.popup(self.present.mapToGlobal(self.present.rect().bottomLeft()))
         menu.setActiveAction(menu.actions()[0])
@@ -100,7 +100,7 @@ class PresenceBar(QWidget):
         return "Present: everyone" if settings.present is None else f"Present: {names(settings.present)}"
 
     def _first_names(self, audience: Audience) -> str:
-        """Where those tell the players apart."""
+        """Return an audience's first names, or its full names if two players share a first name."""
         firsts = {player.id: player.name.partition(" ")[0] for player in self._campaign.active_players()}
         if not audience or len(set(firsts.values())) < len(firsts):
             return names_in(self._campaign, audience)

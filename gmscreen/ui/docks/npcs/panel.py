@@ -159,7 +159,7 @@ class NpcStats(Panel):
         self.desk.request_panel(DockKey.SHEET)
 
     def _join(self, ids: Sequence[CharacterId] = ()) -> None:
-        """By default, the selected character with its group."""
+        """Add characters to the encounter: by default, the selected character with its group."""
 
         def join() -> None:
             encounters.join(self.campaign, ids or characters.group_of(self.campaign, self.desk.selected_id()))
@@ -168,7 +168,7 @@ class NpcStats(Panel):
             self.desk.request_panel(DockKey.COMBAT)
 
     def _delete_listed(self) -> None:
-        """The key must not reach someone whom the search or a fold is hiding."""
+        """Delete the characters of the roster's current row, never one that a search or fold is hiding."""
         if listed := self.roster.current:
             self._delete(listed.ids)
 

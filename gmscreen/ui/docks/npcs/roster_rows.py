@@ -31,12 +31,12 @@ class RosterRow(NamedTuple):
 
     @property
     def key(self) -> tuple[str, str]:
-        """What `RosterRows.toggled` knows it by."""
+        """The row's key in `RosterRows.toggled`."""
         return self.section, "" if self.is_heading else self.title
 
 
 class RosterRows:
-    """Groups begin folded, and so do the sections of the finished and the old."""
+    """The roster's sections and groups. Groups, and the finished and older sections, begin folded."""
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
@@ -74,7 +74,7 @@ class RosterRows:
         return (section in (FINISHED, OLDER)) != ((section, "") in self.toggled)
 
     def unfold_to(self, who: CharacterId) -> None:
-        """Open the section that holds them. Their group's line stands for them while it is folded."""
+        """Unfold the section that holds a character. A folded group stays so: its line stands for them."""
         section = next((title for title, ids in self.sections.items() if who in ids), OLDER)
         if self._is_folded(section):
             self.toggled ^= {(section, "")}
@@ -103,7 +103,7 @@ class RosterRows:
                 yield from (RosterRow(section, (who,), in_group=True) for who in members)
 
     def matching(self, query: str) -> list[RosterRow]:
-        """One flat list, so that nobody who matches is folded away."""
+        """Return the characters that match a query as one flat list, so that none is folded away."""
         words, summary = fold(query).split(), self._campaign.game.wording.summary
         found = []
         for character in sorted(self._campaign.roster(), key=lambda one: not one.sheet.pc):

@@ -81,7 +81,7 @@ class _RowPainter(QStyledItemDelegate):
 
 
 class RosterView(QTableView):
-    """Moving through it selects a character. Left and Right, or a click, fold and unfold."""
+    """The roster's table. Moving through it selects a character; Left, Right or a click folds and unfolds."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -117,7 +117,7 @@ class RosterView(QTableView):
             self._desk.select(ids[0])
 
     def fold(self, folded: bool | None = None) -> None:
-        """The current heading or group; by default, the other way from how it is."""
+        """Fold or unfold the current heading or group. By default, toggle it."""
         if (row := self.current) and row.title and row.folded != folded:
             self._arrangement.toggled ^= {row.key}
             self.refresh(self._query)
@@ -148,7 +148,7 @@ class RosterView(QTableView):
         self._repaint_if_changed()
 
     def _repaint_if_changed(self) -> None:
-        """Only those rows in view that have, which in a fight is seldom more than one."""
+        """Repaint only the visible rows that have changed, which in a fight is seldom more than one."""
         model, top = self.roster, max(0, self.rowAt(0))
         count = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
         before = self._painted

@@ -151,7 +151,7 @@ class RaceTable(Panel):
         self._show_form()
 
     def _select(self, item: Item | None) -> None:
-        """Falls back on the first row."""
+        """Select an item's row, or the first row if the item isn't listed."""
         places = (index for index, race in enumerate(self.rows) if item and race.item.id == item.id)
         self.table.selectRow(next(places, 0))
 

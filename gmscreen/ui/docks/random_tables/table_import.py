@@ -26,7 +26,7 @@ _PREVIEW_ROWS = 500
 
 
 class TableImport(ImportPreview):
-    """`take` gets the tables that the GM has kept."""
+    """The import preview for random tables. `take` gets the tables that the GM has kept."""
 
     def __init__(
         self, desk: Desk, parent: QWidget, open_source: OpenSource, take: Callable[[list[ReadTable]], object]

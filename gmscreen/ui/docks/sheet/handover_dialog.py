@@ -11,7 +11,7 @@ from gmscreen.ui.widgets.layout import row
 
 
 class HandoverDialog(Dialog):
-    """Enter hands the character over, and no secrets with it. Merging takes Alt+M or its own button."""
+    """A dialog to hand a character over without secrets (Enter), or to merge the two players (Alt+M)."""
 
     def __init__(
         self, parent: QWidget, character: str, old: str, new: str, assign: Callable[[bool], object]

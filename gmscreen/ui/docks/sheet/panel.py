@@ -28,7 +28,7 @@ from gmscreen.ui.widgets.layout import boxed, column, row
 
 
 class SheetPanel(SheetForm):
-    """The rows that every game has, round those of the game's own `SheetEditor`."""
+    """The Sheet dock: the rows that every game has, around those of the game's own `SheetEditor`."""
 
     follows = Changed.CHARACTERS | Changed.PLAYERS | Changed.PRESENCE | Changed.RULES | Changed.SELECTION
 
@@ -149,7 +149,7 @@ class SheetPanel(SheetForm):
 
     @command("pc", "Edit", 21, "New player character", keys="Ctrl+Shift+G")
     def _add_player_character(self) -> None:
-        """With any name that is waiting in the NPC box."""
+        """Add and select a blank player character, with any name that is waiting in the NPC box."""
         made = characters.add_blank_pc(self.campaign, self.desk.drafts[NPC_BOX])
         self.desk.drafts.discard(NPC_BOX)
         self.desk.select(made.id)

@@ -138,7 +138,7 @@ class Turns(Panel):
         self._show_player()
 
     def _select(self, player: PlayerId | None) -> None:
-        """Without cutting to their scene."""
+        """Select a player's row without cutting to that player's scene."""
         with QSignalBlocker(self.players):
             for place, one in enumerate(self._listed):
                 if player in one.ids:

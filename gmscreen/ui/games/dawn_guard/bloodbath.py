@@ -12,7 +12,7 @@ from gmscreen.ui.widgets.layout import boxed, column, form, row, scrolling
 
 
 class BloodbathDialog(Dialog):
-    """Starts from the damage that the dice `offered`, and shares the exchange's box of `words`."""
+    """A dialog to deal out a Bloodbath, starting from the damage `offered` and the exchange's `words`."""
 
     def __init__(self, exchange: ExchangeBase, offered: dict[CharacterId, int], words: LineBox) -> None:
         campaign = exchange.campaign

@@ -28,7 +28,7 @@ def record(campaign: Campaign, speaker: CharacterId, thing: CharacterId) -> None
 
 
 def _candidates(desk: Desk) -> tuple[list[AnyCharacter], list[AnyCharacter]]:
-    """Speakers and things, likeliest first: the selected, then whoever is up, then those in the scene."""
+    """Return speakers and strange things: the selected first, then whoever is up, then the encounter's."""
     campaign = desk.campaign
     turn = turn_order.whose_turn(desk.campaign)
     roster = sorted(

@@ -15,7 +15,7 @@ from gmscreen.ui.widgets.layout import column, row
 
 
 def _stat_title(character: AnyCharacter | None, stat: str) -> str:
-    """As in "Body 4", or "Body 4−1" for someone who is dazed."""
+    """Return a stat's label, as in "Body 4", or "Body 4−1" for someone who is dazed."""
     if character is None:
         return STATS[stat]
     own = character.sheet.stats[stat]

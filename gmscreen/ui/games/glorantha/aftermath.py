@@ -25,7 +25,7 @@ _FATES = {
 
 
 class Aftermath(QPushButton):
-    """A menu about the beaten. It never holds up the fight: the next exchange can be rolled at once."""
+    """A menu button for the fate of the beaten. The next exchange can be rolled without answering it."""
 
     def __init__(self, exchange: ExchangeBase) -> None:
         super().__init__(autoDefault=True)

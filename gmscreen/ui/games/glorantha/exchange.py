@@ -192,7 +192,7 @@ class GloranthaExchange(ExchangeBase):
             self._show_odds(mode, None)
 
     def _spell_picked(self) -> None:
-        """A helpful spell is first aimed at the caster, and a hostile one at an enemy."""
+        """Aim a newly picked spell: a helpful one at the caster, and a hostile one at an enemy."""
         caster = self.campaign.characters[self.attacker.chosen]
         helpful = any(spell.name == self.spell.value and not spell.hostile for spell in caster.sheet.spells)
         if helpful:

@@ -63,7 +63,7 @@ def show_margins(matrix: Matrix, narrow: str, wounding: bool, margin: int | None
 
 
 def show_chances(matrix: Matrix, title: str, chances: dict[str, Fraction], names: dict[str, str]) -> None:
-    """One row, for conflicts of Pow."""
+    """Show the chances of a conflict of Pow as a one-row table."""
     names = _ENDING_TITLES if ENDINGS[0] in chances else names
     cells = [
         Cell(title="", chance=percent(chances[key]), note=str(chances[key])[:24]) if chances else Cell()

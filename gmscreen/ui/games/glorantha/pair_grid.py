@@ -64,7 +64,7 @@ class PairGrid(QWidget):
         ]
 
     def _conflict(self, own: CharacterId, foe: CharacterId) -> Conflict:
-        """The fight that this cell is part of, helpers and all; or else the one that it would be."""
+        """Return the paired fight that holds these two, with its helpers, or else a new one for them."""
         paired = (c for c in pairing.conflicts(self._pairs()) if own in c.involved and foe in c.involved)
         return next(paired, Conflict(attacker=own, defender=foe))
 

@@ -77,7 +77,7 @@ class GloranthaSheetEditor:
         self._was_spirit = False
 
     def _add_skill_rows(self) -> None:
-        """Each box that adds to a list stands above it, so that it stays put as the list grows."""
+        """Add the skills list, with the box that adds to it above, so the box stays put as the list grows."""
         panel = self._panel
         columns = {"Skill": 0, "Tier": 96, "Stat": 56, "Use": 76, "Level": 170}
         self.skills = ListEditor(
@@ -188,7 +188,7 @@ class GloranthaSheetEditor:
         self._add_each(list(split_list(self.new_skill.currentText())))
 
     def _add_each(self, names: list[str]) -> None:
-        """Nothing is added until every unknown name has been settled."""
+        """Add skills to the sheet, but only once the GM has said what every unknown name means."""
         game, tier = self._campaign.game, self.tier.value
         for place, name in enumerate(names):
             if not skills.with_stat(name) and (unsure := game.fields.unsure_name("primary", name)):

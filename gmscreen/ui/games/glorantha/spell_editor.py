@@ -152,7 +152,7 @@ class SpellEditor:
             ask_meaning(self.new, unsure, self._gain)
 
     def _gain(self, meant: str | Item) -> None:
-        """A new spell joins the house content, where its price and effect can be set."""
+        """Give the character a spell. A new one joins the house content, where its price can be set."""
 
         def gain() -> None:
             with self._campaign.action("Add a spell"):

@@ -71,7 +71,7 @@ class StanceRow:
         self.tactics.show_value(stance.tactics)
 
     def offer_skills(self, wounding: bool) -> None:
-        """Their own skills with their levels, then everything else at its base."""
+        """Offer the character's own skills with their levels, and then every other skill."""
         campaign = self._exchange.campaign
         character = campaign.characters.get(self._who.value)
         if character:

@@ -81,7 +81,7 @@ class TraitEditor:
         self.list.show(rows)
 
     def _typed(self) -> Trait | None:
-        """One that is in the content by that very name, or a new one that spells out its bonus."""
+        """Return the typed trait: one of exactly that name, or a new one that spells out a bonus."""
         typed = self.new.currentText().strip()
         if isinstance(listed := exactly(self._campaign.game.content, [Trait], typed), Trait):
             return listed

@@ -17,7 +17,7 @@ _QUICK_CASES = 1_000  # a few milliseconds
 
 
 class MoveOdds(QObject):
-    """`show` gets the chances in each situation. `say` gets the reason while there are none."""
+    """A calculator of a move's odds. `show` gets each situation's chances; `say`, why there are none."""
 
     def __init__(
         self, parent: QObject, show: Callable[[list[Chances]], object], say: Callable[[str], object]

@@ -12,7 +12,7 @@ from gmscreen.ui.widgets.layout import boxed, row
 
 
 class MovePicker(QWidget):
-    """Shows the chosen move's questions. Its owner finds a place for `move_choice`."""
+    """A widget that shows the chosen move's questions. Its owner finds a place for `move_choice`."""
 
     def __init__(self, moves: Sequence[Move], changed: Act) -> None:
         super().__init__()

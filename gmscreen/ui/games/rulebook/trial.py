@@ -25,7 +25,7 @@ _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.
 
 
 class Chart(QWidget):
-    """A line for each outcome, named at its end."""
+    """A chart with a line for each outcome, named at its end."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -77,7 +77,7 @@ class Chart(QWidget):
 
 
 class Trial(QWidget):
-    """`before` is the trial of the text as it was, whose settings are kept."""
+    """A trial of a rulebook's moves. It keeps the settings of `before`, the trial of the previous text."""
 
     def __init__(self, game: RulebookGame, before: "Trial | None") -> None:
         super().__init__()
@@ -127,7 +127,7 @@ class Trial(QWidget):
         self.refresh()
 
     def _vary_what_matters(self) -> None:
-        """A stat that the move never reads would chart as flat lines."""
+        """Vary a stat that the move reads, since any other would chart as flat lines."""
         if self.moves.move_choice.value is not None:
             read = self._rules.stats_deciding(self.moves.chosen, self.moves.asks)
             if self.varied.value not in read:
