@@ -1,7 +1,8 @@
 """The block model. Text in it is always plain text: each writer does its own escaping."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 
 class Run(NamedTuple):
@@ -24,8 +25,7 @@ def runs_of(text: Rich) -> tuple[Run, ...]:
     return (Run(text),) if isinstance(text, str) else text
 
 
-@dataclass(frozen=True)
-class Masthead:
+class Masthead(Struct, frozen=True):
     """The title at the top of a document or a card. The `kicker` is a small line above it."""
 
     title: str
@@ -34,8 +34,7 @@ class Masthead:
     portrait: bytes = b""
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     """The title of a section. Levels 1 and 2 become bookmarks and appear in the contents."""
 
     text: str
@@ -43,16 +42,14 @@ class Heading:
     anchor: str = ""
 
 
-@dataclass(frozen=True)
-class IndexLine:
+class IndexLine(Struct, frozen=True):
     """A line of an index: its text, and the page number of the heading with this anchor."""
 
     text: str
     anchor: str
 
 
-@dataclass(frozen=True)
-class Para:
+class Para(Struct, frozen=True):
     """A paragraph; or, with a `bullet`, an item of a list that is nested `depth` deep."""
 
     text: Rich
@@ -62,24 +59,21 @@ class Para:
     leads: bool = False  # it stays on the same page as what follows
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(Struct, frozen=True):
     """A table. The first row is the header."""
 
     rows: tuple[tuple[str, ...], ...]
     styled: tuple[tuple[Rich, ...], ...] = ()  # the same cells, if any has a style or a link
 
 
-@dataclass(frozen=True)
-class Figures:
+class Figures(Struct, frozen=True):
     """Labelled numbers in a row of boxes."""
 
     pairs: tuple[tuple[str, str], ...]
     large: bool = True
 
 
-@dataclass(frozen=True)
-class Boxes:
+class Boxes(Struct, frozen=True):
     """Boxes to cross off, such as one for each point of health."""
 
     label: str
@@ -87,36 +81,31 @@ class Boxes:
     ticked: int = 0
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(Struct, frozen=True):
     data: bytes
     caption: str = ""
 
 
-@dataclass(frozen=True)
-class Ruled:
+class Ruled(Struct, frozen=True):
     """Lines to write on: at least `lines`, and up to `most` if the page has room."""
 
     lines: int = 1
     most: int = 0
 
 
-@dataclass(frozen=True)
-class FormRow:
+class FormRow(Struct, frozen=True):
     """Boxes to type in, side by side. Each has its field's name, its label and its number of lines."""
 
     boxes: tuple[tuple[str, str, int], ...]
 
 
-@dataclass(frozen=True)
-class Marker:
+class Marker(Struct, frozen=True):
     """A rule across the page, a page break, or the place for the table of contents."""
 
     kind: Literal["rule", "page", "contents"]
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True):
     """Blocks that stay together. In the card and postcard layouts, each group fills one card or side."""
 
     blocks: "tuple[Block, ...]"
@@ -145,8 +134,7 @@ Layout = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     """The input to every writer: blocks, and the layout to set them in."""
 
     title: str

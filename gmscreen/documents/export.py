@@ -128,7 +128,7 @@ def export(campaign: Campaign, job: Job, path: Path) -> list[str]:
 
 
 def render_file(
-    path: Path, job: Job, suffix: str, progress: Callable[[float], None]
+    path: Path, job: Job, suffix: str, progress: Callable[[float], None] | None = None
 ) -> tuple[bytes, list[str]]:
     """Open a campaign and `render` a job, in the worker process. It writes nothing, so may be killed."""
     with open_campaign(path) as campaign:
@@ -177,7 +177,7 @@ def export_drafts(campaign: Campaign, folder: Path) -> tuple[list[Path], list[st
     return list(drafts), warnings
 
 
-def player_picture_in(path: Path, viewer: Viewer, progress: Callable[[float], None]) -> "PlayerPicture":
+def player_picture_in(path: Path, viewer: Viewer) -> "PlayerPicture":
     """Open a campaign and return its `player_picture`, in the worker process."""
     from gmscreen.documents.player_picture import player_picture
 

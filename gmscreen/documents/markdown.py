@@ -1,11 +1,11 @@
 """Markdown to blocks. Raw HTML is only text, and the only pictures are those inside the campaign."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from markdown_it.common.normalize_url import normalizeLinkText
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
+from msgspec.structs import replace
 
 from gmscreen.documents.blocks import Block, Grid, Heading, Marker, Para, Picture, Run
 from gmscreen.storage.pictures import SCHEME

@@ -1,5 +1,6 @@
 """What every kind of log entry must define, and how its typed fields are stored in an `Entry`."""
 
+import re
 from abc import ABCMeta, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -10,6 +11,7 @@ from msgspec import Struct, StructMeta
 from gmrules.exchange import Effect, Result
 from gmrules.game import AnyGame
 from gmrules.ids import CharacterId
+from gmrules.text import capitalised
 from gmscreen.model.book_records import Link
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, Entry
@@ -119,8 +121,17 @@ def _slots(kind: type[EntryKind]) -> dict[str, Slot]:
 # The parts that many kinds share.
 
 
-def story_only(kind: EntryKind, telling: Telling) -> Words:
-    return Words()
+def says(title: str, sentence: str = "") -> Callable[..., Words]:
+    """Make a `words` method from a sentence that names fields. {who} is a name; the rest are masked."""
+    names = re.findall(r"{(\w+)}", sentence)
+
+    def words(kind: EntryKind, telling: Telling) -> Words:
+        told = {
+            name: (telling.name if name == "who" else telling.mask)(getattr(kind, name)) for name in names
+        }
+        return Words(title, capitalised(sentence.format_map(told)))
+
+    return words
 
 
 def everyone(kind: EntryKind, campaign: Campaign) -> Audience:

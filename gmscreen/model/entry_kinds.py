@@ -28,7 +28,7 @@ from gmscreen.model.entry_kind import (
     everyone,
     gm_only,
     nothing_more,
-    story_only,
+    says,
     those_present,
     those_watching_the_fight,
 )
@@ -42,7 +42,7 @@ class Note(EntryKind, frozen=True):
     key = "note"
     text: Story
     is_recalled = True
-    words, audience, correct = story_only, those_present, nothing_more
+    words, audience, correct = says(""), those_present, nothing_more
 
 
 class SceneHeading(EntryKind, frozen=True):
@@ -50,10 +50,8 @@ class SceneHeading(EntryKind, frozen=True):
     title: Story
     page: Source = None
     is_heading = is_recalled = True
+    words = says("Scene")
     audience, correct = those_present, nothing_more
-
-    def words(self, telling: Telling) -> Words:
-        return Words("Scene")
 
 
 class SessionHeading(EntryKind, frozen=True):
@@ -71,14 +69,14 @@ class TurnHeading(EntryKind, frozen=True):
     key = "turn"
     title: Story
     is_heading = True
-    words, audience, correct = story_only, everyone, nothing_more
+    words, audience, correct = says(""), everyone, nothing_more
 
 
 class ReadOut(EntryKind, frozen=True):
     key = "read"
     text: Story
     page: Source
-    words, audience, correct = story_only, those_present, nothing_more
+    words, audience, correct = says(""), those_present, nothing_more
 
 
 class ClueGiven(EntryKind, frozen=True):
@@ -97,37 +95,29 @@ class ClueGiven(EntryKind, frozen=True):
 class DateSet(EntryKind, frozen=True):
     key = "date"
     date: Said
+    words = says("", "It is {date}.")
     audience, correct = everyone, nothing_more
-
-    def words(self, telling: Telling) -> Words:
-        return Words("", f"It is {telling.mask(self.date)}.")
 
 
 class FallenDue(EntryKind, frozen=True):
     key = "due"
     title: Said
     page: Source
+    words = says("Due", "{title}")
     audience, correct = gm_only, nothing_more
-
-    def words(self, telling: Telling) -> Words:
-        return Words("Due", capitalised(telling.mask(self.title)))
 
 
 class RuleChanged(EntryKind, frozen=True):
     key = "rule"
     change: Said
+    words = says("House rule", "{change}")
     audience, correct = everyone, nothing_more
-
-    def words(self, telling: Telling) -> Words:
-        return Words("House rule", capitalised(telling.mask(self.change)))
 
 
 class Struck(EntryKind, frozen=True):
     key = "strike"
+    words = says("Struck out", "The entry above no longer counts.")
     audience, correct = gm_only, nothing_more
-
-    def words(self, telling: Telling) -> Words:
-        return Words("Struck out", "The entry above no longer counts.")
 
 
 class HandoutGiven(EntryKind, frozen=True):
@@ -135,10 +125,8 @@ class HandoutGiven(EntryKind, frozen=True):
     title: Said
     handout: Annotated[HandoutId, Slot("subject", read=int, write=str)]
     is_recalled = True
+    words = says("Handout", "{title}")
     audience = those_present
-
-    def words(self, telling: Telling) -> Words:
-        return Words("Handout", capitalised(telling.mask(self.title)))
 
     def correct(self, campaign: Campaign, correction: Correction) -> None:
         old, new = correction.old.audience, correction.new.audience
@@ -232,7 +220,7 @@ class Adjusted(EntryKind, frozen=True):
     key = "adjust"
     who: Who
     effects: Effects
-    words, audience, correct = story_only, _unless_offstage, nothing_more
+    words, audience, correct = says(""), _unless_offstage, nothing_more
 
 
 class ConditionGiven(EntryKind, frozen=True):
@@ -241,20 +229,16 @@ class ConditionGiven(EntryKind, frozen=True):
     text: Said
     conditions: Annotated[tuple[tuple[CharacterId, Condition], ...], Slot("conditions")]
     modifier_words: Annotated[str, Slot("working")] = ""
+    words = says("", "{who}: {text}.")
     audience, correct = _unless_offstage, nothing_more
-
-    def words(self, telling: Telling) -> Words:
-        return Words("", capitalised(f"{telling.name(self.who)}: {telling.mask(self.text)}."))
 
 
 class Recovered(EntryKind, frozen=True):
     key = "recovered"
     who: Who
     condition: Said
+    words = says("", "{who}: no longer {condition}.")
     audience, correct = _unless_offstage, nothing_more
-
-    def words(self, telling: Telling) -> Words:
-        return Words("", capitalised(f"{telling.name(self.who)}: no longer {telling.mask(self.condition)}."))
 
     def condition_ended(self) -> tuple[CharacterId, str]:
         return self.who, self.condition
@@ -264,23 +248,19 @@ class Advanced(EntryKind, frozen=True):
     key = "advance"
     who: Who
     effects: Effects
+    words = says("Advancement")
     correct = nothing_more
 
     def audience(self, campaign: Campaign) -> Audience:
         return GM_ONLY if _npcs(campaign, [self.who]) else those_present(self, campaign)
-
-    def words(self, telling: Telling) -> Words:
-        return Words("Advancement")
 
 
 class Rested(EntryKind, frozen=True):
     key = "rest"
     effects: Effects
     needs_a_seen_actor = False
+    words = says("Rest", "Everyone rests.")
     audience, correct = those_present, nothing_more
-
-    def words(self, telling: Telling) -> Words:
-        return Words("Rest", "Everyone rests.")
 
 
 class GoodsMoved(EntryKind, frozen=True):
@@ -321,28 +301,22 @@ class GoodsMoved(EntryKind, frozen=True):
 class FightStarted(EntryKind, frozen=True):
     key = "start"
     encounter_name: Annotated[str, Slot("working")]
+    words = says("", "A fight begins.")
     audience, correct = those_watching_the_fight, nothing_more
-
-    def words(self, telling: Telling) -> Words:
-        return Words("", "A fight begins.")
 
 
 class FightEnded(EntryKind, frozen=True):
     key = "end"
+    words = says("", "The fight is over.")
     audience, correct = those_watching_the_fight, nothing_more
-
-    def words(self, telling: Telling) -> Words:
-        return Words("", "The fight is over.")
 
 
 class ClockAdvanced(EntryKind, frozen=True):
     key = "clock"
     unit: Annotated[str, Slot("subject")]
     sentence: Said
+    words = says("", "{sentence}")
     audience, correct = those_watching_the_fight, nothing_more
-
-    def words(self, telling: Telling) -> Words:
-        return Words("", telling.mask(self.sentence))
 
 
 class Moved(EntryKind, frozen=True):
@@ -350,10 +324,8 @@ class Moved(EntryKind, frozen=True):
     who: Who
     band: Said
     bands_moved: Annotated[int, Slot("shift")]
+    words = says("", "{who} moves to {band}.")
     audience = those_watching_the_fight
-
-    def words(self, telling: Telling) -> Words:
-        return Words("", capitalised(f"{telling.name(self.who)} moves to {telling.mask(self.band)}."))
 
     def correct(self, campaign: Campaign, correction: Correction) -> None:
         encounter = campaign.encounters.get(correction.old.encounter)

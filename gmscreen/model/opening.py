@@ -2,9 +2,10 @@
 
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from gmrules import UserError
 from gmscreen.files import cause_of, replacing
@@ -14,6 +15,9 @@ from gmscreen.storage.database import Database, StorageError, damaged, not_a_cam
 
 # Checking every page of a larger file would slow the launch. Its backup, made in the background, checks it.
 _CHECK_ON_OPENING = 8_000_000
+
+
+R = TypeVar("R")
 
 
 @contextmanager
@@ -68,3 +72,9 @@ def open_campaign(path: Path) -> Campaign:
     except UserError:
         database.close()
         raise
+
+
+def with_campaign(path: Path, work: Callable[[Campaign, Path], R], other: Path) -> R:
+    """Open a campaign and call `work` with it and `other`, the file or folder to read or write."""
+    with open_campaign(path) as campaign:
+        return work(campaign, other)

@@ -68,7 +68,7 @@ def stored_format(data: bytes) -> Literal["png", "jpeg"]:
     return "png" if data.startswith(b"\x89PNG") else "jpeg"
 
 
-def read_cleaned(path: Path, progress: object = None) -> bytes:
+def read_cleaned(path: Path) -> bytes:
     """Read and clean a picture file. A large one takes seconds, so the window has its worker do this."""
     return cleaned(read_at_most(path, MAX_BYTES, "a picture"), path.name)
 

@@ -18,6 +18,9 @@ from gmscreen.visibility.gate import View, view_for
 from gmscreen.visibility.letter_passages import Event, LetterPassage, arranged
 from gmscreen.visibility.views import Line, Paper, Profile, Report
 
+# The fields that a line keeps when it is sent.
+_WORDS = ("kind", "title", "event", "story", "detail", "tags")
+
 
 def sent_report(campaign: Campaign, player_id: PlayerId, turn: int) -> SentReport | None:
     return next((r for r in campaign.reports if (r.player, r.turn) == (player_id, turn)), None)
@@ -142,15 +145,7 @@ def _same_words(sent: SentLine, line: Line) -> bool:
 
 
 def _sent_line(line: Line) -> SentLine:
-    return SentLine(
-        line.id,
-        line.kind,
-        title=line.title,
-        event=line.event,
-        story=line.story,
-        detail=line.detail,
-        tags=line.tags,
-    )
+    return SentLine(line.id, **{name: getattr(line, name) for name in _WORDS})
 
 
 def _sent_sheet(profile: Profile) -> SentSheet:
@@ -169,16 +164,7 @@ def _sent_sheet(profile: Profile) -> SentSheet:
 def _line(sent: SentLine) -> Line:
     if sent.told_as:
         return Line(EntryId(0), entry_kinds.Note.key, story=sent.told_as, void=sent.taken_back)
-    return Line(
-        sent.entry,
-        sent.kind,
-        title=sent.title,
-        event=sent.event,
-        story=sent.story,
-        detail=sent.detail,
-        tags=sent.tags,
-        void=sent.taken_back,
-    )
+    return Line(sent.entry, void=sent.taken_back, **{name: getattr(sent, name) for name in _WORDS})
 
 
 def _profile(sent: SentSheet) -> Profile:

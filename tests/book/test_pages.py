@@ -10,7 +10,7 @@ from gmscreen.documents.blocks import runs_of
 from gmscreen.documents.book.page_body import PageBody
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
-from gmscreen.model.book.page_text import linked_names, passages
+from gmscreen.model.book.page_text import linked_names, markdown_parser, passages
 from gmscreen.model.records import GM_ONLY
 from gmscreen.visibility.gate import view_for
 from tests.helpers import add, dump, log_text
@@ -196,8 +196,8 @@ def test_a_key_on_a_long_page_parses_only_its_own_paragraph(monkeypatch):
     text = "````\n```\n\n[[Code]]\n\n````\n\n- a\n\n    [[Listed]]\n\n"
     text += "".join(f"Day {n} at [[Weir]].\n\n" for n in range(200))
     assert linked_names(text) == ["Listed", "Weir"]
-    seen, parse = [], MARKDOWN.parse
-    monkeypatch.setattr(MARKDOWN, "parse", lambda part, env: seen.append(part) or parse(part, env))
+    seen, parse = [], markdown_parser().parse
+    monkeypatch.setattr(markdown_parser(), "parse", lambda part, env: seen.append(part) or parse(part, env))
     assert linked_names(text.replace("Day 77 ", "Day 77 [[Eels]] ")) == ["Listed", "Weir", "Eels"]
     assert seen == ["Day 77 [[Eels]] at [[Weir]].\n\n"]
 

@@ -51,18 +51,6 @@ class RollUnder(ConflictRules):
         return []
 
 
-def parts(setup):
-    sheets = Sheets(setup)
-    makes = Makes(sheets)
-    return Parts(
-        sheets=sheets,
-        fields=Fields(sheets),
-        generator=makes,
-        wording=Words(sheets),
-        conflict=RollUnder(makes),
-    )
-
-
 def test_the_defaults_are_enough_for_a_small_game():
     definition = GameDefinition(
         id="grit",
@@ -70,7 +58,7 @@ def test_the_defaults_are_enough_for_a_small_game():
         stat_names={"grit": "Grit"},
         sheet_type=Sheet,
         declaration_type=Declaration,
-        make_parts=parts,
+        parts=Parts(Sheets, Fields, Makes, Words, RollUnder),
     )
     game = Game(definition)
     pair = {1: Fighter(1, game.character("Ann", grit=5), {"damage": 4}), 2: Fighter(2, game.character("Bo"))}

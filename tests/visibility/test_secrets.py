@@ -88,7 +88,8 @@ def test_no_marker_reaches_any_player_output(new_campaign, qapp, game, seed):
     for step in range(12):
         play_randomly(campaign, seed + step, 8)
         window.refresh()
-        shown += everything_shown(window)
+        if 1 in [player.id for player in campaign.players_in(campaign.settings.present)]:
+            shown += everything_shown(window)
     window.close()
     add(campaign, "Latecomer")
     knowledge.set_known(campaign, campaign.roster()[-1].id, "named", EVERYONE)

@@ -80,7 +80,7 @@ def _callout(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def markdown_parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
@@ -108,7 +108,7 @@ def without_comments(text: str) -> str:
 @lru_cache(maxsize=64)
 def parsed(text: str, inside: bool = False) -> list[Token]:
     """Parse a page's Markdown into tokens, without comments. Set `inside` for the text of a callout."""
-    return _parser().parse(without_comments(text), {"inside": inside})
+    return markdown_parser().parse(without_comments(text), {"inside": inside})
 
 
 def inline_tokens(text: str, depth: int = 0) -> Iterator[Token]:

@@ -212,7 +212,9 @@ class _Importer:
         return link._replace(name=title, label=link.label or ("" if fold(words) == fold(title) else words))
 
     def _markdown_link(self, path: PurePosixPath, written: re.Match[str]) -> str:
-        address, _, heading = page_text.MARKDOWN.normalizeLinkText(written[3].strip("<>")).partition("#")
+        address, _, heading = (
+            page_text.markdown_parser().normalizeLinkText(written[3].strip("<>")).partition("#")
+        )
         if re.match(r"(?i)[a-z][a-z0-9+.-]+:", address) or not address:
             return written[0]
         found = self._folder.find(address, path)

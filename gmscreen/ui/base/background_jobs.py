@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from gmrules import UserError
 from gmrules.character import Sheet
-from gmrules.dice import Odds, odds
 from gmrules.exchange import Declaration
 from gmrules.forecast.group import GroupForecast, simulate
 from gmrules.game import AnyFighter, AnyGame, Game
 from gmrules.game.conflict import Outlook
 from gmrules.generation import Randomness
 from gmrules.ids import CharacterId
+from gmscreen.model.game_setup import build_game
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from gmrules.rulebook.moves import Situation
     from gmscreen.model.records import HouseItem
 
-R = TypeVar("R")
 Progress = Callable[[float], None]
 
 
@@ -34,15 +33,7 @@ class GameRecipe(NamedTuple):
     rulebook: str
 
     def build(self) -> AnyGame:
-        from gmscreen.model.game_setup import build_game
-
-        return build_game(
-            self.game_id,
-            house_rules=self.house_rules,
-            unsuitable=self.unsuitable,
-            house_content=self.house_content,
-            rulebook=self.rulebook,
-        )
+        return build_game(*self)
 
 
 class LineUp(NamedTuple):
@@ -54,7 +45,7 @@ class LineUp(NamedTuple):
 
 
 def serve(connection: "Connection") -> None:
-    """Run jobs until the window closes the pipe, calling each job with its progress callback."""
+    """Run jobs until the window closes the pipe."""
     reported = 0.0
 
     def progress(share: float) -> None:
@@ -66,9 +57,9 @@ def serve(connection: "Connection") -> None:
     try:
         connection.send(("ready", None))
         while True:
-            job = connection.recv()
+            job, reports_progress = connection.recv()
             try:
-                connection.send(("done", job(progress)))
+                connection.send(("done", job(progress) if reports_progress else job()))
             except UserError as error:
                 connection.send(("refused", str(error)))
             except Exception:
@@ -79,28 +70,20 @@ def serve(connection: "Connection") -> None:
         return
 
 
-def without_progress(work: Callable[[], R], _: Progress) -> R:
-    return work()
-
-
-def dice_odds(expression: str, _: Progress) -> Odds:
-    return odds(expression)
-
-
-def move_odds(situations: "list[Situation]", _: Progress) -> list[dict[str, Fraction]]:
+def move_odds(situations: "list[Situation]") -> list[dict[str, Fraction]]:
     from gmrules.rulebook.moves import chances_of
 
     return list(map(chances_of, situations))
 
 
-def rulebook_warnings(text: str, _: Progress) -> list[str]:
+def rulebook_warnings(text: str) -> list[str]:
     from gmrules.rulebook.game import definition_from, warnings
 
     return warnings(Game(definition_from(text)))
 
 
 def outlook(
-    recipe: GameRecipe, declaration: Declaration, fighters: Mapping[CharacterId, AnyFighter], _: Progress
+    recipe: GameRecipe, declaration: Declaration, fighters: Mapping[CharacterId, AnyFighter]
 ) -> Outlook:
     return recipe.build().outlook(declaration, fighters)
 
@@ -109,7 +92,5 @@ def group_forecast(line_up: LineUp, progress: Progress) -> GroupForecast:
     return simulate(line_up.recipe.build(), line_up.order, line_up.in_party, progress=progress)
 
 
-def opponent(
-    recipe: GameRecipe, fighter: AnyFighter, wanted: float, seed: int | None, _: Progress
-) -> tuple[Sheet, float]:
+def opponent(recipe: GameRecipe, fighter: AnyFighter, wanted: float, seed: int | None) -> tuple[Sheet, float]:
     return recipe.build().conflict.opponent(fighter, wanted, Randomness(seed))

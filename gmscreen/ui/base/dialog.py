@@ -1,12 +1,18 @@
 """Dialogs. Play goes on behind them, and each shows its refusals in place."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.labels import Notice
-from gmscreen.ui.widgets.layout import Part, column
+from gmscreen.ui.widgets.buttons import Act, button
+from gmscreen.ui.widgets.inputs import TextBox
+from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.layout import Part, column, row
 from gmscreen.ui.widgets.tab_order import tab_as_laid_out
+
+Answer = tuple[str, Act]  # a button's text, and what it does
 
 
 class Dialog(QDialog):
@@ -25,3 +31,33 @@ class Dialog(QDialog):
         tab_as_laid_out(self)
         if default:
             default.setDefault(True)
+
+
+class TextSheet(Dialog):
+    """Plain text to read, under an optional summary."""
+
+    def __init__(self, parent: QWidget, title: str, text: str, summary: str = "") -> None:
+        super().__init__(parent, title, width=660, height=420)
+        self.text = TextBox(title)
+        self.text.setReadOnly(True)
+        self.text.show_text(text)
+        self.notice.say(summary, fault=False)
+        close = button("Close", self.close, look="primary")
+        self.lay_out(self.notice, (self.text, 1), row(1, close), default=close)
+        close.setFocus()
+
+
+class Confirmation(Dialog):
+    """Asks before a step that may tell a secret. Enter takes the `safe` answer, and Esc neither."""
+
+    def __init__(self, parent: QWidget, title: str, question: str, safe: Answer, risky: Answer) -> None:
+        super().__init__(parent, title, width=480, height=160)
+        self.question = Label(question, wrap=True)
+        self.safe = button(safe[0], partial(self._answer, safe[1]), look="primary")
+        self.risky = button(risky[0], partial(self._answer, risky[1]))
+        self.lay_out((self.question, 1), row(self.risky, 1, self.safe), default=self.safe)
+        self.safe.setFocus()
+
+    def _answer(self, act: Act) -> None:
+        self.close()
+        act()

@@ -1,9 +1,10 @@
 """What one part of the window may ask of a dock. `Desk.request_panel` sends it; `Panel.reveal` answers."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import ClassVar
+
+from msgspec import Struct
 
 from gmrules.ids import CharacterId, EntryId
 from gmscreen.model.book_records import Target
@@ -29,8 +30,7 @@ class DockKey(StrEnum):
     SETTINGS = "settings"
 
 
-@dataclass(frozen=True)
-class DockRequest:
+class DockRequest(Struct, frozen=True):
     """Something for one dock to show or do. A request that needs no fields is a command instead."""
 
     dock: ClassVar[DockKey]
@@ -39,63 +39,53 @@ class DockRequest:
 PanelRequest = DockKey | DockRequest
 
 
-@dataclass(frozen=True)
-class ShowPage(DockRequest):
+class ShowPage(DockRequest, frozen=True):
     dock = DockKey.BOOK
     page: Target | str  # with a title alone, the book offers to make it
 
 
-@dataclass(frozen=True)
-class ShowTurn(DockRequest):
+class ShowTurn(DockRequest, frozen=True):
     dock = DockKey.TURNS
     number: int
     player: PlayerId | None
     letter: bool = False
 
 
-@dataclass(frozen=True)
-class TakeMail(DockRequest):
+class TakeMail(DockRequest, frozen=True):
     dock = DockKey.TURNS
     paths: tuple[Path, ...]
 
 
-@dataclass(frozen=True)
-class ShowEntry(DockRequest):
+class ShowEntry(DockRequest, frozen=True):
     dock = DockKey.LOG
     entry: EntryId
 
 
-@dataclass(frozen=True)
-class ShowCharacter(DockRequest):
+class ShowCharacter(DockRequest, frozen=True):
     dock = DockKey.NPCS
     who: CharacterId
 
 
-@dataclass(frozen=True)
-class RollDice(DockRequest):
+class RollDice(DockRequest, frozen=True):
     dock = DockKey.DICE
     expression: str
 
 
-@dataclass(frozen=True)
-class RollOnTable(DockRequest):
+class RollOnTable(DockRequest, frozen=True):
     dock = DockKey.TABLES
     table: TableId
 
 
-@dataclass(frozen=True)
-class ImportTables(DockRequest):
+class ImportTables(DockRequest, frozen=True):
     dock = DockKey.TABLES
     path: Path
 
 
-@dataclass(frozen=True)
-class ShowHandout(DockRequest):
+class ShowHandout(DockRequest, frozen=True):
     dock = DockKey.HANDOUTS
     handout: HandoutId
 
 
-@dataclass(frozen=True)
-class ShowRule(DockRequest):
+class ShowRule(DockRequest, frozen=True):
     dock = DockKey.REFERENCE
     title: str

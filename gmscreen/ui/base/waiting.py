@@ -7,7 +7,6 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
-from gmscreen.ui.base.background_jobs import without_progress
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.labels import Label
@@ -30,11 +29,7 @@ class Waiting(QDialog):
     def run(
         self, work: Callable[[], R], done: Callable[[R], object], refused: Callable[[str], object]
     ) -> None:
-        self._worker.submit(
-            partial(without_progress, work),
-            done=partial(self._finish, done),
-            refused=partial(self._finish, refused),
-        )
+        self._worker.submit(work, done=partial(self._finish, done), refused=partial(self._finish, refused))
         self.open()
 
     def _finish(self, then: Callable[[R], object], result: R) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from PySide6.QtCore import QElapsedTimer, QObject, QTimer
 from shiboken6 import isValid
 
-from gmscreen.ui.base.background_jobs import Progress, serve
+from gmscreen.ui.base.background_jobs import serve
 
 R = TypeVar("R")
 _POLL_MS = 15
@@ -18,10 +18,10 @@ _PATIENCE_MS = 600
 
 class _Job(NamedTuple):
     owner: "Worker"
-    work: Callable[[Progress], object]
+    work: Callable[..., object]
     done: Callable[[Any], object]  # `submit` has checked that it takes what `work` returns
     refused: Callable[[str], object]
-    progress: Callable[[float], object]
+    progress: Callable[[float], object] | None
 
 
 class _Process:
@@ -45,8 +45,8 @@ class _Process:
         if job and kind == "crashed":
             job.refused("That went wrong unexpectedly.")
             raise RuntimeError(f"In the worker process:\n{value}")
-        if job:
-            {"progress": job.progress, "done": job.done, "refused": job.refused}[kind](value)
+        if job and (callback := {"progress": job.progress, "done": job.done, "refused": job.refused}[kind]):
+            callback(value)
 
 
 class Pool(QTimer):
@@ -86,7 +86,7 @@ class Pool(QTimer):
             if process.is_idle and self.waiting:
                 process.job, process.is_idle = self.waiting.pop(next(iter(self.waiting))), False
                 process.working.start()
-                process.pipe.send(process.job.work)
+                process.pipe.send((process.job.work, bool(process.job.progress)))
             elif not process.job and process.working.isValid() and process.working.hasExpired(_PATIENCE_MS):
                 self.end(process)
         if self.waiting and len(self.processes) < _MOST_PROCESSES and all(one.job for one in self.processes):
@@ -112,13 +112,16 @@ class Worker(QObject):
 
     def submit(
         self,
-        work: Callable[[Progress], R],
+        work: Callable[..., R],
         *,
         done: Callable[[R], object],
         refused: Callable[[str], object],
-        progress: Callable[[float], object] = lambda _: None,
+        progress: Callable[[float], object] | None = None,
     ) -> None:
-        """Run `work` in the pool. It is pickled, so make it a `partial` of a module's function."""
+        """Run `work` in the pool. It is pickled, so make it a `partial` of a module's function.
+
+        With `progress`, the work is given one more argument: a function to report its progress to.
+        """
         self.cancel()
         pool().waiting[self] = _Job(self, work, done, refused, progress)
         pool().start()

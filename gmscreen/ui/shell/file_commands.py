@@ -15,15 +15,17 @@ from gmscreen import preferences
 from gmscreen.actions.new_campaign import OWN_GAME, RULES_FREE, SHIPPED, create
 from gmscreen.documents.jobs import TITLES, Job
 from gmscreen.files import cause_of
+from gmscreen.model.book_records import Page
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.opening import with_campaign
 from gmscreen.paths import SUFFIX, home
 from gmscreen.storage import backups
 from gmscreen.storage.database import StorageError, is_database
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.command import Command, command
 from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.dialog import TextSheet
 from gmscreen.ui.base.requests import DockKey, ImportTables, ShowPage, TakeMail
-from gmscreen.ui.shell import file_jobs
 from gmscreen.ui.widgets.buttons import add_item
 
 R = TypeVar("R")
@@ -104,7 +106,7 @@ class FileCommands:
             self._desk.status_message.emit(f"Saved {path}")
 
         if self._campaign.path.exists():
-            work = partial(file_jobs.with_campaign, self._campaign.path, export, path)
+            work = partial(with_campaign, self._campaign.path, export, path)
             self._wait_for(f"Saving {path.name}", work, say_saved)
         else:  # the file was deleted while it was open, and only this window can still read it
             say_saved(export(self._campaign, path))
@@ -248,17 +250,20 @@ class FileCommands:
 
     @command("import-book", "File/Import", 22, "Import a folder of Markdown as pages…")
     def import_book(self, folder: Path | None = None) -> None:
+        from gmscreen.transfer.vault.vault_import import import_folder
+
         if folder := folder or file_chooser.folder_to_use(self._window, "Import a folder of Markdown"):
-            work = partial(file_jobs.with_campaign, self._campaign.path, file_jobs.import_book, folder)
+            work = partial(with_campaign, self._campaign.path, import_folder, folder)
             self._wait_for(f"Importing {folder.name}", work, partial(self._show_imported, folder))
 
-    def _show_imported(self, folder: Path, book: file_jobs.ImportedBook) -> None:
-        from gmscreen.ui.dialogs.import_report import ImportReport
-
+    def _show_imported(self, folder: Path, book: tuple[list[Page], list[str]]) -> None:
+        added, warnings = book
         self._campaign.notice_other_writers()
-        self._desk.request_panel(ShowPage(book.first_page) if book.first_page else DockKey.BOOK)
-        summary = f"Imported {counted(book.pages, 'page')} from {folder.name}. One undo takes them all out."
-        ImportReport(self._window, summary, book.warnings).show()
+        self._desk.request_panel(ShowPage(added[0].target) if added else DockKey.BOOK)
+        summary = f"Imported {counted(len(added), 'page')} from {folder.name}. One undo takes them all out."
+        TextSheet(
+            self._window, "Imported", "\n".join(warnings) or "Nothing was guessed or left out.", summary
+        ).show()
 
     @command("export-book", "File/Export", 27, "Export the book as a folder of Markdown…")
     def export_book(self) -> None:
@@ -269,7 +274,7 @@ class FileCommands:
             folder = next(name for name in names if not name.exists())
             self._wait_for(
                 f"Saving {folder.name}",
-                partial(file_jobs.with_campaign, self._campaign.path, export_folder, folder),
+                partial(with_campaign, self._campaign.path, export_folder, folder),
                 lambda pages: self._desk.status_message.emit(f"Saved {counted(pages, 'page')} in {folder}"),
             )
 

@@ -15,20 +15,6 @@ from gmrules.dawn_guard.generator import GuardGenerator
 from gmrules.dawn_guard.wording import GuardWording
 from gmrules.game import Game, GameDefinition
 from gmrules.game.definition import BlankSheet, Option, Parts
-from gmrules.game.setup import Setup
-
-
-def _make_parts(setup: Setup) -> Parts[GuardSheet, Contest]:
-    sheets = GuardSheetRules(setup)
-    generator = GuardGenerator(sheets)
-    return Parts(
-        sheets=sheets,
-        fields=GuardFields(sheets),
-        generator=generator,
-        wording=GuardWording(sheets),
-        conflict=ContestRules(generator),
-    )
-
 
 DAWN_GUARD = GameDefinition(
     id="dawn-guard",
@@ -36,7 +22,7 @@ DAWN_GUARD = GameDefinition(
     stat_names=STATS,
     sheet_type=GuardSheet,
     declaration_type=Contest,
-    make_parts=_make_parts,
+    parts=Parts(GuardSheetRules, GuardFields, GuardGenerator, GuardWording, ContestRules),
     content_kinds=(Role, Thing, NameList, PhraseList),
     switches=(reference.CONTEST, reference.TOP_ROLL, reference.BREACH),
     clock=("panel", "page", "issue"),

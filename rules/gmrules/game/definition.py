@@ -35,13 +35,15 @@ class BlankSheet(NamedTuple):
     guide: tuple[str, ...] = ()  # the reference topics that say how to build a character
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Parts(Generic[S, D]):
-    sheets: SheetRules[S]
-    fields: Fields[S]
-    generator: Generator[S]
-    wording: Wording[S]
-    conflict: ConflictRules[S, D]
+    """The classes of a game's five parts. `conflict` is given the generator, and the others the sheets."""
+
+    sheets: Callable[[Setup], SheetRules[S]]
+    fields: Callable[[Any], Fields[S]]
+    generator: Callable[[Any], Generator[S]]
+    wording: Callable[[Any], Wording[S]]
+    conflict: Callable[[Any], ConflictRules[S, D]]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -53,7 +55,7 @@ class GameDefinition(Generic[S, D]):
     stat_names: dict[str, str]
     sheet_type: type[S]
     declaration_type: type[D]
-    make_parts: Callable[[Setup], Parts[S, D]]
+    parts: Parts[S, D]
 
     content_kinds: tuple[type[Item], ...] = ()
     # Loads the content that is part of the rules themselves.

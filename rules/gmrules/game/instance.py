@@ -35,14 +35,14 @@ class Game(Generic[S, D]):
             self.check_house_rule(key, value)
             self.house_rules[key] = value
 
-        parts = definition.make_parts(
+        parts = definition.parts
+        self.sheets = parts.sheets(
             Setup(self.title, self.stat_names, self.content, self.house_rules, self.unsuitable)
         )
-        self.sheets = parts.sheets
-        self.fields = parts.fields
-        self.generator = parts.generator
-        self.wording = parts.wording
-        self.conflict = parts.conflict
+        self.fields = parts.fields(self.sheets)
+        self.generator = parts.generator(self.sheets)
+        self.wording = parts.wording(self.sheets)
+        self.conflict = parts.conflict(self.generator)
 
     def check_house_rule(self, key: str, value: str) -> None:
         if not any(switch.key == key and value in switch.choices for switch in self.definition.switches):

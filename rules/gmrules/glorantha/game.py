@@ -7,7 +7,6 @@ from gmrules.content import Content, Item, NameList, PhraseList, read_items
 from gmrules.game import Game, GameDefinition
 from gmrules.game.catalogue import Catalogue, CatalogueRow
 from gmrules.game.definition import BlankSheet, Option, Parts
-from gmrules.game.setup import Setup
 from gmrules.generation import Request
 from gmrules.glorantha import constants, reference
 from gmrules.glorantha.character import GloranthanSheet
@@ -18,18 +17,6 @@ from gmrules.glorantha.fields import GloranthanFields
 from gmrules.glorantha.generator import GloranthanGenerator
 from gmrules.glorantha.sheet_rules import GloranthanSheetRules
 from gmrules.glorantha.wording import GloranthanWording
-
-
-def _make_parts(setup: Setup) -> Parts[GloranthanSheet, Conflict]:
-    sheets = GloranthanSheetRules(setup)
-    generator = GloranthanGenerator(sheets)
-    return Parts(
-        sheets=sheets,
-        fields=GloranthanFields(sheets),
-        generator=generator,
-        wording=GloranthanWording(sheets),
-        conflict=GloranthanConflictRules(generator),
-    )
 
 
 def _races() -> list[Item]:
@@ -56,7 +43,13 @@ GLORANTHA = GameDefinition(
     stat_names=constants.STATS,
     sheet_type=GloranthanSheet,
     declaration_type=Conflict,
-    make_parts=_make_parts,
+    parts=Parts(
+        GloranthanSheetRules,
+        GloranthanFields,
+        GloranthanGenerator,
+        GloranthanWording,
+        GloranthanConflictRules,
+    ),
     content_kinds=(Race, Profession, Cult, Skill, BattleSpell, RuneSpell, Trait, NameList, PhraseList),
     own_content=_races,
     switches=(reference.NARROW,),

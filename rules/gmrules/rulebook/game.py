@@ -11,7 +11,6 @@ from gmrules.errors import UserError, quoted
 from gmrules.game import Game
 from gmrules.game.catalogue import Catalogue, CatalogueRow
 from gmrules.game.definition import BlankSheet, GameDefinition, Option, Parts
-from gmrules.game.setup import Setup
 from gmrules.generation import Request
 from gmrules.ids import CharacterId
 from gmrules.rulebook import moves, reader
@@ -25,18 +24,6 @@ from gmrules.rulebook.wording import BUILDING, KINDS, RulebookWording
 RulebookGame = Game[RulebookSheet, Play]
 _TRIALS = 150
 _FIGHT_OPTIONS = (Option("move", "NAME", ""), Option("ask", "NAME=VALUE", ""))
-
-
-def _parts(book: Rulebook, setup: Setup) -> Parts[RulebookSheet, Play]:
-    sheets = RulebookSheets(setup, book)
-    generator = RulebookGenerator(sheets)
-    return Parts(
-        sheets=sheets,
-        fields=RulebookFields(sheets),
-        generator=generator,
-        wording=RulebookWording(sheets),
-        conflict=RulebookConflict(generator),
-    )
 
 
 def _content(book: Rulebook) -> list[Item]:
@@ -69,7 +56,13 @@ def definition_from(text: str) -> GameDefinition[RulebookSheet, Play]:
         stat_names=names,
         sheet_type=RulebookSheet,
         declaration_type=Play,
-        make_parts=partial(_parts, book),
+        parts=Parts(
+            partial(RulebookSheets, book=book),
+            RulebookFields,
+            RulebookGenerator,
+            RulebookWording,
+            RulebookConflict,
+        ),
         content_kinds=(Kind, NameList, PhraseList),
         own_content=partial(_content, book),
         clock=tuple(dict.fromkeys(book.clock)),

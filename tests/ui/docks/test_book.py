@@ -9,8 +9,8 @@ from gmscreen.actions.book import pages
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.opening import open_campaign
+from gmscreen.ui.base.dialog import TextSheet
 from gmscreen.ui.base.requests import ShowPage
-from gmscreen.ui.dialogs.import_report import ImportReport
 from tests.helpers import log_text
 from tests.ui.driving import (
     activate,
@@ -135,8 +135,8 @@ def test_reordering_a_new_session_a_calendar_and_a_dropped_folder(launch, new_fi
     (tmp_path / "v").mkdir()
     (tmp_path / "v/Weir.md").write_text("[[Eels]]")
     drop(activate(window), tmp_path / "v")
-    wait_until(lambda: window.findChild(ImportReport))
-    assert "Eels" in dialog_of(window).warnings.toPlainText() and book.title.text() == "Weir"
+    wait_until(lambda: window.findChild(TextSheet))
+    assert "Eels" in dialog_of(window).text.toPlainText() and book.title.text() == "Weir"
 
 
 def editing(window, text):

@@ -36,7 +36,7 @@ def test_handouts_and_the_player_window(qtbot, launch, file_dialog, tmp_path):
     asking = dialog_of(window)
     assert "“Timetable” will go to" in asking.question.text() and "Priya" in asking.question.text()
     assert handouts.handout.audience == ()
-    click(asking.tell)
+    click(asking.risky)
     qtbot.waitUntil(lambda: "Ask the wet coat" in table.handout.toPlainText())
     assert (
         "badly hurt" in table.people.accessibleDescription()

@@ -81,7 +81,7 @@ def test_readdressing_secrets_names_who_gets_them_and_enter_keeps_them(window):
         assert "2 GM-only entries will go to Ben." in asking.question.text()
         assert log_text(window.campaign, BEN) == ""
         if answer == "tell":
-            click(asking.tell)
+            click(asking.risky)
         else:
             press(answer)
     assert log_text(window.campaign, BEN) == "One. [for you]\nTwo. [for you]"

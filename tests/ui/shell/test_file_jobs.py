@@ -33,7 +33,7 @@ def test_a_folder_comes_in_as_one_step_and_goes_out_again(launch, new_file, tmp_
     press("Esc")
     wait()
     report = dialog_of(window)
-    assert "1 page" in report.summary.text() and "Mill" in report.warnings.toPlainText()
+    assert "1 page" in report.notice.text() and "Mill" in report.text.toPlainText()
     assert panel(window, "book").title.text() == "Ford"
     report.close()
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_, **__: str(tmp_path))

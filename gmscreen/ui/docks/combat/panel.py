@@ -14,7 +14,7 @@ from gmscreen.ui.base.background_jobs import LineUp
 from gmscreen.ui.base.command import Command, command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.requests import PanelRequest
+from gmscreen.ui.base.requests import DockKey, PanelRequest
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.docks.combat.damage_row import DamageRow
 from gmscreen.ui.docks.combat.turn_order_table import TurnOrderTable
@@ -112,11 +112,8 @@ class Combat(Panel):
         self.damage_row.refresh()
         self.exchange.refresh(moved_on=changes.has(Changed.TURN))
 
-    def reveal(self, request: PanelRequest) -> None:
-        self.go_to_exchange()
-
     @command("fight", "Fight", 0, "Go to the exchange", keys="Ctrl+J")
-    def go_to_exchange(self) -> None:
+    def reveal(self, request: PanelRequest = DockKey.COMBAT) -> None:
         self.exchange.reveal()
 
     @command("order", "Fight", 1, "Go to the turn order", keys="Ctrl+Shift+J")

@@ -28,16 +28,15 @@ class PresenceBar(QWidget):
         self.present.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.cut = panel.desk.command_button("cut", "Cut")
         self.setLayout(row((self.present, 1), self.cut))
-        self._waiting = self._waiting_audience()
 
-    def _waiting_audience(self) -> Addressing:
+    @property
+    def _waiting(self) -> Addressing:
         """Return a pending exchange's audience if it differs from those present, or else `USUAL`."""
         pending = self._campaign.encounter.pending
         return pending.audience if pending and pending.audience != self._campaign.settings.present else USUAL
 
     def refresh(self) -> None:
         settings = self._campaign.settings
-        self._waiting = self._waiting_audience()
         is_usual = settings.present is None and settings.private is None and self._waiting is USUAL
         set_look(self.present, "quiet menu" if is_usual else "notable menu")
         self.cut.setVisible(settings.present is not None)

@@ -12,10 +12,10 @@ from gmscreen.model.changes import Changed, Changes
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base.command import command
 from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.dialog import Confirmation
 from gmscreen.ui.base.drafts import NPC_BOX
 from gmscreen.ui.base.picture_chooser import choose_picture
 from gmscreen.ui.docks.sheet.belongings import BelongingsEditor
-from gmscreen.ui.docks.sheet.handover_dialog import HandoverDialog
 from gmscreen.ui.forms.character_fields import StatRow, points_words
 from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu, knowledge_words
 from gmscreen.ui.forms.sheet_form import SheetForm
@@ -182,7 +182,13 @@ class SheetPanel(SheetForm):
         if both := players.could_be_one(self.campaign, character.id, name):
             old, new = both
             self.player.show_text(old.name)  # until the question is answered
-            HandoverDialog(self, character.name, old.name, new.name, assign).show()
+            question = (
+                f"{new.name} is already a player. Handing over gives {new.name} only {character.name}.\n\n"
+                f"Merge only if {old.name} and {new.name} are one person: {old.name}'s private notes, "
+                f"knowledge, orders and address then go to {new.name}, and {old.name} is no longer listed."
+            )
+            answers = ("Hand over", assign), ("&Merge the players", partial(assign, merge=True))
+            Confirmation(self, "Hand the character over?", question, *answers).show()
         else:
             assign()
 

@@ -17,9 +17,9 @@ from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import Message, Player, Turn
 from gmscreen.ui.base.command import command
 from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.dialog import TextSheet
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import PanelRequest, ShowTurn, TakeMail
-from gmscreen.ui.docks.turns.originals import Originals
 from gmscreen.ui.docks.turns.player_page import PlayerPage
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button, no_mnemonic
@@ -184,7 +184,7 @@ class Turns(Panel):
                     self._open_letters()
 
     def _show_originals(self, mail: list[Message]) -> None:
-        Originals(self, mail).show()
+        TextSheet(self, "As it came", f"\n\n{'─' * 40}\n\n".join(one.original for one in mail)).show()
 
     def _save_orders(self) -> None:
         email_turns.set_orders(

@@ -8,9 +8,12 @@ from PySide6.QtCore import QObject
 
 from gmrules import UserError
 from gmrules.dice import TooCostly
+from gmrules.dice.exact import percent
 from gmrules.rulebook.moves import Situation, chances_of
+from gmscreen.ui import theme
 from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.widgets.grids import Grid
 
 Chances = dict[str, Fraction]
 _QUICK_CASES = 1_000  # a few milliseconds
@@ -52,3 +55,31 @@ class MoveOdds(QObject):
         self._worker.cancel()
         self._asked = []
         self._say(reason)
+
+
+class OutcomeTable(Grid):
+    """The exact chance of each of a move's outcomes."""
+
+    def __init__(self, heading: str, scale: float) -> None:
+        super().__init__(
+            "Outcomes", {heading: 220, "Chance": 90, "Exactly": 0}, "Add a move to see its odds."
+        )
+        self.verticalHeader().setDefaultSectionSize(theme.scaled(23 * scale))
+        self._scale, self._titles = scale, list[str]()
+        self._odds = MoveOdds(self, self._show, self._say)
+        self.refuse = self._odds.refuse
+
+    def work_out(self, situation: Situation) -> None:
+        self._titles = [outcome.title for outcome in situation.move.outcomes]
+        self._odds.work_out([situation])
+
+    def _say(self, reason: str) -> None:
+        self.hint = reason
+        self.fill([])
+        self.viewport().update()
+
+    def _show(self, found: list[Chances]) -> None:
+        rows = zip(self._titles, found[0].values(), strict=True)
+        self.fill([(title, percent(chance, 1), str(chance)[:40]) for title, chance in rows])
+        for place in range(self.rowCount()):
+            self.cell(place, 1).setFont(theme.font(self._scale, bold=True))

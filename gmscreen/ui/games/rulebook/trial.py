@@ -6,15 +6,13 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from gmrules import UserError
 from gmrules.character import Fighter
-from gmrules.dice.exact import percent
 from gmrules.ids import CharacterId
 from gmrules.rulebook.game import RulebookGame, rules_of
 from gmrules.rulebook.moves import Situation
 from gmrules.rulebook.sheet import RulebookSheet
 from gmscreen.ui import theme
-from gmscreen.ui.games.rulebook.move_odds import Chances, MoveOdds
+from gmscreen.ui.games.rulebook.move_odds import Chances, MoveOdds, OutcomeTable
 from gmscreen.ui.games.rulebook.move_picker import MovePicker
-from gmscreen.ui.widgets.grids import Grid
 from gmscreen.ui.widgets.inputs import Choice, NumberBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import column, row
@@ -103,11 +101,8 @@ class Trial(QWidget):
             self.moves.choose(before.moves.move_choice.currentText())
             self.varied.choose(before.varied.value)
         self._vary_what_matters()
-        self.odds = Grid(
-            "Outcomes", {"Outcome": 200, "Chance": 70, "Exactly": 0}, "Add a move to see its odds."
-        )
+        self.odds = OutcomeTable("Outcome", scale=1)
         self.chart = Chart()
-        self._table_odds = MoveOdds(self, self._show_odds, self._say_instead_of_odds)
         self._chart_odds = MoveOdds(self, self._show_lines, lambda _: self.chart.show_lines([], {}))
         varying = row(Label("As this changes", "muted"), self.varied, 1)
         self.setLayout(
@@ -150,25 +145,14 @@ class Trial(QWidget):
         if self.moves.move_choice.value is None:
             return
         try:
-            self._table_odds.work_out([self._situation({})])
+            self.odds.work_out(self._situation({}))
         except UserError as error:
-            self._table_odds.refuse(str(error))
+            self.odds.refuse(str(error))
         try:
             if pair := self.varied.value:
                 self._chart_odds.work_out([self._situation({pair: value}) for value in self._chart_values()])
         except UserError as error:
             self._chart_odds.refuse(str(error))
-
-    def _say_instead_of_odds(self, reason: str) -> None:
-        self.odds.hint = reason
-        self.odds.fill([])
-        self.odds.viewport().update()
-
-    def _show_odds(self, found: list[Chances]) -> None:
-        outcomes, [chances] = self.moves.chosen.outcomes, found
-        self.odds.fill(
-            [(one.title, percent(chances[one.id], 1), str(chances[one.id])[:40]) for one in outcomes]
-        )
 
     def _show_lines(self, found: list[Chances]) -> None:
         lines = {one.title: [float(own[one.id]) for own in found] for one in self.moves.chosen.outcomes}

@@ -16,7 +16,6 @@ from gmscreen.actions import log, random_tables
 from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.changes import Changed, Changes
 from gmscreen.model.records import GM_ONLY
-from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.command import command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
@@ -161,7 +160,7 @@ class DiceTray(Panel):
         except TooCostly:
             self.chart.show_message("Working out the odds…")
             self.worker.submit(
-                partial(background_jobs.dice_odds, text),
+                partial(odds, text),
                 done=self._show_odds,
                 refused=self.chart.show_message,
             )

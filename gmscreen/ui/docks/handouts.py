@@ -18,7 +18,7 @@ from gmscreen.model.ids import HandoutId
 from gmscreen.model.records import GM_ONLY, Handout, Style
 from gmscreen.storage import pictures
 from gmscreen.ui.base.audience_button import AudienceButton
-from gmscreen.ui.base.confirm_telling import ConfirmTelling
+from gmscreen.ui.base.confirm_telling import confirm_telling
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.picture_chooser import choose_picture
@@ -140,7 +140,7 @@ class Handouts(Panel):
         give = partial(self.run, partial(handouts.give, self.campaign, handout.id, audience))
         if handout.audience == GM_ONLY and audience != GM_ONLY:
             self.audience.show_audience(GM_ONLY)
-            ConfirmTelling(self, quoted(handout.title), names_in(self.campaign, audience), give).show()
+            confirm_telling(self, quoted(handout.title), names_in(self.campaign, audience), give)
         else:
             give()
 
@@ -163,9 +163,7 @@ class Handouts(Panel):
             show(handouts.show)
         else:
             newly = tuple(player.id for player in left_out(campaign, handout.audience, present))
-            ConfirmTelling(
-                self, quoted(handout.title), names_in(campaign, newly or present), give_and_show
-            ).show()
+            confirm_telling(self, quoted(handout.title), names_in(campaign, newly or present), give_and_show)
 
     def _add_picture(self) -> None:
         handout = self.which.value

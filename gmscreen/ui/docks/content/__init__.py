@@ -1,1 +1,0 @@
-"""The House content dock."""

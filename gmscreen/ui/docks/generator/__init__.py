@@ -1,1 +1,0 @@
-"""The Generator dock."""

@@ -1,1 +1,0 @@
-"""The Race table dock."""
