@@ -4,13 +4,15 @@ A reader proposes and the GM disposes. Tables and rosters share this, and so one
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import partial
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from gmrules import UserError
 from gmrules.random_tables import runs_in_words
 from gmscreen.files import read_at_most
 from gmscreen.transfer import workbook
@@ -67,6 +69,7 @@ class Source:
     sheets: list[Sheet] | None = None  # of a workbook, whose rows are numbered as `lines`
     marks: dict[int, Mark] = field(default_factory=dict)
     doubts: list[Doubt] = field(default_factory=list)
+    guessed_encoding: str = ""
 
     @property
     def text(self) -> str:
@@ -117,11 +120,29 @@ def from_bytes(data: bytes, name: str, choices: Choices = Choices()) -> Source:
     if data.startswith(b"%PDF-"):
         return _from_form(data, name, choices)
     encoding, is_guess = (choices.encoding, False) if choices.encoding else detect_encoding(data)
-    source = from_text(decode_as(data, encoding, name), name, suffix, choices)
-    source.encoding = encoding
+    guessed = encoding if is_guess else ""
+    with naming_the_guess(guessed):
+        source = from_text(decode_as(data, encoding, name), name, suffix, choices)
+    source.encoding, source.guessed_encoding = encoding, guessed
     if is_guess:
-        source.doubt(f"The file doesn't say its encoding, and was read as {encoding}.", "--encoding")
+        source.doubts.append(_encoding_doubt(encoding))
     return source
+
+
+def _encoding_doubt(encoding: str) -> Doubt:
+    return Doubt(f"The file doesn't say its encoding, and was read as {encoding}.", "--encoding")
+
+
+@contextmanager
+def naming_the_guess(guessed_encoding: str) -> Iterator[None]:
+    """Add the guessed encoding, if there is one, to any refusal, since a wrong guess may be its cause."""
+    try:
+        yield
+    except UserError as error:
+        doubt = str(_encoding_doubt(guessed_encoding))
+        if not guessed_encoding or doubt in str(error):
+            raise
+        raise UserError(f"{error}\n{doubt}") from None
 
 
 def read_bytes(path: Path) -> bytes:

@@ -18,14 +18,19 @@ MAX_ROWS = 10_000
 MAX_NESTING = 20
 MAX_ROLLS = 1_000
 DIE_BUDGET = 1_000_000
-_REFERENCE = re.compile(r"\[\[([^\[\]]{1,200})\]\]")
 DICE_IN_TEXT = (
-    r"(?<![\w.])(?:\d{1,4}[dD]|d)(?:\d{1,5}|%|F)(?:k[hl]?\d{0,3}|!)?"
-    # In "2d6 - 3 of them asleep" the dash is punctuation.
-    r"(?: ?[+x×*] ?(?:\d{0,4}d)?\d{1,6}(?:,\d{3})*"
-    r"| ?[-−–] ?(?:\d{0,4}d)?\d{1,6}(?! (?:of|are|is|in)\b)){0,3}(?!\w)"
+    # An underscore beside dice is emphasis, unless it joins them to a word.
+    r"(?<![^\W_])(?<![^\W_]_)(?<!\.)(?:\d{1,4}[dD]|d)(?:\d{1,5}|%|F)(?:k[hl]?\d{0,3}|!)?"
+    # So is the star in "*2d6* 10-foot poles".
+    r"(?:(?: ?[-−–+x×] ?| \* |\*)(?:\d{0,4}d)?\d{1,6}(?:,\d{3})*){0,3}(?!_?[^\W_])"
 )
-_LIVE_TEXT = re.compile(f"{_REFERENCE.pattern}|({DICE_IN_TEXT})")
+MARKDOWN_LINK = r"(?<!!)\[(?P<label>[^\[\]]{0,200})\]\(<?(?P<address>(?:[^()<>]|\([^()]{0,50}\)){1,300})>?\)"
+_LIVE_TEXT = re.compile(
+    r"\[\[(?P<name>[^\[\]|]{1,200})(?P<alias>\|[^\[\]]{0,200})?\]\]"
+    rf"|{MARKDOWN_LINK}|\]\([^()]{{1,300}}\)|https?://\S+"
+    rf"|\{{(?P<braced>[^{{}}\[\]]{{1,200}})\}}|(?P<dice>{DICE_IN_TEXT})"
+)
+_ESCAPED = re.compile("(?:%[0-9A-Fa-f]{2})+")
 
 Span = tuple[int, int]
 
@@ -110,13 +115,33 @@ def _is_dice(text: str) -> bool:
     return bool(re.fullmatch(DICE_IN_TEXT, text.strip()))
 
 
-def _references(table: RandomTable) -> Iterator[str]:
-    return iter(dict.fromkeys(name for row in table.rows for name in _REFERENCE.findall(row.text)))
+def _unescaped(found: re.Match[str]) -> str:
+    """Decode a link's %20 and the like. The rules may not import urllib."""
+    return bytes.fromhex(found[0].replace("%", "")).decode(errors="replace")
+
+
+def _named_by(found: re.Match[str]) -> str:
+    """Return the name that a link or braces give. A Markdown link gives its heading, or else its file."""
+    if found["address"] and ":" not in found["address"]:
+        file, _, heading = _ESCAPED.sub(_unescaped, found["address"]).partition("#")
+        return heading or file.rpartition("/")[2].removesuffix(".md")
+    return found["name"] or found["braced"] or ""
+
+
+def _links(table: RandomTable) -> Iterator[re.Match[str]]:
+    linking = (row.text for row in table.rows if "[" in row.text or "{" in row.text)
+    return (found for text in linking for found in _LIVE_TEXT.finditer(text))
+
+
+def _references(table: RandomTable) -> Iterable[str]:
+    return dict.fromkeys(filter(None, map(_named_by, _links(table))))
 
 
 def reference_warnings(table: RandomTable, tables: Mapping[str, RandomTable]) -> list[str]:
     """Return warnings of missing tables that this one names, and of any loop that leads back to it."""
-    missing = [name for name in _references(table) if fold(name) not in tables and not _is_dice(name)]
+    # Any other link reads well as it stands, and may be meant for a page.
+    bare = dict.fromkeys(found["name"] for found in _links(table) if found["name"] and not found["alias"])
+    missing = [name for name in bare if fold(name) not in tables and not _is_dice(name)]
     warnings = [f"There is no table called {quoted(name)}." for name in missing[:10]]
     seen: set[str] = set()
     paths = [[table]]
@@ -131,7 +156,7 @@ def reference_warnings(table: RandomTable, tables: Mapping[str, RandomTable]) ->
 
 
 def roll_table(table: RandomTable, tables: Mapping[str, RandomTable], dice: Dice) -> TableRoll:
-    """Roll on a table, and roll each `[[Other table]]` and dice expression in the result afresh."""
+    """Roll on a table, and roll each linked table and dice expression in the result. Its Markdown stays."""
     rolls = length = 0
 
     def on(current: RandomTable, depth: int) -> TableRoll:
@@ -152,13 +177,22 @@ def roll_table(table: RandomTable, tables: Mapping[str, RandomTable], dice: Dice
         if row is None:
             return TableRoll(total, f"(no row for {total})")
         length += len(row.text)
-        return TableRoll(total, _LIVE_TEXT.sub(lambda found: filled(found, depth), row.text))
+        return TableRoll(total, all_filled(row.text, depth))
+
+    def all_filled(text: str, depth: int) -> str:
+        return _LIVE_TEXT.sub(lambda found: filled(found, depth), text)
 
     def filled(found: re.Match[str], depth: int) -> str:
-        if found[1] and fold(found[1]) in tables:
-            return on(tables[fold(found[1])], depth + 1).text
+        if (name := fold(_named_by(found))) and name in tables:
+            return on(tables[name], depth + 1).text
+        if found["address"]:
+            return f"[{all_filled(found['label'], depth)}{found[0][1 + len(found['label']) :]}"
+        if found["braced"] and not _is_dice(found["braced"]):
+            return f"{{{all_filled(found['braced'], depth)}}}"
+        if not (notation := found["name"] or (found["dice"] or found["braced"] or "").replace(",", "")):
+            return found[0]
         try:
-            return str(roll(found[1] or found[2].replace(",", ""), dice).total)
+            return str(roll(notation, dice).total)
         except NotationError:
             return found[0]
 

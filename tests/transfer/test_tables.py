@@ -55,7 +55,7 @@ TWO = [*RAIN_SUN, ("d4", [("Wolf", "3/4"), ("Bear", "1/4")])]
         ("t.txt", "1-2: Rain\n3-6: Sun", RAIN_SUN),
         ("t.txt", "Sky (d6)\n\n1, 2 Rain\n\n3-6. Sun", RAIN_SUN),
         ("t.txt", "d6\n1-2\nRain\n3-6\nSun", RAIN_SUN),
-        ("t.md", "# Sky\n\nd6 | Result\n:-|--\n1-2 | **Rain**\n\n3-6 | Sun\n\nRoll at dawn.", RAIN_SUN),
+        ("t.md", "# Sky\n\nd6 | Result\n:-|--\n**1-2** | Rain\n\n3-6 | Sun\n\nRoll at dawn.", RAIN_SUN),
         ("t.md", "## Sky\nRoll at dawn.\n\n- 1-2: Rain\n- 3-6: Sun\n\nThat is all.", RAIN_SUN),
         ("t.csv", "Weight,Sky\n1,Rain\n2,Sun", THIRDS),
         ("t.csv", "Sky;Chance\nRain;0,5\nSun;1", THIRDS),

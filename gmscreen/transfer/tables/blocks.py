@@ -1,13 +1,20 @@
 """Finding the blocks of rows in a grid: one under another, or side by side."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from gmrules.matching import fold
 from gmscreen.transfer.grids import GridRow
-from gmscreen.transfer.tables.keys import read_key
-from gmscreen.transfer.tables.roles import is_roll_heading, is_weight_heading, mostly_keys
+from gmscreen.transfer.tables.keys import Key, read_key
+from gmscreen.transfer.tables.roles import (
+    is_key_or_dash,
+    is_roll_heading,
+    is_weight_heading,
+    mostly_keys,
+    names_only_a_die,
+)
 
 
 @dataclass
@@ -26,19 +33,23 @@ def is_header(row: GridRow) -> bool:
     if read_key(first) or (len(row.cells) == 2 and read_key(row.cells[1])):
         return False
     marked = [cell for cell in row.cells if is_roll_heading(cell) or is_weight_heading(cell)]
-    # In "Wolves | 2d6 | 3", the dice are how many appear.
-    return bool(marked) and not (marked[0] != first and any(map(read_key, row.cells)))
+    # In "Wolves | 2d6 | 3" the dice are how many appear, and in "Low | Ebb | 3" the word is a result.
+    leads_with_dice = names_only_a_die(first) or bool(re.search("(?i)roll|die|dice|#", first))
+    return bool(marked) and ((marked[0] == first and leads_with_dice) or not any(map(read_key, row.cells)))
 
 
 def looks_tabular(rows: list[GridRow]) -> bool:
     wide = [row for row in rows if len(row.cells) > 1]
-    return bool(wide) and (any(map(is_header, wide[:20])) or mostly_keys(wide, 0))
+    ends_in_keys = bool(wide[1:]) and all(len(row.cells) == 2 and read_key(row.cells[1]) for row in wide)
+    return bool(wide) and (any(map(is_header, wide[:20])) or mostly_keys(wide, 0) or ends_in_keys)
 
 
 def carries_on(last: str, coming: str) -> bool:
     """Return whether the key `coming` starts above where the key `last` ends."""
     before, after = read_key(last), read_key(coming)
-    return bool(before and after and after.spans[0][0] > before.spans[-1][1])
+    if not (before and after) or before.zeros or before.spans[-1][0] > before.spans[-1][1]:
+        return False  # 00 is the top of the die
+    return after.spans[0][0] > before.spans[-1][1] or (after.zeros and after.spans == ((0, 0),))
 
 
 def side_by_side(rows: list[GridRow]) -> list[list[GridRow]]:
@@ -55,7 +66,10 @@ def side_by_side(rows: list[GridRow]) -> list[list[GridRow]]:
         )
         if header:
             same_heading = fold(header.cell(column)) == fold(header.cell(starts[-1])) != ""
-            begins = same_heading or (is_roll_heading(header.cell(column)) and follows_a_table)
+            # Beside a die, "No." is how many appear, unless an empty column parts them.
+            is_alike = names_only_a_die(header.cell(column)) == names_only_a_die(header.cell(starts[-1]))
+            is_apart = is_alike or used[place - 1] < column - 1
+            begins = same_heading or (is_roll_heading(header.cell(column)) and follows_a_table and is_apart)
         else:
             begins = follows_a_table
         if begins and used[place - 1] != starts[-1]:
@@ -83,8 +97,17 @@ def _titled(lone: list[GridRow], after_a_table: bool) -> RowBlock:
     return RowBlock(title.cells[0].lstrip("#/ "), list(title.lines))
 
 
-def _starts_again(row: GridRow, block: RowBlock) -> bool:
-    key, first = read_key(row.cells[0]), read_key(block.body[0].cells[0]) if block.body else None
+def _key_of(row: GridRow) -> Key | None:
+    return read_key(row.cells[0]) or read_key(row.cells[-1])
+
+
+def _starts_again(row: GridRow, block: RowBlock, lone: list[GridRow]) -> bool:
+    """Return whether a row after lone words begins a table: its key falls back, or its weight comes last."""
+    if not block.body:
+        return False
+    if not read_key(row.cells[0]):
+        return bool(_key_of(row)) and lone[0].number > block.body[-1].lines.stop
+    key, first = _key_of(row), read_key(block.body[0].cells[0])
     return bool(key and first and key.spans[0][0] <= first.spans[0][0] + 1)
 
 
@@ -98,13 +121,13 @@ def stacked(rows: list[GridRow]) -> Iterator[RowBlock]:
             lone.append(row)
             continue
         is_over_keys = (
-            not read_key(row.cells[0]) and any(row.cells[1:]) and bool(read_key(following.cells[0]))
+            not is_key_or_dash(row.cells[0]) and any(row.cells[1:]) and bool(read_key(following.cells[0]))
         )
         is_a_header = is_header(row) or (is_over_keys and bool(lone if block.body else not block.header))
         is_repeated = block.header is not None and row.cells == block.header.cells and not lone
         if is_repeated and block.body and carries_on(block.body[-1].cells[0], following.cells[0]):
             continue  # the header again, at the top of a printed page
-        if is_a_header or (lone and (_starts_again(row, block) or not (block.body or block.header))):
+        if is_a_header or (lone and (_starts_again(row, block, lone) or not (block.body or block.header))):
             is_preamble = block.header is None and len(block.body) < 3 and not mostly_keys(block.body, 0)
             if block.body and not (is_a_header and is_preamble):
                 yield block

@@ -13,7 +13,8 @@ from gmrules.errors import quoted
 from gmrules.random_tables import DIE_BUDGET, MAX_ROWS, RandomTable, Row, Span, spans_in_words
 from gmrules.text import capitalised, first_few
 from gmrules.values import MAX_NAME, MAX_TEXT
-from gmscreen.transfer.tables.keys import OPEN, Key, read_key
+from gmscreen.transfer.tables import digit_dice
+from gmscreen.transfer.tables.keys import OPEN, Key, follows, read_key
 
 _COMMON_SIDES = (4, 6, 8, 10, 12, 20, 100)
 
@@ -49,6 +50,7 @@ class Draft:
     header_lines: list[int] = field(default_factory=list)
     columns: Columns | None = None
     anchors: list[str] = field(default_factory=list)  # what links in the same file may call it
+    notes: list[str] = field(default_factory=list)  # what its reader couldn't follow
 
 
 class ReadTable(NamedTuple):
@@ -64,23 +66,25 @@ def finish(draft: Draft, name: str) -> ReadTable:
     if len(draft.rows) > MAX_ROWS:
         raise UserError(f"It has more than {MAX_ROWS:,} rows, the most for a table.")
     by_weight = draft.weighted or not any(row.key for row in draft.rows)
-    keys = [None if by_weight else read_key(row.key) for row in draft.rows]
+    texts = digit_dice.without_partings(draft.die, [row.key for row in draft.rows])
+    keys = [None if by_weight else read_key(text) for text in texts]
     faults = [_fault_in(row, place, keys, by_weight) for place, row in enumerate(draft.rows)]
     notes = [f"Row {row.number}: {fault}" for row, fault in zip(draft.rows, faults, strict=True) if fault]
     if 2 * len(notes) > len(draft.rows):
         raise UserError(notes[0])
-    notes = [f"{note} It is left out." for note in notes[:10]]
+    notes = [*draft.notes[:10], *(f"{note} It is left out." for note in notes[:10])]
     rows = [row for row, fault in zip(draft.rows, faults, strict=True) if not fault]
     sound_keys = [key for key, fault in zip(keys, faults, strict=True) if key and not fault]
 
     if not by_weight and not draft.die and _are_weights(sound_keys):
-        notes.append("The numbers repeat and there is no die, so they were read as weights.")
+        notes.append("The numbers don't run in order and there is no die, so they were read as weights.")
         by_weight = True
     if by_weight:
         die, spans = _by_weight(rows)
     else:
         notes += _repaired_dates(rows, sound_keys)
-        die, spans = _by_key(draft.die, sound_keys, notes)
+        die = digit_dice.die_for(draft.die, sound_keys, notes)
+        die, spans = _by_key(die, sound_keys, notes)
     table = RandomTable(
         name[:MAX_NAME], die, tuple(Row(own, row.text) for own, row in zip(spans, rows, strict=True))
     )
@@ -141,9 +145,12 @@ def _are_weights(keys: list[Key]) -> bool:
     singles = [
         key.spans[0][0] for key in keys if len(key.spans) == 1 and key.spans[0][0] == key.spans[0][1] > 0
     ]
-    return len(singles) == len(keys) > len(set(singles)) and (
-        singles != sorted(singles) or len(set(singles)) == 1
-    )
+    if len(singles) != len(keys) or len(keys) < 2:
+        return False
+    if len(set(singles)) == len(singles):  # then rolls in another order would at least leave no gaps
+        in_order = sorted(singles)
+        return singles != in_order and 2 * sum(map(follows, in_order, in_order[1:])) < len(keys) - 1
+    return singles != sorted(singles) or singles[:2] == [singles[0]] * 2
 
 
 def _weight(row: DraftRow) -> Fraction | None:
@@ -167,7 +174,7 @@ def _top_face(die: str, keys: list[Key]) -> int | None:
         return int(die[1:])
     if highest > 100:
         return 1000
-    return 10 if ends_in_zero and highest <= 9 else 100
+    return 10 if ends_in_zero and highest <= 9 and not keys[-1].zeros else 100
 
 
 def _by_weight(rows: list[DraftRow]) -> tuple[str, list[tuple[Span, ...]]]:
@@ -215,8 +222,6 @@ def _guess_die(spans: list[Span], notes: list[str]) -> str:
         raise UserError(f"The rows run from {low:,} to {high:,}, and a die has {MAX_SIDES:,} sides at most.")
     if low == 1:
         return f"d{high}"
-    if (low, high) == (11, 66) and all(1 <= bound % 10 <= 6 for bound in bounds):
-        return "d66"
     die = f"d{high - low + 1}{low - 1:+}"
     if 2 <= low <= 6 and high % low == 0 and high // low in _COMMON_SIDES:
         die = f"{low}d{high // low}"

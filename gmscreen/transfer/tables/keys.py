@@ -95,7 +95,7 @@ def die_in(text: str) -> str:
     if not found:
         return ""
     die = re.sub(r"^1d", "d", found[1].replace(" ", "").replace("w", "d").replace("−", "-"))
-    die = die.replace("d%", "d100").replace("df", "dF")
+    die = re.sub("d%|d00$", "d100", die).replace("df", "dF")
     try:
         parse(die)
     except UserError:
@@ -111,33 +111,12 @@ def without_die(text: str) -> str:
     )
 
 
-class DigitDice(NamedTuple):
-    """Obsidian's "1d6;1d6", where one die is the tens and the other the units, and a key is "1-3;1-2"."""
-
-    tens: int
-    units: int
-
-    @property
-    def _place(self) -> int:
-        return 10 if self.units < 10 else 100
-
-    @property
-    def die(self) -> str:
-        return "d66" if self == (6, 6) else f"d{self.tens}*{self._place}+d{self.units}"
-
-    def key(self, cell: str) -> str:
-        """Convert a key such as "1-3;1-2" to ordinary ranges, leaving an unreadable one as it is."""
-        halves = [read_key(half) for half in cell.split(";")]
-        if len(halves) != 2 or not (halves[0] and halves[1]):
-            return cell
-        tens = [n for low, high in halves[0].spans for n in range(max(low, 1), min(high, self.tens) + 1)]
-        starts = (ten * self._place for ten in tens)
-        return (
-            ", ".join(f"{start + low}-{start + high}" for start in starts for low, high in halves[1].spans)
-            or cell
-        )
-
-
-def digit_dice(heading: str) -> DigitDice | None:
-    found = re.fullmatch(r"(?:dice: ?)?1?d([1-9]\d?) ?; ?1?d([1-9]\d?)", fold(heading[:100]))
-    return DigitDice(int(found[1]), int(found[2])) if found else None
+def follows(last: int, coming: int) -> bool:
+    """Return whether `coming` is the roll after `last`: the next number, or 21 after 16 on digit dice."""
+    before, after = str(last), str(coming)
+    if coming == last + 1 or not (len(before) == len(after) and before.isdecimal()):
+        return coming == last + 1
+    return any(
+        int(after[:cut]) == int(before[:cut]) + 1 and set(after[cut:]) == {"1"} and min(before[cut:]) > "2"
+        for cut in range(1, len(before))
+    )

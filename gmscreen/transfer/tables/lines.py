@@ -3,16 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from gmscreen.transfer.tables.drafts import Draft, DraftRow
-from gmscreen.transfer.tables.keys import KEY, Key, die_in, read_key, without_die
+from gmscreen.transfer.tables.keys import KEY, Key, die_in, follows, read_key, without_die
 
 BULLET = re.compile(r"[-*+•·‣◦▪–]\s+(?:\[[ xX]\]\s+)?")
 _KEYED = re.compile(rf"(?i)\(?({KEY})(?:[.):]\s*(?!\d)|[.):]?(?:\s+(?:[-–—:|=]\s+)?|$))(.*)")
 # "d1. Owl", "d2. Boar": each row is numbered as if it were a die.
 _DIE_NUMBERED = re.compile(r"^[dD](?=\d{1,3}[.)] \S)")
+_KEY_WITHIN = re.compile(r"(?<= )\d")
+_GUTTER = re.compile(r"[^\d\s][.)]?(?: ?\t|  )\s{0,80}\d")
 _LINK_WITHIN = re.compile(r"\[\[#[^\]]+\]\]|\[[^\]]+\]\(#[^)]*\)")
 _LIGATURES = str.maketrans(
     {"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl", "\xa0": " ", "\u2009": " "}
@@ -26,6 +28,7 @@ class _Line(NamedTuple):
     key: Key | None = None
     key_text: str = ""
     rest: str = ""
+    has_gutter: bool = False  # a tab or several spaces before a later number
 
     @property
     def low(self) -> int:
@@ -59,27 +62,76 @@ def drafts_in_lines(numbered: list[tuple[int, str]], title: str = "", prose: boo
         if not _LINK_WITHIN.fullmatch(text.lstrip(" \t-*+.0123456789").strip())
     ]
     for number, text in numbered:
+        has_gutter = bool(_GUTTER.search(text))
         if text := " ".join(text.translate(_LIGATURES).split()):
-            lines.append(_read(number, text, gap))
+            lines.append(_read(number, text, gap)._replace(has_gutter=has_gutter))
         gap = not text
+    lines = _in_reading_order(lines)
     keyed = [line for line in lines if line.key]
-    rising = len(keyed) > 1 and keyed[0].low <= 11 and keyed[1].low == keyed[0].high + 1
+    rising = (
+        len(keyed) > 1
+        and (keyed[0].low <= 11 or keyed[0].low == 111)
+        and follows(keyed[0].high, keyed[1].low)
+    )
     headed = bool(keyed) and any(_is_header(line) for line in lines[: lines.index(keyed[0])])
     if rising or headed or (len(keyed) > 1 and len(lines) - len(keyed) <= 1):
         return _keyed(lines, title, prose)
     return _listed(lines, title, prose)
 
 
+def _in_reading_order(lines: list[_Line]) -> list[_Line]:
+    """Return the lines with a table's side-by-side parts, as in "1 Owl 4 Boar", put one under another."""
+    ordered: list[_Line] = []
+    for is_keyed, group in groupby(lines, key=lambda line: line.key is not None):
+        run = list(group)
+        while is_keyed and (parts := _parted(run)):
+            ordered += parts[0]
+            run = parts[1]
+        ordered += run
+    return ordered
+
+
+def _parted(run: list[_Line]) -> tuple[list[_Line], list[_Line]] | None:
+    """Cut each line where a key carries on from the foot of the column, if nearly all have one."""
+    left: list[_Line] = []
+    right: list[_Line] = []
+    for line in run:
+        high = (right or run)[-1].high
+        starts = [found.start() for found in _KEY_WITHIN.finditer(line.rest[:500])]
+        tails = ((start, _read(line.number, line.rest[start:], after_gap=False)) for start in starts)
+        cut = next(((start, tail) for start, tail in tails if tail.rest and follows(high, tail.low)), None)
+        if not cut:
+            break
+        left.append(line._replace(rest=line.rest[: cut[0]].strip()))
+        right.append(cut[1]._replace(has_gutter=line.has_gutter))
+    if len(right) < max(2, len(run) - 2) or not _are_parts(left, right):
+        return None
+    return left + run[len(left) :], right
+
+
+def _are_parts(left: list[_Line], right: list[_Line]) -> bool:
+    """Return whether cut lines are a table's parts, and not results such as "1 Gain 3 gold"."""
+    if all(line.has_gutter for line in left):
+        return True
+    capitals = {line.rest[:1].isupper() for line in (*left, *right)}
+    return capitals == {True} or (capitals == {False} and len(right) > 4)
+
+
 def _is_header(line: _Line) -> bool:
     return not line.key and bool(die_in(line.text)) and len(without_die(line.text).split()) <= 6
 
 
-def _starts_a_row(line: _Line, last: _Line | None, previous: _Line, upcoming: _Line | None) -> bool:
+def _starts_a_row(
+    line: _Line, last: _Line | None, previous: _Line, upcoming: _Line | None, wraps: bool
+) -> bool:
     """Return whether a line starts a row, and isn't a wrapped line like "and then / 3 goblins arrive"."""
     if not line.key or last is None or line.low == last.high + 1:
         return line.key is not None
     if upcoming and upcoming.low == last.high + 1 and line.low == line.high:
         return line.rest[:1].isupper() and previous.text[-1] in ".!?"
+    is_in_order = line.low > last.high and (upcoming.low > line.high if upcoming else not wraps)
+    if is_in_order or follows(last.high, line.low):
+        return True
     return (
         line.low != line.high or not line.rest[:1].islower() or previous.text[-1] in ".!?" or line.after_gap
     )
@@ -89,8 +141,9 @@ def _keyed(lines: list[_Line], title: str, prose: bool) -> list[Draft]:
     drafts: list[Draft] = []
     loose: list[_Line] = []
     last: _Line | None = None
-    keyed = [line for line in lines if line.key]
-    following = dict(zip((line.number for line in keyed), keyed[1:], strict=False))
+    keyed = [index for index, line in enumerate(lines) if line.key]
+    following = {index: lines[after] for index, after in pairwise(keyed)}
+    wraps = any(after > index + 1 for index, after in pairwise(keyed))
 
     def finish_row() -> None:
         if drafts:
@@ -99,7 +152,7 @@ def _keyed(lines: list[_Line], title: str, prose: bool) -> list[Draft]:
 
     for index, line in enumerate(lines):
         restarts = _restarts(line, last, loose)
-        if not restarts and not _starts_a_row(line, last, lines[index - 1], following.get(line.number)):
+        if not restarts and not _starts_a_row(line, last, lines[index - 1], following.get(index), wraps):
             loose.append(line)
             continue
         if last is None or restarts:
@@ -119,6 +172,7 @@ def _keyed(lines: list[_Line], title: str, prose: bool) -> list[Draft]:
 
 def _begun(title: str, caption: _Line | None, header: _Line | None, captioned: bool) -> Draft:
     caption_text, header_text = (line.text if line else "" for line in (caption, header))
+    header_text = re.sub(r"^(.{2,60}?)(?: \1)+$", r"\1", header_text)  # once over each part of the table
     names = (
         without_die(text).rstrip(":") for text in (title, caption_text if captioned else "", header_text)
     )

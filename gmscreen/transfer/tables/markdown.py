@@ -4,14 +4,18 @@ This goes line by line, because pasted tables often have gaps, or lack the ruled
 """
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator
 
-from gmrules.matching import fold
 from gmscreen.transfer import grids
 from gmscreen.transfer.source import Mark, Source
+from gmscreen.transfer.tables import markup, perchance
+from gmscreen.transfer.tables.blocks import is_header
 from gmscreen.transfer.tables.columns import drafts_in_grid
 from gmscreen.transfer.tables.drafts import Draft
-from gmscreen.transfer.tables.lines import drafts_in_lines
+from gmscreen.transfer.tables.keys import KEY
+from gmscreen.transfer.tables.lines import BULLET, drafts_in_lines
+from gmscreen.transfer.tables.roles import is_key_or_dash
 
 _LOOKS_LIKE = re.compile(
     r"(?m)^ {0,3}(?:#{1,6} \S|\|.*\|[ \t]*$|\|?[ :]{0,9}-{3,}[ :]{0,9}\||\*\*d?\d+\.\*\* )"
@@ -19,9 +23,13 @@ _LOOKS_LIKE = re.compile(
 _HEADING = re.compile(r"#{1,6} +(.*)")
 _BLOCK_ID = re.compile(r"\^([\w-]{1,100})")
 _RULED = re.compile(r"[-=:| *_]{3,}|```\w*")
-_CELL_EDGE = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,200}\]\])")  # but not the bar in [[a link|its label]]
-_ROLLER = re.compile(r"`dice(?:-mod|\+|-)?: ?([^`]{1,300})`")
-_LINK = re.compile(r"\[\[([^\[\]|#^]{0,200})(?:#?(\^?[^\[\]|]{1,200}))?(?:\|[^\[\]]{0,200})?\]\]")
+# A bar parts cells, unless it is escaped, or in [[a link|its label]] or a `dice: roll|option`.
+_CELL = re.compile(r"(?:\\.|\[\[(?:(?!\]\]|\[\[).){1,400}\]\]|`dice[^`]{1,300}`|[^|])*")
+_FENCE = re.compile(r"(?m)^ {0,3}(?:```|~~~)[\w ]*$")
+_CAPTION = re.compile(r"(\*\*|__)((?:(?!\1).){1,100})\1:?")
+_ROLL_BUTTON = re.compile(r"`dice[^`]{0,6}: ?\[[^`]{1,300}`")
+# "**1.** Owl" or "**1. Owl**"
+_STRESSED_KEY = re.compile(rf"^({BULLET.pattern})?(\*{{1,3}}|_{{1,3}})([dD]?{KEY}[.):]?)(?:\2|( ))")
 Numbered = list[tuple[int, str]]
 
 
@@ -29,23 +37,33 @@ def looks_like_markdown(text: str) -> bool:
     return bool(_LOOKS_LIKE.search(text))
 
 
-def _rolled(found: re.Match[str]) -> str:
-    """Convert the Dice Roller plug-in's `dice: 1d6` or `dice: [[Note^table]]` to our [[…]] form."""
-    link = _LINK.search(found[1])
-    return link[0] if link else f"[[{found[1].partition('|')[0].strip()}]]"
+def has_fence(text: str) -> bool:
+    return bool(_FENCE.search(text))
 
 
-def _unmarked(text: str) -> str:
-    if not re.search(r"[*_`\\<]", text):
-        return text
-    text = re.sub(r"(\*\*|__|`)(?=\S)(.{1,500}?)\1", r"\2", _ROLLER.sub(_rolled, text))
-    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", re.sub(r"(?i)<br ?/?>", " ", text))
+def _cells(line: str) -> list[str]:
+    if "|" not in line or not re.search(r"[\\\[`]", line):
+        return line.split("|")
+    cells, start = [], 0
+    while start <= len(line) and (cell := _CELL.match(line, start)):
+        cells.append(cell[0])
+        start = cell.end() + 1
+    return cells
 
 
-def _without_front_matter(numbered: Numbered) -> Numbered:
+def _without_front_matter(source: Source, numbered: Numbered) -> Numbered:
     if numbered[0][1] != "---":
         return numbered
-    return numbered[next((number for number, line in numbered[1:50] if line == "---"), 0) :]
+    end = next((number for number, line in numbered[1:50] if line == "---"), 0)
+    source.mark(Mark.TITLE, range(1, end + 1))
+    return numbered[end:]
+
+
+def _fenced(source: Source) -> Iterator[Numbered]:
+    """Yield the lines inside each code fence, with their indents."""
+    fences = [number for number, line in enumerate(source.lines, 1) if has_fence(line)]
+    for start, stop in zip(fences[::2], fences[1::2], strict=False):
+        yield [(number, source.lines[number - 1]) for number in range(start + 1, stop)]
 
 
 def _kind_of(line: str) -> str:
@@ -53,7 +71,7 @@ def _kind_of(line: str) -> str:
         return "heading"
     if _BLOCK_ID.fullmatch(line):
         return "id"
-    return "table" if _CELL_EDGE.search(line) else "text"
+    return "table" if _cells(line)[1:] else "text"
 
 
 def _sections(numbered: Numbered) -> list[tuple[str, Numbered]]:
@@ -69,54 +87,97 @@ def _sections(numbered: Numbered) -> list[tuple[str, Numbered]]:
 
 
 def _is_ruled(line: str) -> bool:
-    return bool(_RULED.fullmatch(line)) and "--" in line
+    return bool(_RULED.fullmatch(line)) and any(rule in line for rule in ("--", "|-", ":-", "-:"))
+
+
+def _row(line: str, is_first: bool) -> list[str]:
+    """Return a row's cells. Results keep their Markdown, while headings and keys lose it."""
+    cells = [cell.strip() for cell in _cells(line.removeprefix("|"))]
+    plain = list(map(markup.plain, cells))
+    if plain == cells or is_first or (any(plain) and is_header(grids.GridRow(0, [c for c in plain if c]))):
+        return plain
+    return [
+        bare if is_key_or_dash(bare) else markup.live(cell) for cell, bare in zip(cells, plain, strict=True)
+    ]
 
 
 def _in_table(source: Source, lines: Numbered, title: str) -> list[Draft]:
+    ruled_header = lines[0][0] if lines[1:] and _is_ruled(lines[1][1]) else None
     cells = (
-        (number, [_unmarked(cell) for cell in _CELL_EDGE.split(line.removeprefix("|"))])
+        (number, _row(line, number == ruled_header))
         for number, line in lines
         if not (_RULED.fullmatch(line) and re.search("[-=]", line))
     )
-    ruled_header = lines[0][0] if lines[1:] and _is_ruled(lines[1][1]) else None
     return drafts_in_grid(source, grids.filled_rows(cells, source.name), title, ruled_header)
+
+
+def _with_a_bare_key(line: str) -> str:
+    """Return a line with the emphasis taken off its key, or off all of it if it is a caption."""
+    if found := _STRESSED_KEY.match(line):
+        return f"{found[1] or ''}{found[3]}{f' {found[2]}' if found[4] else ''}{line[found.end() :]}"
+    return markup.plain(line) if _CAPTION.fullmatch(line) else line
 
 
 def _in_text(lines: Numbered, title: str) -> list[Draft]:
     lines = [(number, line) for number, line in lines if not _RULED.fullmatch(line)]
     # Markdown numbers a list itself, so its writer may give every item a 1.
-    is_lazy = all(line.startswith("1. ") for _, line in lines if re.match(r"\d+\. ", line))
-    plain = [(number, _unmarked(re.sub(r"^1\. ", "- ", line) if is_lazy else line)) for number, line in lines]
-    return drafts_in_lines(plain, title, prose=True)
+    if all(line.startswith("1. ") for _, line in lines if re.match(r"\d+\. ", line)):
+        lines = [(number, re.sub(r"^1\. ", "- ", line)) for number, line in lines]
+    return drafts_in_lines([(n, markup.live(_with_a_bare_key(line))) for n, line in lines], title, prose=True)
+
+
+def _caption(source: Source, lines: Numbered) -> str:
+    """Return the bold line that ends some text, and so names the table below, or "" if there is none."""
+    number, line = next(((n, line) for n, line in reversed(lines) if line), (0, ""))
+    if not _CAPTION.fullmatch(line):
+        return ""
+    source.mark(Mark.TITLE, [number])
+    return markup.plain(line).rstrip(":")
 
 
 def drafts_in_markdown(source: Source) -> list[Draft]:
-    numbered = [(number, line.strip()) for number, line in enumerate(source.lines, 1)]
+    generators: list[Draft] = []
+    names: Counter[str] = Counter()
+    taken: set[int] = set()
+    for fenced in _fenced(source):
+        if found := perchance.drafts_in_perchance(fenced, names):
+            generators += found
+            taken.update(number for number, _ in fenced)
+    buttons = {n for n, line in enumerate(source.lines, 1) if _ROLL_BUTTON.fullmatch(line.strip())}
+    source.mark(Mark.HEADER, buttons)
+    taken |= buttons
+    numbered = [
+        (number, "" if number in taken else line.strip()) for number, line in enumerate(source.lines, 1)
+    ]
+    drafts = _in_sections(source, _without_front_matter(source, numbered))
+    lists = [one for one in drafts if not (one.columns or one.die or any(row.key for row in one.rows))]
+    if generators or len(lists) < len(drafts):  # among real tables, bullets may be only remarks
+        for draft in lists:
+            draft.notes.append("This list names no die, and may not be meant as a table.")
+    return generators + [one for one in drafts if not (generators and one.notes and not one.rows[1:])]
+
+
+def _in_sections(source: Source, numbered: Numbered) -> list[Draft]:
     drafts: list[Draft] = []
     title = ""
-    for kind, lines in _sections(_without_front_matter(numbered)):
+    above: Numbered = []
+    for kind, lines in _sections(numbered):
         filled = [(number, line) for number, line in lines if line]
+        found = []
         if kind == "heading":
             source.mark(Mark.TITLE, (number for number, _ in filled))
-            title = _unmarked(filled[-1][1].strip("# "))
+            title = markup.plain(filled[-1][1].strip("# "))
         elif kind == "id" and drafts:
             source.mark(Mark.TITLE, (number for number, _ in filled))
             drafts[-1].anchors += [line for _, line in filled]
-        elif found := _in_table(source, lines, title) if kind == "table" else _in_text(lines, title):
+        elif kind == "table":
+            caption = _caption(source, above)
+            found = _in_table(source, lines, title or caption)
+        else:
+            found = _in_text(lines, title)
+        if found:
             found[0].anchors.append(title)
             drafts += found
             title = ""
+        above = lines if kind == "text" and not found else []
     return drafts
-
-
-def with_plain_links(text: str, names: Mapping[str, str]) -> str:
-    """Rewrite [[Note#^block]] and [[Note#Heading|label]] as [[a table]]. `names` maps anchors to tables."""
-
-    def plain(link: re.Match[str]) -> str:
-        note, anchor = link[1].rpartition("/")[2], link[2] or ""
-        elsewhere = note if anchor.startswith("^") or not anchor else anchor
-        return (
-            f"[[{names.get(fold(anchor)) or elsewhere or anchor}]]" if anchor or "|" in link[0] else link[0]
-        )
-
-    return _LINK.sub(plain, text)

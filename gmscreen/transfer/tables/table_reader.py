@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from gmrules.text import numbered
 from gmscreen.transfer import grids
 from gmscreen.transfer import source as sources
 from gmscreen.transfer.source import NO_SEPARATOR, SEPARATORS, Choices, Mark, Source, lines_in_words
-from gmscreen.transfer.tables import json_tables, markdown, perchance
+from gmscreen.transfer.tables import digit_dice, json_tables, markdown, markup, perchance, titled_lists
 from gmscreen.transfer.tables.blocks import looks_tabular
 from gmscreen.transfer.tables.columns import drafts_in_grid
 from gmscreen.transfer.tables.drafts import Columns, Draft, ReadTable, finish
@@ -25,6 +26,7 @@ from gmscreen.transfer.tables.roles import shares_out_a_die
 
 MAX_TABLES = 500
 SKIPPED_NOTE = "Skipped "
+_KEYED_CELL = re.compile(r"\d[\d–.):-]{0,9} +[^\W\d]")
 _NO_CHOICES = Choices()
 _SPREADSHEETS = (".csv", ".tsv")
 
@@ -38,7 +40,8 @@ class TablesReading(NamedTuple):
     def required(self) -> list[ReadTable]:
         if not self.tables:
             cause = " ".join(self.failures[:5]) or "It needs a list, or rows such as “1-3 Rain”."
-            raise UserError(f"No table was found in {self.source.name}. {cause}")
+            with sources.naming_the_guess(self.source.guessed_encoding):
+                raise UserError(f"No table was found in {self.source.name}. {cause}")
         return self.tables
 
 
@@ -51,17 +54,17 @@ def read_text(text: str, name: str = "Pasted table", suffix: str = "") -> Tables
 
 
 def read(source: Source) -> TablesReading:
-    drafts = _drafts_in(source)
+    with sources.naming_the_guess(source.guessed_encoding):
+        drafts = _drafts_in(source)
     if len(drafts) > MAX_TABLES:
         raise UserError(f"{source.name} holds more than {MAX_TABLES} tables, the most for one import.")
-    _give_names(
-        drafts, source.name[: len(source.name) - len(source.suffix)] if "." in source.name else source.name
-    )
-    anchors = {fold(anchor): draft.name for draft in drafts for anchor in draft.anchors if anchor}
+    stem = source.name[: len(source.name) - len(source.suffix)] if "." in source.name else source.name
+    _give_names(drafts, stem)
+    links = markup.Links(stem, drafts)
     tables, failures = [], []
     for draft in drafts:
         draft.rows = [
-            row._replace(text=markdown.with_plain_links(row.text, anchors)) if "[[" in row.text else row
+            row._replace(text=links.resolved(row.text)) if "[" in row.text else row
             for row in draft.rows
             if source.choices.left_out.isdisjoint(row.lines)
         ]
@@ -86,7 +89,7 @@ def _give_names(drafts: list[Draft], stem: str) -> None:
     """Give each draft a unique name, since other tables refer to it by name."""
     uses: Counter[str] = Counter()
     for draft in drafts:
-        name = " ".join(draft.name[:180].split()) or stem
+        name = " ".join(markup.plain(draft.name[:180]).split()) or stem
         uses[fold(name)] += 1
         draft.name = numbered(name, uses[fold(name)])
 
@@ -114,13 +117,23 @@ def _drafts_in(source: Source) -> list[Draft]:
         return _in_grid(source, text, separator)
     if json_tables.looks_like_json(source):
         return json_tables.drafts_in_json(source)
+    is_markdown = source.suffix in (".md", ".markdown") or markdown.looks_like_markdown(text)
     if source.suffix not in _SPREADSHEETS:
-        if source.suffix in (".md", ".markdown") or markdown.looks_like_markdown(text):
-            return markdown.drafts_in_markdown(source) or _in_lines(source)
-        if perchance.looks_like_perchance(source.lines):
-            return perchance.drafts_in_perchance(source.lines)
+        numbered_lines = list(enumerate(source.lines, 1))
+        if drafts := perchance.drafts_in_perchance(numbered_lines):
+            return drafts
+        if is_markdown or markdown.has_fence(text):
+            drafts = markdown.drafts_in_markdown(source)
+            if drafts and (is_markdown or all(draft.weighted for draft in drafts)):
+                return drafts
+    if drafts := titled_lists.drafts_in(source):
+        return drafts
+    if is_markdown and source.suffix not in _SPREADSHEETS:
+        return _in_lines(source)
     if separator := _likely_separator(source, text):
         return _in_grid(source, text, separator)
+    if rows := _spaced_grid(source):
+        return drafts_in_grid(source, rows)
     return _in_one_column(source, text) if source.suffix in _SPREADSHEETS else _in_lines(source)
 
 
@@ -141,8 +154,9 @@ def _in_grid(source: Source, text: str, separator: str) -> list[Draft]:
 
 def _in_lines(source: Source) -> list[Draft]:
     header = source.choices.header
+    lines = enumerate(source.lines, 1)
     drafts = drafts_in_lines(
-        [(number, line) for number, line in enumerate(source.lines, 1) if number > (header or 0)]
+        [(n, line) for n, line in lines if n > (header or 0) and not markdown.has_fence(line)]
     )
     if header and drafts and header <= len(source.lines):
         drafts[0].header_lines.append(header)
@@ -171,7 +185,15 @@ def _likely_separator(source: Source, text: str) -> str:
         if not is_spreadsheet and separator != "\t" and (share < 0.6 or has_listed_keys):
             continue
         rows = grids.delimited_rows(text, separator, source.name)
-        if not is_spreadsheet and any(len(row.cells) == 1 and row.cells[0][0].islower() for row in rows[1:]):
+        if not rows:
+            continue
+        if (
+            separator == "\t"
+            and rows[1:]
+            and all(_KEYED_CELL.match(cell) for row in rows[1:] for cell in row.cells if cell)
+        ):
+            continue  # each cell is a whole row, of a table printed in parts
+        if not is_spreadsheet and any(starmap(_wraps, pairwise(rows))):
             continue  # lines wrap, as they do when copied from a PDF
         is_regular = share > 0.6 and (separator == "\t" or (not is_prose and (is_spreadsheet or share == 1)))
         has_key_column = any(shares_out_a_die(rows[1:], column) for column in range(1, len(rows[0].cells)))
@@ -183,6 +205,23 @@ def _likely_separator(source: Source, text: str) -> str:
                 f"Each line was taken for one result, though all have a {name}.", f"--separator {name}"
             )
     return ""
+
+
+def _wraps(before: grids.GridRow, row: grids.GridRow) -> bool:
+    return len(row.cells) == 1 and row.cells[0][0].islower() and row.number == before.lines.stop
+
+
+def _spaced_grid(source: Source) -> list[grids.GridRow]:
+    """Return the rows of a two-way grid whose cells are parted by spaces, or none if it isn't one."""
+    rows = [grids.GridRow(n, line.split()) for n, line in enumerate(source.lines[:30], 1) if line.strip()]
+    if not rows[2:] or len(source.lines) > 30:
+        return []
+    width = len(rows[-1].cells)
+    rows[0] = rows[0]._replace(cells=[""] * (len(rows[0].cells) == width - 1) + rows[0].cells)
+    is_grid = all(len(row.cells) == width for row in rows)
+    return (
+        rows if is_grid and digit_dice.of_grid([row.cells[0] for row in rows[1:]], rows[0].cells[1:]) else []
+    )
 
 
 def warnings(table: RandomTable, library: Mapping[str, RandomTable]) -> list[str]:

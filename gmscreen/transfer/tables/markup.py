@@ -1,0 +1,87 @@
+"""The Markdown within a cell or a line: emphasis, the Dice Roller plug-in's rolls, and links to tables."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from gmrules.matching import words_of
+from gmrules.random_tables import DICE_IN_TEXT, MARKDOWN_LINK
+from gmscreen.transfer.tables.drafts import Draft
+
+_MARKED = re.compile(r"[*_`\\<]")
+_EMPHASIS = re.compile(r"(?<![\w\\])(\*{1,3}|_{1,3}|`)(?=\S)(.{1,500}?)(?<=\S)\1(?!\w)")
+# Converted books repeat a roll in brackets, for readers who lack the plug-in.
+_ROLLER = re.compile(
+    r"`dice(?:-mod|\+|-)?: ?(?P<roll>[^`]{1,300})`(?P<more>[-+]\d{1,4}\b)?"
+    r"(?P<echo> \(`(?P<again>[^`]{1,50})`\))?"
+)
+_DICE_AS_CODE = re.compile(f"`({DICE_IN_TEXT})`")
+_WIKILINK = re.compile(r"\[\[([^\[\]|#^]{0,200})(?:#?(\^?[^\[\]|]{1,200}))?(\|[^\[\]]{0,200})?\]\]")
+_LINK = re.compile(MARKDOWN_LINK)
+
+
+def _parts(link: re.Match[str]) -> tuple[str, str]:
+    """Return the note and the heading or block that a Markdown link leads to."""
+    file, _, anchor = unquote(link["address"]).partition("#")
+    return file.rpartition("/")[2].removesuffix(".md"), anchor
+
+
+def _rolled(found: re.Match[str]) -> str:
+    """Convert the plug-in's `dice: 1d6`, `dice: [[Note^id]]` or `dice: [](Note.md#^id)` to our [[…]] form."""
+    roll, more, echo = found["roll"].replace("\\|", "|"), found["more"] or "", found["echo"] or ""
+    if wikilink := _WIKILINK.search(roll):
+        return f"{wikilink[0].partition('|')[0].removesuffix(']]')}]]{more}{echo}"
+    if link := _LINK.search(roll):
+        return f"[[{'#'.join(_parts(link)).rstrip('#')}]]{more}{echo}"
+    dice = roll.partition("|")[0].strip()
+    is_echoed = (found["again"] or "").replace(" ", "") == dice.replace(" ", "")
+    return f"[[{dice}{more}]]{'' if is_echoed else echo}"
+
+
+def live(text: str) -> str:
+    """Return a result's Markdown with its rolls in our form, and only the escapes that it still needs."""
+    if not _MARKED.search(text):
+        return text
+    text = re.sub(r"(?i)<br ?/?>", " ", _ROLLER.sub(_rolled, text))
+    text = re.sub(r"(?<=\d)\\(\*)(?=\d)|\\([-+.,:;|()!?'\"/%])|(\\.)", r"\1\2\3", text)
+    return _DICE_AS_CODE.sub(r"\1", text)
+
+
+def plain(text: str) -> str:
+    """Return a key, heading or title without its Markdown."""
+    if not _MARKED.search(text):
+        return text
+    text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", live(text)))
+    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text)
+
+
+def _slug(anchor: str) -> str:
+    """Return the form that a heading shares with GitHub's and Obsidian's links to it."""
+    return "^" * anchor.startswith("^") + "".join(words_of(anchor))
+
+
+class Links:
+    """A resolver of the links in one file's results to the names of its tables."""
+
+    def __init__(self, note: str, drafts: Iterable[Draft]) -> None:
+        self._note = _slug(note)
+        self._names = {_slug(anchor): draft.name for draft in drafts for anchor in draft.anchors}
+        self._names.pop("", None)
+
+    def resolved(self, text: str) -> str:
+        """Rewrite [[Note#^block]], [[Note#Heading]] and [label](#heading) as [[a table]]."""
+        return _LINK.sub(self._from_link, _WIKILINK.sub(self._from_wikilink, text))
+
+    def _from_wikilink(self, link: re.Match[str]) -> str:
+        note, anchor, label = link[1].rpartition("/")[2], link[2] or "", link[3] or ""
+        if name := self._names.get(_slug(anchor)):
+            return f"[[{name}]]"
+        if not (anchor or label):
+            return link[0]
+        is_elsewhere = _slug(note) not in ("", self._note)
+        return f"[[{note if not anchor or (anchor.startswith('^') and is_elsewhere) else anchor}{label}]]"
+
+    def _from_link(self, link: re.Match[str]) -> str:
+        note, anchor = _parts(link)
+        name = self._names.get(_slug(anchor)) if _slug(note) in ("", self._note) else None
+        return f"[[{name}]]" if name and ":" not in link["address"] else link[0]
