@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from contextlib import closing
 
 import openpyxl
 import pytest
@@ -12,8 +13,10 @@ from gmrules import UserError
 from gmrules.generation import Request
 from gmrules.glorantha.content import Race, Skill
 from gmrules.npc_orders import Order
-from gmscreen.actions import characters, health, house_content, knowledge
+from gmscreen.actions import characters, health, house_content, knowledge, players
+from gmscreen.actions.new_campaign import create
 from gmscreen.model.game_setup import build_game
+from gmscreen.model.opening import open_campaign
 from gmscreen.transfer import packs
 from gmscreen.transfer.rosters import roster_import, roster_reader
 from gmscreen.transfer.rosters.roster_export import export_roster
@@ -217,3 +220,55 @@ def test_a_nul_in_a_character_makes_a_csv_that_imports(guard, new_campaign, tmp_
     other = new_campaign("dawn-guard")
     [ann] = roster_import.add_all(other, roster_reader.read_file(other.game, tmp_path / "r.csv"))
     assert ann.sheet.notes == "one\0two"
+
+
+@pytest.mark.parametrize("name", ["r.csv", "r.txt"])
+@pytest.mark.parametrize(
+    "top",
+    [
+        '# Name, Race, Phs, Pow: see below\n# he said,"no more\n\nName,Phs',
+        "# Phs: 4, Pow: 2 is usual\n#\nName,Phs",
+        "# The watch\n# Name,Phs",
+    ],
+)
+def test_comments_above_a_roster_are_no_part_of_it(tmp_path, name, top):
+    (tmp_path / name).write_text(f"{top}\nAnn,3\nBo,5")
+    assert [(one[0], one[2]) for one in read(tmp_path / name)] == [("Ann", 3), ("Bo", 5)]
+    assert not roster_reader.read_file(GAME, tmp_path / name).source.skipped
+
+
+def test_a_column_of_numbers_may_be_headed_with_a_hash(tmp_path):
+    (tmp_path / "r.csv").write_text("# The watch\n#,Name,Phs\n1,Ann,3")
+    assert [(one[0], one[2]) for one in read(tmp_path / "r.csv")] == [("Ann", 3)]
+
+
+@pytest.mark.parametrize("game", ["rules-free", "cold-orbit"])
+def test_a_rulebook_keeps_what_it_lacks_in_the_notes(tmp_path, game):
+    create(tmp_path / "c.gmscreen", game)
+    (tmp_path / "r.csv").write_text("name,species,str,dex,con\nAnn,Otterkin,12,9,8")
+    with closing(open_campaign(tmp_path / "c.gmscreen")) as campaign:
+        roster = roster_reader.read_file(campaign.game, tmp_path / "r.csv")
+        [ann] = roster_import.add_all(campaign, roster)
+        warnings = " ".join(roster_import.blanks(campaign.game, roster))
+    assert set(ann.sheet.notes.splitlines()) == {"species: Otterkin", "str: 12", "dex: 9", "con: 8"}
+    assert "“dex”" in warnings and "“Otterkin”" in warnings
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".json"])
+def test_an_export_keeps_players_addresses(guard, new_campaign, tmp_path, suffix):
+    players.edit(guard, guard.characters[add(guard, "Mara", player="Ann")].player, address="ann@example.org")
+    export_roster(guard, tmp_path / f"r{suffix}")
+    other = new_campaign("dawn-guard")
+    [mara] = roster_import.add_all(other, roster_reader.read_file(other.game, tmp_path / f"r{suffix}"))
+    assert (other.players[mara.player].address, mara.sheet.notes) == ("ann@example.org", "")
+
+
+def test_a_street_address_is_no_players(tmp_path):
+    (tmp_path / "r.csv").write_text("Name,Player,Address\nMara,Ann,Mill Lane")
+    assert read(tmp_path / "r.csv")[0][-1] == "Address: Mill Lane"
+
+
+def test_a_file_with_no_characters_names_the_guessed_encoding(tmp_path):
+    (tmp_path / "r.csv").write_bytes("Старый мельник идёт по дороге;Волки воют в лесу".encode("cp1251"))
+    with pytest.raises(UserError, match=r"(?s)0 characters.*cp1251.*--encoding"):
+        read(tmp_path / "r.csv")

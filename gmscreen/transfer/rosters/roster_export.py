@@ -16,7 +16,15 @@ from gmscreen.storage import schema
 from gmscreen.storage.exporting import write_export
 from gmscreen.transfer.grids import clean
 from gmscreen.transfer.rosters.roster_import import cells_of, newcomer
-from gmscreen.transfer.rosters.roster_reader import DETAILS, FORMAT, FORMULA, Exported, RosterFile
+from gmscreen.transfer.rosters.roster_reader import (
+    ADDRESS,
+    ADDRESS_HEADING,
+    DETAILS,
+    FORMAT,
+    FORMULA,
+    Exported,
+    RosterFile,
+)
 from gmscreen.transfer.text import without_controls
 
 
@@ -29,6 +37,7 @@ def _as_newcomer(campaign: Campaign, character: AnyCharacter) -> Newcomer:
         character.track(DAMAGE),
         character.number,
         held=tuple(belongings.only_belongings(character.tracks).items()),
+        address=player.address if player else "",
     )
 
 
@@ -41,6 +50,7 @@ def _exported(new: Newcomer, portrait: bytes = b"") -> Exported:
         new.number,
         portrait,
         held=dict(new.held),
+        address=new.address,
     )
 
 
@@ -72,7 +82,7 @@ def export_roster(campaign: Campaign, path: Path) -> None:
         writer = csv.DictWriter(
             out, headings, delimiter="," if suffix == ".csv" else "\t", quoting=csv.QUOTE_ALL
         )
-        writer.writeheader()
+        writer.writerow({key: ADDRESS_HEADING if key == ADDRESS else key for key in headings})
         writer.writerows(_row(campaign, _as_newcomer(campaign, character)) for character in roster)
         write_export(path, out.getvalue().encode("utf-8-sig"))  # Excel needs the mark to read UTF-8
     else:

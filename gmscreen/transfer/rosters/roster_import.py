@@ -1,6 +1,6 @@
 """From a roster as it was read to characters in the campaign."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import msgspec
@@ -12,7 +12,7 @@ from gmrules.errors import quoted
 from gmrules.game import AnyGame
 from gmrules.games import GAMES
 from gmrules.matching import whole_number
-from gmrules.text import joined
+from gmrules.text import first_few, joined
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import characters, house_content
 from gmscreen.actions.characters import Newcomer
@@ -33,12 +33,15 @@ from gmscreen.transfer.rosters.roster_reader import (
     TO_NOTES,
     Exported,
     Roster,
+    has_foreign_stats,
     upgraded,
 )
 from gmscreen.transfer.rosters.unsure_names import Answers
+from gmscreen.transfer.source import naming_the_guess
 from gmscreen.transfer.text import without_controls
 
 _MOST_TOLD = 50
+_KIND = "kind"  # a rulebook's field for a species
 _NO_ANSWERS: Answers = {}
 
 
@@ -46,6 +49,7 @@ def cells_of(game: AnyGame, new: Newcomer) -> dict[str, str]:
     return {
         "name": new.sheet.name,
         "player": new.player,
+        ADDRESS: new.address,
         **game.fields.write(new.sheet),
         "damage": str(new.damage or ""),
         "possessions": ", ".join(belongings.things(dict(new.held))),
@@ -59,7 +63,15 @@ def _whole(game: AnyGame, exported: Exported) -> Newcomer:
     if not set(sheet.stats) >= set(game.stat_names):
         raise UserError(f"{quoted(sheet.name)} doesn't have the stats of a {game.title} character.")
     held = tuple(belongings.only_belongings(exported.held).items())
-    return Newcomer(sheet, exported.player, exported.known, exported.damage, exported.number, held=held)
+    return Newcomer(
+        sheet,
+        exported.player,
+        exported.known,
+        exported.damage,
+        exported.number,
+        held=held,
+        address=exported.address,
+    )
 
 
 def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
@@ -84,9 +96,9 @@ def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
     taken = whole_number(damage or "0", "Damage", 0, 100 * MAX_AMOUNT)
     owned: dict[str, str] = {key: given.pop(key) for key in ("possessions", "money") if key in given}
     held = tuple(belongings.with_fields(game.definition.coin, dict(base.held), owned).items())
-    address = given.pop(ADDRESS, "")
+    address = given.pop(ADDRESS, base.address)
     sheet = game.fields.read(sheet, given | stats)
-    if address and (addresses.fault_in(address) or not sheet.pc):
+    if address not in ("", base.address) and (addresses.fault_in(address) or not sheet.pc):
         sheet, address = replace(sheet, notes=joined("\n", sheet.notes, f"Email: {address}")), ""
     return base._replace(sheet=sheet, player=player, address=address, damage=taken, held=held)
 
@@ -99,16 +111,13 @@ def _check_columns(game: AnyGame, roster: Roster) -> None:
                 f"{roster.name}: both {quoted(first)} and "
                 f"{quoted(roster.headings[index])} would be the {own}."
             )
-    foreign = {key for other in GAMES.values() for key in other.stat_names} - set(game.stat_names)
-    if (
-        not set(roster.fields) & set(game.stat_names)
-        and len(foreign & {h.casefold() for h in roster.headings}) > 1
-    ):
+    # A rulebook's campaign may well borrow characters from elsewhere.
+    if game.id in GAMES and not set(roster.fields) & set(game.stat_names) and has_foreign_stats(game, roster):
         raise UserError(f"{roster.name} has the stats of another game, and this campaign plays {game.title}.")
 
 
 def blanks(game: AnyGame, roster: Roster) -> list[str]:
-    """Return warnings of stats that the file leaves out, and which therefore start as average."""
+    """Return warnings of the stats that start as average, and of all that is kept only in the notes."""
     missing = [name for key, name in game.stat_names.items() if key not in roster.fields and not roster.whole]
     found = [f"There is no column for {', '.join(missing)}, so everyone is average there."] if missing else []
     for column, own in enumerate(roster.fields):
@@ -118,12 +127,34 @@ def blanks(game: AnyGame, roster: Roster) -> list[str]:
             found.append(
                 f"{game.stat_names[own]} is empty in row {', '.join(empty[:10])}, so it is average there."
             )
+    columns = enumerate(zip(roster.headings, roster.fields, strict=True))
+    if unmatched := [
+        quoted(heading or f"column {column + 1}")
+        for column, (heading, own) in columns
+        if own == TO_NOTES and any(row.cell(column) for row in roster.rows)
+    ]:
+        found.append(f"Kept in the GM's notes, as this game has no such field: {first_few(unmatched, 12)}.")
+    if kinds := [quoted(kind) for kind in _unknown_kinds(game, roster)]:
+        found.append(f"Kept in the GM's notes, as this game has no such species: {first_few(kinds, 12)}.")
     return found
+
+
+def _unknown_kinds(game: AnyGame, roster: Roster) -> list[str]:
+    """Return the species in a roster that the game's rulebook doesn't have."""
+    if _KIND not in roster.fields or game.id in GAMES:
+        return []
+    unknown = []
+    for kind in dict.fromkeys(cells[_KIND] for cells in typed_cells(roster)):
+        try:
+            game.fields.read(game.sheets.blank(""), {_KIND: kind})
+        except UserError:
+            unknown.append(kind)
+    return unknown
 
 
 def add_all(campaign: Campaign, roster: Roster, answers: Answers = _NO_ANSWERS) -> list[AnyCharacter]:
     """Import a roster's characters, all or nothing, as one step to undo."""
-    with campaign.action(f"Import {roster.name}"):
+    with naming_the_guess(roster.source.guessed_encoding), campaign.action(f"Import {roster.name}"):
         if new_content := unsure_names.new_content(answers):
             house_content.add_pack(campaign, new_content, removed=())
         new = plan(campaign.game, roster, answers).required(roster.name)
@@ -189,13 +220,21 @@ def _faults_in(game: AnyGame, cells: Mapping[str, str], first: UserError) -> lis
 
 
 def _from_row(
-    game: AnyGame, roster: Roster, row: GridRow, answers: Answers, thorough: bool
+    game: AnyGame,
+    roster: Roster,
+    row: GridRow,
+    answers: Answers,
+    unknown_kinds: Collection[str],
+    thorough: bool,
 ) -> Newcomer | list[str]:
     if len(row.cells) > len(roster.fields):
         return [
             f"{quoted(row.cells[-1])} has no column. Is there a separator inside a cell that needs quotes?"
         ]
     cells = unsure_names.answered(game, cells_in(roster, row), answers)
+    if cells.get(_KIND) in unknown_kinds and not cells.get(DETAILS):
+        species = joined(": ", roster.headings[roster.fields.index(_KIND)], cells.pop(_KIND))
+        cells["notes"] = joined("\n", cells.get("notes", ""), species)
     try:
         return _storable(game, newcomer(game, cells))
     except (*UNREADABLE, RecursionError) as error:
@@ -210,15 +249,17 @@ def _storable(game: AnyGame, new: Newcomer) -> Newcomer:
 
 
 def plan(game: AnyGame, roster: Roster, answers: Answers = _NO_ANSWERS) -> Plan:
-    _check_columns(game, roster)
-    count = len(roster.rows) + len(roster.whole)
-    if not 0 < count <= MAX_CHARACTERS:
-        raise UserError(
-            f"{roster.name} holds {count:,} characters; an import takes from 1 to {MAX_CHARACTERS:,}."
-        )
+    with naming_the_guess(roster.source.guessed_encoding):
+        _check_columns(game, roster)
+        count = len(roster.rows) + len(roster.whole)
+        if not 0 < count <= MAX_CHARACTERS:
+            raise UserError(
+                f"{roster.name} holds {count:,} characters; an import takes from 1 to {MAX_CHARACTERS:,}."
+            )
     game, found = unsure_names.with_new_content(game, answers), Plan([], [])
+    kinds = set(_unknown_kinds(game, roster))
     for row in roster.rows:
-        read = _from_row(game, roster, row, answers, thorough=len(found.problems) < _MOST_TOLD)
+        read = _from_row(game, roster, row, answers, kinds, thorough=len(found.problems) < _MOST_TOLD)
         if isinstance(read, Newcomer):
             found.newcomers.append(read)
         else:

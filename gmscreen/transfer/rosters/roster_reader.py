@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from gmrules import UserError
 from gmrules.belongings import MAX_COUNT
 from gmrules.errors import quoted
 from gmrules.game import AnyGame
+from gmrules.games import GAMES
 from gmrules.matching import words_of
 from gmrules.text import first_few
 from gmrules.values import Name, Value
@@ -33,10 +35,13 @@ FORMAT = "gmscreen-roster"
 DETAILS = "gmscreen details"
 # A cell that starts like this would run as a formula, so export puts an apostrophe before it.
 FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
+ADDRESS = "address"  # the player's, for mail
+ADDRESS_HEADING = "email"  # a column headed Address is more often a street
 _HEADINGS = {
     "name": ("character", "character name", "npc", "npc name", "full name"),
     "pc": ("player character", "is pc"),
     "player": ("played by", "player name"),
+    ADDRESS: (ADDRESS_HEADING, "e mail", "email address", "e mail address", "player email"),
     "alias": ("known as", "metaphor"),
     "role": ("profession", "occupation", "job"),
     "look": ("appearance", "looks"),
@@ -50,9 +55,9 @@ _HEADINGS = {
     DETAILS: (),
 }
 TO_NOTES, IGNORED = "", "ignored"
-ADDRESS = "address"  # of a character that a player typed. No roster has a column for it.
+_COMMENT = re.compile(r'\s*"?(?:#(?!"? *[,;\t|] *"?\w)|//)')  # but "#" may head a column of numbers
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|average):?")
-_WORKED_OUT = ("id", "address", "points", "faults", "derived")
+_WORKED_OUT = ("id", "points", "faults", "derived")
 
 
 class Exported(Value, frozen=True):
@@ -67,6 +72,7 @@ class Exported(Value, frozen=True):
     # Of the format, in a spreadsheet's cell. A JSON file says it once, for all its characters.
     version: int = 1
     held: dict[str, Annotated[int, msgspec.Meta(ge=0, le=MAX_COUNT)]] = msgspec.field(default_factory=dict)
+    address: Name = ""
 
 
 def upgraded(exported: Exported, version: int) -> Exported:
@@ -139,7 +145,35 @@ def _is_heading(row: GridRow) -> bool:
     )
 
 
+def _without_comments(game: AnyGame, source: Source, rows: list[GridRow]) -> list[GridRow]:
+    """Return the rows after the comments at the top, and the last comment too if it is the only header."""
+    comments = list(takewhile(lambda row: _is_comment(source, row.number), rows[:-1]))
+    if comments and not _has_a_header(game, rows[len(comments) :]) and _has_a_header(game, comments[-1:]):
+        comments.pop()
+    source.mark(Mark.TITLE, (row.number for row in comments))
+    return rows[len(comments) :]
+
+
+def _is_comment(source: Source, line: int) -> bool:
+    return line != source.choices.header and bool(_COMMENT.match(source.lines[line - 1]))
+
+
+def _has_a_header(game: AnyGame, rows: list[GridRow]) -> bool:
+    return any(row.cells[1:] and "name" in _matched(game, row.cells) for row in rows[:50])
+
+
+def _with_inert_comments(source: Source, text: str) -> str:
+    """Return the text with the quotes taken out of its opening comments, where they needn't be closed."""
+    lines = text.split("\n", 200)
+    for place, line in enumerate(lines[:200]):
+        if line.strip() and not _is_comment(source, place + 1):
+            break
+        lines[place] = line.replace('"', "")
+    return "\n".join(lines)
+
+
 def _from_rows(game: AnyGame, source: Source, rows: list[GridRow]) -> Roster:
+    rows = _without_comments(game, source, rows)
     header = _header_among(game, source, rows)
     headings = header.cells if header else [""] * max(len(row.cells) for row in rows)
     fields = _fields(game, source, headings)
@@ -174,19 +208,33 @@ def _from_sheets(game: AnyGame, source: Source, sheets: list[sources.Sheet]) -> 
     return first
 
 
-def _separator(game: AnyGame, source: Source, text: str) -> str:
-    """Return the likeliest separator, preferring one that gives a header with a Name column."""
-    likely = [delimiter for _, delimiter in grids.likely_delimiters(text)] or [","]
-    for delimiter in likely:
+def _separator_of_header(game: AnyGame, source: Source, text: str) -> str:
+    """Return the likeliest separator that gives a header with a Name column, or "" if none does."""
+    start = "\n".join(text.split("\n", 200)[:200])
+    for _, delimiter in grids.likely_delimiters(text):
         with suppress(UserError):
-            rows = grids.delimited_rows("\n".join(text.split("\n", 200)[:200]), delimiter, source.name)
-            if any(row.cells[1:] and "name" in _matched(game, row.cells) for row in rows[:50]):
+            rows = grids.delimited_rows(start, delimiter, source.name)
+            if _has_a_header(game, [row for row in rows if not _is_comment(source, row.number)]):
                 return delimiter
-    return likely[0]
+    return ""
+
+
+def _separator(game: AnyGame, source: Source, text: str) -> str:
+    likely = (delimiter for _, delimiter in grids.likely_delimiters(text))
+    return _separator_of_header(game, source, text) or next(likely, ",")
+
+
+def _opens_with_comments_and_header(game: AnyGame, source: Source) -> bool:
+    filled = [number for number, line in enumerate(source.lines[:200], 1) if line.strip()]
+    first = next((number for number in filled if not _is_comment(source, number)), None)
+    if first is None or first == filled[0]:
+        return False
+    cells = re.split(f"[{grids.DELIMITERS}]", source.lines[first - 1])
+    return "name" in (fields := _matched(game, cells)) and sum(map(bool, fields)) > 1
 
 
 def _as_typed(game: AnyGame, source: Source, may_create: bool) -> Roster | None:
-    by_heading = dict.fromkeys(("email", "e mail", "email address"), ADDRESS) | fields_by_heading(game)
+    by_heading = fields_by_heading(game)
     if may_create and "traits" in by_heading:  # or else a flaw of the player's own is kept, as a note
         by_heading = dict.fromkeys(("virtue", "flaw", "flaws"), "traits") | by_heading
     cells = typed_sheet.read(source, by_heading, set(game.stat_names), partial(typed_names.field_of, game))
@@ -212,6 +260,11 @@ def _as_typed(game: AnyGame, source: Source, may_create: bool) -> Roster | None:
 
 def read(game: AnyGame, source: Source, may_create: bool = False) -> Roster:
     """Read a roster from a source. `may_create` says that names which the campaign lacks can be added."""
+    with sources.naming_the_guess(source.guessed_encoding):
+        return _read(game, source, may_create)
+
+
+def _read(game: AnyGame, source: Source, may_create: bool) -> Roster:
     if source.sheets:
         roster = _from_sheets(game, source, source.sheets)
     elif source.suffix == ".json" or re.match(r'\s*(\{\s*"|\[\s*\{)', source.text[:1_000]):
@@ -219,11 +272,13 @@ def read(game: AnyGame, source: Source, may_create: bool = False) -> Roster:
     elif (
         not source.choices.separator
         and source.choices.header is None
+        and not _opens_with_comments_and_header(game, source)
         and (typed := _as_typed(game, source, may_create))
     ):
         return typed
     else:
         declared, text = grids.declared_delimiter(source.text)
+        text = _with_inert_comments(source, text)
         source.separator = source.choices.separator or declared or _separator(game, source, text)
         delimiter = "\x1f" if source.separator == NO_SEPARATOR else source.separator
         if not (rows := grids.delimited_rows(text, delimiter, source.name)):
@@ -249,7 +304,9 @@ def known_fields(game: AnyGame) -> dict[str, tuple[str, ...]]:
 def fields_by_heading(game: AnyGame) -> dict[str, str]:
     """Map each known heading to its field. A heading that fits two fields goes to the game's own."""
     known = (*known_fields(game).items(), *game.fields.own_fields().items())
-    return {heading: key for key, others in known for heading in (key, *others)}
+    return {
+        heading: key for key, others in known for heading in (others if key == ADDRESS else (key, *others))
+    }
 
 
 def _matched(game: AnyGame, headings: list[str]) -> list[str]:
@@ -262,7 +319,15 @@ def _matched(game: AnyGame, headings: list[str]) -> list[str]:
         )
 
     fields = list(map(field_for, headings))
-    return ["" if own == "notes" and own in fields[:index] else own for index, own in enumerate(fields)]
+    return [
+        "" if own in ("notes", ADDRESS) and own in fields[:index] else own for index, own in enumerate(fields)
+    ]
+
+
+def has_foreign_stats(game: AnyGame, roster: Roster) -> bool:
+    """Return whether a roster has columns for the stats of a built-in game other than this one."""
+    foreign = {key for other in GAMES.values() for key in other.stat_names} - set(game.stat_names)
+    return len(foreign & {heading.casefold() for heading in roster.headings}) > 1
 
 
 def is_roster(game: AnyGame, path: Path) -> bool:
@@ -274,6 +339,7 @@ def is_roster(game: AnyGame, path: Path) -> bool:
     return bool(
         roster.whole
         or roster.from_a_player
+        or has_foreign_stats(game, roster)
         or set(roster.fields) & {*game.stat_names, *game.fields.own_fields(), "player"}
     )
 
@@ -316,9 +382,9 @@ def _from_listing(game: AnyGame, listed: list[dict[str, Any]], source: Source) -
         raise ValueError("it has too many keys or characters")
     rows = [GridRow(number, [cell(one.get(key)) for key in headings]) for number, one in enumerate(flat, 1)]
     # Its own lines would say little, so each character is shown as one.
-
     source.lines = [" | ".join(" ".join(cell.split()) for cell in row.cells) for row in rows]
     kept = [row for row in rows if row.number not in source.choices.left_out]
     source.mark(Mark.ROW, (row.number for row in kept))
     source.account_for_the_rest()
+    headings = [ADDRESS_HEADING if heading == ADDRESS else heading for heading in headings]
     return Roster(source, headings, _fields(game, source, headings), kept)
