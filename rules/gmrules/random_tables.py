@@ -115,16 +115,19 @@ def _is_dice(text: str) -> bool:
     return bool(re.fullmatch(DICE_IN_TEXT, text.strip()))
 
 
-def _unescaped(found: re.Match[str]) -> str:
-    """Decode a link's %20 and the like. The rules may not import urllib."""
-    return bytes.fromhex(found[0].replace("%", "")).decode(errors="replace")
+def note_and_anchor(address: str) -> tuple[str, str]:
+    """Return the note, and the heading or block in it, that a Markdown link's address leads to."""
+    # Nothing here may import urllib, which can reach the network.
+    plain = _ESCAPED.sub(lambda run: bytes.fromhex(run[0].replace("%", "")).decode(errors="replace"), address)
+    file, _, anchor = plain.partition("#")
+    return file.rpartition("/")[2].removesuffix(".md"), anchor
 
 
 def _named_by(found: re.Match[str]) -> str:
     """Return the name that a link or braces give. A Markdown link gives its heading, or else its file."""
     if found["address"] and ":" not in found["address"]:
-        file, _, heading = _ESCAPED.sub(_unescaped, found["address"]).partition("#")
-        return heading or file.rpartition("/")[2].removesuffix(".md")
+        note, heading = note_and_anchor(found["address"])
+        return heading or note
     return found["name"] or found["braced"] or ""
 
 

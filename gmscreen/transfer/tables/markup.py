@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from urllib.parse import unquote
 
 from gmrules.matching import words_of
-from gmrules.random_tables import DICE_IN_TEXT, MARKDOWN_LINK
+from gmrules.random_tables import DICE_IN_TEXT, MARKDOWN_LINK, note_and_anchor
 from gmscreen.transfer.tables.drafts import Draft
 
 _MARKED = re.compile(r"[*_`\\<]")
@@ -20,19 +19,13 @@ _WIKILINK = re.compile(r"\[\[([^\[\]|#^]{0,200})(?:#?(\^?[^\[\]|]{1,200}))?(\|[^
 _LINK = re.compile(MARKDOWN_LINK)
 
 
-def _parts(link: re.Match[str]) -> tuple[str, str]:
-    """Return the note and the heading or block that a Markdown link leads to."""
-    file, _, anchor = unquote(link["address"]).partition("#")
-    return file.rpartition("/")[2].removesuffix(".md"), anchor
-
-
 def _rolled(found: re.Match[str]) -> str:
     """Convert the plug-in's `dice: 1d6`, `dice: [[Note^id]]` or `dice: [](Note.md#^id)` to our [[…]] form."""
     roll, more, echo = found["roll"].replace("\\|", "|"), found["more"] or "", found["echo"] or ""
     if wikilink := _WIKILINK.search(roll):
         return f"{wikilink[0].partition('|')[0].removesuffix(']]')}]]{more}{echo}"
     if link := _LINK.search(roll):
-        return f"[[{'#'.join(_parts(link)).rstrip('#')}]]{more}{echo}"
+        return f"[[{'#'.join(note_and_anchor(link['address'])).rstrip('#')}]]{more}{echo}"
     dice = roll.partition("|")[0].strip()
     is_echoed = (found["again"] or "").replace(" ", "") == dice.replace(" ", "")
     return f"[[{dice}{more}]]{'' if is_echoed else echo}"
@@ -82,6 +75,6 @@ class Links:
         return f"[[{note if not anchor or (anchor.startswith('^') and is_elsewhere) else anchor}{label}]]"
 
     def _from_link(self, link: re.Match[str]) -> str:
-        note, anchor = _parts(link)
+        note, anchor = note_and_anchor(link["address"])
         name = self._names.get(_slug(anchor)) if _slug(note) in ("", self._note) else None
         return f"[[{name}]]" if name and ":" not in link["address"] else link[0]
