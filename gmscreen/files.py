@@ -124,7 +124,8 @@ def replacing(path: Path, overwrite: bool = True) -> Iterator[Path]:
 
 
 def read_at_most(path: Path, limit: int, what: str) -> bytes:
-    too_big = UserError(f"{path.name} is larger than {limit // 1_000_000} MB, the most for {what}.")
+    size = f"{limit // 1_000_000} MB" if limit >= 1_000_000 else f"{limit // 1_000} KB"
+    too_big = UserError(f"{path.name} is larger than {size}, the most for {what}.")
     try:
         if path.stat().st_size > limit:
             raise too_big

@@ -1,17 +1,12 @@
 """Keeping links good: in log entries, and when what they point to is renamed."""
 
-import re
-
 from msgspec.structs import replace
 
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.wikilinks import Wikilink, rewritten
+from gmscreen.model.book.wikilinks import Wikilink, links_as_words, rewritten
 from gmscreen.model.book_records import Link, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import Entry
-
-# A link whose label has a bracket or a line break. It leads nowhere, but its title is just as private.
-_MISTYPED_LINK = re.compile(r"\[\[[^\[\]|]{1,400}\|(.{1,2000}?)\]\](?!\])", re.DOTALL)
 
 
 def before_renaming(campaign: Campaign, target: Target, run: str = "") -> None:
@@ -39,5 +34,5 @@ def with_links_lifted(campaign: Campaign, entry: Entry) -> Entry:
             links.append(Link(link.name, Book(campaign).named(link.name)))
         return link.words
 
-    text = _MISTYPED_LINK.sub(r"\1", rewritten(entry.text, lift))
+    text = links_as_words(rewritten(entry.text, lift))
     return replace(entry, text=text, links=tuple(dict.fromkeys(links)))

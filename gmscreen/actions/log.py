@@ -11,7 +11,7 @@ from gmrules.character import Condition
 from gmrules.dice import Dice, Roll, roll
 from gmrules.exchange import STAT, Effect, Result
 from gmrules.ids import CharacterId, EntryId
-from gmrules.matching import fold
+from gmrules.matching import searchable
 from gmrules.text import joined
 from gmscreen.actions import links
 from gmscreen.model import entry_kinds
@@ -164,9 +164,9 @@ def roll_dice(
 
 def search(campaign: Campaign, query: str, limit: int = SEARCH_LIMIT) -> list[Entry]:
     """Search the log, for the GM only. The index holds old names, so current names are looked up too."""
-    wanted = fold(query)
+    wanted = searchable(query)
     named = (
-        [c.id for c in campaign.characters.outlines.values() if wanted in c.sheet.name.casefold()]
+        [c.id for c in campaign.characters.outlines.values() if wanted in searchable(c.sheet.name)]
         if wanted[2:]
         else []
     )

@@ -85,6 +85,8 @@ def assign(campaign: Campaign, who: CharacterId, name: str, merge: bool = False)
         if not character.sheet.pc:
             raise UserError(f"{character.name} is not a player character, so has no player.")
         old = campaign.players.get(character.player)
+        if old and fold(name) != fold(old.name):
+            campaign.characters.change(who, former_players=tuple({*character.former_players, *old.ids}))
         if old and len(campaign.characters_of(old.id)) > 1:
             if fold(name) != fold(old.name):
                 campaign.characters.change(who, player=for_new_character(campaign, character.name, name).id)

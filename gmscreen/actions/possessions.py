@@ -56,4 +56,4 @@ def set_held(campaign: Campaign, who: CharacterId, held: Mapping[str, int]) -> N
         before = belongings.only_belongings(campaign.characters[who].tracks)
         changes = {track: held.get(track, 0) - before.get(track, 0) for track in {**before, **held}}
         if effects := tuple(Effect(who, track, amount) for track, amount in changes.items() if amount):
-            log.record(campaign, entry_kinds.GoodsMoved((who,), effects, "has"), GM_ONLY)
+            log.record(campaign, entry_kinds.GoodsMoved((who,), effects, entry_kinds.BOOKKEEPING), GM_ONLY)

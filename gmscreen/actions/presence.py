@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmscreen.actions import log, rounds
-from gmscreen.model.audiences import USUAL, Addressing, tidied
+from gmscreen.model.audiences import USUAL, Addressing, reaches_all
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId, PlayerId
 from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, Encounter, Entry, Scene
@@ -15,10 +15,10 @@ def set_present(campaign: Campaign, audience: Audience) -> None:
     if audience == GM_ONLY:
         raise UserError("Somebody must be present. To keep the next act from everyone, make it private.")
     with campaign.action("Change who is present"):
-        settings, audience = campaign.settings, tidied(campaign, audience)
-        if audience is None:
+        settings, audience = campaign.settings, audience and tuple(sorted(set(audience)))
+        if audience is None or reaches_all(campaign, audience, EVERYONE):
             _rejoin_any_fight(campaign)
-            campaign.change_settings(present=EVERYONE, elsewhere=())
+            campaign.change_settings(present=audience, elsewhere=())
             return
         elsewhere = [_without(scene, audience) for scene in settings.elsewhere]
         if settings.present is not None and set(settings.present).isdisjoint(audience):

@@ -15,6 +15,7 @@ from gmscreen.actions import random_tables
 from gmscreen.cli.characters import roster_output
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
+from gmscreen.model.book.page_text import plain_words
 from gmscreen.transfer import packs
 from gmscreen.transfer.rosters import roster_import, roster_reader, unsure_names
 from gmscreen.transfer.source import SEPARATORS, Choices, lines_in_words, opener
@@ -60,6 +61,9 @@ def import_options(parser: Parser) -> None:
     parser.add_argument(
         "--create", action="store_true", help="add the cults, skills and spells that the campaign lacks"
     )
+    parser.add_argument(
+        "--overwrite", action="store_true", help="where a page and its file have both changed, take the file"
+    )
     _reading_options(parser, "a key of add, name or ignored")
 
 
@@ -68,7 +72,11 @@ def import_command(arguments: Namespace) -> Output:
         if arguments.source.is_dir():
             from gmscreen.transfer.vault.vault_import import import_folder
 
-            added_pages, warnings = import_folder(campaign, arguments.source)
+            with campaign.action(f"Import {arguments.source.name}"):
+                added_pages, warnings, conflicts = import_folder(campaign, arguments.source)
+                if conflicts and arguments.overwrite:
+                    more, warnings, _ = import_folder(campaign, arguments.source, conflicts)
+                    added_pages += more
             warn(warnings)
             return Output(
                 f"Imported {counted(len(added_pages), 'page')}.",
@@ -149,4 +157,6 @@ def table_command(arguments: Namespace) -> Output:
         with opened(arguments.campaign) as campaign:
             random_tables.log_roll(campaign, table, rolled)
     warn(warnings(tables[0]))
-    return Output(rolled.text, {"table": table.name, "total": rolled.total, "text": rolled.text})
+    return Output(
+        text := plain_words(rolled.text), {"table": table.name, "total": rolled.total, "text": text}
+    )

@@ -74,10 +74,14 @@ def forecast_command(arguments: Namespace) -> Output:
             warn([str(error)])
     lines = [" against ".join(fighter.name for fighter in fighters.values())]
     for name, chances in tables.items():
-        listed = ", ".join(f"{key} {percent(chance, 1)}" for key, chance in chances.items() if chance)
+        ran_out = name == "duel" and "duel_simulated" in tables
+        titles = {"neither": "still going when the simulation stopped"} if ran_out else {}
+        listed = ", ".join(
+            f"{titles.get(key, key)} {percent(chance, 1)}" for key, chance in chances.items() if chance
+        )
         lines.append(
             f"{name.capitalize().replace('_', ' ')}: "
-            f"{'neither can ever be hurt' if chances.get('neither') == 1 else listed}"
+            f"{'neither can ever be hurt' if chances.get('neither') == 1 and not ran_out else listed}"
         )
     return Output("\n".join(lines), tables)
 

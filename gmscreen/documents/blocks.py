@@ -15,7 +15,7 @@ class Run(NamedTuple):
     struck: bool = False
     # On screen, what a click does. On paper it is live if a heading has it as its `anchor`.
     link: str = ""
-    address: str = ""  # on the web, or of a mailbox. It is live in a PDF, and never opened by the app.
+    address: str = ""  # on the web, or of a mailbox. A click opens it in the browser.
 
 
 Rich = str | tuple[Run, ...]

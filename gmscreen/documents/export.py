@@ -9,18 +9,21 @@ from gmrules import UserError
 from gmscreen.documents import plain, sheets
 from gmscreen.documents.blocks import Document
 from gmscreen.documents.character_form import form_document
+from gmscreen.documents.html import as_web_page
 from gmscreen.documents.jobs import TITLES, Job, as_preferred
 from gmscreen.documents.log_book import log_document
 from gmscreen.documents.screen import screen_document
-from gmscreen.files import safe_file_name
+from gmscreen.files import cause_of, safe_file_name
 from gmscreen.model import turn_status
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId, PlayerId
 from gmscreen.model.opening import open_campaign
 from gmscreen.model.records import Handout
+from gmscreen.paths import home
 from gmscreen.storage.exporting import exporting, write_export
 from gmscreen.visibility.gate import Viewer, view_for
 from gmscreen.visibility.reports import report_for, sent_report
+from gmscreen.visibility.views import Report
 
 if TYPE_CHECKING:
     from gmscreen.documents.player_picture import PlayerPicture
@@ -99,11 +102,13 @@ def render(
     """Return an export's bytes, and warnings about text that could not be printed properly."""
     if suffix == ".eml" and job.what == "report":
         return _mail(campaign, job)
-    if suffix not in (".pdf", ".md", ".markdown", ".txt"):
+    if suffix not in (".pdf", ".md", ".markdown", ".txt", ".html"):
         raise UserError(
-            f"Can't export as {suffix or 'a file with no extension'}: end the name in .pdf, .md or .txt."
+            f"Can't export as {suffix or 'a file with no extension'}: end it in .pdf, .md, .txt or .html."
         )
     document = compose(campaign, job)
+    if suffix == ".html":
+        return as_web_page(document).encode(), []
     if suffix != ".pdf":
         return (plain.as_text(document) if suffix == ".txt" else plain.as_markdown(document)).encode(), []
     return _pdf(document, job, progress)
@@ -149,17 +154,40 @@ def _from_the_book(campaign: Campaign, job: Job) -> Document:
     return printed.tonights_prep(campaign)
 
 
-def _mail(campaign: Campaign, job: Job) -> tuple[bytes, list[str]]:
+def attachments_of(report: Report, job: Job) -> tuple[dict[str, bytes], list[str]]:
+    """Return a letter's handouts as PDFs, by file name, and any warnings."""
     from gmscreen.documents.handout import handout_document
-    from gmscreen.documents.mail_draft import mail_draft
 
-    report = report_for(campaign, _player(job), job.number)
     attachments, warnings = {}, []
     for number, paper in enumerate(report.handouts, 1):
         pdf, own = _pdf(handout_document(paper), job)
         attachments[f"{number} {safe_file_name(paper.title)}.pdf"] = pdf
         warnings += own
+    return attachments, warnings
+
+
+def _mail(campaign: Campaign, job: Job) -> tuple[bytes, list[str]]:
+    from gmscreen.documents.mail_draft import mail_draft
+
+    report = report_for(campaign, _player(job), job.number)
+    attachments, warnings = attachments_of(report, job)
     return mail_draft(report, attachments), warnings
+
+
+def save_attachments(report: Report, job: Job) -> Path | None:
+    """Save a letter's attachments in a folder of its own, and return that; or None if it has none."""
+    if not (attachments := attachments_of(report, job)[0]):
+        return None
+    folder = home() / "letters" / safe_file_name(f"{report.campaign}, turn {report.turn}, {report.name}")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for stale in folder.glob("[0-9]* *.p[dn][fg]"):  # from an earlier draft, which may have told more
+            stale.unlink()
+    except OSError as error:
+        raise UserError(f"Can't write {folder}: {cause_of(error)}.") from None
+    for name, data in attachments.items():
+        write_export(folder / name, data)
+    return folder
 
 
 def export_drafts(campaign: Campaign, folder: Path) -> tuple[list[Path], list[str]]:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import cast
 
-from markdown_it import MarkdownIt
-
 from gmscreen.documents.blocks import (
     Block,
     Document,
@@ -16,14 +14,13 @@ from gmscreen.documents.blocks import (
     Run,
 )
 from gmscreen.documents.markdown import BODY, MarkdownBlocks
+from gmscreen.model.book.page_text import parsed
 from gmscreen.visibility.views import Paper
-
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
 def markdown_blocks(text: str, paper: Paper, shape: Para = BODY) -> tuple[Block, ...]:
     try:
-        return tuple(MarkdownBlocks(dict(paper.pictures)).of(_MARKDOWN.parse(text), shape))
+        return tuple(MarkdownBlocks(dict(paper.pictures)).of(parsed(text), shape))
     except RecursionError:  # thousands of nested emphases
         return (Para(text),)
 

@@ -1,5 +1,7 @@
 """Blocks as HTML, for the window and for mail. All text is escaped here."""
 
+import base64
+import re
 from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
@@ -7,6 +9,7 @@ from typing import NamedTuple
 from gmrules.matching import words_of
 from gmrules.text import joined
 from gmscreen.documents import blocks as b
+from gmscreen.storage.pictures import stored_format
 
 _SHORT_CELL = 15
 _HEADING_SCALES = (1.6, 1.35, 1.15, 1)
@@ -51,9 +54,11 @@ class Html:
             self.links.append(run.link)
             plain = "" if run.text[1:] else "text-decoration:none;"  # a tick box, or a clock's segment
             return f'<a href="link:{len(self.links) - 1}" style="{plain}color:{self._look.accent}">{html}</a>'
+        if run.address:
+            return f'<a href="{escape(run.address)}" style="color:{self._look.accent}">{html}</a>'
         return f'<span style="color:{self._look.muted}">{html}</span>' if run.aside else html
 
-    def _runs(self, text: b.Rich) -> str:
+    def runs(self, text: b.Rich) -> str:
         return "".join(map(self._run, b.runs_of(text)))
 
     def _heading(self, text: str, level: int) -> str:
@@ -63,7 +68,7 @@ class Html:
         return f'<p style="{style}"><a name="{anchor_of(text)}"></a><b>{escaped(text)}</b></p>'
 
     def _paragraph(self, block: b.Para) -> str:
-        look, text = self._look, f"{escaped(block.bullet)} {self._runs(block.text)}".strip()
+        look, text = self._look, f"{escaped(block.bullet)} {self.runs(block.text)}".strip()
         if block.style == "summary":
             return (
                 f'<table width="100%" cellpadding="6" cellspacing="0" bgcolor="{look.tint}" '
@@ -75,7 +80,7 @@ class Html:
     def _cell(self, cell: b.Rich, is_heading: bool, is_wide: bool) -> str:
         runs = tuple(run._replace(bold=run.bold or is_heading) for run in b.runs_of(cell))
         width = ' width="32%"' if is_wide else ""
-        return f"<td{width}>{self._runs(runs)}</td>"
+        return f"<td{width}>{self.runs(runs)}</td>"
 
     def _table(self, block: b.Grid) -> str:
         # Left to itself, Qt squeezes a column of labels beside columns of short marks.
@@ -110,3 +115,20 @@ class Html:
             case b.Group():
                 return self._blocks(block.blocks)
         return "<hr>" if isinstance(block, b.Marker) else ""
+
+
+def markdown_html(markdown: str, look: Look) -> str:
+    from gmscreen.documents.markdown import styled
+
+    return Html((), look).runs(styled(markdown))
+
+
+def as_web_page(document: b.Document) -> str:
+    """Return a document as HTML that needs no other file, such as to paste into webmail."""
+    html = Html(document.blocks, Look())
+    inline = [
+        f"data:image/{stored_format(data)};base64,{base64.b64encode(data).decode()}" for data in html.pictures
+    ]
+    body = re.sub(r'<img src="picture:(\d+)', lambda found: f'<img src="{inline[int(found[1])]}', html.text)
+    head = f'<head><meta charset="utf-8"><title>{escape(document.title)}</title></head>'
+    return f"<!doctype html><html>{head}{body}</html>"

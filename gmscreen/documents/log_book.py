@@ -20,7 +20,12 @@ def line_block(line: Line) -> Block:
     runs = []
     if line.title:
         runs.append(Run(f"{line.title}: " if line.body else line.title, bold=True))
-    runs.append(Run(line.body, italic=line.void))
+    if line.markdown:
+        from gmscreen.documents.markdown import styled
+
+        runs += styled(line.markdown)
+    else:
+        runs.append(Run(line.body, italic=line.void))
     if aside := joined(" ", line.detail, *(f"[{tag}]" for tag in line.tags)):
         gap = "\n" if line.detail else " "
         runs.append(Run(gap + aside, aside=True))

@@ -1,5 +1,6 @@
 """Markdown to blocks. Raw HTML is only text, and the only pictures are those inside the campaign."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from markdown_it.common.normalize_url import normalizeLinkText
@@ -8,15 +9,30 @@ from markdown_it.tree import SyntaxTreeNode
 from msgspec.structs import replace
 
 from gmscreen.documents.blocks import Block, Grid, Heading, Marker, Para, Picture, Run
+from gmscreen.model.book.page_text import markdown_parser, parsed
+from gmscreen.model.book.wikilinks import links_as_words
 from gmscreen.storage.pictures import SCHEME
 
 BODY = Para("")
 _DEEPEST = 30
+_BARE_ADDRESS = re.compile(r"(https?://[^\s<>]*[^\s<>.,;:!?)])")
 
 
 def _live(address: str) -> str:
     """Return a web or mail address, or "" for any other, so a document never opens a file or a program."""
     return address if address.lower().startswith(("http://", "https://", "mailto:")) else ""
+
+
+def with_addresses(text: str, look: Run) -> Iterator[Run]:
+    """Yield a text as runs, in which each bare web address is live."""
+    for place, part in enumerate(_BARE_ADDRESS.split(text)):
+        if part:
+            yield look._replace(text=part, address=part if place % 2 else look.address)
+
+
+def styled(markdown: str) -> tuple[Run, ...]:
+    """Return a line of Markdown, such as a table's result, as runs."""
+    return MarkdownBlocks({}).runs(SyntaxTreeNode(markdown_parser().parseInline(markdown)))
 
 
 class MarkdownBlocks:
@@ -51,6 +67,12 @@ class MarkdownBlocks:
             yield Grid(
                 tuple(tuple("".join(run.text for run in cell) for cell in row) for row in cells), cells
             )
+        elif node.type == "footnote_reference":
+            yield from self.blocks(
+                node.children, Para("", style="small", bullet=f"[{node.meta['label']}]", depth=1)
+            )
+        elif node.type == "callout":
+            yield from self.of(parsed(f"{node.meta['title']}\n\n{node.content}"), Para("", style="quote"))
         elif node.type == "hr":
             yield Marker("rule")
         else:
@@ -67,7 +89,12 @@ class MarkdownBlocks:
         )
 
     def leaf(self, node: SyntaxTreeNode, look: Run) -> Iterator[Run]:
-        yield look._replace(text="".join(token.content for token in node.to_tokens()))
+        if node.type == "wikilink":
+            yield look._replace(text=node.meta["link"].words)
+        elif node.type == "footnote_ref":
+            yield Run(f" [{links_as_words(node.meta['note']) or node.meta.get('label', '')}]", aside=True)
+        else:
+            yield from with_addresses("".join(token.content for token in node.to_tokens()), look)
 
     def address(self, link: SyntaxTreeNode) -> Iterator[Run]:
         """Yield a link's address to print after its words, unless the words already show it."""
@@ -91,7 +118,7 @@ class MarkdownBlocks:
                 yield look._replace(text="\n")
             elif child.children and depth < _DEEPEST:
                 inner = look._replace(
-                    bold=look.bold or child.type == "strong",
+                    bold=look.bold or child.type in ("strong", "mark"),
                     italic=look.italic or child.type == "em",
                     struck=look.struck or child.type == "s",
                     address=_live(str(child.attrs["href"])) if child.type == "link" else look.address,

@@ -112,3 +112,23 @@ def as_markdown(document: b.Document) -> str:
 def as_text(document: b.Document, wrap: bool = False) -> str:
     """Return a document as plain text, unwrapped by default, as editors and mail programs wrap it."""
     return "\n\n".join(filter(None, (_text(block, wrap) for block in _flat(document.blocks)))) + "\n"
+
+
+def chat_parts(document: b.Document, most: int = 2_000) -> list[str]:
+    """Return a document as Markdown, in parts that fit a chat server's message. Pictures are only named."""
+    parts = [""]
+    for block in _flat(document.blocks):
+        text = _escape(_text(block)) if isinstance(block, b.Picture | b.Grid) else _markdown(block)
+        text = re.sub(r"@(?=everyone|here)", "@\u200b", text)  # which would call the whole server
+        # Half the limit where there are emoji, which a server may count as two.
+        width = most if _length(text) == len(text) else most // 2
+        for piece in textwrap.wrap(text, width, replace_whitespace=False, break_on_hyphens=False):
+            if _length(longer := joined("\n\n", parts[-1], piece)) <= most:
+                parts[-1] = longer
+            else:
+                parts.append(piece)
+    return parts
+
+
+def _length(text: str) -> int:
+    return len(text.encode("utf-16-le", "replace")) // 2

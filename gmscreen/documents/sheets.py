@@ -36,7 +36,9 @@ def _rows(section: Section) -> Iterator[Para]:
         yield Para((Run(f"{label}: ", bold=True), Run(text)))
 
 
-def _tick_boxes(label: str, vitals: Vitals) -> Boxes:
+def _tick_boxes(label: str, vitals: Vitals) -> Block:
+    if vitals.capacity > 10 * _MOST_BOXES:  # the label has the number
+        return Para((Run(label, bold=True),))
     each = 1 if vitals.capacity <= _MOST_BOXES else 10
     if each > 1:
         label += f" (a box is {each})"

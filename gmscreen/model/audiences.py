@@ -32,13 +32,6 @@ def left_out(campaign: Campaign, audience: Audience, group: Audience) -> list[Pl
     return [player for player in campaign.players_in(group) if set(player.ids).isdisjoint(audience)]
 
 
-def tidied(campaign: Campaign, audience: Audience) -> Audience:
-    """Return an audience sorted and without repeats, or `EVERYONE` if it has all the active players."""
-    if audience is None or (audience and not left_out(campaign, audience, EVERYONE)):
-        return EVERYONE
-    return tuple(sorted(set(audience)))
-
-
 def in_both(first: Audience, second: Audience) -> Audience:
     if first is None or second is None:
         return second if first is None else first

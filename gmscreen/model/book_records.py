@@ -33,6 +33,14 @@ class Link(Value, frozen=True):
     target: Target | None = None
 
 
+class Origin(Value, frozen=True):
+    """The file that a page was imported from, with digests of that file and of the page as they were then."""
+
+    path: Text  # from the vault's own name down
+    file: str
+    text: str
+
+
 class Page(Value, frozen=True):
     id: PageId
     title: Name
@@ -49,6 +57,7 @@ class Page(Value, frozen=True):
     closed: bool = False
     segments: Annotated[int, Meta(ge=0, le=MAX_SEGMENTS)] = 0  # of a thread's progress clock
     progress: Annotated[int, Meta(ge=0, le=MAX_SEGMENTS)] = 0
+    origin: Origin | None = None
     other_front_matter: Text = ""  # from an import: the keys that we don't use, kept for export
 
     @property

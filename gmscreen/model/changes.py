@@ -109,7 +109,8 @@ def _of_encounter(game: AnyGame, one: Encounter) -> Aspects:
 
 
 def _of_page(game: AnyGame, one: Page) -> Aspects:
-    return {Changed.OUTLINE: (one.title, one.folder, one.order, one.kind, one.closed)}
+    outline: Aspects = {Changed.OUTLINE: (one.title, one.folder, one.order, one.kind, one.closed)}
+    return outline | {Changed.NAMES: one.aliases} if one.character and one.aliases else outline
 
 
 def _of_entry(game: AnyGame, one: Entry) -> Aspects:

@@ -73,6 +73,7 @@ class EntryKind(Struct, frozen=True, metaclass=_AbstractStruct):
     key: ClassVar[str]  # its name in campaign files and in JSON
     is_heading: ClassVar[bool] = False
     is_recalled: ClassVar[bool] = False  # in "Previously"
+    has_markdown: ClassVar[bool] = False  # in its story
     tells_own_effects: ClassVar[bool] = False
     needs_a_seen_actor: ClassVar[bool] = True  # or else it is told even if all in it are hidden
     # Why it can't be struck out, or given to another character. Empty if it can.

@@ -36,6 +36,7 @@ from gmscreen.model.ids import HandoutId
 from gmscreen.model.records import GM_ONLY, Audience, Entry, Rolled, most
 
 FACES_SHOWN = 60
+BOOKKEEPING = "has"  # the GM has edited what a character holds, which is no event in the story
 
 
 class Note(EntryKind, frozen=True):
@@ -198,6 +199,7 @@ class TableRolled(EntryKind, frozen=True):
     table: Said
     rolled: Annotated[Rolled, Slot("rolled")]
     text: Story
+    has_markdown = True
     audience, correct = those_present, nothing_more
 
     def words(self, telling: Telling) -> Words:
@@ -269,7 +271,7 @@ class GoodsMoved(EntryKind, frozen=True):
     key = "give"
     holders: Actors
     effects: Effects
-    how: Annotated[str, Slot("outcome")] = ""  # "pays" or "loses" with no taker; "has" for bookkeeping
+    how: Annotated[str, Slot("outcome")] = ""  # "pays" or "loses" with no taker; or BOOKKEEPING
     tells_own_effects = True
     correct = nothing_more
 

@@ -66,8 +66,11 @@ def open_campaign(path: Path) -> Campaign:
         if version < schema.FORMAT_VERSION:
             from gmscreen.storage.migration import migrate
 
-            backups.make(path, f"format-{version}")
-            migrate(database)
+            if database.is_read_only():
+                database.use_a_copy(migrate)
+            else:
+                backups.make(path, f"format-{version}")
+                migrate(database)
         return Campaign(database)
     except UserError:
         database.close()

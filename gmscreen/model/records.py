@@ -73,6 +73,7 @@ class Character(Fighter[S], Generic[S], frozen=True):
     """A character in a campaign: a fighter, with who plays it and what players know of it."""
 
     player: PlayerId | None = None
+    former_players: tuple[PlayerId, ...] = ()  # it still has what they were told that it got
     known: Known = "met"  # by every player who isn't in `known_by`
     known_by: dict[PlayerId, Known] = field(default_factory=dict)
     former_names: tuple[Name, ...] = ()  # those it had while disguised, which must stay hidden too

@@ -72,11 +72,29 @@ def listed_in(folder: Path) -> list[Backup]:
     )
 
 
+class _Restarted(Exception):
+    """A write sent the stepped copy back to its start. While the GM types, it would never end."""
+
+
+class _RestartWatch:
+    def __init__(self) -> None:
+        self._copied = 0
+
+    def __call__(self, status: int, remaining: int, total: int) -> None:
+        if status == sqlite3.SQLITE_OK and total - remaining <= self._copied:
+            raise _Restarted
+        self._copied = max(self._copied, total - remaining)
+
+
 def _copy(source: Path, reading: sqlite3.Connection, partial: Path) -> None:
     """Copy a database a little at a time, so as not to hold up a writer. Raise if the copy is damaged."""
     try:
         with closing(connect(partial)) as writing:
-            reading.backup(writing, pages=_PAGES_AT_ONCE, sleep=0.02)
+            writing.execute("PRAGMA synchronous = OFF")  # `replacing` syncs it, with no lock on the campaign
+            try:
+                reading.backup(writing, pages=_PAGES_AT_ONCE, sleep=0.02, progress=_RestartWatch())
+            except _Restarted:
+                reading.backup(writing)
             verdict = writing.execute("PRAGMA quick_check(1)").fetchone()[0]
     except FAILURES as error:
         raise explain(source, error) from None

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
 from pathlib import Path, PurePath
@@ -147,6 +147,18 @@ class Database:
         fresh = Database(self.path)
         self.raw.close()
         self.raw = fresh.raw
+
+    def use_a_copy(self, prepare: Callable[["Database"], object]) -> None:
+        """Go on with a read-only copy of the file, in memory, once `prepare` has changed it."""
+        copy = sqlite3.connect(":memory:", isolation_level=None)
+        try:
+            self.raw.backup(copy)
+        except FAILURES as error:
+            raise explain(self.path, error) from None
+        self.raw.close()
+        self.raw = copy
+        prepare(self)
+        self.sql("PRAGMA query_only = ON")
 
     def close(self) -> None:
         self._is_open = False

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple, Protocol, TypeVar
-from unicodedata import normalize
 
 from sqlalchemy import (
     ColumnElement,
@@ -21,7 +20,7 @@ from sqlalchemy import (
 
 from gmrules import UserError
 from gmrules.ids import CharacterId, EntryId
-from gmrules.matching import without_accents
+from gmrules.matching import searchable
 from gmscreen.storage import schema
 from gmscreen.storage.record_store import RecordCodec
 
@@ -84,7 +83,7 @@ E = TypeVar("E", bound=Logged)
 class LogStore(RecordCodec[EntryId, E]):
     def put(self, entry: E, words: Callable[[E], str]) -> E:
         data, entry = self.checked(entry)
-        indexed = " ".join((normalize("NFC", words(entry)), *(_KEY_MARK + key for key in entry.index_keys)))
+        indexed = " ".join((searchable(words(entry)), *(_KEY_MARK + key for key in entry.index_keys)))
         row = {"id": entry.id, "data": data, "position": entry.position, "session": entry.session}
         self._history.write(
             self.table, entry.id, row | {"actors": json.dumps(entry.involved), "words": indexed}
@@ -119,7 +118,7 @@ class LogStore(RecordCodec[EntryId, E]):
         """Return (position, id, session) of each entry told to any player that has `key`, a name or `who`."""
         phrases = [
             _KEY_MARK + key,
-            *(" ".join(_SPACED_OR_NOT.findall(normalize("NFC", name))) for name in names),
+            *(" ".join(_SPACED_OR_NOT.findall(searchable(name))) for name in names),
         ]
         words = " OR ".join(f'"{phrase}"' for phrase in phrases if phrase)
         rows = self._database.run(_TOLD_ABOUT, words=words, who=who)
@@ -172,6 +171,10 @@ class LogStore(RecordCodec[EntryId, E]):
             tests.append(_columns.session <= up_to_session)
         return self._where(*tests)
 
+    def of_kind_involving(self, kind: str, who: CharacterId) -> list[E]:
+        own = select(_involved.entry).where(_involved.who == who)
+        return self._where(schema.ENTRY_KIND.in_([kind]), _columns.id.in_(own), _STILL_COUNTS)
+
     def last_id(self) -> int:
         return int(self._database.run(select(func.coalesce(func.max(_columns.id), 0)))[0][0])
 
@@ -189,7 +192,7 @@ class LogStore(RecordCodec[EntryId, E]):
         return (self[entry_id] for (entry_id,) in ids)
 
     def _ids_holding(self, query: str, limit: int) -> list[EntryId]:
-        query = normalize("NFC", query.encode(errors="replace").decode())
+        query = searchable(query.encode(errors="replace").decode())
         words = _SPACED_OR_NOT.findall(query)[:_MOST_WORDS]
         if words and not _UNSPACED.search(query):
             match = " ".join(f'"{word}"*' for word in words)
@@ -197,12 +200,12 @@ class LogStore(RecordCodec[EntryId, E]):
             return [row[0] for row in self._database.sql(sql, match, limit)]
         # Only the entries that have the unspaced words are folded and searched for the rest.
         unspaced = [word for word in words if _UNSPACED.match(word)] or [query.strip()]
-        rest = [without_accents(word) for word in words if word not in unspaced]
+        rest = [word for word in words if word not in unspaced]
         tests = (func.instr(_columns.words, word) > 0 for word in unspaced)
         rows = self._database.run(
             select(_columns.id, _columns.words).where(*tests).order_by(_columns.id.desc())
         )
-        holding = (entry_id for entry_id, own in rows if all(word in without_accents(own) for word in rest))
+        holding = (entry_id for entry_id, own in rows if all(word in own.lower() for word in rest))
         return list(islice(holding, limit))
 
     def newest_of_kinds(self, *kinds: str) -> Iterator[E]:

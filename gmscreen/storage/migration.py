@@ -10,6 +10,7 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import Connection, StaticPool, bindparam, create_engine, func, select
 
+from gmrules.matching import searchable
 from gmscreen.storage import schema, undo_history, upgrader
 from gmscreen.storage.database import UNREADABLE, Database, damaged
 
@@ -66,6 +67,12 @@ def _rewrite(database: Database, table: str, column: str, change: Callable[[Any]
 def _upgrade_records(database: Database, version: int) -> None:
     for kind in sorted(upgrader.kinds_changed_since(version)):
         _rewrite(database, kind, "data", partial(upgrader.upgrade_json, kind, version))
+    _rewrite(database, "entries", "words", _folded_again)
+
+
+def _folded_again(words: str) -> str:
+    """Fold an entry's search words as today's searches do. The index has always ignored ASCII's case."""
+    return words if words.isascii() else searchable(words)
 
 
 def _upgrade_history(database: Database, version: int) -> None:
@@ -73,6 +80,8 @@ def _upgrade_history(database: Database, version: int) -> None:
     changed = upgrader.kinds_changed_since(version)
 
     def upgraded_row(kind: str, row: undo_history.Row | None) -> undo_history.Row | None:
+        if row and kind == "entries":
+            row = row | {"words": _folded_again(row["words"])}
         if row is None or kind not in changed:
             return row
         return row | {"data": upgrader.upgrade_json(kind, version, row["data"])}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Generic, Protocol, TypeVar, cast
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 import msgspec
 from sqlalchemy import Table, bindparam, select
@@ -91,6 +91,10 @@ class RecordStore(RecordCodec[Id, R]):
 
     def _ids(self) -> list[Id]:
         return [row[0] for row in self._database.run(select(self.table.c.id).order_by(self.table.c.id))]
+
+    def where(self, test: Any) -> list[R]:
+        """Return the records whose rows pass a SQL test."""
+        return [self[row[0]] for row in self._database.run(select(self.table.c.id).where(test))]
 
     def one_by_one(self) -> Iterator[R]:
         """Yield the records, reading each when it is reached, so the campaign may change in between."""

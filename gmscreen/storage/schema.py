@@ -13,10 +13,11 @@ from sqlalchemy import (
     func,
     literal_column,
     table,
+    text,
 )
 
 APPLICATION_ID = 0x474D5343  # "GMSC"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 metadata = MetaData()
 
@@ -38,7 +39,9 @@ saved_rolls = _records("saved_rolls")
 house_content = _records("house_content")
 turns = _records("turns")
 reports = _records("reports")
-pages = _records("pages")
+# A character's page that gives it other names. The index lets masking find those without reading the book.
+GIVES_OTHER_NAMES = text("json_extract(data, '$.character') AND json_extract(data, '$.aliases') IS NOT NULL")
+pages = _records("pages", Index("pages_with_other_names", "id", sqlite_where=GIVES_OTHER_NAMES))
 messages = _records("messages")
 entries = _records(
     "entries",

@@ -2,17 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from gmrules.game import AnyGame
 from gmrules.ids import CharacterId
-from gmrules.text import capitalised
+from gmrules.text import capitalised, first_few
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter, Known, Mentions
 from gmscreen.visibility import markup
 from gmscreen.visibility.name_index import NameIndex, Node, Spelling, alias_of, index_of
-from gmscreen.visibility.word_keys import HYPHENS, TOKEN, key_of, keys_of
+from gmscreen.visibility.word_keys import HYPHENS, TOKEN, is_ordinary, key_of
 
 STRANGER = "someone"
 _ARTICLE_BEFORE = re.compile(r"(?i)\b(the|an?) $")
@@ -59,17 +59,26 @@ def _joined_up(text: str, found: list[Mention]) -> list[Mention]:
 
 
 class _Meaning(NamedTuple):
-    """The characters that some words name for one reader. If none, they and any words inside are public."""
+    """What a run of words is to one reader. If it is nobody's, it is public, as are the words inside it."""
 
     whose: tuple[CharacterId, ...]
-    needs_capital: bool = False
+    is_part: bool = False
+
+
+def _is_only_a_word(tokens: Sequence[str]) -> bool:
+    return "".join(tokens).islower() and all(map(is_ordinary, tokens))
+
+
+def _is_an_owner(keys: Sequence[str], start: int, stop: int) -> bool:
+    """Return whether some words stand as in "Kray's dog" or "Servant of Kray"."""
+    return "of" in keys[max(0, start - 2) : start] or list(keys[stop : stop + 2]) == ["'", "s"]
 
 
 class Disguises:
     """The names that one reader may not have.
 
-    A whole name, present or former, is caught in any case. One word of a longer name is caught when it has
-    a capital, unless the reader knows that word as somebody else's.
+    A whole name, present or former, is caught in any case. So is one word of a longer name, unless it is an
+    ordinary word in lower case, or stands inside the whole name of someone else.
     """
 
     def __init__(
@@ -120,9 +129,8 @@ class Disguises:
             return _Meaning((named[-1],))
         if any(self.cover(who) == self._raw_cover(who) for who in hidden(Spelling.ALIAS)):
             return _Meaning(())
-        is_known_word = bool(public) or any(map(self._is_public, node.of(Spelling.WORD)))
-        if (named := hidden(Spelling.PART)) and not is_known_word:
-            return _Meaning(tuple(named), needs_capital=True)
+        if named := [who for who in hidden(Spelling.PART) if who not in node.of(Spelling.FORMER)]:
+            return _Meaning(tuple(named), is_part=True)
         return None
 
     def _find(self, text: str, remembered: Mentions, plain: tuple[CharacterId, ...]) -> list[Mention]:
@@ -140,16 +148,14 @@ class Disguises:
         """Find mentions in one pass over the words. Meanings `remembered` from when it was written win."""
         index = self._index
         recalled = {
-            index.node_for(words): _Meaning(
-                (who,), needs_capital=words[:1].isupper() and self._is_part(words, who)
-            )
+            index.node_for(words): _Meaning((who,), self._is_part(words, who))
             for words, who in remembered
             if who not in plain and self.hides(who)
         }
         tokens = TOKEN.findall(text)
-        keys = list(map(key_of, tokens))
+        keys = index.keys_for(tokens)
         found: list[tuple[int, int, tuple[CharacterId, ...]]] = []
-        done = 0
+        done = in_a_public_name = 0
         for start in index.starts_in(keys):
             if start < done:
                 continue
@@ -157,7 +163,14 @@ class Disguises:
                 if (node, plain) not in self._meanings:
                     self._meanings[node, plain] = self._meaning(node, plain)
                 meaning = recalled.get(node) or self._meanings[node, plain]
-                if meaning is None or (meaning.needs_capital and "".join(tokens[start:stop]).islower()):
+                if stop - start > 1 and any(map(self._is_public, node.of(Spelling.WHOLE))):
+                    in_a_public_name = max(in_a_public_name, stop)
+                if meaning is None:
+                    continue
+                is_anothers = stop <= in_a_public_name and not _is_an_owner(
+                    keys[:in_a_public_name], start, stop
+                )
+                if meaning.is_part and (is_anothers or _is_only_a_word(tokens[start:stop])):
                     continue
                 if meaning.whose:
                     found.append((start, stop, meaning.whose))
@@ -186,7 +199,7 @@ class Disguises:
         """Replace secret names with aliases. With `is_name`, an alias at the start gets no capital."""
         composed = unicodedata.normalize("NFC", text)
         found = self._find(composed, remembered, plain) if text else []
-        if not found:
+        if not found or (is_name and not TOKEN.findall(text)[1:] and self._is_part(text, found[0].who)):
             return text
         pieces: list[str] = []
         done = 0
@@ -204,26 +217,38 @@ class Disguises:
             done = stop
         return "".join(pieces) + composed[done:]
 
-    def spoken_of(self, shown: str) -> Iterator[CharacterId]:
-        """Yield the characters that a masked text names, by the alias or name that the reader knows."""
-        index, keys, tokens = self._index, keys_of(shown), TOKEN.findall(unicodedata.normalize("NFC", shown))
-        done = 0
+    def spoken_of(self, written: str) -> Iterator[CharacterId]:
+        """Yield the characters that a text names in full, by a name or by an alias of their own."""
+        index, tokens = self._index, TOKEN.findall(unicodedata.normalize("NFC", written))
+        keys, done = list(map(key_of, tokens)), 0
+        index.wake(keys)
         for start in index.starts_in(keys):
-            if start < done:
-                continue
-            for stop, node in index.runs_from(keys, start):
-                if who := self._called(node, capital=not tokens[start][0].islower()):
+            for stop, node in index.runs_from(keys, start) if start >= done else ():
+                if who := self._called(
+                    node, is_a_word=stop - start == 1 and _is_only_a_word(tokens[start:stop])
+                ):
                     yield who
                     done = stop
                     break
 
-    def _called(self, node: Node, capital: bool) -> CharacterId | None:
-        """Return the one character that these words can mean to the reader, or None."""
+    def _called(self, node: Node, is_a_word: bool) -> CharacterId | None:
+        """Return the one character whose whole name or alias some words are, if only one's."""
         characters = self._campaign.characters
-        for spelling in (Spelling.WHOLE, Spelling.ALIAS, Spelling.FIRST):
-            owners = [who for who in node.of(spelling) if self._known(characters[who]) != "hidden"]
-            if spelling is not Spelling.ALIAS:
-                owners = [who for who in owners if self._is_public(who)] if capital else []
-            if owners:
-                return owners[0] if len(owners) == 1 else None
-        return None
+        named = [] if is_a_word else [*node.of(Spelling.WHOLE), *node.of(Spelling.FORMER)]
+        owners = {*named} or {who for who in node.of(Spelling.ALIAS) if characters[who].sheet.alias}
+        return owners.pop() if len(owners) == 1 and not characters[min(owners)].deleted else None
+
+    def namesakes(self, words: str) -> list[str]:
+        """Return the undisguised characters that some masked words may have meant instead."""
+        owners = self._index.node_for(words).of(Spelling.WORD)
+        return [self._campaign.characters[who].name for who in owners if self._is_public(who)]
+
+
+def masks_in_words(disguises: Disguises, text: str) -> str:
+    """Tell the GM what players will get for the first few names in a text, and which are in doubt."""
+    told = []
+    for words, who in disguises.mentions(text)[:3]:
+        others = first_few(disguises.namesakes(words), 2, " or ")
+        doubt = f" (if you mean {others}, write the whole name)" if others else ""
+        told.append(f"Players get “{disguises.cover(who)}” for {words}{doubt}")
+    return "; ".join(told)

@@ -1,7 +1,5 @@
 """The one gate. Windows, documents and reports for players get their content from `view_for` alone."""
 
-import html
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal
@@ -13,14 +11,14 @@ from gmrules.character import DAMAGE, Description, PlayAid, Section, section
 from gmrules.ids import CharacterId
 from gmrules.text import capitalised, joined
 from gmscreen.model import entry_kinds, turn_order
+from gmscreen.model.book.page_text import without_comments
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import AnyCharacter, Entry, Handout, Rewrite
-from gmscreen.storage.pictures import SCHEME
 from gmscreen.visibility import journal
 from gmscreen.visibility.narration import faces_shown, narrate
-from gmscreen.visibility.perception import as_perceived, conditions_known, health_word
+from gmscreen.visibility.perception import as_perceived, belongings_known, conditions_known, health_word
 from gmscreen.visibility.readers import PlayerReader, PublicReader, Reader
 from gmscreen.visibility.views import CastMember, Combatant, Line, Paper, Profile, Stage, Topic
 
@@ -29,10 +27,6 @@ Viewer = Literal["gm", "players", "present"] | PlayerId
 # What a profile is for. Only paper is worth working out the chances for.
 Medium = Literal["screen", "sheet", "card"]
 POSSESSIONS = "Possessions"
-# What follows the "](" of a link, or the "]:" that defines one if it has the look of an address.
-_LINK_ADDRESS = re.compile(
-    r"(?:(?<=\]\()|(?<=\]:)(?=\s{0,9}\S{0,200}[/.]\w))\s{0,9}(<[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))+)"
-)
 
 
 def view_for(campaign: Campaign, viewer: Viewer) -> "View":
@@ -109,9 +103,7 @@ class View:
         met: dict[CharacterId, None] = {}
         for line in lines:
             if not line.void:
-                met.update(dict.fromkeys(line.actors))
-                if line.story:
-                    met.update(dict.fromkeys(self._reader.disguises.spoken_of(line.story)))
+                met.update(dict.fromkeys((*line.actors, *line.spoken_of)))
         return met
 
     def cast(self, lines: Iterable[Line], session: int | None = None) -> list[CastMember]:
@@ -270,24 +262,10 @@ class View:
         if handout is None or not (unrevealed or self._reader.admits(handout.audience)):
             return None
         title, text, back = (
-            self._reader.words(self._without_telling_addresses(part, handout), handout)
+            self._reader.words(without_comments(part), handout)
             for part in (handout.title, handout.text, handout.back)
         )
         return Paper(title, text, back, handout.style, self._campaign.pictures.used_in(f"{text} {back}"))
-
-    def _without_telling_addresses(self, text: str, handout: Handout) -> str:
-        """Return text without link addresses that spell a secret name, as in /Wenna_Grist. The words stay."""
-
-        def checked(found: re.Match[str]) -> str:
-            from markdown_it.common.normalize_url import normalizeLinkText
-
-            if found[1].startswith(SCHEME):
-                return found[0]
-            spelt = re.sub(r"%20|[\W_]+|(?<=[a-z])(?=[A-Z])", " ", normalizeLinkText(html.unescape(found[1])))
-            is_safe = all(self._reader.words(one, handout) == one for one in (spelt, spelt.title()))
-            return found[0] if is_safe else "<>"
-
-        return text if self.is_gm else _LINK_ADDRESS.sub(checked, text)
 
     def paper_given_in(self, line: Line) -> Paper | None:
         """Return the handout that a line gives, or None if there is none or it was taken back or deleted."""
@@ -309,10 +287,11 @@ class View:
         """Return a possessions section for the GM or the owner only: totals would betray unseen dealings."""
         if not (self.is_gm or self._reader.owns(character)):
             return ()
-        coin, purse = self._game.definition.coin, character.track(belongings.MONEY)
+        held = belongings_known(self._reader, character)
+        coin, purse = self._game.definition.coin, held.get(belongings.MONEY, 0)
         return section(
             POSSESSIONS,
-            ("Has", ", ".join(belongings.things(character.tracks))),
+            ("Has", ", ".join(belongings.things(held))),
             ("Purse", belongings.in_words(coin, belongings.MONEY, purse) if purse else ""),
             public=True,
             changing=True,

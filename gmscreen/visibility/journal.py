@@ -26,7 +26,7 @@ def topics(reader: Reader) -> dict[Target, Topic]:
             continue
         if line.kind in (entry_kinds.SessionHeading.key, entry_kinds.SceneHeading.key):
             scene = line.story if line.kind == entry_kinds.SceneHeading.key else ""
-        for who in (*line.actors, *reader.disguises.spoken_of(line.story)):
+        for who in (*line.actors, *line.spoken_of):
             titles[Target("character", who)] = reader.name(campaign.characters[who])
             met[Target("character", who)][line.session, scene] = None
         if line.kind in _GIVEN and entry.source and (target := entry.source.target):

@@ -14,10 +14,12 @@ from msgspec.structs import replace
 
 from gmrules.game import AnyGame
 from gmrules.ids import CharacterId
+from gmrules.matching import fold
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.character_store import Outline
 from gmscreen.model.records import AnyCharacter
-from gmscreen.visibility.word_keys import HYPHENS, keys_of, spelt_out
+from gmscreen.storage import schema
+from gmscreen.visibility.word_keys import HYPHENS, is_ordinary, key_of, keys_of, spelt_out
 
 # A word of a name, and the 's that may follow it.
 _NAME_WORD = re.compile(rf"""((?:[^\s\d,.;:()"“”'’/_・·{HYPHENS}]|['’](?!s\b))+)(['’]s\b)?""")
@@ -40,7 +42,6 @@ class Spelling(IntEnum):
     FORMER = auto()
     ALIAS = auto()
     PART = auto()  # a telling word of a name, present or former, or a short run that ends in one
-    FIRST = auto()  # the first telling word of the present name
     WORD = auto()  # any word or part of the present name
 
 
@@ -62,7 +63,11 @@ def _words_of(name: str) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=_REMEMBERED)
 def _is_telling(word: str) -> bool:
-    return len(word) > 1 and not word.islower() and word.lower() not in _COMMON
+    return (
+        len(word) > 1
+        and word.lower() not in _COMMON
+        and not (word.islower() and (len(word) < 4 or is_ordinary(word)))
+    )
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -96,10 +101,8 @@ def _spellings(character: Outline, alias: str) -> Iterator[tuple[str, Spelling]]
         bare = re.sub(r" \d+$", "", name) if character.number else name
         yield bare, kind
         yield re.sub(r"^[Tt]he ", "", bare), kind
-        telling = list(_parts([word for word, _ in _words_of(bare)]))
-        yield from ((part, Spelling.PART) for part in telling)
-        if telling and kind is Spelling.WHOLE and not character.number:
-            yield telling[0], Spelling.FIRST
+        words = [word.capitalize() if bare.islower() else word for word, _ in _words_of(bare)]
+        yield from ((part, Spelling.PART) for part in _parts(words))
     # "Vorlag's dog" doesn't make "Vorlag" a word for the dog.
     own = [word for word, owning in _words_of(character.sheet.name) if not owning]
     yield from ((word, Spelling.WORD) for word in (*own, *_parts(own)) if word.lower() not in _COMMON)
@@ -141,10 +144,13 @@ class NameIndex:
 
     def __init__(self) -> None:
         self._outlines: dict[CharacterId, Outline] = {}
+        self._other_names: dict[CharacterId, tuple[str, ...]] = {}  # from their pages
+        self._pages_seen = -1
         self._start_again()
 
     def _start_again(self) -> None:
         self._root = Node()
+        self._vocabulary: set[str] = set()
         self._nodes_by_text: dict[str, list[Node]] = {}
         self._changes_seen = 0
         self._places: dict[CharacterId, list[set[CharacterId]]] = {}
@@ -153,16 +159,35 @@ class NameIndex:
 
     def catch_up(self, campaign: Campaign) -> None:
         outlines, changes = campaign.characters.outlines, campaign.characters.outline_changes
+        renamed = self._read_other_names(campaign)
         if outlines is not self._outlines:
             self._outlines = outlines
             self._start_again()
             self._queue(campaign, outlines.values())
-        elif changed := set(changes[self._changes_seen :]):
+        elif changed := {*changes[self._changes_seen :], *renamed}:
             for who in changed:
                 for owners in self._places.pop(who, ()):
                     owners.discard(who)
             self._queue(campaign, (outlines[who] for who in changed if who in outlines))
         self._changes_seen = len(changes)
+
+    def _read_other_names(self, campaign: Campaign) -> list[CharacterId]:
+        """Read the aliases on characters' pages, and return the characters whose aliases have changed."""
+        if self._pages_seen == campaign.pages.revision:
+            return []
+        self._pages_seen, before = campaign.pages.revision, self._other_names
+        pages = campaign.pages.where(schema.GIVES_OTHER_NAMES)
+        now = self._other_names = {page.character: page.aliases for page in pages if page.character}
+        return [who for who in before | now if before.get(who) != now.get(who)]
+
+    def _with_other_names(self, character: Outline) -> Outline:
+        if character.id not in self._other_names:
+            return character
+        public = fold(self._alias(character)).removeprefix("the ")
+        others = (
+            name for name in self._other_names[character.id] if fold(name).removeprefix("the ") != public
+        )
+        return replace(character, former_names=(*character.former_names, *others))
 
     def _queue(self, campaign: Campaign, characters: Iterable[Outline]) -> None:
         sharing: dict[str, list[CharacterId]] = defaultdict(list)
@@ -171,7 +196,9 @@ class NameIndex:
             if sheet.kind not in self._aliases_of_kinds:
                 unnamed = replace(campaign.characters[one.id].sheet, alias="")
                 self._aliases_of_kinds[sheet.kind] = campaign.game.wording.public_name(unnamed)
-            for chunk in _telling_chunks((sheet.name, *one.former_names), self._alias(one)):
+            for chunk in _telling_chunks(
+                (sheet.name, *self._with_other_names(one).former_names), self._alias(one)
+            ):
                 sharing[chunk].append(one.id)
         for chunk, ids in sharing.items():
             for key in _keys_within(chunk):
@@ -181,14 +208,14 @@ class NameIndex:
         """Return a character's own alias, or else what its game calls that kind of character."""
         return character.sheet.alias.strip() or self._aliases_of_kinds[character.sheet.kind]
 
-    def _wake(self, keys: Iterable[str]) -> None:
+    def wake(self, keys: Iterable[str]) -> None:
         for key in self._waiting.keys() & keys:
             for who in chain.from_iterable(self._waiting.pop(key)):
                 self.spell_out(who)
 
     def spell_out(self, who: CharacterId) -> None:
         if who in self._outlines and who not in self._places:
-            self._learn(self._outlines[who])
+            self._learn(self._with_other_names(self._outlines[who]))
 
     def _learn(self, character: Outline) -> None:
         places = self._places[character.id] = []
@@ -203,6 +230,7 @@ class NameIndex:
 
     def _node(self, keys: Sequence[str]) -> Node:
         node = self._root
+        self._vocabulary.update(keys)
         for key in keys:
             node = node.next.get(key) or node.next.setdefault(key, Node())
         return node
@@ -210,12 +238,26 @@ class NameIndex:
     def node_for(self, text: str) -> Node:
         """Return the trie node for a text, creating it if need be. A node with no owners matches nothing."""
         keys = keys_of(text)
-        self._wake(keys)
+        self.wake(keys)
         return self._node(keys)
+
+    def keys_for(self, tokens: Sequence[str]) -> list[str]:
+        """Return each token's key. A name's plural or possessive, such as "Krays", gets the name's key."""
+        keys = list(map(key_of, tokens))
+        endings = [(place, key[:-cut]) for place, key in enumerate(keys) if key[-1:] == "s" for cut in (2, 1)]
+        stems = [
+            (place, stem) for place, stem in endings if stem[2:] and keys[place][len(stem) :] in ("s", "es")
+        ]
+        self.wake((*keys, *(stem for _, stem in stems)))
+        for place, stem in stems:
+            if stem in self._vocabulary and key_of(token := tokens[place]) not in self._vocabulary:
+                keys[place] = (
+                    stem if (token[0].isupper() and stem[3:]) or not is_ordinary(token) else keys[place]
+                )
+        return keys
 
     def starts_in(self, keys: Sequence[str]) -> list[int]:
         """Return the indexes of the keys at which some spelling may begin."""
-        self._wake(keys)
         first_words = self._root.next
         return [place for place, key in enumerate(keys) if key in first_words]
 

@@ -7,6 +7,7 @@ from gmrules.ids import CharacterId
 from gmrules.text import capitalised, joined
 from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import audience_words
+from gmscreen.model.book.page_text import MARKUP, plain_words
 from gmscreen.model.entry_kinds import FACES_SHOWN, kind_of
 from gmscreen.model.records import Entry
 from gmscreen.visibility.readers import Reader
@@ -56,6 +57,8 @@ class _Narrator:
         if (kind.needs_a_seen_actor and not seen and entry.involved) or (words := kind.words(self)) is None:
             return None
         effects, harms = ([], ()) if kind.tells_own_effects else self._effects()
+        story = self._story()
+        markdown = story if kind.has_markdown and MARKUP.search(story) else ""
         return Line(
             id=entry.id,
             kind=entry.kind,
@@ -63,15 +66,24 @@ class _Narrator:
             at=entry.at,
             title=words.title,
             event=joined(" ", words.sentence, *effects),
-            story=self._story(),
+            story=plain_words(markdown) if markdown else story,
+            markdown=markdown,
             detail=self._dice() if words.detail is None else words.detail,
             tags=self._tags(),
             actors=seen,
+            spoken_of=self._spoken_of(),
             harms=harms,
             encounter=entry.encounter,
             void=void,
             notable=bool(result.prompt or result.said or any(harm.felled for harm in harms)),
         )
+
+    def _spoken_of(self) -> tuple[CharacterId, ...]:
+        entry = self.entry
+        named = list(self.reader.disguises.spoken_of(entry.text)) if entry.text else []
+        targets = (link.target for link in entry.links if link.target)
+        named += (CharacterId(target.id) for target in targets if target.kind == "character")
+        return tuple(who for who in named if (one := self.characters.get(who)) and self.reader.sees(one))
 
     def _story(self) -> str:
         story, prompt = self.mask(self.entry.text), self.result.prompt

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from gmrules import belongings
 from gmrules.character import Condition
+from gmscreen.model import entry_kinds
 from gmscreen.model.records import AnyCharacter, Entry
 from gmscreen.visibility.readers import Reader
 
@@ -56,3 +58,19 @@ def as_perceived(
         if wanted <= tracks.keys():
             break
     return replace(character, tracks=tracks, conditions=() if is_past else character.conditions)
+
+
+def belongings_known(reader: Reader, character: AnyCharacter) -> dict[str, int]:
+    """Return a character's possessions and money, less the dealings that were kept from its player."""
+    held = belongings.only_belongings(reader.campaign.characters[character.id].tracks)
+    dealings = (
+        []
+        if reader.is_gm
+        else reader.campaign.log.of_kind_involving(entry_kinds.GoodsMoved.key, character.id)
+    )
+    for entry in dealings:
+        was_told = reader.admits(entry.audience) or {*character.former_players} & {*(entry.audience or ())}
+        if not was_told and entry.result.outcome != entry_kinds.BOOKKEEPING:
+            for effect in (one for one in entry.result.effects if one.who == character.id):
+                held[effect.track] = held.get(effect.track, 0) - effect.amount
+    return {track: count for track, count in held.items() if count > 0}

@@ -1,6 +1,7 @@
 """What each kind of reader may know. Everything that players get is decided by `PlayerReader`."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign
@@ -16,6 +17,7 @@ from gmscreen.model.records import (
     least,
 )
 from gmscreen.visibility.disguises import Disguises
+from gmscreen.visibility.hidden_parts import without_hidden_parts
 
 
 class Reader:
@@ -121,11 +123,9 @@ class PlayerReader(Reader):
         return self._names[character.id]
 
     def words(self, text: str, source: Entry | Handout | Rewrite | None = None) -> str:
-        if source is None:
-            return self.disguises.mask(text)
-        if isinstance(source, Rewrite):
-            return self.disguises.mask(text, source.mentions)
-        return self.disguises.mask(text, source.mentions, source.plain)
+        plain = source.plain if isinstance(source, Entry | Handout) else ()
+        mask = partial(self.disguises.mask, remembered=source.mentions if source else (), plain=plain)
+        return mask(without_hidden_parts(text, mask)) if text else ""
 
     def encounter(self) -> Encounter | None:
         settings = self.campaign.settings

@@ -3,26 +3,37 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 from gmrules.errors import UserError, quoted
 from gmrules.text import first_few
 
 T = TypeVar("T")
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# Unicode doesn't take "ł" or "ø" apart, but it does name the plain letter in each.
+_PLAIN_LETTER = re.compile(r"LATIN SMALL LETTER (?:DOTLESS )?([A-Z]{1,2})(?: WITH .*| BAR)?")
+_OTHER_LETTERS = {"ð": "d", "þ": "th", "œ": "oe", "ŋ": "n", "ə": "e", "\u02bb": "", "\u02bc": ""}
 
 
 def fold(text: str) -> str:
-    """Return the form in which names are compared: no case, and single spaces."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """Return the form in which two names are compared: no case, single spaces and straight quotes."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_STRAIGHT).split())
 
 
-def without_accents(text: str) -> str:
-    """Return text folded and without accents, so "é" is "e", for searching."""
+@lru_cache(maxsize=5_000)
+def _plain(letter: str) -> str:
+    named = _PLAIN_LETTER.fullmatch(unicodedata.name(letter, ""))
+    return _OTHER_LETTERS.get(letter, named[1].lower() if named else letter)
+
+
+def searchable(text: str) -> str:
+    """Return text as every search compares it: folded, and without accents, strokes or ligatures."""
     if text.isascii():
-        return fold(text)
-    return unicodedata.normalize(
-        "NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", fold(text)))
-    )
+        return " ".join(text.lower().split())
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", fold(text)))
+    return unicodedata.normalize("NFC", re.sub("[\u00c0-\u02ff]", lambda found: _plain(found[0]), bare))
 
 
 def words_of(text: str) -> list[str]:

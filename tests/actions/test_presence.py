@@ -15,7 +15,6 @@ from gmscreen.actions import (
 )
 from gmscreen.documents.export import render
 from gmscreen.documents.jobs import Job
-from gmscreen.model.records import EVERYONE
 from gmscreen.visibility import reports
 from gmscreen.visibility.gate import view_for
 from tests.helpers import add, damage, fight, log_text
@@ -94,7 +93,7 @@ def test_cutting_between_halves_loses_neither_fight(party):
     encounters.switch_to(party, roof.id)
     assert (party.settings.present, party.encounter) == ((BEN, COB), roof)
     presence.set_present(party, (ANN, BEN, COB))
-    assert (party.settings.present, party.encounter, party.settings.elsewhere) == (EVERYONE, roof, ())
+    assert (party.settings.present, party.encounter, party.settings.elsewhere) == ((ANN, BEN, COB), roof, ())
 
 
 def test_one_act_is_private_and_then_the_scene_goes_on(party):

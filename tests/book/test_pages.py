@@ -52,8 +52,9 @@ def test_links_are_found_as_markdown_has_them():
         ("> [!gm]\n> > [!read]\n> > mine\n\n```\n> [!read]\n> mine\n```\n%% \n> [!read]\n> mine", []),
     ],
 )
-def test_a_passage_holds_only_what_is_marked(text, expected):
-    assert [one[:3] for one in passages(text)] == expected
+def test_a_passage_holds_only_what_is_marked(guard, text, expected):
+    target, book = write(guard, "Mill", text), Book(guard)
+    assert [one[:3] for one in book.passages(book.page(target))] == expected
 
 
 def test_links_survive_every_kind_of_rename_and_its_undo(guard):

@@ -167,7 +167,7 @@ def test_table(cli, tmp_path):
         (["note", "x", "--for", "Vorlag"], "no player called"),
         (["redo"], "nothing to redo"),
         (["export", "log", "/no/such/folder/log.pdf"], "doesn't exist"),
-        (["export", "log", "log.docx"], ".pdf, .md or .txt"),
+        (["export", "log", "log.docx"], ".pdf, .md, .txt or .html"),
         (["export", "roster", "r.csv", "--for", "players"], "GM only"),
         (["import", "missing.csv"], "no such file"),
         (["list", "--colour"], "unrecognized"),

@@ -1,5 +1,6 @@
 """Reading rulebooks, and their odds."""
 
+import math
 import re
 from collections import Counter
 from fractions import Fraction
@@ -19,6 +20,7 @@ from gmrules.rulebook.formulas import compiled
 from gmrules.rulebook.game import warnings
 from gmscreen.actions.new_campaign import SHIPPED
 from gmscreen.paths import resource
+from tests.helpers import pdf_text
 
 STEPS = re.findall(
     r"```toml\n(.*?)```", (Path(__file__).parents[2] / "docs/rulebooks.md").read_text("utf-8"), re.S
@@ -237,3 +239,29 @@ def test_a_secret_condition_is_off_the_sheet_and_an_idle_modifier_is_pointed_out
     )
     assert ["changes no roll" in found for found in warnings(game)] == [True]
     assert warnings(load_rulebook(text)) == []
+
+
+def _slow_game(tmp_path, cli, most):
+    (tmp_path / "slow.toml").write_text(
+        f'format = 1\nid = "slow"\ntitle = "Slow"\ntracks.hp = {{ max = {most}, down = true }}\n'
+        '[[moves]]\nname = "Hit"\nagainst = true\ndice.d = "d2"\n'
+        'outcomes = [{ id = "hit", when = "d == 1", lose.b.hp = 1 }, { id = "miss" }]'
+    )
+    cli("new", path := tmp_path / "slow.gmscreen", "--game", tmp_path / "slow.toml")
+    for name in "AB":
+        cli("add", "-c", path, name)
+    return path
+
+
+def test_a_long_duel_is_solved(tmp_path, cli):
+    duel = cli("forecast", "-c", _slow_game(tmp_path, cli, 201), "A", "B")["duel"]
+    ties = sum((math.comb(turns - 1, 200) / 2**turns) ** 2 for turns in range(201, 900))
+    assert duel["first"] == pytest.approx(0.5 + ties / 2, abs=1e-9)
+
+
+def test_a_vast_track_is_warned_of_prints_and_owns_up_to_an_unfinished_duel(tmp_path, cli):
+    path = _slow_game(tmp_path, cli, 10**9)
+    assert "prints as a number" in cli("rules", tmp_path / "slow.toml")["warnings"][0]
+    assert cli("forecast", "-c", path, "A", "B")["duel_simulated"]["unfinished"] == 1
+    cli("export", "sheets", "-c", path, tmp_path / "sheets.pdf")
+    assert "1000000000/1000000000" in pdf_text((tmp_path / "sheets.pdf").read_bytes())

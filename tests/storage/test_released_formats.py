@@ -1,16 +1,19 @@
 """The files in `released` were written by the first version of their format. Never make them again."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from gmrules.dice import TypedDice
-from gmscreen.actions import characters, exchanges
+from gmscreen.actions import characters, exchanges, log
 from gmscreen.documents.export import render
 from gmscreen.documents.jobs import Job
 from gmscreen.model.opening import open_campaign
 from gmscreen.storage import schema
+from gmscreen.storage.database import Database
 from gmscreen.transfer import archive
 from gmscreen.visibility import reports
 from gmscreen.visibility.gate import view_for
@@ -116,3 +119,25 @@ def test_a_rulebook_campaign_with_a_book_and_post_opens_whole(tmp_path):
         assert letter.sent and "Cut." in [line.body for line in letter.lines]
         assert "Tamsin Neap cuts The Purser" in log_text(old) and "Clue: The ledger" in log_text(old, 1)
         assert old.log.latest(1)[0].date == "Sunday 2 January 2000"
+
+
+_OUTDATED = pytest.mark.parametrize("original", sorted(RELEASED.glob("format-[12]/*.gmscreen")))
+
+
+@_OUTDATED
+def test_an_old_file_that_cannot_be_written_is_read_as_it_is(original, tmp_path, monkeypatch, cli, refusal):
+    path = Path(shutil.copy(original, tmp_path))
+    monkeypatch.setattr(Database, "is_read_only", lambda _: True)
+    assert AWKWARD_NAME in [one["name"] for one in cli("list", "-c", path)]
+    cli("export", "log", "-c", path, tmp_path / "log.txt")
+    assert "read-only" in refusal("note", "-c", path, "Hello")
+    assert path.read_bytes() == original.read_bytes()
+
+
+@_OUTDATED
+def test_an_old_index_is_folded_again(original, tmp_path):
+    path = Path(shutil.copy(original, tmp_path))
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE entries SET words = 'Hauptstraße Αθήνα' WHERE id = 1")
+    with open_campaign(path) as old:
+        assert [entry.id for entry in log.search(old, "hauptstrasse αθηνα")] == [1]

@@ -199,7 +199,7 @@ def test_a_whole_campaign_goes_to_json_and_back_equal(new_campaign, tmp_path, ga
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [('"who": 1', '"who": 999'), ('"version": 2', '"version": 99'), ('"body": 4', '"bod": 4'), ("{", "[")],
+    [('"who": 1', '"who": 999'), ('"version": 3', '"version": 99'), ('"body": 4', '"bod": 4'), ("{", "[")],
 )
 def test_a_broken_archive_makes_no_file(new_campaign, tmp_path, old, new):
     archive.export(new_campaign("dawn-guard", example=True), tmp_path / "a.json")
@@ -215,3 +215,18 @@ def test_pictures_are_stored_once_and_lose_their_metadata(guard, tmp_path):
     (tmp_path / "p.jpg").write_bytes(picture(kind="JPEG", comment=b"the traitor"))
     assert guard.pictures.add(tmp_path / "p.jpg") == (key := guard.pictures.add(tmp_path / "p.jpg"))
     assert b"traitor" not in guard.pictures.read(key) and guard.pictures.read(key).startswith(b"\xff\xd8")
+
+
+def test_a_backup_ends_although_the_gm_writes_between_its_steps(guard, monkeypatch):
+    steps = []
+
+    class Typing(backups._RestartWatch):
+        def __call__(self, *progress):
+            steps.append(log.note(guard, "A key"))
+            assert len(steps) < 10
+            super().__call__(*progress)
+
+    monkeypatch.setattr(backups, "_PAGES_AT_ONCE", 2)
+    monkeypatch.setattr(backups, "_RestartWatch", Typing)
+    with open_campaign(backups.make(guard.path)) as copy:
+        assert copy.log.last_id() == len(steps)

@@ -8,6 +8,8 @@ from gmrules import UserError
 from gmscreen.actions import email_turns, players
 from gmscreen.actions.post import inbox
 from gmscreen.cli import main
+from gmscreen.documents.blocks import Document, Para
+from gmscreen.documents.plain import chat_parts
 from gmscreen.model import turn_status
 from gmscreen.model.opening import open_campaign
 from gmscreen.transfer.mail import messages
@@ -150,7 +152,7 @@ def test_a_postscript_under_the_signature_is_part_of_the_orders(runes):
 def test_orders_that_may_have_passed_for_a_signature_are_warned_of(runes):
     rest = "\n".join(["Then I hide."] * 6)
     add(runes, "Ann", pc="yes")
-    [taken] = inbox.take(runes, [messages.read_pasted(f"Run.\n--\n{rest}")], 1)
+    [taken] = inbox.take(runes, [messages.read_pasted(f"Run.\n-- \n{rest}")], 1)
     assert ["signature" in remark for remark in taken.remarks] == [True]
 
 
@@ -201,3 +203,76 @@ def test_naming_the_player_on_the_command_line_keeps_the_warnings(cli, new_file,
     assert main(["mail", "-c", str(path), str(file), "--player", "Ann"]) == 0
     warned = capsys.readouterr().err
     assert "Look in Ann's original" in warned and "is no player's" not in warned
+
+
+HTML = HEAD + b"text/html\n\n"
+BOTH = (
+    HEAD
+    + b"multipart/alternative; boundary=x\n\n--x\nContent-Type: text/plain\n\nGo stay\n--x\nContent-Type: "
+)
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        (mail("a@b.c", "Up.\n--\nDown."), "Up.\n--\nDown."),
+        (mail("a@b.c", "Up.\n\nSent from my tower: a crow."), "Up.\n\nSent from my tower: a crow."),
+        (mail("a@b.c", "Up.\n\nSent from my Samsung Galaxy smartphone."), "Up."),
+        (HEAD + b"text/plain; format=flowed\n\nIf\n > half flee\nchase", "If\n> half flee\nchase"),
+        (mail("a@b.c", "If\n>3 flee"), "If\n>3 flee"),
+        (HTML + b"<ol start=3><li>A<li><del>B</del> C</ol>", "3. A\n4. ~~B~~ C"),
+        (
+            HTML + b'A<blockquote style="margin:40px">B</blockquote><blockquote type=cite>C</blockquote>',
+            "A\nB",
+        ),
+        (BOTH + b"text/html\n\n<strike>Go</strike> stay\n--x--", "~~Go~~ stay"),
+        (HEAD + b"text/plain; charset=iso-8859-8-i\n\n" + "שלום".encode("iso8859-8"), "שלום"),
+        (HEAD + b"text/plain; charset=windows-874\n\n" + "ประตู".encode("cp874"), "ประตู"),
+        (b"20   \nFrom: a@b.c\n\nAs one.<?xml plist?>", "As one."),
+    ],
+)
+def test_nothing_that_a_player_wrote_is_lost(data, expected):
+    assert messages.read_bytes(data, "m")[0][0].text == expected
+
+
+def test_a_list_gives_its_writer_and_apple_mail_its_attachments():
+    head = b"From: Bo via Game <list@b.c>\nReply-To: bo@b.c\n"
+    inner = b"multipart/mixed; boundary=y\n\n--y\n"
+    inner += b'Content-Type: image/png; name="=?utf-8?q?sj=C3=B6.png?="\n\nx\n--y--'
+    [message], _ = messages.read_bytes(head + BOTH.partition(b"\n")[2] + inner + b"\n--x--", "m")
+    assert (message.sender, message.text, message.attachments) == ("bo@b.c", "Go stay", ("sjö.png",))
+
+
+def test_apples_folder_is_read_and_outlooks_file_explained(tmp_path):
+    (tmp_path / "In.mbox").mkdir()
+    (tmp_path / "In.mbox" / "mbox").write_bytes(b"From x\n" + mail("a@b.c", "Up."))
+    assert messages.read_file(tmp_path / "In.mbox")[0][0].text == "Up."
+    with pytest.raises(UserError, match="Outlook's own format"):
+        messages.read_bytes(bytes.fromhex("d0cf11e0a1b11ae1"), "a.msg")
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "{}: {}",
+        "<{}> {}",
+        "[12/03/2026, 21:14] {}: {}",
+        "3/12/26, 9:14 PM - {}: {}",
+        "{} — Today at 9:14 PM\n{}",
+        "{}  9:14 PM\n{}",
+    ],
+)
+def test_a_pasted_chat_is_sorted_by_player(runes, shape):
+    add(runes, "Mara Lund", pc="yes", player="Ann")
+    add(runes, "Borin", pc="yes", player="Ben")
+    chat = "\n".join(
+        shape.format(*said) for said in [("Ann", "Up.\nNote: quietly"), ("ben", "Down."), ("Mara", "Left.")]
+    )
+    inbox.take(runes, messages.read_paste(chat, inbox.chat_names(runes)))
+    assert turn_status.current(runes).orders == {1: "Up.\nNote: quietly\nLeft.", 2: "Down."}
+
+
+def test_a_long_letter_is_cut_for_chat_with_no_word_lost():
+    words = [f"word{number}" for number in range(900)]
+    parts = chat_parts(Document("", (Para("Hello"), Para(" ".join(words)))))
+    assert max(map(len, parts)) <= 2_000 and " ".join(parts).split() == ["Hello", *words]

@@ -119,7 +119,7 @@ def test_the_cast_has_those_met_only_in_talk(guard, vorlag):
     for name in ("Wenna Grist", "Will", "Lurker", "Absent Friend"):
         add(guard, name)
     knowledge.set_known(guard, characters.named(guard, "Lurker").id, "hidden")
-    log.note(guard, "Wenna says that Vorlag will come, and Lurker listens.")
+    log.note(guard, "Wenna Grist says that Vorlag will come, and Lurker listens.")
     log.note(guard, "Absent Friend plots.", GM_ONLY)
     view = view_for(guard, "players")
     assert [one.name for one in view.cast(view.lines())] == ["Ann", "Ben", "Wenna Grist", "The pedlar"]

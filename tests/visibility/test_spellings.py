@@ -70,11 +70,11 @@ def test_what_is_not_one_name_stays_apart(cast, typed, read):
     assert log_text(cast, "players") == read
 
 
-def test_a_part_that_players_know_is_hidden_only_within_the_secret_name(cast):
+def test_a_shared_part_is_shown_only_within_the_others_whole_name(cast):
     add(cast, "Marie Curie")
     add(cast, "박민수")
-    log.note(cast, "Marie greets Anne-Marie, 박민수 and 김민수.")
-    assert log_text(cast, "players") == "Marie greets the nun, 박민수 and the monk."
+    log.note(cast, "Marie Curie greets Marie, 박민수 and 김민수.")
+    assert log_text(cast, "players") == "Marie Curie greets the nun, 박민수 and the monk."
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from gmrules.ids import EntryId
-from gmrules.matching import without_accents
+from gmrules.matching import searchable
 from gmrules.text import joined
 from gmscreen.actions import log
 from gmscreen.model.book.index import Book
@@ -97,8 +97,8 @@ class _Searchable(NamedTuple):
 
 
 def _searchable(record: object, hit: Hit | None) -> _Searchable:
-    title = without_accents(hit.title) if hit else ""
-    return _Searchable(record, hit, title, f"{title} {without_accents(hit.text)}" if hit else "")
+    title = searchable(hit.title) if hit else ""
+    return _Searchable(record, hit, title, f"{title} {searchable(hit.text)}" if hit else "")
 
 
 # Folding is most of a search's work, so it is kept for each record until that changes.
@@ -136,7 +136,7 @@ def _around(text: str, words: list[str]) -> str:
     """Return an excerpt of `text` around the first occurrence of any of the words."""
     plain = re.sub(r"(?m)^[>#| ]+(\[![\w-]+\])?|\||\*\*", " ", rewritten(text, lambda link: link.words))
     flat = " ".join(plain.split())
-    folded = without_accents(flat)
+    folded = searchable(flat)
     first = min((place for word in words if (place := folded.find(word)) >= 0), default=0)
     start = flat.find(" ", first - 30, first) + 1 if first > 30 else 0
     start = start or max(0, first - 30)
@@ -145,7 +145,7 @@ def _around(text: str, words: list[str]) -> str:
 
 def find(campaign: Campaign, query: str, limit: int = 40, memory: Memory | None = None) -> list[Hit]:
     """Return up to `limit` matching records, title matches first, then as many log entries, newest first."""
-    if not (words := sorted(without_accents(query).split()[:_MOST_WORDS], key=len, reverse=True)):
+    if not (words := sorted(searchable(query).split()[:_MOST_WORDS], key=len, reverse=True)):
         return []
     found = list(everything(campaign))
     for word in words:

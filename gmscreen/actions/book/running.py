@@ -9,7 +9,7 @@ from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
-from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of, passages
+from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of
 from gmscreen.model.book_records import Link, Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId
@@ -46,7 +46,7 @@ def start_scene(campaign: Campaign, target: Target) -> Entry:
 
 def passages_of(campaign: Campaign, target: Target, kind: str) -> list[Passage]:
     book = Book(campaign)
-    return [one for one in passages(book.text(book.page(target))) if one.kind == kind]
+    return [one for one in book.passages(book.page(target)) if one.kind == kind]
 
 
 def clue_named(campaign: Campaign, target: Target, title: str) -> Passage:

@@ -1,12 +1,14 @@
 """Making players' messages their orders."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from gmrules.errors import quoted
+from gmrules.matching import fold
 from gmrules.text import counted, joined, listed
 from gmscreen.model import addresses, turn_status
 from gmscreen.model.campaign import Campaign
@@ -25,6 +27,7 @@ class Incoming(NamedTuple):
     thread: tuple[str, ...] = ()
     attachments: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # what was left out, but may have held orders
+    player: PlayerId | None = None  # where a name in a chat says whose it is
 
 
 class Taken(NamedTuple):
@@ -90,7 +93,7 @@ def remarks_on(campaign: Campaign, message: Message, incoming: Incoming) -> list
     player = campaign.players.get(message.player)
     who = player.name if player else quoted(message.sender)
     remarks = {
-        f"The address {who} is no player's, or more than one's. Say whose message it is.": not player,
+        f"The address or name {who} is no player's, or more than one's. Say whose message it is.": not player,
         f"{who}'s message is a late reply to turn {message.late_for}.": message.late_for is not None,
         f"{who}'s message is kept for the next turn.": message.turn > turn_status.current(campaign).number,
         f"{who}'s message has nothing but quoted text. Look at the original.": not message.text,
@@ -106,7 +109,9 @@ def take(campaign: Campaign, mail: Sequence[Incoming], pasted_for: PlayerId | No
     with campaign.action("Take in mail"):
         number, seen = turn_status.current(campaign).number, {one.digest: one for one in campaign.messages}
         for place, incoming in sorted(enumerate(mail), key=lambda pair: pair[1].written):
-            player = _player_with(campaign, incoming.sender) if incoming.sender else pasted_for
+            player = incoming.player or (
+                _player_with(campaign, incoming.sender) if incoming.sender else pasted_for
+            )
             # With no id or date, the same words may come from two players, or in two turns.
             digest = incoming.digest if incoming.sender else f"{incoming.digest} {pasted_for}"
             is_one_of_a_kind = incoming.thread or incoming.written
@@ -138,3 +143,13 @@ def summary(taken: Sequence[Taken]) -> str:
     return joined(
         " ", f"Took in {counted(new, 'message')}.", f"{again} had been taken before." if again else ""
     )
+
+
+def chat_names(campaign: Campaign) -> dict[str, PlayerId]:
+    """Return each folded name, whole or first, that is only one player's or their character's."""
+    owners = defaultdict(set)
+    for player in campaign.active_players():
+        for name in (player.name, *(character.name for character in campaign.characters_of(player.id))):
+            for spelling in (fold(name), fold(name).partition(" ")[0]):
+                owners[spelling].add(player.id)
+    return {name: own.pop() for name, own in owners.items() if len(own) == 1}

@@ -34,6 +34,6 @@ def read_link(link: str) -> tuple[Click, str]:
 
 def read_target(subject: str) -> tuple[Target, str]:
     """Parse the subject of an "open" link into its target and the heading to go to, if any."""
-    address, _, heading = subject.partition("#")
+    address, _, headings = subject.partition("#")
     kind, _, number = address.partition(":")
-    return Target(cast(TargetKind, kind), int(number)), heading
+    return Target(cast(TargetKind, kind), int(number)), headings.rpartition("#")[2]

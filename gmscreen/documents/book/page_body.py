@@ -11,12 +11,12 @@ from gmrules.random_tables import DICE_IN_TEXT
 from gmrules.text import capitalised, joined, listed
 from gmscreen.documents.blocks import Block, Heading, Para, Run, runs_of
 from gmscreen.documents.book.clicks import Click, opening
-from gmscreen.documents.markdown import MarkdownBlocks
+from gmscreen.documents.markdown import BODY, MarkdownBlocks, with_addresses
 from gmscreen.model.book import page_text
-from gmscreen.model.book.index import Book
+from gmscreen.model.book.index import DEEPEST_EMBED, Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import CLUE, READ, TASK, Passage
-from gmscreen.model.book.wikilinks import Wikilink, rewritten
+from gmscreen.model.book.wikilinks import Wikilink, links_as_words, rewritten
 from gmscreen.model.book_records import Page
 
 _DICE = re.compile(f"({DICE_IN_TEXT})")
@@ -27,23 +27,28 @@ _DEEPEST_CALLOUT = 5
 class PageBody(MarkdownBlocks):
     """A converter of a page's text to blocks: clickable if `on_screen`, else with low-level headings."""
 
-    def __init__(self, book: Book, memory: Memory, page: Page, on_screen: bool) -> None:
-        self._text = book.text(page)
+    def __init__(
+        self, book: Book, memory: Memory, page: Page, on_screen: bool, part: str = "", depth: int = 0
+    ) -> None:
+        """With a `part`, only that much of the page is set, as another page embeds it `depth` deep."""
+        self._text, self._depth = part or book.text(page), depth
         super().__init__(dict(book.campaign.pictures.used_in(self._text)))
         self._book, self._memory, self._page, self._on_screen = book, memory, page, on_screen
         self._targets = book.targets(page)
-        self._passages = {passage.line: passage for passage in page_text.passages(self._text)}
+        self._passages = {passage.line: passage for passage in book.passages(page)}
         self._callouts: list[int] = []  # the first line of each callout that is being set
 
-    def all(self) -> list[Block]:
+    def all(self, shape: Para = BODY) -> list[Block]:
         try:
-            return list(self.of(page_text.parsed(self._text)))
+            return list(self.of(page_text.parsed(self._text), shape))
         except RecursionError:  # thousands of nested emphases
             return [Para(self._text)]
 
     def block(self, node: SyntaxTreeNode, shape: Para) -> Iterator[Block]:
         if node.type == "callout":
             yield from self._callout(node)
+        elif node.type == "paragraph" and (embed := self._embed_alone_in(node)):
+            yield from self._embedded(embed, shape)
         elif shape.style == "summary" and node.type == "blockquote":  # players get it, so it keeps the tint
             yield from self.blocks(node.children, shape)
         elif shape.style == "summary" and node.type == "heading":
@@ -54,6 +59,18 @@ class PageBody(MarkdownBlocks):
         else:
             yield from super().block(node, shape)
 
+    def _embed_alone_in(self, paragraph: SyntaxTreeNode) -> Wikilink | None:
+        [only, *others] = paragraph.children[0].children or [paragraph]
+        link: Wikilink | None = only.meta.get("link")
+        return link if link and link.embedded and not others and self._depth < DEEPEST_EMBED else None
+
+    def _embedded(self, link: Wikilink, shape: Para) -> list[Block]:
+        source, part = self._book.embedded(link, self._page)
+        if not part.strip():
+            return [replace(shape, text=tuple(self._link(link, Run(""))))]
+        inner = PageBody(self._book, self._memory, source, self._on_screen, part, self._depth + 1)
+        return inner.all(shape if shape.style == "summary" else replace(shape, style="quote"))
+
     def _line(self, node: SyntaxTreeNode) -> int:
         return sum(self._callouts) + (node.map[0] if node.map else 0)
 
@@ -61,17 +78,25 @@ class PageBody(MarkdownBlocks):
         blocks = list(super().list_item(item, shape))
         runs = runs_of(blocks[0].text) if blocks and isinstance(blocks[0], Para) else ()
         if runs and (task := TASK.match(runs[0].text)):
-            box = Run("□" if task[1] == " " else "✓", link=Click.TICK.link(self._line(item)))
+            box = Run(
+                "□" if task[1] == " " else "✓", link="" if self._depth else Click.TICK.link(self._line(item))
+            )
             rest = runs[0]._replace(text=runs[0].text[task.end() - 1 :])
             blocks[0] = replace(shape, text=(box, rest, *runs[1:]), bullet="")
         return iter(blocks)
 
     def leaf(self, node: SyntaxTreeNode, look: Run) -> Iterator[Run]:
         if node.type == "wikilink":
-            yield from self._link(node.meta["link"], look)
+            link = node.meta["link"]
+            words = page_text.spoken(self._book.embedded(link, self._page)[1]) if link.embedded else ""
+            yield from [look._replace(text=links_as_words(words))] if words else self._link(link, look)
         elif node.type in ("text", "code_inline") and self._on_screen:
             for place, part in enumerate(_DICE.split(node.content)):
-                yield look._replace(text=part, link=Click.ROLL.link(part) if place % 2 else "")
+                yield from (
+                    [look._replace(text=part, link=Click.ROLL.link(part))]
+                    if place % 2
+                    else with_addresses(part, look)
+                )
         else:
             yield from super().leaf(node, look)
 
@@ -82,7 +107,7 @@ class PageBody(MarkdownBlocks):
         target = self._targets.get(fold(link.name)) if link.name else self._page.target
         if target:
             yield look._replace(
-                text=link.words, link=opening(target, link.heading if self._on_screen else "")
+                text=link.trail, link=opening(target, link.heading if self._on_screen else "")
             )
             return
         yield look._replace(text=link.words, link=Click.MAKE.link(link.name))
@@ -92,11 +117,11 @@ class PageBody(MarkdownBlocks):
     def _callout(self, node: SyntaxTreeNode) -> Iterator[Block]:
         """Yield a callout's blocks, tinted only if it can be given, so a GM's aside never looks so."""
         line = self._line(node)
-        passage = None if self._callouts else self._passages.get(line)
+        passage = None if self._callouts or self._depth else self._passages.get(line)
         kind = _CALLOUT_TITLES[node.info] if passage else capitalised(node.info)
         title = rewritten(node.meta["title"], lambda link: link.words)
         head = [Run(joined(": ", kind, title), bold=True), *(self._status(passage) if passage else ())]
-        if node.info == READ and not (passage or self._callouts):
+        if node.info == READ and not (passage or self._callouts or self._depth):
             head.append(Run("  (empty: put its words on the next line)", aside=True))
         shape = Para("", style="summary" if passage else "quote")
         body: list[Block] = [replace(shape, text=node.content)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gmrules import UserError
-from gmrules.matching import without_accents
+from gmrules.matching import searchable
 from gmscreen.actions.book.running import cast_of
 from gmscreen.documents.blocks import (
     Block,
@@ -30,7 +30,7 @@ _SCENES_A_NIGHT = 6
 def _index(pages: list[Page]) -> Iterator[Block]:
     names = [(name, page) for page in pages for name in (page.title, *page.aliases)]
     yield Heading("Index")
-    for name, page in sorted(names, key=lambda pair: without_accents(pair[0]).removeprefix("the ")):
+    for name, page in sorted(names, key=lambda pair: searchable(pair[0]).removeprefix("the ")):
         yield IndexLine(name if name == page.title else f"{name}: see {page.title}", opening(page.target))
 
 

@@ -10,11 +10,14 @@ from msgspec.structs import replace
 from gmrules import UserError
 from gmrules.ids import CharacterId
 from gmrules.matching import fold
+from gmrules.values import MAX_TEXT
+from gmscreen.model.book.page_text import Passage, part_of, passages, spoken
 from gmscreen.model.book.wikilinks import Wikilink, can_be_linked, rewritten
 from gmscreen.model.book_records import Link, Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId, HandoutId, PageId, TableId
 
+DEEPEST_EMBED = 2
 _folded = lru_cache(maxsize=100_000)(fold)
 
 
@@ -167,6 +170,25 @@ class Book:
             return link if _folded(name) == _folded(link.name) else link._replace(name=name)
 
         return rewritten(page.text, as_now) if renamed else page.text
+
+    def embedded(self, link: Wikilink, page: Page) -> tuple[Page, str]:
+        """Return the page and the Markdown that ![[link]] stands for. The text is empty if there is none."""
+        source = self.find_page(self.named(link.name)) if link.name else page
+        return (source, part_of(self.text(source), link.heading)) if source else (page, "")
+
+    def _with_embeds(self, text: str, page: Page, depth: int = 0) -> str:
+        def filled(link: Wikilink) -> Wikilink | str:
+            if not link.embedded:  # the folder in "People/Old Hob" is the GM's
+                return link if self.named(link.name) else link._replace(name=link.name.rpartition("/")[2])
+            source, markdown = self.embedded(link, page)
+            return self._with_embeds(spoken(markdown), source, depth + 1) if depth < DEEPEST_EMBED else ""
+
+        return rewritten(text[: MAX_TEXT + 1], filled).strip()
+
+    def passages(self, page: Page) -> list[Passage]:
+        """Return a page's passages and clues, each with the words of any notes that it embeds."""
+        found = (one._replace(text=self._with_embeds(one.text, page)) for one in passages(self.text(page)))
+        return [one for one in found if one.text]
 
     def targets(self, page: Page) -> dict[str, Target | None]:
         """Map the folded name of each link in a page's `text` to its target, or to None if missing."""

@@ -12,7 +12,7 @@ from gmrules.ids import CharacterId, EntryId
 from gmrules.matching import fold
 from gmscreen.model import entry_kinds
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.page_text import CLUE, Passage, label_of, passages
+from gmscreen.model.book.page_text import CLUE, Passage, label_of
 from gmscreen.model.book.wikilinks import rewritten
 from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign
@@ -117,7 +117,7 @@ class Memory:
         """Return the log entries that gave a passage, matched by its text or by a unique title."""
         title, text = fold(label_of(passage)), fold(rewritten(passage.text, lambda link: link.words))
         given = [entry for entry in self._given.get(page.target, ()) if entry.kind == passage.kind]
-        labels = [fold(label_of(one)) for one in passages(self._book.text(page))] if given else []
+        labels = [fold(label_of(one)) for one in self._book.passages(page)] if given else []
         is_unique = labels.count(title) < 2
         return [
             one for one in given if fold(one.text) == text or (is_unique and fold(one.result.said) == title)
@@ -130,13 +130,13 @@ class Memory:
         """Do the slow part of `clues` in advance, yielding after each small step."""
         yield from self._book.reading_ahead()
         for page in self._campaign.pages.one_by_one():
-            yield passages(self._book.text(page)) if _may_hold_a_clue(page) else None
+            yield self._book.passages(page) if _may_hold_a_clue(page) else None
 
     def clues(self) -> list[Clue]:
         return [
             Clue(page, passage, self.known_since(page, passage))
             for page in filter(_may_hold_a_clue, self._book.pages())
-            for passage in passages(self._book.text(page))
+            for passage in self._book.passages(page)
             if passage.kind == CLUE
         ]
 

@@ -4,9 +4,13 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from gmrules.text import joined
+
 WIKILINK = re.compile(
     r"(!?)\[\[([^\[\]\n|#]{0,200}?)(#[^\[\]\n|]{0,200}?)?(?:(\\?\|)([^\[\]\n]{0,500}))?\]\]"
 )
+# A link whose label has a bracket or a line break. It leads nowhere, but its title is just as private.
+_MISTYPED = re.compile(r"\[\[[^\[\]|]{1,400}\|(.{1,2000}?)\]\](?!\])", re.DOTALL)
 NOT_IN_NAMES = "[]|#\n"
 
 
@@ -24,7 +28,13 @@ class Wikilink(NamedTuple):
     @property
     def words(self) -> str:
         """The text that a reader sees: the label, or else the name or heading."""
-        return self.label.strip() or self.name or self.heading.lstrip("#")
+        return self.label.strip() or self.name or self.heading.rpartition("#")[2].lstrip("^")
+
+    @property
+    def trail(self) -> str:
+        """The words that the GM sees: as in Obsidian, they include the headings."""
+        headings = (one for one in self.heading.split("#") if not one.startswith("^"))
+        return self.label.strip() or joined(" > ", self.name, *headings) or self.words
 
     def __str__(self) -> str:
         label = self.bar + self.label if self.label else ""
@@ -53,3 +63,8 @@ def changed(found: re.Match[str], change: Callable[[Wikilink], Wikilink | str]) 
 
 def rewritten(text: str, change: Callable[[Wikilink], Wikilink | str]) -> str:
     return WIKILINK.sub(lambda found: changed(found, change), text) if "[[" in text else text
+
+
+def links_as_words(text: str) -> str:
+    """Return a text with each link replaced by its words, so that no title shows from behind a label."""
+    return _MISTYPED.sub(r"\1", rewritten(text, lambda link: link.words)) if "[[" in text else text

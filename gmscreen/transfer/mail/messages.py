@@ -4,12 +4,14 @@ import codecs
 import email
 import hashlib
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC
 from email.errors import MessageError
 from email.header import decode_header
 from email.message import Message
 from email.utils import parseaddr, parsedate_to_datetime
+from itertools import chain, islice
 from pathlib import Path
 
 import webencodings
@@ -19,7 +21,9 @@ from gmrules.text import joined
 from gmrules.values import MAX_NAME, MAX_TEXT
 from gmscreen.actions.post.inbox import Incoming
 from gmscreen.files import read_at_most
+from gmscreen.model.ids import PlayerId
 from gmscreen.transfer.mail import html_text, replies
+from gmscreen.transfer.mail.chat import sort_chat
 from gmscreen.transfer.text import detect_encoding
 
 MAX_BYTES = 50_000_000
@@ -27,6 +31,7 @@ MAX_MESSAGES = 1_000
 MAX_PARTS = 200
 MAX_BODY = 1_000_000
 _THREAD_KEPT = 10
+_OUTLOOK = bytes.fromhex("d0cf11e0")
 _HEADERS = re.compile(rb"(?:[!-9;-~]{1,80}:.*\n(?:[ \t].*\n)*)+")
 
 
@@ -49,12 +54,20 @@ def _raw_header(message: Message, name: str) -> str:
     return " ".join(_clean(_decoded(value.encode("utf-8", "surrogateescape"), None)).split())
 
 
-def _header(message: Message, name: str) -> str:
-    raw = _raw_header(message, name)
+def _decoded_words(raw: str) -> str:
+    """Decode the "=?utf-8?…?=" words of a header or of a file's name."""
     with suppress(MessageError, ValueError):
         parts = decode_header(raw) if raw.isascii() else [(raw, None)]
         raw = "".join(part if isinstance(part, str) else _decoded(part, charset) for part, charset in parts)
     return " ".join(_clean(raw).split())
+
+
+def _sender(message: Message) -> str:
+    """Return the writer's address, which a mailing list moves out of From."""
+    is_relayed = "list-id" in message or " via " in _raw_header(message, "from")
+    names = ["x-original-sender", "x-original-from"] if is_relayed else []
+    names += ["reply-to"] if re.search(r" via | on behalf of ", _raw_header(message, "from")) else []
+    return next(filter(None, (parseaddr(_raw_header(message, name))[1] for name in (*names, "from"))), "")
 
 
 def _text_of(part: Message) -> str:
@@ -73,23 +86,25 @@ def _text_of(part: Message) -> str:
 
 
 def _body(part: Message, attachments: list[str]) -> str:
-    if part.get_content_disposition() == "attachment" or part.get_content_maintype() not in (
-        "text",
-        "multipart",
-    ):
-        attachments.append(_clean(part.get_filename() or part.get_content_type())[:100])
+    name = _decoded_words(part.get_filename() or "")
+    is_text = part.get_content_maintype() in ("text", "multipart")
+    if name or part.get_content_disposition() == "attachment" or not is_text:
+        attachments.append((name or part.get_content_type())[:100])
         return ""
     inner = part.get_payload()
     if not isinstance(inner, list):
         return _text_of(part)
-    parts = [one for one in inner if isinstance(one, Message)]
-    if part.get_content_subtype() == "alternative":
-        texts = (
-            _body(one, attachments)
-            for one in sorted(parts, key=lambda one: one.get_content_type() != "text/plain")
-        )
-        return next((text for text in texts if text.strip()), "")
-    return joined("\n", *(_body(one, attachments) for one in parts))
+    # Every alternative is read, since Apple Mail puts attachments inside the HTML one.
+    parts = sorted(inner, key=_is_rich) if part.get_content_subtype() == "alternative" else inner
+    texts = [text for one in parts if isinstance(one, Message) and (text := _body(one, attachments)).strip()]
+    if part.get_content_subtype() != "alternative":
+        return "\n".join(texts)
+    # The plain version would show words that were struck out as if they stood.
+    return next((text for text in texts if "~~" in text), texts[0] if texts else "")
+
+
+def _is_rich(part: Message | str) -> bool:
+    return not (isinstance(part, Message) and part.get_content_type() == "text/plain")
 
 
 def _when(message: Message) -> str:
@@ -110,7 +125,7 @@ def _with_text(body: str, head: str = "", identity: str = "", is_dated: bool = F
     # With no date, two messages may differ only in answers that were typed inside an earlier mail.
     words = " ".join((orders if is_dated or not doubts else body).split())
     digest = hashlib.sha256((identity or f"{head} {words}").encode()).hexdigest()[:24]
-    original = joined("\n\n", head, body.strip())
+    original = joined("\n\n", head, body.strip().replace(replies.AS_TYPED, ""))
     if len(original) > MAX_TEXT:
         original = original[: MAX_TEXT - 100] + "\n\n[The rest is too long to keep.]"
     return Incoming(digest, orders, original, doubts=doubts)
@@ -122,12 +137,14 @@ def _message(data: bytes) -> Incoming:
     attachments: list[str] = []
     try:
         message = email.message_from_bytes(data)
-        body, sender = _body(message, attachments), parseaddr(_raw_header(message, "from"))[1]
+        body, sender = _body(message, attachments), _sender(message)
     except (MessageError, RecursionError, ValueError, LookupError, TypeError):
         raise UserError("it is damaged") from None
     if message.get("from") is None:
         raise UserError("it has no From line, so it is not a mail message")
-    headers = {name.capitalize(): _header(message, name) for name in ("from", "date", "subject")}
+    headers = {
+        name.capitalize(): _decoded_words(_raw_header(message, name)) for name in ("from", "date", "subject")
+    }
     head = "\n".join(
         f"{name}: {text}" for name, text in {**headers, "Attached": ", ".join(attachments)}.items() if text
     )
@@ -144,6 +161,13 @@ def _message(data: bytes) -> Incoming:
 
 def read_bytes(data: bytes, name: str) -> tuple[list[Incoming], list[str]]:
     """Return the messages in .eml or .mbox data, and the reason for each one that was skipped."""
+    if data.startswith(_OUTLOOK):
+        raise UserError(
+            f"{name} is in Outlook's own format. Copy the message's text and use Mail in → Paste, "
+            "or download it as .eml from Outlook on the web."
+        )
+    if length := re.match(rb"(\d{1,10}) *\r?\n", data):  # Apple's .emlx, which has more after the message
+        data = data[length.end() : length.end() + int(length[1])]
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.decode("utf-16", "replace").encode()
     data = data.removeprefix(codecs.BOM_UTF8).lstrip()
@@ -165,7 +189,16 @@ def read_bytes(data: bytes, name: str) -> tuple[list[Incoming], list[str]]:
 
 
 def read_file(path: Path) -> tuple[list[Incoming], list[str]]:
-    return read_bytes(read_at_most(path, MAX_BYTES, "mail"), path.name)
+    """Read a file of mail, or a mailbox folder of Apple Mail's."""
+    files = [path]
+    if path.is_dir():
+        files = sorted(islice(chain(path.glob("mbox"), path.rglob("*.emlx")), MAX_MESSAGES + 1))
+        if not 0 < len(files) <= MAX_MESSAGES:
+            raise UserError(
+                f"{path.name} is not a mailbox of Apple Mail's, with up to {MAX_MESSAGES:,} messages."
+            )
+    read = [read_bytes(read_at_most(file, MAX_BYTES, "mail"), file.name) for file in files]
+    return [one for found, _ in read for one in found], [why for _, skipped in read for why in skipped]
 
 
 def read_pasted(text: str) -> Incoming:
@@ -182,3 +215,19 @@ def read_pasted(text: str) -> Incoming:
         return _with_text(body, headers)
     except UserError as error:
         raise UserError(f"The pasted reply can't be taken: {error}.") from None
+
+
+def read_paste(text: str, players: Mapping[str, PlayerId]) -> list[Incoming]:
+    """Read pasted text: a stretch of chat, as one message from each speaker, or else one reply."""
+    is_mail = re.match(r"(?is)\s*(.{0,2000}\n)?from:[^\n]*@", text) or len(text) > MAX_TEXT // 2
+    chat = [] if is_mail else sort_chat(_clean(text), players)
+    return [
+        Incoming(
+            hashlib.sha256(f"{speaker} {words}".encode()).hexdigest()[:24],
+            words,
+            words,
+            speaker,
+            player=player,
+        )
+        for speaker, player, words in chat
+    ] or [read_pasted(text)]

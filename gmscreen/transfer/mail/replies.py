@@ -4,8 +4,18 @@ import re
 from itertools import dropwhile, groupby
 from typing import NamedTuple
 
-from gmscreen.transfer.mail.stock_phrases import DATED, FOOTER, FROM, ORIGINAL, OTHER_HEADER, TITLE, WROTE
+from gmscreen.transfer.mail.stock_phrases import (
+    DATED,
+    FOOTER,
+    FROM,
+    ORIGINAL,
+    OTHER_HEADER,
+    SIGNATURE_MARK,
+    TITLE,
+    WROTE,
+)
 
+AS_TYPED = "\x02"  # starts a line whose ">" is the writer's own
 _CONTEXT_LINES = 3
 _HEADER_LINES = 6
 _SIGNATURE_LINES = 4
@@ -25,7 +35,9 @@ def unflowed(text: str, delete_space: bool) -> str:
     for line in text.split("\n"):
         depth = len(line) - len(line.lstrip(">"))
         words = line[depth:].removeprefix(" ")
-        starts_signature = words.rstrip() == "--"
+        starts_signature = words.startswith(SIGNATURE_MARK) and words.rstrip() == "--"
+        if not depth and words.lstrip().startswith(">"):
+            words = AS_TYPED + words
         if not runs_on or lines[-1][0] != depth or starts_signature:
             lines.append((depth, []))
         runs_on = words.endswith(" ") and not starts_signature
@@ -34,7 +46,8 @@ def unflowed(text: str, delete_space: bool) -> str:
 
 
 def _is_quoted(line: str) -> bool:
-    return line.lstrip().startswith(">")
+    """Return whether a line is quoted. ">5 guards" is a comparison."""
+    return bool(re.match(r"\s*>(?![\d=])", line))
 
 
 def _brings_in_an_unmarked_quote(lines: list[str], place: int) -> bool:
@@ -85,11 +98,11 @@ def _without_who_wrote(lines: list[str]) -> list[str]:
 
 
 def _words_and_signature(lines: list[str]) -> tuple[list[str], list[str]]:
-    end = lines.index("--") if "--" in lines else len(lines)
+    end = lines.index(SIGNATURE_MARK) if SIGNATURE_MARK in lines else len(lines)
     words = _trimmed(lines[:end])
     while words and (not words[-1] or FOOTER.fullmatch(words[-1][:200])):
         words.pop()
-    signature = [line for line in lines[end + 1 :] if line]
+    signature = [line for line in lines[end + 1 :] if line.strip("- ")]
     postscript = list(dropwhile(lambda line: not _POSTSCRIPT.match(line), signature))
     return [*words, *postscript], signature[: len(signature) - len(postscript)]
 
@@ -102,7 +115,7 @@ def _answered(quote: list[str]) -> list[str]:
 
 
 def read(text: str) -> Reply:
-    lines = [line.rstrip() for line in text.split("\n")]
+    lines = [SIGNATURE_MARK if re.fullmatch("-- +", line) else line.rstrip() for line in text.split("\n")]
     end = _start_of_the_original(lines)
     runs = [(is_quote, list(run)) for is_quote, run in groupby(lines[:end], _is_quoted)]
     parts, asked, doubts = [], list[str](), []
@@ -119,4 +132,6 @@ def read(text: str) -> Reply:
             doubts.append("what looks like a signature")
     if any(line and not _is_quoted(line) for line in lines[end + 1 :]):
         doubts.append("an earlier mail with no > marks")
-    return Reply("\n\n".join(parts), tuple(dict.fromkeys(doubts)))
+    if asked and not any(WROTE.search(line[-400:]) for line in lines):
+        doubts.append("lines that start with >")
+    return Reply("\n\n".join(parts).replace(AS_TYPED, ""), tuple(dict.fromkeys(doubts)))

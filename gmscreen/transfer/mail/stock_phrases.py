@@ -49,14 +49,19 @@ DATED = re.compile(
     r"(?i)(on|am|le|el|em|il|op|den|dne|dnia|w dniu|\w{2,4}\.?,?(?= \d)) "
     r".{0,60}(\b(19|20)\d\d\b|\d:\d\d|\d[./-]\d\d?[./-]\d)"
 )
+SIGNATURE_MARK = "-- "  # with its space: two dashes alone may be the writer's own
+_SENT_FROM = _any_of(
+    """sent (from|with|via|using)( my| the| a)?, get, von meinem, envoyé de(puis)? mon,
+    enviado (desde mi|do meu), inviato da(l mio)?, (verstuurd|verzonden) vanaf( mijn)?,
+    skickat från( min)?, sendt fra( min)?, wysłane z( mojego| aplikacji)?"""
+)
+_DEVICE = _any_of(
+    r"""i(phone|pad)('a|a)?, android, samsung, galaxy, pixel, huawei, xperia, blackberry,
+    (smart ?)?phone, mobile, tablet, device, telefonu?, portable, outlook,
+    (yahoo|proton|aol|g) ?mail, mail for windows( \d+)?"""
+)
+# Every word must be a mail program's, since "Sent with a runner" is an order.
 FOOTER = re.compile(
-    "(?i)"
-    + _any_of(
-        r"""sent (from|with|via) (my|a|mail|yahoo|outlook|proton)\b, get outlook for,
-        von meinem .* gesendet, envoyé de mon, enviado (desde mi|do meu),
-        inviato da(l mio)? i?(phone|pad|outlook),
-        (verstuurd|verzonden) vanaf (mijn|outlook), skickat från (min|outlook), sendt fra (min|outlook),
-        wysłane z (iphone|ipad|mojego|aplikacji)"""
-    )
-    + r".{0,40}(<http\S+>)?|[_-]{5,}"
+    rf"(?i){_SENT_FROM}( ({_DEVICE}|for|für|voor|on|ios|app|secure email|gesendet|[a-z]?\d+)){{1,6}}\.?"
+    r"( ?<http\S+>)?|[_-]{5,}"
 )

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Collection, Mapping
 from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from gmscreen.files import read_at_most
 from gmscreen.model.book import calendars, page_text
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.wikilinks import WIKILINK, Wikilink, bar_at, changed
-from gmscreen.model.book_records import MAX_SEGMENTS, PAGE_KINDS, Link, Page, PageKind
+from gmscreen.model.book_records import MAX_SEGMENTS, PAGE_KINDS, Link, Origin, Page, PageKind
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId
 from gmscreen.storage import pictures
@@ -54,14 +55,16 @@ _PICTURE_SIZE = re.compile(r"(?:^|\\?\|)\d+(?:x\d+)?$")
 class Imported(NamedTuple):
     pages: list[Page]
     warnings: list[str]
+    conflicts: tuple[str, ...] = ()  # files that have changed, as have their pages, which were left alone
 
 
-def import_folder(campaign: Campaign, root: Path) -> Imported:
+def import_folder(campaign: Campaign, root: Path, overwrite: Collection[str] = ()) -> Imported:
+    """Add a folder's notes as pages, and update those that came from it. `overwrite` settles conflicts."""
     folder = Folder(root)
     if not folder.notes:
         raise UserError(" ".join((f"{root.name or root} has no Markdown (.md) files.", *folder.warnings[:3])))
     with campaign.action(f"Import {root.name}"):
-        return _Importer(campaign, folder).run()
+        return _Importer(campaign, folder).run(overwrite)
 
 
 class _Importer:
@@ -71,37 +74,84 @@ class _Importer:
         self._titles: dict[PurePosixPath, str] = {}
         self._aliases: dict[PurePosixPath, set[str]] = {}
         self._pictures: dict[PurePosixPath, str] = {}
+        self._conflicts: list[str] = []
 
-    def run(self) -> Imported:
+    def run(self, overwrite: Collection[str]) -> Imported:
         campaign = self._campaign
         read = {path: page for path in self._folder.notes if (page := self._read(path))}
         self._aliases = {path: {fold(alias) for alias in page.aliases} for path, page in read.items()}
+        earlier = self._earlier_pages(read)
+        new = {path: page for path, page in read.items() if path not in earlier}
+        pages.check_room(campaign, len(new))
         taken: set[str] = set()
-        read = {path: self._titled(path, page, taken, in_book=False) for path, page in read.items()}
-        read = {path: page for path, page in read.items() if not self._is_here_already(path, page)}
-        if unchanged := len(self._titles) - len(read):
+        new = {path: self._titled(path, page, taken) for path, page in new.items()}
+        first_id, first_order = campaign.pages.next_id(), pages.last_order(campaign) + 1
+        added = [
+            self._store(path, replace(page, id=PageId(first_id + place), order=first_order + place))
+            for place, (path, page) in enumerate(sorted(new.items(), key=lambda pair: pair[1].order))
+        ]
+        updated = [
+            self._update(path, read[path], old, str(path) in overwrite) for path, old in earlier.items()
+        ]
+        if count := sum(map(bool, updated)):
+            self._warnings.append(f"{counted(count, 'page')} brought up to date from the folder.")
+        if count := updated.count(None) - len(self._conflicts):
+            self._warnings.append(f"{counted(count, 'page')} already in the book, left as before.")
+        if self._conflicts:
             self._warnings.append(
-                f"{counted(unchanged, 'page')} already in the book, word for word, left as before."
+                f"Changed both here and in the folder, so not updated: {first_few(self._conflicts, 12)}."
             )
-        pages.check_room(campaign, len(read))
-        taken = set()
-        read = {path: self._titled(path, page, taken, in_book=True) for path, page in read.items()}
-        first_id, first_order, added = campaign.pages.next_id(), pages.last_order(campaign) + 1, []
-        for place, (path, page) in enumerate(sorted(read.items(), key=lambda pair: pair[1].order)):
-            text = self._with_our_links(path, page.text)
-            if len(text) > MAX_TEXT:
-                self._warnings.append(f"{path} was skipped: a page holds {MAX_TEXT:,} characters at most.")
-                continue
-            links = tuple(map(Link, page_text.linked_names(text)))
-            added.append(
-                campaign.pages.put(
-                    replace(
-                        page, id=PageId(first_id + place), order=first_order + place, text=text, links=links
-                    )
-                )
-            )
-        self._report(added)
-        return Imported(added, [warning.encode(errors="replace").decode() for warning in self._warnings])
+        self._report(stored := list(filter(None, (*added, *updated))))
+        warnings = [warning.encode(errors="replace").decode() for warning in self._warnings]
+        return Imported(stored, warnings, tuple(self._conflicts))
+
+    def _earlier_pages(self, read: Mapping[PurePosixPath, Page]) -> dict[PurePosixPath, Page]:
+        """Return the pages that came from these files before, or that are plainly theirs."""
+        by_origin = {page.origin.path: page for page in self._book.pages() if page.origin}
+        self._titles = {path: page.title for path, page in read.items()}
+        earlier = {}
+        for path, page in read.items():
+            namesake = self._book.find_page(self._book.named(page.title))
+            if page.origin and page.origin.path in by_origin:
+                earlier[path] = by_origin[page.origin.path]
+            elif namesake and namesake.id and fold(namesake.title) == fold(page.title):
+                is_in_its_place = page.folder and namesake.folder == page.folder and not namesake.origin
+                if is_in_its_place or self._book.text(namesake) == self._with_our_links(path, page.text):
+                    earlier[path] = namesake
+        self._titles |= {path: page.title for path, page in earlier.items()}
+        return earlier
+
+    def _store(self, path: PurePosixPath, page: Page) -> Page | None:
+        text = self._with_our_links(path, page.text)
+        if len(text) > MAX_TEXT:
+            self._warnings.append(f"{path} was skipped: a page holds {MAX_TEXT:,} characters at most.")
+            return None
+        origin = page.origin and replace(page.origin, text=_digest(text))
+        links = tuple(map(Link, page_text.linked_names(text)))
+        return self._campaign.pages.put(replace(page, text=text, links=links, origin=origin))
+
+    def _update(self, path: PurePosixPath, new: Page, old: Page, overwrite: bool) -> Page | None:
+        """Give an earlier page its file's new text, unless the file is the same or the page was edited."""
+        if old.origin and new.origin and old.origin.file == new.origin.file:
+            return None
+        is_same = self._book.text(old) == self._with_our_links(path, new.text)
+        if not (overwrite or is_same or (old.origin and old.origin.text == _digest(old.text))):
+            self._conflicts.append(str(path))
+            return None
+        kind = old.kind if old.character or new.kind == "note" else new.kind
+        aliases = tuple(dict.fromkeys((*old.aliases, *new.aliases)))
+        stored = self._store(
+            path,
+            replace(
+                old,
+                text=new.text,
+                kind=kind,
+                aliases=aliases,
+                origin=new.origin,
+                other_front_matter=new.other_front_matter,
+            ),
+        )
+        return None if is_same else stored
 
     def _read(self, path: PurePosixPath) -> Page | None:
         try:
@@ -138,6 +188,11 @@ class _Importer:
             session=self._campaign.settings.session,
             order=len(self._folder.notes) + 1,
             other_front_matter=others,
+            origin=Origin(
+                f"{self._folder.root.resolve().name}/{path}".encode(errors="replace").decode(),
+                _digest(text),
+                "",
+            ),
         )
         return self._with_our_fields(path, page, ours)
 
@@ -160,17 +215,11 @@ class _Importer:
             self._warnings.append(f"{path}: its due date was left out. {error}")
             return page
 
-    def _is_here_already(self, path: PurePosixPath, page: Page) -> bool:
-        old = self._book.find_page(self._book.named(page.title))
-        return bool(old and old.id and self._book.text(old) == self._with_our_links(path, page.text))
-
-    def _titled(self, path: PurePosixPath, page: Page, taken: set[str], in_book: bool) -> Page:
-        """Return the page with a title unique in the folder, and in the book too if `in_book`. A page named
-        like a character who has no page becomes that character's.
-        """
+    def _titled(self, path: PurePosixPath, page: Page, taken: set[str]) -> Page:
+        """Return a page with a unique title. One named like a character who has no page becomes theirs."""
 
         def holder(title: str) -> Page | None:
-            found = self._book.find_page(self._book.named(title)) if in_book else None
+            found = self._book.find_page(self._book.named(title))
             return found if found and fold(found.title) == fold(title) else None
 
         old = holder(page.title)
@@ -203,7 +252,9 @@ class _Importer:
         if link.embedded and link.name.lower().endswith(_PICTURE_ENDINGS):
             return self._picture(path, link.name, found, link.label) or link
         title = self._titles.get(found) if found else None
-        if title is None or fold(title) == fold(link.name):
+        if title is None:
+            return link if self._book.named(link.name) else link._replace(name=link.name.rpartition("/")[2])
+        if fold(title) == fold(link.name):
             return link
         if found and link.name.endswith(".md") and fold(link.label) in (fold(title), *self._aliases[found]):
             return link._replace(name=link.label, label="")
@@ -260,6 +311,10 @@ class _Importer:
         if unused := [str(path) for path in self._folder.other_files if path not in self._pictures]:
             self._warnings.append(f"Left out, as neither pages nor their pictures: {first_few(unused, 8)}.")
         self._warnings = list(dict.fromkeys(self._warnings))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]
 
 
 def _linkable(name: str) -> str:

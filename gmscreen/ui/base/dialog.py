@@ -1,9 +1,10 @@
 """Dialogs. Play goes on behind them, and each shows its refusals in place."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import Act, button
@@ -61,3 +62,32 @@ class Confirmation(Dialog):
     def _answer(self, act: Act) -> None:
         self.close()
         act()
+
+
+class TickList(Dialog):
+    """Asks which of some things to act on. None is ticked at first."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        question: str,
+        names: Sequence[str],
+        verb: str,
+        act: Callable[[list[str]], object],
+    ) -> None:
+        super().__init__(parent, verb, width=520, height=320)
+        self._act = act
+        self.list = QListWidget()
+        self.list.setAccessibleName(question)
+        self._items = [QListWidgetItem(name, self.list) for name in names]
+        for item in self._items:
+            item.setCheckState(Qt.CheckState.Unchecked)
+        self.confirm = button(verb, self._confirm, look="primary")
+        buttons = row(1, button("Leave them", self.close), self.confirm)
+        self.lay_out(Label(question, wrap=True), (self.list, 1), buttons, default=self.confirm)
+
+    def _confirm(self) -> None:
+        ticked = [item.text() for item in self._items if item.checkState() == Qt.CheckState.Checked]
+        self.close()
+        if ticked:
+            self._act(ticked)

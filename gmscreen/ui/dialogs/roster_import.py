@@ -110,7 +110,6 @@ class RosterImport(ImportPreview):
     def _ask_about_columns(self) -> None:
         titles = {"pc": "PC", **self._game.stat_names}
         fields = [(key, titles.get(key, key.capitalize())) for key in roster_reader.known_fields(self._game)]
-        fields += [(ADDRESS, "The player's address")] if self.roster.from_a_player else []
         options = [(TO_NOTES, "Add to the GM's notes"), (IGNORED, "Ignored"), *fields]
         columns = enumerate(zip(self.roster.headings, self.roster.fields, strict=True), 1)
         self.columns.ask(

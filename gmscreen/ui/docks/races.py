@@ -9,7 +9,7 @@ from gmrules.content import Item
 from gmrules.game import AnyGame
 from gmrules.game.catalogue import Catalogue, CatalogueRow
 from gmrules.games import catalogue_for
-from gmrules.matching import fold
+from gmrules.matching import searchable
 from gmrules.npc_orders import Order
 from gmscreen.actions import campaign_settings, characters, house_content
 from gmscreen.model.changes import Changed
@@ -124,16 +124,16 @@ class RaceTable(Panel):
     def refresh(self) -> None:
         catalogue, game = self._listed()
         before = self.current
-        words = fold(self.filter.text()).split()
+        words = searchable(self.filter.text()).split()
         header = self.table.horizontalHeader()
 
         def matches(race: CatalogueRow) -> bool:
-            text = fold(f"{race.item.name} {race.text}")
+            text = searchable(f"{race.item.name} {race.text}")
             return all(word in text for word in words)
 
         def sort_key(race: CatalogueRow) -> str | bool | tuple[int, ...]:
             by_column: list[str | bool | tuple[int, ...]] = [
-                fold(race.item.name),
+                searchable(race.item.name),
                 *race.sort_keys,
                 race.text,
                 race.item.id in game.unsuitable,

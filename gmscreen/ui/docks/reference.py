@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gmrules.matching import fold
+from gmrules.matching import searchable
 from gmrules.reference import Topic
 from gmscreen.documents.blocks import Block, Grid, Heading, Para, Run
 from gmscreen.model.changes import Changed
@@ -22,13 +22,13 @@ _LONG_TABLE = 14
 def _blocks(topic: Topic, words: list[str]) -> Iterator[Block]:
     yield Heading(topic.title)
     for passage in topic.passages:
-        found = bool(words) and all(word in fold(passage.text) for word in words)
+        found = bool(words) and all(word in searchable(passage.text) for word in words)
         yield Para(
             (Run(f"{passage.mark}. ", bold=True, aside=passage.mark != "Rule"), Run(passage.text, bold=found))
         )
     if topic.table:
         header, *rows = topic.table
-        matching = [own for own in rows if all(word in fold(" ".join(own)) for word in words)]
+        matching = [own for own in rows if all(word in searchable(" ".join(own)) for word in words)]
         yield Grid((header, *(matching if matching and len(rows) > _LONG_TABLE else rows)))
 
 
@@ -50,11 +50,11 @@ class Reference(Panel):
         self.lay_out(self.search, (row((self.topics, 2), (self.text, 5)), 1), key)
 
     def refresh(self) -> None:
-        words = fold(self.search.text()).split()
+        words = searchable(self.search.text()).split()
         self._found = {
             t.title: t
             for t in self.campaign.game.wording.reference()
-            if all(word in t.text.casefold() for word in words)
+            if all(word in searchable(t.text) for word in words)
         }
         self.topics.offer((title, title) for title in self._found)
         self._show()
@@ -68,4 +68,4 @@ class Reference(Panel):
     def _show(self) -> None:
         title = self.topics.value
         topic = None if title is None else self._found.get(title)
-        self.text.show_blocks(_blocks(topic, fold(self.search.text()).split()) if topic else ())
+        self.text.show_blocks(_blocks(topic, searchable(self.search.text()).split()) if topic else ())

@@ -7,7 +7,7 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QCompleter
 
-from gmrules.matching import without_accents
+from gmrules.matching import searchable
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.wikilinks import can_be_linked
 from gmscreen.model.campaign import Campaign
@@ -60,7 +60,7 @@ class LinkingBox(TextBox):
             return
         super().keyPressEvent(event)
         if (typed := self._typed()) is not None and event.text():
-            self._offer(without_accents(typed))
+            self._offer(searchable(typed))
         elif popup and event.key() not in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Shift):
             popup.hide()
             self._names = []
@@ -68,7 +68,7 @@ class LinkingBox(TextBox):
     def _offer(self, wanted: str) -> None:
         if not self._names:
             names = dict.fromkeys(name for name, _ in self._book.everything() if can_be_linked(name))
-            self._names = [(without_accents(name), name) for name in names]
+            self._names = [(searchable(name), name) for name in names]
         found = [pair for pair in self._names if wanted in pair[0]]
         found.sort(key=lambda pair: not pair[0].startswith(wanted))
         self._offers.setStringList([name for _, name in found[:_OFFERED]])

@@ -1,9 +1,9 @@
 """What the File menu does."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
@@ -15,7 +15,6 @@ from gmscreen import preferences
 from gmscreen.actions.new_campaign import OWN_GAME, RULES_FREE, SHIPPED, create
 from gmscreen.documents.jobs import TITLES, Job
 from gmscreen.files import cause_of
-from gmscreen.model.book_records import Page
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.opening import with_campaign
 from gmscreen.paths import SUFFIX, home
@@ -24,9 +23,12 @@ from gmscreen.storage.database import StorageError, is_database
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.command import Command, command
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.dialog import TextSheet
+from gmscreen.ui.base.dialog import TextSheet, TickList
 from gmscreen.ui.base.requests import DockKey, ImportTables, ShowPage, TakeMail
 from gmscreen.ui.widgets.buttons import add_item
+
+if TYPE_CHECKING:
+    from gmscreen.transfer.vault.vault_import import Imported
 
 R = TypeVar("R")
 
@@ -249,21 +251,31 @@ class FileCommands:
             self._desk.request_panel(ImportTables(path))
 
     @command("import-book", "File/Import", 22, "Import a folder of Markdown as pages…")
-    def import_book(self, folder: Path | None = None) -> None:
+    def import_book(self, folder: Path | None = None, overwrite: Sequence[str] = ()) -> None:
         from gmscreen.transfer.vault.vault_import import import_folder
 
         if folder := folder or file_chooser.folder_to_use(self._window, "Import a folder of Markdown"):
-            work = partial(with_campaign, self._campaign.path, import_folder, folder)
-            self._wait_for(f"Importing {folder.name}", work, partial(self._show_imported, folder))
+            work = partial(
+                with_campaign, self._campaign.path, partial(import_folder, overwrite=overwrite), folder
+            )
+            self._wait_for(
+                f"Importing {folder.name}", work, partial(self._show_imported, folder, bool(overwrite))
+            )
 
-    def _show_imported(self, folder: Path, book: tuple[list[Page], list[str]]) -> None:
-        added, warnings = book
+    def _show_imported(self, folder: Path, has_asked: bool, book: "Imported") -> None:
         self._campaign.notice_other_writers()
-        self._desk.request_panel(ShowPage(added[0].target) if added else DockKey.BOOK)
-        summary = f"Imported {counted(len(added), 'page')} from {folder.name}. One undo takes them all out."
+        self._desk.request_panel(ShowPage(book.pages[0].target) if book.pages else DockKey.BOOK)
+        summary = f"Imported {counted(len(book.pages), 'page')} from {folder.name}. One undo takes it back."
         TextSheet(
-            self._window, "Imported", "\n".join(warnings) or "Nothing was guessed or left out.", summary
+            self._window, "Imported", "\n".join(book.warnings) or "Nothing was guessed or left out.", summary
         ).show()
+        if book.conflicts and not has_asked:
+            question = (
+                "These changed both here and in the folder. Tick those whose file should replace the page."
+            )
+            TickList(
+                self._window, question, book.conflicts, "Replace", partial(self.import_book, folder)
+            ).show()
 
     @command("export-book", "File/Export", 27, "Export the book as a folder of Markdown…")
     def export_book(self) -> None:
@@ -290,13 +302,15 @@ class FileCommands:
     @command("import-mail", "File/Import", 23, "Import players' mail as orders…")
     def import_mail(self) -> None:
         if paths := file_chooser.files_to_open(
-            self._window, "Take in mail", "Mail (*.eml *.mbox);;All files (*)"
+            self._window, "Take in mail", "Mail (*.eml *.emlx *.mbox *.msg);;All files (*)"
         ):
             self._desk.request_panel(TakeMail(paths))
 
     def take_dropped(self, paths: list[Path]) -> None:
         """Open or import each dropped path, taking all the mail together as one step to undo."""
-        if mail := tuple(path for path in paths if path.suffix.lower() in (".eml", ".mbox", ".mbx")):
+        if mail := tuple(
+            path for path in paths if path.suffix.lower() in (".eml", ".emlx", ".mbox", ".mbx", ".msg")
+        ):
             self._desk.request_panel(TakeMail(mail))
         for path in paths:
             if path not in mail:

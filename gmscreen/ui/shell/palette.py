@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from gmrules.dice import NotationError, in_words
 from gmrules.ids import CharacterId
-from gmrules.matching import fold
+from gmrules.matching import searchable
 from gmscreen.actions.book import finding
 from gmscreen.model.book.memory import Memory
 from gmscreen.ui.base.desk import Desk
@@ -90,7 +90,7 @@ class Palette(Dialog):
         self.setWindowFlags(Qt.WindowType.Popup)
         self._desk = desk
         self._all = [
-            (one, one.title.casefold(), f"{one.title} {one.kind} {one.also}".casefold())
+            (one, searchable(one.title), searchable(f"{one.title} {one.kind} {one.also}"))
             for one in _everything(desk, menus)
         ]
         self.query = LineBox(
@@ -120,7 +120,7 @@ class Palette(Dialog):
 
     def _search(self) -> None:
         text = self.query.text()
-        wanted = fold(text)
+        wanted = searchable(text)
         words = wanted.split()
         ranked = [
             ((title != wanted, not title.startswith(wanted), not all(word in title for word in words)), index)
@@ -160,7 +160,7 @@ class Palette(Dialog):
                         hit.title, hit.kind.capitalize(), _going_to(self._desk, hit), context=hit.text
                     )
                 )
-        words = fold(text).split()
+        words = searchable(text).split()
         self.found.sort(
-            key=lambda one: one.kind == "Log" or not all(word in fold(one.title) for word in words)
+            key=lambda one: one.kind == "Log" or not all(word in searchable(one.title) for word in words)
         )

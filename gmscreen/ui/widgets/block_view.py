@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtWidgets import QTextBrowser
 
 from gmscreen.documents import blocks as b
@@ -22,11 +22,17 @@ class BlockView(QTextBrowser):
         self.scale = scale
         self._spacing = spacing
         self._html = Html((), Look())
-        self.anchorClicked.connect(lambda url: self.link_clicked.emit(self._link_at(url)))
+        self.anchorClicked.connect(self._follow)
         self.highlighted.connect(lambda url: self.link_hovered.emit(self._link_at(url)))
 
+    def _follow(self, url: QUrl) -> None:
+        if url.scheme() == "link":
+            self.link_clicked.emit(self._link_at(url))
+        elif url.scheme() in ("http", "https", "mailto"):
+            QDesktopServices.openUrl(url)
+
     def _link_at(self, url: QUrl) -> str:
-        return self._html.links[int(url.path())] if url.path().isdecimal() else ""
+        return self._html.links[int(url.path())] if url.scheme() == "link" else ""
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
         image = QImage.fromData(self._html.pictures[int(QUrl(name).path())])

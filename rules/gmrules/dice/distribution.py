@@ -84,6 +84,10 @@ def repeated_sum(one: Distribution, count: int, budget: Budget) -> Distribution:
         ways = _ways_to_sum(count, span + 1)
         return Distribution(dict(enumerate(ways, count * low)), one.denominator**count)
     budget.spend(0, count * one.bits)
+    # Each die adds at least this many totals, so a hopeless sum is refused before any of it is done.
+    budget.require(
+        sum(n * (len(one.weights) - 1) * len(one.weights) * (1 + n * one.bits // 400) for n in range(count))
+    )
     total = one
     for _ in range(count - 1):
         total = combine(total, one, int.__add__, budget)

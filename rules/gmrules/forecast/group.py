@@ -24,11 +24,14 @@ class GroupForecast(NamedTuple):
     margin: float
     exchanges: float
     runs: int
+    unfinished: float = 0.0  # the share that was still going when the simulation stopped
 
     def __str__(self) -> str:
         chance = percent(self.party)
         if chance[0] not in "<>":  # a bound has no margin
             chance += f" ± {max(1, round(self.margin * 100))}"
+        if self.unfinished:
+            return f"Party wins {chance}; {percent(self.unfinished)} of the fights had not ended"
         return f"Party wins {chance}, about {counted(round(self.exchanges), 'exchange')}"
 
 
@@ -57,6 +60,7 @@ def simulate(
     to_lose = 2 * min(sum(health[who] for who in side) for side in sides)
     length = to_lose / max(tables.damage_an_exchange(sides), to_lose / LONGEST_FIGHT)
     random = np.random.default_rng(abs(seed))
+    unfinished = 0
     wins, exchanges, played, shown = [0, 0], 0.0, 0, _TABLES_SHARE
 
     def advance(share: float) -> None:
@@ -72,9 +76,10 @@ def simulate(
         fights.play(advance)
         wins = [wins[side] + fights.wins(side) for side in (0, 1)]
         exchanges += float(fights.exchanges.clip(max=LONGEST_FIGHT).sum(dtype=float))
+        unfinished += int((fights.exchanges > LONGEST_FIGHT).sum())
         played += batch
         length = exchanges / played
     progress(1.0)
     party = wins[True] / played
     margin = 1.96 * sqrt(party * (1 - party) / played)
-    return GroupForecast(party, wins[False] / played, margin, exchanges / played, played)
+    return GroupForecast(party, wins[False] / played, margin, exchanges / played, played, unfinished / played)

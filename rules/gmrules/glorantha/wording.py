@@ -7,6 +7,7 @@ from gmrules.exchange import STAT, Result
 from gmrules.game.wording import Phrase, Wording
 from gmrules.glorantha import conflict, constants, magic, reference, skills
 from gmrules.glorantha.character import POW_LOST, Gloranthan, GloranthanSheet, TakenTrait, current_pow
+from gmrules.glorantha.content import Profession
 from gmrules.glorantha.phrases import PHRASES, ResultKind
 from gmrules.glorantha.play_aid import play_aid
 from gmrules.reference import Topic
@@ -55,7 +56,13 @@ class GloranthanWording(Wording[GloranthanSheet]):
     def summary(self, sheet: GloranthanSheet) -> str:
         if sheet.spirit:
             return f"Spirit, Pow {sheet.stats['pow']}"
-        who = f"{sheet.race.short_name} {sheet.role.lower()}".strip() if sheet.race else sheet.role
+        # Only a profession goes into lower case. The GM's own words may hold a name.
+        role = (
+            sheet.role.lower()
+            if self.setup.content.get(Profession, sheet.role) and sheet.role[1:].islower()
+            else sheet.role
+        )
+        who = f"{sheet.race.short_name} {role}".strip() if sheet.race else sheet.role
         return joined(", ", who, f"Rank {sheet.rank}")
 
     def describe(self, fighter: Gloranthan) -> Description:

@@ -276,7 +276,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         played = endings.total()
         return {
             "duel": {key: endings[key] / played for key in Duel._fields},
-            "duel_simulated": {"margin": 0.98 / sqrt(played)},
+            "duel_simulated": {"margin": 0.98 / sqrt(played), "unfinished": endings["neither"] / played},
         }
 
     def outlook(self, declaration: Play, fighters: Mapping[CharacterId, Actor]) -> Outlook:

@@ -8,6 +8,7 @@ from gmrules.belongings import Coin
 from gmrules.character import Fighter
 from gmrules.content import Content, Item, NameList, PhraseList, identified, read_items
 from gmrules.errors import UserError, quoted
+from gmrules.forecast.duel import MAX_HEALTH
 from gmrules.game import Game
 from gmrules.game.catalogue import Catalogue, CatalogueRow
 from gmrules.game.definition import BlankSheet, GameDefinition, Option, Parts
@@ -133,6 +134,12 @@ def warnings(game: RulebookGame) -> list[str]:
         found.append(
             f"{quoted(idle.as_typed)} changes no roll, since no move reads a.modifier or b.modifier."
         )
+    usual = rules.sheets.values(rules.sheets.blank(""))
+    found += [
+        f"The track {key} is over {MAX_HEALTH:,}, so it prints as a number and its duels are only simulated."
+        for key in rules.sheets.book.tracks
+        if usual[key] > MAX_HEALTH
+    ]
     if rules.sheets.book.attack and not rules.sheets.book.harm:
         found.append("No track has `down = true`, so no fight can be won.")
     return found

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from gmrules.text import shortened
 from gmscreen.actions.book import running
-from gmscreen.model.audiences import USUAL, Addressing, tidied
+from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.book.page_text import Passage, label_of
 from gmscreen.model.book.wikilinks import rewritten
 from gmscreen.model.book_records import Target
@@ -27,6 +27,7 @@ class GiveClue(Dialog):
         self.words = Label(wrap=True)
         private = campaign.settings.private
         present = campaign.players_in(campaign.settings.present if private is None else private)
+        self._usual = tuple(player.id for player in present if player in campaign.active_players())
         self.players = {}
         for number, player in enumerate(campaign.active_players(), 1):
             self.players[player.id] = box = check(f"{number}  {no_mnemonic(player.name)}")
@@ -46,9 +47,8 @@ class GiveClue(Dialog):
     def _give(self) -> None:
         campaign = self._desk.campaign
         chosen = tuple(player for player, box in self.players.items() if box.isChecked())
-        audience: Addressing = tidied(campaign, chosen if self.players else None)
-        if chosen and set(chosen) == set(campaign.settings.private or ()):
-            audience = USUAL  # this is the private act, and so ends it
+        # Left as it was, it goes to those present, or ends the private act.
+        audience: Addressing = USUAL if chosen == self._usual and (chosen or not self.players) else chosen
         if self._desk.run(
             lambda: running.give(campaign, self._target, self.clue.chosen, audience), self.notice.say
         ):

@@ -178,7 +178,7 @@ class BookPanel(Panel):
         self._go(Overview.KNOWLEDGE)
         self._show_page_side()
 
-    @command("run-scene", "Book", 10, "Start the prepared scene", keys="Ctrl+F5")
+    @command("run-scene", "Book", 10, "Start the prepared scene", keys="Ctrl+Shift+S; Ctrl+F5")
     def start_scene(self) -> None:
         self._use_page(self.reader.start_scene)
 

@@ -19,7 +19,7 @@ from gmscreen.documents.book.page_body import PageBody
 from gmscreen.model.audiences import names_in
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
-from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of
+from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of, plain_words
 from gmscreen.model.book_records import PAGE_KINDS, PageKind, Target
 from gmscreen.model.changes import Changes
 from gmscreen.model.ids import TableId
@@ -138,7 +138,11 @@ class PageReader(BlockView):
     def _open(self, target: Target, heading: str) -> None:
         if target.kind == "table":  # rolled here, so that the page stays in view
             table = self._campaign.tables[TableId(target.id)].table
-            self._say(f"{table.name}: {random_tables.roll_on(self._campaign, table, dice_from('')).text}")
+            self._say(
+                table.name
+                + ": "
+                + plain_words(random_tables.roll_on(self._campaign, table, dice_from("")).text)
+            )
             return
         follow(self._desk, target)
         if heading:

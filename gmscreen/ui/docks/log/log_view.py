@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from gmrules.text import joined, shortened
-from gmscreen.documents.html import escaped
+from gmscreen.documents.html import Look, escaped, markdown_html
 from gmscreen.model import entry_kinds
 from gmscreen.model.records import Entry
 from gmscreen.ui import theme
@@ -47,6 +47,8 @@ class LogRow(NamedTuple):
 def log_row(entry: Entry, line: Line, masks: list[str]) -> LogRow:
     colours = theme.current.colours
     body = escaped(shortened(line.body, _LONGEST))
+    if line.markdown:
+        body = markdown_html(line.markdown[:_LONGEST], Look(colours.accent, colours.muted))
     if line.kind in entry_kinds.HEADINGS:
         heading = (
             joined(": ", escaped(line.title), body) if line.kind == entry_kinds.SessionHeading.key else body

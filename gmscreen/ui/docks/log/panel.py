@@ -31,7 +31,7 @@ from gmscreen.ui.widgets.drawer import Drawer
 from gmscreen.ui.widgets.inputs import Choice, SearchBox
 from gmscreen.ui.widgets.labels import Caption, Notice
 from gmscreen.ui.widgets.layout import row
-from gmscreen.visibility.disguises import Disguises
+from gmscreen.visibility.disguises import Disguises, masks_in_words
 from gmscreen.visibility.gate import view_for
 
 _BATCH = 25
@@ -224,10 +224,8 @@ class SessionLog(Panel):
 
     def _preview_masks(self) -> None:
         text = self.note.toPlainText()[:5_000]
-        found = self._disguises.mentions(text) if text and self.audience.audience != GM_ONLY else ()
         self.masked.say(
-            "; ".join(f"Players get “{self._disguises.cover(who)}” for {words}" for words, who in found[:3]),
-            fault=False,
+            masks_in_words(self._disguises, text) if self.audience.audience != GM_ONLY else "", fault=False
         )
 
     def _add(self) -> None:

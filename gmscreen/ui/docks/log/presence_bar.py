@@ -69,7 +69,9 @@ class PresenceBar(QWidget):
         for player in everyone:
             own = listed([character.name for character in campaign.characters_of(player.id)])
             title = player.name if own == player.name else f"{player.name} ({own})"
-            add_item(menu, title, partial(go_to, tuple(here ^ {player.id})), ticked=player.id in here)
+            toggled_to = here ^ {player.id}  # to tick the last who is away brings the party together
+            audience = EVERYONE if len(toggled_to) == len(everyone) else tuple(toggled_to)
+            add_item(menu, title, partial(go_to, audience), ticked=player.id in here)
         menu.addSeparator()
         for place, group in enumerate(presence.other_groups(campaign)):
             add_item(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gmrules.ids import CharacterId
-from gmrules.matching import fold
+from gmrules.matching import searchable
 from gmscreen.actions.retirement import is_retired
 from gmscreen.model import whereabouts
 from gmscreen.model.campaign import Campaign
@@ -104,11 +104,11 @@ class RosterRows:
 
     def matching(self, query: str) -> list[RosterRow]:
         """Return the characters that match a query as one flat list, so that none is folded away."""
-        words, summary = fold(query).split(), self._campaign.game.wording.summary
+        words, summary = searchable(query).split(), self._campaign.game.wording.summary
         found = []
         for character in sorted(self._campaign.roster(), key=lambda one: not one.sheet.pc):
             sheet = character.sheet
-            text = f"{character.name} {sheet.alias} {summary(sheet)} {'pc' if sheet.pc else ''}".casefold()
+            text = searchable(f"{character.name} {sheet.alias} {summary(sheet)} {'pc' if sheet.pc else ''}")
             if all(word in text for word in words):
                 found.append(RosterRow("", (character.id,)))
         return found

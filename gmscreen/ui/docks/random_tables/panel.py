@@ -12,6 +12,7 @@ from gmrules.errors import quoted
 from gmrules.random_tables import RandomTable, Row, coverage, reference_warnings
 from gmrules.text import first_few
 from gmscreen.actions import random_tables
+from gmscreen.model.book.page_text import plain_words
 from gmscreen.model.changes import Changed
 from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY
@@ -161,7 +162,7 @@ class Tables(Panel):
                 self.campaign, table, dice_from(self.real_dice.text()), self.audience.audience
             )
             self.real_dice.clear()
-            self.result.setText(f"{rolled.total}: {rolled.text[:400]}")
+            self.result.setText(f"{rolled.total}: {plain_words(rolled.text[:400])}")
 
         if table := self.table:
             self.run(lambda: roll(table))

@@ -21,6 +21,7 @@ from gmscreen.ui.widgets.inputs import TextBox
 from gmscreen.ui.widgets.labels import Notice
 from gmscreen.ui.widgets.layout import column, row
 from gmscreen.visibility import reports
+from gmscreen.visibility.disguises import Disguises, masks_in_words
 from gmscreen.visibility.gate import view_for
 from gmscreen.visibility.letter_passages import LetterPassage, is_stale
 
@@ -175,6 +176,8 @@ class LetterEditor(QWidget):
     def _typed(self) -> None:
         text, run = self.prose.toPlainText(), self._desk.typing_run
         self._run(lambda: letters.write_over(self._campaign, self._player, self._selected, text, run))
+        if not self._notice.text():
+            self._notice.say(masks_in_words(Disguises(self._campaign), text[:5_000]), fault=False)
 
     def _leave_out(self) -> None:
         letters.leave_out(self._campaign, self._player, self._selected)

@@ -1,16 +1,19 @@
 """This turn's letters, each beside what its player will get. Earlier ones can be read here too."""
 
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gmrules.text import counted, joined
 from gmscreen.actions import email_turns
 from gmscreen.actions.post import letters
-from gmscreen.documents.export import export, export_drafts, file_stem
+from gmscreen.documents.export import export, export_drafts, file_stem, save_attachments
+from gmscreen.documents.html import as_web_page
 from gmscreen.documents.jobs import Job
-from gmscreen.documents.plain import as_text
+from gmscreen.documents.plain import as_text, chat_parts
 from gmscreen.documents.report import report_document
 from gmscreen.model import turn_status
 from gmscreen.model.audiences import names_in
@@ -25,6 +28,7 @@ from gmscreen.ui.widgets.inputs import Choice, LineBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import row
 from gmscreen.visibility import reports
+from gmscreen.visibility.views import Report
 
 _FROZEN = "A sent letter never changes, and undo can't take it back. Later corrections go in the next."
 
@@ -46,13 +50,24 @@ class LettersDialog(Dialog):
         self.preview = BlockView("The letter as they will get it")
         self.preview.document().setDocumentMargin(12)
         self.one = menu_button("This letter", self._fill_menu)
+        self.copy = menu_button("Copy", self._fill_copying, name="Copy this letter, for webmail or chat")
+        self._attachments: Path | None = None
+        self.open_folder = button("Open its attachments", self._open_attachments)
         self.save_all = button("Save every draft…", self._save_all, look="primary")
         self.mark_all = button("", self._mark_all, name="Mark every letter as sent")
         self.lay_out(
             row(self.player, self.which, 1, Label("Next deadline"), (self.deadline, 1)),
             (row((self.editor, 1), (self.preview, 1)), 1),
             self.notice,
-            row(self.one, 1, self.save_all, self.mark_all, button("Close", self.close)),
+            row(
+                self.copy,
+                self.open_folder,
+                self.one,
+                1,
+                self.save_all,
+                self.mark_all,
+                button("Close", self.close),
+            ),
         )
         for key, travel in (("Ctrl+Z", desk.campaign.undo), ("Ctrl+Shift+Z", desk.campaign.redo)):
             QShortcut(QKeySequence(key), self, partial(desk.run, travel, self.notice.say))
@@ -74,6 +89,7 @@ class LettersDialog(Dialog):
     def refresh(self) -> None:
         campaign, turn = self._campaign, turn_status.current(self._campaign)
         self._armed = False
+        self.open_folder.hide()
         self.mark_all.setText("Mark all as sent")
         if (player := self.player.value) is None:
             self.close()
@@ -101,7 +117,6 @@ class LettersDialog(Dialog):
         return Job("report", viewer=self.player.chosen, number=self.which.value)
 
     def _fill_menu(self, menu: QMenu) -> None:
-        add_item(menu, "Copy as text", self._copy)
         add_item(menu, "Save its mail draft…", partial(self._desk.run, self._save_one, self.notice.say))
         add_item(menu, "Print, or save as PDF…", lambda: self._desk.print_requested.emit(self._job()))
         if self.editor.isVisible():
@@ -112,10 +127,36 @@ class LettersDialog(Dialog):
                 partial(self._desk.run, mark),
             )
 
-    def _copy(self) -> None:
-        report = reports.report_for(self._campaign, self.player.chosen, self.which.value)
-        QApplication.clipboard().setText(as_text(report_document(report)))
-        self.notice.say("Copied. Paste it into your mail, then mark it as sent.", fault=False)
+    def _report(self) -> Report:
+        return reports.report_for(self._campaign, self.player.chosen, self.which.value)
+
+    def _fill_copying(self, menu: QMenu) -> None:
+        document = report_document(self._report())
+        add_item(
+            menu, "For webmail, as rich text", partial(self._copy, as_text(document), as_web_page(document))
+        )
+        parts = chat_parts(document)
+        for number, part in enumerate(parts, 1):
+            title = f"For chat: part {number} of {len(parts)}" if parts[1:] else "For chat, as Markdown"
+            add_item(menu, title, partial(self._copy, part))
+
+    def _copy(self, text: str, html: str = "") -> None:
+        def copy() -> None:
+            data = QMimeData()
+            data.setText(text)
+            if html:
+                data.setHtml(html)
+            QApplication.clipboard().setMimeData(data)
+            folder = save_attachments(self._report(), self._job())
+            attach = f" Its attachments are in {folder}." if folder else ""
+            self.notice.say(f"Copied. Paste it, then mark it as sent.{attach}", fault=False)
+            self._attachments = folder
+            self.open_folder.setVisible(bool(folder))
+
+        self._desk.run(copy, self.notice.say)
+
+    def _open_attachments(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._attachments)))
 
     def _saved(self, what: str, warnings: list[str]) -> None:
         self.notice.say(

@@ -203,9 +203,9 @@ class Turns(Panel):
         self.run(lambda: LettersDialog(self.desk, self, self._player_id(), self.which.value).show())
 
     def _fill_mail(self, menu: QMenu) -> None:
-        self.desk.add_command(menu, "import-mail", "From .eml or .mbox files…")
+        self.desk.add_command(menu, "import-mail", "From files of mail…")
         self.desk.add_command(
-            menu, "paste-reply", f"Paste {self._player.name}'s reply" if self._player else ""
+            menu, "paste-reply", f"Paste {self._player.name}'s reply, or a chat" if self._player else ""
         )
 
     def _take_files(self, paths: Sequence[Path]) -> None:
@@ -226,8 +226,8 @@ class Turns(Panel):
     def _paste(self) -> None:
         from gmscreen.transfer.mail import messages
 
-        pasted = messages.read_pasted(QApplication.clipboard().text())
-        self._report(inbox.take(self.campaign, [pasted], None if pasted.sender else self._player_id()), [])
+        pasted = messages.read_paste(QApplication.clipboard().text(), inbox.chat_names(self.campaign))
+        self._report(inbox.take(self.campaign, pasted, None if pasted[0].sender else self._player_id()), [])
 
     def _report(self, taken: list[inbox.Taken], faults: list[str]) -> None:
         self.which.choose(None)
