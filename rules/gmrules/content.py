@@ -31,6 +31,13 @@ ItemT = TypeVar("ItemT", bound=Item)
 Races = Annotated[tuple[Name, ...], Meta(description="Leave empty for anyone.")]
 
 
+Mark = Literal["woman", "man", "child", "young", "old", "beast"]
+Suits = Annotated[
+    tuple[Mark, ...], Meta(description="woman, man, child, young, old or beast. Leave empty for any adult.")
+]
+Faculty = Literal["", "strength", "health", "speed", "wits", "senses", "will", "charm"]
+
+
 class NameList(Item, frozen=True, kw_only=True):
     key = "names"
     noun = "name list"
@@ -38,6 +45,10 @@ class NameList(Item, frozen=True, kw_only=True):
     races: Races = ()
     given: tuple[Name, ...] = ()
     family: tuple[Name, ...] = ()
+    women: Annotated[tuple[Name, ...], Meta(description="Given names for women and girls.")] = ()
+    men: Annotated[tuple[Name, ...], Meta(description="Given names for men and boys.")] = ()
+    suits: Suits = ()
+    table: Annotated[Name, Meta(description="A random table of whole names, to roll on as well.")] = ""
 
 
 class PhraseList(Item, frozen=True, kw_only=True):
@@ -47,6 +58,30 @@ class PhraseList(Item, frozen=True, kw_only=True):
     field: Literal["look", "manner", "want", "secret", "history"] = "look"
     races: Races = ()
     lines: tuple[Text, ...] = ()
+    suits: Suits = ()
+    table: Annotated[Name, Meta(description="A random table of more lines.")] = ""
+
+
+class Term(Item, frozen=True, kw_only=True):
+    """A word that the NPC box knows, and what it asks for."""
+
+    key = "terms"
+    noun = "NPC word"
+
+    part: Literal["job", "person", "creature", "temper", "look", "weapon", "thing"] = "job"
+    also: Annotated[tuple[Name, ...], Meta(description="Other words for the same.")] = ()
+    like: Annotated[
+        tuple[Name, ...], Meta(description="The game's nearest roles, races, skills or gear, the best first.")
+    ] = ()
+    marks: Annotated[tuple[Mark, ...], Meta(description="woman, man, child, young, old or beast.")] = ()
+    best: Faculty = ""
+    worst: Faculty = ""
+    might: Annotated[int, Meta(ge=-1, le=1, description="1 for above the usual, -1 for below.")] = 0
+    emblem: Name = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.also
 
 
 @lru_cache(maxsize=1_000)
