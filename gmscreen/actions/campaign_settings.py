@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from gmrules import UserError
+from gmrules import UserError, belongings
 from gmrules.content import Item
-from gmscreen.actions import log
+from gmscreen.actions import game_material, log, possessions
 from gmscreen.model import entry_kinds
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import GM_ONLY
@@ -40,12 +40,19 @@ def set_rulebook(campaign: Campaign, text: str) -> None:
             raise UserError("An exchange is waiting. Roll it, or call it off, first.")
         if text == campaign.settings.rulebook:
             return
+        before = campaign.game
         campaign.change_settings(rulebook=text or "\n")
+        game_material.stock(campaign, before)
         usual = campaign.game.sheets.blank("").stats
         for character in campaign.characters:
             campaign.characters.change(
                 character.id, sheet=replace(character.sheet, stats=usual | character.sheet.stats)
             )
+            if listed := campaign.game.sheets.held(character.sheet):  # a list may have become possessions
+                possessions.set_held(
+                    campaign, character.id, listed | belongings.only_belongings(character.tracks)
+                )
+            campaign.set_tracks(character.id, campaign.characters[character.id].tracks)
         for template in campaign.templates:
             campaign.templates.change(
                 template.id, sheet=replace(template.sheet, stats=usual | template.sheet.stats)

@@ -65,8 +65,8 @@ def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> l
                     notes = joined("\n", new.sheet.notes, f"Email: {new.address}")
                     campaign.characters.change(who, sheet=replace(new.sheet, notes=notes))
             _add_damage(campaign, who, max(0, new.damage))
-            if new.held:
-                possessions.set_held(campaign, who, dict(new.held))
+            if held := campaign.game.sheets.held(new.sheet) | dict(new.held):
+                possessions.set_held(campaign, who, held)
             added.append(campaign.characters[who])
     return added
 
@@ -152,6 +152,8 @@ def edit(
             links.before_renaming(campaign, Target("character", who), run)
         number = old.number if sheet.name.endswith(f" {old.number}") else 0
         new = campaign.characters.change(who, sheet=sheet, number=number)
+        if (held := campaign.game.sheets.held(sheet)) != campaign.game.sheets.held(old.sheet):
+            possessions.set_held(campaign, who, {**held, belongings.MONEY: old.track(belongings.MONEY)})
         # The names that a run of typing passes through were never anyone's.
         if sheet.name != old.sheet.name and not campaign.history.continues(run):
             _remember_name(campaign, old, new)

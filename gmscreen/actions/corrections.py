@@ -167,4 +167,4 @@ def _add_up_again(campaign: Campaign, who: CharacterId) -> None:
                 after[index] = (totals[effect.track], after[index][1])
         if tuple(after) != entry.after:
             log.store(campaign, replace(entry, after=tuple(after)))
-    campaign.characters.change(who, tracks={track: total for track, total in totals.items() if total})
+    campaign.set_tracks(who, totals)

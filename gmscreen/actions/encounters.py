@@ -1,11 +1,13 @@
 """Preparing encounters, and who stands where in them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from math import inf
 
 from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.character import UNTIL_FIGHT_ENDS
+from gmrules.dice import Dice, SeededDice
 from gmrules.ids import CharacterId
 from gmscreen.actions import links, log, presence, rounds
 from gmscreen.model import entry_kinds, turn_order, whereabouts
@@ -62,6 +64,41 @@ def start(campaign: Campaign) -> None:
     with campaign.action("Start the encounter"):
         encounter = campaign.encounters.change(campaign.encounter.id, shown=True)
         log.record(campaign, entry_kinds.FightStarted(encounter.name), encounter=encounter.id)
+        if all(member.initiative is None for member in encounter.members) and _has_a_roll(campaign):
+            set_initiative(campaign, {}, campaign.game.definition.initiative == "side")
+
+
+def _has_a_roll(campaign: Campaign) -> bool:
+    fighters = (campaign.characters[member.who] for member in campaign.encounter.members)
+    return any(campaign.game.sheets.initiative(one, SeededDice()) is not None for one in fighters)
+
+
+def set_initiative(
+    campaign: Campaign, typed: Mapping[CharacterId, int], by_side: bool = False, dice: Dice | None = None
+) -> None:
+    """Put the turn order in order of initiative, rolling any that isn't `typed`. The party wins a tie."""
+    with campaign.action("Set the initiative"):
+        members, dice = campaign.encounter.members, dice or SeededDice()
+        if not members:
+            raise UserError("Nobody is in this encounter yet.")
+        sides = [[one for one in members if one.party == party] for party in (True, False)]
+        ordered: list[Member] = []
+        for group in filter(None, sides if by_side else [[one] for side in sides for one in side]):
+            given = [typed[one.who] for one in group if one.who in typed]
+            first = campaign.characters[group[0].who]
+            number = max(given) if given else campaign.game.sheets.initiative(first, dice)
+            ordered += (replace(one, initiative=number) for one in group)
+        ordered.sort(key=lambda one: inf if one.initiative is None else -one.initiative)
+        campaign.encounters.change(campaign.encounter.id, members=tuple(ordered))
+        names = (
+            f"{campaign.characters[one.who].name} {'' if one.initiative is None else one.initiative}"
+            for one in ordered
+        )
+        log.record(
+            campaign,
+            entry_kinds.InitiativeSet(", ".join(map(str.strip, names))),
+            encounter=campaign.encounter.id,
+        )
 
 
 def end_fight(campaign: Campaign) -> None:
@@ -71,7 +108,9 @@ def end_fight(campaign: Campaign) -> None:
         if encounter.pending and encounter.pending.result:
             raise UserError("An exchange is waiting for an answer. Answer it, or call it off, first.")
         rounds.expire(campaign, (UNTIL_FIGHT_ENDS, campaign.game.definition.clock[0]))
-        staying = tuple(replace(m, target=None) for m in encounter.members if m.party or m.who in up)
+        staying = tuple(
+            replace(m, target=None, initiative=None) for m in encounter.members if m.party or m.who in up
+        )
         campaign.encounters.put(Encounter(encounter.id, encounter.name, encounter.shown, staying))
         log.record(campaign, entry_kinds.FightEnded(), encounter=encounter.id)
 

@@ -1,6 +1,7 @@
 """Carrying an exchange through. One that waits is stored in the encounter, so it survives a restart."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 import msgspec
 from msgspec.structs import replace
@@ -16,6 +17,8 @@ from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter, Audience, Entry, Pending
 
 DICE = "dice"
+_OFFER_LASTS = 12  # log entries
+_LONGEST_CHAIN = 100
 
 
 def waiting_declaration(campaign: Campaign) -> Declaration | None:
@@ -103,6 +106,21 @@ def _end_turn(campaign: Campaign, origin: CharacterId | None) -> None:
         rounds.have_acted(campaign, origin)
 
 
+def _can_follow(campaign: Campaign, then: Declaration) -> bool:
+    return not any(campaign.game.sheets.is_out(one) for one in fighters(campaign, then).values())
+
+
+def on_offer(campaign: Campaign, who: CharacterId | None = None) -> tuple[Declaration, Audience] | None:
+    """Return the move that a character's last one offered, and who saw that. By default, the last to roll."""
+    log, session = campaign.log, campaign.settings.session
+    entries = log.newest_involving(who, session) if who else reversed(log.latest(_OFFER_LASTS))
+    for entry in islice(entries, _OFFER_LASTS):
+        if entry.result.phrase and not entry.superseded and who in (None, entry.result.actors[0]):
+            offer = campaign.game.conflict.offered(entry.result)
+            return (offer, entry.audience) if offer else None
+    return None
+
+
 def _carry(campaign: Campaign, step: Step, context: Pending) -> None:
     """Log a step, or store it as pending if it needs an answer. Store any follow-up roll as pending too."""
     pending = None
@@ -110,7 +128,7 @@ def _carry(campaign: Campaign, step: Step, context: Pending) -> None:
         pending = replace(context, needs=step.needs, result=step.result, faces=step.faces)
     else:
         _record(campaign, step, context.audience, context.typed)
-        if step.then and not campaign.game.sheets.is_out(campaign.characters[step.then.attacker]):
+        if step.then and _can_follow(campaign, step.then):
             pending = Pending(msgspec.to_builtins(step.then), DICE, context.origin, context.audience)
     campaign.encounters.change(campaign.encounter.id, pending=pending)
     if not pending:
@@ -152,9 +170,14 @@ def play_alone(
     with campaign.action("Roll an exchange"):
         step = _resolve(campaign, declaration, dice)
         entries = [_record(campaign, step, audience, dice.typed)]
-        if step.then and not step.then.is_attack:
+        while step.then and not step.then.is_attack and _can_follow(campaign, step.then):
+            if len(entries) > _LONGEST_CHAIN:
+                raise UserError(
+                    f"That was still going after {_LONGEST_CHAIN} moves in a row, so it was stopped."
+                )
             more = SeededDice() if isinstance(dice, TypedDice) and not dice.left else dice
-            entries.append(_record(campaign, _resolve(campaign, step.then, more), audience, more.typed))
+            step = _resolve(campaign, step.then, more)
+            entries.append(_record(campaign, step, audience, more.typed))
         dice.finish()
     return entries
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gmrules import UserError
 from gmrules.character import DAMAGE, Condition
+from gmrules.dice import Dice, SeededDice, roll
 from gmrules.exchange import STAT, Effect
 from gmrules.ids import CharacterId
 from gmrules.values import MAX_AMOUNT
@@ -26,22 +27,62 @@ def _record(
     rounds.have_acted(campaign)
 
 
-def adjust(campaign: Campaign, who: CharacterId, amount: int, track: str = "") -> None:
+def adjust(campaign: Campaign, who: CharacterId, amount: int, track: str = "", dice: str = "") -> None:
     """Add to a track, or take from it. With no `track`, a positive amount hurts and a negative one heals."""
     if not 0 < abs(amount) <= MAX_AMOUNT:
         raise UserError(f"Give an amount from 1 to {MAX_AMOUNT:,}.")
-    label = "Damage" if amount > 0 else "Heal"
-    with campaign.action(f"Change {track}" if track else label):
+    character, sheets = campaign.characters[who], campaign.game.sheets
+    track = "" if track == DAMAGE else track
+    meter = next((one for one in sheets.meters(character) if one.track == track), None)
+    name = meter.title if meter else track
+    with campaign.action(f"Change {name}" if track else "Damage" if amount > 0 else "Heal"):
         character = campaign.characters[who]
-        harm = campaign.game.sheets.harm_track(character.sheet)
+        stored = track or sheets.harm_track(character.sheet)
+        held, ended = character.track(stored), sheets.ended_by(Effect(who, stored, amount))
+        if amount < 0 and not held and any(one.text == ended for one in character.conditions):
+            remove_condition(campaign, who, ended)
+            return
         if amount < 0:
-            if not (held := character.track(track or harm)):
+            if not held:
                 raise UserError(
-                    f"{character.name} has {f'no {track}' if track else 'nothing'} to lose or heal."
+                    f"{character.name} has {f'no {name}' if track else 'nothing'} to lose or heal."
                 )
-            amount = -min(held, -amount if track else campaign.game.sheets.healing(character, -amount))
-        kind = entry_kinds.Adjusted(who, (Effect(who, track or harm, amount),))
-        _record(campaign, kind, USUAL if track in ("", DAMAGE) else GM_ONLY)
+            amount = -min(held, -amount if track else sheets.healing(character, -amount))
+        elif meter and not (amount := min(amount, max(0, meter.most - held))):
+            raise UserError(f"{character.name} is already at {meter}.")
+        kind = entry_kinds.Adjusted(who, (Effect(who, stored, amount),), dice)
+        _record(campaign, kind, USUAL if meter or not track else GM_ONLY)
+
+
+def adjust_all(
+    campaign: Campaign,
+    ids: Sequence[CharacterId],
+    typed: str,
+    sign: int,
+    track: str = "",
+    dice: Dice | None = None,
+) -> None:
+    """Hurt several characters, or with a `sign` of -1 heal them, by one number or one roll, as one step."""
+    rolled = roll(typed, dice or SeededDice())
+    faces = " ".join(str(face.value) for face in rolled.faces)
+    if faces and rolled.total < 1:
+        raise UserError(f"{rolled.expression} came to {rolled.total}, so nothing changes.")
+    with campaign.action("Damage" if sign > 0 else "Heal"):
+        refusals = []
+        for who in ids:
+            try:
+                amount = sign * rolled.total
+                adjust(campaign, who, amount, track, faces and f"{rolled.expression}: {faces}")
+            except UserError as error:  # one who is unhurt must not keep the rest from being healed
+                refusals.append(error)
+        if len(refusals) == len(ids):
+            raise refusals[0] if refusals else UserError("Nobody is selected.")
+
+
+def condition_all(campaign: Campaign, ids: Sequence[CharacterId], condition: Condition) -> None:
+    with campaign.action(f"Add “{condition.text}”"):
+        for who in ids:
+            add_condition(campaign, who, condition)
 
 
 def add_condition(campaign: Campaign, who: CharacterId, condition: Condition, instead_of: str = "") -> None:

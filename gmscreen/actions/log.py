@@ -60,13 +60,8 @@ def apply_effect(campaign: Campaign, effect: Effect) -> tuple[int, int]:
         )
         return character.sheet.stats[stat], game.sheets.capacity(character.sheet)
     total = max(0, character.track(effect.track) + effect.amount)
-    set_track(campaign, effect.who, effect.track, total)
+    campaign.set_tracks(effect.who, {**character.tracks, effect.track: total})
     return total, game.sheets.capacity(character.sheet)
-
-
-def set_track(campaign: Campaign, who: CharacterId, track: str, total: int) -> None:
-    tracks = {**campaign.characters[who].tracks, track: total}
-    campaign.characters.change(who, tracks={name: value for name, value in tracks.items() if value})
 
 
 def give_conditions(campaign: Campaign, conditions: Iterable[Held], entry_id: EntryId | None) -> list[Held]:
@@ -109,6 +104,9 @@ def record(
     stored = kind.stored()
     result: Result = stored["result"]
     after = tuple(apply_effect(campaign, effect) for effect in result.effects)
+    for effect in result.effects:
+        if ended := campaign.game.sheets.ended_by(effect):
+            lifted = (*lifted, *lift_condition(campaign, effect.who, ended))
     lifted = (*lifted, *give_conditions(campaign, result.conditions, entry_id))
     entry = Entry(
         id=entry_id,

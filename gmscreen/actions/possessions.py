@@ -31,7 +31,7 @@ def give(
         effects = []
         if giver:
             holder = campaign.characters[giver]
-            track = belongings.held_as(track, holder.tracks)
+            track = belongings.meant_by(track, holder.tracks)
             if (has := holder.track(track)) < count:
                 owned = belongings.in_words(coin, track, has) if has or track == belongings.MONEY else ""
                 everything = ", ".join(belongings.things(holder.tracks)[:12]) or "no possessions"

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from gmrules import UserError
 from gmrules.game import Game
-from gmrules.games import GAMES
 from gmrules.matching import find
 from gmscreen.actions import characters, players
-from gmscreen.actions.new_campaign import RULES_FREE, SHIPPED, create
+from gmscreen.actions.new_campaign import PLAYS_LIKE, RULES_FREE, create
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.documents.export import export
@@ -24,9 +23,7 @@ _DATA_EXPORTS = {"roster": export_roster, "campaign": archive.export, "content":
 def new_options(parser: Parser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path)
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument(
-        "--game", help=f"{', '.join((*GAMES, *SHIPPED, RULES_FREE))}, or a rulebook's .toml file"
-    )
+    source.add_argument("--game", help=f"{', '.join((*PLAYS_LIKE, RULES_FREE))}, or a rulebook's .toml file")
     source.add_argument(
         "--from", dest="archive", metavar="JSON", type=Path, help="what “export campaign” wrote"
     )
@@ -92,7 +89,8 @@ def rules_options(parser: Parser) -> None:
 
 
 def rules_command(arguments: Namespace) -> Output:
-    from gmrules.rulebook.game import definition_from, warnings
+    from gmrules.rulebook.game import definition_from
+    from gmrules.rulebook.warnings import warnings
 
     game = Game(definition_from(read_rulebook(arguments.rulebook)))
     warn(found := warnings(game))

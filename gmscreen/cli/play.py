@@ -1,7 +1,8 @@
 """`fight`, `forecast`, `note`, `log`, `undo` and `redo`."""
 
 from argparse import Namespace
-from typing import Any
+from fractions import Fraction
+from typing import Any, cast
 
 from gmrules import UserError
 from gmrules.dice import TooCostly
@@ -10,6 +11,7 @@ from gmrules.dice.sources import dice_from
 from gmrules.exchange import Declaration
 from gmrules.game.conflict import Outlook
 from gmrules.games import GAMES
+from gmrules.text import capitalised
 from gmscreen.actions import characters, exchanges, log, players, presence
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
@@ -55,9 +57,13 @@ def _declaration(campaign: Campaign, arguments: Namespace) -> Declaration:
     first, second = (
         characters.named(campaign, name) for name in (arguments.first, arguments.second or arguments.first)
     )
-    if not (arguments.second or arguments.move):
+    if offer := exchanges.on_offer(campaign, first.id):
+        fighters = exchanges.fighters(campaign, offer[0])
+        if taken := game.conflict.take_offer(offer[0], fighters, **given):
+            return cast(Declaration, taken)
+    if not (arguments.second or game.conflict.can_act_alone()):
         raise UserError("Name the defender too.")
-    if first.id == second.id and not given.keys() & {"cast", "move"}:
+    if arguments.second and first.id == second.id and not given.keys() & {"cast", "move"}:
         raise UserError(f"{first.name} can't be on both sides.")
     declared: Declaration = game.declare(first, second, **given)
     return declared
@@ -68,8 +74,10 @@ def forecast_command(arguments: Namespace) -> Output:
         declared = _declaration(campaign, arguments)
         fighters = exchanges.fighters(campaign, declared)
         tables: Outlook = {"exchange": campaign.game.chances(declared, fighters)}
+        offers: dict[str, dict[str, Fraction]] = {}
         try:
             tables |= campaign.game.outlook(declared, fighters)
+            offers = campaign.game.conflict.offers(declared, fighters)
         except TooCostly as error:
             warn([str(error)])
     lines = [" against ".join(fighter.name for fighter in fighters.values())]
@@ -80,10 +88,10 @@ def forecast_command(arguments: Namespace) -> Output:
             f"{titles.get(key, key)} {percent(chance, 1)}" for key, chance in chances.items() if chance
         )
         lines.append(
-            f"{name.capitalize().replace('_', ' ')}: "
+            f"{capitalised(name).replace('_', ' ')}: "
             f"{'neither can ever be hurt' if chances.get('neither') == 1 and not ran_out else listed}"
         )
-    return Output("\n".join(lines), tables)
+    return Output("\n".join(lines), {**tables, "offers": offers} if offers else tables)
 
 
 def fight_options(parser: Parser) -> None:
@@ -100,7 +108,7 @@ def fight_command(arguments: Namespace) -> Output:
             down = [
                 c.name
                 for who in declared.involved
-                if campaign.game.sheets.vitals(c := campaign.characters[who]).down
+                if campaign.game.sheets.is_out(c := campaign.characters[who])
             ]
             entries = exchanges.play_alone(
                 campaign, declared, dice_from(arguments.dice, arguments.seed), audience
@@ -109,7 +117,11 @@ def fight_command(arguments: Namespace) -> Output:
         if absent := left_untold(campaign, entries):
             warn([absence_warning(campaign, absent)])
         text = "\n".join(line.text for line in view_for(campaign, "gm").told(entries))
-    return Output(text, {"outcome": entries[0].result.outcome, "text": text})
+        offer = campaign.game.conflict.offered(entries[-1].result)
+    return Output(
+        f"{text}\nOn offer: {offer.move}" if offer else text,
+        {"outcome": entries[0].result.outcome, "text": text},
+    )
 
 
 def note_options(parser: Parser) -> None:

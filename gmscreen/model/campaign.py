@@ -1,6 +1,6 @@
 """An open campaign. Every change is one action: one transaction, and one step in a shared undo history."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, Self, cast
@@ -11,6 +11,7 @@ from gmrules.character import Sheet
 from gmrules.game import AnyGame
 from gmrules.games import sheet_type_of
 from gmrules.ids import CharacterId
+from gmrules.random_tables import by_name
 from gmscreen.model import records
 from gmscreen.model.book_records import Page
 from gmscreen.model.changes import ANYTHING, Changes, changes_in
@@ -114,6 +115,7 @@ class Campaign:
         )
         if self._game is None or self._game[0] != made_from:
             self._game = made_from, build_game(settings.game, *made_from)
+            self._game[1].content.tables = lambda: by_name(stored.table for stored in self.tables)
         return self._game[1]
 
     def roster(self) -> list[AnyCharacter]:
@@ -157,6 +159,13 @@ class Campaign:
         levels = character.known_by | {player.id: known for player in self.players_in(audience)}
         differing = {player: level for player, level in sorted(levels.items()) if level != character.known}
         self.characters.change(who, known_by=differing)
+
+    def set_tracks(self, who: CharacterId, tracks: Mapping[str, int]) -> None:
+        """Set a character's running totals, without logging it. Call it inside an action."""
+        tracks = {name: total for name, total in tracks.items() if total}
+        self.characters.change(
+            who, tracks=tracks, sheet=self.game.sheets.holding(self.characters[who].sheet, tracks)
+        )
 
     @contextmanager
     def action(self, label: str, run: str = "", undoable: bool = True) -> Iterator[None]:

@@ -36,6 +36,7 @@ from gmscreen.model.ids import HandoutId
 from gmscreen.model.records import GM_ONLY, Audience, Entry, Rolled, most
 
 FACES_SHOWN = 60
+_FIRST, _SECOND = "\ue000", "\ue001"
 BOOKKEEPING = "has"  # the GM has edited what a character holds, which is no event in the story
 
 
@@ -222,6 +223,7 @@ class Adjusted(EntryKind, frozen=True):
     key = "adjust"
     who: Who
     effects: Effects
+    dice: Annotated[str, Slot("working")] = ""
     words, audience, correct = says(""), _unless_offstage, nothing_more
 
 
@@ -307,6 +309,13 @@ class FightStarted(EntryKind, frozen=True):
     audience, correct = those_watching_the_fight, nothing_more
 
 
+class InitiativeSet(EntryKind, frozen=True):
+    key = "initiative"
+    order: Said
+    words = says("Initiative", "{order}.")
+    audience, correct = gm_only, nothing_more
+
+
 class FightEnded(EntryKind, frozen=True):
     key = "end"
     words = says("", "The fight is over.")
@@ -370,7 +379,10 @@ class Played(EntryKind, frozen=True):
         # The subject, such as which spell was cast, is the first actor's own business.
         is_open = "{subject}" in sentence and result.subject and telling.knows_numbers(result.actors[0])
         subject = telling.mask(result.subject) if is_open else wording.unnamed_subject
-        event = capitalised(sentence.format(a=first, b=second, subject=subject))
+        # A rulebook's sentence may hold a weapon's name, so it is masked before the actors' names go in.
+        event = sentence.format(a=_FIRST, b=_SECOND, subject=subject)
+        event = telling.mask(event) if result.phrase else event
+        event = capitalised(event.translate({ord(_FIRST): first, ord(_SECOND): second}))
         if len(result.actors) > 2:
             event += f" Also in it: {joined(', ', *others)}."
         if said := capitalised(telling.mask(result.said)):

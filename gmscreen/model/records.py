@@ -108,6 +108,7 @@ class Template(Value, Generic[S], frozen=True):
     id: int
     sheet: S
     portrait: str = ""
+    things: tuple[Name, ...] = ()  # possessions that the sheet doesn't list
 
 
 class Player(Value, frozen=True):
@@ -132,6 +133,7 @@ class Member(Value, frozen=True):
     party: bool = False
     band: Annotated[int, Meta(ge=0)] = 0  # an index into the game's distance bands
     target: CharacterId | None = None
+    initiative: int | None = None
 
 
 class Pending(Value, frozen=True):

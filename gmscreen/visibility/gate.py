@@ -189,7 +189,11 @@ class View:
         name, portrait = self._title(character), self._portrait(character)
         if not self._reader.may_read_sheet(character):
             return Profile(name, Description("", (), (), ()), self._state(character), portrait=portrait)
+        if not self.is_gm:  # a weapon that was slipped to them must not show in their sums
+            held = belongings_known(self._reader, character)
+            character = replace(character, sheet=self._game.sheets.holding(character.sheet, held))
         full = self._game.wording.describe(character)
+        full = replace(full, derived=tuple((label, self.words(text)) for label, text in full.derived))
         sections = tuple(
             replace(part, rows=tuple((self.words(label), self.words(text)) for label, text in part.rows))
             for part in (*full.sections, *self._belongings(character))
@@ -291,7 +295,7 @@ class View:
         coin, purse = self._game.definition.coin, held.get(belongings.MONEY, 0)
         return section(
             POSSESSIONS,
-            ("Has", ", ".join(belongings.things(held))),
+            ("Has", ", ".join(self._game.wording.possessions(held))),
             ("Purse", belongings.in_words(coin, belongings.MONEY, purse) if purse else ""),
             public=True,
             changing=True,

@@ -105,8 +105,7 @@ class _Narrator:
         if self.is_gm:
             parts.append(self.game.wording.working(self.result))
         if self.result.faces and self.may_see_the_die():
-            faces = " ".join(map(str, self.result.faces[:FACES_SHOWN]))
-            parts.append(f"{self.game.wording.dice_name()}: {faces}")
+            parts.append(self.game.wording.dice_words(self.result, self.is_gm))
         return joined("; ", *parts)
 
     def may_see_the_die(self) -> bool:

@@ -48,12 +48,29 @@ def held_as(track: str, tracks: Mapping[str, int]) -> str:
     return next(same, track)
 
 
+def meant_by(track: str, tracks: Mapping[str, int]) -> str:
+    """Return the possession that a giver means, so that "club" finds their only "Club (d6)"."""
+    if (held := held_as(track, tracks)) in tracks:
+        return held
+    name = re.escape(fold(track).rstrip("s"))
+    longer = [own for own in tracks if re.fullmatch(rf"{name}s? (\(.*|\S*\d\S*)", fold(own))]
+    return longer[0] if len(longer) == 1 else track
+
+
 def read(coin: Coin, typed: str) -> tuple[str, int]:
     """Parse "15 shillings", "3 candles", "candle x3" or "a rapier" into a track and a count."""
     text = " ".join(re.sub(r"(?<=\d),(?=\d{3})", "", typed).split())
     signs = "|".join(map(re.escape, (f"{coin.name}s", coin.name, *coin.signs)))
     if money := re.fullmatch(rf"(?i)(?:{signs})? ?([-+]?\d[\d.]*) ?(?:{signs})?\.?", text):
         return MONEY, whole_number(money[1], "Money", 0, MAX_COUNT)
+    name, count = split_count(text)
+    if not name or len(name) > MAX_NAME:
+        raise UserError(f"Name a thing, in up to {MAX_NAME} characters, or a sum such as “15 {coin.name}s”.")
+    return THING + name, whole_number(count, f"The number of {quoted(name)}", 1, MAX_COUNT)
+
+
+def split_count(text: str) -> tuple[str, str]:
+    """Split "3 candles", "candle x3" or "a rapier" into the thing's name and its count."""
     count = "1"
     if found := re.fullmatch(
         r"(-?\d+)(?: ?[x×])? (?!(?:ft|feet|foot|m|yards?|metres?|meters?|lbs?|kg)\b)(.+)", text
@@ -61,10 +78,7 @@ def read(coin: Coin, typed: str) -> tuple[str, int]:
         count, text = found.groups()
     elif found := re.fullmatch(r"(.+?) \(?[x×] ?(\d+)\)?", text):
         text, count = found.groups()
-    name = re.sub(r"(?i)^(an?|one) ", "", text)
-    if not name or len(name) > MAX_NAME:
-        raise UserError(f"Name a thing, in up to {MAX_NAME} characters, or a sum such as “15 {coin.name}s”.")
-    return THING + name, whole_number(count, f"The number of {quoted(name)}", 1, MAX_COUNT)
+    return re.sub(r"(?i)^(an?|one) ", "", text), count
 
 
 def with_fields(coin: Coin, tracks: Mapping[str, int], fields: Mapping[str, str]) -> dict[str, int]:

@@ -102,6 +102,19 @@ class Vitals(NamedTuple):
         return "hurt" if self.share > 0.35 else "badly hurt"
 
 
+class Meter(NamedTuple):
+    """One of a character's tracks, as it stands. Raising the stored `track` wears it down, or fills it."""
+
+    title: str
+    track: str
+    value: int
+    most: int
+    fills: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.title} {self.value}/{self.most}"
+
+
 class Finding(NamedTuple):
     """A fault, or a mere note, that the checker found in one field."""
 

@@ -1,6 +1,6 @@
 """The material that a game is built from: races, roles, names and so on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from gmrules.errors import UserError, quoted
 from gmrules.matching import find, fold, words_of
+from gmrules.random_tables import RandomTable
 from gmrules.values import MAX_NAME, Name, Text, Value
 
 
@@ -115,6 +116,8 @@ class Content:
 
     def __init__(self, items: Iterable[Item] = ()) -> None:
         self._source = items
+        # Gives the campaign's random tables as they are now, by folded name.
+        self.tables: Callable[[], Mapping[str, RandomTable]] = dict
 
     @cached_property
     def _items(self) -> dict[type[Item], dict[str, Any]]:

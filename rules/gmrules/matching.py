@@ -15,6 +15,10 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 # Unicode doesn't take "ł" or "ø" apart, but it does name the plain letter in each.
 _PLAIN_LETTER = re.compile(r"LATIN SMALL LETTER (?:DOTLESS )?([A-Z]{1,2})(?: WITH .*| BAR)?")
 _OTHER_LETTERS = {"ð": "d", "þ": "th", "œ": "oe", "ŋ": "n", "ə": "e", "\u02bb": "", "\u02bc": ""}
+_PLURALS = (
+    *(("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("ren", "")),
+    *(("i", "us"), ("s", ""), ("es", "")),
+)
 
 
 def fold(text: str) -> str:
@@ -41,7 +45,14 @@ def words_of(text: str) -> list[str]:
 
 
 def split_list(text: str) -> tuple[str, ...]:
-    return tuple(part.strip() for part in re.split(r"[,;\n]", text) if part.strip())
+    """Split text at commas, semicolons and line ends, except those inside a pair of brackets."""
+    parts = re.findall(r"(?:\((?:[^()\n]|\([^()\n]{0,200}\)){0,300}+\)|[^,;\n])++", text)
+    return tuple(part.strip() for part in parts if part.strip())
+
+
+def singular_forms(phrase: str) -> list[str]:
+    """Return a folded phrase, and then each singular that it may be the plural of."""
+    return [phrase, *(phrase.removesuffix(end) + stem for end, stem in _PLURALS if phrase.endswith(end))]
 
 
 def whole_number(text: str, what: str, least: int = -99, most: int = 999) -> int:
@@ -76,10 +87,10 @@ def matches(typed: str, items: Iterable[T], names: Callable[[T], Iterable[str]])
     return []
 
 
-def did_you_mean(typed: str, names: Iterable[str]) -> str:
+def did_you_mean(typed: str, names: Iterable[str], least: int = 70) -> str:
     from rapidfuzz import process
 
-    best = process.extractOne(typed[:100], list(names), processor=fold, score_cutoff=70)
+    best = process.extractOne(typed[:100], list(names), processor=fold, score_cutoff=least)
     return f" Did you mean {quoted(best[0])}?" if best else ""
 
 

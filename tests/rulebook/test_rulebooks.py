@@ -17,7 +17,7 @@ from gmrules.dawn_guard import DawnGuard
 from gmrules.dice import SeededDice, TypedDice
 from gmrules.generation import Randomness, Request
 from gmrules.rulebook.formulas import compiled
-from gmrules.rulebook.game import warnings
+from gmrules.rulebook.warnings import warnings
 from gmscreen.actions.new_campaign import SHIPPED
 from gmscreen.paths import resource
 from tests.helpers import pdf_text

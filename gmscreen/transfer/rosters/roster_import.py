@@ -98,6 +98,7 @@ def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
     held = tuple(belongings.with_fields(game.definition.coin, dict(base.held), owned).items())
     address = given.pop(ADDRESS, base.address)
     sheet = game.fields.read(sheet, given | stats)
+    sheet = sheet if cells.get(DETAILS) else game.fields.completed(sheet, stats)
     if address not in ("", base.address) and (addresses.fault_in(address) or not sheet.pc):
         sheet, address = replace(sheet, notes=joined("\n", sheet.notes, f"Email: {address}")), ""
     return base._replace(sheet=sheet, player=player, address=address, damage=taken, held=held)

@@ -77,7 +77,8 @@ def move_odds(situations: "list[Situation]") -> list[dict[str, Fraction]]:
 
 
 def rulebook_warnings(text: str) -> list[str]:
-    from gmrules.rulebook.game import definition_from, warnings
+    from gmrules.rulebook.game import definition_from
+    from gmrules.rulebook.warnings import warnings
 
     return warnings(Game(definition_from(text)))
 

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLayout, QTextEdit, QWidget
 from gmrules import UserError
 from gmrules.game import Game
 from gmrules.matching import words_of
+from gmrules.rulebook.faults import RulebookError
 from gmrules.rulebook.game import definition_from
-from gmrules.rulebook.reader import RulebookError
 from gmscreen.actions import campaign_settings
 from gmscreen.storage.exporting import write_export
 from gmscreen.transfer.rulebooks import read_rulebook

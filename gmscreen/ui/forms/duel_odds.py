@@ -8,9 +8,9 @@ from PySide6.QtCore import QTimer
 from gmrules.dice.exact import percent
 from gmrules.exchange import Declaration
 from gmrules.game import AnyGame
-from gmrules.game.conflict import Outlook
+from gmrules.game.conflict import TAKING, Outlook
 from gmrules.ids import CharacterId
-from gmrules.text import short_name
+from gmrules.text import capitalised, joined, short_name
 from gmscreen.actions import exchanges
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base import background_jobs
@@ -67,8 +67,12 @@ class DuelOdds(QTimer):
         most = 0.999 if len(duel) > 1 else 1  # a float can round to 1 while another ending is possible
         told = ", ".join(f"{titles[ending]} {percent(min(chance, most))}" for ending, chance in duel.items())
         if "duel_simulated" in outlook:
-            self._caption.setText(f"Duel, simulated: {told}")
-        else:
-            self._caption.setText(
-                told and f"Duel: {'neither can ever be hurt' if list(duel) == ['neither'] else told}"
-            )
+            told = f"Duel, simulated: {told}"
+        elif told:
+            told = f"Duel: {'neither can ever be hurt' if list(duel) == ['neither'] else told}"
+        offers = (
+            capitalised(name) + ": " + ", ".join(f"{key} {percent(p)}" for key, p in chances.items() if p)
+            for name, chances in outlook.items()
+            if name.startswith(TAKING)
+        )
+        self._caption.setText(joined(". ", *offers, told))

@@ -12,7 +12,7 @@ from gmrules import UserError
 from gmrules.games import GAMES
 from gmrules.text import counted, numbered
 from gmscreen import preferences
-from gmscreen.actions.new_campaign import OWN_GAME, RULES_FREE, SHIPPED, create
+from gmscreen.actions.new_campaign import FAMILIES, OWN_GAME, PLAYS_LIKE, RULES_FREE, SHIPPED, create
 from gmscreen.documents.jobs import TITLES, Job
 from gmscreen.files import cause_of
 from gmscreen.model.campaign import Campaign
@@ -65,7 +65,9 @@ class FileCommands:
     def listed_commands(self) -> Iterator[Command]:
         """Yield the commands that there is one of for each game, document or format."""
         playable = {key: game.title for key, game in GAMES.items()} | SHIPPED
-        titles = {key: f"New {title} campaign…" for key, title in playable.items()}
+        titles = {
+            key: f"New {(playable | FAMILIES)[key]} campaign: {like}…" for key, like in PLAYS_LIKE.items()
+        }
         titles |= {RULES_FREE: "New rules-free campaign…", OWN_GAME: "New campaign of my own game…"}
         for key, title in titles.items():
             keys = "Ctrl+N" if key == self._campaign.settings.game else ""

@@ -29,6 +29,8 @@ _LOCAL_KEYS = (
     ("Exchange box", "Enter", "Roll, or use the faces typed"),
     ("", "a to z, or Up and Down", "Pick the target, by its letter in the turn order"),
     ("", "Shift + a to z", "Pick the attacker"),
+    ("", "Shift+Up, Shift+Down", "In a rulebook's game, pick the weapon, skill or stat; with Alt, the move"),
+    ("", "Ctrl+Enter", "Take the move that the last roll offers"),
     ("", "Esc", "Call off the exchange that is waiting"),
     ("Turn order", "Alt+Up, Alt+Down", "Rearrange"),
     ("", "Left, Right", "Move a band nearer or farther; with Shift, as far as their speed"),

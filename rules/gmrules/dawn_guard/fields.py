@@ -1,7 +1,7 @@
 """A Dawn Guard character as named fields."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -27,6 +27,11 @@ def _own_values(sheet: GuardSheet) -> dict[str, int | None]:
 
 
 class GuardFields(Fields[GuardSheet]):
+    own_numbers = ("health", "combat", "defence")
+
+    def with_thing(self, sheet: GuardSheet, text: str, like: Sequence[str] = ()) -> GuardSheet:
+        return replace(sheet, equipment=(*sheet.equipment, Gear(text)))
+
     def own_fields(self) -> Headings:
         return {
             "kind": (),

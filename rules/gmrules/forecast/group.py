@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gmrules.dice.exact import percent
 from gmrules.errors import UserError
+from gmrules.forecast import chains
 from gmrules.game import AnyFighter, AnyGame
 from gmrules.text import counted
 
@@ -13,6 +14,7 @@ RUNS = 10_000
 # Long fights get fewer runs, and so a wider margin, rather than a longer wait.
 _ENOUGH_EXCHANGES = 5_250_000
 _MOST_FIGHTERS_AT_ONCE = 4_000_000  # in all the fights of a batch, which bounds its memory
+_ENOUGH_TRACKED = 200_000  # where each exchange follows several tracks, one at a time
 _TABLES_SHARE = 0.3  # of the progress
 
 
@@ -53,6 +55,13 @@ def simulate(
     sides = [[i for i, left in enumerate(health) if left and in_party[i] == side] for side in (False, True)]
     if not all(sides):
         raise UserError("A forecast needs someone standing on each side.")
+    if tracked := game.conflict.tracked(order):
+        done = chains.play_out(tracked, in_party, runs, _ENOUGH_TRACKED, abs(seed), progress)
+        party, played = done.share(True, False), done.endings.total()
+        margin = 1.96 * sqrt(party * (1 - party) / played)
+        return GroupForecast(
+            party, done.share(False, True), margin, done.exchanges / played, played, done.share(True, True)
+        )
     blows, which = distinct_blows(game, order, sides, lambda share: progress(share * _TABLES_SHARE))
     tables = TurnTables(blows, which, max(health))
 

@@ -12,6 +12,7 @@ from gmrules.character import Fighter, S
 from gmrules.dice import Dice
 from gmrules.dice.sources import enumerate_rule
 from gmrules.exchange import Blow, Declaration, Result, Step
+from gmrules.forecast.chains import TrackedFight
 from gmrules.game.generator import Generator
 from gmrules.generation import Randomness
 from gmrules.ids import CharacterId
@@ -19,6 +20,7 @@ from gmrules.ids import CharacterId
 D = TypeVar("D", bound=Declaration)
 # Forecasts by name, each with the chance of every ending.
 Outlook = dict[str, Mapping[str, Fraction | float]]
+TAKING = "always taking"  # starts the name of the forecast in which an offered move is taken
 # Takes the places of an attacker and a defender in a list. Pairs with equal answers have the same blows.
 Likeness = Callable[[int, int], Hashable]
 
@@ -48,6 +50,30 @@ class ConflictRules(ABC, Generic[S, D]):
     def likeness(self, fighters: Sequence[Fighter[S]]) -> Likeness:
         """Return a key function for pairs, so that alike pairs share their `blows`. By default none do."""
         return lambda attacker, defender: (attacker, defender)
+
+    def can_act_alone(self) -> bool:
+        """Return whether `declare` can choose what one character does with no target."""
+        return False
+
+    def offered(self, result: Result) -> D | None:
+        """Return the exchange that a result's first actor may choose to make next, such as pushing a roll."""
+        return None
+
+    def take_offer(
+        self, offer: D, fighters: Mapping[CharacterId, Fighter[S]], **options: str | bool
+    ) -> D | None:
+        """Return the offered exchange if `options`, as for `declare`, ask for it; or else None."""
+        return None
+
+    def offers(
+        self, declaration: D, fighters: Mapping[CharacterId, Fighter[S]]
+    ) -> dict[str, dict[str, Fraction]]:
+        """Return the chance of each outcome of each move that may be offered, if it is always taken."""
+        return {}
+
+    def tracked(self, fighters: Sequence[Fighter[S]]) -> TrackedFight | None:
+        """Return what attacks do to these fighters, if that is more than `blows` can say."""
+        return None
 
     def chances(self, declaration: D, fighters: Mapping[CharacterId, Fighter[S]]) -> dict[str, Fraction]:
         """Return each outcome's exact chance. The default runs the rule on every face that it could roll."""

@@ -14,6 +14,7 @@ from gmrules.game.generator import Generator
 from gmrules.game.setup import Setup
 from gmrules.game.sheets import SheetRules
 from gmrules.game.wording import Wording
+from gmrules.random_tables import RandomTable
 from gmrules.reference import Switch
 
 
@@ -71,6 +72,11 @@ class GameDefinition(Generic[S, D]):
     calendar: Literal["common", "gloranthan"] = "common"
     # Whether the first to attack moves to the top of the turn order.
     instigator_first: bool = False
+    # Whether initiative sets the turn order, and if so who usually rolls it.
+    initiative: Literal["", "each", "side"] = ""
+    # What a new campaign starts with. The templates are stat lines.
+    tables: tuple[RandomTable, ...] = ()
+    templates: tuple[str, ...] = ()
     catalogue: Catalogue | None = None
     blank_sheet: BlankSheet = BlankSheet()  # noqa: RUF009
     # For `fight` and `forecast`, and for `npc`.

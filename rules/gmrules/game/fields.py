@@ -1,6 +1,6 @@
 """The part of a game that turns characters into named fields and back: `add`'s keys, columns and JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Generic
 
 from msgspec.structs import replace
@@ -22,6 +22,8 @@ Headings = Mapping[str, tuple[str, ...]]
 class Fields(Generic[S]):
     """A game's converter between sheets and named fields: by default, just stats and the shared fields."""
 
+    own_numbers: tuple[str, ...] = ()  # the game's own fields that a stat line may give, like stats
+
     def __init__(self, sheets: SheetRules[S]) -> None:
         self.sheets, self.setup = sheets, sheets.setup
 
@@ -32,6 +34,25 @@ class Fields(Generic[S]):
     def stat_headings(self) -> Headings:
         """Return the other headings that people give each stat's column."""
         return {}
+
+    def bracketed_stats(self) -> Collection[str]:
+        """Return the stats for which a stat line's number in [ ] comes first, as in "AC 7 [12]"."""
+        return ()
+
+    def completed(self, sheet: S, given: Collection[str]) -> S:
+        """Return a new sheet with the stats that follow from those `given`, such as hit points."""
+        return sheet
+
+    def takes(self, text: str) -> bool:
+        """Return whether words with a number, such as "Climb 45", are a thing that the sheet can hold."""
+        return False
+
+    def with_thing(self, sheet: S, text: str, like: Sequence[str] = ()) -> S | None:
+        """Return the sheet with a weapon, skill or other thing, or None if only a possession can hold it.
+
+        `like` names things that it resembles, the nearest first.
+        """
+        return None
 
     def named_content(self) -> Mapping[str, tuple[type[Item], ...]]:
         """Return the fields that hold names of content, each with the kinds that it may name."""

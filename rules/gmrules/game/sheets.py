@@ -1,12 +1,13 @@
 """The part of a game that judges characters: what they cost, what is wrong, and how hurt they are."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Generic
 
 from msgspec.structs import replace
 
-from gmrules.character import DAMAGE, Condition, Fighter, Finding, S, Vitals
+from gmrules.character import DAMAGE, Condition, Fighter, Finding, Meter, S, Vitals
+from gmrules.dice import Dice
 from gmrules.exchange import Effect, Result
 from gmrules.game.setup import Setup
 
@@ -59,6 +60,26 @@ class SheetRules(ABC, Generic[S]):
     def healing(self, fighter: Fighter[S], amount: int) -> int:
         """Return how much damage to remove so that the character's health shows `amount` better."""
         return amount
+
+    def meters(self, fighter: Fighter[S]) -> list[Meter]:
+        """Return the tracks that the GM may hurt or heal, if the game has several kinds."""
+        return []
+
+    def ended_by(self, effect: Effect) -> str:
+        """Return the condition that an effect ends, as healing ends being down; or ""."""
+        return ""
+
+    def held(self, sheet: S) -> dict[str, int]:
+        """Return the possessions that a sheet lists, by their tracks, in a game whose rules read them."""
+        return {}
+
+    def holding(self, sheet: S, tracks: Mapping[str, int]) -> S:
+        """Return a sheet that lists the possessions among these tracks, in a game whose rules read them."""
+        return sheet
+
+    def initiative(self, fighter: Fighter[S], dice: Dice) -> int | None:
+        """Roll a character's initiative, or return None if the game has no such roll."""
+        return None
 
     def recovery(self, fighters: Collection[Fighter[S]]) -> tuple[Effect, ...]:
         """Return the effects of a rest on these characters."""

@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Generic, NamedTuple
 
+from gmrules import belongings
 from gmrules.belongings import THING
 from gmrules.character import Description, Fighter, PlayAid, S, Vitals
 from gmrules.exchange import STAT, Result
 from gmrules.game.sheets import SheetRules
 from gmrules.reference import Topic
-from gmrules.text import capitalised
+from gmrules.text import capitalised, first_few
 
 
 class Phrase(NamedTuple):
@@ -23,6 +24,8 @@ class Wording(ABC, Generic[S]):
     """A game's words for characters and results. A subclass must give `describe`; the rest have defaults."""
 
     harm_title = "Health"
+    dice_name = "dice"
+    usual_wound = ""  # the track that the GM most often hurts, in a game with `meters`
     # Stands in for a result's subject where there is none, or the reader may not know it.
     unnamed_subject = "something"
     # Kinds of result whose titles, such as "Wins", are true only of the first actor.
@@ -88,6 +91,14 @@ class Wording(ABC, Generic[S]):
         """Return the sums behind a result that belong to neither side. Only the GM reads them."""
         return result.working
 
-    def dice_name(self) -> str:
-        """Return the log's name for the dice that belong to neither side."""
-        return "dice"
+    def dice_words(self, result: Result, is_for_gm: bool) -> str:
+        """Return the log's words for the dice that belong to neither side."""
+        return f"{self.dice_name}: {first_few(list(map(str, result.faces)), 60, ' ')}"
+
+    def possessions(self, tracks: Mapping[str, int]) -> list[str]:
+        """Return the possessions among some tracks, each with any numbers that the game gives it."""
+        return belongings.things(tracks)
+
+    def known_things(self) -> list[str]:
+        """Return the possessions that the game has numbers for."""
+        return []

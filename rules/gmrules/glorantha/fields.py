@@ -1,6 +1,6 @@
 """A Gloranthan as named fields."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -9,8 +9,9 @@ from gmrules.game.fields import Fields, Headings
 from gmrules.glorantha import constants, magic, skills
 from gmrules.glorantha.character import GloranthanSheet, KnownSkill, TakenTrait
 from gmrules.glorantha.content import BattleSpell, Cult, Race, RuneSpell, Skill, Trait
-from gmrules.matching import find, split_list, whole_number, yes_or_no
+from gmrules.matching import find, fold, split_list, whole_number, yes_or_no
 from gmrules.names import NewItem
+from gmrules.text import capitalised
 
 _TICKS = ("priest", "lord", "spirit")
 
@@ -46,6 +47,22 @@ class GloranthanFields(Fields[GloranthanSheet]):
             "cha": ("charisma", "chr"),
             "rank": ("rnk",),
         }
+
+    def with_thing(
+        self, sheet: GloranthanSheet, text: str, like: Sequence[str] = ()
+    ) -> GloranthanSheet | None:
+        """Give the skill to use a weapon. Any other thing is only a possession."""
+        content, name = self.setup.content, capitalised(text.partition("(")[0].strip())
+        models = (skills.learn(content, one, "primary") for one in (name, *like))
+        if not (model := next((one for one in models if one.combat), None)):
+            return None
+        own = model if fold(model.name) == fold(name) else replace(model, name=name)
+        tier, room = "primary", skills.slots(sheet, "primary") - 1
+        others = [one for one in sheet.skills if fold(one.name) != fold(own.name)]
+        # It takes the place of their other best weapon, so that it is what they fight with.
+        best = sorted((one for one in others if one.tier == tier), key=lambda one: bool(one.combat))[:room]
+        kept = (one for one in others if one.tier != tier or (one in best and not one.combat))
+        return replace(sheet, skills=(own, *kept))
 
     def named_content(self) -> Mapping[str, tuple[type[Item], ...]]:
         return {

@@ -42,6 +42,7 @@ def _magic_rows(fighter: Gloranthan) -> list[tuple[str, str]]:
 
 
 class GloranthanWording(Wording[GloranthanSheet]):
+    dice_name = "d6"
     harm_title = "Wounds"
     unnamed_subject = "a spell"
     one_sided_kinds = (ResultKind.FIGHT, ResultKind.CONTEST, ResultKind.SPIRIT, ResultKind.DESTRUCTION)
@@ -134,6 +135,3 @@ class GloranthanWording(Wording[GloranthanSheet]):
 
     def working(self, result: Result) -> str:
         return result.working if result.margin is None else conflict.margin_words(result.margin)
-
-    def dice_name(self) -> str:
-        return "d6"

@@ -1,69 +1,122 @@
-"""A rulebook's characters: their values and faults, their fields, and making them up."""
+"""A rulebook's characters: their values, tracks and faults."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from gmrules.character import DAMAGE, Fighter, Finding, points_finding
-from gmrules.dice import SeededDice, roll
-from gmrules.game.fields import Fields, Headings
-from gmrules.game.generator import Generator
+from gmrules import belongings
+from gmrules.character import DAMAGE, Condition, Fighter, Finding, Meter, points_finding
+from gmrules.dice import Dice, roll
+from gmrules.exchange import Effect
 from gmrules.game.setup import Setup
 from gmrules.game.sheets import SheetRules
-from gmrules.generation import PERSONAL, Randomness, Request, invent_line, invent_name
 from gmrules.matching import fold
-from gmrules.rulebook.formulas import value_of
-from gmrules.rulebook.reader import MODIFIER
-from gmrules.rulebook.schema import Kind, Rulebook
+from gmrules.random_tables import by_name, roll_table
+from gmrules.rulebook.dice_templates import dice_and_formula, filled
+from gmrules.rulebook.entries import Listed, ListReader
+from gmrules.rulebook.formulas import READING, value_of
+from gmrules.rulebook.schema import MODIFIER, Kind, Rulebook
 from gmrules.rulebook.sheet import RulebookSheet
 
 Actor = Fighter[RulebookSheet]
-TRACK = "track:"
+TRACK, FILLING = "track:", "fills:"
+FELLED = Condition("down", out=True)
+_SHEETS_REMEMBERED = 500
 # For a game with no track that puts anyone down, so that the GM can still mark wounds by hand.
 _PLAIN_HEALTH = 10
-_TRIES = 60
 
 
 class RulebookSheets(SheetRules[RulebookSheet]):
     def __init__(self, setup: Setup, book: Rulebook) -> None:
         super().__init__(setup)
-        self.book = book
+        self.book, self.tracks = book, book.all_tracks
+        self.lists = {key: ListReader(listing) for key, listing in book.lists.items()}
+        self.possessions = next((key for key, listing in book.lists.items() if listing.possessions), None)
+        self._own_tables = by_name(table.as_table() for table in book.tables)
+        self._valued: dict[int, tuple[RulebookSheet, dict[str, int]]] = {}
 
     def blank(self, name: str) -> RulebookSheet:
         return RulebookSheet(name=name, stats={key: stat.usual for key, stat in self.book.stats.items()})
 
+    def roll_on(self, table: str, dice: Dice) -> str:
+        """Roll on one of the rulebook's tables, as the campaign has it now."""
+        tables = {**self._own_tables, **self.setup.content.tables()}
+        return roll_table(tables[fold(table)], tables, dice).text
+
+    def entries(self, sheet: RulebookSheet, key: str) -> list[Listed]:
+        return list(map(self.lists[key].read, sheet.lists.get(key, ())))
+
+    def held(self, sheet: RulebookSheet) -> dict[str, int]:
+        held = Counter[str]()
+        for name, count in map(belongings.split_count, sheet.lists.get(self.possessions or "", ())):
+            held[belongings.held_as(belongings.THING + name, held)] += int(count[:7])
+        return dict(held)
+
+    def holding(self, sheet: RulebookSheet, tracks: Mapping[str, int]) -> RulebookSheet:
+        if not self.possessions:
+            return sheet
+        return replace(sheet, lists={**sheet.lists, self.possessions: tuple(belongings.things(tracks))})
+
+    def _over_lists(self, sheet: RulebookSheet) -> Iterator[tuple[str, int]]:
+        for key, listing in self.book.lists.items():
+            entries = self.entries(sheet, key)
+            yield f"{key}{READING}entries", sum(entry.copies for entry in entries)
+            for number in listing.numbers:
+                name, values = f"{key}.{number}{READING}", [entry.numbers[number] for entry in entries]
+                yield name + "sum", sum(entry.numbers[number] * entry.copies for entry in entries)
+                yield name + "max", max(values, default=0)
+                yield name + "min", min(values, default=0)
+
     def values(self, sheet: RulebookSheet) -> dict[str, int]:
-        """Return a sheet's stats, its derived values, and each track's maximum."""
+        """Return a sheet's stats, its derived values, each track's maximum, and its lists' sums."""
+        if id(sheet) not in self._valued:  # one key asks about the same few sheets many times
+            if len(self._valued) > _SHEETS_REMEMBERED:
+                self._valued.clear()
+            self._valued[id(sheet)] = sheet, self._values(sheet)
+        return self._valued[id(sheet)][1]
+
+    def _values(self, sheet: RulebookSheet) -> dict[str, int]:
         book = self.book
         values = {key: sheet.stats.get(key, stat.usual) for key, stat in book.stats.items()}
+        values.update(self._over_lists(sheet))
 
         def lookup(key: str) -> int:
-            if key not in values:
-                is_track = key in book.tracks
-                values[key] = (
-                    max(0, value_of(book.tracks[key].max, lookup))
-                    if is_track
-                    else value_of(book.derived[key], lookup)
-                )
+            if key in book.tracks and key not in values:
+                values[key] = max(0, value_of(book.tracks[key].max, lookup))
+            elif key not in values:
+                values[key] = value_of(book.derived[key], lookup)
             return values[key]
 
-        return {key: lookup(key) for key in (*book.stats, *book.derived, *book.tracks)}
+        for key in (*book.derived, *book.tracks):
+            lookup(key)
+        return values
 
     def stored_as(self, track: str) -> str:
-        """Return the key under which a rulebook's track is stored. The stored total is the amount lost."""
-        return DAMAGE if track == self.book.harm else TRACK + track
+        """Return the key under which a track is stored. The stored total is how far it is from its start."""
+        return DAMAGE if track == self.book.harm else (FILLING if self.tracks[track].fills else TRACK) + track
 
     def current(self, fighter: Actor) -> dict[str, int]:
-        """Return `values` with what is left of each track in place of its maximum, and the modifier."""
-        values = self.values(fighter.sheet)
-        left = {key: max(0, values[key] - fighter.track(self.stored_as(key))) for key in self.book.tracks}
-        return {MODIFIER: sum(condition.modifier for condition in fighter.conditions), **values, **left}
+        """Return `values` with each track's present value in place of its maximum, and the modifier."""
+        values = {MODIFIER: sum(one.modifier for one in fighter.conditions), **self.values(fighter.sheet)}
+        for key, track in self.tracks.items():
+            moved = fighter.track(self.stored_as(key))
+            values[key] = max(0, min(moved, values[key]) if track.fills else values[key] - moved)
+        return values
+
+    def meters(self, fighter: Actor) -> list[Meter]:
+        now, most = self.current(fighter), self.values(fighter.sheet)
+        return [
+            Meter(self.book.title_for(key), self.stored_as(key), now[key], most[key], track.fills)
+            for key, track in self.tracks.items()
+        ]
 
     def capacity(self, sheet: RulebookSheet) -> int:
         return self.values(sheet)[self.book.harm] if self.book.harm else _PLAIN_HEALTH
 
     def derived(self, sheet: RulebookSheet) -> dict[str, int]:
-        return {key: value for key, value in self.values(sheet).items() if key not in self.book.stats}
+        values = self.values(sheet)
+        return {key: values[key] for key in (*self.book.derived, *self.book.tracks)}
 
     def points(self, sheet: RulebookSheet) -> int:
         return sum(sheet.stats.get(key, 0) for key in self.book.stats)
@@ -92,102 +145,25 @@ class RulebookSheets(SheetRules[RulebookSheet]):
     def healing(self, fighter: Actor, amount: int) -> int:
         return amount + max(0, fighter.track(DAMAGE) - self.capacity(fighter.sheet))
 
+    def ended_by(self, effect: Effect) -> str:
+        is_wound = effect.track == DAMAGE or effect.track.startswith(TRACK)
+        return FELLED.text if is_wound and effect.amount < 0 and self.book.format > 1 else ""
+
+    def recovery(self, fighters: Collection[Actor]) -> tuple[Effect, ...]:
+        tracks = [self.stored_as(key) for key, track in self.tracks.items() if track.rests]
+        up = (one for one in fighters if not self.is_out(one))
+        return tuple(Effect(one.id, own, -one.track(own)) for one in up for own in tracks if one.track(own))
+
     def is_out(self, fighter: Actor) -> bool:
-        others = [key for key, track in self.book.tracks.items() if track.down][1:]
-        return super().is_out(fighter) or any(self.current(fighter)[key] == 0 for key in others)
-
-
-class RulebookFields(Fields[RulebookSheet]):
-    sheets: RulebookSheets
-
-    def own_fields(self) -> Headings:
-        return {"kind": ("race", "species")}
-
-    def stat_headings(self) -> Headings:
-        return {key: (key.replace("_", " "), fold(name)) for key, name in self.setup.stat_names.items()}
-
-    def read_own(self, sheet: RulebookSheet, fields: Mapping[str, str]) -> RulebookSheet:
-        if "kind" not in fields:
-            return sheet
-        kind = self.setup.content.find(Kind, fields["kind"]).name if fields["kind"] else ""
-        limits = self.sheets.limits(kind) if kind else {}
-        fitted = {key: min(max(sheet.stats[key], low), high) for key, (low, high) in limits.items()}
-        return replace(sheet, kind=kind, stats=sheet.stats | fitted)
-
-    def write_own(self, sheet: RulebookSheet) -> dict[str, str]:
-        return {"kind": sheet.kind}
-
-    def as_json(self, fighter: Actor) -> dict[str, object]:
-        now = self.sheets.current(fighter)
-        tracks = {key: now[key] for key in self.sheets.book.tracks}
-        return {**super().as_json(fighter), "kind": fighter.sheet.kind, "tracks": tracks}
-
-
-class RulebookGenerator(Generator[RulebookSheet]):
-    sheets: RulebookSheets
-
-    def locks(self) -> Mapping[str, tuple[str, ...]]:
-        return {"name": (), "kind": (), "stats": ("kind",), **dict.fromkeys(PERSONAL, ())}
-
-    def choices(self) -> dict[str, list[str]]:
-        kinds = [kind.name for kind in self.setup.content.all(Kind)]
-        return {"kind": kinds} if kinds else {}
-
-    def nouns(self) -> dict[str, Request]:
-        return {fold(kind.name): Request(kind=kind.name) for kind in self.setup.content.all(Kind)}
-
-    def kind_of(self, sheet: RulebookSheet) -> str:
-        return sheet.kind
-
-    def for_group(self, request: Request, randomness: Randomness) -> Request:
-        kind = self._kind(request, randomness)
-        return request._replace(kind=kind.name if kind else "")
-
-    def _kind(self, request: Request, randomness: Randomness) -> Kind | None:
-        if request.kind:
-            return self.setup.content.find(Kind, request.kind)
-        kinds = [
-            one
-            for one in self.setup.content.all(Kind)
-            if not (request.pc and one.id in self.setup.unsuitable)
-        ]
-        return randomness.random.choice(kinds) if kinds else None
-
-    def _stats(self, kind: str, randomness: Randomness) -> dict[str, int]:
-        book, random, limits = self.sheets.book, randomness.random, self.sheets.limits(kind)
-        stats = {}
-        for key, (low, high) in limits.items():
-            stat = book.stats[key]
-            if stat.roll:
-                value = roll(stat.roll, SeededDice(random.getrandbits(32))).total
-            else:
-                value = random.randint(low, high) if stat.start is None and high - low < 99 else stat.usual
-            stats[key] = min(max(value, low), high)
-        if book.points is not None:
-            step = 1 if sum(stats.values()) < book.points else -1
-            for _ in range(abs(book.points - sum(stats.values()))):
-                if not (
-                    free := [key for key, (low, high) in limits.items() if low <= stats[key] + step <= high]
-                ):
-                    break
-                stats[random.choice(free)] += step
-        return stats
-
-    def invent(
-        self, request: Request, randomness: Randomness, keep: RulebookSheet, held: set[str]
-    ) -> RulebookSheet:
-        content = self.setup.content
-        kind = content.get(Kind, keep.kind) if "kind" in held else self._kind(request, randomness)
-        sheet = replace(
-            keep,
-            name=request.name or invent_name(content, randomness, kind),
-            pc=request.pc,
-            role=request.own_role or request.role,
-            kind=kind.name if kind else "",
-            **{field: invent_line(content, randomness, field, kind) for field in PERSONAL},
+        most = self.values(fighter.sheet)
+        return super().is_out(fighter) or any(
+            track.down and fighter.track(self.stored_as(key)) >= most[key]
+            for key, track in self.tracks.items()
         )
-        for _ in range(0 if "stats" in held else _TRIES):
-            sheet = replace(sheet, stats=keep.stats | self._stats(sheet.kind, randomness))
-            if not self.sheets.faults(sheet):
-                break
-        return sheet
+
+    def initiative(self, fighter: Actor, dice: Dice) -> int | None:
+        if not self.book.initiative:
+            return None
+        (formula, templates), values = dice_and_formula(self.book.initiative), self.current(fighter)
+        rolls = {name: roll(filled(own, values.__getitem__), dice).total for name, own in templates.items()}
+        return value_of(formula, (values | rolls).__getitem__)

@@ -8,6 +8,7 @@ from gmrules.rulebook.formulas import Lookup, compiled
 
 _POOL = "\0"  # marks dice whose number came from a formula
 _DIE = re.compile(r"d(\d+|f)\w*|d")
+_DICE_IN_A_FORMULA = re.compile(r"(?i)(?<![\w.])(?:\d+|\([^()]*\))?d(?:\d+[\w!]*|f\b|%|\([^()]*\))")
 
 
 def _is_formula(text: str) -> bool:
@@ -38,8 +39,15 @@ def pieces(template: str) -> tuple[str, ...]:
 def filled(template: str, lookup: Lookup) -> str:
     """Return a template with its formulas worked out. A die has at least one side; an empty pool is 0."""
     notation, *rest = pieces(template)
-    for formula, after in zip(rest[::2], rest[1::2], strict=True):
-        number = compiled(formula).value(lookup)
+    if not rest:
+        return notation
+    return _with_numbers(template, tuple([compiled(formula).value(lookup) for formula in rest[::2]]))
+
+
+@lru_cache(maxsize=1_000)
+def _with_numbers(template: str, numbers: tuple[int, ...]) -> str:
+    notation, *rest = pieces(template)
+    for number, after in zip(numbers, rest[1::2], strict=True):
         if after[:1].lower() == "d":
             notation += f"{_POOL}{max(0, number)}{after}"
         elif notation[-1:].lower() == "d":
@@ -50,3 +58,14 @@ def filled(template: str, lookup: Lookup) -> str:
     notation = re.sub(rf"{_POOL}0[dD][^-+*/() ]*( ?[<>=]+ ?\d+)?", "0", notation)
     # The tray would compare the total with a target that no face can reach, but a pool always counts.
     return re.sub(rf"({_POOL}\d+[dD]\d+) ?(?=[<>=])", r"\1cs", notation).replace(_POOL, "")
+
+
+def dice_and_formula(text: str) -> tuple[str, dict[str, str]]:
+    """Split a roll or formula such as "d20 + dex" into a formula with no dice, and its dice by name."""
+    dice: dict[str, str] = {}
+
+    def named(found: re.Match[str]) -> str:
+        dice[name := f"_die{len(dice)}"] = found[0]
+        return name
+
+    return _DICE_IN_A_FORMULA.sub(named, text), dice

@@ -29,10 +29,10 @@ _GRAMMAR = r"""
 ?atom: NUMBER -> number | NAME -> name | NAME "(" either ("," either)* ")" -> call | "(" either ")"
 COMPARE: "<=" | ">=" | "==" | "!=" | "<" | ">"
 NUMBER: /[0-9]{1,9}(?!\w)/
-NAME: /[^\W\d]\w*(\.[^\W\d]\w*)?/
+NAME: /[^\W\d]\w*(\.[^\W\d]\w*){0,2}/
 %ignore /\s+/
 """
-_TESTS = {
+TESTS = {
     "<=": operator.le,
     ">=": operator.ge,
     "==": operator.eq,
@@ -48,6 +48,12 @@ _SUMS: dict[str, Callable[[int, int], int]] = {
 }
 # Each with the least and the most values that it takes.
 _FUNCTIONS = {"min": (1, 99), "max": (1, 99), "abs": (1, 1), "ceil": (1, 1), "if": (3, 3)}
+_OF_A_POOL = {"highest": (1, 1), "lowest": (1, 1), "matches": (1, 1), "faces": (2, 3)}
+_OF_A_LIST = {"sum": (1, 1), "entries": (1, 1)}
+_FLIPPED = {"<=": ">=", ">=": "<=", "<": ">", ">": "<", "==": "==", "!=": "!="}
+# Parts a name from what is read off it, as in "gear.slots#sum", "pool#faces:4:6" or "save#<=:9".
+READING = "#"
+ANY_FACES = "pool"  # among a formula's names, stands for whatever it reads off a pool's faces
 
 
 class Formula(NamedTuple):
@@ -63,7 +69,8 @@ def _parser() -> "Lark":
 
 
 @lru_cache(maxsize=4_000)
-def compiled(text: str) -> Formula:
+def compiled(text: str, dice: frozenset[str] = frozenset()) -> Formula:
+    """Compile a formula. A comparison with one of `dice` asks only whether it holds, so odds branch less."""
     from lark import UnexpectedInput
 
     if len(text) > MAX_LENGTH:
@@ -73,61 +80,104 @@ def compiled(text: str) -> Formula:
     except UnexpectedInput:
         hint = " Write == to compare." if "=" in text and "==" not in text else " Dice go in a move's `dice`."
         raise UserError(f"{quoted(text)} is not a formula.{hint}") from None
-    names: set[str] = set()
-    return Formula(_work(tree, names, 0), frozenset(names))
+    compiler = _Compiler(dice)
+    return Formula(compiler.work(tree, 0), frozenset(compiler.names))
 
 
-def _work(node: Any, names: set[str], depth: int) -> _Work:
-    """Compile a lark tree into a function that works out only what it needs, so no die is rolled in vain."""
-    if depth > MAX_DEPTH:
-        raise UserError(f"A formula can't nest more than {MAX_DEPTH} deep.")
-    first = node.children[0]
-    if node.data == "number":
-        number = int(first)
-        return lambda _: number
-    if node.data == "name":
-        names.add(name := str(first))
+def names_in(formula: str | int | None) -> frozenset[str]:
+    return compiled(formula).names if isinstance(formula, str) else frozenset()
+
+
+def _name_of(node: Any) -> str:
+    return str(node.children[0]) if node.data == "name" else ""
+
+
+class _Compiler:
+    """Turns a lark tree into a function that works out only what it needs, so no die is rolled in vain."""
+
+    def __init__(self, dice: frozenset[str]) -> None:
+        self._dice = dice
+        self.names: set[str] = set()
+
+    def _reading(self, name: str) -> _Work:
+        self.names.add(name)
         return lambda lookup: lookup(name)
-    if node.data == "call":
-        return _call(str(first), node.children[1:], names, depth + 1)
-    if node.data == "comparison":
-        tests = [_TESTS[sign] for sign in node.children[1::2]]
-        terms = [_work(child, names, depth + 1) for child in node.children[::2]]
-        return lambda lookup: int(
-            all(test(terms[n](lookup), terms[n + 1](lookup)) for n, test in enumerate(tests))
-        )
-    left, *rest = (_work(child, names, depth + 1) for child in node.children)
-    if node.data == "minus":
-        return lambda lookup: -left(lookup)
-    if node.data == "negation":
-        return lambda lookup: int(not left(lookup))
-    [right] = rest
-    if node.data == "either":
-        return lambda lookup: left(lookup) or right(lookup)
-    if node.data == "both":
-        return lambda lookup: left(lookup) and right(lookup)
-    do = _SUMS[node.data]
-    return lambda lookup: max(-MAX_VALUE, min(MAX_VALUE, do(left(lookup), right(lookup))))
 
+    def work(self, node: Any, depth: int) -> _Work:
+        if depth > MAX_DEPTH:
+            raise UserError(f"A formula can't nest more than {MAX_DEPTH} deep.")
+        first, *others = node.children
+        if node.data == "number":
+            number = int(first)
+            return lambda _: number
+        if node.data == "name":
+            return self._reading(str(first))
+        if node.data == "call":
+            return self._call(str(first), others, depth + 1)
+        if node.data == "comparison":
+            terms, signs = node.children[::2], node.children[1::2]
+            tests = [self._test(terms[n], str(sign), terms[n + 1], depth + 1) for n, sign in enumerate(signs)]
+            return (lambda lookup: int(all(test(lookup) for test in tests))) if tests[1:] else tests[0]
+        left, *rest = (self.work(child, depth + 1) for child in node.children)
+        if node.data == "minus":
+            return lambda lookup: -left(lookup)
+        if node.data == "negation":
+            return lambda lookup: int(not left(lookup))
+        [right] = rest
+        if node.data == "either":
+            return lambda lookup: left(lookup) or right(lookup)
+        if node.data == "both":
+            return lambda lookup: left(lookup) and right(lookup)
+        do = _SUMS[node.data]
 
-def _call(name: str, arguments: list[Any], names: set[str], depth: int) -> _Work:
-    if name not in _FUNCTIONS:
-        raise UserError(f"There is no function {quoted(name)}.{did_you_mean(name, _FUNCTIONS)}")
-    least, most = _FUNCTIONS[name]
-    if not least <= len(arguments) <= most:
-        raise UserError(f"{name} takes {least} {'value' if least == 1 else 'values'}.")
-    if name == "ceil":
-        if arguments[0].data != "divide":
-            raise UserError("ceil takes a division, as in ceil(might / 2).")
-        top, bottom = (_work(child, names, depth) for child in arguments[0].children)
-        return lambda lookup: -_SUMS["divide"](-top(lookup), bottom(lookup))
-    parts = [_work(argument, names, depth) for argument in arguments]
-    if name == "if":
-        return lambda lookup: parts[1 if parts[0](lookup) else 2](lookup)
-    if name == "abs":
-        return lambda lookup: abs(parts[0](lookup))
-    pick = min if name == "min" else max
-    return lambda lookup: pick(part(lookup) for part in parts)
+        def bounded(lookup: Lookup) -> int:
+            value = do(left(lookup), right(lookup))
+            return value if abs(value) <= MAX_VALUE else MAX_VALUE if value > 0 else -MAX_VALUE
+
+        return bounded
+
+    def _test(self, first: Any, sign: str, second: Any, depth: int) -> _Work:
+        left, right, test = self.work(first, depth), self.work(second, depth), TESTS[sign]
+        if (die := _name_of(first)) in self._dice:
+            return lambda lookup: lookup(f"{die}{READING}{sign}:{right(lookup)}")
+        if (die := _name_of(second)) in self._dice:
+            return lambda lookup: lookup(f"{die}{READING}{_FLIPPED[sign]}:{left(lookup)}")
+        return lambda lookup: int(test(left(lookup), right(lookup)))
+
+    def _call(self, name: str, arguments: list[Any], depth: int) -> _Work:
+        known = _FUNCTIONS | _OF_A_POOL | _OF_A_LIST
+        if name not in known:
+            raise UserError(f"There is no function {quoted(name)}.{did_you_mean(name, known)}")
+        least, most = known[name]
+        if not least <= len(arguments) <= most:
+            raise UserError(f"{name} takes {least} {'value' if least == 1 else 'values'}.")
+        subject = _name_of(arguments[0])
+        is_over_a_list = name in ("min", "max") and not arguments[1:] and "." in subject[2:]
+        if name not in _FUNCTIONS or is_over_a_list:
+            return self._read_off(subject, name, [self.work(one, depth) for one in arguments[1:]])
+        if name == "ceil":
+            if arguments[0].data != "divide":
+                raise UserError("ceil takes a division, as in ceil(might / 2).")
+            top, bottom = (self.work(child, depth) for child in arguments[0].children)
+            return lambda lookup: -_SUMS["divide"](-top(lookup), bottom(lookup))
+        parts = [self.work(argument, depth) for argument in arguments]
+        if name == "if":
+            return lambda lookup: parts[1 if parts[0](lookup) else 2](lookup)
+        if name == "abs":
+            return lambda lookup: abs(parts[0](lookup))
+        pick = min if name == "min" else max
+        return lambda lookup: pick([part(lookup) for part in parts])
+
+    def _read_off(self, subject: str, function: str, bounds: list[_Work]) -> _Work:
+        if not subject:
+            raise UserError(f"{function} takes the name of {'dice' if function in _OF_A_POOL else 'a list'}.")
+        name = f"{subject}{READING}{function}"
+        if function not in _OF_A_POOL:
+            return self._reading(name)
+        self.names.add(f"{subject}{READING}{ANY_FACES}")
+        if bounds:
+            return lambda lookup: lookup(f"{name}:{bounds[0](lookup)}:{bounds[-1](lookup)}")
+        return lambda lookup: lookup(name)
 
 
 def value_of(formula: str | int, lookup: Lookup) -> int:

@@ -2,8 +2,7 @@
 
 import re
 
-from gmrules.rulebook.reader import MODIFIER
-from gmrules.rulebook.schema import Move, Outcome, Rulebook, title_of
+from gmrules.rulebook.schema import COUNTER, MODIFIER, Ask, Move, Outcome, Rulebook, title_of
 from gmrules.text import capitalised, joined
 
 _SIGNS = {">=": "≥", "<=": "≤", "==": "=", "!=": "≠", "*": "×"}
@@ -18,8 +17,7 @@ class MoveWords:
         self._book, self._with_secrets = book, with_secrets
 
     def title(self, key: str) -> str:
-        named = self._book.tracks.get(key) or self._book.stats.get(key)
-        return (named and named.name) or title_of(key)
+        return self._book.title_for(key)
 
     def formula(self, source: object) -> str:
         """Return a formula in words, with "your Might" for a.might and each value named as on a sheet."""
@@ -32,11 +30,14 @@ class MoveWords:
             return _OWNERS[owner] + (self.title(key) if key in on_sheets else key)
 
         signed = re.sub(r"[<>=!]=|\*", lambda found: _SIGNS[found[0]], str(source))
-        return re.sub(r"\b(?:([ab])\.)?(\w+)", name, signed)
+        return re.sub(r"(?<=\w)\.(?=\w)", " ", re.sub(r"\b(?:([ab])\.)?(\w+)", name, signed))
+
+    def _verb(self, track: str, sign: int) -> str:
+        return "lose" if sign > 0 else "gain" if self._book.all_tracks[track].fills else "regain"
 
     def _then(self, outcome: Outcome) -> str:
         changes = (
-            f"{_SUBJECTS[who]} {'lose' if sign > 0 else 'regain'} {self.title(track)}: {self.formula(amount)}"
+            f"{_SUBJECTS[who]} {self._verb(track, sign)} {self.title(track)}: {self.formula(amount)}"
             for who, track, amount, sign in outcome.changes()
         )
         conditions = (
@@ -44,7 +45,13 @@ class MoveWords:
             for who, condition in outcome.conditions()
             if self._with_secrets or not condition.secret
         )
-        return capitalised(joined("; ", *changes, *conditions, "they attack at once" if outcome.then else ""))
+        after = (
+            outcome.down and f"{_SUBJECTS[outcome.down]} are down",
+            outcome.table and f"roll on {outcome.table}",
+            outcome.then and ("they attack at once" if outcome.then == COUNTER else f"then {outcome.then}"),
+            outcome.offers and f"you may {outcome.offers}",
+        )
+        return capitalised(joined("; ", *changes, *conditions, *after))
 
     def columns(self, move: Move) -> list[tuple[str, ...]]:
         """Return the columns of a table of a move's outcomes, each starting with its heading."""
@@ -60,12 +67,16 @@ class MoveWords:
         return self.formula(notation)
 
     def dice(self, move: Move) -> str:
+        dice = (f"{title_of(key)} is {self._throw(notation)}." for key, notation in move.dice.items())
         return " ".join(
-            f"{capitalised(key)} is {self._throw(notation)}." for key, notation in move.dice.items()
+            (*dice, *(f"{title_of(key)} is {self.formula(own)}." for key, own in move.let.items()))
         )
 
+    def _answers(self, ask: Ask) -> str:
+        if ask.listing:
+            return f"from {_OWNERS[ask.whose]}{self.title(ask.listing)}"
+        options = (f"{name} ({value})" for name, value in ask.options.items())
+        return " or ".join((*map(self.title, ask.stats), *options)) or "{} to {}".format(*ask.range)
+
     def questions(self, move: Move) -> str:
-        return " ".join(
-            f"Choose {key}: {' or '.join(map(self.title, ask.stats)) or '{} to {}'.format(*ask.range)}."
-            for key, ask in move.ask.items()
-        )
+        return " ".join(f"Choose {key}: {self._answers(ask)}." for key, ask in move.ask.items())

@@ -6,13 +6,14 @@ from gmrules.character import Fighter, PlayTable
 from gmrules.dice.exact import percent
 from gmrules.errors import UserError
 from gmrules.ids import TRIAL_ID
-from gmrules.rulebook import moves
+from gmrules.rulebook import moves, situations
 from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.move_words import MoveWords
 from gmrules.rulebook.schema import Move
 from gmrules.text import joined
 
 _UNKNOWN = "?"
+_MOST_COLUMNS, _MOST_ENTRIES = 6, 3
 
 
 class MoveTables:
@@ -20,27 +21,33 @@ class MoveTables:
 
     def __init__(self, sheets: RulebookSheets, fighter: Actor) -> None:
         self._words = MoveWords(sheets.book)
-        self._own = sheets.current(fighter)
-        self._target = sheets.current(Fighter(TRIAL_ID, sheets.blank("")))
+        self._sheets, self._actors = sheets, (fighter, Fighter(TRIAL_ID, sheets.blank("")))
 
     def _chances(self, move: Move, answers: Mapping[str, str]) -> list[str]:
-        asks = {key: answers.get(key, ask.usual) for key, ask in move.ask.items()}
-        situation = moves.Situation(move, asks, self._own, self._target if move.against else self._own)
         try:
+            situation = situations.set_up(self._sheets, move, answers, self._actors)
             return list(map(percent, moves.chances_of(situation).values()))
         except UserError:  # too costly, or dice that these stats make impossible
             return [_UNKNOWN] * len(move.outcomes)
 
     def _columns(self, move: Move) -> list[tuple[str, ...]]:
-        """Return a column of chances for each stat that the move may use, or one if it offers no choice."""
+        """Return a column of chances for each stat or entry that the move may use, or else just one."""
+        key, answers = self._varied(move)
+        return [(title, *self._chances(move, {key: answer})) for answer, title in answers.items()]
+
+    def _varied(self, move: Move) -> tuple[str, dict[str, str]]:
+        """Return the question that the columns answer, and each answer's heading."""
         for key, ask in move.ask.items():
             if ask.stats:
-                return [(self._words.title(stat), *self._chances(move, {key: stat})) for stat in ask.stats]
-        return [("Chance", *self._chances(move, {}))]
+                return key, {stat: self._words.title(stat) for stat in ask.stats[:_MOST_COLUMNS]}
+            own = situations.entries_for(self._sheets, ask, self._actors) if ask.listing else {}
+            if own and ask.whose == "a":
+                return key, {words: own[words].name for words in list(own)[:_MOST_ENTRIES]}
+        return "", {"": "Chance"}
 
     def _note(self, move: Move) -> str:
-        varied = next((key for key, ask in move.ask.items() if ask.stats), None)
-        assumed = [f"{key} {ask.usual}" for key, ask in move.ask.items() if key != varied]
+        varied, _ = self._varied(move)
+        assumed = [f"{key} {ask.usual}" for key, ask in move.ask.items() if key != varied and not ask.listing]
         if move.against:
             assumed.append("a target with the starting stats")
         return joined(
@@ -57,7 +64,8 @@ class MoveTables:
     def in_brief(self, all_moves: tuple[Move, ...]) -> PlayTable:
         rows = [("Move", "Chances")]
         for move in all_moves:
-            usual = [self._words.title(str(ask.usual)) for ask in move.ask.values() if ask.stats]
+            key, answers = self._varied(move)
+            usual = [answers.get(str(move.ask[key].usual)) or next(iter(answers.values()))] if key else []
             chances = zip(move.outcomes, self._chances(move, {}), strict=True)
             rows.append(
                 (

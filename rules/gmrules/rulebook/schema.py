@@ -1,13 +1,17 @@
 """A rulebook's keys, and the limits on them. docs/rulebooks.md describes each."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
 from gmrules.character import Condition
 from gmrules.content import Item
+from gmrules.random_tables import RandomTable, Row
+from gmrules.rulebook import dice_templates
+from gmrules.rulebook.formulas import READING, names_in
 from gmrules.values import Name, Score, Text, Value
 
 Range = tuple[Score, Score]
@@ -15,6 +19,11 @@ Source = Annotated[str, Meta(min_length=1, max_length=500)] | Annotated[int, Met
 Title = Annotated[str, Meta(min_length=1, max_length=100)]
 Who = Literal["a", "b"]
 _FEW, _MANY = Meta(max_length=30), Meta(max_length=200)
+Also = Annotated[tuple[Title, ...], _FEW]
+WrittenEntry = Title | dict[str, Title | Score]  # "Spear (d8)", or { name = "Spear", damage = 8 }
+COUNTER = "counter"
+MODIFIER = "modifier"  # the sum of a character's conditions' modifiers
+LAST = "last."  # starts the name of a value of the move before
 
 
 class Stat(Value, frozen=True):
@@ -22,6 +31,12 @@ class Stat(Value, frozen=True):
     range: Range = (0, 99)
     start: Score | None = None
     roll: Name = ""
+    also: Also = ()
+    bracketed: bool = False
+    otherwise: Source | None = None
+    wears: bool = False
+    down: bool = False
+    rests: bool = False
 
     @property
     def usual(self) -> int:
@@ -34,6 +49,36 @@ class Track(Value, frozen=True):
     max: Source
     name: Name = ""
     down: bool = False
+    fills: bool = False
+    rests: bool = False
+
+    def puts_down(self, value: int, most: int) -> bool:
+        return self.down and value == (most if self.fills else 0)
+
+
+class Word(Value, frozen=True):
+    name: Name = ""
+    table: Name = field(default="", name="from")
+
+
+class Number(Value, frozen=True):
+    """One of the numbers that every entry of a list has."""
+
+    start: Score = 0
+    also: Also = ()
+    bare: bool = False
+    words: Annotated[dict[Title, Score], _FEW] = field(default_factory=dict)
+    die: bool = False
+    count: Name = ""  # the numbers that take the 2 and the 1 of "2d6+1"
+    plus: Name = ""
+
+
+class Listing(Value, frozen=True):
+    name: Name = ""
+    possessions: bool = False
+    numbers: Annotated[dict[str, Number], Meta(max_length=8)] = field(default_factory=dict)
+    entries: Annotated[tuple[WrittenEntry, ...], Meta(max_length=500)] = ()
+    roll: Annotated[tuple[Name, ...], _FEW] = ()
 
 
 class Ask(Value, frozen=True):
@@ -41,12 +86,23 @@ class Ask(Value, frozen=True):
     range: Range = (-99, 999)
     start: Score | Name | None = None
     stats: Annotated[tuple[Name, ...], _FEW] = ()
+    options: Annotated[dict[Title, Score], _FEW] = field(default_factory=dict)
+    listing: Name = field(default="", name="list")
+    number: Name = field(default="", name="with")
+    otherwise: WrittenEntry | None = field(default=None, name="else")
+    whose: Who = "a"
+    untrained: bool = False
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return self.stats or tuple(self.options)
 
     @property
     def usual(self) -> int | str:
+        """The answer if none is given. For an entry of a list, that depends on the character."""
         if self.start is not None:
             return self.start
-        return self.stats[0] if self.stats else min(max(0, self.range[0]), self.range[1])
+        return self.choices[0] if self.choices else min(max(0, self.range[0]), self.range[1])
 
 
 class Outcome(Value, frozen=True):
@@ -57,11 +113,19 @@ class Outcome(Value, frozen=True):
     lose: dict[Who, dict[str, Source]] = field(default_factory=dict)
     gain: dict[Who, dict[str, Source]] = field(default_factory=dict)
     condition: dict[Who, Title] = field(default_factory=dict)
-    then: Literal["", "counter"] = ""
+    then: Name = ""
+    offers: Name = ""
+    down: Literal["", "a", "b"] = ""
+    table: Name = ""
 
     @property
     def title(self) -> str:
         return self.name or title_of(self.id)
+
+    @property
+    def follower(self) -> str:
+        """The move that a makes or may make next, if any."""
+        return self.offers or ("" if self.then == COUNTER else self.then)
 
     def conditions(self) -> list[tuple[str, Condition]]:
         """Return the conditions that the outcome gives, each with who gets it: "a" or "b"."""
@@ -78,7 +142,7 @@ class Outcome(Value, frozen=True):
         ]
 
 
-class Move(Value, frozen=True):
+class Move(Value, frozen=True, dict=True):
     name: Title
     outcomes: Annotated[tuple[Outcome, ...], Meta(min_length=1, max_length=30)]
     against: bool = False
@@ -86,6 +150,37 @@ class Move(Value, frozen=True):
     dice: Annotated[dict[str, Annotated[str, Meta(max_length=200)]], Meta(max_length=8)] = field(
         default_factory=dict
     )
+    let: Annotated[dict[str, Source], _FEW] = field(default_factory=dict)
+
+    def reading(self, formulas: Iterable[Source | None]) -> frozenset[str]:
+        """Return the names that some formulas read, directly or through the move's dice and `let` values."""
+        waiting, found = list(formulas), set[str]()
+        while waiting:
+            for name in names_in(waiting.pop()) - found:
+                key = name.partition(READING)[0]
+                found |= {name, key} if key in self.dice else {name}
+                waiting += [self.let.get(key), *dice_templates.pieces(self.dice.get(key, ""))[1::2]]
+        return frozenset(found)
+
+    @cached_property
+    def names_read(self) -> frozenset[str]:
+        """Every name that the move may read."""
+        amounts = (change[2] for outcome in self.outcomes for change in outcome.changes())
+        return self.reading((*(outcome.when for outcome in self.outcomes), *amounts, *self.let, *self.dice))
+
+    @cached_property
+    def inherited(self) -> list[str]:
+        """The values that this move reads from the one before it."""
+        return sorted(name.removeprefix(LAST) for name in self.names_read if name.startswith(LAST))
+
+
+class WrittenTable(Value, frozen=True):
+    name: Title
+    rows: Annotated[tuple[Text, ...], Meta(min_length=1, max_length=1_000)]
+
+    def as_table(self) -> RandomTable:
+        rows = tuple(Row(((number, number),), text) for number, text in enumerate(self.rows, 1))
+        return RandomTable(self.name, f"d{len(rows)}", rows)
 
 
 class WrittenKind(Value, frozen=True):
@@ -99,7 +194,7 @@ class WrittenTopic(Value, frozen=True):
     text: Text = ""
 
 
-class Rulebook(Value, frozen=True):
+class Rulebook(Value, frozen=True, dict=True):
     format: int
     id: Title
     title: Title
@@ -115,15 +210,39 @@ class Rulebook(Value, frozen=True):
     reference: Annotated[tuple[WrittenTopic, ...], _MANY] = ()
     names: Annotated[list[dict[str, Any]], _MANY] = field(default_factory=list)
     phrases: Annotated[list[dict[str, Any]], _MANY] = field(default_factory=list)
+    setting: Literal["old-world", "present-day", "space"] = "old-world"
+    initiative: Annotated[str, Meta(max_length=200)] = ""
+    initiative_by_side: bool = False
+    words: Annotated[dict[str, Word], _FEW] = field(default_factory=dict)
+    lists: Annotated[dict[str, Listing], Meta(max_length=12)] = field(default_factory=dict)
+    tables: Annotated[tuple[WrittenTable, ...], _MANY] = ()
+    templates: Annotated[tuple[Annotated[str, Meta(max_length=2_000)], ...], _MANY] = ()
+
+    @cached_property
+    def all_tracks(self) -> dict[str, Track]:
+        """The stats that wear, and then the tracks."""
+        wearing = ((key, stat) for key, stat in self.stats.items() if stat.wears)
+        return {key: Track(key, own.name, own.down, rests=own.rests) for key, own in wearing} | self.tracks
+
+    @cached_property
+    def opening_moves(self) -> tuple[Move, ...]:
+        """The moves that can be made at any time, and not only after another."""
+        offered = {outcome.offers for move in self.moves for outcome in move.outcomes}
+        return tuple(move for move in self.moves if move.name not in offered and not move.inherited)
+
+    def title_for(self, key: str) -> str:
+        named = self.all_tracks.get(key) or self.stats.get(key) or self.words.get(key) or self.lists.get(key)
+        return (named and named.name) or title_of(key)
 
     @property
     def attack(self) -> Move | None:
-        return next((move for move in self.moves if move.against), None)
+        return next((move for move in self.opening_moves if move.against), None)
 
-    @property
+    @cached_property
     def harm(self) -> str | None:
-        """The first track that puts a character down."""
-        return next((key for key, track in self.tracks.items() if track.down), None)
+        """The first track that puts a character down; one that fills, only if there is no other."""
+        downing = (key for key, track in self.all_tracks.items() if track.down)
+        return min(downing, key=lambda key: self.all_tracks[key].fills, default=None)
 
 
 class Kind(Item, frozen=True, kw_only=True):

@@ -1,15 +1,18 @@
 """A rulebook's characters, results and rules in words."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 
-from gmrules.character import DAMAGE, Description, PlayAid, Vitals, personal_sections
+from gmrules.character import DAMAGE, Description, PlayAid, Section, Vitals, personal_sections, section
 from gmrules.exchange import Result
 from gmrules.game.wording import Phrase, Wording
 from gmrules.reference import Topic, rule
-from gmrules.rulebook.characters import TRACK, Actor, RulebookSheets
-from gmrules.rulebook.conflict import PLAY
+from gmrules.rulebook import situations
+from gmrules.rulebook.characters import FILLING, TRACK, Actor, RulebookSheets
+from gmrules.rulebook.formulas import READING, value_of
 from gmrules.rulebook.move_words import MoveWords
 from gmrules.rulebook.play_aid import MoveTables
+from gmrules.rulebook.results import PLAY, Kept
 from gmrules.rulebook.schema import Kind, Move, title_of
 from gmrules.rulebook.sheet import RulebookSheet
 from gmrules.text import joined
@@ -29,66 +32,114 @@ class RulebookWording(Wording[RulebookSheet]):
         super().__init__(sheets)
         self._words = MoveWords(sheets.book, with_secrets=True)  # only the GM has the reference
         self.harm_title = self.title(sheets.book.harm or "health")
+        self._harm_fills = bool(sheets.book.harm and sheets.tracks[sheets.book.harm].fills)
+        outcomes = sheets.book.attack.outcomes if sheets.book.attack else ()
+        self._hurt_by_the_attack = [track for outcome in outcomes for track in outcome.lose.get("b", ())]
+        self.usual_wound = (
+            sheets.stored_as(self._hurt_by_the_attack[0]) if self._hurt_by_the_attack else DAMAGE
+        )
 
     def title(self, key: str) -> str:
-        track = self.sheets.book.tracks.get(key)
-        return (track and track.name) or title_of(key)
+        return self.sheets.book.title_for(key)
 
     def summary(self, sheet: RulebookSheet) -> str:
         return joined(", ", sheet.kind, sheet.role)
 
     def _track_words(self, fighter: Actor) -> dict[str, str]:
         now, most = self.sheets.current(fighter), self.sheets.values(fighter.sheet)
-        return {key: f"{now[key]}/{most[key]}" for key in self.sheets.book.tracks}
+        return {key: f"{now[key]}/{most[key]}" for key in self.sheets.tracks}
 
     def describe(self, fighter: Actor) -> Description:
         values, tracks = self.sheets.values(fighter.sheet), self._track_words(fighter)
         return Description(
             summary=self.summary(fighter.sheet),
             stats=tuple((name, str(values[key])) for key, name in self.setup.stat_names.items()),
-            derived=tuple(
-                (self.title(key), tracks.get(key, str(value)))
-                for key, value in self.sheets.derived(fighter.sheet).items()
+            derived=(
+                *self._weapon(fighter),
+                *((self.title(key), str(values[key])) for key in self.sheets.book.derived),
+                *((self.title(key), words) for key, words in tracks.items()),
+                *self._limited_sums(values),
             ),
-            sections=personal_sections(fighter.sheet),
+            sections=(*self._words_and_lists(fighter.sheet), *personal_sections(fighter.sheet)),
         )
+
+    def _weapon(self, fighter: Actor) -> Iterator[tuple[str, str]]:
+        """Yield the entry with which the character would make the plain attack, if that asks for one."""
+        for key, ask in self.sheets.book.attack.ask.items() if self.sheets.book.attack else ():
+            entries = situations.entries_for(self.sheets, ask, [fighter]) if ask.listing else {}
+            if entries and ask.whose == "a":
+                yield ask.name or title_of(key), next(iter(entries))
+
+    def _limited_sums(self, values: Mapping[str, int]) -> Iterator[tuple[str, str]]:
+        """Yield each sum that a check keeps within a limit, such as the slots that are used."""
+        for formula in self.sheets.book.checks.values():
+            if found := re.search(r"sum\((\w+\.(\w+))\) *<= *(\w+) *$", str(formula)):
+                limit = value_of(found[3], values.__getitem__)
+                yield title_of(found[2]), f"{values[f'{found[1]}{READING}sum'.lower()]} of {limit}"
+
+    def _words_and_lists(self, sheet: RulebookSheet) -> tuple[Section, ...]:
+        """Return a section of the words and lists. The possessions have a section of their own."""
+        words = ((self.title(key), sheet.words.get(key, "")) for key in self.sheets.book.words)
+        lists = (
+            (self.title(key), ", ".join(map(reader.in_words, self.sheets.entries(sheet, key))))
+            for key, reader in self.sheets.lists.items()
+            if key != self.sheets.possessions
+        )
+        return section("On the sheet", *words, *lists, public=True)
+
+    def possessions(self, tracks: Mapping[str, int]) -> list[str]:
+        reader = self.sheets.lists.get(self.sheets.possessions or "")
+        things = super().possessions(tracks)
+        return [reader.in_words(reader.read(thing)) for thing in things] if reader else things
+
+    def known_things(self) -> list[str]:
+        reader = self.sheets.lists.get(self.sheets.possessions or "")
+        return list(map(reader.in_words, reader.known.values())) if reader else []
+
+    def dice_words(self, result: Result, is_for_gm: bool) -> str:
+        return "" if is_for_gm and Kept.of(result).faces else super().dice_words(result, is_for_gm)
 
     def play_aid(self, fighter: Actor, brief: bool = False) -> PlayAid:
         book, tables = self.sheets.book, MoveTables(self.sheets, fighter)
         most = self.sheets.values(fighter.sheet)
         tracks = tuple(
-            (self.title(key), Vitals(fighter.track(TRACK + key), most[key]))
-            for key in book.tracks
+            (self.title(key), Vitals(fighter.track(self.sheets.stored_as(key)), most[key]))
+            for key in self.sheets.tracks
             if key != book.harm and most[key]
         )
-        if brief and book.moves:
-            return PlayAid((tables.in_brief(book.moves),), tracks)
-        return PlayAid(tuple(map(tables.in_full, book.moves)), tracks)
+        if brief and book.opening_moves:
+            return PlayAid((tables.in_brief(book.opening_moves),), tracks)
+        return PlayAid(tuple(map(tables.in_full, book.opening_moves)), tracks)
 
     def reminders(self, fighter: Actor) -> list[str]:
-        others = (key for key in self.sheets.book.tracks if fighter.track(TRACK + key))
-        return [f"{self.title(key)} {self._track_words(fighter)[key]}" for key in others]
+        others = (meter for meter in self.sheets.meters(fighter) if meter.track != DAMAGE)
+        wearing = {TRACK + key for key in self._hurt_by_the_attack}
+        return [str(meter) for meter in others if fighter.track(meter.track) or meter.track in wearing]
 
     def harm_words(self, vitals: Vitals) -> str:
         """Describe health without the track's name, so that a new rulebook can't reword the log."""
-        return f"at {vitals.left}/{vitals.capacity}"
+        return f"at {self._shown(vitals)}/{vitals.capacity}"
+
+    def _shown(self, vitals: Vitals) -> int:
+        return vitals.capacity - vitals.left if self._harm_fills else vitals.left
 
     def health_words(self, fighter: Actor) -> str:
         vitals = self.sheets.vitals(fighter)
-        return f"{self.harm_title.lower()} {vitals.left}/{vitals.capacity}"
+        return f"{self.harm_title.lower()} {self._shown(vitals)}/{vitals.capacity}"
 
     def effect_words(self, track: str, amount: int, total: int | None, exact: bool) -> str:
-        if track == DAMAGE:
+        if track == DAMAGE and not self._harm_fills:
             return super().effect_words(track, amount, total, exact)
-        verb, name = "loses" if amount > 0 else "regains", track.removeprefix(TRACK).replace("_", " ")
+        verbs = ("regains", "loses") if track.startswith(TRACK) else ("loses", "gains")
+        key = self.harm_title.lower() if track == DAMAGE else track.partition(":")[2]
+        stat = self.setup.stat_names.get(key)
+        verb, name = verbs[amount > 0], stat or key.replace("_", " ")
         return joined(" ", verb, str(abs(amount)) if exact else "", name)
 
     def track_title(self, track: str) -> str:
-        return (
-            f"{self.title(track.removeprefix(TRACK))} lost"
-            if track.startswith(TRACK)
-            else super().track_title(track)
-        )
+        if track.startswith((TRACK, FILLING)):
+            return f"{self.title(track.partition(':')[2])} {'lost' if track.startswith(TRACK) else 'gained'}"
+        return super().track_title(track)
 
     def working(self, result: Result) -> str:
         secrets = (f"gives {one.as_typed}" for _, one in result.conditions if one.secret and result.phrase)
@@ -118,8 +169,13 @@ class RulebookWording(Wording[RulebookSheet]):
             f"{self.title(key)} is {self._words.formula(formula)}." for key, formula in book.derived.items()
         ]
         for key, track in book.tracks.items():
-            down = " At 0, a character is down." if track.down else ""
-            rules.append(f"{self.title(key)} starts at {self._words.formula(track.max)}.{down}")
+            start = f"{'fills from 0 to' if track.fills else 'starts at'} {self._words.formula(track.max)}"
+            down = (
+                f" {'When it is full' if track.fills else 'At 0'}, a character is down." if track.down else ""
+            )
+            rules.append(f"{self.title(key)} {start}.{down}")
+        rules += [f"At 0 {names[key]}, a character is down." for key, stat in book.stats.items() if stat.down]
+        rules += [f"Initiative is {self._words.formula(book.initiative)}."] if book.initiative else []
         rules += [f"{message.rstrip('.')}." for message in book.checks]
         stats = [(names[key], "{} to {}".format(*stat.range), stat.roll) for key, stat in book.stats.items()]
         kinds = [(kind.name, kind.ranges, kind.note) for kind in self.setup.content.all(Kind)]
@@ -134,6 +190,11 @@ class RulebookWording(Wording[RulebookSheet]):
                 [Topic(KINDS, (), _without_empty_columns(("Kind", "Ranges", "Note"), *kinds))]
                 if kinds
                 else []
+            ),
+            *(
+                Topic(self.title(key), (rule(f"{', '.join(map(reader.in_words, reader.known.values()))}."),))
+                for key, reader in self.sheets.lists.items()
+                if reader.known
             ),
             *(Topic(topic.title, (rule(topic.text),)) for topic in book.reference),
         ]

@@ -66,7 +66,7 @@ def test_dawn_guard_trimmings(qtbot, launch, new_file):
         and campaign.characters[campaign.encounter.members[3].who].name == "Priya Lal"
     )
     click(named(combat, "Hurt, heal or add a condition (F6)"))
-    fill(combat.damage_row.condition, "dazed -1")
+    fill(combat.damage_row.what, "dazed -1")
     press("Return", "F6")
     enter("4")
     assert combat.table.cell(3, 2).text() == "26/30" and combat.table.cell(3, 8).text() == "dazed -1"

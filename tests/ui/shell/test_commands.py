@@ -39,7 +39,7 @@ def test_the_window_shows_what_the_command_line_writes(qtbot, launch, new_file, 
 
 def test_no_text_box_swallows_a_command_key(launch):
     window, fired = launch(), []
-    boxes = panel(window, "npcs").order, panel(window, "log").note, panel(window, "combat").damage_row.amount
+    boxes = panel(window, "npcs").order, panel(window, "log").note, panel(window, "combat").damage_row.what
     keyed = [action for action in window.menus.actions.values() if not action.shortcut().isEmpty()]
     for action in keyed:
         action.triggered.disconnect()

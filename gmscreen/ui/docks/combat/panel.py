@@ -76,7 +76,7 @@ class Combat(Panel):
         self._naming = Drawer(row(self.name))
         self.name.returnPressed.connect(self.exchange.take_focus)
         self._hurting = Drawer(
-            row(self.damage_row), neighbours=(self.table,), wanted=self.damage_row.condition.text
+            row(self.damage_row), neighbours=(self.table,), wanted=self.damage_row.waiting_words
         )
         self._hurting.settle()
         self.table.doubleClicked.connect(lambda: self._hurt())
@@ -123,6 +123,19 @@ class Combat(Panel):
     @command("pass", "Fight", 2, "Pass the turn", keys="Ctrl+T", unseen=True)
     def pass_turn(self) -> None:
         rounds.pass_turn(self.campaign)
+
+    @command(
+        "initiative",
+        "Fight",
+        5,
+        "Initiative…",
+        keys="Ctrl+Shift+I",
+        offered=lambda desk: desk.campaign.game.definition.initiative,
+    )
+    def ask_for_initiative(self) -> None:
+        from gmscreen.ui.docks.combat.initiative_dialog import InitiativeDialog
+
+        InitiativeDialog(self).show()
 
     @command("party", "Fight", 11, "Add the party", keys="Ctrl+Shift+P", unseen=True)
     def add_party(self) -> None:
@@ -190,8 +203,8 @@ class Combat(Panel):
 
     @command("hurt", "Fight", 3, "Hurt, heal or add a condition", keys="F6")
     def _hurt(self) -> None:
-        self._hurting.open(self.damage_row.amount)
-        self.damage_row.amount.selectAll()
+        self._hurting.open(self.damage_row.what)
+        self.damage_row.what.selectAll()
 
     def _item(self, menu: QMenu, title: str, action: Act, ticked: bool | None = None) -> None:
         add_item(menu, title, partial(self.run, action), ticked=ticked)
@@ -236,6 +249,8 @@ class Combat(Panel):
     def _fill_clock(self, menu: QMenu) -> None:
         campaign = self.campaign
         self.desk.add_command(menu, "pass")
+        if campaign.game.definition.initiative:
+            self.desk.add_command(menu, "initiative")
         for unit in campaign.game.definition.clock:
             self._item(menu, f"End the {unit}", partial(encounters.advance_clock, campaign, unit))
         if campaign.game.definition.has_rests:

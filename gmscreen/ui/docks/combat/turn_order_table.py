@@ -3,11 +3,12 @@
 from functools import partial
 from string import ascii_lowercase
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QItemSelection, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
 from gmrules.character import Condition
+from gmrules.ids import CharacterId
 from gmrules.text import joined
 from gmscreen.actions import encounters, health
 from gmscreen.model import turn_order, whereabouts
@@ -66,7 +67,7 @@ class TurnOrderTable(Grid):
         harm_title = panel.campaign.game.wording.harm_title
         columns = {
             "Turn order": _LEAST_NAME_WIDTH,
-            "Side": 42,
+            "Side": 62 if panel.campaign.game.definition.initiative else 42,
             harm_title: min(140, max(70, 8 * len(harm_title) + 16)),
             **dict.fromkeys(bands, _BAND_WIDTH),
             "Conditions": 0,
@@ -83,6 +84,7 @@ class TurnOrderTable(Grid):
         self.setItemDelegateForColumn(_NAME, _NamePainter(self))
         self.setItemDelegateForColumn(_HEALTH, HealthDelegate(self))
         self.setItemDelegateForColumn(self.columnCount() - 1, _ConditionsPainter(self))
+        self.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
         self._bold = -1
         self._has_short_bands = False
         self._shown: list[tuple[Member, AnyCharacter, bool, bool, bool]] = []
@@ -142,6 +144,21 @@ class TurnOrderTable(Grid):
         chosen = self.selectionModel().selectedRows()
         return members[chosen[0].row()] if chosen and chosen[0].row() < len(members) else None
 
+    @property
+    def chosen_ids(self) -> list[CharacterId]:
+        members = self._campaign.encounter.members
+        places = sorted(index.row() for index in self.selectionModel().selectedRows())
+        return [members[place].who for place in places if place < len(members)]
+
+    def choose_side(self, party: bool) -> None:
+        """Select everyone who is standing on one side."""
+        standing, model = turn_order.standing(self._campaign), self.selectionModel()
+        chosen = QItemSelection()
+        for place, member in enumerate(self._campaign.encounter.members):
+            if member.party == party and member.who in standing:
+                chosen.select(self.model().index(place, 0), self.model().index(place, 0))
+        model.select(chosen, model.SelectionFlag.ClearAndSelect | model.SelectionFlag.Rows)
+
     def _notes(self, character: AnyCharacter) -> str:
         game = self._campaign.game
         notes = []
@@ -163,7 +180,11 @@ class TurnOrderTable(Grid):
         game = self._campaign.game
         reach = game.sheets.speed(character.sheet) if up or chosen else 0
         strip = (_band_mark(abs(band - member.band), reach) for band in range(len(game.definition.bands)))
-        side = "party" if member.party else "foe"
+        side = joined(
+            " ",
+            "party" if member.party else "foe",
+            "" if member.initiative is None else str(member.initiative),
+        )
         health = game.wording.health_words(character).removeprefix(f"{game.wording.harm_title.lower()} ")
         name = f"▶ {character.name}" if up else character.name
         if absent:  # before the name, where a narrow window can't cut it off
@@ -197,8 +218,10 @@ class TurnOrderTable(Grid):
                     self._show_row(index, *state)
             if chosen is None or chosen not in places:
                 self.clearSelection()
-            elif not self.member or self.member.who != chosen:
-                self.selectRow(places[chosen])
+            elif chosen not in self.chosen_ids:
+                # `selectRow` would add to the selection if a Ctrl or Shift key were down.
+                flags = self.selectionModel().SelectionFlag
+                self.setCurrentCell(places[chosen], _NAME, flags.ClearAndSelect | flags.Rows)
         self._shown = rows
         self._fit_bands()
         up = -1 if turn is None else places.get(turn, -1)
@@ -239,6 +262,9 @@ class TurnOrderTable(Grid):
             self._panel.run(lambda: encounters.leave(self._campaign, member.who))
 
     def fill_menu(self, menu: QMenu) -> None:
+        add_item(menu, "Select all the foes", partial(self.choose_side, False))
+        add_item(menu, "Select the whole party", partial(self.choose_side, True))
+        menu.addSeparator()
         if not (member := self.member):
             menu.addAction("Select someone in the turn order first").setEnabled(False)
             return

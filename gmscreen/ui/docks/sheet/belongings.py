@@ -34,7 +34,7 @@ class BelongingsEditor:
         things = belongings.things(character.tracks)
         purse = belongings.in_words(self._coin, belongings.MONEY, character.track(belongings.MONEY))
         self.held.setText(", ".join((*things, purse)))
-        self.what.suggest(things)
+        self.what.suggest((*things, *self._campaign.game.wording.known_things()))
 
     def _move(
         self, giver: CharacterId | None, taker: CharacterId | None, how: str = possessions.LOSES

@@ -1,48 +1,83 @@
 """Choosing a move, and answering what it asks."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
+from gmrules.ids import CharacterId
+from gmrules.rulebook import situations
+from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.schema import Move, title_of
 from gmscreen.ui.widgets.buttons import Act
-from gmscreen.ui.widgets.inputs import Choice, NumberBox
+from gmscreen.ui.widgets.inputs import Choice, NumberBox, named
 from gmscreen.ui.widgets.labels import Label
-from gmscreen.ui.widgets.layout import boxed, row
+from gmscreen.ui.widgets.layout import boxed, column, row
 
 
 class MovePicker(QWidget):
     """A widget that shows the chosen move's questions. Its owner finds a place for `move_choice`."""
 
-    def __init__(self, moves: Sequence[Move], changed: Act) -> None:
+    def __init__(self, sheets: RulebookSheets, moves: Sequence[Move], changed: Act) -> None:
         super().__init__()
-        self._moves, self._changed = list(moves), changed
-        self.move_choice = Choice(
-            "Move", [(n, move.name) for n, move in enumerate(moves)], picked=self._picked, letters=9
-        )
+        self._sheets, self._moves, self._changed = sheets, list(moves), changed
+        self.move_choice = Choice[int]("Move", picked=self._picked, letters=9)
         self._asks = [self._boxes(move) for move in moves]
-        self._rows = [
-            boxed(
-                row(*(part for box in boxes.values() for part in (Label(box.accessibleName(), "muted"), box)))
-            )
-            for boxes in self._asks
+        self._rows = [boxed(self._laid_out(list(boxes.values()))) for boxes in self._asks]
+        self._picks: dict[
+            tuple[CharacterId, str, str], str
+        ] = {}  # each character's last entry for a question
+        self._actor: CharacterId | None = None
+        self.setLayout(row(*self._rows))
+        self.choose("")
+
+    def _laid_out(self, boxes: list[Choice[str] | NumberBox]) -> QLayout:
+        """Lay the boxes out a few to a row, so that a move with many questions can't widen the dock."""
+        cells = [
+            row(Label(box.accessibleName(), "muted"), (box, 1) if isinstance(box, Choice) else box)
+            for box in boxes
         ]
-        self.setLayout(row(*self._rows, 1))
-        self._show_asks()
+        size = 3 if len(cells) == 3 and sum(isinstance(box, Choice) for box in boxes) < 2 else 2
+        return column(*(row(*cells[start : start + size], 0) for start in range(0, len(cells), size)))
 
     def _boxes(self, move: Move) -> dict[str, Choice[str] | NumberBox]:
         boxes: dict[str, Choice[str] | NumberBox] = {}
         for key, ask in move.ask.items():
             title = ask.name or title_of(key)
-            if ask.stats:
-                boxes[key] = choice = Choice(
-                    title, [(stat, title_of(stat)) for stat in ask.stats], self._changed, letters=6
-                )
+            if ask.choices or ask.listing:
+                options = [(one, self._sheets.book.title_for(one)) for one in ask.choices]
+                boxes[key] = choice = Choice(title, options, partial(self._answered, key), letters=6)
                 choice.choose(str(ask.usual))
             else:
                 boxes[key] = number = NumberBox(title, *ask.range, value=int(ask.usual))
                 number.valueChanged.connect(lambda _: self._changed())
         return boxes
+
+    def _answered(self, key: str) -> None:
+        if self._actor is not None:
+            self._picks[self._actor, self.chosen.name, key] = str(self.asks.get(key))
+        self._changed()
+
+    def offer_entries(self, *actors: Actor) -> None:
+        """Fill the questions about lists with these characters' entries. Each keeps their last pick."""
+        self._actor = actors[0].id
+        for key, box in self._asks[self.move_choice.chosen].items():
+            if (ask := self.chosen.ask[key]).listing and isinstance(box, Choice):
+                box.offer(named(situations.entries_for(self._sheets, ask, actors)))
+                box.choose(self._picks.get((self._actor, self.chosen.name, key)))
+
+    def step_answer(self, step: int) -> None:
+        """Pick the next weapon, skill or stat: the answer to the move's first question that is a choice."""
+        for key, box in self._asks[self.move_choice.chosen].items() if self._moves else ():
+            if isinstance(box, Choice) and box.count():
+                box.setCurrentIndex((box.currentIndex() + step) % box.count())
+                self._answered(key)
+                return
+
+    def step_move(self, step: int) -> None:
+        if self.move_choice.isEnabled() and (count := self.move_choice.count()):
+            self.move_choice.setCurrentIndex((self.move_choice.currentIndex() + step) % count)
+            self._picked()
 
     def _show_asks(self) -> None:
         for place, own in enumerate(self._rows):
@@ -53,7 +88,10 @@ class MovePicker(QWidget):
         self._changed()
 
     def choose(self, name: str) -> None:
-        self.move_choice.choose(next((n for n, move in enumerate(self._moves) if move.name == name), 0))
+        """Choose a move. One that only follows another is listed only while it is chosen."""
+        opening = {name, *(move.name for move in self._sheets.book.opening_moves)}
+        self.move_choice.offer((n, move.name) for n, move in enumerate(self._moves) if move.name in opening)
+        self.move_choice.choose(next((n for n, move in enumerate(self._moves) if move.name == name), None))
         self._show_asks()
 
     @property
@@ -62,5 +100,5 @@ class MovePicker(QWidget):
 
     @property
     def asks(self) -> dict[str, int | str]:
-        boxes = self._asks[self.move_choice.chosen]
-        return {key: box.chosen if isinstance(box, Choice) else box.value() for key, box in boxes.items()}
+        boxes = self._asks[self.move_choice.chosen].items()
+        return {key: box.value or "" if isinstance(box, Choice) else box.value() for key, box in boxes}

@@ -10,6 +10,7 @@ from gmscreen.model.audiences import Addressing
 from gmscreen.ui.games.description import Tray, TrayRow
 from gmscreen.ui.games.rulebook.move_odds import Chances, MoveOdds
 from gmscreen.ui.games.rulebook.move_picker import MovePicker
+from gmscreen.ui.games.rulebook.offer_row import OfferRow
 from gmscreen.ui.widgets.buttons import button, no_mnemonic
 from gmscreen.ui.widgets.labels import Caption
 from gmscreen.ui.widgets.layout import column, row
@@ -19,10 +20,10 @@ class TrayRolls(TrayRow):
     def __init__(self, tray: Tray) -> None:
         super().__init__()
         self._desk = tray.desk
-        self._moves = [
-            move for move in rules_of(self._desk.campaign.game).sheets.book.moves if not move.against
-        ]
-        self.moves = MovePicker(self._moves, self.refresh)
+        sheets = rules_of(self._desk.campaign.game).sheets
+        self._moves = [move for move in sheets.book.opening_moves if not move.against]
+        self.moves = MovePicker(sheets, self._moves, self.refresh)
+        self.offer = OfferRow(self._desk, lambda play: tray.throw(lambda dice, _: play(dice)))
         self.chances = Caption("muted")
         self._move_odds = MoveOdds(self, self._show_odds, self.chances.setText)
 
@@ -31,17 +32,21 @@ class TrayRolls(TrayRow):
         )
         if len(self._moves) == 1:  # with nothing to choose, one row will do
             self.roll.setText(no_mnemonic(self._moves[0].name, 12))
-            self.setLayout(column(row((self.moves, 1), self.roll), self.chances))
+            self.setLayout(column(row((self.moves, 1), self.roll), self.chances, self.offer))
         else:
-            self.setLayout(column(row((self.moves.move_choice, 1), self.roll), self.moves, self.chances))
+            self.setLayout(
+                column(row((self.moves.move_choice, 1), self.roll), self.moves, self.chances, self.offer)
+            )
         if not self._moves:
             self.hide()
 
     def _declaration(self) -> Play:
+        self.moves.offer_entries(self._desk.campaign.characters[self._desk.selected_id()])
         return Play(attacker=self._desk.selected_id(), move=self.moves.chosen.name, asks=self.moves.asks)
 
     def refresh(self) -> None:
         campaign = self._desk.campaign
+        self.offer.refresh(self._desk.selection)
         try:
             declared = self._declaration()
             situation = rules_of(campaign.game).situation_of(declared, exchanges.fighters(campaign, declared))

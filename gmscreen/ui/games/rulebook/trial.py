@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from gmrules import UserError
 from gmrules.character import Fighter
 from gmrules.ids import CharacterId
+from gmrules.rulebook import situations
 from gmrules.rulebook.game import RulebookGame, rules_of
 from gmrules.rulebook.moves import Situation
 from gmrules.rulebook.sheet import RulebookSheet
@@ -19,6 +20,7 @@ from gmscreen.ui.widgets.layout import column, row
 
 _MOST_POINTS = 21
 _STATS_A_ROW = 6
+_TRIAL_ENTRIES = 3  # the first of each list that the rulebook knows
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 
 
@@ -93,7 +95,7 @@ class Trial(QWidget):
                 boxes.addWidget(self.stats[who, key], down, across)
                 if across == 1:
                     boxes.addWidget(Label(who, "heading"), down, 0)
-        self.moves = MovePicker(book.moves, self._move_picked)
+        self.moves = MovePicker(self._rules.sheets, book.opening_moves, self._move_picked)
         self.varied = Choice(
             "Stat to vary", [(pair, ".".join(pair)) for pair in self.stats], picked=self.refresh, letters=10
         )
@@ -130,12 +132,20 @@ class Trial(QWidget):
 
     def _situation(self, changed: dict[tuple[str, str], int]) -> Situation:
         values = {pair: box.value() for pair, box in self.stats.items()} | changed
+        readers = self._rules.sheets.lists.items()
+        lists = {
+            key: tuple(map(reader.in_words, reader.known.values()))[:_TRIAL_ENTRIES]
+            for key, reader in readers
+        }
         sheets = (
-            RulebookSheet(name=side, stats={key: n for (who, key), n in values.items() if who == side})
+            RulebookSheet(
+                name=side, stats={key: n for (who, key), n in values.items() if who == side}, lists=lists
+            )
             for side in "ab"
         )
         actors = [Fighter(CharacterId(number), sheet) for number, sheet in enumerate(sheets, 1)]
-        return self._rules.situation(self.moves.chosen, self.moves.asks, *actors)
+        self.moves.offer_entries(*actors)
+        return situations.set_up(self._rules.sheets, self.moves.chosen, self.moves.asks, actors)
 
     def _chart_values(self) -> list[int]:
         low, high = self._rules.sheets.book.stats[self.varied.chosen[1]].range

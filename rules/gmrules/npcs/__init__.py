@@ -1,0 +1,1 @@
+"""Reading what a GM types to get NPCs, and making them."""

@@ -1,0 +1,282 @@
+"""Checking that a rulebook's names, formulas and moves make sense together."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from graphlib import CycleError, TopologicalSorter
+from itertools import product
+
+from gmrules import UserError
+from gmrules.content import NameList, PhraseList, read_items
+from gmrules.dice import parse
+from gmrules.errors import quoted
+from gmrules.generation import PERSONAL
+from gmrules.matching import did_you_mean, fold
+from gmrules.rulebook import dice_templates
+from gmrules.rulebook.faults import RulebookError, line_of
+from gmrules.rulebook.formulas import ANY_FACES, READING, names_in
+from gmrules.rulebook.schema import (
+    COUNTER,
+    LAST,
+    MODIFIER,
+    Ask,
+    Listing,
+    Move,
+    Outcome,
+    Rulebook,
+    Source,
+    WrittenEntry,
+)
+
+_KEY = re.compile(r"[^\W\d]\w{0,39}")
+_FORMULA_WORDS = ("and", "or", "not", "if", "min", "max", "abs", "ceil")
+_SHEET_KEYS = ("name", "pc", "role", "alias", "kind", "notes", "player", "address", "possessions", *PERSONAL)
+_JSON_KEYS = ("id", "stats", "points", "faults", "damage", "money", "derived", "tracks", "down", "emblem")
+_SINCE_FORMAT_2 = ("words", "lists", "tables", "templates", "initiative")
+
+
+def _known(name: str, known: Collection[str], noun: str) -> None:
+    if name not in known:
+        raise UserError(f"There is no {noun} {quoted(name)}.{did_you_mean(name, sorted(known))}")
+
+
+def _uses_only(formula: Source | None, known: Collection[str]) -> None:
+    for name in sorted(name for name in names_in(formula) if name not in known):
+        subject, _, reading = name.partition(READING)
+        if f"a.{name}" in known:
+            raise UserError(f"Say whose {quoted(subject)} it is. Did you mean “a.{subject}”?")
+        if f"{name}{READING}sum" in known:
+            raise UserError(f"{quoted(name)} is a whole list's. Write sum({name}) or max({name}).")
+        nouns = {"": "value called", ANY_FACES: "roll called", "entries": "list called"}
+        alike = [one.partition(READING)[0] for one in known if one.partition(READING)[2] == reading]
+        _known(subject, alike, nouns.get(reading, "list's number called"))
+
+
+def _no_loops(formulas: Mapping[str, Iterable[str]]) -> None:
+    try:
+        TopologicalSorter(formulas).prepare()
+    except CycleError as error:
+        raise UserError(f"These go round in a loop: {' → '.join(error.args[1])}.") from None
+
+
+def _check_entry(entry: WrittenEntry, listing: Listing) -> None:
+    if isinstance(entry, dict):
+        for key in entry:
+            _known(key, ("name", *listing.numbers), "number called")
+        if not isinstance(entry.get("name"), str) or sum(isinstance(one, str) for one in entry.values()) > 1:
+            raise UserError("An entry has a `name`, and its other keys are whole numbers.")
+
+
+def _check_dice(template: str, known: Collection[str]) -> None:
+    for formula in dice_templates.pieces(template)[1::2]:
+        _uses_only(formula, known)
+    _check_notation("6".join(dice_templates.pieces(template)[::2]), known)
+
+
+def _check_notation(notation: str, known: Collection[str]) -> None:
+    try:
+        parse(notation)
+    except UserError:
+        if bare := next((word for word in re.findall(r"[\w.]+", notation) if word in known), None):
+            raise UserError(f"In dice, a value goes in brackets: ({bare}).") from None
+        raise
+
+
+def _in_order(low: int, high: int, start: object = None) -> None:
+    if low > high or (start is not None and not (isinstance(start, int) and low <= start <= high)):
+        raise UserError("A range goes from low to high, and `start` is a number inside it.")
+
+
+class Checker:
+    def __init__(self, text: str, book: Rulebook) -> None:
+        self._text, self._book = text, book
+        self._values = [*book.stats, *book.derived, *book.tracks]
+        self._on_sheets = [*self._values, *(f"{key}{READING}entries" for key in book.lists)]
+        for key, listing in book.lists.items():
+            functions = product(listing.numbers, ("sum", "max", "min"))
+            self._on_sheets += (f"{key}.{number}{READING}{function}" for number, function in functions)
+
+    @contextmanager
+    def _at(self, *landmarks: object) -> Iterator[None]:
+        try:
+            yield
+        except UserError as error:
+            raise RulebookError(str(error), line_of(self._text, *landmarks)) from None
+
+    def _check_keys(self, keys: list[str], *landmarks: object) -> None:
+        for key in keys:
+            with self._at(*landmarks, key):
+                if not _KEY.fullmatch(key) or key != key.lower() or key in _FORMULA_WORDS:
+                    raise UserError(
+                        f"{quoted(key)} won't do as a key. Use a word of your own, in small letters."
+                    )
+                if keys.count(key) > 1:
+                    raise UserError(f"{quoted(key)} is the key of two things.")
+
+    def check(self) -> None:
+        book = self._book
+        for key in (key for key in _SINCE_FORMAT_2 if book.format == 1 and getattr(book, key)):
+            with self._at(key):
+                raise UserError(f"`{key}` needs `format = 2` at the top.")
+        self._check_keys([*self._values, *book.words, *book.lists])
+        self._check_stats()
+        self._check_words_and_lists()
+        with self._at("initiative"):
+            formula, dice = dice_templates.dice_and_formula(book.initiative or "0")
+            _uses_only(formula, (*self._on_sheets, MODIFIER, *dice))
+            for template in dice.values():
+                _check_dice(template, (*self._on_sheets, MODIFIER))
+        formulas = {**book.derived, **{key: track.max for key, track in book.tracks.items()}}
+        for key, source in (*formulas.items(), *book.checks.items()):
+            with self._at(key, source):
+                _uses_only(source, self._on_sheets)
+        try:
+            TopologicalSorter({key: names_in(formula) for key, formula in formulas.items()}).prepare()
+        except CycleError as error:
+            loop = error.args[1]
+            with self._at(formulas[loop[0]]):
+                raise UserError(f"These go round in a loop: {' → '.join(loop)}.") from None
+        for move in book.moves:
+            self._check_move(move)
+        for move in book.moves:
+            self._check_followers(move)
+        with self._at("names" if book.names else "phrases"):
+            read_items({"names": book.names, "phrases": book.phrases}, (NameList, PhraseList))
+
+    def _check_stats(self) -> None:
+        earlier: list[str] = []
+        for key, stat in self._book.stats.items():
+            with self._at("stats", key):
+                if key in _SHEET_KEYS:
+                    raise UserError(
+                        f"Every character already has {quoted(key)}, so a stat needs another key."
+                    )
+                _in_order(*stat.range, stat.start)
+                _check_dice(stat.roll or "1", earlier)
+                _uses_only(stat.otherwise, earlier)
+                if (stat.down or stat.rests) and not stat.wears:
+                    raise UserError("`down` and `rests` are for a stat that has `wears = true`.")
+            earlier.append(key)
+        for kind in self._book.kinds:
+            for key, limits in kind.ranges.items():
+                with self._at(kind.name, key):
+                    _known(key, self._book.stats, "stat")
+                    _in_order(*limits)
+
+    def _check_table(self, name: str) -> None:
+        if name and fold(name) not in (fold(table.name) for table in self._book.tables):
+            _known(name, [table.name for table in self._book.tables], "table called")
+
+    def _check_words_and_lists(self) -> None:
+        book = self._book
+        for key in (*book.words, *book.lists):
+            with self._at("words" if key in book.words else "lists", key):
+                if key in (*_SHEET_KEYS, *_JSON_KEYS):
+                    raise UserError(f"Every character already has {quoted(key)}, so this needs another key.")
+        for key, word in book.words.items():
+            with self._at("words", key):
+                self._check_table(word.table)
+        for key, listing in book.lists.items():
+            self._check_keys([*listing.numbers], "lists", key)
+            with self._at("lists", key):
+                if listing.possessions and sum(other.possessions for other in book.lists.values()) > 1:
+                    raise UserError("Only one list can be the possessions.")
+                if "name" in listing.numbers:
+                    raise UserError("Every entry already has a `name`, so a number needs another key.")
+                for number in listing.numbers.values():
+                    for other in filter(None, (number.count, number.plus)):
+                        _known(other, listing.numbers, "number called")
+            for table in listing.roll:
+                with self._at("lists", key, table):
+                    self._check_table(table)
+            for entry in listing.entries:
+                with self._at(
+                    "lists", key, entry.get("name", "entries") if isinstance(entry, dict) else entry
+                ):
+                    _check_entry(entry, listing)
+
+    def _check_ask(self, key: str, ask: Ask, sides: str) -> set[str]:
+        """Check a question, and return the names by which its answer is read."""
+        if ask.listing:
+            _known(ask.listing, self._book.lists, "list called")
+            listing = self._book.lists[ask.listing]
+            _known(ask.number, ("", *listing.numbers), "number called")
+            _known(ask.whose, sides, "side called")
+            _check_entry(ask.otherwise or "", listing)
+            return {f"{key}.{number}" for number in listing.numbers}
+        if ask.number or ask.otherwise:
+            raise UserError("`with` and `else` go with `list`.")
+        for stat in (*ask.stats, str(ask.usual)) if ask.stats else ():
+            _known(stat, self._values, "stat")
+        if ask.options:
+            _known(str(ask.usual), ask.options, "option called")
+        _in_order(*ask.range, None if ask.choices else ask.start)
+        return {f"{who}.{key}" for who in sides} if ask.stats else {key}
+
+    def _check_move(self, move: Move) -> None:
+        sides = "ab" if move.against else "a"
+        known = {f"{who}.{key}" for who in sides for key in (*self._on_sheets, MODIFIER)}
+        self._check_keys([*move.ask, *move.dice, *move.let], "moves", move.name)
+        with self._at("moves", move.name):
+            if sum(fold(other.name) == fold(move.name) for other in self._book.moves) > 1:
+                raise UserError(f"Two moves are called {quoted(move.name)}.")
+        for key, ask in move.ask.items():
+            with self._at("moves", move.name, key):
+                known |= self._check_ask(key, ask, sides)
+        known |= {*move.dice, *move.let, *(f"{key}{READING}{ANY_FACES}" for key in move.dice)}
+        known |= self._inheritable(move)
+        for key, formula in move.let.items():
+            with self._at("moves", move.name, key, formula):
+                _uses_only(formula, known)
+        for template in move.dice.values():
+            with self._at("moves", move.name, template):
+                _check_dice(template, known)
+        parts = {key: dice_templates.pieces(own)[1::2] for key, own in move.dice.items()}
+        read = {key: move.reading(parts.get(key) or [move.let.get(key)]) for key in (*move.dice, *move.let)}
+        with self._at("moves", move.name, *[key for key in read if key in read[key]][:1]):
+            _no_loops(read)
+        for outcome in move.outcomes:
+            self._check_outcome(move, outcome, known)
+
+    def _inheritable(self, move: Move) -> set[str]:
+        """Return the `last.` names that every move which leads to this one can give."""
+        before = (one for one in self._book.moves if any(own.follower == move.name for own in one.outcomes))
+        names = [
+            {*one.let, *one.dice, *(key for key, ask in one.ask.items() if not (ask.stats or ask.listing))}
+            for one in before
+        ]
+        return {LAST + key for key in set.intersection(*names)} if names else set()
+
+    def _check_followers(self, move: Move) -> None:
+        by_name = {one.name: one for one in self._book.moves}
+        for outcome in move.outcomes:
+            with self._at("moves", move.name, f'"{outcome.id}"'):
+                if outcome.then == COUNTER and not self._book.attack:
+                    raise UserError("A counter is the plain attack, and this rulebook has none.")
+                if outcome.follower and by_name[outcome.follower].against and not move.against:
+                    raise UserError(
+                        f"{outcome.follower} needs a target, and {move.name} has none to hand on."
+                    )
+
+    def _check_outcome(self, move: Move, outcome: Outcome, known: set[str]) -> None:
+        place = "moves", move.name, f'"{outcome.id}"'
+        with self._at(*place):
+            if (outcome.when is None) != (outcome is move.outcomes[-1]):
+                raise UserError("Every outcome needs a `when`, but for the last, which must have none.")
+            if sum(other.id == outcome.id for other in move.outcomes) > 1:
+                raise UserError(f"Two outcomes have the id {quoted(outcome.id)}.")
+            sides = (*outcome.lose, *outcome.gain, *outcome.condition, outcome.down)
+            if not move.against and (outcome.then == COUNTER or "{b}" in outcome.says or "b" in sides):
+                raise UserError("This needs a target, b. Give the move `against = true`.")
+            if outcome.then and outcome.offers:
+                raise UserError("An outcome has `then` or `offers`, not both.")
+            _known(outcome.follower, ("", *(one.name for one in self._book.moves)), "move called")
+            self._check_table(outcome.table)
+        with self._at(*place, *([] if outcome.when is None else [outcome.when])):
+            _uses_only(outcome.when, known)
+        for _, track, formula, _ in outcome.changes():
+            with self._at(*place, track):
+                if track in self._book.stats and track not in self._book.all_tracks:
+                    raise UserError(f"The stat {quoted(track)} can be lost only if it has `wears = true`.")
+                _known(track, self._book.all_tracks, "track")
+                _uses_only(formula, known)

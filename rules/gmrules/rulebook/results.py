@@ -1,0 +1,146 @@
+"""Rolling a move, and turning its outcome into a result for the log."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from gmrules.dice import Dice, SeededDice, TypedDice, roll
+from gmrules.exchange import Effect, Result, Side
+from gmrules.matching import fold
+from gmrules.rulebook import readings, situations
+from gmrules.rulebook.characters import FELLED, Actor, RulebookSheets
+from gmrules.rulebook.moves import Changes, Scope, Situation
+from gmrules.rulebook.schema import COUNTER, Outcome
+from gmrules.text import first_few, joined
+
+PLAY = "play:"  # starts the kind of a move's result
+
+
+class Kept(Struct, array_like=True):
+    """What a result's `subject` keeps, so that another outcome, or the next move, can be worked out later."""
+
+    asks: dict[str, int | str] = field(default_factory=dict)
+    totals: dict[str, int] = field(default_factory=dict)
+    faces: dict[str, list[int]] = field(default_factory=dict)
+    last: dict[str, int] | None = None  # what it inherited
+    next: dict[str, int] = field(default_factory=dict)  # what it hands on
+
+    @classmethod
+    def of(cls, result: Result) -> "Kept":
+        return msgspec.json.decode(result.subject or "[]", type=cls)
+
+
+def effects_of(sheets: RulebookSheets, changes: Changes, actors: Sequence[Actor]) -> tuple[Effect, ...]:
+    """Turn changes into effects. No track goes back past its start, and only harm goes past its end."""
+    effects = []
+    for who, track, lowered in changes:
+        actor, stored = actors[0 if who == "a" else -1], sheets.stored_as(track)
+        most, moved = sheets.values(actor.sheet)[track], actor.track(stored)
+        amount = -lowered if sheets.tracks[track].fills else lowered
+        if amount < 0:
+            amount = max(0, min(moved, most) + amount) - moved
+        elif track != sheets.book.harm or sheets.tracks[track].fills:
+            amount = min(amount, max(0, most - moved))
+        effects += [Effect(actor.id, stored, amount)] if amount else []
+    return tuple(effects)
+
+
+class Resolution:
+    """One move being resolved. With no `dice`, any die that `kept` lacks counts as its mean."""
+
+    def __init__(
+        self,
+        sheets: RulebookSheets,
+        situation: Situation,
+        actors: Sequence[Actor],
+        kept: Kept,
+        dice: Dice | None,
+    ) -> None:
+        self._sheets, self._situation, self._actors = sheets, situation, actors
+        self._move, self._dice, self.kept = situation.move, dice, kept
+        self.scope = Scope.of(situation, self._read)
+        self._faces: list[int] = []
+        self._working = [
+            self._move.name,
+            *(f"{key} {value}" for key, value in situation.asks.items() if value),
+        ]
+
+    def _read(self, die: str, notation: str, reading: str) -> int:
+        if die not in self.kept.totals:
+            if self._dice is None:
+                weights = readings.given(notation, (), reading)
+                return sum(value * weight for value, weight in weights) // sum(one[1] for one in weights)
+            rolled = roll(notation, self._dice)
+            self.kept.totals[die] = rolled.total
+            self.kept.faces[die] = [face.value for face in rolled.faces if face.kept]
+            self._faces += (face.value for face in rolled.faces)
+            shown = first_few(
+                [str(one.value) if one.kept else f"({one.value})" for one in rolled.faces], 60, " "
+            )
+            is_total_told = shown != str(rolled.total) and (not reading or not shown)
+            self._working.append(
+                f"{die} {notation}: {joined(' = ', shown, str(rolled.total) if is_total_told else '')}"
+            )
+        return readings.read_off(reading, self.kept.totals[die], self.kept.faces.get(die, ()))
+
+    def _value_in_words(self, name: str) -> str | None:
+        move, answer = self._move, self._situation.asks.get(name)
+        if self._sheets.book.format == 1 or not (name in move.ask or name in move.dice or name in move.let):
+            return None
+        if answer is None:
+            return str(self.scope[name])
+        if (ask := move.ask[name]).listing:
+            return situations.entries_for(self._sheets, ask, self._actors)[str(answer)].name
+        return self._sheets.book.title_for(str(answer)) if ask.stats else str(answer)
+
+    def _sentence(self, outcome: Outcome) -> str:
+        """Return an outcome's sentence for the log, as a format string with no field but {a} and {b}."""
+        usual = f"{{a}} tries {self._move.name}{' on {b}' if self._move.against else ''}."
+        told = outcome.says or (f"{usual} {{b}} strikes back." if outcome.then == COUNTER else usual)
+        for who, condition in outcome.conditions():
+            if not condition.secret and fold(condition.text) not in fold(outcome.says):
+                told += f" {{{who}}}: {condition.text}."
+        told += f" {{{outcome.down}}} is down." if outcome.down else ""
+
+        def filled(found: re.Match[str]) -> str:
+            if found[1] in ("a", "b"):
+                return found[0]
+            return re.sub("[{}]", r"\g<0>\g<0>", self._value_in_words(found[1] or "") or found[0])
+
+        return re.sub(r"\{(\w+)\}|[{}]", filled, told)
+
+    def _table_dice(self) -> Dice:
+        """Return the dice for an outcome's table: real ones only if the GM has typed enough of them."""
+        has_run_out = isinstance(self._dice, TypedDice) and not self._dice.left
+        return SeededDice() if self._dice is None or has_run_out else self._dice
+
+    def ruled(self, result: Result, outcome: Outcome) -> Result:
+        """Return a result with this outcome, and all that follows from it."""
+        effects = effects_of(self._sheets, self.scope.changes(outcome), self._actors)
+        sentence = self._sentence(outcome)
+        follower = next((move for move in self._sheets.book.moves if move.name == outcome.follower), None)
+        self.kept.asks = dict(self._situation.asks)
+        self.kept.next = {key: self.scope[key] for key in follower.inherited} if follower else {}
+        conditions = outcome.conditions() + ([(outcome.down, FELLED)] if outcome.down else [])
+        return replace(
+            result,
+            outcome=outcome.id,
+            phrase=(outcome.title, sentence),
+            effects=effects,
+            conditions=tuple((self._actors[0 if who == "a" else -1].id, one) for who, one in conditions),
+            said=self._sheets.roll_on(outcome.table, self._table_dice()) if outcome.table else "",
+            subject=msgspec.json.encode(self.kept).decode(),
+        )
+
+    def result(self, forced: str) -> tuple[Result, Outcome]:
+        """Roll the move, or only what follows from an outcome that is `forced`."""
+        chosen = next((one for one in self._move.outcomes if one.id == forced), None)
+        outcome, ids = chosen or self.scope.outcome(), tuple(actor.id for actor in self._actors)
+        result = self.ruled(Result(PLAY + self._move.name, actors=ids, overridden=bool(chosen)), outcome)
+        sides = tuple(Side(actor.id, veiled=actor.has_secret_modifier) for actor in self._actors)
+        return replace(
+            result, sides=sides, faces=tuple(self._faces), working=", ".join(self._working)
+        ), outcome

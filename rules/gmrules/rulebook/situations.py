@@ -1,0 +1,87 @@
+"""Setting a move up: the answers that it may have, and the values that follow from them."""
+
+from collections.abc import Mapping, Sequence
+
+from gmrules.errors import UserError
+from gmrules.matching import find, split_list, whole_number
+from gmrules.rulebook.characters import Actor, RulebookSheets
+from gmrules.rulebook.entries import Listed
+from gmrules.rulebook.moves import Answers, Situation
+from gmrules.rulebook.schema import LAST, Ask, Move
+
+
+def entries_for(sheets: RulebookSheets, ask: Ask, actors: Sequence[Actor]) -> dict[str, Listed]:
+    """Return the entries that may answer a question, by their words. The first is the usual answer."""
+    reader, sheet = sheets.lists[ask.listing], actors[0 if ask.whose == "a" else -1].sheet
+    own = [entry._replace(copies=1) for entry in sheets.entries(sheet, ask.listing)]
+    others = [] if ask.otherwise is None else [reader.written(ask.otherwise)]
+    if ask.untrained:
+        names = {entry.name for entry in own}
+        others += (entry for entry in reader.known.values() if entry.name not in names)
+    if ask.number:
+        own = [entry for entry in own if entry.numbers[ask.number] > 0]
+        own.sort(key=lambda entry: -entry.numbers[ask.number] * _dice_in(sheets, ask, entry))
+    return {reader.in_words(entry): entry for entry in (*own, *others)}
+
+
+def _dice_in(sheets: RulebookSheets, ask: Ask, entry: Listed) -> int:
+    """Return how many dice the asked number stands for, so that 2d6 is picked before d8."""
+    return entry.numbers.get(sheets.book.lists[ask.listing].numbers[ask.number].count, 1)
+
+
+def read_answers(
+    sheets: RulebookSheets, move: Move, typed: str, actors: Sequence[Actor]
+) -> dict[str, int | str]:
+    """Parse answers such as "edge=2, stat=grace, weapon=Spear"."""
+    answers: dict[str, int | str] = {}
+    for pair in split_list(typed):
+        name, _, value = pair.partition("=")
+        key = find(name, move.ask, lambda key: (key,), f"question in {move.name}")
+        ask = move.ask[key]
+        if ask.listing:
+            entries = entries_for(sheets, ask, actors).items()
+            answers[key], _ = find(value, entries, lambda one: (one[0], one[1].name), key)
+        elif ask.choices:
+            answers[key] = find(value, ask.choices, lambda one: (one,), "stat" if ask.stats else key)
+        else:
+            answers[key] = whole_number(value, key, *ask.range)
+    return answers
+
+
+def set_up(
+    sheets: RulebookSheets,
+    move: Move,
+    asks: Answers,
+    actors: Sequence[Actor],
+    last: Mapping[str, int] | None = None,
+) -> Situation:
+    """Return a move's situation, using the usual answer for any that is missing or no longer allowed."""
+    sides = {"a": sheets.current(actors[0]), "b": sheets.current(actors[-1])}
+    answers: dict[str, int | str] = {}
+    known = {LAST + key: (last or {}).get(key, 0) for key in move.inherited}
+    for key, ask in move.ask.items():
+        given = asks.get(key)
+        if ask.listing:
+            if not (entries := entries_for(sheets, ask, actors)):
+                name = actors[0 if ask.whose == "a" else -1].sheet.name
+                wanted = f" with {ask.number}" if ask.number else ""
+                raise UserError(
+                    f"{name} has nothing{wanted} in {sheets.book.title_for(ask.listing)} for {move.name}."
+                )
+            answers[key] = words = str(given) if given in entries else next(iter(entries))
+            known |= {f"{key}.{number}": value for number, value in entries[words].numbers.items()}
+        elif ask.choices:
+            answers[key] = choice = str(given if given in ask.choices else ask.usual)
+            known |= {key: ask.options[choice]} if ask.options else {}
+        else:
+            answers[key] = known[key] = given if isinstance(given, int) else int(ask.usual)
+    for name, who, key in sheet_names(move, answers):
+        known[name] = sides[who][key]
+    return Situation(move, answers, known)
+
+
+def sheet_names(move: Move, answers: Answers) -> list[tuple[str, str, str]]:
+    """Return each name that a move reads from a sheet, with whose it is and its key there."""
+    asked = {key: str(answers.get(key, ask.usual)) for key, ask in move.ask.items() if ask.stats}
+    names = sorted(name for name in move.names_read if name.startswith(("a.", "b.")))
+    return [(name, name[0], asked.get(name[2:], name[2:])) for name in names]
