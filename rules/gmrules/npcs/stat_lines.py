@@ -1,7 +1,7 @@
 """Reading a creature as adventures print it: "Bog Hound: 5 HP, 1 Armor, 12 STR, bite (d8)"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,18 +15,34 @@ from gmrules.text import joined, listed
 from gmrules.values import MAX_NAME
 
 MAX_LINE = 2_000
+_MOST_WORDS = 5  # in the name of a thing
+_REMARK = "\0"  # starts a part that goes in the notes
 _EMPHASIS = re.compile(r"\*+|(?<!\w)_+|_+(?!\w)|`|^\s*(?:#+|[-+>]+|\d+\.)\s+")
 _NUMBER = r"[-+−]?\d{1,3}"
 _BRACKETS = re.compile(r"\([^()]*\)")
 _COMMON_HEADINGS = "hp|hd|ac|str|dex|con|int|wis|wil|cha|pow|siz|armou?r|morale|thac0|hit points|hit dice"
+_HEADING = re.compile(
+    rf"(?i){_COMMON_HEADINGS}|move|movement|speed|save|level|age|build|health|luck|sanity|damage bonus"
+    r"|(?:magic|power|fatigue) points|(?-i:[A-Z/#]{1,5})"
+)
 _FOREIGN = re.compile(
     rf"(?i)(?<!\w)(?:(?:{_COMMON_HEADINGS}):? ?{_NUMBER}|{_NUMBER} ?(?:{_COMMON_HEADINGS}))(?!\w)"
 )
-# A word with a number and nothing more, such as "Morale 7", "XP 25" or "MV 120' (40')".
+# A word with a number and nothing more, such as "Morale 7", "XP 25" or "MV 120' (40')"; or "AL Neutral".
 _A_NUMBER_OF_ITS_OWN = re.compile(
-    rf"(?i)[a-z][\w ]{{0,15}}:? ?{_NUMBER}(?![\d ]*d\d)\b.*|{_NUMBER} ?[A-Z]{{2,5}}"
+    rf"(?i)[a-z][\w /]{{0,15}}:? ?{_NUMBER}(?![\d ]*d\d)\b.*|(?-i:{_NUMBER} ?[A-Z]{{2,5}}|[A-Z]{{2}}:? .*)"
+    r"|(?:damage bonus|save|alignment|armou?r)\b.*"
 )
-_ATTACK = re.compile(r"(?i)^(?:att(?:acks?)?|atk)\b:? *(?:\d *[x×] *)?")
+_ATTACK = re.compile(r"(?i)^(?:#? ?(?:att(?:acks?)?|atk|at(?=:? \d))\b:? *)?(?:1 *[x×]? +(?=[a-z]))?")
+_COMMON_LABELS = ("skills", "weapons", "weapon", "attacks", "gear", "equipment", "possessions", "spells")
+_OVER_STATS = re.compile(r"(?i)\b(?:approaches|attributes|characteristics):")
+_DAMAGE = re.compile(r"(?i)(?:d|dam|dmg|damage):? ((?:\d*d\d+(?:[-+]\d+)?|\d{1,2}-\d{1,2})(?:/.*)?)")
+_DIE_FIRST = re.compile(r"(d\d+) (?!gold|silver|copper|coins?\b|[gsc]p\b)([a-z][a-z ]*)")  # "d6 claws"
+_RUNGS = "terrible|poor|mediocre|average|fair|good|great|superb|fantastic|epic|legendary"
+_RUNG = rf"(?:{_RUNGS}) \(({_NUMBER})\)"
+_ROMAN = ("I", "II", "III", "IV", "V", "VI")
+_BOX = r"[☐□◯○O]|\[[ \d]?\]"
+_RUN = re.compile(r"(?:[A-Za-z]+:? )?((?:[A-Z]{1,3}:? ?\d{1,3}(?: |$)){2,})(\(.*\))?")  # "SV D12 W13 (1)"
 
 
 class StatLine(NamedTuple):
@@ -36,19 +52,70 @@ class StatLine(NamedTuple):
     warnings: tuple[str, ...]
 
 
+class _Patterns(NamedTuple):
+    """What one game's stat lines look like."""
+
+    headings: str
+    stat: re.Pattern[str]  # a stat with its number, before or after it
+    keys: dict[str, str]  # the stat of each folded heading
+    label: re.Pattern[str]  # such as "Skills:"
+    fields: dict[str, str]  # the game's own field of each folded label
+
+
+def _any_of(names: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or r"\b\B"
+
+
 @lru_cache(maxsize=16)
-def _stats_of(game: AnyGame) -> tuple[re.Pattern[str], dict[str, str]]:
-    """Return a pattern for a stat with its number, before or after it, and the key of each heading."""
+def _patterns_of(game: AnyGame) -> _Patterns:
+    own_fields, own_numbers = game.fields.own_fields(), game.fields.own_numbers
     keys = {fold(name): key for key, others in game.fields.stat_headings().items() for name in others}
     keys |= {fold(name): key for key, own in game.stat_names.items() for name in (key, own)}
-    keys |= {
-        fold(name): key for key in game.fields.own_numbers for name in (key, *game.fields.own_fields()[key])
-    }
-    headings = "|".join(map(re.escape, sorted(keys, key=len, reverse=True))) or r"\b\B"
-    after = rf"(?P<first>{headings})\.? ?[:=]? ?(?P<then>{_NUMBER})(?P<more>(?:d\d+|/\d+)?(?:[-+]\d+)?[*%]*)"
-    before = rf"(?P<number>{_NUMBER}) ?(?P<last>{headings})"
+    keys |= {fold(name): key for key in own_numbers for name in (key, *own_fields[key])}
+    fields = {fold(name): key for key, own in own_fields.items() for name in (key, *own) if name not in keys}
+    headings = _any_of(keys)
+    more = r"(?:d\d+|/\d+)?(?:[-+]\d+)?[*%]*(?:[- ](?:points?|pts?|boxes)\b(?: (?-i:[a-z]+))*)?"
+    after = rf"(?P<first>{headings})\.? ?[:=]? ?(?P<then>{_NUMBER})(?P<more>{more})"
+    # In "SAN 40 HP 15" the run ends with a number, so each number belongs to the heading before it.
+    ends_in_a_number = rf"(?::? {_NUMBER} (?:{headings})\b)*+:? {_NUMBER}(?!\w)"
+    before = rf"(?P<number>{_NUMBER}) ?(?P<last>{headings})(?!{ends_in_a_number})"
     bracketed = rf"(?: ?\[(?P<bracketed>{_NUMBER})\])?"
-    return re.compile(rf"(?i)(?<![\w+-])(?:{after}{bracketed}|{before})(?!\w)"), keys
+    stat = re.compile(rf"(?i)(?<![\w+-])(?:{after}{bracketed}|{before})(?!\w)")
+    label = re.compile(rf"(?i)(?<!\w)({_any_of((*fields, *_COMMON_LABELS))}):")
+    return _Patterns(headings, stat, keys, label, fields)
+
+
+def is_heading(name: str) -> bool:
+    """Return whether a word such as "XP" or "Morale" heads a number in some game, and so names no skill."""
+    return bool(_HEADING.fullmatch(name))
+
+
+def _in_figures(line: str, headings: str) -> str:
+    """Return a line without Markdown, and with figures for "Good (+3)", "Tier II", "½" and rows of boxes."""
+    text = " ".join(_OVER_STATS.sub("", _EMPHASIS.sub("", line)).split()).replace("½ ", "1/2 ")
+    text = re.sub(
+        rf"\b((?i:tier|level|rank|quality)) ({_any_of(_ROMAN)})\b",
+        lambda found: f"{found[1]} {_ROMAN.index(found[2]) + 1}",
+        text,
+    )
+    text = re.sub(
+        rf"\b((?i:stress):?)((?: ?(?:{_BOX}))+)(?!\w)",
+        lambda found: f"{found[1]} {len(re.findall(_BOX, found[2]))}",
+        text,
+    )
+    if not re.search(rf"(?i){_RUNG}", text):
+        return text
+    text = re.sub(rf"(?i)^(.*?\b(?:{headings}):? )(?={_RUNG})(.*)", _rungs_as_numbers, text)
+    return re.sub(
+        rf"(?i){_RUNG}:?(?: at)? ((?:{headings})\b(?:(?:,|,? and) (?:{headings})\b)*)",
+        lambda found: ", ".join(f"{one} {found[1]}" for one in re.split(r",? and |, ", found[2])) + ",",
+        text,
+    )
+
+
+def _rungs_as_numbers(found: re.Match[str]) -> str:
+    """Put figures in a line whose headings come first, as in "Quick: Fair (+2)". Leave any other as it is."""
+    return found[0] if re.search(rf"(?i){_RUNG}", found[1]) else re.sub(rf"(?i){_RUNG}", r"\1", found[0])
 
 
 def _outside_things(text: str, stat: re.Pattern[str]) -> Iterator[re.Match[str]]:
@@ -59,11 +126,19 @@ def _outside_things(text: str, stat: re.Pattern[str]) -> Iterator[re.Match[str]]
     return (one for one in found if not any(own.start() < one.start() < own.end() for own in owned))
 
 
-def _name_and_rest(text: str, stat: re.Pattern[str]) -> tuple[str, str]:
-    if not (first := stat.search(text)):
-        return "", ""
-    start = min(first.start(), foreign.start()) if (foreign := _FOREIGN.search(text)) else first.start()
-    name, rest = text[:start], text[start:]
+def _rated(game: AnyGame, text: str) -> list[str]:
+    """Return the parts of a text, such as "Prowl 2", that are a skill of the game with its number."""
+    parts = re.findall(r"(?:^|(?<=[,;:.] ))[^\W\d][^\d,;:.()]{1,40} \+?\d{1,3}%?(?=[,;.]|$)", text)
+    return list(filter(game.fields.takes, parts))
+
+
+def _name_and_rest(game: AnyGame, text: str) -> tuple[str, str]:
+    patterns = _patterns_of(game)
+    first = patterns.stat.search(text)
+    foreign = _FOREIGN.search(text[: first.start()] if first else text)
+    found = first, foreign, patterns.label.search(text)
+    starts = [one.start() for one in found if one] or [text.index(one) for one in _rated(game, text)]
+    name, rest = text[: min(starts, default=0)], text[min(starts, default=0) :]
     if name.count("(") > name.count(")"):  # as in "Toll Keeper (HP 3, cudgel d6)"
         name, _, opening = name.rpartition("(")
         inside, _, after = rest.rpartition(")")
@@ -73,62 +148,138 @@ def _name_and_rest(text: str, stat: re.Pattern[str]) -> tuple[str, str]:
     return name.strip(" :.,;-–—|"), rest
 
 
+def _has_enough_besides_stats(game: AnyGame, text: str) -> bool:
+    """Return whether a text has two of the game's own labels, two rated skills or two other games' stats."""
+    if len(_FOREIGN.findall(text)) > 1:
+        return True
+    patterns = _patterns_of(game)
+    labels = {patterns.fields.get(fold(one)) for one in patterns.label.findall(text)} - {None}
+    return len(labels) > 1 or len(_rated(game, text.partition(":")[2].strip())) > 1
+
+
 def has_stats(game: AnyGame, text: str, least: int = 2) -> bool:
     """Return whether a text gives `least` different stats of the game, or as many as the game has."""
-    stat, keys = _stats_of(game)
-    found = {keys.get(fold(one["first"] or one["last"])) for one in stat.finditer(_EMPHASIS.sub("", text))}
-    return len(text) <= MAX_LINE and len(found) >= max(1, min(least, len(game.stat_names)))
+    if len(text) > MAX_LINE:
+        return False
+    patterns = _patterns_of(game)
+    text = _in_figures(text, patterns.headings)
+    found = {patterns.keys.get(fold(one["first"] or one["last"])) for one in patterns.stat.finditer(text)}
+    return len(found) >= max(1, min(least, len(game.stat_names))) or _has_enough_besides_stats(game, text)
 
 
 def read_stats(game: AnyGame, text: str) -> tuple[dict[str, str], str]:
     """Return the stats that a text gives, by key, and the text with a comma in place of each."""
-    (stat, keys), bracketed = _stats_of(game), game.fields.bracketed_stats()
+    patterns, bracketed = _patterns_of(game), game.fields.bracketed_stats()
     fields: dict[str, str] = {}
-    for found in reversed(list(_outside_things(text, stat))):
-        key = keys[fold(found["first"] or found["last"])]
+    for found in reversed(list(_outside_things(text, patterns.stat))):
+        if not (key := patterns.keys.get(fold(found["first"] or found["last"]))):
+            continue
         fields[key] = (key in bracketed and found["bracketed"]) or found["then"] or found["number"]
         # "HD 2+1" is kept as written too, since only its first number has a place.
-        remark = f"\0{found[0]}" if (found["more"] or "").strip("%") else ""
+        remark = _REMARK + found[0] if (found["more"] or "").strip("%") else ""
         text = f"{text[: found.start()]},{remark},{text[found.end() :]}"
     return fields, re.sub(r"\(\s*,(.*?),\s*\)", r",\1,", text)
 
 
-def _things_in(rest: str) -> Iterator[str]:
-    for part in split_list(re.sub(r"\.(?: |$)| \| ", ",", rest)):
-        pieces = [part] if not _BRACKETS.search(part) else re.split(r"(?<=\)) (?:or|and|\+) ", part)
-        yield from filter(None, (re.sub(r"^(?:and|or) ", "", piece).strip(" .:") for piece in pieces))
+def _is_long(part: str) -> bool:
+    return len(_BRACKETS.sub("", part).split()) > _MOST_WORDS or len(part) > MAX_NAME
+
+
+def _without_prose(game: AnyGame, text: str) -> tuple[str, str]:
+    """Split a line into its numbers, and the sentences of description that follow or come between them."""
+    patterns = _patterns_of(game)
+    first, *others = re.split(r"(?<=[.!?]) (?=[A-Z])(?![^()]*\))", text)
+    numbers, prose = [first], list[str]()
+    for sentence in others:
+        is_worded = not re.search(r"\d", sentence) or any(map(_is_long, split_list(sentence)))
+        is_prose = is_worded and not (patterns.stat.match(sentence) or patterns.label.match(sentence))
+        (prose if is_prose else numbers).append(sentence)
+    return " ".join(numbers), " ".join(prose)
+
+
+def _with_damage(found: re.Match[str]) -> str:
+    return f"{found[1]} ({joined(', ', found[2].strip(), found[3] or '')})"
+
+
+def _as_dice(damage: str) -> str:
+    """Return damage such as "2-8" as the dice that give it."""
+    if not (span := re.fullmatch(r"([1-9]\d?)-(\d{1,2})", damage)):
+        return damage
+    low, high = int(span[1]), int(span[2])
+    return f"{low}d{high // low}" if high % low == 0 else f"d{abs(high - low) + 1}+{low - 1}"
+
+
+def _things_in(text: str) -> Iterator[str]:
+    """Yield each weapon, skill or other part of a line. A weapon's damage is put in its brackets."""
+    dice = r"\d*[dD]\d+(?: ?[-+] ?(?:\d*[dD]\d+|\d+\b|½?(?i:db)\b|(?i:damage bonus)))*"
+    text = re.sub(rf"(%|\w(?=,? damage)),? (?:damage:? )?({dice})(?: \(([^()]*)\))?", _with_damage, text)
+    text = re.sub(r"\[([^\]]*\([^\]]*)\]", r"\1", text)  # "[2 × claw (1d4), 1 × bite (2d8)] or breath"
+    for part in split_list(re.sub(r"\.(?: |$)| \| |(?<=[%)]) (?=[A-Z][a-z])(?![^()]*\))", ",", text)):
+        if run := _RUN.fullmatch(part):
+            yield from map(" ".join, re.findall(r"([A-Z]+):? ?(\d+)", run[1]))
+            yield from [_REMARK + part] if run[2] else ()
+        elif damage := _DAMAGE.fullmatch(part):
+            yield from (f"blow ({_as_dice(one)})" for one in damage[1].split("/"))
+        elif weapon := _DIE_FIRST.fullmatch(part):
+            yield f"{weapon[2]} ({weapon[1]})"
+        else:
+            pieces = (piece.strip(" .:") for piece in re.split(r"(?<=\)) (?:or|and|\+) (?![^()]*\))", part))
+            yield from filter(None, (re.sub(r"^(?:and|or) ", "", piece) for piece in pieces))
+
+
+def _with_labelled(game: AnyGame, sheet: Sheet, text: str) -> tuple[Sheet, list[str]]:
+    """Fill each of the game's own fields that has a label, such as "Skills:". Return the other parts."""
+    patterns = _patterns_of(game)
+    # "AL Neutral" has no colon, and ends at the next comma.
+    text = re.sub(
+        r"\b([A-Z]{2}) ([A-Z][a-z]*)(?:[,;]|$)",
+        lambda found: f"{found[1]}: {found[2]}." if fold(found[1]) in patterns.fields else found[0],
+        text,
+    )
+    unlabelled, *sections = patterns.label.split(text)
+    others, filled = list(_things_in(unlabelled)), dict[str, str]()
+    for label, section in zip(sections[::2], sections[1::2], strict=True):
+        own, _, after = section.partition(". ")
+        parts = list(_things_in(own))
+        if key := patterns.fields.get(fold(label)):
+            value = joined(", ", filled.get(key, ""), *(part for part in parts if part[0] != _REMARK))
+            try:
+                sheet, filled[key] = game.fields.read(sheet, {key: value}), value
+                parts = [part for part in parts if part[0] == _REMARK]
+            except UserError:  # a name that the game doesn't know is tried as any other thing is
+                pass
+        others += (*parts, *_things_in(after))
+    return sheet, others
 
 
 def read_stat_line(game: AnyGame, line: str, name: str = "", notes: Sequence[str] = ()) -> StatLine | None:
     """Read one stat line, or return None if it gives no stat. What it leaves out has the usual value."""
     if len(line) > MAX_LINE:
         raise UserError(f"A stat line can't be over {MAX_LINE:,} characters.")
-    own_name, rest = _name_and_rest(" ".join(_EMPHASIS.sub("", line).split()), _stats_of(game)[0])
+    text = _in_figures(line.replace(_REMARK, ""), _patterns_of(game).headings)
+    own_name, rest = _name_and_rest(game, text)
+    rest, prose = _without_prose(game, rest)
     fields, rest = read_stats(game, rest)
-    if not fields:
+    if not (fields or _has_enough_besides_stats(game, text)):
         return None
     name = (own_name or name)[:MAX_NAME]
-    sheet = game.fields.completed(game.fields.read(game.sheets.blank(name), fields), fields)
+    sheet, parts = _with_labelled(game, game.sheets.blank(name), rest)
+    sheet = game.fields.completed(game.fields.read(sheet, fields), fields)
     things, remarks, lacking = [], [], []
-    for part in _things_in(rest):
+    for part in parts:
         thing = _ATTACK.sub("", part)
-        remarks += [part] if re.search("[2-9]", part.removesuffix(thing)) else []
-        if (
-            part[0] in "\0(["
-            or not thing
-            or len(_BRACKETS.sub("", thing).split()) > 5
-            or len(thing) > MAX_NAME
-        ):
-            remarks.append(part.lstrip("\0"))
-        elif _FOREIGN.match(thing) or (
-            _A_NUMBER_OF_ITS_OWN.fullmatch(thing) and not game.fields.takes(thing)
-        ):
+        is_a_number = _FOREIGN.match(thing) or _A_NUMBER_OF_ITS_OWN.fullmatch(thing)
+        if part[0] in f"{_REMARK}([" or not re.search(r"[^\W\d]", thing):
+            remarks.append(part.lstrip(_REMARK))
+        elif is_a_number and not game.fields.takes(thing):
             lacking.append(part)
+        elif _is_long(thing) or (":" in thing and not game.fields.takes(thing)):
+            remarks.append(part)
         elif equipped := game.fields.with_thing(sheet, thing):
             sheet = equipped
         else:
             things.append(thing)
     unplaced = listed(list(map(quoted, lacking)))
     warning = f"{name or 'A creature'}: {game.title} has no place for {unplaced}, so the notes keep it."
-    sheet = replace(sheet, notes=joined("\n", ", ".join((*lacking, *remarks)), *notes))
+    sheet = replace(sheet, notes=joined("\n", ", ".join((*lacking, *remarks)), prose, *notes))
     return StatLine(sheet, tuple(fields), tuple(things), (warning,) if lacking else ())

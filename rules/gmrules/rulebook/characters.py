@@ -62,6 +62,9 @@ class RulebookSheets(SheetRules[RulebookSheet]):
         for key, listing in self.book.lists.items():
             entries = self.entries(sheet, key)
             yield f"{key}{READING}entries", sum(entry.copies for entry in entries)
+            for group in listing.groups:
+                own = (one for one in entries if one.group == group and all(list(one.numbers.values())[:1]))
+                yield f"{key}.{group}{READING}entries", sum(one.copies for one in own)
             for number in listing.numbers:
                 name, values = f"{key}.{number}{READING}", [entry.numbers[number] for entry in entries]
                 yield name + "sum", sum(entry.numbers[number] * entry.copies for entry in entries)

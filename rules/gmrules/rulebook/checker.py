@@ -13,6 +13,7 @@ from gmrules.errors import quoted
 from gmrules.generation import PERSONAL
 from gmrules.matching import did_you_mean, fold
 from gmrules.rulebook import dice_templates
+from gmrules.rulebook.entries import ListReader
 from gmrules.rulebook.faults import RulebookError, line_of
 from gmrules.rulebook.formulas import ANY_FACES, READING, names_in
 from gmrules.rulebook.schema import (
@@ -67,6 +68,10 @@ def _check_entry(entry: WrittenEntry, listing: Listing) -> None:
             raise UserError("An entry has a `name`, and its other keys are whole numbers.")
 
 
+def _check_known_entry(name: str, listing: Listing) -> None:
+    _known(name, [entry.known for entry in ListReader(listing).known.values()], "entry called")
+
+
 def _check_dice(template: str, known: Collection[str]) -> None:
     for formula in dice_templates.pieces(template)[1::2]:
         _uses_only(formula, known)
@@ -95,6 +100,7 @@ class Checker:
         for key, listing in book.lists.items():
             functions = product(listing.numbers, ("sum", "max", "min"))
             self._on_sheets += (f"{key}.{number}{READING}{function}" for number, function in functions)
+            self._on_sheets += (f"{key}.{group}{READING}entries" for group in listing.groups)
 
     @contextmanager
     def _at(self, *landmarks: object) -> Iterator[None]:
@@ -177,7 +183,7 @@ class Checker:
             with self._at("words", key):
                 self._check_table(word.table)
         for key, listing in book.lists.items():
-            self._check_keys([*listing.numbers], "lists", key)
+            self._check_keys([*listing.numbers, *listing.groups], "lists", key)
             with self._at("lists", key):
                 if listing.possessions and sum(other.possessions for other in book.lists.values()) > 1:
                     raise UserError("Only one list can be the possessions.")
@@ -194,6 +200,9 @@ class Checker:
                     "lists", key, entry.get("name", "entries") if isinstance(entry, dict) else entry
                 ):
                     _check_entry(entry, listing)
+            for name in listing.aliases.values():
+                with self._at("lists", key, "aliases", name):
+                    _check_known_entry(name, listing)
 
     def _check_ask(self, key: str, ask: Ask, sides: str) -> set[str]:
         """Check a question, and return the names by which its answer is read."""
@@ -203,9 +212,12 @@ class Checker:
             _known(ask.number, ("", *listing.numbers), "number called")
             _known(ask.whose, sides, "side called")
             _check_entry(ask.otherwise or "", listing)
-            return {f"{key}.{number}" for number in listing.numbers}
-        if ask.number or ask.otherwise:
-            raise UserError("`with` and `else` go with `list`.")
+            for name in ask.only:
+                _check_known_entry(name, listing)
+            stats = (f"{who}.{key}" for who in sides if self._book.stats_named(ask))
+            return {*stats, *(f"{key}.{number}" for number in listing.numbers)}
+        if ask.number or ask.otherwise or ask.only or ask.untrained:
+            raise UserError("`with`, `else`, `only` and `untrained` go with `list`.")
         for stat in (*ask.stats, str(ask.usual)) if ask.stats else ():
             _known(stat, self._values, "stat")
         if ask.options:
@@ -274,9 +286,13 @@ class Checker:
             self._check_table(outcome.table)
         with self._at(*place, *([] if outcome.when is None else [outcome.when])):
             _uses_only(outcome.when, known)
-        for _, track, formula, _ in outcome.changes():
-            with self._at(*place, track):
-                if track in self._book.stats and track not in self._book.all_tracks:
-                    raise UserError(f"The stat {quoted(track)} can be lost only if it has `wears = true`.")
-                _known(track, self._book.all_tracks, "track")
+        for _, key, formula, _ in outcome.changes():
+            with self._at(*place, key):
+                for track in (key in move.ask and self._book.stats_named(move.ask[key])) or (key,):
+                    self._check_track(track)
                 _uses_only(formula, known)
+
+    def _check_track(self, key: str) -> None:
+        if key in self._book.stats and key not in self._book.all_tracks:
+            raise UserError(f"The stat {quoted(key)} can be lost only if it has `wears = true`.")
+        _known(key, self._book.all_tracks, "track")

@@ -179,7 +179,9 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
     def stats_deciding(self, move: Move, asks: Answers) -> set[tuple[str, str]]:
         """Return (a or b, key) for each value that decides the outcome, and each that those derive from."""
         derived, tested = self.sheets.book.derived, move.reading(one.when for one in move.outcomes)
-        read = {(who, key) for name, who, key in situations.sheet_names(move, asks) if name in tested}
+        stats = {key: str(asks.get(key, ask.usual)) for key, ask in move.ask.items() if ask.stats}
+        names = (one for one in situations.sheet_names(move, stats) if one[0] in tested)
+        read = {(who, own) for _, who, key in names for own in self.sheets.book.keys_behind(move, key)}
         while more := {(who, name) for who, key in read for name in names_in(derived.get(key))} - read:
             read |= more
         return read
@@ -189,13 +191,13 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
 
     def _is_about_one_number(self) -> bool:
         """Return whether the plain attack reads no track, and only takes from the harm track."""
-        move, tracks, harm = self.move_named(), self.sheets.tracks, self.sheets.book.harm
-        changes = (change for outcome in move.outcomes for change in outcome.changes())
+        move, tracks, book = self.move_named(), self.sheets.tracks, self.sheets.book
+        changes = situations.usually_changed(book, move)
         return (
-            all(key not in tracks for _, _, key in situations.sheet_names(move, {}))
-            and all(track == harm and sign > 0 and not tracks[track].fills for _, track, _, sign in changes)
+            all(key not in tracks for _, key in situations.usually_read(book, move))
+            and all(key == book.harm and sign > 0 and not tracks[key].fills for _, key, sign in changes)
             and not any(outcome.down or outcome.then not in ("", COUNTER) for outcome in move.outcomes)
-            and all(ask.otherwise or not ask.listing for ask in move.ask.values())
+            and all(ask.otherwise or ask.untrained or not ask.listing for ask in move.ask.values())
         )
 
     def tracked(self, fighters: Sequence[Actor]) -> Fight | None:

@@ -11,16 +11,22 @@ from gmrules.matching import did_you_mean, fold, singular_forms, split_list
 from gmrules.rulebook.schema import Listing, WrittenEntry
 from gmrules.text import joined
 
-_DICE = re.compile(r"(\d{0,2}) ?d ?(\d{1,3})(?: ?([-+]) ?(\d{1,2})(?!d))?")
+_DICE = re.compile(r"(?<![a-z])(\d{0,2}) ?d ?(\d{1,3})((?: ?\+ ?d\2\b)*)(?: ?([-+]) ?(\d{1,2})(?![d\d/]))?")
 _NUMBER = re.compile(r"(?<![\w.])[-+]?\d{1,3}(?![\d.])")
 _BRACKETS = re.compile(r"([^()]*)\((.*)\)\.?")
 
 
 class Listed(NamedTuple):
-    name: str
+    name: str  # with any remarks, in brackets
     numbers: Mapping[str, int]
     copies: int = 1
     is_typical: bool = False  # it is a known entry, or was written with some of this list's numbers
+    known: str = ""  # the name of the known entry that it is
+    group: str = ""
+
+    @property
+    def bare_name(self) -> str:
+        return self.name.partition(" (")[0]
 
 
 class ListReader:
@@ -32,9 +38,12 @@ class ListReader:
             for key, number in listing.numbers.items()
             for name in (key.removesuffix("s"), key, *number.also)
         }
+        self._aliases = {fold(alias): fold(name) for alias, name in listing.aliases.items()}
         self.read = lru_cache(maxsize=2_000)(self._read)
         self.known: dict[str, Listed] = {}
-        self.known = {fold(one.name): one for one in map(self.written, listing.entries)}
+        for group, entries in (("", listing.entries), *listing.groups.items()):
+            for one in list(map(self.written, entries)):
+                self.known[fold(one.bare_name)] = one._replace(known=one.bare_name, group=group)
 
     def written(self, entry: WrittenEntry) -> Listed:
         """Return an entry as the rulebook gives it."""
@@ -43,52 +52,64 @@ class ListReader:
         numbers = {key: value for key, value in entry.items() if isinstance(value, int)}
         return Listed(str(entry.get("name", "")), self._starts | numbers)
 
-    def _numbers_in(self, part: str) -> dict[str, int]:
-        """Return what one part such as "d8", "2 armour" or "bulky" sets, or nothing if it is a remark."""
+    def known_as(self, name: str) -> Listed | None:
+        """Return the known entry that has this name or alias, in the singular or the plural."""
+        forms = (self._aliases.get(form, form) for form in singular_forms(fold(name)))
+        return next((self.known[form] for form in forms if form in self.known), None)
+
+    def _dice_in(self, part: str, dice: re.Match[str]) -> tuple[dict[str, int], bool]:
+        """Read the first dice of "2d6+1", "d6+d6" or "1d8 or by weapon"."""
+        before, after = part[: dice.start()].strip(" :="), part[dice.end() :].strip()
+        label = before or (after if after in self._keys else "")
+        unlabelled = (key for key, one in self.listing.numbers.items() if one.die)
+        if not (key := self._keys.get(label) if label else next(unlabelled, None)):
+            return {}, False
+        count, plus = int(dice[1] or 1) + dice[3].count("d"), int(dice[4] + dice[5]) if dice[4] else 0
+        number = self.listing.numbers[key]
+        read = {key: int(dice[2]), number.count: count, number.plus: plus}
+        is_lost = dice[3] or (count > 1 and not number.count) or (plus and not number.plus)
+        return {own: value for own, value in read.items() if own}, not is_lost and after in ("", label)
+
+    def _numbers_in(self, part: str) -> tuple[dict[str, int], bool]:
+        """Return what one part such as "d8", "2 armour" or "bulky" sets, and whether that says it all."""
         part, numbers = fold(part).replace("−", "-"), self.listing.numbers
         for key, number in numbers.items():
             for word, value in number.words.items():
                 if fold(word) == part:
-                    return {key: value}
-        if not (found := (dice := _DICE.search(part)) or _NUMBER.search(part)):
-            return {}
-        label = (part[: found.start()] + part[found.end() :]).strip(" :=")
-        unlabelled = (
-            key for key, one in numbers.items() if (one.die if dice else one.bare or len(numbers) == 1)
-        )
-        if not (chosen := self._keys.get(label) if label else next(unlabelled, None)):
-            return {}
-        if not dice:
-            return {chosen: int(found[0])}
-        count, plus, number = int(dice[1] or 1), int(dice[3] + dice[4]) if dice[3] else 0, numbers[chosen]
-        read = {chosen: int(dice[2]), number.count: count, number.plus: plus}
-        return {key: value for key, value in read.items() if key}
-
-    def _is_all_read(self, part: str, read: Mapping[str, int]) -> bool:
-        """Return False for "2d6+1" in a list that has a number only for the 6."""
-        dice = _DICE.search(fold(part))
-        return bool(read) and not (dice and len(read) == 1 and (dice[1] not in ("", "1") or dice[3]))
+                    return {key: value}, True
+        if dice := _DICE.search(part):
+            return self._dice_in(part, dice)
+        if not (found := _NUMBER.search(part)):
+            return {}, False
+        label = (part[: found.start()] + part[found.end() :]).strip(" :=%")
+        unlabelled = (key for key, one in numbers.items() if one.bare or one.percent or len(numbers) == 1)
+        chosen = self._keys.get(label) if label else next(unlabelled, None)
+        return ({chosen: int(found[0])}, True) if chosen else ({}, False)
 
     def _read(self, text: str) -> Listed:
         name, copies = belongings.split_count(text) if self.listing.possessions else (text.strip(), "1")
+        parts: list[str] = []
+        if bracketed := _BRACKETS.fullmatch(name):
+            name, parts = bracketed[1].strip(), list(split_list(bracketed[2]))
+        trailing: list[str] = []
+        while not self.known_as(name):
+            head, _, last = name.rpartition(" ")
+            if not (head and any(map(str.isdigit, last)) and self._numbers_in(last)[0]):
+                break
+            name, trailing = head.rstrip(" :"), [last, *trailing]
         numbers: dict[str, int] = {}
         remarks = []
-        if bracketed := _BRACKETS.fullmatch(name):
-            name = bracketed[1].strip()
-            for part in split_list(bracketed[2]):
-                # Of "d6+d6" or "1d8 or by weapon", the first die is read, and the words are kept too.
-                dice = _DICE.match(fold(part))
-                read = self._numbers_in(part)
-                remarks += [] if self._is_all_read(part, read) else [part]
-                numbers = (read or (self._numbers_in(dice[0]) if dice else {})) | numbers
-        head, _, last = name.rpartition(" ")
-        if head and fold(name) not in self.known and any(map(str.isdigit, last)):
-            read = self._numbers_in(last)
-            name, numbers = head.rstrip(" :") if read else name, read | numbers
-        known = next((self.known[form] for form in singular_forms(fold(name)) if form in self.known), None)
-        name = joined(" ", known.name if known else name, f"({', '.join(remarks)})" if remarks else "")
-        usual = known.numbers if known else self._starts
-        return Listed(name, {**usual, **numbers}, int(copies[:9]), bool(known or numbers))
+        for part in (*trailing, *parts):
+            read, is_all = self._numbers_in(part)
+            numbers = read | numbers
+            remarks += [] if is_all else [part]
+        known = self.known_as(name) or Listed(name, self._starts)
+        group = next((fold(part) for part in remarks if fold(part) in self.listing.groups), known.group)
+        if fold(name) not in self._aliases or self.listing.closed:
+            name = known.bare_name if remarks else known.name
+        name = joined(" ", name, f"({', '.join(remarks)})" if remarks else "")
+        is_typical = bool(numbers or known.known)
+        return Listed(name, {**known.numbers, **numbers}, int(copies[:9]), is_typical, known.known, group)
 
     def check(self, text: str) -> None:
         """Refuse an entry in which a number's name seems to be misspelt."""
@@ -103,17 +124,23 @@ class ListReader:
         numbers, values = self.listing.numbers, entry.numbers
         within_dice = {key for number in numbers.values() for key in (number.count, number.plus)}
         name, _, remarks = entry.name.removesuffix(")").partition(" (")
+        usual = known.numbers if (known := self.known_as(name)) else self._starts
         parts = []
         for key, number in numbers.items():
-            if key in within_dice or values[key] == number.start:
+            is_bare = (
+                number.bare or number.percent or not (numbers.keys() - {key} or self.listing.possessions)
+            )
+            is_usual = values[key] == number.start == usual[key] and not (is_bare and values[key])
+            if key in within_dice or is_usual:
                 continue
             if number.die:
                 count, plus = values.get(number.count, 1), values.get(number.plus, 0)
                 die = f"{count if count > 1 else ''}d{values[key]}{f'{plus:+}' if plus else ''}"
-                parts += [] if re.match(rf"\d*d{values[key]}", remarks) else [die]
-            elif number.bare or len(numbers) == 1:
-                name += f" {values[key]}"
+                parts += [] if re.search(rf"(?i)(^|, )\d*d{values[key]}(?!\d)", remarks) else [die]
+            elif is_bare:
+                name += f" {values[key]}{'%' if number.percent else ''}"
             else:
-                parts.append(f"{values[key]} {key.replace('_', ' ')}")
+                words = (word for word, value in number.words.items() if value == values[key])
+                parts.append(next(words, f"{values[key]} {key.replace('_', ' ')}"))
         inside = joined(", ", *parts, remarks)
         return joined(" ", f"{entry.copies} ×" if entry.copies > 1 else "", name, inside and f"({inside})")

@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from msgspec.structs import replace
 
 from gmrules import UserError
-from gmrules.game.fields import Fields, Headings
+from gmrules.game.fields import ANY_WEAPON, Fields, Headings
 from gmrules.matching import fold, split_list
+from gmrules.npcs.stat_lines import is_heading
 from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.formulas import value_of
 from gmrules.rulebook.schema import Kind
@@ -22,7 +23,8 @@ class RulebookFields(Fields[RulebookSheet]):
 
     def own_fields(self) -> Headings:
         book = self.sheets.book
-        own = {key: (fold(book.title_for(key)),) for key in (*book.words, *book.lists)}
+        also = {key: one.also for own in (book.words, book.lists) for key, one in own.items()}
+        own = {key: tuple(map(fold, (book.title_for(key), *names))) for key, names in also.items()}
         return {"kind": tuple(name for name in ("race", "species") if name not in own), **own}
 
     def stat_headings(self) -> Headings:
@@ -53,22 +55,52 @@ class RulebookFields(Fields[RulebookSheet]):
         return self.sheets.holding(sheet, self.sheets.held(sheet))
 
     def takes(self, text: str) -> bool:
-        return any(reader.read(text).is_typical for reader in self.sheets.lists.values())
+        return self._list_for(text) is not None
+
+    def _list_for(self, text: str) -> str | None:
+        """Return the list that reads most of an entry, or that knows it. "XP 25" belongs in none."""
+        fits: dict[str, tuple[int, bool, bool]] = {}
+        for key, reader in self.sheets.lists.items():
+            entry = reader.read(text)
+            if reader.listing.closed and not (entry.known and any(map(str.isdigit, text))):
+                continue
+            if entry.known or (entry.is_typical and not is_heading(entry.name)):
+                has_die = any(entry.numbers[own] for own, one in reader.listing.numbers.items() if one.die)
+                fits[key] = -sum(map(str.isdigit, entry.name)), bool(entry.known), has_die
+        return max(fits, key=fits.__getitem__, default=None)
+
+    def _weapon_numbers(self) -> list[tuple[str, str]]:
+        """Return each list that the plain attack picks a weapon from, with the number that makes it one."""
+        asks = self.sheets.book.attack.ask.values() if self.sheets.book.attack else ()
+        return [(ask.listing, ask.number) for ask in asks if ask.number and ask.whose == "a"]
+
+    def disarmed(self, sheet: RulebookSheet) -> RulebookSheet:
+        for key, number in self._weapon_numbers():
+            read = self.sheets.lists[key].read
+            others = tuple(text for text in sheet.lists.get(key, ()) if read(text).numbers[number] <= 0)
+            sheet = replace(sheet, lists={**sheet.lists, key: others})
+        return sheet
 
     def with_thing(self, sheet: RulebookSheet, text: str, like: Sequence[str] = ()) -> RulebookSheet | None:
         def added(key: str, entry: str) -> RulebookSheet:
             return replace(sheet, lists={**sheet.lists, key: (*sheet.lists.get(key, ()), entry)})
 
-        def fit(key: str) -> tuple[bool, int]:
-            entry = self.sheets.lists[key].read(text)
-            return entry.is_typical, -len(entry.name)
-
-        if (best := max(self.sheets.lists, key=fit, default=None)) and fit(best)[0]:
+        if best := self._list_for(text):
             return added(best, text)
-        for name in map(fold, like):
+        for name in like:
             for key, reader in self.sheets.lists.items():
-                if name in reader.known:
-                    return added(key, reader.in_words(reader.known[name]._replace(name=capitalised(text))))
+                if known := reader.known_as(name):
+                    return added(key, reader.in_words(known._replace(name=capitalised(text))))
+        for key, number in self._weapon_numbers() if ANY_WEAPON in like else ():
+            reader = self.sheets.lists[key]
+            weapons = sorted(
+                (one for one in reader.known.values() if one.numbers[number] > 0),
+                key=lambda one: one.numbers[number],
+            )
+            if weapons:  # the middling one stands in
+                return added(
+                    key, reader.in_words(weapons[len(weapons) // 2]._replace(name=capitalised(text)))
+                )
         return added(self.sheets.possessions, text) if self.sheets.possessions else None
 
     def read_own(self, sheet: RulebookSheet, fields: Mapping[str, str]) -> RulebookSheet:

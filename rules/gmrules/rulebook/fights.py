@@ -65,24 +65,23 @@ class Fight:
         self._sheets, self._fighters, self._moves = sheets, fighters, attack_moves(sheets.book)
         self._deeds = {name: Deeds(move, self._moves) for name, move in self._moves.items()}
         outcomes = [outcome for move in self._moves.values() for outcome in move.outcomes]
-        changed = [(who, track) for outcome in outcomes for who, track, _, _ in outcome.changes()]
+        book, own_moves = sheets.book, self._moves.values()
+        changed = [one[:2] for move in own_moves for one in situations.usually_changed(book, move)]
         self._places = {key: place for place, key in enumerate(dict.fromkeys(key for _, key in changed))}
         self._most = [sheets.values(one.sheet) for one in fighters]
         self.starts: Sequence[Hashable] = [
             None if sheets.is_out(one) else tuple(map(sheets.current(one).__getitem__, self._places))
             for one in fighters
         ]
-        self._read = {
-            name: [one for one in situations.sheet_names(move, {}) if one[2] in self._places]
-            for name, move in self._moves.items()
-        }
-        is_own_state_used = any(one[1] == "a" for own in self._read.values() for one in own)
+        read = (one for move in own_moves for one in situations.usually_read(book, move))
+        is_own_state_used = any(who == "a" and key in self._places for who, key in read)
         self.is_one_sided = not (
             is_own_state_used
             or any(who == "a" for who, _ in changed)
             or any(outcome.then or outcome.down == "a" for outcome in outcomes)
         )
         self._situations: dict[Hashable, Situation | None] = {}
+        self._read: dict[Hashable, list[tuple[str, str, str]]] = {}
         self._tables: dict[Hashable, list[tuple[Deed, float]]] = {}
         self._draws: dict[Hashable, tuple[list[Standing], list[float]]] = {}
         self._rows_left = _MOST_ROWS
@@ -93,15 +92,16 @@ class Fight:
         if (key := (attacker, target, now.then)) not in self._situations:
             actors = self._fighters[attacker], self._fighters[target]
             try:
-                self._situations[key] = situations.set_up(
-                    self._sheets, self._moves[name], {}, actors, dict(last)
-                )
+                new = situations.set_up(self._sheets, self._moves[name], {}, actors, dict(last))
             except UserError:
                 self._situations[key] = None
+            else:
+                names = situations.sheet_names(new.move, new.stats)
+                self._situations[key], self._read[key] = new, [one for one in names if one[2] in self._places]
         if not (usual := self._situations[key]):
             return None
-        tracks = {read: now[who == "b"][self._places[track]] for read, who, track in self._read[name]}
-        return Situation(usual.move, usual.asks, {**usual.known, **tracks})
+        tracks = {read: now[who == "b"][self._places[track]] for read, who, track in self._read[key]}
+        return Situation(usual.move, usual.asks, {**usual.known, **tracks}, usual.stats)
 
     def _after(self, deed: Deed, who: str, place: int, state: Any) -> Hashable:
         if deed.down == who:
@@ -123,7 +123,9 @@ class Fight:
         if not (situation := self._situation(attacker, target, now)):
             yield Standing(now.own, now.other), 1.0
             return
-        if (key := (situation.move.name, *situation.known.values())) not in self._tables:
+        if (
+            key := (situation.move.name, *situation.known.values(), *situation.stats.values())
+        ) not in self._tables:
             if self._rows_left < 0:
                 raise TooCostly
             try:

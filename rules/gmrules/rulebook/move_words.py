@@ -33,7 +33,8 @@ class MoveWords:
         return re.sub(r"(?<=\w)\.(?=\w)", " ", re.sub(r"\b(?:([ab])\.)?(\w+)", name, signed))
 
     def _verb(self, track: str, sign: int) -> str:
-        return "lose" if sign > 0 else "gain" if self._book.all_tracks[track].fills else "regain"
+        own = self._book.all_tracks.get(track)
+        return "lose" if sign > 0 else "gain" if own and own.fills else "regain"
 
     def _then(self, outcome: Outcome) -> str:
         changes = (

@@ -25,19 +25,21 @@ class Situation(NamedTuple):
     move: Move
     asks: Answers
     known: Mapping[str, int]
+    stats: Mapping[str, str]  # by question, the stat that its answer stands for
 
 
 class Scope(dict[str, int]):
     """The values of a move's names. A `let` is worked out, and a die read, only when first needed."""
 
     move: Move
+    stats: Mapping[str, str]
     read_die: ReadDie
     tested: frozenset[str] = frozenset()  # the dice of which a comparison asks only whether it holds
 
     @classmethod
     def of(cls, situation: Situation, read_die: ReadDie) -> "Scope":
         scope = cls(situation.known)
-        scope.move, scope.read_die = situation.move, read_die
+        scope.move, scope.stats, scope.read_die = situation.move, situation.stats, read_die
         return scope
 
     def __missing__(self, name: str) -> int:
@@ -60,7 +62,8 @@ class Scope(dict[str, int]):
 
     def changes(self, outcome: Outcome) -> Changes:
         net: dict[tuple[str, str], int] = {}
-        for who, track, formula, sign in outcome.changes():
+        for who, key, formula, sign in outcome.changes():
+            track = self.stats.get(key, key)
             net[who, track] = net.get((who, track), 0) + sign * max(0, self.value(formula))
         return tuple((who, track, amount) for (who, track), amount in net.items() if amount)
 

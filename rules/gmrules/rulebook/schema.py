@@ -59,6 +59,7 @@ class Track(Value, frozen=True):
 class Word(Value, frozen=True):
     name: Name = ""
     table: Name = field(default="", name="from")
+    also: Also = ()
 
 
 class Number(Value, frozen=True):
@@ -67,6 +68,7 @@ class Number(Value, frozen=True):
     start: Score = 0
     also: Also = ()
     bare: bool = False
+    percent: bool = False
     words: Annotated[dict[Title, Score], _FEW] = field(default_factory=dict)
     die: bool = False
     count: Name = ""  # the numbers that take the 2 and the 1 of "2d6+1"
@@ -79,6 +81,10 @@ class Listing(Value, frozen=True):
     numbers: Annotated[dict[str, Number], Meta(max_length=8)] = field(default_factory=dict)
     entries: Annotated[tuple[WrittenEntry, ...], Meta(max_length=500)] = ()
     roll: Annotated[tuple[Name, ...], _FEW] = ()
+    also: Also = ()
+    aliases: Annotated[dict[Title, Title], _MANY] = field(default_factory=dict)
+    groups: Annotated[dict[str, Also], _FEW] = field(default_factory=dict)
+    closed: bool = False
 
 
 class Ask(Value, frozen=True):
@@ -92,6 +98,7 @@ class Ask(Value, frozen=True):
     otherwise: WrittenEntry | None = field(default=None, name="else")
     whose: Who = "a"
     untrained: bool = False
+    only: Also = ()
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -233,6 +240,17 @@ class Rulebook(Value, frozen=True, dict=True):
     def title_for(self, key: str) -> str:
         named = self.all_tracks.get(key) or self.stats.get(key) or self.words.get(key) or self.lists.get(key)
         return (named and named.name) or title_of(key)
+
+    def stats_named(self, ask: Ask) -> tuple[str, ...]:
+        """Return the stats that a question's answer may stand for: its own, or its list's groups."""
+        groups = self.lists[ask.listing].groups if ask.listing else ()
+        return ask.stats or tuple(key for key in groups if key in self.stats or key in self.derived)
+
+    def keys_behind(self, move: Move, key: str) -> tuple[str, ...]:
+        """Return what `a.KEY` may mean on a sheet when a move has its usual answers."""
+        if not (ask := move.ask.get(key)):
+            return (key,)
+        return (str(ask.usual),) if ask.stats else self.stats_named(ask) or (key,)
 
     @property
     def attack(self) -> Move | None:

@@ -7,20 +7,24 @@ from gmrules.matching import find, split_list, whole_number
 from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.entries import Listed
 from gmrules.rulebook.moves import Answers, Situation
-from gmrules.rulebook.schema import LAST, Ask, Move
+from gmrules.rulebook.schema import LAST, Ask, Move, Rulebook
 
 
 def entries_for(sheets: RulebookSheets, ask: Ask, actors: Sequence[Actor]) -> dict[str, Listed]:
     """Return the entries that may answer a question, by their words. The first is the usual answer."""
     reader, sheet = sheets.lists[ask.listing], actors[0 if ask.whose == "a" else -1].sheet
     own = [entry._replace(copies=1) for entry in sheets.entries(sheet, ask.listing)]
-    others = [] if ask.otherwise is None else [reader.written(ask.otherwise)]
+    others: list[Listed] = []
     if ask.untrained:
-        names = {entry.name for entry in own}
-        others += (entry for entry in reader.known.values() if entry.name not in names)
+        names = {entry.known for entry in own if not ask.number or entry.numbers[ask.number] > 0}
+        others += (entry for entry in reader.known.values() if entry.known not in names)
+    if ask.only:
+        own, others = ([one for one in part if one.known in ask.only] for part in (own, others))
+        others.sort(key=lambda entry: ask.only.index(entry.known))
     if ask.number:
         own = [entry for entry in own if entry.numbers[ask.number] > 0]
         own.sort(key=lambda entry: -entry.numbers[ask.number] * _dice_in(sheets, ask, entry))
+    others += [] if ask.otherwise is None else [reader.written(ask.otherwise)]
     return {reader.in_words(entry): entry for entry in (*own, *others)}
 
 
@@ -58,6 +62,7 @@ def set_up(
     """Return a move's situation, using the usual answer for any that is missing or no longer allowed."""
     sides = {"a": sheets.current(actors[0]), "b": sheets.current(actors[-1])}
     answers: dict[str, int | str] = {}
+    stats: dict[str, str] = {}
     known = {LAST + key: (last or {}).get(key, 0) for key in move.inherited}
     for key, ask in move.ask.items():
         given = asks.get(key)
@@ -70,18 +75,31 @@ def set_up(
                 )
             answers[key] = words = str(given) if given in entries else next(iter(entries))
             known |= {f"{key}.{number}": value for number, value in entries[words].numbers.items()}
+            if named := sheets.book.stats_named(ask):
+                stats[key] = entries[words].group if entries[words].group in named else named[0]
         elif ask.choices:
             answers[key] = choice = str(given if given in ask.choices else ask.usual)
             known |= {key: ask.options[choice]} if ask.options else {}
+            stats |= {key: choice} if ask.stats else {}
         else:
             answers[key] = known[key] = given if isinstance(given, int) else int(ask.usual)
-    for name, who, key in sheet_names(move, answers):
+    for name, who, key in sheet_names(move, stats):
         known[name] = sides[who][key]
-    return Situation(move, answers, known)
+    return Situation(move, answers, known, stats)
 
 
-def sheet_names(move: Move, answers: Answers) -> list[tuple[str, str, str]]:
+def sheet_names(move: Move, stats: Mapping[str, str]) -> list[tuple[str, str, str]]:
     """Return each name that a move reads from a sheet, with whose it is and its key there."""
-    asked = {key: str(answers.get(key, ask.usual)) for key, ask in move.ask.items() if ask.stats}
     names = sorted(name for name in move.names_read if name.startswith(("a.", "b.")))
-    return [(name, name[0], asked.get(name[2:], name[2:])) for name in names]
+    return [(name, name[0], stats.get(name[2:], name[2:])) for name in names]
+
+
+def usually_read(book: Rulebook, move: Move) -> set[tuple[str, str]]:
+    """Return (a or b, key) for all that a move may read from the sheets, given its usual answers."""
+    return {(who, own) for _, who, key in sheet_names(move, {}) for own in book.keys_behind(move, key)}
+
+
+def usually_changed(book: Rulebook, move: Move) -> list[tuple[str, str, int]]:
+    """Return (a or b, track, sign) for each change that a move may make, given its usual answers."""
+    changes = (change for outcome in move.outcomes for change in outcome.changes())
+    return [(who, own, sign) for who, key, _, sign in changes for own in book.keys_behind(move, key)]

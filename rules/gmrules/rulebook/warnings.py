@@ -24,7 +24,8 @@ _TRIALS = 150
 
 def _trial_entry(reader: ListReader, random: Random) -> Listed:
     made_up = {key: random.choice((0, 1, 2, 6, 20, 60)) for key in reader.listing.numbers}
-    return random.choice((*reader.known.values(), Listed("Trial", made_up)))
+    entry = random.choice((*reader.known.values(), Listed("Trial", made_up)))
+    return entry._replace(numbers=made_up) if entry.group else entry
 
 
 def _trial_actor(sheets: RulebookSheets, random: Random, number: int) -> Actor:
@@ -35,7 +36,7 @@ def _trial_actor(sheets: RulebookSheets, random: Random, number: int) -> Actor:
 
     stats = {key: within(*stat.range) for key, stat in sheets.book.stats.items()}
     lists = {
-        key: tuple(reader.in_words(_trial_entry(reader, random)) for _ in range(random.randint(0, 3)))
+        key: tuple(reader.in_words(_trial_entry(reader, random)) for _ in range(random.choice((0, 1, 3, 8))))
         for key, reader in sheets.lists.items()
     }
     sheet = RulebookSheet(name="", stats=stats, lists=lists)
@@ -58,7 +59,7 @@ def _never_seen(rules: RulebookConflict, move: Move) -> list[str]:
     for _ in range(_TRIALS):
         asks = {key: random.choice(ask.choices or (*ask.range, ask.usual)) for key, ask in move.ask.items()}
         actors = [_trial_actor(rules.sheets, random, number) for number in (1, 2)]
-        last = {key: random.choice((0, 1, 2, 6, 20)) for key in move.inherited}
+        last = {key: random.choice((-6, -2, -1, 0, 1, 2, 6, 20)) for key in move.inherited}
         if not all(
             situations.entries_for(rules.sheets, ask, actors) for ask in move.ask.values() if ask.listing
         ):

@@ -33,8 +33,8 @@ class RulebookWording(Wording[RulebookSheet]):
         self._words = MoveWords(sheets.book, with_secrets=True)  # only the GM has the reference
         self.harm_title = self.title(sheets.book.harm or "health")
         self._harm_fills = bool(sheets.book.harm and sheets.tracks[sheets.book.harm].fills)
-        outcomes = sheets.book.attack.outcomes if sheets.book.attack else ()
-        self._hurt_by_the_attack = [track for outcome in outcomes for track in outcome.lose.get("b", ())]
+        changes = situations.usually_changed(sheets.book, sheets.book.attack) if sheets.book.attack else ()
+        self._hurt_by_the_attack = [track for who, track, sign in changes if who == "b" and sign > 0]
         self.usual_wound = (
             sheets.stored_as(self._hurt_by_the_attack[0]) if self._hurt_by_the_attack else DAMAGE
         )
