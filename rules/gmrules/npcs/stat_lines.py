@@ -191,7 +191,8 @@ def _without_prose(game: AnyGame, text: str) -> tuple[str, str]:
     first, *others = re.split(r"(?<=[.!?]) (?=[A-Z])(?![^()]*\))", text)
     numbers, prose = [first], list[str]()
     for sentence in others:
-        is_worded = not re.search(r"\d", sentence) or any(map(_is_long, split_list(sentence)))
+        has_a_clause = "(" not in sentence and re.search(r"(?:^|, )(?:[^\W\d]+ ){2,}[^\W\d]+[,.]", sentence)
+        is_worded = has_a_clause or not re.search(r"\d", sentence) or any(map(_is_long, split_list(sentence)))
         is_prose = is_worded and not (patterns.stat.match(sentence) or patterns.label.match(sentence))
         (prose if is_prose else numbers).append(sentence)
     return " ".join(numbers), " ".join(prose)

@@ -34,6 +34,7 @@ class RulebookSheets(SheetRules[RulebookSheet]):
         self.lists = {key: ListReader(listing) for key, listing in book.lists.items()}
         self.possessions = next((key for key, listing in book.lists.items() if listing.possessions), None)
         self._own_tables = by_name(table.as_table() for table in book.tables)
+        self._downing = [(key, self.stored_as(key)) for key, track in self.tracks.items() if track.down]
         self._valued: dict[int, tuple[RulebookSheet, dict[str, int]]] = {}
 
     def blank(self, name: str) -> RulebookSheet:
@@ -159,10 +160,7 @@ class RulebookSheets(SheetRules[RulebookSheet]):
 
     def is_out(self, fighter: Actor) -> bool:
         most = self.values(fighter.sheet)
-        return super().is_out(fighter) or any(
-            track.down and fighter.track(self.stored_as(key)) >= most[key]
-            for key, track in self.tracks.items()
-        )
+        return super().is_out(fighter) or any(fighter.track(own) >= most[key] for key, own in self._downing)
 
     def initiative(self, fighter: Actor, dice: Dice) -> int | None:
         if not self.book.initiative:

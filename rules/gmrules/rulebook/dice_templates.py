@@ -7,6 +7,8 @@ from gmrules.errors import UserError
 from gmrules.rulebook.formulas import Lookup, compiled
 
 _POOL = "\0"  # marks dice whose number came from a formula
+_EMPTY_POOL = re.compile(rf"{_POOL}0[dD][^-+*/() ]*( ?[<>=]+ ?\d+)?")
+_COMPARED_POOL = re.compile(rf"({_POOL}\d+[dD]\d+) ?(?=[<>=])")
 _DIE = re.compile(r"d(\d+|f)\w*|d")
 _DICE_IN_A_FORMULA = re.compile(r"(?i)(?<![\w.])(?:\d+|\([^()]*\))?d(?:\d+[\w!]*|f\b|%|\([^()]*\))")
 
@@ -55,9 +57,10 @@ def _with_numbers(template: str, numbers: tuple[int, ...]) -> str:
         else:
             is_term = notation.rstrip()[-1:] in ("", *"+-*/(")
             notation += f"({number}){after}" if is_term and number < 0 else f"{max(0, number)}{after}"
-    notation = re.sub(rf"{_POOL}0[dD][^-+*/() ]*( ?[<>=]+ ?\d+)?", "0", notation)
     # The tray would compare the total with a target that no face can reach, but a pool always counts.
-    return re.sub(rf"({_POOL}\d+[dD]\d+) ?(?=[<>=])", r"\1cs", notation).replace(_POOL, "")
+    return _COMPARED_POOL.sub(lambda found: f"{found[1]}cs", _EMPTY_POOL.sub("0", notation)).replace(
+        _POOL, ""
+    )
 
 
 def dice_and_formula(text: str) -> tuple[str, dict[str, str]]:

@@ -44,11 +44,12 @@ class ListReader:
         for group, entries in (("", listing.entries), *listing.groups.items()):
             for one in list(map(self.written, entries)):
                 self.known[fold(one.bare_name)] = one._replace(known=one.bare_name, group=group)
+        self.read.cache_clear()  # those were read before all the entries were known
 
     def written(self, entry: WrittenEntry) -> Listed:
         """Return an entry as the rulebook gives it."""
         if isinstance(entry, str):
-            return self._read(entry)
+            return self.read(entry)
         numbers = {key: value for key, value in entry.items() if isinstance(value, int)}
         return Listed(str(entry.get("name", "")), self._starts | numbers)
 

@@ -51,8 +51,9 @@ _FUNCTIONS = {"min": (1, 99), "max": (1, 99), "abs": (1, 1), "ceil": (1, 1), "if
 _OF_A_POOL = {"highest": (1, 1), "lowest": (1, 1), "matches": (1, 1), "faces": (2, 3)}
 _OF_A_LIST = {"sum": (1, 1), "entries": (1, 1)}
 _FLIPPED = {"<=": ">=", ">=": "<=", "<": ">", ">": "<", "==": "==", "!=": "!="}
-# Parts a name from what is read off it, as in "gear.slots#sum", "pool#faces:4:6" or "save#<=:9".
+# Parts a name from what is read off it, as in "gear.slots#sum", "pool#faces:4:6" or "save#?<=:9".
 READING = "#"
+TEST = "?"  # parts a reading from a test of it
 ANY_FACES = "pool"  # among a formula's names, stands for whatever it reads off a pool's faces
 
 
@@ -138,11 +139,23 @@ class _Compiler:
 
     def _test(self, first: Any, sign: str, second: Any, depth: int) -> _Work:
         left, right, test = self.work(first, depth), self.work(second, depth), TESTS[sign]
-        if (die := _name_of(first)) in self._dice:
-            return lambda lookup: lookup(f"{die}{READING}{sign}:{right(lookup)}")
-        if (die := _name_of(second)) in self._dice:
-            return lambda lookup: lookup(f"{die}{READING}{_FLIPPED[sign]}:{left(lookup)}")
+        if tested := self._tested(first):
+            return lambda lookup: lookup(f"{tested}{TEST}{sign}:{right(lookup)}")
+        if tested := self._tested(second):
+            return lambda lookup: lookup(f"{tested}{TEST}{_FLIPPED[sign]}:{left(lookup)}")
         return lambda lookup: int(test(left(lookup), right(lookup)))
+
+    def _tested(self, node: Any) -> str:
+        """Return the name of what one side of a comparison reads off some dice, if it does no more."""
+        if (die := _name_of(node)) in self._dice:
+            return die + READING
+        if node.data != "call" or node.children[0] not in _OF_A_POOL:
+            return ""
+        function, subject, *bounds = node.children
+        if (die := _name_of(subject)) not in self._dice or any(one.data != "number" for one in bounds):
+            return ""
+        numbers = (str(int(one.children[0])) for one in (*bounds[:1], *bounds[-1:]))
+        return ":".join((f"{die}{READING}{function}", *numbers))
 
     def _call(self, name: str, arguments: list[Any], depth: int) -> _Work:
         known = _FUNCTIONS | _OF_A_POOL | _OF_A_LIST
@@ -166,6 +179,9 @@ class _Compiler:
         if name == "abs":
             return lambda lookup: abs(parts[0](lookup))
         pick = min if name == "min" else max
+        if len(parts) == 2:  # the usual case, which a duel works out thousands of times
+            first, second = parts
+            return lambda lookup: pick(first(lookup), second(lookup))
         return lambda lookup: pick([part(lookup) for part in parts])
 
     def _read_off(self, subject: str, function: str, bounds: list[_Work]) -> _Work:

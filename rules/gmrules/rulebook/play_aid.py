@@ -21,6 +21,8 @@ class MoveTables:
 
     def __init__(self, sheets: RulebookSheets, fighter: Actor) -> None:
         self._words = MoveWords(sheets.book)
+        # A reference in the author's words says more to a player than the formulas would.
+        self._with_formulas = sheets.book.format == 1 or not sheets.book.reference
         self._sheets, self._actors = sheets, (fighter, Fighter(TRIAL_ID, sheets.blank("")))
 
     def _chances(self, move: Move, answers: Mapping[str, str]) -> list[str]:
@@ -50,22 +52,22 @@ class MoveTables:
         assumed = [f"{key} {ask.usual}" for key, ask in move.ask.items() if key != varied and not ask.listing]
         if move.against:
             assumed.append("a target with the starting stats")
-        return joined(
-            " ", self._words.dice(move), f"The chances are for {' and '.join(assumed)}." if assumed else ""
-        )
+        dice = self._words.dice(move) if self._with_formulas else ""
+        return joined(" ", dice, f"The chances are for {' and '.join(assumed)}." if assumed else "")
 
     def in_full(self, move: Move) -> PlayTable:
-        return PlayTable(
-            move.name,
-            tuple(zip(*self._words.columns(move), *self._columns(move), strict=True)),
-            self._note(move),
-        )
+        words, chances = self._words.columns(move), self._columns(move)
+        columns = (*words, *chances) if self._with_formulas else (("", *words[0][1:]), *chances)
+        is_shorter_across = not self._with_formulas and len(chances) < len(move.outcomes)
+        rows = columns if is_shorter_across else tuple(zip(*columns, strict=True))
+        return PlayTable(move.name, rows, self._note(move))
 
     def in_brief(self, all_moves: tuple[Move, ...]) -> PlayTable:
         rows = [("Move", "Chances")]
         for move in all_moves:
             key, answers = self._varied(move)
-            usual = [answers.get(str(move.ask[key].usual)) or next(iter(answers.values()))] if key else []
+            choice = key and situations.usual_choice(self._sheets, move.ask[key], self._actors)
+            usual = [answers.get(choice) or next(iter(answers.values()))] if key else []
             chances = zip(move.outcomes, self._chances(move, {}), strict=True)
             rows.append(
                 (

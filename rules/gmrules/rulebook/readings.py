@@ -1,10 +1,12 @@
 """What a move can read off a roll, and the exact odds of those few values, without listing every roll.
 
-A reading is "" for the total, a test of it such as "<=:9", "highest", "lowest", "matches" or "faces:4:6".
+A reading is "" for the total, "highest", "lowest", "matches" or "faces:4:6". In odds, a test of it such as
+"?<=:9" may follow.
 """
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from math import comb, lcm
 from operator import itemgetter
@@ -13,11 +15,12 @@ from gmrules.dice import Dice, TooCostly, odds, parse, roll
 from gmrules.dice.distribution import Budget
 from gmrules.dice.sources import enumerate_rule
 from gmrules.dice.syntax import Bracket, Explode, Node, Operation, Pool, Reroll, pools_in
-from gmrules.rulebook.formulas import TESTS
+from gmrules.rulebook.formulas import TEST, TESTS
 
 DICE_BUDGET = 1_000_000
 _WORK_A_ROLL = 100
 _PLACE = 1 << 16  # counts are packed into one number, a place each, with the total above them
+_PLAIN_POOL = re.compile(r"([1-9]\d?)d([1-9]\d?)")
 _HIGHEST, _LOWEST, _MATCHES = "highest", "lowest", "matches"
 Seen = tuple[tuple[str, int], ...]  # the readings of one roll that are known, with their values
 _Joint = dict[tuple[int, ...], int]
@@ -26,8 +29,6 @@ _State = tuple[int, int, int, int]  # the packed sums, the highest, the lowest a
 
 def read_off(reading: str, total: int, faces: Sequence[int]) -> int:
     kind, *numbers = reading.split(":")
-    if kind in TESTS:
-        return int(TESTS[kind](total, int(numbers[0])))
     if kind == "faces":
         return sum(int(numbers[0]) <= face <= int(numbers[1]) for face in faces)
     if kind == _MATCHES:
@@ -131,8 +132,20 @@ def _roll_by_roll(notation: str, readings: Sequence[str], budget: Budget) -> _Jo
     return {values: int(chance * out_of) for values, chance in chances.items()}
 
 
+def _by_formula(size: int, sides: int, reading: str) -> _Joint:
+    """Return the weights of the highest, the lowest or a count of faces, for dice that are all alike."""
+    if reading in (_HIGHEST, _LOWEST):
+        faces = range(1, sides + 1) if reading == _HIGHEST else range(sides, 0, -1)
+        return {(face,): place**size - (place - 1) ** size for place, face in enumerate(faces, 1)}
+    hits = read_off(reading, 0, range(1, sides + 1))
+    weights = ((n, comb(size, n) * hits**n * (sides - hits) ** (size - n)) for n in range(size + 1))
+    return {(n,): weight for n, weight in weights if weight}
+
+
 @lru_cache(maxsize=500)
 def _joint(notation: str, readings: tuple[str, ...], budget: int) -> _Joint:
+    if len(readings) == 1 and readings[0] not in ("", _MATCHES) and (pool := _PLAIN_POOL.fullmatch(notation)):
+        return _by_formula(int(pool[1]), int(pool[2]), readings[0])
     if readings == ("",):
         found = odds(notation, budget)
         weights: _Joint = {(total,): weight for total, weight in found.weights.items()}
@@ -146,24 +159,25 @@ def _joint(notation: str, readings: tuple[str, ...], budget: int) -> _Joint:
     return _Tally(readings, Budget(budget)).joint([one for one in pools if one[0].size], sum(numbers))
 
 
+def _reader(reading: str, basics: tuple[str, ...]) -> Callable[[tuple[int, ...]], int]:
+    """Return a function that takes a reading, or its test, from the values of the `basics`."""
+    basic, _, tested = reading.partition(TEST)
+    place, (sign, _, number) = basics.index(basic), tested.partition(":")
+    if not tested:
+        return itemgetter(place)
+    test, bound = TESTS[sign], int(number)
+    return lambda values: 1 if test(values[place], bound) else 0
+
+
 @lru_cache(maxsize=20_000)
 def given(notation: str, seen: Seen, reading: str, budget: int = DICE_BUDGET) -> list[tuple[int, int]]:
     """Return each value that a reading may have, with its weight, among the rolls that fit what is `seen`."""
-    wanted = [*(name for name, _ in seen), reading]
-    sources = ["" if name.partition(":")[0] in TESTS else name for name in wanted]
-    basics = tuple(sorted(set(sources)))
-
-    def reader(name: str, source: str) -> Callable[[tuple[int, ...]], int]:
-        place, (sign, _, number) = basics.index(source), name.partition(":")
-        if name == source:
-            return itemgetter(place)
-        test, bound = TESTS[sign], int(number)
-        return lambda values: int(test(values[place], bound))
-
-    *checks, read = map(reader, wanted, sources)
-    rolls = list(_joint(notation, basics, budget).items())
-    for check, (_, value) in zip(checks, seen, strict=True):
+    basics = tuple(sorted({name.partition(TEST)[0] for name, _ in (*seen, (reading, 0))}))
+    rolls: Iterable[tuple[tuple[int, ...], int]] = _joint(notation, basics, budget).items()
+    for name, value in seen:
+        check = _reader(name, basics)
         rolls = [one for one in rolls if check(one[0]) == value]
+    read = _reader(reading, basics)
     weights: dict[int, int] = defaultdict(int)
     for values, weight in rolls:
         weights[read(values)] += weight

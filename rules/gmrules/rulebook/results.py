@@ -81,9 +81,9 @@ class Resolution:
                 [str(one.value) if one.kept else f"({one.value})" for one in rolled.faces], 60, " "
             )
             is_total_told = shown != str(rolled.total) and (not reading or not shown)
-            self._working.append(
-                f"{die} {notation}: {joined(' = ', shown, str(rolled.total) if is_total_told else '')}"
-            )
+            told = joined(" = ", shown, str(rolled.total) if is_total_told else "")
+            is_empty = notation == "0" and self._sheets.book.format > 1
+            self._working += [] if is_empty else [f"{die} {notation}: {told}"]
         return readings.read_off(reading, self.kept.totals[die], self.kept.faces.get(die, ()))
 
     def _value_in_words(self, name: str) -> str | None:

@@ -97,6 +97,7 @@ class Ask(Value, frozen=True):
     number: Name = field(default="", name="with")
     otherwise: WrittenEntry | None = field(default=None, name="else")
     whose: Who = "a"
+    best: bool = False
     untrained: bool = False
     only: Also = ()
 
@@ -250,7 +251,7 @@ class Rulebook(Value, frozen=True, dict=True):
         """Return what `a.KEY` may mean on a sheet when a move has its usual answers."""
         if not (ask := move.ask.get(key)):
             return (key,)
-        return (str(ask.usual),) if ask.stats else self.stats_named(ask) or (key,)
+        return (str(ask.usual),) if ask.stats and not ask.best else self.stats_named(ask) or (key,)
 
     @property
     def attack(self) -> Move | None:

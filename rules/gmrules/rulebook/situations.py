@@ -33,6 +33,13 @@ def _dice_in(sheets: RulebookSheets, ask: Ask, entry: Listed) -> int:
     return entry.numbers.get(sheets.book.lists[ask.listing].numbers[ask.number].count, 1)
 
 
+def usual_choice(sheets: RulebookSheets, ask: Ask, actors: Sequence[Actor]) -> str:
+    """Return the stat or option to use if none is picked."""
+    if not (ask.best and ask.stats):
+        return str(ask.usual)
+    return max(ask.stats, key=sheets.values(actors[0 if ask.whose == "a" else -1].sheet).__getitem__)
+
+
 def read_answers(
     sheets: RulebookSheets, move: Move, typed: str, actors: Sequence[Actor]
 ) -> dict[str, int | str]:
@@ -78,7 +85,7 @@ def set_up(
             if named := sheets.book.stats_named(ask):
                 stats[key] = entries[words].group if entries[words].group in named else named[0]
         elif ask.choices:
-            answers[key] = choice = str(given if given in ask.choices else ask.usual)
+            answers[key] = choice = str(given) if given in ask.choices else usual_choice(sheets, ask, actors)
             known |= {key: ask.options[choice]} if ask.options else {}
             stats |= {key: choice} if ask.stats else {}
         else:

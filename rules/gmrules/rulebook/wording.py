@@ -103,8 +103,11 @@ class RulebookWording(Wording[RulebookSheet]):
         book, tables = self.sheets.book, MoveTables(self.sheets, fighter)
         most = self.sheets.values(fighter.sheet)
         tracks = tuple(
-            (self.title(key), Vitals(fighter.track(self.sheets.stored_as(key)), most[key]))
-            for key in self.sheets.tracks
+            (
+                f"{self.title(key)} (boxes free)" if track.fills else self.title(key),
+                Vitals(fighter.track(self.sheets.stored_as(key)), most[key]),
+            )
+            for key, track in self.sheets.tracks.items()
             if key != book.harm and most[key]
         )
         if brief and book.opening_moves:

@@ -23,21 +23,24 @@ class MovePicker(QWidget):
         self._sheets, self._moves, self._changed = sheets, list(moves), changed
         self.move_choice = Choice[int]("Move", picked=self._picked, letters=9)
         self._asks = [self._boxes(move) for move in moves]
-        self._rows = [boxed(self._laid_out(list(boxes.values()))) for boxes in self._asks]
-        self._picks: dict[
-            tuple[CharacterId, str, str], str
-        ] = {}  # each character's last entry for a question
-        self._actor: CharacterId | None = None
+        self._rows = [boxed(self._laid_out(*one)) for one in zip(moves, self._asks, strict=True)]
+        # Each character's last answer to each question of each move.
+        self._picks: dict[tuple[CharacterId, str, str], str] = {}
+        self._actors: Sequence[Actor] = ()
+        self._offered: object = None
         self.setLayout(row(*self._rows))
         self.choose("")
 
-    def _laid_out(self, boxes: list[Choice[str] | NumberBox]) -> QLayout:
+    def _laid_out(self, move: Move, boxes: dict[str, Choice[str] | NumberBox]) -> QLayout:
         """Lay the boxes out a few to a row, so that a move with many questions can't widen the dock."""
+        widths = [3 if ask.listing else 2 if ask.choices else 0 for ask in move.ask.values()]
         cells = [
-            row(Label(box.accessibleName(), "muted"), (box, 1) if isinstance(box, Choice) else box)
-            for box in boxes
+            (row(Label(box.accessibleName(), "muted"), (box, width)), width)
+            for box, width in zip(boxes.values(), widths, strict=True)
         ]
-        size = 3 if len(cells) == 3 and sum(isinstance(box, Choice) for box in boxes) < 2 else 2
+        if widths == [3, 0, 0]:  # an entry's words need the room more than two numbers do
+            return column(row(cells[0]), row(*cells[1:], 0))
+        size = 3 if len(cells) == 3 and widths.count(0) > 1 else 2
         return column(*(row(*cells[start : start + size], 0) for start in range(0, len(cells), size)))
 
     def _boxes(self, move: Move) -> dict[str, Choice[str] | NumberBox]:
@@ -54,17 +57,29 @@ class MovePicker(QWidget):
         return boxes
 
     def _answered(self, key: str) -> None:
-        if self._actor is not None:
-            self._picks[self._actor, self.chosen.name, key] = str(self.asks.get(key))
+        if self._actors:
+            self._picks[self._pick_of(key)] = str(self.asks.get(key))
         self._changed()
 
+    def _pick_of(self, key: str) -> tuple[CharacterId, str, str]:
+        return self._actors[0 if self.chosen.ask[key].whose == "a" else -1].id, self.chosen.name, key
+
     def offer_entries(self, *actors: Actor) -> None:
-        """Fill the questions about lists with these characters' entries. Each keeps their last pick."""
-        self._actor = actors[0].id
+        """Offer these characters' entries, and choose the last that each picked, or else their best."""
+        question = self.chosen.name, *((one.id, one.sheet) for one in actors)
+        if question == self._offered:
+            return
+        self._actors, self._offered = actors, question
         for key, box in self._asks[self.move_choice.chosen].items():
             if (ask := self.chosen.ask[key]).listing and isinstance(box, Choice):
-                box.offer(named(situations.entries_for(self._sheets, ask, actors)))
-                box.choose(self._picks.get((self._actor, self.chosen.name, key)))
+                entries = situations.entries_for(self._sheets, ask, actors)
+                picked = self._picks.get(self._pick_of(key))
+                box.offer(named(entries))
+                box.choose(picked if picked in entries else next(iter(entries), None))
+            elif ask.best and isinstance(box, Choice):
+                box.choose(
+                    self._picks.get(self._pick_of(key)) or situations.usual_choice(self._sheets, ask, actors)
+                )
 
     def step_answer(self, step: int) -> None:
         """Pick the next weapon, skill or stat: the answer to the move's first question that is a choice."""

@@ -30,7 +30,7 @@ class TrayRolls(TrayRow):
         self.roll = button(
             "Try", lambda: tray.throw(self._roll), name="Roll this move for the selected character"
         )
-        if len(self._moves) == 1:  # with nothing to choose, one row will do
+        if len(self._moves) == 1 and len(self._moves[0].ask) < 3:  # with nothing to choose, one row will do
             self.roll.setText(no_mnemonic(self._moves[0].name, 12))
             self.setLayout(column(row((self.moves, 1), self.roll), self.chances, self.offer))
         else:
