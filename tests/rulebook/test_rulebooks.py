@@ -1,11 +1,9 @@
 """Reading rulebooks, and their odds."""
 
 import math
-import re
 from collections import Counter
 from fractions import Fraction
 from itertools import product
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -22,11 +20,40 @@ from gmscreen.actions.new_campaign import SHIPPED
 from gmscreen.paths import resource
 from tests.helpers import pdf_text
 
-STEPS = re.findall(
-    r"```toml\n(.*?)```", (Path(__file__).parents[2] / "docs/rulebooks.md").read_text("utf-8"), re.S
+HEAD = """format = 1
+id = "hedge-knights"
+title = "Hedge Knights"
+"""
+KNIGHTS = (
+    HEAD
+    + """
+[stats]
+arm = { range = [1, 6], roll = "d6" }
+seat = { name = "Riding", range = [1, 6], start = 3 }
+
+[derived]
+guard = "6 + ceil(seat / 2)"
+
+[tracks]
+wind = { max = "4 + arm", down = true }
+
+[checks]
+"Nobody is that good at both" = "arm + seat <= 10"
+
+[[moves]]
+name = "Tilt"
+against = true
+ask.slope = { range = [-2, 2] }
+dice.lance = "2d6"
+dice.blow = "d(a.arm + 2)"
+outcomes = [
+  { id = "struck", when = "lance + slope + a.modifier >= b.guard", says = "{a} strikes {b}.", \
+lose.b.wind = "blow" },
+  { id = "open", when = "lance == 2", says = "{a} leaves an opening.", then = "counter" },
+  { id = "passed" },
+]
+"""
 )
-KNIGHTS = "\n".join(STEPS)
-HEAD = STEPS[0]
 
 
 def pair(game, first=None, second=None, **options):
@@ -36,9 +63,8 @@ def pair(game, first=None, second=None, **options):
     return game.declare(*fighters.values(), **options), fighters
 
 
-def test_the_manuals_game_works_at_every_step():
-    games = [load_rulebook("\n".join(STEPS[: count + 1])) for count in range(len(STEPS))]
-    game = games[-1]
+def test_a_game_of_format_1_plays():
+    game = load_rulebook(KNIGHTS)
     assert game.chances(*pair(game)) == {
         "struck": Fraction(15, 36),
         "open": Fraction(1, 36),
@@ -179,11 +205,13 @@ def test_dawn_guards_contest_as_a_rulebook(first):
         assert ours == pytest.approx(theirs, abs=1e-8)
 
 
-def test_a_duel_that_reads_a_track_is_simulated_and_agrees_with_the_solution():
-    solved = load_rulebook(KNIGHTS)
-    simulated = load_rulebook(KNIGHTS.replace("lance + slope", "lance + 0 * a.wind"))
-    exact, rough = (game.outlook(*pair(game, {"arm": 4})) for game in (solved, simulated))
-    assert "duel_simulated" not in exact
+def test_a_duel_that_reads_a_track_is_solved_and_past_the_limit_is_simulated(monkeypatch):
+    plain = load_rulebook(KNIGHTS)
+    tracked = load_rulebook(KNIGHTS.replace("lance + slope", "lance + 0 * a.wind"))
+    exact, same = (game.outlook(*pair(game, {"arm": 4})) for game in (plain, tracked))
+    assert list(same) == ["duel"] and same["duel"] == pytest.approx(exact["duel"], abs=1e-9)
+    monkeypatch.setattr("gmrules.forecast.chains.MOST_STATES", 10)
+    rough = tracked.outlook(*pair(tracked, {"arm": 4}))
     assert abs(exact["duel"]["first"] - rough["duel"]["first"]) < 2 * rough["duel_simulated"]["margin"]
 
 
