@@ -10,8 +10,8 @@ from gmrules.content import PhraseList
 from gmrules.dice import SeededDice
 from gmrules.generation import Request
 from gmrules.ids import CharacterId
-from gmrules.npc_orders import Order
-from gmscreen.actions import characters, encounters, exchanges, log
+from gmrules.npcs.orders import Order
+from gmscreen.actions import characters, encounters, exchanges, log, npcs
 from gmscreen.actions.new_campaign import create
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.game_setup import build_game
@@ -27,7 +27,7 @@ _LINKS_A_PAGE = 10
 
 
 def _generate(campaign: Campaign, count: int, seed: int, pc: bool = False) -> list[CharacterId]:
-    return [c.id for c in characters.generate(campaign, Order(Request(pc=pc), count), seed)] if count else []
+    return [c.id for c in npcs.generate(campaign, Order(Request(pc=pc), count), seed)] if count else []
 
 
 def _disguise(campaign: Campaign, who: CharacterId) -> str:

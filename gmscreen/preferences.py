@@ -19,6 +19,7 @@ class Preferences(msgspec.Struct):
     zoom: int = 100
     paper: str = ""
     fallback_font: str = ""
+    portraits: str = ""  # a folder of them
     follow_turn: bool = False
     tray_pinned: bool = False
     geometry: bytes = b""

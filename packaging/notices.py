@@ -60,7 +60,8 @@ def write_notices(folder: Path, libraries: Iterable[Path]) -> None:
     python = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     _copy((path for place in python for path in place.glob("LICENSE*.txt")), folder / "Python")
     _copy((HERE.parent / "resources" / "fonts").glob("*.txt"), folder / "fonts")
-    _copy((HERE.parent / "resources").glob("*LICENSE*"), folder / "resources")
+    _copy((HERE.parent / "resources").glob("*LICENSE*"), folder / "SCOWL")
+    _copy((HERE.parent / "resources" / "emblems").glob("LICENSE*"), folder / "emblems")
     _copy((HERE.parent / "rules").rglob("*LICENSE.txt"), folder / "CMUdict")
     distributions = _requirements("gmscreen", {"pyinstaller": metadata.distribution("pyinstaller")})
     for name, distribution in sorted(distributions.items(), key=lambda pair: pair[0].lower()):

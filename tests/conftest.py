@@ -1,11 +1,10 @@
 import os
 
-from tests.helpers import GAMES_PLAYED
-
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import json
 import shutil
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -28,19 +27,21 @@ def own_home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def masters(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("masters")
-    for game in GAMES_PLAYED:
-        for example in (False, True):
-            (folder / f"{game}-{example}").mkdir()
-            create(folder / f"{game}-{example}" / "Test.gmscreen", game, example)
-    return folder
+    """Return a function that gives a game's campaign file, made once, for tests to copy."""
+
+    @cache
+    def master(game, example):
+        create(path := tmp_path_factory.mktemp("master") / "Test.gmscreen", game, example)
+        return path
+
+    return master
 
 
 @pytest.fixture
 def new_file(masters, tmp_path):
     def make(game, example=False):
         path = tmp_path / f"campaign-{len(list(tmp_path.glob('*.gmscreen')))}.gmscreen"
-        shutil.copy(masters / f"{game}-{example}" / "Test.gmscreen", path)
+        shutil.copy(masters(game, example), path)
         return path
 
     return make

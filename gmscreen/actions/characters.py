@@ -1,32 +1,28 @@
 """Adding, changing and removing characters."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from gmrules import UserError, belongings
 from gmrules.character import DAMAGE, Sheet
-from gmrules.dice import SeededDice
+from gmrules.errors import quoted
 from gmrules.exchange import Effect, Result
-from gmrules.generation import PERSONAL, Randomness, Request
 from gmrules.ids import CharacterId
-from gmrules.matching import find, fold, whole_number
-from gmrules.npc_orders import Order, check_count, read_order
+from gmrules.matching import did_you_mean, find, fold, whole_number
+from gmrules.npcs.making import emblem_of
 from gmrules.text import joined
 from gmrules.values import MAX_AMOUNT
+from gmscreen import emblems
 from gmscreen.actions import encounters, links, log, players, possessions
 from gmscreen.model import entry_kinds
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import GM_ONLY, AnyCharacter, Character, Known, Template
 from gmscreen.visibility.disguises import cover_name
-
-# How many of the newest characters the generator won't copy a whole name from, and won't echo at all.
-_NAMED, _RECENT = 1_000, 120
 
 
 class Newcomer(NamedTuple):
@@ -76,48 +72,11 @@ def add_blank_pc(campaign: Campaign, name: str = "") -> AnyCharacter:
     return add(campaign, [Newcomer(replace(campaign.game.sheets.blank(name), pc=True))])[0]
 
 
-def randomness_for(campaign: Campaign, seed: int | None = None) -> Randomness:
-    """Return randomness that avoids recent names and traits. A seed ignores the campaign, so it repeats."""
-    if seed is not None:
-        return Randomness(seed)
-    newest = list(islice(reversed(campaign.characters.outlines.values()), _NAMED))
-    used = {one.sheet.name for one in newest}
-    for sheet in (campaign.characters[one.id].sheet for one in newest[:_RECENT]):
-        used.update(sheet.name.split(" ", 1), (getattr(sheet, field) for field in PERSONAL))
-    return Randomness(used=used)
-
-
-def _next_number(campaign: Campaign, group: str) -> int:
+def next_number(campaign: Campaign, group: str) -> int:
     """Return a group's next number, counting deleted members so that "Trollkin 3" is never reused."""
     pattern = re.compile(re.escape(group) + r" (\d{1,9})", re.IGNORECASE)
     found = (pattern.fullmatch(character.sheet.name) for character in campaign.characters.outlines.values())
     return 1 + max((int(match[1]) for match in found if match), default=0)
-
-
-def read(campaign: Campaign, text: str, seed: int | None = None) -> Order:
-    templates = {fold(template.sheet.name): template.sheet.name for template in campaign.templates}
-    return read_order(
-        text, campaign.game.generator.nouns() if text.strip() else {}, templates, SeededDice(seed)
-    )
-
-
-def generate(campaign: Campaign, order: Order, seed: int | None = None) -> list[AnyCharacter]:
-    check_count(order.number)
-    with campaign.action("Generate an NPC" if order.number == 1 else f"Generate {order.number} characters"):
-        game, chance, request = campaign.game, randomness_for(campaign, seed), order.request
-        if order.template:
-            template = next(t for t in campaign.templates if t.sheet.name == order.template)
-            new = [Newcomer(template.sheet, portrait=template.portrait)] * order.number
-        else:
-            request = game.generator.for_group(request, chance) if order.group else request
-            new = [Newcomer(game.generator.generate(request, chance)) for _ in range(order.number)]
-        if order.group:
-            numbered = enumerate(new, _next_number(campaign, order.group))
-            new = [
-                one._replace(sheet=replace(one.sheet, name=f"{order.group} {n}"), number=n)
-                for n, one in numbered
-            ]
-        return add(campaign, new)
 
 
 def group_of(campaign: Campaign, who: CharacterId) -> list[CharacterId]:
@@ -134,7 +93,7 @@ def rename_group(campaign: Campaign, who: CharacterId, name: str) -> None:
         raise UserError("Give the group a name.")
     with campaign.action("Rename the group"):
         is_same = fold(name) == fold(campaign.characters.outlines[who].group)
-        taken = 0 if is_same else _next_number(campaign, name) - 1
+        taken = 0 if is_same else next_number(campaign, name) - 1
         for member in group_of(campaign, who):
             number = campaign.characters[member].number + taken
             campaign.characters.change(member, number=number)
@@ -175,18 +134,6 @@ def _remember_name(campaign: Campaign, old: AnyCharacter, new: AnyCharacter) -> 
         )
 
 
-def reroll(
-    campaign: Campaign, who: CharacterId, request: Request, locked: Collection[str], seed: int | None = None
-) -> None:
-    """Generate a character again in place. The GM's notes, and a group member's name, always stay."""
-    with campaign.action(f"Reroll {campaign.characters[who].name}"):
-        old, game = campaign.characters[who], campaign.game
-        held = {*locked, "name"} if old.number else set(locked)
-        request = request._replace(pc=old.sheet.pc, kind=request.kind or game.generator.kind_of(old.sheet))
-        new = game.generator.generate(request, randomness_for(campaign, seed), old.sheet, held)
-        edit(campaign, who, lambda _: replace(new, notes=old.sheet.notes, alias=new.alias or old.sheet.alias))
-
-
 def set_fields(campaign: Campaign, who: CharacterId, fields: Mapping[str, str]) -> AnyCharacter:
     """Change a character by the command line's keys."""
     with campaign.action(f"Edit {campaign.characters[who].name}"):
@@ -201,6 +148,7 @@ def set_fields(campaign: Campaign, who: CharacterId, fields: Mapping[str, str]) 
         name = fields.get("name", campaign.characters[who].sheet.name)
         if "name" in fields and not name.strip():
             raise UserError("There is no name.")
+        check_emblem(fields.get("emblem", ""))
         if fields.get("player"):
             on_sheet.setdefault("pc", "yes")
         edit(campaign, who, lambda sheet: campaign.game.fields.read(replace(sheet, name=name), on_sheet))
@@ -222,6 +170,20 @@ def set_fields(campaign: Campaign, who: CharacterId, fields: Mapping[str, str]) 
         return campaign.characters[who]
 
 
+def check_emblem(name: str) -> None:
+    if name and name not in emblems.names():
+        raise UserError(f"There is no emblem called {quoted(name)}.{did_you_mean(name, emblems.names())}")
+
+
+def set_emblem(campaign: Campaign, ids: Sequence[CharacterId], name: str) -> None:
+    """Give characters an emblem, in place of any portrait."""
+    with campaign.action("Change a face"):
+        for who in ids:
+            campaign.characters.change(
+                who, sheet=replace(campaign.characters[who].sheet, emblem=name), portrait=""
+            )
+
+
 def _add_damage(campaign: Campaign, who: CharacterId, amount: int) -> None:
     """Add damage to a character, logging it for the GM only, since it is bookkeeping and not an event."""
     if amount:
@@ -238,7 +200,7 @@ def duplicate(campaign: Campaign, who: CharacterId) -> AnyCharacter:
     with campaign.action(f"Duplicate {campaign.characters[who].name}"):
         old = campaign.characters[who]
         group = old.name.removesuffix(f" {old.number}")
-        number = max(2, _next_number(campaign, group))
+        number = max(2, next_number(campaign, group))
         sheet = replace(old.sheet, name=f"{group} {number}")
         [copy] = add(campaign, [Newcomer(sheet, known=old.known, number=number, portrait=old.portrait)])
         return campaign.characters.change(copy.id, known_by=old.known_by)
@@ -258,7 +220,8 @@ def make_template(campaign: Campaign, who: CharacterId) -> str:
         name = source.name.removesuffix(f" {source.number}")
         same = next((t.id for t in campaign.templates if fold(t.sheet.name) == fold(name)), None)
         sheet = replace(source.sheet, name=name, pc=False)
-        campaign.templates.put(Template(same or campaign.templates.next_id(), sheet, source.portrait))
+        things = () if campaign.game.sheets.held(sheet) else tuple(belongings.things(source.tracks))
+        campaign.templates.put(Template(same or campaign.templates.next_id(), sheet, source.portrait, things))
     return name
 
 
@@ -279,6 +242,7 @@ def as_json(campaign: Campaign, character: AnyCharacter) -> dict[str, Any]:
     return {
         "id": character.id,
         **campaign.game.fields.as_json(character),
+        "emblem": emblem_of(campaign.game, character.sheet, character.id),
         "player": player.name if player else None,
         "address": player.address if player else None,
     }

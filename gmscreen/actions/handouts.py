@@ -9,6 +9,8 @@ from gmrules import UserError
 from gmscreen.actions import links, log
 from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import in_either, left_out, reaches_all
+from gmscreen.model.book.page_text import CALLOUT, READ, without_comments
+from gmscreen.model.book.wikilinks import links_as_words
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId
@@ -26,6 +28,17 @@ def add(campaign: Campaign, title: str = "", **fields: Any) -> Handout:
         new_id = campaign.handouts.next_id()
         campaign.handouts.put(Handout(new_id, title or f"Handout {new_id}"))
         return edit(campaign, new_id, lambda handout: replace(handout, **fields))
+
+
+def from_the_book(campaign: Campaign, title: str, markdown: str) -> Handout:
+    """Make a handout of a page or a part of one, without what is only for the GM."""
+    kept, is_aside = [], False
+    for line in without_comments(markdown).split("\n"):
+        if callout := CALLOUT.search(line):
+            is_aside = callout[1].strip().lower() != READ or line.count(">") > 1
+        elif not (is_aside := is_aside and line.lstrip().startswith(">")):
+            kept.append(line)
+    return add(campaign, title, text=links_as_words("\n".join(kept)).strip())
 
 
 def edit(
@@ -66,7 +79,7 @@ def show(campaign: Campaign, handout_id: HandoutId | None) -> None:
     with campaign.action("Show a handout" if handout_id else "Put the handout away"):
         if handout_id and not may_be_shown(campaign, campaign.handouts[handout_id]):
             raise UserError("Not everyone present has been given that handout, so it can't be shown.")
-        campaign.change_settings(showing=handout_id)
+        campaign.change_settings(showing=handout_id, showing_map=None)
 
 
 def give_and_show(campaign: Campaign, handout_id: HandoutId) -> None:

@@ -9,6 +9,7 @@ from gmrules import UserError
 from gmrules.content import Item, id_for, identified, read_items
 from gmrules.errors import quoted
 from gmrules.matching import fold
+from gmrules.reference import SETTING
 from gmrules.text import numbered
 from gmscreen.actions import log
 from gmscreen.model.campaign import Campaign
@@ -27,7 +28,11 @@ def _write(campaign: Campaign, changes: Iterable[tuple[str, str, Item | None]]) 
         _rows(campaign),
         {
             (item.key, item.id): item
-            for item in starter_items(campaign.settings.game, campaign.settings.rulebook)
+            for item in starter_items(
+                campaign.settings.game,
+                campaign.settings.rulebook,
+                campaign.settings.house_rules.get(SETTING, ""),
+            )
         },
     )
     for kind, item_id, item in changes:

@@ -1,12 +1,13 @@
 """Giving, finding, paying and losing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from gmrules import UserError, belongings
+from gmrules.dice import Dice, SeededDice
 from gmrules.exchange import Effect
 from gmrules.ids import CharacterId
 from gmscreen.actions import log
-from gmscreen.model import entry_kinds
+from gmscreen.model import entry_kinds, whereabouts
 from gmscreen.model.audiences import USUAL, Addressing, in_either
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import GM_ONLY, Entry
@@ -14,40 +15,73 @@ from gmscreen.model.records import GM_ONLY, Entry
 PAYS, LOSES = "pays", "loses"
 
 
+def _taken_from(campaign: Campaign, giver: CharacterId, goods: Mapping[str, int]) -> dict[str, int]:
+    """Return the goods as their holder spells them, or refuse if the holder lacks any."""
+    holder, coin, own = campaign.characters[giver], campaign.game.definition.coin, {}
+    for typed, count in goods.items():
+        own[track := belongings.meant_by(typed, holder.tracks)] = count
+        if (has := holder.track(track)) < count:
+            owned = belongings.in_words(coin, track, has) if has or track == belongings.MONEY else ""
+            everything = ", ".join(belongings.things(holder.tracks)[:12]) or "no possessions"
+            wanted = belongings.in_words(coin, track, count)
+            raise UserError(f"{holder.name} can't part with {wanted}: they have {owned or everything}.")
+    return own
+
+
+def _shares(campaign: Campaign, goods: Mapping[str, int], takers: Sequence[CharacterId]) -> Iterator[Effect]:
+    """Yield what each taker gets: an even share of the money. The first gets the things."""
+    for track, count in goods.items():
+        among = takers if track == belongings.MONEY else takers[:1]
+        for place, who in enumerate(among):
+            if share := count // len(among) + (place < count % len(among)):
+                yield Effect(who, belongings.held_as(track, campaign.characters[who].tracks), share)
+
+
 def give(
     campaign: Campaign,
     giver: CharacterId | None,
-    taker: CharacterId | None,
+    taker: CharacterId | Sequence[CharacterId] | None,
     what: str,
     audience: Addressing = USUAL,
     how: str = LOSES,
+    dice: Dice | None = None,
 ) -> Entry:
-    """Move a possession or money. With no giver it is found; with no taker, lost or paid, as `how` says."""
-    coin = campaign.game.definition.coin
-    track, count = belongings.read(coin, what)
-    if giver == taker or not count:
-        raise UserError("Nothing would change hands." if giver == taker else "Give a sum of 1 or more.")
-    with campaign.action(f"Give {what}" if giver and taker else f"Log {what}"):
-        effects = []
-        if giver:
-            holder = campaign.characters[giver]
-            track = belongings.meant_by(track, holder.tracks)
-            if (has := holder.track(track)) < count:
-                owned = belongings.in_words(coin, track, has) if has or track == belongings.MONEY else ""
-                everything = ", ".join(belongings.things(holder.tracks)[:12]) or "no possessions"
-                raise UserError(
-                    f"{holder.name} can't part with {what.strip()}: they have {owned or everything}."
-                )
-            effects.append(Effect(giver, track, -count))
-        if taker:
-            effects.append(Effect(taker, belongings.held_as(track, campaign.characters[taker].tracks), count))
-        actors = tuple(effect.who for effect in effects)
-        moved = entry_kinds.GoodsMoved(actors, tuple(effects), "" if taker else how)
+    """Move possessions and money. With no giver they are found; with no taker, lost or paid, by `how`."""
+    takers = [taker] if isinstance(taker, int) else list(taker or ())
+    if takers == ([giver] if giver else []):
+        raise UserError("Nothing would change hands.")
+    with campaign.action(f"Give {what}" if giver and takers else f"Log {what}"):
+        whole = belongings.THING + " ".join(what.split())  # "salt and pepper" may be one thing that they have
+        is_one_thing = (
+            giver
+            and belongings.held_as(whole, campaign.characters[giver].tracks)
+            in campaign.characters[giver].tracks
+        )
+        goods = (
+            {whole: 1}
+            if is_one_thing
+            else belongings.read_list(campaign.game.definition.coin, what, dice or SeededDice())
+        )
+        if not (goods and all(goods.values())):
+            raise UserError("Give a sum of 1 or more.")
+        goods = _taken_from(campaign, giver, goods) if giver else goods
+        lost = [Effect(giver, track, -count) for track, count in goods.items()] if giver else []
+        effects = (*lost, *_shares(campaign, goods, takers))
+        actors = tuple(dict.fromkeys(effect.who for effect in effects))
+        moved = entry_kinds.GoodsMoved(actors, effects, "" if takers else how)
         told = log.address(campaign, moved, audience)
         if audience is USUAL:  # a player always knows what their own character gains or parts with
             for who in actors:
                 told = in_either(told, campaign.characters[who].own_audience)
         return log.record(campaign, moved, told)
+
+
+def party_here(campaign: Campaign, first: CharacterId | None = None) -> list[CharacterId]:
+    """Return the player characters who are present, to share a sum, with `first` at their head."""
+    party = campaign.characters.party_ids()
+    if not (here := [who for who in party if who not in whereabouts.absent(campaign, party)]):
+        raise UserError("There are no player characters here to share it.")
+    return sorted(here, key=lambda who: who != first)
 
 
 def set_held(campaign: Campaign, who: CharacterId, held: Mapping[str, int]) -> None:

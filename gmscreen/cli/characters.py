@@ -1,26 +1,32 @@
 """`races`, `npc`, `add`, `set`, `reveal` and `list`."""
 
 from argparse import Namespace
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from pathlib import Path
 
 from gmrules import UserError
-from gmrules.character import Fighter
+from gmrules.dice.sources import dice_from
 from gmrules.errors import quoted
 from gmrules.game import AnyFighter, AnyGame
-from gmrules.games import GAMES, catalogue_for
+from gmrules.games import GAMES, catalogue_for, definition_of
 from gmrules.generation import Randomness, Request
-from gmrules.ids import TRIAL_ID, CharacterId
-from gmrules.npc_orders import Order, check_count
+from gmrules.ids import CharacterId
+from gmrules.matching import fold
+from gmrules.npcs.orders import Order, check_count
 from gmrules.text import joined
-from gmscreen.actions import characters, knowledge, players, possessions
+from gmscreen.actions import characters, knowledge, npcs, players, possessions
+from gmscreen.actions.new_campaign import shipped_rulebook
 from gmscreen.cli.book import give_clue
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
+from gmscreen.cli.props import reveal_area
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.game_setup import build_game
 from gmscreen.model.records import GM_ONLY, KNOWN, AnyCharacter
 from gmscreen.transfer.rosters import unsure_names
 from gmscreen.transfer.rosters.roster_import import newcomer
+from gmscreen.transfer.rulebooks import read_rulebook
 from gmscreen.visibility.gate import view_for
 
 
@@ -30,6 +36,9 @@ def _stat_block(game: AnyGame, fighter: AnyFighter, full: bool) -> str:
     numbers = "  ".join(f"{label} {value}" for label, value in described.stats)
     lines = [joined(": ", name, described.summary), f"  {numbers}; {game.wording.health_words(fighter)}"]
     if full:
+        lines += (
+            [f"  Has: {', '.join(things)}"] if (things := game.wording.possessions(fighter.tracks)) else []
+        )
         lines += [f"  {label}: {text}" for section in described.sections for label, text in section.rows]
     lines += [f"  Fault: {fault}" for fault in game.faults(sheet)]
     return "\n".join(lines)
@@ -67,7 +76,10 @@ _GAME_OPTIONS = [option for game in GAMES.values() for option in game.npc_option
 
 
 def npc_options(parser: Parser) -> None:
-    parser.add_argument("--game", choices=GAMES)
+    parser.add_argument(
+        "words", metavar="WORDS", nargs="*", help="such as: a nervous old innkeeper called Bram"
+    )
+    parser.add_argument("--game", help="a game's id, or a rulebook's .toml file")
     parser.campaign_option(required=False)
     parser.add_argument("--role", default="", help="a profession or role, or a unique part of its name")
     parser.add_argument("--kind", default="", help="a kind of character, such as minion or spirit")
@@ -78,21 +90,42 @@ def npc_options(parser: Parser) -> None:
     parser.add_argument("--seed", metavar="N", type=int, help="repeat a result")
 
 
-def npc_command(arguments: Namespace) -> Output:
+def _orders(arguments: Namespace, read: Callable[[str], list[Order]]) -> list[Order]:
     picks = {option.name: getattr(arguments, option.name) for option in _GAME_OPTIONS}
     request = Request.of(role=arguments.role, kind=arguments.kind, **picks)._replace(pc=arguments.pc)
-    count = check_count(arguments.count)
+    orders = read(" ".join(arguments.words))
+    for order in orders:
+        order.request = order.request.overlaid(request)
+        order.number = check_count(order.number * check_count(arguments.count))
+        warn(list(order.warnings))
+    return orders
+
+
+def _generate(campaign: Campaign, arguments: Namespace) -> Output:
+    orders = _orders(arguments, partial(npcs.read, campaign, seed=arguments.seed))
+    return roster_output(campaign, npcs.generate(campaign, orders, arguments.seed), full=True)
+
+
+def npc_command(arguments: Namespace) -> Output:
+    is_file = bool(arguments.game) and arguments.game.lower().endswith(".toml")
+    rulebook = read_rulebook(Path(arguments.game)) if is_file else ""
     if arguments.campaign:
         with opened(arguments.campaign) as campaign:
-            if arguments.game not in (None, campaign.game.id):
+            if (definition_of("", rulebook).id if rulebook else arguments.game) not in (
+                None,
+                campaign.game.id,
+            ):
                 raise UserError(f"That campaign plays {campaign.game.id}, not {arguments.game}.")
-            return roster_output(
-                campaign, characters.generate(campaign, Order(request, count), arguments.seed), full=True
-            )
+            return _generate(campaign, arguments)
     if not arguments.game:
         raise UserError("Name a game with --game, or a campaign with -c.")
-    game, chance = build_game(arguments.game), Randomness(arguments.seed)
-    made = [Fighter(TRIAL_ID, game.generator.generate(request, chance)) for _ in range(count)]
+    rulebook = rulebook or shipped_rulebook(arguments.game)
+    game, chance = build_game(arguments.game, rulebook=rulebook), Randomness(arguments.seed)
+    made = list(
+        npcs.without_a_campaign(
+            game, _orders(arguments, partial(npcs.read_for, game, arguments.seed)), chance
+        )
+    )
     return Output(
         "\n\n".join(_stat_block(game, one, True) for one in made), [game.fields.as_json(one) for one in made]
     )
@@ -109,6 +142,7 @@ def add_options(parser: Parser) -> None:
 def add_command(arguments: Namespace) -> Output:
     with opened(arguments.campaign) as campaign, campaign.action(f"Add {arguments.name.strip()}"):
         fields = _fields(campaign.game, arguments.fields, given=["name"])
+        characters.check_emblem(fields.get("emblem", ""))
         address = fields.pop("address", "")
         [added] = characters.add(
             campaign, [newcomer(campaign.game, {"name": arguments.name.strip(), **fields})]
@@ -146,6 +180,7 @@ def reveal_options(parser: Parser) -> None:
     )
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--level", choices=KNOWN, default="named", help="by default, named")
+    what.add_argument("--area", metavar="NAME", help="show this area, of the map that NAME names")
     what.add_argument("--clue", metavar="TITLE", help="give this clue, from the page that NAME names")
 
 
@@ -154,6 +189,8 @@ def reveal_command(arguments: Namespace) -> Output:
         audience = players.audience_named(campaign, *arguments.to)
         if audience == GM_ONLY:
             raise UserError("The GM knows everything already. Give --to a player, or “players”.")
+        if arguments.area is not None:
+            return reveal_area(campaign, arguments.name, arguments.area, audience)
         if arguments.clue is not None:
             return give_clue(campaign, arguments.name, arguments.clue, audience)
         who = characters.named(campaign, arguments.name).id
@@ -198,19 +235,31 @@ def _one(campaign: Campaign, who: CharacterId) -> Output:
 def give_options(parser: Parser) -> None:
     parser.campaign_option()
     parser.add_argument("giver", metavar="FROM", help="a character, or - if it is found")
-    parser.add_argument("taker", metavar="TO", help="a character, or - if it is lost")
-    parser.add_argument("what", metavar="WHAT", nargs="+", help="such as: rapier, 3 candles, 15 shillings")
+    parser.add_argument("taker", metavar="TO", help="a character; party, to share a sum; or - if it is lost")
+    parser.add_argument("what", metavar="WHAT", nargs="+", help="such as: rapier, 3 candles, 3d6 shillings")
+    parser.dice_options()
     parser.reader_option()
 
 
 def give_command(arguments: Namespace) -> Output:
     with opened(arguments.campaign) as campaign:
+        is_shared = fold(arguments.taker) == "party" and "party" not in (
+            fold(one.name) for one in campaign.roster()
+        )
         giver, taker = (
             None if name == "-" else characters.named(campaign, name).id
-            for name in (arguments.giver, arguments.taker)
+            for name in (arguments.giver, "-" if is_shared else arguments.taker)
         )
+        takers = possessions.party_here(campaign) if is_shared else taker
         audience = players.audience_named(campaign, arguments.reader)
-        entry = possessions.give(campaign, giver, taker, " ".join(arguments.what), audience)
+        entry = possessions.give(
+            campaign,
+            giver,
+            takers,
+            " ".join(arguments.what),
+            audience,
+            dice=dice_from(arguments.dice, arguments.seed),
+        )
         [line] = view_for(campaign, "gm").told([entry])
         both = [characters.as_json(campaign, campaign.characters[who]) for who in entry.result.actors]
     return Output(line.text, {"text": line.text, "characters": both})

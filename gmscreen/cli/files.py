@@ -12,6 +12,7 @@ from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.documents.export import export
 from gmscreen.documents.jobs import TITLES, Job
+from gmscreen.model.book.index import Book
 from gmscreen.model.campaign import Campaign
 from gmscreen.transfer import archive, packs
 from gmscreen.transfer.rosters.roster_export import export_roster
@@ -48,8 +49,14 @@ def export_options(parser: Parser) -> None:
     parser.add_argument("--session", metavar="N", type=int, help="log: only this session")
     parser.add_argument("--summary", action="store_true", help="log: fold each fight into a summary")
     parser.add_argument(
-        "--only", metavar="NAME", action="append", default=[], help="a character, or the handout; may repeat"
+        "--only",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="a character, the handout or the map; may repeat",
     )
+    parser.add_argument("--tiles", metavar="N", type=int, default=1, help="map: pages along its longer side")
+    parser.add_argument("--save-ink", action="store_true", help="leave off the backgrounds")
     parser.add_argument("--paper", choices=("a4", "letter"), type=str.lower)
     parser.add_argument("--font", metavar="FILE", help="a font for letters that the built-in ones lack")
 
@@ -57,6 +64,13 @@ def export_options(parser: Parser) -> None:
 def _job(campaign: Campaign, arguments: Namespace) -> Job:
     viewer = players.viewer_named(campaign, arguments.reader)
     job = Job(arguments.what, viewer, summarise=arguments.summary, paper=arguments.paper, font=arguments.font)
+    job = job._replace(save_ink=arguments.save_ink, tiles=arguments.tiles)
+    if arguments.what in ("map", "wanted") and not arguments.only:
+        raise UserError(f"Name the {'map' if arguments.what == 'map' else 'character'} with --only.")
+    if arguments.what == "map":
+        return job._replace(
+            number=find(arguments.only[0], Book(campaign).maps(), lambda page: (page.title,), "map").id
+        )
     if arguments.what != "handout":
         only = tuple(characters.named(campaign, name).id for name in arguments.only) or None
         return job._replace(number=arguments.session if arguments.what == "log" else None, only=only)

@@ -16,6 +16,7 @@ from gmscreen.cli.characters import roster_output
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.model.book.page_text import plain_words
+from gmscreen.model.campaign import Campaign
 from gmscreen.transfer import packs
 from gmscreen.transfer.rosters import roster_import, roster_reader, unsure_names
 from gmscreen.transfer.source import SEPARATORS, Choices, lines_in_words, opener
@@ -54,9 +55,9 @@ def import_options(parser: Parser) -> None:
     parser.campaign_option()
     parser.add_argument(
         "source",
-        metavar="ROSTER",
+        metavar="SOURCE",
         type=Path,
-        help="a roster, a typed or filled sheet, a TOML pack, or a folder of Markdown",
+        help="an adventure, a roster, a typed or filled sheet, a TOML pack, or a folder of Markdown",
     )
     parser.add_argument(
         "--create", action="store_true", help="add the cults, skills and spells that the campaign lacks"
@@ -64,7 +65,35 @@ def import_options(parser: Parser) -> None:
     parser.add_argument(
         "--overwrite", action="store_true", help="where a page and its file have both changed, take the file"
     )
+    parser.add_argument(
+        "--split", metavar="LEVEL", type=int, help="make pages at headings down to this level"
+    )
     _reading_options(parser, "a key of add, name or ignored")
+
+
+def _is_an_adventure(campaign: Campaign, arguments: Namespace) -> bool:
+    from gmscreen.transfer.file_kinds import Kind, kind_of
+
+    if arguments.split is not None or arguments.columns or arguments.header is not None or arguments.create:
+        return arguments.split is not None
+    kind = kind_of(campaign.game, arguments.source, arguments.encoding)
+    if kind is Kind.TABLES and arguments.source.suffix.lower() in (".md", ".markdown"):
+        try:  # a table of names alone is still a roster
+            return not roster_reader.read_file(campaign.game, arguments.source).fields.count("name")
+        except UserError:
+            return True
+    return kind is Kind.ADVENTURE
+
+
+def _import_adventure(campaign: Campaign, arguments: Namespace) -> Output:
+    from gmscreen.transfer.adventure import adventure_import
+    from gmscreen.transfer.adventure.plan import plan_for
+
+    taken = adventure_import.titles_in(campaign)
+    plan = plan_for(campaign.game, arguments.source, taken, arguments.split, arguments.encoding)
+    added = adventure_import.add(campaign, plan)
+    warn(added.warnings)
+    return Output(f"Imported {plan.in_words}.", added._asdict() | {"pages": len(added.pages)})
 
 
 def import_command(arguments: Namespace) -> Output:
@@ -85,6 +114,8 @@ def import_command(arguments: Namespace) -> Output:
         if arguments.source.suffix.lower() == ".toml":
             count = packs.import_pack(campaign, arguments.source)
             return Output(f"Imported {count} items of content.", {"items": count})
+        if _is_an_adventure(campaign, arguments):
+            return _import_adventure(campaign, arguments)
         game = campaign.game
         choices = _choices(arguments, [*roster_reader.known_fields(game), roster_reader.IGNORED])
         roster = roster_reader.read(game, opener(arguments.source)(choices), may_create=arguments.create)
@@ -111,7 +142,9 @@ def import_command(arguments: Namespace) -> Output:
 
 
 def table_options(parser: Parser) -> None:
-    parser.add_argument("source", metavar="SOURCE", type=Path, help="CSV, TSV, xlsx, Markdown, JSON or text")
+    parser.add_argument(
+        "source", metavar="SOURCE", type=Path, nargs="?", help="a file; or else the campaign's"
+    )
     parser.add_argument("--show", action="store_true", help="print how it was read")
     parser.add_argument("--name", help="which table to roll on; the first by default")
     parser.campaign_option(required=False)
@@ -136,7 +169,25 @@ def _shown(read: ReadTable, warnings: list[str]) -> Output:
     return Output("\n".join(lines), value)
 
 
+def _own_table(arguments: Namespace) -> Output:
+    if not (arguments.campaign and arguments.name):
+        raise UserError("Name a file of tables, or one of a campaign's with -c and --name.")
+    with opened(arguments.campaign) as campaign:
+        table = find(
+            arguments.name, random_tables.library(campaign).values(), lambda one: (one.name,), "table"
+        )
+        if arguments.show:
+            shown = _shown(ReadTable(table, [], [], []), coverage(table).warnings)
+            return Output(shown.text, [shown.value])
+        rolled = random_tables.roll_on(campaign, table, dice_from(arguments.dice, arguments.seed))
+    return Output(
+        text := plain_words(rolled.text), {"table": table.name, "total": rolled.total, "text": text}
+    )
+
+
 def table_command(arguments: Namespace) -> Output:
+    if not arguments.source:
+        return _own_table(arguments)
     reading = table_reader.read_file(arguments.source, _choices(arguments, ROLES))
     tables = reading.required()
     library = by_name(one.table for one in tables)

@@ -1,8 +1,11 @@
 """The block model. Text in it is always plain text: each writer does its own escaping."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+
+from gmscreen.emblems import Emblem
 
 
 class Run(NamedTuple):
@@ -25,6 +28,10 @@ def runs_of(text: Rich) -> tuple[Run, ...]:
     return (Run(text),) if isinstance(text, str) else text
 
 
+def parted(runs: Iterable[Run], separator: str = " · ") -> tuple[Run, ...]:
+    return tuple(part for run in runs for part in (Run(separator, aside=True), run))[1:]
+
+
 class Masthead(Struct, frozen=True):
     """The title at the top of a document or a card. The `kicker` is a small line above it."""
 
@@ -32,6 +39,7 @@ class Masthead(Struct, frozen=True):
     subtitle: str = ""
     kicker: str = ""
     portrait: bytes = b""
+    emblem: Emblem | None = None  # shown if there is no portrait
 
 
 class Heading(Struct, frozen=True):
@@ -53,7 +61,7 @@ class Para(Struct, frozen=True):
     """A paragraph; or, with a `bullet`, an item of a list that is nested `depth` deep."""
 
     text: Rich
-    style: Literal["body", "event", "quote", "small", "summary", "front"] = "body"
+    style: Literal["body", "event", "quote", "small", "summary", "front", "stats"] = "body"
     bullet: str = ""
     depth: int = 0
     leads: bool = False  # it stays on the same page as what follows
@@ -64,6 +72,7 @@ class Grid(Struct, frozen=True):
 
     rows: tuple[tuple[str, ...], ...]
     styled: tuple[tuple[Rich, ...], ...] = ()  # the same cells, if any has a style or a link
+    marked: int = 0  # the row that was just rolled
 
 
 class Figures(Struct, frozen=True):
@@ -84,6 +93,21 @@ class Boxes(Struct, frozen=True):
 class Picture(Struct, frozen=True):
     data: bytes
     caption: str = ""
+    fills: bool = False  # it is as large as the page allows
+
+
+class Face(Struct, frozen=True):
+    """A portrait, or else an emblem, or else a question mark; large, and in the middle."""
+
+    portrait: bytes
+    emblem: Emblem | None
+    share: float  # of the width
+
+
+class Tent(Struct, frozen=True):
+    """A name card to fold along its middle, with the same face and words on both sides."""
+
+    head: Masthead
 
 
 class Ruled(Struct, frozen=True):
@@ -124,13 +148,31 @@ Block = (
     | Figures
     | Boxes
     | Picture
+    | Face
+    | Tent
     | Ruled
     | FormRow
     | Marker
     | Group
 )
 Layout = Literal[
-    "book", "sheet", "screen", "cards", "large-cards", "plain", "letter", "parchment", "postcard"
+    "book",
+    "sheet",
+    "screen",
+    "cards",
+    "large-cards",
+    "plain",
+    "letter",
+    "parchment",
+    "postcard",
+    "note",
+    "typed",
+    "clipping",
+    "poster",
+    "small-cards",
+    "tents",
+    "map",
+    "wide-map",
 ]
 
 

@@ -5,8 +5,10 @@ from typing import Any
 
 from reportlab.platypus import Flowable
 
+from gmscreen import emblems
 from gmscreen.documents import fonts
 from gmscreen.documents.styles import ACCENT, HAIRLINE, INK, MUTED, TINT
+from gmscreen.emblems import Emblem
 
 ENDLESS = 10_000
 
@@ -48,6 +50,54 @@ class TickBoxes(Flowable):
             if index < self.ticked:
                 self.canv.setStrokeColor(INK)
                 self.canv.lines([(x, y, x + self.side, y + self.side), (x, y + self.side, x + self.side, y)])
+
+
+class DrawnEmblem(Flowable):
+    """An emblem in white on its colour; or, with no `ground`, in ink alone."""
+
+    def __init__(self, emblem: Emblem, side: float, ground: bool = True) -> None:
+        super().__init__()
+        self.emblem, self.ground, self.width, self.height, self.hAlign = emblem, ground, side, side, "CENTER"
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        return self.width, self.height
+
+    def draw(self) -> None:
+        canvas, side = self.canv, self.width
+        if self.ground:
+            canvas.setFillColorRGB(*self.emblem.colour)
+            canvas.roundRect(0, 0, side, side, side * 0.16, stroke=0, fill=1)
+        canvas.setFillColor("white" if self.ground else INK)
+        canvas.translate(side * 0.1, side * 0.9)
+        canvas.scale(side * 0.8 / emblems.BOX, -side * 0.8 / emblems.BOX)
+        path = canvas.beginPath()
+        for start, *steps in emblems.shapes(self.emblem.name):
+            path.moveTo(*start)
+            for step in steps:
+                (path.curveTo if step[2:] else path.lineTo)(*step)
+            path.close()
+        canvas.drawPath(path, stroke=0, fill=1, fillMode=1)  # by winding, as in SVG
+
+
+class Folded(Flowable):
+    """A card with the same thing on both sides of a fold: the upper one is upside down."""
+
+    def __init__(self, side: Flowable, width: float, height: float) -> None:
+        super().__init__()
+        self.side, self.width, self.height = side, width, height
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        return self.width, self.height
+
+    def draw(self) -> None:
+        width, _ = self.side.wrapOn(self.canv, self.width, self.height)
+        self.canv.setStrokeColor(HAIRLINE)
+        self.canv.setLineWidth(0.4)
+        self.canv.line(0, self.height / 2, self.width, self.height / 2)
+        for _ in range(2):
+            self.side.drawOn(self.canv, (self.width - width) / 2, 0)
+            self.canv.translate(self.width, self.height)
+            self.canv.rotate(180)
 
 
 class WritingLines(Flowable):

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from gmrules import UserError
-from gmscreen.documents import plain, sheets
+from gmscreen.documents import maps, plain, props, sheets
 from gmscreen.documents.blocks import Document
 from gmscreen.documents.character_form import form_document
 from gmscreen.documents.html import as_web_page
@@ -16,14 +18,14 @@ from gmscreen.documents.screen import screen_document
 from gmscreen.files import cause_of, safe_file_name
 from gmscreen.model import turn_status
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.ids import HandoutId, PlayerId
+from gmscreen.model.ids import HandoutId, PageId, PlayerId
 from gmscreen.model.opening import open_campaign
 from gmscreen.model.records import Handout
 from gmscreen.paths import home
 from gmscreen.storage.exporting import exporting, write_export
-from gmscreen.visibility.gate import Viewer, view_for
+from gmscreen.visibility.gate import View, Viewer, view_for
 from gmscreen.visibility.reports import report_for, sent_report
-from gmscreen.visibility.views import Report
+from gmscreen.visibility.views import MapView, Report
 
 if TYPE_CHECKING:
     from gmscreen.documents.player_picture import PlayerPicture
@@ -42,6 +44,14 @@ def compose(campaign: Campaign, job: Job) -> Document:
             return form_document(campaign.game)
         case "cards":
             return sheets.cards_document(view, view.cards(job.only, "card"))
+        case "wanted":
+            return props.wanted_document([view.wanted(who) for who in job.only or ()])
+        case "things":
+            return props.things_document(view, list(view.things(job.only)))
+        case "tents":
+            return props.tents_document(view, view.faces(job.only))
+        case "map":
+            return maps.map_document(_map(view, job), job.tiles)
         case "screen":
             return screen_document(campaign.game)
         case "encounter":
@@ -57,7 +67,17 @@ def compose(campaign: Campaign, job: Job) -> Document:
             return handout_document(paper)
     from gmscreen.documents.report import report_document
 
-    return report_document(report_for(campaign, _player(job), job.number))
+    report = report_for(campaign, _player(job), job.number)
+    letter = report_document(report)
+    return replace(
+        letter, blocks=(*letter.blocks, *(block for one in report.maps for block in maps.map_blocks(one)))
+    )
+
+
+def _map(view: View, job: Job) -> MapView:
+    if job.number is None:
+        raise UserError("There is no map yet. Drop a picture on the window to make one.")
+    return view.map(PageId(job.number))
 
 
 def _handout(campaign: Campaign, job: Job) -> Handout | None:
@@ -92,7 +112,8 @@ def file_stem(campaign: Campaign, job: Job) -> str:
     """Return a file name to suggest, masked for the job's reader, since players see file names too."""
     view = view_for(campaign, job.viewer)
     paper = view.paper(_handout(campaign, job), unrevealed=True) if job.what == "handout" else None
-    name = paper.title if paper else f"{view.title} - {TITLES[job.what]} - {view.readership}"
+    what = _map(view, job).plan.title if job.what == "map" and job.number else TITLES[job.what]
+    name = paper.title if paper else f"{view.title} - {what} - {view.readership}"
     return safe_file_name(name)
 
 
@@ -102,6 +123,18 @@ def render(
     """Return an export's bytes, and warnings about text that could not be printed properly."""
     if suffix == ".eml" and job.what == "report":
         return _mail(campaign, job)
+    if job.what == "map":
+        if suffix not in (".png", ".pdf"):
+            raise UserError(
+                f"Can't export a map as {suffix or 'a file with no extension'}: end it in .png or .pdf."
+            )
+        seen = _map(view_for(campaign, job.viewer), job)
+        data, warnings = (
+            (maps.as_png(seen), []) if suffix == ".png" else _pdf(compose(campaign, job), job, progress)
+        )
+        return data, warnings if seen.plan.seen != () else [
+            "That reader has seen none of this map, so it is blank."
+        ]
     if suffix not in (".pdf", ".md", ".markdown", ".txt", ".html"):
         raise UserError(
             f"Can't export as {suffix or 'a file with no extension'}: end it in .pdf, .md, .txt or .html."
@@ -121,7 +154,9 @@ def _pdf(
 
     out = io.BytesIO()
     job = as_preferred(job)
-    warnings = write_pdf(document, out, job.paper, Path(job.font) if job.font else None, progress)
+    warnings = write_pdf(
+        document, out, job.paper, Path(job.font) if job.font else None, progress, job.save_ink
+    )
     return out.getvalue(), warnings
 
 
@@ -155,7 +190,7 @@ def _from_the_book(campaign: Campaign, job: Job) -> Document:
 
 
 def attachments_of(report: Report, job: Job) -> tuple[dict[str, bytes], list[str]]:
-    """Return a letter's handouts as PDFs, by file name, and any warnings."""
+    """Return a letter's handouts as PDFs and its maps as pictures, by file name, and any warnings."""
     from gmscreen.documents.handout import handout_document
 
     attachments, warnings = {}, []
@@ -163,6 +198,8 @@ def attachments_of(report: Report, job: Job) -> tuple[dict[str, bytes], list[str
         pdf, own = _pdf(handout_document(paper), job)
         attachments[f"{number} {safe_file_name(paper.title)}.pdf"] = pdf
         warnings += own
+    for number, seen in enumerate(report.maps, len(attachments) + 1):
+        attachments[f"{number} {safe_file_name(seen.plan.title)}.png"] = maps.as_png(seen, maps.PAPER_SIDE)
     return attachments, warnings
 
 

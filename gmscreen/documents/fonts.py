@@ -19,6 +19,20 @@ TEXT, ITALIC, BOLD, BOLD_ITALIC = (f"Alegreya-{face}" for face in ("Regular", "I
 DISPLAY = "AlegreyaSC-Bold"
 LABEL = "Inter-Regular"
 LABEL_BOLD = "Inter-Bold"
+HAND, TYPED, NEWS, POSTER = (
+    "Caveat-Medium",
+    "SpecialElite-Regular",
+    "OldStandard-Regular",
+    "IMFellEnglish-Regular",
+)
+NEWS_BOLD = "OldStandard-Bold"
+# The bold and the italic of each prop's font. Where it has none, emphasis is underlined.
+EMPHASES = {
+    HAND: ("Caveat-Bold", HAND),
+    TYPED: (TYPED, TYPED),
+    NEWS: (NEWS_BOLD, "OldStandard-Italic"),
+    POSTER: (POSTER, "IMFellEnglish-Italic"),
+}
 # Noto Serif has all of Latin, Greek and Cyrillic; Inter has arrows and signs.
 FALLBACKS = ("NotoSerif-Regular", LABEL)
 MISSING = "\ufffd"
@@ -38,6 +52,7 @@ class Look(NamedTuple):
     colour: str = ""
     struck: bool = False
     link: str = ""  # an address, or # and the key of a bookmark
+    underlined: bool = False
 
 
 Span = tuple[str, Look]
@@ -58,6 +73,7 @@ def built_in_with(letter: str, font: str) -> str | None:
 
 def tidied(text: str) -> str:
     text = _UNPRINTED.sub("", text.replace("\t", "    "))
+    text = text.replace("█", "■")  # for shaped text, which has no bars
     return text if text.isascii() else unicodedata.normalize("NFC", re.sub("[\u2028\u2029]", "\n", text))
 
 
@@ -80,12 +96,26 @@ def _in_built_in_fonts(text: str, font: str) -> str | None:
     return "".join(parts)
 
 
+def _bar(blocks: str, look: Look) -> str:
+    """Return a row of █, which no built-in font has, as a black bar."""
+    load(LABEL)
+    spaces = "&nbsp;" * 3 * len(blocks)
+    return f'<font name="{LABEL}" size="{look.size * 0.8:.1f}" backColor="black">{spaces}</font>'
+
+
 def markup(spans: list[Span], style: ParagraphStyle) -> str | None:
     """Return spans as ReportLab markup, or None if the built-in fonts lack any of their letters."""
     parts = []
     for words, look in spans:
-        if (text := _in_built_in_fonts(words, look.font)) is None:
+        pieces = [
+            _bar(piece, look) if "█" in piece else _in_built_in_fonts(piece, look.font)
+            for piece in re.split("(█+)", words)
+        ]
+        if None in pieces:
             return None
+        text = "".join(filter(None, pieces))
+        if look.underlined:
+            text = f"<u>{text}</u>"
         if look.struck:
             text = f"<strike>{text}</strike>"
         if look.link:

@@ -42,4 +42,7 @@ def handout_document(paper: Paper) -> Document:
         back = markdown_blocks(paper.back, paper) or (Para(" "),)
         sides = Group((Masthead(paper.title), *front), paper.title), Group(back, paper.title)
         return Document(paper.title, sides, layout="postcard")
-    return Document(paper.title, (Masthead(paper.title), *front), layout=cast(Layout, paper.style))
+    blocks = Masthead(paper.title), *front
+    if paper.style == "poster":
+        return Document(paper.title, (Group(blocks, kind="page"),), layout="poster")
+    return Document(paper.title, blocks, layout=cast(Layout, paper.style))

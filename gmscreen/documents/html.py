@@ -74,6 +74,12 @@ class Html:
                 f'<table width="100%" cellpadding="6" cellspacing="0" bgcolor="{look.tint}" '
                 f'style="margin:{look.spacing}px 0"><tr><td>{text}</td></tr></table>'
             )
+        if block.style == "stats":
+            return (
+                f'<table width="100%" cellpadding="5" cellspacing="0" border="1" '
+                f'style="margin:{look.spacing}px 0; border-collapse:collapse; border-color:{look.muted}">'
+                f"<tr><td>{text}</td></tr></table>"
+            )
         indent = 18 * (block.depth + (block.style == "quote"))
         return f'<p style="margin:0 0 {look.spacing}px {indent}px">{text}</p>'
 
@@ -89,7 +95,8 @@ class Html:
         rows = []
         for y, row in enumerate(block.styled or block.rows):
             cells = "".join(self._cell(cell, not y, has_labels and not x) for x, cell in enumerate(row))
-            rows.append(f'<tr bgcolor="{self._look.stripes[y % 2]}">{cells}</tr>')
+            colour = self._look.tint if y and y == block.marked else self._look.stripes[y % 2]
+            rows.append(f'<tr bgcolor="{colour}">{cells}</tr>')
         shape = 'width="100%" cellpadding="4" cellspacing="0" style="margin-bottom:8px"'
         return f"<table {shape}>{''.join(rows)}</table>"
 
@@ -112,6 +119,8 @@ class Html:
                 return self._paragraph(b.Para(" · ".join(f"{label} {value}" for label, value in block.pairs)))
             case b.Boxes():
                 return self._paragraph(b.Para(block.label))
+            case b.Tent():
+                return self._block(block.head)
             case b.Group():
                 return self._blocks(block.blocks)
         return "<hr>" if isinstance(block, b.Marker) else ""

@@ -23,6 +23,10 @@ What = Literal[
     "prep",
     "previously",
     "form",
+    "wanted",
+    "things",
+    "tents",
+    "map",
 ]
 TITLES: dict[What, str] = {
     "log": "Session log",
@@ -30,6 +34,10 @@ TITLES: dict[What, str] = {
     "blank": "Blank character sheet",
     "form": "Fillable character sheet",
     "cards": "NPC cards",
+    "things": "Cards for possessions and spells",
+    "tents": "Name tents",
+    "wanted": "Wanted poster",
+    "map": "Map",
     "encounter": "Encounter sheet",
     "screen": "GM screen inserts",
     "handout": "Handout",
@@ -46,11 +54,13 @@ class Job(NamedTuple):
 
     what: What
     viewer: Viewer = "gm"
-    number: int | None = None  # the session of a log, the id of a handout, or the turn of a report
+    number: int | None = None  # the session of a log, the id of a handout or a map, or the turn of a report
     only: tuple[CharacterId, ...] | None = None  # whose sheets or cards, if not everyone's
     summarise: bool = False  # fold a log's fights into summaries
     paper: str = ""  # "a4" or "letter"; empty for the user's preference
     font: str = ""  # the path of a font for other scripts
+    save_ink: bool = False  # leave off the backgrounds
+    tiles: int = 1  # pages along a map's longer side
 
 
 def sheet_job(character: AnyCharacter) -> Job:

@@ -34,7 +34,7 @@ def _recipient(report: Report) -> str:
 
 
 def mail_draft(report: Report, attachments: Mapping[str, bytes]) -> bytes:
-    """Return a report as an unsent .eml message. `attachments` maps file names to PDFs."""
+    """Return a report as an unsent .eml message. `attachments` maps file names to PDFs and PNGs."""
     document = report_document(report)
     message = EmailMessage(_POLICY)
     if report.address.strip():
@@ -61,6 +61,7 @@ def mail_draft(report: Report, attachments: Mapping[str, bytes]) -> bytes:
             filename=f"picture-{number + 1}.{kind}",
             disposition="inline",
         )
-    for name, pdf in attachments.items():
-        message.add_attachment(pdf, maintype="application", subtype="pdf", filename=name)
+    for name, data in attachments.items():
+        general, exact = ("image", "png") if name.endswith(".png") else ("application", "pdf")
+        message.add_attachment(data, maintype=general, subtype=exact, filename=name)
     return message.as_bytes()

@@ -1,32 +1,42 @@
 """Page layouts: where text may go, and what is drawn behind it."""
 
-from random import Random
+from math import inf
 
-from reportlab.lib.colors import Color, HexColor
 from reportlab.lib.pagesizes import A4, LETTER, landscape
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
+from gmscreen.documents import papers
 from gmscreen.documents.blocks import Layout
+from gmscreen.documents.papers import Box, inset
 from gmscreen.documents.styles import ACCENT, HAIRLINE, MUTED
 
 Size = tuple[float, float]
-Box = tuple[float, float, float, float]  # left, bottom, width, height
 
 _PAPERS = {"a4": A4, "letter": LETTER}
-_POSTCARD = (148 * mm, 105 * mm)
+# What is cut out prints at its real size: so many across and down, each of this width and height.
+_REAL_SIZES: dict[Layout, tuple[int, int, float, float]] = {
+    "postcard": (1, 2, 148 * mm, 105 * mm),
+    "note": (2, 2, 90 * mm, 127 * mm),
+    "clipping": (2, 1, 82 * mm, 250 * mm),
+    "small-cards": (3, 3, 63 * mm, 86 * mm),
+    "tents": (1, 2, 170 * mm, 124 * mm),
+}
+_SLIPS = {"note": papers.note, "clipping": papers.clipping}
+_SHEETS = {"parchment": papers.parchment, "typed": papers.typed, "poster": papers.poster}
 _CARD_PADDING = 5 * mm
 _MARGINS = {"book": 24 * mm, "sheet": 17 * mm, "plain": 28 * mm, "letter": 32 * mm, "parchment": 34 * mm}
+_MARGINS |= {"typed": 30 * mm, "poster": 26 * mm, "map": 12 * mm, "wide-map": 12 * mm}
 
 
 def page_size(paper: str, layout: Layout) -> Size:
-    return landscape(_PAPERS[paper]) if layout == "screen" else _PAPERS[paper]
+    return landscape(_PAPERS[paper]) if layout in ("screen", "wide-map") else _PAPERS[paper]
 
 
 def _cards(layout: Layout, size: Size) -> list[Box]:
-    across, down = {"cards": (2, 3), "large-cards": (2, 2)}.get(layout, (1, 2))
-    width, height = (
-        _POSTCARD if layout == "postcard" else ((size[0] - 24 * mm) / across, (size[1] - 24 * mm) / down)
+    rows = 3 if layout == "cards" else 2
+    across, down, width, height = _REAL_SIZES.get(
+        layout, (2, rows, (size[0] - 24 * mm) / 2, (size[1] - 24 * mm) / rows)
     )
     left, top = (size[0] - across * width) / 2, (size[1] + down * height) / 2
     return [
@@ -34,20 +44,34 @@ def _cards(layout: Layout, size: Size) -> list[Box]:
     ]
 
 
-def _inset(box: Box, by: float) -> Box:
-    return box[0] + by, box[1] + by, box[2] - 2 * by, box[3] - 2 * by
+def _slip_around(layout: Layout, text: Box) -> Box:
+    left, bottom, width, height = inset(text, -7 * mm)
+    return (
+        (left - 4 * mm, bottom, width + 4 * mm, height) if layout == "note" else (left, bottom, width, height)
+    )
 
 
-def text_boxes(layout: Layout, size: Size) -> list[Box]:
+def text_boxes(layout: Layout, size: Size, needed: float = inf) -> list[Box]:
+    """Return where text may go on each page. A clipping is only as long as is `needed`."""
+    if layout in _SLIPS:
+        boxes = [inset(card, 7 * mm) for card in _cards(layout, size)]
+        if layout == "note":
+            return [(left + 4 * mm, bottom, width - 4 * mm, height) for left, bottom, width, height in boxes]
+        return [
+            (left, bottom + max(0, height - needed), width, min(height, needed))
+            for left, bottom, width, height in boxes
+        ]
+    if layout == "tents":
+        return [inset(card, 0.2) for card in _cards(layout, size)]
     if layout == "screen":
         column = (size[0] - 34 * mm) / 2
         return [(12 * mm + n * (column + 10 * mm), 14 * mm, column, size[1] - 31 * mm) for n in range(2)]
     if layout == "postcard":
-        front, back = (_inset(card, 9 * mm) for card in _cards(layout, size))
+        front, back = (inset(card, 9 * mm) for card in _cards(layout, size))
         return [front, (back[0], back[1], back[2] * 0.56, back[3])]
     if layout.endswith("cards"):
-        return [_inset(card, _CARD_PADDING) for card in _cards(layout, size)]
-    return [_inset((0, 0, *size), _MARGINS[layout])]
+        return [inset(card, _CARD_PADDING) for card in _cards(layout, size)]
+    return [inset((0, 0, *size), _MARGINS[layout])]
 
 
 def _cut_marks(canvas: Canvas, cards: list[Box]) -> None:
@@ -70,8 +94,8 @@ def _cut_marks(canvas: Canvas, cards: list[Box]) -> None:
 def _postcard(canvas: Canvas, front: Box, back: Box) -> None:
     canvas.setStrokeColor(ACCENT)
     canvas.setLineWidth(1.2)
-    canvas.rect(*_inset(front, 4.5 * mm))
-    left, bottom, width, height = _inset(back, 9 * mm)
+    canvas.rect(*inset(front, 4.5 * mm))
+    left, bottom, width, height = inset(back, 9 * mm)
     middle = left + width * 0.6
     right = left + width
     top = bottom + height
@@ -85,44 +109,25 @@ def _postcard(canvas: Canvas, front: Box, back: Box) -> None:
     canvas.rect(right - 19 * mm, top - 23 * mm, 19 * mm, 23 * mm)
 
 
-def _parchment(canvas: Canvas, size: Size) -> None:
-    """Draw a sheet with a torn, browned edge, pale enough that a home printer doesn't drown the text."""
-    left, bottom, width, height = _inset((0, 0, *size), 12 * mm)
-    corners = [
-        (left, bottom),
-        (left + width, bottom),
-        (left + width, bottom + height),
-        (left, bottom + height),
-    ]
-    random = Random(canvas.getPageNumber())
-    edge = canvas.beginPath()
-    edge.moveTo(*corners[0])
-    for (x1, y1), (x2, y2) in zip(corners, [*corners[1:], corners[0]], strict=True):
-        for step in range(1, 46):
-            edge.lineTo(
-                x1 + (x2 - x1) * step / 45 + random.gauss(0, 1.3),
-                y1 + (y2 - y1) * step / 45 + random.gauss(0, 1.3),
-            )
-    edge.close()
-    canvas.setFillColor(HexColor("#f7eed8"))
-    canvas.clipPath(edge, stroke=0, fill=1)
-    canvas.setLineJoin(1)
-    for reach in (60, 48, 38, 29, 21, 14, 8, 3):
-        canvas.setStrokeColor(Color(0.55, 0.38, 0.14, alpha=0.045))
-        canvas.setLineWidth(reach)
-        canvas.drawPath(edge, stroke=1, fill=0)
+def draw_slip(canvas: Canvas, layout: Layout, text: Box, plain: bool) -> None:
+    """Draw the paper behind one box of a note or a clipping, when its text begins, with marks to cut by."""
+    if layout in _SLIPS:
+        canvas.saveState()
+        _SLIPS[layout](canvas, card := _slip_around(layout, text), text, plain)
+        _cut_marks(canvas, [card])
+        canvas.restoreState()
 
 
-def draw_backdrop(canvas: Canvas, layout: Layout, size: Size) -> None:
+def draw_backdrop(canvas: Canvas, layout: Layout, size: Size, plain: bool) -> None:
     canvas.saveState()
-    if layout == "parchment":
-        _parchment(canvas, size)
+    if layout in _SHEETS:
+        _SHEETS[layout](canvas, (0, 0, *size), plain)
     elif layout == "letter":
         canvas.setStrokeColor(ACCENT)
-        for inset, weight in ((16 * mm, 1.1), (17.5 * mm, 0.35)):
+        for margin, weight in ((16 * mm, 1.1), (17.5 * mm, 0.35)):
             canvas.setLineWidth(weight)
-            canvas.rect(*_inset((0, 0, *size), inset))
-    elif layout.endswith(("cards", "postcard")):
+            canvas.rect(*inset((0, 0, *size), margin))
+    elif layout.endswith(("cards", "postcard", "tents")):
         _cut_marks(canvas, _cards(layout, size))
         if layout == "postcard":
             _postcard(canvas, *_cards(layout, size))

@@ -45,6 +45,8 @@ def pieces(runs: tuple[Run, ...]) -> Iterator[list[Run]]:
 def _font_of(run: Run, usual: str) -> str:
     if run.aside:
         return fonts.LABEL
+    if usual in fonts.EMPHASES:
+        return fonts.EMPHASES[usual][not run.bold] if run.bold or run.italic else usual
     if run.bold and usual in (fonts.LABEL, fonts.LABEL_BOLD) and not run.italic:
         return fonts.LABEL_BOLD
     if run.bold:
@@ -70,7 +72,9 @@ class Paragraphs:
     def _look(self, run: Run, style: ParagraphStyle) -> Look:
         size, colour = (round(style.fontSize * 0.7, 1), _MUTED) if run.aside else (style.fontSize, "")
         link = f"#{self._bookmarks[run.link]}" if run.link in self._bookmarks else run.address
-        return Look(_font_of(run, style.fontName), size, _ACCENT if link else colour, run.struck, link)
+        font = _font_of(run, style.fontName)
+        is_underlined = (run.bold or run.italic) and font == style.fontName and font in fonts.EMPHASES
+        return Look(font, size, _ACCENT if link else colour, run.struck, link, is_underlined)
 
     def make(self, runs: Sequence[Run], style: ParagraphStyle, bullet: str = "") -> Flowable:
         spans = [(run.text, self._look(run, style)) for run in runs]

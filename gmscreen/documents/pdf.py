@@ -32,6 +32,7 @@ _SHRINK_UP_TO = 1.55
 _SHRINK_FOR_EXTRAS = 1.15
 _LARGER = (1.25, 1.17, 1.08, 1)
 _SMALLER = (0.95, 0.9, 0.85, 0.8, 0.75, 0.7)
+_POSTER_SCALES = (1.5, 1.35, 1.2, 1.1, 1, 0.9, 0.8, 0.7, 0.6, 0.5)
 _SHEET_SCALES = (1, 0.95, 0.9, 0.85)
 
 
@@ -54,13 +55,19 @@ class _Flowing(ActionFlowable):
 
 
 class _Book(BaseDocTemplate):
-    def __init__(self, file: BinaryIO, document: Document, paper: str, lettering: fonts.Lettering) -> None:
+    def __init__(
+        self, file: BinaryIO, document: Document, paper: str, lettering: fonts.Lettering, plain: bool
+    ) -> None:
         self.size = page_layouts.page_size(paper, document.layout)
         self.boxes = page_layouts.text_boxes(document.layout, self.size)
         self.document = document
         self.flowing = ""
         self._depth = -1
         self.typesetter = Typesetter(document, lettering, *self.boxes[0][2:])
+        self._is_plain = plain
+        if document.layout == "clipping":
+            needed = _height_of(self.typesetter.all_of(document.blocks), self.boxes[0][2])
+            self.boxes = page_layouts.text_boxes(document.layout, self.size, needed + 6)
         self._has_contents = Marker("contents") in document.blocks[:5]
         frames = [Frame(*box, 0, 0, 0, 0) for box in self.boxes]
         title = " ".join(document.title.split())
@@ -75,7 +82,7 @@ class _Book(BaseDocTemplate):
         note.drawOn(self.canv, left, bottom)
 
     def _begin_page(self, canvas: Canvas, _: object) -> None:
-        page_layouts.draw_backdrop(canvas, self.document.layout, self.size)
+        page_layouts.draw_backdrop(canvas, self.document.layout, self.size, self._is_plain)
         if self.document.layout not in ("book", "sheet", "screen"):
             return
         left, bottom, _, height = self.boxes[0]
@@ -94,6 +101,10 @@ class _Book(BaseDocTemplate):
 
     def handle_frameBegin(self, *args: Any, **kwargs: Any) -> None:
         super().handle_frameBegin(*args, **kwargs)
+        frame = self.frame
+        page_layouts.draw_slip(
+            self.canv, self.document.layout, (frame.x1, frame.y1, frame.width, frame.height), self._is_plain
+        )
         if self.flowing:
             self._margin_note(
                 f"{self.flowing}, continued",
@@ -129,6 +140,13 @@ class _Book(BaseDocTemplate):
         if not (isinstance(block, Group) and block.kind == "page"):
             return self.typesetter.flowables(block)
         _, _, width, height = self.boxes[0]
+        if self.document.layout == "poster":  # as large as fits, in the middle of the sheet
+            fitted = self._largest_fitting(block.blocks, _POSTER_SCALES, width, height - 2)
+            return (
+                [Spacer(0, (height - _height_of(fitted, width)) * 0.4), *fitted]
+                if fitted
+                else self.typesetter.all_of(block.blocks)
+            )
         parts = self.typesetter.all_of(block.blocks)
         spare = height - _height_of(parts, width)
         extras = self.typesetter.all_of(block.extras)
@@ -165,7 +183,9 @@ class _Book(BaseDocTemplate):
         self.typesetter.width = width
         parts = self.typesetter.all_of(card.blocks)
         needed = _height_of(parts, width)
-        if needed > height * _SHRINK_UP_TO:
+        if self.document.layout == "tents":
+            pass  # each is made to its card's size
+        elif needed > height * _SHRINK_UP_TO:
             parts = [_Flowing(card.title), *parts, _Flowing("")]
         elif needed > height - 2:
             smaller = self._largest_fitting(card.blocks, _SMALLER, width, height - 2)
@@ -192,7 +212,12 @@ class _Book(BaseDocTemplate):
 
 
 def write_pdf(
-    document: Document, file: BinaryIO, paper: str, font: Path | None = None, progress: Progress | None = None
+    document: Document,
+    file: BinaryIO,
+    paper: str,
+    font: Path | None = None,
+    progress: Progress | None = None,
+    save_ink: bool = False,
 ) -> list[str]:
     """Write the document to `file`. Returns warnings about text that could not be printed properly."""
     if font:
@@ -200,7 +225,7 @@ def write_pdf(
 
         chosen_typefaces(font)  # a bad choice is refused even if no letter needs it yet
     lettering = fonts.Lettering(font)
-    book = _Book(file, document, paper, lettering)
+    book = _Book(file, document, paper, lettering, save_ink)
     story = book.story()
     if progress:
         book.setProgressCallBack(partial(_report, progress, len(story) or 1))

@@ -15,7 +15,9 @@ _MARKDOWN_LEADS = {"quote": "> ", "summary": "> ", "event": "- "}
 
 def _flat(blocks: Iterable[b.Block]) -> Iterator[b.Block]:
     for block in blocks:
-        if isinstance(block, b.Group):
+        if isinstance(block, b.Tent):
+            yield block.head
+        elif isinstance(block, b.Group):
             yield from _flat(block.blocks)
         else:
             yield block

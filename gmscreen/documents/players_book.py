@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from gmrules.text import capitalised, joined
 from gmscreen.documents.blocks import Block, Document, Heading, Masthead, Para, Run
 from gmscreen.documents.log_book import how_things_stand, line_block
+from gmscreen.documents.maps import map_blocks
 from gmscreen.model import entry_kinds
 from gmscreen.visibility.gate import View
 from gmscreen.visibility.views import Line, Told, Topic
@@ -50,6 +51,8 @@ def journal(view: View) -> Document:
         ("Places and matters", [one for one in topics if not one.is_person]),
     ):
         blocks += [Heading(title), *(block for topic in own for block in _topic(topic))] if own else []
+    if maps := view.maps():
+        blocks += [Heading("Maps"), *(block for one in maps for block in map_blocks(one))]
     return titled(view, "Journal", blocks or [Para("Nothing has been learnt yet.")])
 
 

@@ -108,7 +108,9 @@ def sheets_document(view: View, profiles: Sequence[Profile]) -> Document:
         if blocks:
             blocks.append(Marker("page"))
         kicker = f"{view.game_title} · GM's copy" if view.is_gm else view.game_title
-        head = Masthead(profile.name, subtitle=about, kicker=kicker, portrait=profile.portrait)
+        head = Masthead(
+            profile.name, subtitle=about, kicker=kicker, portrait=profile.portrait, emblem=profile.emblem
+        )
         notes = Heading("Notes", level=3), Ruled(lines=1, most=40)
         blocks.append(Group((head, *_sheet_blocks(profile, view.harm_title)), kind="page", extras=notes))
     return Document(
@@ -155,6 +157,7 @@ def cards_document(view: View, profiles: Sequence[Profile]) -> Document:
             subtitle=profile.description.summary or ("" if profile.capacity else profile.state),
             kicker="",
             portrait=profile.portrait,
+            emblem=profile.emblem,
         )
         rest = (
             [*profile_blocks(profile, view.harm_title, headings=False)] if profile.description.stats else []

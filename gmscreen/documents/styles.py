@@ -1,9 +1,9 @@
 """Type sizes and inks. The one accent is dark enough to print as near-black."""
 
-from typing import Any
+from typing import Any, NamedTuple, cast
 
-from reportlab.lib.colors import HexColor
-from reportlab.lib.enums import TA_CENTER, TA_LEFT
+from reportlab.lib.colors import Color, HexColor
+from reportlab.lib.enums import TA_CENTER, TA_JUSTIFY, TA_LEFT
 from reportlab.lib.styles import ParagraphStyle
 
 from gmscreen.documents import fonts
@@ -26,10 +26,66 @@ _TEXT_SIZE: dict[Layout, float] = {
     "letter": 14,
     "parchment": 15,
     "postcard": 12,
+    "note": 16,
+    "typed": 11.5,
+    "clipping": 9.6,
+    "poster": 20,
+    "small-cards": 9,
+    "tents": 16,
+    "map": 12,
+    "wide-map": 12,
+}
+NOTE_PITCH = 20  # between a note's ruled lines
+BLUE_INK = HexColor("#1c2a5a")
+
+
+class Prop(NamedTuple):
+    """The type of a handout's style, where that isn't the book's."""
+
+    font: str
+    title_font: str
+    title_scale: float
+    lead: float
+    text_side: int = TA_LEFT
+    title_side: int = TA_LEFT
+    ink: Color = INK
+
+
+PROPS: dict[Layout, Prop] = {
+    "note": Prop(fonts.HAND, fonts.EMPHASES[fonts.HAND][0], 1.3, NOTE_PITCH / 16, ink=BLUE_INK),
+    "typed": Prop(fonts.TYPED, fonts.TYPED, 1.5, 1.6, title_side=TA_CENTER),
+    "clipping": Prop(fonts.NEWS, fonts.NEWS_BOLD, 2.2, 1.15, TA_JUSTIFY, TA_CENTER),
+    "poster": Prop(fonts.POSTER, fonts.POSTER, 4, 1.2, TA_CENTER, TA_CENTER),
 }
 
 
-_TITLE_SCALE: dict[Layout, float] = {"cards": 1.6, "large-cards": 1.6, "screen": 2, "postcard": 2}
+def _as_a_prop(styles: dict[str, ParagraphStyle], layout: Layout, size: float) -> dict[str, ParagraphStyle]:
+    prop = PROPS[layout]
+    scales = {"title": prop.title_scale, "h1": 1.35, "h2": 1.2, "h3": 1.1}
+    scales |= {"h1": 2.2, "h2": 1.7, "h3": 1.9} if layout == "poster" else {}
+    for name in ("body", "quote", "cell", "head", *scales):
+        font, points = prop.title_font if name in (*scales, "head") else prop.font, size * scales.get(name, 1)
+        fonts.load(font)
+        style = styles[name] = styles[name].clone(name, fontName=font, fontSize=points, textColor=prop.ink)
+        style.bulletFontName, style.leading = font, points * (1.05 if name in scales else prop.lead)
+        if name not in ("cell", "head"):
+            style.alignment = cast(Any, prop.title_side if name in scales else prop.text_side)
+        if layout == "note":  # the writing keeps to the ruled lines
+            style.leading, style.spaceBefore, style.spaceAfter = NOTE_PITCH, 0, 0
+        elif layout == "clipping" and name == "body":
+            style.firstLineIndent, style.spaceAfter = size, size * 0.15
+        elif name in ("title", "h1") and layout in ("typed", "poster"):
+            style.textTransform = "uppercase"
+    return styles
+
+
+_TITLE_SCALE: dict[Layout, float] = {
+    "cards": 1.6,
+    "large-cards": 1.6,
+    "small-cards": 1.5,
+    "screen": 2,
+    "postcard": 2,
+}
 
 
 def styles_for(layout: Layout, enlarged: float = 1) -> dict[str, ParagraphStyle]:
@@ -58,7 +114,7 @@ def styles_for(layout: Layout, enlarged: float = 1) -> dict[str, ParagraphStyle]
     in_world = layout in ("letter", "parchment", "postcard")
     in_tables = 0.82 if on_card else 0.76
     heading = {"keepWithNext": True, "lead": 1.15}
-    return {
+    styles = {
         "body": style(written, 1, after=0.22 if compact else 0.5, lead=1.2 if compact else 1.3),
         "event": style(fonts.TEXT, 0.95, after=0.4, leftIndent=size * 1.3, lead=1.22),
         "quote": style(fonts.ITALIC, 1, after=0.5, leftIndent=size * 2, rightIndent=size * 2),
@@ -110,3 +166,4 @@ def styles_for(layout: Layout, enlarged: float = 1) -> dict[str, ParagraphStyle]
         "caption": style(fonts.LABEL, 0.68, textColor=MUTED, alignment=TA_CENTER),
         "margin": style(fonts.LABEL, 7.5 / size, textColor=MUTED),
     }
+    return _as_a_prop(styles, layout, size) if layout in PROPS else styles

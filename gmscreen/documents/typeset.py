@@ -2,17 +2,28 @@
 
 import io
 from collections.abc import Iterable
-from math import ceil
+from math import ceil, inf
 from typing import Any
 
-from reportlab.lib.enums import TA_LEFT, TA_RIGHT
+from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.platypus import Flowable, HRFlowable, Image, KeepTogether, PageBreak, Spacer, Table
+from reportlab.platypus import (
+    Flowable,
+    HRFlowable,
+    Image,
+    KeepInFrame,
+    KeepTogether,
+    PageBreak,
+    Spacer,
+    Table,
+)
 
 from gmscreen.documents import blocks as b
 from gmscreen.documents import columns, fonts
 from gmscreen.documents.drawn import (
     ContentsLine,
+    DrawnEmblem,
+    Folded,
     FormBoxes,
     Inset,
     Landmark,
@@ -21,12 +32,13 @@ from gmscreen.documents.drawn import (
     WritingLines,
 )
 from gmscreen.documents.paragraphs import Paragraphs, pieces, reads_right_to_left
-from gmscreen.documents.styles import ACCENT, CELL, HAIRLINE, INK, TINT, styles_for
+from gmscreen.documents.styles import ACCENT, CELL, HAIRLINE, INK, PROPS, TINT, styles_for
 
 # ReportLab's time grows with the square of a table's length.
 _LONGEST_TABLE = 200
 _ROWS_KEPT_TOGETHER = 10
 _CELL_PADDING = 4
+_TENT_MARGIN = 20
 _CLOSE_SET = ("screen", "sheet", "cards", "large-cards")
 
 
@@ -36,7 +48,7 @@ class Typesetter:
         self.width = width
         self.height = height
         self.enlarge(1)
-        self.on_card = document.layout.endswith(("cards", "postcard"))
+        self.on_card = document.layout.endswith(("cards", "postcard", "tents"))
         self.landmarks_drawn: list[Landmark] = []
         self._headings_set = 0
         self._headings = [
@@ -88,6 +100,15 @@ class Typesetter:
                     *self.text(block.label, "small"),
                     TickBoxes(block.total, block.ticked, self.size * 0.9),
                 ]
+            case b.Picture(fills=True):
+                return [
+                    self._image(block.data, self.width, self.height - self.size * 5, most=inf),
+                    Spacer(0, 3),
+                ]
+            case b.Face():
+                return [Spacer(0, 4), self._face(block, self.width * block.share), Spacer(0, 4)]
+            case b.Tent():
+                return [self._tent(block.head)]
             case b.Picture():
                 picture = self._image(block.data, self.width, self.height * 0.72)
                 return [
@@ -122,7 +143,7 @@ class Typesetter:
 
     def _heading(self, heading: b.Heading) -> list[Flowable]:
         style = f"h{min(heading.level, 3)}"
-        if heading.level > 2:
+        if heading.level > 2 or self.document.layout in PROPS:
             return self.text(heading.text, style)
         self._headings_set += 1
         first, *rest = pieces(b.runs_of(heading.text))
@@ -138,22 +159,72 @@ class Typesetter:
             lines.append(ContentsLine(title, f"heading{number}"))
         return lines
 
-    def _image(self, data: bytes, width: float, height: float) -> Image:
+    def _image(self, data: bytes, width: float, height: float, most: float = 1) -> Image:
         image = Image(io.BytesIO(data))
-        scale = min(width / image.imageWidth, height / image.imageHeight, 1)
+        scale = min(width / image.imageWidth, height / image.imageHeight, most)
         image.drawWidth = image.imageWidth * scale
         image.drawHeight = image.imageHeight * scale
         return image
 
+    def _face(self, face: b.Face, side: float) -> Flowable:
+        if face.portrait:
+            return self._image(face.portrait, side, side, most=inf)
+        if face.emblem:
+            return DrawnEmblem(face.emblem, side, ground=self.document.layout == "tents")
+        unknown = self.styles["title"].clone(
+            "unknown", fontSize=side * 0.8, leading=side, alignment=TA_CENTER
+        )
+        return self.text("?", unknown)[0]
+
+    def _fitting(self, text: str, style: ParagraphStyle, width: float) -> ParagraphStyle:
+        """Return a style that is small enough for the text's longest word to stay whole."""
+        widest, _ = self._paragraphs.widths(
+            text.upper() if getattr(style, "textTransform", "") else text, style
+        )
+        scale = max(0.3, min(1, width * 0.97 / (widest or 1)))
+        return style.clone("fitted", fontSize=style.fontSize * scale, leading=style.leading * scale)
+
+    def _tent(self, head: b.Masthead) -> Flowable:
+        side, half = self.height * 0.34, self.height / 2
+        room = self.width - side - 3 * _TENT_MARGIN
+        words = self.text(head.title, self._fitting(head.title, self.styles["title"], room))
+        words += self.text(head.subtitle, "subtitle") if head.subtitle else []
+        face = self._face(b.Face(head.portrait, head.emblem, 1), side)
+        style: list[Any] = [
+            ("FONTNAME", (0, 0), (-1, -1), fonts.LABEL),
+            ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
+        ]
+        cells = [face, KeepInFrame(room, half - _TENT_MARGIN, words, mode="shrink")]
+        return Folded(
+            Table([cells], [side + _TENT_MARGIN, room + _TENT_MARGIN], half, style=style),
+            self.width,
+            self.height - 1,
+        )
+
+    def _prop_title(self, head: b.Masthead) -> list[Flowable]:
+        title, layout = " ".join(head.title.split()), self.document.layout
+        parts = self.text(title, self._fitting(title, self.styles["title"], self.width))
+        share, weight = {"clipping": ("35%", 0.6), "poster": ("100%", 3), "typed": ("100%", 0.7)}.get(
+            layout, ("", 0)
+        )
+        gap = self.size * (1.4 if layout == "typed" else 0.5)
+        return (
+            [*parts, HRFlowable(share, weight, color=INK, spaceBefore=self.size * 0.4, spaceAfter=gap)]
+            if share
+            else parts
+        )
+
     def _masthead(self, head: b.Masthead) -> list[Flowable]:
+        if self.document.layout in PROPS:
+            return self._prop_title(head)
         parts = self.text(head.kicker.upper(), "kicker") if head.kicker else []
         title = " ".join(head.title.split())
         parts.append(
             self._landmark(title, "title", 1, f"title{id(head)}") if title else WritingLines(self.size * 2.6)
         )
         parts += self.text(head.subtitle, "subtitle") if head.subtitle else []
-        if head.portrait:
-            side = self.size * (5.5 if self.on_card else 9)
+        if head.portrait or head.emblem:
+            side = self.size * (5.5 if self.on_card else 9) * (1 if head.portrait else 0.6)
             flush: list[Any] = [
                 (f"{edge}PADDING", (0, 0), (-1, -1), 0) for edge in ("LEFT", "RIGHT", "TOP", "BOTTOM")
             ]
@@ -162,7 +233,12 @@ class Typesetter:
                 ("VALIGN", (0, 0), (-1, -1), "BOTTOM"),
                 ("ALIGN", (1, 0), (1, 0), "RIGHT"),
             ]
-            row = [parts, self._image(head.portrait, side, side)]
+            row = [
+                parts,
+                DrawnEmblem(head.emblem, side)
+                if head.emblem and not head.portrait
+                else self._image(head.portrait, side, side),
+            ]
             parts = [Table([row], [self.width - side - 6, side + 6], style=flush, splitInRow=1)]
         after = self.size * (0.4 if self.on_card else 1)
         return [
@@ -205,7 +281,7 @@ class Typesetter:
                 "ROWBACKGROUNDS",
                 (0, 1),
                 (-1, -1),
-                (None, None if self.document.layout == "parchment" else TINT),
+                (None, None if self.document.layout in ("parchment", *PROPS) else TINT),
             ),
             *((f"{edge}PADDING", (0, 0), (-1, -1), _CELL_PADDING) for edge in ("LEFT", "RIGHT")),
             *((f"{edge}PADDING", (0, 0), (-1, -1), padding) for edge in ("TOP", "BOTTOM")),

@@ -10,13 +10,13 @@ from gmscreen.model.ids import PageId
 
 PageKind = Literal["scene", "place", "faction", "thread", "thing", "note", "character"]
 PAGE_KINDS: tuple[PageKind, ...] = ("scene", "place", "faction", "thread", "thing", "note", "character")
-TargetKind = Literal["page", "character", "encounter", "table", "handout"]
+TargetKind = Literal["page", "character", "encounter", "table", "handout", "template", "group"]
 MAX_PAGES = 20_000
 MAX_SEGMENTS = 24
 
 
 class Target(NamedTuple):
-    """Something that can be linked to. A character's page goes by the character."""
+    """Something that can be linked to. A character's page goes by the character, and a group by a member."""
 
     kind: TargetKind
     id: int
@@ -41,6 +41,33 @@ class Origin(Value, frozen=True):
     text: str
 
 
+Point = tuple[int, int]  # in a map's pixels, from its top left
+Polygon = Annotated[tuple[Point, ...], Meta(min_length=3, max_length=500)]
+
+
+class Pin(Value, frozen=True):
+    link: Link
+    at: Point
+    reveals: bool = False  # starting its scene reveals the area that it is in
+
+
+class Area(Value, frozen=True):
+    """A part of a map that is revealed as one."""
+
+    name: Name
+    points: Polygon
+
+
+class MapPlan(Value, frozen=True):
+    """What makes a page a map. Who has seen which area is in the log."""
+
+    picture: str
+    size: Point
+    pins: Annotated[tuple[Pin, ...], Meta(max_length=1_000)] = ()
+    areas: Annotated[tuple[Area, ...], Meta(max_length=1_000)] = ()
+    party: Point | None = None
+
+
 class Page(Value, frozen=True):
     id: PageId
     title: Name
@@ -58,6 +85,7 @@ class Page(Value, frozen=True):
     segments: Annotated[int, Meta(ge=0, le=MAX_SEGMENTS)] = 0  # of a thread's progress clock
     progress: Annotated[int, Meta(ge=0, le=MAX_SEGMENTS)] = 0
     origin: Origin | None = None
+    map: MapPlan | None = None
     other_front_matter: Text = ""  # from an import: the keys that we don't use, kept for export
 
     @property

@@ -85,8 +85,8 @@ BY_SETTING = {
     **dict.fromkeys(("clock", "running"), Changed.ENCOUNTERS),
     "encounter": Changed.ENCOUNTERS | Changed.CAST | Changed.TURN,
     "private": Changed.PRESENCE,
-    "title": Changed.TITLE,
-    "showing": Changed.SHOWING,
+    **dict.fromkeys(("title", "ties"), Changed.TITLE),
+    **dict.fromkeys(("showing", "showing_map"), Changed.SHOWING),
     "scene": Changed.SCENE,
     "cast": Changed.CAST,
 }

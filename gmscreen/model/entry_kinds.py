@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
+from msgspec import json
 from msgspec.structs import replace
 
 from gmrules import belongings
@@ -12,6 +13,7 @@ from gmrules.exchange import Result, Side
 from gmrules.ids import CharacterId
 from gmrules.text import capitalised, first_few, joined, listed
 from gmscreen.model.audiences import in_either, left_out
+from gmscreen.model.book_records import Area
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.entry_kind import (
     Actors,
@@ -92,6 +94,22 @@ class ClueGiven(EntryKind, frozen=True):
     def words(self, telling: Telling) -> Words:
         title = capitalised(telling.mask(self.title))
         return Words("Clue", f"{title}." if title[-1:].isalnum() else title)
+
+
+class AreaRevealed(EntryKind, frozen=True):
+    """Part of a map that players see. It keeps the area's shape, so redrawing the area shows no more."""
+
+    key = "area"
+    title: Said
+    page: Source
+    area: Annotated[
+        Area, Slot("subject", read=json.Decoder(Area).decode, write=lambda area: json.encode(area).decode())
+    ]
+    audience, correct = those_present, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        part = self.area.name if telling.is_gm else "more"
+        return Words("Map", capitalised(f"{telling.mask(self.title)}: {part} is in view."))
 
 
 class DateSet(EntryKind, frozen=True):
@@ -289,12 +307,18 @@ class GoodsMoved(EntryKind, frozen=True):
         coin, effects = telling.game.definition.coin, self.effects
         goods = [telling.mask(belongings.in_words(coin, one.track, abs(one.amount))) for one in effects]
         names = [telling.name(effect.who) for effect in effects]
+        half = len(effects) // 2
+        sides = [{one.who for one in part} for part in (effects[:half], effects[half:])]
+        is_even = [-one.amount for one in effects[:half]] == [
+            one.amount for one in effects[half:] if one.amount > 0
+        ]
         if (
-            len(effects) == 2
-            and 0 < effects[1].amount == -effects[0].amount
-            and effects[0].who != effects[1].who
+            is_even
+            and len(effects) == 2 * half
+            and len(sides[0]) == len(sides[1]) == 1
+            and sides[0] != sides[1]
         ):
-            return Words("", capitalised(f"{names[0]} gives {goods[0]} to {names[1]}."))
+            return Words("", capitalised(f"{names[0]} gives {listed(goods[:half])} to {names[-1]}."))
         by_deed: dict[str, list[str]] = {}
         for name, effect, words in zip(names, effects, goods, strict=True):
             verb = "gets" if effect.amount > 0 else "pays" if self.how == "pays" else "loses"

@@ -7,20 +7,32 @@ from functools import lru_cache
 from gmrules.content import Content, Item, read_items
 from gmrules.game import AnyGame, Game
 from gmrules.games import definition_of
+from gmrules.reference import SETTING
 from gmscreen.model.records import HouseItem
 from gmscreen.paths import resource
 
 
+def _covers(item: Item) -> tuple[object, ...]:
+    """Return what a list is for: names or which phrases, and for whom."""
+    return item.key, *(getattr(item, part, None) for part in ("field", "races", "suits"))
+
+
 @lru_cache(maxsize=8)
-def starter_items(game_id: str, rulebook: str = "") -> tuple[Item, ...]:
-    """Return a game's own content and its starter set. A rulebook gets only the kinds that it lacks."""
+def starter_items(game_id: str, rulebook: str = "", setting: str = "") -> tuple[Item, ...]:
+    """Return a game's own content and its starter set, which for a rulebook is one setting's."""
     game = definition_of(game_id, rulebook)
-    own = game.own_content()
+    setting = setting or next((next(iter(one.choices)) for one in game.switches if one.key == SETTING), "*")
     starter: list[Item] = []
-    for path in sorted(resource("starter", "rulebook" if rulebook else game_id).glob("*.toml")):
+    for path in sorted(resource("starter", "rulebook" if rulebook else game_id).glob(f"{setting}.toml")):
         starter += read_items(tomllib.loads(path.read_text(encoding="utf-8")), game.content_kinds)
-    covered = {item.key for item in own} if rulebook else set()
-    return (*own, *(item for item in starter if item.key not in covered))
+    own = game.own_content()
+    # A rulebook's own lists set its tone, so the setting gives only the kinds of list that it lacks.
+    covered = {_covers(item) for item in own} if rulebook else set()
+    taken = {(item.key, item.id) for item in own} if rulebook else set()
+    return (
+        *own,
+        *(item for item in starter if _covers(item) not in covered and (item.key, item.id) not in taken),
+    )
 
 
 def build_game(
@@ -41,7 +53,7 @@ def build_game(
     def items() -> Iterator[Item]:
         """Yield the content lazily, since a plain roll needs none."""
         starter: dict[tuple[str, str], Item | None] = {
-            (i.key, i.id): i for i in starter_items(game_id, rulebook)
+            (i.key, i.id): i for i in starter_items(game_id, rulebook, (house_rules or {}).get(SETTING, ""))
         }
         yield from filter(None, (starter | changes).values())
 

@@ -24,7 +24,7 @@ KNOWN: dict[Known, str] = {
     "named": "True name revealed",
     "open": "Name and numbers revealed",
 }
-Style = Literal["plain", "letter", "parchment", "postcard"]
+Style = Literal["plain", "letter", "parchment", "postcard", "note", "typed", "clipping", "poster"]
 # Words in a text, each with the disguised character that they named when it was written.
 Mentions = tuple[tuple[str, CharacterId], ...]
 Pair = tuple[CharacterId, CharacterId]
@@ -58,6 +58,7 @@ class Settings(Value, frozen=True):
     encounter: EncounterId = EncounterId(1)
     clock: dict[str, int] = field(default_factory=dict)  # the count of each unit longer than a round
     showing: HandoutId | None = None  # in the player window
+    showing_map: PageId | None = None  # there too, in place of a handout
     running: EncounterId | None = None  # what players still see while `encounter` is only being prepared
     present: Audience = EVERYONE
     elsewhere: tuple[Scene, ...] = ()
@@ -66,6 +67,7 @@ class Settings(Value, frozen=True):
     rulebook: Text = ""  # the campaign's own copy, if its game is not one of the two
     cast: tuple[CharacterId, ...] = ()  # of that scene, who are kept to hand
     calendar: CalendarChoice | None = None  # if not the game's own
+    ties: bool = True  # new NPCs may be tied to someone or somewhere
     day: int | None = None  # the game date, once the GM has begun to keep one
 
 

@@ -2,7 +2,8 @@
 
 from gmrules.ids import EntryId
 from gmrules.values import Value
-from gmscreen.model.ids import PlayerId
+from gmscreen.model.book_records import Point, Polygon
+from gmscreen.model.ids import PageId, PlayerId
 from gmscreen.model.records import Style
 
 Labelled = tuple[tuple[str, str], ...]
@@ -41,6 +42,18 @@ class SentHandout(Value, frozen=True):
     style: Style = "plain"
 
 
+class SentMap(Value, frozen=True):
+    """A map as far as one reader has seen it. With `seen` None, all of it."""
+
+    page: PageId
+    title: str
+    picture: str
+    size: Point
+    seen: tuple[Polygon, ...] | None
+    pins: tuple[tuple[str, Point], ...] = ()
+    party: Point | None = None
+
+
 class SentReport(Value, frozen=True):
     """One player's report for one turn. It never changes, since the mail can't."""
 
@@ -57,6 +70,7 @@ class SentReport(Value, frozen=True):
     corrections: tuple[SentLine, ...] = ()
     characters: tuple[SentSheet, ...] = ()
     handouts: tuple[SentHandout, ...] = ()
+    maps: tuple[SentMap, ...] = ()  # that had changed since the player's last report
     withdrawn: tuple[EntryId, ...] = ()  # entries of earlier reports that this one corrects or takes back
     greeting: str = ""
     close: str = ""

@@ -27,20 +27,27 @@ MAX_WEBP_PIXELS = 20_000_000
 SCHEME = "picture:"
 FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
 # Enough for a full page at 300 dots an inch.
-_LONGEST_SIDE = 3_500
+LONGEST_SIDE = 3_500
+PORTRAIT_SIDE = 1_200
+# A map is never shrunk, since its pins and areas go by its pixels.
+MAP_SIDE = 20_000
+MAX_MAP_BYTES = 200_000_000
+MAX_MAP_PIXELS = 100_000_000
 
 
-def cleaned(data: bytes, name: str) -> bytes:
+def cleaned(data: bytes, name: str, side: int = LONGEST_SIDE) -> bytes:
     """Return a picture upright, shrunk if huge, and without metadata that could tell players its source."""
     from PIL import Image, ImageOps
 
-    largest = _LONGEST_SIDE, _LONGEST_SIDE
+    largest, most = (side, side), MAX_MAP_PIXELS if side == MAP_SIDE else MAX_PIXELS
     try:
         with (
             warnings.catch_warnings(action="ignore"),
             Image.open(io.BytesIO(data), formats=FORMATS) as source,
         ):
-            limit = MAX_WEBP_PIXELS if source.format == "WEBP" else MAX_PIXELS
+            limit = MAX_WEBP_PIXELS if source.format == "WEBP" else most
+            if side == MAP_SIDE and max(source.size) > side:
+                raise UserError(f"{name} is over {side:,} pixels long, the most for a map.")
             if source.width * source.height > limit:
                 raise _too_big(name, limit)
             photo = source.format in ("JPEG", "MPO") or data[12:16] == b"VP8 "  # which is WebP's lossy kind
@@ -52,15 +59,26 @@ def cleaned(data: bytes, name: str) -> bytes:
             image.thumbnail(largest)  # first, so that turning and converting copy the small one
             image = _in_eight_bits(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError:
-        raise _too_big(name, MAX_PIXELS) from None
+        raise _too_big(name, most) from None
     except (OSError, ValueError, SyntaxError):
         raise UserError(
             f"{name} is not a picture that can be read. Use PNG, JPEG, GIF, WebP or BMP."
         ) from None
     image.info.clear()
     out = io.BytesIO()
-    image.save(out, "JPEG" if photo else "PNG", quality=92)
+    image.save(out, "JPEG" if photo else "PNG", quality=92, compress_level=3 if side == MAP_SIDE else 6)
     return out.getvalue()
+
+
+def size_of(data: bytes) -> tuple[int, int]:
+    from PIL import Image
+
+    with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
+        return image.size
+
+
+def key_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
 
 
 def stored_format(data: bytes) -> Literal["png", "jpeg"]:
@@ -68,9 +86,11 @@ def stored_format(data: bytes) -> Literal["png", "jpeg"]:
     return "png" if data.startswith(b"\x89PNG") else "jpeg"
 
 
-def read_cleaned(path: Path) -> bytes:
+def read_cleaned(path: Path, side: int = LONGEST_SIDE) -> bytes:
     """Read and clean a picture file. A large one takes seconds, so the window has its worker do this."""
-    return cleaned(read_at_most(path, MAX_BYTES, "a picture"), path.name)
+    return cleaned(
+        read_at_most(path, MAX_MAP_BYTES if side == MAP_SIDE else MAX_BYTES, "a picture"), path.name, side
+    )
 
 
 class PictureStore:
@@ -81,7 +101,7 @@ class PictureStore:
 
     def keep(self, data: bytes) -> str:
         """Store a picture that is already cleaned, and return its key."""
-        key = hashlib.sha256(data).hexdigest()[:24]
+        key = key_of(data)
         with self._writing():
             self._database.run(schema.pictures.insert().prefix_with("OR IGNORE"), hash=key, data=data)
         return key

@@ -41,6 +41,7 @@ turns = _records("turns")
 reports = _records("reports")
 # A character's page that gives it other names. The index lets masking find those without reading the book.
 GIVES_OTHER_NAMES = text("json_extract(data, '$.character') AND json_extract(data, '$.aliases') IS NOT NULL")
+RECENT_PLACE = text("id > (SELECT max(id) FROM pages) - 100 AND json_extract(data, '$.kind') = 'place'")
 pages = _records("pages", Index("pages_with_other_names", "id", sqlite_where=GIVES_OTHER_NAMES))
 messages = _records("messages")
 entries = _records(

@@ -9,18 +9,33 @@ from msgspec.structs import replace
 from gmrules import UserError, belongings
 from gmrules.character import DAMAGE, Description, PlayAid, Section, section
 from gmrules.ids import CharacterId
+from gmrules.npcs.making import emblem_of
+from gmrules.npcs.terms import emblem_for_thing
 from gmrules.text import capitalised, joined
+from gmscreen.emblems import Emblem
 from gmscreen.model import entry_kinds, turn_order
 from gmscreen.model.book.page_text import without_comments
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.ids import PlayerId
+from gmscreen.model.ids import PageId, PlayerId
 from gmscreen.model.records import AnyCharacter, Entry, Handout, Rewrite
-from gmscreen.visibility import journal
+from gmscreen.visibility import fog, journal
+from gmscreen.visibility.hidden_parts import blacked_out
 from gmscreen.visibility.narration import faces_shown, narrate
 from gmscreen.visibility.perception import as_perceived, belongings_known, conditions_known, health_word
 from gmscreen.visibility.readers import PlayerReader, PublicReader, Reader
-from gmscreen.visibility.views import CastMember, Combatant, Line, Paper, Profile, Stage, Topic
+from gmscreen.visibility.views import (
+    Card,
+    CastMember,
+    Combatant,
+    Line,
+    MapView,
+    Paper,
+    Profile,
+    Stage,
+    Topic,
+    Wanted,
+)
 
 # The GM, all the players together, those of them who are present, or one player.
 Viewer = Literal["gm", "players", "present"] | PlayerId
@@ -136,6 +151,12 @@ class View:
         is_known = character.portrait and self._reader.knows_face(character)
         return self._campaign.pictures.read(character.portrait) if is_known else b""
 
+    def _emblem(self, character: AnyCharacter) -> Emblem | None:
+        """Return a character's emblem only to those who know its name, as it tells what it really is."""
+        if not self._reader.knows_name(character):
+            return None
+        return Emblem.of(emblem_of(self._game, character.sheet, character.id), character.id)
+
     def _combatant(self, seen: AnyCharacter) -> Combatant:
         return Combatant(
             name=self._title(seen),
@@ -145,6 +166,7 @@ class View:
             party=seen.sheet.pc,
             has_turn=False,
             portrait=self._portrait(seen),
+            emblem=self._emblem(seen),
         )
 
     def company(self, lines: Iterable[Line]) -> list[Combatant]:
@@ -186,9 +208,11 @@ class View:
 
     def profile(self, character: AnyCharacter, medium: Medium = "screen") -> Profile:
         character = as_perceived(self._reader, character)
-        name, portrait = self._title(character), self._portrait(character)
+        name, portrait, emblem = self._title(character), self._portrait(character), self._emblem(character)
         if not self._reader.may_read_sheet(character):
-            return Profile(name, Description("", (), (), ()), self._state(character), portrait=portrait)
+            return Profile(
+                name, Description("", (), (), ()), self._state(character), portrait=portrait, emblem=emblem
+            )
         if not self.is_gm:  # a weapon that was slipped to them must not show in their sums
             held = belongings_known(self._reader, character)
             character = replace(character, sheet=self._game.sheets.holding(character.sheet, held))
@@ -207,6 +231,7 @@ class View:
             damage=character.track(DAMAGE),
             capacity=self._game.sheets.vitals(character).capacity,
             portrait=portrait,
+            emblem=emblem,
             aid=PlayAid() if medium == "screen" else self._play_aid(character, brief=medium == "card"),
         )
 
@@ -266,7 +291,7 @@ class View:
         if handout is None or not (unrevealed or self._reader.admits(handout.audience)):
             return None
         title, text, back = (
-            self._reader.words(without_comments(part), handout)
+            self._reader.words(blacked_out(without_comments(part), self.is_gm), handout)
             for part in (handout.title, handout.text, handout.back)
         )
         return Paper(title, text, back, handout.style, self._campaign.pictures.used_in(f"{text} {back}"))
@@ -280,6 +305,53 @@ class View:
 
     def showing(self) -> Paper | None:
         return self.paper(self._campaign.handouts.get(self._campaign.settings.showing))
+
+    def map(self, page_id: PageId) -> MapView:
+        return fog.map_for(self._reader, self._campaign.pages[page_id])
+
+    def maps(self) -> list[MapView]:
+        return fog.maps_seen(self._reader)
+
+    def showing_map(self) -> MapView | None:
+        """Return the map that is in the player window, if the reader has seen any of it."""
+        page = self._campaign.pages.get(self._campaign.settings.showing_map)
+        view = self.map(page.id) if page and page.map else None
+        return view if view and view.plan.seen else None
+
+    def faces(self, only: Iterable[CharacterId] | None) -> list[Profile]:
+        """Return the profiles of these characters, or else of the party, less any who are hidden."""
+        chosen = self._party() if only is None else [self._campaign.characters[who] for who in only]
+        return [self.profile(character) for character in chosen if self._reader.sees(character)]
+
+    def wanted(self, who: CharacterId) -> Wanted:
+        """Return a character for a poster. A disguised one has no look, which could tell what it is."""
+        character = self._campaign.characters[who]
+        if not self._reader.sees(character):
+            raise UserError(f"{character.name} is hidden from that reader, so a poster would give them away.")
+        return Wanted(
+            self.profile(character),
+            self.words(character.sheet.look) if self._reader.knows_name(character) else "",
+        )
+
+    def things(self, only: Iterable[CharacterId] | None) -> Iterator[Card]:
+        """Yield a card for each possession and spell of these characters, or else of the party."""
+        wording = self._game.wording
+        for character in self._party() if only is None else [self._campaign.characters[who] for who in only]:
+            if not (self.is_gm or (character.sheet.pc and self._reader.may_read_sheet(character))):
+                continue
+            held = wording.possessions(belongings_known(self._reader, character))
+            things = [
+                (name.strip(), rest.removesuffix(")"))
+                for name, _, rest in (one.partition("(") for one in held)
+            ]
+            for name, text in (*things, *wording.cards(character.sheet)):
+                title = capitalised(self.words(name))
+                yield Card(
+                    title,
+                    self._title(character),
+                    self.words(text),
+                    Emblem.of(emblem_for_thing(title), character.id),
+                )
 
     def journal(self) -> dict[Target, Topic]:
         return journal.topics(self._reader)

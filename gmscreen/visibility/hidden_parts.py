@@ -13,7 +13,19 @@ _ADDRESS = re.compile(
     r"(?:(?<=\]\()|(?<=\]:)(?=\s{0,9}\S{0,200}[/.]\w))\s{0,9}(?P<target><[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))+)"
     r"|<?\b(?:https?://|mailto:|www\.)[^\s<>]+>?"
 )
+BAR = "█" * 6
+# One that isn't closed runs to the end of its paragraph. In a table's row, "a||b|" is an empty cell.
+_BLACKED_OUT = re.compile(r"(?<![|-])\|\|(?![\s|-])(?![^|\n]*\|(?!\|))((?:[^|\n]|\n(?!\n))+)(?:\|\|)?")
 _MAY_HAVE_ADDRESS = re.compile(r"\][(:]|://|mailto:|www\.")
+
+
+def blacked_out(text: str, is_for_gm: bool = False) -> str:
+    """Put a bar in place of each ||blacked-out|| phrase. Every bar is as long, so it tells nothing."""
+    return (
+        _BLACKED_OUT.sub(lambda found: f"{BAR[:2]} {found[1]} {BAR[:2]}" if is_for_gm else BAR, text)
+        if "||" in text
+        else text
+    )
 
 
 def without_hidden_parts(text: str, mask: Callable[[str], str]) -> str:
@@ -28,5 +40,5 @@ def without_hidden_parts(text: str, mask: Callable[[str], str]) -> str:
             return found[0]
         return "<>" if found["target"] else "(a link)"
 
-    text = links_as_words(_COMMENT.sub("", text))
+    text = links_as_words(blacked_out(_COMMENT.sub("", text)))
     return _ADDRESS.sub(checked, text) if _MAY_HAVE_ADDRESS.search(text) else text

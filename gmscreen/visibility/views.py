@@ -1,11 +1,16 @@
 """What a reader is shown. These hold finished text only, so they can't carry a secret by accident."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from gmrules.character import Description, PlayAid
 from gmrules.ids import CharacterId, EntryId
 from gmrules.text import joined
 from gmrules.values import Value
+from gmscreen.emblems import Emblem
 from gmscreen.model.ids import EncounterId
 from gmscreen.model.records import Style
+from gmscreen.model.sent_reports import SentMap
 
 
 class Harm(Value, frozen=True):
@@ -62,6 +67,7 @@ class Combatant(Value, frozen=True):
     party: bool
     has_turn: bool
     portrait: bytes = b""
+    emblem: Emblem | None = None
 
 
 class Stage(Value, frozen=True):
@@ -80,6 +86,7 @@ class Profile(Value, frozen=True):
     capacity: int = 0
     portrait: bytes = b""
     aid: PlayAid = PlayAid()
+    emblem: Emblem | None = None
 
 
 class Paper(Value, frozen=True):
@@ -90,6 +97,27 @@ class Paper(Value, frozen=True):
     back: str
     style: Style
     pictures: tuple[tuple[str, bytes], ...] = ()
+
+
+class MapView(NamedTuple):
+    """A map for one reader. Whoever draws it must leave out all of the picture that isn't `plan.seen`."""
+
+    plan: SentMap
+    read_picture: Callable[[], bytes]
+
+
+class Card(Value, frozen=True):
+    """A possession or a spell, to cut out."""
+
+    title: str
+    holder: str
+    text: str
+    emblem: Emblem
+
+
+class Wanted(Value, frozen=True):
+    profile: Profile
+    look: str
 
 
 class Report(Value, frozen=True, kw_only=True):
@@ -104,6 +132,7 @@ class Report(Value, frozen=True, kw_only=True):
     corrections: tuple[Line, ...]
     characters: tuple[Profile, ...]
     handouts: tuple[Paper, ...]
+    maps: tuple[MapView, ...] = ()
     sent: str = ""  # when, if it has been
     greeting: str = ""
     close: str = ""

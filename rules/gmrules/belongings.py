@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from gmrules import UserError
+from gmrules.dice import Dice, roll
 from gmrules.errors import quoted
 from gmrules.matching import fold, split_list, whole_number
 from gmrules.text import counted
@@ -13,11 +14,22 @@ from gmrules.values import MAX_NAME
 MONEY = "money"
 THING = "has:"  # starts the track of a possession
 MAX_COUNT = 9_999_999
+MAX_ITEMS = 100
+_WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_NUMBERS = {word: n for n, word in enumerate(_WORDS, 2)} | {"a dozen": 12, "twenty": 20, "fifty": 50}
+_DICE_FIRST = re.compile(r"(?i)\d{0,2}d\d{1,3}(?: ?[-+*x×] ?\d{1,4})?(?= ?[a-z£$])")
 
 
 class Coin(NamedTuple):
     name: str
     signs: tuple[str, ...] = ()  # other ways to write it
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """Every way to write it. For "gold piece" they include "gp" and "gold"."""
+        words = ("gold piece" if self.name == "coin" else self.name).split()
+        short = ("".join(word[0] for word in words), words[0], f"{words[0]} coins", " ".join(words) + "s")
+        return (f"{self.name}s", self.name, *self.signs, "coins", *(short if words[1:] else ()))
 
 
 def is_belonging(track: str) -> bool:
@@ -60,7 +72,7 @@ def meant_by(track: str, tracks: Mapping[str, int]) -> str:
 def read(coin: Coin, typed: str) -> tuple[str, int]:
     """Parse "15 shillings", "3 candles", "candle x3" or "a rapier" into a track and a count."""
     text = " ".join(re.sub(r"(?<=\d),(?=\d{3})", "", typed).split())
-    signs = "|".join(map(re.escape, (f"{coin.name}s", coin.name, *coin.signs)))
+    signs = "|".join(map(re.escape, coin.spellings))
     if money := re.fullmatch(rf"(?i)(?:{signs})? ?([-+]?\d[\d.]*) ?(?:{signs})?\.?", text):
         return MONEY, whole_number(money[1], "Money", 0, MAX_COUNT)
     name, count = split_count(text)
@@ -71,7 +83,7 @@ def read(coin: Coin, typed: str) -> tuple[str, int]:
 
 def split_count(text: str) -> tuple[str, str]:
     """Split "3 candles", "candle x3" or "a rapier" into the thing's name and its count."""
-    count = "1"
+    count, text = "1", re.sub(r"^(\d+)([cseg]p)$", r"\1 \2", text)
     if found := re.fullmatch(
         r"(-?\d+)(?: ?[x×])? (?!(?:ft|feet|foot|m|yards?|metres?|meters?|lbs?|kg)\b)(.+)", text
     ):
@@ -79,6 +91,53 @@ def split_count(text: str) -> tuple[str, str]:
     elif found := re.fullmatch(r"(.+?) \(?[x×] ?(\d+)\)?", text):
         text, count = found.groups()
     return re.sub(r"(?i)^(an?|one) ", "", text), count
+
+
+def items_of(typed: str) -> list[str]:
+    """Split "a whistle, 2 candles and 3d6 gp" into its items, with figures for numbers in words."""
+    parts = split_list(re.sub(r"(?<=\d),(?=\d{3})", "", typed))
+    items = (
+        item.strip(" .")
+        for part in parts
+        for item in re.split(r"(?i)(?:^| )(?:and|&|plus) (?![^()]*\))", part)
+    )
+    words = "|".join(_NUMBERS)
+    return [
+        re.sub(rf"(?i)^({words}) ", lambda found: f"{_NUMBERS[found[1].lower()]} ", item)
+        for item in items
+        if item
+    ]
+
+
+def read_list(coin: Coin, typed: str, dice: Dice) -> dict[str, int]:
+    """Parse a list of things and sums into a count for each track, rolling any dice."""
+    found: dict[str, int] = {}
+    if len(items := items_of(typed)) > MAX_ITEMS:
+        raise UserError(f"Give up to {MAX_ITEMS} things at once.")
+    for item in items or [""]:
+        if rolled := _DICE_FIRST.match(item):
+            total = roll(re.sub("[x×]", "*", rolled[0]), dice).total
+            if total < 1:
+                continue
+            item = f"{total} {item[rolled.end() :].strip()}"
+        track, count = read(coin, item)
+        found[held_as(track, found)] = found.get(held_as(track, found), 0) + count
+    return found
+
+
+def list_in_words(coin: Coin, typed: str) -> str:
+    """Say how `read_list` takes a text, with its dice still unrolled."""
+    told = []
+    for item in items_of(typed)[:MAX_ITEMS]:
+        rolled = _DICE_FIRST.match(item)
+        track, count = read(coin, f"2 {item[rolled.end() :].strip()}" if rolled else item)
+        words = (
+            in_words(coin, track, count).replace("2", rolled[0], 1)
+            if rolled
+            else in_words(coin, track, count)
+        )
+        told.append(f"{words} (purse)" if track == MONEY else words)
+    return " · ".join(told)
 
 
 def with_fields(coin: Coin, tracks: Mapping[str, int], fields: Mapping[str, str]) -> dict[str, int]:

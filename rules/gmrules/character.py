@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import field
 
+from gmrules.content import Mark
 from gmrules.ids import CharacterId, EntryId
 from gmrules.text import counted
 from gmrules.values import Name, Score, Text, Value
@@ -27,6 +28,8 @@ class Sheet(Value, frozen=True, kw_only=True):
     want: Text = ""
     secret: Text = ""
     notes: Text = ""
+    emblem: Name = ""  # if empty, one is chosen to suit
+    marks: tuple[Mark, ...] = ()  # what the generator's names and phrases must suit
 
 
 S = TypeVar("S", bound=Sheet)

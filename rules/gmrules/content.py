@@ -49,7 +49,7 @@ class NameList(Item, frozen=True, kw_only=True):
     women: Annotated[tuple[Name, ...], Meta(description="Given names for women and girls.")] = ()
     men: Annotated[tuple[Name, ...], Meta(description="Given names for men and boys.")] = ()
     suits: Suits = ()
-    table: Annotated[Name, Meta(description="A random table of whole names, to roll on as well.")] = ""
+    table: Annotated[Name, Meta(description="A random table of whole names, which are used first.")] = ""
 
 
 class PhraseList(Item, frozen=True, kw_only=True):
@@ -60,7 +60,7 @@ class PhraseList(Item, frozen=True, kw_only=True):
     races: Races = ()
     lines: tuple[Text, ...] = ()
     suits: Suits = ()
-    table: Annotated[Name, Meta(description="A random table of more lines.")] = ""
+    table: Annotated[Name, Meta(description="A random table of lines, which are used first.")] = ""
 
 
 class Term(Item, frozen=True, kw_only=True):

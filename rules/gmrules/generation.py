@@ -1,14 +1,21 @@
 """The parts of a generated character that every game shares: a name, a look, a manner, a want, a secret."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from random import Random
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from gmrules.content import Content, Item, NameList, PhraseList, id_for
+from gmrules.content import Content, Item, Mark, NameList, PhraseList, id_for
+from gmrules.dice import SeededDice
+from gmrules.matching import fold
+from gmrules.random_tables import roll_table
+from gmrules.values import MAX_NAME
 
 PERSONAL = ("look", "manner", "want", "secret")
 _TRIES = 12
+_ROLLS = 40
+Source = TypeVar("Source", NameList, PhraseList)
 
 
 class Request(NamedTuple):
@@ -21,6 +28,7 @@ class Request(NamedTuple):
     own_role: str = ""  # one that the content doesn't have, in the GM's words
     # Choices that only some games have, such as a race, by the game's own keys.
     picks: Mapping[str, str] = MappingProxyType({})
+    marks: frozenset[Mark] = frozenset()
 
     @classmethod
     def of(cls, **chosen: str) -> "Request":
@@ -43,23 +51,27 @@ class Request(NamedTuple):
             pc=other.pc or self.pc,
             own_role=other.own_role or self.own_role,
             picks={**self.picks, **other.picks},
+            marks=self.marks | other.marks,
         )
 
 
 class Randomness:
-    """Seeded randomness that remembers what it has handed out, so as not to repeat itself."""
+    """Seeded randomness that counts what it has handed out, and repeats nothing until a list is used up."""
 
-    def __init__(self, seed: int | None = None, used: set[str] | None = None) -> None:
+    def __init__(self, seed: int | None = None, used: Iterable[str] = ()) -> None:
         self.random = Random(seed)
-        self.used = set() if used is None else used
+        self.used = Counter(used)
+
+    def unused(self, options: Sequence[str]) -> list[str]:
+        return [option for option in options if option not in self.used]
 
     def fresh(self, options: Sequence[str]) -> str:
-        choice = ""
-        for _ in range(_TRIES if options else 0):
-            choice = self.random.choice(options)
-            if choice not in self.used:
-                break
-        self.used.add(choice)
+        if not options:
+            return ""
+        if not (rarest := self.unused(options)):
+            least = min(map(self.used.__getitem__, options))
+            rarest = [option for option in options if self.used[option] == least]
+        self.used[choice := self.random.choice(rarest)] += 1
         return choice
 
 
@@ -67,25 +79,75 @@ def is_among(race: Item | None, names: Sequence[str]) -> bool:
     return race is not None and any(name == race.name or id_for(name) == race.id for name in names)
 
 
-def invent_name(content: Content, randomness: Randomness, race: Item | None = None) -> str:
-    lists = [names for names in content.all(NameList) if names.given]
+def _suiting(lists: Sequence[Source], marks: Collection[Mark]) -> list[Source]:
+    """Return the lists that suit someone. A child or a beast has lists of its own, if there are any."""
+    fitting = [one for one in lists if set(one.suits) <= set(marks)]
+    apart = [one for one in fitting if {"child", "beast"} & set(one.suits)]
+    return apart or fitting
+
+
+def _rolled(content: Content, lists: Iterable[Source], randomness: Randomness) -> list[str]:
+    """Return a few results from each of the GM's tables that these lists draw on."""
+    if not (names := [fold(one.table) for one in lists if one.table]):
+        return []
+    tables, dice = content.tables(), SeededDice(randomness.random.getrandbits(32))
+    own = [tables[name] for name in names if name in tables]
+    return [
+        roll_table(table, tables, dice).text for table in own for _ in range(min(_ROLLS, 3 * len(table.rows)))
+    ]
+
+
+def _given_names(names: NameList, marks: Collection[Mark]) -> tuple[str, ...]:
+    if "woman" in marks or "man" in marks:
+        return (names.women if "woman" in marks else names.men) + names.given
+    return names.given + names.women + names.men
+
+
+def invent_name(
+    content: Content, randomness: Randomness, race: Item | None = None, marks: Collection[Mark] = ()
+) -> str:
+    lists = _suiting([one for one in content.all(NameList) if one.table or _given_names(one, marks)], marks)
     own = [names for names in lists if is_among(race, names.races)]
     lists = own or [names for names in lists if not names.races] or lists
-    if not lists:
-        return "Stranger"
-    names, name = randomness.random.choice(lists), ""
+    rolled = _rolled(content, lists, randomness)
+    if not (lists := [one for one in lists if _given_names(one, marks)]) or randomness.unused(rolled):
+        return randomness.fresh(rolled)[:MAX_NAME] or "Stranger"
+    weights = [len(randomness.unused(_given_names(one, marks))) + 0.001 for one in lists]
+    [names], name = randomness.random.choices(lists, weights), ""
     for _ in range(_TRIES):
-        name = f"{randomness.fresh(names.given)} {randomness.fresh(names.family)}".strip()
-        if name not in randomness.used:
+        name = f"{randomness.fresh(_given_names(names, marks))} {randomness.fresh(names.family)}".strip()
+        if not names.family or name not in randomness.used:
             break
-    randomness.used.add(name)
+    randomness.used[name] += bool(names.family)
     return name
 
 
-def invent_line(content: Content, randomness: Randomness, field: str, race: Item | None = None) -> str:
-    lists = [phrases for phrases in content.all(PhraseList) if phrases.field == field]
-    own = [line for phrases in lists if is_among(race, phrases.races) for line in phrases.lines]
-    own = [line for line in own if line not in randomness.used]
-    if own and randomness.random.random() < 0.5:
+def invent_line(
+    content: Content,
+    randomness: Randomness,
+    field: str,
+    race: Item | None = None,
+    marks: Collection[Mark] = (),
+) -> str:
+    lists = [one for one in content.all(PhraseList) if one.field == field]
+    lists = _suiting([one for one in lists if not one.races or is_among(race, one.races)], marks)
+    if rolled := randomness.unused(_rolled(content, lists, randomness)):
+        return randomness.fresh(rolled)
+    # An age that was asked for always shows in the look. Any other particular list gets half the picks.
+    aged = [one for one in lists if field == "look" and {"old", "young"} & set(one.suits)]
+    particular = aged or [one for one in lists if one.races or {"old", "young"} & set(one.suits)]
+    own = randomness.unused([line for one in particular for line in one.lines])
+    if own and (aged or randomness.random.random() < 0.5):
         return randomness.fresh(own)
-    return randomness.fresh([line for phrases in lists if not phrases.races for line in phrases.lines])
+    return randomness.fresh([line for one in lists for line in one.lines])
+
+
+def invent_person(
+    content: Content, randomness: Randomness, request: Request, race: Item | None = None
+) -> dict[str, str]:
+    """Return a name, a look, a manner, a want and a secret, by their fields."""
+    name = request.name or invent_name(content, randomness, race, request.marks)
+    return {
+        "name": name,
+        **{key: invent_line(content, randomness, key, race, request.marks) for key in PERSONAL},
+    }

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+SETTING = "setting"  # the switch that says which names and phrases a rulebook's game draws on
+
 
 class Switch(NamedTuple):
     """A ruling that a campaign may change. `choices` gives each value its meaning, the default first."""

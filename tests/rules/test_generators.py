@@ -4,11 +4,9 @@ from hypothesis import strategies as st
 
 from gmrules import UserError
 from gmrules.dawn_guard.content import Role, Thing
-from gmrules.dice import TypedDice
 from gmrules.generation import PERSONAL, Randomness, Request
 from gmrules.glorantha import content as kinds
 from gmrules.glorantha.content import Cult, Profession, Race
-from gmrules.npc_orders import Order, read_order
 from gmrules.text import short_name
 from gmscreen.model.game_setup import build_game
 
@@ -118,26 +116,6 @@ def test_an_impossible_request_gets_a_reason(game, asked, reason):
         game.generator.generate(asked, Randomness(1))
 
 
-@pytest.mark.parametrize(
-    ("game", "text", "order"),
-    [
-        (RUNES, "", Order(Request())),
-        (RUNES, "Old Meg", Order(Request(name="Old Meg"))),
-        (RUNES, "Six trollkin", Order(Request.of(race="Troll: Trollkin"), 6, "Trollkin")),
-        (RUNES, "2 rank 5 elves", Order(Request.of(race="Faeriekin: Elf", rank="5"), 2, "Elf")),
-        (RUNES, "a duck warrior", Order(Request.of(race="Duck", role="Warrior"))),
-        (RUNES, "3 thieves", Order(Request(role="Thief"), 3, "Thief")),
-        (RUNES, '"Two Crows"', Order(Request(name="Two Crows"))),
-        (RUNES, "4 gate guards", Order(Request(), 4, "Gate Guard", "Gate Guard")),
-        (GUARD, "1d4+2 cultists", Order(Request(role="Cultist"), 5, "Cultist")),
-        (GUARD, "3 witches", Order(Request(own_role="Witch"), 3, "Witch")),
-        (GUARD, "1 cultist", Order(Request(role="Cultist"))),
-    ],
-)
-def test_orders(game, text, order):
-    assert read_order(text, game.generator.nouns(), {"gate guard": "Gate Guard"}, TypedDice([3])) == order
-
-
 def test_starter_content_is_enough_and_hangs_together():
     least = {
         Profession: 12,
@@ -158,8 +136,6 @@ def test_starter_content_is_enough_and_hangs_together():
         assert all(RUNES.content.get(kinds.RuneSpell, name) for name in (*cult.reusable, *cult.one_use))
 
 
-def test_a_long_group_name_is_singular_at_its_head_and_keeps_its_number_when_cut():
-    order = read_order("3 swimmers of the baths", {}, {}, TypedDice([]))
-    assert (order.group, order.request.own_role) == ("Swimmer of the baths", "Swimmer")
+def test_a_long_name_keeps_its_number_when_cut():
     assert short_name("Swimmer of the baths 12", 16) == "Swimmer of t… 12"
     assert short_name("Swimmer 12", 16) == "Swimmer 12"

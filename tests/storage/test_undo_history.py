@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.dice import SeededDice
-from gmscreen.actions import characters, log
+from gmscreen.actions import characters, log, npcs
 from gmscreen.model.changes import ANYTHING
 from gmscreen.model.opening import open_campaign
 from tests.helpers import GAMES_PLAYED, add, damage, dump, fight, log_text
@@ -82,9 +82,9 @@ def test_search_finds_words_starts_renamed_people_and_is_only_text(guard):
 
 
 def test_group_numbers_never_shift(runes):
-    made = characters.generate(runes, characters.read(runes, "three trollkin"))
+    made = npcs.generate(runes, npcs.read(runes, "three trollkin"))
     characters.delete(runes, [made[0].id, made[2].id])
-    characters.generate(runes, characters.read(runes, "2 trollkin"))
-    lone = characters.generate(runes, characters.read(runes, "a trollkin"))[0]
+    npcs.generate(runes, npcs.read(runes, "2 trollkin"))
+    lone = npcs.generate(runes, npcs.read(runes, "a trollkin"))[0]
     assert [c.name for c in runes.roster()] == ["Trollkin 2", "Trollkin 4", "Trollkin 5", lone.name]
     assert not lone.name[-1].isdigit()

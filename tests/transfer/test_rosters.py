@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from gmrules import UserError
 from gmrules.generation import Request
 from gmrules.glorantha.content import Race, Skill
-from gmrules.npc_orders import Order
-from gmscreen.actions import characters, health, house_content, knowledge, players
+from gmrules.npcs.orders import Order
+from gmscreen.actions import characters, health, house_content, knowledge, npcs, players
 from gmscreen.actions.new_campaign import create
 from gmscreen.model.game_setup import build_game
 from gmscreen.model.opening import open_campaign
@@ -91,7 +91,7 @@ def test_all_or_nothing_with_the_row_named(runes, tmp_path, content, message):
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".json"])
 def test_an_export_reads_back_the_same_and_holds_no_formula(new_campaign, tmp_path, game, suffix):
     source, target, path = new_campaign(game, example=True), new_campaign(game), tmp_path / f"r{suffix}"
-    characters.generate(source, Order(Request(), 25), seed=1)
+    npcs.generate(source, Order(Request(), 25), seed=1)
     for name in ("=cmd|'/c calc'!A1", "+1", "-2", "@x", "'=quoted", "Total", "# one", "---"):
         add(source, name, notes=f'\t{name}\r\n"two"; lines ', look=" =padded", alias=name)
     health.advance(source, 1, next(iter(source.game.stat_names)))

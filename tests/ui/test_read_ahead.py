@@ -2,7 +2,7 @@
 
 import pytest
 
-from gmscreen.actions import characters, log
+from gmscreen.actions import log, npcs
 from gmscreen.actions.book import pages
 from gmscreen.ui.base import read_ahead
 from gmscreen.ui.shell.palette import Palette
@@ -15,7 +15,7 @@ def window(launch, new_file, monkeypatch):
     monkeypatch.setattr(read_ahead, "_FEW_RECORDS", 0)
     monkeypatch.setattr(read_ahead, "_SLICE_SECONDS", 0)  # one record at each turn
     window = launch(new_file("dawn-guard", example=True))
-    characters.generate(window.campaign, characters.read(window.campaign, "80 cultists"))
+    npcs.generate(window.campaign, npcs.read(window.campaign, "80 cultists"))
     add(window.campaign, "Zebedee", notes="keeps a quokka")
     return window
 

@@ -109,6 +109,13 @@ def tick(campaign: Campaign, target: Target, line: int) -> None:
         write(campaign, target, page_text.with_task_toggled(book.text(book.page(target)), line))
 
 
+def add_clue(campaign: Campaign, target: Target, words: str) -> None:
+    """Put some words at the foot of a page as a clue."""
+    with campaign.action("Make a clue"):
+        book, quoted_words = Book(campaign), "\n".join(f"> {line}" for line in words.strip().splitlines())
+        write(campaign, target, f"{book.text(book.page(target)).rstrip()}\n\n> [!clue]\n{quoted_words}\n")
+
+
 def delete(campaign: Campaign, target: Target) -> None:
     """Delete a page. Links to it become missing links; what players were given from it stays in the log."""
     with campaign.action("Delete a page"):

@@ -4,7 +4,8 @@ from gmrules import UserError
 from gmrules.errors import quoted
 from gmrules.ids import CharacterId
 from gmrules.matching import find, fold
-from gmscreen.actions import encounters, log
+from gmscreen.actions import characters, encounters, log
+from gmscreen.actions.book import maps
 from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.book.index import Book
@@ -20,6 +21,8 @@ def cast_of(campaign: Campaign, page: Page) -> list[CharacterId]:
     """Return the characters that a page links to, and the members of the page's encounters."""
     linked = Book(campaign).targets(page).values()
     cast = [CharacterId(target.id) for target in linked if target and target.kind == "character"]
+    groups = (CharacterId(target.id) for target in linked if target and target.kind == "group")
+    cast += (who for member in groups for who in characters.group_of(campaign, member))
     cast += (member.who for encounter in _encounters_of(campaign, page) for member in encounter.members)
     return [who for who in dict.fromkeys(cast) if not campaign.characters[who].deleted]
 
@@ -36,12 +39,14 @@ def start_scene(campaign: Campaign, target: Target) -> Entry:
     with campaign.action("Start a scene"):
         book = Book(campaign)
         page = book.page(target)
-        if page.kind != "scene":
-            raise UserError(f"{quoted(page.title)} is a {page.kind}. Only a scene can be started.")
+        if page.kind not in ("scene", "place"):
+            raise UserError(f"{quoted(page.title)} is a {page.kind}. Only a scene or a place can be started.")
         if own := _encounters_of(campaign, page):
             encounters.switch_to(campaign, own[0].id)
         campaign.change_settings(scene=page.id, cast=tuple(cast_of(campaign, page)))
-        return log.record(campaign, entry_kinds.SceneHeading(page.title, Link(page.title, target)))
+        heading = log.record(campaign, entry_kinds.SceneHeading(page.title, Link(page.title, target)))
+        maps.reveal_for_scene(campaign, target)
+        return heading
 
 
 def passages_of(campaign: Campaign, target: Target, kind: str) -> list[Passage]:
@@ -76,3 +81,13 @@ def give(campaign: Campaign, target: Target, passage: Passage, audience: Address
             return log.record(campaign, entry_kinds.ReadOut(passage.text, source), audience)
         title = label_of(passage) if passage.title else ""
         return log.record(campaign, entry_kinds.ClueGiven(title, passage.text, source), audience)
+
+
+def read_out(campaign: Campaign, target: Target, words: str) -> Entry:
+    """Read out any words of a page, such as a quotation or a selection, to those present."""
+    if not words.strip():
+        raise UserError("Select some words on the page first.")
+    with campaign.action("Read out a passage"):
+        return log.record(
+            campaign, entry_kinds.ReadOut(words.strip(), Link(Book(campaign).page(target).title, target))
+        )

@@ -15,6 +15,13 @@ class Click(StrEnum):
     ENTRY = "entry"  # a log entry's id
     PROGRESS = "progress"  # a number of segments
     COMMAND = "command"  # a command's name
+    TABLE = "table"  # a dice table's first line
+    FIGHT = "fight"  # a stat line's line, its place in that line, and how many: "?" to ask
+    BRING = "bring"  # a number or dice, and a template's name
+    QUOTE = "quote"  # a quotation's first line and the line after its last
+    ZOOM = "zoom"  # a picture's key, as for the next two
+    SHOW = "show"
+    MAP = "map"
     START = "start"
     CLOSE = "close"
     EVERY_APPEARANCE = "appearances"

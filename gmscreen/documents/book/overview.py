@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from gmrules.text import counted, joined
 from gmscreen.actions.book.dates import falling_due
-from gmscreen.documents.blocks import Block, Grid, Heading, Para, Run
+from gmscreen.documents.blocks import Block, Grid, Heading, Para, Run, parted
 from gmscreen.documents.book.clicks import Click, opening
-from gmscreen.documents.book.page_view import due_words, link_to, parted, thread_words
+from gmscreen.documents.book.page_view import due_words, link_to, thread_words
 from gmscreen.documents.log_book import line_block
 from gmscreen.documents.players_book import recalled
 from gmscreen.model import entry_kinds

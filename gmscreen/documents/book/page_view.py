@@ -1,11 +1,12 @@
 """A whole page for the GM: its state, its text, and what the log and other pages say of it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from gmrules.text import capitalised, counted, joined
 from gmscreen.actions.book.running import cast_of
-from gmscreen.documents.blocks import Block, Heading, Marker, Para, Run
+from gmscreen.documents.blocks import Block, Heading, Marker, Para, Run, parted
 from gmscreen.documents.book.clicks import Click, opening
+from gmscreen.documents.book.live_body import LiveBody
 from gmscreen.documents.book.page_body import PageBody
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
@@ -14,10 +15,6 @@ from gmscreen.model.book_records import Page, Target
 
 _APPEARANCES_SHOWN = 6
 _LINKS_SHOWN = 30
-
-
-def parted(runs: Iterable[Run], separator: str = " · ") -> tuple[Run, ...]:
-    return tuple(part for run in runs for part in (Run(separator, aside=True), run))[1:]
 
 
 def link_to(book: Book, target: Target) -> Run:
@@ -63,10 +60,16 @@ def _state(book: Book, memory: Memory, page: Page, on_screen: bool) -> Iterator[
         "now running" if page.id == campaign.settings.scene and on_screen else "",
     )
     runs = [Run(about, aside=True)]
-    if on_screen and page.kind == "scene":
+    if on_screen and page.kind in ("scene", "place") and not page.map:
         is_running = page.id == campaign.settings.scene
         beside = Run("Show it beside the fight", link=Click.COMMAND.link("layout-Scene"))
-        runs.append(beside if is_running else Run("Start this scene", link=Click.START.link()))
+        runs.append(
+            beside
+            if is_running
+            else Run(
+                "Start this scene" if page.kind == "scene" else "Start a scene here", link=Click.START.link()
+            )
+        )
     if on_screen and (page.kind == "thread" or page.due is not None):
         runs.append(Run("Reopen" if page.closed else "Close it", link=Click.CLOSE.link()))
     yield Para(parted(runs), leads=True)
@@ -84,6 +87,11 @@ def _state(book: Book, memory: Memory, page: Page, on_screen: bool) -> Iterator[
     if page.kind == "scene":
         cast = [who for who in cast_of(campaign, page) if not campaign.characters[who].sheet.pc]
         yield from _links(book, "Cast", [Target("character", who) for who in cast])
+    if pins := book.pins_of(page.target) if on_screen else []:
+        places = (
+            Run(own.title, link=opening(own.target, f"#{book.written_as(pin.link)}")) for own, pin in pins
+        )
+        yield Para((Run("On the map: ", aside=True), *parted(places, ", ")))
     for who, moment, has_it in memory.holders(page) if page.kind == "thing" else ():
         label = Run("Held by " if has_it else "Once held by ", aside=True)
         yield Para(
@@ -110,8 +118,10 @@ def _appearances(moments: list[Moment], every: bool) -> Iterator[Block]:
         yield Para((Run("Between: ", aside=True), *parted(shown)))
 
 
-def on_screen(book: Book, memory: Memory, page: Page, every_appearance: bool = False) -> list[Block]:
-    body = PageBody(book, memory, page, on_screen=True).all()
+def on_screen(
+    book: Book, memory: Memory, page: Page, every_appearance: bool = False, marked: int = -1
+) -> list[Block]:
+    body = LiveBody(book, memory, page, marked).all()
     return [
         *_state(book, memory, page, on_screen=True),
         *(body or [Para((Run("Nothing is written here yet. F2 edits.", aside=True),))]),

@@ -13,7 +13,7 @@ from gmrules.matching import fold
 from gmrules.values import MAX_TEXT
 from gmscreen.model.book.page_text import Passage, part_of, passages, spoken
 from gmscreen.model.book.wikilinks import Wikilink, can_be_linked, rewritten
-from gmscreen.model.book_records import Link, Page, Target
+from gmscreen.model.book_records import Link, Page, Pin, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId, HandoutId, PageId, TableId
 
@@ -87,6 +87,9 @@ class Book:
         yield from ((one.name, Target("encounter", one.id)) for one in campaign.encounters)
         yield from ((one.table.name, Target("table", one.id)) for one in campaign.tables)
         yield from ((one.title, Target("handout", one.id)) for one in campaign.handouts)
+        groups = {one.group: one.id for one in reversed(campaign.characters.in_play()) if one.number}
+        yield from ((name, Target("group", who)) for name, who in groups.items())
+        yield from ((one.sheet.name, Target("template", one.id)) for one in campaign.templates)
 
     def everything(self) -> Iterator[tuple[str, Target]]:
         """Yield every name that a link can use, with its target."""
@@ -99,7 +102,13 @@ class Book:
         index, campaign, key = self._index, self.campaign, _folded(name)
         if titled := index.titled.get(key):
             return Target("page", min(titled))
-        stores = (campaign.characters, campaign.encounters, campaign.tables, campaign.handouts)
+        stores = (
+            campaign.characters,
+            campaign.encounters,
+            campaign.tables,
+            campaign.handouts,
+            campaign.templates,
+        )
         if index.others_revision != (revision := [store.revision for store in stores]):
             index.others = {_folded(own): target for own, target in reversed(list(self._others()))}
             index.others_revision = revision
@@ -122,6 +131,12 @@ class Book:
             case "table":
                 stored = campaign.tables.get(TableId(target.id))
                 return stored.table.name if stored else None
+            case "template":
+                template = campaign.templates.get(target.id)
+                return template.sheet.name if template else None
+            case "group":
+                member = campaign.characters.outlines.get(CharacterId(target.id))
+                return (member.group or None) if member else None
         handout = campaign.handouts.get(HandoutId(target.id))
         return handout.title if handout else None
 
@@ -149,6 +164,19 @@ class Book:
         """Return all the pages in the GM's order, each under its current title."""
         stored = sorted(self.campaign.pages, key=lambda page: (page.order, page.id))
         return [page if page.character is None else self.page(page.target) for page in stored]
+
+    def maps(self) -> list[Page]:
+        return [page for page in self._index.pages.values() if page.map]
+
+    def pins_of(self, target: Target) -> list[tuple[Page, Pin]]:
+        """Return each pin that leads to a target, with its map."""
+        return [
+            (page, pin)
+            for page in self.maps()
+            if page.map
+            for pin in page.map.pins
+            if self.meant(pin.link) == target
+        ]
 
     def names(self, target: Target) -> list[str]:
         page = self.find_page(target)

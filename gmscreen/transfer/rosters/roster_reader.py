@@ -330,12 +330,12 @@ def has_foreign_stats(game: AnyGame, roster: Roster) -> bool:
     return len(foreign & {heading.casefold() for heading in roster.headings}) > 1
 
 
-def is_roster(game: AnyGame, path: Path) -> bool:
+def is_roster(game: AnyGame, source: Source) -> bool:
     """Return whether a file is a roster. A random table may have a Name column too, but no stats or race."""
     try:
-        roster = read_file(game, path)
+        roster = read(game, source)
     except UserError:
-        return path.suffix.lower() == ".json" and FORMAT.encode() in sources.read_bytes(path)[:200]
+        return False
     return bool(
         roster.whole
         or roster.from_a_player

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from gmrules import UserError
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
     from gmrules.rulebook.moves import Situation
     from gmscreen.model.records import HouseItem
+    from gmscreen.transfer.adventure.manuscript import Pasted
+    from gmscreen.transfer.adventure.plan import Plan
 
 Progress = Callable[[float], None]
 
@@ -95,3 +98,16 @@ def group_forecast(line_up: LineUp, progress: Progress) -> GroupForecast:
 
 def opponent(recipe: GameRecipe, fighter: AnyFighter, wanted: float, seed: int | None) -> tuple[Sheet, float]:
     return recipe.build().conflict.opponent(fighter, wanted, Randomness(seed))
+
+
+def adventure_plan(
+    recipe: GameRecipe,
+    source: "Path | Pasted",
+    taken: frozenset[str],
+    depth: int | None,
+    encoding: str,
+    progress: Progress,
+) -> "Plan":
+    from gmscreen.transfer.adventure.plan import plan_for
+
+    return plan_for(recipe.build(), source, taken, depth, encoding, progress)

@@ -21,6 +21,7 @@ class Command(NamedTuple):
     offered: Callable[[Desk], object] | None = None  # asked once: whether this campaign has it at all
     enabled: Callable[[Desk], object] | None = None
     ticked: Callable[[Desk], object] | None = None
+    also: str = ""  # other words that find it in the palette
     unseen: bool = False  # a panel's command that runs without bringing the panel forward
 
 

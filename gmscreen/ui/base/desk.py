@@ -3,14 +3,18 @@
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QPixmap
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 from gmrules import UserError
+from gmrules.character import Sheet
 from gmrules.ids import CharacterId
+from gmrules.npcs.making import emblem_of
 from gmscreen import preferences
+from gmscreen.emblems import Emblem
 from gmscreen.model import turn_order
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.changes import Changed, Changes
@@ -21,6 +25,7 @@ from gmscreen.ui.base.drafts import Drafts
 from gmscreen.ui.base.requests import PanelRequest
 from gmscreen.ui.widgets.buttons import add_item, button, icon_button, key_words
 from gmscreen.ui.widgets.layout import settle_layouts
+from gmscreen.ui.widgets.portraits import emblem_picture, square
 
 _WATCH_MS = 500
 
@@ -34,6 +39,8 @@ class Desk(QObject):
     status_message = Signal(str)  # for the status bar
     error_raised = Signal(object)  # UserError: for the banner
     panel_requested = Signal(object)  # PanelRequest: send it with `request_panel`
+    map_pinged = Signal(str, object)  # a map's picture, and the Point that the players should look at
+    map_led = Signal(str, object)  # a map's picture, and the QRectF that their window should show, or None
     print_requested = Signal(object)  # Job: for the print dialog
 
     def __init__(self, campaign: Campaign, parent: QObject) -> None:
@@ -47,6 +54,8 @@ class Desk(QObject):
         self._turn: CharacterId | None = None
         self.drafts = Drafts(campaign, self)
         self.drafts.replaced.connect(self.error_raised)
+        self._portrait = lru_cache(maxsize=300)(lambda key, side: square(campaign.pictures.read(key), side))
+        self._emblems: dict[CharacterId, tuple[Sheet, str]] = {}
         self._held: Changes | None = None
         self.actions: dict[str, QAction] = {}  # of every command, by name. The menus fill it.
         self.typing_run = uuid.uuid4().hex
@@ -97,6 +106,22 @@ class Desk(QObject):
     @property
     def character(self) -> AnyCharacter | None:
         return self.campaign.characters.get(self.selection)
+
+    def face_of(self, character: AnyCharacter, side: int) -> QPixmap:
+        """Return a character's face as the GM sees it, for a square of this many pixels."""
+        side = round(side * QApplication.primaryScreen().devicePixelRatio())
+        if character.portrait:
+            return self._portrait(character.portrait, side)
+        name = character.sheet.emblem or self._usual_emblem(character)
+        return emblem_picture(Emblem.of(name, character.id), side)
+
+    def _usual_emblem(self, character: AnyCharacter) -> str:
+        if self._emblems.get(character.id, (None,))[0] is not character.sheet:
+            self._emblems[character.id] = (
+                character.sheet,
+                emblem_of(self.campaign.game, character.sheet, character.id),
+            )
+        return self._emblems[character.id][1]
 
     @property
     def recipe(self) -> GameRecipe:

@@ -74,20 +74,21 @@ class TickList(Dialog):
         names: Sequence[str],
         verb: str,
         act: Callable[[list[str]], object],
+        needs_a_tick: bool = True,
     ) -> None:
         super().__init__(parent, verb, width=520, height=320)
-        self._act = act
+        self._act, self._needs_a_tick = act, needs_a_tick
         self.list = QListWidget()
         self.list.setAccessibleName(question)
         self._items = [QListWidgetItem(name, self.list) for name in names]
         for item in self._items:
             item.setCheckState(Qt.CheckState.Unchecked)
         self.confirm = button(verb, self._confirm, look="primary")
-        buttons = row(1, button("Leave them", self.close), self.confirm)
+        buttons = row(1, button("Cancel", self.close), self.confirm)
         self.lay_out(Label(question, wrap=True), (self.list, 1), buttons, default=self.confirm)
 
     def _confirm(self) -> None:
         ticked = [item.text() for item in self._items if item.checkState() == Qt.CheckState.Checked]
         self.close()
-        if ticked:
+        if ticked or not self._needs_a_tick:
             self._act(ticked)

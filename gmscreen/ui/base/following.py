@@ -5,7 +5,7 @@ from gmscreen.actions import encounters
 from gmscreen.model.book_records import Target
 from gmscreen.model.ids import EncounterId, HandoutId, TableId
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.requests import DockKey, RollOnTable, ShowHandout, ShowPage
+from gmscreen.ui.base.requests import AskForNpc, DockKey, RollOnTable, ShowCharacter, ShowHandout, ShowPage
 
 
 def follow(desk: Desk, target: Target) -> None:
@@ -23,3 +23,7 @@ def follow(desk: Desk, target: Target) -> None:
             desk.request_panel(RollOnTable(TableId(target.id)))
         case "handout":
             desk.request_panel(ShowHandout(HandoutId(target.id)))
+        case "group":
+            desk.request_panel(ShowCharacter(CharacterId(target.id)))
+        case "template":
+            desk.request_panel(AskForNpc(desk.campaign.templates[target.id].sheet.name))

@@ -1,22 +1,53 @@
-"""Asking for a picture and storing it. A large one takes seconds, so it is read in the worker."""
+"""Getting a picture from a file, a drop or the clipboard, and storing it. The worker reads it."""
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
+from PySide6.QtCore import QBuffer, QMimeData
+from PySide6.QtGui import QImage
+
+from gmrules import UserError
 from gmscreen.storage import pictures
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.worker import Worker
 
+SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
 
-def choose_picture(panel: Panel, title: str, use: Callable[[str], object]) -> None:
-    """Ask for a picture, store it in the background, and then call `use` with its key."""
-    path = file_chooser.file_to_open(panel, title, file_chooser.PICTURES)
-    if path is None:
-        return
+
+def has_picture(data: QMimeData) -> bool:
+    return data.hasImage() or any(Path(url.toLocalFile()).suffix.lower() in SUFFIXES for url in data.urls())
+
+
+def picture_in(data: QMimeData) -> Path | bytes:
+    """Return the file or the pixels of a picture that was dropped or copied."""
+    if not has_picture(data):
+        raise UserError("That holds no picture. Copy a picture, or its file, first.")
+    paths = (Path(url.toLocalFile()) for url in data.urls())
+    if path := next((path for path in paths if path.suffix.lower() in SUFFIXES), None):
+        return path
+    buffer = QBuffer()
+    QImage(data.imageData()).save(buffer, "PNG", 90)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def store_picture(
+    panel: Panel, source: Path | bytes, use: Callable[[str], object], side: int = pictures.LONGEST_SIDE
+) -> None:
+    """Store a picture in the background, and then call `use` with its key."""
 
     def keep(data: bytes) -> None:
         panel.run(lambda: use(panel.campaign.pictures.keep(data)))
 
-    panel.notice.say(f"Reading {path.name}…", fault=False)
-    Worker(panel).submit(partial(pictures.read_cleaned, path), done=keep, refused=panel.notice.say)
+    if isinstance(source, Path):
+        name, work = source.name, partial(pictures.read_cleaned, source, side)
+    else:
+        name, work = "the picture", partial(pictures.cleaned, source, "The picture", side)
+    panel.notice.say(f"Reading {name}…", fault=False)
+    Worker(panel).submit(work, done=keep, refused=panel.notice.say)
+
+
+def choose_picture(panel: Panel, title: str, use: Callable[[str], object]) -> None:
+    if path := file_chooser.file_to_open(panel, title, file_chooser.PICTURES):
+        store_picture(panel, path, use)

@@ -21,7 +21,6 @@ class DockKey(StrEnum):
     BOOK = "book"
     RACES = "races"
     SHEET = "sheet"
-    GENERATOR = "generator"
     REFERENCE = "reference"
     TABLES = "tables"
     HANDOUTS = "handouts"
@@ -42,6 +41,12 @@ PanelRequest = DockKey | DockRequest
 class ShowPage(DockRequest, frozen=True):
     dock = DockKey.BOOK
     page: Target | str  # with a title alone, the book offers to make it
+    words: str = ""  # to find in it, and mark
+
+
+class MakeMap(DockRequest, frozen=True):
+    dock = DockKey.BOOK
+    picture: Path | bytes
 
 
 class ShowTurn(DockRequest, frozen=True):
@@ -66,6 +71,11 @@ class ShowCharacter(DockRequest, frozen=True):
     who: CharacterId
 
 
+class AskForNpc(DockRequest, frozen=True):
+    dock = DockKey.NPCS
+    words: str
+
+
 class RollDice(DockRequest, frozen=True):
     dock = DockKey.DICE
     expression: str
@@ -78,7 +88,7 @@ class RollOnTable(DockRequest, frozen=True):
 
 class ImportTables(DockRequest, frozen=True):
     dock = DockKey.TABLES
-    path: Path
+    source: Path | str  # a file, or the text itself
 
 
 class ShowHandout(DockRequest, frozen=True):

@@ -12,6 +12,8 @@ from gmrules.ids import CharacterId
 from gmscreen import preferences
 from gmscreen.documents.export import file_stem, render_file
 from gmscreen.documents.jobs import TITLES, Job, What, as_preferred
+from gmscreen.model.book.index import Book
+from gmscreen.model.ids import PageId
 from gmscreen.storage.exporting import write_export
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.desk import Desk
@@ -41,7 +43,7 @@ class PrintDialog(Dialog):
         self.cancel = button("Cancel", self._cancel)
         self.save = button("Save as PDF…", lambda: self._save(".pdf"), look="primary")
         self.print = button("Print…", self._print)
-        other = menu_button("Save as text", self._fill_formats)
+        other = menu_button("Save another way", self._fill_formats)
         side = column(
             self._options(job),
             self.notice,
@@ -81,6 +83,14 @@ class PrintDialog(Dialog):
         ]
         self.what = Choice("What to print", self._kinds(), picked=render)
         self.handout = Choice("Which handout", self._handouts(), picked=render)
+        self.map = Choice(
+            "Which map", [(page.id, page.title) for page in Book(campaign).maps()], picked=render
+        )
+        self.map.choose(PageId(job.number or 0))
+        self.tiles = Choice(
+            "Size", [(n, f"{n} pages along" if n > 1 else "One page") for n in range(1, 7)], render
+        )
+        self.save_ink = check("Save ink: no backgrounds", lambda _: render())
         self.viewer = Choice("For whom", readers, picked=render)
         self.session = Choice("Which session", sessions, picked=render)
         self.whom = Choice("Which characters", groups, picked=render)
@@ -96,9 +106,10 @@ class PrintDialog(Dialog):
         self.whom.choose("selected" if job.only else "all")
         self.paper.choose(as_preferred(job).paper)
         self._form = form(
-            ("What", self.what), ("Handout", self.handout), ("For", self.viewer), ("Session", self.session),
+            ("What", self.what), ("Handout", self.handout), ("Map", self.map),
+            ("Size", self.tiles), ("For", self.viewer), ("Session", self.session),
             ("", self.summarise), ("Who", self.whom), ("Paper", self.paper),
-            ("Other scripts", self.font_button),
+            ("", self.save_ink), ("Other scripts", self.font_button),
         )  # fmt: skip
         return self._form
 
@@ -114,7 +125,7 @@ class PrintDialog(Dialog):
 
     def job(self) -> Job:
         what = self.what.chosen
-        numbers = {"log": self.session.value, "handout": self.handout.value}
+        numbers = {"log": self.session.value, "handout": self.handout.value, "map": self.map.value}
         job = Job(
             what,
             viewer="gm" if what in ("encounter", "prep") else self.viewer.chosen,
@@ -122,6 +133,8 @@ class PrintDialog(Dialog):
             only=self._chosen_characters(),
             summarise=self.summarise.isChecked(),
             paper=self.paper.chosen,
+            save_ink=self.save_ink.isChecked(),
+            tiles=self.tiles.chosen,
         )
         return as_preferred(job)
 
@@ -152,9 +165,12 @@ class PrintDialog(Dialog):
     def _render(self) -> None:
         job = self.job()
         shown: dict[QWidget, bool] = {
-            self.viewer: job.what in ("log", "sheets", "cards", "handout", "book", "previously"),
+            self.viewer: job.what not in ("blank", "form", "encounter", "screen", "prep", "report"),
+            self.map: job.what == "map",
+            self.tiles: job.what == "map",
+            self.save_ink: job.what in ("handout", "wanted"),
             self.handout: job.what == "handout",
-            self.whom: job.what in ("sheets", "cards"),
+            self.whom: job.what in ("sheets", "cards", "wanted", "things", "tents"),
             self.session: job.what == "log",
             self.summarise: job.what == "log",
         }
@@ -194,6 +210,9 @@ class PrintDialog(Dialog):
         self._set_busy(False)
 
     def _fill_formats(self, menu: QMenu) -> None:
+        if self.what.chosen == "map":
+            add_item(menu, "A picture, at its own size…", lambda: self._save(".png"))
+            return
         add_item(menu, "Markdown…", lambda: self._save(".md"))
         add_item(menu, "Plain text…", lambda: self._save(".txt"))
 
@@ -283,4 +302,4 @@ class PrintDialog(Dialog):
                 return tuple(c.id for c in self._campaign.roster() if c.sheet.pc)
             case "encounter":
                 return tuple(member.who for member in self._campaign.encounter.members)
-        return None
+        return (self._desk.selection,) if self.what.chosen == "wanted" and self._desk.selection else None

@@ -91,5 +91,5 @@ class HouseContent(Panel):
             )
             add_item(menu, "Remove", self._remove, keys="Del")
         menu.addSeparator()
-        self.desk.add_command(menu, "import-pack")
+        self.desk.add_command(menu, "import", "Import a content pack…")
         self.desk.add_command(menu, "export-pack")

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton
 
 from gmrules.errors import quoted
 from gmscreen.actions import handouts
@@ -24,15 +24,17 @@ from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.picture_chooser import choose_picture
 from gmscreen.ui.base.requests import PanelRequest, ShowHandout
 from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.binding import Binder, Change
 from gmscreen.ui.widgets.buttons import add_item, button, menu_button
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label, Notice
 from gmscreen.ui.widgets.layout import boxed, column, row
+from gmscreen.ui.widgets.paper_looks import thumbnail
 from gmscreen.ui.widgets.pdf_view import PdfView
 
 _PREVIEW_DELAY_MS = 200
-_HINT = "Write in Markdown:\n\n# A heading\n**bold** and *italic*\n- a list\n> a quotation"
+_HINT = "Write in Markdown:\n\n# A heading\n**bold** and *italic*\n- a list\n~~struck out~~\n||blacked out||"
 
 
 class Handouts(Panel):
@@ -43,9 +45,7 @@ class Handouts(Panel):
         self.which = Choice[HandoutId]("Handout", picked=self.refresh, letters=14)
         self._binder = Binder(self._commit)
         self.title = self._binder.line("title", "Title", "Title")
-        self.style_choice = self._binder.choice(
-            "style", "Style", ((style, style.capitalize()) for style in get_args(Style))
-        )
+        self.styles = {style: self._style_button(style) for style in get_args(Style)}
         self.text = self._binder.text("text", "Handout text", _HINT, lines=0)
         self.back = self._binder.text("back", "Back of the postcard", "The back of the postcard", lines=0)
         self.audience = AudienceButton(self.campaign, self._give, audience=GM_ONLY, offers_usual=False)
@@ -60,7 +60,7 @@ class Handouts(Panel):
         self._soon.timeout.connect(self._render)
         self.new = self.first_focus = button("New", self._new, name="New handout")
         tools = row(button("Picture…", self._add_picture, name="Add a picture"), self.masks, 1)
-        writing = column(row((self.title, 1), self.style_choice), (self.text, 2), (self.back, 1), tools)
+        writing = column(self.title, (self.text, 2), (self.back, 1), tools)
         printer = button(
             "Print or save…",
             lambda: desk.print_requested.emit(Job("handout", viewer="players", number=self.which.value)),
@@ -73,9 +73,32 @@ class Handouts(Panel):
             printer,
             button("Delete", self._delete, name="Delete the handout"),
         )
-        self._body = boxed(column((row((writing, 1), (self.preview, 1)), 1), self.warnings, giving))
+        self.title.returnPressed.connect(self.text.setFocus)
+        self._body = boxed(
+            column(
+                row(*self.styles.values(), 1),
+                (row((writing, 1), (self.preview, 1)), 1),
+                self.warnings,
+                giving,
+            )
+        )
         self._empty = Label("No handouts yet. Press New to write one.", "muted")
         self.lay_out(row((self.which, 1), self.new), (self._empty, 1), (self._body, 1))
+
+    def _style_button(self, style: str) -> QToolButton:
+        made = QToolButton(autoRaise=True)
+        made.setCheckable(True)
+        made.setAutoExclusive(True)
+        made.setText(style.capitalize())
+        made.setAccessibleName(f"{style.capitalize()} style")
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        made.setIconSize(size := QSize(scaled(34), scaled(40)))
+        made.setIcon(thumbnail(style, size))
+        made.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        made.setMinimumWidth(scaled(40))
+        made.clicked.connect(lambda: self._binder.set("style", style, "Style"))
+        self._binder.on_load(lambda handout: made.setChecked(True) if handout.style == style else None)
+        return made
 
     @property
     def handout(self) -> Handout | None:

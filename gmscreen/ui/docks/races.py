@@ -10,8 +10,8 @@ from gmrules.game import AnyGame
 from gmrules.game.catalogue import Catalogue, CatalogueRow
 from gmrules.games import catalogue_for
 from gmrules.matching import searchable
-from gmrules.npc_orders import Order
-from gmscreen.actions import campaign_settings, characters, house_content
+from gmrules.npcs.orders import Order
+from gmscreen.actions import campaign_settings, house_content, npcs
 from gmscreen.model.changes import Changed
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
@@ -172,7 +172,7 @@ class RaceTable(Panel):
     def _generate(self, pc: bool = False) -> None:
         if self._playable and (race := self.current):
             order = Order(race.request._replace(pc=pc))
-            self.run(lambda: self.desk.select(characters.generate(self.campaign, order)[0].id))
+            self.run(lambda: self.desk.select(npcs.generate(self.campaign, order)[0].id))
 
     def _toggle_current(self) -> None:
         if race := self.current:

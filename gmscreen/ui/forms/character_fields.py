@@ -1,20 +1,24 @@
 """What the stat block and the full sheet share: editing the selected character, field by field."""
 
 from functools import partial
+from math import ceil
 from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractSpinBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QGridLayout, QWidget
 
 from gmrules.character import Sheet
 from gmrules.game import AnyGame
+from gmrules.text import counted
 from gmscreen.actions import characters
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.widgets.binding import Binder, Change
 from gmscreen.ui.widgets.inputs import NumberBox
 from gmscreen.ui.widgets.labels import Label, set_look
 from gmscreen.ui.widgets.layout import boxed, column
+
+_FEWEST_ACROSS, _MOST_ACROSS = 3, 7
 
 
 def character_binder(panel: Panel) -> Binder[Any]:
@@ -33,7 +37,7 @@ def points_words(game: AnyGame, sheet: Sheet) -> str:
     spent = game.points(sheet)
     budget = game.sheets.budget(sheet)
     if budget is None:
-        return f"{spent} points"
+        return counted(spent, "point") if game.definition.counts_points else ""
     return (
         f"{budget - spent} of {budget} points left"
         if spent <= budget
@@ -49,10 +53,11 @@ class StatRow(QWidget):
         self.boxes: dict[str, NumberBox] = {}
         self._titles: dict[str, Label] = {}
         self._cells: dict[str, QWidget] = {}
-        layout = QHBoxLayout(self)
+        layout, count = QGridLayout(self), len(game.stat_names)
+        across = ceil(count / ceil(count / _MOST_ACROSS)) if count else 1
         layout.setSpacing(3)
         layout.setContentsMargins(0, 0, 0, 0)
-        for key, name in game.stat_names.items():
+        for place, (key, name) in enumerate(game.stat_names.items()):
             box = self.boxes[key] = NumberBox(name, least=-99, most=999, width=58 if steppers else 34)
             box.setProperty("look", "large")
             box.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -63,7 +68,9 @@ class StatRow(QWidget):
             self._titles[key].setAlignment(Qt.AlignmentFlag.AlignCenter)
             self._cells[key] = boxed(cell := column(self._titles[key], box))
             cell.setSpacing(0)
-            layout.addWidget(self._cells[key])
+            layout.addWidget(self._cells[key], *divmod(place, across))
+        if count < _FEWEST_ACROSS:
+            layout.setColumnStretch(count, 1)
 
     def _edited(self, key: str, value: int) -> None:
         self._binder.commit(

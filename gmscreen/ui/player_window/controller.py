@@ -58,7 +58,11 @@ class PlayerWindowController(QObject):
         yield Command("preview", "Players", 2, "View as a player", self.preview, preview_key)
 
     @command(
-        "put-away", "Players", 20, "Put the handout away", enabled=lambda desk: desk.campaign.settings.showing
+        "put-away",
+        "Players",
+        20,
+        "Put the handout or map away",
+        enabled=lambda desk: desk.campaign.settings.showing or desk.campaign.settings.showing_map,
     )
     def put_away(self) -> None:
         handouts.show(self._desk.campaign, None)
@@ -82,6 +86,8 @@ class PlayerWindowController(QObject):
         if self.table is None:
             self.table = PlayerWindow(partial(view_for, self._desk.campaign, "present"))
             self._desk.changed.connect(self.table.refresh_soon)
+            self._desk.map_pinged.connect(self.table.ping)
+            self._desk.map_led.connect(self.table.follow)
             self.table.closed.connect(self.changed)
         if self.is_open():
             self.table.hide()

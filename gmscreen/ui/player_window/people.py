@@ -5,12 +5,13 @@ from functools import lru_cache
 from math import ceil
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from gmrules.text import joined
 from gmscreen.ui import theme
 from gmscreen.ui.widgets.labels import elided
+from gmscreen.ui.widgets.portraits import emblem_picture, square
 from gmscreen.visibility.views import Combatant
 
 _MOST_SHOWN = 24
@@ -34,15 +35,7 @@ def sized_font(pixels: float, bold: bool = False) -> QFont:
     return font
 
 
-@lru_cache(maxsize=_MOST_SHOWN)
-def _square(portrait: bytes, side: int) -> QPixmap:
-    """Return a portrait cropped to a square, near the top if it is tall, since that is where the face is."""
-    picture = QPixmap()
-    picture.loadFromData(portrait)
-    picture = picture.scaled(
-        side, side, Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
-    )
-    return picture.copy((picture.width() - side) // 2, (picture.height() - side) // 5, side, side)
+_square = lru_cache(maxsize=_MOST_SHOWN)(square)
 
 
 class People(QWidget):
@@ -117,14 +110,18 @@ class People(QWidget):
             )
 
     def _paint_face(self, painter: QPainter, box: QRectF, person: Combatant) -> None:
-        """Paint a portrait or initial: round for the party and square for others, so sides need no colour."""
+        """Paint a face or an initial: round for the party and square for others, so sides need no colour."""
         colours = theme.current.colours
         outline = QPainterPath()
         radius = box.height() * (0.5 if person.party else 0.1)
         outline.addRoundedRect(box, radius, radius)
         painter.fillPath(outline, QColor(colours.base))
-        if person.portrait:
-            picture = _square(person.portrait, ceil(box.height() * self.devicePixelRatioF()))
+        side = ceil(box.height() * self.devicePixelRatioF())
+        if (
+            picture := _square(person.portrait, side)
+            if person.portrait
+            else person.emblem and emblem_picture(person.emblem, side)
+        ):
             painter.setClipPath(outline)
             painter.drawPixmap(box, picture, picture.rect())
             painter.setClipping(False)

@@ -3,38 +3,30 @@
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from gmscreen.documents.blocks import Block, Heading, Marker, Masthead, Para, Run
-from gmscreen.documents.handout import markdown_blocks
+from gmscreen.documents.blocks import Block, Heading, Para, Run
 from gmscreen.model import entry_kinds
 from gmscreen.ui import theme
 from gmscreen.ui.player_window.big_dice import BigDice
+from gmscreen.ui.player_window.paper_view import PaperView
 from gmscreen.ui.player_window.people import People
 from gmscreen.ui.widgets.block_view import BlockView
 from gmscreen.ui.widgets.labels import Caption, Label
 from gmscreen.ui.widgets.layout import boxed, column, row, settle_layouts
+from gmscreen.ui.widgets.map_canvas import MapCanvas
 from gmscreen.visibility.gate import View
-from gmscreen.visibility.views import Line, Paper
+from gmscreen.visibility.views import Line
 
 _LINES = 6
-_DELAY_MS = 40
+_DELAY_MS = 25
 _HEADINGS = (entry_kinds.SceneHeading.key, entry_kinds.SessionHeading.key)
 
 
 def _line_block(line: Line) -> Block:
     return Para((Run(f"{line.title}: " if line.title else "", bold=True), Run(line.body[:2_000])))
-
-
-def _handout_blocks(paper: Paper | None) -> Iterator[Block]:
-    if paper:
-        yield Masthead(paper.title)
-        yield from markdown_blocks(paper.text, paper)
-        if paper.style == "postcard":
-            yield Marker("rule")
-            yield from markdown_blocks(paper.back, paper)
 
 
 def _event_blocks(lines: list[Line], scene: Line | None) -> Iterator[Block]:
@@ -75,10 +67,13 @@ class PlayerWindow(QWidget):
         self.people = People()
         self.dice = BigDice()
         self.events = BlockView("What has happened", spacing=14)
-        self.handout = BlockView("Handout", spacing=14)
+        self.handout = PaperView()
+        self.map = MapCanvas("Map", hides=True)
+        self.map.hide()
         self._table = row((self.people, 1), (boxed(column((self.dice, 2), (self.events, 4))), 1))
         self._body = row((self._table, 1), (self.handout, 1))
-        self._panes = boxed(column(row((self.scene, 1), self.clock), (self._body, 1)))
+        self._beside = boxed(self._body)
+        self._panes = boxed(column(row((self.scene, 1), self.clock), (self._beside, 1), (self.map, 1)))
         self.setLayout(column((self._panes, 1)))
         for pane in (self.events, self.handout):
             pane.document().setDocumentMargin(18)
@@ -94,6 +89,14 @@ class PlayerWindow(QWidget):
     def refresh_soon(self) -> None:
         self._soon.start()
 
+    def ping(self, picture: str, at: tuple[int, int]) -> None:
+        if picture == self.map.key:
+            self.map.ping(at)
+
+    def follow(self, picture: str, view: QRectF | None) -> None:
+        if picture == self.map.key:
+            self.map.look_at(view and QRectF(view))
+
     def set_blank(self, blank: bool) -> None:
         self.blank = blank
         self._panes.setVisible(not blank)
@@ -104,6 +107,15 @@ class PlayerWindow(QWidget):
             return
         self._fit_text()
         view = self._look()
+        seen = view.showing_map()
+        self.map.setVisible(seen is not None)
+        self._beside.setVisible(seen is None)
+        if seen:
+            self.scene.setText(seen.plan.title)
+            self.clock.clear()
+            self.map.show_picture(seen.plan.picture, seen.read_picture, seen.plan.size)
+            self.map.show_marks(seen.plan.seen, seen.plan.pins, seen.plan.party)
+            return
         stage, paper, scene, lines = view.stage(), view.showing(), view.scene(), view.latest_lines(_LINES)
         in_scene = [*takewhile(lambda line: line != scene, reversed(lines))]
         self.scene.setText((scene.story or scene.title) if scene else view.title)
@@ -112,8 +124,7 @@ class PlayerWindow(QWidget):
         self.people.setVisible(bool(self.people.people) and (bool(stage) or not paper))
         faces = view.dice_in(in_scene[0]) if in_scene else ()
         self.dice.show_roll(in_scene[0].title if faces else "", faces)
-        self.handout.show_blocks(_handout_blocks(paper))
-        self.handout.setVisible(paper is not None)
+        self.handout.show_paper(paper)
         # A handout takes half the screen, and the rest then stands one above the other beside it.
         self._table.setDirection(
             QBoxLayout.Direction.TopToBottom if paper else QBoxLayout.Direction.LeftToRight
@@ -134,7 +145,7 @@ class PlayerWindow(QWidget):
         scale = max(1, min(self.width() / 760, self.height() / 400))
         self.events.scale = self.handout.scale = scale * 1.1 * 100 / theme.current.zoom
         if scale != self._scale:
-            self._scale = scale
+            self._scale = self.map.text_scale = scale
             self.scene.setStyleSheet(f"font-size: {round(28 * scale)}px")
             self.clock.setStyleSheet(f"font-size: {round(14 * scale)}px")
             margin = round(12 * scale)  # a television may cut off its edges

@@ -27,7 +27,6 @@ DOCKS = {
     DockKey.BOOK: DockSpec("Book", "book.panel:BookPanel", "Ctrl+Shift+B", has_commands=True),
     DockKey.RACES: DockSpec("Race table", "races:RaceTable"),
     DockKey.SHEET: DockSpec("Sheet", "sheet.panel:SheetPanel", "Ctrl+I", has_commands=True),
-    DockKey.GENERATOR: DockSpec("Generator", "generator:Generator"),
     DockKey.REFERENCE: DockSpec("Reference", "reference:Reference", "Ctrl+B"),
     DockKey.TABLES: DockSpec("Tables", "random_tables.panel:Tables", "Ctrl+Shift+T"),
     DockKey.HANDOUTS: DockSpec("Handouts", "handouts:Handouts", "Ctrl+Shift+H"),

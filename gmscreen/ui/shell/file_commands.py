@@ -1,12 +1,12 @@
 """What the File menu does."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from gmrules import UserError
 from gmrules.games import GAMES
@@ -19,21 +19,13 @@ from gmscreen.model.campaign import Campaign
 from gmscreen.model.opening import with_campaign
 from gmscreen.paths import SUFFIX, home
 from gmscreen.storage import backups
-from gmscreen.storage.database import StorageError, is_database
+from gmscreen.storage.database import StorageError
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.command import Command, command
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.dialog import TextSheet, TickList
-from gmscreen.ui.base.requests import DockKey, ImportTables, ShowPage, TakeMail
 from gmscreen.ui.widgets.buttons import add_item
 
-if TYPE_CHECKING:
-    from gmscreen.transfer.vault.vault_import import Imported
-
 R = TypeVar("R")
-
-_ROSTERS = "Rosters (*.csv *.tsv *.txt *.xlsx *.json *.pdf);;All files (*)"
-_TABLES = "Tables (*.csv *.tsv *.txt *.md *.xlsx *.json);;All files (*)"
 
 
 def example_path(game_id: str = next(iter(GAMES)), fresh: bool = False) -> Path:
@@ -81,7 +73,18 @@ class FileCommands:
         yield Command(
             "print", "File", 11, "Print…", partial(printing, Job("sheets")), QKeySequence.StandardKey.Print
         )
-        for what in ("sheets", "blank", "form", "cards", "encounter", "screen", "prep", "book"):
+        for what in (
+            "sheets",
+            "blank",
+            "form",
+            "cards",
+            "things",
+            "tents",
+            "encounter",
+            "screen",
+            "prep",
+            "book",
+        ):
             yield Command(f"print-{what}", menu, 12, f"{TITLES[what]}…", partial(printing, Job(what)))
         recap = partial(printing, Job("previously", "players"))
         yield Command("print-previously", menu, 13, "Previously, for players…", recap)
@@ -96,7 +99,7 @@ class FileCommands:
             self._window, title, self._campaign.path.stem + ending, replace=replace
         )
 
-    def _wait_for(self, doing: str, work: Callable[[], R], done: Callable[[R], object]) -> None:
+    def wait_for(self, doing: str, work: Callable[[], R], done: Callable[[R], object]) -> None:
         from gmscreen.ui.base.waiting import Waiting
 
         Waiting(self._window, doing).run(
@@ -111,7 +114,7 @@ class FileCommands:
 
         if self._campaign.path.exists():
             work = partial(with_campaign, self._campaign.path, export, path)
-            self._wait_for(f"Saving {path.name}", work, say_saved)
+            self.wait_for(f"Saving {path.name}", work, say_saved)
         else:  # the file was deleted while it was open, and only this window can still read it
             say_saved(export(self._campaign, path))
 
@@ -143,7 +146,7 @@ class FileCommands:
 
     @command("back-up", "File", 30, "Back up now")
     def back_up(self) -> None:
-        self._wait_for(
+        self.wait_for(
             "Backing up",
             partial(backups.make, self._campaign.path),
             lambda path: self._desk.status_message.emit(f"Backed up to {path}"),
@@ -179,43 +182,7 @@ class FileCommands:
         name = f"{backup.parent.name.rpartition('-')[0] or backup.stem} restored{SUFFIX}"
         if target := file_chooser.file_to_save(self._window, "Restore to a new file", name, replace=False):
             restore = partial(backups.restore, backup, target)
-            self._wait_for(f"Restoring to {target.name}", restore, lambda _: self._switch_to(target))
-
-    @command("import-roster", "File/Import", 20, "Import a roster of characters…")
-    def import_roster(self, path: Path | None = None) -> None:
-        from gmscreen.transfer.source import opener
-        from gmscreen.ui.dialogs.roster_import import RosterImport
-
-        if path := path or file_chooser.file_to_open(self._window, "Import characters", _ROSTERS):
-            RosterImport(self._desk, self._window, opener(path)).show()
-
-    @command("import-tables", "File/Import", 21, "Import random tables…")
-    def import_tables(self) -> None:
-        if path := file_chooser.file_to_open(self._window, "Import random tables", _TABLES):
-            self._desk.request_panel(ImportTables(path))
-
-    @command("import-pack", "File/Import", 24, "Import a content pack…")
-    def import_pack(self, path: Path | None = None) -> None:
-        from gmscreen.transfer.packs import import_pack
-
-        if path := path or file_chooser.file_to_open(self._window, "Import a content pack", "Packs (*.toml)"):
-            self._desk.status_message.emit(
-                f"Imported {import_pack(self._campaign, path)} items from {path.name}"
-            )
-            self._desk.request_panel(DockKey.CONTENT)
-
-    @command("import-campaign", "File/Import", 25, "Import a whole campaign from JSON…")
-    def import_archive(self) -> None:
-        from gmscreen.transfer.archive import restore
-
-        source = file_chooser.file_to_open(self._window, "Import a whole campaign", "JSON (*.json)")
-        if source and (
-            target := file_chooser.file_to_save(
-                self._window, "Save it as", source.stem + SUFFIX, replace=False
-            )
-        ):
-            work = partial(restore, source, target)
-            self._wait_for(f"Importing {source.name}", work, lambda _: self._switch_to(target))
+            self.wait_for(f"Restoring to {target.name}", restore, lambda _: self._switch_to(target))
 
     def export_roster(self, suffix: str) -> None:
         from gmscreen.transfer.rosters.roster_export import export_roster
@@ -237,48 +204,6 @@ class FileCommands:
         if path := self._save_as("Export the whole campaign", ".json"):
             self._export(export, path)
 
-    def take(self, path: Path) -> None:
-        """Open or import a dropped path: a folder of pages, a campaign, a pack, a roster, or else tables."""
-        from gmscreen.transfer.rosters import roster_reader
-
-        if path.is_dir():
-            self.import_book(path)
-        elif is_database(path) or path.suffix == SUFFIX:
-            self._switch_to(path)
-        elif path.suffix.lower() == ".toml":
-            self.import_pack(path)
-        elif path.suffix.lower() == ".pdf" or roster_reader.is_roster(self._campaign.game, path):
-            self.import_roster(path)
-        else:
-            self._desk.request_panel(ImportTables(path))
-
-    @command("import-book", "File/Import", 22, "Import a folder of Markdown as pages…")
-    def import_book(self, folder: Path | None = None, overwrite: Sequence[str] = ()) -> None:
-        from gmscreen.transfer.vault.vault_import import import_folder
-
-        if folder := folder or file_chooser.folder_to_use(self._window, "Import a folder of Markdown"):
-            work = partial(
-                with_campaign, self._campaign.path, partial(import_folder, overwrite=overwrite), folder
-            )
-            self._wait_for(
-                f"Importing {folder.name}", work, partial(self._show_imported, folder, bool(overwrite))
-            )
-
-    def _show_imported(self, folder: Path, has_asked: bool, book: "Imported") -> None:
-        self._campaign.notice_other_writers()
-        self._desk.request_panel(ShowPage(book.pages[0].target) if book.pages else DockKey.BOOK)
-        summary = f"Imported {counted(len(book.pages), 'page')} from {folder.name}. One undo takes it back."
-        TextSheet(
-            self._window, "Imported", "\n".join(book.warnings) or "Nothing was guessed or left out.", summary
-        ).show()
-        if book.conflicts and not has_asked:
-            question = (
-                "These changed both here and in the folder. Tick those whose file should replace the page."
-            )
-            TickList(
-                self._window, question, book.conflicts, "Replace", partial(self.import_book, folder)
-            ).show()
-
     @command("export-book", "File/Export", 27, "Export the book as a folder of Markdown…")
     def export_book(self) -> None:
         from gmscreen.transfer.vault.vault_export import export_folder
@@ -286,34 +211,8 @@ class FileCommands:
         if parent := file_chooser.folder_to_use(self._window, "Where to put the book's folder"):
             names = (parent / numbered(f"{self._campaign.path.stem} book", n) for n in range(1, 1000))
             folder = next(name for name in names if not name.exists())
-            self._wait_for(
+            self.wait_for(
                 f"Saving {folder.name}",
                 partial(with_campaign, self._campaign.path, export_folder, folder),
                 lambda pages: self._desk.status_message.emit(f"Saved {counted(pages, 'page')} in {folder}"),
             )
-
-    @command("paste-character", "Edit", 23, "Paste a character that a player wrote…", keys="Ctrl+Shift+V")
-    def paste_character(self) -> None:
-        from gmscreen.transfer.source import from_text
-        from gmscreen.ui.dialogs.roster_import import RosterImport
-
-        if not (text := QApplication.clipboard().text()).strip():
-            raise UserError("The clipboard holds no text. Copy what the player wrote first.")
-        RosterImport(self._desk, self._window, partial(from_text, text, "the pasted text", "")).show()
-
-    @command("import-mail", "File/Import", 23, "Import players' mail as orders…")
-    def import_mail(self) -> None:
-        if paths := file_chooser.files_to_open(
-            self._window, "Take in mail", "Mail (*.eml *.emlx *.mbox *.msg);;All files (*)"
-        ):
-            self._desk.request_panel(TakeMail(paths))
-
-    def take_dropped(self, paths: list[Path]) -> None:
-        """Open or import each dropped path, taking all the mail together as one step to undo."""
-        if mail := tuple(
-            path for path in paths if path.suffix.lower() in (".eml", ".emlx", ".mbox", ".mbx", ".msg")
-        ):
-            self._desk.request_panel(TakeMail(mail))
-        for path in paths:
-            if path not in mail:
-                self._desk.run(partial(self.take, path))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from gmrules.dice import in_words
 from gmscreen import __version__
 from gmscreen.documents.blocks import Block, Grid, Heading, Para
-from gmscreen.paths import home
+from gmscreen.paths import home, resource
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.shell.menus import Menus
 from gmscreen.ui.widgets.block_view import BlockView
@@ -60,10 +60,17 @@ def _about(campaign_path: Path) -> list[Block]:
         Para("An unofficial aid for Dawn Guard and Glorantha by email. The games belong to their authors."),
         Para(f"This campaign is {campaign_path}"),
         Para(f"Backups, preferences and the error log are in {home()}"),
+        Para("It uses Qt through PySide6, under the LGPL."),
         Para(
-            "It uses Qt through PySide6, under the LGPL; "
-            "and the Alegreya, Inter and Noto fonts, under the OFL."
+            "The fonts are Alegreya, Caveat, IM Fell English, Inter, Noto and Old Standard, under the "
+            "SIL Open Font License; and Special Elite, by Astigmatic, under the Apache License 2.0."
         ),
+        Para(
+            "The emblems are by Lorc, Delapouite and the other artists of game-icons.net, under CC BY 3.0 "
+            "(creativecommons.org/licenses/by/3.0). They are recoloured here."
+        ),
+        Para("The list of ordinary words is from SCOWL, by Kevin Atkinson."),
+        Para(f"The licences are in {resource()}"),
     ]
 
 
@@ -82,7 +89,7 @@ def _shortcuts(menus: Menus) -> list[Block]:
 
 class HelpSheet(Dialog):
     def __init__(self, topic: HelpTopic, menus: Menus, campaign_path: Path, parent: QWidget) -> None:
-        super().__init__(parent, topic.value, width=700, height=260 if topic is HelpTopic.ABOUT else 680)
+        super().__init__(parent, topic.value, width=700, height=400 if topic is HelpTopic.ABOUT else 680)
         self.text = BlockView(topic.value)
         match topic:
             case HelpTopic.SHORTCUTS:

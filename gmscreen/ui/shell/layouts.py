@@ -26,7 +26,6 @@ ARRANGEMENTS = {
         (
             DockKey.SHEET,
             DockKey.BOOK,
-            DockKey.GENERATOR,
             DockKey.COMBAT,
             DockKey.RACES,
             DockKey.TABLES,
@@ -42,7 +41,6 @@ ARRANGEMENTS = {
             DockKey.BOOK,
             DockKey.RACES,
             DockKey.SHEET,
-            DockKey.GENERATOR,
             DockKey.REFERENCE,
             DockKey.TABLES,
             DockKey.HANDOUTS,

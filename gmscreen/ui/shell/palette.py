@@ -18,6 +18,7 @@ from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.base.following import follow
 from gmscreen.ui.base.read_ahead import ReadAhead
 from gmscreen.ui.base.requests import (
+    AskForNpc,
     DockKey,
     PanelRequest,
     RollDice,
@@ -25,6 +26,7 @@ from gmscreen.ui.base.requests import (
     ShowCharacter,
     ShowEntry,
     ShowHandout,
+    ShowPage,
     ShowRule,
     ShowTurn,
 )
@@ -55,12 +57,17 @@ def _everything(desk: Desk, menus: Menus) -> Iterator[PaletteItem]:
         action = menus.actions[command.name]
         if action.isEnabled() and command.name != "palette":
             yield PaletteItem(
-                command.title, key_words(action) or "Command", action.trigger, also=command.menu
+                command.title,
+                key_words(action) or "Command",
+                action.trigger,
+                also=f"{command.menu} {command.also}",
             )
     for character in campaign.characters.in_play():
         yield PaletteItem(
             character.name, "Character", asking(ShowCharacter(character.id)), also=character.sheet.alias
         )
+    for template in campaign.templates:
+        yield PaletteItem(template.sheet.name, "Template", asking(AskForNpc(template.sheet.name)))
     for stored in campaign.tables:
         yield PaletteItem(stored.table.name, "Roll on table", asking(RollOnTable(stored.id)))
     for handout in campaign.handouts:
@@ -71,7 +78,7 @@ def _everything(desk: Desk, menus: Menus) -> Iterator[PaletteItem]:
         yield PaletteItem(topic.title, "Rule", asking(ShowRule(topic.title)), also=topic.text)
 
 
-def _going_to(desk: Desk, hit: finding.Hit) -> Act:
+def _going_to(desk: Desk, hit: finding.Hit, words: str) -> Act:
     if hit.entry:
         return partial(desk.request_panel, ShowEntry(hit.entry))
     if hit.post:
@@ -80,6 +87,11 @@ def _going_to(desk: Desk, hit: finding.Hit) -> Act:
         return partial(desk.request_panel, DockKey.TURNS)
     if hit.kind == "sheet":
         return partial(desk.request_panel, ShowCharacter(CharacterId(hit.target.id)))
+    if hit.target.kind in ("page", "character"):
+        return partial(
+            desk.request_panel,
+            ShowPage(hit.target, words if searchable(words) not in searchable(hit.title) else ""),
+        )
     return partial(follow, desk, hit.target)
 
 
@@ -157,10 +169,16 @@ class Palette(Dialog):
             if hit.kind not in ("sheet", "table", "handout") or hit.title not in listed:
                 self.found.append(
                     PaletteItem(
-                        hit.title, hit.kind.capitalize(), _going_to(self._desk, hit), context=hit.text
+                        hit.title, hit.kind.capitalize(), _going_to(self._desk, hit, text), context=hit.text
                     )
                 )
         words = searchable(text).split()
         self.found.sort(
-            key=lambda one: one.kind == "Log" or not all(word in searchable(one.title) for word in words)
+            key=lambda one: (
+                one.kind == "Log"
+                or not all(
+                    word in searchable(f"{one.title} {one.also if one.kind != 'Rule' else ''}")
+                    for word in words
+                )
+            )
         )

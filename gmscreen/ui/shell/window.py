@@ -26,6 +26,7 @@ from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.requests import DockKey, PanelRequest
 from gmscreen.ui.base.worker import pool, stop_workers_in
 from gmscreen.ui.docks.combat.panel import clock_commands
+from gmscreen.ui.docks.npcs.panel import reroll_commands
 from gmscreen.ui.games.registry import widgets_for
 from gmscreen.ui.player_window.controller import PlayerWindowController
 from gmscreen.ui.shell import layouts
@@ -36,6 +37,7 @@ from gmscreen.ui.shell.dock_places import DockPlaces
 from gmscreen.ui.shell.dock_registry import DOCKS
 from gmscreen.ui.shell.file_commands import FileCommands, example_path
 from gmscreen.ui.shell.help import HelpSheet, HelpTopic
+from gmscreen.ui.shell.importing import Importing
 from gmscreen.ui.shell.menus import Menus
 from gmscreen.ui.widgets.banner import Banner
 
@@ -60,6 +62,7 @@ class Window(QMainWindow):
         self.is_open = True
 
         self.files = FileCommands(self.desk, self, self.switch_to)
+        self.importing = Importing(self.desk, self, self.files, self.switch_to)
         self.player_windows = PlayerWindowController(self.desk, self)
         self.backup_timer = BackupTimer(campaign.path, self)
         self._rulebook = campaign.settings.rulebook
@@ -89,8 +92,8 @@ class Window(QMainWindow):
             *self._view_commands(),
         ]
         found.append(Command("quit", "File", 40, "Quit", self.close, "Ctrl+Q"))
-        found += clock_commands(self.desk)
-        for owner in (self, self.files, self.player_windows):
+        found += (*clock_commands(self.desk), *reroll_commands(self.desk))
+        for owner in (self, self.files, self.importing, self.player_windows):
             found += (one._replace(run=partial(one.run, owner)) for one in declared_in(type(owner)))
         panels = {key: spec.panel_class() for key, spec in DOCKS.items() if spec.has_commands}
         for key, panel in panels.items():
@@ -145,6 +148,7 @@ class Window(QMainWindow):
 
     def _changed(self, changes: Changes) -> None:
         self.banner.drop_refusal()
+        self.statusBar().clearMessage()  # it was about the step before
         self.menus.update()
         self._follow_the_rulebook()
         if changes.has(Changed.TITLE | Changed.RULEBOOK):
@@ -271,7 +275,7 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, lambda: self.desk.redraw_wanted.emit(ANYTHING))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.files.take_dropped(
+        self.importing.take_all(
             [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         )
 
@@ -352,4 +356,4 @@ def take_opened_file(path: Path) -> None:
     """Take a file that the system hands over as if it had been dropped on the window."""
     for window in Window.open_windows[-1:]:
         if path.resolve() != window.campaign.path.resolve():
-            window.files.take_dropped([path])
+            window.importing.take_all([path])

@@ -1,14 +1,29 @@
 """The documents' blocks, on screen. Nothing is ever loaded from outside."""
 
+import re
 from collections.abc import Iterable
+from itertools import islice
+from typing import Any, cast
 
 from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QImage
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtGui import QColor, QDesktopServices, QImage, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
+from gmrules.matching import searchable
 from gmscreen.documents import blocks as b
 from gmscreen.documents.html import Html, Look, anchor_of
 from gmscreen.ui import theme
+
+_MOST_MARKS = 500
+
+
+def _highlight(cursor: QTextCursor) -> QTextEdit.ExtraSelection:
+    selection: Any = QTextEdit.ExtraSelection()
+    selection.cursor, look = cursor, QTextCharFormat()
+    look.setBackground(QColor(theme.current.colours.accent))
+    look.setForeground(QColor(theme.current.colours.base))
+    selection.format = look
+    return cast(QTextEdit.ExtraSelection, selection)
 
 
 class BlockView(QTextBrowser):
@@ -43,12 +58,14 @@ class BlockView(QTextBrowser):
             room, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
         )
 
-    def show_blocks(self, blocks: Iterable[b.Block]) -> None:
+    def look(self) -> Look:
         colours, size = theme.current.colours, theme.font(self.scale).pixelSize()
-        look = Look(
+        return Look(
             colours.accent, colours.muted, colours.tint, (colours.base, colours.window), size, self._spacing
         )
-        old, self._html = self._html, Html(blocks, look)
+
+    def show_blocks(self, blocks: Iterable[b.Block]) -> None:
+        old, self._html = self._html, Html(blocks, self.look())
         if (old.text, old.pictures) != (
             self._html.text,
             self._html.pictures,
@@ -56,6 +73,29 @@ class BlockView(QTextBrowser):
             if old.pictures:
                 self.clear()  # forgets the pictures that it has loaded
             self.setHtml(self._html.text)
+
+    def mark(self, words: str) -> list[QTextCursor]:
+        """Highlight a phrase wherever it stands, or else each of its words. Return the places, in order."""
+        wanted, found = searchable(words), []
+        if wanted:
+            # Qt counts in UTF-16, and folding may change a letter's length, so each keeps its own place.
+            letters = [
+                searchable(letter) or " "
+                for letter in self.toPlainText()
+                for _ in range(1 + (letter > "\uffff"))
+            ]
+            text, places = "".join(letters), [place for place, own in enumerate(letters) for _ in own]
+            pattern = re.escape(wanted) if wanted in text else "|".join(map(re.escape, wanted.split()))
+            for match in islice(re.finditer(pattern, text), _MOST_MARKS):
+                found.append(cursor := QTextCursor(self.document()))
+                cursor.setPosition(places[match.start()])
+                cursor.setPosition(places[match.end() - 1] + 1, QTextCursor.MoveMode.KeepAnchor)
+        if found or self.extraSelections():
+            self.setExtraSelections([_highlight(cursor) for cursor in found])
+        return found
+
+    def selected_words(self) -> str:
+        return self.textCursor().selection().toPlainText().replace("\ufffc", "").strip()
 
     def go_to_heading(self, text: str) -> None:
         self.scrollToAnchor(anchor_of(text))

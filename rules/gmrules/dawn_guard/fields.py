@@ -29,6 +29,9 @@ def _own_values(sheet: GuardSheet) -> dict[str, int | None]:
 class GuardFields(Fields[GuardSheet]):
     own_numbers = ("health", "combat", "defence")
 
+    def disarmed(self, sheet: GuardSheet) -> GuardSheet:
+        return replace(sheet, equipment=())
+
     def with_thing(self, sheet: GuardSheet, text: str, like: Sequence[str] = ()) -> GuardSheet:
         return replace(sheet, equipment=(*sheet.equipment, Gear(text)))
 

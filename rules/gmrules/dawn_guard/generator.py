@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from gmrules.content import Content
+from gmrules.content import Content, Faculty
 from gmrules.dawn_guard.character import (
     BUDGET,
     HUMAN_LIMIT,
@@ -18,7 +18,7 @@ from gmrules.dawn_guard.character import (
 from gmrules.dawn_guard.content import Role, Thing
 from gmrules.errors import UserError
 from gmrules.game.generator import Generator
-from gmrules.generation import PERSONAL, Randomness, Request, invent_line, invent_name
+from gmrules.generation import PERSONAL, Randomness, Request, invent_person
 from gmrules.matching import fold
 from gmrules.values import MAX_NAME
 
@@ -53,7 +53,7 @@ def _invent(
     pockets = ", ".join(randomness.random.sample(role.pockets, min(3, len(role.pockets))))
     own_role = keep.role if "role" in held else ""  # one that the GM typed, which the content lacks
     sheet = GuardSheet(
-        name=request.name or invent_name(content, randomness),
+        name="",
         pc=request.pc,
         kind=kind,
         role=role.name if role.id else own_role,
@@ -62,7 +62,8 @@ def _invent(
         equipment=equipment,
         pockets=keep.pockets if "pockets" in held else pockets,
     )
-    return replace(sheet, **{field: invent_line(content, randomness, field) for field in PERSONAL})
+    sheet = replace(sheet, role=request.own_role[:MAX_NAME] or sheet.role)
+    return replace(sheet, **invent_person(content, randomness, request))
 
 
 def _role(
@@ -141,6 +142,28 @@ class GuardGenerator(Generator[GuardSheet]):
             for name in filter(None, map(fold, thing.names)):
                 known[name] = known[name.removeprefix("the ")] = Request(kind="strange", role=thing.name)
         return known | {fold(role.name): Request(role=role.name) for role in self.setup.content.all(Role)}
+
+    def stat_for(self, faculty: Faculty) -> str:
+        return {"wits": "mind", "senses": "mind", "will": "soul", "charm": "soul"}.get(faculty, "body")
+
+    def usual_ranges(self, sheet: GuardSheet) -> dict[str, tuple[int, int]]:
+        return dict.fromkeys(STATS, (1, 8))
+
+    def for_person(self, request: Request) -> Request:
+        is_harmless = "child" in request.marks or not request.role
+        return request._replace(kind=request.kind or ("person" if is_harmless else ""))
+
+    def for_creature(self, request: Request) -> Request:
+        return request._replace(kind=request.kind or "creature")
+
+    def with_might(self, request: Request, might: int) -> Request:
+        return request._replace(kind=request.kind or ("person" if might > 0 else "minion"))
+
+    def as_asked(self, sheet: GuardSheet, is_creature: bool) -> GuardSheet:
+        if "child" in sheet.marks:
+            sheet = replace(sheet, pockets="")
+        is_over = not sheet.pc and sheet.budget is not None and sheet.points > sheet.budget
+        return replace(sheet, own_budget=min(sheet.points, 999)) if is_over else sheet
 
     def kind_of(self, sheet: GuardSheet) -> str:
         return "" if sheet.pc else sheet.kind

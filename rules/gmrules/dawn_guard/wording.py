@@ -9,6 +9,7 @@ from gmrules.dawn_guard.contest import BREACH, CONTEST, STRUGGLE
 from gmrules.dawn_guard.play_aid import play_aid
 from gmrules.game.wording import Phrase, Wording
 from gmrules.reference import Topic
+from gmrules.text import counted
 
 _PHRASES = {
     (CONTEST, "hit"): Phrase("Hit", "{a} hits {b}."),
@@ -24,8 +25,6 @@ _PHRASES = {
 
 
 class GuardWording(Wording[GuardSheet]):
-    example_order = "3 cultists"
-
     def phrases(self) -> Mapping[tuple[str, str], Phrase]:
         return _PHRASES
 
@@ -39,6 +38,12 @@ class GuardWording(Wording[GuardSheet]):
         if sheet.kind == "person":
             return sheet.role
         return f"{sheet.role}, {KINDS[sheet.kind].lower()}" if sheet.role else KINDS[sheet.kind]
+
+    def cards(self, sheet: GuardSheet) -> list[tuple[str, str]]:
+        return [(gear.name, f"Equipment, worth {counted(gear.cost, 'point')}.") for gear in sheet.equipment]
+
+    def people_of(self, sheet: GuardSheet) -> str:
+        return f"{sheet.alias} {sheet.name}" if sheet.kind == "strange" else ""
 
     def reminders(self, fighter: Guard) -> list[str]:
         return [f"Reality {fighter.track(REALITY)}"] if fighter.track(REALITY) else []

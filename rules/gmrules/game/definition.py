@@ -67,6 +67,7 @@ class GameDefinition(Generic[S, D]):
     # Distances, nearest first.
     bands: tuple[str, ...] = ()
     has_rests: bool = False
+    counts_points: bool = True
     coin: Coin = Coin("coin")  # noqa: RUF009
     # The calendar that a new campaign keeps.
     calendar: Literal["common", "gloranthan"] = "common"

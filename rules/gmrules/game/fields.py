@@ -15,13 +15,15 @@ from gmrules.matching import did_you_mean, matches, split_list, whole_number, ye
 from gmrules.names import NewItem, UnsureName, exactly, near_matches
 from gmrules.values import MAX_NAME
 
-_TEXT_FIELDS = ("role", "alias", *PERSONAL, "notes")
+_TEXT_FIELDS = ("role", "alias", *PERSONAL, "notes", "emblem")
+ANY_WEAPON = "(any weapon)"  # ends the things that a weapon resembles
 Headings = Mapping[str, tuple[str, ...]]
 
 
 class Fields(Generic[S]):
     """A game's converter between sheets and named fields: by default, just stats and the shared fields."""
 
+    holds_things = True  # or else `with_thing` gives only the skill, and the thing is a possession
     own_numbers: tuple[str, ...] = ()  # the game's own fields that a stat line may give, like stats
 
     def __init__(self, sheets: SheetRules[S]) -> None:
@@ -41,6 +43,10 @@ class Fields(Generic[S]):
 
     def completed(self, sheet: S, given: Collection[str]) -> S:
         """Return a new sheet with the stats that follow from those `given`, such as hit points."""
+        return sheet
+
+    def disarmed(self, sheet: S) -> S:
+        """Return the sheet without its weapons, to make way for one that was asked for."""
         return sheet
 
     def takes(self, text: str) -> bool:

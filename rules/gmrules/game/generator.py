@@ -7,8 +7,11 @@ from typing import Generic
 from msgspec.structs import replace
 
 from gmrules.character import S
+from gmrules.content import Faculty, Mark
 from gmrules.game.sheets import SheetRules
 from gmrules.generation import PERSONAL, Randomness, Request
+
+_SEXES: tuple[Mark, ...] = ("woman", "man")
 
 
 class Generator(ABC, Generic[S]):
@@ -41,12 +44,43 @@ class Generator(ABC, Generic[S]):
         """Settle what the request leaves open, so that a group is of one kind, and fit for a fight."""
         return request
 
+    def stat_for(self, faculty: Faculty) -> str:
+        """Return the stat that stands for strength, wits and so on; or "" if the game has none."""
+        return ""
+
+    def stat_words(self) -> dict[str, str]:
+        """Map the game's own words for someone who is good at a stat to that stat."""
+        return {}
+
+    def usual_ranges(self, sheet: S) -> dict[str, tuple[int, int]]:
+        """Return the lowest and highest that such a character usually has of each stat that varies."""
+        return {}
+
+    def for_person(self, request: Request) -> Request:
+        """Settle what the request leaves open so that it gives an ordinary person, and no monster."""
+        return request
+
+    def for_creature(self, request: Request) -> Request:
+        """Return the request for a creature that the game has no race or kind for."""
+        return self.for_person(request)
+
+    def with_might(self, request: Request, might: int) -> Request:
+        """Return the request for someone above the usual, or with a `might` of -1 below it."""
+        return request
+
+    def as_asked(self, sheet: S, is_creature: bool) -> S:
+        """Tidy a sheet that has been changed to fit a description."""
+        return sheet
+
     def generate(
         self, request: Request, randomness: Randomness, keep: S | None = None, locked: Collection[str] = ()
     ) -> S:
         """Generate a legal character, keeping the `locked` fields of `keep` and those that they rest on."""
-        if keep is None:
-            return self.invent(request, randomness, self.sheets.blank(""), set())
         held = {needed for field in locked for needed in (field, *self.locks()[field])}
-        sheet = self.invent(request, randomness, keep, held)
+        if keep and held & {"name", *PERSONAL}:
+            request = request._replace(marks=request.marks or frozenset(keep.marks))
+        elif not (request.name or request.marks & {"woman", "man", "beast"}):
+            request = request._replace(marks=request.marks | {randomness.random.choice(_SEXES)})
+        sheet = self.invent(request, randomness, keep or self.sheets.blank(""), held)
+        sheet = replace(sheet, marks=tuple(sorted(request.marks)))
         return replace(sheet, **{key: getattr(keep, key) for key in ("name", *PERSONAL) if key in held})

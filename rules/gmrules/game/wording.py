@@ -30,8 +30,6 @@ class Wording(ABC, Generic[S]):
     unnamed_subject = "something"
     # Kinds of result whose titles, such as "Wins", are true only of the first actor.
     one_sided_kinds: tuple[str, ...] = ()
-    # What the NPC box suggests typing.
-    example_order = "3 guards"
 
     def __init__(self, sheets: SheetRules[S]) -> None:
         self.sheets, self.setup = sheets, sheets.setup
@@ -55,6 +53,10 @@ class Wording(ABC, Generic[S]):
     def summary(self, sheet: S) -> str:
         """Return a few words of description to follow a character's name."""
         return sheet.role
+
+    def people_of(self, sheet: S) -> str:
+        """Return a character's race or kind, or whatever else says best what it looks like."""
+        return str(getattr(sheet, "kind", ""))
 
     def public_name(self, sheet: S) -> str:
         """Return what players call a character until it is revealed, or "" if they use its name."""
@@ -98,6 +100,10 @@ class Wording(ABC, Generic[S]):
     def possessions(self, tracks: Mapping[str, int]) -> list[str]:
         """Return the possessions among some tracks, each with any numbers that the game gives it."""
         return belongings.things(tracks)
+
+    def cards(self, sheet: S) -> list[tuple[str, str]]:
+        """Return the name and the words of each spell, or other thing on a sheet, that may have a card."""
+        return []
 
     def known_things(self) -> list[str]:
         """Return the possessions that the game has numbers for."""

@@ -48,21 +48,33 @@ class GloranthanFields(Fields[GloranthanSheet]):
             "rank": ("rnk",),
         }
 
+    holds_things = False
+
+    def disarmed(self, sheet: GloranthanSheet) -> GloranthanSheet:
+        # Those who hold office need all the skills that they have.
+        kept = (one for one in sheet.skills if not (one.combat and one.tier == "primary") or sheet.lord)
+        return replace(sheet, skills=tuple(kept))
+
     def with_thing(
         self, sheet: GloranthanSheet, text: str, like: Sequence[str] = ()
     ) -> GloranthanSheet | None:
-        """Give the skill to use a weapon. Any other thing is only a possession."""
-        content, name = self.setup.content, capitalised(text.partition("(")[0].strip())
-        models = (skills.learn(content, one, "primary") for one in (name, *like))
+        """Give the skill to use a weapon, as the first of the primary ones."""
+        name = capitalised(text.partition("(")[0].strip())
+        models = (skills.learn(self.setup.content, one, "primary") for one in (name, *like))
         if not (model := next((one for one in models if one.combat), None)):
             return None
-        own = model if fold(model.name) == fold(name) else replace(model, name=name)
-        tier, room = "primary", skills.slots(sheet, "primary") - 1
+        own = model if fold(model.name) == fold(name) else replace(model, name=name.split()[-1].capitalize())
         others = [one for one in sheet.skills if fold(one.name) != fold(own.name)]
-        # It takes the place of their other best weapon, so that it is what they fight with.
-        best = sorted((one for one in others if one.tier == tier), key=lambda one: bool(one.combat))[:room]
-        kept = (one for one in others if one.tier != tier or (one in best and not one.combat))
-        return replace(sheet, skills=(own, *kept))
+        crowded = [one for one in others if one.tier == "primary"][skills.slots(sheet, "primary") - 1 :]
+        if crowded and sheet.lord:
+            crowded = [one for one in others if one.tier == "secondary"][
+                skills.slots(sheet, "secondary") - 1 :
+            ]
+            return skills.with_tier(
+                replace(sheet, skills=tuple(one for one in others if one not in crowded)),
+                replace(own, tier="secondary"),
+            )
+        return replace(sheet, skills=(own, *(one for one in others if one not in crowded)))
 
     def named_content(self) -> Mapping[str, tuple[type[Item], ...]]:
         return {

@@ -4,12 +4,19 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from gmrules.content import Item, ItemT
+from gmrules.content import Faculty, Item, ItemT, Mark
 from gmrules.errors import UserError
 from gmrules.game.generator import Generator
 from gmrules.game.setup import Setup
-from gmrules.generation import PERSONAL, Randomness, Request, invent_line, invent_name, is_among
-from gmrules.glorantha import checker, constants, training
+from gmrules.generation import (
+    PERSONAL,
+    Randomness,
+    Request,
+    invent_line,
+    invent_person,
+    is_among,
+)
+from gmrules.glorantha import checker, constants, skills, training
 from gmrules.glorantha.character import GloranthanSheet, TakenTrait
 from gmrules.glorantha.content import BALANCED_BY, Cult, Profession, Race, Skill, Trait
 from gmrules.matching import fold, whole_number
@@ -32,6 +39,16 @@ _ATTEMPTS = 30
 _NPC_RANKS = (2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 6)
 _PC_RANKS = (3, 3, 4, 4, 5)
 _SHARE_OF_HUMANS = 0.35
+_AGES: dict[Mark, tuple[int, int]] = {"child": (7, 13), "young": (16, 21), "old": (62, 84)}
+_FACULTIES = {
+    "strength": "phs",
+    "health": "con",
+    "speed": "dex",
+    "wits": "prc",
+    "senses": "prc",
+    "will": "pow",
+    "charm": "cha",
+}
 
 
 def _rank_in(request: Request) -> int | None:
@@ -216,8 +233,38 @@ class GloranthanGenerator(Generator[GloranthanSheet]):
             sheet = _legal(_Draft(self.setup, request, randomness, keep, held))
         if request.own_role:  # they keep the skills of whichever profession stood in
             sheet = replace(sheet, role=request.own_role[:MAX_NAME])
-        personal = {field: invent_line(content, randomness, field, sheet.race) for field in PERSONAL}
-        return replace(sheet, name=request.name or invent_name(content, randomness, sheet.race), **personal)
+        if age := next((_AGES[mark] for mark in _AGES if mark in request.marks), None):
+            sheet = replace(sheet, age=max(randomness.random.randint(*age), sheet.age if sheet.pc else 0))
+        return replace(sheet, **invent_person(content, randomness, request, sheet.race))
+
+    def stat_for(self, faculty: Faculty) -> str:
+        return _FACULTIES.get(faculty, "")
+
+    def usual_ranges(self, sheet: GloranthanSheet) -> dict[str, tuple[int, int]]:
+        return sheet.race.ranges if sheet.race else {}
+
+    def for_person(self, request: Request) -> Request:
+        content = self.setup.content
+        cult = content.get(Cult, request.pick("cult"))
+        human = content.by_id(Race, "human-normal")
+        is_barred = request.pc and human and human.id in self.setup.unsuitable
+        if human and not (request.pick("race") or is_barred or (cult and cult.races)):
+            request = request.with_picks(race=human.name)
+        return request.with_picks(rank=request.pick("rank") or "1") if "child" in request.marks else request
+
+    def with_might(self, request: Request, might: int) -> Request:
+        return request.with_picks(rank=request.pick("rank") or ("6" if might > 0 else "1"))
+
+    def as_asked(self, sheet: GloranthanSheet, is_creature: bool) -> GloranthanSheet:
+        if is_creature:
+            sheet = replace(
+                sheet, race=None, cult=None, priest=False, lord=False, spells=(), traits=(), age=0
+            )
+        if "beast" in sheet.marks:
+            sheet = replace(sheet, skills=(replace(skills.UNARMED, tier="primary"),))
+        # A low Rank alone makes a child, but someone who is only feeble is grown.
+        is_too_young = 0 < sheet.age < _AGES["young"][0] and "child" not in sheet.marks
+        return replace(sheet, age=sheet.age + 20) if is_too_young else sheet
 
     def locks(self) -> Mapping[str, tuple[str, ...]]:
         return _LOCKS

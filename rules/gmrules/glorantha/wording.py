@@ -11,7 +11,7 @@ from gmrules.glorantha.content import Profession
 from gmrules.glorantha.phrases import PHRASES, ResultKind
 from gmrules.glorantha.play_aid import play_aid
 from gmrules.reference import Topic
-from gmrules.text import joined
+from gmrules.text import capitalised, joined
 
 
 def _trait_row(taken: TakenTrait) -> tuple[str, str]:
@@ -46,7 +46,6 @@ class GloranthanWording(Wording[GloranthanSheet]):
     harm_title = "Wounds"
     unnamed_subject = "a spell"
     one_sided_kinds = (ResultKind.FIGHT, ResultKind.CONTEST, ResultKind.SPIRIT, ResultKind.DESTRUCTION)
-    example_order = "six trollkin"
 
     def phrases(self) -> Mapping[tuple[str, str], Phrase]:
         return PHRASES
@@ -65,6 +64,17 @@ class GloranthanWording(Wording[GloranthanSheet]):
         )
         who = f"{sheet.race.short_name} {role}".strip() if sheet.race else sheet.role
         return joined(", ", who, f"Rank {sheet.rank}")
+
+    def cards(self, sheet: GloranthanSheet) -> list[tuple[str, str]]:
+        spells = {spell.name: spell for spell in magic.all_spells(self.setup.content)}
+        names = dict.fromkeys(spell.name for spell in sheet.spells)
+        return [
+            (name, f"{capitalised(spells[name].noun)}. {spells[name].text}" if name in spells else "")
+            for name in names
+        ]
+
+    def people_of(self, sheet: GloranthanSheet) -> str:
+        return "spirit" if sheet.spirit else " ".join(sheet.race.names[::-1]) if sheet.race else ""
 
     def describe(self, fighter: Gloranthan) -> Description:
         sheet = fighter.sheet

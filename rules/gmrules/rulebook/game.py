@@ -3,11 +3,12 @@
 from functools import lru_cache, partial
 
 from gmrules.belongings import Coin
-from gmrules.content import Content, Item, NameList, PhraseList, identified, read_items
+from gmrules.content import Content, Item, NameList, PhraseList, Term, identified, read_items
 from gmrules.game import Game
 from gmrules.game.catalogue import Catalogue, CatalogueRow
 from gmrules.game.definition import BlankSheet, GameDefinition, Option, Parts
 from gmrules.generation import Request
+from gmrules.reference import SETTING, Switch
 from gmrules.rulebook import reader
 from gmrules.rulebook.characters import RulebookSheets
 from gmrules.rulebook.conflict import Play, RulebookConflict
@@ -18,6 +19,11 @@ from gmrules.rulebook.sheet import RulebookSheet
 from gmrules.rulebook.wording import BUILDING, KINDS, RulebookWording
 
 RulebookGame = Game[RulebookSheet, Play]
+_SETTINGS = {
+    "old-world": "Old-world fantasy: inns, mills and barrows.",
+    "present-day": "The present day: buses, phones and night shifts.",
+    "space": "Space: stations, haulers and thin air.",
+}
 _FIGHT_OPTIONS = (Option("move", "NAME", ""), Option("ask", "NAME=VALUE", ""))
 
 
@@ -69,12 +75,20 @@ def definition_from(text: str) -> GameDefinition[RulebookSheet, Play]:
             RulebookWording,
             RulebookConflict,
         ),
-        content_kinds=(Kind, NameList, PhraseList),
+        content_kinds=(Kind, NameList, PhraseList, Term),
+        switches=(
+            Switch(
+                SETTING,
+                "Setting, for new names and phrases",
+                {book.setting: _SETTINGS[book.setting]} | _SETTINGS,
+            ),
+        ),
         own_content=partial(_content, book),
         clock=tuple(dict.fromkeys(book.clock)),
         coin=Coin(book.coin),
         catalogue=Catalogue(Kind, tuple(names.values()), "Note", partial(_kind_rows, book)),
         blank_sheet=_blank_sheet(book),
+        counts_points=book.points is not None,
         has_rests=any(track.rests for track in book.all_tracks.values()),
         initiative="side" if book.initiative_by_side else "each",
         tables=tuple(table.as_table() for table in book.tables),

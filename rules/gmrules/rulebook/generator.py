@@ -4,17 +4,31 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from gmrules.content import Faculty
 from gmrules.dice import Dice, SeededDice, roll
 from gmrules.game.generator import Generator
-from gmrules.generation import PERSONAL, Randomness, Request, invent_line, invent_name
+from gmrules.generation import PERSONAL, Randomness, Request, invent_person
 from gmrules.matching import fold, split_list
+from gmrules.npcs.terms import built_in, terms_in
 from gmrules.rulebook.characters import RulebookSheets
 from gmrules.rulebook.dice_templates import filled
 from gmrules.rulebook.formulas import value_of
+from gmrules.rulebook.readings import given
 from gmrules.rulebook.schema import Kind
 from gmrules.rulebook.sheet import RulebookSheet
 
 _TRIES = 60
+# What games usually call the stat for each faculty, in case the rulebook's `also` doesn't say.
+_USUAL_STATS: dict[Faculty, str] = {
+    "": "",
+    "strength": "strength str might brawn force forceful body physique muscle fists prowess",
+    "health": "constitution con stamina endurance toughness grit health body",
+    "speed": "dexterity dex agility speed reflex reflexes grace quick finesse fingers",
+    "wits": "intelligence int wits wit mind brains smarts reason clever insight tech wisdom wil will",
+    "senses": "perception awareness wisdom wis senses ears eyes wits careful",
+    "will": "willpower will wil pow power resolve nerve spirit calm wisdom wis",
+    "charm": "charisma cha charm presence empathy app patter flashy wil",
+}
 
 
 class RulebookGenerator(Generator[RulebookSheet]):
@@ -30,6 +44,50 @@ class RulebookGenerator(Generator[RulebookSheet]):
 
     def nouns(self) -> dict[str, Request]:
         return {fold(kind.name): Request(kind=kind.name) for kind in self.setup.content.all(Kind)}
+
+    def stat_words(self) -> dict[str, str]:
+        return {fold(word): key for key, stat in self.sheets.book.stats.items() for word in stat.also}
+
+    def stat_for(self, faculty: Faculty) -> str:
+        words = [
+            *_USUAL_STATS[faculty].split(),
+            *(
+                name
+                for term in built_in()
+                if term.best == faculty and term.part != "job"
+                for name in term.names
+            ),
+        ]
+        names = self.stat_words() | {
+            fold(name): key for key, title in self.setup.stat_names.items() for name in (key, title)
+        }
+        return next((names[word] for word in map(fold, words) if word in names), "")
+
+    def usual_ranges(self, sheet: RulebookSheet) -> dict[str, tuple[int, int]]:
+        book, ranges = self.sheets.book, {}
+        for key, (low, high) in self.sheets.limits(sheet.kind).items():
+            if (stat := book.stats[key]).roll:
+                totals = [total for total, _ in given(filled(stat.roll, sheet.stats.__getitem__), (), "")]
+                ranges[key] = max(low, min(*totals, high)), min(high, max(*totals, low))
+            elif (
+                stat.otherwise is None and (book.points is not None or stat.start is None) and high - low < 99
+            ):
+                ranges[key] = low, high
+        return ranges
+
+    def for_person(self, request: Request) -> Request:
+        kinds = [kind.name for kind in self.setup.content.all(Kind)]
+        people = (
+            name
+            for name in kinds
+            if all(term.part != "creature" or term.name == "Human" for term in terms_in(name))
+        )
+        return request._replace(kind=request.kind or next(people, ""))
+
+    def as_asked(self, sheet: RulebookSheet, is_creature: bool) -> RulebookSheet:
+        if is_creature:
+            sheet = replace(sheet, kind="")
+        return replace(sheet, words={}) if {"beast", "child"} & set(sheet.marks) else sheet
 
     def kind_of(self, sheet: RulebookSheet) -> str:
         return sheet.kind
@@ -73,32 +131,40 @@ class RulebookGenerator(Generator[RulebookSheet]):
     def _entries(self, key: str, dice: Dice) -> tuple[str, ...]:
         rows = (self.sheets.roll_on(table, dice) for table in self.sheets.book.lists[key].roll)
         found = (entry for row in rows for entry in split_list(row) if entry.strip("-–— "))
-        return tuple({self.sheets.lists[key].read(entry).name: entry for entry in found}.values())
+        read = self.sheets.lists[key].read
+        by_rating = sorted(
+            found, key=lambda entry: sum(read(entry).numbers.values())
+        )  # the higher of two wins
+        return tuple({read(entry).name: entry for entry in by_rating}.values())[::-1]
 
     def invent(
         self, request: Request, randomness: Randomness, keep: RulebookSheet, held: set[str]
     ) -> RulebookSheet:
         content = self.setup.content
         kind = content.get(Kind, keep.kind) if "kind" in held else self._kind(request, randomness)
+        if kind and any("beast" in term.marks for term in terms_in(kind.name)):
+            request = request._replace(marks=frozenset({"beast"}))
         sheet = replace(
             keep,
-            name=request.name or invent_name(content, randomness, kind),
             pc=request.pc,
             role=request.own_role or request.role,
             kind=kind.name if kind else "",
-            **{field: invent_line(content, randomness, field, kind) for field in PERSONAL},
+            **invent_person(content, randomness, request, kind),
         )
         book, dice = self.sheets.book, SeededDice(randomness.random.getrandbits(32))
         words = {key: word.table for key, word in book.words.items() if word.table and key not in held}
         sheet = replace(
             sheet, words=keep.words | {key: self.sheets.roll_on(words[key], dice) for key in words}
         )
+        is_unarmed = bool({"beast", "child"} & request.marks)
         for _ in range(_TRIES):
             stats = keep.stats if "stats" in held else keep.stats | self._stats(sheet.kind, randomness)
             lists = {
                 key: self._entries(key, dice)
                 for key in book.lists
-                if book.lists[key].roll and key not in held
+                if book.lists[key].roll
+                and key not in held
+                and not (is_unarmed and book.lists[key].possessions)
             }
             sheet = replace(sheet, stats=stats, lists=keep.lists | lists)
             if not self.sheets.faults(sheet):

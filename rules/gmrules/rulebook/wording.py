@@ -92,6 +92,16 @@ class RulebookWording(Wording[RulebookSheet]):
         things = super().possessions(tracks)
         return [reader.in_words(reader.read(thing)) for thing in things] if reader else things
 
+    def cards(self, sheet: RulebookSheet) -> list[tuple[str, str]]:
+        """Return the entries of the lists of spells, and of any that has no numbers."""
+        return [
+            (entry.name, f"{self.title(key)}: {reader.in_words(entry)}")
+            for key, reader in self.sheets.lists.items()
+            if key != self.sheets.possessions
+            and (not reader.listing.numbers or re.search("spell|magic|power", key))
+            for entry in self.sheets.entries(sheet, key)
+        ]
+
     def known_things(self) -> list[str]:
         reader = self.sheets.lists.get(self.sheets.possessions or "")
         return list(map(reader.in_words, reader.known.values())) if reader else []

@@ -5,7 +5,7 @@ import re
 from PySide6.QtWidgets import QApplication
 
 from gmscreen.model.opening import open_campaign
-from tests.helpers import damage, log_text, picture
+from tests.helpers import damage, log_text
 from tests.ui.driving import (
     activate,
     choose,
@@ -19,7 +19,6 @@ from tests.ui.driving import (
     pick,
     press,
     shown,
-    wait_until,
     write,
 )
 
@@ -43,9 +42,6 @@ def test_a_dawn_guard_sheet(launch, new_file, file_dialog, tmp_path):
         assert [player.name for player in other.players] == ["Mara"]
     press("Ctrl+Z")
     assert named(sheet, "Secret").toPlainText() == ""
-    file_dialog(tmp_path / "face.png").write_bytes(picture())
-    click(named(sheet, "Choose a portrait"))
-    wait_until(lambda: not sheet.portrait.pixmap().isNull())
     pick(sheet.editor.kind, "Strange thing")
     click(named(sheet, "Raise Reality"))
     assert sheet.editor.reality.text() == "1"

@@ -1,32 +1,46 @@
 """The Book: its contents beside one page, which is read or written."""
 
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QDockWidget, QInputDialog, QMenu, QStackedWidget
+from PySide6.QtWidgets import QBoxLayout, QDockWidget, QInputDialog, QMenu, QStackedWidget, QWidget
 
+from gmrules import UserError
 from gmrules.errors import quoted
-from gmscreen.actions.book import dates, pages
+from gmscreen.actions.book import dates, maps, pages
 from gmscreen.documents.blocks import Para
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.page_text import CLUE, READ
+from gmscreen.model.book.page_text import CLUE, READ, spoken
 from gmscreen.model.book_records import PAGE_KINDS, Page, PageKind, Target
 from gmscreen.model.changes import Changed, Changes
+from gmscreen.storage import pictures
+from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.command import command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.picture_chooser import store_picture
 from gmscreen.ui.base.read_ahead import ReadAhead
-from gmscreen.ui.base.requests import PanelRequest, ShowPage
+from gmscreen.ui.base.requests import AskForNpc, ImportTables, MakeMap, PanelRequest, ShowPage
 from gmscreen.ui.docks.book.contents import Contents, Folder, Location, Overview
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.buttons import Act, add_item, button, context_menu, menu_button, on_keys
-from gmscreen.ui.widgets.labels import Caption
-from gmscreen.ui.widgets.layout import row
+from gmscreen.ui.widgets.buttons import Act, add_item, button, context_menu, menu_button, more_button, on_keys
+from gmscreen.ui.widgets.drawer import Drawer
+from gmscreen.ui.widgets.inputs import SearchBox
+from gmscreen.ui.widgets.labels import Caption, Label
+from gmscreen.ui.widgets.layout import boxed, column, row
+from gmscreen.ui.widgets.tab_order import tab_as_laid_out
+
+if TYPE_CHECKING:
+    from gmscreen.ui.docks.book.map_view import MapPage
 
 _ROOM_FOR_BOTH = 560
 _HISTORY = 100
+_MOST_HEADINGS = 80
+_SELECTION = "Book/With the selected words"
 
 
 class BookPanel(Panel):
@@ -50,12 +64,24 @@ class BookPanel(Panel):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.reader)
         self._stack.addWidget(self.editor)
+        self._map: MapPage | None = None
+        self._page_side = boxed(column((self._stack, 1)))
         self.title = Caption(look="heading", elide=True)
         self.browse = button("≡", self._toggle_contents, name="Contents")
         self.back = button("←", partial(self._step, -1), name="Back (Alt+Left)")
         self.forward = button("→", partial(self._step, 1), name="Forward (Alt+Right)")
         self.edit = button("Edit", self._toggle_editing, name="Edit the page, or read it (F2)")
         self.new = menu_button("New", self._fill_new, name="New page")
+        self.more = more_button(
+            "Outline, find, and what to do with the page or selected words", self._fill_page_menu
+        )
+        self.search = SearchBox("Find in the page", "Find in the page", enter=partial(self._find, 1))
+        self.search.textChanged.connect(lambda: self._find(0))
+        on_keys(self.search, "Shift+Return Shift+Enter", partial(self._find, -1))
+        self.matches = Label(look="muted")
+        self._finding = Drawer(row((self.search, 1), self.matches), wanted=self.search.text)
+        context_menu(self.reader, self._fill_page_menu)
+        on_keys(self.reader, "/", self.find_in_page)
         for small in (self.browse, self.back, self.forward):
             small.setFixedWidth(scaled(30))
         self.reading = ReadAhead(desk, Memory(self.campaign).reading_ahead(), self.refresh, self)
@@ -63,15 +89,20 @@ class BookPanel(Panel):
         self.contents.itemClicked.connect(lambda _: self._leave_contents())
         context_menu(self.contents, self._fill_menu)
         self.lay_out(
-            row(self.browse, self.back, self.forward, (self.title, 1), self.edit, self.new),
-            (row((self.contents, 3), (self._stack, 7)), 1),
+            row(self.browse, self.back, self.forward, (self.title, 1), self.edit, self.new, self.more),
+            self._finding,
+            (row((self.contents, 3), (self._page_side, 7)), 1),
+            self.reader.result,
         )
+
+    def _bind_page_keys(self, widget: QWidget) -> None:
+        on_keys(widget, "Alt+Left", partial(self._step, -1))
+        on_keys(widget, "Alt+Right", partial(self._step, 1))
+        on_keys(widget, "F2", self._toggle_editing)
 
     def _bind_keys(self) -> None:
         for widget in (self.contents, self.reader, self.editor.text):
-            on_keys(widget, "Alt+Left", partial(self._step, -1))
-            on_keys(widget, "Alt+Right", partial(self._step, 1))
-            on_keys(widget, "F2", self._toggle_editing)
+            self._bind_page_keys(widget)
         for box in self.editor.lines:
             on_keys(box, "F2", self._toggle_editing)
         on_keys(self.contents, "Return Enter", self._leave_contents)
@@ -110,10 +141,46 @@ class BookPanel(Panel):
         else:
             self.reader.show_location(location)
         self._stack.setCurrentWidget(self.editor if editing else self.reader)
+        self._show_map(page if page and page.map and not editing else None)
         self.edit.setText("Done" if editing else "Edit")
         self.edit.setEnabled(page is not None)
         self.back.setEnabled(self._place > 0)
         self.forward.setEnabled(self._place + 1 < len(self._history))
+
+    @property
+    def map(self) -> "MapPage":
+        from gmscreen.ui.docks.book.map_view import MapPage
+
+        if self._map is None:
+            self._map = MapPage(self)
+            cast(QBoxLayout, self._page_side.layout()).insertWidget(0, self._map, 4)
+            self._bind_page_keys(self._map.board)
+            tab_as_laid_out(self)
+        return self._map
+
+    def _show_map(self, page: Page | None) -> None:
+        """Show a page's map above its text, or in place of it if there is none."""
+        if page:
+            self.map.show_page(page)
+        if self._map:
+            self._map.setVisible(page is not None)
+        self._stack.setVisible(not page or bool(page.text.strip()))
+
+    def _make_map(self, picture: Path | bytes) -> None:
+        def make(key: str) -> None:
+            self.reveal(
+                ShowPage(
+                    maps.from_picture(self.campaign, key, self.page.target if self.page else None).target
+                )
+            )
+            self.notice.say("Press R and drag to mark its rooms. F2 gives it a title.", fault=False)
+
+        store_picture(self, picture, make, pictures.MAP_SIDE)
+
+    @command("new-map", "Book", 0, "New map…")
+    def new_map(self) -> None:
+        if path := file_chooser.file_to_open(self, "The map's picture", file_chooser.PICTURES):
+            self._make_map(path)
 
     def showEvent(self, event: QShowEvent) -> None:
         """Follow the dock's visibility, since only the dock can tell when it is behind another's tab."""
@@ -137,7 +204,7 @@ class BookPanel(Panel):
         self.forward.setVisible(not is_narrow)
         self.new.setVisible(self._browsing or not is_narrow)
         self.contents.setVisible(self._browsing or not is_narrow)
-        self._stack.setVisible(not (self._browsing and is_narrow))
+        self._page_side.setVisible(not (self._browsing and is_narrow))
 
     def _toggle_contents(self) -> None:
         self._browsing = not self._browsing
@@ -153,8 +220,15 @@ class BookPanel(Panel):
         match request:
             case ShowPage(page=str(title)):
                 self.reader.offer_to_make(title)
-            case ShowPage(page=Target() as target):
+            case ShowPage(page=Target() as target, words=words):
                 self._go(target)
+                if self.page and self.page.map:
+                    self.map.go_to_pin(words)
+                    self.map.board.setFocus()
+                    return
+                self.search.setText(words)
+            case MakeMap():
+                self._make_map(request.picture)
         (self.editor.text if self._editing else self.reader).setFocus()
 
     def _show_page_side(self) -> None:
@@ -178,6 +252,81 @@ class BookPanel(Panel):
         self._go(Overview.KNOWLEDGE)
         self._show_page_side()
 
+    @command("find-in-page", "Book", 3, "Find in the page", keys="Ctrl+/")
+    def find_in_page(self) -> None:
+        self._go(self.location)
+        self._finding.open(self.search)
+        self.search.selectAll()
+
+    def _find(self, step: int) -> None:
+        place, count = self.reader.find_next(self.search.text(), step)
+        self.matches.setText(f"{place} of {count}" if count else "Not here" if self.search.text() else "")
+        self._finding.settle()
+
+    @command("split-page", "Book", 4, "Split the page at its headings")
+    def split_page(self) -> None:
+        from gmscreen.transfer.adventure.adventure_import import split_page
+
+        self.editor.save_lines()
+        made = split_page(self.campaign, self._book.page(self.page.target if self.page else None).target)
+        self.notice.say(f"It is now {made + 1} pages. Ctrl+Z joins them again.", fault=False)
+
+    def _selected(self, is_needed: bool = True) -> str:
+        words = (
+            self.editor.text.textCursor().selection().toPlainText()
+            if self._editing
+            else self.reader.selected_words()
+        )
+        if is_needed and not words.strip():
+            raise UserError("Select some words on the page first.")
+        return words.strip()
+
+    @command("read-selection", _SELECTION, 30, "Read the selection aloud")
+    def read_selection(self) -> None:
+        self.reader.uses.read_out(spoken(self._selected()) if self._editing else self._selected())
+
+    @command("clue-selection", _SELECTION, 30, "Make the selection a clue")
+    def make_clue(self) -> None:
+        self.reader.uses.make_clue(self._selected())
+
+    @command("npc-selection", _SELECTION, 30, "Make the selection an NPC")
+    def make_npc(self) -> None:
+        self.desk.request_panel(AskForNpc(self._selected()))
+
+    @command("table-selection", _SELECTION, 30, "Make the selection a table…")
+    def make_table(self) -> None:
+        self.desk.request_panel(ImportTables(self._selected()))
+
+    @command("loot", _SELECTION, 30, "Give the selection as loot…", also="treasure share money")
+    def give_loot(self) -> None:
+        from gmscreen.ui.forms.loot import LootDialog
+
+        LootDialog(self, self._selected(is_needed=False)).show()
+
+    @command("handout-selection", _SELECTION, 30, "Make a handout of the selection or page")
+    def make_handout(self) -> None:
+        self.reader.uses.make_handout(self._selected(is_needed=False))
+
+    def _fill_page_menu(self, menu: QMenu) -> None:
+        if self._selected(is_needed=False):
+            add_item(menu, "Copy", (self.editor.text if self._editing else self.reader).copy, keys="Ctrl+C")
+            for name in ("read-selection", "clue-selection", "npc-selection", "table-selection", "loot"):
+                self.desk.add_command(menu, name)
+        for name in ("handout-selection", "find-in-page", "split-page"):
+            self.desk.add_command(menu, name)
+        menu.addSeparator()
+        for heading in self.reader.headings()[:_MOST_HEADINGS]:
+            add_item(
+                menu,
+                f"{'›' * (heading.level - 1)} {heading.text}",
+                partial(self._go_to_heading, heading.text),
+            )
+
+    def _go_to_heading(self, text: str) -> None:
+        self._go(self.location)
+        self.reader.go_to_heading(text)
+        self.reader.setFocus()
+
     @command("run-scene", "Book", 10, "Start the prepared scene", keys="Ctrl+Shift+S; Ctrl+F5")
     def start_scene(self) -> None:
         self._use_page(self.reader.start_scene)
@@ -192,7 +341,7 @@ class BookPanel(Panel):
 
     def _use_page(self, use: Act, must_be_seen: bool = True) -> None:
         """Tell players something from the open page; but first show a page that was out of sight."""
-        page, was_unseen = self.page, self._out_of_sight or self._stack.isHidden()
+        page, was_unseen = self.page, self._out_of_sight or self._page_side.isHidden()
         self._show_page_side()
         self._go(self.location)
         self.reader.setFocus()
@@ -212,6 +361,7 @@ class BookPanel(Panel):
             self._history = [*self._history[: self._place + 1][-_HISTORY:], location]
             self._place = len(self._history) - 1
             self.notice.say()
+            self.search.clear()
         self._editing = editing
         self.refresh()
 
@@ -232,6 +382,7 @@ class BookPanel(Panel):
         for kind in PAGE_KINDS:
             if kind != "character":  # each has its page already
                 add_item(menu, kind.capitalize(), partial(self._add, kind))
+        self.desk.add_command(menu, "new-map", "Map…")
 
     def _add(self, kind: PageKind) -> None:
         chosen = self.contents.chosen

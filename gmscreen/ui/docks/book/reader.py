@@ -10,16 +10,16 @@ from gmrules.dice.sources import dice_from
 from gmrules.errors import quoted
 from gmrules.ids import EntryId
 from gmrules.text import joined, shortened
-from gmscreen.actions import log, random_tables
-from gmscreen.actions.book import pages, running
-from gmscreen.documents.blocks import Block, Para, runs_of
+from gmscreen.actions import log, npcs, random_tables
+from gmscreen.actions.book import maps, pages, running
+from gmscreen.documents.blocks import Block, Heading, Para, runs_of
 from gmscreen.documents.book import overview, page_view
 from gmscreen.documents.book.clicks import Click, read_link, read_target
 from gmscreen.documents.book.page_body import PageBody
 from gmscreen.model.audiences import names_in
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
-from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of, plain_words
+from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of
 from gmscreen.model.book_records import PAGE_KINDS, PageKind, Target
 from gmscreen.model.changes import Changes
 from gmscreen.model.ids import TableId
@@ -29,12 +29,26 @@ from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import ShowEntry, ShowPage
 from gmscreen.ui.docks.book.contents import Location, Overview
 from gmscreen.ui.docks.book.give_clue import GiveClue
+from gmscreen.ui.docks.book.using import PageUses
+from gmscreen.ui.forms.bringing_in import TableResult, ask_how_many, bring_in
 from gmscreen.ui.widgets.block_view import BlockView
 from gmscreen.ui.widgets.buttons import add_item, no_mnemonic
 from gmscreen.ui.widgets.labels import tip
 
 _PREVIEW_LENGTH = 360
-_ELSEWHERE = {"table": "A click rolls on this table.", "encounter": "An encounter.", "handout": "A handout."}
+_ELSEWHERE = {
+    "table": "A click rolls on this table.",
+    "encounter": "An encounter.",
+    "handout": "A handout.",
+    "template": "A click brings some into the fight.",
+    "group": "A group in the roster.",
+}
+_HINTS: dict[Click | None, str] = {
+    Click.MAKE: "A click makes this page.",
+    Click.ROLL: "A click rolls it, for you alone.",
+    Click.TABLE: "A click rolls on this table, for you alone.",
+    Click.BRING: "A click brings that many into the fight.",
+}
 
 
 class PageReader(BlockView):
@@ -45,6 +59,9 @@ class PageReader(BlockView):
         self._book, self._memory = Book(self._campaign), Memory(self._campaign)
         self._location: Location = Overview.STANDING
         self._every_appearance = False
+        self._marked = -1
+        self._wanted = ""
+        self.result = TableResult(panel.desk)
         self.link_clicked.connect(lambda link: panel.run(partial(self._clicked, *read_link(link))))
         self.link_hovered.connect(
             lambda link: QToolTip.showText(QCursor.pos(), tip(self.preview(link)), self)
@@ -58,8 +75,34 @@ class PageReader(BlockView):
         is_same = location == self._location
         scrolled = self.verticalScrollBar().value() if is_same else 0
         self._location, self._every_appearance = location, self._every_appearance and is_same
+        if not is_same:
+            self._marked, self._wanted = -1, ""
+            self.result.clear()
         self.show_blocks(self._blocks(location))
         self.verticalScrollBar().setValue(scrolled)
+        self.mark(self._wanted)
+
+    def find_next(self, words: str, step: int = 0) -> tuple[int, int]:
+        """Mark every match, and go to the first or `step` to another. Return its number, and the count."""
+        self._wanted = words
+        if not (found := self.mark(words)):
+            return 0, 0
+        here = self.textCursor().position() if step else -1
+        place = (sum(cursor.selectionStart() < here for cursor in found) + step) % len(found)
+        cursor = self.textCursor()
+        cursor.setPosition(found[place].selectionStart())
+        self.setTextCursor(cursor)
+        self.verticalScrollBar().setValue(
+            self.verticalScrollBar().value() + self.cursorRect().top() - self.height() // 3
+        )
+        return place + 1, len(found)
+
+    def headings(self) -> list[Heading]:
+        return [block for block in self._blocks(self._location) if isinstance(block, Heading)]
+
+    @property
+    def uses(self) -> PageUses:
+        return PageUses(self._panel, self._book.page(self._target))
 
     def _blocks(self, location: Location) -> list[Block]:
         if location is Overview.STANDING:
@@ -67,19 +110,13 @@ class PageReader(BlockView):
         if location is Overview.KNOWLEDGE:
             return list(overview.who_knows_what(self._book, self._memory))
         return page_view.on_screen(
-            self._book, self._memory, self._book.page(location), self._every_appearance
+            self._book, self._memory, self._book.page(location), self._every_appearance, self._marked
         )
 
     def preview(self, link: str) -> str:
         click, subject = read_link(link) if link else (None, "")
         if click is not Click.OPEN:
-            return (
-                {Click.MAKE: "A click makes this page.", Click.ROLL: "A click rolls it, for you alone."}.get(
-                    click, ""
-                )
-                if click
-                else ""
-            )
+            return _HINTS.get(click, "")
         target, _ = read_target(subject)
         if (page := self._book.find_page(target)) is None:
             return _ELSEWHERE.get(target.kind, "")
@@ -126,6 +163,25 @@ class PageReader(BlockView):
                 pages.change(campaign, self._target, closed=not self._book.page(self._target).closed)
             case Click.COMMAND:
                 self._desk.run_command(subject)
+            case Click.TABLE:
+                lead, text, self._marked = self.uses.roll(int(subject))
+                self.show_location(self._location)
+                self.result.show_result(lead, text)
+            case Click.FIGHT:
+                line, place, count = subject.split()
+                self.uses.fight(int(line), int(place), count)
+            case Click.BRING:
+                bring_in(self._desk, npcs.band_order(*subject.rpartition("|")[::2]))
+            case Click.QUOTE:
+                self.uses.read_out(self.uses.quotation(*map(int, subject.split())))
+            case Click.ZOOM:
+                from gmscreen.ui.docks.book.picture_viewer import PictureViewer
+
+                PictureViewer(self, campaign.pictures.read(subject)).show()
+            case Click.SHOW:
+                self.uses.show_picture(subject)
+            case Click.MAP:
+                self._desk.request_panel(ShowPage(maps.from_picture(campaign, subject, self._target).target))
             case Click.START:
                 self.start_scene()
             case Click.EVERY_APPEARANCE:
@@ -138,11 +194,16 @@ class PageReader(BlockView):
     def _open(self, target: Target, heading: str) -> None:
         if target.kind == "table":  # rolled here, so that the page stays in view
             table = self._campaign.tables[TableId(target.id)].table
-            self._say(
-                table.name
-                + ": "
-                + plain_words(random_tables.roll_on(self._campaign, table, dice_from("")).text)
+            self.result.show_result(
+                table.name, random_tables.roll_on(self._campaign, table, dice_from("")).text
             )
+            return
+        if target.kind == "template":
+            name = self._campaign.templates[target.id].sheet.name
+            ask_how_many(self._desk, name, partial(npcs.band_order, template=name))
+            return
+        if (page := self._book.find_page(target)) and page.map:
+            self._desk.request_panel(ShowPage(target, heading))
             return
         follow(self._desk, target)
         if heading:
@@ -162,7 +223,12 @@ class PageReader(BlockView):
     def start_scene(self) -> None:
         """Start the scene on view. If it is already running or is no scene, show the next ready scene."""
         page = self._book.page(self._location) if isinstance(self._location, Target) else None
-        if page is None or page.kind != "scene" or page.id == self._campaign.settings.scene:
+        if (
+            page is None
+            or page.kind not in ("scene", "place")
+            or page.map
+            or page.id == self._campaign.settings.scene
+        ):
             if not (ready := overview.unplayed_scenes(self._book, self._memory)):
                 raise UserError("No scene is waiting. Press New to plan one.")
             self._desk.request_panel(ShowPage(ready[0].target))

@@ -184,7 +184,15 @@ class Combat(Panel):
             progress=lambda share: self.forecast.setText(f"Playing it out… {share:.0%}"),
         )
 
-    @command("start", "Fight", 13, "Start the encounter, in view of players", keys="F5", enabled=_is_hidden)
+    @command(
+        "start",
+        "Fight",
+        13,
+        "Start the encounter, in view of players",
+        keys="F5",
+        also="new begin combat",
+        enabled=_is_hidden,
+    )
     def _start(self) -> None:
         campaign = self.campaign
         if self.run(lambda: encounters.start(campaign)):
@@ -201,7 +209,7 @@ class Combat(Panel):
         self._naming.open(self.name)
         self.name.selectAll()
 
-    @command("hurt", "Fight", 3, "Hurt, heal or add a condition", keys="F6")
+    @command("hurt", "Fight", 3, "Hurt, heal or add a condition", keys="F6", also="damage wound")
     def _hurt(self) -> None:
         self._hurting.open(self.damage_row.what)
         self.damage_row.what.selectAll()

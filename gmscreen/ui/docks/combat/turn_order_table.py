@@ -23,7 +23,7 @@ from gmscreen.ui.widgets.labels import elide_mode, tip
 
 _NAME, _SIDE, _HEALTH, _FIRST_BAND = range(4)
 _LEAST_ROWS = 4
-_LEAST_NAME_WIDTH, _LEAST_CONDITIONS_WIDTH = 158, 110
+_LEAST_NAME_WIDTH, _LEAST_CONDITIONS_WIDTH = 176, 100
 _BAND_WIDTH, _SHORT_BAND_WIDTH = 46, 30
 ASIDE = Qt.ItemDataRole.UserRole
 
@@ -85,6 +85,7 @@ class TurnOrderTable(Grid):
         self.setItemDelegateForColumn(_HEALTH, HealthDelegate(self))
         self.setItemDelegateForColumn(self.columnCount() - 1, _ConditionsPainter(self))
         self.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
+        self.setIconSize(QSize(theme.scaled(19), theme.scaled(19)))
         self._bold = -1
         self._has_short_bands = False
         self._shown: list[tuple[Member, AnyCharacter, bool, bool, bool]] = []
@@ -196,6 +197,7 @@ class TurnOrderTable(Grid):
         cell.setData(ASIDE, flaws if up or chosen else "")
         cell.setToolTip(tip(joined("\n", notes, flaws)))
         self.cell(index, _HEALTH).setData(SHARE, game.sheets.vitals(character).share)
+        self.cell(index, _NAME).setIcon(self._desk.face_of(character, self.iconSize().height()))
         self.cell(index, _NAME).setFont(theme.font(bold=up, struck=game.sheets.is_out(character)))
 
     def refresh(self) -> None:

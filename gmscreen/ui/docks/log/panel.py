@@ -177,7 +177,7 @@ class SessionLog(Panel):
     def write_note(self) -> None:
         self.note.setFocus()
 
-    @command("scene", "Play", 2, "Start a scene", keys="Ctrl+Shift+L")
+    @command("scene", "Play", 2, "Start a scene", keys="Ctrl+Shift+L", also="new next begin")
     def write_scene(self) -> None:
         self.kind.choose(entry_kinds.SceneHeading.key)
         self._kind_picked()

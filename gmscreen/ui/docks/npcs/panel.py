@@ -1,23 +1,30 @@
 """NPC stats: an NPC in one keystroke, the roster, and the stat block."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QApplication, QMenu
 
+from gmrules.character import Sheet
+from gmrules.generation import PERSONAL
 from gmrules.ids import CharacterId
-from gmrules.npc_orders import Order
-from gmscreen.actions import characters, encounters, retirement
-from gmscreen.documents.jobs import sheet_job
+from gmrules.npcs.orders import Order
+from gmrules.text import joined
+from gmscreen.actions import characters, encounters, npcs, retirement
+from gmscreen.documents.jobs import Job, sheet_job
 from gmscreen.model.changes import Changed, Changes
 from gmscreen.model.records import AnyCharacter
-from gmscreen.ui.base.command import command, has_a_character
+from gmscreen.ui.base import background_jobs
+from gmscreen.ui.base.command import Command, command, has_a_character
 from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.dialog import TickList
 from gmscreen.ui.base.drafts import NPC_BOX
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.read_ahead import ReadAhead
-from gmscreen.ui.base.requests import DockKey, PanelRequest, ShowCharacter
+from gmscreen.ui.base.requests import AskForNpc, DockKey, PanelRequest, ShowCharacter
+from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.docks.npcs.rename_dialog import RenameGroupDialog
+from gmscreen.ui.docks.npcs.request_box import RequestBox
 from gmscreen.ui.docks.npcs.roster_view import RosterView
 from gmscreen.ui.docks.npcs.stat_block import StatBlock
 from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu
@@ -30,10 +37,29 @@ from gmscreen.ui.widgets.buttons import (
     on_keys,
 )
 from gmscreen.ui.widgets.drawer import Drawer
-from gmscreen.ui.widgets.inputs import LineBox, SearchBox
+from gmscreen.ui.widgets.inputs import SearchBox
 from gmscreen.ui.widgets.layout import row
 
 _FOR_THE_SELECTED = {"enabled": has_a_character, "unseen": True}
+
+
+def reroll_commands(desk: Desk) -> Iterator[Command]:
+    """Yield a command to reroll each part of the selected character."""
+
+    def reroll(field: str) -> None:
+        npcs.reroll_one(desk.campaign, desk.selected_id(), field)
+
+    for number, field in enumerate(("name", "stats", *PERSONAL), 1):
+        title, run = f"Reroll the {field}", partial(reroll, field)
+        yield Command(
+            f"reroll-{field}",
+            "Edit/Change the character",
+            28,
+            title,
+            run,
+            f"Alt+{number}",
+            enabled=has_a_character,
+        )
 
 
 class NpcStats(Panel):
@@ -41,8 +67,8 @@ class NpcStats(Panel):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        hint = f"A name, “{self.campaign.game.wording.example_order}”…"
-        self.order = self.first_focus = LineBox("New NPC", hint, enter=self._generate)
+        self.order = self.first_focus = RequestBox(self.campaign, self._generate)
+        self._worker = Worker(self)
         desk.drafts.keep(NPC_BOX, self.order)
         self.roster = RosterView(desk)
         self.roster.doubleClicked.connect(self._open_listed_sheet)
@@ -60,6 +86,7 @@ class NpcStats(Panel):
         generate = button("New", self._generate, look="primary", name=desk.actions["npc"].toolTip())
         self.lay_out(
             row((self.order, 1), generate, find, more_button("More", self._fill_menu)),
+            self.order.reading,
             self.notice,
             self._searching,
             (self.roster, 3),
@@ -83,6 +110,8 @@ class NpcStats(Panel):
             self.desk.select(request.who)
             self.roster.setFocus()
         else:
+            if isinstance(request, AskForNpc):
+                self.order.setText(request.words)
             self.ask_for_npc()
 
     @command("npc", "Edit", 20, "New NPC", keys="Ctrl+G")
@@ -118,6 +147,53 @@ class NpcStats(Panel):
     def toggle_following(self) -> None:
         self.desk.toggle_following()
 
+    @command(
+        "ties",
+        "Edit",
+        27,
+        "Tie new NPCs to people and places",
+        ticked=lambda desk: desk.campaign.settings.ties,
+        unseen=True,
+    )
+    def toggle_ties(self) -> None:
+        npcs.set_ties(self.campaign, not self.campaign.settings.ties)
+
+    @command("face", "Edit/Change the character", 28, "Choose a face…", keys="Alt+8", enabled=has_a_character)
+    def choose_face(self) -> None:
+        from gmscreen.ui.docks.npcs.face_chooser import FaceChooser
+
+        FaceChooser(self, self.desk.selected_id()).show()
+
+    @command("paste-face", "Edit/Change the character", 28, "Paste a portrait", enabled=has_a_character)
+    def paste_face(self) -> None:
+        self.block.take_portrait(QApplication.clipboard().mimeData())
+
+    @command(
+        "reroll-all",
+        "Edit/Change the character",
+        28,
+        "Reroll all but…",
+        keys="Alt+7",
+        enabled=has_a_character,
+    )
+    def reroll_with_locks(self) -> None:
+        who = self.desk.selected_id()
+
+        def reroll(locked: list[str]) -> None:
+            [order, *_] = npcs.read(self.campaign, self.order.text())
+            npcs.reroll(self.campaign, who, order.request, locked, order.seed)
+
+        question = "Tick what should stay. Any race or role in the NPC box applies to the rest."
+        locks = list(self.campaign.game.generator.locks())
+        TickList(
+            self,
+            question,
+            locks,
+            "Reroll",
+            lambda locked: self.run(partial(reroll, locked)),
+            needs_a_tick=False,
+        ).show()
+
     def _searched(self) -> None:
         self._searching.settle()
         self.refresh()
@@ -144,16 +220,37 @@ class NpcStats(Panel):
 
     def _generate(self, pc: bool = False) -> None:
         def generate() -> None:
-            order = characters.read(self.campaign, self.order.text())
-            with self.desk.announcing_later():
-                made = characters.generate(
-                    self.campaign, Order(order.request._replace(pc=True)) if pc else order
-                )
-                self._show_new(made[0].id)
-            names = f"{made[0].name} to {made[-1].name}" if len(made) > 1 else made[0].name
-            self.desk.status_message.emit(f"Made {names}")
+            orders = npcs.read(self.campaign, self.order.text())
+            for order in orders:
+                order.request = order.request._replace(pc=pc or order.request.pc)
+            self._make(orders)
 
         self.run(generate)
+
+    def _make(self, orders: list[Order], news: str = "") -> None:
+        """Make the orders' characters. An opponent to measure is first looked for in the background."""
+        if order := next((one for one in orders if one.match_for and not one.sheet), None):
+
+            def found(result: tuple[Sheet, float]) -> None:
+                order.sheet, reached = result
+                near = " That is the nearest to be had." if abs(reached - order.chance) > 0.03 else ""
+                self.run(
+                    partial(self._make, orders, f"{order.match_for} wins {reached:.1%} of the time.{near}")
+                )
+
+            hero = characters.named(self.campaign, order.match_for)
+            job = partial(background_jobs.opponent, self.desk.recipe, hero, order.chance, order.seed)
+            self._worker.submit(job, done=found, refused=self.notice.say)
+            self.notice.say("Looking…", fault=False)
+            return
+        with self.desk.announcing_later():
+            made = npcs.generate(self.campaign, orders)
+            self._show_new(made[0].id)
+        self.notice.say(
+            joined(" ", news, *(warning for one in orders for warning in one.warnings)), fault=False
+        )
+        names = f"{made[0].name} to {made[-1].name}" if len(made) > 1 else made[0].name
+        self.desk.status_message.emit(f"Made {names}")
 
     def _open_sheet(self) -> None:
         self.desk.request_panel(DockKey.SHEET)
@@ -191,6 +288,16 @@ class NpcStats(Panel):
     def _fill_menu(self, menu: QMenu) -> None:
         self.desk.add_command(menu, "pc", "New player character, blank")
         add_item(menu, "New player character, ready to play", partial(self._generate, pc=True))
+        self.order.fill_menu(menu)
+        templates = menu.addMenu("Delete a template")
+        templates.setEnabled(bool(self.campaign.templates.by_id))
+        for one in self.campaign.templates:
+            add_item(
+                templates,
+                one.sheet.name,
+                partial(self.run, partial(characters.delete_template, self.campaign, one.id)),
+            )
+        self.desk.add_command(menu, "ties")
         self.desk.add_command(menu, "follow")
         self._fill_character_menu(menu)
 
@@ -209,10 +316,16 @@ class NpcStats(Panel):
         self.desk.add_command(menu, "duplicate", "Duplicate")
         if characters.group_of(campaign, who)[1:]:
             add_item(menu, "Rename the group…", lambda: RenameGroupDialog(self, who).show())
-        add_item(menu, "Reroll, with locks…", lambda: self.desk.request_panel(DockKey.GENERATOR))
+        self.block.fill_rerolls(menu.addMenu("Reroll"))
+        self.desk.add_command(menu, "face")
         self.desk.add_command(menu, "template", "Save as a template")
         add_item(
             menu, "Print…", partial(self.desk.print_requested.emit, sheet_job(character)._replace(only=ids))
+        )
+        add_item(
+            menu,
+            "Make a wanted poster…",
+            partial(self.desk.print_requested.emit, Job("wanted", "players", only=(who,))),
         )
         menu.addSeparator()
         fill_knowledge_menu(menu, self, *(campaign.characters[one] for one in ids))

@@ -18,7 +18,9 @@ from gmscreen.ui.widgets.buttons import on_keys
 from gmscreen.ui.widgets.grids import Index, RowsModel, paint_hint, style_table
 from gmscreen.ui.widgets.labels import elided
 
-Texts = tuple[str, str]  # a row's name, and the few words to its right
+Texts = tuple[
+    str, str, tuple[str, ...]
+]  # a row's name, the few words to its right, and what decides its face
 _INDENT = 13
 _TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -34,7 +36,7 @@ class RosterModel(RowsModel[RosterRow]):
         row, game = self.rows[place], self._campaign.game
         members = list(filter(None, map(self._campaign.characters.get, row.ids)))
         if not members:
-            return row.title, ""
+            return row.title, "", ()
         first = members[0]
         out = sum(map(game.sheets.is_out, members))
         marks = ["PC"] if first.sheet.pc and not row.section else []
@@ -46,24 +48,30 @@ class RosterModel(RowsModel[RosterRow]):
             fate = "down" if game.sheets.vitals(first).down else "out"
             marks.append(f"{out} out" if row.title else fate)
         name = f"{row.title} × {len(members)}" if row.title else first.name
-        return " ".join(name.split()), joined(" · ", *marks, game.wording.summary(first.sheet))
+        return (
+            " ".join(name.split()),
+            joined(" · ", *marks, game.wording.summary(first.sheet)),
+            (first.portrait, first.sheet.emblem),
+        )
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role not in _TEXT_ROLES:
             return None
-        return joined(", ", *self.texts(index.row()), "folded" if self.rows[index.row()].folded else "")
+        return joined(", ", *self.texts(index.row())[:2], "folded" if self.rows[index.row()].folded else "")
 
 
 class _RowPainter(QStyledItemDelegate):
-    def __init__(self, model: RosterModel, texts: Callable[[int], Texts], parent: QTableView) -> None:
+    def __init__(
+        self, desk: Desk, model: RosterModel, texts: Callable[[int], Texts], parent: QTableView
+    ) -> None:
         super().__init__(parent)
-        self._texts = texts
+        self._desk, self._texts = desk, texts
         self._model = model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours = theme.current.colours
         row = self._model.rows[index.row()]
-        name, about = self._texts(index.row())
+        name, about, _ = self._texts(index.row())
         box = option.rect.adjusted(5, 0, -5, 0)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(colours.tint))
@@ -72,6 +80,10 @@ class _RowPainter(QStyledItemDelegate):
         if row.title:
             painter.drawText(box, _LEFT, "▸" if row.folded else "▾")
         box.setLeft(box.left() + theme.scaled(_INDENT * (2 if row.in_group else 1)))
+        if character := self._desk.campaign.characters.get(next(iter(row.ids), None)):
+            side = box.height() - 3
+            painter.drawPixmap(box.left(), box.top() + 1, side, side, self._desk.face_of(character, side))
+            box.setLeft(box.left() + side + theme.scaled(5))
         metrics = painter.fontMetrics()
         name = elided(metrics, name, box.width() * 7 // 10)
         room = box.width() - metrics.horizontalAdvance(name) - 12
@@ -93,7 +105,7 @@ class RosterView(QTableView):
         self._is_showing = False
         self._painted: dict[int, tuple[RosterRow, Texts]] = {}
         self.setModel(self.roster)
-        self.setItemDelegate(_RowPainter(self.roster, self._texts, self))
+        self.setItemDelegate(_RowPainter(desk, self.roster, self._texts, self))
         style_table(self, "Roster")
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

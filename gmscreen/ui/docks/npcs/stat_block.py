@@ -1,23 +1,35 @@
 """The selected character at a glance, with its name and stats edited in place."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QMimeData, QSize
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from gmrules.character import DAMAGE, Description, Fighter
+from gmrules.generation import PERSONAL
 from gmrules.ids import TRIAL_ID
 from gmrules.text import first_few, joined, shortened
 from gmscreen.documents.blocks import Block, Para, Run
+from gmscreen.model.book.index import Book
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.picture_chooser import has_picture, picture_in
+from gmscreen.ui.base.requests import ShowPage
 from gmscreen.ui.forms.character_fields import StatRow, character_binder, points_words
 from gmscreen.ui.forms.track_boxes import TrackBoxes
+from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.block_view import BlockView
+from gmscreen.ui.widgets.buttons import menu_button, on_keys
 from gmscreen.ui.widgets.health_bar import HealthBar
-from gmscreen.ui.widgets.labels import Caption, Label, Notice
+from gmscreen.ui.widgets.labels import Caption, Label, Notice, set_look
 from gmscreen.ui.widgets.layout import column, row, steady_scroll_bar
 
 _LONGEST = 1_500
+_FACE = 44
+_REROLL, _PAGE = "reroll-", "page:"
+_PERSONAL = {"Look": "look", "Manner": "manner", "Wants": "want", "Secret": "secret"}
 # In play the GM needs the person before the paperwork.
 _FIRST = ("In person", "What it really is", "For the GM")
 
@@ -31,13 +43,27 @@ def _details(character: AnyCharacter, described: Description, things: Sequence[s
         yield Para((Run("Has ", bold=True), Run(shortened(", ".join(things), _LONGEST))))
     for section in sorted(described.sections, key=lambda own: own.title not in _FIRST or character.sheet.pc):
         for label, text in section.rows:
-            yield Para((Run(f"{label} ", bold=True), Run(shortened(text, _LONGEST))))
+            again = (Run(" ↻", link=_REROLL + _PERSONAL[label]),) if label in _PERSONAL else ()
+            words = _with_links(shortened(text, _LONGEST))
+            yield Para((Run(f"{label} ", bold=True), *words, *again))
+
+
+def _with_links(text: str) -> Iterator[Run]:
+    for place, part in enumerate(re.split(r"\[\[([^\[\]]+)\]\]", text)):
+        name, _, label = part.partition("|")
+        yield Run(label or name, link=_PAGE + name) if place % 2 else Run(part)
 
 
 class StatBlock(QWidget):
     def __init__(self, panel: Panel, beside_name: QWidget) -> None:
         super().__init__()
-        self._campaign = panel.campaign
+        self._panel, self._desk, self._campaign = panel, panel.desk, panel.campaign
+        self.setAcceptDrops(True)
+        self.face = panel.desk.command_button("face")
+        set_look(self.face, "icon")
+        self.face.setIconSize(QSize(scaled(_FACE), scaled(_FACE)))
+        again = menu_button("↻", self.fill_rerolls, name="Reroll one thing")
+        set_look(again, "quiet menu")
         self._binder = character_binder(panel)
         self.name = self._binder.line("name", "Name", "Unnamed")
         self.name.setProperty("look", "large")
@@ -52,13 +78,17 @@ class StatBlock(QWidget):
         ]
         self.tracks = {meter.track: TrackBoxes(panel) for meter in filling}
         self.details = BlockView("Stat block", spacing=3)
+        self.details.link_clicked.connect(self._follow)
+        self.details.setAcceptDrops(False)
+        self.details.viewport().setAcceptDrops(False)
+        for part in (self.face, self.details):
+            on_keys(part, "Ctrl+V", lambda: self._desk.run_command("paste-face"))
         self.details.setMinimumHeight(48)
         steady_scroll_bar(self.details)
         self.details.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setLayout(
             column(
-                row((self.name, 1), beside_name),
-                self.summary,
+                row(self.face, (column(row((self.name, 1), beside_name), row((self.summary, 1), again)), 1)),
                 self.stats,
                 self.faults,
                 row((self.health, 1)),
@@ -68,6 +98,29 @@ class StatBlock(QWidget):
             )
         )
 
+    def fill_rerolls(self, menu: QMenu) -> None:
+        for field in ("name", "stats", *PERSONAL, "all"):
+            self._desk.add_command(menu, _REROLL + field)
+
+    def _follow(self, link: str) -> None:
+        if link.startswith(_REROLL):
+            self._desk.run_command(link)
+        else:
+            name = link.removeprefix(_PAGE)
+            self._desk.request_panel(ShowPage(Book(self._campaign).named(name) or name))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if has_picture(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._panel.run(lambda: self.take_portrait(event.mimeData()))
+
+    def take_portrait(self, data: QMimeData) -> None:
+        from gmscreen.ui.docks.npcs.face_chooser import set_portrait
+
+        set_portrait(self._panel, self._desk.selected_id(), picture_in(data))
+
     def show_character(self, character: AnyCharacter) -> None:
         game = self._campaign.game
         sheet = character.sheet
@@ -75,6 +128,9 @@ class StatBlock(QWidget):
         vitals = game.sheets.vitals(character)
         faults = [finding for finding in game.sheets.check(sheet) if finding.fault]
         self._binder.load(sheet)
+        if (face := self._desk.face_of(character, scaled(_FACE))).cacheKey() != self.face.property("shown"):
+            self.face.setProperty("shown", face.cacheKey())
+            self.face.setIcon(face)
         self.summary.setText(joined(" · ", described.summary, points_words(game, sheet)))
         self.stats.show_sheet(sheet, {finding.field for finding in faults})
         self.faults.say(first_few([finding.message for finding in faults], 3, "; "))

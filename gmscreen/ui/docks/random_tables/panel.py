@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication, QMenu
@@ -12,7 +13,6 @@ from gmrules.errors import quoted
 from gmrules.random_tables import RandomTable, Row, coverage, reference_warnings
 from gmrules.text import first_few
 from gmscreen.actions import random_tables
-from gmscreen.model.book.page_text import plain_words
 from gmscreen.model.changes import Changed
 from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY
@@ -23,11 +23,12 @@ from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import ImportTables, PanelRequest, RollOnTable
 from gmscreen.ui.docks.random_tables.table_import import TableImport
+from gmscreen.ui.forms.bringing_in import TableResult
 from gmscreen.ui.forms.import_preview import OpenSource
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
 from gmscreen.ui.widgets.grids import EditGrid, PickList
 from gmscreen.ui.widgets.inputs import LineBox
-from gmscreen.ui.widgets.labels import Label, Notice
+from gmscreen.ui.widgets.labels import Notice
 from gmscreen.ui.widgets.layout import boxed, column, row
 
 _BLANK = RandomTable("New table", "d6", tuple(Row(((n, n),), "") for n in range(1, 7)))
@@ -56,7 +57,7 @@ class Tables(Panel):
         )
         desk.drafts.keep_cell(self.rows, lambda: self.list.value)
         self.warnings = Notice()
-        self.result = Label(look="large", wrap=True)
+        self.result = TableResult(desk, "large")
         self.real_dice = LineBox("Faces of real dice", "Real dice?", enter=self._roll)
         self.audience = AudienceButton(self.campaign, audience=GM_ONLY)
         self.roll = button("Roll", self._roll, look="primary", name="Roll on the table")
@@ -68,7 +69,7 @@ class Tables(Panel):
         self.list.doubleClicked.connect(self._roll)
         context_menu(self.list, self._fill_menu)
         context_menu(self.rows, self._fill_row_menu)
-        importer = desk.command_button("import-tables", "Import…")
+        importer = desk.command_button("import", "Import…")
         left = column((self.list, 1), row(self.paste, importer, menu_button("More", self._fill_menu)))
         self._right = boxed(
             column(
@@ -93,7 +94,9 @@ class Tables(Panel):
     def reveal(self, request: PanelRequest) -> None:
         self.list.setFocus()
         if isinstance(request, ImportTables):
-            self.run(lambda: self._preview(sources.opener(request.path)))
+            source = request.source
+            pasted = partial(sources.from_text, str(source), "Pasted table", "")
+            self.run(lambda: self._preview(sources.opener(source) if isinstance(source, Path) else pasted))
         elif isinstance(request, RollOnTable):
             self.list.choose(request.table)
             self._roll()
@@ -162,7 +165,7 @@ class Tables(Panel):
                 self.campaign, table, dice_from(self.real_dice.text()), self.audience.audience
             )
             self.real_dice.clear()
-            self.result.setText(f"{rolled.total}: {plain_words(rolled.text[:400])}")
+            self.result.show_result(str(rolled.total), rolled.text)
 
         if table := self.table:
             self.run(lambda: roll(table))

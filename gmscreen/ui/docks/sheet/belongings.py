@@ -9,9 +9,10 @@ from gmrules.ids import CharacterId
 from gmscreen.actions import possessions
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.forms.list_editor import NameBox
+from gmscreen.ui.forms.loot import reading_of
 from gmscreen.ui.forms.sheet_form import SheetForm
 from gmscreen.ui.widgets.buttons import add_item, button, menu_button
-from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.labels import Caption, Label
 from gmscreen.ui.widgets.layout import row
 
 _MOST_OFFERED = 30
@@ -29,6 +30,11 @@ class BelongingsEditor:
         panel.heading("Possessions")
         panel.add("Has", self.held)
         panel.add("", row((self.what, 1), self.gets, self.parts))
+        self.reading = Caption("muted")
+        self.what.line.textChanged.connect(
+            lambda typed: self.reading.setText(reading_of(self._campaign, typed))
+        )
+        panel.add("", self.reading)
 
     def show(self, character: AnyCharacter) -> None:
         things = belongings.things(character.tracks)
@@ -47,10 +53,18 @@ class BelongingsEditor:
     def _find(self) -> None:
         self._move(None, self._panel.desk.selection)
 
+    def _share(self) -> None:
+        campaign, finder, what = self._campaign, self._panel.desk.selection, self.what.currentText()
+        if self._panel.run(
+            lambda: possessions.give(campaign, None, possessions.party_here(campaign, finder), what)
+        ):
+            self.what.empty()
+
     def _fill_partings(self, menu: QMenu) -> None:
         campaign, giver = self._campaign, self._panel.desk.selection
         add_item(menu, "Pays it", partial(self._move, giver, None, possessions.PAYS))
         add_item(menu, "Loses it", partial(self._move, giver, None))
+        add_item(menu, "Finds it, and shares the money with the party", self._share)
         menu.addSeparator()
         near = [*campaign.characters.party_ids(), *campaign.settings.cast]
         near += (member.who for member in campaign.encounter.members)

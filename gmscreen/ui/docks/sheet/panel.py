@@ -1,9 +1,8 @@
 """The full character sheet. Nothing is required, and a fault is named beside its field but blocks nothing."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QMenu
 
 from gmscreen.actions import characters, health, players
@@ -14,13 +13,11 @@ from gmscreen.ui.base.command import command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Confirmation
 from gmscreen.ui.base.drafts import NPC_BOX
-from gmscreen.ui.base.picture_chooser import choose_picture
 from gmscreen.ui.docks.sheet.belongings import BelongingsEditor
 from gmscreen.ui.forms.character_fields import StatRow, points_words
 from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu, knowledge_words
 from gmscreen.ui.forms.sheet_form import SheetForm
 from gmscreen.ui.games.registry import widgets_for
-from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import button, menu_button, no_mnemonic
 from gmscreen.ui.widgets.inputs import Choice, LineBox
 from gmscreen.ui.widgets.labels import Label, tip
@@ -34,7 +31,6 @@ class SheetPanel(SheetForm):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._thumbnail = lru_cache(maxsize=1)(self._read_thumbnail)
         self.name = self.first_focus = self.binder.line("name", "Name", "Unnamed")
         self.name.setProperty("look", "large")
         self.points = Label(look="heading")
@@ -92,17 +88,6 @@ class SheetPanel(SheetForm):
         self.heading("In person")
         for field, title in (("look", "Look"), ("manner", "Manner"), ("want", "Wants")):
             self.add(title, self.binder.text(field, title))
-        self.portrait = Label()
-        self._remove_portrait = button("Remove", self._clear_portrait, name="Remove the portrait")
-        self.add(
-            "Portrait",
-            row(
-                self.portrait,
-                button("Choose…", self._choose_portrait, name="Choose a portrait"),
-                self._remove_portrait,
-                1,
-            ),
-        )
         self.heading("For the GM only")
         self.add("Secret", self.binder.text("secret", "Secret"))
         self.add("Notes", self.binder.text("notes", "Notes", lines=16))
@@ -135,17 +120,7 @@ class SheetPanel(SheetForm):
         known = knowledge_words(self.campaign, character)
         self.known.setText(no_mnemonic(known, 34))
         self.known.setToolTip(tip(known))
-        self.portrait.setPixmap(self._thumbnail(character.portrait))
-        self.portrait.setVisible(bool(character.portrait))
-        self._remove_portrait.setVisible(bool(character.portrait))
         self.editor.show(character)
-
-    def _read_thumbnail(self, portrait: str) -> QPixmap:
-        picture = QPixmap()
-        if not picture.loadFromData(self.campaign.pictures.read(portrait)):
-            return picture
-        smooth = Qt.TransformationMode.SmoothTransformation
-        return picture.scaled(scaled(160), scaled(96), Qt.AspectRatioMode.KeepAspectRatio, smooth)
 
     @command("pc", "Edit", 21, "New player character", keys="Ctrl+Shift+G")
     def _add_player_character(self) -> None:
@@ -160,15 +135,6 @@ class SheetPanel(SheetForm):
     def _print(self) -> None:
         if character := self.desk.character:
             self.desk.print_requested.emit(sheet_job(character))
-
-    def _choose_portrait(self) -> None:
-        if character := self.desk.character:
-            choose_picture(
-                self, "Choose a portrait", partial(characters.set_portrait, self.campaign, character.id)
-            )
-
-    def _clear_portrait(self) -> None:
-        self.run(lambda: characters.set_portrait(self.campaign, self.desk.selected_id(), ""))
 
     def _player_named(self) -> None:
         if not (self.player.isModified() and (character := self.desk.character)):

@@ -203,7 +203,7 @@ class Turns(Panel):
         self.run(lambda: LettersDialog(self.desk, self, self._player_id(), self.which.value).show())
 
     def _fill_mail(self, menu: QMenu) -> None:
-        self.desk.add_command(menu, "import-mail", "From files of mail…")
+        self.desk.add_command(menu, "import", "From files of mail…")
         self.desk.add_command(
             menu, "paste-reply", f"Paste {self._player.name}'s reply, or a chat" if self._player else ""
         )

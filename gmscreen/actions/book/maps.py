@@ -1,0 +1,165 @@
+"""Making maps, pinning things on them, and revealing their areas."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+
+from msgspec.structs import replace
+
+from gmrules import UserError
+from gmrules.errors import quoted
+from gmrules.matching import find, fold
+from gmrules.text import numbered
+from gmscreen.actions import corrections, log
+from gmscreen.actions.book import pages
+from gmscreen.model import entry_kinds
+from gmscreen.model.audiences import USUAL, Addressing
+from gmscreen.model.book import polygons
+from gmscreen.model.book.index import Book
+from gmscreen.model.book.wikilinks import can_be_linked
+from gmscreen.model.book_records import Area, Link, MapPlan, Page, Pin, Point, Target
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import GM_ONLY, Entry
+from gmscreen.storage import pictures
+from gmscreen.visibility import fog
+
+WHOLE = "The whole map"
+
+
+def plan_of(campaign: Campaign, target: Target) -> MapPlan:
+    if (page := Book(campaign).page(target)).map is None:
+        raise UserError(f"{quoted(page.title)} is not a map yet: it needs a picture.")
+    return page.map
+
+
+def set_picture(campaign: Campaign, target: Target, key: str, size: Point) -> Page:
+    """Make a page a map, or give a map another picture."""
+    with campaign.action("Set a map's picture"):
+        page = Book(campaign).page(target)
+        if page.character is not None:
+            raise UserError(f"{quoted(page.title)} is a character, and can't be a map.")
+        if page.map and page.map.size != size and fog.reveals(campaign, page):
+            raise UserError("Players have seen parts of this map, so a new picture must be of the same size.")
+        return pages.change(
+            campaign,
+            target,
+            map=replace(page.map, picture=key, size=size) if page.map else MapPlan(key, size),
+        )
+
+
+def from_picture(
+    campaign: Campaign, key: str, beside: Target | None = None, size: Point | None = None
+) -> Page:
+    """Return the map that has this picture, adding one in the folder of `beside` if there is none."""
+    with campaign.action("Add a map"):
+        book = Book(campaign)
+        if same := next((page for page in book.maps() if page.map and page.map.picture == key), None):
+            return same
+        # A file's name may give something away, and players read a map's title.
+        title = next(name for n in count(1) if not book.named(name := numbered("Map", n)))
+        page = pages.add(campaign, title, "place", book.page(beside).folder if beside else "")
+        return set_picture(campaign, page.target, key, size or pictures.size_of(campaign.pictures.read(key)))
+
+
+def _change(campaign: Campaign, target: Target, label: str, change: Callable[[MapPlan], MapPlan]) -> None:
+    with campaign.action(label):
+        pages.change(campaign, target, map=change(plan_of(campaign, target)))
+
+
+def _check_points(plan: MapPlan, *points: Point) -> None:
+    for x, y in points:
+        if not (0 <= x <= plan.size[0] and 0 <= y <= plan.size[1]):
+            raise UserError(f"{x},{y} is off the map, which is {plan.size[0]} by {plan.size[1]} pixels.")
+
+
+def pin(campaign: Campaign, target: Target, name: str, at: Point, reveals: bool = False) -> None:
+    """Pin a page, a character, an encounter or another map. One that is pinned here already is moved."""
+    book, name = Book(campaign), " ".join(name.split())
+    if not can_be_linked(name):
+        raise UserError("A pin needs the name of a page, a character or an encounter.")
+
+    def pinned(plan: MapPlan) -> MapPlan:
+        _check_points(plan, at)
+        others = (one for one in plan.pins if fold(book.written_as(one.link)) != fold(name))
+        return replace(plan, pins=(*others, Pin(Link(name, book.named(name)), at, reveals)))
+
+    _change(campaign, target, "Place a pin", pinned)
+
+
+def set_area(campaign: Campaign, target: Target, name: str, points: Sequence[Point]) -> None:
+    """Draw an area, in place of any of the same name. With no name, it gets the next number."""
+
+    def drawn(plan: MapPlan) -> MapPlan:
+        _check_points(plan, *points)
+        if len(points) < 3 or not any(polygons.size_of(points[:n]) for n in range(3, len(points) + 1)):
+            raise UserError("An area needs three points or more that aren't in a line.")
+        taken = {fold(area.name) for area in plan.areas}
+        own = " ".join(name.split()) or next(
+            f"Area {n}" for n in count(len(taken) + 1) if f"area {n}" not in taken
+        )
+        return replace(
+            plan,
+            areas=(*(one for one in plan.areas if fold(one.name) != fold(own)), Area(own, tuple(points))),
+        )
+
+    _change(campaign, target, "Draw an area", drawn)
+
+
+def rename_area(campaign: Campaign, target: Target, area: Area, name: str) -> None:
+    with campaign.action("Rename an area"):
+        remove(campaign, target, area)
+        set_area(campaign, target, name, area.points)
+
+
+def remove(campaign: Campaign, target: Target, gone: Pin | Area) -> None:
+    def without(plan: MapPlan) -> MapPlan:
+        return replace(
+            plan,
+            pins=tuple(one for one in plan.pins if one != gone),
+            areas=tuple(one for one in plan.areas if one != gone),
+        )
+
+    _change(campaign, target, "Remove a pin" if isinstance(gone, Pin) else "Remove an area", without)
+
+
+def place_party(campaign: Campaign, target: Target, at: Point | None) -> None:
+    _change(campaign, target, "Move the party's marker", lambda plan: replace(plan, party=at))
+
+
+def area_named(campaign: Campaign, target: Target, name: str) -> Area:
+    plan = plan_of(campaign, target)
+    whole = [Area(WHOLE, polygons.rectangle((0, 0), plan.size))] if fold(name) == fold(WHOLE) else []
+    return find(name, (*plan.areas, *whole), lambda area: (area.name,), "area")
+
+
+def reveal(campaign: Campaign, target: Target, area: Area, audience: Addressing = USUAL) -> Entry:
+    if audience == GM_ONLY:
+        raise UserError("The GM sees that already. Choose a player.")
+    with campaign.action(f"Reveal {area.name}"):
+        title = Book(campaign).page(target).title
+        return log.record(campaign, entry_kinds.AreaRevealed(title, Link(title, target), area), audience)
+
+
+def hide(campaign: Campaign, target: Target, area: Area) -> None:
+    """Put the fog back over an area, by striking out every reveal of it."""
+    if not (
+        entries := [
+            one.id
+            for one, own in fog.reveals(campaign, Book(campaign).page(target))
+            if own.points == area.points
+        ]
+    ):
+        raise UserError(f"Nobody has seen {quoted(area.name)}.")
+    corrections.strike_all(campaign, entries)
+
+
+def reveal_for_scene(campaign: Campaign, scene: Target) -> None:
+    """Reveal the area around each pin of a scene that asks for that. Call it inside an action."""
+    for page, own in Book(campaign).pins_of(scene):
+        if own.reveals and page.map and (area := polygons.area_at(page.map.areas, own.at)):
+            reveal(campaign, page.target, area)
+
+
+def show(campaign: Campaign, target: Target | None) -> None:
+    """Put a map in the player window, or with None put it away. This reveals nothing."""
+    with campaign.action("Show a map" if target else "Put the map away"):
+        campaign.change_settings(showing_map=Book(campaign).page(target).id if target else None, showing=None)

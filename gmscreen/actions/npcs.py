@@ -1,0 +1,253 @@
+"""Making NPCs from what the GM asks for, and making parts of them up again."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from gmrules import UserError, belongings
+from gmrules.character import Fighter
+from gmrules.dice import SeededDice, roll
+from gmrules.game import AnyFighter, AnyGame
+from gmrules.generation import Randomness, Request
+from gmrules.ids import TRIAL_ID, CharacterId
+from gmrules.npcs import making
+from gmrules.npcs.orders import Order, check_count
+from gmrules.npcs.reading import read_orders
+from gmrules.npcs.vocabulary import Vocabulary
+from gmrules.values import MAX_NAME
+from gmscreen.actions import characters, encounters
+from gmscreen.actions.characters import Newcomer
+from gmscreen.actions.game_material import templates_of
+from gmscreen.model.book.index import Book
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import AnyCharacter, Template
+from gmscreen.storage import schema
+from gmscreen.visibility.word_keys import is_ordinary
+
+_REMEMBERED = 600  # of the newest characters, which is more than any list is long
+_TIED_TO = 30  # of the newest NPCs and places
+_TIES_TO_PEOPLE = (
+    *("Owes {} a favour.", "Is owed money by {}.", "Grew up next door to {}.", "Is a distant cousin of {}."),
+    *(
+        "Once worked for {}, and left in a hurry.",
+        "Is afraid of {}.",
+        "Has a letter for {}.",
+        "Admires {}, from afar.",
+    ),
+    *("Was once mistaken for {}.", "Has not forgiven {}.", "Saw {} somewhere they should not have been."),
+    *(
+        "Has been asking about {}.",
+        "Borrowed something from {}, and lost it.",
+        "Shared a bad journey with {}.",
+    ),
+)
+_TIES_TO_PLACES = (
+    *("Was born at {}.", "Is barred from {}.", "Knows a back way into {}.", "Left something hidden at {}."),
+    *("Used to work at {}.", "Will not go near {}.", "Is expected at {}, and is late."),
+)
+
+
+def randomness_for(campaign: Campaign, seed: int | None = None) -> Randomness:
+    """Return randomness that avoids the campaign's names and phrases. A seed ignores those, so it repeats."""
+    if seed is not None:
+        return Randomness(seed)
+    used: list[str] = []
+    for who in islice(reversed(campaign.characters.outlines), _REMEMBERED):
+        sheet = campaign.characters[who].sheet
+        # The GM's own words, as in "Nervous.", may stand before the phrase.
+        look, manner = sheet.look.partition(". ")[2], sheet.manner.partition(". ")[2]
+        used += sheet.name, *sheet.name.partition(" ")[::2], look, manner
+        used += sheet.look, sheet.manner, sheet.want, sheet.secret
+    return Randomness(used=used)
+
+
+def vocabulary(campaign: Campaign) -> Vocabulary:
+    return Vocabulary(campaign.game, [template.sheet.name for template in campaign.templates], is_ordinary)
+
+
+def _linked(campaign: Campaign, note: str) -> str:
+    """Return a note with a link for each character or page that it names."""
+    book, words = Book(campaign), list(re.finditer(r"[\w'’-]+?(?=['’]s\b)|[\w'’-]+", note))
+    pieces, done = list[str](), 0
+    for first, word in enumerate(words):
+        for last in reversed(words[first : first + 5] if word.start() >= done else ()):
+            name = note[word.start() : last.end()]
+            if (name.islower() and last is word and is_ordinary(name)) or "[[" in note[: word.start()][-2:]:
+                continue
+            target = book.named(name)
+            if (
+                title := name
+                if target and target.kind in ("page", "character")
+                else _whole_name(campaign, name)
+            ):
+                pieces += note[done : word.start()], f"[[{name}]]" if title == name else f"[[{title}|{name}]]"
+                done = last.end()
+                break
+    return "".join(pieces) + note[done:]
+
+
+def _whole_name(campaign: Campaign, part: str) -> str:
+    """Return the name of the one character who has this word as their given or family name, or ""."""
+    if not part.istitle() or " " in part:
+        return ""
+    names = [one.name for one in campaign.characters.in_play() if part in one.name.split() and not one.number]
+    return names[0] if len(names) == 1 and len(part) > 2 and part != "The" else ""
+
+
+def read(campaign: Campaign, text: str, seed: int | None = None) -> list[Order]:
+    if not text.strip():
+        return [Order(Request())]
+    orders = read_orders(text, vocabulary(campaign), SeededDice(seed))
+    for order in orders:
+        order.notes = [_linked(campaign, note) for note in order.notes]
+        if order.match_for:
+            order.match_for = characters.named(campaign, order.match_for).name
+    return orders
+
+
+def _tie(campaign: Campaign, random: Random) -> str:
+    """Return a tie to someone or somewhere in the campaign, for about half of those who ask."""
+    if random.random() < 0.5:
+        return ""
+    outlines = campaign.characters.outlines
+    known = (
+        *(outlines[who] for who in campaign.characters.party_ids()),
+        *campaign.characters.newest_npcs(_TIED_TO),
+    )
+    ties: list[tuple[str, Sequence[str]]] = [(one.name, _TIES_TO_PEOPLE) for one in known if not one.number]
+    ties += [(page.title, _TIES_TO_PLACES) for page in campaign.pages.where(schema.RECENT_PLACE)[-_TIED_TO:]]
+    if not (ties := [tie for tie in ties if not re.search(r"[][|#]", tie[0])]):
+        return ""
+    name, sentences = random.choice(ties)
+    return random.choice(sentences).format(f"[[{name}]]")
+
+
+def _newcomers(
+    game: AnyGame, order: Order, randomness: Randomness, templates: Iterable[Template[Any]], first: int
+) -> Iterator[Newcomer]:
+    """Yield an order's characters. A group's members are numbered from `first`."""
+    template = next((one for one in templates if one.sheet.name == order.template), None)
+    for number, (sheet, things) in enumerate(
+        making.make(game, order, randomness, template.sheet if template else None), first
+    ):
+        held = Counter(game.sheets.held(sheet))
+        for thing in (*things, *(template.things if template else ())):
+            held.update(dict([belongings.read(game.definition.coin, thing)]))
+        yield Newcomer(
+            replace(sheet, name=f"{order.group[: MAX_NAME - 10]} {number}") if order.group else sheet,
+            number=number if order.group else 0,
+            portrait=template.portrait if template else "",
+            held=tuple(held.items()),
+        )
+
+
+def _tied(campaign: Campaign, new: Newcomer, random: Random) -> Newcomer:
+    sheet = new.sheet
+    is_free = not (sheet.notes or sheet.pc or new.number or "beast" in sheet.marks)
+    return new._replace(sheet=replace(sheet, notes=_tie(campaign, random))) if is_free else new
+
+
+def read_for(game: AnyGame, seed: int | None, text: str) -> list[Order]:
+    """Read a request for a game with no campaign, which has only its rulebook's templates."""
+    names = [template.sheet.name for template in templates_of(game).values()]
+    return (
+        read_orders(text, Vocabulary(game, names, is_ordinary), SeededDice(seed))
+        if text
+        else [Order(Request())]
+    )
+
+
+def without_a_campaign(
+    game: AnyGame, orders: Iterable[Order], randomness: Randomness
+) -> Iterator[AnyFighter]:
+    for order in orders:
+        if order.match_for:
+            raise UserError(f"A match for {order.match_for} needs the campaign that they are in: give -c.")
+        own = randomness if order.seed is None else Randomness(order.seed)
+        for new in _newcomers(game, order, own, templates_of(game).values(), 1):
+            yield Fighter(TRIAL_ID, new.sheet, dict(new.held))
+
+
+def generate(
+    campaign: Campaign, orders: Order | Sequence[Order], seed: int | None = None
+) -> list[AnyCharacter]:
+    """Make the characters of one order or several, as one step to undo."""
+    orders = [orders] if isinstance(orders, Order) else orders
+    count = check_count(sum(order.number for order in orders))
+    seed = next((order.seed for order in orders if order.seed is not None), seed)
+    with campaign.action("Generate an NPC" if count == 1 else f"Generate {count} characters"):
+        randomness, with_ties = randomness_for(campaign, seed), campaign.settings.ties and seed is None
+        made: list[AnyCharacter] = []
+        for order in orders:
+            if order.match_for and not order.sheet:
+                hero = characters.named(campaign, order.match_for)
+                order.sheet, _ = campaign.game.conflict.opponent(hero, order.chance, randomness)
+            first = characters.next_number(campaign, order.group) if order.group else 0
+            new = _newcomers(campaign.game, order, randomness, campaign.templates, first)
+            is_tied = with_ties and not (order.template or order.sheet)
+            made += characters.add(
+                campaign, [_tied(campaign, one, randomness.random) if is_tied else one for one in new]
+            )
+        return made
+
+
+def bring_in(campaign: Campaign, order: Order) -> list[CharacterId]:
+    """Make an order's creatures and put them in the encounter, with the party if it isn't there yet.
+
+    One who is in the campaign already, and is standing elsewhere, comes in place of a copy.
+    """
+    with campaign.action("Bring in to the fight"):
+        name, encounter = order.sheet.name if order.sheet else order.template, campaign.encounter
+        namesakes = [campaign.characters[one.id] for one in campaign.characters.in_play() if one.name == name]
+        free = [
+            one.id for one in namesakes if not (encounter.member(one.id) or campaign.game.sheets.is_out(one))
+        ]
+        if order.number > 1 or order.dice or namesakes:
+            order.group = name.removeprefix("The ")
+        ids = (
+            free[:1]
+            if free and order.number == 1 and not order.dice
+            else [one.id for one in generate(campaign, order)]
+        )
+        if campaign.characters.party_ids() and not any(member.party for member in encounter.members):
+            encounters.join_party(campaign)
+        encounters.join(campaign, ids)
+        return ids
+
+
+def band_order(number: str, template: str) -> Order:
+    """Return the order for a number, or dice, of one template."""
+    total = check_count(max(1, roll(number, SeededDice()).total))
+    return Order(Request(), total, template=template, dice="" if number.isdecimal() else number)
+
+
+def set_ties(campaign: Campaign, ties: bool) -> None:
+    with campaign.action("Switch ties on" if ties else "Switch ties off"):
+        campaign.change_settings(ties=ties)
+
+
+def reroll(
+    campaign: Campaign, who: CharacterId, request: Request, locked: Collection[str], seed: int | None = None
+) -> None:
+    """Generate a character again in place. The GM's notes, and a group member's name, always stay."""
+    with campaign.action(f"Reroll {campaign.characters[who].name}"):
+        old, game = campaign.characters[who], campaign.game
+        held = {*locked, "name"} if old.number else set(locked)
+        request = request._replace(pc=old.sheet.pc, kind=request.kind or game.generator.kind_of(old.sheet))
+        new = game.generator.generate(request, randomness_for(campaign, seed), old.sheet, held)
+        new = replace(new, emblem=making.emblem_of(game, replace(new, emblem=""), who))
+        characters.edit(
+            campaign, who, lambda _: replace(new, notes=old.sheet.notes, alias=new.alias or old.sheet.alias)
+        )
+
+
+def reroll_one(campaign: Campaign, who: CharacterId, field: str) -> None:
+    """Make up just a character's name, stats, look, manner, want or secret again."""
+    with campaign.action(f"Reroll the {field}"):
+        randomness = randomness_for(campaign)
+        characters.edit(campaign, who, lambda sheet: making.rerolled(campaign.game, sheet, field, randomness))

@@ -1,0 +1,140 @@
+"""A map as a picture or a document, with only what its reader has seen."""
+
+import io
+import warnings
+from itertools import product
+from math import ceil
+from typing import TYPE_CHECKING
+
+from gmrules import UserError
+from gmscreen.documents.blocks import Block, Document, Heading, Marker, Para, Picture, Run
+from gmscreen.paths import resource
+from gmscreen.visibility.views import MapView
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+PAPER_SIDE = 2_800  # pixels, which is enough for a page
+MAX_TILES = 8
+_FOG, _PIN, _PARTY = "#e9e4da", "#7a2e12", "#16507a"
+_SHAPE_OF_A_PAGE = 1.3
+_OVERLAP = 0.03  # of a tile, to glue by
+
+
+def _seen_part(view: MapView) -> "Image":
+    """Return the picture on a plain ground. Nothing else is copied, so no later step can blend it in."""
+    from PIL import Image, ImageChops, ImageDraw
+
+    with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(view.read_picture())) as stored:
+        picture = stored.convert("RGBA" if stored.has_transparency_data else "RGB")
+    if picture.mode == "RGBA":
+        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+    if view.plan.seen is None:
+        return picture
+    mask = Image.new("1", picture.size)
+    for shape in view.plan.seen:
+        # Pillow fills a polygon's far edges too. Their pixels belong to the next room, and must not show.
+        own = Image.new("1", (max(x for x, _ in shape) + 2, max(y for _, y in shape) + 2))
+        ImageDraw.Draw(own).polygon(shape, fill=1)
+        inside = ImageChops.logical_and(own, ImageChops.offset(own, -1, -1))
+        mask.paste(1, (0, 0), inside)
+    return Image.composite(picture, Image.new("RGB", picture.size, _FOG), mask)
+
+
+def _draw_marks(picture: "Image", view: MapView, numbered: bool) -> None:
+    from PIL import ImageDraw, ImageFont
+
+    scale, radius = picture.width / view.plan.size[0], max(4, max(picture.size) // 110)
+    draw, font = (
+        ImageDraw.Draw(picture),
+        ImageFont.truetype(str(resource("fonts", "Inter-Bold.ttf")), radius * 1.4),
+    )
+    for number, (name, (x, y)) in enumerate(view.plan.pins, 1):
+        x, y = round(x * scale), round(y * scale)
+        draw.circle((x, y), radius, _PIN, "white", max(1, radius // 6))
+        if numbered:
+            draw.text((x, y), str(number), "white", font, "mm")
+        else:
+            is_left = x > picture.width * 0.75
+            place = x + (-1.4 if is_left else 1.4) * radius, y
+            draw.text(
+                place,
+                " ".join(name.split()),
+                _PIN,
+                font,
+                "rm" if is_left else "lm",
+                stroke_width=max(1, radius // 5),
+                stroke_fill="white",
+            )
+    if view.plan.party:
+        x, y = (round(one * scale) for one in view.plan.party)
+        draw.regular_polygon((x, y, radius * 1.4), 4, 45, _PARTY, "white", max(1, radius // 6))
+
+
+def _encoded(picture: "Image") -> bytes:
+    picture.save(out := io.BytesIO(), "PNG", compress_level=3)
+    return out.getvalue()
+
+
+def _drawn(view: MapView, side: int, numbered: bool) -> "Image":
+    picture = _seen_part(view)
+    if side and max(picture.size) != side:
+        scale = side / max(picture.size)
+        picture = picture.resize((ceil(picture.width * scale), ceil(picture.height * scale)), reducing_gap=3)
+    _draw_marks(picture, view, numbered)
+    return picture
+
+
+def as_png(view: MapView, most: int = 0) -> bytes:
+    """Return a map with its pins named, at its own size or with sides of at `most` so many pixels."""
+    return _encoded(_drawn(view, min(most, max(view.plan.size)), numbered=False))
+
+
+def _key(view: MapView) -> list[Block]:
+    names = [f"{number} {name}" for number, (name, _) in enumerate(view.plan.pins, 1)]
+    names += ["◆ The party"] if view.plan.party else []
+    return [Para(" · ".join(names), "small")] if names else []
+
+
+def _for_paper(view: MapView, tiles: int) -> "Image":
+    return _drawn(view, min(max(*view.plan.size, 1_400), PAPER_SIDE * tiles), numbered=True)
+
+
+def map_blocks(view: MapView) -> list[Block]:
+    """Return a map with its title and key, for a journal or a letter."""
+    return [Heading(view.plan.title, 2), Picture(_encoded(_for_paper(view, 1))), *_key(view)]
+
+
+def map_document(view: MapView, tiles: int = 1) -> Document:
+    """Return a map on one page; or over several, with `tiles` of them along its longer side."""
+    from PIL import Image
+
+    if not 1 <= tiles <= MAX_TILES:
+        raise UserError(f"A map is tiled over 1 to {MAX_TILES} pages along its longer side.")
+    picture, title = _for_paper(view, tiles), view.plan.title
+    is_wide = picture.width > picture.height
+    if tiles == 1:
+        blocks: list[Block] = [
+            Para((Run(title, bold=True),)),
+            Picture(_encoded(picture), fills=True),
+            *_key(view),
+        ]
+        return Document(title, tuple(blocks), "wide-map" if is_wide else "map")
+    long = ceil(max(picture.size) / tiles)
+    width, height = (
+        (long, ceil(long / _SHAPE_OF_A_PAGE)) if is_wide else (ceil(long / _SHAPE_OF_A_PAGE), long)
+    )
+    blocks, lap = [], ceil(long * _OVERLAP)
+    for row, column in product(range(ceil(picture.height / height)), range(ceil(picture.width / width))):
+        tile = Image.new("RGB", (width + lap, height + lap), "white")
+        tile.paste(
+            picture, (-column * width, -row * height)
+        )  # all are one size, so that they print at one scale
+        blocks += [
+            Para(f"{title}: row {row + 1}, column {column + 1}", "small"),
+            Picture(_encoded(tile), fills=True),
+            Marker("page"),
+        ]
+    return Document(
+        title, (*blocks, *_key(view)) if _key(view) else tuple(blocks[:-1]), "wide-map" if is_wide else "map"
+    )

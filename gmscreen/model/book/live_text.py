@@ -1,0 +1,97 @@
+"""What a page's text has that can be used where it stands: dice tables, stat lines, and "1d4 wolves"."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from gmrules.game.instance import AnyGame
+from gmrules.npcs.stat_lines import StatLine
+from gmrules.npcs.terms import key_of, longest_match
+
+_DIE = r"\d{0,2}[dD](?:\d{1,4}|%)"
+_RULED = re.compile(r"\s*\|?[ :]*-+[-|: ]*")
+_KEY = re.compile(r"[\s*_]*\d{1,3}(?: ?[-–—,] ?\d{1,3})?[+.]?[\s*_]*")
+_ITEM = re.compile(r" {0,3}\d{1,3}[.)] ")
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_COUNT = re.compile(
+    rf"(?i)(?<![\w+-])({_DIE}(?: ?[-+] ?\d\b)?|\d{{1,2}}|{'|'.join(_NUMBERS)}|an?)(?: ?[x×])? +(?=[^\W\d])"
+)
+
+
+class DiceBlock(NamedTuple):
+    """The lines of a table or a numbered list that is rolled on."""
+
+    start: int
+    stop: int
+    die: str  # as the text gives it; empty if the header only says "Roll"
+
+
+class Band(NamedTuple):
+    """Words such as "1d4 Bog Hounds", by their place in a text."""
+
+    start: int
+    stop: int
+    number: str
+    template: str
+
+    @property
+    def request(self) -> str:
+        return f"{self.number}|{self.template.replace('|', ' ')}"
+
+
+def _die_of_table(lines: list[str]) -> str | None:
+    first_cells = [line.strip().removeprefix("|").partition("|")[0] for line in lines]
+    is_keyed = sum(bool(_KEY.fullmatch(cell)) for cell in first_cells[2:]) * 2 > len(lines) - 2 > 1
+    if die := re.search(rf"(?<![^\W_]){_DIE}(?![^\W_])", first_cells[0]):
+        return die[0] if is_keyed else None
+    return "" if is_keyed and re.search(r"(?i)\b(roll|die|dice)\b", first_cells[0]) else None
+
+
+@lru_cache(maxsize=64)
+def dice_blocks(text: str) -> list[DiceBlock]:
+    lines, found, start = text.split("\n"), [], 0
+    while start < len(lines) - 1:
+        is_table, stop = "|" in lines[start] and _RULED.fullmatch(lines[start + 1]), start
+        while stop < len(lines) and ("|" in lines[stop] if is_table else _ITEM.match(lines[stop])):
+            stop += 1
+        if is_table and (die := _die_of_table(lines[start:stop])) is not None:
+            found.append(DiceBlock(start, stop, die))
+        elif not is_table and stop - start > 1:
+            above = [line for line in lines[max(0, start - 4) : start] if line.strip()]
+            if named := re.search(rf"(?<!\w)1?[dD]{stop - start}\b", " ".join(above[-2:])):
+                found.append(DiceBlock(start, stop, named[0]))
+        start = max(stop, start + 1)
+    return found
+
+
+@lru_cache(maxsize=64)
+def creatures_by_line(game: AnyGame, title: str, text: str) -> dict[int, list[StatLine]]:
+    """Return the creatures of a page, by the number of the line that has their stats."""
+    from gmrules.npcs.creatures import creatures_in
+
+    found: dict[int, list[StatLine]] = {}
+    if re.search(r"\d", text):
+        for creature in creatures_in(game, [f"# {title}", *text.split("\n")]):
+            found.setdefault(creature.line - 1, []).append(creature.read)
+    return found
+
+
+def bands_in(text: str, templates: Iterable[str]) -> Iterator[Band]:
+    """Yield each place where a plain text gives a number of some template's creatures."""
+    known = {key_of(name).removeprefix("the "): name for name in templates}
+    for found in _COUNT.finditer(text) if known else ():
+        words = list(re.finditer(r"[\w'’-]+", text[found.end() : found.end() + 80].partition(".")[0]))
+        for skipped in (0, 1):  # "three hungry wolves"
+            length, key = longest_match([word[0] for word in words[skipped:]], known)
+            if key:
+                number = found[1].lower()
+                number = (
+                    str(_NUMBERS.index(number) + 1)
+                    if number in _NUMBERS
+                    else "1"
+                    if number[0] == "a"
+                    else number
+                )
+                yield Band(found.start(), found.end() + words[skipped + length - 1].end(), number, known[key])
+                break

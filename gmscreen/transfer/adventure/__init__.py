@@ -1,0 +1,1 @@
+"""Taking in a published adventure: one file becomes pages, templates and tables."""

@@ -1,0 +1,100 @@
+"""An adventure's file, whatever its format, as Markdown."""
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path, PurePath
+from types import MappingProxyType
+from typing import NamedTuple
+
+from gmrules.errors import UserError
+from gmrules.text import shortened
+from gmscreen.files import read_at_most
+from gmscreen.transfer import text as texts
+from gmscreen.transfer.adventure import plain_text
+from gmscreen.transfer.vault import front_matter
+
+MAX_PDF_BYTES = 200_000_000
+MARKDOWN, HTML = (".md", ".markdown"), (".html", ".htm", ".xhtml")
+
+
+class Pasted(NamedTuple):
+    text: str
+    suffix: str = ""
+
+
+class Manuscript(NamedTuple):
+    name: str  # the file's, without its ending
+    markdown: str
+    title: str = ""  # if the file states one apart from its headings
+    front_matter: str = ""
+    folder: Path | None = None  # where its pictures are
+    pictures: Mapping[str, bytes] = MappingProxyType({})  # or the pictures themselves, by their addresses
+    warnings: tuple[str, ...] = ()
+
+
+def _from_html(html: str) -> tuple[str, str]:
+    """Return a web page's title, and its body as Markdown with each heading's anchors."""
+    from bs4 import BeautifulSoup
+    from markdownify import MarkdownConverter
+
+    page = BeautifulSoup(html, "html.parser")
+    title = page.title.get_text() if page.title else ""
+    for unseen in page.find_all(["script", "style", "title", "template", "svg"]):
+        unseen.decompose()
+    for heading in page.find_all(re.compile("^h[1-6]$")):
+        inner = heading.find(id=True) or heading.find("a", attrs={"name": True})
+        holder = heading.parent if heading.parent and heading.parent.name == "section" else None
+        anchor = next(
+            (
+                one.get("id") or one.get("name")
+                for one in (heading, inner, holder)
+                if one and (one.get("id") or one.get("name"))
+            ),
+            "",
+        )
+        heading.string = " ".join(heading.get_text().split()).rstrip("¶# ") + (
+            f" {{#{anchor}}}" if anchor else ""
+        )
+    converter = MarkdownConverter(
+        heading_style="ATX", bullets="-", escape_underscores=False, table_infer_header=True
+    )
+    try:
+        return title, converter.convert_soup(page)
+    except RecursionError:
+        raise UserError("That web page nests too deeply to be read.") from None
+
+
+def from_text(text: str, name: str, suffix: str) -> Manuscript:
+    text = texts.tidy(text, name)
+    if suffix in HTML or re.match(r"(?i)\s*<(?:!doctype html|html)", text):
+        title, markdown = _from_html(text)
+        return Manuscript(name, markdown, title)
+    if suffix not in MARKDOWN and not re.search(r"(?m)^#{1,6} \S", text):
+        return Manuscript(name, plain_text.as_markdown(text))
+    values, _, body, fault = front_matter.split(text, ["title"])
+    others = front_matter.split(text, []).others
+    warnings = [f"{name}: {fault}, so it was kept as text."] if fault else []
+    warnings += (
+        [f"The front matter is kept with the first page, out of view: {shortened(others, 300)}"]
+        if "\n" in others
+        else []
+    )
+    return Manuscript(name, body, " ".join(values.get("title", ())), others, warnings=tuple(warnings))
+
+
+def read(
+    source: Path | Pasted, encoding: str = "", progress: Callable[[float], None] = lambda _: None
+) -> Manuscript:
+    if isinstance(source, Pasted):
+        return from_text(source.text, "Pasted text", source.suffix)
+    name, suffix = source.name.encode(errors="replace").decode(), source.suffix.lower()
+    data = read_at_most(source, MAX_PDF_BYTES if suffix == ".pdf" else texts.MAX_BYTES, "an import")
+    if data.startswith(b"%PDF-") or suffix == ".pdf":
+        from gmscreen.transfer.adventure.pdf_text import read_pdf
+
+        markdown, pictures, warnings = read_pdf(data, name, progress)
+        return Manuscript(PurePath(name).stem, markdown, pictures=pictures, warnings=tuple(warnings))
+    encoding, is_guess = (encoding, False) if encoding else texts.detect_encoding(data)
+    found = from_text(texts.decode_as(data, encoding, name), PurePath(name).stem, suffix)
+    guess = [f"The file doesn't say its encoding, and was read as {encoding}."] if is_guess else []
+    return found._replace(folder=source.parent, warnings=(*guess, *found.warnings))

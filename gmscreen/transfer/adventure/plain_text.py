@@ -1,0 +1,78 @@
+"""Plain text as Markdown: finding its headings, bullets and dice tables."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+_BULLET = re.compile(r"^\s*[•◦▪●■‣·]\s*")
+_NUMBERED = re.compile(r"(?:(?:area|room|location) )?[A-Z]?\d{1,3}[a-z]?[.):]? +[A-Z]", re.IGNORECASE)
+_UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*")
+_TABLE_HEAD = re.compile(r"\s*(\d?[dD](?:\d{1,3}|%))\b[\s:.]*(.{0,60})")
+_TABLE_ROW = re.compile(r"\s*(\d{1,3}(?: ?[-–] ?\d{1,3})?)[.):]?\s+(\S.*)")
+_LONGEST_HEADING = 60
+
+
+def _level(lines: Sequence[str], place: int) -> int:
+    """Return the level of the heading that a line seems to be, or 0."""
+    line, before, after = (
+        lines[place].strip(),
+        "".join(lines[max(0, place - 1) : place]),
+        lines[place + 1 : place + 2],
+    )
+    if (
+        not line
+        or len(line) > _LONGEST_HEADING
+        or before.strip()
+        or line[-1] in ".,;!?"
+        or _TABLE_HEAD.fullmatch(line)
+    ):
+        return 0
+    if after and _UNDERLINE.fullmatch(after[0]):
+        return 0  # Markdown reads it as a heading already
+    if _NUMBERED.match(line):
+        return (
+            0
+            if after and _TABLE_ROW.fullmatch(after[0]) and after[0][:1].isdigit() and "," not in after[0]
+            else 3
+        )
+    if re.search(r"\d[ ,]", line) or not line[0].isupper():
+        return 0
+    if line.isupper():
+        return 2
+    long_words = [word for word in line.split() if len(word) > 3]
+    return (
+        3
+        if all(word[0].isupper() for word in long_words) or (len(line.split()) < 6 and line[-1] != ":")
+        else 0
+    )
+
+
+def with_tables(lines: Sequence[str]) -> Iterator[str]:
+    """Yield lines in which "d6 Weather", with numbered rows below it, has become a Markdown table."""
+    place = 0
+    while place < len(lines):
+        head, rows, stop = _TABLE_HEAD.fullmatch(lines[place].strip("*")), list[list[str]](), place + 1
+        while head and stop < len(lines):
+            if row := _TABLE_ROW.fullmatch(lines[stop]):
+                rows.append([row[1], row[2]])
+            elif rows and lines[stop].strip()[:1].islower():
+                rows[-1][1] += f" {lines[stop].strip()}"
+            elif lines[stop].strip() or not _TABLE_ROW.fullmatch("".join(lines[stop + 1 : stop + 2])):
+                break
+            stop += 1
+        if head and rows[1:] and int(re.split(r"\D", rows[0][0])[0]) <= 11:
+            cells = ([head[1], head[2] or "Result"], ["---", "---"], *rows)
+            yield from ("", *(f"| {key} | {text.replace('|', '/')} |" for key, text in cells), "")
+            place = stop
+        else:
+            yield _BULLET.sub("- ", lines[place])
+            place += 1
+
+
+def as_markdown(text: str) -> str:
+    lines = text.split("\n")
+    first = next((place for place, line in enumerate(lines) if line.strip()), 0)
+    levels = [_level(lines, place) for place in range(len(lines))]
+    levels[first] = min(levels[first], 1)
+    # An indent would make a paragraph into code.
+    marked = [f"{'#' * level} {line.strip()}".strip() for level, line in zip(levels, lines, strict=True)]
+    return "\n".join(with_tables(marked))

@@ -1,0 +1,198 @@
+"""Cutting Markdown into pages at its headings, so that its links to its own headings still work."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, count, pairwise
+from typing import NamedTuple
+
+from markdown_it.common.normalize_url import normalizeLinkText
+
+from gmrules.matching import fold, words_of
+from gmrules.text import joined, numbered
+from gmrules.values import MAX_NAME, MAX_TEXT
+from gmscreen.model.book.page_text import plain_words
+from gmscreen.model.book.wikilinks import Wikilink, bar_at, rewritten
+from gmscreen.transfer.adventure.wrapping import outside_fences
+
+DEEPEST = 6
+_ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
+_ANCHOR = re.compile(r"""\{:? ?#([^}\s]+)\}|<a (?:id|name)=["']([^"']+)["'] ?/?>(?:</a>)?""")
+_DEFINITION = re.compile(r"(?m)^ {0,3}(\[[^\[\]\n]{1,100}\]):.+$")
+_TO_A_HEADING = re.compile(r"(?<!!)\[([^\[\]\n]{1,500})\]\(<?#([^()\s<>]{0,300})>?(?: \"[^\"\n]*\")?\)")
+_LONG_SECTION = 60  # lines
+_ROOM = MAX_TEXT * 9 // 10  # since links grow as they are rewritten
+
+
+class Heading(NamedTuple):
+    line: int
+    level: int
+    title: str
+    anchors: tuple[str, ...]
+    height: int = 1  # in lines
+
+
+@dataclass
+class Section:
+    title: str
+    folder: tuple[str, ...]
+    lines: list[str]
+    heading: str = ""  # as it was written, before it was made unique
+    anchors: dict[str, str] = field(default_factory=dict)  # each leads to a heading inside it, or to ""
+    children: list["Section"] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines).strip("\n")
+
+
+def linkable(name: str) -> str:
+    plain = name.translate(str.maketrans("[]|#", "()- "))
+    return " ".join(plain.split())[: MAX_NAME - 50] or "Untitled"
+
+
+def _key(words: str) -> str:
+    return "".join(words_of(words))
+
+
+def headings_in(lines: Sequence[str]) -> list[Heading]:
+    found = []
+    for number, line in outside_fences(lines):
+        below = lines[number + 1].strip() if number + 1 < len(lines) else ""
+        is_alone = line.strip()[:1].isalnum() and not (number and lines[number - 1].strip())
+        if atx := _ATX.match(line):
+            level, words, height = len(atx[1]), re.sub(r" #+\s*$", "", atx[2][:500]), 1
+        elif is_alone and len(line) < 100 and re.fullmatch("={3,}|-{3,}", below):
+            level, words, height = 1 if below[0] == "=" else 2, line, 2
+        else:
+            continue
+        nearby = f"{lines[number - 1] if number else ''} {words}"
+        anchors = tuple(one[1] or one[2] for one in _ANCHOR.finditer(nearby))
+        found.append(Heading(number, level, plain_words(_ANCHOR.sub("", words)).strip(), anchors, height))
+    return found
+
+
+def title_of(headings: Sequence[Heading]) -> str:
+    """Return the first heading if all the others are below it, or else ""."""
+    return (
+        headings[0].title if headings and all(one.level > headings[0].level for one in headings[1:]) else ""
+    )
+
+
+def usual_depth(headings: Sequence[Heading], length: int) -> int:
+    """Return the level to split at: where rooms and creatures are, but above "Treasure" and "Actions"."""
+    inner, depth = headings[1:] if title_of(headings) else headings, 0
+    for place, level in enumerate(sorted({one.level for one in inner})):
+        titles = Counter(fold(one.title) for one in inner if one.level == level)
+        is_recurring = sum(uses for uses in titles.values() if uses > 2) * 2 > titles.total()
+        is_numbered = sum(bool(re.match(r"\w{0,5} ?\d", title)) for title in titles) * 2 > len(titles)
+        is_still_long = length > _LONG_SECTION * sum(one.level <= depth for one in inner)
+        if place and (is_recurring or not (place == 1 or is_numbered or is_still_long)):
+            break
+        depth = level
+    return depth
+
+
+def _cut_to_size(section: Section) -> Iterator[Section]:
+    """Yield a section, and as many more as it takes for each to fit a page."""
+    if len(text := section.text) <= _ROOM:
+        yield section
+        return
+    parts = re.findall(rf"(?s).{{1,{_ROOM}}}(?:\n\n|\Z)|.{{1,{_ROOM}}}\s|.{{1,{_ROOM}}}", text)
+    section.lines = parts[0].split("\n")
+    yield section
+    yield from (
+        Section(f"{section.title}, part {n}", section.folder, one.split("\n"))
+        for n, one in enumerate(parts[1:], 2)
+    )
+
+
+def split(lines: Sequence[str], title: str, depth: int, is_taken: Callable[[str], bool]) -> list[Section]:
+    """Cut at each heading down to level `depth`. The first section, called `title`, has what comes before."""
+    headings = headings_in(lines)
+    first = Section(linkable(title), (), [], title)
+    sections, above, cuts = [first], list[tuple[int, Section]](), [(0, 0)]
+    for heading in headings:
+        is_the_title = heading is headings[0] and fold(linkable(heading.title)) == fold(title)
+        if is_the_title and not "".join(lines[: heading.line]).strip():
+            cuts[0] = 0, heading.line + heading.height
+        elif heading.level <= depth and not is_the_title:
+            above = [one for one in above if one[0] < heading.level]
+            section = Section(
+                linkable(heading.title), tuple(one.title for _, one in above), [], heading.title
+            )
+            (above[-1][1] if above else first).children.append(section)
+            above.append((heading.level, section))
+            sections.append(section)
+            cuts.append((heading.line, heading.line + heading.height))
+        within = "" if is_the_title or cuts[-1][0] == heading.line else linkable(heading.title)
+        for anchor in (heading.title, *heading.anchors):
+            sections[-1].anchors.setdefault(_key(anchor), within)
+    for section, ((_, start), (stop, _)) in zip(sections, pairwise([*cuts, (len(lines), 0)]), strict=True):
+        section.lines = [
+            _ANCHOR.sub("", line).rstrip() if _ANCHOR.search(line) else line for line in lines[start:stop]
+        ]
+    sections = [part for section in sections for part in _cut_to_size(section)]
+    _make_unique(sections, is_taken)
+    return sections
+
+
+def _make_unique(sections: Sequence[Section], is_taken: Callable[[str], bool]) -> None:
+    used: set[str] = set()
+    for section in sections:
+        own = f"{section.title} ({(section.folder or (sections[0].title,))[-1][:40]})"
+        names = chain([section.title], (numbered(own, n) for n in count(1)))
+        if section.children and section is not sections[0]:
+            section.folder = (*section.folder, section.title)
+        section.title = next(name for name in names if fold(name) not in used and not is_taken(name))
+        used.add(fold(section.title))
+
+
+class Linker:
+    """Rewrites the links of sections that were one text, and notes those that lead nowhere."""
+
+    def __init__(self, sections: Sequence[Section]) -> None:
+        self._targets: dict[str, tuple[Section, str]] = {}
+        uses = Counter[str]()
+        for section in sections:
+            for key, heading in section.anchors.items():
+                # The second heading with the same words is "#words-1".
+                self._targets.setdefault(f"{key}{uses[key] or ''}", (section, heading))
+                uses[key] += 1
+        self._definitions = {
+            fold(one[1]): one[0] for own in sections for one in _DEFINITION.finditer(own.text)
+        }
+        self.dead: dict[str, None] = {}
+
+    def _link(self, anchor: str, label: str, bar: str) -> Wikilink | None:
+        if not (found := self._targets.get(_key(normalizeLinkText(anchor)))):
+            self.dead[anchor] = None
+            return None
+        section, heading = found
+        return Wikilink(
+            section.title, heading and f"#{heading}", "" if label == section.title else label, bar=bar
+        )
+
+    def linked(self, section: Section) -> str:
+        def markdown(found: re.Match[str]) -> str:
+            link = self._link(found[2], plain_words(found[1]), bar_at(found.string, found.start()))
+            return str(link) if link else found[1]
+
+        def wiki(link: Wikilink) -> Wikilink:
+            return (
+                link
+                if link.name
+                else self._link(link.heading.rpartition("#")[2], link.words, link.bar) or link
+            )
+
+        text = _TO_A_HEADING.sub(markdown, rewritten(section.text, wiki))
+        # A footnote or a link's address may have been given under another heading.
+        used = (
+            dict.fromkeys(fold(one) for one in re.findall(r"\[[^\[\]\n]{1,100}\]", text))
+            if self._definitions
+            else {}
+        )
+        lacking = [own for key in used if (own := self._definitions.get(key)) and own not in text]
+        contents = "\n".join(f"- [[{child.title}]]" for child in section.children) if not text.strip() else ""
+        return joined("\n\n", text, *lacking, contents)

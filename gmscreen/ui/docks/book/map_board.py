@@ -1,0 +1,132 @@
+"""The GM's map: its areas outlined, and what the pointer or the keyboard's cross does on it."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+
+from gmscreen.model.book import polygons
+from gmscreen.model.book_records import Area, Point
+from gmscreen.ui import theme
+from gmscreen.ui.widgets.map_canvas import MapCanvas, polygon
+
+_NEAR = 12  # pixels on screen
+
+
+class Tool(Enum):
+    """What a click does. Each has its title, its key and its hint."""
+
+    USE = "Reveal", "v", "A click reveals an area to those present, or follows a pin."
+    RECTANGLE = "Rectangle", "r", "Drag, or click two corners."
+    POLYGON = "Polygon", "p", "Click each corner. Enter, or the first corner again, closes it."
+    PIN = "Pin", "n", "Click where the pin goes."
+    PARTY = "Party", "m", "Click where the party is."
+    PING = "Ping", "g", "Click, and the players see a ping there."
+
+
+class MapBoard(MapCanvas):
+    """Space is a click at the cross in the middle, which shows once a key has moved the map."""
+
+    def __init__(
+        self,
+        used: Callable[[Point], object],
+        drawn: Callable[[Sequence[Point]], object],
+        picked: Callable[[Tool], object],
+    ) -> None:
+        super().__init__("The map. Arrows pan, + and - zoom, and Space clicks at the cross")
+        self.setMouseTracking(True)
+        self._used, self._drawn, self._picked = used, drawn, picked
+        self.tool = Tool.USE
+        self.areas: Sequence[Area] = ()
+        self.corners: list[Point] = []
+        self._pointer: QPointF | None = None  # None while the keyboard's cross stands in for it
+        self._has_cross = False
+
+    @property
+    def position(self) -> QPointF:
+        return QRectF(self.rect()).center() if self._pointer is None else self._pointer
+
+    def is_near(self, point: Point, position: QPointF) -> bool:
+        return (self.transform.map(QPointF(*point)) - position).manhattanLength() < theme.scaled(_NEAR) * 1.4
+
+    def _finish(self, points: Sequence[Point]) -> None:
+        self.corners = []
+        self._drawn(points)
+        self.update()
+
+    def clicked_at(self, position: QPointF) -> None:
+        at = self.point_at(position)
+        if self.tool is Tool.RECTANGLE and self.corners:
+            self._finish(polygons.rectangle(self.corners[0], at))
+        elif (
+            self.tool is Tool.POLYGON
+            and self.corners[2:]
+            and any(self.is_near(self.corners[n], position) for n in (0, -1))
+        ):
+            self._finish(self.corners)
+        elif self.tool in (Tool.RECTANGLE, Tool.POLYGON):
+            self.corners.append(at)
+        else:
+            self._used(at)
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pointer, self._has_cross = event.position(), False
+        if self.tool is Tool.RECTANGLE and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked_at(event.position())
+        else:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer, self._has_cross = event.position(), False
+        super().mouseMoveEvent(event)
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (
+            self.tool is Tool.RECTANGLE
+            and self.corners
+            and not self.is_near(self.corners[0], event.position())
+        ):
+            self.clicked_at(event.position())
+        super().mouseReleaseEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if tool := next((tool for tool in Tool if tool.value[1] == event.text()), None):
+            self._picked(tool)
+        elif key == Qt.Key.Key_Escape:
+            self._picked(Tool.USE)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.corners[2:]:
+            self._finish(self.corners)
+        elif key == Qt.Key.Key_Space and self._has_cross:
+            self.clicked_at(self.position)
+        else:
+            self._pointer, self._has_cross = None, True
+            super().keyPressEvent(event)
+            self.update()
+
+    def paint_over(self, painter: QPainter) -> None:
+        transform, accent, at = self.transform, QColor("#f0a030"), self.point_at(self.position)
+        is_pointed = self.tool is Tool.USE and (self.underMouse() or self._has_cross)
+        pointed = polygons.area_at(self.areas, at) if is_pointed else None
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for area in self.areas:
+            painter.setPen(QPen(accent, 3) if area is pointed else QPen(accent, 1, Qt.PenStyle.DashLine))
+            painter.drawPolygon(transform.map(polygon(area.points)))
+        if self.corners:
+            painter.setPen(QPen(accent, 2))
+            points = (
+                polygons.rectangle(self.corners[0], at)
+                if self.tool is Tool.RECTANGLE
+                else (*self.corners, at)
+            )
+            painter.drawPolygon(transform.map(polygon(points)))
+        super().paint_over(painter)
+        if pointed:
+            self.paint_label(painter, self.position + QPointF(4, 20), pointed.name)
+        if self._has_cross:
+            painter.setPen(QPen(accent, 2))
+            for arm in (QPointF(9, 0), QPointF(0, 9)):
+                painter.drawLine(self.position - arm, self.position + arm)

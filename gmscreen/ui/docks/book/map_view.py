@@ -1,0 +1,253 @@
+"""A page that is a map: its tools, its fog as any player has it, and showing it to the table."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QMenu, QWidget
+
+from gmrules.matching import fold
+from gmscreen.actions.book import maps
+from gmscreen.documents.jobs import Job
+from gmscreen.model.audiences import names_in
+from gmscreen.model.book import polygons
+from gmscreen.model.book.index import Book
+from gmscreen.model.book_records import Area, Page, Pin, Point, Target
+from gmscreen.model.ids import PageId
+from gmscreen.ui.base.confirm_telling import confirm_telling
+from gmscreen.ui.base.dialog import Dialog
+from gmscreen.ui.base.following import follow
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.requests import ShowPage
+from gmscreen.ui.docks.book.map_board import MapBoard, Tool
+from gmscreen.ui.forms.list_editor import NameBox
+from gmscreen.ui.widgets.buttons import Act, add_item, button, check, context_menu, more_button, no_mnemonic
+from gmscreen.ui.widgets.inputs import Choice
+from gmscreen.ui.widgets.labels import Caption
+from gmscreen.ui.widgets.layout import column, row
+from gmscreen.visibility.gate import Viewer, view_for
+
+_MOST_LISTED = 60
+
+
+class NameDialog(Dialog):
+    """Asks for a pin's or an area's name. `keep` gets the name, and whether the box `option` is ticked."""
+
+    def __init__(
+        self,
+        panel: Panel,
+        title: str,
+        names: Iterable[str],
+        keep: Callable[[str, bool], object],
+        option: str = "",
+    ) -> None:
+        super().__init__(panel, title, width=400, height=110)
+        self._desk, self._keep = panel.desk, keep
+        self.name = NameBox(title, title)
+        self.name.suggest(names)
+        self.option = check(option or "Unused")
+        self.confirm = button("Keep it", self._confirm, look="primary")
+        self.lay_out(
+            self.name,
+            *([self.option] if option else []),
+            self.notice,
+            row(1, self.confirm),
+            default=self.confirm,
+        )
+        self.name.setFocus()
+
+    def _confirm(self) -> None:
+        if self._desk.run(
+            lambda: self._keep(self.name.currentText(), self.option.isChecked()), self.notice.say
+        ):
+            self.close()
+
+
+class MapPage(QWidget):
+    def __init__(self, panel: Panel) -> None:
+        super().__init__()
+        self._panel, self._desk, self._campaign = panel, panel.desk, panel.campaign
+        self._book, self._target = Book(self._campaign), Target("page", 0)
+        self.board = MapBoard(self._clicked, self._drawn, self._pick)
+        self.board.view_moved.connect(self._lead)
+        context_menu(self.board, self._fill_point_menu)
+        tools = [(tool, f"{tool.value[0]} ({tool.value[1].upper()})") for tool in Tool]
+        self.tool: Choice[Tool] = Choice(
+            "What a click does", tools, lambda: self._pick(self.tool.chosen), letters=9
+        )
+        self.viewer = Choice[Viewer]("Look as", picked=self._show, letters=9)
+        self.showing = button(
+            "Show", self._toggle_shown, name="Show the map in the player window, or put it away"
+        )
+        self.leads = False
+        self.hint = Caption("muted", elide=True)
+        more = more_button("Areas, pins, printing and more", self._fill_menu)
+        self.setLayout(
+            column(row((self.tool, 1), (self.viewer, 1), self.showing, more), (self.board, 1), self.hint)
+        )
+        self._pick(Tool.USE)
+
+    def show_page(self, page: Page) -> None:
+        if page.target != self._target:
+            self._target = page.target
+            self._pick(Tool.USE)
+        players = [(player.id, f"As {player.name} sees it") for player in self._campaign.active_players()]
+        self.viewer.offer([("gm", "As the GM"), ("present", "As those present"), *players])
+        self.showing.setText("Put away" if self._campaign.settings.showing_map == page.id else "Show")
+        self._show()
+
+    def _show(self) -> None:
+        campaign, is_gm, page_id = self._campaign, self.viewer.chosen == "gm", PageId(self._target.id)
+        seen, read_picture = view_for(campaign, self.viewer.chosen).map(page_id)
+        shapes = view_for(campaign, "present").map(page_id).plan.seen if is_gm else seen.seen
+        areas = maps.plan_of(campaign, self._target).areas
+        self.board.hides, self.board.areas = not is_gm, areas if is_gm else ()
+        self.board.show_picture(seen.picture, read_picture, seen.size)
+        self.board.show_marks(None if is_gm and not (areas or shapes) else shapes, seen.pins, seen.party)
+
+    def go_to_pin(self, name: str) -> None:
+        for own, at in self.board.pins:
+            if fold(own) == fold(name):
+                view = self.board.in_view()
+                view.moveCenter(QPointF(*at))
+                self.board.look_at(view if self.board.view else None)
+                self.board.ping(at)
+
+    def _pick(self, tool: Tool) -> None:
+        self.board.tool, self.board.corners = tool, []
+        self.tool.choose(tool)
+        self.hint.setText(tool.value[2])
+        self.board.update()
+        if self.isVisible():
+            self.board.setFocus()
+
+    def _do(self, action: Callable[..., object], *arguments: object) -> Act:
+        """Return an act that runs one of the maps' actions on this map."""
+        return partial(self._panel.run, partial(action, self._campaign, self._target, *arguments))
+
+    def _pin_at(self, position: QPointF) -> Pin | None:
+        pins = maps.plan_of(self._campaign, self._target).pins
+        return next((pin for pin in pins if self.board.is_near(pin.at, position)), None)
+
+    def _follow(self, pin: Pin) -> None:
+        if target := self._book.meant(pin.link):
+            follow(self._desk, target)
+        else:
+            self._desk.request_panel(ShowPage(pin.link.name))
+
+    def _clicked(self, at: Point) -> None:
+        tool, pin = self.board.tool, self._pin_at(self.board.position)
+        if tool is Tool.PIN:
+            self._ask_for_pin(at)
+        elif tool is Tool.PARTY:
+            self._do(maps.place_party, at)()
+        elif tool is Tool.PING:
+            self._ping(at)
+        elif pin and not self.board.hides:
+            self._follow(pin)
+        elif area := polygons.area_at(self.board.areas, at):
+            self._reveal(area)
+
+    def _reveal(self, area: Area) -> None:
+        def reveal() -> None:
+            entry = maps.reveal(self._campaign, self._target, area)
+            self._desk.status_message.emit(
+                f"Showed {area.name} to {names_in(self._campaign, entry.audience)}"
+            )
+
+        if area.points not in (self.board.shapes or ()) or self._campaign.settings.private is not None:
+            self._panel.run(reveal)
+
+    def _drawn(self, points: Sequence[Point]) -> None:
+        self._do(maps.set_area, "", points)()
+
+    def _ask_for_pin(self, at: Point) -> None:
+        def keep(name: str, reveals: bool) -> None:
+            maps.pin(self._campaign, self._target, name, at, reveals)
+
+        names = (
+            name
+            for name, target in self._book.everything()
+            if target.kind in ("page", "character", "encounter")
+        )
+        NameDialog(
+            self._panel,
+            "A page, character or encounter",
+            names,
+            keep,
+            "Reveal its area when its scene starts",
+        ).show()
+
+    def _rename(self, area: Area) -> None:
+        NameDialog(
+            self._panel,
+            "The area's name",
+            (),
+            lambda name, _: maps.rename_area(self._campaign, self._target, area, name),
+        ).show()
+
+    def _ping(self, at: Point) -> None:
+        self.board.ping(at)
+        self._desk.map_pinged.emit(self.board.key, at)
+
+    def _lead(self) -> None:
+        if self.leads:
+            self._desk.map_led.emit(self.board.key, self.board.view)
+
+    def _toggle_leading(self) -> None:
+        self.leads = not self.leads
+        self._desk.map_led.emit(self.board.key, self.board.view if self.leads else None)
+
+    def _toggle_shown(self) -> None:
+        campaign, is_shown = self._campaign, self._campaign.settings.showing_map == self._target.id
+        if self._panel.run(lambda: maps.show(campaign, None if is_shown else self._target)) and not is_shown:
+            is_seen = view_for(campaign, "present").showing_map()
+            words = (
+                "It is in the player window (F11)."
+                if is_seen
+                else "It will show once you reveal an area, or the whole map."
+            )
+            self._panel.notice.say(words, fault=False)
+
+    def _fill_point_menu(self, menu: QMenu) -> None:
+        at = self.board.point_at(self.board.position)
+        add_item(menu, "Ping here", partial(self._ping, at))
+        add_item(menu, "The party is here", self._do(maps.place_party, at))
+        add_item(menu, "Pin something here…", partial(self._ask_for_pin, at))
+        if pin := self._pin_at(self.board.position):
+            add_item(menu, f"Remove the pin for {pin.link.name}", self._do(maps.remove, pin))
+        if area := polygons.area_at(self.board.areas, at):
+            menu.addSeparator()
+            self._fill_area_menu(menu, area)
+
+    def _fill_area_menu(self, menu: QMenu, area: Area) -> None:
+        add_item(menu, f"Reveal {area.name} to those present", partial(self._reveal, area))
+        for player in self._campaign.active_players():
+            add_item(menu, f"Reveal it to {player.name}", self._do(maps.reveal, area, (player.id,)))
+        add_item(menu, "Hide it again", self._do(maps.hide, area))
+        add_item(menu, "Rename it…", partial(self._rename, area))
+        add_item(menu, "Remove the area", self._do(maps.remove, area))
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        plan, areas, pins = (
+            maps.plan_of(self._campaign, self._target),
+            menu.addMenu("Areas"),
+            menu.addMenu("Pins"),
+        )
+        for area in plan.areas[:_MOST_LISTED]:
+            self._fill_area_menu(areas.addMenu(no_mnemonic(area.name)), area)
+        for pin in plan.pins[:_MOST_LISTED]:
+            add_item(pins, self._book.written_as(pin.link), partial(self._follow, pin))
+        areas.setEnabled(bool(plan.areas))
+        pins.setEnabled(bool(plan.pins))
+        whole = partial(self._reveal, maps.area_named(self._campaign, self._target, maps.WHOLE))
+        names = names_in(self._campaign, self._campaign.settings.present)
+        add_item(menu, "Reveal the whole map…", partial(confirm_telling, self, "The whole map", names, whole))
+        add_item(menu, "Take the party's marker off", self._do(maps.place_party, None))
+        add_item(menu, "The player window follows my view", self._toggle_leading, ticked=self.leads)
+        viewer = "players" if self.viewer.chosen == "present" else self.viewer.chosen
+        add_item(
+            menu,
+            "Print or save…",
+            partial(self._desk.print_requested.emit, Job("map", viewer, self._target.id)),
+        )

@@ -1,0 +1,86 @@
+"""The NPC box, which shows how it reads the GM's words as they are typed."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMenu
+
+from gmrules import UserError
+from gmrules.text import first_few, joined
+from gmscreen.actions import npcs
+from gmscreen.model.book.wikilinks import links_as_words
+from gmscreen.model.campaign import Campaign
+from gmscreen.ui.widgets.buttons import Act, add_item
+from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.labels import Caption
+
+_MOST_OFFERED = 20
+_MOST_READ = 4  # orders, in the caption
+
+
+class RequestBox(LineBox):
+    """Right, at the end of the text, takes the first completion. Down lists them all."""
+
+    def __init__(self, campaign: Campaign, enter: Act) -> None:
+        super().__init__("New NPC", "“a nervous innkeeper”, a name or a stat line", enter=enter)
+        self._campaign = campaign
+        self._completions: list[str] = []
+        self.reading = Caption("muted")
+        self.reading.hide()
+        self.textChanged.connect(self._read)
+
+    def _read(self, text: str) -> None:
+        self.reading.setVisible(bool(text.strip()))
+        self._completions = npcs.vocabulary(self._campaign).completions(text) if 0 < len(text) < 200 else []
+        try:
+            orders = npcs.read(self._campaign, text) if text.strip() else []
+        except UserError as error:
+            words = str(error)
+        else:
+            read = [order.in_words(self._campaign.game.stat_names) for order in orders]
+            warnings = [warning for order in orders for warning in order.warnings]
+            words = joined("\n", first_few(read, _MOST_READ, "\n"), *warnings[:1])
+        ending = self._completions[0][text.rfind(" ") + 1 :] if self._completions else ""
+        self.reading.setText(joined("   → ", links_as_words(words), ending))
+
+    def add_words(self, words: str) -> None:
+        self.setText(joined(" ", self.text().strip(), words))
+        self.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (
+            self._completions
+            and event.key() == Qt.Key.Key_Right
+            and self.cursorPosition() == len(self.text())
+        ):
+            self.setText(self._completions[0])
+        elif self._completions and event.key() == Qt.Key.Key_Down:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for text in self._completions[:_MOST_OFFERED]:
+                add_item(menu, text, partial(self.setText, text))
+            menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+            menu.setActiveAction(menu.actions()[0])
+        else:
+            super().keyPressEvent(event)
+
+    def fill_menu(self, menu: QMenu) -> None:
+        """Offer the game's races, roles and templates by mouse. Each adds its word to the box."""
+        lists = dict(self._campaign.game.generator.choices())
+        lists["template"] = sorted(template.sheet.name for template in self._campaign.templates)
+        for key, names in lists.items():
+            inner = menu.addMenu(f"Ask for a {key}")
+            inner.setEnabled(bool(names))
+            for name in names:
+                add_item(
+                    inner,
+                    name,
+                    partial(self.add_words, f"{key} {name}" if name.isdecimal() else name.lower()),
+                )
+        if character := self._campaign.characters.get(
+            next(iter(self._campaign.characters.party_ids()), None)
+        ):
+            add_item(
+                menu, "Ask for an opponent", partial(self.add_words, f"a match for {character.name} at 60%")
+            )

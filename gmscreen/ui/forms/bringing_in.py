@@ -1,0 +1,83 @@
+"""Bringing a page's or a table's creatures into the fight."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from gmrules.npcs.orders import Order
+from gmrules.text import first_few, listed, shortened
+from gmscreen.actions import npcs
+from gmscreen.model.book.live_text import Band, bands_in
+from gmscreen.model.book.page_text import plain_words
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.requests import DockKey
+from gmscreen.ui.widgets.buttons import add_item, button, no_mnemonic
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import row
+
+COUNTS = ("1", "2", "3", "4", "5", "6", "8", "10", "12", "1d4", "1d6", "2d6")
+
+
+def bring_in(desk: Desk, order: Order) -> None:
+    with desk.announcing_later():
+        ids = npcs.bring_in(desk.campaign, order)
+        desk.select(ids[0])
+    desk.request_panel(DockKey.COMBAT)
+    desk.status_message.emit(
+        f"In the fight: {first_few([desk.campaign.characters[who].name for who in ids], 6)}"
+    )
+
+
+def ask_how_many(desk: Desk, name: str, order_for: Callable[[str], Order]) -> None:
+    """Offer a menu of counts, each of which brings that many in."""
+    parent = QApplication.focusWidget() or QApplication.activeWindow()
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def bring(count: str) -> None:
+        desk.run(lambda: bring_in(desk, order_for(count)))
+
+    for count in COUNTS:
+        add_item(menu, f"{count} × {name} to fight", partial(bring, count))
+    menu.popup(
+        QCursor.pos() if not parent or parent.underMouse() else parent.mapToGlobal(parent.rect().center())
+    )
+    menu.setActiveAction(menu.actions()[0])
+
+
+class TableResult(QWidget):
+    """What a table gave, with a button for any creatures that it names."""
+
+    def __init__(self, desk: Desk, look: str = "") -> None:
+        super().__init__()
+        self._desk = desk
+        self._bands: list[Band] = []
+        self.words = Label(look=look, wrap=True)
+        self.bring = button("", self._bring_in, look="primary", name="Bring them into the fight")
+        self.setLayout(row((self.words, 1), self.bring))
+        self.clear()
+
+    def text(self) -> str:
+        return self.words.text()
+
+    def clear(self) -> None:
+        self.words.clear()
+        self.hide()
+
+    def show_result(self, lead: str, markdown: str) -> None:
+        words = plain_words(markdown[:1_000])
+        self._bands = list(bands_in(words, (one.sheet.name for one in self._desk.campaign.templates)))
+        self.words.setText(f"{lead}: {shortened(words, 400)}")
+        self.bring.setText(
+            no_mnemonic(f"Bring in {listed([words[one.start : one.stop] for one in self._bands])}", 34)
+        )
+        self.bring.setVisible(bool(self._bands))
+        self.show()
+
+    def _bring_in(self) -> None:
+        for band in self._bands:
+            self._desk.run(partial(bring_in, self._desk, npcs.band_order(band.number, band.template)))
+        self.bring.hide()

@@ -1,0 +1,44 @@
+"""Giving loot as it is written, with its reading in view."""
+
+from gmrules import UserError, belongings
+from gmscreen.actions import possessions
+from gmscreen.model.campaign import Campaign
+from gmscreen.ui.base.dialog import Dialog
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.widgets.buttons import button, check
+from gmscreen.ui.widgets.inputs import Choice, LineBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import row
+
+
+def reading_of(campaign: Campaign, typed: str) -> str:
+    try:
+        return belongings.list_in_words(campaign.game.definition.coin, typed)
+    except UserError as error:
+        return str(error)
+
+
+class LootDialog(Dialog):
+    def __init__(self, panel: Panel, text: str) -> None:
+        super().__init__(panel, "Give loot", width=520, height=170)
+        self._desk, campaign = panel.desk, panel.campaign
+        self.what = LineBox("Loot", "Rope, 3 candles and 2d6 coins")
+        self.reading = Label(look="muted", wrap=True)
+        self.what.textChanged.connect(lambda typed: self.reading.setText(reading_of(campaign, typed)))
+        self.what.setText(" ".join(text.split()))
+        ids = dict.fromkeys((*campaign.characters.party_ids(), *filter(None, [panel.desk.selection])))
+        self.taker = Choice("Who gets it", [(who, campaign.characters[who].name) for who in ids], letters=14)
+        self.share = check("&Share the money among the party")
+        self.share.setChecked(len(campaign.characters.party_ids()) > 1)
+        self.give = button("Give it", self._give, look="primary")
+        last_row = row(Label("To"), (self.taker, 1), self.share, self.give)
+        self.lay_out(self.what, (self.reading, 1), self.notice, last_row, default=self.give)
+
+    def _give(self) -> None:
+        def give() -> None:
+            campaign, taker = self._desk.campaign, self.taker.chosen
+            takers = possessions.party_here(campaign, taker) if self.share.isChecked() else taker
+            possessions.give(campaign, None, takers, self.what.text())
+
+        if self._desk.run(give, self.notice.say):
+            self.close()

@@ -1,0 +1,287 @@
+"""A large picture to pan and zoom, with fog, pins, the party's marker and a ping."""
+
+from collections.abc import Callable, Sequence
+from threading import Thread
+from typing import cast
+
+from PySide6.QtCore import (
+    QBuffer,
+    QByteArray,
+    QElapsedTimer,
+    QPointF,
+    QRectF,
+    QSize,
+    QSizeF,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QImageReader,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from gmscreen.ui import theme
+
+Point = tuple[int, int]
+Shape = Sequence[Point]
+_SHARPEST, _SMALLEST = 4_096, 512  # pixels along the copies that are drawn from
+_MOST_MEGABYTES = 512
+_PING_MS = 1_800
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_PIN, _PARTY = QColor("#b3401a"), QColor("#1f6fb0")
+
+
+def polygon(shape: Shape) -> QPolygonF:
+    return QPolygonF([QPointF(*point) for point in shape])
+
+
+class Copies:
+    """A picture at several sizes, each half the last. A thread decodes them, and sets `images` when done."""
+
+    def __init__(self, data: bytes) -> None:
+        self.images: list[QImage] | None = None
+        self.size = QSize()
+        Thread(target=self._decode, args=(data,), daemon=False).start()
+
+    def _decode(self, data: bytes) -> None:
+        buffer = QBuffer()
+        buffer.setData(QByteArray(data))
+        reader = QImageReader(buffer)
+        reader.setAllocationLimit(_MOST_MEGABYTES)
+        self.size, images = reader.size(), list[QImage]()
+        image, side = reader.read(), min(_SHARPEST, max(self.size.width(), self.size.height()))
+        while not image.isNull() and (not images or side >= _SMALLEST):
+            image = image.scaled(
+                side, side, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+            )
+            images.append(image)
+            side //= 2
+        self.images = images
+
+
+_decoded: dict[str, Copies] = {}  # the last two, which the GM's window and the players' share
+
+
+class MapCanvas(QWidget):
+    """Drag or the arrows pan. The wheel, + and - zoom, and 0 fits. With `hides`, the unseen isn't drawn."""
+
+    view_moved = Signal()
+
+    def __init__(self, name: str, hides: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(160, 120)
+        self.hides, self.text_scale = hides, 1.0
+        self.key, self.copies, self.whole = "", cast(Copies | None, None), QRectF()
+        self.view: QRectF | None = None  # the part that is in view, or None to fit the whole
+        self.shapes: Sequence[Shape] | None = None
+        self._seen: QPainterPath | None = None
+        self.pins: Sequence[tuple[str, Point]] = ()
+        self.party: Point | None = None
+        self._pressed: QPointF | None = None
+        self._has_dragged = False
+        self._ping, self._ping_began = QPointF(), QElapsedTimer()
+        self._frames = QTimer(self, interval=25)  # while the picture is decoded, or a ping spreads
+        self._frames.timeout.connect(self._next_frame)
+
+    def show_picture(self, key: str, read: Callable[[], bytes], size: Point) -> None:
+        if key != self.key:
+            self.copies = _decoded.pop(key, None) or Copies(read())
+            for old in list(_decoded)[:-1]:
+                del _decoded[old]
+            self.key, _decoded[key], self.whole, self.view = key, self.copies, QRectF(0, 0, *size), None
+            self._frames.start()
+
+    def show_marks(
+        self, seen: Sequence[Shape] | None, pins: Sequence[tuple[str, Point]], party: Point | None
+    ) -> None:
+        if seen != self.shapes:
+            self.shapes, self._seen = seen, None if seen is None else QPainterPath()
+            for shape in seen or ():
+                own = QPainterPath()
+                own.addPolygon(polygon(shape))
+                own.closeSubpath()
+                self._seen = own.united(self._seen) if self._seen is not None else own
+        self.pins, self.party = pins, party
+        self.update()
+
+    def ping(self, at: Point) -> None:
+        self._ping = QPointF(*at)
+        self._ping_began.start()
+        self._frames.start()
+
+    @property
+    def is_pinging(self) -> bool:
+        return self._ping_began.isValid() and not self._ping_began.hasExpired(_PING_MS)
+
+    def _next_frame(self) -> None:
+        is_ready = not self.copies or self.copies.images is not None
+        if is_ready:
+            self.update()
+        if is_ready and not self.is_pinging:
+            self._frames.stop()
+
+    @property
+    def transform(self) -> QTransform:
+        """From the picture's pixels to the widget's."""
+        view = self.view or self.whole
+        scale = min(self.width() / (view.width() or 1), self.height() / (view.height() or 1))
+        shift = QRectF(self.rect()).center() - view.center() * scale
+        return QTransform(scale, 0, 0, scale, shift.x(), shift.y())
+
+    def in_view(self) -> QRectF:
+        return self.transform.inverted()[0].mapRect(QRectF(self.rect()))
+
+    def point_at(self, position: QPointF) -> Point:
+        """Return the picture's nearest pixel to a place in the widget."""
+        at = self.transform.inverted()[0].map(position)
+        return round(min(max(at.x(), 0), self.whole.width())), round(min(max(at.y(), 0), self.whole.height()))
+
+    def look_at(self, view: QRectF | None) -> None:
+        if view:
+            centre, whole = view.center(), self.whole
+            view.moveCenter(
+                QPointF(min(max(centre.x(), 0), whole.width()), min(max(centre.y(), 0), whole.height()))
+            )
+        self.view = view
+        self.update()
+        self.view_moved.emit()
+
+    def pan(self, by: QPointF) -> None:
+        self.look_at(self.in_view().translated(by / self.transform.m11()))
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        view = self.in_view()
+        fixed = self.transform.inverted()[0].map(about) if about else view.center()
+        new = QRectF(fixed + (view.topLeft() - fixed) / factor, QSizeF(view.size() / factor))
+        if new.width() > 40:
+            self.look_at(
+                None if new.width() >= self.whole.width() and new.height() >= self.whole.height() else new
+            )
+
+    def clicked_at(self, position: QPointF) -> None:
+        """Act on a click that was no drag."""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.2 ** (event.angleDelta().y() / 120), event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed, self._has_dragged = (
+            event.position() if event.button() == Qt.MouseButton.LeftButton else None,
+            False,
+        )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None and (
+            self._has_dragged or (event.position() - self._pressed).manhattanLength() > 5
+        ):
+            self.pan(self._pressed - event.position())
+            self._pressed, self._has_dragged = event.position(), True
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        was_a_click, self._pressed = self._pressed is not None and not self._has_dragged, None
+        if was_a_click:
+            self.clicked_at(event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if step := _ARROWS.get(Qt.Key(event.key())):
+            self.pan(QPointF(*step) * (4 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 32))
+        elif event.text() in ("+", "=", "-"):
+            self.zoom(1 / 1.4 if event.text() == "-" else 1.4)
+        elif event.text() == "0":
+            self.look_at(None)
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ground, images = QColor(theme.current.colours.base), self.copies.images if self.copies else None
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), ground)
+            if not images:
+                painter.setPen(QColor(theme.current.colours.muted))
+                words = "Opening the picture…" if images is None else "The picture can't be read."
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, words)
+                return
+            self._paint_picture(painter, images, ground)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint_over(painter)
+
+    def _paint_picture(self, painter: QPainter, images: list[QImage], ground: QColor) -> None:
+        box, transform = self.transform.mapRect(self.whole), self.transform
+        image = next(
+            (one for one in reversed(images) if one.width() >= box.width() * self.devicePixelRatioF()),
+            images[0],
+        )
+        seen = None if self._seen is None else transform.map(self._seen)
+        if seen is not None and self.hides:
+            painter.setClipPath(seen)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        if image.hasAlphaChannel():
+            painter.fillRect(box, QColor("white"))
+        painter.drawImage(box, image)
+        painter.setClipping(False)
+        if (
+            seen is not None and self.hides
+        ):  # a scaled pixel at the edge has some of its hidden neighbours in it
+            painter.strokePath(seen, QPen(ground, max(2, 4 * box.width() / image.width())))
+        elif seen is not None:
+            fog = QPainterPath(seen)
+            fog.addRect(box)
+            painter.fillPath(fog, QColor(10, 10, 25, 130))
+
+    def paint_label(self, painter: QPainter, at: QPointF, words: str) -> None:
+        """Paint a name to the right of a point, or to its left if there is no room."""
+        metrics, gap = painter.fontMetrics(), theme.scaled(10 * self.text_scale)
+        words = metrics.elidedText(" ".join(words.split()), Qt.TextElideMode.ElideRight, self.width() // 3)
+        box = QRectF(
+            at.x() + gap,
+            at.y() - metrics.height() / 2,
+            metrics.horizontalAdvance(words) + 8,
+            metrics.height(),
+        )
+        if box.right() > self.width():
+            box.moveRight(at.x() - gap)
+        painter.fillRect(box, QColor(20, 18, 16, 200))
+        painter.setPen(QColor("white"))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, words)
+
+    def paint_over(self, painter: QPainter) -> None:
+        transform, radius = self.transform, theme.scaled(7 * self.text_scale)
+        painter.setFont(theme.font(0.92 * self.text_scale, bold=True))
+        for name, point in self.pins:
+            painter.setPen(QPen(QColor("white"), 2))
+            painter.setBrush(_PIN)
+            painter.drawEllipse(at := transform.map(QPointF(*point)), radius, radius)
+            self.paint_label(painter, at, name)
+        if self.party:
+            painter.setPen(QPen(QColor("white"), 2))
+            painter.setBrush(_PARTY)
+            at = transform.map(QPointF(*self.party))
+            painter.drawPolygon(
+                [at + QPointF(*step) * radius * 1.6 for step in ((0, -1), (1, 0), (0, 1), (-1, 0))]
+            )
+        if self.is_pinging:
+            spread = radius * (1 + 7 * (self._ping_began.elapsed() * 3 / _PING_MS % 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for colour, width in ((QColor("white"), radius), (_PIN, radius / 2)):
+                painter.setPen(QPen(colour, width))
+                painter.drawEllipse(transform.map(self._ping), spread, spread)

@@ -1,0 +1,387 @@
+"""Reading one description, such as "nervous old innkeeper with a limp who owes money", into an order."""
+
+import re
+from collections.abc import Sequence
+
+from gmrules.content import Term
+from gmrules.generation import Request
+from gmrules.matching import fold, split_list
+from gmrules.npcs.orders import Order, Thing
+from gmrules.npcs.terms import key_of, longest_match, terms_in
+from gmrules.npcs.vocabulary import Meaning, Vocabulary, known_terms
+from gmrules.text import capitalised
+
+WORD = re.compile(r"[^\s,;()]+|[,;()]")
+_ARTICLES = ("a", "an", "the", "some", "his", "her", "their", "its", "one")
+_JOINING = (",", "and", "but", "yet", "&")
+_DEGREES = [
+    "very",
+    "rather",
+    "really",
+    "quite",
+    "slightly",
+    "extremely",
+    "somewhat",
+    "fairly",
+    "incredibly",
+    "terribly",
+    "half",
+    "too",
+    "not",
+]
+_RELATIVE = ("who", "that", "which", "whose", "who's", "whom", "whos")
+_CARRYING = (
+    r"armed with|equipped with|carrying|wielding|holding|brandishing|toting|"
+    r"(?:who|that) (?:carries|wields|carry|wield)"
+)
+_WEARING = r"wearing|dressed in|clad in|covered in|in"
+_TAIL = re.compile(
+    rf"(?i)^(?:(?P<carrying>{_CARRYING})|(?P<with>with|has|and)|(?P<wearing>{_WEARING})) (?P<what>.+)"
+)
+_NEXT_TAIL = re.compile(
+    rf"(?i)(?<!\barmed)(?<!\bequipped)(?<!\bdressed)(?<!\bclad)(?<!\bcovered) "
+    rf"(?=(?:{_CARRYING}|with|{_WEARING}|who|whose|that|from|on|at|looking|guarding|riding|hiding|waiting)\b)"
+)
+_LINKS = frozenset(
+    [
+        "with",
+        "without",
+        "of",
+        "from",
+        "in",
+        "on",
+        "at",
+        "by",
+        "for",
+        "to",
+        "near",
+        "under",
+        "behind",
+        "outside",
+        "inside",
+        "about",
+        "as",
+        "has",
+        "is",
+        "are",
+        "was",
+        "armed",
+        "equipped",
+        "dressed",
+        "clad",
+        "aged",
+        "up",
+        "out",
+        "off",
+        "down",
+        "into",
+        "after",
+    ]
+)
+_ADJECTIVE = re.compile(
+    r"(?i).{3}(?:ed|ing|ish|ous|ful|less|ive|ly|(?<![oaer])y|ent|ant|ible|able|some|like)$|.-."
+)
+_OF_THE_BODY = re.compile(
+    r"(?i)\b(?:scar|beard|moustache|mustache|hair|eye|eyepatch|limp|tattoo|nose|t[eo]{2}th|face|ear|leg|arm|hand|"
+    r"skin|freckle|wart|grin|smile|squint|belly|hunch|fur|tail|horn|glasses|spectacle|hat|coat|cloak|robe|dress|"
+    r"suit|uniform|rag|boot|hood|mask|jacket|apron|wig|black|white|red|blue|green|yellow|grey)e?s?\b"
+)
+_OF_THE_VOICE = re.compile(r"(?i)\b(?:voice|accent|lisp|stammer|stutter|cough|laugh|temper|twitch|drawl)\b")
+_ANYONE = ("someone", "somebody", "anyone", "npc", "character", "people", "person", "folk", "adult")
+_IRREGULAR = {"men": "man", "women": "woman", "children": "child", "people": "person", "wolves": "wolf"}
+_IRREGULAR |= {"mice": "mouse", "geese": "goose", "elves": "elf", "dwarves": "dwarf", "thieves": "thief"}
+
+
+def singular(phrase: str) -> str:
+    """Guess the singular of a phrase's last word."""
+    head, space, last = phrase.rpartition(" ")
+    if fold(last) in _IRREGULAR:
+        return head + space + _IRREGULAR[fold(last)]
+    for pattern, stem in (
+        (r"(?<=\w\w)ies$", "y"),
+        (r"(?<=l)ves$", "f"),
+        (r"ives$", "ife"),
+        (r"(?<=\w{3})men$", "man"),
+    ):
+        if re.search(pattern, phrase):
+            return re.sub(pattern, stem, phrase)
+    return re.sub(r"(?<=ch|sh|ss)es$|(?<=x)es$|(?<![sui])s$", "", phrase)
+
+
+def spaced(words: Sequence[str]) -> str:
+    return re.sub(r" ([,;)])|(\() ", r"\1\2", " ".join(words)).strip(" ,;")
+
+
+class Description:
+    """The reader of one description. The head has adjectives and then nouns, and the tail has the rest."""
+
+    def __init__(self, vocabulary: Vocabulary, order: Order, is_plural: bool) -> None:
+        self._vocabulary, self._game, self.order, self._is_plural = (
+            vocabulary,
+            vocabulary.game,
+            order,
+            is_plural,
+        )
+        self._role: list[str] = []
+        self._nouns: list[str] = []  # all that says what they are, for a group's name
+        self._unknown: list[str] = []  # adjectives or parts of a role, according to what follows
+        self._person = ""
+        self._has_job = self._has_kind = False
+
+    def _ask(self, request: Request | None) -> None:
+        self.order.request = self.order.request.overlaid(request or Request())
+
+    def _mark(self, term: Term | None, overruling: bool = False) -> None:
+        marks, new = self.order.request.marks, set(term.marks if term else ())
+        if new & {"woman", "man"} and marks & {"woman", "man"}:
+            marks, new = (marks - {"woman", "man"}, new) if overruling else (marks, new - {"woman", "man"})
+        self.order.request = self.order.request._replace(marks=marks | new)
+
+    def _adjective(self, words: str, meaning: Meaning) -> None:
+        order, term, stat_for = self.order, meaning.term, self._game.generator.stat_for
+        (order.manner if meaning.part == "temper" else order.look).append(words)
+        best = meaning.stat or (stat_for(term.best) if term and term.best else "")
+        worst, might = stat_for(term.worst) if term and term.worst else "", term.might if term else 0
+        if words.lower().startswith("not "):
+            best, worst, might = worst, best, 0
+        else:
+            self._mark(term)
+        order.best, order.worst, order.might = best or order.best, worst or order.worst, might or order.might
+
+    def _settle_unknown(self) -> None:
+        """Sort the unknown words before a noun: "gloomy" is a look, and "gate" is part of the role."""
+        while self._unknown and _ADJECTIVE.search(self._unknown[0]):
+            self.order.look.append(self._unknown.pop(0))
+        self._role += self._unknown
+        self._nouns += self._unknown
+        self._unknown = []
+
+    def _noun(self, words: str, meaning: Meaning) -> None:
+        self._settle_unknown()
+        term, part, order = meaning.term, meaning.part, self.order
+        self._mark(term, overruling=part == "person")
+        self._nouns += [] if part == "cult" or (part == "kind" and self._has_job) else [words]
+        own = meaning.request or (
+            self._vocabulary.nearest(term, "job" if part == "job" else "kind") if term else None
+        )
+        if part == "job":
+            self._has_job = True
+            self._role.append(words)
+            self._ask(own or (self._vocabulary.nearest(term, "kind") if term else None))
+            order.leaning = self._game.generator.stat_for(term.best) if term and term.best else order.leaning
+        elif part == "person":
+            self._person = words
+            is_plain = fold(words) in _ANYONE or (term and term.name in ("Woman", "Man"))
+            self._role += [] if is_plain and not self._role else [words]
+        elif own:
+            self._has_kind |= part != "cult"
+            self._ask(own)
+            self._role += [words] if self._role and part != "cult" and not self._has_job else []
+        else:
+            self._role.append(words)
+            if part == "creature" and term and term.name != "Human":
+                order.is_creature, order.might = True, order.might or term.might
+
+    def _read_head(self, words: list[str]) -> list[str]:
+        """Read adjectives and nouns, and return the words that are left."""
+        meanings, degree = self._vocabulary.meanings, ""
+        while words:
+            length, key = longest_match(words, meanings)
+            first, phrase, meaning = words[0].lower(), " ".join(words[:length]), meanings.get(key)
+            has_noun = bool(self._nouns)
+            is_adjective = meaning is not None and meaning.part in ("look", "temper")
+            ends_here = (
+                first in (*_JOINING, ";", "(", "-", "–", "—") or is_adjective or first.endswith(("ing", "ed"))
+            )
+            is_before_a_noun = bool(words[length:]) and words[length].lower() not in (
+                *_LINKS,
+                *_RELATIVE,
+                ",",
+            )
+            is_link = length == 1 and (
+                first in _RELATIVE or (first in _LINKS and (has_noun or self._unknown or not key))
+            )
+            if is_link or (
+                (has_noun or self._unknown) and re.match(rf"(?i)(?:{_CARRYING}|wearing)\b", first)
+            ):
+                break
+            if (
+                has_noun
+                and ends_here
+                and (not meaning or is_adjective)
+                and not (self._has_only_a_kind and is_adjective and is_before_a_noun)
+            ):
+                break
+            if (
+                self._unknown
+                and not has_noun
+                and first in (",", ";", "(")
+                and not _ADJECTIVE.search(self._unknown[-1])
+            ):
+                break
+            if first in _DEGREES and not key:
+                degree += f"{words[0]} "
+            elif meaning and is_adjective and (is_before_a_noun or not self._unknown):
+                self._adjective(degree + phrase, meaning)
+                degree = ""
+            elif meaning and not is_adjective:
+                self._noun(self._one_of(phrase, key, is_before_a_noun), meaning)
+            elif wielded := re.fullmatch(r"(?i)(.+)-(?:wielding|toting|armed|carrying)", phrase):
+                self._thing(wielded[1])
+            elif first not in (*_JOINING, *_ARTICLES):
+                self._unknown.append(degree + phrase)
+                degree = ""
+            words = words[length:]
+        self._unknown += degree.split()
+        if self._unknown and (
+            self._is_plural
+            or not _ADJECTIVE.search(self._unknown[-1])
+            or not (self._nouns or self.order.template)
+        ):
+            last = self._unknown.pop()
+            self._noun(singular(last) if self._is_plural else last, Meaning(Term(name="Job")))
+        self._settle_unknown()
+        return words
+
+    @property
+    def _has_only_a_kind(self) -> bool:
+        return self._has_kind and not (self._role or self._person)
+
+    def _one_of(self, phrase: str, key: str, is_before_a_noun: bool) -> str:
+        """Return a known noun in the singular, as the GM spelt it."""
+        if key_of(phrase) == key:
+            return (
+                phrase if is_before_a_noun or fold(phrase.split()[-1]) not in _IRREGULAR else singular(phrase)
+            )
+        return singular(phrase) if key_of(singular(phrase)) == key else key
+
+    def _thing(self, words: str) -> None:
+        name = re.sub(rf"(?i)^(?:{'|'.join(_ARTICLES)}) ", "", words)
+        if self._is_plural and name == words and not name[:1].isdecimal():
+            meanings = self._vocabulary.meanings
+            is_always_plural = key_of(singular(name)) not in meanings and key_of(name) in meanings
+            name = name if is_always_plural else singular(name)
+        found = [term for term in terms_in(name, known_terms(self._game)) if term.part in ("weapon", "thing")]
+        like = (found[-1].name, *found[-1].like) if found else ()
+        self.order.things.append(Thing(name, like, bool(found) and found[-1].part == "weapon"))
+
+    def _had(self, words: str, how: str) -> None:
+        """Place one item of "with a limp and a crossbow"."""
+        found = list(terms_in(words, known_terms(self._game)))
+        is_gear = any(term.part == "weapon" or term.name in ("Armour", "Shield", "Helmet") for term in found)
+        is_thing = (
+            any(term.part == "thing" for term in found) and how == "with" and not _OF_THE_BODY.search(words)
+        )
+        if how == "carrying" or is_gear or is_thing or self._game.fields.takes(words):
+            self._thing(words)
+        elif _OF_THE_VOICE.search(words):
+            self.order.manner.append(f"with {words}")
+        elif _OF_THE_BODY.search(words) or how not in ("with", "in"):
+            self.order.look.append(f"{how} {words}")
+        else:
+            self.order.notes.append(f"{how} {words}")
+
+    def _is_all_known(self, words: list[str]) -> bool:
+        """Return whether some words are only adjectives, races and the like, as in "drunk and bored"."""
+        words = [word for word in words if word.lower() not in (*_JOINING, *_ARTICLES, *_DEGREES)]
+        while words:
+            length, key = longest_match(words, self._vocabulary.meanings)
+            if not key or self._vocabulary.meanings[key].part in ("weapon", "thing"):
+                return False
+            words = words[length:]
+        return True
+
+    def _read_remark(self, text: str) -> None:
+        words, order = WORD.findall(text), self.order
+        link, rest = words[0].lower(), words[1:]
+        found = list(terms_in(text, known_terms(self._game)))
+        if link in ("of", "from") and rest and self._is_one_of_the_games(rest):
+            pass
+        elif link == "of" and self._role and not order.notes:
+            self._role.append(text)
+            self._nouns.append(text)
+        elif tail := _TAIL.match(text):
+            how = "carrying" if tail["carrying"] else "with" if tail["with"] else tail["wearing"].lower()
+            for item in filter(None, re.split(r"(?i) (?:and|&|plus) (?![^()]*\))", tail["what"])):
+                self._had(item, how)
+        elif self._is_all_known(words):
+            for part in re.split(r"(?i)\s*\b(?:and|but)\b\s*", text):
+                nouns, self._nouns = self._nouns, []
+                self._read_head(WORD.findall(part))
+                self._nouns = nouns or self._nouns
+        elif len(words) <= 4 and (
+            self._game.fields.takes(text)
+            or (
+                found
+                and found[-1].part in ("weapon", "thing")
+                and link in (*_ARTICLES, key_of(found[-1].name))
+            )
+        ):
+            self._thing(text)
+        else:
+            (order.look if len(words) <= 3 and _OF_THE_BODY.search(text) else order.notes).append(text)
+
+    def _is_one_of_the_games(self, words: list[str]) -> bool:
+        """Take "the Washed Hands" as a cult, a race or a kind, if that is all that the words are."""
+        words = [word for word in words if word.lower() not in ("the", "cult")]
+        length, key = longest_match(words, self._vocabulary.meanings)
+        meaning = self._vocabulary.meanings.get(key)
+        if not (meaning and length == len(words) and meaning.part in ("cult", "kind")):
+            return False
+        self._ask(meaning.request)
+        return True
+
+    def _read_tail(self, text: str) -> None:
+        before, clause = [
+            *re.split(rf"(?i)(?:^|,? )(?!{_CARRYING})(?=(?:{'|'.join(_RELATIVE)})\b)", text, maxsplit=1),
+            "",
+        ][:2]
+        if bracketed := re.fullmatch(r"\((.*)\)", before.strip()):
+            before = bracketed[1]
+        for segment in split_list(before):
+            segment = segment.strip(" -–—:.")
+            is_plain_note = not (_TAIL.match(segment) or re.match("(?i)(of|from) ", segment))
+            for remark in (
+                [segment]
+                if is_plain_note and not re.search(rf"(?i) (?:{_CARRYING}|with) ", segment)
+                else _NEXT_TAIL.split(segment)
+            ):
+                if remark.strip():
+                    self._read_remark(remark.strip())
+        if clause:
+            self.order.notes.append(re.sub(r"(?i)^(?:who|that|which) ", "", clause))
+
+    def _take_template(self, words: list[str]) -> list[str]:
+        """Find a template's name at the end of the head, and return the words without it."""
+        for start in range(len(words)):
+            if words[start].lower() in (*_LINKS, *_RELATIVE) and start:
+                break
+            length, key = longest_match(words[start:], self._vocabulary.templates)
+            rest = words[start + length :]
+            if key and (not rest or rest[0].lower() in (*_LINKS, *_RELATIVE, ",") or rest[0].endswith("ing")):
+                self.order.template = self._vocabulary.templates[key]
+                return [*words[:start], ",", *rest] if rest else words[:start]
+        return words
+
+    def read(self, text: str) -> str:
+        """Read the words into the order, and return what a group of such characters is called."""
+        words, order = self._take_template(WORD.findall(text)), self.order
+        if order.template and "," in words:
+            rest = [*self._read_head(words[: words.index(",")]), *words[words.index(",") :]]
+        else:
+            rest = self._read_head(words)
+        if self._person and self._person not in self._role and fold(self._person) not in _ANYONE:
+            order.look[-1:] = [" ".join((*order.look[-1:], self._person))]
+        self._read_tail(spaced(rest))
+        generator, request, role = self._game.generator, order.request, capitalised(" ".join(self._role))
+        if role and key_of(role) != key_of(request.role):
+            request = request._replace(own_role=role)
+        order.is_creature &= not self._has_kind
+        if order.might:
+            request = generator.with_might(request, order.might)
+        if order.is_creature:
+            request = generator.for_creature(request)
+        elif text.strip() and not (self._has_kind or order.template):
+            request = generator.for_person(request)
+        order.request = request
+        return order.template or capitalised(" ".join(self._nouns))

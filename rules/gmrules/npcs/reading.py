@@ -1,0 +1,307 @@
+"""Reading what the GM types in the NPC box: names, counts, descriptions, stat lines and matches."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from gmrules.content import Mark, NameList
+from gmrules.dice import Dice, roll
+from gmrules.errors import UserError
+from gmrules.generation import Request
+from gmrules.matching import fold
+from gmrules.npcs.creatures import creatures_in
+from gmrules.npcs.descriptions import WORD, Description, singular
+from gmrules.npcs.orders import MAX_AT_ONCE, Order, Thing, check_count
+from gmrules.npcs.stat_lines import StatLine, read_stats
+from gmrules.npcs.terms import key_of, longest_match
+from gmrules.npcs.vocabulary import Vocabulary
+from gmrules.text import capitalised
+from gmrules.values import MAX_NAME
+
+MAX_REQUEST = 500
+MAX_PASTED = 100_000
+_NUMBERS = [
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+]
+_COUNTS = {word: str(n) for n, word in enumerate(_NUMBERS, 2)} | {
+    "twenty": "20",
+    "thirty": "30",
+    "fifty": "50",
+}
+_COUNTS |= {"half a dozen": "6", "a dozen": "12", "a pair of": "2", "a couple of": "2", "a couple": "2"}
+_COUNTS |= {
+    "a trio of": "3",
+    "a few": "3",
+    "some": "3",
+    "several": "4",
+    "a handful of": "5",
+    "a hundred": "100",
+}
+_CROWDS = "gang|band|group|pack|squad|patrol|bunch|crew|mob|party|crowd|swarm|horde|team"
+_DICE = r"(?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*"
+_COUNT = re.compile(
+    rf"(?i)(?:an? (?P<crowd>{_CROWDS}) of )?"
+    rf"(?:(?P<count>{'|'.join(_COUNTS)}|{_DICE})(?:\s*[x×])?\s+(?:more )?)?"
+    r"(?!years?\b)(?P<rest>\S.*)"
+)
+_TIMES = re.compile(rf"(?i)(.+?) ?(?: x|×) ?({_DICE})")
+_ASKING = re.compile(
+    r"(?i)^(?:(?:please |i need |i want |give me |gimme |make me |make |get me |need |add )+)"
+    r"(?=\S)|,? please$"
+)
+_ARTICLE = re.compile(r"(?i)^(?:an?|one|another) ")
+_STARTS_ONE = rf"(?:an?|one|the|their|his|her|{'|'.join(_COUNTS)}|{_DICE}) "
+_AND = re.compile(rf"(?i)(,? (?:and|&|\+|plus|led by) |[,;] )(?={_STARTS_ONE})")
+_TITLES: dict[Mark, str] = {
+    "woman": "mrs miss ms lady dame madam madame mother sister aunt auntie granny queen",
+    "man": "mr sir lord father brother uncle king",
+}
+_PARTICLES = ("of", "the", "de", "van", "von", "der", "al", "bin", "ibn", "ap", "du", "la", "le", "da", "di")
+_NAME_ENDS = (
+    r"(?=$|[,;(]| (?:who|that|which|with|carrying|wielding|wearing|armed|holding|from|in|and|at|on)\b)"
+)
+_CALLED = re.compile(
+    rf"(?i),? ?\b(called|named|name is|name of|by the name of|known as|aka) (.+?){_NAME_ENDS}"
+)
+_IN_QUOTES = re.compile(r"[\"“]([^\"“”]+)[\"”]")
+_CHANCES = {
+    "easy": 0.8,
+    "weak": 0.8,
+    "trivial": 0.95,
+    "hard": 0.3,
+    "tough": 0.3,
+    "difficult": 0.3,
+    "deadly": 0.15,
+}
+_MATCH = re.compile(
+    r"(?i)(?:(?:an?) )?(?:very )?(?P<how>\w+ )?(?:match|foe|opponent|fight|challenge|enemy|rival) "
+    r"(?:for|against) (?P<who>.+?)(?:,? (?:at )?(?P<percent>\d{1,2}) ?%)?"
+)
+_SEED = re.compile(r"(?i),? ?\bseed (\d{1,9})\b")
+_PC = re.compile(r"(?i)\b(?:pcs?|player characters?)\b")
+_AGE = re.compile(r"(?i)\b(\d{1,3})[- ]years?[- ]olds?\b|,? ?\baged? (\d{1,3})\b")
+
+
+def from_stat_line(line: StatLine, dice: Dice) -> Order:
+    order, name = (
+        Order(Request(), warnings=line.warnings, things=list(map(Thing, line.things))),
+        line.sheet.name,
+    )
+    if (counted := _COUNT.fullmatch(name)) and counted["count"]:
+        _count(order, counted["count"], dice)
+        name = capitalised(singular(counted["rest"]) if order.number > 1 or order.dice else counted["rest"])
+    order.sheet, order.group = replace(line.sheet, name=capitalised(name)), name if order.number > 1 else ""
+    return order
+
+
+def _count(order: Order, words: str, dice: Dice) -> None:
+    words = _COUNTS.get(words.lower(), words)
+    order.number, order.dice = check_count(roll(words, dice).total), "" if words.isdecimal() else words
+
+
+class _Reader:
+    def __init__(self, vocabulary: Vocabulary, dice: Dice) -> None:
+        self._vocabulary, self._game, self._dice = vocabulary, vocabulary.game, dice
+
+    def _parts_in(self, text: str) -> list[str]:
+        """Return what each word or phrase of a text is, such as "job"; or "" for one that is unknown."""
+        words, parts, meanings = WORD.findall(text), [], self._vocabulary.meanings
+        while words:
+            length, key = longest_match(words, meanings)
+            size, template = longest_match(words, self._vocabulary.templates)
+            parts.append("creature" if template else meanings[key].part if key else "")
+            words = words[max(length, size) :]
+        return parts
+
+    def _clauses(self, text: str) -> Iterator[str]:
+        """Split "2 thugs with knives and a detective" into one clause for each sort of character."""
+        clause, *rest = _AND.split(text)
+        for joint, following in zip(rest[::2], rest[1::2], strict=True):
+            head = re.split(r"(?i),| (?:with|who|in|of|from|called|named|carrying) ", following)[0]
+            parts = set(self._parts_in(head)) - {"", "look", "temper"}
+            has_tail = re.search(r"(?i) (?:with|carrying|wielding|holding|wearing|in) ", clause)
+            is_someone = self._parts_in(head)[-1:] not in (["weapon"], ["thing"]) and bool(
+                parts or not has_tail
+            )
+            is_listed = joint.strip() not in ",;" or not _ARTICLE.match(following) or " and " in text
+            is_of_its_own = re.match(rf"(?i){_STARTS_ONE}", clause) or joint.strip() not in ",;"
+            if is_someone and is_listed and is_of_its_own and not re.search(r"(?i) (?:who|that) ", clause):
+                yield clause
+                clause = following
+            else:
+                clause += joint + following
+        yield clause
+
+    def _is_name(self, words: str, is_alone: bool) -> bool:
+        """Return whether words that no article or count comes before are somebody's name."""
+        each = [word for word in words.split() if word not in _PARTICLES]
+        parts = self._parts_in(" ".join(each))
+        if key_of(words).removeprefix("the ") in self._vocabulary.templates or not each or len(each) > 5:
+            return False
+        if not any(word[0].islower() for word in each):
+            return "" in parts or (
+                parts in (["job"], ["look"], ["temper"], ["thing"], ["weapon"]) and len(each) == 1
+            )
+        if len(each) > 3 or not is_alone or any(word[0].isupper() for word in each[1:]):
+            return False
+        is_strange = parts[-1] == "" and not self._vocabulary.is_word(each[-1].lower())
+        return is_strange and (
+            len(each) == 1
+            or each[0].lower() in f"old young {' '.join(_TITLES.values())}".split()
+            or not any(parts)
+        )
+
+    def _leading_name(self, text: str) -> tuple[str, str]:
+        """Split "Mrs Oakes, a teacher" or "Bram the innkeeper" into the name and the description."""
+        name, rest = [*re.split(r"\s*[,;:(]\s*| [-–—] ", text, maxsplit=1), ""][:2]
+        if self._is_name(name, is_alone=not rest or bool(_ARTICLE.match(rest))):
+            is_a_job = not rest and self._parts_in(name) == ["job"]  # "Hunter" is a name, and a hunter
+            return name.title() if name.islower() else name, name if is_a_job else rest.removesuffix(
+                ")" * ("(" not in rest)
+            )
+        words = text.split()
+        length = next((n for n, word in enumerate(words) if word[0].islower()), len(words))
+        name, rest = " ".join(words[:length]), " ".join(words[length:])
+        is_followed = re.match(r"(?:the|an?|who|with|from|is) ", rest)
+        if (
+            length
+            and "" in self._parts_in(name)
+            and (is_followed or length > 1 or not self._vocabulary.is_word(name.lower()))
+        ):
+            return name, rest.removeprefix("is ")
+        return "", text
+
+    def _name(self, order: Order, name: str) -> None:
+        name = name.strip()
+        title = key_of(name.partition(" ")[0].strip("."))
+        marks: set[Mark] = {sex for sex, titles in _TITLES.items() if title in titles.split()}
+        for names in self._game.content.all(NameList) if name and not marks else ():
+            given = set(name.split()[:2])
+            marks |= {
+                sex for sex, own in zip(_TITLES, (names.women, names.men), strict=True) if given & set(own)
+            }
+        is_settled = len(marks) > 1 or order.request.marks & {"woman", "man"}
+        marks = (set() if is_settled else marks) | ({"old"} if title in ("old", "granny") else set())
+        order.request = order.request._replace(name=name[:MAX_NAME], marks=order.request.marks | marks)
+
+    def _take_facts(self, order: Order, text: str) -> str:
+        """Take a seed, an age, stats and "PC" out of a text, and return the rest."""
+        if seed := _SEED.search(text):
+            order.seed, text = int(seed[1]), text.replace(seed[0], "")
+        if _PC.search(text) and not re.match(r"PC [A-Z]", text):
+            order.request, text = order.request._replace(pc=True), _PC.sub("", text)
+        if age := _AGE.search(text):
+            years = int(age[1] or age[2])
+            marks: set[Mark] = (
+                {"child"} if years < 15 else {"young"} if years < 25 else {"old"} if years > 59 else set()
+            )
+            order.request, text = order.request._replace(marks=frozenset(marks)), text.replace(age[0], "")
+            order.look.append(f"{years} years old")
+            order.fields |= {"age": str(years)} if "age" in self._game.fields.own_fields() else {}
+        return text
+
+    def _take_stats(self, order: Order, text: str) -> str:
+        stats, rest = read_stats(self._game, text)
+        for key in stats.keys() & self._game.generator.choices().keys():
+            order.request = order.request.with_picks(**{key: stats.pop(key)})
+        order.fields |= stats
+        rest = re.sub(r"(?i)(?:\b(?:with|and|has|of) )?(?:,[\0 ]*,|, *and *,)+", ",", rest.replace("\0", ""))
+        return re.sub(r"(?i)^(an?|the)?[ ,]+", r"\1 ", rest).strip(" ,") if rest != text else text
+
+    def _clause(self, text: str) -> Order:
+        order, name = Order(Request()), ""
+        text = " ".join(self._take_facts(order, text).split())
+        if match := _MATCH.fullmatch(text):
+            order.match_for, how = match["who"], (match["how"] or "").strip().lower()
+            order.chance = int(match["percent"]) / 100 if match["percent"] else _CHANCES.get(how, 0.5)
+            return order
+        if quoted_name := _IN_QUOTES.search(text):
+            if not re.match(r"[A-Z]\w* [\"“]", text):  # a nickname inside a name stays there
+                name, text = (
+                    quoted_name[1],
+                    re.sub(r"(?i)(?:called |named )?" + re.escape(quoted_name[0]), "", text),
+                )
+        elif called := _CALLED.search(text):
+            words, text = (
+                called[2].title() if called[2].islower() else called[2],
+                text.replace(called[0], " "),
+            )
+            if called[1].lower() in ("known as", "aka"):
+                order.fields["alias"] = called[2]
+            else:
+                name = words
+        counted = _COUNT.fullmatch(text.strip(" ,"))
+        times = _TIMES.fullmatch(text)
+        count = (counted and (counted["count"] or (counted["crowd"] and "5"))) or (times and times[2])
+        if count:
+            _count(order, count, self._dice)
+            text = times[1] if times and count == times[2] else counted["rest"] if counted else text
+        elif not (name or _ARTICLE.match(text)):
+            name, text = self._leading_name(text)
+        is_group = order.number > 1 or bool(order.dice)
+        text = _ARTICLE.sub("", self._take_stats(order, text.strip(" ,")) + " ")
+        group = Description(self._vocabulary, order, is_group).read(text)
+        if (
+            order.number > 1
+            and not order.request.pc
+            and fold(group) not in ("npc", "person", "character", "")
+        ):
+            order.group = name or group
+        elif order.number > 1:
+            order.group = name
+        else:
+            self._name(order, name)
+        return order
+
+    def read(self, text: str) -> list[Order]:
+        lines = [line.strip() for line in text.splitlines()]
+        found, taken = dict[int, list[Order]](), set[int]()
+        for creature, _, own in creatures_in(self._game, lines):
+            name = creature.sheet.name
+            is_described = (
+                _ARTICLE.match(name)
+                or name.endswith(" with")
+                or (not name and self._has_a_noun(lines[own[0]]))
+            )
+            if not is_described:
+                found.setdefault(own[0], []).append(from_stat_line(creature, self._dice))
+                taken.update(own)
+        orders: list[Order] = []
+        for place, line in enumerate(lines):
+            orders += found.get(place, ())
+            if line and place not in taken and not (found and line.startswith("#")):
+                if len(line) > MAX_REQUEST:
+                    raise UserError(
+                        f"A request can't be over {MAX_REQUEST} characters. Put the rest in their notes."
+                    )
+                line = _ASKING.sub("", line.lstrip("-*• ")).rstrip(".!")
+                orders += map(self._clause, [line] if _IN_QUOTES.fullmatch(line) else self._clauses(line))
+            if len(orders) > MAX_AT_ONCE:
+                break
+        check_count(sum(order.number for order in orders) or 1)
+        return orders or [Order(Request())]
+
+    def _has_a_noun(self, line: str) -> bool:
+        return bool({"job", "kind", "person"} & set(self._parts_in(line)))
+
+
+def read_orders(text: str, vocabulary: Vocabulary, dice: Dice) -> list[Order]:
+    """Parse the NPC box's text into orders. Text in quotes is always a name."""
+    if len(text) > MAX_PASTED:
+        raise UserError(f"That is over {MAX_PASTED:,} characters. Import it as a file instead.")
+    return _Reader(vocabulary, dice).read(text)

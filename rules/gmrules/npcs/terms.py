@@ -1,0 +1,76 @@
+"""The words that the NPC box knows, and the emblem that suits a character."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from gmrules.character import Sheet
+from gmrules.content import Term, read_items
+from gmrules.matching import searchable, singular_forms
+
+T = TypeVar("T")
+_LONGEST = 5  # words in one term
+_PLAIN_FACES = (("old",), ("woman", "child"), ("man", "child"), ("child",), ("woman",), ("man",), ())
+
+
+def key_of(words: str) -> str:
+    """Return the form in which terms are compared, in which a hyphen is a space."""
+    return searchable(words.replace("-", " "))
+
+
+@cache
+def built_in() -> tuple[Term, ...]:
+    data = tomllib.loads(Path(__file__).with_name("terms.toml").read_text(encoding="utf-8"))
+    return tuple(term for term in read_items(data, [Term]) if isinstance(term, Term))
+
+
+def by_key(terms: Iterable[Term]) -> dict[str, Term]:
+    return {key_of(name): term for term in terms for name in term.names}
+
+
+@cache
+def built_in_by_key() -> dict[str, Term]:
+    return by_key(built_in())
+
+
+def longest_match(words: Sequence[str], known: Mapping[str, T]) -> tuple[int, str]:
+    """Return the word count and the key of the longest known phrase at the start, or (1, "") for none."""
+    for length in range(min(_LONGEST, len(words)), 0, -1):
+        for form in singular_forms(key_of(" ".join(words[:length]))):
+            if form in known:
+                return length, form
+    return 1, ""
+
+
+def terms_in(text: str, known: Mapping[str, Term] | None = None) -> Iterator[Term]:
+    known, words = known or built_in_by_key(), re.findall(r"[\w'’-]+", text[:200])
+    while words:
+        length, key = longest_match(words, known)
+        if key:
+            yield known[key]
+        words = words[length:]
+
+
+def emblem_for(sheet: Sheet, people: str, number: int, known: Mapping[str, Term] | None = None) -> str:
+    """Return an emblem for a sheet: by its `people`, its role or its title, or else a plain face."""
+    title = sheet.name if not (sheet.role or sheet.pc or sheet.marks) else ""  # as in "Bog Hound"
+    found = [
+        term for text in (people, sheet.role, title) for term in terms_in(text, known) if term.name != "Human"
+    ]
+    for part in ("creature", "job"):
+        if suiting := [term.emblem for term in found if term.part == part and term.emblem]:
+            return suiting[0 if part == "creature" else -1].split()[0]
+    marks = next(set(one) for one in _PLAIN_FACES if set(one) <= set(sheet.marks))
+    plain = (term for term in built_in() if term.part in ("person", "look") and set(term.marks) == marks)
+    faces = next((term.emblem for term in plain if " " in term.emblem), "person").split()
+    return faces[number % len(faces)]
+
+
+def emblem_for_thing(name: str) -> str:
+    """Return an emblem for a possession or a spell, or "" if none suits."""
+    return next(
+        (term.emblem for term in terms_in(name) if term.part in ("weapon", "thing") and term.emblem), ""
+    )
