@@ -69,11 +69,20 @@ def meant_by(track: str, tracks: Mapping[str, int]) -> str:
     return longer[0] if len(longer) == 1 else track
 
 
+def _sum_in(coin: Coin, text: str) -> re.Match[str] | None:
+    signs = "|".join(map(re.escape, coin.spellings))
+    return re.fullmatch(rf"(?i)(?:{signs})? ?([-+]?\d[\d.]*) ?(?:{signs})?\.?", text)
+
+
+def is_a_sum(coin: Coin, text: str) -> bool:
+    """Return whether a text is a number with the name or sign of the game's coin, such as "30 gold"."""
+    return not text.isdecimal() and bool(_sum_in(coin, text))
+
+
 def read(coin: Coin, typed: str) -> tuple[str, int]:
     """Parse "15 shillings", "3 candles", "candle x3" or "a rapier" into a track and a count."""
     text = " ".join(re.sub(r"(?<=\d),(?=\d{3})", "", typed).split())
-    signs = "|".join(map(re.escape, coin.spellings))
-    if money := re.fullmatch(rf"(?i)(?:{signs})? ?([-+]?\d[\d.]*) ?(?:{signs})?\.?", text):
+    if money := _sum_in(coin, text):
         return MONEY, whole_number(money[1], "Money", 0, MAX_COUNT)
     name, count = split_count(text)
     if not name or len(name) > MAX_NAME:

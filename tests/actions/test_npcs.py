@@ -212,3 +212,70 @@ def test_the_command_line_takes_words_and_any_game(cli, refusal):
     [bram] = cli("npc", "--game", "salt-and-iron", "an innkeeper called Bram")
     assert (bram["name"], bram["emblem"]) == ("Bram", "beer-stein")
     assert "500 characters" in refusal("npc", "--game", "dawn-guard", "very " * 200)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "role"),
+    [
+        ("the landlady, Mrs Higgins", "Mrs Higgins", "Landlady"),
+        ("the innkeeper's daughter, Rose", "Rose", "Innkeeper's daughter"),
+    ],
+)
+def test_a_name_may_follow_the_description(campaign, text, name, role):
+    sheet = one(campaign, text)
+    assert (sheet.name, sheet.role) == (name, role)
+
+
+def test_somebodys_brother_has_a_name_of_his_own_and_a_link(campaign):
+    one(campaign, '"Vorlag"')
+    brother = one(campaign, "Vorlag's brother")
+    assert "Vorlag" not in brother.name and "man" in brother.marks
+    assert brother.notes == "[[Vorlag]]'s brother"
+
+
+def test_a_decade_gives_an_age_and_a_sex(campaign):
+    sheet = one(campaign, "a doctor in her late seventies")
+    assert {"old", "woman"} <= set(sheet.marks) and sheet.look.startswith("In her late seventies.")
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("twins, about 10 years old", [2]),
+        ("a widow and her 3 sons", [1, 3]),
+        ("6 pcs", [6]),
+        ("a torchbearer, 2 HP", [1]),
+        ("a guard with STR 15 and a halberd (d10)", [1]),
+        ("a peddler with a mule and 12 gp", [1]),
+    ],
+)
+def test_only_people_are_counted(new_campaign, text, numbers):
+    assert [order.number for order in npcs.read(new_campaign("lantern-and-loam"), text)] == numbers
+
+
+def test_money_armour_and_empty_hands_are_as_the_game_counts_them(new_campaign):
+    campaign = new_campaign("lantern-and-loam")
+    merchant, knight, pilgrim = ask(
+        campaign, "a merchant with 30 gold\na knight in plate armour\nan unarmed pilgrim"
+    )
+    assert merchant.track("money") == 30
+    assert "has:Plate armour (3 armour, bulky)" in knight.tracks
+    assert not any("(d" in track for track in pilgrim.tracks)
+
+
+def test_someone_to_fight_is_a_match(guard):
+    add(guard, "Mara")
+    [order] = npcs.read(guard, "someone to fight Mara")
+    assert (order.match_for, order.chance) == ("Mara", 0.5)
+
+
+def test_a_face_shows_what_they_are_and_not_their_size_or_rank(new_campaign):
+    campaign = new_campaign("rules-free")
+    assert [one(campaign, text).emblem for text in ("a giant rat", "a bandit leader")] == ["rat", "bandit"]
+
+
+def test_plain_faces_vary_and_no_man_gets_a_dress(new_campaign):
+    campaign = new_campaign("rules-free")
+    sheets = [one(campaign, "a pc") for _ in range(40)]
+    assert len({sheet.emblem for sheet in sheets}) > 6
+    assert not any("dress" in sheet.emblem for sheet in sheets if "man" in sheet.marks)

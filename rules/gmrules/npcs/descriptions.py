@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from gmrules import belongings
 from gmrules.content import Term
 from gmrules.generation import Request
 from gmrules.matching import fold, split_list
@@ -87,6 +88,7 @@ _OF_THE_BODY = re.compile(
     r"suit|uniform|rag|boot|hood|mask|jacket|apron|wig|black|white|red|blue|green|yellow|grey)e?s?\b"
 )
 _OF_THE_VOICE = re.compile(r"(?i)\b(?:voice|accent|lisp|stammer|stutter|cough|laugh|temper|twitch|drawl)\b")
+_PROTECTION = {"Armour", "Shield", "Helmet"}
 _ANYONE = ("someone", "somebody", "anyone", "npc", "character", "people", "person", "folk", "adult")
 _IRREGULAR = {"men": "man", "women": "woman", "children": "child", "people": "person", "wolves": "wolf"}
 _IRREGULAR |= {"mice": "mouse", "geese": "goose", "elves": "elf", "dwarves": "dwarf", "thieves": "thief"}
@@ -140,6 +142,7 @@ class Description:
     def _adjective(self, words: str, meaning: Meaning) -> None:
         order, term, stat_for = self.order, meaning.term, self._game.generator.stat_for
         (order.manner if meaning.part == "temper" else order.look).append(words)
+        order.is_unarmed |= bool(term and term.name == "Unarmed")
         best = meaning.stat or (stat_for(term.best) if term and term.best else "")
         worst, might = stat_for(term.worst) if term and term.worst else "", term.might if term else 0
         if words.lower().startswith("not "):
@@ -257,6 +260,9 @@ class Description:
 
     def _thing(self, words: str) -> None:
         name = re.sub(rf"(?i)^(?:{'|'.join(_ARTICLES)}) ", "", words)
+        if belongings.is_a_sum(self._game.definition.coin, name):
+            self.order.things.append(Thing(name))
+            return
         if self._is_plural and name == words and not name[:1].isdecimal():
             meanings = self._vocabulary.meanings
             is_always_plural = key_of(singular(name)) not in meanings and key_of(name) in meanings
@@ -268,11 +274,12 @@ class Description:
     def _had(self, words: str, how: str) -> None:
         """Place one item of "with a limp and a crossbow"."""
         found = list(terms_in(words, known_terms(self._game)))
-        is_gear = any(term.part == "weapon" or term.name in ("Armour", "Shield", "Helmet") for term in found)
+        is_gear = any(term.part == "weapon" or _PROTECTION & {term.name, *term.like} for term in found)
         is_thing = (
             any(term.part == "thing" for term in found) and how == "with" and not _OF_THE_BODY.search(words)
         )
-        if how == "carrying" or is_gear or is_thing or self._game.fields.takes(words):
+        is_money = belongings.is_a_sum(self._game.definition.coin, words)
+        if how == "carrying" or is_gear or is_thing or is_money or self._game.fields.takes(words):
             self._thing(words)
         elif _OF_THE_VOICE.search(words):
             self.order.manner.append(f"with {words}")

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from gmrules import belongings
 from gmrules.character import Sheet
 from gmrules.game.fields import ANY_WEAPON
 from gmrules.game.instance import AnyGame
@@ -74,6 +75,9 @@ def _equipped(game: AnyGame, sheet: Sheet, things: Sequence[Thing]) -> Made:
     held = []
     sheet = game.fields.disarmed(sheet) if any(thing.is_weapon for thing in things) else sheet
     for thing in things:
+        if belongings.is_a_sum(game.definition.coin, thing.name):
+            held.append(thing.name)
+            continue
         equipped = game.fields.with_thing(
             sheet, thing.name, (*thing.like, ANY_WEAPON) if thing.is_weapon else thing.like
         )
@@ -92,6 +96,7 @@ def _described(game: AnyGame, base: Sheet, order: Order) -> Made:
     )
     if sheet.stats != base.stats:
         sheet = game.fields.completed(sheet, [order.best, order.worst])
+    sheet = game.fields.disarmed(sheet) if order.is_unarmed else sheet
     sheet, held = _equipped(game, sheet, order.things)
     sheet = game.fields.read(sheet, order.fields) if order.fields else sheet
     return Made(game.generator.as_asked(sheet, order.is_creature and not order.template), held)

@@ -40,6 +40,7 @@ class Order:
     leaning: str = ""  # the stat that their job needs
     might: int = 0
     is_creature: bool = False  # of a sort that the game has no race or kind for
+    is_unarmed: bool = False
     match_for: str = ""  # the character who should beat them, with this `chance`
     chance: float = 0.5
     seed: int | None = None

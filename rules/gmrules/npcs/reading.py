@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from gmrules import belongings
 from gmrules.content import Mark, NameList
 from gmrules.dice import Dice, roll
 from gmrules.errors import UserError
@@ -59,6 +60,9 @@ _COUNT = re.compile(
     rf"(?:(?P<count>{'|'.join(_COUNTS)}|{_DICE})(?:\s*[x×])?\s+(?:more )?)?"
     r"(?!years?\b)(?P<rest>\S.*)"
 )
+_ONLY_A_COUNT = re.compile(rf"(?i){'|'.join(_COUNTS)}|{_DICE}")
+_OWNER = re.compile(rf"(?i)^(?:the|his|her|their|its) (?=(?:{'|'.join(_COUNTS)}|{_DICE}) )")
+_BORN_TOGETHER = {"twins": "2", "triplets": "3"}
 _TIMES = re.compile(rf"(?i)(.+?) ?(?: x|×) ?({_DICE})")
 _ASKING = re.compile(
     r"(?i)^(?:(?:please |i need |i want |give me |gimme |make me |make |get me |need |add )+)"
@@ -92,9 +96,16 @@ _MATCH = re.compile(
     r"(?i)(?:(?:an?) )?(?:very )?(?P<how>\w+ )?(?:match|foe|opponent|fight|challenge|enemy|rival) "
     r"(?:for|against) (?P<who>.+?)(?:,? (?:at )?(?P<percent>\d{1,2}) ?%)?"
 )
+_TO_FIGHT = re.compile(r"(?i)^(?:someone|somebody|something|anyone) (?:to (?:fight|duel)|who can match) ")
+_OWNED = re.compile(r"((?:[A-Z][\w-]* ){0,2}[A-Z][\w-]*)['’]s (?=[a-z])")  # "Vorlag's brother"
+_DECADES = "twenties thirties forties fifties sixties seventies eighties nineties".split()  # noqa: SIM905
+_DECADE = re.compile(
+    rf"(?i),? ?\bin (his|her|their) (?:early |mid[- ]|late )?({'|'.join(_DECADES)}|[2-9]0s)\b"
+)
+_SEX_OF: dict[str, set[Mark]] = {"his": {"man"}, "her": {"woman"}}
 _SEED = re.compile(r"(?i),? ?\bseed (\d{1,9})\b")
 _PC = re.compile(r"(?i)\b(?:pcs?|player characters?)\b")
-_AGE = re.compile(r"(?i)\b(\d{1,3})[- ]years?[- ]olds?\b|,? ?\baged? (\d{1,3})\b")
+_AGE = re.compile(r"(?i)\b(?:about |around )?(\d{1,3})[- ]years?[- ]olds?\b|,? ?\baged? (\d{1,3})\b")
 
 
 def from_stat_line(line: StatLine, dice: Dice) -> Order:
@@ -107,6 +118,24 @@ def from_stat_line(line: StatLine, dice: Dice) -> Order:
         name = capitalised(singular(counted["rest"]) if order.number > 1 or order.dice else counted["rest"])
     order.sheet, order.group = replace(line.sheet, name=capitalised(name)), name if order.number > 1 else ""
     return order
+
+
+def _marks_for_age(years: int) -> set[Mark]:
+    if years < 15:
+        return {"child"}
+    if years < 25:
+        return {"young"}
+    return {"old"} if years >= 60 else set()
+
+
+def _without_count(text: str) -> tuple[str, str]:
+    """Split "3 thugs", "a gang of thugs" or "thug x3" into the count and the rest. The count may be ""."""
+    counted = _COUNT.fullmatch(_OWNER.sub("", text.strip(" ,")))
+    if counted and (counted["count"] or counted["crowd"]):
+        return counted["count"] or "5", counted["rest"]
+    if times := _TIMES.fullmatch(text):
+        return times[2], times[1]
+    return _BORN_TOGETHER.get(text.partition(",")[0].partition(" ")[0].lower(), ""), text
 
 
 def _count(order: Order, words: str, dice: Dice) -> None:
@@ -128,16 +157,22 @@ class _Reader:
             words = words[max(length, size) :]
         return parts
 
+    def _is_owned(self, words: str) -> bool:
+        """Return whether some words are what a character has: a thing, a sum of money or a stat."""
+        if self._parts_in(words)[-1:] in (["weapon"], ["thing"]):
+            return True
+        stats, rest = read_stats(self._game, words)
+        is_only_stats = bool(stats) and not self._has_a_noun(rest)
+        return is_only_stats or belongings.is_a_sum(self._game.definition.coin, words)
+
     def _clauses(self, text: str) -> Iterator[str]:
         """Split "2 thugs with knives and a detective" into one clause for each sort of character."""
         clause, *rest = _AND.split(text)
         for joint, following in zip(rest[::2], rest[1::2], strict=True):
-            head = re.split(r"(?i),| (?:with|who|in|of|from|called|named|carrying) ", following)[0]
+            head = re.split(r"(?i),| ?\(| (?:with|who|in|of|from|called|named|carrying) ", following)[0]
             parts = set(self._parts_in(head)) - {"", "look", "temper"}
             has_tail = re.search(r"(?i) (?:with|carrying|wielding|holding|wearing|in) ", clause)
-            is_someone = self._parts_in(head)[-1:] not in (["weapon"], ["thing"]) and bool(
-                parts or not has_tail
-            )
+            is_someone = not self._is_owned(head) and bool(parts or not has_tail)
             is_listed = joint.strip() not in ",;" or not _ARTICLE.match(following) or " and " in text
             is_of_its_own = re.match(rf"(?i){_STARTS_ONE}", clause) or joint.strip() not in ",;"
             if is_someone and is_listed and is_of_its_own and not re.search(r"(?i) (?:who|that) ", clause):
@@ -171,9 +206,8 @@ class _Reader:
         name, rest = [*re.split(r"\s*[,;:(]\s*| [-–—] ", text, maxsplit=1), ""][:2]
         if self._is_name(name, is_alone=not rest or bool(_ARTICLE.match(rest))):
             is_a_job = not rest and self._parts_in(name) == ["job"]  # "Hunter" is a name, and a hunter
-            return name.title() if name.islower() else name, name if is_a_job else rest.removesuffix(
-                ")" * ("(" not in rest)
-            )
+            description = rest if "(" in rest else rest.removesuffix(")")
+            return (name.title() if name.islower() else name), (name if is_a_job else description)
         words = text.split()
         length = next((n for n, word in enumerate(words) if word[0].islower()), len(words))
         name, rest = " ".join(words[:length]), " ".join(words[length:])
@@ -184,6 +218,17 @@ class _Reader:
             and (is_followed or length > 1 or not self._vocabulary.is_word(name.lower()))
         ):
             return name, rest.removeprefix("is ")
+        return "", text
+
+    def _trailing_name(self, text: str) -> tuple[str, str]:
+        """Split "the landlady, Mrs Higgins" into the name and the description."""
+        found = re.fullmatch(r"([^,]+), ([A-Z][^\d,]*)(,.*)?", text)
+        if not found or not found[1].split()[-1].islower():
+            return "", text
+        is_titled = key_of(found[2].split()[0]) in " ".join(_TITLES.values()).split()
+        is_named = is_titled or text.lower().startswith("the ") or _OWNED.match(text) or " " in found[2]
+        if is_named and self._is_name(found[2], is_alone=False):
+            return found[2], found[1] + (found[3] or "")
         return "", text
 
     def _name(self, order: Order, name: str) -> None:
@@ -205,14 +250,19 @@ class _Reader:
             order.seed, text = int(seed[1]), text.replace(seed[0], "")
         if _PC.search(text) and not re.match(r"PC [A-Z]", text):
             order.request, text = order.request._replace(pc=True), _PC.sub("", text)
+            text += " characters" * bool(_ONLY_A_COUNT.fullmatch(text.strip()))
         if age := _AGE.search(text):
             years = int(age[1] or age[2])
-            marks: set[Mark] = (
-                {"child"} if years < 15 else {"young"} if years < 25 else {"old"} if years > 59 else set()
-            )
-            order.request, text = order.request._replace(marks=frozenset(marks)), text.replace(age[0], "")
+            order.request = order.request._replace(marks=frozenset(_marks_for_age(years)))
+            text = text.replace(age[0], "")
             order.look.append(f"{years} years old")
             order.fields |= {"age": str(years)} if "age" in self._game.fields.own_fields() else {}
+        elif age := _DECADE.search(text):
+            decade = age[2].lower()
+            years = 20 + 10 * _DECADES.index(decade) if decade in _DECADES else int(decade[:2])
+            marks = _marks_for_age(years) | _SEX_OF.get(age[1].lower(), set())
+            order.request, text = order.request._replace(marks=frozenset(marks)), text.replace(age[0], "")
+            order.look.append(age[0].strip(", "))
         return text
 
     def _take_stats(self, order: Order, text: str) -> str:
@@ -226,7 +276,7 @@ class _Reader:
     def _clause(self, text: str) -> Order:
         order, name = Order(Request()), ""
         text = " ".join(self._take_facts(order, text).split())
-        if match := _MATCH.fullmatch(text):
+        if match := _MATCH.fullmatch(_TO_FIGHT.sub("a match for ", text)):
             order.match_for, how = match["who"], (match["how"] or "").strip().lower()
             order.chance = int(match["percent"]) / 100 if match["percent"] else _CHANCES.get(how, 0.5)
             return order
@@ -245,17 +295,21 @@ class _Reader:
                 order.fields["alias"] = called[2]
             else:
                 name = words
-        counted = _COUNT.fullmatch(text.strip(" ,"))
-        times = _TIMES.fullmatch(text)
-        count = (counted and (counted["count"] or (counted["crowd"] and "5"))) or (times and times[2])
+        if not name:
+            name, text = self._trailing_name(text)
+        if owned := _OWNED.match(text):
+            order.notes.append(text.partition(",")[0])
+            text = f"a {text[owned.end() :]}"
+        count, text = _without_count(text)
         if count:
             _count(order, count, self._dice)
-            text = times[1] if times and count == times[2] else counted["rest"] if counted else text
         elif not (name or _ARTICLE.match(text)):
             name, text = self._leading_name(text)
         is_group = order.number > 1 or bool(order.dice)
         text = _ARTICLE.sub("", self._take_stats(order, text.strip(" ,")) + " ")
         group = Description(self._vocabulary, order, is_group).read(text)
+        if name and order.request.picks and not text.strip():  # as in "Bram, rank 9"
+            order.request = self._game.generator.for_person(order.request)
         if (
             order.number > 1
             and not order.request.pc

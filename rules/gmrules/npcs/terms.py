@@ -13,6 +13,7 @@ from gmrules.matching import searchable, singular_forms
 
 T = TypeVar("T")
 _LONGEST = 5  # words in one term
+_RANKS = ("Chief", "Captain")
 _PLAIN_FACES = (("old",), ("woman", "child"), ("man", "child"), ("child",), ("woman",), ("man",), ())
 
 
@@ -60,9 +61,12 @@ def emblem_for(sheet: Sheet, people: str, number: int, known: Mapping[str, Term]
     found = [
         term for text in (people, sheet.role, title) for term in terms_in(text, known) if term.name != "Human"
     ]
-    for part in ("creature", "job"):
-        if suiting := [term.emblem for term in found if term.part == part and term.emblem]:
-            return suiting[0 if part == "creature" else -1].split()[0]
+    creatures = [term for term in found if term.part == "creature" and term.emblem]
+    creatures.sort(key=lambda term: term.name == "Giant")  # a giant rat is a rat
+    jobs = [term for term in reversed(found) if term.part == "job" and term.emblem]
+    jobs.sort(key=lambda term: term.name in _RANKS)  # a bandit leader is a bandit
+    if suiting := creatures or jobs:
+        return suiting[0].emblem.split()[0]
     marks = next(set(one) for one in _PLAIN_FACES if set(one) <= set(sheet.marks))
     plain = (term for term in built_in() if term.part in ("person", "look") and set(term.marks) == marks)
     faces = next((term.emblem for term in plain if " " in term.emblem), "person").split()
