@@ -35,7 +35,7 @@ def set_rulebook(campaign: Campaign, text: str) -> None:
     """Replace the rulebook. Sheets gain any new stat at its starting value, and keep any dropped stat."""
     with campaign.action("Change the rulebook"):
         if not campaign.settings.rulebook:
-            raise UserError(f"{campaign.game.title} is built in. Its house rules are in Settings.")
+            raise UserError(f"{campaign.game.title} is built in. Its house rules are in Edit → Settings.")
         if any(encounter.pending for encounter in campaign.encounters):
             raise UserError("An exchange is waiting. Roll it, or call it off, first.")
         if text == campaign.settings.rulebook:

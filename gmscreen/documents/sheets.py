@@ -51,8 +51,16 @@ def _boxes(title: str, profile: Profile) -> list[Block]:
     state = profile.state.removeprefix(title.lower()).strip()
     return [
         _tick_boxes(f"{title}: {state}", Vitals(profile.damage, profile.capacity)),
-        *(_tick_boxes(f"{name}: {left.left}/{left.capacity}", left) for name, left in profile.aid.tracks),
+        *(_tick_boxes(name, left) for name, left in profile.aid.tracks),
     ]
+
+
+def _unboxed(profile: Profile) -> Figures:
+    """Return the derived values, less the tracks that are printed as boxes."""
+    boxed = {label for label, _ in profile.aid.tracks}
+    return Figures(
+        tuple(pair for pair in profile.description.derived if ": ".join(pair) not in boxed), large=False
+    )
 
 
 def _table(table: PlayTable) -> Iterator[Block]:
@@ -66,7 +74,7 @@ def _sheet_blocks(profile: Profile, harm_title: str) -> Iterator[Block]:
     """Yield a sheet's numbers, then its play tables, then the stat block rows that no table replaces."""
     described, aid = profile.description, profile.aid
     yield Figures(described.stats)
-    yield Figures(described.derived, large=False)
+    yield _unboxed(profile)
     yield from _boxes(harm_title, profile)
     if aid.modifier and aid.tables:
         yield Para(f"Conditions come to {aid.modifier:+}, which the tables below allow for.", style="small")
@@ -88,7 +96,7 @@ def profile_blocks(
 ) -> Iterator[Block]:
     described = profile.description
     yield Figures(described.stats)
-    yield Figures(described.derived, large=False)
+    yield _unboxed(profile)
     yield from _boxes(harm_title, profile)
     for section in (section for section in described.sections if section.changing or not brief):
         if headings:

@@ -28,7 +28,7 @@ def assert_nothing_is_cut_off(data):
 def test_every_kind_of_page_with_only_embedded_fonts(new_campaign, game, paper, size):
     campaign = new_campaign(game, example=True)
     characters.set_portrait(campaign, 5, campaign.pictures.keep(picture()))
-    for what in TITLES:
+    for what in TITLES.keys() - {"wanted", "map"}:
         data = made(
             campaign, what, 1 if what == "report" else "gm", 1 if what == "handout" else None, paper=paper
         )

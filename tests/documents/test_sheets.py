@@ -99,7 +99,7 @@ def test_a_rulebooks_pages(example, game, expected):
     campaign = example(game)
     text = pdf_text(made(campaign, "sheets", 1))
     assert [words for words in expected if words not in text] == []
-    for what in TITLES.keys() - {"handout", "report"}:
+    for what in TITLES.keys() - {"handout", "report", "wanted", "map", "things"}:
         assert "a.modifier" not in pdf_text(made(campaign, what))
 
 

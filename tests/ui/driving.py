@@ -133,7 +133,7 @@ def named(parent, name):
 
 
 def panel(window, key):
-    return window.docks[key].bring_forward()
+    return window.bring_forward(key)
 
 
 def everything_shown(window):

@@ -52,6 +52,7 @@ _HEADINGS = {
     "damage": ("wounds", "damage taken"),
     "possessions": ("gear", "equipment", "items", "kit", "inventory", "belongings"),
     "money": ("purse", "cash", "shillings", "coins", "wealth"),
+    "emblem": (),
     DETAILS: (),
 }
 TO_NOTES, IGNORED = "", "ignored"

@@ -26,7 +26,6 @@ class DockKey(StrEnum):
     HANDOUTS = "handouts"
     TURNS = "turns"
     CONTENT = "content"
-    SETTINGS = "settings"
 
 
 class DockRequest(Struct, frozen=True):

@@ -1,20 +1,18 @@
-"""A dock, which holds one panel."""
+"""A dock: its title bar, its height, and which of its panels is on view."""
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QEnterEvent
-from PySide6.QtWidgets import QApplication, QDockWidget, QFrame, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QFrame, QMenu, QTabWidget, QWidget
 
-from gmscreen.model.changes import ANYTHING, Changes
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import DockKey
-from gmscreen.ui.base.worker import stop_workers_in
 from gmscreen.ui.shell.dock_registry import DOCKS
+from gmscreen.ui.shell.panel_holder import PanelHolder
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import add_item, context_menu, icon_button
 from gmscreen.ui.widgets.labels import Label
-from gmscreen.ui.widgets.layout import row, scrolling
-from gmscreen.ui.widgets.tab_order import tab_as_laid_out
+from gmscreen.ui.widgets.layout import row
 
 _ANY_HEIGHT = 16_777_215  # Qt's own largest
 
@@ -48,38 +46,35 @@ class _Title(QFrame):
 
 
 class Dock(QDockWidget):
-    """A dock that builds its panel when first seen, and redraws the panel only while it is visible."""
+    """A dock with one panel; or with several, which are its parts."""
 
     def __init__(self, key: DockKey, desk: Desk) -> None:
         super().__init__(DOCKS[key].title)
         self.setObjectName(key.value)
-        self._spec = DOCKS[key]
-        self._desk = desk
-        self._panel: Panel | None = None
+        self._key = key
+        self.holders = {
+            own: PanelHolder(own, desk) for own, spec in DOCKS.items() if key in (own, spec.inside)
+        }
         self.on_view = self.held = False
-        self._missed = ANYTHING  # the changes that the panel has yet to show
         self._is_stacked = False
         self._title: _Title | None = None
         self._no_title = QWidget(self)
         self.setTitleBarWidget(self._no_title)
-        empty = QWidget()
-        empty.setMinimumSize(40, 40)  # Qt takes a dock with no size for one that is out of view
-        self.setWidget(empty)
+        self._parts: QTabWidget | None = None
+        if len(self.holders) > 1:
+            self._parts = QTabWidget(documentMode=True)
+            self._parts.tabBar().setAccessibleName(f"Parts of the {self.windowTitle()}")
+            for own, holder in self.holders.items():
+                self._parts.addTab(holder, DOCKS[own].part or DOCKS[own].title)
+            self._parts.currentChanged.connect(lambda: self._seen(self.on_view))
+        self.setWidget(self._parts or self.holders[key])
+        self.widget().setMinimumSize(40, 40)  # Qt takes a dock with no size for one that is out of view
+        self.holders[key].height_wanted_changed.connect(self._fit_height)
         self.visibilityChanged.connect(self._seen)
-        desk.redraw_wanted.connect(self._follow)
 
     @property
     def panel(self) -> Panel:
-        if self._panel is None:
-            panel = self._spec.panel_class()(self._desk)
-            self._panel = panel
-            # In a small window or at a large zoom, scrolling beats clipping.
-            self.setWidget(holder := scrolling(panel))
-            holder.show()
-            tab_as_laid_out(panel)
-            panel.height_wanted_changed.connect(self._fit_height)
-            self._fit_height()
-        return self._panel
+        return self.holders[self._key].panel
 
     def take_place(self, is_tabbed: bool, is_stacked: bool) -> None:
         """Fit the title bar and height to the dock's place. Tabbed and floating docks need no bar."""
@@ -95,11 +90,11 @@ class Dock(QDockWidget):
 
     def _fit_height(self) -> None:
         """Fix the height that the panel wants, but only if stacked: alone, it would squeeze the whole row."""
-        if not self._panel:
+        if not (panel := self.holders[self._key].built):
             return
-        wanted = self._panel.height_wanted() if self._is_stacked else None
+        wanted = panel.height_wanted() if self._is_stacked else None
         if wanted is None:
-            self.widget().setMinimumHeight(0)
+            self.widget().setMinimumHeight(40)
             self.widget().setMaximumHeight(_ANY_HEIGHT)
         else:
             self.widget().setFixedHeight(min(wanted, self.window().height() * 3 // 5))
@@ -112,27 +107,25 @@ class Dock(QDockWidget):
         add_item(menu, f"Close {self.windowTitle()}", self.close)
 
     def rebuild(self) -> None:
-        """Build the panel again for a new text size, since sizes are worked out when a panel is built."""
         if self._title:
             self.setTitleBarWidget(self._no_title)
             self._title.deleteLater()
             self._title = None
-        if self._panel:
-            old = self.widget()
-            stop_workers_in(old)
-            old.setParent(None)  # merely hidden, it would hold the dock at its least size
-            old.deleteLater()
-            self._panel, self._missed = None, ANYTHING
-            self._redraw()
+        for holder in self.holders.values():
+            holder.rebuild()
 
-    def bring_forward(self) -> Panel:
+    def bring_forward(self, key: DockKey | None = None) -> Panel:
+        """Show the dock with its own panel in front, or else that of `key`."""
+        holder = self.holders[key or self._key]
+        if self._parts:
+            self._parts.setCurrentWidget(holder)
         self.show()
         self.raise_()
         if QApplication.activeWindow() is not self.window():  # it floats, or another dock does
             self.activateWindow()
         self.held = False
         self._seen(True)
-        return self.panel
+        return holder.panel
 
     def release(self) -> bool:
         """Let a `held` dock, which has stayed empty, build its panel. Return whether it is on view."""
@@ -142,14 +135,6 @@ class Dock(QDockWidget):
 
     def _seen(self, visible: bool) -> None:
         self.on_view = visible
-        self._redraw()
-
-    def _redraw(self) -> None:
-        if self._missed.what and self.on_view and not self.held:
-            missed, self._missed = self._missed, Changes()
-            self.panel.show_changes(missed)
-
-    def _follow(self, changes: Changes) -> None:
-        if self._panel and changes.has(self._panel.follows):
-            self._missed = self._missed.merged(changes)
-            self._redraw()
+        front = self._parts.currentWidget() if self._parts else self.widget()
+        for holder in self.holders.values():
+            holder.set_on_view(visible and not self.held and holder is front)

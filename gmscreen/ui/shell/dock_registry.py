@@ -1,4 +1,4 @@
-"""Every dock, declared once."""
+"""Every panel, declared once."""
 
 from pkgutil import resolve_name
 from typing import NamedTuple, cast
@@ -14,6 +14,8 @@ class DockSpec(NamedTuple):
     panel: str  # its module under `docks`, and its class
     keys: str = ""  # of its command in the View menu
     has_commands: bool = False  # if not, its module is imported only when the dock is first seen
+    inside: DockKey | None = None  # the dock that it is a part of, if it has none of its own
+    part: str = ""  # its title among its own dock's parts
 
     def panel_class(self) -> type[Panel]:
         return cast(type[Panel], resolve_name(f"gmscreen.ui.docks.{self.panel}"))
@@ -24,13 +26,14 @@ DOCKS = {
     DockKey.COMBAT: DockSpec("Combat matrix", "combat.panel:Combat", has_commands=True),
     DockKey.DICE: DockSpec("Dice tray", "dice:DiceTray", has_commands=True),
     DockKey.LOG: DockSpec("Session log", "log.panel:SessionLog", has_commands=True),
-    DockKey.BOOK: DockSpec("Book", "book.panel:BookPanel", "Ctrl+Shift+B", has_commands=True),
+    DockKey.BOOK: DockSpec(
+        "Book", "book.panel:BookPanel", "Ctrl+Shift+B", has_commands=True, part="Pages and maps"
+    ),
     DockKey.RACES: DockSpec("Race table", "races:RaceTable"),
     DockKey.SHEET: DockSpec("Sheet", "sheet.panel:SheetPanel", "Ctrl+I", has_commands=True),
-    DockKey.REFERENCE: DockSpec("Reference", "reference:Reference", "Ctrl+B"),
-    DockKey.TABLES: DockSpec("Tables", "random_tables.panel:Tables", "Ctrl+Shift+T"),
-    DockKey.HANDOUTS: DockSpec("Handouts", "handouts:Handouts", "Ctrl+Shift+H"),
     DockKey.TURNS: DockSpec("Turns", "turns.panel:Turns", has_commands=True),
-    DockKey.CONTENT: DockSpec("House content", "content:HouseContent"),
-    DockKey.SETTINGS: DockSpec("Settings", "settings:Settings", "Ctrl+,"),
+    DockKey.HANDOUTS: DockSpec("Handouts", "handouts:Handouts", "Ctrl+Shift+H", inside=DockKey.BOOK),
+    DockKey.TABLES: DockSpec("Tables", "random_tables.panel:Tables", "Ctrl+Shift+T", inside=DockKey.BOOK),
+    DockKey.REFERENCE: DockSpec("Rules", "reference:Reference", "Ctrl+B", inside=DockKey.BOOK),
+    DockKey.CONTENT: DockSpec("House content", "content:HouseContent", inside=DockKey.BOOK),
 }

@@ -22,38 +22,12 @@ class Arrangement(NamedTuple):
 
 
 ARRANGEMENTS = {
-    "Prep": Arrangement(
-        (
-            DockKey.SHEET,
-            DockKey.BOOK,
-            DockKey.COMBAT,
-            DockKey.RACES,
-            DockKey.TABLES,
-            DockKey.HANDOUTS,
-            DockKey.CONTENT,
-            DockKey.SETTINGS,
-        ),
-        (),
-    ),
-    "Play": Arrangement(
-        (
-            DockKey.COMBAT,
-            DockKey.BOOK,
-            DockKey.RACES,
-            DockKey.SHEET,
-            DockKey.REFERENCE,
-            DockKey.TABLES,
-            DockKey.HANDOUTS,
-        )
-    ),
+    "Prep": Arrangement((DockKey.BOOK, DockKey.SHEET, DockKey.COMBAT, DockKey.RACES), ()),
+    "Play": Arrangement((DockKey.COMBAT, DockKey.BOOK, DockKey.RACES, DockKey.SHEET)),
     "Email": Arrangement(
-        (DockKey.COMBAT, DockKey.SHEET, DockKey.BOOK, DockKey.HANDOUTS, DockKey.RACES, DockKey.REFERENCE),
-        before_npcs=DockKey.TURNS,
+        (DockKey.COMBAT, DockKey.BOOK, DockKey.RACES, DockKey.SHEET), before_npcs=DockKey.TURNS
     ),
-    "Scene": Arrangement(
-        (DockKey.COMBAT, DockKey.RACES, DockKey.SHEET, DockKey.REFERENCE, DockKey.TABLES, DockKey.HANDOUTS),
-        before_npcs=DockKey.BOOK,
-    ),
+    "Scene": Arrangement((DockKey.COMBAT, DockKey.RACES, DockKey.SHEET), before_npcs=DockKey.BOOK),
 }
 
 

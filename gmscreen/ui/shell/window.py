@@ -23,6 +23,7 @@ from gmscreen.storage.lineage import Replaced
 from gmscreen.ui import theme
 from gmscreen.ui.base.command import Command, command, declared_in, digit_keys
 from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import DockKey, PanelRequest
 from gmscreen.ui.base.worker import pool, stop_workers_in
 from gmscreen.ui.docks.combat.panel import clock_commands
@@ -66,7 +67,7 @@ class Window(QMainWindow):
         self.player_windows = PlayerWindowController(self.desk, self)
         self.backup_timer = BackupTimer(campaign.path, self)
         self._rulebook = campaign.settings.rulebook
-        self.docks = {key: Dock(key, self.desk) for key in DOCKS}
+        self.docks = {key: Dock(key, self.desk) for key, spec in DOCKS.items() if not spec.inside}
         self.dock_places = DockPlaces(self, list(self.docks.values()))
         self.menus = Menus(self, self.desk, self.commands(), self.files)
         self._add_banner()
@@ -179,7 +180,20 @@ class Window(QMainWindow):
     def bring(self, request: PanelRequest) -> None:
         """Bring forward the dock that answers this request, and hand it over."""
         self.dock_loader.may_take_focus = False
-        self.docks[request if isinstance(request, DockKey) else request.dock].bring_forward().reveal(request)
+        self.bring_forward(request if isinstance(request, DockKey) else request.dock).reveal(request)
+
+    def bring_forward(self, key: DockKey) -> Panel:
+        return self.docks[DOCKS[key].inside or key].bring_forward(key)
+
+    def welcome(self) -> None:
+        from gmscreen.ui.shell.welcome import Welcome
+
+        holder = QToolBar("Welcome", movable=False)
+        holder.setObjectName("welcome")
+        holder.addWidget(Welcome(self.desk, holder.hide))
+        holder.toggleViewAction().setVisible(False)
+        self.addToolBarBreak()
+        self.addToolBar(holder)
 
     def _view_commands(self) -> Iterator[Command]:
         def is_theme(name: str, _: Desk) -> bool:
@@ -298,6 +312,12 @@ class Window(QMainWindow):
             gc.unfreeze()  # or what the dock_loader froze could never be collected
         super().closeEvent(event)
 
+    @command("settings", "Edit", 30, "Settings…", keys="Ctrl+,", also="house rules title ties")
+    def open_settings(self) -> None:
+        from gmscreen.ui.dialogs.settings import SettingsDialog
+
+        SettingsDialog(self.desk, self).show()
+
     @command("date", "Book", 21, "Set the date or the calendar…")
     def open_date(self) -> None:
         from gmscreen.ui.dialogs.game_date import GameDate
@@ -348,6 +368,8 @@ def first_window(path: Path | None, strict: bool) -> Window:
             continue
         if trouble:
             window.explain(*trouble)
+        elif wanted is None:
+            window.welcome()
         return window
     raise UserError(str(trouble and trouble[0]))
 

@@ -114,10 +114,10 @@ class RulebookWording(Wording[RulebookSheet]):
         most = self.sheets.values(fighter.sheet)
         tracks = tuple(
             (
-                f"{self.title(key)} (boxes free)" if track.fills else self.title(key),
+                f"{self.title(key)}: {self._track_words(fighter)[key]}",
                 Vitals(fighter.track(self.sheets.stored_as(key)), most[key]),
             )
-            for key, track in self.sheets.tracks.items()
+            for key in self.sheets.tracks
             if key != book.harm and most[key]
         )
         if brief and book.opening_moves:

@@ -5,8 +5,10 @@ import pytest
 from gmrules.glorantha.content import Race
 from tests.helpers import add, log_text
 from tests.ui.driving import (
+    activate,
     click,
     click_cell,
+    dialog_of,
     enter,
     fill,
     named,
@@ -53,7 +55,11 @@ def test_every_kind_of_content_can_be_added_and_generated_from(launch, new_file,
 def test_reference_follows_the_house_rules(launch, new_file):
     window = launch(new_file("glorantha"))
     add(window.campaign, "A")
-    pick(panel(window, "settings").switches["narrow"], "separate")
+    press("Ctrl+,")
+    settings = dialog_of(window)
+    pick(settings.switches["narrow"], "separate")
+    settings.close()
+    activate(window)
     press("Ctrl+B")
     write("ahead by")
     text = panel(window, "reference").text.toPlainText()

@@ -84,7 +84,8 @@ stats.arm = {}
 [[moves]]
 name = "Race"
 dice = { mine = "d60", theirs = "d60" }
-outcomes = [{ id = "ahead", when = "mine - theirs > 0" }, { id = "never", when = "mine > 60" }, { id = "behind" }]
+outcomes = [{ id = "ahead", when = "mine - theirs > 0" },
+{ id = "never", when = "mine > 60" }, { id = "behind" }]
 """
 
 

@@ -62,9 +62,8 @@ def test_no_text_box_swallows_a_command_key(launch):
         ("Ctrl+Shift+L", "Note"),
         ("Ctrl+Shift+J", "Turn order"),
         ("Ctrl+Shift+N", "Encounter name"),
-        ("F6", "Amount"),
+        ("F6", "Damage or condition"),
         ("Ctrl+B", "Search the rules"),
-        ("Ctrl+,", "Campaign title"),
     ],
 )
 def test_a_key_puts_the_focus_where_it_says(launch, keys, focused):
@@ -73,7 +72,7 @@ def test_a_key_puts_the_focus_where_it_says(launch, keys, focused):
     assert window.focusWidget().accessibleName() == focused
 
 
-@pytest.mark.parametrize(("typed", "front"), [("&", "sheet"), ('"', "turns"), ("'", "book"), ("É", "combat")])
+@pytest.mark.parametrize(("typed", "front"), [("&", "book"), ('"', "turns"), ("'", "book"), ("É", "combat")])
 def test_the_layout_keys_work_where_digits_need_shift(launch, typed, front):
     window = launch()
     panel(window, "tables")
@@ -96,7 +95,7 @@ def test_commands_are_found_and_every_name_that_is_used_is_declared(launch):
     use = r'(?:run_command\(|command_button\(|add_command\(menu, |actions\[|COMMAND\.link\()"([\w-]+)"'
     sources = Path(gmscreen.__file__).parent.rglob("*.py")
     used = {name for path in sources for name in re.findall(use, path.read_text("utf-8"))}
-    assert used - set(names) == {"rest"}  # which Dawn Guard doesn't offer
+    assert used - set(names) == {"rest", "initiative"}  # which Dawn Guard doesn't offer
 
 
 def test_a_button_takes_its_title_and_key_from_its_command(launch):

@@ -56,7 +56,7 @@ def test_a_campaign_goes_out_as_json_and_opens_again(launch, new_file, tmp_path,
     run(window, "Export the whole campaign")
     copy = tmp_path / "copy.gmscreen"
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(copy), ""))
-    run(window, "Import a whole campaign")
+    run(window, "Import…")
     opened = Window.open_windows[-1].campaign
     assert (opened.path.name, log_text(opened)) == ("copy.gmscreen", "Rain.")
 

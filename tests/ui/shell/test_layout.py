@@ -12,12 +12,14 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QDockWidget,
     QHeaderView,
     QLabel,
     QLayout,
     QLayoutItem,
     QLineEdit,
     QListView,
+    QMainWindow,
     QMenu,
     QScrollArea,
     QStatusBar,
@@ -25,15 +27,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gmscreen import preferences
 from gmscreen.actions import encounters
-from gmscreen.actions.new_campaign import create
+from gmscreen.actions.new_campaign import FAMILIES, create
 from gmscreen.ui import theme
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.shell.dock_registry import DOCKS
+from gmscreen.ui.shell.welcome import Welcome
 from tests.helpers import add, log_text
 from tests.ui.driving import (
     activate,
     await_focus,
+    click,
     enter,
     named,
     panel,
@@ -61,16 +66,16 @@ def test_first_launch_opens_an_example_and_docks_remember_their_places(launch):
     assert not window.docks["dice"].isFloating()
 
 
-@pytest.mark.parametrize("game", ["dawn-guard", "glorantha"])
+@pytest.mark.parametrize("game", ["dawn-guard", "glorantha", "bronze-and-oath", "thin-ice"])
 def test_every_control_is_named_every_label_plain_and_nothing_scrolls_at_1366(launch, new_file, game):
-    window = launch(new_file(game, example=True))
+    window = launch(new_file(game, example=game not in FAMILIES))
     window.desk.select(add(window.campaign, "<b>Tom</b> <img src=x> & co", look="<i>tall</i>"))
     encounters.join(window.campaign, [add(window.campaign, f"Extra {n}") for n in range(6)])
     window.arrange("Play")
-    for key in DOCKS:
+    for key, spec in DOCKS.items():
         panel(window, key)
         QApplication.processEvents()
-        area = window.docks[key].widget()
+        area = window.docks[spec.inside or key].holders[key]
         assert (key, area.horizontalScrollBar().maximum(), area.verticalScrollBar().maximum()) == (key, 0, 0)
     for widget in window.findChildren(QWidget):
         inner = isinstance(widget.parent(), QComboBox | QAbstractSpinBox) or widget.window() is not window
@@ -143,22 +148,49 @@ def test_a_large_zoom_on_a_small_screen_keeps_the_roll_button_in_view(qtbot, lau
     assert combat.rect().contains(roll.mapTo(combat, roll.rect().bottomRight()))
 
 
-def test_docks_keep_the_names_that_saved_layouts_know(launch):
-    assert {dock.objectName() for dock in launch().docks.values()} >= {
-        "npcs",
-        "combat",
-        "dice",
-        "log",
-        "races",
-        "sheet",
-        "generator",
-        "reference",
-        "tables",
-        "handouts",
-        "turns",
-        "content",
-        "settings",
-    }
+@pytest.mark.parametrize("game", ["dawn-guard", "glorantha", "bronze-and-oath", "thin-ice"])
+def test_nothing_scrolls_sideways_at_a_half_larger(qtbot, launch, new_file, game):
+    window = launch(new_file(game, example=game not in FAMILIES))
+    encounters.join(
+        window.campaign,
+        [add(window.campaign, f"Wolfeschlegelsteinhausen of Llanfairpwll {n}") for n in (1, 2)],
+    )
+    window.restyle("system", 150)
+    overflows = {}
+    for key, spec in DOCKS.items():
+        panel(window, key)
+        qtbot.wait(10)
+        overflows[key] = window.docks[spec.inside or key].holders[key].horizontalScrollBar().maximum()
+    assert {key: extra for key, extra in overflows.items() if extra} == {}
+
+
+def test_a_layout_that_was_saved_with_docks_that_have_gone_still_opens(launch):
+    old = QMainWindow()
+    names = "npcs combat dice log races sheet generator reference tables handouts turns content settings book"
+    docks = {name: QDockWidget(objectName=name) for name in names.split()}
+    for name, dock in docks.items():
+        old.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+        if name not in ("npcs", "combat", "dice", "log"):
+            old.tabifyDockWidget(docks["combat"], dock)
+    old.show()
+    docks["generator"].raise_()
+    preferences.update(layouts={"dawn-guard": bytes(old.saveState().data())})
+    old.close()
+    window = launch()
+    assert window.dockWidgetArea(window.docks["npcs"]) == Qt.DockWidgetArea.RightDockWidgetArea
+    assert sum(window.docks[name].on_view for name in ("combat", "races", "sheet", "turns", "book")) == 1
+    press("Ctrl+Shift+T")
+    assert window.focusWidget().accessibleName() == "Tables"
+
+
+def test_a_first_launch_offers_examples_new_games_and_an_import(launch):
+    window = launch()
+    menu = named(window, "A new game").menu()
+    menu.aboutToShow.emit()
+    assert any("like Into the Odd" in action.text() for action in menu.actions())
+    click(named(window, "Hide this"))
+    QApplication.processEvents()
+    assert not launch().findChild(Welcome)
 
 
 def controls_in_view(window):
@@ -218,7 +250,7 @@ def test_a_layout_builds_only_the_panels_that_it_shows(launch):
     window = launch()
     press("Ctrl+1", "Ctrl+3", "Ctrl+2")
     built = {key for key, dock in window.docks.items() if dock.findChild(Panel)}
-    assert built == {"npcs", "combat", "dice", "log", "sheet", "turns"}
+    assert built == {"npcs", "combat", "dice", "log", "book", "turns"}
 
 
 def test_python_holds_no_item_of_a_layout(launch, new_file):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QDockWidget, QInputDialog, QMenu, QStackedWidget, QWidget
 
 from gmrules import UserError
@@ -189,6 +189,10 @@ class BookPanel(Panel):
             dock = dock.parentWidget()
         if isinstance(dock, QDockWidget):
             dock.visibilityChanged.connect(self._dock_seen, Qt.ConnectionType.UniqueConnection)
+        self._dock_seen(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._dock_seen(False)  # as when another part of the Book is in front
 
     def _dock_seen(self, visible: bool) -> None:
         # Put off, so that the key which brings the dock forward still finds that it was out of sight.

@@ -147,17 +147,6 @@ class NpcStats(Panel):
     def toggle_following(self) -> None:
         self.desk.toggle_following()
 
-    @command(
-        "ties",
-        "Edit",
-        27,
-        "Tie new NPCs to people and places",
-        ticked=lambda desk: desk.campaign.settings.ties,
-        unseen=True,
-    )
-    def toggle_ties(self) -> None:
-        npcs.set_ties(self.campaign, not self.campaign.settings.ties)
-
     @command("face", "Edit/Change the character", 28, "Choose a face…", keys="Alt+8", enabled=has_a_character)
     def choose_face(self) -> None:
         from gmscreen.ui.docks.npcs.face_chooser import FaceChooser
@@ -297,7 +286,6 @@ class NpcStats(Panel):
                 one.sheet.name,
                 partial(self.run, partial(characters.delete_template, self.campaign, one.id)),
             )
-        self.desk.add_command(menu, "ties")
         self.desk.add_command(menu, "follow")
         self._fill_character_menu(menu)
 

@@ -43,7 +43,8 @@ def _details(character: AnyCharacter, described: Description, things: Sequence[s
         yield Para((Run("Has ", bold=True), Run(shortened(", ".join(things), _LONGEST))))
     for section in sorted(described.sections, key=lambda own: own.title not in _FIRST or character.sheet.pc):
         for label, text in section.rows:
-            again = (Run(" ↻", link=_REROLL + _PERSONAL[label]),) if label in _PERSONAL else ()
+            rerolls = label in _PERSONAL and not character.sheet.pc
+            again = (Run("\N{NO-BREAK SPACE}"), Run("↻", link=_REROLL + _PERSONAL[label])) if rerolls else ()
             words = _with_links(shortened(text, _LONGEST))
             yield Para((Run(f"{label} ", bold=True), *words, *again))
 

@@ -1,23 +1,26 @@
-"""The campaign's title and its house rules."""
+"""What is set once: the campaign's title, its house rules, and how NPCs are made."""
 
 from functools import partial
 
+from PySide6.QtWidgets import QWidget
+
 from gmrules.reference import Switch
-from gmscreen.actions import campaign_settings
-from gmscreen.model.changes import Changed
+from gmscreen.actions import campaign_settings, npcs
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.dialog import Dialog
+from gmscreen.ui.widgets.buttons import button, check
 from gmscreen.ui.widgets.inputs import Choice, LineBox, named
 from gmscreen.ui.widgets.labels import Label
-from gmscreen.ui.widgets.layout import Part, row
+from gmscreen.ui.widgets.layout import Part, boxed, column, row, scrolling
 
 
-class Settings(Panel):
-    follows = Changed.TITLE | Changed.RULES
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.title = self.first_focus = LineBox("Campaign title", stored=True)
+class SettingsDialog(Dialog):
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(
+            parent, "Settings", width=560, height=240 + 90 * len(desk.campaign.game.definition.switches)
+        )
+        self.campaign, self.run = desk.campaign, partial(desk.run, refused=self.notice.say)
+        self.title = LineBox("Campaign title", stored=True)
         self.title.textEdited.connect(
             lambda text: self.run(lambda: campaign_settings.set_title(self.campaign, text, desk.typing_run))
         )
@@ -40,9 +43,18 @@ class Settings(Panel):
             "muted",
             wrap=True,
         )
-        self.lay_out(*parts, Label(), note, self.notice, 1)
+        self.ties = check(
+            "Tie new NPCs to people and places",
+            lambda on: self.run(partial(npcs.set_ties, self.campaign, on)),
+        )
+        body = scrolling(boxed(column(*parts, Label(), note, Label(), self.ties, 1)))
+        self.lay_out((body, 1), self.notice, row(1, button("Close", self.close)))
+        desk.changed.connect(self.refresh)
+        self.refresh()
+        self.title.setFocus()
 
     def refresh(self) -> None:
+        self.ties.setChecked(self.campaign.settings.ties)
         self.title.show_text(self.campaign.settings.title)
         for switch in self.campaign.game.definition.switches:
             value = self.campaign.game.house_rules[switch.key]
