@@ -9,6 +9,7 @@ from gmrules.game.instance import AnyGame
 from gmrules.npcs.stat_lines import StatLine, has_stats, read_stat_line
 
 _TITLE = re.compile(r"#+ +(.+?)[ #]*|(\*\*|__)(.+?)\2[:.]?")
+_QUOTE_MARKS = re.compile(r"^(?: {0,3}> ?)+")
 _MOST_WORDS_IN_A_NAME = 6
 _LINES_ABOVE = 6
 _LEAD = re.compile(r"(?:\*\*|__)([^*_]{1,80})(?:\*\*|__)[ :]*\(((?:[^()]|\([^()]*\))*)\)")
@@ -45,6 +46,7 @@ def stat_lines_in(game: AnyGame, line: str, name: str = "", notes: Sequence[str]
 
 
 def creatures_in(game: AnyGame, lines: Sequence[str]) -> Iterator[Creature]:
+    lines = [_QUOTE_MARKS.sub("", line) for line in lines]
     has_numbers = [has_stats(game, line) for line in lines]
     for place in (place for place, has in enumerate(has_numbers) if has):
         before = takewhile(lambda n: not has_numbers[n], range(place - 1, max(-1, place - _LINES_ABOVE), -1))

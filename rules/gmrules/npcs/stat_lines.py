@@ -38,6 +38,7 @@ _COMMON_LABELS = ("skills", "weapons", "weapon", "attacks", "gear", "equipment",
 _OVER_STATS = re.compile(r"(?i)\b(?:approaches|attributes|characteristics):")
 _DAMAGE = re.compile(r"(?i)(?:d|dam|dmg|damage):? ((?:\d*d\d+(?:[-+]\d+)?|\d{1,2}-\d{1,2})(?:/.*)?)")
 _DIE_FIRST = re.compile(r"(d\d+) (?!gold|silver|copper|coins?\b|[gsc]p\b)([a-z][a-z ]*)")  # "d6 claws"
+_THEN_A_WEAPON = re.compile(r"[,;] (?:[^\W\d][\w'’-]* ){1,5}(?:\(\d?d\d|\d?d\d+(?:[,)]|$))")
 _RUNGS = "terrible|poor|mediocre|average|fair|good|great|superb|fantastic|epic|legendary"
 _RUNG = rf"(?:{_RUNGS}) \(({_NUMBER})\)"
 _ROMAN = ("I", "II", "III", "IV", "V", "VI")
@@ -157,6 +158,14 @@ def _has_enough_besides_stats(game: AnyGame, text: str) -> bool:
     return len(labels) > 1 or len(_rated(game, text.partition(":")[2].strip())) > 1
 
 
+def _has_a_stat_and_a_weapon(patterns: _Patterns, text: str) -> bool:
+    """Return whether a text, or what follows a name in it, starts as "4 HP, staff (d6)" does."""
+    found = patterns.stat.search(text)
+    if not found or text[: found.start()].rstrip()[-1:] not in ("", ":", "("):
+        return False
+    return bool(_THEN_A_WEAPON.match(text, found.end()))
+
+
 def has_stats(game: AnyGame, text: str, least: int = 2) -> bool:
     """Return whether a text gives `least` different stats of the game, or as many as the game has."""
     if len(text) > MAX_LINE:
@@ -164,7 +173,9 @@ def has_stats(game: AnyGame, text: str, least: int = 2) -> bool:
     patterns = _patterns_of(game)
     text = _in_figures(text, patterns.headings)
     found = {patterns.keys.get(fold(one["first"] or one["last"])) for one in patterns.stat.finditer(text)}
-    return len(found) >= max(1, min(least, len(game.stat_names))) or _has_enough_besides_stats(game, text)
+    if len(found) >= max(1, min(least, len(game.stat_names))):
+        return True
+    return _has_a_stat_and_a_weapon(patterns, text) or _has_enough_besides_stats(game, text)
 
 
 def read_stats(game: AnyGame, text: str) -> tuple[dict[str, str], str]:
