@@ -1,17 +1,23 @@
 """Telling what a file holds, so that one Import can take them all."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 from pathlib import Path
 
 from gmrules.errors import UserError
 from gmrules.game.instance import AnyGame
+from gmrules.npcs.creatures import creatures_in
 from gmscreen.files import cause_of
+from gmscreen.model.book.live_text import dice_blocks
 from gmscreen.transfer import source as sources
+from gmscreen.transfer.adventure import plain_text
 from gmscreen.transfer.adventure.manuscript import HTML, MARKDOWN
 from gmscreen.transfer.rosters import roster_reader
 
 _ROW = re.compile(r"\s*(?:\||[-*+•] |\d|#)")
+_HEADING = re.compile("#{1,6} ")
+_ROOM = re.compile(r"(?i)#+ (?:area |room )?[a-z]?\d+[a-z]?[.):] ")
 _LONGEST_SHEET = 6_000  # characters
 
 
@@ -24,32 +30,60 @@ class Kind(Enum):
     TABLES = auto()
 
 
+def _sentences_in(lines: Sequence[str]) -> int:
+    """Count the sentences that are outside lists, tables and headings."""
+    prose = (line for line in lines if len(line) > 25 and not _ROW.match(line))
+    return sum(len(re.findall(r"\w[.!?]\W*(?: |$)", line)) for line in prose)
+
+
+def _has_an_adventures_parts(game: AnyGame, source: sources.Source, is_roster: bool) -> bool:
+    """Return whether a text has creatures under headings; or, if it may be a roster, rooms or tables too."""
+    has_headings = any(_HEADING.match(line) for line in source.lines)
+    markdown = source.text if has_headings else plain_text.as_markdown(source.text)
+    lines = markdown.split("\n")
+    headings = [line for line in lines if _HEADING.match(line)]
+    if len(headings) < 3 or not any(creatures_in(game, lines)):
+        return False
+    rooms = sum(bool(_ROOM.match(heading)) for heading in headings)
+    return not is_roster or rooms > 1 or bool(dice_blocks(markdown))
+
+
+def _is_mostly_dice_tables(game: AnyGame, source: sources.Source) -> bool:
+    """Return whether dice tables take up most of a text that has no rooms and no creatures."""
+    rolled = sum(block.stop - block.start for block in dice_blocks(source.text))
+    others = [line for line in source.lines if line.strip() and not _HEADING.match(line)]
+    if rolled * 2 <= len(others) or any(map(_ROOM.match, source.lines)):
+        return False
+    return not any(creatures_in(game, source.lines))
+
+
 def kind_of_text(game: AnyGame, source: sources.Source) -> Kind:
     """Tell a roster or a typed sheet from an adventure, and both from tables."""
-    sentences = sum(
-        not _ROW.match(line) and len(re.findall(r"\w[.!?]\W*(?: |$)", line))
-        for line in source.lines
-        if len(line) > 25
-    )
-    headings = sum(bool(re.match("#{1,6} ", line)) for line in source.lines)
-    is_prose = sentences >= 4 or (sentences and headings > 1)
-    if (
-        is_prose
-        and (len(source.text) > _LONGEST_SHEET or headings > 5)
-        and "\t" not in source.lines[0]
-        and source.lines[0].count(",") < 3
-    ):
+    if _is_mostly_dice_tables(game, source):
+        return Kind.TABLES
+    sentences = _sentences_in(source.lines)
+    headings = sum(bool(_HEADING.match(line)) for line in source.lines)
+    is_prose = sentences >= 4 or (sentences > 0 and headings > 1)
+    is_long = len(source.text) > _LONGEST_SHEET or headings > 5
+    has_columns = bool(source.lines) and ("\t" in source.lines[0] or source.lines[0].count(",") >= 3)
+    if is_prose and is_long and not has_columns:
         return Kind.ADVENTURE
-    if roster_reader.is_roster(game, source):
+    is_roster = roster_reader.is_roster(game, source)
+    if not has_columns and _has_an_adventures_parts(game, source, is_roster):
+        return Kind.ADVENTURE
+    if is_roster:
         return Kind.ROSTER
     return Kind.ADVENTURE if is_prose else Kind.TABLES
 
 
-def _is_a_filled_form(path: Path) -> bool:
+def _is_a_form(path: Path) -> bool:
+    """Return whether a PDF is a character sheet: one that is filled in, or a few pages with empty fields."""
+    from gmscreen.transfer.adventure.pdf_text import is_a_short_form
+
     try:
         return bool(sources.opener(path)(sources.Choices()).sheets)
     except UserError:
-        return False
+        return is_a_short_form(path)
 
 
 def kind_of(game: AnyGame, path: Path, encoding: str = "") -> Kind:
@@ -57,7 +91,7 @@ def kind_of(game: AnyGame, path: Path, encoding: str = "") -> Kind:
     if suffix in HTML:
         return Kind.ADVENTURE
     if suffix == ".pdf":
-        return Kind.ROSTER if _is_a_filled_form(path) else Kind.ADVENTURE
+        return Kind.ROSTER if _is_a_form(path) else Kind.ADVENTURE
     start = _start_of(path)
     if suffix == ".toml":
         return Kind.RULEBOOK if re.search(rb"(?m)^id *=", start.partition(b"\n[")[0]) else Kind.PACK

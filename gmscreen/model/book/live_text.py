@@ -77,6 +77,12 @@ def creatures_by_line(game: AnyGame, title: str, text: str) -> dict[int, list[St
     return found
 
 
+def _in_figures(number: str) -> str:
+    if number in ("a", "an"):
+        return "1"
+    return str(_NUMBERS.index(number) + 1) if number in _NUMBERS else number
+
+
 def bands_in(text: str, templates: Iterable[str]) -> Iterator[Band]:
     """Yield each place where a plain text gives a number of some template's creatures."""
     known = {key_of(name).removeprefix("the "): name for name in templates}
@@ -85,13 +91,6 @@ def bands_in(text: str, templates: Iterable[str]) -> Iterator[Band]:
         for skipped in (0, 1):  # "three hungry wolves"
             length, key = longest_match([word[0] for word in words[skipped:]], known)
             if key:
-                number = found[1].lower()
-                number = (
-                    str(_NUMBERS.index(number) + 1)
-                    if number in _NUMBERS
-                    else "1"
-                    if number[0] == "a"
-                    else number
-                )
-                yield Band(found.start(), found.end() + words[skipped + length - 1].end(), number, known[key])
+                stop = found.end() + words[skipped + length - 1].end()
+                yield Band(found.start(), stop, _in_figures(found[1].lower()), known[key])
                 break

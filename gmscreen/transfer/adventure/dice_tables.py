@@ -7,10 +7,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gmrules.errors import UserError
+from gmrules.matching import fold
 from gmrules.random_tables import RandomTable
 from gmscreen.model.book.live_text import DiceBlock, dice_blocks
 from gmscreen.model.book.page_text import plain_words
 from gmscreen.transfer.tables import table_reader
+
+_TITLED_HEADER = re.compile(r"\|[^|]*\| *\*\*([^*|]{1,80})\*\*[^|]*\|")  # "| d6 | **Omens** (roll twice) |"
+_ANY_COLUMN = re.compile(
+    r"(?i)(?:result|effect|outcome|encounter|event|description|detail|item|name|type|entry)s?|wh(?:at|o)\b.*"
+)
 
 
 class PageTable(NamedTuple):
@@ -26,13 +32,22 @@ class PageTable(NamedTuple):
 
 
 def _name(lines: Sequence[str], block: DiceBlock, title: str) -> str:
-    """Return the bold caption just above a table, or else the heading that it is under."""
+    """Return the bold caption just above a table, or the bold title in its header, or else its heading."""
     above = next(
         (line.strip() for line in reversed(lines[max(0, block.start - 3) : block.start]) if line.strip()), ""
     )
     headings = (line for line in reversed(lines[: block.start]) if re.match("#+ ", line))
     is_caption = re.fullmatch(r"(\*\*|__)[^*_]{1,80}\1:?", above)
-    return plain_words(above if is_caption else next(headings, title).lstrip("# ")).strip(" :")[:150]
+    name = plain_words(above if is_caption else next(headings, title).lstrip("# ")).strip(" :")[:150]
+    titled = _TITLED_HEADER.fullmatch(lines[block.start].strip())
+    if titled and not is_caption and not _ANY_COLUMN.fullmatch(titled[1]):
+        return name if fold(titled[1]) in fold(name) else titled[1].strip(" :")
+    return name
+
+
+def _list_as_table(die: str, items: Sequence[str]) -> list[str]:
+    cells = (re.sub(r"^[ 0-9]+[.)] ", "", item).replace("|", r"\|") for item in items)
+    return [f"| {die} | Result |", "|---|---|", *(f"| {n} | {cell} |" for n, cell in enumerate(cells, 1))]
 
 
 def tables_in(text: str, title: str) -> Iterator[PageTable]:
@@ -40,11 +55,7 @@ def tables_in(text: str, title: str) -> Iterator[PageTable]:
     for block in dice_blocks(text):
         name, own = _name(lines, block, title), lines[block.start : block.stop]
         if not own[0].lstrip().startswith("|") and "|" not in own[1]:
-            rows = (
-                f"| {n} | {re.sub(r'^[ 0-9]+[.)] ', '', line).replace('|', chr(92) + '|')} |"
-                for n, line in enumerate(own, 1)
-            )
-            own, first = [f"| {block.die} | Result |", "|---|---|", *rows], block.start - 2
+            own, first = _list_as_table(block.die, own), block.start - 2
         else:
             first = block.start
         try:

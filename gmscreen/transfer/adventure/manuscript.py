@@ -15,6 +15,9 @@ from gmscreen.transfer.vault import front_matter
 
 MAX_PDF_BYTES = 200_000_000
 MARKDOWN, HTML = (".md", ".markdown"), (".html", ".htm", ".xhtml")
+# A table whose header is blank, so that its real header is the first row.
+_EMPTY_HEADER = re.compile(r"(?m)^\|[ |]+\n(\|[-|: ]+\n)(\|[ *_]*\d?[dD]\d.*\n)")
+_IMAGE_TAG = re.compile(r"""<img\s[^<>]{0,500}?\bsrc=(["'])([^"'<>]+)\1[^<>]{0,1000}>""")
 
 
 class Pasted(NamedTuple):
@@ -44,17 +47,10 @@ def _from_html(html: str) -> tuple[str, str]:
     for heading in page.find_all(re.compile("^h[1-6]$")):
         inner = heading.find(id=True) or heading.find("a", attrs={"name": True})
         holder = heading.parent if heading.parent and heading.parent.name == "section" else None
-        anchor = next(
-            (
-                one.get("id") or one.get("name")
-                for one in (heading, inner, holder)
-                if one and (one.get("id") or one.get("name"))
-            ),
-            "",
-        )
-        heading.string = " ".join(heading.get_text().split()).rstrip("¶# ") + (
-            f" {{#{anchor}}}" if anchor else ""
-        )
+        names = (one.get("id") or one.get("name") for one in (heading, inner, holder) if one)
+        anchor = next(filter(None, names), "")
+        words = " ".join(heading.get_text().split()).rstrip("¶# ")
+        heading.string = f"{words} {{#{anchor}}}" if anchor else words
     converter = MarkdownConverter(
         heading_style="ATX", bullets="-", escape_underscores=False, table_infer_header=True
     )
@@ -74,11 +70,10 @@ def from_text(text: str, name: str, suffix: str) -> Manuscript:
     values, _, body, fault = front_matter.split(text, ["title"])
     others = front_matter.split(text, []).others
     warnings = [f"{name}: {fault}, so it was kept as text."] if fault else []
-    warnings += (
-        [f"The front matter is kept with the first page, out of view: {shortened(others, 300)}"]
-        if "\n" in others
-        else []
-    )
+    if "\n" in others:
+        in_a_line = shortened("; ".join(others.splitlines()), 300)
+        warnings.append(f"The front matter is kept with the first page, out of view: {in_a_line}")
+    body = _IMAGE_TAG.sub(r"![](\2)", _EMPTY_HEADER.sub(r"\2\1", body))
     return Manuscript(name, body, " ".join(values.get("title", ())), others, warnings=tuple(warnings))
 
 

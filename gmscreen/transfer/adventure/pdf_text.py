@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from math import hypot
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -24,6 +25,7 @@ _MARGIN = 0.09  # of a page's height, at its top and foot, where running heads s
 _LARGER = 1.12
 _LEAST_PICTURE = 200  # pixels a side. Smaller ones are ornaments.
 _MOST_PICTURES = 100
+_LONGEST_FORM = 4  # pages
 _STARTS_AN_ITEM = re.compile(r"[•◦▪●■‣·–-] |\d{1,3}(?: ?[-–] ?\d{1,3})?[.):]? +[A-Z0-9]|\d?[dD]\d+ +[A-Z]")
 
 
@@ -136,6 +138,15 @@ def _open(data: bytes, name: str) -> Any:
         raise UserError(f"{name} can't be read as a PDF. It may be damaged.") from None
 
 
+def is_a_short_form(path: Path) -> bool:
+    """Return whether a PDF has fields to fill in, and too few pages for an adventure with a sheet in it."""
+    try:
+        with closing(pypdfium2.PdfDocument(path)) as document:
+            return bool(document.get_formtype() != raw.FORMTYPE_NONE and len(document) <= _LONGEST_FORM)
+    except (pypdfium2.PdfiumError, OSError):
+        return False
+
+
 def read_pdf(data: bytes, name: str, progress: Callable[[float], None]) -> PdfText:
     pages: list[list[Line]] = []
     shown: list[list[bytes]] = []
@@ -168,13 +179,10 @@ def read_pdf(data: bytes, name: str, progress: Callable[[float], None]) -> PdfTe
         for picture in (one for one in own if uses[one] < 3):  # one on every page is the paper's texture
             found[address := f"picture-{len(found) + 1}.jpg"] = picture
             lines.append(Line(f"![]({address})", body, False, 0, 9))
-    dropped = dict.fromkeys(
-        re.sub(r"\d+", "…", line.text) for page in pages for line in page if line in heads
-    )
+    left_out = (line.text for page in pages for line in page if line in heads)
+    dropped = dict.fromkeys(re.sub(r"\d+", "…", text) for text in left_out if not text.isdecimal())
     empty = [number for number, page in enumerate(pages, 1) if not page]
-    warnings = (
-        [f"Left out as running heads and page numbers: {', '.join(map(quoted, dropped))}."] if dropped else []
-    )
+    warnings = [f"Left out as running heads: {', '.join(map(quoted, dropped))}."] if dropped else []
     warnings += [f"These pages have no text, and may be scans: {runs_in_words(empty)}."] if empty else []
     if sum(map(len, shown)) >= _MOST_PICTURES:
         warnings.append(f"Only the first {_MOST_PICTURES} pictures or so were taken.")

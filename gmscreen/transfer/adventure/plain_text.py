@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 _BULLET = re.compile(r"^\s*[•◦▪●■‣·]\s*")
 _NUMBERED = re.compile(r"(?:(?:area|room|location) )?[A-Z]?\d{1,3}[a-z]?[.):]? +[A-Z]", re.IGNORECASE)
 _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*")
-_TABLE_HEAD = re.compile(r"\s*(\d?[dD](?:\d{1,3}|%))\b[\s:.]*(.{0,60})")
+_TABLE_HEAD = re.compile(r"\s*(\d?[dD](?:\d{1,3}|%))\b[\s:.]*(.{0,90})")
 _TABLE_ROW = re.compile(r"\s*(\d{1,3}(?: ?[-–] ?\d{1,3})?)[.):]?\s+(\S.*)")
+_LONE_KEY = re.compile(r"\d?[dD]\d{1,3}|\d{1,3}(?: ?[-–] ?\d{1,3})?")
 _LONGEST_HEADING = 60
 
 
@@ -46,15 +47,32 @@ def _level(lines: Sequence[str], place: int) -> int:
     )
 
 
+def _with_whole_rows(lines: Sequence[str]) -> list[str]:
+    """Join each die or row number that stands alone to the words of the next line."""
+    found: list[str] = []
+    for line in lines:
+        if found and _LONE_KEY.fullmatch(found[-1]) and line[:1].isalpha():
+            found[-1] += f" {line}"
+        else:
+            found.append(line)
+    return found
+
+
+def _goes_on(row: str, line: str) -> bool:
+    """Return whether a line is the rest of a table's row."""
+    is_cut_short = len(row) > _LONGEST_HEADING * 3 // 4 and row[-1] not in ".!?)"
+    return bool(line.strip()) and (line.strip()[0].islower() or line[0].isspace() or is_cut_short)
+
+
 def with_tables(lines: Sequence[str]) -> Iterator[str]:
     """Yield lines in which "d6 Weather", with numbered rows below it, has become a Markdown table."""
-    place = 0
+    lines, place = _with_whole_rows(lines), 0
     while place < len(lines):
         head, rows, stop = _TABLE_HEAD.fullmatch(lines[place].strip("*")), list[list[str]](), place + 1
         while head and stop < len(lines):
             if row := _TABLE_ROW.fullmatch(lines[stop]):
                 rows.append([row[1], row[2]])
-            elif rows and lines[stop].strip()[:1].islower():
+            elif rows and _goes_on(rows[-1][1], lines[stop]):
                 rows[-1][1] += f" {lines[stop].strip()}"
             elif lines[stop].strip() or not _TABLE_ROW.fullmatch("".join(lines[stop + 1 : stop + 2])):
                 break
@@ -64,7 +82,7 @@ def with_tables(lines: Sequence[str]) -> Iterator[str]:
             yield from ("", *(f"| {key} | {text.replace('|', '/')} |" for key, text in cells), "")
             place = stop
         else:
-            yield _BULLET.sub("- ", lines[place])
+            yield _BULLET.sub("- ", lines[place].strip())  # an indent would make a paragraph into code
             place += 1
 
 
@@ -73,6 +91,7 @@ def as_markdown(text: str) -> str:
     first = next((place for place, line in enumerate(lines) if line.strip()), 0)
     levels = [_level(lines, place) for place in range(len(lines))]
     levels[first] = min(levels[first], 1)
-    # An indent would make a paragraph into code.
-    marked = [f"{'#' * level} {line.strip()}".strip() for level, line in zip(levels, lines, strict=True)]
+    marked = [
+        f"{'#' * level} {line.strip()}" if level else line for level, line in zip(levels, lines, strict=True)
+    ]
     return "\n".join(with_tables(marked))

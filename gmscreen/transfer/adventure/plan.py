@@ -34,7 +34,7 @@ from gmscreen.transfer.adventure.wrapping import unwrapped
 MAX_PAGES = 5_000
 MAX_PICTURES = 500
 _PICTURE = re.compile(
-    r"""!\[([^\[\]\n]{0,500})\]\(<?([^()<>\n"]+?)>?(?: +"[^"\n]*")?\)"""
+    r"""!\[([^\[\]\n]{0,500})\]\(<?((?:[^()<>\n"]|\([^()\n]*\))+?)>?(?: +"[^"\n]*")?\)"""
     r"""|!\[\[([^\[\]|\n]+\.\w{3,4})[^\[\]]*\]\]"""
 )
 _QUOTATION = re.compile(r"(?m)(?:^>.*(?:\n|\Z))+")
@@ -103,7 +103,9 @@ class _Planner:
         return _PICTURE.sub(stored, text)
 
     def _to_read_aloud(self, found: re.Match[str]) -> str:
-        is_the_gms = _FOR_THE_GM.match(found[0]) or has_stats(self._game, found[0])
+        is_the_gms = _FOR_THE_GM.match(found[0]) or any(
+            has_stats(self._game, line) for line in found[0].split("\n")
+        )
         return found[0] if is_the_gms else f"> [!{page_text.READ}]\n{found[0]}"
 
     def _add_creature(self, creature: StatLine, title: str) -> None:
@@ -165,19 +167,20 @@ def plan_for(
             f"That would make over {MAX_PAGES:,} pages, the most for one import. Split it less deeply."
         )
     parts = sections.split(lines, plan.title, plan.depth, lambda title: fold(title) in taken)
-    linker = Linker(parts)
+    renamed = [quoted(one.title) for one in parts if one.title != sections.linkable(one.heading)]
+    own_title, plan.title, linker = plan.title, parts[0].title, Linker(parts)
     for number, section in enumerate(parts):
         progress(0.5 + number / len(parts) / 2)
         planner.add(section, linker.linked(section))
     plan.pages[0] = replace(plan.pages[0], other_front_matter=read.front_matter)
-    if renamed := [quoted(one.title) for one in parts if one.title != sections.linkable(one.heading)]:
+    if renamed:
         plan.warnings.append(
-            f"To keep titles apart, or pages within their size, there are {first_few(renamed, 8)}."
+            f"Some titles were in use, or their pages too long, so there are now {first_few(renamed, 8)}."
         )
     if linker.dead:
         plan.warnings.append(
             f"These links lead to no heading: {first_few([f'#{one}' for one in linker.dead], 12)}."
         )
-    if read.title and fold(read.title) != fold(plan.title):
+    if read.title and fold(sections.linkable(read.title)) != fold(own_title):
         plan.warnings.append(f"The file's own title, {quoted(read.title)}, gave way to its first heading.")
     return plan

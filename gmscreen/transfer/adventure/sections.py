@@ -18,7 +18,11 @@ from gmscreen.transfer.adventure.wrapping import outside_fences
 
 DEEPEST = 6
 _ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
-_ANCHOR = re.compile(r"""\{:? ?#([^}\s]+)\}|<a (?:id|name)=["']([^"']+)["'] ?/?>(?:</a>)?""")
+_CLASSES = r"(?: ?\.[\w-]+)*"  # as in "{: .monster #ogre}"
+_ANCHOR = re.compile(
+    rf"\{{:?{_CLASSES} ?#([^}}\s]+){_CLASSES} ?\}}|\{{:{_CLASSES} ?\}}"
+    r"""|<a (?:id|name)=["']([^"']+)["'] ?/?>(?:</a>)?"""
+)
 _DEFINITION = re.compile(r"(?m)^ {0,3}(\[[^\[\]\n]{1,100}\]):.+$")
 _TO_A_HEADING = re.compile(r"(?<!!)\[([^\[\]\n]{1,500})\]\(<?#([^()\s<>]{0,300})>?(?: \"[^\"\n]*\")?\)")
 _LONG_SECTION = 60  # lines
@@ -56,6 +60,10 @@ def _key(words: str) -> str:
     return "".join(words_of(words))
 
 
+def _anchors_in(text: str) -> tuple[str, ...]:
+    return tuple(name for one in _ANCHOR.finditer(text) if (name := one[1] or one[2]))
+
+
 def headings_in(lines: Sequence[str]) -> list[Heading]:
     found = []
     for number, line in outside_fences(lines):
@@ -68,7 +76,7 @@ def headings_in(lines: Sequence[str]) -> list[Heading]:
         else:
             continue
         nearby = f"{lines[number - 1] if number else ''} {words}"
-        anchors = tuple(one[1] or one[2] for one in _ANCHOR.finditer(nearby))
+        anchors = _anchors_in(nearby)
         found.append(Heading(number, level, plain_words(_ANCHOR.sub("", words)).strip(), anchors, height))
     return found
 
@@ -129,7 +137,11 @@ def split(lines: Sequence[str], title: str, depth: int, is_taken: Callable[[str]
         within = "" if is_the_title or cuts[-1][0] == heading.line else linkable(heading.title)
         for anchor in (heading.title, *heading.anchors):
             sections[-1].anchors.setdefault(_key(anchor), within)
+    of_headings = {anchor for heading in headings for anchor in heading.anchors}
     for section, ((_, start), (stop, _)) in zip(sections, pairwise([*cuts, (len(lines), 0)]), strict=True):
+        for anchor in _anchors_in("\n".join(lines[start:stop])):
+            if anchor not in of_headings:
+                section.anchors.setdefault(_key(anchor), "")
         section.lines = [
             _ANCHOR.sub("", line).rstrip() if _ANCHOR.search(line) else line for line in lines[start:stop]
         ]
@@ -141,7 +153,8 @@ def split(lines: Sequence[str], title: str, depth: int, is_taken: Callable[[str]
 def _make_unique(sections: Sequence[Section], is_taken: Callable[[str], bool]) -> None:
     used: set[str] = set()
     for section in sections:
-        own = f"{section.title} ({(section.folder or (sections[0].title,))[-1][:40]})"
+        parent = section.folder[-1] if section.folder else sections[0].title
+        own = section.title if section is sections[0] else f"{section.title} ({parent[:40]})"
         names = chain([section.title], (numbered(own, n) for n in count(1)))
         if section.children and section is not sections[0]:
             section.folder = (*section.folder, section.title)
