@@ -8,7 +8,18 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-PARTS = ("window", "secrets", "book", "rulebooks", "paper", "command", "odds", "forecast", "material")
+PARTS = (
+    "window",
+    "secrets",
+    "book",
+    "rulebooks",
+    "paper",
+    "command",
+    "odds",
+    "forecast",
+    "material",
+    "adventures",
+)
 BUILD = Path(__file__).parents[1] / "build"
 
 
