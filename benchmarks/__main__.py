@@ -19,6 +19,7 @@ PARTS = (
     "forecast",
     "material",
     "adventures",
+    "maps",
 )
 BUILD = Path(__file__).parents[1] / "build"
 

@@ -10,7 +10,7 @@ from statistics import median
 
 from benchmarks import campaigns
 from benchmarks.campaigns import PAGES
-from benchmarks.measuring import Row, at_most, duration, in_frames, medians, percentile_95
+from benchmarks.measuring import Row, at_most, in_frames, medians, percentile_95
 from benchmarks.window import PROBES, launch
 from gmscreen.actions.new_campaign import create
 from gmscreen.model.opening import open_campaign
@@ -37,9 +37,8 @@ def measure(folder: Path) -> Iterator[Row]:
     for action in ("opening a page", "typing a key"):
         yield in_frames(f"Book: {action}, 95th percentile", percentile_95(times[action]), 1)
     yield in_frames("Book: a key in Ctrl+K, 95th percentile", percentile_95(times["search"]), 3)
-    for action in ("first showing the dock", "first search"):
-        longest = f"a key waits {duration(max(times[action]))} at most"
-        yield Row(f"Book: {action}", duration(sum(times[action])), "", longest)
+    for action in ("first showing the book", "first search", "first showing another dock"):
+        yield in_frames(f"The longest that a key waits: {action}", max(times[action]), 2)
     small, large = medians(
         3,
         partial(_import_afresh, campaigns.vault(folder, PAGES // 10)),

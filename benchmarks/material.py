@@ -29,7 +29,7 @@ def _tenfold(what: str, path: Path, head: str, line: str, read: Callable[[Path],
     for own, rows in zip(paths, _ROWS, strict=True):
         own.write_text(head + "".join(line.format(n=n) for n in range(1, rows + 1)), encoding="utf-8")
     small, large = medians(7, *(partial(read, own) for own in paths))
-    return at_most(f"{what} of {_ROWS[1]:,} rows, beside {_ROWS[0]:,}", large, small, 12)
+    return at_most(f"{what} of {_ROWS[1]:,} rows, beside {_ROWS[0]:,}", large, small, 11)
 
 
 def measure(folder: Path) -> Iterator[Row]:

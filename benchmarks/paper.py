@@ -48,4 +48,4 @@ def measure(folder: Path) -> Iterator[Row]:
     bare = partial(_set_bare, _paragraphs(short), folder / "bare.pdf")
     ours, theirs = medians(3, partial(_export, short), bare)
     yield at_most("Log PDF of 5,000 entries, beside bare ReportLab", ours, theirs, 1.5)
-    yield at_most("Log PDF of 50,000 entries, beside 5,000", timed(partial(_export, long)), ours, 12)
+    yield at_most("Log PDF of 50,000 entries, beside 5,000", timed(partial(_export, long)), ours, 11)

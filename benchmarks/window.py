@@ -51,7 +51,7 @@ def _launch_rows(title: str, big: Path) -> Iterator[Row]:
     rounds = [(*launch("launch.py", big), *launch("empty.py")) for _ in range(_LAUNCHES + 1)][1:]
     can_roll, drawn, our_memory, empty, _, their_memory = map(median, zip(*rounds, strict=True))
     yield at_most(f"{title}: launch to first roll", can_roll, empty, 1.5)
-    yield at_most(f"{title}: launch to every dock drawn", drawn, empty, 1.5)
+    yield at_most(f"{title}: launch to every dock drawn", drawn, empty, 1.4)
     yield at_most(f"{title}: memory", our_memory, their_memory, 2, lambda size: f"{size / 1e6:.0f} MB")
 
 

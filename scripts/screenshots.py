@@ -7,47 +7,49 @@ With --all FOLDER it shoots every panel instead, in both games and themes, at tw
 
 import argparse
 import os
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import pypdfium2
 from PIL import Image
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from gmrules.games import GAMES
-from gmscreen.actions import characters, handouts
+from gmscreen.actions import characters, handouts, npcs
+from gmscreen.actions.book import maps
 from gmscreen.actions.new_campaign import create
 from gmscreen.documents.export import render
 from gmscreen.documents.jobs import Job
-from gmscreen.model.ids import HandoutId, PlayerId
+from gmscreen.model.book.index import Book
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.ids import HandoutId
 from gmscreen.model.opening import open_campaign
 from gmscreen.ui import theme
-from gmscreen.ui.base.requests import DockKey, PanelRequest, RollDice
+from gmscreen.ui.base.requests import DockKey, PanelRequest, RollDice, ShowHandout, ShowPage
 from gmscreen.ui.base.worker import Worker
+from gmscreen.ui.dialogs.adventure_import import AdventureImport
 from gmscreen.ui.dialogs.printing import PrintDialog
 from gmscreen.ui.shell.dock_registry import DOCKS
 from gmscreen.ui.shell.window import Window
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
-_LETTER = (
-    "My dear Harrec,\n\nYour aunt has sold the goat. She says that you will know **which** goat, and "
-    "why.\n\nCome home by the high road.\n\nYour loving mother"
-)
 
 
-def example(game: str) -> Path:
-    path = Path(tempfile.mkdtemp()) / "Example.gmscreen"
-    create(path, game, example=True)
+def example(game: str, is_empty: bool = False) -> Path:
+    path = Path(tempfile.mkdtemp()) / f"{'The Drowned Mill' if is_empty else 'Example'}.gmscreen"
+    create(path, game, example=not is_empty)
     return path
 
 
-def open_window(game: str, look: str, size: tuple[int, int] = (1366, 745)) -> Window:
+def open_window(game: str, look: str, size: tuple[int, int] = (1366, 745), is_empty: bool = False) -> Window:
     os.environ["GMSCREEN_HOME"] = tempfile.mkdtemp()
     theme.install()
     theme.apply(look, 100)
-    window = Window(open_campaign(example(game)))
+    window = Window(open_campaign(example(game, is_empty)))
     window.showNormal()
     window.resize(*size)
     QTest.qWait(700)
@@ -55,10 +57,15 @@ def open_window(game: str, look: str, size: tuple[int, int] = (1366, 745)) -> Wi
     return window
 
 
-def shoot(widget: QWidget, path: Path) -> None:
+def settle(widget: QWidget) -> None:
     QTest.qWait(450)
     while any(worker.busy for worker in widget.findChildren(Worker)):
         QTest.qWait(100)
+    QTest.qWait(300)
+
+
+def shoot(widget: QWidget, path: Path) -> None:
+    settle(widget)
     widget.grab().save(str(path))
     Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
 
@@ -76,7 +83,53 @@ def every_panel(folder: Path) -> None:
 
 def panel(window: Window, request: PanelRequest) -> Any:
     window.bring(request)
-    return window.docks[request if isinstance(request, DockKey) else request.dock].panel
+    return window.bring_forward(request if isinstance(request, DockKey) else request.dock)
+
+
+def styled(campaign: Campaign, style: str) -> HandoutId:
+    return next(one.id for one in campaign.handouts if one.style == style)
+
+
+def shoot_the_players_window(window: Window, path: Path) -> None:
+    window.player_windows.toggle()
+    assert window.player_windows.table
+    window.player_windows.table.resize(1280, 720)
+    shoot(window.player_windows.table, path)
+    window.player_windows.toggle()
+
+
+def tutorial() -> None:
+    """Follow docs/tutorial.md, with the adventure that it prints."""
+    window = open_window("lantern-and-loam", "sunlight", is_empty=True)
+    campaign, run = window.campaign, window.desk.run_command
+    window.desk.run(lambda: npcs.generate(campaign, npcs.read(campaign, "2 player characters"), 4))
+    words, box = "a nervous old innkeeper called Bram", panel(window, DockKey.NPCS).order
+    box.setText(f"{words}, seed 3")
+    QTest.keyClick(box, Qt.Key.Key_Return)
+    box.setText(words)
+    box.setCursorPosition(0)
+    window.resizeDocks([window.docks[DockKey.NPCS]], [440], Qt.Orientation.Horizontal)
+    panel(window, DockKey.SHEET)
+    shoot(window, IMAGES / "npc.png")
+    box.clear()
+    window.arrange("Play")
+    manual = (IMAGES.parent / "tutorial.md").read_text(encoding="utf-8")
+    QApplication.clipboard().setText(re.findall(r"```markdown\n(.*?)```", manual, re.S)[0])
+    run("paste")
+    settle(preview := window.findChildren(AdventureImport)[-1])
+    preview.confirm.click()
+    yard = next(page for page in campaign.pages if page.title.endswith("The Yard"))
+    book = panel(window, ShowPage(yard.target))
+    settle(window)
+    run("run-scene")
+    run("read-out")
+    shoot(window, IMAGES / "adventure.png")
+    book.reader.uses.fight(next(n for n, line in enumerate(yard.text.split("\n")) if "2 HP" in line), 0, "3")
+    panel(window, DockKey.COMBAT).exchange.roll()
+    shoot(window, IMAGES / "fight.png")
+    window.open_printing(Job("log"))
+    shoot(window.findChildren(PrintDialog)[-1], IMAGES / "printing.png")
+    window.close()
 
 
 def windows() -> None:
@@ -88,11 +141,11 @@ def windows() -> None:
     window.desk.run_command("forecast")
     exchange.pick(7, attacker=False)
     shoot(window, IMAGES / "dawn-guard.png")
-    handouts.give_and_show(window.campaign, HandoutId(1))
-    window.player_windows.toggle()
-    assert window.player_windows.table
-    window.player_windows.table.resize(1280, 720)
-    shoot(window.player_windows.table, IMAGES / "player-window.png")
+    handouts.give_and_show(window.campaign, styled(window.campaign, "clipping"))
+    shoot_the_players_window(window, IMAGES / "player-window.png")
+    window.arrange("Play")
+    panel(window, ShowHandout(styled(window.campaign, "typed")))
+    shoot(window, IMAGES / "prop.png")
     window.close()
     window = open_window("glorantha", "sunlight")
     panel(window, DockKey.COMBAT)
@@ -100,15 +153,19 @@ def windows() -> None:
     window.desk.run_command("grid")
     panel(window, DockKey.COMBAT).exchange.grid.pair_off.click()
     shoot(window, IMAGES / "grid.png")
-    for key in (DockKey.SHEET, DockKey.TABLES, DockKey.BOOK, DockKey.TURNS):
+    for key in (DockKey.TABLES, DockKey.BOOK, DockKey.TURNS):
         window.arrange("Email" if key is DockKey.TURNS else "Play")
         panel(window, key)
         shoot(window, IMAGES / f"{key}.png")
     window.desk.run_command("letters")
     shoot(letters := window.findChildren(QDialog)[-1], IMAGES / "letters.png")
     letters.close()
-    window.open_printing(Job("cards"))
-    shoot(window.findChildren(PrintDialog)[-1], IMAGES / "printing.png")
+    window.arrange("Play")
+    valley = next(iter(Book(window.campaign).maps())).target
+    panel(window, ShowPage(valley))
+    shoot(window, IMAGES / "map.png")
+    maps.show(window.campaign, valley)
+    shoot_the_players_window(window, IMAGES / "player-map.png")
     window.close()
     window = open_window("salt-and-iron", "darkness")
     window.open_rulebook()
@@ -118,24 +175,16 @@ def windows() -> None:
 
 def pages() -> None:
     with open_campaign(example("glorantha")) as runes, open_campaign(example("dawn-guard")) as guard:
-        letter = handouts.add(runes, "From Home", text=_LETTER, style="letter").id
-        plain = handouts.add(
-            runes,
-            "What you know",
-            text="## The ford\n\n- It was free until spring.\n- Nobody saw the rope go up.",
-        ).id
+        outlaw = characters.named(runes, "Grukka").id
         wanted = {
-            "log": (guard, Job("log", "players", summarise=True)),
             "sheet": (runes, Job("sheets")),
-            "blank": (guard, Job("blank")),
             "cards": (runes, Job("cards")),
-            "encounter": (guard, Job("encounter")),
+            "tents": (guard, Job("tents")),
             "screen": (guard, Job("screen")),
-            "plain": (runes, Job("handout", number=plain)),
-            "letter": (runes, Job("handout", number=letter)),
-            "parchment": (runes, Job("handout", number=1)),
-            "postcard": (guard, Job("handout", number=1)),
-            "report": (runes, Job("report", PlayerId(3))),
+            "wanted": (runes, Job("wanted", only=(outlaw,))),
+            "note": (runes, Job("handout", "players", styled(runes, "note"))),
+            "typed": (guard, Job("handout", "players", styled(guard, "typed"))),
+            "clipping": (guard, Job("handout", "players", styled(guard, "clipping"))),
         }
         for name, (campaign, job) in wanted.items():
             page = pypdfium2.PdfDocument(render(campaign, job._replace(paper="a4"), ".pdf")[0])[0]
@@ -153,5 +202,6 @@ if __name__ == "__main__":
     if folder:
         every_panel(folder)
     else:
+        tutorial()
         windows()
         pages()

@@ -51,7 +51,7 @@ def main() -> None:
             times[what].append(perf_counter() - began)
 
     def show_book() -> ReadAhead:
-        panel: Any = window.docks[DockKey.BOOK].bring_forward()
+        panel: Any = window.bring_forward(DockKey.BOOK)
         reading: ReadAhead = panel.reading
         return reading
 
@@ -60,8 +60,8 @@ def main() -> None:
         palette.query.setText("first")
         return palette.reading
 
-    measure_turns("first showing the dock", show_book)
-    book: Any = window.docks[DockKey.BOOK].panel
+    measure_turns("first showing the book", show_book)
+    book: Any = window.bring_forward(DockKey.BOOK)
     for page in list(window.campaign.pages)[::50][:_PRESSES]:
         measure("opening a page", partial(window.bring, ShowPage(page.target)))
         assert book.title.text() == page.title
@@ -76,6 +76,12 @@ def main() -> None:
         palette.query.clear()
         for letter in query:
             measure("search", partial(QTest.keyClicks, palette.query, letter))
+    palette.close()
+    for key in (DockKey.SHEET, DockKey.RACES, DockKey.HANDOUTS, DockKey.TABLES, DockKey.CONTENT):
+        began = perf_counter()
+        window.bring_forward(key)
+        times["first showing another dock"].append(perf_counter() - began)
+        QTest.qWait(200)
     window.close()
     print(json.dumps(times))
 

@@ -1,11 +1,11 @@
-"""The yardstick for launch and memory: SQLAlchemy's ORM and an empty Qt window."""
+"""The yardstick for launch and memory: SQLAlchemy Core and an empty Qt window."""
 
 import sys
 from importlib import import_module
 
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-import_module("sqlalchemy.orm")
+import_module("sqlalchemy")
 application = QApplication([])
 window = QMainWindow()
 window.show()

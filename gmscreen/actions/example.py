@@ -18,13 +18,14 @@ from gmscreen.actions import (
     players,
     random_tables,
 )
-from gmscreen.actions.book import dates, pages, running
+from gmscreen.actions.book import dates, maps, pages, running
 from gmscreen.actions.characters import Newcomer
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.paths import resource
+from gmscreen.storage import pictures
 
 
 def play_example(campaign: Campaign) -> None:
@@ -40,6 +41,8 @@ def play_example(campaign: Campaign) -> None:
         campaign.change_settings(day=calendars.day_meant(campaign.settings, script["date"]))
     for page in script["pages"]:
         _write(campaign, page)
+    for plan in script.get("maps", ()):
+        _draw(campaign, plan)
     for step in script["scene"]:
         _play(campaign, step)
     first = campaign.encounter.id
@@ -69,6 +72,17 @@ def _write(campaign: Campaign, fields: dict[str, Any]) -> None:
     pages.write(campaign, target, text)
     pages.change(campaign, target, **fields)
     dates.set_due(campaign, target, due)
+
+
+def _draw(campaign: Campaign, fields: dict[str, Any]) -> None:
+    picture = resource("examples", fields["picture"]).read_bytes()
+    target = pages.add(campaign, fields["title"], "place").target
+    maps.set_picture(campaign, target, campaign.pictures.keep(picture), pictures.size_of(picture))
+    for name, points in fields["areas"].items():
+        maps.set_area(campaign, target, name, [(x, y) for x, y in points])
+    for name, (x, y) in fields["pins"].items():
+        maps.pin(campaign, target, name, (x, y), reveals=True)
+    maps.place_party(campaign, target, (fields["party"][0], fields["party"][1]))
 
 
 def _play(campaign: Campaign, step: dict[str, Any]) -> None:

@@ -108,8 +108,9 @@ class AreaRevealed(EntryKind, frozen=True):
     audience, correct = those_present, nothing_more
 
     def words(self, telling: Telling) -> Words:
-        part = self.area.name if telling.is_gm else "more"
-        return Words("Map", capitalised(f"{telling.mask(self.title)}: {part} is in view."))
+        title = telling.mask(self.title)
+        part = f"{self.area.name} ({title})" if telling.is_gm else f"More of {title}"
+        return Words("Map", f"{part} is in view.")
 
 
 class DateSet(EntryKind, frozen=True):

@@ -34,9 +34,7 @@ def decode(data: bytes, name: str) -> str:
 
 
 def decode_as(data: bytes, encoding: str, name: str) -> str:
-    not_text = UserError(
-        f"{name} is not a text file or an xlsx workbook. From a PDF, copy the text and paste it."
-    )
+    not_text = UserError(f"{name} is not a text file or an xlsx workbook.")
     if data.startswith(b"%PDF"):
         raise not_text
     try:

@@ -86,6 +86,17 @@ def click_cell(table, row, column, double=False):
     QApplication.processEvents()
 
 
+def click_link(view, words):
+    cursor = view.document().find(words)
+    assert not cursor.isNull(), words
+    cursor.setPosition(cursor.selectionStart())
+    view.setTextCursor(cursor)
+    place = view.cursorRect(cursor).center()
+    place.setX(place.x() + 3)
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    QApplication.processEvents()
+
+
 def pick(choice, text):
     """Walk a drop-down with the arrow keys."""
     wanted = next(index for index in range(choice.count()) if text in choice.itemText(index))

@@ -5,6 +5,7 @@ from functools import partial
 from typing import get_args
 
 from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton
 
 from gmrules.errors import quoted
@@ -34,6 +35,7 @@ from gmscreen.ui.widgets.paper_looks import thumbnail
 from gmscreen.ui.widgets.pdf_view import PdfView
 
 _PREVIEW_DELAY_MS = 200
+_ROOM_FOR_STYLE_NAMES = 620
 _HINT = "Write in Markdown:\n\n# A heading\n**bold** and *italic*\n- a list\n~~struck out~~\n||blacked out||"
 
 
@@ -71,7 +73,6 @@ class Handouts(Panel):
             self.show_button,
             1,
             printer,
-            button("Delete", self._delete, name="Delete the handout"),
         )
         self.title.returnPressed.connect(self.text.setFocus)
         self._body = boxed(
@@ -83,7 +84,14 @@ class Handouts(Panel):
             )
         )
         self._empty = Label("No handouts yet. Press New to write one.", "muted")
-        self.lay_out(row((self.which, 1), self.new), (self._empty, 1), (self._body, 1))
+        self._deleter = button("Delete", self._delete, name="Delete the handout")
+        self.lay_out(row((self.which, 1), self.new, self._deleter), (self._empty, 1), (self._body, 1))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        has_room, look = self.width() > scaled(_ROOM_FOR_STYLE_NAMES), Qt.ToolButtonStyle
+        for one in self.styles.values():
+            one.setToolButtonStyle(look.ToolButtonTextUnderIcon if has_room else look.ToolButtonIconOnly)
 
     def _style_button(self, style: str) -> QToolButton:
         made = QToolButton(autoRaise=True)
@@ -91,7 +99,7 @@ class Handouts(Panel):
         made.setAutoExclusive(True)
         made.setText(style.capitalize())
         made.setAccessibleName(f"{style.capitalize()} style")
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        made.setToolTip(style.capitalize())
         made.setIconSize(size := QSize(scaled(34), scaled(40)))
         made.setIcon(thumbnail(style, size))
         made.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -109,6 +117,7 @@ class Handouts(Panel):
         handout = self.handout
         self._empty.setVisible(handout is None)
         self._body.setVisible(handout is not None)
+        self._deleter.setEnabled(handout is not None)
         if handout is None:
             return
         self._binder.load(handout)

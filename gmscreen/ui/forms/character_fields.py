@@ -58,7 +58,7 @@ class StatRow(QWidget):
         layout.setSpacing(3)
         layout.setContentsMargins(0, 0, 0, 0)
         for place, (key, name) in enumerate(game.stat_names.items()):
-            box = self.boxes[key] = NumberBox(name, least=-99, most=999, width=58 if steppers else 34)
+            box = self.boxes[key] = NumberBox(name, least=-99, most=999, width=58 if steppers else 32)
             box.setProperty("look", "large")
             box.setAlignment(Qt.AlignmentFlag.AlignCenter)
             if not steppers:

@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
     QPlainTextEdit,
     QSpinBox,
+    QStyle,
     QStyleOptionComboBox,
+    QStyleOptionFrame,
     QToolTip,
 )
 
@@ -23,6 +25,7 @@ from gmscreen.ui.widgets.labels import elided, tip
 T = TypeVar("T")
 _TYPING_PAUSE_SECONDS = 1.0
 _ARROW_ROOM = 26
+_NARROWEST_CHOICE = 72
 
 
 # Filled by the menus. On Linux and macOS a text box would keep some, such as Ctrl+E and Ctrl+K, for editing.
@@ -58,6 +61,22 @@ class LineBox(QLineEdit):
         if text != self.text():
             self.setText(text)
             self.setCursorPosition(len(text) if self.hasFocus() else 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Paint a stored text that is too long with an ellipsis, until it is edited."""
+        if self.hasFocus() or not self._stored:
+            super().paintEvent(event)
+            return
+        self.initStyleOption(option := QStyleOptionFrame())
+        room = self.style().subElementRect(QStyle.SubElement.SE_LineEditContents, option, self)
+        room.adjust(2, 0, -2, 0)
+        if (words := elided(self.fontMetrics(), self.text(), room.width())) == self.text():
+            super().paintEvent(event)
+            return
+        with QPainter(self) as painter:
+            self.style().drawPrimitive(QStyle.PrimitiveElement.PE_PanelLineEdit, option, painter, self)
+            painter.setPen(self.palette().text().color())
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, words)
 
 
 class SearchBox(LineBox):
@@ -194,6 +213,11 @@ class Choice(QComboBox, Generic[T]):
     def choose(self, value: T | None) -> None:
         """Choose the option with this value, or the first option if there is none."""
         self.setCurrentIndex(next((i for i, option in enumerate(self._options) if option[0] == value), 0))
+
+    def minimumSizeHint(self) -> QSize:
+        """Let a narrow dock squeeze it, as its text is elided."""
+        usual = super().minimumSizeHint()
+        return QSize(min(usual.width(), scaled(_NARROWEST_CHOICE)), usual.height())
 
     def initStyleOption(self, option: QStyleOptionComboBox) -> None:
         super().initStyleOption(option)

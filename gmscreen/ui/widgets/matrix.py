@@ -38,7 +38,7 @@ class Matrix(QWidget):
         self.lit: tuple[int, int] | None = None
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.scaled(380), theme.scaled(self._height))
+        return QSize(theme.scaled(360), theme.scaled(self._height))
 
     def show_table(
         self,

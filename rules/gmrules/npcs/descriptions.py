@@ -153,10 +153,10 @@ class Description:
 
     def _settle_unknown(self) -> None:
         """Sort the unknown words before a noun: "gloomy" is a look, and "gate" is part of the role."""
+        self._nouns += self._unknown
         while self._unknown and _ADJECTIVE.search(self._unknown[0]):
             self.order.look.append(self._unknown.pop(0))
         self._role += self._unknown
-        self._nouns += self._unknown
         self._unknown = []
 
     def _noun(self, words: str, meaning: Meaning) -> None:

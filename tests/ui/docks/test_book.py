@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gmscreen.actions.book import pages
@@ -16,6 +15,7 @@ from tests.ui.driving import (
     activate,
     choose,
     click,
+    click_link,
     dialog_of,
     drop,
     enter,
@@ -26,17 +26,6 @@ from tests.ui.driving import (
     wait_until,
     write,
 )
-
-
-def click_link(view, words):
-    cursor = view.document().find(words)
-    assert not cursor.isNull(), words
-    cursor.setPosition(cursor.selectionStart())
-    view.setTextCursor(cursor)
-    place = view.cursorRect(cursor).center()
-    place.setX(place.x() + 3)
-    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    QApplication.processEvents()
 
 
 def test_writing_a_page_and_following_its_links(launch, new_file):
@@ -79,7 +68,7 @@ def test_running_a_scene_by_keys(launch, new_file):
         click(box)
     press("Return")
     first, second, *_ = (player.id for player in campaign.active_players())
-    assert "Scene: The launderette\nWarm air" in log_text(campaign, second)
+    assert "Scene: The launderette\nMap: More of Route 94 is in view.\nWarm air" in log_text(campaign, second)
     assert "ELEVEN LOST" in log_text(campaign, first) and "ELEVEN LOST" not in log_text(campaign, second)
     assert "Nothing attacks" not in log_text(campaign)
     activate(window)

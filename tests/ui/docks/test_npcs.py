@@ -29,7 +29,7 @@ def test_enter_makes_an_npc_and_the_roster_searches_duplicates_and_deletes(launc
     press("Delete")
     assert len(window.campaign.roster()) == 8, "nobody hidden by the search is deleted"
     click_cell(npcs.roster, 0, 0)
-    choose(named(npcs, "More"), "template")
+    choose(named(npcs, "More"), "as a template")
     press("Ctrl+G")
     enter("2 old megs")
     assert window.campaign.roster()[-1].sheet.skills == window.campaign.roster()[-3].sheet.skills

@@ -43,7 +43,7 @@ class NameDialog(Dialog):
     ) -> None:
         super().__init__(panel, title, width=400, height=110)
         self._desk, self._keep = panel.desk, keep
-        self.name = NameBox(title, title)
+        self.name = NameBox(title, title, self._confirm)
         self.name.suggest(names)
         self.option = check(option or "Unused")
         self.confirm = button("Keep it", self._confirm, look="primary")
@@ -57,7 +57,8 @@ class NameDialog(Dialog):
         self.name.setFocus()
 
     def _confirm(self) -> None:
-        if self._desk.run(
+        # One Enter may reach both the box and the default button.
+        if self.isVisible() and self._desk.run(
             lambda: self._keep(self.name.currentText(), self.option.isChecked()), self.notice.say
         ):
             self.close()

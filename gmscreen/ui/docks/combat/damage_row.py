@@ -95,6 +95,7 @@ class DamageRow(QWidget):
                 lambda: health.adjust_all(self._campaign, ids, typed, sign, self.track.value or "")
             )
             self.what.selectAll()
+            self.what.setModified(False)  # so that Ctrl+Z undoes the damage, and not the typing
         else:
             self._add_condition(ids, Condition.read(text, self.until.chosen))
 

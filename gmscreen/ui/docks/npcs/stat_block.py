@@ -63,7 +63,7 @@ class StatBlock(QWidget):
         self.face = panel.desk.command_button("face")
         set_look(self.face, "icon")
         self.face.setIconSize(QSize(scaled(_FACE), scaled(_FACE)))
-        again = menu_button("↻", self.fill_rerolls, name="Reroll one thing")
+        again = self._again = menu_button("↻", self.fill_rerolls, name="Reroll one thing")
         set_look(again, "quiet menu")
         self._binder = character_binder(panel)
         self.name = self._binder.line("name", "Name", "Unnamed")
@@ -89,7 +89,7 @@ class StatBlock(QWidget):
         self.details.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setLayout(
             column(
-                row(self.face, (column(row((self.name, 1), beside_name), row((self.summary, 1), again)), 1)),
+                row(self.face, (column(self.name, row((self.summary, 1), again, beside_name)), 1)),
                 self.stats,
                 self.faults,
                 row((self.health, 1)),
@@ -129,6 +129,7 @@ class StatBlock(QWidget):
         vitals = game.sheets.vitals(character)
         faults = [finding for finding in game.sheets.check(sheet) if finding.fault]
         self._binder.load(sheet)
+        self._again.setVisible(not sheet.pc)
         if (face := self._desk.face_of(character, scaled(_FACE))).cacheKey() != self.face.property("shown"):
             self.face.setProperty("shown", face.cacheKey())
             self.face.setIcon(face)

@@ -1,0 +1,64 @@
+"""Drops a picture, pans it and reveals areas, and prints as JSON how long each took to be painted."""
+
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from time import perf_counter, sleep
+from typing import Any
+
+from PySide6.QtCore import QAbstractEventDispatcher, QEventLoop, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from gmscreen.actions.book import maps
+from gmscreen.model.book import polygons
+from gmscreen.ui.base.requests import DockKey, MakeMap
+from gmscreen.ui.launch import start
+
+_ROOMS = 20
+
+
+def main() -> None:
+    window = start(Path(sys.argv[1]))
+    book: Any = window.bring_forward(DockKey.BOOK)
+    QTest.qWait(1500)
+    while window.dock_loader.isActive() or book.reading.isActive():
+        QTest.qWait(50)
+    window.backup_timer.stop()
+    times: dict[str, list[float]] = defaultdict(list)
+
+    def measure(what: str, act: Callable[[], object]) -> None:
+        began = perf_counter()
+        act()
+        while QAbstractEventDispatcher.instance().processEvents(QEventLoop.ProcessEventsFlag.AllEvents):
+            pass  # until nothing is left to lay out or paint
+        times[what].append(perf_counter() - began)
+
+    measure("open", partial(window.bring, MakeMap(Path(sys.argv[2]))))
+    while not (book.page and book.page.map and book.map.board.copies.images):
+        measure("open", partial(sleep, 0.001))
+    board, campaign, target = book.map.board, window.campaign, book.page.target
+    for room in range(_ROOMS):
+        corners = polygons.rectangle((room * 400, 3_000), (room * 400 + 380, 5_000))
+        window.desk.run(partial(maps.set_area, campaign, target, "", corners))
+    window.desk.run(partial(maps.show, campaign, target))
+    window.player_windows.toggle()
+    table = window.player_windows.table
+    QTest.qWait(500)
+    for room in range(_ROOMS):
+        at = board.transform.map(QPointF(room * 400 + 200, 4_000)).toPoint()
+        measure("reveal", partial(QTest.mouseClick, board, Qt.MouseButton.LeftButton, pos=at))
+        assert table and table.map.shapes and len(table.map.shapes) == room + 1
+    QTest.keyClicks(board, "++++")
+    for key in [Qt.Key.Key_Left] * 40 + [Qt.Key.Key_Right] * 40:
+        QApplication.processEvents()
+        measure("pan", partial(QTest.keyClick, board, key))
+    window.close()
+    print(json.dumps(times))
+
+
+if __name__ == "__main__":
+    main()

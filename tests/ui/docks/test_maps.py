@@ -1,0 +1,79 @@
+"""Drawing, revealing and showing a map, and making props, in the window."""
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+
+from gmscreen.model.book.index import Book
+from gmscreen.ui.base.requests import ShowPage
+from tests.helpers import log_text, picture
+from tests.ui.driving import activate, click, dialog_of, drop, enter, panel, press, wait_until, write
+
+
+def dropped_map(window, tmp_path):
+    (path := tmp_path / "secret lair.png").write_bytes(picture((400, 300)))
+    drop(window, path)
+    book = panel(window, "book")
+    wait_until(lambda: book.page and book.page.map)
+    return book
+
+
+def click_at(board, x, y):
+    QTest.mouseClick(board, Qt.MouseButton.LeftButton, pos=board.transform.map(QPointF(x, y)).toPoint())
+
+
+def test_a_dropped_picture_is_drawn_on_revealed_and_shown(launch, new_file, tmp_path):
+    window = launch(new_file("dawn-guard", example=True))
+    book = dropped_map(window, tmp_path)
+    board = book.map.board
+    write("r")
+    click_at(board, 20, 20)
+    click_at(board, 200, 150)
+    write("v")
+    click(book.map.showing)
+    window.player_windows.toggle()
+    table = window.player_windows.table
+    assert not table.map.isVisible()
+    activate(window)
+    click_at(board, 100, 100)
+    wait_until(table.map.isVisible)
+    (left, top), _, (right, bottom), _ = table.map.shapes[0]
+    assert max(abs(left - 20), abs(top - 20), abs(right - 200), abs(bottom - 150)) <= 2
+    assert "lair" not in log_text(window.campaign, "players")
+    write("g")
+    click_at(board, 50, 50)
+    assert table.map.is_pinging
+    press("Ctrl+Z")
+    wait_until(lambda: not table.map.isVisible())
+
+
+def test_a_polygon_and_a_pin_by_keyboard_alone(launch, new_file, tmp_path):
+    window = launch(new_file("dawn-guard", example=True))
+    book = dropped_map(window, tmp_path)
+    write("p")
+    press("Left", "Space", "Right", "Right", "Space", "Down", "Space", "Return")
+    assert [len(area.points) for area in book.page.map.areas] == [3]
+    write("n")
+    press("Space")
+    dialog_of(window)
+    enter("The launderette")
+    activate(window)
+    book.map.board.setFocus()
+    write("v")
+    press("Space")
+    assert book.page.title == "The launderette" and "Map" in book.reader.toPlainText()
+
+
+def test_a_selection_becomes_a_handout_and_enter_goes_on_to_its_text(launch, new_file):
+    window = launch(new_file("dawn-guard", example=True))
+    window.bring(ShowPage(Book(window.campaign).named("The launderette")))
+    assert panel(window, "book").reader.find("Eleven machines are turning")
+    window.desk.run_command("handout-selection")
+    handouts = panel(window, "handouts")
+    click(handouts.styles["note"])
+    handouts.title.setFocus()
+    handouts.title.selectAll()
+    enter("Found")
+    press("Ctrl+End")
+    write(" still")
+    made = window.campaign.handouts[handouts.which.value]
+    assert (made.title, made.style, made.text) == ("Found", "note", "Eleven machines are turning still")

@@ -1,0 +1,151 @@
+"""A player's files and window are the same whatever lies under the fog, or behind a disguise."""
+
+import email.policy
+import io
+from functools import partial
+from random import Random
+
+import pypdfium2
+import pytest
+from PIL import Image
+
+from gmscreen.actions import characters, log, players
+from gmscreen.actions.book import maps, pages, running
+from gmscreen.documents.export import render
+from gmscreen.documents.jobs import Job
+from gmscreen.ui.player_window.window import PlayerWindow
+from gmscreen.visibility.gate import view_for
+from tests.helpers import add, pdf_text
+
+WIDTH, HEIGHT = 240, 160
+OPEN, SECRET = (0, 150, 0), (255, 0, 255)
+
+
+def png(image):
+    image.save(out := io.BytesIO(), "PNG")
+    return out.getvalue()
+
+
+def box(left, top, right, bottom):
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
+
+
+def new_map(campaign, image):
+    target = pages.add(campaign, "The mill", "place").target
+    maps.set_picture(campaign, target, campaign.pictures.keep(png(image)), image.size)
+    return target
+
+
+def reveal(campaign, target, points, *to):
+    maps.set_area(campaign, target, name := f"Room {points[0]}", points)
+    maps.reveal(campaign, target, maps.area_named(campaign, target, name), *([to] if to else []))
+
+
+def party(campaign):
+    for name, player in (("Mara", "Ann"), ("Odo", "Bob")):
+        add(campaign, name, pc="yes", player=player)
+    return [players.ensure(campaign, name).id for name in ("Ann", "Bob")]
+
+
+def pictures_in(pdf):
+    objects = (one for page in pypdfium2.PdfDocument(pdf) for one in page.get_objects())
+    return [one.get_bitmap().to_pil().tobytes() for one in objects if hasattr(one, "get_px_size")]
+
+
+def on_paper(campaign, job):
+    pdf = render(campaign, job, ".pdf")[0]
+    drawn = [page.render(scale=0.4).to_pil().tobytes() for page in pypdfium2.PdfDocument(pdf)]
+    return pdf_text(pdf), pictures_in(pdf), drawn
+
+
+def in_the_mail(campaign, player):
+    data = render(campaign, Job("report", player), ".eml")[0]
+    parts = email.message_from_bytes(data, policy=email.policy.default).walk()
+    return [one.get_content() for one in parts if one.get_content_maintype() == "image"]
+
+
+def on_screen(qtbot, campaign, player):
+    qtbot.addWidget(window := PlayerWindow(partial(view_for, campaign, player)))
+    window.resize(700, 420)
+    window.show()
+    window.refresh()
+    qtbot.waitUntil(lambda: not window.map.copies or window.map.copies.images is not None)
+    image = window.grab().toImage()
+    return bytes(image.constBits())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_lies_under_the_fog_changes_nothing_that_a_player_gets(qtbot, new_campaign, seed):
+    random = Random(seed)
+    left, top = random.randrange(5, 60), random.randrange(5, 40)
+    room = left, top, left + random.randrange(41, 90), top + random.randrange(41, 90)
+
+    def got_by_ann(hidden):
+        campaign = new_campaign("glorantha")
+        ann, bob = party(campaign)
+        image = Image.frombytes("RGB", (WIDTH, HEIGHT), Random(hidden).randbytes(WIDTH * HEIGHT * 3))
+        image.paste(OPEN, room)
+        target = new_map(campaign, image)
+        reveal(campaign, target, box(*room), ann)
+        reveal(campaign, target, box(170, 10, 230, 20 + len(hidden)), bob)
+        pages.add(campaign, hidden, "place")
+        maps.pin(campaign, target, hidden, (left + len(hidden), top + 9))  # in sight, but not heard of
+        maps.place_party(campaign, target, (200, 100 + len(hidden)))
+        maps.show(campaign, target)
+        jobs = Job("map", ann, target.id), Job("map", ann, target.id, tiles=2), Job("book", ann)
+        files = [on_paper(campaign, job) for job in jobs]
+        assert all(pictures for _, pictures, _ in files) and in_the_mail(campaign, ann)
+        picture = render(campaign, jobs[0], ".png")[0]
+        return files, picture, in_the_mail(campaign, ann), on_screen(qtbot, campaign, ann)
+
+    assert got_by_ann("Crypt") == got_by_ann("The drowned chapel")
+
+
+def test_a_disguise_hides_the_face_everywhere(qtbot, new_campaign):
+    def got_by_ann(race, colour):
+        campaign = new_campaign("glorantha")
+        ann, _ = party(campaign)
+        who = add(campaign, "Kray", race=race, alias="the wet coat")
+        portrait = campaign.pictures.keep(png(Image.new("RGB", (64, 64), colour)))
+        characters.set_portrait(campaign, who, portrait)
+        log.note(campaign, "[[Kray]] comes in.")
+        jobs = Job("wanted", ann, only=(who,)), Job("cards", ann, only=(who,)), Job("book", ann)
+        files = [on_paper(campaign, job) for job in jobs]
+        assert "wet coat" in files[0][0]
+        return files, on_screen(qtbot, campaign, ann)
+
+    assert got_by_ann("Dark Troll", "red") == got_by_ann("Duck", "blue")
+
+
+def colours_seen(campaign, viewer, target):
+    image = Image.open(io.BytesIO(render(campaign, Job("map", viewer, target.id), ".png")[0])).convert("RGB")
+    counts = {colour: count for count, colour in image.getcolors(WIDTH * HEIGHT)}
+    return counts.get(OPEN, 0), counts.get(SECRET, 0)
+
+
+def two_rooms():
+    image = Image.new("RGB", (WIDTH, HEIGHT), SECRET)
+    image.paste(OPEN, (0, 0, 100, HEIGHT))
+    return image
+
+
+def test_a_reveal_is_exact_follows_a_split_party_and_undoes(runes):
+    ann, bob = party(runes)
+    target = new_map(runes, two_rooms())
+    reveal(runes, target, box(0, 0, 100, HEIGHT))
+    reveal(runes, target, box(100, 0, 130, 20), bob)
+    assert colours_seen(runes, ann, target) == colours_seen(runes, "players", target) == (100 * HEIGHT, 0)
+    assert colours_seen(runes, bob, target) == (100 * HEIGHT, 30 * 20)
+    runes.undo()
+    assert colours_seen(runes, bob, target) == (100 * HEIGHT, 0)
+
+
+def test_starting_a_scene_reveals_the_area_round_its_pin_and_names_the_pin(runes):
+    ann, _ = party(runes)
+    target, loft = new_map(runes, two_rooms()), pages.add(runes, "The loft", "scene").target
+    maps.set_area(runes, target, "Upstairs", box(0, 0, 100, HEIGHT))
+    maps.pin(runes, target, "The loft", (50, 50), reveals=True)
+    assert view_for(runes, ann).map(target.id).plan.pins == ()
+    running.start_scene(runes, loft)
+    seen = view_for(runes, ann).map(target.id).plan
+    assert seen.pins == (("The loft", (50, 50)),) and seen.seen == (tuple(box(0, 0, 100, HEIGHT)),)
