@@ -12,11 +12,14 @@ from gmrules.generation import Request
 from gmrules.ids import CharacterId
 from gmrules.npcs.orders import Order
 from gmscreen.actions import characters, encounters, exchanges, log, npcs
+from gmscreen.actions.book import maps, pages
 from gmscreen.actions.new_campaign import create
+from gmscreen.model.book.polygons import rectangle
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.game_setup import build_game
 from gmscreen.model.opening import open_campaign
 from gmscreen.model.records import EVERYONE, GM_ONLY
+from gmscreen.paths import resource
 from gmscreen.transfer.vault.vault_import import import_folder
 
 _ENTRIES_A_SESSION = 200
@@ -99,11 +102,24 @@ def vault(folder: Path, pages: int) -> Path:
     return root
 
 
+def _add_maps(campaign: Campaign) -> None:
+    """Add ten maps, each with twenty pins and twenty revealed areas."""
+    picture = campaign.pictures.add(resource("examples", "heron-valley.png"))
+    for number in range(10):
+        target = pages.add(campaign, f"Map {number}", "place").target
+        maps.set_picture(campaign, target, picture, (1_200, 800))
+        for room in range(20):
+            maps.set_area(campaign, target, f"Room {room}", rectangle((room * 60, 0), (room * 60 + 50, 400)))
+            maps.pin(campaign, target, f"Page {number * 20 + room}", (room * 60 + 20, 200))
+            maps.reveal(campaign, target, maps.area_named(campaign, target, f"Room {room}"))
+
+
 def with_book(folder: Path, game: str) -> Path:
-    """The big campaign, with 5,000 pages and 50,000 links added."""
+    """The big campaign, with 5,000 pages, 50,000 links and ten maps added."""
     path = folder / f"{game}-with-book.gmscreen"
     if not path.exists():
         shutil.copy(big(folder, game), path)
         with open_campaign(path) as campaign:
             import_folder(campaign, vault(folder, PAGES))
+            _add_maps(campaign)
     return path

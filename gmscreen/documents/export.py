@@ -16,6 +16,7 @@ from gmscreen.documents.jobs import TITLES, Job, as_preferred
 from gmscreen.documents.log_book import log_document
 from gmscreen.documents.screen import screen_document
 from gmscreen.files import cause_of, safe_file_name
+from gmscreen.garbage_collection import seldom_collecting
 from gmscreen.model import turn_status
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId, PageId, PlayerId
@@ -117,6 +118,7 @@ def file_stem(campaign: Campaign, job: Job) -> str:
     return safe_file_name(name)
 
 
+@seldom_collecting()
 def render(
     campaign: Campaign, job: Job, suffix: str, progress: Callable[[float], None] | None = None
 ) -> tuple[bytes, list[str]]:

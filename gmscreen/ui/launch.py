@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gmrules import UserError
+from gmscreen.garbage_collection import long_lived_objects
 from gmscreen.ui import preflight
-from gmscreen.ui.shell.garbage_collection import long_lived_objects
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication

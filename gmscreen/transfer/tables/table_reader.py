@@ -13,6 +13,7 @@ from gmrules.errors import quoted
 from gmrules.matching import fold
 from gmrules.random_tables import RandomTable, coverage, reference_warnings
 from gmrules.text import numbered
+from gmscreen.garbage_collection import seldom_collecting
 from gmscreen.transfer import grids
 from gmscreen.transfer import source as sources
 from gmscreen.transfer.source import NO_SEPARATOR, SEPARATORS, Choices, Mark, Source, lines_in_words
@@ -53,6 +54,7 @@ def read_text(text: str, name: str = "Pasted table", suffix: str = "") -> Tables
     return read(sources.from_text(text, name, suffix))
 
 
+@seldom_collecting()
 def read(source: Source) -> TablesReading:
     with sources.naming_the_guess(source.guessed_encoding):
         drafts = _drafts_in(source)

@@ -7,11 +7,11 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from gmrules.dice import parse
+from gmscreen.garbage_collection import long_lived_objects
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.read_ahead import ReadAhead
 from gmscreen.ui.base.requests import DockKey
 from gmscreen.ui.shell.dock import Dock
-from gmscreen.ui.shell.garbage_collection import long_lived_objects
 from gmscreen.visibility.name_index import spelling_out
 
 _PAUSE_MS = 100  # before each warm-up, so that the last dock is painted first

@@ -1,0 +1,27 @@
+"""Sparing the garbage collector work that would find no garbage."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def long_lived_objects() -> Iterator[None]:
+    """Make the garbage collector ignore whatever the block creates, until `gc.unfreeze` is called."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """Collect garbage seldom. Each full collection walks all that a big job has made so far."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
