@@ -15,6 +15,7 @@ from typing import Any
 import pypdfium2
 from PIL import Image
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
@@ -47,6 +48,7 @@ def example(game: str, is_empty: bool = False) -> Path:
 
 def open_window(game: str, look: str, size: tuple[int, int] = (1366, 745), is_empty: bool = False) -> Window:
     os.environ["GMSCREEN_HOME"] = tempfile.mkdtemp()
+    QCursor.setPos(1900, 1070)  # where it points at nothing
     theme.install()
     theme.apply(look, 100)
     window = Window(open_campaign(example(game, is_empty)))
@@ -67,7 +69,9 @@ def settle(widget: QWidget) -> None:
 def shoot(widget: QWidget, path: Path) -> None:
     settle(widget)
     widget.grab().save(str(path))
-    Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
+    Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(
+        path, optimize=True
+    )
 
 
 def every_panel(folder: Path) -> None:
@@ -147,6 +151,10 @@ def windows() -> None:
     panel(window, ShowHandout(styled(window.campaign, "typed")))
     shoot(window, IMAGES / "prop.png")
     window.close()
+    window = open_window("dawn-guard", "sunlight", (1600, 873))
+    panel(window, ShowPage(next(iter(Book(window.campaign).maps())).target))
+    shoot(window, IMAGES / "map.png")
+    window.close()
     window = open_window("glorantha", "sunlight")
     panel(window, DockKey.COMBAT)
     shoot(window, IMAGES / "glorantha.png")
@@ -160,10 +168,7 @@ def windows() -> None:
     window.desk.run_command("letters")
     shoot(letters := window.findChildren(QDialog)[-1], IMAGES / "letters.png")
     letters.close()
-    window.arrange("Play")
     valley = next(iter(Book(window.campaign).maps())).target
-    panel(window, ShowPage(valley))
-    shoot(window, IMAGES / "map.png")
     maps.show(window.campaign, valley)
     shoot_the_players_window(window, IMAGES / "player-map.png")
     window.close()
@@ -188,9 +193,10 @@ def pages() -> None:
         }
         for name, (campaign, job) in wanted.items():
             page = pypdfium2.PdfDocument(render(campaign, job._replace(paper="a4"), ".pdf")[0])[0]
-            page.render(scale=1).to_pil().convert("RGB").quantize(64).save(
-                IMAGES / f"paper-{name}.png", optimize=True
-            )
+            is_small = name in ("note", "clipping")  # these take only the page's top left quarter
+            margins = (0, 385, 275, 0) if is_small else (0, 0, 0, 0)
+            picture = page.render(scale=1.86 if is_small else 1, crop=margins).to_pil()
+            picture.convert("RGB").quantize(64).save(IMAGES / f"paper-{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
