@@ -1,4 +1,4 @@
-"""Checks that an install, made outside the checkout, opens the window and exports a PDF."""
+"""Checks that an install, made outside the checkout, opens the window and plays an evening."""
 
 import argparse
 import os
@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import venv
+from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +16,7 @@ import pypdfium2
 
 ROOT = Path(__file__).resolve().parents[1]
 _PATIENCE_SECONDS = 120
+_PROP_FONTS = {"note": b"Caveat", "typed": b"SpecialElite", "clipping": b"OldStandard", "poster": b"FELL"}
 
 
 def _install(source: str, folder: Path) -> Path:
@@ -50,6 +52,26 @@ def _check_window(program: Path, campaign: Path, home: Path) -> None:
         sys.exit(errors.read_text(encoding="utf-8"))
 
 
+def _play_an_evening(run: Callable[..., None], campaign: Path) -> None:
+    """Use each part that needs files of its own: word lists, emblems, the HTML reader and fonts."""
+
+    def printed(what: str, *options: str) -> bytes:
+        run("export", what, "-c", campaign, pdf := campaign.with_name("prop.pdf"), *options)
+        return pdf.read_bytes()
+
+    (adventure := campaign.with_name("cellar.html")).write_text("<h1>The cellar</h1><p>Damp.</p>", "utf-8")
+    run("import", adventure, "-c", campaign)
+    for request in ("a nervous innkeeper called Zebedee", "a bandit called Quentin"):
+        run("npc", request, "-c", campaign)
+    run("fight", "Zebedee", "Quentin", "-c", campaign)
+    printed("wanted", "--only", "Zebedee")
+    printed("book", "--for", "players")  # with the example's map
+    for style, font in _PROP_FONTS.items():
+        run("handout", "Prop", "--text", "Come at dusk.", "--style", style, "-c", campaign)
+        if font not in printed("handout", "--only", "Prop"):
+            sys.exit(f"The {style} style lacks its font.")
+
+
 def _check(programs: Path, folder: Path, game: str) -> None:
     os.environ["GMSCREEN_HOME"] = str(home := folder / f"home-{game}")
     campaign, pdf = folder / f"{game}.gmscreen", folder / f"{game}.pdf"
@@ -61,7 +83,7 @@ def _check(programs: Path, folder: Path, game: str) -> None:
     shutil.rmtree(home, ignore_errors=True)
     _check_window(programs / "gmscreen-gui", campaign, home)
     run("odds", "4d6kh3")
-    run("npc", "-c", campaign)
+    _play_an_evening(run, campaign)
     run("note", "-c", campaign, "Žofia was here")
     run("export", "log", "-c", campaign, pdf)
     pages = pypdfium2.PdfDocument(pdf.read_bytes())
@@ -80,7 +102,7 @@ def main() -> None:
         programs = _install(source, Path(name))
         for game in ("dawn-guard", "glorantha"):
             _check(programs, Path(name), game)
-    print(f"The {source} install opens the window and exports a PDF.")
+    print(f"The {source} install opens the window and plays an evening.")
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ ROOT = Path(__file__).parents[1]
 _COPIED = ("docs", "gmscreen", "rules", "resources", "tests")
 # The quick ones first, since the first failure is enough.
 _TESTS = (
+    "tests/visibility/test_fog.py",
     "tests/book/test_pages.py",
     "tests/actions",
     "tests/visibility/test_namesakes.py",
@@ -48,6 +49,7 @@ _KIND, _KINDS = "gmscreen/model/entry_kind.py", "gmscreen/model/entry_kinds.py"
 _READERS, _NARRATION, _GATE, _PERCEPTION, _DISGUISES = (
     f"gmscreen/visibility/{name}.py" for name in ("readers", "narration", "gate", "perception", "disguises")
 )
+_FOG = "gmscreen/visibility/fog.py"
 _PAGE_TEXT = "gmscreen/model/book/page_text.py"
 GUARDS = (
     Guard("an entry's audience", _NARRATION, "not reader.admits(entry.audience)", "False"),
@@ -69,7 +71,7 @@ GUARDS = (
         '"No harm shows" if lasting.secret',
         '"" if False',
     ),
-    Guard("a rulebook's secrets, in the log", "rules/gmrules/rulebook/conflict.py", "not condition.secret"),
+    Guard("a rulebook's secrets, in the log", "rules/gmrules/rulebook/results.py", "not condition.secret"),
     Guard("a rulebook's secrets, on sheets", "rules/gmrules/rulebook/move_words.py", "not condition.secret"),
     Guard("offstage damage", _KINDS, "if is_offstage", "if False"),
     Guard("unstarted encounters", _KIND, "campaign.encounter.shown"),
@@ -82,13 +84,35 @@ GUARDS = (
     Guard("true names in text", _READERS, "mask(without_hidden_parts(text, mask))", "text"),
     Guard("secret gifts", _PERCEPTION, "not was_told and", "False and"),
     Guard("former names", "gmscreen/actions/characters.py", "if is_disguised and", "if False and"),
-    Guard("parts of names", _DISGUISES, "named := hidden(Spelling.PART)", "False"),
+    Guard("parts of names", _DISGUISES, "for who in hidden(Spelling.PART) if", "for who in () if"),
     Guard("names inside aliases", _DISGUISES, "not self._share_an_alias(who, other)", "False"),
     Guard("the GM's part of a sheet", _GATE, "self.is_gm or (part.public and character.sheet.pc)"),
     Guard("handouts", _GATE, "self._reader.admits(handout.audience)"),
     Guard("secret modifiers on paper", _GATE, "replace(character, conditions=known)", "character"),
     Guard("names in a link's address", "gmscreen/visibility/hidden_parts.py", "mask(one) == one"),
     Guard("the deciding die, shown large", _NARRATION, "_Narrator(reader, entry).may_see_the_die()"),
+    Guard(
+        "fog: who saw an area",
+        _FOG,
+        "in audiences.items() if reader.admits(audience)",
+        "in audiences.items()",
+    ),
+    Guard("fog: the party's marker", _FOG, "is_in_view(plan.party)"),
+    Guard("fog: pins that aren't known", _FOG, " if pin[0])", ")"),
+    Guard("fog: on paper", "gmscreen/documents/maps.py", "if view.plan.seen is None:", "if True:"),
+    Guard("fog: on screen", "gmscreen/ui/widgets/map_canvas.py", "painter.setClipPath(seen)", "pass"),
+    Guard(
+        "face: emblems",
+        _GATE,
+        "not self._reader.knows_name(character):\n            return None\n        return Emblem",
+        "False:\n            return None\n        return Emblem",
+    ),
+    Guard(
+        "face: portraits",
+        _GATE,
+        "character.portrait and self._reader.knows_face(character)",
+        "character.portrait",
+    ),
     Guard("book: comments", _PAGE_TEXT, "_COMMENT.sub(blank, text)", "text"),
     Guard(
         "book: nested callouts",
@@ -118,6 +142,7 @@ GUARDS = (
 
 # Guards for CI, each with a test file that soon misses it.
 _SAMPLE = {
+    "fog: on paper": "tests/visibility/test_fog.py",
     "an entry's audience": "tests/actions/test_presence.py",
     "presence": "tests/actions/test_presence.py",
     "true names in text": "tests/visibility/test_spellings.py",

@@ -9,7 +9,7 @@ from pathlib import Path
 from time import perf_counter, sleep
 from typing import Any
 
-from PySide6.QtCore import QAbstractEventDispatcher, QEventLoop, QPointF, Qt
+from PySide6.QtCore import QAbstractEventDispatcher, QEventLoop, QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -48,10 +48,15 @@ def main() -> None:
     window.player_windows.toggle()
     table = window.player_windows.table
     QTest.qWait(500)
+
+    def reveal(at: QPoint, seen: int) -> None:
+        QTest.mouseClick(board, Qt.MouseButton.LeftButton, pos=at)
+        while table and len(table.map.shapes or ()) < seen:  # the player window follows on a timer
+            QApplication.processEvents()
+
     for room in range(_ROOMS):
         at = board.transform.map(QPointF(room * 400 + 200, 4_000)).toPoint()
-        measure("reveal", partial(QTest.mouseClick, board, Qt.MouseButton.LeftButton, pos=at))
-        assert table and table.map.shapes and len(table.map.shapes) == room + 1
+        measure("reveal", partial(reveal, at, room + 1))
     QTest.keyClicks(board, "++++")
     for key in [Qt.Key.Key_Left] * 40 + [Qt.Key.Key_Right] * 40:
         QApplication.processEvents()

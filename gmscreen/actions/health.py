@@ -54,6 +54,16 @@ def adjust(campaign: Campaign, who: CharacterId, amount: int, track: str = "", d
         _record(campaign, kind, USUAL if meter or not track else GM_ONLY)
 
 
+def _spread(campaign: Campaign, who: CharacterId, track: str, amount: int) -> list[tuple[str, int]]:
+    """Return the amount for each track. Damage that the usual track can't hold goes on, as a blow's does."""
+    wording, character = campaign.game.wording, campaign.characters[who]
+    if not (wording.deeper_wound and track == wording.usual_wound and amount > 0):
+        return [(track, amount)]
+    [meter] = (one for one in campaign.game.sheets.meters(character) if one.track == track)
+    held = min(amount, max(0, meter.most - character.track(track)))
+    return [one for one in ((track, held), (wording.deeper_wound, amount - held)) if one[1]]
+
+
 def adjust_all(
     campaign: Campaign,
     ids: Sequence[CharacterId],
@@ -71,8 +81,8 @@ def adjust_all(
         refusals = []
         for who in ids:
             try:
-                amount = sign * rolled.total
-                adjust(campaign, who, amount, track, faces and f"{rolled.expression}: {faces}")
+                for own, amount in _spread(campaign, who, track, sign * rolled.total):
+                    adjust(campaign, who, amount, own, faces and f"{rolled.expression}: {faces}")
             except UserError as error:  # one who is unhurt must not keep the rest from being healed
                 refusals.append(error)
         if len(refusals) == len(ids):

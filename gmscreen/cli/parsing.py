@@ -38,7 +38,7 @@ COMMANDS = {
     "undo": ("play", "undo one step"),
     "redo": ("play", "redo one step"),
     "export": ("files", "write a PDF, Markdown, text or data file"),
-    "import": ("importing", "add the characters in a file, a content pack, or a folder of Markdown"),
+    "import": ("importing", "add an adventure, a roster, a content pack, or a folder of Markdown"),
     "table": ("importing", "roll on a table file"),
 }
 

@@ -70,6 +70,7 @@ def on_screen(qtbot, campaign, player):
     window.show()
     window.refresh()
     qtbot.waitUntil(lambda: not window.map.copies or window.map.copies.images is not None)
+    qtbot.wait(30)  # for the layout to settle
     image = window.grab().toImage()
     return bytes(image.constBits())
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gmrules.npcs.orders import Order
-from gmrules.text import first_few, listed, shortened
+from gmrules.text import first_few, joined, listed, shortened
 from gmscreen.actions import npcs
 from gmscreen.model.book.live_text import Band, bands_in
 from gmscreen.model.book.page_text import plain_words
@@ -26,9 +26,9 @@ def bring_in(desk: Desk, order: Order) -> None:
         ids = npcs.bring_in(desk.campaign, order)
         desk.select(ids[0])
     desk.request_panel(DockKey.COMBAT)
-    desk.status_message.emit(
-        f"In the fight: {first_few([desk.campaign.characters[who].name for who in ids], 6)}"
-    )
+    names = first_few([desk.campaign.characters[who].name for who in ids], 6)
+    rolled = f"{order.dice} came to {order.number}." if order.dice else ""
+    desk.status_message.emit(joined(" ", rolled, f"In the fight: {names}"))
 
 
 def ask_how_many(desk: Desk, name: str, order_for: Callable[[str], Order]) -> None:

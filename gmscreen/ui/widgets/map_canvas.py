@@ -5,12 +5,9 @@ from threading import Thread
 from typing import cast
 
 from PySide6.QtCore import (
-    QBuffer,
-    QByteArray,
     QElapsedTimer,
     QPointF,
     QRectF,
-    QSize,
     QSizeF,
     Qt,
     QTimer,
@@ -39,6 +36,7 @@ Shape = Sequence[Point]
 _SHARPEST, _SMALLEST = 4_096, 512  # pixels along the copies that are drawn from
 _MOST_MEGABYTES = 512
 _PING_MS = 1_800
+_MOST_SPACED = 30  # pins in view whose labels keep clear of each other, which compares every pair
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -57,16 +55,13 @@ class Copies:
 
     def __init__(self, data: bytes) -> None:
         self.images: list[QImage] | None = None
-        self.size = QSize()
         Thread(target=self._decode, args=(data,), daemon=False).start()
 
     def _decode(self, data: bytes) -> None:
-        buffer = QBuffer()
-        buffer.setData(QByteArray(data))
-        reader = QImageReader(buffer)
-        reader.setAllocationLimit(_MOST_MEGABYTES)
-        self.size, images = reader.size(), list[QImage]()
-        image, side = reader.read(), min(_SHARPEST, max(self.size.width(), self.size.height()))
+        # Not from a QBuffer: Qt would call back into Python while it holds its plug-ins' lock, and deadlock.
+        QImageReader.setAllocationLimit(_MOST_MEGABYTES)
+        image, images = QImage.fromData(data), list[QImage]()
+        side = min(_SHARPEST, max(image.width(), image.height()))
         while not image.isNull() and (not images or side >= _SMALLEST):
             image = image.scaled(
                 side, side, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
@@ -248,8 +243,8 @@ class MapCanvas(QWidget):
             fog.addRect(box)
             painter.fillPath(fog, QColor(10, 10, 25, 130))
 
-    def paint_label(self, painter: QPainter, at: QPointF, words: str) -> None:
-        """Paint a name to the right of a point, or to its left if there is no room."""
+    def paint_label(self, painter: QPainter, at: QPointF, words: str, taken: Sequence[QRectF] = ()) -> QRectF:
+        """Paint a name beside a point, clear of the boxes that are `taken` if it can, and return its box."""
         metrics, gap = painter.fontMetrics(), theme.scaled(10 * self.text_scale)
         words = metrics.elidedText(" ".join(words.split()), Qt.TextElideMode.ElideRight, self.width() // 3)
         box = QRectF(
@@ -258,20 +253,27 @@ class MapCanvas(QWidget):
             metrics.horizontalAdvance(words) + 8,
             metrics.height(),
         )
-        if box.right() > self.width():
-            box.moveRight(at.x() - gap)
+        sides, line = (0, -box.width() - 2 * gap), box.height()
+        places = [box.translated(x, y) for y in (0, -line, line) for x in sides]
+        box = min(
+            places, key=lambda one: (not QRectF(self.rect()).contains(one), sum(map(one.intersects, taken)))
+        )
         painter.fillRect(box, QColor(20, 18, 16, 200))
         painter.setPen(QColor("white"))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, words)
+        return box
 
     def paint_over(self, painter: QPainter) -> None:
         transform, radius = self.transform, theme.scaled(7 * self.text_scale)
         painter.setFont(theme.font(0.92 * self.text_scale, bold=True))
-        for name, point in self.pins:
+        pins = [(name, transform.map(QPointF(*point))) for name, point in self.pins]
+        pins = [(name, at) for name, at in pins if self.rect().contains(at.toPoint())]
+        taken = [QRectF(at - QPointF(radius, radius), at + QPointF(radius, radius)) for _, at in pins]
+        for name, at in pins:
             painter.setPen(QPen(QColor("white"), 2))
             painter.setBrush(_PIN)
-            painter.drawEllipse(at := transform.map(QPointF(*point)), radius, radius)
-            self.paint_label(painter, at, name)
+            painter.drawEllipse(at, radius, radius)
+            taken.append(self.paint_label(painter, at, name, taken if len(pins) < _MOST_SPACED else ()))
         if self.party:
             painter.setPen(QPen(QColor("white"), 2))
             painter.setBrush(_PARTY)

@@ -26,6 +26,7 @@ class Wording(ABC, Generic[S]):
     harm_title = "Health"
     dice_name = "dice"
     usual_wound = ""  # the track that the GM most often hurts, in a game with `meters`
+    deeper_wound = ""  # the track that takes what `usual_wound` has no room for
     # Stands in for a result's subject where there is none, or the reader may not know it.
     unnamed_subject = "something"
     # Kinds of result whose titles, such as "Wins", are true only of the first actor.

@@ -35,9 +35,9 @@ class RulebookWording(Wording[RulebookSheet]):
         self._harm_fills = bool(sheets.book.harm and sheets.tracks[sheets.book.harm].fills)
         changes = situations.usually_changed(sheets.book, sheets.book.attack) if sheets.book.attack else ()
         self._hurt_by_the_attack = [track for who, track, sign in changes if who == "b" and sign > 0]
-        self.usual_wound = (
-            sheets.stored_as(self._hurt_by_the_attack[0]) if self._hurt_by_the_attack else DAMAGE
-        )
+        wounds = list(dict.fromkeys(map(sheets.stored_as, self._hurt_by_the_attack)))
+        self.usual_wound = wounds[0] if wounds else DAMAGE
+        self.deeper_wound = DAMAGE if DAMAGE in wounds[1:] else ""
 
     def title(self, key: str) -> str:
         return self.sheets.book.title_for(key)

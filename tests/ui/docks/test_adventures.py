@@ -96,5 +96,7 @@ def test_dice_hurt_a_whole_side_as_one_step(window):
     assert [one.conditions for one in crabs] == [()] * 2 and log_text(window.campaign).count(
         "loses 3 HP"
     ) == 2
-    press("Ctrl+Z")
+    enter("foes 5")  # 1 HP is left, so 4 go on to STR
+    assert [one.track("damage") for one in window.campaign.roster()] == [0, 0, 4, 4]
+    press("Ctrl+Z", "Ctrl+Z")
     assert dump(window.campaign) == before

@@ -9,7 +9,7 @@ from gmrules.character import Sheet
 from gmrules.generation import PERSONAL
 from gmrules.ids import CharacterId
 from gmrules.npcs.orders import Order
-from gmrules.text import joined
+from gmrules.text import first_few, joined
 from gmscreen.actions import characters, encounters, npcs, retirement
 from gmscreen.documents.jobs import Job, sheet_job
 from gmscreen.model.changes import Changed, Changes
@@ -238,8 +238,7 @@ class NpcStats(Panel):
         self.notice.say(
             joined(" ", news, *(warning for one in orders for warning in one.warnings)), fault=False
         )
-        names = f"{made[0].name} to {made[-1].name}" if len(made) > 1 else made[0].name
-        self.desk.status_message.emit(f"Made {names}")
+        self.desk.status_message.emit(f"Made {first_few([one.name for one in made], 6)}")
 
     def _open_sheet(self) -> None:
         self.desk.request_panel(DockKey.SHEET)
