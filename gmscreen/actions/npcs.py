@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
 from random import Random
 from typing import Any
 
@@ -23,47 +22,11 @@ from gmrules.values import MAX_NAME
 from gmscreen.actions import characters, encounters
 from gmscreen.actions.characters import Newcomer
 from gmscreen.actions.game_material import templates_of
+from gmscreen.actions.npc_context import randomness_for, tie_for
 from gmscreen.model.book.index import Book
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter, Template
-from gmscreen.storage import schema
 from gmscreen.visibility.word_keys import is_ordinary
-
-_REMEMBERED = 600  # of the newest characters, which is more than any list is long
-_TIED_TO = 30  # of the newest NPCs and places
-_TIES_TO_PEOPLE = (
-    *("Owes {} a favour.", "Is owed money by {}.", "Grew up next door to {}.", "Is a distant cousin of {}."),
-    *(
-        "Once worked for {}, and left in a hurry.",
-        "Is afraid of {}.",
-        "Has a letter for {}.",
-        "Admires {}, from afar.",
-    ),
-    *("Was once mistaken for {}.", "Has not forgiven {}.", "Saw {} somewhere they should not have been."),
-    *(
-        "Has been asking about {}.",
-        "Borrowed something from {}, and lost it.",
-        "Shared a bad journey with {}.",
-    ),
-)
-_TIES_TO_PLACES = (
-    *("Was born at {}.", "Is barred from {}.", "Knows a back way into {}.", "Left something hidden at {}."),
-    *("Used to work at {}.", "Will not go near {}.", "Is expected at {}, and is late."),
-)
-
-
-def randomness_for(campaign: Campaign, seed: int | None = None) -> Randomness:
-    """Return randomness that avoids the campaign's names and phrases. A seed ignores those, so it repeats."""
-    if seed is not None:
-        return Randomness(seed)
-    used: list[str] = []
-    for who in islice(reversed(campaign.characters.outlines), _REMEMBERED):
-        sheet = campaign.characters[who].sheet
-        # The GM's own words, as in "Nervous.", may stand before the phrase.
-        look, manner = sheet.look.partition(". ")[2], sheet.manner.partition(". ")[2]
-        used += sheet.name, *sheet.name.partition(" ")[::2], look, manner
-        used += sheet.look, sheet.manner, sheet.want, sheet.secret
-    return Randomness(used=used)
 
 
 def vocabulary(campaign: Campaign) -> Vocabulary:
@@ -110,23 +73,6 @@ def read(campaign: Campaign, text: str, seed: int | None = None) -> list[Order]:
     return orders
 
 
-def _tie(campaign: Campaign, random: Random) -> str:
-    """Return a tie to someone or somewhere in the campaign, for about half of those who ask."""
-    if random.random() < 0.5:
-        return ""
-    outlines = campaign.characters.outlines
-    known = (
-        *(outlines[who] for who in campaign.characters.party_ids()),
-        *campaign.characters.newest_npcs(_TIED_TO),
-    )
-    ties: list[tuple[str, Sequence[str]]] = [(one.name, _TIES_TO_PEOPLE) for one in known if not one.number]
-    ties += [(page.title, _TIES_TO_PLACES) for page in campaign.pages.where(schema.RECENT_PLACE)[-_TIED_TO:]]
-    if not (ties := [tie for tie in ties if not re.search(r"[][|#]", tie[0])]):
-        return ""
-    name, sentences = random.choice(ties)
-    return random.choice(sentences).format(f"[[{name}]]")
-
-
 def _newcomers(
     game: AnyGame, order: Order, randomness: Randomness, templates: Iterable[Template[Any]], first: int
 ) -> Iterator[Newcomer]:
@@ -149,7 +95,7 @@ def _newcomers(
 def _tied(campaign: Campaign, new: Newcomer, random: Random) -> Newcomer:
     sheet = new.sheet
     is_free = not (sheet.notes or sheet.pc or new.number or "beast" in sheet.marks)
-    return new._replace(sheet=replace(sheet, notes=_tie(campaign, random))) if is_free else new
+    return new._replace(sheet=replace(sheet, notes=tie_for(campaign, random))) if is_free else new
 
 
 def read_for(game: AnyGame, seed: int | None, text: str) -> list[Order]:

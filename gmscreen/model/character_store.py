@@ -42,6 +42,10 @@ class Outline(Struct, frozen=True, gc=False):
         return self.name.removesuffix(f" {self.number}") if self.number else ""
 
 
+def _is_in_party(one: Outline | None) -> bool:
+    return one is not None and one.sheet.pc and not one.deleted
+
+
 _columns = schema.characters.c
 _AS_BYTES = select(_columns.id, _columns.data.cast(LargeBinary)).order_by(_columns.id)
 _DECODER = json.Decoder(Outline)
@@ -73,7 +77,7 @@ class CharacterStore(RecordStore[CharacterId, AnyCharacter]):
 
     def party_ids(self) -> list[CharacterId]:
         if self._party is None:
-            self._party = [one.id for one in self.outlines.values() if one.sheet.pc and not one.deleted]
+            self._party = [one.id for one in self.outlines.values() if _is_in_party(one)]
         return self._party
 
     def newest_npcs(self, count: int | None) -> list[Outline]:
@@ -114,5 +118,5 @@ class CharacterStore(RecordStore[CharacterId, AnyCharacter]):
         else:
             self._outlines[who] = new
         self.outline_changes.append(who)
-        if any(one and one.sheet.pc for one in (old, new)):
+        if _is_in_party(old) != _is_in_party(new):
             self._party = None

@@ -63,7 +63,7 @@ class Randomness:
         self.used = Counter(used)
 
     def unused(self, options: Sequence[str]) -> list[str]:
-        return [option for option in options if option not in self.used]
+        return [option for option in options if not self.used.get(option)]
 
     def fresh(self, options: Sequence[str]) -> str:
         if not options:
@@ -116,7 +116,7 @@ def invent_name(
     [names], name = randomness.random.choices(lists, weights), ""
     for _ in range(_TRIES):
         name = f"{randomness.fresh(_given_names(names, marks))} {randomness.fresh(names.family)}".strip()
-        if not names.family or name not in randomness.used:
+        if not names.family or not randomness.used[name]:
             break
     randomness.used[name] += bool(names.family)
     return name

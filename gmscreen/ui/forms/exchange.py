@@ -16,6 +16,7 @@ from gmrules.ids import CharacterId
 from gmscreen.actions import exchanges
 from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.audiences import USUAL, Addressing
+from gmscreen.model.changes import Changes
 from gmscreen.model.records import GM_ONLY, AnyCharacter, Entry
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.duel_odds import DuelOdds
@@ -227,6 +228,13 @@ class ExchangeBase(QWidget):
             self._warn_of_absence()
         else:
             self.refresh(moved_on=False)
+
+    def show_bystanders(self, changes: Changes) -> None:
+        """Follow a change to characters outside the encounter, such as a new NPC, redrawing little."""
+        if changes.touch(self.attacker.value, self.defender.value):
+            self.refresh(moved_on=False)
+        else:
+            self._offer()
 
     def refresh(self, moved_on: bool) -> None:
         """Redraw the exchange. If the turn has `moved_on`, choose who fights next."""

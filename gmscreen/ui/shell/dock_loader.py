@@ -3,10 +3,14 @@
 import gc
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 from PySide6.QtCore import QObject, QTimer
 
 from gmrules.dice import parse
+from gmrules.npcs.terms import built_in_by_key
+from gmscreen.actions import npcs
+from gmscreen.actions.npc_context import reading_recent
 from gmscreen.garbage_collection import long_lived_objects
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.read_ahead import ReadAhead
@@ -26,10 +30,13 @@ class DockLoader(QTimer):
         self.may_take_focus = True
         # What the first NPC and the first elaborate roll would otherwise wait for.
         self._warm_ups: list[Callable[[], object]] = [
-            desk.campaign.game.generator.choices,
             partial(parse, "d6+1"),
+            partial(npcs.vocabulary, desk.campaign),
+            built_in_by_key,
+            desk.campaign.game.generator.choices,
         ]
-        self._names = ReadAhead(desk, spelling_out(desk.campaign), gc.freeze, self)
+        steps = chain(reading_recent(desk.campaign), spelling_out(desk.campaign))
+        self._names = ReadAhead(desk, steps, gc.freeze, self)
         for key, dock in docks.items():
             dock.held = key != DockKey.DICE
         self.timeout.connect(self._fill_next)

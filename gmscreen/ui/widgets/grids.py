@@ -10,11 +10,12 @@ from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
     QSignalBlocker,
+    QSize,
     Qt,
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -64,6 +65,14 @@ def paint_hint(view: QAbstractItemView, hint: str) -> None:
         painter.setPen(QColor(theme.current.colours.muted))
         area = view.viewport().rect().adjusted(16, 2, -16, -2)
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, hint)
+
+
+def row_picture(size: QSize, ratio: float, surface: str) -> QPixmap:
+    """Return a blank picture to draw a row on. Rows that only move are far quicker to copy than to draw."""
+    picture = QPixmap(size * ratio)
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(QColor(surface))
+    return picture
 
 
 class RowsModel(QAbstractTableModel, Generic[T]):

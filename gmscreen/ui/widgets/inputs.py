@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -183,6 +183,8 @@ class Choice(QComboBox, Generic[T]):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._options: list[tuple[T, str]] = []
+        self._titles = QStringListModel(self)  # far quicker to fill than the usual model
+        self.setModel(self._titles)
         self._typed, self._typed_at, self._before_typing = "", 0.0, -1
         self.offer(options)
         if picked:
@@ -206,8 +208,7 @@ class Choice(QComboBox, Generic[T]):
         if (new := list(options)) != self._options:
             value = self.value
             self._options = new
-            self.clear()
-            self.addItems([" ".join(text[:200].split()) for _, text in new])
+            self._titles.setStringList([" ".join(text[:200].split()) for _, text in new])
             self.choose(value)
 
     def choose(self, value: T | None) -> None:

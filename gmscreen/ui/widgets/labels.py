@@ -113,5 +113,6 @@ class Notice(Label):
 
     def say(self, text: str = "", fault: bool = True) -> None:
         self.setText(f"⚠ {text}" if fault and text else text)
-        set_look(self, "fault" if fault else "muted")
+        if text:  # a new look has the style sheet applied again
+            set_look(self, "fault" if fault else "muted")
         self.setVisible(bool(text))

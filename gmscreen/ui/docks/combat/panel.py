@@ -26,6 +26,7 @@ from gmscreen.ui.widgets.labels import Label, set_look
 from gmscreen.ui.widgets.layout import row
 
 _OFFERED = 30
+_ABOUT_THE_FIGHT = Changed.ENCOUNTERS | Changed.TURN | Changed.LOG | Changed.RULES | Changed.NAMES
 
 
 def _is_hidden(desk: Desk) -> bool:
@@ -98,9 +99,8 @@ class Combat(Panel):
         if changes.what == Changed.LOG:
             self.exchange.show_log_changes()
             return
-        if changes.has(Changed.TURN | Changed.RULES) or changes.touch(
-            *(one.who for one in encounter.members)
-        ):
+        touches_members = changes.touch(*(one.who for one in encounter.members))
+        if touches_members or changes.has(Changed.TURN | Changed.RULES):
             self.worker.cancel()
             self.forecast.clear()
         if changes.has(Changed.ENCOUNTERS):
@@ -110,7 +110,10 @@ class Combat(Panel):
             self.clock.setText(turn_order.clock_words(self.campaign))
         self.table.refresh()
         self.damage_row.refresh()
-        self.exchange.refresh(moved_on=changes.has(Changed.TURN))
+        if encounter.members and not (touches_members or changes.has(_ABOUT_THE_FIGHT)):
+            self.exchange.show_bystanders(changes)
+        else:
+            self.exchange.refresh(moved_on=changes.has(Changed.TURN))
 
     @command("fight", "Fight", 0, "Go to the exchange", keys="Ctrl+J")
     def reveal(self, request: PanelRequest = DockKey.COMBAT) -> None:

@@ -28,7 +28,7 @@ from gmscreen.documents.html import Look, escaped, markdown_html
 from gmscreen.model import entry_kinds
 from gmscreen.model.records import Entry
 from gmscreen.ui import theme
-from gmscreen.ui.widgets.grids import Index, RowsModel, paint_hint, style_table
+from gmscreen.ui.widgets.grids import Index, RowsModel, paint_hint, row_picture, style_table
 from gmscreen.ui.widgets.labels import tip
 from gmscreen.ui.widgets.layout import steady_scroll_bar
 from gmscreen.visibility.views import Line
@@ -90,14 +90,11 @@ class _LogDelegate(QStyledItemDelegate):
     def __init__(self, view: "LogView") -> None:
         super().__init__(view)
         self._view = view
-        # Every entry in view moves up at each roll, and to copy one is far quicker than to draw its text.
         self._picture = lru_cache(maxsize=_PICTURES_KEPT)(self._draw)
 
     def _draw(self, document: QTextDocument, width: int, height: int, ratio: float, surface: str) -> QPixmap:
         colours = theme.current.colours
-        picture = QPixmap(QSize(width, height) * ratio)
-        picture.setDevicePixelRatio(ratio)
-        picture.fill(QColor(surface))
+        picture = row_picture(QSize(width, height), ratio, surface)
         context = QAbstractTextDocumentLayout.PaintContext()
         context.palette.setColor(QPalette.ColorRole.Text, QColor(colours.text))
         with QPainter(picture) as painter:

@@ -1,10 +1,10 @@
 """The roster as a model, since there may be thousands in it."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from gmrules.ids import CharacterId
@@ -15,13 +15,13 @@ from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.docks.npcs.roster_rows import RosterRow, RosterRows
 from gmscreen.ui.widgets.buttons import on_keys
-from gmscreen.ui.widgets.grids import Index, RowsModel, paint_hint, style_table
+from gmscreen.ui.widgets.grids import Index, RowsModel, paint_hint, row_picture, style_table
 from gmscreen.ui.widgets.labels import elided
 
-Texts = tuple[
-    str, str, tuple[str, ...]
-]  # a row's name, the few words to its right, and what decides its face
+# A row's name, the few words to its right, and what decides its face.
+Texts = tuple[str, str, tuple[str, ...]]
 _INDENT = 13
+_PICTURES_KEPT = 64
 _TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -66,30 +66,36 @@ class _RowPainter(QStyledItemDelegate):
     ) -> None:
         super().__init__(parent)
         self._desk, self._texts = desk, texts
-        self._model = model
+        self._model, self._view = model, parent
+        self._picture = lru_cache(maxsize=_PICTURES_KEPT)(self._draw)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours = theme.current.colours
-        row = self._model.rows[index.row()]
-        name, about, _ = self._texts(index.row())
-        box = option.rect.adjusted(5, 0, -5, 0)
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, QColor(colours.tint))
-        painter.setFont(theme.font(0.88, bold=True) if row.is_heading else theme.font())
-        painter.setPen(QColor(colours.muted))
-        if row.title:
-            painter.drawText(box, _LEFT, "▸" if row.folded else "▾")
-        box.setLeft(box.left() + theme.scaled(_INDENT * (2 if row.in_group else 1)))
-        if character := self._desk.campaign.characters.get(next(iter(row.ids), None)):
-            side = box.height() - 3
-            painter.drawPixmap(box.left(), box.top() + 1, side, side, self._desk.face_of(character, side))
-            box.setLeft(box.left() + side + theme.scaled(5))
-        metrics = painter.fontMetrics()
-        name = elided(metrics, name, box.width() * 7 // 10)
-        room = box.width() - metrics.horizontalAdvance(name) - 12
-        painter.drawText(box, _RIGHT, metrics.elidedText(about, Qt.TextElideMode.ElideRight, room))
-        painter.setPen(QColor(colours.accent if row.is_heading else colours.text))
-        painter.drawText(box, _LEFT, name)
+        colours, box, place = theme.current.colours, option.rect, index.row()
+        surface = colours.tint if option.state & QStyle.StateFlag.State_Selected else colours.base
+        row, ratio = self._model.rows[place], self._view.devicePixelRatioF()
+        painter.drawPixmap(box.topLeft(), self._picture(row, self._texts(place), box.size(), ratio, surface))
+
+    def _draw(self, row: RosterRow, texts: Texts, size: QSize, ratio: float, surface: str) -> QPixmap:
+        colours, picture = theme.current.colours, row_picture(size, ratio, surface)
+        name, about, _ = texts
+        box = QRect(5, 0, size.width() - 10, size.height())
+        with QPainter(picture) as painter:
+            painter.setFont(theme.font(0.88, bold=True) if row.is_heading else theme.font())
+            painter.setPen(QColor(colours.muted))
+            if row.title:
+                painter.drawText(box, _LEFT, "▸" if row.folded else "▾")
+            box.setLeft(box.left() + theme.scaled(_INDENT * (2 if row.in_group else 1)))
+            if character := self._desk.campaign.characters.get(next(iter(row.ids), None)):
+                side = box.height() - 3
+                painter.drawPixmap(box.left(), 1, side, side, self._desk.face_of(character, side))
+                box.setLeft(box.left() + side + theme.scaled(5))
+            metrics = painter.fontMetrics()
+            name = elided(metrics, name, box.width() * 7 // 10)
+            room = box.width() - metrics.horizontalAdvance(name) - 12
+            painter.drawText(box, _RIGHT, metrics.elidedText(about, Qt.TextElideMode.ElideRight, room))
+            painter.setPen(QColor(colours.accent if row.is_heading else colours.text))
+            painter.drawText(box, _LEFT, name)
+        return picture
 
 
 class RosterView(QTableView):

@@ -1,0 +1,109 @@
+"""What a new NPC takes from the campaign: the names and phrases to avoid, and someone to be tied to."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from random import Random
+from weakref import WeakKeyDictionary
+
+from gmrules.character import Sheet
+from gmrules.generation import Randomness
+from gmrules.ids import CharacterId
+from gmscreen.model.campaign import Campaign
+from gmscreen.storage import schema
+
+_REMEMBERED = 600  # of the newest characters, which is more than any list is long
+_TIED_TO = 30  # of the newest NPCs and places
+_TIES_TO_PEOPLE = (
+    "Owes {} a favour.",
+    "Is owed money by {}.",
+    "Grew up next door to {}.",
+    "Is a distant cousin of {}.",
+    "Once worked for {}, and left in a hurry.",
+    "Is afraid of {}.",
+    "Has a letter for {}.",
+    "Admires {}, from afar.",
+    "Was once mistaken for {}.",
+    "Has not forgiven {}.",
+    "Saw {} somewhere they should not have been.",
+    "Has been asking about {}.",
+    "Borrowed something from {}, and lost it.",
+    "Shared a bad journey with {}.",
+)
+_TIES_TO_PLACES = (
+    "Was born at {}.",
+    "Is barred from {}.",
+    "Knows a back way into {}.",
+    "Left something hidden at {}.",
+    "Used to work at {}.",
+    "Will not go near {}.",
+    "Is expected at {}, and is late.",
+)
+
+
+def _phrases_of(sheet: Sheet) -> Iterator[str]:
+    given, _, family = sheet.name.partition(" ")
+    yield from (sheet.name, given, family, sheet.look, sheet.manner, sheet.want, sheet.secret)
+    # The GM's own words, as in "Nervous.", may stand before the phrase.
+    yield from (text.partition(". ")[2] for text in (sheet.look, sheet.manner))
+
+
+class _Recent:
+    """A campaign's newest phrases and places, kept between NPCs, since they are slow to read."""
+
+    def __init__(self) -> None:
+        self._counted: dict[CharacterId, Sheet] = {}
+        self._phrases = Counter[str]()
+        self._places: list[str] = []
+        self._pages_seen = -1
+
+    def phrases(self, campaign: Campaign) -> Counter[str]:
+        characters, before = campaign.characters, self._counted
+        now = {who: characters[who].sheet for who in islice(reversed(characters.outlines), _REMEMBERED)}
+        for who in before.keys() | now.keys():
+            old, new = before.get(who), now.get(who)
+            if old is not new:
+                self._phrases.subtract(_phrases_of(old) if old else ())
+                self._phrases.update(_phrases_of(new) if new else ())
+        self._counted = now
+        return self._phrases
+
+    def places(self, campaign: Campaign) -> list[str]:
+        if self._pages_seen != campaign.pages.revision:
+            self._pages_seen = campaign.pages.revision
+            self._places = [page.title for page in campaign.pages.where(schema.RECENT_PLACE)[-_TIED_TO:]]
+        return self._places
+
+
+_recent: "WeakKeyDictionary[Campaign, _Recent]" = WeakKeyDictionary()
+
+
+def randomness_for(campaign: Campaign, seed: int | None = None) -> Randomness:
+    """Return randomness that avoids the campaign's names and phrases. A seed ignores those, so it repeats."""
+    if seed is not None:
+        return Randomness(seed)
+    return Randomness(used=_recent.setdefault(campaign, _Recent()).phrases(campaign))
+
+
+def tie_for(campaign: Campaign, random: Random) -> str:
+    """Return a tie to someone or somewhere in the campaign, for about half of those who ask."""
+    if random.random() < 0.5:
+        return ""
+    outlines = campaign.characters.outlines
+    known = (
+        *(outlines[who] for who in campaign.characters.party_ids()),
+        *campaign.characters.newest_npcs(_TIED_TO),
+    )
+    ties: list[tuple[str, Sequence[str]]] = [(one.name, _TIES_TO_PEOPLE) for one in known if not one.number]
+    ties += [(title, _TIES_TO_PLACES) for title in _recent.setdefault(campaign, _Recent()).places(campaign)]
+    if not (ties := [tie for tie in ties if not re.search(r"[][|#]", tie[0])]):
+        return ""
+    name, sentences = random.choice(ties)
+    return random.choice(sentences).format(f"[[{name}]]")
+
+
+def reading_recent(campaign: Campaign) -> Iterator[object]:
+    """Read what the first new NPC would otherwise wait for, yielding after each character."""
+    yield from map(campaign.characters.get, list(campaign.characters.outlines)[-_REMEMBERED:])
+    yield randomness_for(campaign)
