@@ -48,10 +48,14 @@ def key_times(*paths: Path) -> list[dict[str, list[float]]]:
 
 def _launch_rows(title: str, big: Path) -> Iterator[Row]:
     # The first round only fills the caches.
-    rounds = [(*launch("launch.py", big), *launch("empty.py")) for _ in range(_LAUNCHES + 1)][1:]
-    can_roll, drawn, our_memory, empty, _, their_memory = map(median, zip(*rounds, strict=True))
+    rounds = [
+        (*launch("launch.py", big), *launch("empty.py"), launch("plain_docks.py")[0])
+        for _ in range(_LAUNCHES + 1)
+    ][1:]
+    can_roll, drawn, our_memory, empty, _, their_memory, plain = map(median, zip(*rounds, strict=True))
     yield at_most(f"{title}: launch to first roll", can_roll, empty, 1.5)
     yield at_most(f"{title}: launch to every dock drawn", drawn, empty, 1.4)
+    yield Row("Launch of four plain docks", duration(plain), duration(empty), f"{plain / empty:.2f}x")
     yield at_most(f"{title}: memory", our_memory, their_memory, 2, lambda size: f"{size / 1e6:.0f} MB")
 
 

@@ -56,9 +56,9 @@ def main() -> None:
         return reading
 
     def search() -> ReadAhead:
-        palette.show()
-        palette.query.setText("first")
-        return palette.reading
+        window.open_palette()
+        [opened] = window.findChildren(Palette)
+        return opened.reading
 
     measure_turns("first showing the book", show_book)
     book: Any = window.bring_forward(DockKey.BOOK)
@@ -70,8 +70,8 @@ def main() -> None:
     for letter in typed:
         measure("typing a key", partial(QTest.keyClicks, book.editor.text, letter))
     assert typed in book.page.text
-    palette = Palette(window.desk, window.menus, window)
     measure_turns("first search", search)
+    [palette] = window.findChildren(Palette)
     for query in _SEARCHES:
         palette.query.clear()
         for letter in query:

@@ -16,7 +16,6 @@ from gmrules.generation import Randomness, Request
 from gmrules.ids import TRIAL_ID, CharacterId
 from gmrules.npcs import making
 from gmrules.npcs.orders import Order, check_count
-from gmrules.npcs.reading import read_orders
 from gmrules.npcs.vocabulary import Vocabulary
 from gmrules.values import MAX_NAME
 from gmscreen.actions import characters, encounters
@@ -62,10 +61,16 @@ def _whole_name(campaign: Campaign, part: str) -> str:
     return names[0] if len(names) == 1 and len(part) > 2 and part != "The" else ""
 
 
+def _read_orders(text: str, known: Vocabulary, seed: int | None) -> list[Order]:
+    from gmrules.npcs.reading import read_orders  # its patterns are slow to compile, so launch leaves it
+
+    return read_orders(text, known, SeededDice(seed))
+
+
 def read(campaign: Campaign, text: str, seed: int | None = None) -> list[Order]:
     if not text.strip():
         return [Order(Request())]
-    orders = read_orders(text, vocabulary(campaign), SeededDice(seed))
+    orders = _read_orders(text, vocabulary(campaign), seed)
     for order in orders:
         order.notes = [_linked(campaign, note) for note in order.notes]
         if order.match_for:
@@ -101,11 +106,7 @@ def _tied(campaign: Campaign, new: Newcomer, random: Random) -> Newcomer:
 def read_for(game: AnyGame, seed: int | None, text: str) -> list[Order]:
     """Read a request for a game with no campaign, which has only its rulebook's templates."""
     names = [template.sheet.name for template in templates_of(game).values()]
-    return (
-        read_orders(text, Vocabulary(game, names, is_ordinary), SeededDice(seed))
-        if text
-        else [Order(Request())]
-    )
+    return _read_orders(text, Vocabulary(game, names, is_ordinary), seed) if text else [Order(Request())]
 
 
 def without_a_campaign(

@@ -70,11 +70,16 @@ def cleaned(data: bytes, name: str, side: int = LONGEST_SIDE) -> bytes:
     return out.getvalue()
 
 
-def size_of(data: bytes) -> tuple[int, int]:
+def opened(data: bytes) -> "Image":
+    """Return a stored picture, with only its header read."""
     from PIL import Image
 
-    with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
-        return image.size
+    with warnings.catch_warnings(action="ignore"):  # Pillow warns of a map's size
+        return Image.open(io.BytesIO(data), formats=FORMATS)
+
+
+def size_of(data: bytes) -> tuple[int, int]:
+    return opened(data).size
 
 
 def key_of(data: bytes) -> str:

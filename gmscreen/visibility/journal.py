@@ -6,7 +6,9 @@ from gmrules.ids import CharacterId
 from gmrules.text import capitalised
 from gmscreen.model import entry_kinds
 from gmscreen.model.book_records import Target
-from gmscreen.visibility.narration import narrate
+from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import Entry
+from gmscreen.visibility.narration import fells_anyone, narrate
 from gmscreen.visibility.readers import Reader
 from gmscreen.visibility.views import Line, Told, Topic
 
@@ -47,11 +49,17 @@ def topics(reader: Reader) -> dict[Target, Topic]:
     }
 
 
+def worth_recalling(campaign: Campaign, session: int) -> list[Entry]:
+    return [
+        one for one in campaign.log.in_order(session) if one.kind in _WORTH_RECALLING or fells_anyone(one)
+    ]
+
+
 def previously(reader: Reader) -> list[Line]:
     """Return the story and felling blows of the last finished session that has any, or else of this one."""
     now = reader.campaign.settings.session
     for session in (*range(now - 1, 0, -1), now):
-        lines = (narrate(reader, entry) for entry in reader.campaign.log.in_order(session))
+        lines = (narrate(reader, entry) for entry in worth_recalling(reader.campaign, session))
         recalled = [
             line
             for line in lines

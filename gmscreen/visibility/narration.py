@@ -132,7 +132,7 @@ class _Narrator:
                 words = self.mask(words)
             if effect.track == DAMAGE:
                 vitals = Vitals(total, capacity)
-                felled = vitals.down and total - effect.amount < capacity
+                felled = _fells(effect, total, capacity)
                 state = self.game.wording.harm_words(vitals) if is_open else vitals.word
                 words += " and is down" if felled else f" ({state})"
                 if effect.amount > 0:
@@ -182,3 +182,13 @@ class _Narrator:
         if self.result.prompt and not entry.text:
             tags.append(f"{self.result.prompt} to fill in")
         return tuple(tags)
+
+
+def _fells(effect: Effect, total: int, capacity: int) -> bool:
+    return effect.track == DAMAGE and total - effect.amount < capacity <= total
+
+
+def fells_anyone(entry: Entry) -> bool:
+    return any(
+        _fells(effect, *after) for effect, after in zip(entry.result.effects, entry.after, strict=True)
+    )

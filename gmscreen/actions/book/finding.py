@@ -118,7 +118,7 @@ def _shelves(campaign: Campaign) -> Iterator[tuple[RecordStore[Any, Any], Callab
 
 
 def everything(campaign: Campaign) -> Iterator[_Searchable]:
-    """Yield every record in searchable form. The first pass is slow, so the window runs it in advance."""
+    """Yield every record in searchable form. The first pass is slow."""
     for store, describe in _shelves(campaign):
         kept = _kept.setdefault(campaign, {}).setdefault(store.table.name, {})
         for record in store.one_by_one():
@@ -130,6 +130,12 @@ def everything(campaign: Campaign) -> Iterator[_Searchable]:
             ):
                 own = kept[record.id] = _searchable(record, describe(record))
             yield own
+
+
+def reading_ahead(campaign: Campaign, memory: Memory) -> Iterator[object]:
+    """Do the slow part of the first search in advance, yielding after each small step."""
+    yield from everything(campaign)
+    yield memory.headings
 
 
 def _around(text: str, words: list[str]) -> str:

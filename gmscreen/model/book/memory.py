@@ -60,6 +60,8 @@ class Memory:
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign, self._book = campaign, Book(campaign)
+        self._written_clues: list[tuple[Page, Passage]] = []
+        self._read_at = (-1, -1)
 
     def is_outdated_by(self, changes: Changes) -> bool:
         return changes.is_anything or not changes.entry_kinds.isdisjoint(_KEPT)
@@ -115,9 +117,10 @@ class Memory:
 
     def givings(self, page: Page, passage: Passage) -> list[Entry]:
         """Return the log entries that gave a passage, matched by its text or by a unique title."""
+        if not (given := [entry for entry in self._given.get(page.target, ()) if entry.kind == passage.kind]):
+            return []
         title, text = fold(label_of(passage)), fold(rewritten(passage.text, lambda link: link.words))
-        given = [entry for entry in self._given.get(page.target, ()) if entry.kind == passage.kind]
-        labels = [fold(label_of(one)) for one in self._book.passages(page)] if given else []
+        labels = [fold(label_of(one)) for one in self._book.passages(page)]
         is_unique = labels.count(title) < 2
         return [
             one for one in given if fold(one.text) == text or (is_unique and fold(one.result.said) == title)
@@ -127,18 +130,26 @@ class Memory:
         return self._first_told(self.givings(page, passage))
 
     def reading_ahead(self) -> Iterator[object]:
-        """Do the slow part of `clues` in advance, yielding after each small step."""
+        """Do the slow part of the overviews in advance, yielding after each small step."""
         yield from self._book.reading_ahead()
         for page in self._campaign.pages.one_by_one():
             yield self._book.passages(page) if _may_hold_a_clue(page) else None
+        yield self._positions
+        yield self.scenes_started
+        yield self.clues()
 
     def clues(self) -> list[Clue]:
-        return [
-            Clue(page, passage, self.known_since(page, passage))
-            for page in filter(_may_hold_a_clue, self._book.pages())
-            for passage in self._book.passages(page)
-            if passage.kind == CLUE
-        ]
+        # A character's page takes its title from the character.
+        now = self._campaign.pages.revision, len(self._campaign.characters.outline_changes)
+        if self._read_at != now:
+            self._read_at = now
+            self._written_clues = [
+                (page, passage)
+                for page in filter(_may_hold_a_clue, self._book.pages())
+                for passage in self._book.passages(page)
+                if passage.kind == CLUE
+            ]
+        return [Clue(page, passage, self.known_since(page, passage)) for page, passage in self._written_clues]
 
     @cached_property
     def _reveals(self) -> dict[int, list[Entry]]:

@@ -16,6 +16,7 @@ from gmrules.npcs.making import emblem_of
 from gmscreen import preferences
 from gmscreen.emblems import Emblem
 from gmscreen.model import turn_order
+from gmscreen.model.book.memory import Memory
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.changes import Changed, Changes
 from gmscreen.model.records import AnyCharacter
@@ -56,6 +57,7 @@ class Desk(QObject):
         self.drafts.replaced.connect(self.error_raised)
         self._portrait = lru_cache(maxsize=300)(lambda key, side: square(campaign.pictures.read(key), side))
         self._emblems: dict[CharacterId, tuple[Sheet, str]] = {}
+        self.memory = Memory(campaign)
         self._held: Changes | None = None
         self.actions: dict[str, QAction] = {}  # of every command, by name. The menus fill it.
         self.typing_run = uuid.uuid4().hex
@@ -195,6 +197,8 @@ class Desk(QObject):
         return before != self.selection
 
     def _hear(self, changes: Changes) -> None:
+        if self.memory.is_outdated_by(changes):
+            self.memory = Memory(self.campaign)
         if self._held is None:
             self._announce(changes)
         else:

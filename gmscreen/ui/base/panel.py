@@ -20,8 +20,8 @@ class Panel(QWidget):
 
     height_wanted_changed = Signal()
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(parent)  # from the start, since Qt styles every control again for a new parent
         self.desk = desk
         self.campaign = desk.campaign
         self.notice = Notice()

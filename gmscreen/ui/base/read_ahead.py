@@ -5,6 +5,7 @@ from time import perf_counter
 
 from PySide6.QtCore import QObject, QTimer
 
+from gmscreen.garbage_collection import long_lived_objects
 from gmscreen.ui.base.desk import Desk
 
 _SLICE_SECONDS = 0.006
@@ -18,7 +19,7 @@ class ReadAhead(QTimer):
     """
 
     def __init__(
-        self, desk: Desk, steps: Iterator[object], done: Callable[[], object], parent: QObject
+        self, desk: Desk, steps: Iterator[object], done: Callable[[], object] | None, parent: QObject
     ) -> None:
         super().__init__(parent, interval=0)
         self._desk, self._steps, self._done = desk, steps, done
@@ -37,8 +38,10 @@ class ReadAhead(QTimer):
             self.stop()
         elif not self._is_needed:
             self.stop()
-            self._done()
+            if self._done:
+                self._done()
 
     def _read_a_slice(self) -> None:
         until = perf_counter() + _SLICE_SECONDS
-        self._is_needed = any(perf_counter() > until for _ in self._steps)
+        with long_lived_objects():  # or each full collection would walk all that is read so far
+            self._is_needed = any(perf_counter() > until for _ in self._steps)

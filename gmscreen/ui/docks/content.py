@@ -1,7 +1,7 @@
 """House content: add or change anything that the checker and the generator use."""
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QMenu, QStackedWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from gmrules.content import Item
 from gmscreen.actions import house_content
@@ -20,8 +20,8 @@ from gmscreen.ui.widgets.tab_order import tab_as_laid_out
 class HouseContent(Panel):
     follows = Changed.RULES
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
         kinds = self.campaign.game.definition.content_kinds
         self.kind = self.first_focus = Choice(
             "Kind of content", ((kind, kind.noun.capitalize()) for kind in kinds), picked=self.refresh

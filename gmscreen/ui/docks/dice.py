@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from gmrules.dice import Dice, NotationError, Odds, Roll, TooCostly, in_words, odds, parse
 from gmrules.dice.checks import VERDICTS
@@ -40,8 +40,8 @@ _LONGEST_READING = 200
 class DiceTray(Panel):
     follows = Changed.CHARACTERS | Changed.SELECTION
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
         self.worker = Worker(self)
         self.expression = self.first_focus = LineBox(
             "Dice expression", "2d6+1, 4d6kh3, lynch 5…", enter=self.roll_typed

@@ -6,7 +6,7 @@ from typing import get_args
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from gmrules.errors import quoted
 from gmscreen.actions import handouts
@@ -42,8 +42,8 @@ _HINT = "Write in Markdown:\n\n# A heading\n**bold** and *italic*\n- a list\n~~s
 class Handouts(Panel):
     follows = Changed.HANDOUTS | Changed.SHOWING | Changed.PRESENCE | Changed.NAMES
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
         self.which = Choice[HandoutId]("Handout", picked=self.refresh, letters=14)
         self._binder = Binder(self._commit)
         self.title = self._binder.line("title", "Title", "Title")

@@ -27,8 +27,8 @@ from gmscreen.ui.widgets.tab_order import tab_as_laid_out
 class RaceTable(Panel):
     follows = Changed.RULES
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
         self.rows: list[CatalogueRow] = []
         own, (_, lender) = self.campaign.game.definition.catalogue, catalogue_for(self.campaign.game)
         lists = [(True, own.title)] if own else []
@@ -107,7 +107,9 @@ class RaceTable(Panel):
         header.setSortIndicatorShown(True)
         header.sortIndicatorChanged.connect(self.refresh)
         table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.sectionResized.connect(lambda: QTimer.singleShot(0, self, table.resizeRowsToContents))
+        fitting = QTimer(self, singleShot=True, interval=0)  # once for all the columns
+        fitting.timeout.connect(table.resizeRowsToContents)
+        header.sectionResized.connect(lambda: fitting.start())
         table.doubleClicked.connect(self._double_clicked)
         table.itemChanged.connect(lambda cell: self._toggle_unsuitable(self.rows[cell.row()].item))
         table.itemSelectionChanged.connect(self._show_form)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from PySide6.QtWidgets import QWidget
+
 from gmrules.matching import searchable
 from gmrules.reference import Topic
 from gmscreen.documents.blocks import Block, Grid, Heading, Para, Run
@@ -35,8 +37,8 @@ def _blocks(topic: Topic, words: list[str]) -> Iterator[Block]:
 class Reference(Panel):
     follows = Changed.RULES
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
         self.search = self.first_focus = SearchBox("Search the rules", "Search the rules and tables")
         self.search.textChanged.connect(self.refresh)
         self.topics = PickList[str]("Topics", self._show, "Nothing matches.")

@@ -24,8 +24,8 @@ class _FindingsPlace(NamedTuple):
 class SheetForm(Panel):
     """Titled rows, bound to the selected character's sheet. A long sheet is parted into pages."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
         self.binder = character_binder(self)
         self.pages = QTabWidget(documentMode=True, tabBarAutoHide=True)
         self.pages.tabBar().setAccessibleName("Parts of the sheet")

@@ -1,6 +1,5 @@
 """The window opens with the dice tray ready. The other docks follow, with keys answered in between."""
 
-import gc
 from collections.abc import Callable
 from functools import partial
 from itertools import chain
@@ -31,12 +30,13 @@ class DockLoader(QTimer):
         # What the first NPC and the first elaborate roll would otherwise wait for.
         self._warm_ups: list[Callable[[], object]] = [
             partial(parse, "d6+1"),
+            partial(npcs.read, desk.campaign, "a guard"),
             partial(npcs.vocabulary, desk.campaign),
             built_in_by_key,
             desk.campaign.game.generator.choices,
         ]
         steps = chain(reading_recent(desk.campaign), spelling_out(desk.campaign))
-        self._names = ReadAhead(desk, steps, gc.freeze, self)
+        self._names = ReadAhead(desk, steps, None, self)
         for key, dock in docks.items():
             dock.held = key != DockKey.DICE
         self.timeout.connect(self._fill_next)

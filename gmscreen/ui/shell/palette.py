@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from heapq import nsmallest
+from itertools import chain, islice
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, Qt
@@ -12,7 +14,6 @@ from gmrules.dice import NotationError, in_words
 from gmrules.ids import CharacterId
 from gmrules.matching import searchable
 from gmscreen.actions.book import finding
-from gmscreen.model.book.memory import Memory
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.base.following import follow
@@ -46,6 +47,16 @@ class PaletteItem(NamedTuple):
     act: Act
     also: str = ""  # other words that find it
     context: str = ""  # the text in which it was found
+
+
+class _Listed(NamedTuple):
+    item: PaletteItem
+    title: str  # folded, as is the next
+    everything: str
+
+
+def _listed(item: PaletteItem) -> _Listed:
+    return _Listed(item, searchable(item.title), searchable(f"{item.title} {item.kind} {item.also}"))
 
 
 def _everything(desk: Desk, menus: Menus) -> Iterator[PaletteItem]:
@@ -98,13 +109,11 @@ def _going_to(desk: Desk, hit: finding.Hit, words: str) -> Act:
 class Palette(Dialog):
     def __init__(self, desk: Desk, menus: Menus, window: QWidget) -> None:
         super().__init__(window, "Find anything", width=820, height=420)
-        self._memory = Memory(desk.campaign)
         self.setWindowFlags(Qt.WindowType.Popup)
         self._desk = desk
-        self._all = [
-            (one, searchable(one.title), searchable(f"{one.title} {one.kind} {one.also}"))
-            for one in _everything(desk, menus)
-        ]
+        # Thousands of characters are slow to list, so most wait for a pause, or for the first word.
+        self._unlisted = map(_listed, _everything(desk, menus))
+        self._all = list(islice(self._unlisted, _SHOWN))
         self.query = LineBox(
             "Find anything",
             "A command, a rule, or any words in the book, the sheets or the log; or a roll such as 3d6+1",
@@ -120,7 +129,10 @@ class Palette(Dialog):
         self.lay_out(self.query, self.results)
         self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, 60)))
         self.query.setFocus()
-        self.reading = ReadAhead(desk, finding.everything(desk.campaign), self._search_again, self)
+        steps = chain(
+            map(self._all.append, self._unlisted), finding.reading_ahead(desk.campaign, desk.memory)
+        )
+        self.reading = ReadAhead(desk, steps, self._search_again, self)
         self.found: list[PaletteItem] = []
         self._search()
 
@@ -134,12 +146,16 @@ class Palette(Dialog):
         text = self.query.text()
         wanted = searchable(text)
         words = wanted.split()
-        ranked = [
-            ((title != wanted, not title.startswith(wanted), not all(word in title for word in words)), index)
-            for index, (_, title, haystack) in enumerate(self._all)
-            if all(word in haystack for word in words)
-        ]
-        self.found = [self._all[index][0] for _, index in sorted(ranked)[:_SHOWN]]
+        self._all += self._unlisted if words else ()
+        matching = self._all
+        for word in words:
+            matching = [one for one in matching if word in one.everything]
+
+        def rank(one: _Listed) -> tuple[bool, ...]:
+            starts = one.title.startswith(wanted)
+            return one.title != wanted, not starts, not (starts or all(word in one.title for word in words))
+
+        self.found = [one.item for one in nsmallest(_SHOWN, matching, rank)]
         is_reading = self.reading.is_pending()
         self.results.hint = "Searching…" if is_reading else "Nothing matches."
         if not is_reading and (wanted[1:] or not wanted.isascii()):
@@ -165,7 +181,7 @@ class Palette(Dialog):
     def _add_hits(self, text: str) -> None:
         """Add the campaign's search hits, and put results with the words in their titles first."""
         listed = {one.title for one in self.found if one.kind in ("Character", "Roll on table", "Handout")}
-        for hit in finding.find(self._desk.campaign, text, _SHOWN // 2, self._memory):
+        for hit in finding.find(self._desk.campaign, text, _SHOWN // 2, self._desk.memory):
             if hit.kind not in ("sheet", "table", "handout") or hit.title not in listed:
                 self.found.append(
                     PaletteItem(

@@ -29,7 +29,7 @@ class PanelHolder(QScrollArea):
     @property
     def panel(self) -> Panel:
         if self.built is None:
-            self.built = panel = DOCKS[self._key].panel_class()(self._desk)
+            self.built = panel = DOCKS[self._key].panel_class()(self._desk, self.viewport())
             self.setWidget(panel)
             panel.show()
             tab_as_laid_out(panel)

@@ -1,8 +1,9 @@
 """A large picture to pan and zoom, with fog, pins, the party's marker and a ping."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from threading import Thread
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import (
     QElapsedTimer,
@@ -16,7 +17,6 @@ from PySide6.QtCore import (
 from PySide6.QtGui import (
     QColor,
     QImage,
-    QImageReader,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -29,12 +29,15 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from gmscreen.storage import pictures
 from gmscreen.ui import theme
 
 Point = tuple[int, int]
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 Shape = Sequence[Point]
 _SHARPEST, _SMALLEST = 4_096, 512  # pixels along the copies that are drawn from
-_MOST_MEGABYTES = 512
 _PING_MS = 1_800
 _MOST_SPACED = 30  # pins in view whose labels keep clear of each other, which compares every pair
 _ARROWS = {
@@ -55,19 +58,21 @@ class Copies:
 
     def __init__(self, data: bytes) -> None:
         self.images: list[QImage] | None = None
-        Thread(target=self._decode, args=(data,), daemon=False).start()
+        try:
+            Thread(target=self._decode, args=(pictures.opened(data),), daemon=False).start()
+        except OSError:
+            self.images = []
 
-    def _decode(self, data: bytes) -> None:
-        # Not from a QBuffer: Qt would call back into Python while it holds its plug-ins' lock, and deadlock.
-        QImageReader.setAllocationLimit(_MOST_MEGABYTES)
-        image, images = QImage.fromData(data), list[QImage]()
-        side = min(_SHARPEST, max(image.width(), image.height()))
-        while not image.isNull() and (not images or side >= _SMALLEST):
-            image = image.scaled(
-                side, side, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-            )
-            images.append(image)
-            side //= 2
+    def _decode(self, picture: "Image") -> None:
+        # With Pillow, since Qt's decoder keeps Python's lock, and so would hold the window.
+        from PIL.ImageQt import ImageQt
+
+        images: list[QImage] = []
+        with suppress(OSError, SyntaxError):  # a damaged picture has no copies
+            picture.thumbnail((_SHARPEST, _SHARPEST))
+            while not images or max(picture.size) >= _SMALLEST:
+                images.append(ImageQt(picture))
+                picture = picture.reduce(2)
         self.images = images
 
 

@@ -1,5 +1,6 @@
 """The Book: its contents beside one page, which is read or written."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -33,6 +34,8 @@ from gmscreen.ui.widgets.inputs import SearchBox
 from gmscreen.ui.widgets.labels import Caption, Label
 from gmscreen.ui.widgets.layout import boxed, column, row
 from gmscreen.ui.widgets.tab_order import tab_as_laid_out
+from gmscreen.visibility.gate import view_for
+from gmscreen.visibility.journal import worth_recalling
 
 if TYPE_CHECKING:
     from gmscreen.ui.docks.book.map_view import MapPage
@@ -46,13 +49,12 @@ _SELECTION = "Book/With the selected words"
 class BookPanel(Panel):
     follows = ~Changed.SELECTION
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
         # This module is imported at launch, for its commands. These wait until the dock is seen.
-        from gmscreen.model.book.memory import Memory
         from gmscreen.ui.docks.book.editor import PageEditor
         from gmscreen.ui.docks.book.reader import PageReader
 
-        super().__init__(desk)
+        super().__init__(desk, parent)
         self._book = Book(self.campaign)
         scene = self.campaign.pages.get(self.campaign.settings.scene)
         self._history: list[Location] = [scene.target if scene else Overview.STANDING]
@@ -84,7 +86,7 @@ class BookPanel(Panel):
         on_keys(self.reader, "/", self.find_in_page)
         for small in (self.browse, self.back, self.forward):
             small.setFixedWidth(scaled(30))
-        self.reading = ReadAhead(desk, Memory(self.campaign).reading_ahead(), self.refresh, self)
+        self.reading = ReadAhead(desk, self._reading_ahead(), self.refresh, self)
         self._bind_keys()
         self.contents.itemClicked.connect(lambda _: self._leave_contents())
         context_menu(self.contents, self._fill_menu)
@@ -94,6 +96,12 @@ class BookPanel(Panel):
             (row((self.contents, 3), (self._page_side, 7)), 1),
             self.reader.result,
         )
+
+    def _reading_ahead(self) -> Iterator[object]:
+        """Read what the overviews need, yielding after each small step."""
+        yield from self.desk.memory.reading_ahead()
+        recalled = worth_recalling(self.campaign, self.campaign.settings.session - 1)
+        yield from map(view_for(self.campaign, "present").line, recalled)
 
     def _bind_page_keys(self, widget: QWidget) -> None:
         on_keys(widget, "Alt+Left", partial(self._step, -1))
@@ -119,7 +127,6 @@ class BookPanel(Panel):
         return self._book.find_page(self.location) if isinstance(self.location, Target) else None
 
     def show_changes(self, changes: Changes) -> None:
-        self.reader.forget_outdated(changes)
         self.contents.forget_outdated(changes)
         self.refresh()
 
@@ -168,11 +175,9 @@ class BookPanel(Panel):
 
     def _make_map(self, picture: Path | bytes) -> None:
         def make(key: str) -> None:
-            self.reveal(
-                ShowPage(
-                    maps.from_picture(self.campaign, key, self.page.target if self.page else None).target
-                )
-            )
+            with self.desk.announcing_later():
+                made = maps.from_picture(self.campaign, key, self.page.target if self.page else None)
+                self.reveal(ShowPage(made.target))
             self.notice.say("Press R and drag to mark its rooms. F2 gives it a title.", fault=False)
 
         store_picture(self, picture, make, pictures.MAP_SIDE)

@@ -18,10 +18,8 @@ from gmscreen.documents.book.clicks import Click, read_link, read_target
 from gmscreen.documents.book.page_body import PageBody
 from gmscreen.model.audiences import names_in
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of
 from gmscreen.model.book_records import PAGE_KINDS, PageKind, Target
-from gmscreen.model.changes import Changes
 from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY
 from gmscreen.ui.base.following import follow
@@ -56,7 +54,7 @@ class PageReader(BlockView):
         super().__init__("The page", scale=1.05, spacing=7)
         self.document().setDocumentMargin(10)
         self._panel, self._desk, self._campaign = panel, panel.desk, panel.campaign
-        self._book, self._memory = Book(self._campaign), Memory(self._campaign)
+        self._book = Book(self._campaign)
         self._location: Location = Overview.STANDING
         self._every_appearance = False
         self._marked = -1
@@ -66,10 +64,6 @@ class PageReader(BlockView):
         self.link_hovered.connect(
             lambda link: QToolTip.showText(QCursor.pos(), tip(self.preview(link)), self)
         )
-
-    def forget_outdated(self, changes: Changes) -> None:
-        if self._memory.is_outdated_by(changes):
-            self._memory = Memory(self._campaign)
 
     def show_location(self, location: Location) -> None:
         is_same = location == self._location
@@ -106,11 +100,11 @@ class PageReader(BlockView):
 
     def _blocks(self, location: Location) -> list[Block]:
         if location is Overview.STANDING:
-            return list(overview.where_things_stand(self._book, self._memory))
+            return list(overview.where_things_stand(self._book, self._desk.memory))
         if location is Overview.KNOWLEDGE:
-            return list(overview.who_knows_what(self._book, self._memory))
+            return list(overview.who_knows_what(self._book, self._desk.memory))
         return page_view.on_screen(
-            self._book, self._memory, self._book.page(location), self._every_appearance, self._marked
+            self._book, self._desk.memory, self._book.page(location), self._every_appearance, self._marked
         )
 
     def preview(self, link: str) -> str:
@@ -120,7 +114,7 @@ class PageReader(BlockView):
         target, _ = read_target(subject)
         if (page := self._book.find_page(target)) is None:
             return _ELSEWHERE.get(target.kind, "")
-        body = PageBody(self._book, self._memory, page, on_screen=False).all()
+        body = PageBody(self._book, self._desk.memory, page, on_screen=False).all()
         words = ["".join(run.text for run in runs_of(one.text)) for one in body[:4] if isinstance(one, Para)]
         character = self._campaign.characters.get(page.character)
         about = (
@@ -128,7 +122,7 @@ class PageReader(BlockView):
             if character
             else page.kind
         )
-        met = self._memory.appearances(page)
+        met = self._desk.memory.appearances(page)
         last = f"Last met: {met[-1]}" if met else "Not met yet"
         return joined("\n", f"{page.title}: {about}", shortened(" ".join(words), _PREVIEW_LENGTH), last)
 
@@ -229,7 +223,7 @@ class PageReader(BlockView):
             or page.map
             or page.id == self._campaign.settings.scene
         ):
-            if not (ready := overview.unplayed_scenes(self._book, self._memory)):
+            if not (ready := overview.unplayed_scenes(self._book, self._desk.memory)):
                 raise UserError("No scene is waiting. Press New to plan one.")
             self._desk.request_panel(ShowPage(ready[0].target))
             self._say("This scene is next. Press the key again to start it.")

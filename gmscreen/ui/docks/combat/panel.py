@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from gmrules.ids import CharacterId
 from gmscreen.actions import characters, encounters, health, rounds
@@ -54,8 +54,8 @@ class Combat(Panel):
         | Changed.SELECTION
     )
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
         campaign = self.campaign
         self.name = LineBox("Encounter name", "Name this encounter", stored=True)
         self.name.textEdited.connect(

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 from gmrules.ids import EntryId
 from gmrules.text import joined, shortened
 from gmscreen.model import entry_kinds
-from gmscreen.model.book.memory import Memory
 from gmscreen.model.changes import Changed, Changes
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
@@ -52,7 +51,7 @@ class LogBrowser(Dialog):
         self._list_scenes()
 
     def _list_scenes(self) -> None:
-        headings = Memory(self._campaign).headings
+        headings = self._desk.memory.headings
         starts = [(0, True, "Session 1")] + [
             (one.position, True, joined(": ", f"Session {one.session}", one.text))
             if one.kind == entry_kinds.SessionHeading.key

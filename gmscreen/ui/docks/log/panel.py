@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gmrules.ids import CharacterId, EntryId
 from gmrules.text import joined
@@ -46,8 +46,8 @@ _KINDS = {
 class SessionLog(Panel):
     follows = Changed.LOG | Changed.NAMES | Changed.PRESENCE | Changed.DATE | Changed.TURN
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
         self.view = LogView()
         self.session = desk.command_button("whole-log", picture="scroll")
         self.date = Caption(look="muted", elide=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gmrules.character import Sheet
 from gmrules.generation import PERSONAL
@@ -65,8 +65,8 @@ def reroll_commands(desk: Desk) -> Iterator[Command]:
 class NpcStats(Panel):
     follows = Changed.CHARACTERS | Changed.CAST | Changed.RULES | Changed.SELECTION
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
         self.order = self.first_focus = RequestBox(self.campaign, self._generate)
         self._worker = Worker(self)
         desk.drafts.keep(NPC_BOX, self.order)

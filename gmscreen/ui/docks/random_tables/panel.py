@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gmrules.dice.exact import percent
 from gmrules.dice.sources import dice_from
@@ -22,7 +22,6 @@ from gmscreen.ui.base.audience_button import AudienceButton
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import ImportTables, PanelRequest, RollOnTable
-from gmscreen.ui.docks.random_tables.table_import import TableImport
 from gmscreen.ui.forms.bringing_in import TableResult
 from gmscreen.ui.forms.import_preview import OpenSource
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
@@ -37,8 +36,8 @@ _BLANK = RandomTable("New table", "d6", tuple(Row(((n, n),), "") for n in range(
 class Tables(Panel):
     follows = Changed.TABLES
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
         self.list = self.first_focus = PickList[TableId](
             "Tables", self._show, "Copy a table from anywhere, and press Paste. Or drop a file on the window."
         )
@@ -193,4 +192,6 @@ class Tables(Panel):
         add_item(menu, "Remove this row", lambda: self._change_rows(place, place + 1, lambda _: []))
 
     def _preview(self, open_source: OpenSource) -> None:
+        from gmscreen.ui.docks.random_tables.table_import import TableImport
+
         TableImport(self.desk, self, open_source, self._take).show()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from gmscreen.actions import characters, health, players
 from gmscreen.documents.jobs import sheet_job
@@ -29,8 +29,8 @@ class SheetPanel(SheetForm):
 
     follows = Changed.CHARACTERS | Changed.PLAYERS | Changed.PRESENCE | Changed.RULES | Changed.SELECTION
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
         self.name = self.first_focus = self.binder.line("name", "Name", "Unnamed")
         self.name.setProperty("look", "large")
         self.points = Label(look="heading")

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QApplication, QLayout, QMenu, QTabWidget
+from PySide6.QtWidgets import QApplication, QLayout, QMenu, QTabWidget, QWidget
 
 from gmrules import UserError
 from gmrules.text import counted, joined
@@ -35,8 +35,8 @@ _MOST_ROWS_SHOWN = 7
 class Turns(Panel):
     follows = Changed.POST | Changed.PLAYERS | Changed.CHARACTERS | Changed.DATE
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
         self._listed: list[Player] = []
         self._armed = False
         self.which = Choice[int | None]("Which turn", picked=self.refresh, letters=8)
