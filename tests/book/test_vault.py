@@ -34,10 +34,14 @@ def vault(tmp_path):
 
 def as_read(campaign):
     book = Book(campaign)
-    return [
-        replace(page, id=0, order=0, origin=None, text=book.text(page), links=(), character=None)
-        for page in book.pages()
-    ]
+
+    def by_names(plan):
+        return plan and replace(
+            plan, pins=[replace(pin, link=book.written_as(pin.link)) for pin in plan.pins]
+        )
+
+    bare = {"id": 0, "order": 0, "origin": None, "links": (), "character": None}
+    return [replace(page, text=book.text(page), map=by_names(page.map), **bare) for page in book.pages()]
 
 
 def test_a_vault_comes_in_as_one_undo(guard, vault):
@@ -70,10 +74,22 @@ def test_an_export_reads_back_the_same(new_campaign, vault, tmp_path, game):
     export_folder(campaign, tmp_path / "out")
     assert (tmp_path / "out/Places/CON a b.md").exists()
     assert "[[CON a b#Sluice|it]]" in (tmp_path / "out/People/Ida Fenn.md").read_text(encoding="utf-8")
-    import_folder(other, tmp_path / "out")
-    assert as_read(other) == as_read(campaign)
+    assert not any("Left out" in warning for warning in import_folder(other, tmp_path / "out").warnings)
+    assert as_read(other) == as_read(campaign) and Book(other).maps()[0].map.pins
     with pytest.raises(UserError, match="already there"):
         export_folder(campaign, tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    ("plan", "cause"), [("[1", "not a map's plan"), ('{"picture":"x.png","size":[9,9]}', "not in the folder")]
+)
+def test_a_damaged_map_leaves_its_picture_in_the_page(new_campaign, guard, tmp_path, plan, cause):
+    export_folder(new_campaign("glorantha", example=True), tmp_path / "out")
+    (tmp_path / "out/attachments/The Heron valley.json").write_text(plan)
+    added, warnings, _ = import_folder(guard, tmp_path / "out")
+    [page] = (page for page in added if page.title == "The Heron valley")
+    assert page.map is None and len(guard.pictures.used_in(page.text)) == 1
+    assert any("its map was left out" in warning and cause in warning for warning in warnings)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Making a symbolic link needs a privilege")

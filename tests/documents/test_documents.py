@@ -28,6 +28,7 @@ def assert_nothing_is_cut_off(data):
 def test_every_kind_of_page_with_only_embedded_fonts(new_campaign, game, paper, size):
     campaign = new_campaign(game, example=True)
     characters.set_portrait(campaign, 5, campaign.pictures.keep(picture()))
+    with_pictures = set()
     for what in TITLES.keys() - {"wanted", "map"}:
         data = made(
             campaign, what, 1 if what == "report" else "gm", 1 if what == "handout" else None, paper=paper
@@ -37,7 +38,8 @@ def test_every_kind_of_page_with_only_embedded_fonts(new_campaign, game, paper, 
         )
         fonts = {name for name in re.findall(rb"/BaseFont /(\S+)", data) if b"+" not in name}
         assert fonts == ({b"Helvetica"} if what == "form" else set()), what  # fields can have no other
-        assert (b"/Subtype /Image" in data) == (what in ("sheets", "cards"))
+        with_pictures |= {what} if b"/Subtype /Image" in data else set()
+    assert with_pictures == {"sheets", "cards", "book", "report"}  # the portrait, and the example's map
 
 
 @pytest.mark.parametrize(

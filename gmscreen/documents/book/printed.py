@@ -16,6 +16,7 @@ from gmscreen.documents.blocks import (
 from gmscreen.documents.book import overview
 from gmscreen.documents.book.clicks import opening
 from gmscreen.documents.book.page_view import on_paper
+from gmscreen.documents.maps import map_blocks
 from gmscreen.documents.players_book import titled
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
@@ -32,6 +33,13 @@ def _index(pages: list[Page]) -> Iterator[Block]:
     yield Heading("Index")
     for name, page in sorted(names, key=lambda pair: searchable(pair[0]).removeprefix("the ")):
         yield IndexLine(name if name == page.title else f"{name}: see {page.title}", opening(page.target))
+
+
+def _printed(book: Book, memory: Memory, page: Page) -> list[Block]:
+    """Return a page's blocks. A map's picture and key come under its heading."""
+    heading, *rest = on_paper(book, memory, page)
+    drawn = map_blocks(view_for(book.campaign, "gm").map(page.id))[1:] if page.map else []
+    return [heading, *drawn, *rest]
 
 
 def whole_book(campaign: Campaign) -> Document:
@@ -52,7 +60,7 @@ def whole_book(campaign: Campaign) -> Document:
     blocks: list[Block] = [Marker("contents"), Marker("page")]
     for title, own in chapters.items():
         blocks.append(Heading(title.replace("/", ": ")))
-        blocks += (block for page in own for block in on_paper(book, memory, page))
+        blocks += (block for page in own for block in _printed(book, memory, page))
     return titled(
         view_for(campaign, "gm"), "Campaign book", [*blocks, Marker("page"), *_index(list(pages.values()))]
     )
@@ -67,7 +75,7 @@ def tonights_prep(campaign: Campaign) -> Document:
     blocks += [Heading("Scenes")] if scenes else []
     linked: dict[Target | None, None] = {}
     for scene in scenes:
-        blocks += on_paper(book, memory, scene)
+        blocks += _printed(book, memory, scene)
         linked |= dict.fromkeys(book.targets(scene).values())
         linked |= dict.fromkeys(Target("character", who) for who in cast_of(campaign, scene))
     others = [page for target in linked if (page := book.find_page(target)) and page not in scenes]
@@ -76,7 +84,7 @@ def tonights_prep(campaign: Campaign) -> Document:
         character = campaign.characters.get(page.character)
         if character and character.sheet.pc:
             continue
-        blocks += on_paper(book, memory, page)
+        blocks += _printed(book, memory, page)
         if character:
             described = view.profile(character).description
             blocks.append(Figures((*described.stats, *described.derived), large=False))

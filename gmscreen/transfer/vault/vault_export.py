@@ -17,7 +17,7 @@ from gmscreen.model.book.wikilinks import Wikilink, bar_at, rewritten
 from gmscreen.model.book_records import Page
 from gmscreen.model.campaign import Campaign
 from gmscreen.storage import pictures
-from gmscreen.transfer.vault import front_matter
+from gmscreen.transfer.vault import front_matter, map_files
 from gmscreen.visibility.gate import View, Viewer, view_for
 
 File = tuple[PurePosixPath, bytes]
@@ -41,6 +41,7 @@ def _fields(campaign: Campaign, page: Page, name: str, order: int) -> dict[str, 
         "closed": page.closed,
         "clock": f"{page.progress} of {page.segments}" if page.segments else "",
         "due": "" if page.due is None else calendars.in_words(campaign.settings, page.due),
+        "map": f"{name}.json" if page.map else "",
         "order": order,
     }
     return {key: value for key, value in fields.items() if value}
@@ -62,16 +63,26 @@ def _book_files(campaign: Campaign) -> Iterator[File]:
         # The ending tells import that the label is only what the link was written as.
         return link._replace(name=f"{names[target]}.md", label=link.name)
 
-    def attach(found: re.Match[str]) -> str:
-        if not (data := campaign.pictures.read(found[2])):
-            return found[0]
-        name = found[2] + (".png" if pictures.stored_format(data) == "png" else ".jpg")
+    def attached(key: str) -> str:
+        """Return the name of a stored picture's file, or "" if there is no such picture."""
+        if not (data := campaign.pictures.read(key)):
+            return ""
+        name = key + (".png" if pictures.stored_format(data) == "png" else ".jpg")
         attachments[name] = data
+        return name
+
+    def attach(found: re.Match[str]) -> str:
+        if not (name := attached(found[2])):
+            return found[0]
         return str(Wikilink(name, label=found[1], embedded=True, bar=bar_at(found.string, found.start())))
 
     for order, page in enumerate(pages, 1):
         name = names[page.target]
         body = _PICTURE.sub(attach, rewritten(book.text(page), to_file))
+        if page.map:
+            picture = attached(page.map.picture)
+            attachments[f"{name}.json"] = map_files.plan_file(book, page.map, picture)
+            body = map_files.embedded(picture) + body
         text = front_matter.joined_to(body, _fields(campaign, page, name, order), page.other_front_matter)
         yield (
             PurePosixPath(*map(safe_file_name, filter(None, page.folder.split("/"))), f"{name}.md"),

@@ -25,11 +25,11 @@ from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId
 from gmscreen.storage import pictures
 from gmscreen.transfer import text as texts
-from gmscreen.transfer.vault import front_matter
+from gmscreen.transfer.vault import front_matter, map_files
 from gmscreen.transfer.vault.folder import NOTE_ENDINGS, Folder
 
 MAX_PICTURES = 2_000
-_OURS = tuple(front_matter.OURS + key for key in ("title", "type", "order", "closed", "clock", "due"))
+_OURS = tuple(front_matter.OURS + key for key in ("title", "type", "order", "closed", "clock", "due", "map"))
 _KEYS = ("aliases", "alias", *_OURS)
 _KINDS: dict[str, PageKind] = {
     **{kind: kind for kind in PAGE_KINDS},
@@ -74,6 +74,7 @@ class _Importer:
         self._titles: dict[PurePosixPath, str] = {}
         self._aliases: dict[PurePosixPath, set[str]] = {}
         self._pictures: dict[PurePosixPath, str] = {}
+        self._map_files: list[PurePosixPath] = []
         self._conflicts: list[str] = []
 
     def run(self, overwrite: Collection[str]) -> Imported:
@@ -194,7 +195,19 @@ class _Importer:
                 "",
             ),
         )
-        return self._with_our_fields(path, page, ours)
+        page = self._with_our_fields(path, page, ours)
+        return self._with_map(path, page, ours["map"]) if ours["map"] else page
+
+    def _with_map(self, path: PurePosixPath, page: Page, name: str) -> Page:
+        try:
+            plan, picture, files = map_files.read_map(self._folder, name, path)
+        except UserError as error:
+            self._warnings.append(f"{path}: its map was left out. {error}")
+            return page
+        key = self._campaign.pictures.keep(picture)
+        self._map_files += files
+        text = page.text.removeprefix(map_files.embedded(plan.picture))
+        return replace(page, text=text, map=replace(plan, picture=key))
 
     def _with_our_fields(self, path: PurePosixPath, page: Page, ours: dict[str, str]) -> Page:
         order, closed, clock, due = (ours[key] for key in ("order", "closed", "clock", "due"))
@@ -223,7 +236,7 @@ class _Importer:
             return found if found and fold(found.title) == fold(title) else None
 
         old = holder(page.title)
-        if old and not old.id and fold(page.title) not in taken:
+        if old and not (old.id or page.map) and fold(page.title) not in taken:
             page = replace(page, kind="character", character=old.character)
         elif old or fold(page.title) in taken:
             base = _linkable(f"{page.title[:150]} ({path.parent.name[:40] or 'imported'})")
@@ -299,7 +312,7 @@ class _Importer:
             except UserError as error:
                 self._warnings.append(f"{found} was skipped. {error}")
                 return ""
-            is_our_export = hashlib.sha256(data).hexdigest()[:24] == found.stem
+            is_our_export = pictures.key_of(data) == found.stem
             self._pictures[found] = self._campaign.pictures.keep(data if is_our_export else cleaned)
         caption = _PICTURE_SIZE.sub("", caption)
         return self._pictures[found] and f"![{caption}]({pictures.SCHEME}{self._pictures[found]})"
@@ -308,7 +321,8 @@ class _Importer:
         names = dict.fromkeys(link.name for page in added for link in page.links)
         if missing := [quoted(name) for name in names if self._book.named(name) is None]:
             self._warnings.append(f"Linked to, but with no page: {first_few(missing, 12)}.")
-        if unused := [str(path) for path in self._folder.other_files if path not in self._pictures]:
+        used = {*self._pictures, *self._map_files}
+        if unused := [str(path) for path in self._folder.other_files if path not in used]:
             self._warnings.append(f"Left out, as neither pages nor their pictures: {first_few(unused, 8)}.")
         self._warnings = list(dict.fromkeys(self._warnings))
 
