@@ -41,7 +41,7 @@ class Newcomer(NamedTuple):
 def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> list[AnyCharacter]:
     """Add all the characters or none, as one step to undo."""
     one = newcomers[0].sheet.name if len(newcomers) == 1 else f"{len(newcomers)} characters"
-    added = []
+    held: dict[CharacterId, Mapping[str, int]] = {}
     with campaign.action(label or f"Add {one}"):
         for new in newcomers:
             if not set(new.sheet.stats) >= set(campaign.game.stat_names):
@@ -61,10 +61,9 @@ def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> l
                     notes = joined("\n", new.sheet.notes, f"Email: {new.address}")
                     campaign.characters.change(who, sheet=replace(new.sheet, notes=notes))
             _add_damage(campaign, who, max(0, new.damage))
-            if held := campaign.game.sheets.held(new.sheet) | dict(new.held):
-                possessions.set_held(campaign, who, held)
-            added.append(campaign.characters[who])
-    return added
+            held[who] = campaign.game.sheets.held(new.sheet) | dict(new.held)
+        possessions.equip_newcomers(campaign, held)
+        return [campaign.characters[who] for who in held]
 
 
 def add_blank_pc(campaign: Campaign, name: str = "") -> AnyCharacter:

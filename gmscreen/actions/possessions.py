@@ -14,6 +14,8 @@ from gmscreen.model.records import GM_ONLY, Entry
 
 PAYS, LOSES = "pays", "loses"
 
+_EQUIPPED_AT_ONCE = 20
+
 
 def _taken_from(campaign: Campaign, giver: CharacterId, goods: Mapping[str, int]) -> dict[str, int]:
     """Return the goods as their holder spells them, or refuse if the holder lacks any."""
@@ -82,6 +84,17 @@ def party_here(campaign: Campaign, first: CharacterId | None = None) -> list[Cha
     if not (here := [who for who in party if who not in whereabouts.absent(campaign, party)]):
         raise UserError("There are no player characters here to share it.")
     return sorted(here, key=lambda who: who != first)
+
+
+def equip_newcomers(campaign: Campaign, held: Mapping[CharacterId, Mapping[str, int]]) -> None:
+    """Give new characters what they start with, in few entries, so that a crowd doesn't flood the log."""
+    equipped = [who for who, own in held.items() if any(own.values())]
+    for first in range(0, len(equipped), _EQUIPPED_AT_ONCE):
+        ids = tuple(equipped[first : first + _EQUIPPED_AT_ONCE])
+        effects = tuple(
+            Effect(who, track, count) for who in ids for track, count in held[who].items() if count
+        )
+        log.record(campaign, entry_kinds.GoodsMoved(ids, effects, entry_kinds.BOOKKEEPING), GM_ONLY)
 
 
 def set_held(campaign: Campaign, who: CharacterId, held: Mapping[str, int]) -> None:

@@ -324,6 +324,9 @@ class GoodsMoved(EntryKind, frozen=True):
         for name, effect, words in zip(names, effects, goods, strict=True):
             verb = "gets" if effect.amount > 0 else "pays" if self.how == "pays" else "loses"
             by_deed.setdefault(f"{name} {verb}", []).append(words)
+        lots = {listed(own) for own in by_deed.values()}
+        if self.how == BOOKKEEPING and len(by_deed) == len(self.holders) > len(lots) == 1:
+            return Words("", capitalised(f"{listed(list(dict.fromkeys(names)))} each get {lots.pop()}."))
         return Words("", " ".join(capitalised(f"{deed} {listed(own)}.") for deed, own in by_deed.items()))
 
 

@@ -17,7 +17,7 @@ from gmscreen import emblems
 from gmscreen.actions import campaign_settings, characters, house_content, knowledge, npcs, random_tables
 from gmscreen.model.game_setup import build_game
 from gmscreen.visibility.gate import view_for
-from tests.helpers import add, dump
+from tests.helpers import add, dump, log_text
 
 GAMES = ["dawn-guard", "glorantha", "lantern-and-loam", "cold-orbit", "rules-free"]
 
@@ -279,3 +279,27 @@ def test_plain_faces_vary_and_no_man_gets_a_dress(new_campaign):
     sheets = [one(campaign, "a pc") for _ in range(40)]
     assert len({sheet.emblem for sheet in sheets}) > 6
     assert not any("dress" in sheet.emblem for sheet in sheets if "man" in sheet.marks)
+
+
+def test_arms_and_background_suit_the_job(new_campaign):
+    campaign = new_campaign("lantern-and-loam")
+
+    def soak_and_damage(words):
+        made = npcs.generate(campaign, npcs.read(campaign, words), seed=1)
+        gear = [campaign.game.fields.as_json(one)["gear"] for one in made]
+        return made[0].sheet, sum(thing["damage"] + thing["armour"] for own in gear for thing in own) / len(
+            made
+        )
+
+    (baker, light), (_, heavy) = soak_and_damage("20 bakers"), soak_and_damage("20 knights")
+    # A plain roll on the two tables gives a d7.2 and 1 armour, on average.
+    assert light < 7 and heavy > 9.5 and baker.words["background"] == "Baker"
+
+
+def test_a_crowds_gear_is_one_line_of_the_log(new_campaign):
+    campaign = new_campaign("lantern-and-loam")
+    npcs.generate(campaign, npcs.read(campaign, "3 ditch hounds"))
+    assert (
+        log_text(campaign) == "Ditch Hound 1, Ditch Hound 2 and Ditch Hound 3 each get bite (d6). [GM only]"
+    )
+    assert campaign.game.wording.health_words(campaign.characters[3]) == "HP 3/3, STR 9/9"

@@ -18,6 +18,9 @@ from gmrules.rulebook.schema import Kind
 from gmrules.rulebook.sheet import RulebookSheet
 
 _TRIES = 60
+_ROLLS_FOR_ARMS = 6
+_FIGHTERS = {"Warrior", "Guard", "Bandit", "Hunter"}  # among the jobs that a term is `like`
+_WORDS_FOR_A_ROLE = ("background", "concept", "occupation", "profession", "career", "job", "trade")
 # What games usually call the stat for each faculty, in case the rulebook's `also` doesn't say.
 _USUAL_STATS: dict[Faculty, str] = {
     "": "",
@@ -137,6 +140,16 @@ class RulebookGenerator(Generator[RulebookSheet]):
         )  # the higher of two wins
         return tuple({read(entry).name: entry for entry in by_rating}.values())[::-1]
 
+    def _entries_for(self, key: str, role: str, dice: Dice) -> tuple[str, ...]:
+        """Roll a list's entries. Of several rolls for arms, a fighter has the best and a baker the least."""
+        listing, jobs = self.sheets.book.lists[key], [term for term in terms_in(role) if term.part == "job"]
+        if not jobs or not (listing.possessions or any(number.die for number in listing.numbers.values())):
+            return self._entries(key, dice)
+        read = self.sheets.lists[key].read
+        pick = max if any(_FIGHTERS.intersection(job.like) for job in jobs) else min
+        rolls = (self._entries(key, dice) for _ in range(_ROLLS_FOR_ARMS))
+        return pick(rolls, key=lambda texts: sum(sum(read(text).numbers.values()) for text in texts))
+
     def invent(
         self, request: Request, randomness: Randomness, keep: RulebookSheet, held: set[str]
     ) -> RulebookSheet:
@@ -153,14 +166,14 @@ class RulebookGenerator(Generator[RulebookSheet]):
         )
         book, dice = self.sheets.book, SeededDice(randomness.random.getrandbits(32))
         words = {key: word.table for key, word in book.words.items() if word.table and key not in held}
-        sheet = replace(
-            sheet, words=keep.words | {key: self.sheets.roll_on(words[key], dice) for key in words}
-        )
+        rolled = {key: self.sheets.roll_on(words[key], dice) for key in words}
+        asked = {key: sheet.role for key in words if sheet.role and key in _WORDS_FOR_A_ROLE}
+        sheet = replace(sheet, words=keep.words | rolled | asked)
         is_unarmed = bool({"beast", "child"} & request.marks)
         for _ in range(_TRIES):
             stats = keep.stats if "stats" in held else keep.stats | self._stats(sheet.kind, randomness)
             lists = {
-                key: self._entries(key, dice)
+                key: self._entries_for(key, sheet.role, dice)
                 for key in book.lists
                 if book.lists[key].roll
                 and key not in held

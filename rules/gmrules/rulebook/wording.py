@@ -137,8 +137,14 @@ class RulebookWording(Wording[RulebookSheet]):
         return vitals.capacity - vitals.left if self._harm_fills else vitals.left
 
     def health_words(self, fighter: Actor) -> str:
-        vitals = self.sheets.vitals(fighter)
-        return f"{self.harm_title.lower()} {self._shown(vitals)}/{vitals.capacity}"
+        """Describe health, after the track that the attack wears away first, if there is one."""
+        vitals, title = self.sheets.vitals(fighter), self.harm_title
+        meters = self.sheets.meters(fighter) if self.deeper_wound else []
+        return joined(
+            ", ",
+            *(str(meter) for meter in meters if meter.track == self.usual_wound),
+            f"{title if title.isupper() else title.lower()} {self._shown(vitals)}/{vitals.capacity}",
+        )
 
     def effect_words(self, track: str, amount: int, total: int | None, exact: bool) -> str:
         if track == DAMAGE and not self._harm_fills:

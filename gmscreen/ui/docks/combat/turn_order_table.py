@@ -1,5 +1,6 @@
 """The turn order: who is up, health, distance and conditions. A letter by each picks them as target."""
 
+import re
 from functools import partial
 from string import ascii_lowercase
 
@@ -186,7 +187,9 @@ class TurnOrderTable(Grid):
             "party" if member.party else "foe",
             "" if member.initiative is None else str(member.initiative),
         )
-        health = game.wording.health_words(character).removeprefix(f"{game.wording.harm_title.lower()} ")
+        health = re.sub(
+            rf"(?i)^(.*, )?{re.escape(game.wording.harm_title)} ", "", game.wording.health_words(character)
+        )
         name = f"▶ {character.name}" if up else character.name
         if absent:  # before the name, where a narrow window can't cut it off
             name = f"(absent) {name}"

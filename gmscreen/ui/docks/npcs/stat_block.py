@@ -140,9 +140,8 @@ class StatBlock(QWidget):
         boxed_meters = [meter for meter in game.sheets.meters(character) if meter.track in self.tracks]
         for meter in boxed_meters:
             self.tracks[meter.track].show_meter(meter)
-        shown = {
-            meter.title for meter in game.sheets.meters(character) if meter.fills or meter.track == DAMAGE
-        }
+        on_the_bar = (DAMAGE, game.wording.usual_wound) if game.wording.deeper_wound else (DAMAGE,)
+        shown = {one.title for one in game.sheets.meters(character) if one.fills or one.track in on_the_bar}
         derived = (f"{label} {value}" for label, value in described.derived if label not in shown)
         self.derived.setText(" · ".join(words.replace(" ", "\xa0") for words in derived))
         self.details.show_blocks(_details(character, described, game.wording.possessions(character.tracks)))
