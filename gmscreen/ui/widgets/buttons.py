@@ -78,12 +78,13 @@ def context_menu(widget: QWidget, fill: Callable[[QMenu], object]) -> QMenu:
     return menu
 
 
-def on_keys(widget: QWidget, keys: str, act: Act) -> None:
+def on_keys(widget: QWidget, keys: str, act: Act) -> QAction:
     """Run `act` when any of these keys, parted by spaces, is pressed while `widget` has the focus."""
     action = QAction(widget, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
     action.setShortcuts([QKeySequence(key) for key in keys.split()])
     action.triggered.connect(lambda: act())
     widget.addAction(action)
+    return action
 
 
 def icon(name: str) -> QIcon:

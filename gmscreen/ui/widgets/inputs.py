@@ -88,8 +88,10 @@ class SearchBox(LineBox):
         empty.setText("Clear")
         empty.setVisible(False)
         empty.triggered.connect(self.clear)
+        escape = on_keys(self, "Esc", self.clear)
+        escape.setEnabled(False)  # so that Esc in an empty box closes its dialog or drawer
+        self.textChanged.connect(lambda text: escape.setEnabled(bool(text)))
         self.textChanged.connect(lambda text: empty.setVisible(bool(text)))
-        on_keys(self, "Esc", self.clear)
 
 
 class TextBox(QPlainTextEdit):

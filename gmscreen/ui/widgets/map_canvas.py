@@ -69,6 +69,7 @@ class Copies:
 
         images: list[QImage] = []
         with suppress(OSError, SyntaxError):  # a damaged picture has no copies
+            picture = picture if picture.mode in ("RGB", "RGBA") else picture.convert("RGBA")
             picture.thumbnail((_SHARPEST, _SHARPEST))
             while not images or max(picture.size) >= _SMALLEST:
                 images.append(ImageQt(picture))

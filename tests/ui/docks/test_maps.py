@@ -1,10 +1,15 @@
 """Drawing, revealing and showing a map, and making props, in the window."""
 
+import io
+
+import pytest
+from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from gmscreen.model.book.index import Book
 from gmscreen.ui.base.requests import ShowPage
+from gmscreen.ui.widgets.map_canvas import Copies
 from tests.helpers import log_text, picture
 from tests.ui.driving import activate, click, dialog_of, drop, enter, panel, press, wait_until, write
 
@@ -77,3 +82,11 @@ def test_a_selection_becomes_a_handout_and_enter_goes_on_to_its_text(launch, new
     write(" still")
     made = window.campaign.handouts[handouts.which.value]
     assert (made.title, made.style, made.text) == ("Found", "note", "Eleven machines are turning still")
+
+
+@pytest.mark.parametrize(("mode", "form"), [("P", "PNG"), ("L", "PNG"), ("LA", "PNG"), ("RGB", "JPEG")])
+def test_every_sort_of_stored_picture_is_decoded_in_halves(qapp, mode, form):
+    Image.new(mode, (1_200, 800)).save(data := io.BytesIO(), form)
+    copies = Copies(data.getvalue())
+    wait_until(lambda: copies.images is not None)
+    assert [(one.width(), one.height()) for one in copies.images] == [(1_200, 800), (600, 400)]

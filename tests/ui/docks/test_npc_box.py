@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from gmscreen.ui.base.dialog import TickList
 from gmscreen.ui.docks.npcs.face_chooser import FaceChooser
-from tests.ui.driving import click, panel, press, wait_until, write
+from tests.ui.driving import activate, click, panel, press, wait_until, write
 
 
 def test_the_box_reads_completes_and_rerolls(launch, new_file):
@@ -45,6 +45,12 @@ def test_a_pasted_list_and_an_opponent(qtbot, launch, new_file):
 def test_a_face_is_searched_for_or_pasted(launch, new_file):
     window = launch(new_file("dawn-guard", example=True))
     click(panel(window, "npcs").block.face)
+    wait_until(lambda: QApplication.focusWidget() is window.findChild(FaceChooser).search)
+    write("troll")
+    press("Esc", "Esc")  # the first empties the search
+    wait_until(lambda: not window.findChild(FaceChooser))
+    activate(window)
+    press("Alt+8")
     wait_until(lambda: QApplication.focusWidget() is window.findChild(FaceChooser).search)
     write("innkeep")
     press("Return")
