@@ -98,6 +98,7 @@ class MapCanvas(QWidget):
         self._seen: QPainterPath | None = None
         self.pins: Sequence[tuple[str, Point]] = ()
         self.party: Point | None = None
+        self.taken: list[QRectF] = []  # by the pins and their labels, as last painted
         self._pressed: QPointF | None = None
         self._has_dragged = False
         self._ping, self._ping_began = QPointF(), QElapsedTimer()
@@ -274,7 +275,9 @@ class MapCanvas(QWidget):
         painter.setFont(theme.font(0.92 * self.text_scale, bold=True))
         pins = [(name, transform.map(QPointF(*point))) for name, point in self.pins]
         pins = [(name, at) for name, at in pins if self.rect().contains(at.toPoint())]
-        taken = [QRectF(at - QPointF(radius, radius), at + QPointF(radius, radius)) for _, at in pins]
+        taken = self.taken = [
+            QRectF(at - QPointF(radius, radius), at + QPointF(radius, radius)) for _, at in pins
+        ]
         for name, at in pins:
             painter.setPen(QPen(QColor("white"), 2))
             painter.setBrush(_PIN)

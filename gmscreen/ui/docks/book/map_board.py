@@ -125,7 +125,7 @@ class MapBoard(MapCanvas):
             painter.drawPolygon(transform.map(polygon(points)))
         super().paint_over(painter)
         if pointed:
-            self.paint_label(painter, self.position + QPointF(4, 20), pointed.name)
+            self.paint_label(painter, self.position + QPointF(4, 20), pointed.name, self.taken)
         if self._has_cross:
             painter.setPen(QPen(accent, 2))
             for arm in (QPointF(9, 0), QPointF(0, 9)):
