@@ -215,11 +215,13 @@ class MapCanvas(QWidget):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        ground, images = QColor(theme.current.colours.base), self.copies.images if self.copies else None
+        # Pale fog would pass for an empty floor.
+        colours = theme.THEMES["darkness"] if self.hides else theme.current.colours
+        ground, images = QColor(colours.base), self.copies.images if self.copies else None
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), ground)
             if not images:
-                painter.setPen(QColor(theme.current.colours.muted))
+                painter.setPen(QColor(colours.muted))
                 words = "Opening the picture…" if images is None else "The picture can't be read."
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, words)
                 return
@@ -241,9 +243,8 @@ class MapCanvas(QWidget):
             painter.fillRect(box, QColor("white"))
         painter.drawImage(box, image)
         painter.setClipping(False)
-        if (
-            seen is not None and self.hides
-        ):  # a scaled pixel at the edge has some of its hidden neighbours in it
+        if seen is not None and self.hides:
+            # A scaled pixel at the edge has some of its hidden neighbours in it.
             painter.strokePath(seen, QPen(ground, max(2, 4 * box.width() / image.width())))
         elif seen is not None:
             fog = QPainterPath(seen)
