@@ -41,7 +41,7 @@ class Newcomer(NamedTuple):
 def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> list[AnyCharacter]:
     """Add all the characters or none, as one step to undo."""
     one = newcomers[0].sheet.name if len(newcomers) == 1 else f"{len(newcomers)} characters"
-    held: dict[CharacterId, Mapping[str, int]] = {}
+    added = []
     with campaign.action(label or f"Add {one}"):
         for new in newcomers:
             if not set(new.sheet.stats) >= set(campaign.game.stat_names):
@@ -61,9 +61,11 @@ def add(campaign: Campaign, newcomers: Sequence[Newcomer], label: str = "") -> l
                     notes = joined("\n", new.sheet.notes, f"Email: {new.address}")
                     campaign.characters.change(who, sheet=replace(new.sheet, notes=notes))
             _add_damage(campaign, who, max(0, new.damage))
-            held[who] = campaign.game.sheets.held(new.sheet) | dict(new.held)
-        possessions.equip_newcomers(campaign, held)
-        return [campaign.characters[who] for who in held]
+            gear = campaign.game.sheets.held(new.sheet)
+            how = entry_kinds.STARTING_GEAR if gear else entry_kinds.BOOKKEEPING
+            possessions.set_held(campaign, who, gear | dict(new.held), how)
+            added.append(campaign.characters[who])
+    return added
 
 
 def add_blank_pc(campaign: Campaign, name: str = "") -> AnyCharacter:

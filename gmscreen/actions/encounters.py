@@ -91,7 +91,7 @@ def set_initiative(
         ordered.sort(key=lambda one: inf if one.initiative is None else -one.initiative)
         campaign.encounters.change(campaign.encounter.id, members=tuple(ordered))
         names = (
-            f"{campaign.characters[one.who].name} {'' if one.initiative is None else one.initiative}"
+            f"{campaign.characters[one.who].name} {'' if one.initiative is None else f'({one.initiative})'}"
             for one in ordered
         )
         log.record(

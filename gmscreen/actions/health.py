@@ -7,6 +7,7 @@ from gmrules.character import DAMAGE, Condition
 from gmrules.dice import Dice, SeededDice, roll
 from gmrules.exchange import STAT, Effect
 from gmrules.ids import CharacterId
+from gmrules.text import capitalised
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import log, rounds
 from gmscreen.model import entry_kinds, whereabouts
@@ -27,7 +28,9 @@ def _record(
     rounds.have_acted(campaign)
 
 
-def adjust(campaign: Campaign, who: CharacterId, amount: int, track: str = "", dice: str = "") -> None:
+def adjust(
+    campaign: Campaign, who: CharacterId, amount: int, track: str = "", dice: str = "", reason: str = ""
+) -> None:
     """Add to a track, or take from it. With no `track`, a positive amount hurts and a negative one heals."""
     if not 0 < abs(amount) <= MAX_AMOUNT:
         raise UserError(f"Give an amount from 1 to {MAX_AMOUNT:,}.")
@@ -50,7 +53,7 @@ def adjust(campaign: Campaign, who: CharacterId, amount: int, track: str = "", d
             amount = -min(held, -amount if track else sheets.healing(character, -amount))
         elif meter and not (amount := min(amount, max(0, meter.most - held))):
             raise UserError(f"{character.name} is already at {meter}.")
-        kind = entry_kinds.Adjusted(who, (Effect(who, stored, amount),), dice)
+        kind = entry_kinds.Adjusted(who, (Effect(who, stored, amount),), dice, reason)
         _record(campaign, kind, USUAL if meter or not track else GM_ONLY)
 
 
@@ -71,6 +74,7 @@ def adjust_all(
     sign: int,
     track: str = "",
     dice: Dice | None = None,
+    reason: str = "",
 ) -> None:
     """Hurt several characters, or with a `sign` of -1 heal them, by one number or one roll, as one step."""
     rolled = roll(typed, dice or SeededDice())
@@ -82,7 +86,14 @@ def adjust_all(
         for who in ids:
             try:
                 for own, amount in _spread(campaign, who, track, sign * rolled.total):
-                    adjust(campaign, who, amount, own, faces and f"{rolled.expression}: {faces}")
+                    adjust(
+                        campaign,
+                        who,
+                        amount,
+                        own,
+                        faces and f"{rolled.expression}: {faces}",
+                        capitalised(reason),
+                    )
             except UserError as error:  # one who is unhurt must not keep the rest from being healed
                 refusals.append(error)
         if len(refusals) == len(ids):

@@ -14,8 +14,6 @@ from gmscreen.model.records import GM_ONLY, Entry
 
 PAYS, LOSES = "pays", "loses"
 
-_EQUIPPED_AT_ONCE = 20
-
 
 def _taken_from(campaign: Campaign, giver: CharacterId, goods: Mapping[str, int]) -> dict[str, int]:
     """Return the goods as their holder spells them, or refuse if the holder lacks any."""
@@ -31,9 +29,9 @@ def _taken_from(campaign: Campaign, giver: CharacterId, goods: Mapping[str, int]
 
 
 def _shares(campaign: Campaign, goods: Mapping[str, int], takers: Sequence[CharacterId]) -> Iterator[Effect]:
-    """Yield what each taker gets: an even share of the money. The first gets the things."""
+    """Yield what each taker gets: an even share of any coins. The first gets the things."""
     for track, count in goods.items():
-        among = takers if track == belongings.MONEY else takers[:1]
+        among = takers if belongings.is_coinage(track) else takers[:1]
         for place, who in enumerate(among):
             if share := count // len(among) + (place < count % len(among)):
                 yield Effect(who, belongings.held_as(track, campaign.characters[who].tracks), share)
@@ -86,21 +84,12 @@ def party_here(campaign: Campaign, first: CharacterId | None = None) -> list[Cha
     return sorted(here, key=lambda who: who != first)
 
 
-def equip_newcomers(campaign: Campaign, held: Mapping[CharacterId, Mapping[str, int]]) -> None:
-    """Give new characters what they start with, in few entries, so that a crowd doesn't flood the log."""
-    equipped = [who for who, own in held.items() if any(own.values())]
-    for first in range(0, len(equipped), _EQUIPPED_AT_ONCE):
-        ids = tuple(equipped[first : first + _EQUIPPED_AT_ONCE])
-        effects = tuple(
-            Effect(who, track, count) for who in ids for track, count in held[who].items() if count
-        )
-        log.record(campaign, entry_kinds.GoodsMoved(ids, effects, entry_kinds.BOOKKEEPING), GM_ONLY)
-
-
-def set_held(campaign: Campaign, who: CharacterId, held: Mapping[str, int]) -> None:
+def set_held(
+    campaign: Campaign, who: CharacterId, held: Mapping[str, int], how: str = entry_kinds.BOOKKEEPING
+) -> None:
     """Set a character's possessions and money, logging the change for the GM only, as bookkeeping."""
     with campaign.action("Edit possessions"):
         before = belongings.only_belongings(campaign.characters[who].tracks)
         changes = {track: held.get(track, 0) - before.get(track, 0) for track in {**before, **held}}
         if effects := tuple(Effect(who, track, amount) for track, amount in changes.items() if amount):
-            log.record(campaign, entry_kinds.GoodsMoved((who,), effects, entry_kinds.BOOKKEEPING), GM_ONLY)
+            log.record(campaign, entry_kinds.GoodsMoved((who,), effects, how), GM_ONLY)

@@ -52,7 +52,7 @@ def compose(campaign: Campaign, job: Job) -> Document:
         case "tents":
             return props.tents_document(view, view.faces(job.only))
         case "map":
-            return maps.map_document(_map(view, job), job.tiles)
+            return maps.map_document(_map(view, job), job.tiles, job.save_ink)
         case "screen":
             return screen_document(campaign.game)
         case "encounter":
@@ -146,7 +146,18 @@ def render(
         return as_web_page(document).encode(), []
     if suffix != ".pdf":
         return (plain.as_text(document) if suffix == ".txt" else plain.as_markdown(document)).encode(), []
-    return _pdf(document, job, progress)
+    data, warnings = _pdf(document, job, progress)
+    return data, warnings + _unseen_portraits(campaign, job)
+
+
+def _unseen_portraits(campaign: Campaign, job: Job) -> list[str]:
+    """Return a warning for each wanted poster whose reader hasn't been shown the character's portrait."""
+    view = view_for(campaign, job.viewer)
+    return [
+        f"{one.name}'s portrait is left out until that reader is told their true name."
+        for one in (campaign.characters[who] for who in (job.only or ()) if job.what == "wanted")
+        if one.portrait and not view.profile(one).portrait
+    ]
 
 
 def _pdf(

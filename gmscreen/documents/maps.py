@@ -4,6 +4,7 @@ import io
 import warnings
 from itertools import product
 from math import ceil
+from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
 from gmrules import UserError
@@ -21,7 +22,7 @@ _SHAPE_OF_A_PAGE = 1.3
 _OVERLAP = 0.03  # of a tile, to glue by
 
 
-def _seen_part(view: MapView) -> "Image":
+def _seen_part(view: MapView, fog: str) -> "Image":
     """Return the picture on a plain ground. Nothing else is copied, so no later step can blend it in."""
     from PIL import Image, ImageChops, ImageDraw
 
@@ -38,13 +39,18 @@ def _seen_part(view: MapView) -> "Image":
         ImageDraw.Draw(own).polygon(shape, fill=1)
         inside = ImageChops.logical_and(own, ImageChops.offset(own, -1, -1))
         mask.paste(1, (0, 0), inside)
-    return Image.composite(picture, Image.new("RGB", picture.size, _FOG), mask)
+    return Image.composite(picture, Image.new("RGB", picture.size, fog), mask)
 
 
-def _draw_marks(picture: "Image", view: MapView, numbered: bool) -> None:
+def _letters(number: int) -> str:
+    """Return A for 1, and AA for 27. A pin's number would clash with the rooms' own."""
+    return _letters((number - 1) // 26) + ascii_uppercase[(number - 1) % 26] if number else ""
+
+
+def _draw_marks(picture: "Image", view: MapView, keyed: bool) -> None:
     from PIL import ImageDraw, ImageFont
 
-    scale, radius = picture.width / view.plan.size[0], max(4, max(picture.size) // 110)
+    scale, radius = picture.width / view.plan.size[0], max(4, max(picture.size) // 80)
     draw, font = (
         ImageDraw.Draw(picture),
         ImageFont.truetype(str(resource("fonts", "Inter-Bold.ttf")), radius * 1.4),
@@ -52,8 +58,8 @@ def _draw_marks(picture: "Image", view: MapView, numbered: bool) -> None:
     for number, (name, (x, y)) in enumerate(view.plan.pins, 1):
         x, y = round(x * scale), round(y * scale)
         draw.circle((x, y), radius, _PIN, "white", max(1, radius // 6))
-        if numbered:
-            draw.text((x, y), str(number), "white", font, "mm")
+        if keyed:
+            draw.text((x, y), _letters(number), "white", font, "mm")
         else:
             is_left = x > picture.width * 0.75
             place = x + (-1.4 if is_left else 1.4) * radius, y
@@ -76,28 +82,28 @@ def _encoded(picture: "Image") -> bytes:
     return out.getvalue()
 
 
-def _drawn(view: MapView, side: int, numbered: bool) -> "Image":
-    picture = _seen_part(view)
+def _drawn(view: MapView, side: int, keyed: bool, fog: str = _FOG) -> "Image":
+    picture = _seen_part(view, fog)
     if side and max(picture.size) != side:
         scale = side / max(picture.size)
         picture = picture.resize((ceil(picture.width * scale), ceil(picture.height * scale)), reducing_gap=3)
-    _draw_marks(picture, view, numbered)
+    _draw_marks(picture, view, keyed)
     return picture
 
 
 def as_png(view: MapView, most: int = 0) -> bytes:
     """Return a map with its pins named, at its own size or with sides of at `most` so many pixels."""
-    return _encoded(_drawn(view, min(most, max(view.plan.size)), numbered=False))
+    return _encoded(_drawn(view, min(most, max(view.plan.size)), keyed=False))
 
 
 def _key(view: MapView) -> list[Block]:
-    names = [f"{number} {name}" for number, (name, _) in enumerate(view.plan.pins, 1)]
+    names = [f"{_letters(number)}: {name}" for number, (name, _) in enumerate(view.plan.pins, 1)]
     names += ["◆ The party"] if view.plan.party else []
     return [Para(" · ".join(names), "small")] if names else []
 
 
-def _for_paper(view: MapView, tiles: int) -> "Image":
-    return _drawn(view, min(max(*view.plan.size, 1_400), PAPER_SIDE * tiles), numbered=True)
+def _for_paper(view: MapView, tiles: int, fog: str = _FOG) -> "Image":
+    return _drawn(view, min(max(*view.plan.size, 1_400), PAPER_SIDE * tiles), keyed=True, fog=fog)
 
 
 def map_blocks(view: MapView) -> list[Block]:
@@ -105,13 +111,13 @@ def map_blocks(view: MapView) -> list[Block]:
     return [Heading(view.plan.title, 2), Picture(_encoded(_for_paper(view, 1))), *_key(view)]
 
 
-def map_document(view: MapView, tiles: int = 1) -> Document:
+def map_document(view: MapView, tiles: int = 1, save_ink: bool = False) -> Document:
     """Return a map on one page; or over several, with `tiles` of them along its longer side."""
     from PIL import Image
 
     if not 1 <= tiles <= MAX_TILES:
         raise UserError(f"A map is tiled over 1 to {MAX_TILES} pages along its longer side.")
-    picture, title = _for_paper(view, tiles), view.plan.title
+    picture, title = _for_paper(view, tiles, "white" if save_ink else _FOG), view.plan.title
     is_wide = picture.width > picture.height
     if tiles == 1:
         blocks: list[Block] = [
@@ -127,9 +133,8 @@ def map_document(view: MapView, tiles: int = 1) -> Document:
     blocks, lap = [], ceil(long * _OVERLAP)
     for row, column in product(range(ceil(picture.height / height)), range(ceil(picture.width / width))):
         tile = Image.new("RGB", (width + lap, height + lap), "white")
-        tile.paste(
-            picture, (-column * width, -row * height)
-        )  # all are one size, so that they print at one scale
+        # All are one size, so that they print at one scale.
+        tile.paste(picture, (-column * width, -row * height))
         blocks += [
             Para(f"{title}: row {row + 1}, column {column + 1}", "small"),
             Picture(_encoded(tile), fills=True),

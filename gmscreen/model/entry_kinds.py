@@ -40,6 +40,7 @@ from gmscreen.model.records import GM_ONLY, Audience, Entry, Rolled, most
 FACES_SHOWN = 60
 _FIRST, _SECOND = "\ue000", "\ue001"
 BOOKKEEPING = "has"  # the GM has edited what a character holds, which is no event in the story
+STARTING_GEAR = "starts with"  # bookkeeping that nobody reads, since every NPC of some games has it
 
 
 class Note(EntryKind, frozen=True):
@@ -243,6 +244,7 @@ class Adjusted(EntryKind, frozen=True):
     who: Who
     effects: Effects
     dice: Annotated[str, Slot("working")] = ""
+    reason: Story = ""
     words, audience, correct = says(""), _unless_offstage, nothing_more
 
 
@@ -292,7 +294,7 @@ class GoodsMoved(EntryKind, frozen=True):
     key = "give"
     holders: Actors
     effects: Effects
-    how: Annotated[str, Slot("outcome")] = ""  # "pays" or "loses" with no taker; or BOOKKEEPING
+    how: Annotated[str, Slot("outcome")] = ""  # "pays" or "loses" with no taker; or bookkeeping
     tells_own_effects = True
     correct = nothing_more
 
@@ -303,8 +305,10 @@ class GoodsMoved(EntryKind, frozen=True):
             else those_present(self, campaign)
         )
 
-    def words(self, telling: Telling) -> Words:
+    def words(self, telling: Telling) -> Words | None:
         """Make the words from the effects, so that an amended sum reads rightly. No purse's total is told."""
+        if self.how == STARTING_GEAR:
+            return None
         coin, effects = telling.game.definition.coin, self.effects
         goods = [telling.mask(belongings.in_words(coin, one.track, abs(one.amount))) for one in effects]
         names = [telling.name(effect.who) for effect in effects]
@@ -324,9 +328,6 @@ class GoodsMoved(EntryKind, frozen=True):
         for name, effect, words in zip(names, effects, goods, strict=True):
             verb = "gets" if effect.amount > 0 else "pays" if self.how == "pays" else "loses"
             by_deed.setdefault(f"{name} {verb}", []).append(words)
-        lots = {listed(own) for own in by_deed.values()}
-        if self.how == BOOKKEEPING and len(by_deed) == len(self.holders) > len(lots) == 1:
-            return Words("", capitalised(f"{listed(list(dict.fromkeys(names)))} each get {lots.pop()}."))
         return Words("", " ".join(capitalised(f"{deed} {listed(own)}.") for deed, own in by_deed.items()))
 
 

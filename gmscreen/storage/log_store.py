@@ -28,6 +28,8 @@ _BATCH = 1_000
 _columns = schema.entries.c
 _DATA = select(_columns.data)
 _LATEST = _DATA.order_by(_columns.position.desc(), _columns.id.desc()).limit(bindparam("count"))
+_OUTCOME = func.json_extract(_columns.data, "$.result.outcome")
+_LATEST_BUT = _LATEST.where(_OUTCOME.is_distinct_from(bindparam("outcome")))
 _KEY = tuple_(_columns.position, _columns.id)
 # The index finds whole words and their starts, which is no help in scripts written without spaces.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
@@ -133,8 +135,10 @@ class LogStore(RecordCodec[EntryId, E]):
         query = _DATA.where(*tests).order_by(_columns.position, _columns.id).limit(limit)
         return [self.decode(row[0]) for row in self._database.run(query)]
 
-    def latest(self, count: int) -> list[E]:
-        rows = self._database.run(_LATEST, count=count)
+    def latest(self, count: int, but: str = "") -> list[E]:
+        """Return the last entries in order, leaving out any whose outcome is `but`."""
+        run = self._database.run
+        rows = run(_LATEST_BUT, count=count, outcome=but) if but else run(_LATEST, count=count)
         return [self._decode_recent(row[0]) for row in reversed(rows)]
 
     @cached_property

@@ -70,7 +70,7 @@ def belongings_known(reader: Reader, character: AnyCharacter) -> dict[str, int]:
     )
     for entry in dealings:
         was_told = reader.admits(entry.audience) or {*character.former_players} & {*(entry.audience or ())}
-        if not was_told and entry.result.outcome != entry_kinds.BOOKKEEPING:
+        if not was_told and entry.result.outcome not in (entry_kinds.BOOKKEEPING, entry_kinds.STARTING_GEAR):
             for effect in (one for one in entry.result.effects if one.who == character.id):
                 held[effect.track] = held.get(effect.track, 0) - effect.amount
     return {track: count for track, count in held.items() if count > 0}

@@ -17,6 +17,7 @@ MAX_COUNT = 9_999_999
 MAX_ITEMS = 100
 _WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NUMBERS = {word: n for n, word in enumerate(_WORDS, 2)} | {"a dozen": 12, "twenty": 20, "fifty": 50}
+_OTHER_COINS = re.compile(r"(?i)[csegp]p|(?:copper|silver|electrum|gold|platinum)(?: pieces| coins)?")
 _DICE_FIRST = re.compile(r"(?i)\d{0,2}d\d{1,3}(?: ?[-+*x×] ?\d{1,4})?(?= ?[a-z£$])")
 
 
@@ -34,6 +35,11 @@ class Coin(NamedTuple):
 
 def is_belonging(track: str) -> bool:
     return track == MONEY or track.startswith(THING)
+
+
+def is_coinage(track: str) -> bool:
+    """Return whether a track is the purse, or other coins such as "sp", which are kept as things."""
+    return track == MONEY or bool(_OTHER_COINS.fullmatch(track.removeprefix(THING)))
 
 
 def only_belongings(tracks: Mapping[str, int]) -> dict[str, int]:
@@ -170,4 +176,4 @@ def _thing_in_words(track: str, count: int) -> str:
     name = track.removeprefix(THING)
     if count == 1:
         return name
-    return f"{count} {name}" if name.endswith("s") else f"{count} × {name}"
+    return f"{count} {name}" if name.endswith("s") or is_coinage(track) else f"{count} × {name}"

@@ -296,10 +296,8 @@ def test_arms_and_background_suit_the_job(new_campaign):
     assert light < 7 and heavy > 9.5 and baker.words["background"] == "Baker"
 
 
-def test_a_crowds_gear_is_one_line_of_the_log(new_campaign):
+def test_starting_gear_is_held_but_is_no_line_of_the_log(new_campaign):
     campaign = new_campaign("lantern-and-loam")
     npcs.generate(campaign, npcs.read(campaign, "3 ditch hounds"))
-    assert (
-        log_text(campaign) == "Ditch Hound 1, Ditch Hound 2 and Ditch Hound 3 each get bite (d6). [GM only]"
-    )
+    assert log_text(campaign) == "" and campaign.characters[3].tracks == {"has:bite (d6)": 1}
     assert campaign.game.wording.health_words(campaign.characters[3]) == "HP 3/3, STR 9/9"

@@ -4,7 +4,10 @@ import pypdfium2
 import pytest
 from PIL import ImageStat
 
-from tests.helpers import pdf_text, picture
+from gmscreen.actions import characters
+from gmscreen.documents.export import render
+from gmscreen.documents.jobs import Job
+from tests.helpers import add, pdf_text, picture
 
 STYLES = ["note", "typed", "clipping", "poster"]
 
@@ -76,3 +79,11 @@ def test_a_damaged_picture_or_a_point_off_the_map_is_refused(cli, refusal, path,
     cli("map", "Cave", "--picture", good, "-c", path)
     assert "60 by 40" in refusal("map", "Cave", "--pin", "Grukka", "61,5", "-c", path)
     assert "three points" in refusal("map", "Cave", "--area", "Flat", "0,0", "5,5", "9,9", "-c", path)
+
+
+def test_a_poster_says_why_it_has_no_portrait(new_campaign):
+    campaign = new_campaign("dawn-guard")
+    who = add(campaign, "Ida Fenn")
+    characters.set_portrait(campaign, who, campaign.pictures.keep(picture()))
+    [warning] = render(campaign, Job("wanted", "players", only=(who,)), ".pdf")[1]
+    assert "portrait is left out" in warning and not render(campaign, Job("wanted", only=(who,)), ".pdf")[1]

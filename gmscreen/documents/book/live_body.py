@@ -89,8 +89,10 @@ class LiveBody(PageBody):
                 yield block
 
     def _to_fight(self, line: int, place: int, creature: StatLine) -> Iterator[Run]:
-        counts = {"To fight": 1, "×2": 2, "×3": 3, "×4": 4, "more…": "?"}
-        yield Run(f"\n{creature.sheet.name}  ", bold=True)
+        printed = creature.number
+        others = {f"×{n}": n for n in "1234" if n != printed}
+        counts = {"To fight": printed, **others, "more…": "?"}
+        yield Run(f"\n{creature.sheet.name}{'' if printed == '1' else f' × {printed}'}  ", bold=True)
         yield from parted(
             Run(words, link=Click.FIGHT.link(f"{line} {place} {n}")) for words, n in counts.items()
         )

@@ -17,6 +17,8 @@ _NUMBERS = "one two three four five six seven eight nine ten eleven twelve".spli
 _COUNT = re.compile(
     rf"(?i)(?<![\w+-])({_DIE}(?: ?[-+] ?\d\b)?|\d{{1,2}}|{'|'.join(_NUMBERS)}|an?)(?: ?[x×])? +(?=[^\W\d])"
 )
+# As in a table's row: "Kobold 2d4", "Kobolds (3)". Dice that any word follows are no count.
+_COUNT_AFTER = re.compile(rf"(?<=\w)(?: \(({_DIE}(?:\+\d)?|\d\d?)\)(?!:)|[ ,:;—·-]+({_DIE}(?:\+\d)?)\s*$)")
 
 
 class DiceBlock(NamedTuple):
@@ -93,4 +95,12 @@ def bands_in(text: str, templates: Iterable[str]) -> Iterator[Band]:
             if key:
                 stop = found.end() + words[skipped + length - 1].end()
                 yield Band(found.start(), stop, _in_figures(found[1].lower()), known[key])
+                break
+    for found in _COUNT_AFTER.finditer(text) if known else ():
+        words = list(re.finditer(r"[\w'’-]+", text[max(0, found.start() - 80) : found.start()]))[-4:]
+        for first, word in enumerate(words):
+            length, key = longest_match([one[0] for one in words[first:]], known)
+            if key and first + length == len(words):
+                start = max(0, found.start() - 80) + word.start()
+                yield Band(start, found.end(), found[1] or found[2], known[key])
                 break

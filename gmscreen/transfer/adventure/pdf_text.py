@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
+from itertools import islice
 from math import hypot
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ _MARGIN = 0.09  # of a page's height, at its top and foot, where running heads s
 _LARGER = 1.12
 _LEAST_PICTURE = 200  # pixels a side. Smaller ones are ornaments.
 _MOST_PICTURES = 100
+_MOST_SHAPES = 200  # on one page. A drawn map has thousands.
 _LONGEST_FORM = 4  # pages
 _STARTS_AN_ITEM = re.compile(r"[•◦▪●■‣·–-] |\d{1,3}(?: ?[-–] ?\d{1,3})?[.):]? +[A-Z0-9]|\d?[dD]\d+ +[A-Z]")
 
@@ -35,6 +37,7 @@ class Line(NamedTuple):
     is_bold: bool
     base: float  # as a share of the page's height, from its foot
     gap: float  # from the line before, in multiples of its size
+    box: int = 0  # the number of the box that is drawn round it, if any
 
 
 class PdfText(NamedTuple):
@@ -51,7 +54,28 @@ def _style(text: Any, index: int) -> tuple[float, bool]:
     return round(size * 2) / 2, bool(re.search(b"(?i)bold|black|heavy", name.value))
 
 
+class _Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.bottom <= y <= self.top
+
+
+def _boxes_of(page: Any) -> list[_Box]:
+    """Return the bounds of each drawn shape that could frame a passage."""
+    shapes = islice(page.get_objects(filter=[raw.FPDF_PAGEOBJ_PATH], max_depth=1), _MOST_SHAPES)
+    return [
+        _Box(left, bottom, right, top)
+        for left, bottom, right, top in (shape.get_bounds() for shape in shapes)
+        if right - left > page.get_width() / 5 and 12 < top - bottom < page.get_height() / 3
+    ]
+
+
 def _lines_of(page: Any) -> Iterator[Line]:
+    boxes = _boxes_of(page)
     with closing(page.get_textpage()) as text:
         letters = "".join(
             chr(min(raw.FPDFText_GetUnicode(text, n), 0x10FFFF)) for n in range(text.count_chars())
@@ -67,8 +91,18 @@ def _lines_of(page: Any) -> Iterator[Line]:
                 *(text.get_charbox(n, loose=True)[1] for n in (found.start(), found.end() - 1)),
             )
             words = re.sub("[\x00-\x08\xad\ud800-\udfff\ufffe]", "", unicodedata.normalize("NFKC", found[0]))
-            yield Line(words, size, is_bold and ends_bold, top / page.get_height(), (before - top) / size)
+            x, y = text.get_charbox(found.start())[:2]
+            box = next((n for n, one in enumerate(boxes, 1) if one.holds(x, y)), 0)
+            gap = (before - top) / size
+            yield Line(words, size, is_bold and ends_bold, top / page.get_height(), gap, box)
             before = base
+
+
+def _without_sidebars(lines: list[Line]) -> list[Line]:
+    """Return the lines, forgetting each box that has a heading, since that is for the GM."""
+    looks = Counter(box for box, _ in {(line.box, line.size) for line in lines})
+    sidebars = {line.box for line in lines if line.is_bold or looks[line.box] > 1}
+    return [line._replace(box=0) if line.box in sidebars else line for line in lines]
 
 
 def _pictures_of(page: Any) -> Iterator[bytes]:
@@ -100,10 +134,16 @@ def _as_markdown(lines: Sequence[Line], body: float) -> Iterator[str]:
     gaps = sorted(line.gap for line in lines if line.size == body and line.gap > 0.5) or [1.2]
     usual, widths = gaps[len(gaps) // 3], sorted(len(line.text) for line in lines if line.size == body)
     block, before, level_before = "", None, 0
+
+    def finished() -> str:
+        is_prose = re.fullmatch(r'[“"]?[^\W\d].*[.!?…”"]', block)
+        return f"> {block}" if before and before.box and is_prose else block
+
     for line in lines:
         is_short = len(line.text) < 70 and line.text[-1] not in ".,;" and re.search(r"[^\W\d]{2}", line.text)
         is_apart = (
             not before
+            or line.box != before.box
             or line.gap > usual * 1.15
             or (line.gap < 0 and not line.text[0].islower() and block[-1:] in '.!?”"')
         )
@@ -116,15 +156,15 @@ def _as_markdown(lines: Sequence[Line], body: float) -> Iterator[str]:
         if level and level == level_before and 0 < line.gap < 1.5:
             block = joined_words(block, line.text)
         elif level or level_before or is_apart or line.text.startswith("!["):
-            yield from (block, "")
+            yield from (finished(), "")
             block = f"{'#' * level} {line.text}".strip()
         elif has_ended or _STARTS_AN_ITEM.match(line.text):
-            yield block
+            yield finished()
             block = line.text
         else:
             block = joined_words(block, line.text)
         before, level_before = line, level
-    yield block
+    yield finished()
 
 
 def _open(data: bytes, name: str) -> Any:
@@ -156,7 +196,7 @@ def read_pdf(data: bytes, name: str, progress: Callable[[float], None]) -> PdfTe
         for number in range(len(document)):
             progress(number / len(document))
             with closing(document[number]) as page:
-                pages.append([line for line in _lines_of(page) if line.text.strip()])
+                pages.append(_without_sidebars([line for line in _lines_of(page) if line.text.strip()]))
                 shown.append(
                     list(_pictures_of(page)) if any(pages) and sum(map(len, shown)) < _MOST_PICTURES else []
                 )

@@ -42,6 +42,7 @@ _FOR_THE_GM = re.compile(
     r"(?i)> *(?:\[!|#|\*\*|__|\||"
     r"[*_]*(?:note|tip|warning|optional|variant|(?:for the )?(?:gm|dm|warden|referee|keeper))\b)"
 )
+_SAID_TO_BE_READ = re.compile(r"(?im)^([*_]*)(?:read[- ]aloud|read out|boxed text)([*_]*:[*_]*) *(\S.*)")
 Progress = Callable[[float], None]
 
 
@@ -65,6 +66,11 @@ class Plan:
             "picture": self.pictures,
         }
         return listed([counted(len(own), noun) for noun, own in parts.items() if own])
+
+
+def _quoted(found: re.Match[str]) -> str:
+    """Return "*Read aloud: Bones.*" as a quotation. Emphasis that its label opened and left open stays."""
+    return f"> {found[1] if found[2] == ':' else ''}{found[3]}"
 
 
 class _Planner:
@@ -109,7 +115,7 @@ class _Planner:
         return found[0] if is_the_gms else f"> [!{page_text.READ}]\n{found[0]}"
 
     def _add_creature(self, creature: StatLine, title: str) -> None:
-        name = re.sub(r"^(?:\d+[.)]?|an?) +|\s*\((?:x ?)?\d+\)$", "", creature.sheet.name) or title
+        name = re.sub(r"^(?:\d+[.)]?|an?) +", "", creature.sheet.name) or title
         same = self.plan.creatures.get(fold(name))
         if same and same.sheet.stats == creature.sheet.stats:
             return
@@ -123,7 +129,7 @@ class _Planner:
         self.plan.warnings += creature.warnings
 
     def add(self, section: Section, text: str) -> None:
-        plan, text = self.plan, _QUOTATION.sub(self._to_read_aloud, text)
+        plan, text = self.plan, _QUOTATION.sub(self._to_read_aloud, _SAID_TO_BE_READ.sub(_quoted, text))
         is_a_place = re.match(r"(?i)(?:area |room )?[a-z]?\d", section.title) or "> [!read]" in text
         folder = tidy_folder(
             "/".join(part.replace("/", "-") for part in (plan.title, *section.folder))[:MAX_NAME]

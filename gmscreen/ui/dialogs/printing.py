@@ -168,7 +168,7 @@ class PrintDialog(Dialog):
             self.viewer: job.what not in ("blank", "form", "encounter", "screen", "prep", "report"),
             self.map: job.what == "map",
             self.tiles: job.what == "map",
-            self.save_ink: job.what in ("handout", "wanted"),
+            self.save_ink: job.what in ("handout", "wanted", "map"),
             self.handout: job.what == "handout",
             self.whom: job.what in ("sheets", "cards", "wanted", "things", "tents"),
             self.session: job.what == "log",

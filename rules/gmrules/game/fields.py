@@ -45,8 +45,17 @@ class Fields(Generic[S]):
         """Return a new sheet with the stats that follow from those `given`, such as hit points."""
         return sheet
 
+    @property
+    def natural_weapon(self) -> str:
+        """What to arm a beast with, in a game where it would otherwise use its fists."""
+        return ""
+
     def disarmed(self, sheet: S) -> S:
         """Return the sheet without its weapons, to make way for one that was asked for."""
+        return sheet
+
+    def unarmoured(self, sheet: S) -> S:
+        """Return the sheet without its armour, to make way for some that was asked for."""
         return sheet
 
     def takes(self, text: str) -> bool:

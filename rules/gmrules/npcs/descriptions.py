@@ -8,6 +8,7 @@ from gmrules.content import Term
 from gmrules.generation import Request
 from gmrules.matching import fold, split_list
 from gmrules.npcs.orders import Order, Thing
+from gmrules.npcs.plurals import IRREGULAR, singular
 from gmrules.npcs.terms import key_of, longest_match, terms_in
 from gmrules.npcs.vocabulary import Meaning, Vocabulary, known_terms
 from gmrules.text import capitalised
@@ -90,28 +91,14 @@ _OF_THE_BODY = re.compile(
 _OF_THE_VOICE = re.compile(r"(?i)\b(?:voice|accent|lisp|stammer|stutter|cough|laugh|temper|twitch|drawl)\b")
 _PROTECTION = {"Armour", "Shield", "Helmet"}
 _ANYONE = ("someone", "somebody", "anyone", "npc", "character", "people", "person", "folk", "adult")
-_IRREGULAR = {"men": "man", "women": "woman", "children": "child", "people": "person", "wolves": "wolf"}
-_IRREGULAR |= {"mice": "mouse", "geese": "goose", "elves": "elf", "dwarves": "dwarf", "thieves": "thief"}
-
-
-def singular(phrase: str) -> str:
-    """Guess the singular of a phrase's last word."""
-    head, space, last = phrase.rpartition(" ")
-    if fold(last) in _IRREGULAR:
-        return head + space + _IRREGULAR[fold(last)]
-    for pattern, stem in (
-        (r"(?<=\w\w)ies$", "y"),
-        (r"(?<=l)ves$", "f"),
-        (r"ives$", "ife"),
-        (r"(?<=\w{3})men$", "man"),
-    ):
-        if re.search(pattern, phrase):
-            return re.sub(pattern, stem, phrase)
-    return re.sub(r"(?<=ch|sh|ss)es$|(?<=x)es$|(?<![sui])s$", "", phrase)
 
 
 def spaced(words: Sequence[str]) -> str:
     return re.sub(r" ([,;)])|(\() ", r"\1\2", " ".join(words)).strip(" ,;")
+
+
+def _items_in(text: str) -> list[str]:
+    return [item for item in re.split(r"(?i) (?:and|&|plus) (?![^()]*\))", text) if item.strip()]
 
 
 class Description:
@@ -129,6 +116,7 @@ class Description:
         self._unknown: list[str] = []  # adjectives or parts of a role, according to what follows
         self._person = ""
         self._has_job = self._has_kind = False
+        self._is_listing = False  # what they have, after "with"
 
     def _ask(self, request: Request | None) -> None:
         self.order.request = self.order.request.overlaid(request or Request())
@@ -254,7 +242,7 @@ class Description:
         """Return a known noun in the singular, as the GM spelt it."""
         if key_of(phrase) == key:
             return (
-                phrase if is_before_a_noun or fold(phrase.split()[-1]) not in _IRREGULAR else singular(phrase)
+                phrase if is_before_a_noun or fold(phrase.split()[-1]) not in IRREGULAR else singular(phrase)
             )
         return singular(phrase) if key_of(singular(phrase)) == key else key
 
@@ -298,10 +286,22 @@ class Description:
             words = words[length:]
         return True
 
+    def _is_a_thing(self, text: str) -> bool:
+        """Return whether a few words, with no "with" before them, are something to carry."""
+        words, found = text.lower().split(), list(terms_in(text, known_terms(self._game)))
+        if len(words) > 4:
+            return False
+        if self._game.fields.takes(text) or belongings.is_a_sum(self._game.definition.coin, text):
+            return True
+        is_gear = bool(found) and found[-1].part in ("weapon", "thing") and not _OF_THE_BODY.search(text)
+        is_counted = self._is_listing and words[0].isdecimal()
+        return is_counted or (
+            is_gear and (self._is_listing or words[0] in (*_ARTICLES, key_of(found[-1].name)))
+        )
+
     def _read_remark(self, text: str) -> None:
         words, order = WORD.findall(text), self.order
         link, rest = words[0].lower(), words[1:]
-        found = list(terms_in(text, known_terms(self._game)))
         if link in ("of", "from") and rest and self._is_one_of_the_games(rest):
             pass
         elif link == "of" and self._role and not order.notes:
@@ -309,22 +309,17 @@ class Description:
             self._nouns.append(text)
         elif tail := _TAIL.match(text):
             how = "carrying" if tail["carrying"] else "with" if tail["with"] else tail["wearing"].lower()
-            for item in filter(None, re.split(r"(?i) (?:and|&|plus) (?![^()]*\))", tail["what"])):
+            for item in _items_in(tail["what"]):
                 self._had(item, how)
+            self._is_listing = how in ("with", "carrying")
         elif self._is_all_known(words):
             for part in re.split(r"(?i)\s*\b(?:and|but)\b\s*", text):
                 nouns, self._nouns = self._nouns, []
                 self._read_head(WORD.findall(part))
                 self._nouns = nouns or self._nouns
-        elif len(words) <= 4 and (
-            self._game.fields.takes(text)
-            or (
-                found
-                and found[-1].part in ("weapon", "thing")
-                and link in (*_ARTICLES, key_of(found[-1].name))
-            )
-        ):
-            self._thing(text)
+        elif all(map(self._is_a_thing, items := _items_in(text))):
+            for item in items:
+                self._thing(item)
         else:
             (order.look if len(words) <= 3 and _OF_THE_BODY.search(text) else order.notes).append(text)
 

@@ -74,6 +74,7 @@ def _sentence(parts: Sequence[str]) -> str:
 def _equipped(game: AnyGame, sheet: Sheet, things: Sequence[Thing]) -> Made:
     held = []
     sheet = game.fields.disarmed(sheet) if any(thing.is_weapon for thing in things) else sheet
+    sheet = game.fields.unarmoured(sheet) if any("Armour" in thing.like for thing in things) else sheet
     for thing in things:
         if belongings.is_a_sum(game.definition.coin, thing.name):
             held.append(thing.name)
@@ -97,8 +98,12 @@ def _described(game: AnyGame, base: Sheet, order: Order) -> Made:
     if sheet.stats != base.stats:
         sheet = game.fields.completed(sheet, [order.best, order.worst])
     sheet = game.fields.disarmed(sheet) if order.is_unarmed else sheet
-    sheet, held = _equipped(game, sheet, order.things)
+    is_a_new_beast = "beast" in sheet.marks and order.might >= 0 and not (order.sheet or order.template)
+    teeth = [Thing(game.fields.natural_weapon, is_weapon=True)] if is_a_new_beast else []
+    sheet, held = _equipped(game, sheet, order.things or [one for one in teeth if one.name])
     sheet = game.fields.read(sheet, order.fields) if order.fields else sheet
+    if order.fields.keys() & sheet.stats.keys() and not (order.sheet or order.template):
+        sheet = game.fields.completed(sheet, [order.best, order.worst, *order.fields])
     return Made(game.generator.as_asked(sheet, order.is_creature and not order.template), held)
 
 

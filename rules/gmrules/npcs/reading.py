@@ -12,8 +12,9 @@ from gmrules.errors import UserError
 from gmrules.generation import Request
 from gmrules.matching import fold
 from gmrules.npcs.creatures import creatures_in
-from gmrules.npcs.descriptions import WORD, Description, singular
+from gmrules.npcs.descriptions import WORD, Description
 from gmrules.npcs.orders import MAX_AT_ONCE, Order, Thing, check_count
+from gmrules.npcs.plurals import singular
 from gmrules.npcs.stat_lines import StatLine, read_stats
 from gmrules.npcs.terms import key_of, longest_match
 from gmrules.npcs.vocabulary import Vocabulary
@@ -58,10 +59,14 @@ _DICE = r"(?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*"
 _COUNT = re.compile(
     rf"(?i)(?:an? (?P<crowd>{_CROWDS}) of )?"
     rf"(?:(?P<count>{'|'.join(_COUNTS)}|{_DICE})(?:\s*[x×])?\s+(?:more )?)?"
-    r"(?!years?\b)(?P<rest>\S.*)"
+    r"(?!(?:years?|hd|hp)\b)(?P<rest>\S.*)"
 )
 _ONLY_A_COUNT = re.compile(rf"(?i){'|'.join(_COUNTS)}|{_DICE}")
 _OWNER = re.compile(rf"(?i)^(?:the|his|her|their|its) (?=(?:{'|'.join(_COUNTS)}|{_DICE}) )")
+_DISGUISE = re.compile(
+    r"(?i)\b(?:disguised as|posing as|passing as|pretending to be) ([^,;]+?)(?=[,;]| who | with |$)"
+)
+_SECRET = re.compile(r"(?i)\bsecretly [^,;]+")
 _BORN_TOGETHER = {"twins": "2", "triplets": "3"}
 _TIMES = re.compile(rf"(?i)(.+?) ?(?: x|×) ?({_DICE})")
 _ASKING = re.compile(
@@ -113,7 +118,9 @@ def from_stat_line(line: StatLine, dice: Dice) -> Order:
         Order(Request(), warnings=line.warnings, things=list(map(Thing, line.things))),
         line.sheet.name,
     )
-    if (counted := _COUNT.fullmatch(name)) and counted["count"]:
+    if line.number != "1":
+        _count(order, line.number, dice)
+    elif (counted := _COUNT.fullmatch(name)) and counted["count"]:
         _count(order, counted["count"], dice)
         name = capitalised(singular(counted["rest"]) if order.number > 1 or order.dice else counted["rest"])
     order.sheet, order.group = replace(line.sheet, name=capitalised(name)), name if order.number > 1 else ""
@@ -245,12 +252,16 @@ class _Reader:
         order.request = order.request._replace(name=name[:MAX_NAME], marks=order.request.marks | marks)
 
     def _take_facts(self, order: Order, text: str) -> str:
-        """Take a seed, an age, stats and "PC" out of a text, and return the rest."""
+        """Take a seed, an age and "PC" out of a text, and return the rest. A disguise or secret stays."""
         if seed := _SEED.search(text):
             order.seed, text = int(seed[1]), text.replace(seed[0], "")
         if _PC.search(text) and not re.match(r"PC [A-Z]", text):
             order.request, text = order.request._replace(pc=True), _PC.sub("", text)
             text += " characters" * bool(_ONLY_A_COUNT.fullmatch(text.strip()))
+        if disguise := _DISGUISE.search(text):
+            order.fields["alias"] = disguise[1]
+        if secret := _SECRET.search(text):
+            order.fields["secret"] = f"{capitalised(secret[0])}."
         if age := _AGE.search(text):
             years = int(age[1] or age[2])
             order.request = order.request._replace(marks=frozenset(_marks_for_age(years)))

@@ -11,6 +11,7 @@ from gmrules.character import Sheet
 from gmrules.errors import UserError, quoted
 from gmrules.game.instance import AnyGame
 from gmrules.matching import fold, split_list
+from gmrules.npcs.plurals import singular
 from gmrules.text import joined, listed
 from gmrules.values import MAX_NAME
 
@@ -36,13 +37,17 @@ _A_NUMBER_OF_ITS_OWN = re.compile(
 _ATTACK = re.compile(r"(?i)^(?:#? ?(?:att(?:acks?)?|atk|at(?=:? \d))\b:? *)?(?:1 *[x×]? +(?=[a-z]))?")
 _COMMON_LABELS = ("skills", "weapons", "weapon", "attacks", "gear", "equipment", "possessions", "spells")
 _OVER_STATS = re.compile(r"(?i)\b(?:approaches|attributes|characteristics):")
-_DAMAGE = re.compile(r"(?i)(?:d|dam|dmg|damage):? ((?:\d*d\d+(?:[-+]\d+)?|\d{1,2}-\d{1,2})(?:/.*)?)")
+_DAMAGE_LABEL = r"(?:d|dam|dmg|damage):?"
+_DAMAGE = re.compile(rf"(?i){_DAMAGE_LABEL} ((?:\d*d\d+(?:[-+]\d+)?|\d\d?-\d\d?)(?:/[^(]*)?)(?: ?\((.*)\))?")
 _DIE_FIRST = re.compile(r"(d\d+) (?!gold|silver|copper|coins?\b|[gsc]p\b)([a-z][a-z ]*)")  # "d6 claws"
 _THEN_A_WEAPON = re.compile(r"[,;] (?:[^\W\d][\w'’-]* ){1,5}(?:\(\d?d\d|\d?d\d+(?:[,)]|$))")
 _RUNGS = "terrible|poor|mediocre|average|fair|good|great|superb|fantastic|epic|legendary"
 _RUNG = rf"(?:{_RUNGS}) \(({_NUMBER})\)"
 _ROMAN = ("I", "II", "III", "IV", "V", "VI")
 _BOX = r"[☐□◯○O]|\[[ \d]?\]"
+_HOW_MANY = r"(?P<number>\d?d\d{1,2}(?:\+\d)?|[1-9]\d?)"
+_NUMBER_FIRST = re.compile(rf"{_HOW_MANY}(?: ?[x×])? (?P<name>[^\W\d].*)")
+_NUMBER_LAST = re.compile(rf"(?P<name>.*\w) (?:\((?:[x×] ?)?|[x×] ?){_HOW_MANY}\)?")
 _RUN = re.compile(r"(?:[A-Za-z]+:? )?((?:[A-Z]{1,3}:? ?\d{1,3}(?: |$)){2,})(\(.*\))?")  # "SV D12 W13 (1)"
 
 
@@ -51,6 +56,7 @@ class StatLine(NamedTuple):
     given: tuple[str, ...]  # the stats that it gives
     things: tuple[str, ...]  # possessions that the sheet has no place for
     warnings: tuple[str, ...]
+    number: str = "1"  # of them, or dice, as in "4 Goblins" or "Rats (2d4)"
 
 
 class _Patterns(NamedTuple):
@@ -76,6 +82,7 @@ def _patterns_of(game: AnyGame) -> _Patterns:
     fields = {fold(name): key for key, own in own_fields.items() for name in (key, *own) if name not in keys}
     headings = _any_of(keys)
     more = r"(?:d\d+|/\d+)?(?:[-+]\d+)?[*%]*(?:[- ](?:points?|pts?|boxes)\b(?: (?-i:[a-z]+))*)?"
+    more += r"(?:, ?\d{1,3}(?=[,;)]|$))*(?: each\b)?"  # "hp 5, 4, 3" has one for each creature
     after = rf"(?P<first>{headings})\.? ?[:=]? ?(?P<then>{_NUMBER})(?P<more>{more})"
     # In "SAN 40 HP 15" the run ends with a number, so each number belongs to the heading before it.
     ends_in_a_number = rf"(?::? {_NUMBER} (?:{headings})\b)*+:? {_NUMBER}(?!\w)"
@@ -192,6 +199,15 @@ def read_stats(game: AnyGame, text: str) -> tuple[dict[str, str], str]:
     return fields, re.sub(r"\(\s*,(.*?),\s*\)", r",\1,", text)
 
 
+def _without_number(name: str) -> tuple[str, str]:
+    """Split "4 Goblins" or "Goblins (4)" into "Goblin" and "4". In "4 Guard Room" the number is no count."""
+    may_be_counted = singular(name) != name or re.match(r"1 |\d?d\d|\d+ ?[x×] ", name)
+    found = _NUMBER_LAST.fullmatch(name) or (_NUMBER_FIRST.fullmatch(name) if may_be_counted else None)
+    if not found:
+        return name, "1"
+    return found["name"] if found["number"] == "1" else singular(found["name"]), found["number"]
+
+
 def _is_long(part: str) -> bool:
     return len(_BRACKETS.sub("", part).split()) > _MOST_WORDS or len(part) > MAX_NAME
 
@@ -226,12 +242,18 @@ def _things_in(text: str) -> Iterator[str]:
     dice = r"\d*[dD]\d+(?: ?[-+] ?(?:\d*[dD]\d+|\d+\b|½?(?i:db)\b|(?i:damage bonus)))*"
     text = re.sub(rf"(%|\w(?=,? damage)),? (?:damage:? )?({dice})(?: \(([^()]*)\))?", _with_damage, text)
     text = re.sub(r"\[([^\]]*\([^\]]*)\]", r"\1", text)  # "[2 × claw (1d4), 1 × bite (2d8)] or breath"
+    text = re.sub(
+        rf"(?i)(#? ?AT:? 1 )([a-z][a-z ]*)[;,] ({_DAMAGE_LABEL} [\dd+-]+)(?=[;,.]|$)", r"\3 (\2)", text
+    )
     for part in split_list(re.sub(r"\.(?: |$)| \| |(?<=[%)]) (?=[A-Z][a-z])(?![^()]*\))", ",", text)):
         if run := _RUN.fullmatch(part):
             yield from map(" ".join, re.findall(r"([A-Z]+):? ?(\d+)", run[1]))
             yield from [_REMARK + part] if run[2] else ()
         elif damage := _DAMAGE.fullmatch(part):
-            yield from (f"blow ({_as_dice(one)})" for one in damage[1].split("/"))
+            is_a_weapon = damage[2] and re.fullmatch(r"(?i)(?!by |or )[a-z]+(?: [a-z]+)?", damage[2])
+            weapon_name = damage[2] if is_a_weapon else "blow"
+            yield from (f"{weapon_name} ({_as_dice(one.strip())})" for one in damage[1].split("/"))
+            yield from [_REMARK + part] if damage[2] and not is_a_weapon else ()
         elif weapon := _DIE_FIRST.fullmatch(part):
             yield f"{weapon[2]} ({weapon[1]})"
         else:
@@ -274,7 +296,7 @@ def read_stat_line(game: AnyGame, line: str, name: str = "", notes: Sequence[str
     fields, rest = read_stats(game, rest)
     if not (fields or _has_enough_besides_stats(game, text)):
         return None
-    name = (own_name or name)[:MAX_NAME]
+    name, number = _without_number((own_name or name)[:MAX_NAME])
     sheet, parts = _with_labelled(game, game.sheets.blank(name), rest)
     sheet = game.fields.completed(game.fields.read(sheet, fields), fields)
     things, remarks, lacking = [], [], []
@@ -294,4 +316,4 @@ def read_stat_line(game: AnyGame, line: str, name: str = "", notes: Sequence[str
     unplaced = listed(list(map(quoted, lacking)))
     warning = f"{name or 'A creature'}: {game.title} has no place for {unplaced}, so the notes keep it."
     sheet = replace(sheet, notes=joined("\n", ", ".join((*lacking, *remarks)), prose, *notes))
-    return StatLine(sheet, tuple(fields), tuple(things), (warning,) if lacking else ())
+    return StatLine(sheet, tuple(fields), tuple(things), (warning,) if lacking else (), number)

@@ -12,7 +12,7 @@ from gmrules.exchange import Effect
 from gmrules.game.setup import Setup
 from gmrules.game.sheets import SheetRules
 from gmrules.matching import fold
-from gmrules.random_tables import by_name, roll_table
+from gmrules.random_tables import RandomTable, by_name, roll_table
 from gmrules.rulebook.dice_templates import dice_and_formula, filled
 from gmrules.rulebook.entries import Listed, ListReader
 from gmrules.rulebook.formulas import READING, value_of
@@ -40,9 +40,12 @@ class RulebookSheets(SheetRules[RulebookSheet]):
     def blank(self, name: str) -> RulebookSheet:
         return RulebookSheet(name=name, stats={key: stat.usual for key, stat in self.book.stats.items()})
 
+    def tables(self) -> dict[str, RandomTable]:
+        """Return the rulebook's tables by folded name, as the campaign has them now."""
+        return {**self._own_tables, **self.setup.content.tables()}
+
     def roll_on(self, table: str, dice: Dice) -> str:
-        """Roll on one of the rulebook's tables, as the campaign has it now."""
-        tables = {**self._own_tables, **self.setup.content.tables()}
+        tables = self.tables()
         return roll_table(tables[fold(table)], tables, dice).text
 
     def entries(self, sheet: RulebookSheet, key: str) -> list[Listed]:

@@ -16,10 +16,15 @@ from gmrules.text import capitalised
 from gmrules.values import MAX_NAME
 
 _MOST_ENTRIES = 200
+_ARMOUR = ("armour", "armor")
 
 
 class RulebookFields(Fields[RulebookSheet]):
     sheets: RulebookSheets
+
+    @property
+    def natural_weapon(self) -> str:
+        return "bite" if self._weapon_numbers() else ""
 
     def own_fields(self) -> Headings:
         book = self.sheets.book
@@ -75,7 +80,17 @@ class RulebookFields(Fields[RulebookSheet]):
         return [(ask.listing, ask.number) for ask in asks if ask.number and ask.whose == "a"]
 
     def disarmed(self, sheet: RulebookSheet) -> RulebookSheet:
-        for key, number in self._weapon_numbers():
+        return self._without(sheet, self._weapon_numbers())
+
+    def unarmoured(self, sheet: RulebookSheet) -> RulebookSheet:
+        lists = self.sheets.book.lists.items()
+        return self._without(
+            sheet, [(key, own) for key, one in lists for own in one.numbers if own in _ARMOUR]
+        )
+
+    def _without(self, sheet: RulebookSheet, numbers: Sequence[tuple[str, str]]) -> RulebookSheet:
+        """Return the sheet without the entries that have any of these numbers, each named with its list."""
+        for key, number in numbers:
             read = self.sheets.lists[key].read
             others = tuple(text for text in sheet.lists.get(key, ()) if read(text).numbers[number] <= 0)
             sheet = replace(sheet, lists={**sheet.lists, key: others})

@@ -150,6 +150,21 @@ class RulebookGenerator(Generator[RulebookSheet]):
         rolls = (self._entries(key, dice) for _ in range(_ROLLS_FOR_ARMS))
         return pick(rolls, key=lambda texts: sum(sum(read(text).numbers.values()) for text in texts))
 
+    def _word_for(self, key: str, table: str, role: str, dice: Dice) -> str:
+        """Roll for a word such as a class or a background, unless the role that was asked for settles it."""
+        rolled, jobs = self.sheets.roll_on(table, dice), list(terms_in(role))
+        if role and key in _WORDS_FOR_A_ROLE:
+            return role
+        rows = [row.text for row in self.sheets.tables()[fold(table)].rows] if role else []
+        named = (row for row in rows if fold(row) in fold(role).split())
+        alike = (
+            row
+            for row in rows
+            for own in terms_in(row)
+            if " " not in row and any(own == job or own.like[1:2] == job.like[1:2] != () for job in jobs)
+        )
+        return next(named, None) or next(alike, rolled)
+
     def invent(
         self, request: Request, randomness: Randomness, keep: RulebookSheet, held: set[str]
     ) -> RulebookSheet:
@@ -166,9 +181,8 @@ class RulebookGenerator(Generator[RulebookSheet]):
         )
         book, dice = self.sheets.book, SeededDice(randomness.random.getrandbits(32))
         words = {key: word.table for key, word in book.words.items() if word.table and key not in held}
-        rolled = {key: self.sheets.roll_on(words[key], dice) for key in words}
-        asked = {key: sheet.role for key in words if sheet.role and key in _WORDS_FOR_A_ROLE}
-        sheet = replace(sheet, words=keep.words | rolled | asked)
+        chosen = {key: self._word_for(key, table, sheet.role, dice) for key, table in words.items()}
+        sheet = replace(sheet, words=keep.words | chosen)
         is_unarmed = bool({"beast", "child"} & request.marks)
         for _ in range(_TRIES):
             stats = keep.stats if "stats" in held else keep.stats | self._stats(sheet.kind, randomness)

@@ -93,7 +93,7 @@ class Resolution:
         if answer is None:
             return str(self.scope[name])
         if (ask := move.ask[name]).listing:
-            return situations.entries_for(self._sheets, ask, self._actors)[str(answer)].name
+            return situations.entries_for(self._sheets, ask, self._actors)[str(answer)].bare_name
         return self._sheets.book.title_for(str(answer)) if ask.stats else str(answer)
 
     def _sentence(self, outcome: Outcome) -> str:

@@ -18,7 +18,17 @@ from gmscreen.ui.widgets.labels import elided
 from gmscreen.ui.widgets.layout import row
 
 _WHOM = re.compile(r"(?i)\s*(?:(?:all )?(?:the )?(foes|party)|(all|everyone))\b[\s:,]+(\S.*)")
-_AMOUNT = re.compile(r"(?i)\s*(heal\s+)?((?:[-+*\s\d!]|d[\d%]|k[hl])*+)(?:damage|dmg|hp)?\s*")
+_AMOUNT = re.compile(r"(?i)\s*(heal\s+)?((?:[-+*\s\d!]|d[\d%]|k[hl])*+)(?:damage|dmg|hp)?\s*()")
+# "2d6 fire" is damage with a reason, but "2 rounds stunned" is a condition.
+_WITH_A_REASON = re.compile(
+    r"(?i)\s*(heal\s+)?((?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*+),?\s+"
+    r"(?!(?:round|turn|minute|hour|day|panel|page|scene|exchange|more)s?\b)([^\W\d].*)"
+)
+
+
+def _amount_in(text: str) -> re.Match[str] | None:
+    """Match "heal", the number or dice, and the reason; or return None for a condition."""
+    return _AMOUNT.fullmatch(text) or _WITH_A_REASON.fullmatch(text)
 
 
 class DamageRow(QWidget):
@@ -37,7 +47,7 @@ class DamageRow(QWidget):
             "Damage or condition", "3, 1d6, foes 2d6, or dazed -1", enter=partial(self._apply, 1)
         )
         self.what.setToolTip(
-            "Enter deals a number or dice as damage, and Shift+Enter heals it. Words are a condition: "
+            "Enter deals a number or dice as damage, and Shift+Enter heals it. Words alone are a condition: "
             "end it with -1 or +2 to change their rolls, or start it with ! to hide it from players. "
             "Start with foes, party or all for several at once."
         )
@@ -60,7 +70,7 @@ class DamageRow(QWidget):
 
     def waiting_words(self) -> str:
         """Return a condition that has been typed and not yet added."""
-        return "" if _AMOUNT.fullmatch(self._read()[1]) else self.what.text()
+        return "" if _amount_in(self._read()[1]) else self.what.text()
 
     def _show_what_applies(self) -> None:
         is_condition = bool(self.waiting_words())
@@ -89,11 +99,10 @@ class DamageRow(QWidget):
         ids, text = self._read()
         if not ids:
             self._panel.notice.say("Select someone in the turn order first.")
-        elif amount := _AMOUNT.fullmatch(text):
+        elif amount := _amount_in(text):
             typed, sign = amount[2].strip() or "1", -1 if amount[1] else sign
-            self._panel.run(
-                lambda: health.adjust_all(self._campaign, ids, typed, sign, self.track.value or "")
-            )
+            track, reason = self.track.value or "", amount[3].strip()
+            self._panel.run(lambda: health.adjust_all(self._campaign, ids, typed, sign, track, reason=reason))
             self.what.selectAll()
             self.what.setModified(False)  # so that Ctrl+Z undoes the damage, and not the typing
         else:

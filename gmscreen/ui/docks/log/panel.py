@@ -127,7 +127,9 @@ class SessionLog(Panel):
         if newest != self._newest and not query and not self.view.hasFocus():
             self._count = _BATCH
         entries = (
-            log.search(self.campaign, query, self._count) if query else self.campaign.log.latest(self._count)
+            log.search(self.campaign, query, self._count)
+            if query
+            else self.campaign.log.latest(self._count, but=entry_kinds.STARTING_GEAR)
         )
         rows = []
         for entry in entries:

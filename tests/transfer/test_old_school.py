@@ -1,0 +1,93 @@
+"""Adventures as the old-school family prints them: counts in stat lines, damage as a range, boxed text."""
+
+import io
+
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+from gmscreen.actions import npcs, possessions
+from gmscreen.model.book.live_text import bands_in
+from gmscreen.transfer.adventure.manuscript import Pasted
+from gmscreen.transfer.adventure.plan import plan_for
+from tests.helpers import add
+
+
+@pytest.fixture
+def pole(new_campaign):
+    return new_campaign("ten-foot-pole")
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "number", "gear"),
+    [
+        ("**Mire Rats (6):** AC 7, HD 1, Att 1 × bite (1d3)", "Mire Rat", "6", ["bite (1d3)"]),
+        ("**4 Imps** (AC 6; HD 1; hp 5, 4, 3, 3; #AT 1; D 1-6 (fork))", "Imp", "4", ["fork (1d6)"]),
+        ("2d4 Wolves: AC 7, HD 2, hp 9 each, Dmg 2-8", "Wolf", "2d4", ["blow (2d4)"]),
+        ("Ogre x2: AC 5; HD 4; #AT 1 club; D 1-10; ML 10", "Ogre", "2", ["club (1d10)"]),
+        ("Sentry: AC 5; HD 1; D 1-8 (by weapon)", "Sentry", "1", ["blow (1d8)"]),
+    ],
+)
+def test_a_count_and_a_weapon_are_read_from_the_line(pole, line, name, number, gear):
+    [creature] = plan_for(pole.game, Pasted(f"# Cave\n\n{line}\n"), ()).creatures.values()
+    assert (creature.sheet.name, creature.number, list(creature.sheet.lists["gear"])) == (name, number, gear)
+
+
+@pytest.mark.parametrize(
+    ("text", "bands"),
+    [("Mire Rat 2d4", ["2d4"]), ("Mire Rats (3), asleep", ["3"]), ("the Mire Rat 1d6 days later", [])],
+)
+def test_a_count_may_follow_the_name(text, bands):
+    assert [band.number for band in bands_in(text, ["Mire Rat"])] == bands
+
+
+@pytest.mark.parametrize("text", ["*Read aloud: Bones.*", "**Read aloud:** *Bones.*", "Boxed text: *Bones.*"])
+def test_a_passage_may_be_labelled_to_be_read(pole, text):
+    [page] = plan_for(pole.game, Pasted(f"# Cave\n\n{text}\n"), ()).pages
+    assert page.text.strip() == "> [!read]\n> *Bones.*"
+
+
+def test_a_pdfs_boxed_text_is_read_aloud_but_not_its_sidebars(pole, tmp_path):
+    canvas = Canvas(out := io.BytesIO())
+    for top in (760, 600):
+        canvas.rect(50, top - 50, 400, 65)
+    canvas.drawString(60, 760, "Cold air sighs up the twelve worn steps.")
+    canvas.drawString(60, 680, "The third step is a trap, and has been for years.")
+    canvas.drawString(60, 570, "The reeve is lying about all of it, and knows why.")
+    canvas.setFont("Helvetica-Bold", 12)
+    canvas.drawString(60, 600, "Behind the scenes")
+    canvas.save()
+    (path := tmp_path / "cave.pdf").write_bytes(out.getvalue())
+    text = "\n".join(page.text for page in plan_for(pole.game, path, (), 0).pages)
+    quoted = [line for line in text.split("\n") if line.startswith(">")]
+    assert quoted == ["> [!read]", "> Cold air sighs up the twelve worn steps."] and "reeve" in text
+
+
+def test_small_coins_are_shared_like_money(pole):
+    party = [add(pole, name, pc="yes") for name in ("Ann", "Bob")]
+    possessions.give(pole, None, party, "1,200 cp, 30 silver pieces and a rope")
+    assert pole.characters[party[1]].tracks == {"has:cp": 600, "has:silver pieces": 15}
+
+
+def asked(campaign, words):
+    return npcs.generate(campaign, npcs.read(campaign, words), seed=3)
+
+
+def test_gear_that_is_asked_for_replaces_what_would_be_rolled(pole):
+    for one in asked(pole, "10 fighters with plate mail, shield and a battle axe"):
+        gear = pole.game.fields.as_json(one)["gear"]
+        assert [(own["armour"], own["damage"]) for own in gear if own["armour"] or own["damage"]] in (
+            [(6, 0), (1, 0), (0, 8)],
+            [(0, 8), (6, 0), (1, 0)],
+        )
+        assert one.sheet.words["class"] == "Fighter" and not one.sheet.notes
+
+
+def test_hit_dice_are_no_count_and_the_rest_follows_from_them(pole):
+    *_, captain = made = asked(pole, "3 bandits and their 4 HD captain")
+    assert len(made) == 4 and [captain.sheet.stats[key] for key in ("hd", "hp", "thac0")] == [4, 18, 16]
+
+
+def test_a_disguise_is_an_alias_a_secret_is_the_secret_and_a_wolf_bites(pole):
+    assert asked(pole, "a vampire disguised as a kindly priest")[0].sheet.alias == "a kindly priest"
+    assert asked(pole, "a baker, secretly a werewolf")[0].sheet.secret == "Secretly a werewolf."
+    assert asked(pole, "a wolf")[0].sheet.lists["gear"] == ("Bite (d6)",)
