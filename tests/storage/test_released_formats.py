@@ -1,11 +1,13 @@
 """The files in `released` were written by the first version of their format. Never make them again."""
 
+import io
 import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from gmrules.dice import TypedDice
 from gmscreen.actions import characters, exchanges, log
@@ -119,6 +121,22 @@ def test_a_rulebook_campaign_with_a_book_and_post_opens_whole(tmp_path):
         assert letter.sent and "Cut." in [line.body for line in letter.lines]
         assert "Tamsin Neap cuts The Purser" in log_text(old) and "Clue: The ledger" in log_text(old, 1)
         assert old.log.latest(1)[0].date == "Sunday 2 January 2000"
+
+
+@pytest.mark.parametrize("suffix", [".gmscreen", ".json"])
+def test_gear_maps_props_and_an_adventure_open_whole(tmp_path, suffix):
+    source, path = RELEASED / f"format-3/more/rulebook{suffix}", tmp_path / "old.gmscreen"
+    (archive.restore if suffix == ".json" else shutil.copy)(source, path)
+    with open_campaign(path) as old:
+        mara, crab = old.roster()
+        assert (mara.sheet.emblem, mara.sheet.words) == ("anchor", {"background": "Dowser"})
+        assert mara.tracks == {"has:Spear (d8)": 1, "has:Helmet": 1} and damage(old, crab.id) == 2
+        assert [(one.who, one.initiative) for one in old.encounter.members] == [(crab.id, 7), (mara.id, 3)]
+        assert old.templates[max(old.templates.by_id)].sheet.name == "Salt Crab"
+        assert "> [!read]" in old.pages[2].text and [one.style for one in old.handouts] == ["typed"]
+        seen = Image.open(io.BytesIO(render(old, Job("map", 1, number=3), ".png")[0]))
+        assert seen.getpixel((2, 18)) == (255, 0, 0) and seen.getpixel((38, 18)) != (0, 0, 255)
+        assert [one.plan.title for one in reports.report_for(old, 1, 1).maps] == ["The stair"]
 
 
 _OUTDATED = pytest.mark.parametrize("original", sorted(RELEASED.glob("format-[12]/*.gmscreen")))
