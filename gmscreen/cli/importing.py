@@ -72,17 +72,20 @@ def import_options(parser: Parser) -> None:
 
 
 def _is_an_adventure(campaign: Campaign, arguments: Namespace) -> bool:
-    from gmscreen.transfer.file_kinds import Kind, kind_of
+    from gmscreen.transfer.file_kinds import Kind, is_more_than_a_list, kind_of
 
     if arguments.split is not None or arguments.columns or arguments.header is not None or arguments.create:
         return arguments.split is not None
     kind = kind_of(campaign.game, arguments.source, arguments.encoding)
-    if kind is Kind.TABLES and arguments.source.suffix.lower() in (".md", ".markdown"):
-        try:  # a table of names alone is still a roster
-            return not roster_reader.read_file(campaign.game, arguments.source).fields.count("name")
-        except UserError:
-            return True
-    return kind is Kind.ADVENTURE
+    suffix = arguments.source.suffix.lower()
+    if kind is not Kind.TABLES or suffix not in (".md", ".markdown", ".txt"):
+        return kind is Kind.ADVENTURE
+    try:  # names alone are still a roster
+        has_names = "name" in roster_reader.read_file(campaign.game, arguments.source).fields
+    except UserError:
+        has_names = False
+    is_markdown = suffix != ".txt"
+    return (is_markdown and not has_names) or is_more_than_a_list(arguments.source, arguments.encoding)
 
 
 def _import_adventure(campaign: Campaign, arguments: Namespace) -> Output:

@@ -54,6 +54,10 @@ def _is_mostly_dice_tables(game: AnyGame, source: sources.Source) -> bool:
     others = [line for line in source.lines if line.strip() and not _HEADING.match(line)]
     if rolled * 2 <= len(others) or any(map(_ROOM.match, source.lines)):
         return False
+    # After the first, which may introduce them, a heading with prose and no table is a part of an adventure.
+    sections = re.split(rf"(?m)^{_HEADING.pattern}.*", source.text)[2:]
+    if any(_sentences_in(one.split("\n")) and not dice_blocks(one) for one in sections):
+        return False
     return not any(creatures_in(game, source.lines))
 
 
@@ -74,6 +78,13 @@ def kind_of_text(game: AnyGame, source: sources.Source) -> Kind:
     if is_roster:
         return Kind.ROSTER
     return Kind.ADVENTURE if is_prose else Kind.TABLES
+
+
+def is_more_than_a_list(path: Path, encoding: str = "") -> bool:
+    """Return whether a text file has a dice table, or a heading below some text, as no list of names has."""
+    text = sources.opener(path)(sources.Choices(encoding)).text
+    has_a_later_heading = re.search(r"(?m)^[^#\n].*\n\n+#{1,6} ", text)
+    return bool(has_a_later_heading or dice_blocks(text) or dice_blocks(plain_text.as_markdown(text)))
 
 
 def _is_a_form(path: Path) -> bool:

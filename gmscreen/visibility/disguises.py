@@ -136,7 +136,7 @@ class Disguises:
     def _find(self, text: str, remembered: Mentions, plain: tuple[CharacterId, ...]) -> list[Mention]:
         """Find mentions in text both as typed and as shown, since markup may split a word or part two."""
         found = self._scan(text, remembered, plain)
-        if shown := markup.as_shown(text):
+        for shown in filter(None, (markup.as_shown(text), markup.pulled_apart(text))):
             found += [
                 Mention(shown.spans[start][0], shown.spans[stop - 1][1], whose)
                 for start, stop, whose in self._scan(shown.text, remembered, plain)

@@ -7,7 +7,16 @@ from collections.abc import Callable
 from gmscreen.model.book.wikilinks import links_as_words
 from gmscreen.storage.pictures import SCHEME
 
-_COMMENT = re.compile(r"%%.*?%%", re.DOTALL)
+_COMMENT = re.compile(r"%%.*?%%|<!--.*?-->", re.DOTALL)
+# Its definition, with any indented lines that go on; its mark; or a whole footnote in the line.
+_FOOTNOTE = re.compile(
+    r"(?m)^ {0,3}\[\^[^\]\s]{1,100}\]:.*(?:\n+(?: {2}|\t).*|\n(?![\n\[]).+)*\n?"
+    r"|\[\^[^\]\s]{1,100}\]|\^\[(?:[^\[\]]|\[\[?[^\[\]]*\]\]?)*+\]"
+)
+_LINK_TO_A_PAGE = re.compile(
+    r"(?i)(?<!!)\[([^\[\]\n]*)\]\(<?(?:obsidian:|#|(?!\w+://)[^()\n]{0,500}?\.(?:md|markdown)\b)"
+    r"(?:[^()\n]|\([^()\n]*\)){0,500}+\)"
+)
 # What follows a link's "](", or the "]:" that defines one; or a web or mail address that stands alone.
 _ADDRESS = re.compile(
     r"(?:(?<=\]\()|(?<=\]:)(?=\s{0,9}\S{0,200}[/.]\w))\s{0,9}(?P<target><[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))+)"
@@ -29,7 +38,7 @@ def blacked_out(text: str, is_for_gm: bool = False) -> str:
 
 
 def without_hidden_parts(text: str, mask: Callable[[str], str]) -> str:
-    """Return a text without comments, with each [[link]] as its words, and no address that names."""
+    """Return a text without comments, footnotes, the targets of links to pages, or telling addresses."""
 
     def checked(found: re.Match[str]) -> str:
         from markdown_it.common.normalize_url import normalizeLinkText
@@ -40,5 +49,7 @@ def without_hidden_parts(text: str, mask: Callable[[str], str]) -> str:
             return found[0]
         return "<>" if found["target"] else "(a link)"
 
-    text = links_as_words(blacked_out(_COMMENT.sub("", text)))
+    text = blacked_out(_COMMENT.sub("", text))
+    if "[" in text:
+        text = _LINK_TO_A_PAGE.sub(r"\1", links_as_words(_FOOTNOTE.sub("", text)))
     return _ADDRESS.sub(checked, text) if _MAY_HAVE_ADDRESS.search(text) else text

@@ -3,6 +3,7 @@
 import html
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 _LINK_END = r"\]\((?:[^()\n]|\([^()\n]*\))*\)|\]\[[^\[\]\n]*\]"
@@ -11,6 +12,7 @@ _INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufeff"
 _MARK = re.compile(_PAIRED)
 _UNSEEN = re.compile(rf"(?P<entity>&#?\w{{1,32}};)|{_PAIRED}|[\\{_INVISIBLE}]")
 _MAY_BE_UNSEEN = re.compile(rf"[&*_`\[\]\\{_INVISIBLE}]")
+_SEAM = re.compile(r"[a-z]{2}(?=[A-Z][a-z]|\d)")
 _NOT_SHOWN = re.compile(f"[{_INVISIBLE}]")
 
 
@@ -37,6 +39,16 @@ def as_shown(source: str) -> Shown | None:
             spans += [mark.span()] * len(pieces[-1])
             done = mark.end()
     return Shown("".join(pieces), spans)
+
+
+def pulled_apart(source: str) -> Shown | None:
+    """Return the text with spaces in words such as "#OssuvethKray" and "Kray2", or None if it has none."""
+    if not (seams := [found.end() for found in _SEAM.finditer(source)]):
+        return None
+    spans: list[tuple[int, int]] = []
+    for start, stop in pairwise((0, *seams, len(source))):
+        spans += [*((place, place + 1) for place in range(start, stop)), (stop, stop)]
+    return Shown(_SEAM.sub(r"\g<0> ", source), spans)
 
 
 def in_place_of(source: str, start: int, stop: int, words: str) -> str:

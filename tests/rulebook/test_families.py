@@ -122,7 +122,7 @@ def test_bronze_damage_bonus():
     table = {12: -6, 13: -4, 16: -4, 17: 0, 24: 0, 25: 4, 32: 4, 33: 6, 40: 6, 41: 12, 56: 12, 57: 18}
     for total, expected in table.items():
         derived = game.sheets.derived(fighter(game, 1, f"STR 6 SIZ {total - 6}").sheet)
-        assert derived["damage_bonus"] == expected
+        assert derived["damage_bonus_die"] == expected
 
 
 def test_bronze_skills_and_contests():

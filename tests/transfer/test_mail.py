@@ -12,7 +12,7 @@ from gmscreen.documents.blocks import Document, Para
 from gmscreen.documents.plain import chat_parts
 from gmscreen.model import turn_status
 from gmscreen.model.opening import open_campaign
-from gmscreen.transfer.mail import messages
+from gmscreen.transfer.mail import html_text, messages, replies
 from tests.helpers import add, mail
 
 HEAD = b"From: a@example.org\nContent-Type: "
@@ -276,3 +276,13 @@ def test_a_long_letter_is_cut_for_chat_with_no_word_lost():
     words = [f"word{number}" for number in range(900)]
     parts = chat_parts(Document("", (Para("Hello"), Para(" ".join(words)))))
     assert max(map(len, parts)) <= 2_000 and " ".join(parts).split() == ["Hello", *words]
+
+
+def test_a_quotation_above_the_earlier_mail_is_the_players_own():
+    own = "I leave this note:\n\n> Gone to the mill."
+    mail = f"{own}\n\nOn Mon, Dec 28, 2026 at 9:14 PM GM <gm@example.org> wrote:\n\n> What do you do?\n"
+    assert replies.read(mail).words == own
+
+
+def test_outlooks_smiling_face_is_no_letter():
+    assert html_text.text_of('<p>Jo waves <span style="font-family:Wingdings">J</span>') == "Jo waves 🙂"

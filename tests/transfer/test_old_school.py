@@ -1,14 +1,17 @@
 """Adventures as the old-school family prints them: counts in stat lines, damage as a range, boxed text."""
 
 import io
+import re
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from gmscreen.actions import npcs, possessions
 from gmscreen.model.book.live_text import bands_in
+from gmscreen.model.opening import open_campaign
 from gmscreen.transfer.adventure.manuscript import Pasted
 from gmscreen.transfer.adventure.plan import plan_for
+from gmscreen.transfer.adventure.wrapping import joined_words
 from tests.helpers import add
 
 
@@ -91,3 +94,67 @@ def test_a_disguise_is_an_alias_a_secret_is_the_secret_and_a_wolf_bites(pole):
     assert asked(pole, "a vampire disguised as a kindly priest")[0].sheet.alias == "a kindly priest"
     assert asked(pole, "a baker, secretly a werewolf")[0].sheet.secret == "Secretly a werewolf."
     assert asked(pole, "a wolf")[0].sheet.lists["gear"] == ("Bite (d6)",)
+
+
+def test_a_table_of_stats_gives_a_creature_for_each_row(pole):
+    text = (
+        "# Cave\n\n## Wight\n\n| AC | HD | ML |\n|--|--|--|\n| 5 [14] | 3 | 12 |\n\n"
+        "## Others\n\n| Monster | HD | AC |\n|--|--|--|\n| Rat | 1 | 9 |\n| Ogre | 4 | 5 |\n"
+    )
+    found = [one.sheet for one in plan_for(pole.game, Pasted(text), ()).creatures.values()]
+    numbers = [(one.name, one.stats["hd"], one.stats["ac"]) for one in found]
+    assert numbers == [("Wight", 3, 14), ("Rat", 1, 9), ("Ogre", 4, 5)]
+
+
+def test_a_roster_may_give_stats_as_a_bestiary_does(cli, new_file, tmp_path):
+    (source := tmp_path / "foes.tsv").write_text("Name\tHD\tAC\nGhoul\t2*\t6 [13]\nOgre\t4+1\t14\n")
+    cli("import", "-c", path := new_file("ten-foot-pole"), source)
+    ghoul, ogre = cli("list", "-c", path)
+    assert (ghoul["stats"]["ac"], ghoul["stats"]["hd"], ogre["stats"]["hd"]) == (13, 2, 4)
+    assert "HD 4+1" in ogre["notes"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "a.md",
+            "# Mill\n\n## Yard\n\nMud lies all over the place here.\n\n## Loft (d2)\n\n1. Sack\n2. Rat\n",
+        ),
+        ("a.txt", "THE MILL\n\nSome text.\n\nLoft (d6)\n1-5  Sack\n6    Rat\n"),
+        (
+            "a.html",
+            "<h1>Mill</h1><table><caption>Loft</caption><tr><th>d4<th>Noise"
+            "<tr><td>1-2<td rowspan=2>Sack<tr><td>3<tr><td>4<td>Rat</table>",
+        ),
+    ],
+)
+def test_a_short_adventures_table_is_found_and_it_is_no_roster(cli, new_file, tmp_path, name, text):
+    (source := tmp_path / name).write_text(text)
+    [table] = cli("import", "-c", path := new_file("ten-foot-pole"), source)["tables"]
+    with open_campaign(path) as campaign:
+        rows = [row.text for row in campaign.tables[max(campaign.tables.by_id)].table.rows]
+        assert table.startswith("Loft") and set(rows) == {"Sack", "Rat"} and not campaign.roster()
+
+
+def test_a_word_that_was_broken_at_the_margin_is_mended():
+    assert joined_words("it turns back-", "wards") == "it turns backwards"
+    assert joined_words("he is well-", "off") == "he is well-off"
+
+
+@pytest.mark.parametrize(
+    ("game", "words", "check"),
+    [
+        ("dawn-guard", "a night-shift nurse", lambda one: (one.role, one.kind) == ("Nurse", "person")),
+        ("dawn-guard", "a vicar with no gun", lambda one: not one.equipment and "no gun" in one.look),
+        ("ten-foot-pole", "a 3rd level cleric", lambda one: (one.role, one.stats["hd"]) == ("Cleric", 3)),
+        ("bronze-and-oath", "a guard in leather armour", lambda one: one.stats["armour"] == 2),
+        ("bronze-and-oath", "a spearman", lambda one: re.match(r"Spear [4-9]\d%", *one.lists["weapons"])),
+        ("bronze-and-oath", "a wolf", lambda one: not one.lists.get("skills")),
+        ("bold-strokes", "a sneaky assassin", lambda one: one.stats["sneaky"] > one.stats["quick"]),
+        ("bold-strokes", "a pirate, Great (+4) Flashy", lambda one: one.stats["flashy"] == 4),
+    ],
+)
+def test_a_request_comes_out_as_meant(new_campaign, game, words, check):
+    [made] = asked(new_campaign(game), words)
+    assert check(made.sheet), made.sheet

@@ -19,6 +19,8 @@ FOUNDRY = {
     "results": [{"text": "Ebb", "range": [1, 3]}, {"text": "<p>Flood</p>", "range": [4, 4]}],
 }
 TIDES = ("d4", [("Ebb", "3/4"), ("Flood", "1/4")])
+TURNING = ("d4", [("Ebb", "1/4"), ("Slack", "1/2"), ("Flood", "1/4")])
+AMOUNTS = ("10 foot pole", "50 feet", "3 oars")
 WINDS = ("d2", [("Calm", "1/2"), ("Gale", "1/2")])
 
 
@@ -32,6 +34,14 @@ def read(name, content):
     ("name", "content", "expected"),
     [
         ("t.json", json.dumps(FOUNDRY), [TIDES]),
+        ("t.txt", "10 foot pole\n50 feet\n3 oars", [("d3", [(one, "1/3") for one in AMOUNTS])]),
+        (
+            "t.md",
+            "**d3**\n\n1. 10 foot pole\n1. 50 feet\n1. 3 oars",
+            [("d3", [(one, "1/3") for one in AMOUNTS])],
+        ),
+        ("t.txt", "Sea (d4): 1. Ebb, 2-3. Slack, 4. Flood", [TURNING]),
+        ("t.md", "| d4 | 1 | 2-3 | 4 |\n|-|-|-|-|\n| Sea | Ebb | Slack | Flood |", [TURNING]),
         ("t.json", '{"1-3": "Ebb", "4": "Flood"}', [TIDES]),
         ("t.csv", "Tide,d4\nEbb,1-3\nFlood,4", [TIDES]),
         ("t.csv", "Zone,Result,Weight\nSea,Ebb,3\nSea,Flood,1\nSky,Calm,1\nSky,Gale,1", [TIDES, WINDS]),

@@ -113,3 +113,21 @@ def test_a_title_goes_with_the_name_and_a_servant_takes_no_capital(guard):
     told = log_text(guard, "players")
     assert told.startswith("The man in the cagoule legs it, past Dr Who.")
     assert "Ann hits the man in the cagoule's warden." in told
+
+
+@pytest.mark.parametrize(
+    ("written", "told"),
+    [
+        ("See #AnneKerr and Kerr2.", "See #the cook and the cook2."),
+        ("Go to [the crypt](Cult%20HQ.md#Altar), [up](#Loft).", "Go to the crypt, up."),
+        ("See [ours](https://example.org/a.md).", "See [ours](https://example.org/a.md)."),
+        (
+            "Damp.^[A [[trap]].] Cold.[^1]\n\n[^1]: A ghost\n    lives here.\n\nDark.",
+            "Damp. Cold.\n\n\nDark.",
+        ),
+        ("Damp.<!-- A trap. -->", "Damp."),
+    ],
+)
+def test_tags_links_footnotes_and_comments_tell_nothing(cast, written, told):
+    paper = view_for(cast, "players").paper(handouts.add(cast, "Note", text=written), unrevealed=True)
+    assert paper.text == told

@@ -36,7 +36,7 @@ class LiveBody(PageBody):
         self._marked, self._plain = marked, page_text.without_comments(self._text)
         self._templates = [one.sheet.name for one in book.campaign.templates]
         self._creatures = live_text.creatures_by_line(book.campaign.game, page.title, self._plain)
-        self._tables = {block.start: block for block in live_text.dice_blocks(self._plain)}
+        self._tables = {block.start: block for block in live_text.dice_blocks(self._plain, page.title)}
 
     def _with_bands(self, text: Rich) -> tuple[Run, ...]:
         runs = runs_of(text)
@@ -49,6 +49,8 @@ class LiveBody(PageBody):
         blocks = list(super().block(node, shape))
         if node.type == "table" and isinstance(grid := blocks[0], Grid):
             yield self._table(grid, first)
+            if any(line in self._creatures for line in range(first, stop)):
+                yield from self._live_paragraph([Para(())], range(first, stop))
         elif node.type == "paragraph":
             yield from self._live_paragraph(blocks, range(first, stop))
         elif node.type == "ordered_list" and first in self._tables:

@@ -51,7 +51,8 @@ def _die_of_table(lines: list[str]) -> str | None:
 
 
 @lru_cache(maxsize=64)
-def dice_blocks(text: str) -> list[DiceBlock]:
+def dice_blocks(text: str, title: str = "") -> list[DiceBlock]:
+    """Return a page's dice tables. A list's die may be named just above it, or in the page's title."""
     lines, found, start = text.split("\n"), [], 0
     while start < len(lines) - 1:
         is_table, stop = "|" in lines[start] and _RULED.fullmatch(lines[start + 1]), start
@@ -60,7 +61,7 @@ def dice_blocks(text: str) -> list[DiceBlock]:
         if is_table and (die := _die_of_table(lines[start:stop])) is not None:
             found.append(DiceBlock(start, stop, die))
         elif not is_table and stop - start > 1:
-            above = [line for line in lines[max(0, start - 4) : start] if line.strip()]
+            above = [line for line in (title, *lines[max(0, start - 4) : start])[-4:] if line.strip()]
             if named := re.search(rf"(?<!\w)1?[dD]{stop - start}\b", " ".join(above[-2:])):
                 found.append(DiceBlock(start, stop, named[0]))
         start = max(stop, start + 1)

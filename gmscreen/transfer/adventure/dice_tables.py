@@ -52,7 +52,7 @@ def _list_as_table(die: str, items: Sequence[str]) -> list[str]:
 
 def tables_in(text: str, title: str) -> Iterator[PageTable]:
     lines, used = text.split("\n"), set[str]()
-    for block in dice_blocks(text):
+    for block in dice_blocks(text, title):
         name, own = _name(lines, block, title), lines[block.start : block.stop]
         if not own[0].lstrip().startswith("|") and "|" not in own[1]:
             own, first = _list_as_table(block.die, own), block.start - 2

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
+from copy import copy
 from pathlib import Path, PurePath
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gmrules.errors import UserError
 from gmrules.text import shortened
@@ -12,6 +13,9 @@ from gmscreen.files import read_at_most
 from gmscreen.transfer import text as texts
 from gmscreen.transfer.adventure import plain_text
 from gmscreen.transfer.vault import front_matter
+
+if TYPE_CHECKING:
+    from bs4 import BeautifulSoup
 
 MAX_PDF_BYTES = 200_000_000
 MARKDOWN, HTML = (".md", ".markdown"), (".html", ".htm", ".xhtml")
@@ -35,15 +39,34 @@ class Manuscript(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
+def _spell_out_tables(page: "BeautifulSoup") -> None:
+    """Move each caption above its table, and repeat a cell in every row that it spans, as Markdown needs."""
+    for caption in page.find_all("caption"):
+        if table := caption.find_parent("table"):
+            caption.name = "strong"
+            table.insert_before(caption)
+            caption.wrap(page.new_tag("p"))
+    for cell in page.find_all(["td", "th"], rowspan=re.compile(r"^\d{1,2}$")):
+        column, rows = len(cell.find_previous_siblings(["td", "th"])), int(str(cell.attrs.pop("rowspan")))
+        for row in cell.parent.find_next_siblings("tr")[: max(0, rows - 1)] if cell.parent else ():
+            if later := row.find_all(["td", "th"], recursive=False)[column:]:
+                later[0].insert_before(copy(cell))
+            else:
+                row.append(copy(cell))
+
+
 def _from_html(html: str) -> tuple[str, str]:
     """Return a web page's title, and its body as Markdown with each heading's anchors."""
     from bs4 import BeautifulSoup
     from markdownify import MarkdownConverter
 
-    page = BeautifulSoup(html, "html.parser")
+    page = BeautifulSoup(html, "html5lib")  # which closes elements as a browser does
     title = page.title.get_text() if page.title else ""
     for unseen in page.find_all(["script", "style", "title", "template", "svg"]):
         unseen.decompose()
+    _spell_out_tables(page)
+    for summary in page.find_all("summary"):
+        summary.name = "p"
     for heading in page.find_all(re.compile("^h[1-6]$")):
         inner = heading.find(id=True) or heading.find("a", attrs={"name": True})
         holder = heading.parent if heading.parent and heading.parent.name == "section" else None

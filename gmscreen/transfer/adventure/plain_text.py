@@ -7,9 +7,17 @@ _BULLET = re.compile(r"^\s*[•◦▪●■‣·]\s*")
 _NUMBERED = re.compile(r"(?:(?:area|room|location) )?[A-Z]?\d{1,3}[a-z]?[.):]? +[A-Z]", re.IGNORECASE)
 _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*")
 _TABLE_HEAD = re.compile(r"\s*(\d?[dD](?:\d{1,3}|%))\b[\s:.]*(.{0,90})")
+_DIE_AFTER_TITLE = re.compile(r"\s*([^\W\d][^.!?|]{1,60}?),? \(?(?:[Rr]oll )?(\d?[dD]\d{1,3})\)?:?\s*")
 _TABLE_ROW = re.compile(r"\s*(\d{1,3}(?: ?[-–] ?\d{1,3})?)[.):]?\s+(\S.*)")
 _LONE_KEY = re.compile(r"\d?[dD]\d{1,3}|\d{1,3}(?: ?[-–] ?\d{1,3})?")
 _LONGEST_HEADING = 60
+
+
+def _table_head(line: str) -> tuple[str, str, str] | None:
+    """Return the die, the column's heading and the title that "d6 Weather" or "Weather (d6)" gives."""
+    if found := _TABLE_HEAD.fullmatch(line):
+        return found[1], found[2] or "Result", ""
+    return (found[2], "Result", found[1]) if (found := _DIE_AFTER_TITLE.fullmatch(line)) else None
 
 
 def _level(lines: Sequence[str], place: int) -> int:
@@ -19,13 +27,7 @@ def _level(lines: Sequence[str], place: int) -> int:
         "".join(lines[max(0, place - 1) : place]),
         lines[place + 1 : place + 2],
     )
-    if (
-        not line
-        or len(line) > _LONGEST_HEADING
-        or before.strip()
-        or line[-1] in ".,;!?"
-        or _TABLE_HEAD.fullmatch(line)
-    ):
+    if not line or len(line) > _LONGEST_HEADING or before.strip() or line[-1] in ".,;!?" or _table_head(line):
         return 0
     if after and _UNDERLINE.fullmatch(after[0]):
         return 0  # Markdown reads it as a heading already
@@ -68,7 +70,7 @@ def with_tables(lines: Sequence[str]) -> Iterator[str]:
     """Yield lines in which "d6 Weather", with numbered rows below it, has become a Markdown table."""
     lines, place = _with_whole_rows(lines), 0
     while place < len(lines):
-        head, rows, stop = _TABLE_HEAD.fullmatch(lines[place].strip("*")), list[list[str]](), place + 1
+        head, rows, stop = _table_head(lines[place].strip("*")), list[list[str]](), place + 1
         while head and stop < len(lines):
             if row := _TABLE_ROW.fullmatch(lines[stop]):
                 rows.append([row[1], row[2]])
@@ -78,7 +80,9 @@ def with_tables(lines: Sequence[str]) -> Iterator[str]:
                 break
             stop += 1
         if head and rows[1:] and int(re.split(r"\D", rows[0][0])[0]) <= 11:
-            cells = ([head[1], head[2] or "Result"], ["---", "---"], *rows)
+            die, heading, title = head
+            cells = ([die, heading], ["---", "---"], *rows)
+            yield from ("", f"**{title}**") if title else ()
             yield from ("", *(f"| {key} | {text.replace('|', '/')} |" for key, text in cells), "")
             place = stop
         else:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from gmscreen.visibility.word_keys import is_ordinary
+
 FENCE = re.compile(r" {0,3}(```|~~~)")
 _QUOTE = re.compile(r"(?: {0,3}> ?)*")
 _STARTS_A_BLOCK = re.compile(
@@ -23,11 +25,14 @@ def outside_fences(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 
 def joined_words(first: str, second: str) -> str:
-    """Join two lines, mending a word that was split by a soft hyphen."""
+    """Join two lines, mending a word that was split by a hyphen."""
     first, second = first.rstrip(), second.strip()
     if first.endswith(("\xad", "\ufffe", "\x02")):
         return first[:-1] + second
-    return first + second if re.search(r"\w-$", first) else f"{first} {second}"
+    if not (broken := re.search(r"(\w+)-$", first[-40:])):
+        return f"{first} {second}"
+    is_one_word = second[:1].islower() and is_ordinary(broken[1] + re.split(r"\W", second, maxsplit=1)[0])
+    return first[:-1] + second if is_one_word else first + second  # "back-wards", but "well-off"
 
 
 def _margin(lines: Sequence[str]) -> int:
@@ -51,6 +56,7 @@ def unwrapped(lines: Sequence[str], stands_alone: Callable[[str], bool] = lambda
         is_unfinished = (
             words[:1].islower() or last.endswith(",") or (last[-1:].isalpha() and len(before) > margin * 0.7)
         )
+        is_unfinished |= bool(last[:1].isalpha() and last[-1:].islower() and re.match(r"\d+ [a-z]", words))
         is_long = len(last) >= _SHORTEST_WRAP
         if (
             may_join

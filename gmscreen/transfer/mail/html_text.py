@@ -11,6 +11,7 @@ _PARAGRAPHS = ("p", "h1", "h2", "h3", "h4", "ul", "ol", "table", "pre", "hr")
 _LINES = ("div", "tr", "li", "blockquote", *_PARAGRAPHS)
 _EMPTY = ("br", "hr", "img", "meta", "link", "input", "wbr")
 _DEEPEST = 5
+_OUTLOOKS_FACES = str.maketrans("JKL", "🙂😐🙁")  # letters in the Wingdings font
 _STRIKES = re.compile(r"(?i)<(s|strike|del)[ >]|line-through")
 
 
@@ -21,6 +22,7 @@ class _Open:
     tag: str
     is_quote: bool = False
     closing: str = ""  # what its text is followed by
+    is_symbols: bool = False
     number: int = 0  # of a numbered list's next item
 
 
@@ -59,6 +61,7 @@ class _Reader(HTMLParser):
         marks = " ".join(values.get(name, "") for name in ("class", "id", "type", "style")).lower()
         element = _Open(tag, is_quote=tag == "blockquote" and self._quotes_a_mail(marks))
         self._words.append(self._bullet() if tag == "li" else " " if tag in ("td", "th") else "")
+        element.is_symbols = "wingdings" in marks
         if tag == "ol":
             element.number = int(start[:6]) if (start := values.get("start", "")).isdecimal() else 1
         elif tag == "div" and "signature" in marks:
@@ -82,6 +85,8 @@ class _Reader(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._inside(*_UNSEEN):
             return
+        if self._open and self._open[-1].is_symbols:
+            data = data.translate(_OUTLOOKS_FACES)
         first, *others = data.split("\n") if self._inside("pre") else [data]
         self._words.append(first)
         for line in others:

@@ -118,13 +118,18 @@ def read(text: str) -> Reply:
     lines = [SIGNATURE_MARK if re.fullmatch("-- +", line) else line.rstrip() for line in text.split("\n")]
     end = _start_of_the_original(lines)
     runs = [(is_quote, list(run)) for is_quote, run in groupby(lines[:end], _is_quoted)]
-    parts, asked, doubts = [], list[str](), []
+    parts, asked, doubts, is_quoting = [], list[str](), [], False
     for place, (is_quote, run) in enumerate(runs):
         if is_quote:
             asked = _answered(run) or asked
             continue
         before_a_quote = place + 1 < len(runs)
-        own, signature = _words_and_signature(_without_who_wrote(_trimmed(run)) if before_a_quote else run)
+        unsigned = _without_who_wrote(_trimmed(run)) if before_a_quote else run
+        own, signature = _words_and_signature(unsigned)
+        begins_quoting = before_a_quote and not is_quoting and unsigned != _trimmed(run)
+        is_quoting |= begins_quoting
+        if begins_quoting and asked and not own:  # a quotation above "… wrote:" is the writer's own
+            parts.append("\n".join(runs[place - 1][1]))
         if own:
             parts.append("\n".join((*asked, *own)))
             asked = []

@@ -1,5 +1,6 @@
 """From a roster as it was read to characters in the campaign."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from gmrules.errors import quoted
 from gmrules.game import AnyGame
 from gmrules.games import GAMES
 from gmrules.matching import whole_number
+from gmrules.npcs.stat_lines import read_stats
 from gmrules.text import first_few, joined
 from gmrules.values import MAX_AMOUNT
 from gmscreen.actions import characters, house_content
@@ -74,6 +76,12 @@ def _whole(game: AnyGame, exported: Exported) -> Newcomer:
     )
 
 
+def _is_as_printed(key: str, text: str) -> bool:
+    """Return whether a stat is written as bestiaries do: "6 [13]", "2*", or hit dice of "4+1" or "1/2"."""
+    are_hit_dice = key == "hd" and re.fullmatch(r"\d+[-+/]\d+\**", text)
+    return bool(are_hit_dice or re.fullmatch(r"-?\d+(?: ?\[[-+]?\d+\]|\*+)", text))
+
+
 def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
     """Build a character from a row's cells. With a details cell, only cells edited since export count."""
     given = {key: text for key, text in cells.items() if key != DETAILS}
@@ -97,7 +105,11 @@ def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
     owned: dict[str, str] = {key: given.pop(key) for key in ("possessions", "money") if key in given}
     held = tuple(belongings.with_fields(game.definition.coin, dict(base.held), owned).items())
     address = given.pop(ADDRESS, base.address)
+    printed = {key: text for key, text in stats.items() if _is_as_printed(key, text)}
+    stats |= {key: read_stats(game, f"{key} {text}")[0].get(key, text) for key, text in printed.items()}
     sheet = game.fields.read(sheet, given | stats)
+    remarks = ", ".join(f"{game.stat_names[key]} {text}" for key, text in printed.items())
+    sheet = replace(sheet, notes=joined("\n", sheet.notes, remarks)) if remarks else sheet
     sheet = sheet if cells.get(DETAILS) else game.fields.completed(sheet, stats)
     if address not in ("", base.address) and (addresses.fault_in(address) or not sheet.pc):
         sheet, address = replace(sheet, notes=joined("\n", sheet.notes, f"Email: {address}")), ""

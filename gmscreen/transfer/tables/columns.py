@@ -41,6 +41,8 @@ def drafts_in_grid(
     header = source.choices.header
     if header is None and not source.choices.columns and (crossed := _two_way(source, rows, title)):
         return [crossed]
+    if header is None and not source.choices.columns and (sideways := _sideways(source, rows, title)):
+        return sideways
     if header == NO_HEADER or any(row.number == header for row in rows):
         groups = [[blocks.under_header(rows, header or NO_HEADER)]]
     else:
@@ -77,6 +79,25 @@ def _two_way(source: Source, rows: list[GridRow], title: str) -> Draft | None:
         title_lines=list(caption.lines) if caption else [],
         header_lines=list(header.lines),
     )
+
+
+def _sideways(source: Source, rows: list[GridRow], title: str) -> list[Draft]:
+    """Return a table for each named row of a grid that has a die and its rolls across the top."""
+    header, *body = rows
+    die, keys = die_in(header.cells[0]), header.cells[1:]
+    is_named = all(len(row.cells) == len(header.cells) and not read_key(row.cells[0]) for row in body)
+    if not (die and keys[2:] and all(map(read_key, keys)) and is_named):
+        return []
+    source.doubt("The rolls were taken to run across the top.", f"--header {header.number}")
+    return [
+        Draft(
+            row.cells[0] or without_die(title),
+            die,
+            rows=[DraftRow(row.number, key, cell) for key, cell in zip(keys, row.cells[1:], strict=True)],
+            header_lines=list(header.lines),
+        )
+        for row in body
+    ]
 
 
 def _find_header(source: Source, block: RowBlock, ruled_header: int | None) -> None:

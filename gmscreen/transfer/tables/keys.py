@@ -106,9 +106,9 @@ def die_in(text: str) -> str:
 def without_die(text: str) -> str:
     if not die_in(text):
         return text
-    return (re.sub(rf"(?i)\(?(?:roll )?{_DIE.pattern}\)?", "", text[:300], count=1) + text[300:]).strip(
-        " :-–—"
-    )
+    return (
+        re.sub(rf"(?i)\(?(?:roll )?{_DIE.pattern}\)?(?: for\b)?", "", text[:300], count=1) + text[300:]
+    ).strip(" :-–—")
 
 
 def follows(last: int, coming: int) -> bool:

@@ -13,6 +13,7 @@ BULLET = re.compile(r"[-*+•·‣◦▪–]\s+(?:\[[ xX]\]\s+)?")
 _KEYED = re.compile(rf"(?i)\(?({KEY})(?:[.):]\s*(?!\d)|[.):]?(?:\s+(?:[-–—:|=]\s+)?|$))(.*)")
 # "d1. Owl", "d2. Boar": each row is numbered as if it were a die.
 _DIE_NUMBERED = re.compile(r"^[dD](?=\d{1,3}[.)] \S)")
+_ROW_WITHIN = re.compile(r"[:,;] (?=\d{1,3}(?: ?[-–] ?\d{1,3})?[.):=]? \S)")
 _KEY_WITHIN = re.compile(r"(?<= )\d")
 _GUTTER = re.compile(r"[^\d\s][.)]?(?: ?\t|  )\s{0,80}\d")
 _LINK_WITHIN = re.compile(r"\[\[#[^\]]+\]\]|\[[^\]]+\]\(#[^)]*\)")
@@ -61,7 +62,8 @@ def drafts_in_lines(numbered: list[tuple[int, str]], title: str = "", prose: boo
         for n, text in numbered
         if not _LINK_WITHIN.fullmatch(text.lstrip(" \t-*+.0123456789").strip())
     ]
-    for number, text in numbered:
+    filled = [line for line in numbered if line[1].strip()]
+    for number, text in _on_lines_of_their_own(*filled[0]) if len(filled) == 1 else numbered:
         has_gutter = bool(_GUTTER.search(text))
         if text := " ".join(text.translate(_LIGATURES).split()):
             lines.append(_read(number, text, gap)._replace(has_gutter=has_gutter))
@@ -74,9 +76,24 @@ def drafts_in_lines(numbered: list[tuple[int, str]], title: str = "", prose: boo
         and follows(keyed[0].high, keyed[1].low)
     )
     headed = bool(keyed) and any(_is_header(line) for line in lines[: lines.index(keyed[0])])
-    if rising or headed or (len(keyed) > 1 and len(lines) - len(keyed) <= 1):
+    if rising or headed or (len(keyed) > 1 and len(lines) - len(keyed) <= 1 and not _are_amounts(keyed)):
         return _keyed(lines, title, prose)
     return _listed(lines, title, prose)
+
+
+def _are_amounts(keyed: list[_Line]) -> bool:
+    """Return whether lines such as "10 foot pole" and "3 torches" start with amounts, and not with rolls."""
+    lows = [line.low for line in keyed]
+    is_bare = all(line.text.startswith(f"{line.low} ") and line.rest[:1].islower() for line in keyed)
+    return is_bare and sorted(lows) not in (lows, lows[::-1], list(range(1, len(lows) + 1)))
+
+
+def _on_lines_of_their_own(number: int, text: str) -> list[tuple[int, str]]:
+    """Split "Weather (d6): 1. Sun, 2-5. Rain, 6. Fog" into its title and its rows."""
+    parts = _ROW_WITHIN.split(text) if len(text) < 5_000 else []
+    rows = [_read(number, part, after_gap=False) for part in parts[1:]]
+    is_a_table = rows[2:] and all(follows(one.high, after.low) for one, after in pairwise(rows))
+    return [(number, part) for part in (parts if is_a_table else [text])]
 
 
 def _in_reading_order(lines: list[_Line]) -> list[_Line]:

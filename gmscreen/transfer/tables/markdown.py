@@ -118,11 +118,21 @@ def _with_a_bare_key(line: str) -> str:
     return markup.plain(line) if _CAPTION.fullmatch(line) else line
 
 
+def _counted_up(lines: Numbered) -> Iterator[tuple[int, str]]:
+    """Yield lines with each list of "1." items numbered. Other text after an empty line ends a list."""
+    place, before = 0, ""
+    for number, line in lines:
+        is_item = line.startswith("1. ")
+        place = place + 1 if is_item else place if before or not line else 0
+        yield number, f"{place}. {line[3:]}" if is_item else line
+        before = line
+
+
 def _in_text(lines: Numbered, title: str) -> list[Draft]:
     lines = [(number, line) for number, line in lines if not _RULED.fullmatch(line)]
     # Markdown numbers a list itself, so its writer may give every item a 1.
     if all(line.startswith("1. ") for _, line in lines if re.match(r"\d+\. ", line)):
-        lines = [(number, re.sub(r"^1\. ", "- ", line)) for number, line in lines]
+        lines = list(_counted_up(lines))
     return drafts_in_lines([(n, markup.live(_with_a_bare_key(line))) for n, line in lines], title, prose=True)
 
 

@@ -54,6 +54,10 @@ class Fields(Generic[S]):
         """Return the sheet without its weapons, to make way for one that was asked for."""
         return sheet
 
+    def as_skilled(self, sheet: S, before: S) -> S:
+        """Return the sheet as good with its new weapons as it was `before`, with those that they replaced."""
+        return sheet
+
     def unarmoured(self, sheet: S) -> S:
         """Return the sheet without its armour, to make way for some that was asked for."""
         return sheet

@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from gmrules.game.instance import AnyGame
 from gmrules.npcs.stat_lines import StatLine, has_stats, read_stat_line
+from gmrules.text import joined
 
 _TITLE = re.compile(r"#+ +(.+?)[ #]*|(\*\*|__)(.+?)\2[:.]?")
 _QUOTE_MARKS = re.compile(r"^(?: {0,3}> ?)+")
+_RULED = re.compile(r"\s*\|[ :]*-[-|: ]*")
+_NAMES = re.compile(r"(?i)|name|(?:creature|monster|npc|foe|character|encounter)s?")  # a column's heading
 _MOST_WORDS_IN_A_NAME = 6
 _LINES_ABOVE = 6
 _LEAD = re.compile(r"(?:\*\*|__)([^*_]{1,80})(?:\*\*|__)[ :]*\(((?:[^()]|\([^()]*\))*)\)")
@@ -45,8 +48,31 @@ def stat_lines_in(game: AnyGame, line: str, name: str = "", notes: Sequence[str]
     return [one for one in found if one]
 
 
+def _cells(line: str) -> list[str]:
+    return [cell.strip(" *_") for cell in line.strip().strip("|").split("|")]
+
+
+def _with_rows_spelt_out(game: AnyGame, lines: Sequence[str]) -> Iterator[str]:
+    """Yield the lines, with a stat line for each row of a table whose columns are stats."""
+    headings: list[str] = []
+    for line, below in zip(lines, (*lines[1:], ""), strict=True):
+        if not line.lstrip().startswith("|"):
+            headings = []
+            yield line
+        elif _RULED.fullmatch(below):
+            headings = _cells(line) if has_stats(game, ", ".join(f"{one} 1" for one in _cells(line))) else []
+            yield "" if headings else line
+        elif headings:
+            pairs = [pair for pair in zip(headings, _cells(line), strict=False) if pair[1].strip("-–—: ")]
+            name = next((cell for heading, cell in pairs if _NAMES.fullmatch(heading)), "")
+            rest = (joined(" ", heading, cell) for heading, cell in pairs if cell != name)
+            yield joined(": ", name, "; ".join(rest))
+        else:
+            yield line
+
+
 def creatures_in(game: AnyGame, lines: Sequence[str]) -> Iterator[Creature]:
-    lines = [_QUOTE_MARKS.sub("", line) for line in lines]
+    lines = list(_with_rows_spelt_out(game, [_QUOTE_MARKS.sub("", line) for line in lines])) if lines else []
     has_numbers = [has_stats(game, line) for line in lines]
     for place in (place for place, has in enumerate(has_numbers) if has):
         before = takewhile(lambda n: not has_numbers[n], range(place - 1, max(-1, place - _LINES_ABOVE), -1))

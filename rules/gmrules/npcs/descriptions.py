@@ -89,6 +89,7 @@ _OF_THE_BODY = re.compile(
     r"suit|uniform|rag|boot|hood|mask|jacket|apron|wig|black|white|red|blue|green|yellow|grey)e?s?\b"
 )
 _OF_THE_VOICE = re.compile(r"(?i)\b(?:voice|accent|lisp|stammer|stutter|cough|laugh|temper|twitch|drawl)\b")
+_WIELDERS = {"archer": "bow", "slinger": "sling", "halberdier": "halberd"}
 _PROTECTION = {"Armour", "Shield", "Helmet"}
 _ANYONE = ("someone", "somebody", "anyone", "npc", "character", "people", "person", "folk", "adult")
 
@@ -180,6 +181,8 @@ class Description:
             length, key = longest_match(words, meanings)
             first, phrase, meaning = words[0].lower(), " ".join(words[:length]), meanings.get(key)
             has_noun = bool(self._nouns)
+            if meaning and meaning.is_one_being and (self._has_job or self._has_a_job_next(words[length:])):
+                meaning = None  # a night-shift nurse is no strange thing
             is_adjective = meaning is not None and meaning.part in ("look", "temper")
             ends_here = (
                 first in (*_JOINING, ";", "(", "-", "–", "—") or is_adjective or first.endswith(("ing", "ed"))
@@ -234,6 +237,10 @@ class Description:
         self._settle_unknown()
         return words
 
+    def _has_a_job_next(self, words: list[str]) -> bool:
+        following = self._vocabulary.meanings.get(longest_match(words, self._vocabulary.meanings)[1])
+        return following is not None and following.part == "job"
+
     @property
     def _has_only_a_kind(self) -> bool:
         return self._has_kind and not (self._role or self._person)
@@ -267,7 +274,10 @@ class Description:
             any(term.part == "thing" for term in found) and how == "with" and not _OF_THE_BODY.search(words)
         )
         is_money = belongings.is_a_sum(self._game.definition.coin, words)
-        if how == "carrying" or is_gear or is_thing or is_money or self._game.fields.takes(words):
+        if words.lower().startswith("no "):
+            self.order.look.append(f"{how} {words}")
+            self.order.is_unarmed |= "weapon" in words or any(term.part == "weapon" for term in found)
+        elif how == "carrying" or is_gear or is_thing or is_money or self._game.fields.takes(words):
             self._thing(words)
         elif _OF_THE_VOICE.search(words):
             self.order.manner.append(f"with {words}")
@@ -289,7 +299,7 @@ class Description:
     def _is_a_thing(self, text: str) -> bool:
         """Return whether a few words, with no "with" before them, are something to carry."""
         words, found = text.lower().split(), list(terms_in(text, known_terms(self._game)))
-        if len(words) > 4:
+        if len(words) > 4 or words[0] in ("no", "without"):
             return False
         if self._game.fields.takes(text) or belongings.is_a_sum(self._game.definition.coin, text):
             return True
@@ -330,6 +340,8 @@ class Description:
         meaning = self._vocabulary.meanings.get(key)
         if not (meaning and length == len(words) and meaning.part in ("cult", "kind")):
             return False
+        if meaning.is_one_being and self._has_job:
+            return False
         self._ask(meaning.request)
         return True
 
@@ -353,6 +365,15 @@ class Description:
         if clause:
             self.order.notes.append(re.sub(r"(?i)^(?:who|that|which) ", "", clause))
 
+    def _arm_by_name(self) -> None:
+        """Give a spearman a spear, and an archer a bow, unless the GM has said what they fight with."""
+        last = "".join(self._role[-1:]).lower()
+        weapon = _WIELDERS.get(last) or re.sub("s?(?:wo)?man$", "", last)
+        term = known_terms(self._game).get(weapon) if weapon != last else None
+        is_armed = self.order.is_unarmed or any(thing.is_weapon for thing in self.order.things)
+        if term and term.part == "weapon" and not is_armed:
+            self._thing(f"a {weapon}")
+
     def _take_template(self, words: list[str]) -> list[str]:
         """Find a template's name at the end of the head, and return the words without it."""
         for start in range(len(words)):
@@ -375,6 +396,7 @@ class Description:
         if self._person and self._person not in self._role and fold(self._person) not in _ANYONE:
             order.look[-1:] = [" ".join((*order.look[-1:], self._person))]
         self._read_tail(spaced(rest))
+        self._arm_by_name()
         generator, request, role = self._game.generator, order.request, capitalised(" ".join(self._role))
         if role and key_of(role) != key_of(request.role):
             request = request._replace(own_role=role)

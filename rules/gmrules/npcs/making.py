@@ -72,7 +72,7 @@ def _sentence(parts: Sequence[str]) -> str:
 
 
 def _equipped(game: AnyGame, sheet: Sheet, things: Sequence[Thing]) -> Made:
-    held = []
+    held, before = [], sheet
     sheet = game.fields.disarmed(sheet) if any(thing.is_weapon for thing in things) else sheet
     sheet = game.fields.unarmoured(sheet) if any("Armour" in thing.like for thing in things) else sheet
     for thing in things:
@@ -84,7 +84,7 @@ def _equipped(game: AnyGame, sheet: Sheet, things: Sequence[Thing]) -> Made:
         )
         sheet = equipped or sheet
         held += [thing.name] if not equipped or not game.fields.holds_things else []
-    return Made(sheet, tuple(held))
+    return Made(game.fields.as_skilled(sheet, before), tuple(held))
 
 
 def _described(game: AnyGame, base: Sheet, order: Order) -> Made:

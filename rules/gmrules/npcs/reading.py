@@ -15,7 +15,7 @@ from gmrules.npcs.creatures import creatures_in
 from gmrules.npcs.descriptions import WORD, Description
 from gmrules.npcs.orders import MAX_AT_ONCE, Order, Thing, check_count
 from gmrules.npcs.plurals import singular
-from gmrules.npcs.stat_lines import StatLine, read_stats
+from gmrules.npcs.stat_lines import StatLine, in_figures, read_stats
 from gmrules.npcs.terms import key_of, longest_match
 from gmrules.npcs.vocabulary import Vocabulary
 from gmrules.text import capitalised
@@ -108,6 +108,7 @@ _DECADE = re.compile(
     rf"(?i),? ?\bin (his|her|their) (?:early |mid[- ]|late )?({'|'.join(_DECADES)}|[2-9]0s)\b"
 )
 _SEX_OF: dict[str, set[Mark]] = {"his": {"man"}, "her": {"woman"}}
+_NTH_LEVEL = re.compile(r"(?i)\b(\d{1,2})(?:st|nd|rd|th)[- ](level|rank|tier)\b")
 _SEED = re.compile(r"(?i),? ?\bseed (\d{1,9})\b")
 _PC = re.compile(r"(?i)\b(?:pcs?|player characters?)\b")
 _AGE = re.compile(r"(?i)\b(?:about |around )?(\d{1,3})[- ]years?[- ]olds?\b|,? ?\baged? (\d{1,3})\b")
@@ -277,12 +278,14 @@ class _Reader:
         return text
 
     def _take_stats(self, order: Order, text: str) -> str:
-        stats, rest = read_stats(self._game, text)
+        stats, rest = read_stats(self._game, in_figures(self._game, _NTH_LEVEL.sub(r"\2 \1", text)))
+        if not stats:
+            return text
         for key in stats.keys() & self._game.generator.choices().keys():
             order.request = order.request.with_picks(**{key: stats.pop(key)})
         order.fields |= stats
         rest = re.sub(r"(?i)(?:\b(?:with|and|has|of) )?(?:,[\0 ]*,|, *and *,)+", ",", rest.replace("\0", ""))
-        return re.sub(r"(?i)^(an?|the)?[ ,]+", r"\1 ", rest).strip(" ,") if rest != text else text
+        return re.sub(r"(?i)^(an?|the)?[ ,]+", r"\1 ", rest).strip(" ,")
 
     def _clause(self, text: str) -> Order:
         order, name = Order(Request()), ""

@@ -98,8 +98,9 @@ def is_heading(name: str) -> bool:
     return bool(_HEADING.fullmatch(name))
 
 
-def _in_figures(line: str, headings: str) -> str:
+def in_figures(game: AnyGame, line: str) -> str:
     """Return a line without Markdown, and with figures for "Good (+3)", "Tier II", "½" and rows of boxes."""
+    headings = _patterns_of(game).headings
     text = " ".join(_OVER_STATS.sub("", _EMPHASIS.sub("", line)).split()).replace("½ ", "1/2 ")
     text = re.sub(
         rf"\b((?i:tier|level|rank|quality)) ({_any_of(_ROMAN)})\b",
@@ -178,7 +179,7 @@ def has_stats(game: AnyGame, text: str, least: int = 2) -> bool:
     if len(text) > MAX_LINE:
         return False
     patterns = _patterns_of(game)
-    text = _in_figures(text, patterns.headings)
+    text = in_figures(game, text)
     found = {patterns.keys.get(fold(one["first"] or one["last"])) for one in patterns.stat.finditer(text)}
     if len(found) >= max(1, min(least, len(game.stat_names))):
         return True
@@ -290,7 +291,7 @@ def read_stat_line(game: AnyGame, line: str, name: str = "", notes: Sequence[str
     """Read one stat line, or return None if it gives no stat. What it leaves out has the usual value."""
     if len(line) > MAX_LINE:
         raise UserError(f"A stat line can't be over {MAX_LINE:,} characters.")
-    text = _in_figures(line.replace(_REMARK, ""), _patterns_of(game).headings)
+    text = in_figures(game, line.replace(_REMARK, ""))
     own_name, rest = _name_and_rest(game, text)
     rest, prose = _without_prose(game, rest)
     fields, rest = read_stats(game, rest)

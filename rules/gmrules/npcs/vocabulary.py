@@ -19,6 +19,11 @@ class Meaning(NamedTuple):
     stat: str = ""  # that the rulebook says the word is about
 
     @property
+    def is_one_being(self) -> bool:
+        """Whether it names one particular creature of the game, which can have no job."""
+        return bool(self.request and self.request.kind and self.request.role)
+
+    @property
     def part(self) -> str:
         if self.request and self.request.role and not self.request.kind:
             return "job"
@@ -49,6 +54,10 @@ def _meanings(game: AnyGame) -> dict[str, Meaning]:
     # "Strength" is only a stat's name, but "strong" says something of the character.
     stats = {
         key: stat for key, stat in stats.items() if key not in known or known[key].part in ("look", "temper")
+    }
+    named = {key_of(name): stat for stat, name in game.stat_names.items()}
+    stats |= {
+        key: stat for key, stat in named.items() if key in known and known[key].part in ("look", "temper")
     }
     return {key: Meaning(known.get(key), nouns.get(key), stats.get(key, "")) for key in known | nouns | stats}
 

@@ -1,6 +1,7 @@
 """A rulebook's character as named fields."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -9,14 +10,25 @@ from gmrules.game.fields import ANY_WEAPON, Fields, Headings
 from gmrules.matching import fold, split_list
 from gmrules.npcs.stat_lines import is_heading
 from gmrules.rulebook.characters import Actor, RulebookSheets
+from gmrules.rulebook.entries import Listed
 from gmrules.rulebook.formulas import value_of
-from gmrules.rulebook.schema import Kind
+from gmrules.rulebook.schema import Kind, Number
 from gmrules.rulebook.sheet import RulebookSheet
-from gmrules.text import capitalised
+from gmrules.text import capitalised, joined
 from gmrules.values import MAX_NAME
 
 _MOST_ENTRIES = 200
+_ARMOUR_POINTS = {"Leather armour": 2, "Plate armour": 6}  # where armour is only a stat; any other has 4
 _ARMOUR = ("armour", "armor")
+
+
+def _most(kind: Number, key: str, entry: Listed) -> int:
+    """Return the most that an entry's number can come to, if it is dice."""
+    return entry.numbers[key] * entry.numbers.get(kind.count, 1) + entry.numbers.get(kind.plus, 0)
+
+
+def _higher(numbers: Mapping[str, int], least: Mapping[str, int]) -> dict[str, int]:
+    return {name: max(value, least.get(name, value)) for name, value in numbers.items()}
 
 
 class RulebookFields(Fields[RulebookSheet]):
@@ -82,6 +94,20 @@ class RulebookFields(Fields[RulebookSheet]):
     def disarmed(self, sheet: RulebookSheet) -> RulebookSheet:
         return self._without(sheet, self._weapon_numbers())
 
+    def as_skilled(self, sheet: RulebookSheet, before: RulebookSheet) -> RulebookSheet:
+        for key, _ in self._weapon_numbers():
+            reader, old = self.sheets.lists[key], before.lists.get(key, ())
+            best = {
+                name: max(reader.read(text).numbers[name] for text in old)
+                for name, number in reader.listing.numbers.items()
+                if number.percent and old
+            }
+            entries = (reader.read(text) for text in sheet.lists.get(key, ()))
+            if best and set(old).isdisjoint(sheet.lists.get(key, ())):
+                skilled = (one._replace(numbers=_higher(one.numbers, best)) for one in entries)
+                sheet = replace(sheet, lists={**sheet.lists, key: tuple(map(reader.in_words, skilled))})
+        return sheet
+
     def unarmoured(self, sheet: RulebookSheet) -> RulebookSheet:
         lists = self.sheets.book.lists.items()
         return self._without(
@@ -110,13 +136,20 @@ class RulebookFields(Fields[RulebookSheet]):
             reader = self.sheets.lists[key]
             weapons = sorted(
                 (one for one in reader.known.values() if one.numbers[number] > 0),
-                key=lambda one: one.numbers[number],
+                key=partial(_most, reader.listing.numbers[number], number),
             )
             if weapons:  # the middling one stands in
                 return added(
                     key, reader.in_words(weapons[len(weapons) // 2]._replace(name=capitalised(text)))
                 )
-        return added(self.sheets.possessions, text) if self.sheets.possessions else None
+        if self.sheets.possessions:
+            return added(self.sheets.possessions, text)
+        if "Armour" in like and (stat := next((key for key in _ARMOUR if key in sheet.stats), None)):
+            points = min(_ARMOUR_POINTS.get(like[0], 4), self.sheets.book.stats[stat].range[1])
+            return replace(
+                sheet, stats=sheet.stats | {stat: points}, look=joined(" ", f"In {text}.", sheet.look)
+            )
+        return None
 
     def read_own(self, sheet: RulebookSheet, fields: Mapping[str, str]) -> RulebookSheet:
         book = self.sheets.book

@@ -89,7 +89,7 @@ class RulebookGenerator(Generator[RulebookSheet]):
 
     def as_asked(self, sheet: RulebookSheet, is_creature: bool) -> RulebookSheet:
         if is_creature:
-            sheet = replace(sheet, kind="")
+            sheet = replace(sheet, kind="", words={})
         return replace(sheet, words={}) if {"beast", "child"} & set(sheet.marks) else sheet
 
     def kind_of(self, sheet: RulebookSheet) -> str:
@@ -140,10 +140,14 @@ class RulebookGenerator(Generator[RulebookSheet]):
         )  # the higher of two wins
         return tuple({read(entry).name: entry for entry in by_rating}.values())[::-1]
 
+    def _holds_arms(self, key: str) -> bool:
+        listing = self.sheets.book.lists[key]
+        return listing.possessions or any(number.die for number in listing.numbers.values())
+
     def _entries_for(self, key: str, role: str, dice: Dice) -> tuple[str, ...]:
         """Roll a list's entries. Of several rolls for arms, a fighter has the best and a baker the least."""
-        listing, jobs = self.sheets.book.lists[key], [term for term in terms_in(role) if term.part == "job"]
-        if not jobs or not (listing.possessions or any(number.die for number in listing.numbers.values())):
+        jobs = [term for term in terms_in(role) if term.part == "job"]
+        if not (jobs and self._holds_arms(key)):
             return self._entries(key, dice)
         read = self.sheets.lists[key].read
         pick = max if any(_FIGHTERS.intersection(job.like) for job in jobs) else min
@@ -192,6 +196,7 @@ class RulebookGenerator(Generator[RulebookSheet]):
                 if book.lists[key].roll
                 and key not in held
                 and not (is_unarmed and book.lists[key].possessions)
+                and not ("beast" in request.marks and not self._holds_arms(key))
             }
             sheet = replace(sheet, stats=stats, lists=keep.lists | lists)
             if not self.sheets.faults(sheet):
