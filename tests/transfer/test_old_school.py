@@ -6,6 +6,7 @@ import re
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from gmrules import UserError
 from gmscreen.actions import npcs, possessions
 from gmscreen.model.book.live_text import bands_in
 from gmscreen.model.opening import open_campaign
@@ -158,3 +159,9 @@ def test_a_word_that_was_broken_at_the_margin_is_mended():
 def test_a_request_comes_out_as_meant(new_campaign, game, words, check):
     [made] = asked(new_campaign(game), words)
     assert check(made.sheet), made.sheet
+
+
+def test_a_web_page_that_nests_too_deeply_is_refused_unparsed(pole, monkeypatch):
+    monkeypatch.setattr("bs4.BeautifulSoup", None)
+    with pytest.raises(UserError, match="nests too deeply"):
+        plan_for(pole.game, Pasted("<div>" * 20_000, ".html"), ())

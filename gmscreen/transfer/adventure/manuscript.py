@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from copy import copy
+from itertools import accumulate
 from pathlib import Path, PurePath
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,6 +23,12 @@ MARKDOWN, HTML = (".md", ".markdown"), (".html", ".htm", ".xhtml")
 # A table whose header is blank, so that its real header is the first row.
 _EMPTY_HEADER = re.compile(r"(?m)^\|[ |]+\n(\|[-|: ]+\n)(\|[ *_]*\d?[dD]\d.*\n)")
 _IMAGE_TAG = re.compile(r"""<img\s[^<>]{0,500}?\bsrc=(["'])([^"'<>]+)\1[^<>]{0,1000}>""")
+# A tag that needs its end tag.
+_NESTING_TAG = re.compile(
+    r"(?i)<(/?)(?!(?:[ap]|li|d[dt]|t[dhr]|option|[bh]r|img|input|meta|link|source|col|area|wbr)\b)[a-z][^<>]*(?<!/)>"
+)
+_DEEPEST, _MOST_SPANS = 300, 500
+_TOO_DEEP = "That web page nests too deeply to be read."
 
 
 class Pasted(NamedTuple):
@@ -46,9 +53,9 @@ def _spell_out_tables(page: "BeautifulSoup") -> None:
             caption.name = "strong"
             table.insert_before(caption)
             caption.wrap(page.new_tag("p"))
-    for cell in page.find_all(["td", "th"], rowspan=re.compile(r"^\d{1,2}$")):
+    for cell in page.find_all(["td", "th"], rowspan=re.compile(r"^\d{1,2}$"), limit=_MOST_SPANS):
         column, rows = len(cell.find_previous_siblings(["td", "th"])), int(str(cell.attrs.pop("rowspan")))
-        for row in cell.parent.find_next_siblings("tr")[: max(0, rows - 1)] if cell.parent else ():
+        for row in cell.parent.find_next_siblings("tr", limit=rows - 1) if cell.parent and rows > 1 else ():
             if later := row.find_all(["td", "th"], recursive=False)[column:]:
                 later[0].insert_before(copy(cell))
             else:
@@ -60,6 +67,9 @@ def _from_html(html: str) -> tuple[str, str]:
     from bs4 import BeautifulSoup
     from markdownify import MarkdownConverter
 
+    # The parser's time grows with the square of the depth.
+    if max(accumulate(-1 if tag[1] else 1 for tag in _NESTING_TAG.finditer(html)), default=0) > _DEEPEST:
+        raise UserError(_TOO_DEEP)
     page = BeautifulSoup(html, "html5lib")  # which closes elements as a browser does
     title = page.title.get_text() if page.title else ""
     for unseen in page.find_all(["script", "style", "title", "template", "svg"]):
@@ -80,7 +90,7 @@ def _from_html(html: str) -> tuple[str, str]:
     try:
         return title, converter.convert_soup(page)
     except RecursionError:
-        raise UserError("That web page nests too deeply to be read.") from None
+        raise UserError(_TOO_DEEP) from None
 
 
 def from_text(text: str, name: str, suffix: str) -> Manuscript:

@@ -237,6 +237,13 @@ class Description:
         self._settle_unknown()
         return words
 
+    def _is_a_being(self) -> bool:
+        """Return whether the kind so far is one whose roles are particular creatures, and not jobs."""
+        kind, meanings = self.order.request.kind, self._vocabulary.meanings.values()
+        return bool(kind) and any(
+            one.is_one_being and one.request and one.request.kind == kind for one in meanings
+        )
+
     def _has_a_job_next(self, words: list[str]) -> bool:
         following = self._vocabulary.meanings.get(longest_match(words, self._vocabulary.meanings)[1])
         return following is not None and following.part == "job"
@@ -400,6 +407,8 @@ class Description:
         generator, request, role = self._game.generator, order.request, capitalised(" ".join(self._role))
         if role and key_of(role) != key_of(request.role):
             request = request._replace(own_role=role)
+        if self._is_a_being() and self._has_job:
+            request = request._replace(role="", own_role=role)
         order.is_creature &= not self._has_kind
         if order.might:
             request = generator.with_might(request, order.might)
