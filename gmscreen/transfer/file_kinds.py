@@ -69,7 +69,8 @@ def kind_of_text(game: AnyGame, source: sources.Source) -> Kind:
     headings = sum(bool(_HEADING.match(line)) for line in source.lines)
     is_prose = sentences >= 4 or (sentences > 0 and headings > 1)
     is_long = len(source.text) > _LONGEST_SHEET or headings > 5
-    has_columns = bool(source.lines) and ("\t" in source.lines[0] or source.lines[0].count(",") >= 3)
+    first_two = [line for line in source.lines[:20] if line.strip()][:2]
+    has_columns = all("\t" in line or line.count(",") >= 3 for line in first_two)
     if is_prose and is_long and not has_columns:
         return Kind.ADVENTURE
     is_roster = roster_reader.is_roster(game, source)

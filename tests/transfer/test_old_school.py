@@ -13,6 +13,7 @@ from gmscreen.model.opening import open_campaign
 from gmscreen.transfer.adventure.manuscript import Pasted
 from gmscreen.transfer.adventure.plan import plan_for
 from gmscreen.transfer.adventure.wrapping import joined_words
+from gmscreen.transfer.file_kinds import Kind, kind_of
 from tests.helpers import add
 
 
@@ -165,3 +166,11 @@ def test_a_web_page_that_nests_too_deeply_is_refused_unparsed(pole, monkeypatch)
     monkeypatch.setattr("bs4.BeautifulSoup", None)
     with pytest.raises(UserError, match="nests too deeply"):
         plan_for(pole.game, Pasted("<div>" * 20_000, ".html"), ())
+
+
+def test_commas_in_a_title_make_no_roster(pole, tmp_path):
+    rooms = "".join(
+        f"## {n}. Cell\n\nIt is very damp and dark in here.\n\nRat: AC 7, HD 1\n\n" for n in (1, 2)
+    )
+    (path := tmp_path / "a.md").write_text(f"# Rats, Bats, Cats, and Hats\n\n{rooms}")
+    assert kind_of(pole.game, path) is Kind.ADVENTURE
