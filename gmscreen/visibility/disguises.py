@@ -69,6 +69,11 @@ def _is_only_a_word(tokens: Sequence[str]) -> bool:
     return "".join(tokens).islower() and all(map(is_ordinary, tokens))
 
 
+def _is_part(node: Node, who: CharacterId) -> bool:
+    wholes = (*node.owners.get(Spelling.WHOLE, ()), *node.owners.get(Spelling.FORMER, ()))
+    return who in node.owners.get(Spelling.PART, ()) and who not in wholes
+
+
 def _is_an_owner(keys: Sequence[str], start: int, stop: int) -> bool:
     """Return whether some words stand as in "Kray's dog" or "Servant of Kray"."""
     return "of" in keys[max(0, start - 2) : start] or list(keys[stop : stop + 2]) == ["'", "s"]
@@ -95,6 +100,9 @@ class Disguises:
     def hides(self, who: CharacterId) -> bool:
         return bool(self._raw_cover(who))
 
+    def _masks(self, who: CharacterId, plain: tuple[CharacterId, ...]) -> bool:
+        return who not in plain and self.hides(who)
+
     def _raw_cover(self, who: CharacterId) -> str:
         character = self._campaign.characters.get(who)
         return cover_name(self._game, character, self._known(character)) if character else ""
@@ -118,7 +126,7 @@ class Disguises:
 
     def _meaning(self, node: Node, plain: tuple[CharacterId, ...]) -> _Meaning | None:
         def hidden(spelling: Spelling) -> list[CharacterId]:
-            return [who for who in node.of(spelling) if who not in plain and self.hides(who)]
+            return [who for who in node.of(spelling) if self._masks(who, plain)]
 
         if named := hidden(Spelling.WHOLE):
             return _Meaning((named[-1],))
@@ -147,11 +155,8 @@ class Disguises:
     def _scan(self, text: str, remembered: Mentions, plain: tuple[CharacterId, ...]) -> list[Mention]:
         """Find mentions in one pass over the words. Meanings `remembered` from when it was written win."""
         index = self._index
-        recalled = {
-            index.node_for(words): _Meaning((who,), self._is_part(words, who))
-            for words, who in remembered
-            if who not in plain and self.hides(who)
-        }
+        secret = {index.node_for(words): who for words, who in remembered if self._masks(who, plain)}
+        recalled = {node: _Meaning((who,), _is_part(node, who)) for node, who in secret.items()}
         tokens = TOKEN.findall(text)
         keys = index.keys_for(tokens)
         found: list[tuple[int, int, tuple[CharacterId, ...]]] = []
@@ -181,11 +186,6 @@ class Disguises:
         spans = [token.span() for token in TOKEN.finditer(text)]
         return [Mention(spans[start][0], spans[stop - 1][1], whose) for start, stop, whose in found]
 
-    def _is_part(self, words: str, who: CharacterId) -> bool:
-        owners = self._index.node_for(words).owners
-        wholes = (*owners.get(Spelling.WHOLE, ()), *owners.get(Spelling.FORMER, ()))
-        return who in owners.get(Spelling.PART, ()) and who not in wholes
-
     def mentions(self, text: str, remembered: Mentions = (), plain: tuple[CharacterId, ...] = ()) -> Mentions:
         if not text:
             return ()
@@ -199,7 +199,9 @@ class Disguises:
         """Replace secret names with aliases. With `is_name`, an alias at the start gets no capital."""
         composed = unicodedata.normalize("NFC", text)
         found = self._find(composed, remembered, plain) if text else []
-        if not found or (is_name and not TOKEN.findall(text)[1:] and self._is_part(text, found[0].who)):
+        if not found:
+            return text
+        if is_name and not TOKEN.findall(text)[1:] and _is_part(self._index.node_for(text), found[0].who):
             return text
         pieces: list[str] = []
         done = 0

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from gmscreen.model.book.wikilinks import links_as_words
 from gmscreen.storage.pictures import SCHEME
 
-_COMMENT = re.compile(r"%%.*?%%|<!--(?:(?!<!--).)*?-->", re.DOTALL)
+# One that is never closed runs to the end, as in the book. The "%%" of "d%%10" opens none.
+_COMMENT = re.compile(r"%%.*?%%|<!--.*?(?:-->|\Z)|(?<!\w)%%.*", re.DOTALL)
 # Its definition, with any indented lines that go on; its mark; or a whole footnote in the line.
 _FOOTNOTE = re.compile(
     r"(?m)^ {0,3}\[\^[^\]\s]{1,100}\]:.*(?:\n+(?: {2}|\t).*|\n(?![\n\[]).+)*\n?"

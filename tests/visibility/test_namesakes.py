@@ -89,6 +89,19 @@ def test_no_links_target_or_comment_reaches_a_player(town):
     assert "Xyzzy" not in everything and everything.count("door") == 4
 
 
+@pytest.mark.parametrize("opening", ["%%", "%% ", "<!--", "<!-- <!--"])
+def test_a_comment_that_is_never_closed_runs_to_the_end(town, opening):
+    log.note(town, f"A door. {opening}Xyzzy\n\nPlugh")
+    handouts.give(town, handouts.add(town, "Map", text=f"A door.\n{opening}Xyzzy\n\nPlugh").id, EVERYONE)
+    everything = f"{log_text(town, ANN)} {view_for(town, ANN).papers()}"
+    assert everything.count("A door.") == 2 and "Xyzzy" not in everything and "Plugh" not in everything
+
+
+def test_a_remainder_of_percentile_dice_opens_no_comment(town):
+    log.note(town, "Roll d%%10 for the door.")
+    assert "Roll d%%10 for the door." in log_text(town, ANN)
+
+
 def test_a_scene_with_the_only_player_is_not_for_later_ones(guard):
     add(guard, "Bob", pc="yes")
     presence.start_scene(guard, "Cellar", (1,))
