@@ -56,6 +56,7 @@ def export_options(parser: Parser) -> None:
         help="a character, the handout or the map; may repeat",
     )
     parser.add_argument("--tiles", metavar="N", type=int, default=1, help="map: pages along its longer side")
+    parser.add_argument("--caption", metavar="TEXT", default="", help="wanted: the crime and the reward")
     parser.add_argument("--save-ink", action="store_true", help="leave off the backgrounds")
     parser.add_argument("--paper", choices=("a4", "letter"), type=str.lower)
     parser.add_argument("--font", metavar="FILE", help="a font for letters that the built-in ones lack")
@@ -64,7 +65,7 @@ def export_options(parser: Parser) -> None:
 def _job(campaign: Campaign, arguments: Namespace) -> Job:
     viewer = players.viewer_named(campaign, arguments.reader)
     job = Job(arguments.what, viewer, summarise=arguments.summary, paper=arguments.paper, font=arguments.font)
-    job = job._replace(save_ink=arguments.save_ink, tiles=arguments.tiles)
+    job = job._replace(save_ink=arguments.save_ink, tiles=arguments.tiles, caption=arguments.caption)
     if arguments.what in ("map", "wanted") and not arguments.only:
         raise UserError(f"Name the {'map' if arguments.what == 'map' else 'character'} with --only.")
     if arguments.what == "map":

@@ -46,7 +46,8 @@ def compose(campaign: Campaign, job: Job) -> Document:
         case "cards":
             return sheets.cards_document(view, view.cards(job.only, "card"))
         case "wanted":
-            return props.wanted_document([view.wanted(who) for who in job.only or ()])
+            people = [view.wanted(who) for who in job.only or ()]
+            return props.wanted_document(people, view.words(job.caption.strip()))
         case "things":
             return props.things_document(view, list(view.things(job.only)))
         case "tents":

@@ -61,6 +61,7 @@ class Job(NamedTuple):
     font: str = ""  # the path of a font for other scripts
     save_ink: bool = False  # leave off the backgrounds
     tiles: int = 1  # pages along a map's longer side
+    caption: str = ""  # a wanted poster's crime and reward
 
 
 def sheet_job(character: AnyCharacter) -> Job:

@@ -19,17 +19,18 @@ from gmscreen.visibility.gate import View
 from gmscreen.visibility.views import Card, Profile, Wanted
 
 
-def wanted_document(people: Sequence[Wanted]) -> Document:
+def wanted_document(people: Sequence[Wanted], caption: str) -> Document:
     if not people:
         raise UserError("Say who is wanted.")
     blocks: list[Block] = []
     for one in people:
         profile = one.profile
-        poster = (
+        poster: tuple[Block, ...] = (
             Masthead("Wanted"),
             Face(profile.portrait, profile.emblem, 0.62),
             Heading(profile.name, 3),
             Para(one.look or " "),
+            *([Heading(caption, 2)] if caption else []),
         )
         blocks += [Marker("page")] * bool(blocks) + [Group(poster, kind="page")]
     return Document(f"Wanted: {people[0].profile.name}", tuple(blocks), "poster")

@@ -54,8 +54,9 @@ def test_a_long_prop_keeps_every_word_and_saving_ink_lightens_it(cli, path, prin
 
 
 def test_props_say_what_the_reader_knows(cli, path, printed):
-    wanted = pdf_text(printed("wanted", "--only", "Grukka", "--for", "players"))
-    assert "toll-keeper" in wanted and "Grukka" not in wanted
+    caption = "50 wheels for Grukka <alive>"
+    wanted = pdf_text(printed("wanted", "--only", "Grukka", "--for", "players", "--caption", caption))
+    assert "50 wheels for the toll-keeper <alive>" in wanted and "Grukka" not in wanted
     cli("give", "-", "Harrec", "tracking charm", "--for", "gm", "-c", path)
     cli("give", "-", "Harrec", "3 candles", "-c", path)
     cards = pdf_text(printed("things", "--for", "Harrec")).lower()

@@ -22,7 +22,7 @@ from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets import pdf_view
 from gmscreen.ui.widgets.buttons import add_item, button, check, menu_button, no_mnemonic
-from gmscreen.ui.widgets.inputs import Choice
+from gmscreen.ui.widgets.inputs import Choice, LineBox
 from gmscreen.ui.widgets.layout import boxed, column, form, row
 from gmscreen.visibility.gate import Viewer
 
@@ -90,6 +90,8 @@ class PrintDialog(Dialog):
         self.tiles = Choice(
             "Size", [(n, f"{n} pages along" if n > 1 else "One page") for n in range(1, 7)], render
         )
+        self.caption = LineBox("The crime and the reward", "For arson. 50 marks")
+        self.caption.textEdited.connect(self._render_soon)
         self.save_ink = check("Save ink: no backgrounds", lambda _: render())
         self.viewer = Choice("For whom", readers, picked=render)
         self.session = Choice("Which session", sessions, picked=render)
@@ -108,8 +110,8 @@ class PrintDialog(Dialog):
         self._form = form(
             ("What", self.what), ("Handout", self.handout), ("Map", self.map),
             ("Size", self.tiles), ("For", self.viewer), ("Session", self.session),
-            ("", self.summarise), ("Who", self.whom), ("Paper", self.paper),
-            ("", self.save_ink), ("Other scripts", self.font_button),
+            ("", self.summarise), ("Who", self.whom), ("Caption", self.caption),
+            ("Paper", self.paper), ("", self.save_ink), ("Other scripts", self.font_button),
         )  # fmt: skip
         return self._form
 
@@ -135,15 +137,19 @@ class PrintDialog(Dialog):
             paper=self.paper.chosen,
             save_ink=self.save_ink.isChecked(),
             tiles=self.tiles.chosen,
+            caption=self.caption.text(),
         )
         return as_preferred(job)
 
     def _campaign_changed(self) -> None:
-        # What is on show may now hold a secret, so it can't be saved until it has been made again.
-        self._set_busy(True)
-        self.worker.cancel()
         self.what.offer(self._kinds())
         self.handout.offer(self._handouts())
+        self._render_soon()
+
+    def _render_soon(self) -> None:
+        # What is on show is out of date and may hold a secret, so it can't be saved until it is made again.
+        self._set_busy(True)
+        self.worker.cancel()
         self._soon.start()
 
     def _set_busy(self, busy: bool) -> None:
@@ -169,6 +175,7 @@ class PrintDialog(Dialog):
             self.map: job.what == "map",
             self.tiles: job.what == "map",
             self.save_ink: job.what in ("handout", "wanted", "map"),
+            self.caption: job.what == "wanted",
             self.handout: job.what == "handout",
             self.whom: job.what in ("sheets", "cards", "wanted", "things", "tents"),
             self.session: job.what == "log",

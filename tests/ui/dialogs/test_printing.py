@@ -4,7 +4,7 @@ import pypdfium2
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
 from gmscreen.actions import handouts
-from tests.helpers import pdf_text
+from tests.helpers import add, pdf_text
 from tests.ui.driving import (
     click,
     dialog_of,
@@ -81,3 +81,17 @@ def test_any_handout_can_be_picked(qtbot, launch):
     pick(dialog.handout, "Ransom")
     qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
     assert dialog.handout.isVisible() and pdf_text(dialog.pdf) == "Ransom Bring the money."
+
+
+def test_a_wanted_poster_takes_a_caption(qtbot, launch):
+    window = launch()
+    window.desk.select(add(window.desk.campaign, "Ida Fenn"))
+    press("Ctrl+P")
+    dialog = dialog_of(window)
+    assert not dialog.caption.isVisible()
+    pick(dialog.what, "Wanted")
+    qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
+    qtbot.keyClicks(dialog.caption, "For arson")
+    assert not dialog.save.isEnabled()
+    qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
+    assert pdf_text(dialog.pdf).endswith("Ida Fenn For arson")
