@@ -296,10 +296,13 @@ def test_a_game_prints_and_its_roster_comes_back(name, cli, tmp_path):
         (
             POLE,
             "Bog Ape (AC 6, HD 2+1, #AT 2, D 1-6/2-8, ML 8)",
-            {"ac": 6, "hp": 9, "thac0": 18},
+            {"ac": 6, "hp": 10, "thac0": 18},  # two d8 come to 9 on average
             ["blow (d6)", "blow (2d4)"],
             "HD 2+1, #AT 2",
         ),
+        (POLE, "Bog Ape: AC 7, HD 1-1", {"hd": 1, "hp": 3}, [], "HD 1-1"),
+        (POLE, "Bog Ape: AC 7, HD ½ , ML 6", {"hd": 1, "hp": 2}, [], "HD 1/2"),
+        (POLE, "Bog Ape: AC 7, HD 4+3 (11hp)", {"hd": 4, "hp": 11}, [], "HD 4+3"),
         (
             BRONZE,
             "Bog Ape STR 15 CON 12 EDU 6 SIZ 17 SAN 40 HP 14 Armor: 2-point fur. "

@@ -90,6 +90,7 @@ def test_gear_that_is_asked_for_replaces_what_would_be_rolled(pole):
 def test_hit_dice_are_no_count_and_the_rest_follows_from_them(pole):
     *_, captain = made = asked(pole, "3 bandits and their 4 HD captain")
     assert len(made) == 4 and [captain.sheet.stats[key] for key in ("hd", "hp", "thac0")] == [4, 18, 16]
+    assert asked(pole, "an ogre, HD 4+1")[0].sheet.stats["hp"] == 19
 
 
 def test_a_disguise_is_an_alias_a_secret_is_the_secret_and_a_wolf_bites(pole):
@@ -113,7 +114,7 @@ def test_a_roster_may_give_stats_as_a_bestiary_does(cli, new_file, tmp_path):
     cli("import", "-c", path := new_file("ten-foot-pole"), source)
     ghoul, ogre = cli("list", "-c", path)
     assert (ghoul["stats"]["ac"], ghoul["stats"]["hd"], ogre["stats"]["hd"]) == (13, 2, 4)
-    assert "HD 4+1" in ogre["notes"]
+    assert "HD 4+1" in ogre["notes"] and (ghoul["stats"]["hp"], ogre["stats"]["hp"]) == (9, 19)
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,9 @@ def newcomer(game: AnyGame, cells: Mapping[str, str]) -> Newcomer:
     held = tuple(belongings.with_fields(game.definition.coin, dict(base.held), owned).items())
     address = given.pop(ADDRESS, base.address)
     printed = {key: text for key, text in stats.items() if _is_as_printed(key, text)}
-    stats |= {key: read_stats(game, f"{key} {text}")[0].get(key, text) for key, text in printed.items()}
+    for key, text in printed.items():
+        found, _ = read_stats(game, f"{key} {text}")
+        stats = found | stats | {key: found.get(key, text)}
     sheet = game.fields.read(sheet, given | stats)
     remarks = ", ".join(f"{game.stat_names[key]} {text}" for key, text in printed.items())
     sheet = replace(sheet, notes=joined("\n", sheet.notes, remarks)) if remarks else sheet

@@ -41,6 +41,10 @@ class Fields(Generic[S]):
         """Return the stats for which a stat line's number in [ ] comes first, as in "AC 7 [12]"."""
         return ()
 
+    def adjusted(self, given: Mapping[str, str], key: str, change: str) -> dict[str, str]:
+        """Return any stat that the "+2" or "/2" printed after stat `key` settles, as "HD 3+2" does HP."""
+        return {}
+
     def completed(self, sheet: S, given: Collection[str]) -> S:
         """Return a new sheet with the stats that follow from those `given`, such as hit points."""
         return sheet

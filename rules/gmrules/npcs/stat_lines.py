@@ -20,6 +20,7 @@ _MOST_WORDS = 5  # in the name of a thing
 _REMARK = "\0"  # starts a part that goes in the notes
 _EMPHASIS = re.compile(r"\*+|(?<!\w)_+|_+(?!\w)|`|^\s*(?:#+|[-+>]+|\d+\.)\s+")
 _NUMBER = r"[-+−]?\d{1,3}"
+_CHANGE = re.compile(r"(?:d\d+)?([-+/]\d{1,3})")  # the end of "HD 2+1" or "HD 1/2"
 _BRACKETS = re.compile(r"\([^()]*\)")
 _COMMON_HEADINGS = "hp|hd|ac|str|dex|con|int|wis|wil|cha|pow|siz|armou?r|morale|thac0|hit points|hit dice"
 _HEADING = re.compile(
@@ -190,13 +191,18 @@ def read_stats(game: AnyGame, text: str) -> tuple[dict[str, str], str]:
     """Return the stats that a text gives, by key, and the text with a comma in place of each."""
     patterns, bracketed = _patterns_of(game), game.fields.bracketed_stats()
     fields: dict[str, str] = {}
+    changes: dict[str, str] = {}
     for found in reversed(list(_outside_things(text, patterns.stat))):
         if not (key := patterns.keys.get(fold(found["first"] or found["last"]))):
             continue
         fields[key] = (key in bracketed and found["bracketed"]) or found["then"] or found["number"]
-        # "HD 2+1" is kept as written too, since only its first number has a place.
+        if change := _CHANGE.match(found["more"] or ""):
+            changes[key] = change[1]
+        # "HD 2+1" is kept as written too, since the stat holds only its first number.
         remark = _REMARK + found[0] if (found["more"] or "").strip("%") else ""
         text = f"{text[: found.start()]},{remark},{text[found.end() :]}"
+    for key in changes:
+        fields |= game.fields.adjusted(fields, key, changes[key])
     return fields, re.sub(r"\(\s*,(.*?),\s*\)", r",\1,", text)
 
 

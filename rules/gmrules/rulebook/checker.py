@@ -160,6 +160,8 @@ class Checker:
                 _in_order(*stat.range, stat.start)
                 _check_dice(stat.roll or "1", earlier)
                 _uses_only(stat.otherwise, earlier)
+                if stat.adjusts:
+                    _known(stat.adjusts, self._book.stats, "stat")
                 if (stat.down or stat.rests) and not stat.wears:
                     raise UserError("`down` and `rests` are for a stat that has `wears = true`.")
             earlier.append(key)

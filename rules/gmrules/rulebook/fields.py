@@ -53,6 +53,15 @@ class RulebookFields(Fields[RulebookSheet]):
     def bracketed_stats(self) -> Collection[str]:
         return [key for key, stat in self.sheets.book.stats.items() if stat.bracketed]
 
+    def adjusted(self, given: Mapping[str, str], key: str, change: str) -> dict[str, str]:
+        stats = self.sheets.book.stats
+        if not (other := stats[key].adjusts) or other in given:
+            return {}
+        usual = self.completed(self.read(self.sheets.blank(""), given), given).stats[other]
+        value = usual // max(1, int(change[1:])) if change[0] == "/" else usual + int(change)
+        low, high = stats[other].range
+        return {other: str(min(max(value, low), high))}
+
     def completed(self, sheet: RulebookSheet, given: Collection[str]) -> RulebookSheet:
         for key, stat in self.sheets.book.stats.items():
             if stat.otherwise is not None and key not in given:

@@ -34,6 +34,7 @@ class Stat(Value, frozen=True):
     also: Also = ()
     bracketed: bool = False
     otherwise: Source | None = None
+    adjusts: Name = ""
     wears: bool = False
     down: bool = False
     rests: bool = False
