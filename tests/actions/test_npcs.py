@@ -301,3 +301,47 @@ def test_starting_gear_is_held_but_is_no_line_of_the_log(new_campaign):
     npcs.generate(campaign, npcs.read(campaign, "3 ditch hounds"))
     assert log_text(campaign) == "" and campaign.characters[3].tracks == {"has:bite (d6)": 1}
     assert campaign.game.wording.health_words(campaign.characters[3]) == "HP 3/3, STR 9/9"
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("some guy walking his dog", 1),
+        ("some old woman with cats", 1),
+        ("some old women", 3),
+        ("couple of drunk mercenaries", 2),
+        ("gang of thugs", 5),
+        ("two dozen rats", 24),
+        ("a couple, arguing", 1),
+        ("crew chief", 1),
+    ],
+)
+def test_counts_as_people_say_them(guard, text, number):
+    assert [order.number for order in npcs.read(guard, text)] == [number]
+
+
+def test_a_title_is_a_job_and_a_people_is_no_name(runes):
+    vex, trader = one(runes, "Captain Vex"), one(runes, "Issaries trader w/ a crossbow")
+    assert (vex.name, vex.role) == ("Captain Vex", "Captain")
+    assert trader.role == "Issaries trader" and "Issaries" not in trader.name and "Crossbow" in repr(trader)
+
+
+def test_a_creature_is_not_read_as_human(runes, new_campaign):
+    ghost = one(runes, "an angry ghost")
+    assert runes.game.generator.kind_of(ghost).lower() == "spirit" and "Ghost" in repr(ghost)
+    [ogre] = npcs.read(new_campaign("ten-foot-pole"), "an ogre")
+    assert ogre.in_words({}) == "Ogre · tough"
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        ("the landlord's ex-wife, bitter", "Landlord's ex-wife · Human · manner: bitter"),
+        ("just a random witness", "Witness · Human"),
+        ("a tall man in his forties", "Human · look: tall man, in his forties"),
+        ("an elven magician", "Magician · Elf"),
+    ],
+)
+def test_readings(new_campaign, text, reading):
+    [order] = npcs.read(new_campaign("ten-foot-pole"), text)
+    assert order.in_words({}) == reading

@@ -168,7 +168,11 @@ class Description:
         elif own:
             self._has_kind |= part != "cult"
             self._ask(own)
-            self._role += [words] if self._role and part != "cult" and not self._has_job else []
+            is_only_alike = (
+                term is not None and not self._vocabulary.is_the_games(term) and not meaning.request
+            )
+            is_in_the_role = is_only_alike or (self._role and part != "cult" and not self._has_job)
+            self._role += [words] if is_in_the_role else []
         else:
             self._role.append(words)
             if part == "creature" and term and term.name != "Human":
@@ -180,7 +184,7 @@ class Description:
         while words:
             length, key = longest_match(words, meanings)
             first, phrase, meaning = words[0].lower(), " ".join(words[:length]), meanings.get(key)
-            has_noun = bool(self._nouns)
+            meaning, has_noun = meaning or self._compound(first), bool(self._nouns)
             if meaning and meaning.is_one_being and (self._has_job or self._has_a_job_next(words[length:])):
                 meaning = None  # a night-shift nurse is no strange thing
             is_adjective = meaning is not None and meaning.part in ("look", "temper")
@@ -237,6 +241,11 @@ class Description:
         self._settle_unknown()
         return words
 
+    def _compound(self, word: str) -> Meaning | None:
+        """Return what "ex-wife" or "under-butler" means, which is what its last part means."""
+        meaning = self._vocabulary.meanings.get(word.rpartition("-")[2])
+        return meaning if meaning and meaning.part in ("person", "job") else None
+
     def _is_a_being(self) -> bool:
         """Return whether the kind so far is one whose roles are particular creatures, and not jobs."""
         kind, meanings = self.order.request.kind, self._vocabulary.meanings.values()
@@ -254,6 +263,8 @@ class Description:
 
     def _one_of(self, phrase: str, key: str, is_before_a_noun: bool) -> str:
         """Return a known noun in the singular, as the GM spelt it."""
+        if not key:
+            return singular(phrase) if self._is_plural else phrase
         if key_of(phrase) == key:
             return (
                 phrase if is_before_a_noun or fold(phrase.split()[-1]) not in IRREGULAR else singular(phrase)
@@ -396,12 +407,14 @@ class Description:
     def read(self, text: str) -> str:
         """Read the words into the order, and return what a group of such characters is called."""
         words, order = self._take_template(WORD.findall(text)), self.order
+        age, order.look = order.look, []  # it follows the noun: "tall man, in his forties"
         if order.template and "," in words:
             rest = [*self._read_head(words[: words.index(",")]), *words[words.index(",") :]]
         else:
             rest = self._read_head(words)
         if self._person and self._person not in self._role and fold(self._person) not in _ANYONE:
             order.look[-1:] = [" ".join((*order.look[-1:], self._person))]
+        order.look += age
         self._read_tail(spaced(rest))
         self._arm_by_name()
         generator, request, role = self._game.generator, order.request, capitalised(" ".join(self._role))

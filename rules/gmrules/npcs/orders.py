@@ -52,6 +52,7 @@ class Order:
         role = request.own_role or request.role
         built_on = f"(as {request.role})" if request.role and request.role != role else ""
         picks = (f"{key} {value}" if value.isdecimal() else value for key, value in request.picks.items())
+        kind = capitalised(request.kind) if request.kind != "person" else ""
         stats = {key: sheet.stats[key] for key in stat_names} if sheet else self.fields
         count = self.dice or (str(self.number) if self.number > 1 else "")
         labelled = {
@@ -68,8 +69,7 @@ class Order:
         parts = joined(
             " · ",
             joined(" ", role, built_on),
-            *picks,
-            capitalised(request.kind) if request.kind != "person" else "",
+            *(() if self.is_creature else (*picks, kind)),  # a kind only lends a creature its numbers
             "player character" if request.pc else "",
             self.match_for and f"whom {self.match_for} beats {self.chance:.0%} of the time",
             {1: "tough", -1: "feeble"}.get(self.might, ""),

@@ -23,46 +23,31 @@ from gmrules.values import MAX_NAME
 
 MAX_REQUEST = 500
 MAX_PASTED = 100_000
-_NUMBERS = [
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-]
-_COUNTS = {word: str(n) for n, word in enumerate(_NUMBERS, 2)} | {
-    "twenty": "20",
-    "thirty": "30",
-    "fifty": "50",
+_NUMBERS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_AFTER_AN_ARTICLE = {"dozen": 12, "pair of": 2, "couple of": 2, "trio of": 3, "few": 3, "handful of": 5}
+_COUNTS = {
+    **{word: number for number, word in enumerate(_NUMBERS.split(), 2)},
+    "twenty": 20,
+    "thirty": 30,
+    "fifty": 50,
+    "a hundred": 100,
+    "half a dozen": 6,
+    "two dozen": 24,
+    **{f"{article}{words}": number for article in ("a ", "") for words, number in _AFTER_AN_ARTICLE.items()},
+    "a couple": 2,
+    "some": 3,
+    "several": 4,
 }
-_COUNTS |= {"half a dozen": "6", "a dozen": "12", "a pair of": "2", "a couple of": "2", "a couple": "2"}
-_COUNTS |= {
-    "a trio of": "3",
-    "a few": "3",
-    "some": "3",
-    "several": "4",
-    "a handful of": "5",
-    "a hundred": "100",
-}
+_A_COUNT = "|".join(sorted(_COUNTS, key=len, reverse=True))
 _CROWDS = "gang|band|group|pack|squad|patrol|bunch|crew|mob|party|crowd|swarm|horde|team"
 _DICE = r"(?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*"
 _COUNT = re.compile(
-    rf"(?i)(?:an? (?P<crowd>{_CROWDS}) of )?"
-    rf"(?:(?P<count>{'|'.join(_COUNTS)}|{_DICE})(?:\s*[x×])?\s+(?:more )?)?"
+    rf"(?i)(?:(?:an? )?(?P<crowd>{_CROWDS}) of )?"
+    rf"(?:(?P<count>{_A_COUNT}|{_DICE})(?:\s*[x×])?\s+(?:more )?)?"
     r"(?!(?:years?|hd|hp)\b)(?P<rest>\S.*)"
 )
-_ONLY_A_COUNT = re.compile(rf"(?i){'|'.join(_COUNTS)}|{_DICE}")
-_OWNER = re.compile(rf"(?i)^(?:the|his|her|their|its) (?=(?:{'|'.join(_COUNTS)}|{_DICE}) )")
+_ONLY_A_COUNT = re.compile(rf"(?i){_A_COUNT}|{_DICE}")
+_OWNER = re.compile(rf"(?i)^(?:the|his|her|their|its) (?=(?:{_A_COUNT}|{_DICE}) )")
 _DISGUISE = re.compile(
     r"(?i)\b(?:disguised as|posing as|passing as|pretending to be) ([^,;]+?)(?=[,;]| who | with |$)"
 )
@@ -70,11 +55,11 @@ _SECRET = re.compile(r"(?i)\bsecretly [^,;]+")
 _BORN_TOGETHER = {"twins": "2", "triplets": "3"}
 _TIMES = re.compile(rf"(?i)(.+?) ?(?: x|×) ?({_DICE})")
 _ASKING = re.compile(
-    r"(?i)^(?:(?:please |i need |i want |give me |gimme |make me |make |get me |need |add )+)"
+    r"(?i)^(?:(?:please |just |i need |i want |give me |gimme |make me |make |get me |need |add )+)"
     r"(?=\S)|,? please$"
 )
-_ARTICLE = re.compile(r"(?i)^(?:an?|one|another) ")
-_STARTS_ONE = rf"(?:an?|one|the|their|his|her|{'|'.join(_COUNTS)}|{_DICE}) "
+_ARTICLE = re.compile(r"(?i)^(?:(?:an?|one|another) (?:random )?|random )")
+_STARTS_ONE = rf"(?:an?|one|the|their|his|her|{_A_COUNT}|{_DICE}) "
 _AND = re.compile(rf"(?i)(,? (?:and|&|\+|plus|led by) |[,;] )(?={_STARTS_ONE})")
 _TITLES: dict[Mark, str] = {
     "woman": "mrs miss ms lady dame madam madame mother sister aunt auntie granny queen",
@@ -136,9 +121,16 @@ def _marks_for_age(years: int) -> set[Mark]:
     return {"old"} if years >= 60 else set()
 
 
+def _is_plural(description: str) -> bool:
+    head = re.split(_NAME_ENDS, description, maxsplit=1)[0]
+    return any(singular(word) != word or word == "folk" for word in head.split()[:4] if word != "his")
+
+
 def _without_count(text: str) -> tuple[str, str]:
     """Split "3 thugs", "a gang of thugs" or "thug x3" into the count and the rest. The count may be ""."""
     counted = _COUNT.fullmatch(_OWNER.sub("", text.strip(" ,")))
+    if counted and (counted["count"] or "").lower() == "some" and not _is_plural(counted["rest"]):
+        return "", f"a {counted['rest']}"  # "some guy"
     if counted and (counted["count"] or counted["crowd"]):
         return counted["count"] or "5", counted["rest"]
     if times := _TIMES.fullmatch(text):
@@ -147,7 +139,7 @@ def _without_count(text: str) -> tuple[str, str]:
 
 
 def _count(order: Order, words: str, dice: Dice) -> None:
-    words = _COUNTS.get(words.lower(), words)
+    words = str(_COUNTS.get(words.lower(), words))
     order.number, order.dice = check_count(roll(words, dice).total), "" if words.isdecimal() else words
 
 
@@ -209,22 +201,37 @@ class _Reader:
             or not any(parts)
         )
 
+    def _job_in(self, name: str) -> str:
+        """Return the job that a name begins with, as "Hunter" and "Captain Vex" do."""
+        words = name.split()
+        length, key = longest_match(words, self._vocabulary.meanings)
+        return " ".join(words[:length]) if key and self._vocabulary.meanings[key].part == "job" else ""
+
+    def _sexes_named(self, name: str) -> set[Mark]:
+        """Return the sexes for which the game's lists have this given name."""
+        given = set(name.split()[:2])
+        return {
+            sex
+            for names in self._game.content.all(NameList)
+            for sex, own in zip(_TITLES, (names.women, names.men), strict=True)
+            if given & set(own)
+        }
+
     def _leading_name(self, text: str) -> tuple[str, str]:
         """Split "Mrs Oakes, a teacher" or "Bram the innkeeper" into the name and the description."""
         name, rest = [*re.split(r"\s*[,;:(]\s*| [-–—] ", text, maxsplit=1), ""][:2]
         if self._is_name(name, is_alone=not rest or bool(_ARTICLE.match(rest))):
-            is_a_job = not rest and self._parts_in(name) == ["job"]  # "Hunter" is a name, and a hunter
             description = rest if "(" in rest else rest.removesuffix(")")
-            return (name.title() if name.islower() else name), (name if is_a_job else description)
+            return (name.title() if name.islower() else name), description or self._job_in(name)
         words = text.split()
         length = next((n for n, word in enumerate(words) if word[0].islower()), len(words))
         name, rest = " ".join(words[:length]), " ".join(words[length:])
         is_followed = re.match(r"(?:the|an?|who|with|from|is) ", rest)
-        if (
-            length
-            and "" in self._parts_in(name)
-            and (is_followed or length > 1 or not self._vocabulary.is_word(name.lower()))
-        ):
+        # In "Orlanthi farmer", the strange word says what sort of farmer.
+        is_a_sort = self._vocabulary.is_word(name.lower()) or (
+            self._parts_in(rest)[:1] in (["job"], ["person"]) and not self._sexes_named(name)
+        )
+        if length and "" in self._parts_in(name) and (is_followed or length > 1 or not is_a_sort):
             return name, rest.removeprefix("is ")
         return "", text
 
@@ -243,11 +250,8 @@ class _Reader:
         name = name.strip()
         title = key_of(name.partition(" ")[0].strip("."))
         marks: set[Mark] = {sex for sex, titles in _TITLES.items() if title in titles.split()}
-        for names in self._game.content.all(NameList) if name and not marks else ():
-            given = set(name.split()[:2])
-            marks |= {
-                sex for sex, own in zip(_TITLES, (names.women, names.men), strict=True) if given & set(own)
-            }
+        if name and not marks:
+            marks = self._sexes_named(name)
         is_settled = len(marks) > 1 or order.request.marks & {"woman", "man"}
         marks = (set() if is_settled else marks) | ({"old"} if title in ("old", "granny") else set())
         order.request = order.request._replace(name=name[:MAX_NAME], marks=order.request.marks | marks)
@@ -358,6 +362,7 @@ class _Reader:
                         f"A request can't be over {MAX_REQUEST} characters. Put the rest in their notes."
                     )
                 line = _ASKING.sub("", line.lstrip("-*• ")).rstrip(".!")
+                line = re.sub(r"(?i)\bw/ ?", "with ", re.sub(r"(?i)\bw/o\b", "without", line))
                 orders += map(self._clause, [line] if _IN_QUOTES.fullmatch(line) else self._clauses(line))
             if len(orders) > MAX_AT_ONCE:
                 break

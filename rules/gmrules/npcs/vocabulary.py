@@ -71,6 +71,11 @@ class Vocabulary:
         self.game, self.is_word, self.meanings = game, is_word, _meanings(game)
         self.templates = {key_of(name).removeprefix("the "): name for name in templates}
 
+    def is_the_games(self, term: Term) -> bool:
+        """Return whether the game has the very thing that a term names, and not only one like it."""
+        meaning = self.meanings.get(key_of(term.name))
+        return bool(meaning and meaning.request)
+
     def nearest(self, term: Term, part: str) -> Request | None:
         """Return the request for the game's own job, or race or kind, that is most like a term."""
         found = (self.meanings.get(key_of(name)) for name in (term.name, *term.like))
