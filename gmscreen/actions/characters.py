@@ -111,7 +111,10 @@ def edit(
         if sheet.name != old.sheet.name:
             links.before_renaming(campaign, Target("character", who), run)
         number = old.number if sheet.name.endswith(f" {old.number}") else 0
-        new = campaign.characters.change(who, sheet=sheet, number=number)
+        pinned = tuple(
+            link for link in campaign.characters[who].links if fold(link.name) in fold(sheet.notes)
+        )
+        new = campaign.characters.change(who, sheet=sheet, number=number, links=pinned)
         if (held := campaign.game.sheets.held(sheet)) != campaign.game.sheets.held(old.sheet):
             possessions.set_held(campaign, who, {**held, belongings.MONEY: old.track(belongings.MONEY)})
         # The names that a run of typing passes through were never anyone's.

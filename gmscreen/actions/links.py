@@ -23,6 +23,15 @@ def before_renaming(campaign: Campaign, target: Target, run: str = "") -> None:
     ]
     for page_id, links in tied:
         campaign.pages.change(page_id, links=links)
+    for name in book.names(target):
+        if book.named(name) == target:
+            _pin_in_notes(campaign, Link(name, target))
+
+
+def _pin_in_notes(campaign: Campaign, link: Link) -> None:
+    for character in campaign.characters.linking_by(link.name):
+        if character.link_named(link.name).target is None:
+            campaign.characters.change(character.id, links=(*character.links, link))
 
 
 def with_links_lifted(campaign: Campaign, entry: Entry) -> Entry:

@@ -7,6 +7,7 @@ from msgspec import Meta, field
 from gmrules.character import Condition, Fighter, S
 from gmrules.exchange import Result
 from gmrules.ids import CharacterId, EntryId
+from gmrules.matching import fold
 from gmrules.random_tables import RandomTable
 from gmrules.values import Name, Text, Value
 from gmscreen.model.book_records import CalendarChoice, Link
@@ -81,6 +82,7 @@ class Character(Fighter[S], Generic[S], frozen=True):
     former_names: tuple[Name, ...] = ()  # those it had while disguised, which must stay hidden too
     number: int = 0  # its place in a numbered group; 0 if it is in none
     portrait: str = ""
+    links: tuple[Link, ...] = ()  # those in its notes whose targets have been renamed
     deleted: bool = False  # it stays, for the log's sake
 
     @property
@@ -91,6 +93,10 @@ class Character(Fighter[S], Generic[S], frozen=True):
     def own_audience(self) -> Audience:
         """An audience of just the character's player, or the GM alone if it has no player."""
         return (self.player,) if self.sheet.pc and self.player else GM_ONLY
+
+    def link_named(self, name: str) -> Link:
+        """Return the link that [[name]] stands for in the character's notes."""
+        return next((link for link in self.links if fold(link.name) == fold(name)), Link(name))
 
     def known_to(self, player: PlayerId) -> Known:
         return self.known_by.get(player, self.known)

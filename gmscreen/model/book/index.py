@@ -30,6 +30,7 @@ class _Index:
         self.aliased: dict[str, set[int]] = defaultdict(set)
         self.linking: dict[str | Target, set[int]] = defaultdict(set)
         self.of_character: dict[CharacterId | None, set[int]] = defaultdict(set)
+        self.with_a_map: set[int] = set()
         self.others_revision: object = None
         self.others: dict[str, Target] = {}
 
@@ -37,6 +38,7 @@ class _Index:
         yield (
             self.titled[_folded(page.title)] if page.character is None else self.of_character[page.character]
         )
+        yield from [self.with_a_map] if page.map else ()
         yield from (self.aliased[_folded(alias)] for alias in page.aliases)
         yield from (self.linking[link.target or _folded(link.name)] for link in page.links)
 
@@ -166,7 +168,8 @@ class Book:
         return [page if page.character is None else self.page(page.target) for page in stored]
 
     def maps(self) -> list[Page]:
-        return [page for page in self._index.pages.values() if page.map]
+        index = self._index
+        return [index.pages[page_id] for page_id in sorted(index.with_a_map)]
 
     def pins_of(self, target: Target) -> list[tuple[Page, Pin]]:
         """Return each pin that leads to a target, with its map."""

@@ -145,3 +145,22 @@ def test_the_menu_on_a_groups_line_is_about_all_of_them(launch, new_file):
     choose(named(npcs, "More"), "Add to the encounter")
     assert [one.least_known for one in window.campaign.roster()] == ["hidden"] * 3
     assert len(window.campaign.encounter.members) == 3
+
+
+def test_a_link_in_the_notes_follows_a_rename_and_its_undoing(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    campaign, details = window.campaign, panel(window, "npcs").block.details
+    keeper, debtor = add(campaign, 'Toll "100%" Keeper'), add(campaign, "Bram")
+    characters.edit(
+        campaign, debtor, lambda sheet: replace(sheet, notes='Owes [[toll "100%" keeper]] a favour.')
+    )
+    characters.edit(campaign, keeper, lambda sheet: replace(sheet, name="Osk"))
+    characters.edit(campaign, keeper, lambda sheet: replace(sheet, name="Oskar"))
+    window.bring(ShowCharacter(debtor))
+    assert "Owes Oskar a favour." in details.toPlainText()
+    details.link_clicked.emit("page:Oskar")
+    assert panel(window, "book").page.character == keeper
+    campaign.undo()
+    campaign.undo()
+    window.bring(ShowCharacter(debtor))
+    assert 'Owes toll "100%" keeper a favour.' in details.toPlainText()

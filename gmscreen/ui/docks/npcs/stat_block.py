@@ -34,7 +34,9 @@ _PERSONAL = {"Look": "look", "Manner": "manner", "Wants": "want", "Secret": "sec
 _FIRST = ("In person", "What it really is", "For the GM")
 
 
-def _details(character: AnyCharacter, described: Description, things: Sequence[str]) -> Iterator[Block]:
+def _details(
+    book: Book, character: AnyCharacter, described: Description, things: Sequence[str]
+) -> Iterator[Block]:
     if character.conditions:
         yield Para(
             (Run("Now ", bold=True), Run(", ".join(condition.as_typed for condition in character.conditions)))
@@ -45,14 +47,18 @@ def _details(character: AnyCharacter, described: Description, things: Sequence[s
         for label, text in section.rows:
             rerolls = label in _PERSONAL and not character.sheet.pc
             again = (Run("\N{NO-BREAK SPACE}"), Run("↻", link=_REROLL + _PERSONAL[label])) if rerolls else ()
-            words = _with_links(shortened(text, _LONGEST))
+            words = _with_links(book, character, shortened(text, _LONGEST))
             yield Para((Run(f"{label} ", bold=True), *words, *again))
 
 
-def _with_links(text: str) -> Iterator[Run]:
+def _with_links(book: Book, character: AnyCharacter, text: str) -> Iterator[Run]:
     for place, part in enumerate(re.split(r"\[\[([^\[\]]+)\]\]", text)):
         name, _, label = part.partition("|")
-        yield Run(label or name, link=_PAGE + name) if place % 2 else Run(part)
+        if place % 2:
+            name = book.written_as(character.link_named(name))
+            yield Run(label or name, link=_PAGE + name)
+        else:
+            yield Run(part)
 
 
 class StatBlock(QWidget):
@@ -144,4 +150,5 @@ class StatBlock(QWidget):
         shown = {one.title for one in game.sheets.meters(character) if one.fills or one.track in on_the_bar}
         derived = (f"{label} {value}" for label, value in described.derived if label not in shown)
         self.derived.setText(" · ".join(words.replace(" ", "\xa0") for words in derived))
-        self.details.show_blocks(_details(character, described, game.wording.possessions(character.tracks)))
+        things = game.wording.possessions(character.tracks)
+        self.details.show_blocks(_details(Book(self._campaign), character, described, things))
