@@ -29,6 +29,10 @@ def pole(new_campaign):
         ("**4 Imps** (AC 6; HD 1; hp 5, 4, 3, 3; #AT 1; D 1-6 (fork))", "Imp", "4", ["fork (1d6)"]),
         ("2d4 Wolves: AC 7, HD 2, hp 9 each, Dmg 2-8", "Wolf", "2d4", ["blow (2d4)"]),
         ("Ogre x2: AC 5; HD 4; #AT 1 club; D 1-10; ML 10", "Ogre", "2", ["club (1d10)"]),
+        ("Imp: AC 5, HD 4, AT 1 × [[4. Vault|Axe]] (1d8 + rend), ML 9", "Imp", "1", ["Axe (1d8 + rend)"]),
+        ("Imp: AC 5, HD 4, AT 1 × [Axe](https://example.org/a) (1d8)", "Imp", "1", ["Axe (1d8)"]),
+        ("Eye: AC 5, HD 3, Att 1 × eye ray or 1 x grip (1d6)", "Eye", "1", ["eye ray", "grip (1d6)"]),
+        ("Cube: AC 8, HD 4, Att 1 × touch, (2d4 + numbness), ML 12", "Cube", "1", ["touch (2d4 + numbness)"]),
         ("Sentry: AC 5; HD 1; D 1-8 (by weapon)", "Sentry", "1", ["blow (1d8)"]),
     ],
 )

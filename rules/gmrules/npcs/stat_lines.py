@@ -19,6 +19,9 @@ MAX_LINE = 2_000
 _MOST_WORDS = 5  # in the name of a thing
 _REMARK = "\0"  # starts a part that goes in the notes
 _EMPHASIS = re.compile(r"\*+|(?<!\w)_+|_+(?!\w)|`|^\s*(?:#+|[-+>]+|\d+\.)\s+")
+_LINK = re.compile(
+    r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]+)\]\]|\[([^\[\]]+)\]\((?:#|https?:|[\w./-]+\.(?:md|html))[^()]*\)"
+)
 _NUMBER = r"[-+−]?\d{1,3}"
 _CHANGE = re.compile(r"(?:d\d+)?([-+/]\d{1,3})")  # the end of "HD 2+1" or "HD 1/2"
 _BRACKETS = re.compile(r"\([^()]*\)")
@@ -102,6 +105,7 @@ def is_heading(name: str) -> bool:
 def in_figures(game: AnyGame, line: str) -> str:
     """Return a line without Markdown, and with figures for "Good (+3)", "Tier II", "½" and rows of boxes."""
     headings = _patterns_of(game).headings
+    line = _LINK.sub(r"\1\2", line)
     text = " ".join(_OVER_STATS.sub("", _EMPHASIS.sub("", line)).split()).replace("½ ", "1/2 ")
     text = re.sub(
         rf"\b((?i:tier|level|rank|quality)) ({_any_of(_ROMAN)})\b",
@@ -248,6 +252,8 @@ def _things_in(text: str) -> Iterator[str]:
     """Yield each weapon, skill or other part of a line. A weapon's damage is put in its brackets."""
     dice = r"\d*[dD]\d+(?: ?[-+] ?(?:\d*[dD]\d+|\d+\b|½?(?i:db)\b|(?i:damage bonus)))*"
     text = re.sub(rf"(%|\w(?=,? damage)),? (?:damage:? )?({dice})(?: \(([^()]*)\))?", _with_damage, text)
+    text = re.sub(rf"(?<=[^\W\d]), (?=\({dice})", " ", text)  # "touch, (2d4)"
+    text = re.sub(r" or (?=\d ?[x×] )", ", ", text)  # "1 × gaze or 2 × claw (1d4)"
     text = re.sub(r"\[([^\]]*\([^\]]*)\]", r"\1", text)  # "[2 × claw (1d4), 1 × bite (2d8)] or breath"
     text = re.sub(
         rf"(?i)(#? ?AT:? 1 )([a-z][a-z ]*)[;,] ({_DAMAGE_LABEL} [\dd+-]+)(?=[;,.]|$)", r"\3 (\2)", text
