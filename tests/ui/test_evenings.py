@@ -14,12 +14,13 @@ from tests.ui.driving import (
     panel,
     pick,
     press,
+    wait_until,
 )
 
 
 def test_a_dawn_guard_evening(qtbot, launch, new_file, file_dialog, tmp_path):
     window = launch(new_file("dawn-guard"))
-    hero, foe = make_average(window, AWKWARD_NAME), make_average(window, "Thug Bill")
+    hero, foe = make_average(window, AWKWARD_NAME), make_average(window, '"Thug Bill"')
     press("Ctrl+Shift+L")
     enter("The launderette")
     choose(panel(window, "log").audience, "GM only")
@@ -40,9 +41,7 @@ def test_a_dawn_guard_evening(qtbot, launch, new_file, file_dialog, tmp_path):
         ["91/216", "65/216"],
         ["35/216", "25/216"],
     ]
-    qtbot.waitUntil(
-        lambda: re.search("50%, Thug Bill 37%, both down 13%", exchange.outlook.text()) is not None
-    )
+    wait_until(lambda: "50%, Thug Bill 37%, both down 13%" in exchange.outlook.text())
     press("Ctrl+J")
     enter("3 4 6 6")
     assert exchange.card.title.text() == "Last roll: Hit" and exchange.card.faces.groups == [(3, 4), (6, 6)]
