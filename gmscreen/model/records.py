@@ -104,7 +104,7 @@ class Character(Fighter[S], Generic[S], frozen=True):
     @property
     def least_known(self) -> Known:
         """The lowest level at which any player knows this character."""
-        return least(self.known, *self.known_by.values())
+        return least(self.known, *self.known_by.values()) if self.known_by else self.known
 
 
 AnyCharacter = Character[Any]

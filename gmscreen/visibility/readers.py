@@ -12,6 +12,7 @@ from gmscreen.model.records import (
     Entry,
     Handout,
     Known,
+    Mentions,
     Player,
     Rewrite,
     least,
@@ -76,6 +77,7 @@ class PlayerReader(Reader):
         super().__init__(campaign)
         self._players, self._alone = players, alone
         self._names: dict[CharacterId, str] = {}
+        self._masked: dict[tuple[str, Mentions, tuple[CharacterId, ...]], str] = {}  # a log repeats itself
         self.title = f"For {players[0].name}" if alone else "For the players"
 
     def known(self, character: AnyCharacter) -> Known:
@@ -123,9 +125,14 @@ class PlayerReader(Reader):
         return self._names[character.id]
 
     def words(self, text: str, source: Entry | Handout | Rewrite | None = None) -> str:
+        if not text:
+            return ""
+        remembered = source.mentions if source else ()
         plain = source.plain if isinstance(source, Entry | Handout) else ()
-        mask = partial(self.disguises.mask, remembered=source.mentions if source else (), plain=plain)
-        return mask(without_hidden_parts(text, mask)) if text else ""
+        if (key := (text, remembered, plain)) not in self._masked:
+            mask = partial(self.disguises.mask, remembered=remembered, plain=plain)
+            self._masked[key] = mask(without_hidden_parts(text, mask))
+        return self._masked[key]
 
     def encounter(self) -> Encounter | None:
         settings = self.campaign.settings
