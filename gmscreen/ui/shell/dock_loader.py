@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from itertools import chain
 
 from PySide6.QtCore import QObject, QTimer
@@ -27,8 +28,10 @@ class DockLoader(QTimer):
         super().__init__(parent, interval=0)
         self._docks = docks
         self.may_take_focus = True
-        # What the first NPC and the first elaborate roll would otherwise wait for.
+        # What the first NPC, elaborate roll and page would otherwise wait for. The last is done first.
         self._warm_ups: list[Callable[[], object]] = [
+            partial(import_module, "gmscreen.ui.docks.book.reader"),
+            partial(import_module, "markdown_it"),
             partial(parse, "d6+1"),
             partial(npcs.read, desk.campaign, "a guard"),
             partial(npcs.vocabulary, desk.campaign),
