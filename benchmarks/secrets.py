@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from benchmarks import campaigns
@@ -26,5 +27,11 @@ def measure(folder: Path) -> Iterator[Row]:
     with open_campaign(big) as campaign:
         view = view_for(campaign, "players")
         names = " and then ".join(one.name for one in campaign.roster() if one.sheet.alias) + ". "
-        short, long = medians(5, partial(view.words, names * 2), partial(view.words, names * 20))
+        serial = count()
+
+        def mask(copies: int) -> None:
+            # A reader remembers what it has masked, so each text must be new.
+            view.words(f"{names * copies}{next(serial)}")
+
+        short, long = medians(5, partial(mask, 2), partial(mask, 20))
     yield at_most("Masking 10,000 secret names, beside 1,000", long, short, 12)
