@@ -9,7 +9,7 @@ from gmrules.dice.exact import percent
 from gmrules.dice.sources import dice_from
 from gmrules.errors import quoted
 from gmrules.matching import find
-from gmrules.random_tables import by_name, coverage, roll_table
+from gmrules.random_tables import RandomTable, TableRoll, by_name, coverage, roll_table
 from gmrules.text import counted
 from gmscreen.actions import random_tables
 from gmscreen.cli.characters import roster_output
@@ -172,6 +172,11 @@ def _shown(read: ReadTable, warnings: list[str]) -> Output:
     return Output("\n".join(lines), value)
 
 
+def _rolled(table: RandomTable, rolled: TableRoll) -> Output:
+    text = plain_words(rolled.text)
+    return Output(text, {"table": table.name, "total": rolled.total, "text": text})
+
+
 def _own_table(arguments: Namespace) -> Output:
     if not (arguments.campaign and arguments.name):
         raise UserError("Name a file of tables, or one of a campaign's with -c and --name.")
@@ -183,9 +188,7 @@ def _own_table(arguments: Namespace) -> Output:
             shown = _shown(ReadTable(table, [], [], []), coverage(table).warnings)
             return Output(shown.text, [shown.value])
         rolled = random_tables.roll_on(campaign, table, dice_from(arguments.dice, arguments.seed))
-    return Output(
-        text := plain_words(rolled.text), {"table": table.name, "total": rolled.total, "text": text}
-    )
+    return _rolled(table, rolled)
 
 
 def table_command(arguments: Namespace) -> Output:
@@ -211,6 +214,4 @@ def table_command(arguments: Namespace) -> Output:
         with opened(arguments.campaign) as campaign:
             random_tables.log_roll(campaign, table, rolled)
     warn(warnings(tables[0]))
-    return Output(
-        text := plain_words(rolled.text), {"table": table.name, "total": rolled.total, "text": text}
-    )
+    return _rolled(table, rolled)

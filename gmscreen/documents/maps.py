@@ -1,7 +1,6 @@
 """A map as a picture or a document, with only what its reader has seen."""
 
 import io
-import warnings
 from itertools import product
 from math import ceil
 from string import ascii_uppercase
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 from gmrules import UserError
 from gmscreen.documents.blocks import Block, Document, Heading, Marker, Para, Picture, Run
 from gmscreen.paths import resource
+from gmscreen.storage import pictures
 from gmscreen.visibility.views import MapView
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def _seen_part(view: MapView, fog: str) -> "Image":
     """Return the picture on a plain ground. Nothing else is copied, so no later step can blend it in."""
     from PIL import Image, ImageChops, ImageDraw
 
-    with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(view.read_picture())) as stored:
+    with pictures.opened(view.read_picture()) as stored:
         picture = stored.convert("RGBA" if stored.has_transparency_data else "RGB")
     if picture.mode == "RGBA":
         picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")

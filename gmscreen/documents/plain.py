@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from gmrules.text import joined
+from gmrules.text import joined, utf16_length
 from gmscreen.documents import blocks as b
 from gmscreen.storage.pictures import stored_format
 
@@ -123,14 +123,10 @@ def chat_parts(document: b.Document, most: int = 2_000) -> list[str]:
         text = _escape(_text(block)) if isinstance(block, b.Picture | b.Grid) else _markdown(block)
         text = re.sub(r"@(?=everyone|here)", "@\u200b", text)  # which would call the whole server
         # Half the limit where there are emoji, which a server may count as two.
-        width = most if _length(text) == len(text) else most // 2
+        width = most if utf16_length(text) == len(text) else most // 2
         for piece in textwrap.wrap(text, width, replace_whitespace=False, break_on_hyphens=False):
-            if _length(longer := joined("\n\n", parts[-1], piece)) <= most:
+            if utf16_length(longer := joined("\n\n", parts[-1], piece)) <= most:
                 parts[-1] = longer
             else:
                 parts.append(piece)
     return parts
-
-
-def _length(text: str) -> int:
-    return len(text.encode("utf-16-le", "replace")) // 2

@@ -44,3 +44,8 @@ def capitalised(text: str) -> str:
 def numbered(name: str, number: int) -> str:
     """Return a name with its number, except for the first: "Weather", "Weather 2"."""
     return name if number == 1 else f"{name} {number}"
+
+
+def utf16_length(text: str) -> int:
+    """Return a text's length as Qt and chat servers count it, in UTF-16 units, where an emoji is two."""
+    return len(text.encode("utf-16-le", "replace")) // 2

@@ -35,9 +35,11 @@ class _Node:
 
     @property
     def items(self) -> list["_Node"]:
-        return [
-            one for one in self.below if not (_PROPERTY.fullmatch(one.text) or _FUNCTION.fullmatch(one.text))
-        ]
+        return _without_definitions(self.below)
+
+
+def _without_definitions(nodes: Iterable[_Node]) -> list[_Node]:
+    return [one for one in nodes if not (_PROPERTY.fullmatch(one.text) or _FUNCTION.fullmatch(one.text))]
 
 
 def _outline(lines: Iterable[tuple[int, str]]) -> list[_Node]:
@@ -58,7 +60,7 @@ def _outline(lines: Iterable[tuple[int, str]]) -> list[_Node]:
 
 
 def _is_perchance(outline: Sequence[_Node]) -> bool:
-    others = [one for one in outline if not (_PROPERTY.fullmatch(one.text) or _FUNCTION.fullmatch(one.text))]
+    others = _without_definitions(outline)
     lists = [one for one in others if one.below]
     has_output = any(re.split(r" ?=", one.text)[0] in _OUTPUTS for one in outline)
     if not lists or not all(_NAME.fullmatch(one.text) for one in others):

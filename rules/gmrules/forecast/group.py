@@ -37,6 +37,11 @@ class GroupForecast(NamedTuple):
         return f"Party wins {chance}, about {counted(round(self.exchanges), 'exchange')}"
 
 
+def _margin(share: float, runs: int) -> float:
+    """Return half the width of a simulated share's 95% interval."""
+    return 1.96 * sqrt(share * (1 - share) / runs)
+
+
 def simulate(
     game: AnyGame,
     order: Sequence[AnyFighter],
@@ -58,7 +63,7 @@ def simulate(
     if tracked := game.conflict.tracked(order):
         done = chains.play_out(tracked, in_party, runs, _ENOUGH_TRACKED, abs(seed), progress)
         party, played = done.share(True, False), done.endings.total()
-        margin = 1.96 * sqrt(party * (1 - party) / played)
+        margin = _margin(party, played)
         return GroupForecast(
             party, done.share(False, True), margin, done.exchanges / played, played, done.share(True, True)
         )
@@ -90,5 +95,5 @@ def simulate(
         length = exchanges / played
     progress(1.0)
     party = wins[True] / played
-    margin = 1.96 * sqrt(party * (1 - party) / played)
+    margin = _margin(party, played)
     return GroupForecast(party, wins[False] / played, margin, exchanges / played, played, unfinished / played)

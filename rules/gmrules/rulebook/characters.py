@@ -1,7 +1,7 @@
 """A rulebook's characters: their values, tracks and faults."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -25,6 +25,11 @@ FELLED = Condition("down", out=True)
 _SHEETS_REMEMBERED = 500
 # For a game with no track that puts anyone down, so that the GM can still mark wounds by hand.
 _PLAIN_HEALTH = 10
+
+
+def actor_of(side: str, actors: Sequence[Actor]) -> Actor:
+    """Return who acts, for "a", or the target, for "b". With no target, both are the one who acts."""
+    return actors[0 if side == "a" else -1]
 
 
 class RulebookSheets(SheetRules[RulebookSheet]):

@@ -11,7 +11,7 @@ from gmrules.dice import Dice, SeededDice, TypedDice, roll
 from gmrules.exchange import Effect, Result, Side
 from gmrules.matching import fold
 from gmrules.rulebook import readings, situations
-from gmrules.rulebook.characters import FELLED, Actor, RulebookSheets
+from gmrules.rulebook.characters import FELLED, Actor, RulebookSheets, actor_of
 from gmrules.rulebook.moves import Changes, Scope, Situation
 from gmrules.rulebook.schema import COUNTER, Outcome
 from gmrules.text import first_few, joined
@@ -37,7 +37,7 @@ def effects_of(sheets: RulebookSheets, changes: Changes, actors: Sequence[Actor]
     """Turn changes into effects. No track goes back past its start, and only harm goes past its end."""
     effects = []
     for who, track, lowered in changes:
-        actor, stored = actors[0 if who == "a" else -1], sheets.stored_as(track)
+        actor, stored = actor_of(who, actors), sheets.stored_as(track)
         most, moved = sheets.values(actor.sheet)[track], actor.track(stored)
         amount = -lowered if sheets.tracks[track].fills else lowered
         if amount < 0:
@@ -130,7 +130,7 @@ class Resolution:
             outcome=outcome.id,
             phrase=(outcome.title, sentence),
             effects=effects,
-            conditions=tuple((self._actors[0 if who == "a" else -1].id, one) for who, one in conditions),
+            conditions=tuple((actor_of(who, self._actors).id, one) for who, one in conditions),
             said=self._sheets.roll_on(outcome.table, self._table_dice()) if outcome.table else "",
             subject=msgspec.json.encode(self.kept).decode(),
         )

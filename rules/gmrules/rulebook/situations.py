@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from gmrules.errors import UserError
 from gmrules.matching import find, split_list, whole_number
-from gmrules.rulebook.characters import Actor, RulebookSheets
+from gmrules.rulebook.characters import Actor, RulebookSheets, actor_of
 from gmrules.rulebook.entries import Listed
 from gmrules.rulebook.moves import Answers, Situation
 from gmrules.rulebook.schema import LAST, Ask, Move, Rulebook
@@ -12,7 +12,7 @@ from gmrules.rulebook.schema import LAST, Ask, Move, Rulebook
 
 def entries_for(sheets: RulebookSheets, ask: Ask, actors: Sequence[Actor]) -> dict[str, Listed]:
     """Return the entries that may answer a question, by their words. The first is the usual answer."""
-    reader, sheet = sheets.lists[ask.listing], actors[0 if ask.whose == "a" else -1].sheet
+    reader, sheet = sheets.lists[ask.listing], actor_of(ask.whose, actors).sheet
     own = [entry._replace(copies=1) for entry in sheets.entries(sheet, ask.listing)]
     others: list[Listed] = []
     if ask.untrained:
@@ -37,7 +37,7 @@ def usual_choice(sheets: RulebookSheets, ask: Ask, actors: Sequence[Actor]) -> s
     """Return the stat or option to use if none is picked."""
     if not (ask.best and ask.stats):
         return str(ask.usual)
-    return max(ask.stats, key=sheets.values(actors[0 if ask.whose == "a" else -1].sheet).__getitem__)
+    return max(ask.stats, key=sheets.values(actor_of(ask.whose, actors).sheet).__getitem__)
 
 
 def read_answers(
@@ -75,7 +75,7 @@ def set_up(
         given = asks.get(key)
         if ask.listing:
             if not (entries := entries_for(sheets, ask, actors)):
-                name = actors[0 if ask.whose == "a" else -1].sheet.name
+                name = actor_of(ask.whose, actors).sheet.name
                 wanted = f" with {ask.number}" if ask.number else ""
                 raise UserError(
                     f"{name} has nothing{wanted} in {sheets.book.title_for(ask.listing)} for {move.name}."

@@ -4,6 +4,7 @@ import re
 
 from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat
 
+from gmrules.text import utf16_length
 from gmscreen.model.book.page_text import CALLOUT, CLUE, READ
 from gmscreen.model.book.wikilinks import WIKILINK
 from gmscreen.ui import theme
@@ -45,7 +46,7 @@ class Highlighter(QSyntaxHighlighter):
         self.setCurrentBlockState(part | (_IN_COMMENT if comments and not comments[-1][1] else 0))
         if part == _FOR_PLAYERS:
             base.setBackground(QColor(colours.tint))
-            self.setFormat(0, _length(text), base)
+            self.setFormat(0, utf16_length(text), base)
         for pattern in (_STRONG, _EMPHASIS, _HEADING, WIKILINK):
             look = QTextCharFormat(base)
             look.setFontItalic(pattern is _EMPHASIS)
@@ -54,15 +55,10 @@ class Highlighter(QSyntaxHighlighter):
             if pattern in (_HEADING, WIKILINK):
                 look.setForeground(QColor(colours.accent))
             for found in pattern.finditer(text[:5_000]):
-                self.setFormat(_length(text[: found.start()]), _length(found[0]), look)
+                self.setFormat(utf16_length(text[: found.start()]), utf16_length(found[0]), look)
         look = QTextCharFormat()
         look.setFontItalic(True)
         look.setForeground(QColor(colours.muted))
         for found in comments[:100]:
             start, end = (max(0, place - len(opening)) for place in found.span())
-            self.setFormat(_length(text[:start]), _length(text[start:end]), look)
-
-
-def _length(text: str) -> int:
-    """Return a text's length as Qt counts it, in UTF-16 units, where an emoji is two."""
-    return len(text.encode("utf-16-le", "replace")) // 2
+            self.setFormat(utf16_length(text[:start]), utf16_length(text[start:end]), look)

@@ -15,7 +15,7 @@ from gmscreen.ui.widgets.rows import Rows
 
 class InitiativeDialog(Dialog):
     def __init__(self, panel: Panel) -> None:
-        campaign = self._campaign = panel.campaign
+        self._desk, campaign = panel.desk, panel.campaign
         members = campaign.encounter.members
         if not members:
             raise UserError("Nobody is in this encounter yet.")
@@ -42,11 +42,10 @@ class InitiativeDialog(Dialog):
         self._set()
 
     def _set(self) -> None:
-        try:
+        def set_order() -> None:
             given = ((who, box) for who, box in self.boxes.items() if box.text().strip())
             typed = {who: whole_number(box.text(), box.accessibleName()) for who, box in given}
-            encounters.set_initiative(self._campaign, typed, self.by_side.isChecked())
-        except UserError as error:
-            self.notice.say(str(error))
-        else:
+            encounters.set_initiative(self._desk.campaign, typed, self.by_side.isChecked())
+
+        if self._desk.run(set_order, self.notice.say):
             self.close()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from gmrules.ids import CharacterId
 from gmrules.rulebook import situations
-from gmrules.rulebook.characters import Actor, RulebookSheets
+from gmrules.rulebook.characters import Actor, RulebookSheets, actor_of
 from gmrules.rulebook.schema import Move, title_of
 from gmscreen.ui.widgets.buttons import Act
 from gmscreen.ui.widgets.inputs import Choice, NumberBox, named
@@ -62,7 +62,7 @@ class MovePicker(QWidget):
         self._changed()
 
     def _pick_of(self, key: str) -> tuple[CharacterId, str, str]:
-        return self._actors[0 if self.chosen.ask[key].whose == "a" else -1].id, self.chosen.name, key
+        return actor_of(self.chosen.ask[key].whose, self._actors).id, self.chosen.name, key
 
     def offer_entries(self, *actors: Actor) -> None:
         """Offer these characters' entries, and choose the last that each picked, or else their best."""
