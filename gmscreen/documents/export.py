@@ -127,17 +127,7 @@ def render(
     if suffix == ".eml" and job.what == "report":
         return _mail(campaign, job)
     if job.what == "map":
-        if suffix not in (".png", ".pdf"):
-            raise UserError(
-                f"Can't export a map as {suffix or 'a file with no extension'}: end it in .png or .pdf."
-            )
-        seen = _map(view_for(campaign, job.viewer), job)
-        data, warnings = (
-            (maps.as_png(seen), []) if suffix == ".png" else _pdf(compose(campaign, job), job, progress)
-        )
-        return data, warnings if seen.plan.seen != () else [
-            "That reader has seen none of this map, so it is blank."
-        ]
+        return _map_file(campaign, job, suffix, progress)
     if suffix not in (".pdf", ".md", ".markdown", ".txt", ".html"):
         raise UserError(
             f"Can't export as {suffix or 'a file with no extension'}: end it in .pdf, .md, .txt or .html."
@@ -149,6 +139,23 @@ def render(
         return (plain.as_text(document) if suffix == ".txt" else plain.as_markdown(document)).encode(), []
     data, warnings = _pdf(document, job, progress)
     return data, warnings + _unseen_portraits(campaign, job)
+
+
+def _map_file(
+    campaign: Campaign, job: Job, suffix: str, progress: Callable[[float], None] | None
+) -> tuple[bytes, list[str]]:
+    if suffix not in (".png", ".pdf"):
+        raise UserError(
+            f"Can't export a map as {suffix or 'a file with no extension'}: end it in .png or .pdf."
+        )
+    seen = _map(view_for(campaign, job.viewer), job)
+    if suffix == ".png":
+        data, warnings = maps.as_png(seen), list[str]()
+    else:
+        data, warnings = _pdf(maps.map_document(seen, job.tiles, job.save_ink), job, progress)
+    if seen.plan.seen == ():
+        warnings = ["That reader has seen none of this map, so it is blank."]
+    return data, warnings
 
 
 def _unseen_portraits(campaign: Campaign, job: Job) -> list[str]:

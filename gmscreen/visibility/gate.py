@@ -1,6 +1,6 @@
 """The one gate. Windows, documents and reports for players get their content from `view_for` alone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Literal
 
@@ -213,14 +213,14 @@ class View:
             return Profile(
                 name, Description("", (), (), ()), self._state(character), portrait=portrait, emblem=emblem
             )
+        held = belongings_known(self._reader, character)
         if not self.is_gm:  # a weapon that was slipped to them must not show in their sums
-            held = belongings_known(self._reader, character)
             character = replace(character, sheet=self._game.sheets.holding(character.sheet, held))
         full = self._game.wording.describe(character)
         full = replace(full, derived=tuple((label, self.words(text)) for label, text in full.derived))
         sections = tuple(
             replace(part, rows=tuple((self.words(label), self.words(text)) for label, text in part.rows))
-            for part in (*full.sections, *self._belongings(character))
+            for part in (*full.sections, *self._belongings(character, held))
             if self.is_gm or (part.public and character.sheet.pc)
         )
         return Profile(
@@ -359,11 +359,10 @@ class View:
     def previously(self) -> list[Line]:
         return journal.previously(self._reader)
 
-    def _belongings(self, character: AnyCharacter) -> tuple[Section, ...]:
+    def _belongings(self, character: AnyCharacter, held: Mapping[str, int]) -> tuple[Section, ...]:
         """Return a possessions section for the GM or the owner only: totals would betray unseen dealings."""
         if not (self.is_gm or self._reader.owns(character)):
             return ()
-        held = belongings_known(self._reader, character)
         coin, purse = self._game.definition.coin, held.get(belongings.MONEY, 0)
         return section(
             POSSESSIONS,

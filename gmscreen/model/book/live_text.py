@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gmrules.game.instance import AnyGame
 from gmrules.npcs.stat_lines import StatLine
-from gmrules.npcs.terms import key_of, longest_match
+from gmrules.npcs.terms import longest_match, templates_by_key
 
 _DIE = r"\d{0,2}[dD](?:\d{1,4}|%)"
 _RULED = re.compile(r"\s*\|?[ :]*-+[-|: ]*")
@@ -88,7 +88,7 @@ def _in_figures(number: str) -> str:
 
 def bands_in(text: str, templates: Iterable[str]) -> Iterator[Band]:
     """Yield each place where a plain text gives a number of some template's creatures."""
-    known = {key_of(name).removeprefix("the "): name for name in templates}
+    known = templates_by_key(tuple(templates))
     for found in _COUNT.finditer(text) if known else ():
         words = list(re.finditer(r"[\w'’-]+", text[found.end() : found.end() + 80].partition(".")[0]))
         for skipped in (0, 1):  # "three hungry wolves"

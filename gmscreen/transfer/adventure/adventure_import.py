@@ -79,16 +79,15 @@ def split_page(campaign: Campaign, target: Target) -> int:
     """Make a page of each of a page's topmost headings, in a folder of its name. Return how many."""
     with campaign.action("Split a page"):
         book = Book(campaign)
-        page, taken = book.page(target), titles_in(campaign)
+        page = book.page(target)
+        taken = titles_in(campaign) - {fold(page.title)}
         lines = book.text(page).split("\n")
         headings = sections.headings_in(lines)
         if not (
             levels := [one.level for one in headings[bool(sections.title_of(headings) and headings[1:]) :]]
         ):
             raise UserError("This page has no headings to split it at.")
-        parts = sections.split(
-            lines, page.title, min(levels), lambda title: fold(title) in taken - {fold(page.title)}
-        )
+        parts = sections.split(lines, page.title, min(levels), lambda title: fold(title) in taken)
         parts[0].title, linker = page.title, sections.Linker(parts)
         folder = f"{page.folder}/{page.title.replace('/', '-')}"[:MAX_NAME]
         pages.change(campaign, target, folder=folder)

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -35,6 +35,12 @@ def by_key(terms: Iterable[Term]) -> dict[str, Term]:
 @cache
 def built_in_by_key() -> dict[str, Term]:
     return by_key(built_in())
+
+
+@lru_cache(maxsize=8)
+def templates_by_key(names: tuple[str, ...]) -> Mapping[str, str]:
+    """Return templates' names by their keys. Each paragraph of a page and each key in the NPC box asks."""
+    return {key_of(name).removeprefix("the "): name for name in names}
 
 
 def longest_match(words: Sequence[str], known: Mapping[str, T]) -> tuple[int, str]:

@@ -69,7 +69,7 @@ class Vocabulary:
         self, game: AnyGame, templates: Iterable[str] = (), is_word: Callable[[str], bool] = lambda _: True
     ) -> None:
         self.game, self.is_word, self.meanings = game, is_word, _meanings(game)
-        self.templates = {key_of(name).removeprefix("the "): name for name in templates}
+        self.templates = terms.templates_by_key(tuple(templates))
 
     def is_the_games(self, term: Term) -> bool:
         """Return whether the game has the very thing that a term names, and not only one like it."""

@@ -111,10 +111,10 @@ class RulebookWording(Wording[RulebookSheet]):
 
     def play_aid(self, fighter: Actor, brief: bool = False) -> PlayAid:
         book, tables = self.sheets.book, MoveTables(self.sheets, fighter)
-        most = self.sheets.values(fighter.sheet)
+        most, words = self.sheets.values(fighter.sheet), self._track_words(fighter)
         tracks = tuple(
             (
-                f"{self.title(key)}: {self._track_words(fighter)[key]}",
+                f"{self.title(key)}: {words[key]}",
                 Vitals(fighter.track(self.sheets.stored_as(key)), most[key]),
             )
             for key in self.sheets.tracks

@@ -143,11 +143,12 @@ class StatBlock(QWidget):
         self.stats.show_sheet(sheet, {finding.field for finding in faults})
         self.faults.say(first_few([finding.message for finding in faults], 3, "; "))
         self.health.show_health(vitals.share, f"{game.wording.health_words(character)}, {vitals.word}")
-        boxed_meters = [meter for meter in game.sheets.meters(character) if meter.track in self.tracks]
-        for meter in boxed_meters:
-            self.tracks[meter.track].show_meter(meter)
+        meters = game.sheets.meters(character)
+        for meter in meters:
+            if meter.track in self.tracks:
+                self.tracks[meter.track].show_meter(meter)
         on_the_bar = (DAMAGE, game.wording.usual_wound) if game.wording.deeper_wound else (DAMAGE,)
-        shown = {one.title for one in game.sheets.meters(character) if one.fills or one.track in on_the_bar}
+        shown = {one.title for one in meters if one.fills or one.track in on_the_bar}
         derived = (f"{label} {value}" for label, value in described.derived if label not in shown)
         self.derived.setText(" · ".join(words.replace(" ", "\xa0") for words in derived))
         things = game.wording.possessions(character.tracks)
