@@ -87,7 +87,7 @@ class PageUses:
 
         confirm_telling(
             self._panel,
-            "this picture",
+            "This picture",
             names_in(campaign, campaign.settings.present),
             partial(self._panel.run, show),
         )
