@@ -1,6 +1,9 @@
 import os
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# With either set, pytest explains a failed == by a full diff, which stalls on a picture or a whole file.
+os.environ.pop("CI", None)
+os.environ.pop("BUILD_NUMBER", None)
 
 import json
 import shutil
