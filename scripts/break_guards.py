@@ -3,7 +3,7 @@
     .venv/bin/python scripts/break_guards.py [WORD | --sample]
 
 With WORD, only the guards whose names have it. With --sample, a few that fail quickly, for CI.
- The exit status is 1 if any guard goes unmissed.
+The exit status is 1 if any guard goes unmissed.
 """
 
 import os
@@ -164,10 +164,12 @@ def failing_test(copy: Path, tests: Sequence[str]) -> str | None:
     }
     command = [sys.executable, "-m", "pytest", "-qx", "--tb=no", *tests]
     run = subprocess.run(command, cwd=copy, env=environment, capture_output=True, text=True)
-    if run.returncode not in (0, 1):
-        raise SystemExit(f"The tests could not be run:\n{run.stdout}{run.stderr}")
+    if run.returncode == 0:
+        return None
     failed = re.search(r"^(?:FAILED|ERROR) \S+::(\w+)", run.stdout, re.MULTILINE)
-    return failed[1] if failed else None
+    if not failed:
+        raise SystemExit(f"The tests did not finish:\n{run.stdout}{run.stderr}")
+    return failed[1]
 
 
 def main(wanted: str = "") -> int:
