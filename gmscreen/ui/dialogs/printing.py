@@ -27,6 +27,8 @@ from gmscreen.ui.widgets.layout import boxed, column, form, row
 from gmscreen.visibility.gate import Viewer
 
 _REDRAW_MS = 300
+_SOME = [("selected", "The selected character"), ("party", "The party"), ("encounter", "This encounter")]
+_ALL_OR_SOME = [("all", "Everyone"), *_SOME]
 
 
 class PrintDialog(Dialog):
@@ -75,12 +77,6 @@ class PrintDialog(Dialog):
             (None, "The whole log"),
             *((n, f"Session {n}") for n in range(campaign.settings.session, 0, -1)),
         ]
-        groups = [
-            ("all", "Everyone"),
-            ("selected", "The selected character"),
-            ("party", "The party"),
-            ("encounter", "This encounter"),
-        ]
         self.what = Choice("What to print", self._kinds(), picked=render)
         self.handout = Choice("Which handout", self._handouts(), picked=render)
         self.map = Choice(
@@ -95,7 +91,7 @@ class PrintDialog(Dialog):
         self.save_ink = check("Save ink: no backgrounds", lambda _: render())
         self.viewer = Choice("For whom", readers, picked=render)
         self.session = Choice("Which session", sessions, picked=render)
-        self.whom = Choice("Which characters", groups, picked=render)
+        self.whom = Choice("Which characters", _ALL_OR_SOME, picked=render)
         self.summarise = check("Fold fights into summaries", lambda _: render())
         self.paper = Choice("Paper", [("a4", "A4"), ("letter", "Letter")], picked=self._paper_picked)
         self.font_button = menu_button(
@@ -169,6 +165,7 @@ class PrintDialog(Dialog):
         )
 
     def _render(self) -> None:
+        self.whom.offer(_SOME if self.what.chosen == "wanted" else _ALL_OR_SOME)
         job = self.job()
         shown: dict[QWidget, bool] = {
             self.viewer: job.what not in ("blank", "form", "encounter", "screen", "prep", "report"),
@@ -309,4 +306,4 @@ class PrintDialog(Dialog):
                 return tuple(c.id for c in self._campaign.roster() if c.sheet.pc)
             case "encounter":
                 return tuple(member.who for member in self._campaign.encounter.members)
-        return (self._desk.selection,) if self.what.chosen == "wanted" and self._desk.selection else None
+        return None

@@ -91,6 +91,7 @@ def test_a_wanted_poster_takes_a_caption(qtbot, launch):
     assert not dialog.caption.isVisible()
     pick(dialog.what, "Wanted")
     qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
+    assert dialog.whom.currentText() == "The selected character" and dialog.whom.findText("Everyone") == -1
     qtbot.keyClicks(dialog.caption, "For arson")
     assert not dialog.save.isEnabled()
     qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
