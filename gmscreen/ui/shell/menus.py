@@ -85,6 +85,10 @@ class Menus:
         if self._desk.is_open:
             self.update()
 
+    def copy_into(self, name: str, menu: QMenu) -> None:
+        """Add the items of a menu such as "File/New" to another menu."""
+        menu.addActions(self._menus[name].actions())
+
     def _add_list(self, menu: QMenu, title: str, fill: Callable[[QMenu], object]) -> None:
         inner = filled_menu(menu, fill)
         inner.setTitle(title)

@@ -1,5 +1,6 @@
 """The strip that a first launch shows above the example."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QFrame, QMenu
@@ -11,23 +12,18 @@ from gmscreen.ui.widgets.layout import row
 
 
 class Welcome(QFrame):
-    def __init__(self, desk: Desk, close: Act) -> None:
+    def __init__(self, desk: Desk, copy_menu: Callable[[str, QMenu], None], close: Act) -> None:
         super().__init__()
-        self._desk = desk
         self.setProperty("look", "title")
         words = Caption("heading", elide=True)
         words.setText("This is an example to play with. Or drop an adventure on the window.")
         self.setLayout(
             row(
                 (words, 1),
-                menu_button("Other examples", partial(self._fill, "example-")),
-                menu_button("A new game", partial(self._fill, "new-")),
+                menu_button("Other examples", partial(copy_menu, "File/Open an example")),
+                menu_button("A new game", partial(copy_menu, "File/New")),
                 desk.command_button("import", "Import an adventure…"),
                 button("Hide this", close),
                 margin=3,
             )
         )
-
-    def _fill(self, start: str, menu: QMenu) -> None:
-        names = (name for name in self._desk.actions if name.startswith(start))
-        menu.addActions([self._desk.actions[name] for name in names if name not in ("new-page", "new-map")])

@@ -190,7 +190,7 @@ class Window(QMainWindow):
 
         holder = QToolBar("Welcome", movable=False)
         holder.setObjectName("welcome")
-        holder.addWidget(Welcome(self.desk, holder.hide))
+        holder.addWidget(Welcome(self.desk, self.menus.copy_into, holder.hide))
         holder.toggleViewAction().setVisible(False)
         self.addToolBarBreak()
         self.addToolBar(holder)

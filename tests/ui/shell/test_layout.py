@@ -188,6 +188,10 @@ def test_a_first_launch_offers_examples_new_games_and_an_import(launch):
     menu = named(window, "A new game").menu()
     menu.aboutToShow.emit()
     assert any("like Into the Odd" in action.text() for action in menu.actions())
+    assert not {"New page", "New map…"} & {action.text() for action in menu.actions()}
+    examples = named(window, "Other examples").menu()
+    examples.aboutToShow.emit()
+    assert "Dawn Guard example" in [action.text() for action in examples.actions()]
     click(named(window, "Hide this"))
     QApplication.processEvents()
     assert not launch().findChild(Welcome)
