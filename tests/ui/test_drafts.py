@@ -71,3 +71,13 @@ def test_add_boxes_are_kept(launch, new_file, after_a_kill):
     window = after_a_kill(window)
     assert panel(window, "npcs").order.text() == "six trol"
     assert panel(window, "sheet").editor.new_skill.currentText() == "Picking lo"
+
+
+def test_half_typed_loot_is_kept(launch, new_file, after_a_kill):
+    window = launch(new_file("lantern-and-loam"))
+    window.desk.run_command("loot")
+    dialog_of(window)
+    write("rope and 3 can")
+    window = after_a_kill(window)
+    window.desk.run_command("loot")
+    assert dialog_of(window).what.text() == "rope and 3 can"

@@ -25,7 +25,9 @@ class LootDialog(Dialog):
         self.what = LineBox("Loot", "Rope, 3 candles and 2d6 coins")
         self.reading = Label(look="muted", wrap=True)
         self.what.textChanged.connect(lambda typed: self.reading.setText(reading_of(campaign, typed)))
-        self.what.setText(" ".join(text.split()))
+        panel.desk.drafts.keep_while_open(self, {"loot": self.what})
+        if text.strip():
+            self.what.setText(" ".join(text.split()))
         ids = dict.fromkeys((*campaign.characters.party_ids(), *filter(None, [panel.desk.selection])))
         self.taker = Choice("Who gets it", [(who, campaign.characters[who].name) for who in ids], letters=14)
         self.share = check("&Share the money among the party")
