@@ -158,6 +158,8 @@ class Checker:
                         f"Every character already has {quoted(key)}, so a stat needs another key."
                     )
                 _in_order(*stat.range, stat.start)
+                if stat.pc is not None and not stat.range[0] <= stat.pc <= stat.range[1]:
+                    raise UserError("`pc` is a number inside the stat's range.")
                 _check_dice(stat.roll or "1", earlier)
                 _uses_only(stat.otherwise, earlier)
                 if stat.adjusts:

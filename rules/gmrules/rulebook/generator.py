@@ -79,7 +79,7 @@ class RulebookGenerator(Generator[RulebookSheet]):
         return ranges
 
     def for_person(self, request: Request) -> Request:
-        kinds = [kind.name for kind in self.setup.content.all(Kind)]
+        kinds = [kind.name for kind in self._kinds_for(request)]
         people = (
             name
             for name in kinds
@@ -102,19 +102,27 @@ class RulebookGenerator(Generator[RulebookSheet]):
     def _kind(self, request: Request, randomness: Randomness) -> Kind | None:
         if request.kind:
             return self.setup.content.find(Kind, request.kind)
-        kinds = [
-            one
-            for one in self.setup.content.all(Kind)
-            if not (request.pc and one.id in self.setup.unsuitable)
-        ]
+        kinds = self._kinds_for(request)
         return randomness.random.choice(kinds) if kinds else None
 
-    def _stats(self, kind: str, randomness: Randomness) -> dict[str, int]:
+    def _kinds_for(self, request: Request) -> list[Kind]:
+        return [kind for kind in self.setup.content.all(Kind) if not request.pc or self._suits_a_pc(kind)]
+
+    def _suits_a_pc(self, kind: Kind) -> bool:
+        stats = self.sheets.book.stats
+        return kind.id not in self.setup.unsuitable and all(
+            (value := stats[key].pc) is None or low <= value <= high
+            for key, (low, high) in kind.limits(stats).items()
+        )
+
+    def _stats(self, kind: str, is_pc: bool, randomness: Randomness) -> dict[str, int]:
         book, random, limits = self.sheets.book, randomness.random, self.sheets.limits(kind)
         stats: dict[str, int] = {}
         for key, (low, high) in limits.items():
             stat = book.stats[key]
-            if stat.roll:
+            if is_pc and stat.pc is not None:
+                value = stat.pc
+            elif stat.roll:
                 value = roll(filled(stat.roll, stats.__getitem__), SeededDice(random.getrandbits(32))).total
             elif stat.otherwise is not None:
                 value = value_of(stat.otherwise, stats.__getitem__)
@@ -189,7 +197,7 @@ class RulebookGenerator(Generator[RulebookSheet]):
         sheet = replace(sheet, words=keep.words | chosen)
         is_unarmed = bool({"beast", "child"} & request.marks)
         for _ in range(_TRIES):
-            stats = keep.stats if "stats" in held else keep.stats | self._stats(sheet.kind, randomness)
+            stats = keep.stats | ({} if "stats" in held else self._stats(sheet.kind, request.pc, randomness))
             lists = {
                 key: self._entries_for(key, sheet.role, dice)
                 for key in book.lists

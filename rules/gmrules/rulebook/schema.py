@@ -31,6 +31,7 @@ class Stat(Value, frozen=True):
     range: Range = (0, 99)
     start: Score | None = None
     roll: Name = ""
+    pc: Score | None = None
     also: Also = ()
     bracketed: bool = False
     otherwise: Source | None = None
