@@ -34,8 +34,12 @@ def _stat_block(game: AnyGame, fighter: AnyFighter, full: bool) -> str:
     sheet, described = fighter.sheet, game.wording.describe(fighter)
     name = f"{sheet.name} (PC)" if sheet.pc else sheet.name
     numbers = "  ".join(f"{label} {value}" for label, value in described.stats)
-    lines = [joined(": ", name, described.summary), f"  {numbers}; {game.wording.health_words(fighter)}"]
+    health = game.wording.health_words(fighter)
+    lines = [joined(": ", name, described.summary), f"  {numbers}; {health}"]
     if full:
+        derived = (f"{label} {value}" for label, value in described.derived)
+        unsaid = [words for words in derived if words.lower() not in health.lower()]
+        lines += [f"  {'; '.join(unsaid)}"] if unsaid else []
         lines += (
             [f"  Has: {', '.join(things)}"] if (things := game.wording.possessions(fighter.tracks)) else []
         )

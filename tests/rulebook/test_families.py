@@ -11,6 +11,7 @@ from gmrules.generation import Randomness, Request
 from gmrules.npcs.stat_lines import has_stats, read_stat_line
 from gmrules.rulebook.warnings import warnings
 from gmscreen.actions.new_campaign import FAMILIES, shipped_rulebook
+from gmscreen.cli import main
 from tests.helpers import pdf_text
 from tests.rulebook.playing import declared, deeds, did, die, every, fighter, shipped
 
@@ -353,3 +354,27 @@ def test_a_stat_line_is_read_as_its_family_prints_it(name, line, stats, held, no
     ]
     assert has_stats(game, line) and sheet.name == "Bog Ape" and stats.items() <= sheet.stats.items()
     assert ([*sheet.words.values(), *entries], sheet.notes) == (held, notes)
+
+
+@pytest.mark.parametrize("words", ["3 pcs", "a brave pc"])
+@pytest.mark.parametrize(
+    ("name", "stats"), [(POLE, {"hd": 1}), (SOOT, {"tier": 0}), (BOLD, {"boxes": 6, "slots": 3})]
+)
+def test_a_generated_player_character_starts_at_the_beginning(name, stats, words, cli, tmp_path):
+    cli("new", path := tmp_path / "c.gmscreen", "--game", name)
+    for seed in range(5):
+        cli("npc", "-c", path, words, "--seed", seed)
+    made = cli("list", "-c", path)
+    assert made and all(one["pc"] and stats.items() <= one["stats"].items() for one in made)
+
+
+def test_a_sheet_says_what_its_chances_assume():
+    game = shipped(SOOT)
+    notes = [table.note for table in game.wording.play_aid(fighter(game, 1, "Ida: Tier 0")).tables]
+    assert "Assumed: Extra dice (0), Push (no)." in notes
+
+
+def test_the_command_lines_stat_block_has_what_is_derived(capsys):
+    assert main(["npc", "--game", LANTERN, "Bog Ape: 4 HP, 11 STR, 8 DEX, 5 WIL, claws (d6)"]) == 0
+    assert "weapon claws (d6)" in (printed := capsys.readouterr().out.lower())
+    assert printed.count("hp 4/4") == 1

@@ -9,7 +9,7 @@ from gmrules.ids import TRIAL_ID
 from gmrules.rulebook import moves, situations
 from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.move_words import MoveWords
-from gmrules.rulebook.schema import Move
+from gmrules.rulebook.schema import Move, title_of
 from gmrules.text import joined
 
 _UNKNOWN = "?"
@@ -49,11 +49,15 @@ class MoveTables:
 
     def _note(self, move: Move) -> str:
         varied, _ = self._varied(move)
-        assumed = [f"{key} {ask.usual}" for key, ask in move.ask.items() if key != varied and not ask.listing]
+        assumed = [
+            f"{ask.name or title_of(key)} ({self._words.title(str(ask.usual)) if ask.stats else ask.usual})"
+            for key, ask in move.ask.items()
+            if key != varied and not ask.listing
+        ]
         if move.against:
             assumed.append("a target with the starting stats")
         dice = self._words.dice(move) if self._with_formulas else ""
-        return joined(" ", dice, f"The chances are for {' and '.join(assumed)}." if assumed else "")
+        return joined(" ", dice, f"Assumed: {', '.join(assumed)}." if assumed else "")
 
     def in_full(self, move: Move) -> PlayTable:
         words, chances = self._words.columns(move), self._columns(move)
