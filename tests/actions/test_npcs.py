@@ -226,6 +226,19 @@ def test_a_name_may_follow_the_description(campaign, text, name, role):
     assert (sheet.name, sheet.role) == (name, role)
 
 
+@pytest.mark.parametrize(
+    ("name", "role"), [("Dr Patel", "Doctor"), ("Sgt. Okafor", "Sergeant"), ("PC Dhillon", "Constable")]
+)
+def test_a_short_title_gives_a_job(campaign, name, role):
+    sheet = one(campaign, name)
+    assert (sheet.name, sheet.role, sheet.pc) == (name, role, False)
+
+
+@pytest.mark.parametrize("role", ["Charity worker", "University porter"])
+def test_a_noun_in_ity_is_part_of_the_role(campaign, role):
+    assert one(campaign, f"a {role.lower()}").role == role
+
+
 def test_somebodys_brother_has_a_name_of_his_own_and_a_link(campaign):
     one(campaign, '"Vorlag"')
     brother = one(campaign, "Vorlag's brother")

@@ -81,7 +81,7 @@ _LINKS = frozenset(
     ]
 )
 _ADJECTIVE = re.compile(
-    r"(?i).{3}(?:ed|ing|ish|ous|ful|less|ive|ly|(?<![oaer])y|ent|ant|ible|able|some|like)$|.-."
+    r"(?i).{3}(?:ed|ing|ish|ous|ful|less|ive|ly|(?<![oaer])(?<!it)y|ent|ant|ible|able|some|like)$|.-."
 )
 _OF_THE_BODY = re.compile(
     r"(?i)\b(?:scar|beard|moustache|mustache|hair|eye|eyepatch|limp|tattoo|nose|t[eo]{2}th|face|ear|leg|arm|hand|"

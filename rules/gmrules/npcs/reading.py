@@ -65,6 +65,19 @@ _TITLES: dict[Mark, str] = {
     "woman": "mrs miss ms lady dame madam madame mother sister aunt auntie granny queen",
     "man": "mr sir lord father brother uncle king",
 }
+_SHORT_TITLES = {
+    "dr": "doctor",
+    "prof": "professor",
+    "rev": "reverend",
+    "capt": "captain",
+    "col": "colonel",
+    "lt": "lieutenant",
+    "sgt": "sergeant",
+    "cpl": "corporal",
+    "pte": "private",
+    "pc": "constable",
+    **dict.fromkeys(("dc", "ds", "dci", "det"), "detective"),
+}
 _PARTICLES = ("of", "the", "de", "van", "von", "der", "al", "bin", "ibn", "ap", "du", "la", "le", "da", "di")
 _NAME_ENDS = (
     r"(?=$|[,;(]| (?:who|that|which|with|carrying|wielding|wearing|armed|holding|from|in|and|at|on)\b)"
@@ -202,8 +215,10 @@ class _Reader:
         )
 
     def _job_in(self, name: str) -> str:
-        """Return the job that a name begins with, as "Hunter" and "Captain Vex" do."""
+        """Return the job that a name begins with, as "Hunter", "Captain Vex" and "Dr Patel" do."""
         words = name.split()
+        if len(words) > 1 and (job := _SHORT_TITLES.get(words[0].lower().rstrip("."))):
+            return job
         length, key = longest_match(words, self._vocabulary.meanings)
         return " ".join(words[:length]) if key and self._vocabulary.meanings[key].part == "job" else ""
 
