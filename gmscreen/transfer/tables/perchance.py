@@ -13,15 +13,16 @@ from gmscreen.transfer.tables.drafts import Draft, DraftRow
 _NAME = re.compile(r"[\w$][\w -]{0,99}")
 _PROPERTY = re.compile(r"([\w$]{1,100}) ?= ?(?!>)(.*)")
 _FUNCTION = re.compile(r"(?:async )?[\w$]{1,100} ?\([^()]{0,200}\) ?=>.*")
-_WEIGHT = re.compile(r"(?<!\\)\^ ?(?:([\d./]{1,11})|\[.{1,300}\])$")
+_WEIGHT = re.compile(r"(?<!\\)\^ ?(?:([\d./]{1,11})|\[.{1,300}\]) *$")
 _JOINED = re.compile(r"""\[this(?:\.selectAll)?\.joinItems\(["'](.{0,20})["']\)(?:\.trim\(\))?\]""")
 _SCRIPT = re.compile(r"(?<![\[\\])\[([^\[\]]{1,300})\](?!\])")
-_REFERENCE = re.compile(r"(?:(\w{1,100}) ?= ?)?(\w{1,100})((?:\.\w{1,30}){0,5})")
+_REFERENCE = re.compile(r"(?:(\w{1,100}) ?= ?)?(\w[\w -]{0,99})((?:\.\w{1,30}){0,5})")
 _CHOICE = re.compile(r"(?<!\\)\{([^{}]{1,1000})\}")
 # These change at most a result's letter case.
 _HARMLESS = re.compile(r"\.(?:selectOne|evaluateItem|(?:title|upper|lower|sentence)Case)\b")
 _TAGS = {"b": "**", "strong": "**", "i": "*", "em": "*", "br": " "}
 _OUTPUTS = ("$output", "output")
+_ABOUT_THE_PAGE = ("title", "subtitle", "description")
 _DEEPEST = 20
 
 
@@ -70,6 +71,26 @@ def _is_perchance(outline: Sequence[_Node]) -> bool:
     return has_output or (has_items and lists == others and not is_keyed)
 
 
+def _all_text(nodes: Iterable[_Node]) -> str:
+    return " ".join(f"{one.text} {_all_text(one.below)}" for one in nodes)
+
+
+def _page_settings(lists: Sequence[_Node]) -> dict[str, _Node]:
+    """Return by name the fixed values beside an output that no list uses, such as `title` and `fontSize`."""
+    if not any(one.text in _OUTPUTS for one in lists):
+        return {}
+    used = set(re.findall(r"\w+", " ".join(_SCRIPT.findall(_all_text(lists)))))
+    return {
+        one.text: one
+        for one in lists
+        if one.text not in _OUTPUTS
+        and len(one.items) == 1
+        and not (one.items[0].below or "[" in one.items[0].text or "|" in one.items[0].text)
+        and used.isdisjoint(one.text.split())
+        and (one.text in _ABOUT_THE_PAGE or one.items[0].number == one.number)
+    }
+
+
 def drafts_in_perchance(lines: Iterable[tuple[int, str]], taken: Counter[str] | None = None) -> list[Draft]:
     """Return a draft for each list, with the output first, or none if the lines aren't Perchance's.
 
@@ -96,7 +117,15 @@ class _Reader:
             elif node.items and not _FUNCTION.fullmatch(node.text):
                 lists.append(node)
         lists.sort(key=lambda node: (*_OUTPUTS, node.text).index(node.text))
-        drafts = [self._new(node.text.lstrip("$"), node.number) for node in lists]
+        settings = _page_settings(lists)
+        lists = [node for node in lists if node.text not in settings]
+        title = settings.get("title")
+        drafts = [
+            self._new(title.items[0].text if title and not place else node.text.lstrip("$"), node.number)
+            for place, node in enumerate(lists)
+        ]
+        if title:
+            drafts[0].title_lines += [title.number, title.items[0].number]
         self._lists = {node.text: draft for node, draft in zip(lists, drafts, strict=True)}
         for node, draft in zip(lists, drafts, strict=True):
             self._fill(draft, node)
@@ -150,7 +179,7 @@ class _Reader:
 
     def _reference(self, draft: Draft, line: int, script: re.Match[str]) -> str:
         found = _REFERENCE.fullmatch(_HARMLESS.sub("", script[1]).strip())
-        if not found:
+        if not found or not (found[2] in self._lists or re.fullmatch(r"\w+", found[2])):
             draft.notes.append(f"Row {line}: {quoted(script[0])} is a script, and is kept as text.")
             return script[0]
         variable, name, properties = found.groups()
