@@ -226,3 +226,53 @@ def test_a_file_with_no_table_names_the_guessed_encoding():
     data = "d6;Встреча\n6-1;Старый мельник идёт по дороге\n5-2;Волки воют в лесу".encode("cp1251")
     with pytest.raises(UserError, match=r"(?s)No table.*cp1251.*--encoding"):
         table_reader.read(source.from_bytes(data, "t.csv")).required()
+
+
+@pytest.mark.parametrize("mark", "~?#")
+def test_an_unusual_separator_is_found_and_named(mark):
+    text = "d8|Boat|Price*\n1-4|Punt|9 marks\n5-6|Skiff|20 marks\n7-8|Yawl|a farm".replace("|", mark)
+    found = read("t.csv", text)
+    assert chances(found) == [{"Punt — 9 marks": "1/2", "Skiff — 20 marks": "1/4", "Yawl — a farm": "1/4"}]
+    assert f"“{mark}” was taken to part the columns" in remarks(found)[0]
+
+
+def test_a_bullet_after_a_key_is_not_part_of_the_result():
+    assert chances(read("t.txt", "1 – 3 • ebb\n4 • flood")) == [TIDE]
+
+
+def test_a_die_named_just_above_a_table_is_its_die():
+    found = read("t.md", "# Mood\nRoll **3d4**:\n\n| Roll | Mood |\n|-|-|\n| 3 | low |\n| 4-12 | high |")
+    assert chances(found) == [{"low": "1/64", "high": "63/64"}]
+    assert not any("No die" in remark for remark in remarks(found))
+
+
+def test_columns_that_repeat_themselves_describe_the_one_that_does_not():
+    found = read("t.csv", "Maker,Boat,Rig\nOrr,Punt,pole\nAsh,Skiff,sail\nOrr,Yawl,sail\nAsh,Cog,sail")
+    assert chances(found) == [
+        evenly("Punt — Orr — pole", "Skiff — Ash — sail", "Yawl — Orr — sail", "Cog — Ash — sail")
+    ]
+
+
+def test_a_column_of_examples_is_more_of_each_result():
+    found = read("t.csv", "d2,Omen,Example\n1,Bird,a crow\n2,Sky,red dawn")
+    assert chances(found) == [evenly("Bird — a crow", "Sky — red dawn")]
+
+
+@pytest.mark.parametrize("title", ["title = Harbour", "title\n  Harbour"])
+def test_a_perchance_title_names_the_output_and_page_settings_make_no_tables(title):
+    found = read("t.txt", f"{title}\nfontSize = 90\nport = Leith\n$output = [tide] at [port]\n{LISTS}")
+    assert [one.table.name for one in found.tables] == ["Harbour", "port", "tide", "wind"]
+    assert rolled(found, 1, 4, 1) == "flood at Leith"
+    assert remarks(found) == [f"Skipped line {2 + title.count(chr(10))}."]
+
+
+def test_perchance_allows_spaces_in_a_name_and_after_a_weight():
+    found = read("t.txt", "output\n  [sea state] {calm|gale^3 }\n  nothing\nsea state\n  ebb^3\n  flood\n")
+    assert chances(found)[1:] == [TIDE, {"calm": "1/4", "gale": "3/4"}]
+    assert rolled(found, 1, 4, 1) == "flood calm" and not remarks(found)
+
+
+def test_json_lists_may_stand_beside_their_titles():
+    birds = '{"title": "Birds", "entries": ["owl", "jay", "tit", "kite"]}'
+    found = read("t.json", f'{{"name": "Woods", "tags": ["wild"], "tables": [{birds}]}}')
+    assert chances(found) == [BIRDS] and found.tables[0].table.name == "Birds"

@@ -20,6 +20,7 @@ from gmscreen.transfer.tables.keys import read_key
 _SHAPES = (
     'a Foundry roll table, an object such as {"1-3": "Rain"}, a list of results, or named lists of those'
 )
+_LIST_KEYS = ("tables", "entries", "items", "rows", "options", "values", "value")
 
 
 def looks_like_json(source: Source) -> bool:
@@ -32,6 +33,13 @@ def _plain(text: object) -> str:
     words = re.sub(r"@\w{1,30}\[[^\[\]]{0,300}\]\{([^{}]{0,300})\}", r"\1", words)
     words = re.sub(r"\[\[/\w{1,9} ([^\[\]#]{1,100})[^\[\]]{0,100}\]\](?:\{[^{}]{0,100}\})?", r"[[\1]]", words)
     return re.sub(r" ([.,;:])", r"\1", " ".join(html.unescape(words).split()))
+
+
+def _titled_list(data: Mapping[str, Any]) -> tuple[str, list[object]] | None:
+    """Return the title and the list of an object such as {"title": "Sky", "entries": [...]}."""
+    titles = [data[key] for key in ("title", "name") if isinstance(data.get(key), str)]
+    lists = [data[key] for key in _LIST_KEYS if isinstance(data.get(key), list)]
+    return (titles[0], lists[0]) if titles and len(lists) == 1 else None
 
 
 class _Reader:
@@ -63,13 +71,15 @@ class _Reader:
             return [
                 Draft(name, rows=[DraftRow(self._line_of(text), key, text) for key, text in data.items()])
             ]
+        if depth < 4 and isinstance(data, dict) and (titled := _titled_list(data)):
+            return self.drafts(titled[1], titled[0], depth + 1)
         if depth < 2 and isinstance(data, dict) and data:
             return [draft for key, inner in data.items() for draft in self.drafts(inner, key, depth + 1)]
         if (
             depth < 2
             and isinstance(data, list)
             and data
-            and all(isinstance(item, dict) and "results" in item for item in data)
+            and all(isinstance(item, dict) and ("results" in item or _titled_list(item)) for item in data)
         ):
             return [draft for inner in data for draft in self.drafts(inner, depth=depth + 1)]
         raise self._unknown()

@@ -10,7 +10,7 @@ from gmscreen.transfer.tables.drafts import Draft, DraftRow
 from gmscreen.transfer.tables.keys import KEY, Key, die_in, follows, read_key, without_die
 
 BULLET = re.compile(r"[-*+•·‣◦▪–]\s+(?:\[[ xX]\]\s+)?")
-_KEYED = re.compile(rf"(?i)\(?({KEY})(?:[.):]\s*(?!\d)|[.):]?(?:\s+(?:[-–—:|=]\s+)?|$))(.*)")
+_KEYED = re.compile(rf"(?i)\(?({KEY})(?:[.):]\s*(?!\d)|[.):]?(?:\s+(?:[-–—:|=•·]\s+)?|$))(.*)")
 # "d1. Owl", "d2. Boar": each row is numbered as if it were a die.
 _DIE_NUMBERED = re.compile(r"^[dD](?=\d{1,3}[.)] \S)")
 _ROW_WITHIN = re.compile(r"[:,;] (?=\d{1,3}(?: ?[-–] ?\d{1,3})?[.):=]? \S)")

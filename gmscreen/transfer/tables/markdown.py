@@ -13,9 +13,9 @@ from gmscreen.transfer.tables import markup, perchance
 from gmscreen.transfer.tables.blocks import is_header
 from gmscreen.transfer.tables.columns import drafts_in_grid
 from gmscreen.transfer.tables.drafts import Draft
-from gmscreen.transfer.tables.keys import KEY
+from gmscreen.transfer.tables.keys import KEY, die_in
 from gmscreen.transfer.tables.lines import BULLET, drafts_in_lines
-from gmscreen.transfer.tables.roles import is_key_or_dash
+from gmscreen.transfer.tables.roles import is_key_or_dash, names_only_a_die
 
 _LOOKS_LIKE = re.compile(
     r"(?m)^ {0,3}(?:#{1,6} \S|\|.*\|[ \t]*$|\|?[ :]{0,9}-{3,}[ :]{0,9}\||\*\*d?\d+\.\*\* )"
@@ -145,6 +145,12 @@ def _caption(source: Source, lines: Numbered) -> str:
     return markup.plain(line).rstrip(":")
 
 
+def _die_to_roll(lines: Numbered) -> str:
+    """Return the die of a closing line such as "Roll **2d6**:", or "" if there is none."""
+    last = markup.plain(next((line for _, line in reversed(lines) if line), "")).rstrip(":.")
+    return die_in(last) if names_only_a_die(last) else ""
+
+
 def drafts_in_markdown(source: Source) -> list[Draft]:
     generators: list[Draft] = []
     names: Counter[str] = Counter()
@@ -183,6 +189,9 @@ def _in_sections(source: Source, numbered: Numbered) -> list[Draft]:
         elif kind == "table":
             caption = _caption(source, above)
             found = _in_table(source, lines, title or caption)
+            for draft in found:
+                if not (draft.die or draft.weighted) and draft.rows[0].key:
+                    draft.die = _die_to_roll(above)
         else:
             found = _in_text(lines, title)
         if found:

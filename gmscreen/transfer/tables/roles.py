@@ -36,7 +36,7 @@ _ROLL = re.compile(r"(die |dice )?(rolls?|die|dice|range|#|no\.?|number|d)|min(i
 _UPPER = re.compile(r"max(imum)?|to|high")
 _WEIGHT = re.compile(r"(weight(ing)?s?|wt|chance|odds|freq(uency)?|probability|percent(age)?|%)( ?\(?%\)?)?")
 _ASIDE = re.compile(r"(gm )?notes?|comments?|remarks?|page|source")  # never the result, wherever it stands
-_REMARK = re.compile(rf"{_ASIDE.pattern}|desc(ription)?|details?|effects?|qty|quantity")
+_REMARK = re.compile(rf"{_ASIDE.pattern}|desc(ription)?|details?|effects?|examples?|qty|quantity")
 # Headings of a catalogue, whose every row is one thing.
 _ID = re.compile(r"(\w+[ _])?(id|uuid|slug|code|ref)|index|idx")
 _PRICE = re.compile(r"(\w+ )?(cost|price)|value|worth")
@@ -52,7 +52,7 @@ _SAMPLE = 200
 
 
 def _plain(heading: str) -> str:
-    return fold(re.sub(r"\(.*\)", "", heading[:100]))
+    return fold(re.sub(r"\(.*\)|[*†‡]", "", heading[:100]))
 
 
 def is_known_heading(cell: str) -> bool:
@@ -205,6 +205,8 @@ def guess_roles(headings: Sequence[str], body: Sequence[GridRow]) -> list[str]:
     wordy = [column for column in free if not is_amounts(body, column)] or free
     wordy.sort(key=lambda column: bool(_ASIDE.fullmatch(_plain(headings[column]))))
     thing = _catalogued(headings, wordy, has_ids=IGNORED in roles)
+    if thing is None and not rolls:
+        thing = _only_one_unrepeated(body, wordy)
     for column in free:
         is_remark = not headings[column] or _REMARK.fullmatch(_plain(headings[column]))
         is_detail = column not in wordy or (column != wordy[0] and is_remark)
@@ -225,3 +227,13 @@ def _catalogued(headings: Sequence[str], wordy: Sequence[int], has_ids: bool) ->
     is_named = GENERIC.fullmatch(plain[things[0]])
     is_described = is_named and (not things[1:] or (after and _REMARK.fullmatch(after[0])))
     return things[0] if has_ids or is_described or any(map(_PROPERTY.fullmatch, after)) else None
+
+
+def _only_one_unrepeated(body: Sequence[GridRow], wordy: Sequence[int]) -> int | None:
+    """Return the column whose cells all differ, if the others repeat theirs, as lists of results don't."""
+    rows = body[:_SAMPLE]
+    if len(wordy) < 2 or not all(row.cell(column) for row in rows for column in wordy):
+        return None
+    variety = {column: len({row.cell(column) for row in rows}) / len(rows) for column in wordy}
+    varied = [column for column in wordy if variety[column] > 2 / 3]
+    return varied[0] if len(varied) == 1 and variety[varied[0]] == 1 else None

@@ -28,6 +28,7 @@ from gmscreen.transfer.tables.roles import shares_out_a_die
 MAX_TABLES = 500
 SKIPPED_NOTE = "Skipped "
 _KEYED_CELL = re.compile(r"\d[\d–.):-]{0,9} +[^\W\d]")
+_KEY_AND_MARK = re.compile(r"\d{1,4}(?:[-–]\d{1,4})?([?!~^#@*/\\¦§])[^\d\s]")
 _NO_CHOICES = Choices()
 _SPREADSHEETS = (".csv", ".tsv")
 
@@ -134,6 +135,9 @@ def _drafts_in(source: Source) -> list[Draft]:
         return _in_lines(source)
     if separator := _likely_separator(source, text):
         return _in_grid(source, text, separator)
+    if mark := _mark_after_keys(source):
+        source.doubt(f"{quoted(mark)} was taken to part the columns.", "--separator none")
+        return drafts_in_grid(source, grids.delimited_rows(text, mark, source.name))
     if rows := _spaced_grid(source):
         return drafts_in_grid(source, rows)
     return _in_one_column(source, text) if source.suffix in _SPREADSHEETS else _in_lines(source)
@@ -207,6 +211,13 @@ def _likely_separator(source: Source, text: str) -> str:
                 f"Each line was taken for one result, though all have a {name}.", f"--separator {name}"
             )
     return ""
+
+
+def _mark_after_keys(source: Source) -> str:
+    """Return an unusual separator, such as the "~" of "1-3~Rain", if most lines have it after a key."""
+    lines = [line for line in source.lines[:200] if line.strip()]
+    marks = Counter(found[1] for line in lines if (found := _KEY_AND_MARK.match(line)))
+    return next((mark for mark, count in marks.items() if count > max(2, 0.7 * len(lines))), "")
 
 
 def _wraps(before: grids.GridRow, row: grids.GridRow) -> bool:
