@@ -276,3 +276,44 @@ def test_json_lists_may_stand_beside_their_titles():
     birds = '{"title": "Birds", "entries": ["owl", "jay", "tit", "kite"]}'
     found = read("t.json", f'{{"name": "Woods", "tags": ["wild"], "tables": [{birds}]}}')
     assert chances(found) == [BIRDS] and found.tables[0].table.name == "Birds"
+
+
+@pytest.mark.parametrize("name", ["t.md", "t.txt"])
+def test_inner_bullets_go_on_with_their_row_or_make_a_list_under_each_title(name):
+    found = read(name, "* owl\n* a pair:\n\t- jay\n\t- tit\n* kite")
+    assert chances(found) == [evenly("owl", "a pair: jay; tit", "kite")]
+    found = read(name, "- Day\n  - jay\n  - tit\n- Night\n  - owl\n  - bat")
+    assert chances(found) == [evenly("jay", "tit"), evenly("owl", "bat")]
+    assert [one.table.name for one in found.tables] == ["Day", "Night"]
+
+
+def test_an_empty_column_parts_a_table_from_a_look_up_beside_it():
+    found = read("t.csv", "d4,Tide,,Moon,Bonus\n1-3,ebb,,1,-1\n4,flood,,2,+1")
+    assert chances(found)[0] == TIDE
+
+
+@pytest.mark.parametrize("arrow", ["->", " → "])
+def test_a_range_may_have_an_arrow(arrow):
+    assert chances(read("t.md", f"| d4 | Tide |\n| 1{arrow}3 | ebb |\n| 4 | flood |")) == [TIDE]
+
+
+def test_a_die_over_a_list_is_no_row_and_a_mismatch_is_named():
+    found = read("t.txt", "1d8\nowl\njay\ntit\nkite")
+    assert chances(found) == [BIRDS] and "It is headed 1d8" in remarks(found)[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Birds.txt", "// from my notebook\n\nowl\njay\ntit\nkite"),
+        ("Birds.md", "<!-- wide -->\n- owl\n- jay\n- tit\n- kite"),
+    ],
+)
+def test_a_comment_names_no_table(name, text):
+    found = read(name, text)
+    assert chances(found) == [BIRDS] and found.tables[0].table.name == "Birds"
+
+
+def test_a_title_keeps_what_stands_beside_its_die():
+    found = read("t.md", "# Tides (d4, by night)\n1-3 ebb\n4 flood")
+    assert found.tables[0].table.name == "Tides (by night)"

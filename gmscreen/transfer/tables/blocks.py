@@ -72,6 +72,8 @@ def side_by_side(rows: list[GridRow]) -> list[list[GridRow]]:
             begins = same_heading or (is_roll_heading(header.cell(column)) and follows_a_table and is_apart)
         else:
             begins = follows_a_table
+        is_after_a_gap = used[place - 1] < column - 1 and not keyed[used[place - 1]]
+        begins |= is_after_a_gap and keyed[starts[-1]] and keyed[column] and place + 1 < len(used)
         if begins and used[place - 1] != starts[-1]:
             starts.append(column)
     groups = []

@@ -15,7 +15,7 @@ _PLAIN = re.compile("[0-9]{1,6}")
 _DASH = "[-‐‑‒–—―−~]"
 _NUMBER = r"[-+−–]?\d{1,6}(?:\.0+)?%?"
 _ONE = (
-    rf"(?:{_NUMBER} ?(?:{_DASH}{{1,2}}?|to|\.\.\.?|…) ?{_NUMBER}|{_NUMBER} ?\+|"
+    rf"(?:{_NUMBER} ?(?:{_DASH}{{1,2}}?|->|→|to|\.\.\.?|…) ?{_NUMBER}|{_NUMBER} ?\+|"
     rf"{_NUMBER} (?:or|and) (?:more|higher|above|over|up|less|lower|below|under)|"
     rf"(?:[<>]=?|[≤≥]) ?{_NUMBER}|{_NUMBER})"
 )
@@ -47,7 +47,7 @@ def _number(text: str) -> int:
 
 
 def _span(text: str) -> Span:
-    if ranged := re.fullmatch(rf"({_NUMBER}) ?(?:{_DASH}|to|\.\.\.?|…) ?({_NUMBER})", text):
+    if ranged := re.fullmatch(rf"({_NUMBER}) ?(?:{_DASH}|->|→|to|\.\.\.?|…) ?({_NUMBER})", text):
         low, high = _number(ranged[1]), _number(ranged[2])
         return (low, -high) if 0 <= low <= -high and "--" in text else (low, high)
     value = _number(re.findall(_NUMBER, text)[0])
@@ -106,9 +106,10 @@ def die_in(text: str) -> str:
 def without_die(text: str) -> str:
     if not die_in(text):
         return text
-    return (
-        re.sub(rf"(?i)\(?(?:roll )?{_DIE.pattern}\)?(?: for\b)?", "", text[:300], count=1) + text[300:]
-    ).strip(" :-–—")
+    die = rf"(?:roll )?{_DIE.pattern}"
+    # In "(d66, by night)" the brackets stay, for the rest of what is in them.
+    pattern = rf"(?i)(?<=\(){die}[,;] ?|(?!\({die}[,;])\(?{die}\)?(?: for\b)?"
+    return (re.sub(pattern, "", text[:300], count=1) + text[300:]).strip(" :-–—")
 
 
 def follows(last: int, coming: int) -> bool:

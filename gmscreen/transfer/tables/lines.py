@@ -224,11 +224,20 @@ def _listed(lines: list[_Line], title: str, prose: bool) -> list[Draft]:
             rows.append(DraftRow(line.number, "", line.text[bullet.end() :] if bullet else line.text))
     for draft in drafts:
         draft.rows = [_joined_on(row, wrapped[row.number]) for row in draft.rows]
+    if opens_with_title and _is_only_a_die(lines[0]) and die_in(lines[0].text) != f"d{len(drafts[-1].rows)}":
+        drafts[-1].notes.append(
+            f"It is headed {lines[0].text}, but its rows have no numbers and are all as likely."
+        )
     return [draft for draft in drafts if draft.rows]
 
 
 def _names_its_die(lines: list[_Line]) -> bool:
-    return die_in(lines[0].text) == f"d{len(lines) - 1}"
+    is_over_words = _is_only_a_die(lines[0]) and not any(map(_is_only_a_die, lines[1:]))
+    return is_over_words or die_in(lines[0].text) == f"d{len(lines) - 1}"
+
+
+def _is_only_a_die(line: _Line) -> bool:
+    return bool(die_in(line.text)) and not without_die(line.text)
 
 
 def _joined_on(row: DraftRow, lines: Sequence[_Line]) -> DraftRow:

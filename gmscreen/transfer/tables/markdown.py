@@ -15,6 +15,7 @@ from gmscreen.transfer.tables.columns import drafts_in_grid
 from gmscreen.transfer.tables.drafts import Draft
 from gmscreen.transfer.tables.keys import KEY, die_in
 from gmscreen.transfer.tables.lines import BULLET, drafts_in_lines
+from gmscreen.transfer.tables.nested_lists import flattened
 from gmscreen.transfer.tables.roles import is_key_or_dash, names_only_a_die
 
 _LOOKS_LIKE = re.compile(
@@ -26,6 +27,7 @@ _RULED = re.compile(r"[-=:| *_]{3,}|```\w*")
 # A bar parts cells, unless it is escaped, or in [[a link|its label]] or a `dice: roll|option`.
 _CELL = re.compile(r"(?:\\.|\[\[(?:(?!\]\]|\[\[).){1,400}\]\]|`dice[^`]{1,300}`|[^|])*")
 _FENCE = re.compile(r"(?m)^ {0,3}(?:```|~~~)[\w ]*$")
+_COMMENT = re.compile(r"<!--.{0,500}--> *")
 _CAPTION = re.compile(r"(\*\*|__)((?:(?!\1).){1,100})\1:?")
 _ROLL_BUTTON = re.compile(r"`dice[^`]{0,6}: ?\[[^`]{1,300}`")
 # "**1.** Owl" or "**1. Owl**"
@@ -163,7 +165,8 @@ def drafts_in_markdown(source: Source) -> list[Draft]:
     source.mark(Mark.HEADER, buttons)
     taken |= buttons
     numbered = [
-        (number, "" if number in taken else line.strip()) for number, line in enumerate(source.lines, 1)
+        (number, "" if number in taken or _COMMENT.fullmatch(line) else line.strip())
+        for number, line in flattened(list(enumerate(source.lines, 1)))
     ]
     drafts = _in_sections(source, _without_front_matter(source, numbered))
     lists = [one for one in drafts if not (one.columns or one.die or any(row.key for row in one.rows))]

@@ -205,7 +205,7 @@ def guess_roles(headings: Sequence[str], body: Sequence[GridRow]) -> list[str]:
     wordy = [column for column in free if not is_amounts(body, column)] or free
     wordy.sort(key=lambda column: bool(_ASIDE.fullmatch(_plain(headings[column]))))
     thing = _catalogued(headings, wordy, has_ids=IGNORED in roles)
-    if thing is None and not rolls:
+    if thing is None:
         thing = _only_one_unrepeated(body, wordy)
     for column in free:
         is_remark = not headings[column] or _REMARK.fullmatch(_plain(headings[column]))

@@ -23,12 +23,14 @@ from gmscreen.transfer.tables.columns import drafts_in_grid
 from gmscreen.transfer.tables.drafts import Columns, Draft, ReadTable, finish
 from gmscreen.transfer.tables.keys import die_in, without_die
 from gmscreen.transfer.tables.lines import drafts_in_lines
+from gmscreen.transfer.tables.nested_lists import flattened
 from gmscreen.transfer.tables.roles import shares_out_a_die
 
 MAX_TABLES = 500
 SKIPPED_NOTE = "Skipped "
 _KEYED_CELL = re.compile(r"\d[\d–.):-]{0,9} +[^\W\d]")
 _KEY_AND_MARK = re.compile(r"\d{1,4}(?:[-–]\d{1,4})?([?!~^#@*/\\¦§])[^\d\s]")
+_COMMENT = re.compile(r"//? ")
 _NO_CHOICES = Choices()
 _SPREADSHEETS = (".csv", ".tsv")
 
@@ -160,9 +162,13 @@ def _in_grid(source: Source, text: str, separator: str) -> list[Draft]:
 
 def _in_lines(source: Source) -> list[Draft]:
     header = source.choices.header
-    lines = enumerate(source.lines, 1)
+    lines = flattened(list(enumerate(source.lines, 1)))
     drafts = drafts_in_lines(
-        [(n, line) for n, line in lines if n > (header or 0) and not markdown.has_fence(line)]
+        [
+            (n, line)
+            for n, line in lines
+            if n > (header or 0) and not markdown.has_fence(line) and not _COMMENT.match(line)
+        ]
     )
     if header and drafts and header <= len(source.lines):
         drafts[0].header_lines.append(header)
