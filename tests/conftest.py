@@ -8,6 +8,7 @@ os.environ.pop("BUILD_NUMBER", None)
 import json
 import shutil
 from functools import cache
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -26,6 +27,18 @@ settings.load_profile("seeded")
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("GMSCREEN_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def same_luck(monkeypatch):
+    """Seed the dice and NPCs that a test leaves unseeded, so that it can't fail by chance."""
+    seeds = Random(0)
+
+    def seeded(seed=None):
+        return Random(seeds.getrandbits(64) if seed is None else seed)
+
+    monkeypatch.setattr("gmrules.dice.sources.Random", seeded)
+    monkeypatch.setattr("gmrules.generation.Random", seeded)
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,10 @@
 """Where faces come from: a seed, the GM's real dice, or every face in turn."""
 
-import random
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
+from random import Random
 from typing import TypeVar
 
 from gmrules.errors import UserError, quoted
@@ -35,7 +35,7 @@ class SeededDice(Dice):
     """Random faces. The same seed gives the same faces; no seed gives fresh ones."""
 
     def __init__(self, seed: int | None = None) -> None:
-        self._random = random.Random(seed)
+        self._random = Random(seed)
 
     def face(self, faces: range) -> int:
         return self._random.choice(faces)
