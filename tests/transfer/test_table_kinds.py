@@ -317,3 +317,20 @@ def test_a_comment_names_no_table(name, text):
 def test_a_title_keeps_what_stands_beside_its_die():
     found = read("t.md", "# Tides (d4, by night)\n1-3 ebb\n4 flood")
     assert found.tables[0].table.name == "Tides (by night)"
+
+
+def test_a_slash_after_a_number_parts_no_columns():
+    uses = "1/day fireball", "2/day shield", "3/day light", "1/week wish"
+    assert chances(read("t.txt", "\n".join(uses))) == [evenly(*uses)]
+
+
+def test_inner_bullets_are_remarks_if_they_are_single_or_under_a_roll():
+    found = read("t.md", "# Birds\n- owl\n  - hoots\n- jay\n  - screams")
+    assert chances(found) == [evenly("owl: hoots", "jay: screams")]
+    found = read("t.md", "# Tide\n- 1-3 ebb\n  - mud\n  - gulls\n- 4 flood\n  - foam\n  - seals")
+    assert chances(found) == [{"ebb: mud; gulls": "3/4", "flood: foam; seals": "1/4"}]
+
+
+def test_nested_lists_under_a_heading_keep_their_own_titles():
+    found = read("t.md", "# Birds\n- Day\n  - jay\n  - tit\n- Night\n  - owl\n  - bat")
+    assert [one.table.name for one in found.tables] == ["Day", "Night"] and not remarks(found)

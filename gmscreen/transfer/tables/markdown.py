@@ -166,7 +166,7 @@ def drafts_in_markdown(source: Source) -> list[Draft]:
     taken |= buttons
     numbered = [
         (number, "" if number in taken or _COMMENT.fullmatch(line) else line.strip())
-        for number, line in flattened(list(enumerate(source.lines, 1)))
+        for number, line in flattened(list(enumerate(source.lines, 1)), title_form="# {}")
     ]
     drafts = _in_sections(source, _without_front_matter(source, numbered))
     lists = [one for one in drafts if not (one.columns or one.die or any(row.key for row in one.rows))]

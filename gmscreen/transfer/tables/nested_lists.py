@@ -7,11 +7,11 @@ from itertools import groupby
 _ITEM = re.compile(r"([ \t]*)[-*+•] +(\S.*)")
 
 
-def flattened(numbered: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+def flattened(numbered: Sequence[tuple[int, str]], title_form: str = "{}:") -> Iterator[tuple[int, str]]:
     """Yield lines with their lists made flat, so that an inner bullet is never a row beside its parent.
 
-    If every outer bullet has inner ones, each is the title of a list. Otherwise inner bullets go on
-    with their parent's row.
+    If every outer bullet has several inner ones and no number, each is the title of a list, written
+    in `title_form`. Otherwise inner bullets go on with their parent's row.
     """
     for is_list, group in groupby(numbered, key=lambda line: bool(_ITEM.fullmatch(line[1]))):
         run = list(group)
@@ -22,11 +22,15 @@ def flattened(numbered: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
             yield from run
             continue
         is_over_inner = [*is_inner[1:], False]
-        has_titles = all(inner or over for inner, over in zip(is_inner, is_over_inner, strict=True))
+        has_titles = all(
+            is_inner[place + 1 : place + 3] == [True, True] and not item[2][0].isdecimal()
+            for place, item in enumerate(items)
+            if not is_inner[place]
+        )
         for (number, text), item, inner, over in zip(run, items, is_inner, is_over_inner, strict=True):
             words = item[2].rstrip()
             if has_titles:
-                yield number, text if inner else f"{words.rstrip(':')}:"
+                yield number, text if inner else title_form.format(words.rstrip(":"))
             elif inner:
                 yield number, f"{words.rstrip(':')}{';' if over else ''}"
             else:

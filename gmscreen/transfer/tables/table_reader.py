@@ -29,7 +29,7 @@ from gmscreen.transfer.tables.roles import shares_out_a_die
 MAX_TABLES = 500
 SKIPPED_NOTE = "Skipped "
 _KEYED_CELL = re.compile(r"\d[\d–.):-]{0,9} +[^\W\d]")
-_KEY_AND_MARK = re.compile(r"\d{1,4}(?:[-–]\d{1,4})?([?!~^#@*/\\¦§])[^\d\s]")
+_KEY_AND_MARK = re.compile(r"\d{1,4}(?:[-–]\d{1,4})?([?!~^#@¦§])[^\d\s]")
 _COMMENT = re.compile(r"//? ")
 _NO_CHOICES = Choices()
 _SPREADSHEETS = (".csv", ".tsv")
