@@ -356,3 +356,9 @@ def test_a_faulty_rulebook_or_entry_changes_nothing(start):
     with pytest.raises(UserError, match=r"Did you mean.*armour"):
         add(campaign, "Wat", gear="Mail (2 armuor)")
     assert dump(campaign) == before
+
+
+def test_a_player_characters_stat_must_be_in_its_range():
+    text = 'format = 2\nid = "duel"\ntitle = "Duel"\n[stats]\nlevel = { range = [1, 9], pc = 10 }\n'
+    with pytest.raises(UserError, match=r"Line 5: .*`pc` is a number inside"):
+        load_rulebook(text)
