@@ -14,8 +14,9 @@ _DIGIT = re.compile(r"\d")
 _PLAIN = re.compile("[0-9]{1,6}")
 _DASH = "[-‐‑‒–—―−~]"
 _NUMBER = r"[-+−–]?\d{1,6}(?:\.0+)?%?"
+_UP_TO = r"->|→|to|\.\.\.?|…"  # besides a dash
 _ONE = (
-    rf"(?:{_NUMBER} ?(?:{_DASH}{{1,2}}?|->|→|to|\.\.\.?|…) ?{_NUMBER}|{_NUMBER} ?\+|"
+    rf"(?:{_NUMBER} ?(?:{_DASH}{{1,2}}?|{_UP_TO}) ?{_NUMBER}|{_NUMBER} ?\+|"
     rf"{_NUMBER} (?:or|and) (?:more|higher|above|over|up|less|lower|below|under)|"
     rf"(?:[<>]=?|[≤≥]) ?{_NUMBER}|{_NUMBER})"
 )
@@ -47,7 +48,7 @@ def _number(text: str) -> int:
 
 
 def _span(text: str) -> Span:
-    if ranged := re.fullmatch(rf"({_NUMBER}) ?(?:{_DASH}|->|→|to|\.\.\.?|…) ?({_NUMBER})", text):
+    if ranged := re.fullmatch(rf"({_NUMBER}) ?(?:{_DASH}|{_UP_TO}) ?({_NUMBER})", text):
         low, high = _number(ranged[1]), _number(ranged[2])
         return (low, -high) if 0 <= low <= -high and "--" in text else (low, high)
     value = _number(re.findall(_NUMBER, text)[0])

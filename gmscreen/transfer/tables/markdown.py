@@ -138,9 +138,13 @@ def _in_text(lines: Numbered, title: str) -> list[Draft]:
     return drafts_in_lines([(n, markup.live(_with_a_bare_key(line))) for n, line in lines], title, prose=True)
 
 
+def _last_filled(lines: Numbered) -> tuple[int, str]:
+    return next(((number, line) for number, line in reversed(lines) if line), (0, ""))
+
+
 def _caption(source: Source, lines: Numbered) -> str:
     """Return the bold line that ends some text, and so names the table below, or "" if there is none."""
-    number, line = next(((n, line) for n, line in reversed(lines) if line), (0, ""))
+    number, line = _last_filled(lines)
     if not _CAPTION.fullmatch(line):
         return ""
     source.mark(Mark.TITLE, [number])
@@ -149,7 +153,7 @@ def _caption(source: Source, lines: Numbered) -> str:
 
 def _die_to_roll(lines: Numbered) -> str:
     """Return the die of a closing line such as "Roll **2d6**:", or "" if there is none."""
-    last = markup.plain(next((line for _, line in reversed(lines) if line), "")).rstrip(":.")
+    last = markup.plain(_last_filled(lines)[1]).rstrip(":.")
     return die_in(last) if names_only_a_die(last) else ""
 
 

@@ -9,7 +9,7 @@ from gmrules.ids import TRIAL_ID
 from gmrules.rulebook import moves, situations
 from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.move_words import MoveWords
-from gmrules.rulebook.schema import Move, title_of
+from gmrules.rulebook.schema import Move
 from gmrules.text import joined
 
 _UNKNOWN = "?"
@@ -50,7 +50,7 @@ class MoveTables:
     def _note(self, move: Move) -> str:
         varied, _ = self._varied(move)
         assumed = [
-            f"{ask.name or title_of(key)} ({self._words.title(str(ask.usual)) if ask.stats else ask.usual})"
+            f"{ask.title(key)} ({self._words.title(str(ask.usual)) if ask.stats else ask.usual})"
             for key, ask in move.ask.items()
             if key != varied and not ask.listing
         ]

@@ -103,6 +103,9 @@ class Ask(Value, frozen=True):
     untrained: bool = False
     only: Also = ()
 
+    def title(self, key: str) -> str:
+        return self.name or title_of(key)
+
     @property
     def choices(self) -> tuple[str, ...]:
         return self.stats or tuple(self.options)

@@ -68,7 +68,7 @@ class RulebookWording(Wording[RulebookSheet]):
         for key, ask in self.sheets.book.attack.ask.items() if self.sheets.book.attack else ():
             entries = situations.entries_for(self.sheets, ask, [fighter]) if ask.listing else {}
             if entries and ask.whose == "a":
-                yield ask.name or title_of(key), next(iter(entries))
+                yield ask.title(key), next(iter(entries))
 
     def _limited_sums(self, values: Mapping[str, int]) -> Iterator[tuple[str, str]]:
         """Yield each sum that a check keeps within a limit, such as the slots that are used."""

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from gmrules.ids import CharacterId
 from gmrules.rulebook import situations
 from gmrules.rulebook.characters import Actor, RulebookSheets, actor_of
-from gmrules.rulebook.schema import Move, title_of
+from gmrules.rulebook.schema import Move
 from gmscreen.ui.widgets.buttons import Act
 from gmscreen.ui.widgets.inputs import Choice, NumberBox, named
 from gmscreen.ui.widgets.labels import Label
@@ -46,7 +46,7 @@ class MovePicker(QWidget):
     def _boxes(self, move: Move) -> dict[str, Choice[str] | NumberBox]:
         boxes: dict[str, Choice[str] | NumberBox] = {}
         for key, ask in move.ask.items():
-            title = ask.name or title_of(key)
+            title = ask.title(key)
             if ask.choices or ask.listing:
                 options = [(one, self._sheets.book.title_for(one)) for one in ask.choices]
                 boxes[key] = choice = Choice(title, options, partial(self._answered, key), letters=6)
