@@ -22,6 +22,9 @@ _COPIED = ("docs", "gmscreen", "rules", "resources", "tests")
 _TESTS = (
     "tests/visibility/test_fog.py",
     "tests/book/test_pages.py",
+    "tests/book/test_spoilers.py",
+    "tests/visibility/test_covers.py",
+    "tests/visibility/test_hidden_text.py",
     "tests/actions",
     "tests/visibility/test_namesakes.py",
     "tests/book/test_obsidian.py",
@@ -49,8 +52,9 @@ _KIND, _KINDS = "gmscreen/model/entry_kind.py", "gmscreen/model/entry_kinds.py"
 _READERS, _NARRATION, _GATE, _PERCEPTION, _DISGUISES = (
     f"gmscreen/visibility/{name}.py" for name in ("readers", "narration", "gate", "perception", "disguises")
 )
-_FOG = "gmscreen/visibility/fog.py"
-_PAGE_TEXT = "gmscreen/model/book/page_text.py"
+_FOG, _PIXELS = "gmscreen/visibility/fog.py", "gmscreen/visibility/map_pixels.py"
+_MARKDOWN, _PASSAGES = "gmscreen/model/markdown", "gmscreen/model/book/passages.py"
+_PLAIN, _CALLOUTS = f"{_MARKDOWN}/plain.py", f"{_MARKDOWN}/callouts.py"
 GUARDS = (
     Guard("an entry's audience", _NARRATION, "not reader.admits(entry.audience)", "False"),
     Guard("superseded entries", _NARRATION, "(void or not", "(not"),
@@ -91,46 +95,47 @@ GUARDS = (
     Guard("secret modifiers on paper", _GATE, "replace(character, conditions=known)", "character"),
     Guard("names in a link's address", "gmscreen/visibility/hidden_parts.py", "mask(one) == one"),
     Guard("the deciding die, shown large", _NARRATION, "_Narrator(reader, entry).may_see_the_die()"),
-    Guard(
-        "fog: who saw an area",
-        _FOG,
-        "in audiences.items() if reader.admits(audience)",
-        "in audiences.items()",
-    ),
-    Guard("fog: the party's marker", _FOG, "is_in_view(plan.party)"),
+    Guard("fog: who saw an area", _FOG, "reader.admits(reduce(in_either, as_much, GM_ONLY))"),
+    Guard("fog: the party's marker", _FOG, "is_uncovered(patches, plan.party)"),
+    Guard("fog: another picture", _FOG, "patch.edition == page.map.edition"),
     Guard("fog: pins that aren't known", _FOG, " if pin[0])", ")"),
-    Guard("fog: on paper", "gmscreen/documents/maps.py", "if view.plan.seen is None:", "if True:"),
-    Guard("fog: on screen", "gmscreen/ui/widgets/map_canvas.py", "painter.setClipPath(seen)", "pass"),
-    Guard(
-        "face: emblems",
-        _GATE,
-        "not self._reader.knows_name(character):\n            return None\n        return Emblem",
-        "False:\n            return None\n        return Emblem",
-    ),
+    Guard("fog: pixels", _PIXELS, "if seen.seen is None else", "if True else"),
+    Guard("fog: a closet in a hall", _PIXELS, "in patch.holes:", "in ():"),
+    Guard("fog: averaged pixels", _PIXELS, "share == 255", "share"),
+    Guard("face: emblems", _GATE, "(cover := self._cover(character)) is None"),
+    Guard("near spellings", _DISGUISES, "may_be_a_name(key) and", "False and"),
+    Guard("what someone is", _DISGUISES, "whose and not self._sorts_met[noun]", "False"),
     Guard(
         "face: portraits",
         _GATE,
         "character.portrait and self._reader.knows_face(character)",
         "character.portrait",
     ),
-    Guard("book: comments", _PAGE_TEXT, "_COMMENT.sub(blank, text)", "text"),
+    Guard("hidden text", "gmscreen/visibility/hidden_parts.py", "hidden_text.for_players(text)", "text"),
+    Guard("hidden text: in lists", "rules/gmrules/matching.py", "hidden_text.covered(text)", "text"),
+    Guard("hidden text: who is met", _NARRATION, "else for_players(entry.text)", "else entry.text"),
+    Guard("book: hidden text", f"{_MARKDOWN}/parser.py", 'state.env.get("for_players")', "False"),
+    Guard("book: notes for the GM", _PASSAGES, "split_at_note(markdown, kind)[0]", "markdown"),
+    Guard(
+        "book: imported titles", "gmscreen/model/book_records.py", "self.shown_as or self.title", "self.title"
+    ),
     Guard(
         "book: nested callouts",
-        _PAGE_TEXT,
+        _PLAIN,
         'elif token.type == "inline":',
         'elif token.type == "callout": lines.append(token.content)\n        elif token.type == "inline":',
     ),
-    Guard("book: one callout after another", _PAGE_TEXT, "not CALLOUT.fullmatch(text)"),
-    Guard("book: lines without >", _PAGE_TEXT, 'text and state.env.get("inside")', "text"),
-    Guard("book: an aside that runs on", _PAGE_TEXT, 'state.env.get("inside")', "False"),
-    Guard("book: footnotes", _PAGE_TEXT, "footnotes or token", "token"),
-    Guard("book: struck words", _PAGE_TEXT, '"" if struck else', '"" if False else'),
-    Guard("book: a cue with no passage", _PAGE_TEXT, "token.info == CLUE"),
+    Guard("book: one callout after another", _CALLOUTS, "not CALLOUT.fullmatch(text)"),
+    Guard("book: lines without >", _CALLOUTS, 'text and state.env.get("inside")', "text"),
+    Guard("book: an aside that runs on", _CALLOUTS, 'state.env.get("inside")', "False"),
+    Guard("book: footnotes", _PLAIN, "footnotes or token", "token"),
+    Guard("book: struck words", _PLAIN, '"" if struck else', '"" if False else'),
+    Guard("book: a cue with no passage", _PASSAGES, "title and kind == CLUE", "title"),
     Guard(
         "book: a passage's cue", "gmscreen/actions/book/running.py", "if passage.kind == READ:", "if False:"
     ),
     Guard("book: link labels in notes", "gmscreen/actions/links.py", "return link.words", "return link.name"),
-    Guard("book: mistyped links", "gmscreen/model/book/wikilinks.py", 'r"\\1"', 'r"\\g<0>"'),
+    Guard("book: mistyped links", "gmscreen/model/markdown/wikilinks.py", 'r"\\1"', 'r"\\g<0>"'),
     Guard(
         "book: the title in a journal",
         "gmscreen/visibility/journal.py",
@@ -142,11 +147,11 @@ GUARDS = (
 
 # Guards for CI, each with a test file that soon misses it.
 _SAMPLE = {
-    "fog: on paper": "tests/visibility/test_fog.py",
+    "fog: pixels": "tests/visibility/test_fog.py",
     "an entry's audience": "tests/actions/test_presence.py",
     "presence": "tests/actions/test_presence.py",
     "true names in text": "tests/visibility/test_spellings.py",
-    "book: comments": "tests/book/test_pages.py",
+    "book: notes for the GM": "tests/book/test_spoilers.py",
 }
 
 

@@ -344,7 +344,9 @@ class RandomGm:
         """Two who joined late turn out to be one person."""
         late = [one for one in self.campaign.party() if one.name.startswith("Late")]
         first, second = self.one_of(late), self.one_of(late)
-        players.assign(self.campaign, first.id, self.campaign.players[second.player].name, merge=True)
+        players.assign(
+            self.campaign, first.id, self.campaign.players[second.player].name, is_same_person=True
+        )
 
     def rewrite(self):
         player = 1

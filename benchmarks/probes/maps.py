@@ -49,14 +49,17 @@ def main() -> None:
     table = window.player_windows.table
     QTest.qWait(500)
 
-    def reveal(at: QPoint, seen: int) -> None:
+    def reveal(at: QPoint) -> None:
+        before = table.map.copies if table else None
         QTest.mouseClick(board, Qt.MouseButton.LeftButton, pos=at)
-        while table and len(table.map.shapes or ()) < seen:  # the player window follows on a timer
+        # The player window follows on a timer, and a thread makes its pixels.
+        while table and not ((now := table.map.copies) and now is not before and now.images):
+            sleep(0.001)
             QApplication.processEvents()
 
     for room in range(_ROOMS):
         at = board.transform.map(QPointF(room * 400 + 200, 4_000)).toPoint()
-        measure("reveal", partial(reveal, at, room + 1))
+        measure("reveal", partial(reveal, at))
     QTest.keyClicks(board, "++++")
     for key in [Qt.Key.Key_Left] * 40 + [Qt.Key.Key_Right] * 40:
         QApplication.processEvents()

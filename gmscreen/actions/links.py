@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.wikilinks import Wikilink, links_as_words, rewritten
 from gmscreen.model.book_records import Link, Target
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.markdown.wikilinks import Wikilink, links_as_words, rewritten
 from gmscreen.model.records import Entry
 
 
@@ -29,7 +29,7 @@ def before_renaming(campaign: Campaign, target: Target, run: str = "") -> None:
 
 
 def _pin_in_notes(campaign: Campaign, link: Link) -> None:
-    for character in campaign.characters.linking_by(link.name):
+    for character in campaign.characters.mentioning(f"[[{link.name}"):
         if character.link_named(link.name).target is None:
             campaign.characters.change(character.id, links=(*character.links, link))
 

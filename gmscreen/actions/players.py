@@ -66,19 +66,20 @@ def follow_rename(campaign: Campaign, player: Player, old: str, new: str) -> Non
         campaign.players.change(player.id, name=_free_name(campaign, new, own=player.id))
 
 
-def could_be_one(campaign: Campaign, who: CharacterId, name: str) -> tuple[Player, Player] | None:
-    """Return a character's player and the other player called `name`, if the first has no other character."""
+def could_be_one(campaign: Campaign, who: CharacterId, name: str) -> Player | None:
+    """Return a character's player if `name` may mean either someone else, or them under another name."""
     character = campaign.characters[who]
-    old, namesake = campaign.players.get(character.player), _called(campaign, name)
-    if character.sheet.pc and old and namesake and old != namesake and name.strip():
-        return None if campaign.characters_of(old.id)[1:] else (old, namesake)
-    return None
+    old = campaign.players.get(character.player)
+    if not (character.sheet.pc and old and name.strip()) or fold(name) == fold(old.name):
+        return None
+    is_being_named = _goes_by(old, character.name) and not _called(campaign, name)
+    return None if is_being_named or campaign.characters_of(old.id)[1:] else old
 
 
-def assign(campaign: Campaign, who: CharacterId, name: str, merge: bool = False) -> None:
-    """Set who plays a character. If its player has no other character, an unused name renames the player.
+def assign(campaign: Campaign, who: CharacterId, name: str, is_same_person: bool = False) -> None:
+    """Set who plays a character. They get none of its old player's secrets, unless it `is_same_person`.
 
-    Another player gets the character and none of its old player's secrets, unless told to `merge` the two.
+    A player who so far goes by their character's name just gets this name.
     """
     with campaign.action("Change the player"):
         character = campaign.characters[who]
@@ -92,16 +93,17 @@ def assign(campaign: Campaign, who: CharacterId, name: str, merge: bool = False)
                 campaign.characters.change(who, player=for_new_character(campaign, character.name, name).id)
             return
         name = name.strip() or _free_name(campaign, character.name, own=character.player)
+        is_handed_over = could_be_one(campaign, who, name) and not is_same_person
         namesake = _called(campaign, name)
-        if old is None:
-            campaign.characters.change(who, player=ensure(campaign, name).id)
+        if old is None or is_handed_over:
+            new = ensure(campaign, name)
+            campaign.characters.change(who, player=new.id)
+            if old:
+                _take_place_in_scenes(campaign, old, new)
         elif namesake is None or namesake == old:
             campaign.players.change(old.id, name=_allowed(name))
-        elif merge:
-            _merge(campaign, old, namesake)
         else:
-            campaign.characters.change(who, player=namesake.id)
-            _take_place_in_scenes(campaign, old, namesake)
+            _merge(campaign, old, namesake)
 
 
 def _take_place_in_scenes(campaign: Campaign, old: Player, new: Player) -> None:

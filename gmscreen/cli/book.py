@@ -14,7 +14,7 @@ from gmscreen.model.audiences import Addressing, names_in
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
-from gmscreen.model.book.page_text import label_of
+from gmscreen.model.book.passages import label_of
 from gmscreen.model.book_records import PAGE_KINDS, Page
 from gmscreen.model.campaign import Campaign
 from gmscreen.visibility.gate import Viewer, view_for
@@ -26,6 +26,7 @@ def page_options(parser: Parser) -> None:
     parser.add_argument("--kind", choices=PAGE_KINDS, type=str.lower)
     parser.add_argument("--text", metavar="MARKDOWN")
     parser.add_argument("--rename", metavar="TITLE")
+    parser.add_argument("--shown-as", metavar="WORDS", help="what players call it")
     parser.reader_option("gm")
 
 
@@ -38,7 +39,7 @@ def page_named(campaign: Campaign, title: str) -> Page:
 
 
 def page_command(arguments: Namespace) -> Output:
-    is_change = (arguments.kind, arguments.text, arguments.rename) != (None, None, None)
+    is_change = {arguments.kind, arguments.text, arguments.rename, arguments.shown_as} != {None}
     with opened(arguments.campaign) as campaign:
         viewer = players.viewer_named(campaign, arguments.reader)
         if viewer == "gm":
@@ -47,7 +48,7 @@ def page_command(arguments: Namespace) -> Output:
                 _changed(campaign, arguments) if is_change else page_named(campaign, arguments.title),
             )
         if is_change:
-            raise UserError("Pages are the GM's, so --for can't go with --kind, --text or --rename.")
+            raise UserError("Pages are the GM's, so --for can't go with a change to one.")
         return _for_players(campaign, viewer, arguments.title)
 
 
@@ -65,16 +66,28 @@ def _changed(campaign: Campaign, arguments: Namespace) -> Page:
             pages.write(campaign, target, arguments.text)
         if arguments.rename is not None:
             pages.rename(campaign, target, arguments.rename)
+        if arguments.shown_as is not None:
+            pages.show_as(campaign, target, arguments.shown_as)
     return book.page(target)
 
 
-def _output(title: str, kind: str, text: str, met: list[tuple[int, str]], **lists: list[str]) -> Output:
-    lines = [f"{label.capitalize()}: {', '.join(names)}" for label, names in lists.items() if names]
+def _output(
+    title: str, shown_as: str, kind: str, text: str, met: list[tuple[int, str]], **lists: list[str]
+) -> Output:
+    lines = [f"Players call it: {shown_as}"] if shown_as != title else []
+    lines += [f"{label.capitalize()}: {', '.join(names)}" for label, names in lists.items() if names]
     lines += [joined(", ", f"Met in session {session}", scene) for session, scene in met]
     appearances = [{"session": session, "scene": scene} for session, scene in met]
     return Output(
         joined("\n\n", f"{title} ({kind})", text.strip(), "\n".join(lines)),
-        {"title": title, "kind": kind, "text": text, **lists, "appearances": appearances},
+        {
+            "title": title,
+            "shown_as": shown_as,
+            "kind": kind,
+            "text": text,
+            **lists,
+            "appearances": appearances,
+        },
     )
 
 
@@ -83,6 +96,7 @@ def _for_the_gm(campaign: Campaign, page: Page) -> Output:
     targets = dict.fromkeys(filter(None, map(book.meant, page.links)))
     return _output(
         page.title,
+        view_for(campaign, "players").name(page.character) if page.character else page.public_title,
         page.kind,
         book.text(page),
         [(moment.session, moment.scene) for moment in Memory(campaign).appearances(page)],
@@ -102,7 +116,7 @@ def _for_players(campaign: Campaign, viewer: Viewer, title: str) -> Output:
         raise UserError(f"The page {quoted(title)} was not found.")
     text = "\n\n".join(joined(" ", told.title, told.text) for told in topic.given)
     kind = "character" if topic.is_person else "page"
-    return _output(topic.title, kind, text, list(topic.met), links=[], backlinks=[], missing=[])
+    return _output(topic.title, topic.title, kind, text, list(topic.met), links=[], backlinks=[], missing=[])
 
 
 def find_options(parser: Parser) -> None:

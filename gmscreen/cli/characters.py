@@ -167,12 +167,12 @@ def set_command(arguments: Namespace) -> Output:
     with opened(arguments.campaign) as campaign:
         who = characters.named(campaign, arguments.name).id
         fields = _fields(campaign.game, arguments.fields)
-        both = players.could_be_one(campaign, who, fields.get("player", ""))
+        old = players.could_be_one(campaign, who, fields.get("player", ""))
         characters.set_fields(campaign, who, fields)
         warn(unsure_names.warnings(campaign.game, [fields]))
-        if both:
-            old, new = (player.name for player in both)
-            warn([f"{new} gets the character, but not {old}'s private notes or address."])
+        if old:
+            new = campaign.players.get(campaign.characters[who].player) or old
+            warn([f"{new.name} gets the character, but not {old.name}'s private notes or address."])
         return _one(campaign, who)
 
 

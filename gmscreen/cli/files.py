@@ -11,7 +11,7 @@ from gmscreen.actions.new_campaign import PLAYS_LIKE, RULES_FREE, create
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.documents.export import export
-from gmscreen.documents.jobs import TITLES, Job
+from gmscreen.documents.jobs import TITLES, Job, usual_reader
 from gmscreen.model.book.index import Book
 from gmscreen.model.campaign import Campaign
 from gmscreen.transfer import archive, packs
@@ -45,7 +45,7 @@ def export_options(parser: Parser) -> None:
     parser.add_argument("what", choices=[*TITLES, *_DATA_EXPORTS])
     parser.campaign_option()
     parser.add_argument("out", metavar="OUT", type=Path, help="its extension picks the format")
-    parser.reader_option("gm")
+    parser.reader_option(None)
     parser.add_argument("--session", metavar="N", type=int, help="log: only this session")
     parser.add_argument("--summary", action="store_true", help="log: fold each fight into a summary")
     parser.add_argument(
@@ -63,7 +63,7 @@ def export_options(parser: Parser) -> None:
 
 
 def _job(campaign: Campaign, arguments: Namespace) -> Job:
-    viewer = players.viewer_named(campaign, arguments.reader)
+    viewer = players.viewer_named(campaign, arguments.reader or str(usual_reader(arguments.what)))
     job = Job(arguments.what, viewer, summarise=arguments.summary, paper=arguments.paper, font=arguments.font)
     job = job._replace(save_ink=arguments.save_ink, tiles=arguments.tiles, caption=arguments.caption)
     if arguments.what in ("map", "wanted") and not arguments.only:
@@ -88,10 +88,10 @@ def export_command(arguments: Namespace) -> Output:
         if arguments.what == "book" and not arguments.out.suffix:
             from gmscreen.transfer.vault.vault_export import export_folder
 
-            export_folder(campaign, arguments.out, players.viewer_named(campaign, arguments.reader))
+            export_folder(campaign, arguments.out, players.viewer_named(campaign, arguments.reader or "gm"))
         elif arguments.what not in _DATA_EXPORTS:
             warnings = export(campaign, _job(campaign, arguments), arguments.out)
-        elif arguments.reader.lower() != "gm":
+        elif (arguments.reader or "gm").lower() != "gm":
             raise UserError(f"The {arguments.what} export holds secrets, so it is for the GM only.")
         else:
             _DATA_EXPORTS[arguments.what](campaign, arguments.out)

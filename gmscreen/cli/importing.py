@@ -15,8 +15,8 @@ from gmscreen.actions import random_tables
 from gmscreen.cli.characters import roster_output
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
-from gmscreen.model.book.page_text import plain_words
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.markdown.plain import plain_words
 from gmscreen.transfer import packs
 from gmscreen.transfer.rosters import roster_import, roster_reader, unsure_names
 from gmscreen.transfer.source import SEPARATORS, Choices, lines_in_words, opener

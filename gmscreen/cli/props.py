@@ -37,6 +37,9 @@ def map_options(parser: Parser) -> None:
     parser.add_argument("title", metavar="TITLE")
     parser.add_argument("--picture", metavar="FILE", type=Path)
     parser.add_argument(
+        "--same-place", action="store_true", help="show a new picture through the old reveals"
+    )
+    parser.add_argument(
         "--pin", nargs=2, metavar=("PAGE", "X,Y"), action="append", default=[], help="may repeat"
     )
     parser.add_argument(
@@ -53,7 +56,13 @@ def map_command(arguments: Namespace) -> Output:
                 pages.add(campaign, arguments.title or " ", "place")
             target = page_named(campaign, arguments.title).target
             if data:
-                maps.set_picture(campaign, target, campaign.pictures.keep(data), pictures.size_of(data))
+                maps.set_picture(
+                    campaign,
+                    target,
+                    campaign.pictures.keep(data),
+                    pictures.size_of(data),
+                    arguments.same_place,
+                )
             for name, at in arguments.pin:
                 maps.pin(campaign, target, name, _point(at))
             for name, *points in arguments.area:

@@ -183,3 +183,8 @@ class Document(Struct, frozen=True):
     blocks: tuple[Block, ...]
     layout: Layout = "book"
     running_head: str = ""
+    stamp: str = ""  # on every page, or at the top where there are no pages
+
+    @property
+    def stamped_blocks(self) -> tuple[Block, ...]:
+        return (Para((Run(self.stamp, bold=True),)), *self.blocks) if self.stamp else self.blocks

@@ -33,6 +33,10 @@ if TYPE_CHECKING:
 
 
 def compose(campaign: Campaign, job: Job) -> Document:
+    return replace(_document(campaign, job), stamp=job.stamp)
+
+
+def _document(campaign: Campaign, job: Job) -> Document:
     view = view_for(campaign, job.viewer)
     match job.what:
         case "log":
@@ -63,9 +67,9 @@ def compose(campaign: Campaign, job: Job) -> Document:
         case "handout":
             from gmscreen.documents.handout import handout_document
 
-            paper = view.paper(_handout(campaign, job), unrevealed=job.viewer == "players")
+            paper = view.paper(_handout(campaign, job), unrevealed=True)
             if paper is None:
-                raise UserError("There is no such handout for that reader.")
+                raise UserError("There is no such handout.")
             return handout_document(paper)
     from gmscreen.documents.report import report_document
 
@@ -114,7 +118,7 @@ def file_stem(campaign: Campaign, job: Job) -> str:
     """Return a file name to suggest, masked for the job's reader, since players see file names too."""
     view = view_for(campaign, job.viewer)
     paper = view.paper(_handout(campaign, job), unrevealed=True) if job.what == "handout" else None
-    what = _map(view, job).plan.title if job.what == "map" and job.number else TITLES[job.what]
+    what = _map(view, job).title if job.what == "map" and job.number else TITLES[job.what]
     name = paper.title if paper else f"{view.title} - {what} - {view.readership}"
     return safe_file_name(name)
 
@@ -150,10 +154,10 @@ def _map_file(
         )
     seen = _map(view_for(campaign, job.viewer), job)
     if suffix == ".png":
-        data, warnings = maps.as_png(seen), list[str]()
+        data, warnings = maps.as_png(seen, stamp=job.stamp), list[str]()
     else:
-        data, warnings = _pdf(maps.map_document(seen, job.tiles, job.save_ink), job, progress)
-    if seen.plan.seen == ():
+        data, warnings = _pdf(compose(campaign, job), job, progress)
+    if seen.is_blank:
         warnings = ["That reader has seen none of this map, so it is blank."]
     return data, warnings
 
@@ -220,7 +224,7 @@ def attachments_of(report: Report, job: Job) -> tuple[dict[str, bytes], list[str
         attachments[f"{number} {safe_file_name(paper.title)}.pdf"] = pdf
         warnings += own
     for number, seen in enumerate(report.maps, len(attachments) + 1):
-        attachments[f"{number} {safe_file_name(seen.plan.title)}.png"] = maps.as_png(seen, maps.PAPER_SIDE)
+        attachments[f"{number} {safe_file_name(seen.title)}.png"] = maps.as_png(seen, maps.PAPER_SIDE)
     return attachments, warnings
 
 

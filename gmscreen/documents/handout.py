@@ -14,7 +14,7 @@ from gmscreen.documents.blocks import (
     Run,
 )
 from gmscreen.documents.markdown import BODY, MarkdownBlocks
-from gmscreen.model.book.page_text import parsed
+from gmscreen.model.markdown.parser import parsed
 from gmscreen.visibility.views import Paper
 
 

@@ -134,7 +134,7 @@ def markdown_html(markdown: str, look: Look) -> str:
 
 def as_web_page(document: b.Document) -> str:
     """Return a document as HTML that needs no other file, such as to paste into webmail."""
-    html = Html(document.blocks, Look())
+    html = Html(document.stamped_blocks, Look())
     inline = [
         f"data:image/{stored_format(data)};base64,{base64.b64encode(data).decode()}" for data in html.pictures
     ]

@@ -63,6 +63,18 @@ class Job(NamedTuple):
     tiles: int = 1  # pages along a map's longer side
     caption: str = ""  # a wanted poster's crime and reward
 
+    @property
+    def stamp(self) -> str:
+        """The words that mark each page of a GM's copy. A blank sheet is nobody's copy."""
+        return (
+            "GM's copy: not for players" if self.viewer == "gm" and self.what not in ("blank", "form") else ""
+        )
+
+
+def usual_reader(what: What) -> Viewer:
+    """Return whose copy a document is unless the GM says: the players', if it is made to be handed out."""
+    return "players" if what in ("handout", "wanted", "map", "tents", "things") else "gm"
+
 
 def sheet_job(character: AnyCharacter) -> Job:
     """Return the job for one character's sheet: the player's copy for a PC, as it may be handed over."""

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from gmrules import UserError
 from gmscreen.documents.blocks import Block, Document, Heading, Marker, Para, Picture, Run
 from gmscreen.paths import resource
-from gmscreen.storage import pictures
 from gmscreen.visibility.views import MapView
 
 if TYPE_CHECKING:
@@ -22,26 +21,6 @@ _SHAPE_OF_A_PAGE = 1.3
 _OVERLAP = 0.03  # of a tile, to glue by
 
 
-def _seen_part(view: MapView, fog: str) -> "Image":
-    """Return the picture on a plain ground. Nothing else is copied, so no later step can blend it in."""
-    from PIL import Image, ImageChops, ImageDraw
-
-    with pictures.opened(view.read_picture()) as stored:
-        picture = stored.convert("RGBA" if stored.has_transparency_data else "RGB")
-    if picture.mode == "RGBA":
-        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
-    if view.plan.seen is None:
-        return picture
-    mask = Image.new("1", picture.size)
-    for shape in view.plan.seen:
-        # Pillow fills a polygon's far edges too. Their pixels belong to the next room, and must not show.
-        own = Image.new("1", (max(x for x, _ in shape) + 2, max(y for _, y in shape) + 2))
-        ImageDraw.Draw(own).polygon(shape, fill=1)
-        inside = ImageChops.logical_and(own, ImageChops.offset(own, -1, -1))
-        mask.paste(1, (0, 0), inside)
-    return Image.composite(picture, Image.new("RGB", picture.size, fog), mask)
-
-
 def _letters(number: int) -> str:
     """Return A for 1, and AA for 27. A pin's number would clash with the rooms' own."""
     return _letters((number - 1) // 26) + ascii_uppercase[(number - 1) % 26] if number else ""
@@ -50,12 +29,12 @@ def _letters(number: int) -> str:
 def _draw_marks(picture: "Image", view: MapView, keyed: bool) -> None:
     from PIL import ImageDraw, ImageFont
 
-    scale, radius = picture.width / view.plan.size[0], max(4, max(picture.size) // 80)
+    scale, radius = picture.width / view.size[0], max(4, max(picture.size) // 80)
     draw, font = (
         ImageDraw.Draw(picture),
         ImageFont.truetype(str(resource("fonts", "Inter-Bold.ttf")), radius * 1.4),
     )
-    for number, (name, (x, y)) in enumerate(view.plan.pins, 1):
+    for number, (name, (x, y)) in enumerate(view.pins, 1):
         x, y = round(x * scale), round(y * scale)
         draw.circle((x, y), radius, _PIN, "white", max(1, radius // 6))
         if keyed:
@@ -72,8 +51,8 @@ def _draw_marks(picture: "Image", view: MapView, keyed: bool) -> None:
                 stroke_width=max(1, radius // 5),
                 stroke_fill="white",
             )
-    if view.plan.party:
-        x, y = (round(one * scale) for one in view.plan.party)
+    if view.party:
+        x, y = (round(one * scale) for one in view.party)
         draw.regular_polygon((x, y, radius * 1.4), 4, 45, _PARTY, "white", max(1, radius // 6))
 
 
@@ -83,7 +62,11 @@ def _encoded(picture: "Image") -> bytes:
 
 
 def _drawn(view: MapView, side: int, keyed: bool, fog: str = _FOG) -> "Image":
-    picture = _seen_part(view, fog)
+    from PIL import Image
+
+    seen = view.pixels(max(view.size))()
+    picture = Image.new("RGB", seen.size, fog)
+    picture.paste(seen, mask=seen if seen.mode == "RGBA" else None)
     if side and max(picture.size) != side:
         scale = side / max(picture.size)
         picture = picture.resize((ceil(picture.width * scale), ceil(picture.height * scale)), reducing_gap=3)
@@ -91,24 +74,34 @@ def _drawn(view: MapView, side: int, keyed: bool, fog: str = _FOG) -> "Image":
     return picture
 
 
-def as_png(view: MapView, most: int = 0) -> bytes:
+def _draw_stamp(picture: "Image", stamp: str) -> None:
+    from PIL import ImageDraw, ImageFont
+
+    font = ImageFont.truetype(str(resource("fonts", "Inter-Bold.ttf")), max(8, picture.width // 70))
+    ImageDraw.Draw(picture).text((4, 2), stamp, _PIN, font, stroke_width=2, stroke_fill="white")
+
+
+def as_png(view: MapView, most: int = 0, stamp: str = "") -> bytes:
     """Return a map with its pins named, at its own size or with sides of at `most` so many pixels."""
-    return _encoded(_drawn(view, min(most, max(view.plan.size)), keyed=False))
+    picture = _drawn(view, min(most, max(view.size)), keyed=False)
+    if stamp:
+        _draw_stamp(picture, stamp)
+    return _encoded(picture)
 
 
 def _key(view: MapView) -> list[Block]:
-    names = [f"{_letters(number)}: {name}" for number, (name, _) in enumerate(view.plan.pins, 1)]
-    names += ["◆ The party"] if view.plan.party else []
+    names = [f"{_letters(number)}: {name}" for number, (name, _) in enumerate(view.pins, 1)]
+    names += ["◆ The party"] if view.party else []
     return [Para(" · ".join(names), "small")] if names else []
 
 
 def _for_paper(view: MapView, tiles: int, fog: str = _FOG) -> "Image":
-    return _drawn(view, min(max(*view.plan.size, 1_400), PAPER_SIDE * tiles), keyed=True, fog=fog)
+    return _drawn(view, min(max(*view.size, 1_400), PAPER_SIDE * tiles), keyed=True, fog=fog)
 
 
 def map_blocks(view: MapView) -> list[Block]:
     """Return a map with its title and key, for a journal or a letter."""
-    return [Heading(view.plan.title, 2), Picture(_encoded(_for_paper(view, 1))), *_key(view)]
+    return [Heading(view.title, 2), Picture(_encoded(_for_paper(view, 1))), *_key(view)]
 
 
 def map_document(view: MapView, tiles: int = 1, save_ink: bool = False) -> Document:
@@ -117,7 +110,7 @@ def map_document(view: MapView, tiles: int = 1, save_ink: bool = False) -> Docum
 
     if not 1 <= tiles <= MAX_TILES:
         raise UserError(f"A map is tiled over 1 to {MAX_TILES} pages along its longer side.")
-    picture, title = _for_paper(view, tiles, "white" if save_ink else _FOG), view.plan.title
+    picture, title = _for_paper(view, tiles, "white" if save_ink else _FOG), view.title
     is_wide = picture.width > picture.height
     if tiles == 1:
         blocks: list[Block] = [

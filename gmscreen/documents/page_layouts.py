@@ -6,7 +6,7 @@ from reportlab.lib.pagesizes import A4, LETTER, landscape
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from gmscreen.documents import papers
+from gmscreen.documents import fonts, papers
 from gmscreen.documents.blocks import Layout
 from gmscreen.documents.papers import Box, inset
 from gmscreen.documents.styles import ACCENT, HAIRLINE, MUTED
@@ -115,6 +115,16 @@ def draw_slip(canvas: Canvas, layout: Layout, text: Box, plain: bool) -> None:
         canvas.saveState()
         _SLIPS[layout](canvas, card := _slip_around(layout, text), text, plain)
         _cut_marks(canvas, [card])
+        canvas.restoreState()
+
+
+def draw_stamp(canvas: Canvas, stamp: str, size: Size) -> None:
+    """Draw a few words at the top right of a page, inside what a home printer can reach."""
+    if stamp:
+        canvas.saveState()
+        canvas.setFont(fonts.LABEL, 9)
+        canvas.setFillColor(ACCENT)
+        canvas.drawRightString(size[0] - 12 * mm, size[1] - 9 * mm, stamp)
         canvas.restoreState()
 
 

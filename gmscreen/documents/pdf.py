@@ -83,6 +83,7 @@ class _Book(BaseDocTemplate):
 
     def _begin_page(self, canvas: Canvas, _: object) -> None:
         page_layouts.draw_backdrop(canvas, self.document.layout, self.size, self._is_plain)
+        page_layouts.draw_stamp(canvas, self.document.stamp, self.size)
         if self.document.layout not in ("book", "sheet", "screen"):
             return
         left, bottom, _, height = self.boxes[0]

@@ -108,18 +108,18 @@ def _text(block: b.Block, wrap: bool = False) -> str:
 
 
 def as_markdown(document: b.Document) -> str:
-    return "\n\n".join(filter(None, map(_markdown, _flat(document.blocks)))) + "\n"
+    return "\n\n".join(filter(None, map(_markdown, _flat(document.stamped_blocks)))) + "\n"
 
 
 def as_text(document: b.Document, wrap: bool = False) -> str:
     """Return a document as plain text, unwrapped by default, as editors and mail programs wrap it."""
-    return "\n\n".join(filter(None, (_text(block, wrap) for block in _flat(document.blocks)))) + "\n"
+    return "\n\n".join(filter(None, (_text(block, wrap) for block in _flat(document.stamped_blocks)))) + "\n"
 
 
 def chat_parts(document: b.Document, most: int = 2_000) -> list[str]:
     """Return a document as Markdown, in parts that fit a chat server's message. Pictures are only named."""
     parts = [""]
-    for block in _flat(document.blocks):
+    for block in _flat(document.stamped_blocks):
         text = _escape(_text(block)) if isinstance(block, b.Picture | b.Grid) else _markdown(block)
         text = re.sub(r"@(?=everyone|here)", "@\u200b", text)  # which would call the whole server
         # Half the limit where there are emoji, which a server may count as two.

@@ -15,6 +15,11 @@ MAX_PAGES = 20_000
 MAX_SEGMENTS = 24
 
 
+def neutral_name(kind: PageKind) -> str:
+    """Return what players call a page whose title may give something away."""
+    return {"place": "A new place", "scene": "A new scene"}.get(kind, "Something new")
+
+
 class Target(NamedTuple):
     """Something that can be linked to. A character's page goes by the character, and a group by a member."""
 
@@ -58,6 +63,15 @@ class Area(Value, frozen=True):
     points: Polygon
 
 
+class Patch(Value, frozen=True):
+    """A part of a map that was revealed: a shape, less the smaller areas that were drawn in it."""
+
+    points: Polygon
+    name: Name = ""
+    holes: tuple[Polygon, ...] = ()
+    edition: int = 0  # of the map
+
+
 class MapPlan(Value, frozen=True):
     """What makes a page a map. Who has seen which area is in the log."""
 
@@ -66,6 +80,7 @@ class MapPlan(Value, frozen=True):
     pins: Annotated[tuple[Pin, ...], Meta(max_length=1_000)] = ()
     areas: Annotated[tuple[Area, ...], Meta(max_length=1_000)] = ()
     party: Point | None = None
+    edition: int = 0  # goes up with each picture of another place, which old reveals must not uncover
 
 
 class Page(Value, frozen=True):
@@ -87,6 +102,16 @@ class Page(Value, frozen=True):
     origin: Origin | None = None
     map: MapPlan | None = None
     other_front_matter: Text = ""  # from an import: the keys that we don't use, kept for export
+    shown_as: Name = ""  # what players call it, if not by its title
+
+    @property
+    def public_title(self) -> str:
+        return self.shown_as or self.title
+
+    @property
+    def as_source(self) -> Link:
+        """The link that a log entry keeps to the page that it came from. Players may read its name."""
+        return Link(self.public_title, self.target)
 
     @property
     def target(self) -> Target:

@@ -85,9 +85,9 @@ class CharacterStore(RecordStore[CharacterId, AnyCharacter]):
         npcs = (one for one in reversed(self.outlines.values()) if not (one.sheet.pc or one.deleted))
         return list(islice(npcs, count))
 
-    def linking_by(self, name: str) -> list[AnyCharacter]:
-        """Return the characters whose text has a link that starts with this name."""
-        as_stored = json.encode(f"[[{name}").decode()[1:-1]
+    def mentioning(self, words: str) -> list[AnyCharacter]:
+        """Return the characters who have these words anywhere in their record, in any ASCII case."""
+        as_stored = json.encode(words).decode()[1:-1]
         query = select(_columns.id).where(_columns.data.contains(as_stored, autoescape=True))
         return [self[who] for (who,) in self._database.run(query)]
 

@@ -13,7 +13,7 @@ from gmrules.exchange import Result, Side
 from gmrules.ids import CharacterId
 from gmrules.text import capitalised, first_few, joined, listed
 from gmscreen.model.audiences import in_either, left_out
-from gmscreen.model.book_records import Area
+from gmscreen.model.book_records import Patch
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.entry_kind import (
     Actors,
@@ -103,14 +103,14 @@ class AreaRevealed(EntryKind, frozen=True):
     key = "area"
     title: Said
     page: Source
-    area: Annotated[
-        Area, Slot("subject", read=json.Decoder(Area).decode, write=lambda area: json.encode(area).decode())
+    patch: Annotated[
+        Patch, Slot("subject", read=json.Decoder(Patch).decode, write=lambda part: json.encode(part).decode())
     ]
     audience, correct = those_present, nothing_more
 
     def words(self, telling: Telling) -> Words:
         title = telling.mask(self.title)
-        part = f"{self.area.name} ({title})" if telling.is_gm else f"More of {title}"
+        part = f"{self.patch.name} ({title})" if telling.is_gm else f"More of {title}"
         return Words("Map", f"{part} is in view.")
 
 
@@ -132,6 +132,7 @@ class FallenDue(EntryKind, frozen=True):
 class RuleChanged(EntryKind, frozen=True):
     key = "rule"
     change: Said
+    no_striking = "Striking that out would leave the rule in force. Change it back in Settings instead."
     words = says("House rule", "{change}")
     audience, correct = everyone, nothing_more
 
@@ -309,7 +310,10 @@ class GoodsMoved(EntryKind, frozen=True):
         """Make the words from the effects, so that an amended sum reads rightly. No purse's total is told."""
         if self.how == STARTING_GEAR:
             return None
-        coin, effects = telling.game.definition.coin, self.effects
+        coin = telling.game.definition.coin
+        effects = [one for one in self.effects if telling.is_gm or not belongings.is_secret(one.track)]
+        if not effects:
+            return None
         goods = [telling.mask(belongings.in_words(coin, one.track, abs(one.amount))) for one in effects]
         names = [telling.name(effect.who) for effect in effects]
         half = len(effects) // 2
@@ -335,7 +339,14 @@ class FightStarted(EntryKind, frozen=True):
     key = "start"
     encounter_name: Annotated[str, Slot("working")]
     words = says("", "A fight begins.")
-    audience, correct = those_watching_the_fight, nothing_more
+    audience = those_watching_the_fight
+
+    def correct(self, campaign: Campaign, correction: Correction) -> None:
+        """Take a fight whose latest start is struck out back out of the players' sight."""
+        old, starts = correction.old, campaign.log.of_kinds_after(correction.old.id, self.key)
+        is_latest = not any(one.encounter == old.encounter and not one.superseded for one in starts)
+        if correction.is_struck and is_latest and (encounter := campaign.encounters.get(old.encounter)):
+            campaign.encounters.change(encounter.id, shown=False)
 
 
 class InitiativeSet(EntryKind, frozen=True):

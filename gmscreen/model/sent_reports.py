@@ -2,7 +2,7 @@
 
 from gmrules.ids import EntryId
 from gmrules.values import Value
-from gmscreen.model.book_records import Point, Polygon
+from gmscreen.model.book_records import Patch, Point
 from gmscreen.model.ids import PageId, PlayerId
 from gmscreen.model.records import Style
 
@@ -49,7 +49,7 @@ class SentMap(Value, frozen=True):
     title: str
     picture: str
     size: Point
-    seen: tuple[Polygon, ...] | None
+    seen: tuple[Patch, ...] | None
     pins: tuple[tuple[str, Point], ...] = ()
     party: Point | None = None
 

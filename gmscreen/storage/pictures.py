@@ -78,6 +78,15 @@ def opened(data: bytes) -> "Image":
         return Image.open(io.BytesIO(data), formats=FORMATS)
 
 
+def on_white(picture: "Image") -> "Image":
+    """Return a picture in RGB, with white behind whatever is transparent."""
+    from PIL import Image
+
+    if picture.has_transparency_data:
+        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+    return picture if picture.mode == "RGB" else picture.convert("RGB")
+
+
 def size_of(data: bytes) -> tuple[int, int]:
     return opened(data).size
 

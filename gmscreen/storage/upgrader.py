@@ -74,9 +74,28 @@ def _report_from_1(report: Record) -> Record:
     }
 
 
+def _page_from_3(page: Record) -> Record:
+    """Give a page that may have been imported a neutral name for players.
+
+    Format 3 marks only a vault's pages. An adventure's are the places and notes in folders, but for maps.
+    """
+    kind = page.get("kind", "note")
+    may_be_an_adventures = page.get("folder") and kind in ("place", "note") and not page.get("map")
+    if page.get("character") or not (page.get("origin") or may_be_an_adventures):
+        return page
+    return page | {"shown_as": {"place": "A new place", "scene": "A new scene"}.get(kind, "Something new")}
+
+
+def _report_from_3(report: Record) -> Record:
+    """Make a patch of each shape that a sent map had uncovered."""
+    maps = [one | {"seen": [{"points": shape} for shape in one["seen"]]} for one in report.get("maps", ())]
+    return report | {"maps": maps} if maps else report
+
+
 # For each format, the kinds of record that change on the way to the next, by the names of their tables.
 STEPS: dict[int, dict[str, Callable[[Record], Record]]] = {
     1: {"entries": _entry_from_1, "encounters": _encounter_from_1, "reports": _report_from_1},
+    3: {"pages": _page_from_3, "reports": _report_from_3},
 }
 
 

@@ -5,18 +5,21 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from gmrules import hidden_text
 from gmrules.game import AnyGame
 from gmrules.ids import CharacterId
-from gmrules.text import capitalised, first_few
+from gmrules.plurals import is_plural, plural
+from gmrules.text import capitalised, first_few, joined
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import AnyCharacter, Known, Mentions
-from gmscreen.visibility import markup
-from gmscreen.visibility.name_index import NameIndex, Node, Spelling, alias_of, index_of
-from gmscreen.visibility.word_keys import HYPHENS, TOKEN, is_ordinary, key_of
+from gmscreen.model.records import AnyCharacter, Audience, Known, Mentions
+from gmscreen.visibility import markup, true_natures
+from gmscreen.visibility.meetings import has_met
+from gmscreen.visibility.name_index import STRANGER, NameIndex, Node, Spelling, alias_of, index_of
+from gmscreen.visibility.near_spellings import may_be_a_name
+from gmscreen.visibility.word_keys import HYPHENS, TOKEN, is_ordinary, key_of, keys_of
 
-STRANGER = "someone"
 _ARTICLE_BEFORE = re.compile(r"(?i)\b(the|an?) $")
-_STARTS_WITH_ARTICLE = re.compile(r"(?i)(the|an?) ")
+_STARTS_WITH_ARTICLE = re.compile(r"(?i)^(the|an?) ")
 _SENTENCE_END = re.compile(r"([.!?]\s+|\n)$")
 # All that may stand between two parts of one name.
 _WITHIN_A_NAME = re.compile(rf"[ \u00a0*_`]{{0,8}}|[{HYPHENS}・·]")
@@ -44,18 +47,18 @@ class Mention(NamedTuple):
 
 def _joined_up(text: str, found: list[Mention]) -> list[Mention]:
     """Merge mentions that overlap, or that are consecutive parts of one name."""
-    joined: list[Mention] = []
+    merged: list[Mention] = []
     for mention in found:
-        if joined:
-            last = joined[-1]
+        if merged:
+            last = merged[-1]
             overlaps = mention.start < last.stop
             if overlaps or _WITHIN_A_NAME.fullmatch(text, last.stop, mention.start):
                 shared = tuple(sorted(set(last.whose).intersection(mention.whose)))
                 if shared or overlaps:
-                    joined[-1] = Mention(last.start, max(last.stop, mention.stop), shared or last.whose)
+                    merged[-1] = Mention(last.start, max(last.stop, mention.stop), shared or last.whose)
                     continue
-        joined.append(mention)
-    return joined
+        merged.append(mention)
+    return merged
 
 
 class _Meaning(NamedTuple):
@@ -83,13 +86,19 @@ class Disguises:
     """The names that one reader may not have.
 
     A whole name, present or former, is caught in any case. So is one word of a longer name, unless it is an
-    ordinary word in lower case, or stands inside the whole name of someone else.
+    ordinary word in lower case, or stands inside the whole name of someone else. So is a word that is
+    nearly such a word, unless it is ordinary or a name that the reader knows.
     """
 
     def __init__(
-        self, campaign: Campaign, known: Callable[[AnyCharacter], Known] = lambda one: one.least_known
+        self,
+        campaign: Campaign,
+        known: Callable[[AnyCharacter], Known] = lambda one: one.least_known,
+        admits: Callable[[Audience], bool] = lambda audience: audience is None,
     ) -> None:
-        self._campaign, self._game, self._known = campaign, campaign.game, known
+        self._campaign, self._game, self._known, self._admits = campaign, campaign.game, known, admits
+        self._guesses: dict[tuple[str, tuple[CharacterId, ...]], tuple[CharacterId, ...]] = {}
+        self._sorts_met: dict[str, bool] = {}
         self._meanings: dict[tuple[Node, tuple[CharacterId, ...]], _Meaning | None] = {}
         self._covers: dict[CharacterId, str] = {}
 
@@ -181,24 +190,93 @@ class Disguises:
                     found.append((start, stop, meaning.whose))
                 done = stop
                 break
+        taken = {place for start, stop, _ in found for place in range(start, stop)}
+        for place, key in enumerate(keys):
+            if (
+                may_be_a_name(key)
+                and place not in taken
+                and (whose := self._guess(tokens[place], key, plain))
+            ):
+                found.append((place, place + 1, whose))
         if not found:
             return []
+        found.sort()
         spans = [token.span() for token in TOKEN.finditer(text)]
         return [Mention(spans[start][0], spans[stop - 1][1], whose) for start, stop, whose in found]
+
+    def _guess(self, token: str, key: str, plain: tuple[CharacterId, ...]) -> tuple[CharacterId, ...]:
+        """Return whose secret name a strange word may be a misspelling of, or be made from."""
+        if (token, plain) not in self._guesses:
+            near = [] if self._is_known_word(key) else self._index.nodes_near(key, token[0].isupper())
+            meanings = (self._meaning(node, plain) for node in near)
+            self._guesses[token, plain] = next((one.whose for one in meanings if one and one.whose), ())
+        return self._guesses[token, plain]
+
+    def _is_known_word(self, key: str) -> bool:
+        """Return whether a word is part of a player's name, or of a name that the reader may have."""
+        node = self._index.word_node(key) or Node()
+        if node.of(Spelling.ALIAS) or any(map(self._is_public, node.of(Spelling.WORD))):
+            return True
+        return any(key in keys_of(player.name) for player in self._campaign.players)
+
+    def _natures_in(self, text: str, plain: tuple[CharacterId, ...]) -> Iterator[Mention]:
+        """Yield each phrase such as "the troll" that can only mean someone who is seen in disguise."""
+        characters = self._campaign.characters
+        for start, stop, noun, aliased in true_natures.phrases_in(self._campaign, text):
+            whose = [who for who in aliased if self._known(characters[who]) == "met" and who not in plain]
+            if whose and noun not in self._sorts_met:
+                self._sorts_met[noun] = true_natures.is_any(self._campaign, noun, self._is_met_openly)
+            if whose and not self._sorts_met[noun]:
+                yield Mention(start, stop, tuple(whose))
+
+    def _is_met_openly(self, character: AnyCharacter) -> bool:
+        is_met = has_met(self._campaign, character, self._known(character), self._admits)
+        return is_met and self._is_public(character.id)
+
+    def _with_natures(self, text: str, found: list[Mention], plain: tuple[CharacterId, ...]) -> list[Mention]:
+        natures = list(self._natures_in(text, plain))
+        in_order = sorted((*found, *natures), key=lambda mention: (mention.start, -mention.stop))
+        return _joined_up(text, in_order) if natures else found
+
+    def cover_for(self, words: str, who: CharacterId) -> str:
+        """Return what replaces some words: the alias, fitted to "the troll" or to a whole group."""
+        character, cover = self._campaign.characters[who], self.cover(who)
+        if character.number and not words[-1:].isdecimal():
+            cover = cover.removesuffix(f" {character.number}")
+            if is_plural(words) and cover != STRANGER:
+                cover = plural(re.sub(r"(?i)^an? ", "", cover))
+        determiner, bare = true_natures.DETERMINER.match(words), _STARTS_WITH_ARTICLE.sub("", cover, count=1)
+        if (
+            determiner
+            and bare[:1].islower()
+            and cover != STRANGER
+            and not character.name.startswith(words[:4])
+        ):
+            return f"{determiner[0].lower()} {bare}"
+        return cover
 
     def mentions(self, text: str, remembered: Mentions = (), plain: tuple[CharacterId, ...] = ()) -> Mentions:
         if not text:
             return ()
         text = unicodedata.normalize("NFC", text)
-        found = self._find(text, remembered, plain)
+        found = self._with_natures(text, self._find(text, remembered, plain), plain)
         return tuple(dict.fromkeys((text[one.start : one.stop], one.who) for one in found))
 
     def mask(
-        self, text: str, remembered: Mentions = (), plain: tuple[CharacterId, ...] = (), is_name: bool = False
+        self,
+        text: str,
+        remembered: Mentions = (),
+        plain: tuple[CharacterId, ...] = (),
+        is_name: bool = False,
+        is_logged: bool = False,
     ) -> str:
-        """Replace secret names with aliases. With `is_name`, an alias at the start gets no capital."""
+        """Replace secret names with aliases. With `is_name`, an alias at the start gets no capital.
+
+        In text that `is_logged`, "the troll" means whom it meant then: a later disguise would be given away.
+        """
         composed = unicodedata.normalize("NFC", text)
         found = self._find(composed, remembered, plain) if text else []
+        found = found if is_name or is_logged else self._with_natures(composed, found, plain)
         if not found:
             return text
         if is_name and not TOKEN.findall(text)[1:] and _is_part(self._index.node_for(text), found[0].who):
@@ -206,7 +284,7 @@ class Disguises:
         pieces: list[str] = []
         done = 0
         for start, stop, whose in found:
-            cover, before = self.cover(whose[0]), composed[done:start]
+            cover, before = self.cover_for(composed[start:stop], whose[0]), composed[done:start]
             title = self._campaign.characters[whose[0]].name.partition(" ")[0]
             if before[-20:].split()[-1:] == [title]:  # "Dr Ambrose" must not become "Dr the stranger"
                 before = before.removesuffix(f"{title} ")
@@ -246,11 +324,12 @@ class Disguises:
         return [self._campaign.characters[who].name for who in owners if self._is_public(who)]
 
 
-def masks_in_words(disguises: Disguises, text: str) -> str:
-    """Tell the GM what players will get for the first few names in a text, and which are in doubt."""
+def masks_in_words(disguises: Disguises, text: str, most: int = 3) -> str:
+    """Tell the GM what players will get for a text's hidden parts and its first few names."""
     told = []
-    for words, who in disguises.mentions(text)[:3]:
+    for words, who in disguises.mentions(hidden_text.for_players(text))[:most]:
         others = first_few(disguises.namesakes(words), 2, " or ")
         doubt = f" (if you mean {others}, write the whole name)" if others else ""
-        told.append(f"Players get “{disguises.cover(who)}” for {words}{doubt}")
-    return "; ".join(told)
+        told.append(f"Players get “{disguises.cover_for(words, who)}” for {words}{doubt}")
+    reading = hidden_text.reading_in_words(disguises.mask(text)) if hidden_text.spans(text) else ""
+    return joined(" ", reading, "; ".join(told))

@@ -1,7 +1,7 @@
 """What a reader has seen of each map: its areas, the pins that they know, and the party's marker."""
 
-from functools import partial
-from itertools import islice
+from collections import defaultdict
+from functools import partial, reduce
 
 from gmrules import UserError
 from gmrules.errors import quoted
@@ -10,16 +10,16 @@ from gmrules.text import capitalised
 from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import in_either
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.polygons import holds
-from gmscreen.model.book_records import Area, Link, Page, Point, Polygon, Target
+from gmscreen.model.book.polygons import is_uncovered
+from gmscreen.model.book_records import Page, Patch, Polygon, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId
-from gmscreen.model.records import GM_ONLY, Audience, Entry
+from gmscreen.model.records import GM_ONLY, Entry
 from gmscreen.model.sent_reports import SentMap
+from gmscreen.visibility.map_pixels import snapshot_maker
+from gmscreen.visibility.meetings import has_met
 from gmscreen.visibility.readers import Reader
 from gmscreen.visibility.views import MapView
-
-_LOOK_BACK = 200  # entries about a character, for one that the reader was told of
 
 
 def _given_from(campaign: Campaign, target: Target) -> list[Entry]:
@@ -30,17 +30,25 @@ def _given_from(campaign: Campaign, target: Target) -> list[Entry]:
     return [one for one in entries if not one.superseded and one.source and one.source.target == target]
 
 
-def reveals(campaign: Campaign, page: Page) -> list[tuple[Entry, Area]]:
+def reveals(campaign: Campaign, page: Page) -> list[tuple[Entry, Patch]]:
+    """Return each reveal of a map's present picture, or of an earlier one of the same place."""
     entries = (one for one in _given_from(campaign, page.target) if one.kind == entry_kinds.AreaRevealed.key)
-    return [(entry, entry_kinds.AreaRevealed.read(entry).area) for entry in entries]
+    patches = ((entry, entry_kinds.AreaRevealed.read(entry).patch) for entry in entries)
+    return [(entry, patch) for entry, patch in patches if page.map and patch.edition == page.map.edition]
 
 
-def areas_seen(reader: Reader, page: Page) -> tuple[Polygon, ...]:
-    """Return the shapes that the reader has seen. For several players, those that every one of them has."""
-    audiences: dict[Polygon, Audience] = {}
-    for entry, area in reveals(reader.campaign, page):
-        audiences[area.points] = in_either(audiences.get(area.points, GM_ONLY), entry.audience)
-    return tuple(shape for shape, audience in audiences.items() if reader.admits(audience))
+def patches_seen(reader: Reader, page: Page) -> tuple[Patch, ...]:
+    """Return the patches that the reader has seen. For several players, those that every one of them has."""
+    by_shape: dict[Polygon, list[tuple[Entry, Patch]]] = defaultdict(list)
+    for entry, patch in reveals(reader.campaign, page):
+        by_shape[patch.points].append((entry, patch))
+
+    def has_seen(patch: Patch) -> bool:
+        as_much = (one.audience for one, own in by_shape[patch.points] if {*own.holes} <= {*patch.holes})
+        return reader.admits(reduce(in_either, as_much, GM_ONLY))
+
+    unnamed = (Patch(patch.points, holes=patch.holes) for own in by_shape.values() for _, patch in own)
+    return tuple(filter(has_seen, dict.fromkeys(unnamed)))
 
 
 def _name_known(reader: Reader, target: Target | None) -> str:
@@ -51,55 +59,41 @@ def _name_known(reader: Reader, target: Target | None) -> str:
         and target.kind == "character"
         and (character := campaign.characters.get(CharacterId(target.id)))
     ):
-        about = islice(campaign.log.newest_involving(character.id, campaign.settings.session), _LOOK_BACK)
-        is_met = reader.known(character) != "met" or any(
-            reader.admits(one.audience) and not one.superseded for one in about
-        )
-        return capitalised(reader.name(character)) if reader.sees(character) and is_met else ""
+        is_met = has_met(campaign, character, reader.known(character), reader.admits)
+        return capitalised(reader.name(character)) if is_met else ""
     given = [one for one in _given_from(campaign, target) if reader.admits(one.audience)] if target else []
     return reader.words(given[-1].source.name, given[-1]) if given and given[-1].source else ""
 
 
-def _target_of(campaign: Campaign, link: Link) -> Target | None:
-    return link.target or Book(campaign).named(link.name)
-
-
-def map_for(reader: Reader, page: Page) -> MapView:
-    campaign, plan = reader.campaign, page.map
+def map_for(reader: Reader, page: Page) -> SentMap:
+    """Return what a reader knows of a map. It names the whole picture, so it stays inside the gate."""
+    book, plan = Book(reader.campaign), page.map
     if plan is None:
         raise UserError(f"{quoted(page.title)} is not a map.")
     if reader.is_gm:
-        pins = tuple((Book(campaign).written_as(pin.link), pin.at) for pin in plan.pins)
-        seen = SentMap(page.id, page.title, plan.picture, plan.size, None, pins, plan.party)
-        return with_picture(campaign, seen)
-    shapes = areas_seen(reader, page)
-
-    def is_in_view(point: Point | None) -> bool:
-        return point is not None and any(holds(shape, point) for shape in shapes)
-
-    named = (
-        (_name_known(reader, _target_of(campaign, pin.link)), pin.at)
-        for pin in plan.pins
-        if is_in_view(pin.at)
-    )
-    title = _name_known(reader, page.target) or (reader.words(page.title) if shapes else "A map")
-    party = plan.party if is_in_view(plan.party) else None
-    return with_picture(
-        campaign,
-        SentMap(
-            page.id, title, plan.picture, plan.size, shapes, tuple(pin for pin in named if pin[0]), party
-        ),
+        pins = tuple((book.written_as(pin.link), pin.at) for pin in plan.pins)
+        return SentMap(page.id, page.title, plan.picture, plan.size, None, pins, plan.party)
+    patches = patches_seen(reader, page)
+    in_view = (pin for pin in plan.pins if is_uncovered(patches, pin.at))
+    named = ((_name_known(reader, pin.link.target or book.meant(pin.link)), pin.at) for pin in in_view)
+    title = _name_known(reader, page.target) or "A map"
+    party = plan.party if plan.party and is_uncovered(patches, plan.party) else None
+    return SentMap(
+        page.id, title, plan.picture, plan.size, patches, tuple(pin for pin in named if pin[0]), party
     )
 
 
-def with_picture(campaign: Campaign, seen: SentMap) -> MapView:
-    return MapView(seen, partial(campaign.pictures.read, seen.picture))
+def snapshot(campaign: Campaign, seen: SentMap) -> MapView:
+    """Return a map as it leaves the gate, with only the pixels that were seen."""
+    pixels = partial(snapshot_maker, campaign.pictures.read, seen)
+    version = hash((seen.picture, seen.seen))
+    return MapView(seen.page, seen.title, seen.size, seen.pins, seen.party, version, seen.seen == (), pixels)
 
 
-def maps_seen(reader: Reader) -> list[MapView]:
+def maps_seen(reader: Reader) -> list[SentMap]:
     """Return each map that the reader has seen some of."""
     campaign = reader.campaign
     sources = (entry.source for entry in campaign.log.newest_of_kinds(entry_kinds.AreaRevealed.key))
     ids = sorted({PageId(source.target.id) for source in sources if source and source.target})
-    views = (map_for(reader, page) for page in map(campaign.pages.get, ids) if page and page.map)
-    return [view for view in views if view.plan.seen]
+    known = (map_for(reader, page) for page in map(campaign.pages.get, ids) if page and page.map)
+    return [one for one in known if one.seen]

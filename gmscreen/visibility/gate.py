@@ -8,19 +8,20 @@ from msgspec.structs import replace
 
 from gmrules import UserError, belongings
 from gmrules.character import DAMAGE, Description, PlayAid, Section, section
+from gmrules.hidden_text import with_bars_around, without_comments
 from gmrules.ids import CharacterId
+from gmrules.npcs import covers
 from gmrules.npcs.making import emblem_of
-from gmrules.npcs.terms import emblem_for_thing
+from gmrules.npcs.terms import emblem_for_thing, emblem_named
+from gmrules.npcs.vocabulary import known_terms
 from gmrules.text import capitalised, joined
 from gmscreen.emblems import Emblem
 from gmscreen.model import entry_kinds, turn_order
-from gmscreen.model.book.page_text import without_comments
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId, PlayerId
 from gmscreen.model.records import AnyCharacter, Entry, Handout, Rewrite
 from gmscreen.visibility import fog, journal
-from gmscreen.visibility.hidden_parts import blacked_out
 from gmscreen.visibility.narration import faces_shown, narrate
 from gmscreen.visibility.perception import as_perceived, belongings_known, conditions_known, health_word
 from gmscreen.visibility.readers import PlayerReader, PublicReader, Reader
@@ -44,14 +45,18 @@ Medium = Literal["screen", "sheet", "card"]
 POSSESSIONS = "Possessions"
 
 
-def view_for(campaign: Campaign, viewer: Viewer) -> "View":
+def reader_for(campaign: Campaign, viewer: Viewer) -> Reader:
     if viewer == "gm":
-        return View(Reader(campaign))
+        return Reader(campaign)
     if viewer == "players":
-        return View(PublicReader(campaign))
+        return PublicReader(campaign)
     if viewer == "present":
-        return View(PlayerReader(campaign, campaign.players_in(campaign.settings.present)))
-    return View(PlayerReader(campaign, [campaign.players[viewer]], alone=True))
+        return PlayerReader(campaign, campaign.players_in(campaign.settings.present))
+    return PlayerReader(campaign, [campaign.players[viewer]], alone=True)
+
+
+def view_for(campaign: Campaign, viewer: Viewer) -> "View":
+    return View(reader_for(campaign, viewer))
 
 
 class View:
@@ -151,11 +156,21 @@ class View:
         is_known = character.portrait and self._reader.knows_face(character)
         return self._campaign.pictures.read(character.portrait) if is_known else b""
 
-    def _emblem(self, character: AnyCharacter) -> Emblem | None:
-        """Return a character's emblem only to those who know its name, as it tells what it really is."""
+    def _cover(self, character: AnyCharacter) -> str | None:
+        """Return what the reader takes a character for, or None if the reader sees what it really is."""
         if not self._reader.knows_name(character):
-            return None
-        return Emblem.of(emblem_of(self._game, character.sheet, character.id), character.id)
+            return self._reader.name(character)
+        return None if self._reader.knows_face(character) else covers.cover_of(self._game, character.sheet)
+
+    def _emblem(self, character: AnyCharacter) -> Emblem | None:
+        """Return a character's emblem, which for a disguised one is that of the cover."""
+        if (cover := self._cover(character)) is None:
+            name = emblem_of(self._game, character.sheet, character.id)
+        elif self._reader.knows_name(character):
+            name = covers.emblem_of_cover(self._game, character.sheet, cover, character.id)
+        else:  # not even a plain face, which would tell an age and a sex
+            name = emblem_named(cover, known_terms(self._game))
+        return Emblem.of(name, character.id) if name else None
 
     def _combatant(self, seen: AnyCharacter) -> Combatant:
         return Combatant(
@@ -291,7 +306,7 @@ class View:
         if handout is None or not (unrevealed or self._reader.admits(handout.audience)):
             return None
         title, text, back = (
-            self._reader.words(blacked_out(without_comments(part), self.is_gm), handout)
+            with_bars_around(without_comments(part)) if self.is_gm else self._reader.words(part, handout)
             for part in (handout.title, handout.text, handout.back)
         )
         return Paper(title, text, back, handout.style, self._campaign.pictures.used_in(f"{text} {back}"))
@@ -307,16 +322,16 @@ class View:
         return self.paper(self._campaign.handouts.get(self._campaign.settings.showing))
 
     def map(self, page_id: PageId) -> MapView:
-        return fog.map_for(self._reader, self._campaign.pages[page_id])
+        return fog.snapshot(self._campaign, fog.map_for(self._reader, self._campaign.pages[page_id]))
 
     def maps(self) -> list[MapView]:
-        return fog.maps_seen(self._reader)
+        return [fog.snapshot(self._campaign, seen) for seen in fog.maps_seen(self._reader)]
 
     def showing_map(self) -> MapView | None:
         """Return the map that is in the player window, if the reader has seen any of it."""
         page = self._campaign.pages.get(self._campaign.settings.showing_map)
         view = self.map(page.id) if page and page.map else None
-        return view if view and view.plan.seen else None
+        return view if view and not view.is_blank else None
 
     def faces(self, only: Iterable[CharacterId] | None) -> list[Profile]:
         """Return the profiles of these characters, or else of the party, less any who are hidden."""
@@ -330,7 +345,7 @@ class View:
             raise UserError(f"{character.name} is hidden from that reader, so a poster would give them away.")
         return Wanted(
             self.profile(character),
-            self.words(character.sheet.look) if self._reader.knows_name(character) else "",
+            self.words(character.sheet.look) if self._cover(character) is None else "",
         )
 
     def things(self, only: Iterable[CharacterId] | None) -> Iterator[Card]:
@@ -342,14 +357,15 @@ class View:
             held = wording.possessions(belongings_known(self._reader, character))
             things = [
                 (name.strip(), rest.removesuffix(")"))
-                for name, _, rest in (one.partition("(") for one in held)
+                for name, _, rest in (self.words(one).partition("(") for one in held)
             ]
-            for name, text in (*things, *wording.cards(character.sheet)):
-                title = capitalised(self.words(name))
+            spells = [(self.words(name), self.words(text)) for name, text in wording.cards(character.sheet)]
+            for name, text in (*things, *spells):
+                title = capitalised(name)
                 yield Card(
                     title,
                     self._title(character),
-                    self.words(text),
+                    text,
                     Emblem.of(emblem_for_thing(title), character.id),
                 )
 

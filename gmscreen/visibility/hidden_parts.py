@@ -4,12 +4,11 @@ import html
 import re
 from collections.abc import Callable
 
-from gmscreen.model.book.wikilinks import links_as_words
+from gmrules import hidden_text
+from gmscreen.model.markdown.wikilinks import links_as_words
 from gmscreen.storage.pictures import SCHEME
 
-# One that is never closed runs to the end, as in the book. The "%%" of "d%%10" opens none.
-_COMMENT = re.compile(r"%%.*?%%|<!--.*?(?:-->|\Z)|(?<!\w)%%.*", re.DOTALL)
-# Its definition, with any indented lines that go on; its mark; or a whole footnote in the line.
+# A footnote: its definition, a reference to it, or an inline note.
 _FOOTNOTE = re.compile(
     r"(?m)^ {0,3}\[\^[^\]\s]{1,100}\]:.*(?:\n+(?: {2}|\t).*|\n(?![\n\[]).+)*\n?"
     r"|\[\^[^\]\s]{1,100}\]|\^\[(?:[^\[\]]|\[\[?[^\[\]]*\]\]?)*+\]"
@@ -23,23 +22,11 @@ _ADDRESS = re.compile(
     r"(?:(?<=\]\()|(?<=\]:)(?=\s{0,9}\S{0,200}[/.]\w))\s{0,9}(?P<target><[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))+)"
     r"|<?\b(?:https?://|mailto:|www\.)[^\s<>]+>?"
 )
-BAR = "█" * 6
-# One that isn't closed runs to the end of its paragraph. In a table's row, "a||b|" is an empty cell.
-_BLACKED_OUT = re.compile(r"(?<![|-])\|\|(?![\s|-])(?![^|\n]*\|(?!\|))((?:[^|\n]|\n(?!\n))+)(?:\|\|)?")
 _MAY_HAVE_ADDRESS = re.compile(r"\][(:]|://|mailto:|www\.")
 
 
-def blacked_out(text: str, is_for_gm: bool = False) -> str:
-    """Put a bar in place of each ||blacked-out|| phrase. Every bar is as long, so it tells nothing."""
-    return (
-        _BLACKED_OUT.sub(lambda found: f"{BAR[:2]} {found[1]} {BAR[:2]}" if is_for_gm else BAR, text)
-        if "||" in text
-        else text
-    )
-
-
 def without_hidden_parts(text: str, mask: Callable[[str], str]) -> str:
-    """Return a text without comments, footnotes, the targets of links to pages, or telling addresses."""
+    """Return a text without hidden text, footnotes, the targets of links to pages, or telling addresses."""
 
     def checked(found: re.Match[str]) -> str:
         from markdown_it.common.normalize_url import normalizeLinkText
@@ -50,7 +37,7 @@ def without_hidden_parts(text: str, mask: Callable[[str], str]) -> str:
             return found[0]
         return "<>" if found["target"] else "(a link)"
 
-    text = blacked_out(_COMMENT.sub("", text))
+    text = hidden_text.for_players(text)
     if "[" in text:
         text = _LINK_TO_A_PAGE.sub(r"\1", links_as_words(_FOOTNOTE.sub("", text)))
     return _ADDRESS.sub(checked, text) if _MAY_HAVE_ADDRESS.search(text) else text

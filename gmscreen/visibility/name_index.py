@@ -13,14 +13,18 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from gmrules.game import AnyGame
+from gmrules.hidden_text import for_players
 from gmrules.ids import CharacterId
 from gmrules.matching import fold
+from gmrules.plurals import plural
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.character_store import Outline
 from gmscreen.model.records import AnyCharacter
 from gmscreen.storage import schema
+from gmscreen.visibility.near_spellings import names_near
 from gmscreen.visibility.word_keys import HYPHENS, is_ordinary, key_of, keys_of, spelt_out
 
+STRANGER = "someone"
 # A word of a name, and the 's that may follow it.
 _NAME_WORD = re.compile(rf"""((?:[^\s\d,.;:()"“”'’/_・·{HYPHENS}]|['’](?!s\b))+)(['’]s\b)?""")
 _APOSTROPHE = re.compile("['’]")
@@ -91,8 +95,18 @@ def _parts(words: Sequence[str]) -> Iterator[str]:
             yield " ".join(words[first : last + 1])
 
 
+def _present_names(character: Outline, alias: str) -> list[str]:
+    """Return a character's name and, for one of a disguised group, the name of them all."""
+    name = for_players(character.sheet.name)
+    return [name, plural(for_players(character.group))] if character.number and alias else [name]
+
+
+def _names(character: Outline, alias: str) -> list[str]:
+    return [*_present_names(character, alias), *character.former_names]
+
+
 def _spellings(character: Outline, alias: str) -> Iterator[tuple[str, Spelling]]:
-    names = [(character.sheet.name, Spelling.WHOLE)]
+    names = [(name, Spelling.WHOLE) for name in _present_names(character, alias)]
     names += [(name, Spelling.FORMER) for name in character.former_names if name.lower() not in _COMMON]
     for name, kind in names:
         yield name, kind
@@ -111,7 +125,8 @@ def _spellings(character: Outline, alias: str) -> Iterator[tuple[str, Spelling]]
 
 def alias_of(game: AnyGame, character: AnyCharacter) -> str:
     """Return what players call a character until they know its name, or "" if it has no alias."""
-    return _numbered(game.wording.public_name(character.sheet), character.number)
+    alias = game.wording.public_name(character.sheet)
+    return _numbered(alias and (for_players(alias) or STRANGER), character.number)
 
 
 def _numbered(alias: str, number: int) -> str:
@@ -156,6 +171,8 @@ class NameIndex:
         self._places: dict[CharacterId, list[set[CharacterId]]] = {}
         self._aliases_of_kinds: dict[str, str] = {}
         self._waiting: dict[str, list[list[CharacterId]]] = defaultdict(list)
+        self._words: set[str] = set()  # that any name has had
+        self._near: dict[tuple[str, bool], list[str]] = {}
 
     def catch_up(self, campaign: Campaign) -> None:
         outlines, changes = campaign.characters.outlines, campaign.characters.outline_changes
@@ -196,17 +213,18 @@ class NameIndex:
             if sheet.kind not in self._aliases_of_kinds:
                 unnamed = replace(campaign.characters[one.id].sheet, alias="")
                 self._aliases_of_kinds[sheet.kind] = campaign.game.wording.public_name(unnamed)
-            for chunk in _telling_chunks(
-                (sheet.name, *self._with_other_names(one).former_names), self._alias(one)
-            ):
+            alias = self._alias(one)
+            for chunk in _telling_chunks(_names(self._with_other_names(one), alias), alias):
                 sharing[chunk].append(one.id)
         for chunk, ids in sharing.items():
             for key in _keys_within(chunk):
                 self._waiting[key].append(ids)
+                self._words.add(key)
+        self._near = {}
 
     def _alias(self, character: Outline) -> str:
         """Return a character's own alias, or else what its game calls that kind of character."""
-        return character.sheet.alias.strip() or self._aliases_of_kinds[character.sheet.kind]
+        return for_players(character.sheet.alias.strip()) or self._aliases_of_kinds[character.sheet.kind]
 
     def wake(self, keys: Iterable[str]) -> None:
         for key in self._waiting.keys() & keys:
@@ -255,6 +273,16 @@ class NameIndex:
                     stem if (token[0].isupper() and stem[3:]) or not is_ordinary(token) else keys[place]
                 )
         return keys
+
+    def word_node(self, key: str) -> Node | None:
+        return self._root.next.get(key)
+
+    def nodes_near(self, key: str, is_capitalised: bool) -> list[Node]:
+        """Return the node of each word of a name that a word may be a misspelling of, or be made from."""
+        if (key, is_capitalised) not in self._near:
+            self._near[key, is_capitalised] = names_near(key, is_capitalised, self._words)
+        self.wake(near := self._near[key, is_capitalised])
+        return list(filter(None, map(self.word_node, near)))
 
     def starts_in(self, keys: Sequence[str]) -> list[int]:
         """Return the indexes of the keys at which some spelling may begin."""

@@ -3,12 +3,14 @@
 from gmrules import belongings
 from gmrules.character import DAMAGE, Vitals
 from gmrules.exchange import STAT, Effect, Side
+from gmrules.hidden_text import for_players
 from gmrules.ids import CharacterId
 from gmrules.text import capitalised, joined
 from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import audience_words
-from gmscreen.model.book.page_text import MARKUP, plain_words
+from gmscreen.model.book.index import Book
 from gmscreen.model.entry_kinds import FACES_SHOWN, kind_of
+from gmscreen.model.markdown.plain import MARKUP, plain_words
 from gmscreen.model.records import Entry
 from gmscreen.visibility.readers import Reader
 from gmscreen.visibility.views import Harm, Line
@@ -79,13 +81,19 @@ class _Narrator:
         )
 
     def _spoken_of(self) -> tuple[CharacterId, ...]:
+        """Return the characters that the entry's text names or links to, outside its hidden parts."""
         entry = self.entry
-        named = list(self.reader.disguises.spoken_of(entry.text)) if entry.text else []
-        targets = (link.target for link in entry.links if link.target)
+        shown = entry.text if self.is_gm else for_players(entry.text)
+        named = list(self.reader.disguises.spoken_of(shown)) if shown else []
+        # A link doesn't keep its place in the text, so beside hidden text only its name can vouch for it.
+        links = (link for link in entry.links if shown == entry.text or link.name in shown)
+        targets = (link.target for link in links if link.target)
         named += (CharacterId(target.id) for target in targets if target.kind == "character")
         return tuple(who for who in named if (one := self.characters.get(who)) and self.reader.sees(one))
 
     def _story(self) -> str:
+        if self.is_gm and self.entry.kind == entry_kinds.SceneHeading.key:
+            return Book(self.reader.campaign).scene_title(self.entry)
         story, prompt = self.mask(self.entry.text), self.result.prompt
         if prompt and story:
             return f"{capitalised(prompt)}: {story}"
@@ -173,6 +181,8 @@ class _Narrator:
             return tuple(tags)
         if entry.audience is not None and entry.kind != entry_kinds.Struck.key:
             tags.append(audience_words(self.reader.campaign, entry.audience))
+        if entry.kind == entry_kinds.SceneHeading.key and self._story() != entry.text:
+            tags.append(f"shown as “{entry.text}”")
         if entry.typed:
             tags.append("real dice")
         if entry.superseded:

@@ -73,4 +73,8 @@ def belongings_known(reader: Reader, character: AnyCharacter) -> dict[str, int]:
         if not was_told and entry.result.outcome not in (entry_kinds.BOOKKEEPING, entry_kinds.STARTING_GEAR):
             for effect in (one for one in entry.result.effects if one.who == character.id):
                 held[effect.track] = held.get(effect.track, 0) - effect.amount
-    return {track: count for track, count in held.items() if count > 0}
+    return {
+        track: count
+        for track, count in held.items()
+        if count > 0 and (reader.is_gm or not belongings.is_secret(track))
+    }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from gmrules.hidden_text import for_players
 from gmrules.ids import CharacterId
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import (
@@ -19,6 +20,7 @@ from gmscreen.model.records import (
 )
 from gmscreen.visibility.disguises import Disguises
 from gmscreen.visibility.hidden_parts import without_hidden_parts
+from gmscreen.visibility.name_index import STRANGER
 
 
 class Reader:
@@ -30,7 +32,7 @@ class Reader:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self.game = campaign.game
-        self.disguises = Disguises(campaign, self.known)
+        self.disguises = Disguises(campaign, self.known, self.admits)
 
     def known(self, character: AnyCharacter) -> Known:
         return "open"
@@ -77,7 +79,9 @@ class PlayerReader(Reader):
         super().__init__(campaign)
         self._players, self._alone = players, alone
         self._names: dict[CharacterId, str] = {}
-        self._masked: dict[tuple[str, Mentions, tuple[CharacterId, ...]], str] = {}  # a log repeats itself
+        self._masked: dict[
+            tuple[str, Mentions, tuple[CharacterId, ...], bool], str
+        ] = {}  # a log repeats itself
         self.title = f"For {players[0].name}" if alone else "For the players"
 
     def known(self, character: AnyCharacter) -> Known:
@@ -119,9 +123,10 @@ class PlayerReader(Reader):
             if not self.knows_name(character):
                 self._names[character.id] = self.disguises.cover(character.id)
             elif character.sheet.pc:
-                self._names[character.id] = character.name
+                self._names[character.id] = for_players(character.name) or STRANGER
             else:  # "Vorlag's dog" names Vorlag
-                self._names[character.id] = self.disguises.mask(character.name, is_name=True)
+                name = self.disguises.mask(for_players(character.name), is_name=True)
+                self._names[character.id] = name or STRANGER
         return self._names[character.id]
 
     def words(self, text: str, source: Entry | Handout | Rewrite | None = None) -> str:
@@ -129,8 +134,9 @@ class PlayerReader(Reader):
             return ""
         remembered = source.mentions if source else ()
         plain = source.plain if isinstance(source, Entry | Handout) else ()
-        if (key := (text, remembered, plain)) not in self._masked:
-            mask = partial(self.disguises.mask, remembered=remembered, plain=plain)
+        is_logged = isinstance(source, Entry)
+        if (key := (text, remembered, plain, is_logged)) not in self._masked:
+            mask = partial(self.disguises.mask, remembered=remembered, plain=plain, is_logged=is_logged)
             self._masked[key] = mask(without_hidden_parts(text, mask))
         return self._masked[key]
 

@@ -15,7 +15,7 @@ from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import Entry, Letter, Player
 from gmscreen.model.sent_reports import SentHandout, SentLine, SentMap, SentReport, SentSheet
 from gmscreen.visibility import fog
-from gmscreen.visibility.gate import View, view_for
+from gmscreen.visibility.gate import View, reader_for, view_for
 from gmscreen.visibility.letter_passages import Event, LetterPassage, arranged
 from gmscreen.visibility.views import Line, Paper, Profile, Report
 
@@ -79,7 +79,7 @@ def _drafted(campaign: Campaign, player_id: PlayerId) -> tuple[SentReport, list[
         corrections=(*news.corrections, *outdated),
         characters=tuple(map(_sent_sheet, view.sheets())),
         handouts=tuple(_handouts(campaign, view, (*news.corrections, *lines))),
-        maps=tuple(_changed_maps(campaign, view, player)),
+        maps=tuple(_changed_maps(campaign, player)),
         last_entry=news.last_entry,
         withdrawn=(*news.withdrawn, *(line.entry for line in outdated)),
         greeting=view.words(letter.greeting or ""),
@@ -90,11 +90,11 @@ def _drafted(campaign: Campaign, player_id: PlayerId) -> tuple[SentReport, list[
     return report, parts
 
 
-def _changed_maps(campaign: Campaign, view: View, player: Player) -> Iterator[SentMap]:
+def _changed_maps(campaign: Campaign, player: Player) -> Iterator[SentMap]:
     sent = {
         seen.page: seen for report in campaign.reports if report.player in player.ids for seen in report.maps
     }
-    return (one.plan for one in view.maps() if one.plan != sent.get(one.plan.page))
+    return (one for one in fog.maps_seen(reader_for(campaign, player.id)) if one != sent.get(one.page))
 
 
 def _as_read(campaign: Campaign, line: SentLine) -> SentLine:
@@ -203,7 +203,7 @@ def _displayed(campaign: Campaign, report: SentReport) -> Report:
         corrections=tuple(dict.fromkeys(map(_line, report.corrections))),
         characters=tuple(map(_profile, report.characters)),
         handouts=tuple(papers),
-        maps=tuple(fog.with_picture(campaign, seen) for seen in report.maps),
+        maps=tuple(fog.snapshot(campaign, seen) for seen in report.maps),
         sent=report.sent,
         greeting=report.greeting,
         close=report.close,

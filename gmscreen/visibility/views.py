@@ -1,16 +1,19 @@
 """What a reader is shown. These hold finished text only, so they can't carry a secret by accident."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gmrules.character import Description, PlayAid
 from gmrules.ids import CharacterId, EntryId
 from gmrules.text import joined
 from gmrules.values import Value
 from gmscreen.emblems import Emblem
-from gmscreen.model.ids import EncounterId
+from gmscreen.model.book_records import Point
+from gmscreen.model.ids import EncounterId, PageId
 from gmscreen.model.records import Style
-from gmscreen.model.sent_reports import SentMap
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 class Harm(Value, frozen=True):
@@ -100,10 +103,17 @@ class Paper(Value, frozen=True):
 
 
 class MapView(NamedTuple):
-    """A map for one reader. Whoever draws it must leave out all of the picture that isn't `plan.seen`."""
+    """A map as one reader knows it."""
 
-    plan: SentMap
-    read_picture: Callable[[], bytes]
+    page: PageId
+    title: str
+    size: Point
+    pins: tuple[tuple[str, Point], ...]
+    party: Point | None
+    version: int  # another for other pixels
+    is_blank: bool
+    # Given the most pixels a side, it returns a function that makes the picture, in any thread.
+    pixels: Callable[[int], Callable[[], "Image"]]
 
 
 class Card(Value, frozen=True):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gmrules import UserError
+from gmrules import UserError, hidden_text
 from gmrules.dice import Dice, roll
 from gmrules.errors import quoted
 from gmrules.matching import fold, split_list, whole_number
@@ -18,6 +18,7 @@ MAX_ITEMS = 100
 _WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NUMBERS = {word: n for n, word in enumerate(_WORDS, 2)} | {"a dozen": 12, "twenty": 20, "fifty": 50}
 _OTHER_COINS = re.compile(r"(?i)[csegp]p|(?:copper|silver|electrum|gold|platinum)(?: pieces| coins)?")
+_AND = re.compile(r"(?i)(?:^| )(?:and|&|plus) (?![^()]*\))")
 _DICE_FIRST = re.compile(r"(?i)\d{0,2}d\d{1,3}(?: ?[-+*x×] ?\d{1,4})?(?= ?[a-z£$])")
 
 
@@ -35,6 +36,11 @@ class Coin(NamedTuple):
 
 def is_belonging(track: str) -> bool:
     return track == MONEY or track.startswith(THING)
+
+
+def is_secret(track: str) -> bool:
+    """Return whether a possession's whole name is a comment, so that its holder doesn't know of it."""
+    return not hidden_text.for_players(track.removeprefix(THING))
 
 
 def is_coinage(track: str) -> bool:
@@ -108,14 +114,16 @@ def split_count(text: str) -> tuple[str, str]:
     return re.sub(r"(?i)^(an?|one) ", "", text), count
 
 
+def _split_at_and(text: str) -> list[str]:
+    joints = [place for joint in _AND.finditer(hidden_text.covered(text)) for place in joint.span()]
+    cuts = [0, *joints, len(text)]
+    return [text[start:stop] for start, stop in zip(cuts[::2], cuts[1::2], strict=True)]
+
+
 def items_of(typed: str) -> list[str]:
     """Split "a whistle, 2 candles and 3d6 gp" into its items, with figures for numbers in words."""
     parts = split_list(re.sub(r"(?<=\d),(?=\d{3})", "", typed))
-    items = (
-        item.strip(" .")
-        for part in parts
-        for item in re.split(r"(?i)(?:^| )(?:and|&|plus) (?![^()]*\))", part)
-    )
+    items = (item.strip(" .") for part in parts for item in _split_at_and(part))
     words = "|".join(_NUMBERS)
     return [
         re.sub(rf"(?i)^({words}) ", lambda found: f"{_NUMBERS[found[1].lower()]} ", item)
@@ -176,4 +184,8 @@ def _thing_in_words(track: str, count: int) -> str:
     name = track.removeprefix(THING)
     if count == 1:
         return name
-    return f"{count} {name}" if name.endswith("s") or is_coinage(track) else f"{count} × {name}"
+    return (
+        f"{count} {name}"
+        if hidden_text.for_players(name).endswith("s") or is_coinage(track)
+        else f"{count} × {name}"
+    )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TypeVar
 
+from gmrules import hidden_text
 from gmrules.errors import UserError, quoted
 from gmrules.text import first_few
 
@@ -15,10 +16,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 # Unicode doesn't take "ł" or "ø" apart, but it does name the plain letter in each.
 _PLAIN_LETTER = re.compile(r"LATIN SMALL LETTER (?:DOTLESS )?([A-Z]{1,2})(?: WITH .*| BAR)?")
 _OTHER_LETTERS = {"ð": "d", "þ": "th", "œ": "oe", "ŋ": "n", "ə": "e", "\u02bb": "", "\u02bc": ""}
-_PLURALS = (
-    *(("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("ren", "")),
-    *(("i", "us"), ("s", ""), ("es", "")),
-)
+_LIST_ITEM = re.compile(r"(?:\((?:[^()\n]|\([^()\n]{0,200}\)){0,300}+\)|[^,;\n])++")
 
 
 def fold(text: str) -> str:
@@ -45,14 +43,10 @@ def words_of(text: str) -> list[str]:
 
 
 def split_list(text: str) -> tuple[str, ...]:
-    """Split text at commas, semicolons and line ends, except those inside a pair of brackets."""
-    parts = re.findall(r"(?:\((?:[^()\n]|\([^()\n]{0,200}\)){0,300}+\)|[^,;\n])++", text)
+    """Split text at commas, semicolons and line ends, except those inside brackets or hidden text."""
+    text = hidden_text.closed(text)
+    parts = [text[item.start() : item.end()] for item in _LIST_ITEM.finditer(hidden_text.covered(text))]
     return tuple(part.strip() for part in parts if part.strip())
-
-
-def singular_forms(phrase: str) -> list[str]:
-    """Return a folded phrase, and then each singular that it may be the plural of."""
-    return [phrase, *(phrase.removesuffix(end) + stem for end, stem in _PLURALS if phrase.endswith(end))]
 
 
 def whole_number(text: str, what: str, least: int = -99, most: int = 999) -> int:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from gmrules.plurals import plural
+
 
 def counted(count: int, noun: str) -> str:
     """Return a count with its noun, as in "1 point" and "2 points"."""
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
 
 
 def joined(separator: str, *parts: str) -> str:

@@ -12,6 +12,7 @@ from gmrules.glorantha.content import RuneSpell
 from gmrules.glorantha.declaration import Conflict
 from gmscreen.actions import characters, corrections, encounters, exchanges, health, log
 from gmscreen.model import turn_order
+from gmscreen.visibility.gate import view_for
 from tests.helpers import add, damage, fight
 
 
@@ -113,3 +114,10 @@ def test_spirit_combat_stays_between_the_same_two(runes, pair):
         exchanges.play(runes, declared, TypedDice([6]))
     assert waiting == [("spirit", ann, ann), ("spirit", ann, ann), ("raise", ann, ann)]
     assert runes.characters[ann].sheet.stats["pow"] == 5
+
+
+def test_striking_out_a_fights_start_takes_it_out_of_sight(guard):
+    encounters.join(guard, [add(guard, "Lurker")])
+    encounters.start(guard)
+    corrections.strike(guard, guard.log.latest(1)[0].id)
+    assert view_for(guard, "players").stage() is None

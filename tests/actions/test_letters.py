@@ -3,7 +3,16 @@ import email.policy
 
 import pytest
 
-from gmscreen.actions import campaign_settings, corrections, email_turns, knowledge, log, players
+from gmscreen.actions import (
+    campaign_settings,
+    corrections,
+    email_turns,
+    encounters,
+    health,
+    knowledge,
+    log,
+    players,
+)
 from gmscreen.actions.post import letters, sharing
 from gmscreen.documents.export import render
 from gmscreen.documents.jobs import Job
@@ -108,9 +117,9 @@ def test_sharing_spares_another_players_edits_unless_told_not_to(party, own):
     letters.rewrite(party, BEN, [second], own)
     before = said(party, BEN)
     key = letters.rewrite(party, ANN, [first, second], "Both.")
-    assert sharing.share(party, ANN, key) == ((COB,), (BEN,))
+    assert sharing.share(party, ANN, key) == ((COB,), (BEN,), ())
     assert said(party, BEN) == before
-    assert sharing.share(party, ANN, key, over_edits=True) == ((BEN, COB), ())
+    assert sharing.share(party, ANN, key, over_edits=True) == ((BEN, COB), (), ())
     assert (said(party, BEN), set_aside(party, BEN), set_aside(party, COB)) == (
         ["Both."],
         [own] * bool(own),
@@ -193,7 +202,7 @@ def test_the_first_copy_of_a_shared_passage_goes_by_its_event_too(party):
 def test_sharing_never_tells_what_was_left_out(party):
     first, second, third = (log.note(party, text).position for text in ("One.", "Two.", "Three."))
     letters.rewrite(party, BEN, [second, third], "")
-    assert sharing.share(party, ANN, added(party, "Three again.", third)) == ((), (BEN,))
+    assert sharing.share(party, ANN, added(party, "Three again.", third)) == ((), (BEN,), ())
     sharing.share(party, ANN, letters.rewrite(party, ANN, [first, second], "Both."), over_edits=True)
     assert said(party, BEN) == ["Both."]
 
@@ -210,3 +219,18 @@ def test_the_winners_letter_is_not_headed_loses(party):
     fight(party, add(party, "Runt", phs=1, rank=1), ANN)
     [line] = [line for line in reports.report_for(party, ANN).lines if line.kind == "fight"]
     assert line.text.startswith("Runt is beaten by Ann.")
+
+
+def test_sharing_keeps_back_a_number_that_only_one_player_was_told(party):
+    knowledge.set_known(party, ogre := add(party, "Ogre", phs=20, con=20), "open", (ANN,))
+    encounters.join(party, [ogre])
+    encounters.start(party)
+    health.adjust(party, ogre, 7)
+    [hurt] = party.log.latest(1)
+    assert sharing.share(
+        party, ANN, letters.rewrite(party, ANN, [hurt.position], "It has 33 left.")
+    ).untold == (BEN, COB)
+    assert sharing.share(party, ANN, letters.rewrite(party, ANN, [hurt.position], "It reels.")).given == (
+        BEN,
+        COB,
+    )

@@ -173,7 +173,7 @@ def test_one_thing_is_rerolled(guard, runes, field):
 
 def test_a_face_passes_the_gate_like_a_name(guard):
     add(guard, "Mara", pc="yes")
-    who = add(guard, "Grukka", role="troll", alias="the wet coat")
+    who = add(guard, "Grukka", role="troll", alias="the damp patch")
     assert view_for(guard, "players").profile(guard.characters[who]).emblem is None
     knowledge.set_known(guard, who, "named", None)
     assert view_for(guard, "players").profile(guard.characters[who]).emblem.name == "troll"

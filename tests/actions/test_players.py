@@ -28,7 +28,7 @@ def mara(runes):
 @pytest.mark.parametrize("name", ["Jo", "Sam"])
 def test_naming_the_player_keeps_their_notes_address_and_place(runes, mara, name):
     knowledge.set_known(runes, spy := add(runes, "Vorlag"), "open", (1,))
-    players.assign(runes, mara, name, merge=True)
+    players.assign(runes, mara, name, is_same_person=True)
     player = runes.players[runes.characters[mara].player]
     assert (player.name, player.address, news(runes, mara)) == (name, "m@example.org", ["A new dream."])
     assert runes.characters[spy].known_to(player.id) == "open"
@@ -78,3 +78,10 @@ def test_no_player_has_a_readers_name(runes, mara, name):
         with pytest.raises(UserError, match="can't be called"):
             attempt()
     assert runes.players[runes.characters[add(runes, name, pc="yes")].player].name == f"{name} (2)"
+
+
+def test_an_unused_name_is_someone_else_who_gets_no_secrets_or_address(runes, mara):
+    players.assign(runes, mara, "Kim")  # who so far went by the character's name
+    players.assign(runes, mara, "Lee")
+    player = runes.players[runes.characters[mara].player]
+    assert (player.name, player.address) == ("Lee", "") and "A new dream." not in news(runes, mara)

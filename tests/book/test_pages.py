@@ -10,7 +10,9 @@ from gmscreen.documents.blocks import runs_of
 from gmscreen.documents.book.page_body import PageBody
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
-from gmscreen.model.book.page_text import linked_names, markdown_parser, passages
+from gmscreen.model.book.page_text import linked_names
+from gmscreen.model.book.passages import passages
+from gmscreen.model.markdown.parser import markdown_parser
 from gmscreen.model.records import GM_ONLY
 from gmscreen.visibility.gate import view_for
 from tests.helpers import add, dump, log_text
@@ -213,7 +215,7 @@ def test_a_quotation_that_players_get_does_not_look_like_an_aside(guard):
     sign = write(guard, "Sign", "> [!read]\n> # Notice\n> > Keep out\n>\n> > [!gm]\n> > Mine")
     blocks = PageBody(Book(guard), Memory(guard), Book(guard).page(sign), on_screen=False).all()
     tinted = [run.text for one in blocks if one.style == "summary" for run in runs_of(one.text)]
-    assert "".join(tinted) == "Read aloud\nNoticeKeep out"
+    assert "".join(tinted) == "Read aloud\nNotice\nKeep out"
     assert running.passages_of(guard, sign, "read")[0].text == "Notice\nKeep out"
 
 

@@ -199,7 +199,7 @@ def test_a_whole_campaign_goes_to_json_and_back_equal(new_campaign, tmp_path, ga
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [('"who": 1', '"who": 999'), ('"version": 3', '"version": 99'), ('"body": 4', '"bod": 4'), ("{", "[")],
+    [('"who": 1', '"who": 999'), ('"version": 4', '"version": 99'), ('"body": 4', '"bod": 4'), ("{", "[")],
 )
 def test_a_broken_archive_makes_no_file(new_campaign, tmp_path, old, new):
     archive.export(new_campaign("dawn-guard", example=True), tmp_path / "a.json")

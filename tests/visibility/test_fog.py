@@ -146,7 +146,46 @@ def test_starting_a_scene_reveals_the_area_round_its_pin_and_names_the_pin(runes
     target, loft = new_map(runes, two_rooms()), pages.add(runes, "The loft", "scene").target
     maps.set_area(runes, target, "Upstairs", box(0, 0, 100, HEIGHT))
     maps.pin(runes, target, "The loft", (50, 50), reveals=True)
-    assert view_for(runes, ann).map(target.id).plan.pins == ()
+    assert view_for(runes, ann).map(target.id).pins == ()
     running.start_scene(runes, loft)
-    seen = view_for(runes, ann).map(target.id).plan
-    assert seen.pins == (("The loft", (50, 50)),) and seen.seen == (tuple(box(0, 0, 100, HEIGHT)),)
+    assert view_for(runes, ann).map(target.id).pins == (("The loft", (50, 50)),)
+    assert secret_and_open_pixels(runes, ann, target) == (0, 100 * HEIGHT)
+
+
+def secret_and_open_pixels(campaign, viewer, target, longest=WIDTH):
+    """Counts what the gate hands to a renderer, transparent or not."""
+    image = view_for(campaign, viewer).map(target.id).pixels(longest)().convert("RGB")
+    counts = image.getcolors(WIDTH * HEIGHT)
+    return sum(count for count, (red, _, _) in counts if red), sum(
+        n for n, colour in counts if colour == OPEN
+    )
+
+
+def test_a_hall_shows_no_closet_that_is_drawn_inside_it(runes):
+    ann, _ = party(runes)
+    image = Image.new("RGB", (WIDTH, HEIGHT), OPEN)
+    image.paste(SECRET, (41, 41, 62, 72))
+    target = new_map(runes, image)
+    maps.set_area(runes, target, "Closet", box(41, 41, 62, 72))
+    maps.place_party(runes, target, (50, 50))
+    reveal(runes, target, box(0, 0, 200, 100))
+    assert secret_and_open_pixels(runes, ann, target) == (0, 200 * 100 - 21 * 31)
+    assert secret_and_open_pixels(runes, ann, target, WIDTH // 4)[0] == 0  # nor is it averaged in
+    assert view_for(runes, ann).map(target.id).party is None
+    closet = maps.area_named(runes, target, "Closet")
+    maps.remove(runes, target, closet)
+    assert secret_and_open_pixels(runes, ann, target)[0] == 0
+    maps.reveal(runes, target, closet)
+    assert secret_and_open_pixels(runes, ann, target) == (21 * 31, 200 * 100 - 21 * 31)
+
+
+@pytest.mark.parametrize(("is_same_place", "shown"), [(False, 0), (True, 100 * HEIGHT)])
+def test_another_picture_shows_through_old_reveals_only_if_it_is_the_same_place(runes, is_same_place, shown):
+    ann, _ = party(runes)
+    target = new_map(runes, two_rooms())
+    reveal(runes, target, box(0, 0, 100, HEIGHT))
+    cellar = runes.pictures.keep(png(Image.new("RGB", (WIDTH, HEIGHT), SECRET)))
+    maps.set_picture(runes, target, cellar, (WIDTH, HEIGHT), is_same_place)
+    assert secret_and_open_pixels(runes, ann, target) == (shown, 0)
+    runes.undo()
+    assert secret_and_open_pixels(runes, ann, target) == (0, 100 * HEIGHT)

@@ -26,7 +26,7 @@ NAMES = st.lists(WORDS, max_size=4).map(" ".join)
 @example("The Old 2", "Sir", "the one", 2)
 def test_every_spelling_has_a_word_that_wakes_its_owner(name, former, alias, number):
     outline = Outline(1, SheetOutline(name), former_names=(former,), number=number)
-    chunks = name_index._telling_chunks((name, former), alias)
+    chunks = name_index._telling_chunks(name_index._names(outline, alias), alias)
     waking = {key for chunk in chunks for key in name_index._keys_within(chunk)}
     for text, _ in name_index._spellings(outline, alias):
         for keys in (keys_of(text), keys_of(spelt_out(text))):

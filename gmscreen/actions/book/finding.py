@@ -12,10 +12,10 @@ from gmrules.text import joined
 from gmscreen.actions import log
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
-from gmscreen.model.book.wikilinks import rewritten
 from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
+from gmscreen.model.markdown.wikilinks import rewritten
 from gmscreen.model.records import AnyCharacter, Encounter, Handout, Message, Player, StoredTable, Turn
 from gmscreen.model.sent_reports import SentReport
 from gmscreen.storage.record_store import RecordStore

@@ -15,9 +15,9 @@ from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.book import polygons
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.wikilinks import can_be_linked
-from gmscreen.model.book_records import Area, Link, MapPlan, Page, Pin, Point, Target
+from gmscreen.model.book_records import Area, Link, MapPlan, Page, Patch, Pin, Point, Target
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.markdown.wikilinks import can_be_linked
 from gmscreen.model.records import GM_ONLY, Entry
 from gmscreen.storage import pictures
 from gmscreen.visibility import fog
@@ -31,19 +31,22 @@ def plan_of(campaign: Campaign, target: Target) -> MapPlan:
     return page.map
 
 
-def set_picture(campaign: Campaign, target: Target, key: str, size: Point) -> Page:
-    """Make a page a map, or give a map another picture."""
+def set_picture(
+    campaign: Campaign, target: Target, key: str, size: Point, is_same_place: bool = False
+) -> Page:
+    """Make a page a map, or give a map another picture. Unless it `is_same_place`, the fog comes back."""
     with campaign.action("Set a map's picture"):
         page = Book(campaign).page(target)
         if page.character is not None:
             raise UserError(f"{quoted(page.title)} is a character, and can't be a map.")
-        if page.map and page.map.size != size and fog.reveals(campaign, page):
-            raise UserError("Players have seen parts of this map, so a new picture must be of the same size.")
-        return pages.change(
-            campaign,
-            target,
-            map=replace(page.map, picture=key, size=size) if page.map else MapPlan(key, size),
-        )
+        plan = page.map or MapPlan(key, size)
+        if is_same_place and plan.size != size:
+            raise UserError(
+                f"A picture of the same place must be of the same size: {plan.size[0]} by {plan.size[1]}."
+            )
+        if not is_same_place and plan.picture != key:
+            plan = replace(plan, edition=plan.edition + 1, party=None)
+        return pages.change(campaign, target, map=replace(plan, picture=key, size=size))
 
 
 def from_picture(
@@ -131,12 +134,20 @@ def area_named(campaign: Campaign, target: Target, name: str) -> Area:
     return find(name, (*plan.areas, *whole), lambda area: (area.name,), "area")
 
 
+def patch_of(plan: MapPlan, area: Area) -> Patch:
+    """Return what revealing an area shows: all of it but the smaller areas that are drawn in it."""
+    inner = polygons.areas_in(area, plan.areas) if area in plan.areas else []
+    return Patch(area.points, area.name, tuple(one.points for one in inner), plan.edition)
+
+
 def reveal(campaign: Campaign, target: Target, area: Area, audience: Addressing = USUAL) -> Entry:
     if audience == GM_ONLY:
         raise UserError("The GM sees that already. Choose a player.")
     with campaign.action(f"Reveal {area.name}"):
-        title = Book(campaign).page(target).title
-        return log.record(campaign, entry_kinds.AreaRevealed(title, Link(title, target), area), audience)
+        page, patch = Book(campaign).page(target), patch_of(plan_of(campaign, target), area)
+        return log.record(
+            campaign, entry_kinds.AreaRevealed(page.public_title, page.as_source, patch), audience
+        )
 
 
 def hide(campaign: Campaign, target: Target, area: Area) -> None:

@@ -12,10 +12,10 @@ from gmrules.values import MAX_TEXT
 from gmscreen.actions import characters, links
 from gmscreen.model.book import page_text
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.wikilinks import can_be_linked
-from gmscreen.model.book_records import MAX_PAGES, Link, Page, PageKind, Target
+from gmscreen.model.book_records import MAX_PAGES, Link, Page, PageKind, Target, neutral_name
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId
+from gmscreen.model.markdown.wikilinks import can_be_linked
 
 _FORMER_TITLES_KEPT = 10
 
@@ -101,6 +101,15 @@ def rename(campaign: Campaign, target: Target, title: str) -> None:
             was_known = campaign.log.told_about(target.key, [page.title], None)
             former = (*page.former_titles, page.title) if was_known else page.former_titles
             campaign.pages.change(page.id, title=title, former_titles=former[-_FORMER_TITLES_KEPT:])
+
+
+def show_as(campaign: Campaign, target: Target, words: str) -> None:
+    """Set what players call a page from now on. No words mean a neutral name, never the title."""
+    page, words = Book(campaign).page(target), " ".join(words.split())
+    if page.character is not None:
+        raise UserError(f"{quoted(page.title)} is a character. Give them an alias instead.")
+    with campaign.action("Change what players call a page"):
+        change(campaign, target, shown_as="" if words == page.title else words or neutral_name(page.kind))
 
 
 def tick(campaign: Campaign, target: Target, line: int) -> None:

@@ -9,9 +9,8 @@ from gmscreen.actions.book import maps
 from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.memory import Memory
-from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of
-from gmscreen.model.book_records import Link, Page, Target
+from gmscreen.model.book.passages import CLUE, READ, Passage, label_of
+from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId
 from gmscreen.model.records import GM_ONLY, Encounter, Entry
@@ -44,7 +43,7 @@ def start_scene(campaign: Campaign, target: Target) -> Entry:
         if own := _encounters_of(campaign, page):
             encounters.switch_to(campaign, own[0].id)
         campaign.change_settings(scene=page.id, cast=tuple(cast_of(campaign, page)))
-        heading = log.record(campaign, entry_kinds.SceneHeading(page.title, Link(page.title, target)))
+        heading = log.record(campaign, entry_kinds.SceneHeading(page.public_title, page.as_source))
         maps.reveal_for_scene(campaign, target)
         return heading
 
@@ -58,17 +57,6 @@ def clue_named(campaign: Campaign, target: Target, title: str) -> Passage:
     return find(title, passages_of(campaign, target, CLUE), lambda clue: (label_of(clue),), "clue")
 
 
-def still_to_give(campaign: Campaign, target: Target, kind: str) -> list[Passage]:
-    """Return a page's passages of this kind that some player present has not been given."""
-    memory, page = Memory(campaign), Book(campaign).page(target)
-    present = {player.id for player in campaign.players_in(campaign.settings.present)}
-    return [
-        passage
-        for passage in passages_of(campaign, target, kind)
-        if not memory.givings(page, passage) or present - memory.known_since(page, passage).keys()
-    ]
-
-
 def give(campaign: Campaign, target: Target, passage: Passage, audience: Addressing = USUAL) -> Entry:
     """Read out a passage or give a clue. The log keeps the words as given, even if the page changes."""
     if audience == GM_ONLY:
@@ -76,7 +64,7 @@ def give(campaign: Campaign, target: Target, passage: Passage, audience: Address
     with campaign.action("Read out a passage" if passage.kind == READ else "Give a clue"):
         if passage not in passages_of(campaign, target, passage.kind):
             raise UserError("That passage has changed meanwhile. Look at it again first.")
-        source = Link(Book(campaign).page(target).title, target)
+        source = Book(campaign).page(target).as_source
         if passage.kind == READ:  # its title is only the GM's cue, such as "If they force the door"
             return log.record(campaign, entry_kinds.ReadOut(passage.text, source), audience)
         title = label_of(passage) if passage.title else ""
@@ -88,6 +76,4 @@ def read_out(campaign: Campaign, target: Target, words: str) -> Entry:
     if not words.strip():
         raise UserError("Select some words on the page first.")
     with campaign.action("Read out a passage"):
-        return log.record(
-            campaign, entry_kinds.ReadOut(words.strip(), Link(Book(campaign).page(target).title, target))
-        )
+        return log.record(campaign, entry_kinds.ReadOut(words.strip(), Book(campaign).page(target).as_source))

@@ -1,11 +1,13 @@
 """Copying a passage of one letter to the letters of all who were there."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from gmrules import UserError
+from gmrules.hidden_text import for_players
 from gmscreen.actions.post import letters
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
@@ -17,6 +19,7 @@ from gmscreen.visibility.letter_passages import Event, LetterPassage
 class Shared(NamedTuple):
     given: tuple[PlayerId, ...]
     spared: tuple[PlayerId, ...]  # they were there, but their letters have edits in its way
+    untold: tuple[PlayerId, ...] = ()  # they were there, but it may have a number that was kept from them
 
 
 def _told_of(own: Sequence[LetterPassage], index: int) -> list[Event]:
@@ -35,6 +38,20 @@ def _is_in_the_way(theirs: LetterPassage, prose: Rewrite, needed: set[int]) -> b
     return theirs.is_left_out and not positions.isdisjoint(needed)
 
 
+def _numbers_in(*texts: str) -> set[str]:
+    return {number for text in texts for number in re.findall(r"\d+", text)}
+
+
+def _may_tell_a_number(prose: Rewrite, events: Sequence[Event], theirs: Sequence[LetterPassage]) -> bool:
+    """Return whether prose has a number that a player lacks, of events that they were told with fewer."""
+    positions = {event.position for event in events}
+    told = _numbers_in(
+        *(event.line.text for one in theirs for event in one.events if event.position in positions)
+    )
+    has_fewer = bool(_numbers_in(*(event.line.text for event in events)) - told)
+    return has_fewer and bool(_numbers_in(for_players(prose.text)) - told)
+
+
 def share(campaign: Campaign, player: PlayerId, key: int, over_edits: bool = False) -> Shared:
     """Copy a passage to every player who saw all the events it covers, masking names for each."""
     with campaign.action("Share a passage"):
@@ -48,11 +65,14 @@ def share(campaign: Campaign, player: PlayerId, key: int, over_edits: bool = Fal
         anchors = (event.line.id for event in events if event.position not in known)
         prose = replace(prose, written_for=(*prose.written_for, *anchors))
         above = next((one.events[-1].position for one in own[index::-1] if one.events), None)
-        given, spared = [], []
+        given, spared, untold = [], [], []
         for other in (who for who in letters.unsent(campaign) if who != player):
             theirs = reports.passages(campaign, other)
             keys = {event.position: one.key for one in theirs for event in one.events}
             if not needed or not needed <= keys.keys():
+                continue
+            if _may_tell_a_number(prose, events, theirs):
+                untold.append(other)
                 continue
             if not over_edits and any(_is_in_the_way(one, prose, needed) for one in theirs):
                 spared.append(other)
@@ -63,4 +83,4 @@ def share(campaign: Campaign, player: PlayerId, key: int, over_edits: bool = Fal
             given.append(other)
         if given:
             letters.put(campaign, player, prose)  # the first copy goes by the same events
-        return Shared(tuple(given), tuple(spared))
+        return Shared(tuple(given), tuple(spared), tuple(untold))

@@ -11,14 +11,13 @@ class Click(StrEnum):
     MAKE = "make"  # the title of a missing page
     ROLL = "roll"  # an expression
     TICK = "tick"  # a task's line
-    GIVE = "give"  # a passage's line
+    GIVE = "give"  # the first line of a passage or a quotation
     ENTRY = "entry"  # a log entry's id
     PROGRESS = "progress"  # a number of segments
     COMMAND = "command"  # a command's name
     TABLE = "table"  # a dice table's first line
     FIGHT = "fight"  # a stat line's line, its place in that line, and how many: "?" to ask
     BRING = "bring"  # a number or dice, and a template's name
-    QUOTE = "quote"  # a quotation's first line and the line after its last
     ZOOM = "zoom"  # a picture's key, as for the next two
     SHOW = "show"
     MAP = "map"

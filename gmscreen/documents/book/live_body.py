@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from markdown_it.tree import SyntaxTreeNode
 from msgspec.structs import replace
 
+from gmrules.hidden_text import without_comments
 from gmrules.npcs.stat_lines import StatLine
 from gmscreen.documents.blocks import Block, Grid, Para, Picture, Rich, Run, parted, runs_of
 from gmscreen.documents.book.clicks import Click
 from gmscreen.documents.book.page_body import PageBody
-from gmscreen.model.book import live_text, page_text
+from gmscreen.model.book import live_text
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
+from gmscreen.model.book.passages import Passage, unquoted
 from gmscreen.model.book_records import Page
 from gmscreen.storage import pictures
 
@@ -33,7 +35,8 @@ class LiveBody(PageBody):
 
     def __init__(self, book: Book, memory: Memory, page: Page, marked: int = -1) -> None:
         super().__init__(book, memory, page, on_screen=True)
-        self._marked, self._plain = marked, page_text.without_comments(self._text)
+        self._marked, self._plain = marked, without_comments(self._text)
+        self._quotations = {quotation.line: quotation for quotation in book.quotations(page)}
         self._templates = [one.sheet.name for one in book.campaign.templates]
         self._creatures = live_text.creatures_by_line(book.campaign.game, page.title, self._plain)
         self._tables = {block.start: block for block in live_text.dice_blocks(self._plain, page.title)}
@@ -46,6 +49,10 @@ class LiveBody(PageBody):
 
     def block(self, node: SyntaxTreeNode, shape: Para) -> Iterator[Block]:
         first, stop = (self._line(node) + n for n in (0, node.map[1] - node.map[0])) if node.map else (-1, -1)
+        if node.type == "blockquote" and (quotation := self._quotation(node, range(first, stop))):
+            head = [Run("Quotation · ", aside=True), Run("Read out", link=Click.GIVE.link(first))]
+            yield from self._boxed(quotation, head, unquoted(self._plain.split("\n")[first:stop]), first)
+            return
         blocks = list(super().block(node, shape))
         if node.type == "table" and isinstance(grid := blocks[0], Grid):
             yield self._table(grid, first)
@@ -56,12 +63,21 @@ class LiveBody(PageBody):
         elif node.type == "ordered_list" and first in self._tables:
             yield Para((Run(f"Roll {self._tables[first].die} on this list", link=Click.TABLE.link(first)),))
             yield from blocks
-        elif node.type == "blockquote" and not (self._callouts or shape.style == "quote"):
-            yield from blocks
-            if self._creatures.keys().isdisjoint(range(first, stop)):
-                yield Para((Run("Read out", link=Click.QUOTE.link(f"{first} {stop}")),), "quote")
         else:
             yield from blocks
+
+    def _quotation(self, node: SyntaxTreeNode, lines: range) -> Passage | None:
+        """Return what can be read out of a quotation, unless it is inside something else or has stats."""
+        is_plain = not (node.level or self._callouts) and self._creatures.keys().isdisjoint(lines)
+        return self._quotations.get(lines.start) if is_plain else None
+
+    def _boxed(self, passage: Passage, head: list[Run], markdown: str, first_line: int) -> Iterator[Block]:
+        box, *rest = super()._boxed(passage, head, markdown, first_line)
+        yield replace(box, text=self._with_bands(box.text)) if isinstance(box, Para) else box
+        yield from rest
+
+    def picture(self, image: SyntaxTreeNode) -> Iterator[Block]:
+        return self._live_paragraph(list(super().picture(image)), range(0))
 
     def _table(self, grid: Grid, first: int) -> Grid:
         cells = [list(map(self._with_bands, row)) for row in grid.styled]
@@ -85,7 +101,7 @@ class LiveBody(PageBody):
                 buttons = (
                     [run for own in creatures for run in self._to_fight(*own)] if block is blocks[-1] else []
                 )
-                style = "stats" if buttons and block.style != "summary" else block.style
+                style = "stats" if buttons else block.style
                 yield replace(block, text=(*mark, *self._with_bands(block.text), *buttons), style=style)
             else:
                 yield block

@@ -13,7 +13,7 @@ from gmscreen.model import entry_kinds
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Clue, Memory
-from gmscreen.model.book.page_text import label_of
+from gmscreen.model.book.passages import label_of
 from gmscreen.model.book_records import Page, Target
 from gmscreen.model.ids import PlayerId
 from gmscreen.model.records import Entry

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from markdown_it.tree import SyntaxTreeNode
 from msgspec.structs import replace
@@ -9,19 +10,24 @@ from msgspec.structs import replace
 from gmrules.matching import fold
 from gmrules.random_tables import DICE_IN_TEXT
 from gmrules.text import capitalised, joined, listed
-from gmscreen.documents.blocks import Block, Heading, Para, Run, runs_of
+from gmscreen.documents.blocks import Block, Heading, Para, Picture, Run, runs_of
+from gmscreen.documents.book import passage_box
 from gmscreen.documents.book.clicks import Click, opening
 from gmscreen.documents.markdown import BODY, MarkdownBlocks, with_addresses
-from gmscreen.model.book import page_text
 from gmscreen.model.book.index import DEEPEST_EMBED, Book
 from gmscreen.model.book.memory import Memory
-from gmscreen.model.book.page_text import CLUE, READ, TASK, Passage
-from gmscreen.model.book.wikilinks import Wikilink, links_as_words, rewritten
+from gmscreen.model.book.page_text import TASK
+from gmscreen.model.book.passages import CLUE, READ, Passage, split_at_note
 from gmscreen.model.book_records import Page
+from gmscreen.model.markdown.parser import DEEPEST_CALLOUT, parsed
+from gmscreen.model.markdown.plain import spoken
+from gmscreen.model.markdown.wikilinks import Wikilink, links_as_words
+from gmscreen.storage.pictures import SCHEME
+from gmscreen.visibility.disguises import Disguises, masks_in_words
 
 _DICE = re.compile(f"({DICE_IN_TEXT})")
 _CALLOUT_TITLES = {READ: "Read aloud", CLUE: "Clue"}
-_DEEPEST_CALLOUT = 5
+_NEVER_GIVEN = ("callout", "fence", "code_block", "footnote_reference")
 
 
 class PageBody(MarkdownBlocks):
@@ -37,10 +43,12 @@ class PageBody(MarkdownBlocks):
         self._targets = book.targets(page)
         self._passages = {passage.line: passage for passage in book.passages(page)}
         self._callouts: list[int] = []  # the first line of each callout that is being set
+        self._disguises = Disguises(book.campaign)
+        self._next = memory.still_to_give(page, READ)[:1] if on_screen else []
 
     def all(self, shape: Para = BODY) -> list[Block]:
         try:
-            return list(self.of(page_text.parsed(self._text), shape))
+            return list(self.of(parsed(self._text), shape))
         except RecursionError:  # thousands of nested emphases
             return [Para(self._text)]
 
@@ -49,10 +57,6 @@ class PageBody(MarkdownBlocks):
             yield from self._callout(node)
         elif node.type == "paragraph" and (embed := self._embed_alone_in(node)):
             yield from self._embedded(embed, shape)
-        elif shape.style == "summary" and node.type == "blockquote":  # players get it, so it keeps the tint
-            yield from self.blocks(node.children, shape)
-        elif shape.style == "summary" and node.type == "heading":
-            yield replace(shape, text=tuple(run._replace(bold=True) for run in self.runs(node)))
         elif node.type == "heading":
             text = "".join(run.text for run in self.runs(node))
             yield Heading(text, max(2, int(node.tag[1])) if self._on_screen else 3)
@@ -69,7 +73,7 @@ class PageBody(MarkdownBlocks):
         if not part.strip():
             return [replace(shape, text=tuple(self._link(link, Run(""))))]
         inner = PageBody(self._book, self._memory, source, self._on_screen, part, self._depth + 1)
-        return inner.all(shape if shape.style == "summary" else replace(shape, style="quote"))
+        return inner.all(replace(shape, style="quote"))
 
     def _line(self, node: SyntaxTreeNode) -> int:
         return sum(self._callouts) + (node.map[0] if node.map else 0)
@@ -88,17 +92,23 @@ class PageBody(MarkdownBlocks):
     def leaf(self, node: SyntaxTreeNode, look: Run) -> Iterator[Run]:
         if node.type == "wikilink":
             link = node.meta["link"]
-            words = page_text.spoken(self._book.embedded(link, self._page)[1]) if link.embedded else ""
+            words = spoken(self._book.embedded(link, self._page)[1]) if link.embedded else ""
             yield from [look._replace(text=links_as_words(words))] if words else self._link(link, look)
-        elif node.type in ("text", "code_inline") and self._on_screen:
-            for place, part in enumerate(_DICE.split(node.content)):
-                yield from (
-                    [look._replace(text=part, link=Click.ROLL.link(part))]
-                    if place % 2
-                    else with_addresses(part, look)
-                )
+        elif node.type in ("text", "code_inline"):
+            yield from self._live(node.content, look)
         else:
             yield from super().leaf(node, look)
+
+    def _live(self, words: Wikilink | str, look: Run) -> Iterator[Run]:
+        """Yield a link, or text in which addresses and, on screen, dice can be clicked."""
+        if isinstance(words, Wikilink):
+            yield next(self._link(words, look))
+            return
+        for place, part in enumerate(_DICE.split(words) if self._on_screen else [words]):
+            if place % 2:
+                yield look._replace(text=part, link=Click.ROLL.link(part))
+            else:
+                yield from with_addresses(part, look)
 
     def address(self, link: SyntaxTreeNode) -> Iterator[Run]:
         return iter(()) if self._on_screen else super().address(link)
@@ -114,26 +124,56 @@ class PageBody(MarkdownBlocks):
         if self._on_screen:
             yield Run(" (no page yet)", aside=True)
 
+    @contextmanager
+    def _inside(self, first_line: int) -> Iterator[None]:
+        """Count lines from a callout's own first, while its text is set."""
+        self._callouts.append(first_line - sum(self._callouts))
+        yield
+        self._callouts.pop()
+
     def _callout(self, node: SyntaxTreeNode) -> Iterator[Block]:
-        """Yield a callout's blocks, tinted only if it can be given, so a GM's aside never looks so."""
-        line = self._line(node)
-        passage = None if self._callouts or self._depth else self._passages.get(line)
-        kind = _CALLOUT_TITLES[node.info] if passage else capitalised(node.info)
-        title = rewritten(node.meta["title"], lambda link: link.words)
-        head = [Run(joined(": ", kind, title), bold=True), *(self._status(passage) if passage else ())]
-        if node.info == READ and not (passage or self._callouts or self._depth):
-            head.append(Run("  (empty: put its words on the next line)", aside=True))
-        shape = Para("", style="summary" if passage else "quote")
+        """Yield a callout's blocks, in a tinted box only if it can be given, so an aside never looks so."""
+        line, title = self._line(node), links_as_words(node.meta["title"])
+        is_outermost = not (self._callouts or self._depth)
+        if passage := self._passages.get(line) if is_outermost else None:
+            head = Run(joined(": ", _CALLOUT_TITLES[node.info], title), bold=True)
+            yield from self._boxed(passage, [head, *self._status(passage)], node.content, line + 1)
+            return
+        runs = [Run(joined(": ", capitalised(node.info), title), bold=True)]
+        if node.info == READ and is_outermost:
+            runs.append(Run("  (nothing in it is for players)", aside=True))
+        shape = Para("", style="quote")
         body: list[Block] = [replace(shape, text=node.content)]
-        if len(self._callouts) < _DEEPEST_CALLOUT:
-            self._callouts.append(line + 1 - sum(self._callouts))
-            body = list(self.of(page_text.parsed(node.content, inside=True), shape))
-            self._callouts.pop()
+        if len(self._callouts) < DEEPEST_CALLOUT:
+            with self._inside(line + 1):
+                body = list(self.of(parsed(node.content, inside=True), shape))
         if body and isinstance(first := body[0], Para) and first == replace(shape, text=first.text):
-            head += [Run("\n"), *runs_of(first.text)]
+            runs += [Run("\n"), *runs_of(first.text)]
             del body[0]
-        yield replace(shape, text=tuple(head))
+        yield replace(shape, text=tuple(runs))
         yield from body
+
+    def _boxed(self, passage: Passage, head: list[Run], markdown: str, first_line: int) -> Iterator[Block]:
+        """Yield a box with exactly what players get of a passage, and below it the rest of its Markdown."""
+        yield Para((*head, Run("\n"), *passage_box.given_runs(passage, self._live)), style="summary")
+        offered, note = split_at_note(markdown, passage.kind)
+        aside = Para("", style="quote")
+        if masks := masks_in_words(self._disguises, links_as_words(passage.text), most=8):
+            yield replace(aside, text=(Run(masks, aside=True),))
+        if kept_back := " · ".join(passage_box.words_kept_back(offered)):
+            yield replace(aside, text=(Run(f"Kept back: {kept_back}", aside=True),))
+        with self._inside(first_line):
+            for node in SyntaxTreeNode(parsed(offered, inside=True)).walk():
+                is_within_one = node.parent and node.parent.type in _NEVER_GIVEN
+                if node.type in _NEVER_GIVEN and not is_within_one:
+                    yield from self.block(node, aside)
+                elif node.type == "image":
+                    yield from self.picture(node)
+            yield from self.of(parsed("\n" * offered.count("\n") + note, inside=True), aside)
+
+    def picture(self, image: SyntaxTreeNode) -> Iterator[Block]:
+        if data := self._pictures.get(str(image.attrs["src"]).removeprefix(SCHEME)):
+            yield Picture(data, image.content)
 
     def _status(self, passage: Passage) -> Iterator[Run]:
         campaign = self._book.campaign
@@ -144,3 +184,5 @@ class PageBody(MarkdownBlocks):
         if self._on_screen:
             yield Run(" · ", aside=True)
             yield Run("Read out" if passage.kind == READ else "Give…", link=Click.GIVE.link(passage.line))
+        if passage in self._next:
+            yield Run("   ◀ next", bold=True)

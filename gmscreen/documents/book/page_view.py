@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from gmrules.hidden_text import doubt_in_words
 from gmrules.text import capitalised, counted, joined
 from gmscreen.actions.book.running import cast_of
 from gmscreen.documents.blocks import Block, Heading, Marker, Para, Run, parted
@@ -121,9 +122,10 @@ def _appearances(moments: list[Moment], every: bool) -> Iterator[Block]:
 def on_screen(
     book: Book, memory: Memory, page: Page, every_appearance: bool = False, marked: int = -1
 ) -> list[Block]:
-    body = LiveBody(book, memory, page, marked).all()
+    body, doubt = LiveBody(book, memory, page, marked).all(), doubt_in_words(page.text)
     return [
         *_state(book, memory, page, on_screen=True),
+        *([Para((Run(f"⚠ {doubt}", aside=True),))] if doubt else []),
         *(body or [Para((Run("Nothing is written here yet. F2 edits.", aside=True),))]),
         Marker("rule"),
         *_appearances(memory.appearances(page), every_appearance),

@@ -8,14 +8,18 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from gmrules import UserError
+from gmrules.hidden_text import for_players
 from gmrules.ids import CharacterId
 from gmrules.matching import fold
 from gmrules.values import MAX_TEXT
-from gmscreen.model.book.page_text import Passage, part_of, passages, spoken
-from gmscreen.model.book.wikilinks import Wikilink, can_be_linked, rewritten
+from gmscreen.model.book.page_text import part_of
+from gmscreen.model.book.passages import Passage, passages, quotations, split_at_note
 from gmscreen.model.book_records import Link, Page, Pin, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId, HandoutId, PageId, TableId
+from gmscreen.model.markdown.plain import spoken, unstressed
+from gmscreen.model.markdown.wikilinks import Wikilink, can_be_linked, rewritten
+from gmscreen.model.records import Entry
 
 DEEPEST_EMBED = 2
 _folded = lru_cache(maxsize=100_000)(fold)
@@ -202,24 +206,40 @@ class Book:
 
         return rewritten(page.text, as_now) if renamed else page.text
 
-    def embedded(self, link: Wikilink, page: Page) -> tuple[Page, str]:
+    def embedded(self, link: Wikilink, page: Page, is_for_players: bool = False) -> tuple[Page, str]:
         """Return the page and the Markdown that ![[link]] stands for. The text is empty if there is none."""
-        source = self.find_page(self.named(link.name)) if link.name else page
-        return (source, part_of(self.text(source), link.heading)) if source else (page, "")
+        if not (source := self.find_page(self.named(link.name)) if link.name else page):
+            return page, ""
+        text = self.text(source)
+        return source, part_of(for_players(text, keeps_lines=True) if is_for_players else text, link.heading)
 
     def _with_embeds(self, text: str, page: Page, depth: int = 0) -> str:
         def filled(link: Wikilink) -> Wikilink | str:
             if not link.embedded:  # the folder in "People/Old Hob" is the GM's
                 return link if self.named(link.name) else link._replace(name=link.name.rpartition("/")[2])
-            source, markdown = self.embedded(link, page)
-            return self._with_embeds(spoken(markdown), source, depth + 1) if depth < DEEPEST_EMBED else ""
+            source, markdown = self.embedded(link, page, is_for_players=True)
+            words = spoken(split_at_note(markdown)[0])
+            return self._with_embeds(words, source, depth + 1) if depth < DEEPEST_EMBED else ""
 
         return rewritten(text[: MAX_TEXT + 1], filled).strip()
 
+    def _filled(self, found: list[Passage], page: Page) -> list[Passage]:
+        filled = ((one, self._with_embeds(one.stressed, page)) for one in found)
+        return [one._replace(text=text, stressed=own) for one, own in filled if (text := unstressed(own))]
+
     def passages(self, page: Page) -> list[Passage]:
         """Return a page's passages and clues, each with the words of any notes that it embeds."""
-        found = (one._replace(text=self._with_embeds(one.text, page)) for one in passages(self.text(page)))
-        return [one for one in found if one.text]
+        return self._filled(passages(self.text(page)), page)
+
+    def quotations(self, page: Page) -> list[Passage]:
+        return self._filled(quotations(self.text(page)), page)
+
+    def scene_title(self, heading: Entry) -> str:
+        """Return the GM's title for a scene's heading, whose own text is what players call the scene."""
+        source = heading.source
+        if source and source.target and source.name == heading.text:  # or else the GM has amended it
+            return self.title(source.target) or heading.text
+        return heading.text
 
     def targets(self, page: Page) -> dict[str, Target | None]:
         """Map the folded name of each link in a page's `text` to its target, or to None if missing."""

@@ -12,12 +12,12 @@ from gmrules.ids import CharacterId, EntryId
 from gmrules.matching import fold
 from gmscreen.model import entry_kinds
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.page_text import CLUE, Passage, label_of
-from gmscreen.model.book.wikilinks import rewritten
+from gmscreen.model.book.passages import CLUE, Passage, label_of
 from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.changes import Changes
 from gmscreen.model.ids import PlayerId
+from gmscreen.model.markdown.wikilinks import rewritten
 from gmscreen.model.records import AnyCharacter, Entry
 from gmscreen.storage.log_store import Place
 
@@ -80,9 +80,9 @@ class Memory:
 
     def moment(self, position: int, entry: EntryId, session: int) -> Moment:
         above = self.heading_above(position)
-        return Moment(
-            entry, session, above.text if above and above.kind != entry_kinds.SessionHeading.key else ""
-        )
+        if above is None or above.kind == entry_kinds.SessionHeading.key:
+            return Moment(entry, session, "")
+        return Moment(entry, session, self._book.scene_title(self._campaign.log[above.id]))
 
     def appearances(self, page: Page) -> list[Moment]:
         """Return the first moment of each scene in which players met or heard of a page's subject."""
@@ -128,6 +128,16 @@ class Memory:
 
     def known_since(self, page: Page, passage: Passage) -> dict[PlayerId, Entry]:
         return self._first_told(self.givings(page, passage))
+
+    def still_to_give(self, page: Page, kind: str) -> list[Passage]:
+        """Return a page's passages of this kind that some player present has not been given."""
+        present = {player.id for player in self._campaign.players_in(self._campaign.settings.present)}
+        return [
+            passage
+            for passage in self._book.passages(page)
+            if passage.kind == kind
+            and (not self.givings(page, passage) or present - self.known_since(page, passage).keys())
+        ]
 
     def reading_ahead(self) -> Iterator[object]:
         """Do the slow part of the overviews in advance, yielding after each small step."""

@@ -13,10 +13,10 @@ from gmscreen.actions import random_tables
 from gmscreen.actions.book import pages
 from gmscreen.actions.game_material import templates_of
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.wikilinks import Wikilink, rewritten
-from gmscreen.model.book_records import Page, Target
+from gmscreen.model.book_records import Page, Target, neutral_name
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId
+from gmscreen.model.markdown.wikilinks import Wikilink, rewritten
 from gmscreen.model.records import Template
 from gmscreen.transfer.adventure import sections
 from gmscreen.transfer.adventure.plan import Plan
@@ -101,7 +101,9 @@ def split_page(campaign: Campaign, target: Target) -> int:
             ),
         ]
         for own, part in zip(targets, parts, strict=True):
-            pages.write(campaign, own, linker.linked(part))
+            written = pages.write(campaign, own, linker.linked(part))
+            if own != target and (page.shown_as or page.character):
+                pages.change(campaign, own, shown_as=neutral_name(written.kind))
         moved = {fold(part.heading): part.title for part in parts[1:]}
 
         def to_its_page(link: Wikilink) -> Wikilink:

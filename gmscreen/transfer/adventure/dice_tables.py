@@ -10,7 +10,7 @@ from gmrules.errors import UserError
 from gmrules.matching import fold
 from gmrules.random_tables import RandomTable
 from gmscreen.model.book.live_text import DiceBlock, dice_blocks
-from gmscreen.model.book.page_text import plain_words
+from gmscreen.model.markdown.plain import plain_words
 from gmscreen.transfer.tables import table_reader
 
 _TITLED_HEADER = re.compile(r"\|[^|]*\| *\*\*([^*|]{1,80})\*\*[^|]*\|")  # "| d6 | **Omens** (roll twice) |"

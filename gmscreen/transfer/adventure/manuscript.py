@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from copy import copy
 from itertools import accumulate
 from pathlib import Path, PurePath
@@ -16,7 +17,7 @@ from gmscreen.transfer.adventure import plain_text
 from gmscreen.transfer.vault import front_matter
 
 if TYPE_CHECKING:
-    from bs4 import BeautifulSoup
+    from bs4 import BeautifulSoup, Tag
 
 MAX_PDF_BYTES = 200_000_000
 MARKDOWN, HTML = (".md", ".markdown"), (".html", ".htm", ".xhtml")
@@ -27,7 +28,11 @@ _IMAGE_TAG = re.compile(r"""<img\s[^<>]{0,500}?\bsrc=(["'])([^"'<>]+)\1[^<>]{0,1
 _NESTING_TAG = re.compile(
     r"(?i)<(/?)(?!(?:[ap]|li|d[dt]|t[dhr]|option|[bh]r|img|input|meta|link|source|col|area|wbr)\b)[a-z][^<>]*(?<!/)>"
 )
-_DEEPEST, _MOST_SPANS = 300, 500
+_HIDING_STYLE = re.compile(
+    r"(?i)display\s*:\s*none|visibility\s*:\s*hidden|(?:opacity|font-size)\s*:\s*0(?![.\d])"
+)
+_SECRET_CLASS = re.compile(r"(?i)(?<![a-z])(?:secrets?|spoilers?|hidden|[gd]m(?:only|notes?)?)(?![a-z])")
+_DEEPEST, _MOST_SPANS, _MOST_RULES = 300, 500, 200
 _TOO_DEEP = "That web page nests too deeply to be read."
 
 
@@ -62,6 +67,34 @@ def _spell_out_tables(page: "BeautifulSoup") -> None:
                 row.append(copy(cell))
 
 
+def _hidden_elements(page: "BeautifulSoup") -> list["Tag"]:
+    """Return the elements that a browser doesn't show at first, or whose class says that they are secret."""
+    from soupsieve import SelectorSyntaxError
+
+    styles = re.sub(r"(?s)/\*.*?\*/", "", " ".join(str(style.string) for style in page.find_all("style")))
+    rules = re.findall(r"(?<![^{}])([^{}]++)\{([^{}]*+)\}", styles)
+    found = page.select("details, [hidden], [aria-hidden=true]") + page.find_all(style=_HIDING_STYLE)
+    for selector in [selector for selector, style in rules if _HIDING_STYLE.search(style)][:_MOST_RULES]:
+        with suppress(SelectorSyntaxError, NotImplementedError):
+            found += page.select(selector)
+    return [one for one in (*found, *page.find_all(class_=_SECRET_CLASS)) if one.get_text(strip=True)]
+
+
+def _label_hidden_text(page: "BeautifulSoup") -> None:
+    """Label each quotation that the page hid as a note, and move hidden text out of any other quotation."""
+    hidden = {id(element): element for element in _hidden_elements(page)}
+    for element in hidden.values():
+        if any(id(parent) in hidden for parent in element.parents):
+            continue
+        labelled = [element] if element.name == "blockquote" else list(element.find_all("blockquote"))
+        if outer := element.find_parents("blockquote"):
+            outer[-1].insert_after(note := page.new_tag("blockquote"))
+            note.append(element)
+            labelled = [note]
+        for quotation in labelled:
+            quotation.insert(0, page.new_tag("p", string="Hidden:"))
+
+
 def _from_html(html: str) -> tuple[str, str]:
     """Return a web page's title, and its body as Markdown with each heading's anchors."""
     from bs4 import BeautifulSoup
@@ -72,6 +105,7 @@ def _from_html(html: str) -> tuple[str, str]:
         raise UserError(_TOO_DEEP)
     page = BeautifulSoup(html, "html5lib")  # which closes elements as a browser does
     title = page.title.get_text() if page.title else ""
+    _label_hidden_text(page)
     for unseen in page.find_all(["script", "style", "title", "template", "svg"]):
         unseen.decompose()
     _spell_out_tables(page)

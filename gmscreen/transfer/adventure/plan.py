@@ -21,13 +21,14 @@ from gmscreen.actions.book.pages import tidy_folder
 from gmscreen.files import read_at_most
 from gmscreen.model.book import page_text
 from gmscreen.model.book.live_text import creatures_by_line
-from gmscreen.model.book.wikilinks import links_as_words
-from gmscreen.model.book_records import Link, Page
+from gmscreen.model.book_records import Link, Page, PageKind, neutral_name
 from gmscreen.model.ids import PageId
+from gmscreen.model.markdown.wikilinks import links_as_words
 from gmscreen.storage import pictures
 from gmscreen.transfer.adventure import manuscript, sections
 from gmscreen.transfer.adventure.dice_tables import tables_in
 from gmscreen.transfer.adventure.manuscript import Manuscript, Pasted
+from gmscreen.transfer.adventure.read_aloud import with_passages
 from gmscreen.transfer.adventure.sections import Linker, Section
 from gmscreen.transfer.adventure.wrapping import unwrapped
 
@@ -37,12 +38,6 @@ _PICTURE = re.compile(
     r"""!\[([^\[\]\n]{0,500})\]\(<?((?:[^()<>\n"]|\([^()\n]*\))+?)>?(?: +"[^"\n]*")?\)"""
     r"""|!\[\[([^\[\]|\n]+\.\w{3,4})[^\[\]]*\]\]"""
 )
-_QUOTATION = re.compile(r"(?m)(?:^>.*(?:\n|\Z))+")
-_FOR_THE_GM = re.compile(
-    r"(?i)> *(?:\[!|#|\*\*|__|\||"
-    r"[*_]*(?:note|tip|warning|optional|variant|(?:for the )?(?:gm|dm|warden|referee|keeper))\b)"
-)
-_SAID_TO_BE_READ = re.compile(r"(?im)^([*_]*)(?:read[- ]aloud|read out|boxed text)([*_]*:[*_]*) *(\S.*)")
 Progress = Callable[[float], None]
 
 
@@ -66,11 +61,6 @@ class Plan:
             "picture": self.pictures,
         }
         return listed([counted(len(own), noun) for noun, own in parts.items() if own])
-
-
-def _quoted(found: re.Match[str]) -> str:
-    """Return "*Read aloud: Bones.*" as a quotation. Emphasis that its label opened and left open stays."""
-    return f"> {found[1] if found[2] == ':' else ''}{found[3]}"
 
 
 class _Planner:
@@ -108,12 +98,6 @@ class _Planner:
 
         return _PICTURE.sub(stored, text)
 
-    def _to_read_aloud(self, found: re.Match[str]) -> str:
-        is_the_gms = _FOR_THE_GM.match(found[0]) or any(
-            has_stats(self._game, line) for line in found[0].split("\n")
-        )
-        return found[0] if is_the_gms else f"> [!{page_text.READ}]\n{found[0]}"
-
     def _add_creature(self, creature: StatLine, title: str) -> None:
         name = re.sub(r"^(?:\d+[.)]?|an?) +", "", creature.sheet.name) or title
         same = self.plan.creatures.get(fold(name))
@@ -129,14 +113,15 @@ class _Planner:
         self.plan.warnings += creature.warnings
 
     def add(self, section: Section, text: str) -> None:
-        plan, text = self.plan, _QUOTATION.sub(self._to_read_aloud, _SAID_TO_BE_READ.sub(_quoted, text))
+        plan, text = self.plan, with_passages(text, section.heading, partial(has_stats, self._game))
         is_a_place = re.match(r"(?i)(?:area |room )?[a-z]?\d", section.title) or "> [!read]" in text
         folder = tidy_folder(
             "/".join(part.replace("/", "-") for part in (plan.title, *section.folder))[:MAX_NAME]
         )
         links = tuple(map(Link, page_text.linked_names(text)))
+        kind: PageKind = "place" if is_a_place else "note"
         plan.pages.append(
-            Page(PageId(0), section.title, "place" if is_a_place else "note", text, folder, links=links)
+            Page(PageId(0), section.title, kind, text, folder, links=links, shown_as=neutral_name(kind))
         )
         for creatures in creatures_by_line(self._game, section.heading or section.title, text).values():
             for creature in creatures:

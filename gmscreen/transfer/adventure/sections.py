@@ -12,8 +12,8 @@ from markdown_it.common.normalize_url import normalizeLinkText
 from gmrules.matching import fold, words_of
 from gmrules.text import joined, numbered
 from gmrules.values import MAX_NAME, MAX_TEXT
-from gmscreen.model.book.page_text import plain_words
-from gmscreen.model.book.wikilinks import Wikilink, bar_at, rewritten
+from gmscreen.model.markdown.plain import plain_words
+from gmscreen.model.markdown.wikilinks import Wikilink, bar_at, rewritten
 from gmscreen.transfer.adventure.wrapping import outside_fences
 
 DEEPEST = 6

@@ -13,9 +13,9 @@ from gmscreen.files import cause_of, safe_file_name
 from gmscreen.model import entry_kinds
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.wikilinks import Wikilink, bar_at, rewritten
 from gmscreen.model.book_records import Page
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.markdown.wikilinks import Wikilink, bar_at, rewritten
 from gmscreen.storage import pictures
 from gmscreen.transfer.vault import front_matter, map_files
 from gmscreen.visibility.gate import View, Viewer, view_for
@@ -37,6 +37,7 @@ def _fields(campaign: Campaign, page: Page, name: str, order: int) -> dict[str, 
     fields = {
         "type": "" if page.kind == "note" else page.kind,
         "title": "" if name == page.title else page.title,
+        "shown-as": page.shown_as,
         "aliases": list(page.aliases),
         "closed": page.closed,
         "clock": f"{page.progress} of {page.segments}" if page.segments else "",

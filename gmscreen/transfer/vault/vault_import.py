@@ -19,17 +19,20 @@ from gmscreen.actions.book import pages
 from gmscreen.files import read_at_most
 from gmscreen.model.book import calendars, page_text
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.wikilinks import WIKILINK, Wikilink, bar_at, changed
-from gmscreen.model.book_records import MAX_SEGMENTS, PAGE_KINDS, Link, Origin, Page, PageKind
+from gmscreen.model.book_records import MAX_SEGMENTS, PAGE_KINDS, Link, Origin, Page, PageKind, neutral_name
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId
+from gmscreen.model.markdown.parser import markdown_parser
+from gmscreen.model.markdown.wikilinks import WIKILINK, Wikilink, bar_at, changed
 from gmscreen.storage import pictures
 from gmscreen.transfer import text as texts
 from gmscreen.transfer.vault import front_matter, map_files
 from gmscreen.transfer.vault.folder import NOTE_ENDINGS, Folder
 
 MAX_PICTURES = 2_000
-_OURS = tuple(front_matter.OURS + key for key in ("title", "type", "order", "closed", "clock", "due", "map"))
+_OURS = tuple(
+    front_matter.OURS + key for key in ("title", "shown-as", "type", "order", "closed", "clock", "due", "map")
+)
 _KEYS = ("aliases", "alias", *_OURS)
 _KINDS: dict[str, PageKind] = {
     **{kind: kind for kind in PAGE_KINDS},
@@ -214,6 +217,8 @@ class _Importer:
         page = replace(
             page,
             closed=fold(closed) == "true",
+            # Only our own export has an order, and it says where players know a page by another name.
+            shown_as=ours["shown-as"][:MAX_NAME] or ("" if order else neutral_name(page.kind)),
             order=int(order) if re.fullmatch(r"\d{1,9}", order) else page.order,
         )
         if (found := re.fullmatch(r"(\d{1,2}) of (\d{1,2})", clock)) and int(found[1]) <= int(
@@ -237,7 +242,7 @@ class _Importer:
 
         old = holder(page.title)
         if old and not (old.id or page.map) and fold(page.title) not in taken:
-            page = replace(page, kind="character", character=old.character)
+            page = replace(page, kind="character", character=old.character, shown_as="")
         elif old or fold(page.title) in taken:
             base = _linkable(f"{page.title[:150]} ({path.parent.name[:40] or 'imported'})")
             title = next(
@@ -276,9 +281,7 @@ class _Importer:
         return link._replace(name=title, label=link.label or ("" if fold(words) == fold(title) else words))
 
     def _markdown_link(self, path: PurePosixPath, written: re.Match[str]) -> str:
-        address, _, heading = (
-            page_text.markdown_parser().normalizeLinkText(written[3].strip("<>")).partition("#")
-        )
+        address, _, heading = markdown_parser().normalizeLinkText(written[3].strip("<>")).partition("#")
         if re.match(r"(?i)[a-z][a-z0-9+.-]+:", address) or not address:
             return written[0]
         found = self._folder.find(address, path)

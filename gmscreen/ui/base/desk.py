@@ -40,8 +40,8 @@ class Desk(QObject):
     status_message = Signal(str)  # for the status bar
     error_raised = Signal(object)  # UserError: for the banner
     panel_requested = Signal(object)  # PanelRequest: send it with `request_panel`
-    map_pinged = Signal(str, object)  # a map's picture, and the Point that the players should look at
-    map_led = Signal(str, object)  # a map's picture, and the QRectF that their window should show, or None
+    map_pinged = Signal(int, object)  # a map's page, and the Point that the players should look at
+    map_led = Signal(int, object)  # a map's page, and the QRectF that their window should show, or None
     print_requested = Signal(object)  # Job: for the print dialog
 
     def __init__(self, campaign: Campaign, parent: QObject) -> None:

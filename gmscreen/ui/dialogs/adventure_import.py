@@ -14,8 +14,8 @@ from gmrules.random_tables import RandomTable
 from gmrules.text import joined, shortened
 from gmscreen.documents.blocks import Block, Grid, Heading, Para, Picture
 from gmscreen.documents.markdown import MarkdownBlocks
-from gmscreen.model.book import page_text
-from gmscreen.model.book.page_text import plain_words
+from gmscreen.model.markdown.parser import parsed
+from gmscreen.model.markdown.plain import plain_words
 from gmscreen.transfer.adventure import adventure_import
 from gmscreen.transfer.adventure.manuscript import Pasted
 from gmscreen.transfer.adventure.plan import Plan
@@ -120,7 +120,7 @@ class AdventureImport(Dialog):
         self._blocks.clear()
 
         def page(text: str) -> Iterable[Block]:
-            return MarkdownBlocks(plan.pictures).of(page_text.parsed(text))
+            return MarkdownBlocks(plan.pictures).of(parsed(text))
 
         def creature(line: StatLine) -> Iterable[Block]:
             order = from_stat_line(line, SeededDice())

@@ -11,7 +11,7 @@ from gmrules import UserError
 from gmrules.ids import CharacterId
 from gmscreen import preferences
 from gmscreen.documents.export import file_stem, render_file
-from gmscreen.documents.jobs import TITLES, Job, What, as_preferred
+from gmscreen.documents.jobs import TITLES, Job, What, as_preferred, usual_reader
 from gmscreen.model.book.index import Book
 from gmscreen.model.ids import PageId
 from gmscreen.storage.exporting import write_export
@@ -77,7 +77,7 @@ class PrintDialog(Dialog):
             (None, "The whole log"),
             *((n, f"Session {n}") for n in range(campaign.settings.session, 0, -1)),
         ]
-        self.what = Choice("What to print", self._kinds(), picked=render)
+        self.what = Choice("What to print", self._kinds(), picked=self._kind_picked)
         self.handout = Choice("Which handout", self._handouts(), picked=render)
         self.map = Choice(
             "Which map", [(page.id, page.title) for page in Book(campaign).maps()], picked=render
@@ -110,6 +110,11 @@ class PrintDialog(Dialog):
             ("Paper", self.paper), ("", self.save_ink), ("Other scripts", self.font_button),
         )  # fmt: skip
         return self._form
+
+    def _kind_picked(self) -> None:
+        if self.viewer.chosen == "gm":  # a choice of players stays, since it never shows more
+            self.viewer.choose(usual_reader(self.what.chosen))
+        self._render()
 
     def _kinds(self) -> list[tuple[What, str]]:
         """Return the documents to offer. A report needs a player and turn, so is listed only if requested."""

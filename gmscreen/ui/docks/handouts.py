@@ -9,6 +9,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from gmrules.errors import quoted
+from gmrules.hidden_text import doubt_in_words
+from gmrules.text import joined
 from gmscreen.actions import handouts
 from gmscreen.documents.export import render_file
 from gmscreen.documents.jobs import Job
@@ -28,6 +30,7 @@ from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.binding import Binder, Change
 from gmscreen.ui.widgets.buttons import add_item, button, menu_button
+from gmscreen.ui.widgets.hidden_marks import shade_hidden_text
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Label, Notice
 from gmscreen.ui.widgets.layout import boxed, column, row
@@ -50,6 +53,8 @@ class Handouts(Panel):
         self.styles = {style: self._style_button(style) for style in get_args(Style)}
         self.text = self._binder.text("text", "Handout text", _HINT, lines=0)
         self.back = self._binder.text("back", "Back of the postcard", "The back of the postcard", lines=0)
+        for box in (self.text, self.back):
+            shade_hidden_text(box)
         self.audience = AudienceButton(self.campaign, self._give, audience=GM_ONLY, offers_usual=False)
         self.show_button = button(
             "Show", self._toggle_shown, name="Show it in the player window, or put it away"
@@ -146,9 +151,10 @@ class Handouts(Panel):
     def _render(self) -> None:
         def rendered(result: tuple[bytes, list[str]]) -> None:
             self.preview.show_pdf(result[0])
-            self.warnings.say(" ".join(result[1]))
+            self.warnings.say(joined(" ", *doubts, *result[1]))
 
-        if self.handout:
+        if handout := self.handout:
+            doubts = [doubt_in_words(part) for part in (handout.title, handout.text, handout.back)]
             self.preview.message = "Setting the page…"
             job = Job("handout", viewer="players", number=self.which.value)
             self.worker.submit(

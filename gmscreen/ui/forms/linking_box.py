@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCompleter
 
 from gmrules.matching import searchable
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.wikilinks import can_be_linked
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.markdown.wikilinks import can_be_linked
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import Act
 from gmscreen.ui.widgets.inputs import TextBox

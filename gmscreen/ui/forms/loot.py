@@ -1,6 +1,8 @@
 """Giving loot as it is written, with its reading in view."""
 
 from gmrules import UserError, belongings
+from gmrules.hidden_text import reading_in_words
+from gmrules.text import joined
 from gmscreen.actions import possessions
 from gmscreen.model.campaign import Campaign
 from gmscreen.ui.base.dialog import Dialog
@@ -13,7 +15,8 @@ from gmscreen.ui.widgets.layout import row
 
 def reading_of(campaign: Campaign, typed: str) -> str:
     try:
-        return belongings.list_in_words(campaign.game.definition.coin, typed)
+        reading = belongings.list_in_words(campaign.game.definition.coin, typed)
+        return joined(" — ", reading, reading_in_words(typed))
     except UserError as error:
         return str(error)
 

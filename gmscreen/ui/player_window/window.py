@@ -68,7 +68,7 @@ class PlayerWindow(QWidget):
         self.dice = BigDice()
         self.events = BlockView("What has happened", spacing=14)
         self.handout = PaperView()
-        self.map = MapCanvas("Map", hides=True)
+        self.map = MapCanvas("Map", is_a_players=True)
         self.map.hide()
         self._table = row((self.people, 1), (boxed(column((self.dice, 2), (self.events, 4))), 1))
         self._body = row((self._table, 1), (self.handout, 1))
@@ -89,12 +89,12 @@ class PlayerWindow(QWidget):
     def refresh_soon(self) -> None:
         self._soon.start()
 
-    def ping(self, picture: str, at: tuple[int, int]) -> None:
-        if picture == self.map.key:
+    def ping(self, page: int, at: tuple[int, int]) -> None:
+        if page == self.map.page:
             self.map.ping(at)
 
-    def follow(self, picture: str, view: QRectF | None) -> None:
-        if picture == self.map.key:
+    def follow(self, page: int, view: QRectF | None) -> None:
+        if page == self.map.page:
             self.map.look_at(view and QRectF(view))
 
     def set_blank(self, blank: bool) -> None:
@@ -111,10 +111,9 @@ class PlayerWindow(QWidget):
         self.map.setVisible(seen is not None)
         self._beside.setVisible(seen is None)
         if seen:
-            self.scene.setText(seen.plan.title)
+            self.scene.setText(seen.title)
             self.clock.clear()
-            self.map.show_picture(seen.plan.picture, seen.read_picture, seen.plan.size)
-            self.map.show_marks(seen.plan.seen, seen.plan.pins, seen.plan.party)
+            self.map.show_map(seen)
             return
         stage, paper, scene, lines = view.stage(), view.showing(), view.scene(), view.latest_lines(_LINES)
         in_scene = [*takewhile(lambda line: line != scene, reversed(lines))]

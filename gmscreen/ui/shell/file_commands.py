@@ -13,7 +13,7 @@ from gmrules.games import GAMES
 from gmrules.text import counted, numbered
 from gmscreen import preferences
 from gmscreen.actions.new_campaign import FAMILIES, OWN_GAME, PLAYS_LIKE, RULES_FREE, SHIPPED, create
-from gmscreen.documents.jobs import TITLES, Job
+from gmscreen.documents.jobs import TITLES, Job, usual_reader
 from gmscreen.files import cause_of
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.opening import with_campaign
@@ -85,7 +85,13 @@ class FileCommands:
             "prep",
             "book",
         ):
-            yield Command(f"print-{what}", menu, 12, f"{TITLES[what]}…", partial(printing, Job(what)))
+            yield Command(
+                f"print-{what}",
+                menu,
+                12,
+                f"{TITLES[what]}…",
+                partial(printing, Job(what, usual_reader(what))),
+            )
         recap = partial(printing, Job("previously", "players"))
         yield Command("print-previously", menu, 13, "Previously, for players…", recap)
         for kind in ("csv", "json"):

@@ -3,27 +3,32 @@
 import re
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any, cast
+from math import ceil, floor
 
 from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QColor, QDesktopServices, QImage, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QTextBrowser, QTextEdit
+from PySide6.QtGui import QColor, QDesktopServices, QImage, QTextCharFormat, QTextCursor, QTextFrame
+from PySide6.QtWidgets import QTextBrowser
 
 from gmrules.matching import searchable
 from gmscreen.documents import blocks as b
 from gmscreen.documents.html import Html, Look, anchor_of
 from gmscreen.ui import theme
+from gmscreen.ui.widgets.hidden_marks import highlight
 
 _MOST_MARKS = 500
 
 
-def _highlight(cursor: QTextCursor) -> QTextEdit.ExtraSelection:
-    selection: Any = QTextEdit.ExtraSelection()
-    selection.cursor, look = cursor, QTextCharFormat()
+def _found_look() -> QTextCharFormat:
+    look = QTextCharFormat()
     look.setBackground(QColor(theme.current.colours.accent))
     look.setForeground(QColor(theme.current.colours.base))
-    selection.format = look
-    return cast(QTextEdit.ExtraSelection, selection)
+    return look
+
+
+def _html_of(frame: QTextFrame) -> str:
+    cursor = frame.firstCursorPosition()
+    cursor.setPosition(frame.lastPosition(), QTextCursor.MoveMode.KeepAnchor)
+    return cursor.selection().toHtml()
 
 
 class BlockView(QTextBrowser):
@@ -91,11 +96,20 @@ class BlockView(QTextBrowser):
                 cursor.setPosition(places[match.start()])
                 cursor.setPosition(places[match.end() - 1] + 1, QTextCursor.MoveMode.KeepAnchor)
         if found or self.extraSelections():
-            self.setExtraSelections([_highlight(cursor) for cursor in found])
+            self.setExtraSelections([highlight(cursor, _found_look()) for cursor in found])
         return found
 
-    def selected_words(self) -> str:
-        return self.textCursor().selection().toPlainText().replace("\ufffc", "").strip()
+    def show_box_of(self, link: str) -> bool:
+        """Scroll to the tinted box that has a link. Return whether it was all in view already."""
+        href = f'href="link:{self._html.links.index(link)}"' if link in self._html.links else ""
+        frames = self.document().rootFrame().childFrames() if href else []
+        if not (frame := next((one for one in frames if href in _html_of(one)), None)):
+            return False
+        box, bar = self.document().documentLayout().frameBoundingRect(frame), self.verticalScrollBar()
+        before = bar.value()
+        # One that is taller than the view counts as seen when it starts at the top.
+        bar.setValue(min(max(before, ceil(box.bottom()) - self.viewport().height()), floor(box.top())))
+        return bar.value() == before
 
     def go_to_heading(self, text: str) -> None:
         self.scrollToAnchor(anchor_of(text))

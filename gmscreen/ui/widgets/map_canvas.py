@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import reduce
 from threading import Thread
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import (
     QElapsedTimer,
@@ -16,6 +17,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import (
     QColor,
+    QHideEvent,
     QImage,
     QKeyEvent,
     QMouseEvent,
@@ -29,8 +31,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from gmscreen.storage import pictures
+from gmscreen.model.book_records import Patch
 from gmscreen.ui import theme
+from gmscreen.visibility.views import MapView
 
 Point = tuple[int, int]
 if TYPE_CHECKING:
@@ -53,78 +56,88 @@ def polygon(shape: Shape) -> QPolygonF:
     return QPolygonF([QPointF(*point) for point in shape])
 
 
+def _path(shape: Shape) -> QPainterPath:
+    path = QPainterPath()
+    path.addPolygon(polygon(shape))
+    path.closeSubpath()
+    return path
+
+
 class Copies:
-    """A picture at several sizes, each half the last. A thread decodes them, and sets `images` when done."""
+    """A picture at several sizes, each half the last. A thread makes them, and sets `images` when done."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, make: Callable[[], "Image"]) -> None:
         self.images: list[QImage] | None = None
-        try:
-            Thread(target=self._decode, args=(pictures.opened(data),), daemon=False).start()
-        except OSError:
-            self.images = []
+        Thread(target=self._make, args=(make,), daemon=False).start()
 
-    def _decode(self, picture: "Image") -> None:
+    def _make(self, make: Callable[[], "Image"]) -> None:
         # With Pillow, since Qt's decoder keeps Python's lock, and so would hold the window.
-        from PIL.ImageQt import ImageQt
-
         images: list[QImage] = []
         with suppress(OSError, SyntaxError):  # a damaged picture has no copies
-            picture = picture if picture.mode in ("RGB", "RGBA") else picture.convert("RGBA")
-            picture.thumbnail((_SHARPEST, _SHARPEST))
+            picture = make()
+            # The unseen is all zeros, so its pixels count as premultiplied, which is quick to halve and draw.
+            kind = QImage.Format.Format_RGBA8888_Premultiplied
             while not images or max(picture.size) >= _SMALLEST:
-                images.append(ImageQt(picture))
+                data = picture.tobytes("raw", "RGBX" if picture.mode == "RGB" else picture.mode)
+                images.append(QImage(data, *picture.size, kind))
                 picture = picture.reduce(2)
         self.images = images
 
 
-_decoded: dict[str, Copies] = {}  # the last two, which the GM's window and the players' share
-
-
 class MapCanvas(QWidget):
-    """Drag or the arrows pan. The wheel, + and - zoom, and 0 fits. With `hides`, the unseen isn't drawn."""
+    """Drag or the arrows pan. The wheel, + and - zoom, and 0 fits."""
 
     view_moved = Signal()
 
-    def __init__(self, name: str, hides: bool = False) -> None:
+    def __init__(self, name: str, is_a_players: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(160, 120)
-        self.hides, self.text_scale = hides, 1.0
-        self.key, self.copies, self.whole = "", cast(Copies | None, None), QRectF()
+        self.is_a_players, self.text_scale = is_a_players, 1.0
+        self.page, self.version, self.whole = 0, 0, QRectF()
+        self.copies: Copies | None = None
+        self._on_view: list[QImage] | None = None
         self.view: QRectF | None = None  # the part that is in view, or None to fit the whole
-        self.shapes: Sequence[Shape] | None = None
-        self._seen: QPainterPath | None = None
+        self.patches: Sequence[Patch] | None = None
+        self._undimmed: QPainterPath | None = None
         self.pins: Sequence[tuple[str, Point]] = ()
         self.party: Point | None = None
         self.taken: list[QRectF] = []  # by the pins and their labels, as last painted
         self._pressed: QPointF | None = None
         self._has_dragged = False
         self._ping, self._ping_began = QPointF(), QElapsedTimer()
-        self._frames = QTimer(self, interval=25)  # while the picture is decoded, or a ping spreads
+        self._frames = QTimer(self, interval=10)  # while the picture is decoded, or a ping spreads
         self._frames.timeout.connect(self._next_frame)
 
-    def show_picture(self, key: str, read: Callable[[], bytes], size: Point) -> None:
-        if key != self.key:
-            self.copies = _decoded.pop(key, None) or Copies(read())
-            for old in list(_decoded)[:-1]:
-                del _decoded[old]
-            self.key, _decoded[key], self.whole, self.view = key, self.copies, QRectF(0, 0, *size), None
-            self._frames.start()
+    def show_picture(self, size: Point, make: Callable[[], "Image"]) -> None:
+        if (whole := QRectF(0, 0, *size)) != self.whole:
+            self.whole, self.view, self._on_view = whole, None, None
+        self.copies = Copies(make)
+        self._frames.start()
 
-    def show_marks(
-        self, seen: Sequence[Shape] | None, pins: Sequence[tuple[str, Point]], party: Point | None
-    ) -> None:
-        if seen != self.shapes:
-            self.shapes, self._seen = seen, None if seen is None else QPainterPath()
-            for shape in seen or ():
-                own = QPainterPath()
-                own.addPolygon(polygon(shape))
-                own.closeSubpath()
-                self._seen = own.united(self._seen) if self._seen is not None else own
-        self.pins, self.party = pins, party
+    def show_map(self, seen: MapView) -> None:
+        if seen.page != self.page:
+            self.page, self.view, self._on_view = seen.page, None, None
+        if seen.version != self.version:
+            self.version = seen.version
+            self.show_picture(seen.size, seen.pixels(_SHARPEST))
+        self.pins, self.party = seen.pins, seen.party
         self.update()
+
+    def dim_all_but(self, patches: Sequence[Patch] | None) -> None:
+        """Dim what players haven't seen, on the GM's own map. With None, dim nothing."""
+        if patches != self.patches:
+            self.patches, self._undimmed = patches, None if patches is None else QPainterPath()
+            for patch in patches or ():
+                own = reduce(QPainterPath.subtracted, map(_path, patch.holes), _path(patch.points))
+                self._undimmed = own.united(self._undimmed or QPainterPath())
+            self.update()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # Old pixels stay until new ones are ready, but only while they are on view anyway.
+        self._on_view = None
 
     def ping(self, at: Point) -> None:
         self._ping = QPointF(*at)
@@ -216,38 +229,31 @@ class MapCanvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # Pale fog would pass for an empty floor.
-        colours = theme.THEMES["darkness"] if self.hides else theme.current.colours
-        ground, images = QColor(colours.base), self.copies.images if self.copies else None
+        colours = theme.THEMES["darkness"] if self.is_a_players else theme.current.colours
+        if self.copies and self.copies.images is not None:
+            self._on_view = self.copies.images
+        images = self._on_view
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), ground)
+            painter.fillRect(self.rect(), QColor(colours.base))
             if not images:
                 painter.setPen(QColor(colours.muted))
                 words = "Opening the picture…" if images is None else "The picture can't be read."
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, words)
                 return
-            self._paint_picture(painter, images, ground)
+            self._paint_picture(painter, images)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.paint_over(painter)
 
-    def _paint_picture(self, painter: QPainter, images: list[QImage], ground: QColor) -> None:
+    def _paint_picture(self, painter: QPainter, images: list[QImage]) -> None:
         box, transform = self.transform.mapRect(self.whole), self.transform
         image = next(
             (one for one in reversed(images) if one.width() >= box.width() * self.devicePixelRatioF()),
             images[0],
         )
-        seen = None if self._seen is None else transform.map(self._seen)
-        if seen is not None and self.hides:
-            painter.setClipPath(seen)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        if image.hasAlphaChannel():
-            painter.fillRect(box, QColor("white"))
         painter.drawImage(box, image)
-        painter.setClipping(False)
-        if seen is not None and self.hides:
-            # A scaled pixel at the edge has some of its hidden neighbours in it.
-            painter.strokePath(seen, QPen(ground, max(2, 4 * box.width() / image.width())))
-        elif seen is not None:
-            fog = QPainterPath(seen)
+        if self._undimmed is not None:
+            fog = transform.map(self._undimmed)
             fog.addRect(box)
             painter.fillPath(fog, QColor(10, 10, 25, 130))
 

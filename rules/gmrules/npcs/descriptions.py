@@ -8,9 +8,9 @@ from gmrules.content import Term
 from gmrules.generation import Request
 from gmrules.matching import fold, split_list
 from gmrules.npcs.orders import Order, Thing
-from gmrules.npcs.plurals import IRREGULAR, singular
 from gmrules.npcs.terms import key_of, longest_match, terms_in
 from gmrules.npcs.vocabulary import Meaning, Vocabulary, known_terms
+from gmrules.plurals import singular
 from gmrules.text import capitalised
 
 WORD = re.compile(r"[^\s,;()]+|[,;()]")
@@ -266,9 +266,9 @@ class Description:
         if not key:
             return singular(phrase) if self._is_plural else phrase
         if key_of(phrase) == key:
-            return (
-                phrase if is_before_a_noun or fold(phrase.split()[-1]) not in IRREGULAR else singular(phrase)
-            )
+            is_listed_in_both = key_of(singular(phrase)) in self._vocabulary.meanings  # as "wolves" is
+            is_one_of_many = self._is_plural or not is_before_a_noun
+            return singular(phrase) if is_listed_in_both and is_one_of_many else phrase
         return singular(phrase) if key_of(singular(phrase)) == key else key
 
     def _thing(self, words: str) -> None:

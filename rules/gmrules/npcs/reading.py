@@ -11,13 +11,14 @@ from gmrules.dice import Dice, roll
 from gmrules.errors import UserError
 from gmrules.generation import Request
 from gmrules.matching import fold
+from gmrules.npcs.covers import DISGUISE
 from gmrules.npcs.creatures import creatures_in
 from gmrules.npcs.descriptions import WORD, Description
 from gmrules.npcs.orders import MAX_AT_ONCE, Order, Thing, check_count
-from gmrules.npcs.plurals import singular
 from gmrules.npcs.stat_lines import StatLine, in_figures, read_stats
 from gmrules.npcs.terms import key_of, longest_match
 from gmrules.npcs.vocabulary import Vocabulary
+from gmrules.plurals import singular
 from gmrules.text import capitalised
 from gmrules.values import MAX_NAME
 
@@ -48,10 +49,8 @@ _COUNT = re.compile(
 )
 _ONLY_A_COUNT = re.compile(rf"(?i){_A_COUNT}|{_DICE}")
 _OWNER = re.compile(rf"(?i)^(?:the|his|her|their|its) (?=(?:{_A_COUNT}|{_DICE}) )")
-_DISGUISE = re.compile(
-    r"(?i)\b(?:disguised as|posing as|passing as|pretending to be) ([^,;]+?)(?=[,;]| who | with |$)"
-)
 _SECRET = re.compile(r"(?i)\bsecretly [^,;]+")
+_REALLY = re.compile(r"(?i)(?:(?<=, )|(?<=but )|(?<=is ))(?:really|actually)(?= (?:an?|the) )")
 _BORN_TOGETHER = {"twins": "2", "triplets": "3"}
 _TIMES = re.compile(rf"(?i)(.+?) ?(?: x|×) ?({_DICE})")
 _ASKING = re.compile(
@@ -278,9 +277,9 @@ class _Reader:
         if _PC.search(text) and not re.match(r"PC [A-Z]", text):
             order.request, text = order.request._replace(pc=True), _PC.sub("", text)
             text += " characters" * bool(_ONLY_A_COUNT.fullmatch(text.strip()))
-        if disguise := _DISGUISE.search(text):
-            order.fields["alias"] = disguise[1]
-        if secret := _SECRET.search(text):
+        if (disguise := DISGUISE.search(text)) and disguise["cover"]:
+            order.fields["alias"] = disguise["cover"]
+        if secret := _SECRET.search(text := _REALLY.sub("secretly", text)):
             order.fields["secret"] = f"{capitalised(secret[0])}."
         if age := _AGE.search(text):
             years = int(age[1] or age[2])
@@ -307,7 +306,7 @@ class _Reader:
         return re.sub(r"(?i)^(an?|the)?[ ,]+", r"\1 ", rest).strip(" ,")
 
     def _clause(self, text: str) -> Order:
-        order, name = Order(Request()), ""
+        order, name, is_disguised = Order(Request()), "", DISGUISE.search(text)
         text = " ".join(self._take_facts(order, text).split())
         if match := _MATCH.fullmatch(_TO_FIGHT.sub("a match for ", text)):
             order.match_for, how = match["who"], (match["how"] or "").strip().lower()
@@ -353,6 +352,9 @@ class _Reader:
             order.group = name
         else:
             self._name(order, name)
+        if is_disguised and (order.group or order.template) and not name:  # whose names say what they are
+            alias = order.fields.get("alias", "a stranger")
+            order.fields["alias"] = singular(_ARTICLE.sub("", alias)) if order.group else alias
         return order
 
     def read(self, text: str) -> list[Order]:

@@ -11,7 +11,7 @@ from gmrules.character import Sheet
 from gmrules.errors import UserError, quoted
 from gmrules.game.instance import AnyGame
 from gmrules.matching import fold, split_list
-from gmrules.npcs.plurals import singular
+from gmrules.plurals import singular
 from gmrules.text import joined, listed
 from gmrules.values import MAX_NAME
 

@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from gmrules.character import Sheet
 from gmrules.content import Term, read_items
-from gmrules.matching import searchable, singular_forms
+from gmrules.matching import searchable
+from gmrules.plurals import singular_forms
 
 T = TypeVar("T")
 _LONGEST = 5  # words in one term
@@ -61,22 +62,28 @@ def terms_in(text: str, known: Mapping[str, Term] | None = None) -> Iterator[Ter
         words = words[length:]
 
 
-def emblem_for(sheet: Sheet, people: str, number: int, known: Mapping[str, Term] | None = None) -> str:
-    """Return an emblem for a sheet: by its `people`, its role or its title, or else a plain face."""
-    title = sheet.name if not (sheet.role or sheet.pc or sheet.marks) else ""  # as in "Bog Hound"
-    found = [
-        term for text in (people, sheet.role, title) for term in terms_in(text, known) if term.name != "Human"
-    ]
+def emblem_named(words: str, known: Mapping[str, Term] | None = None) -> str:
+    """Return the emblem of the creature, or else the job, that some words name, or "" if they name none."""
+    found = [term for line in words.split("\n") for term in terms_in(line, known) if term.name != "Human"]
     creatures = [term for term in found if term.part == "creature" and term.emblem]
     creatures.sort(key=lambda term: term.name == "Giant")  # a giant rat is a rat
     jobs = [term for term in reversed(found) if term.part == "job" and term.emblem]
     jobs.sort(key=lambda term: term.name in _RANKS)  # a bandit leader is a bandit
-    if suiting := creatures or jobs:
-        return suiting[0].emblem.split()[0]
-    marks = next(set(one) for one in _PLAIN_FACES if set(one) <= set(sheet.marks))
-    plain = (term for term in built_in() if term.part in ("person", "look") and set(term.marks) == marks)
+    return next((term.emblem.split()[0] for term in creatures or jobs), "")
+
+
+def plain_face(marks: Iterable[str], number: int) -> str:
+    """Return the emblem of an ordinary person of some age and sex. `number` chooses among several."""
+    suiting = next(set(one) for one in _PLAIN_FACES if set(one) <= set(marks))
+    plain = (term for term in built_in() if term.part in ("person", "look") and set(term.marks) == suiting)
     faces = next((term.emblem for term in plain if " " in term.emblem), "person").split()
     return faces[number % len(faces)]
+
+
+def emblem_for(sheet: Sheet, people: str, number: int, known: Mapping[str, Term] | None = None) -> str:
+    """Return an emblem for a sheet: by its `people`, its role or its title, or else a plain face."""
+    title = sheet.name if not (sheet.role or sheet.pc or sheet.marks) else ""  # as in "Bog Hound"
+    return emblem_named(f"{people}\n{sheet.role}\n{title}", known) or plain_face(sheet.marks, number)
 
 
 def emblem_for_thing(name: str) -> str:

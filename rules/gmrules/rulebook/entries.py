@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from gmrules import belongings
 from gmrules.errors import UserError, quoted
-from gmrules.matching import did_you_mean, fold, singular_forms, split_list
+from gmrules.matching import did_you_mean, fold, split_list
+from gmrules.plurals import singular_forms
 from gmrules.rulebook.schema import Listing, WrittenEntry
 from gmrules.text import joined
 

@@ -1,5 +1,7 @@
 """Preparing, running and recalling, in the window."""
 
+import re
+
 from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
@@ -165,15 +167,13 @@ def test_completing_inside_a_link_does_not_close_it_twice(launch, new_file):
 
 def test_only_what_players_would_get_is_tinted_while_writing(launch, new_file):
     lines = {
-        "%%": False,
-        "> [!read] Shelved": False,
-        "%% ": False,
         "> [!read|wide]": True,
         "> One": True,
         "> > [!gm]": False,
         "> mine": False,
         ">": True,
         "> Two": True,
+        "> GM only: mine": False,
         "Mine": False,
     }
     document = editing(launch(new_file("dawn-guard")), "\n".join(lines)).editor.text.document()
@@ -219,3 +219,39 @@ def test_a_clue_heeds_an_act_that_was_made_private(launch, new_file):
     press("Return")
     assert "The tickets" in log_text(campaign, second) and "The tickets" not in log_text(campaign, first)
     assert campaign.settings.private is None
+
+
+def test_hidden_text_is_shaded_as_it_is_typed_and_a_doubt_is_named(launch, new_file):
+    book = editing(launch(new_file("dawn-guard")), "🎲 d%%10 ||red|| and %%blue%%\nA ")
+    press("Ctrl+End")
+
+    def shaded():
+        return [one.cursor.selectedText() for one in book.editor.text.extraSelections()]
+
+    assert shaded() == ["||red||", "%%blue%%"] and book.editor.doubt.isHidden()
+    write("%%door")
+    assert shaded()[-1] == "%%door" and "The %% on line 2" in book.editor.doubt.text()
+
+
+def test_the_key_reads_out_only_the_passage_in_view_that_is_marked_next(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    editing(window, "> [!read]\n> One\n\n" + "Filler.\n\n" * 80 + "> [!read]\n> Two")
+    reader = panel(window, "book").reader
+    told = []
+    for _ in range(4):
+        press("Ctrl+Shift+R")
+        told.append(log_text(window.campaign, "players"))
+        assert told[-1].endswith("Two") or re.search(
+            r"next\s+" + ("Two" if told[-1] else "One"), reader.toPlainText()
+        )
+    assert told == ["", "One", "One", "One\nTwo"]  # first it leaves the editor, and later it scrolls
+
+
+def test_what_players_call_a_page_is_typed_above_it(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    book = editing(window, "Teeth.")
+    pages.change(window.campaign, book.page.target, kind="scene")
+    assert book.shown_as.box.text() == book.page.title
+    fill(book.shown_as.box, "A quiet room")
+    press("Ctrl+Shift+S")
+    assert log_text(window.campaign, "players") == "Scene: A quiet room"

@@ -7,11 +7,27 @@ from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
+from gmscreen.actions.book import maps
 from gmscreen.model.book.index import Book
+from gmscreen.storage import pictures
+from gmscreen.ui.base.dialog import Confirmation
 from gmscreen.ui.base.requests import ShowPage
 from gmscreen.ui.widgets.map_canvas import Copies
+from gmscreen.visibility.gate import view_for
 from tests.helpers import log_text, picture
-from tests.ui.driving import activate, click, dialog_of, drop, enter, panel, press, wait_until, write
+from tests.ui.driving import (
+    activate,
+    choose,
+    click,
+    dialog_of,
+    drop,
+    enter,
+    named,
+    panel,
+    press,
+    wait_until,
+    write,
+)
 
 
 def dropped_map(window, tmp_path):
@@ -41,7 +57,7 @@ def test_a_dropped_picture_is_drawn_on_revealed_and_shown(launch, new_file, tmp_
     activate(window)
     click_at(board, 100, 100)
     wait_until(table.map.isVisible)
-    (left, top), _, (right, bottom), _ = table.map.shapes[0]
+    left, top, right, bottom = view_for(window.campaign, "present").showing_map().pixels(400)().getbbox()
     assert max(abs(left - 20), abs(top - 20), abs(right - 200), abs(bottom - 150)) <= 2
     assert "lair" not in log_text(window.campaign, "players")
     write("g")
@@ -87,6 +103,23 @@ def test_a_selection_becomes_a_handout_and_enter_goes_on_to_its_text(launch, new
 @pytest.mark.parametrize(("mode", "form"), [("P", "PNG"), ("L", "PNG"), ("LA", "PNG"), ("RGB", "JPEG")])
 def test_every_sort_of_stored_picture_is_decoded_in_halves(qapp, mode, form):
     Image.new(mode, (1_200, 800)).save(data := io.BytesIO(), form)
-    copies = Copies(data.getvalue())
+    copies = Copies(lambda: pictures.on_white(pictures.opened(data.getvalue())))
     wait_until(lambda: copies.images is not None)
     assert [(one.width(), one.height()) for one in copies.images] == [(1_200, 800), (600, 400)]
+
+
+@pytest.mark.parametrize(("key", "is_fogged"), [("Return", True), ("Alt+S", False)])
+def test_another_picture_is_fogged_unless_it_is_the_same_place(
+    launch, new_file, tmp_path, file_dialog, key, is_fogged
+):
+    window = launch(new_file("dawn-guard", example=True))
+    book = dropped_map(window, tmp_path)
+    campaign, page = window.campaign, book.page
+    maps.reveal(campaign, page.target, maps.area_named(campaign, page.target, maps.WHOLE))
+    file_dialog(tmp_path / "below.png").write_bytes(picture(page.map.size, dpi=(9, 9), kind="JPEG"))
+    choose(named(book, "Areas, pins, printing and more"), "another picture")
+    wait_until(lambda: window.findChildren(Confirmation))
+    dialog_of(window)
+    press(key)
+    wait_until(lambda: book.page.map.picture != page.map.picture)
+    assert view_for(campaign, "players").map(page.id).is_blank == is_fogged

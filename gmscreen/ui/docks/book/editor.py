@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
+from gmrules.hidden_text import doubt_in_words
 from gmrules.matching import split_list
 from gmrules.values import MAX_TEXT
 from gmscreen.actions.book import dates, pages
@@ -19,7 +20,9 @@ from gmscreen.ui.base.picture_chooser import choose_picture
 from gmscreen.ui.docks.book.highlighter import Highlighter
 from gmscreen.ui.forms.linking_box import LinkingBox
 from gmscreen.ui.widgets.buttons import add_item, menu_button
+from gmscreen.ui.widgets.hidden_marks import shade_hidden_text
 from gmscreen.ui.widgets.inputs import Choice, LineBox
+from gmscreen.ui.widgets.labels import Notice
 from gmscreen.ui.widgets.layout import column, row
 
 _HINT = "Markdown. [[ links to anything. > [!read] starts a passage to read out, and > [!clue] a clue."
@@ -61,6 +64,8 @@ class PageEditor(QWidget):
         )
         self.text = LinkingBox(self._campaign, "The page's text", _HINT)
         self._highlighter = Highlighter(self.text.document())
+        shade_hidden_text(self.text)
+        self.doubt = Notice()
         self._saved_text = ""
         self.text.textChanged.connect(self._typed)
         self.setLayout(
@@ -69,6 +74,7 @@ class PageEditor(QWidget):
                 row((self.folder, 1), (self.aliases, 1)),
                 row((self.due, 1), self.clock, menu_button("Insert", self._fill_insertions)),
                 (self.text, 1),
+                self.doubt,
             )
         )
 
@@ -129,6 +135,7 @@ class PageEditor(QWidget):
             with QSignalBlocker(self.text):
                 self.text.setPlainText(text)
         self._saved_text = self._written()
+        self.doubt.say(doubt_in_words(self._saved_text))
         if not is_another and (moved := self.text.textCursor()).position() != cursor:  # as by an undo
             moved.setPosition(min(cursor, self.text.document().characterCount() - 1))
             self.text.setTextCursor(moved)

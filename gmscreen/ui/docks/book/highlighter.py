@@ -5,18 +5,17 @@ import re
 from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat
 
 from gmrules.text import utf16_length
-from gmscreen.model.book.page_text import CALLOUT, CLUE, READ
-from gmscreen.model.book.wikilinks import WIKILINK
+from gmscreen.model.book.passages import CLUE, READ, split_at_note
+from gmscreen.model.markdown.callouts import CALLOUT
+from gmscreen.model.markdown.wikilinks import WIKILINK
 from gmscreen.ui import theme
 
 _HEADING = re.compile(r"^#{1,6} .*")
 _STRONG = re.compile(r"\*\*[^*]{1,500}\*\*|^> ?\[![\w-]{1,40}\].*")
 _EMPHASIS = re.compile(r"(?<!\*)\*[^*\s][^*]{0,500}\*(?!\*)")
-_COMMENT = re.compile(r"(?<!`)%%.*?(?:(%%)|$)")
 # What one line hands on to the next.
 _PLAIN, _FOR_PLAYERS, _ASIDE_IN_PASSAGE = 0, 1, 2
-_IN_COMMENT = 4
-_IN_FENCE = 8
+_IN_FENCE = 3
 
 
 def _part(line: str, before: int) -> int:
@@ -25,6 +24,8 @@ def _part(line: str, before: int) -> int:
     if before == _PLAIN or not line.startswith(">"):
         return _PLAIN
     inner = line[1:].strip()
+    if split_at_note(inner)[1]:
+        return _PLAIN
     return (
         _ASIDE_IN_PASSAGE if CALLOUT.match(inner) or (inner and before == _ASIDE_IN_PASSAGE) else _FOR_PLAYERS
     )
@@ -35,15 +36,11 @@ class Highlighter(QSyntaxHighlighter):
         colours = theme.current.colours
         base = QTextCharFormat()
         before = max(0, self.previousBlockState())
-        is_fence = text.startswith("```") and not before & _IN_COMMENT
-        if is_fence or before & _IN_FENCE:
-            self.setCurrentBlockState(_PLAIN if is_fence and before & _IN_FENCE else _IN_FENCE)
+        is_fence = text.startswith("```")
+        if is_fence or before == _IN_FENCE:
+            self.setCurrentBlockState(_PLAIN if is_fence and before == _IN_FENCE else _IN_FENCE)
             return
-        opening = "%%" if before & _IN_COMMENT else ""
-        comments = list(_COMMENT.finditer(opening + text))
-        # A callout can't start inside a comment.
-        part = _part(text[:1] if opening else text, before & ~_IN_COMMENT)
-        self.setCurrentBlockState(part | (_IN_COMMENT if comments and not comments[-1][1] else 0))
+        self.setCurrentBlockState(part := _part(text, before))
         if part == _FOR_PLAYERS:
             base.setBackground(QColor(colours.tint))
             self.setFormat(0, utf16_length(text), base)
@@ -56,9 +53,3 @@ class Highlighter(QSyntaxHighlighter):
                 look.setForeground(QColor(colours.accent))
             for found in pattern.finditer(text[:5_000]):
                 self.setFormat(utf16_length(text[: found.start()]), utf16_length(found[0]), look)
-        look = QTextCharFormat()
-        look.setFontItalic(True)
-        look.setForeground(QColor(colours.muted))
-        for found in comments[:100]:
-            start, end = (max(0, place - len(opening)) for place in found.span())
-            self.setFormat(utf16_length(text[:start]), utf16_length(text[start:end]), look)

@@ -12,12 +12,14 @@ from gmscreen.documents.jobs import Job
 from gmscreen.model.audiences import names_in
 from gmscreen.model.book import polygons
 from gmscreen.model.book.index import Book
-from gmscreen.model.book_records import Area, Page, Pin, Point, Target
-from gmscreen.model.ids import PageId
+from gmscreen.model.book_records import Area, Page, Patch, Pin, Point, Target
+from gmscreen.storage import pictures
+from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.confirm_telling import confirm_telling
-from gmscreen.ui.base.dialog import Dialog
+from gmscreen.ui.base.dialog import Confirmation, Dialog
 from gmscreen.ui.base.following import follow
 from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.base.picture_chooser import store_picture
 from gmscreen.ui.base.requests import ShowPage
 from gmscreen.ui.docks.book.map_board import MapBoard, Tool
 from gmscreen.ui.forms.list_editor import NameBox
@@ -25,7 +27,8 @@ from gmscreen.ui.widgets.buttons import Act, add_item, button, check, context_me
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Caption
 from gmscreen.ui.widgets.layout import column, row
-from gmscreen.visibility.gate import Viewer, view_for
+from gmscreen.visibility import fog
+from gmscreen.visibility.gate import Viewer, reader_for, view_for
 
 _MOST_LISTED = 60
 
@@ -98,13 +101,12 @@ class MapPage(QWidget):
         self._show()
 
     def _show(self) -> None:
-        campaign, is_gm, page_id = self._campaign, self.viewer.chosen == "gm", PageId(self._target.id)
-        seen, read_picture = view_for(campaign, self.viewer.chosen).map(page_id)
-        shapes = view_for(campaign, "present").map(page_id).plan.seen if is_gm else seen.seen
+        campaign, is_gm, page = self._campaign, self.viewer.chosen == "gm", self._book.page(self._target)
         areas = maps.plan_of(campaign, self._target).areas
-        self.board.hides, self.board.areas = not is_gm, areas if is_gm else ()
-        self.board.show_picture(seen.picture, read_picture, seen.size)
-        self.board.show_marks(None if is_gm and not (areas or shapes) else shapes, seen.pins, seen.party)
+        patches = fog.patches_seen(reader_for(campaign, "present"), page) if is_gm else ()
+        self.board.is_a_players, self.board.areas = not is_gm, areas if is_gm else ()
+        self.board.show_map(view_for(campaign, self.viewer.chosen).map(page.id))
+        self.board.dim_all_but(patches if is_gm and (areas or patches) else None)
 
     def go_to_pin(self, name: str) -> None:
         for own, at in self.board.pins:
@@ -144,7 +146,7 @@ class MapPage(QWidget):
             self._do(maps.place_party, at)()
         elif tool is Tool.PING:
             self._ping(at)
-        elif pin and not self.board.hides:
+        elif pin and not self.board.is_a_players:
             self._follow(pin)
         elif area := polygons.area_at(self.board.areas, at):
             self._reveal(area)
@@ -156,7 +158,9 @@ class MapPage(QWidget):
                 f"Showed {area.name} to {names_in(self._campaign, entry.audience)}"
             )
 
-        if area.points not in (self.board.shapes or ()) or self._campaign.settings.private is not None:
+        holes = maps.patch_of(maps.plan_of(self._campaign, self._target), area).holes
+        is_new = Patch(area.points, holes=holes) not in (self.board.patches or ())
+        if is_new or self._campaign.settings.private is not None:
             self._panel.run(reveal)
 
     def _drawn(self, points: Sequence[Point]) -> None:
@@ -189,15 +193,15 @@ class MapPage(QWidget):
 
     def _ping(self, at: Point) -> None:
         self.board.ping(at)
-        self._desk.map_pinged.emit(self.board.key, at)
+        self._desk.map_pinged.emit(self.board.page, at)
 
     def _lead(self) -> None:
         if self.leads:
-            self._desk.map_led.emit(self.board.key, self.board.view)
+            self._desk.map_led.emit(self.board.page, self.board.view)
 
     def _toggle_leading(self) -> None:
         self.leads = not self.leads
-        self._desk.map_led.emit(self.board.key, self.board.view if self.leads else None)
+        self._desk.map_led.emit(self.board.page, self.board.view if self.leads else None)
 
     def _toggle_shown(self) -> None:
         campaign, is_shown = self._campaign, self._campaign.settings.showing_map == self._target.id
@@ -209,6 +213,25 @@ class MapPage(QWidget):
                 else "It will show once you reveal an area, or the whole map."
             )
             self._panel.notice.say(words, fault=False)
+
+    def _choose_another_picture(self) -> None:
+        campaign, target = self._campaign, self._target
+
+        def use(key: str) -> None:
+            size = pictures.size_of(campaign.pictures.read(key))
+            change = partial(maps.set_picture, campaign, target, key, size)
+            if size != maps.plan_of(campaign, target).size or not fog.reveals(
+                campaign, self._book.page(target)
+            ):
+                change()
+                return
+            question = "If it is, players see the parts of this picture that they had seen of the last."
+            another = "Another place: fog it all", partial(self._panel.run, change)
+            same = "The &same place", partial(self._panel.run, partial(change, is_same_place=True))
+            Confirmation(self, "Is it the same place?", question, another, same).show()
+
+        if path := file_chooser.file_to_open(self, "The map's picture", file_chooser.PICTURES):
+            store_picture(self._panel, path, use, pictures.MAP_SIDE)
 
     def _fill_point_menu(self, menu: QMenu) -> None:
         at = self.board.point_at(self.board.position)
@@ -246,7 +269,8 @@ class MapPage(QWidget):
         add_item(menu, "Reveal the whole map…", partial(confirm_telling, self, "The whole map", names, whole))
         add_item(menu, "Take the party's marker off", self._do(maps.place_party, None))
         add_item(menu, "The player window follows my view", self._toggle_leading, ticked=self.leads)
-        viewer = "players" if self.viewer.chosen == "present" else self.viewer.chosen
+        add_item(menu, "Use another picture…", self._choose_another_picture)
+        viewer: Viewer = self.viewer.chosen if isinstance(self.viewer.chosen, int) else "players"
         add_item(
             menu,
             "Print or save…",

@@ -15,9 +15,10 @@ from gmscreen.actions.book import dates, maps, pages
 from gmscreen.documents.blocks import Para
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.page_text import CLUE, READ, spoken
+from gmscreen.model.book.passages import CLUE, READ
 from gmscreen.model.book_records import PAGE_KINDS, Page, PageKind, Target
 from gmscreen.model.changes import Changed, Changes
+from gmscreen.model.markdown.plain import spoken
 from gmscreen.storage import pictures
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.command import command
@@ -27,12 +28,14 @@ from gmscreen.ui.base.picture_chooser import store_picture
 from gmscreen.ui.base.read_ahead import ReadAhead
 from gmscreen.ui.base.requests import AskForNpc, ImportTables, MakeMap, PanelRequest, ShowPage
 from gmscreen.ui.docks.book.contents import Contents, Folder, Location, Overview
+from gmscreen.ui.docks.book.shown_as import ShownAs
 from gmscreen.ui.theme import scaled
-from gmscreen.ui.widgets.buttons import Act, add_item, button, context_menu, menu_button, more_button, on_keys
+from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, more_button, on_keys
 from gmscreen.ui.widgets.drawer import Drawer
+from gmscreen.ui.widgets.hidden_marks import selection_for_players
 from gmscreen.ui.widgets.inputs import SearchBox
 from gmscreen.ui.widgets.labels import Caption, Label
-from gmscreen.ui.widgets.layout import boxed, column, row
+from gmscreen.ui.widgets.layout import boxed, column, row, settle_layouts
 from gmscreen.ui.widgets.tab_order import tab_as_laid_out
 from gmscreen.visibility.gate import view_for
 from gmscreen.visibility.journal import worth_recalling
@@ -67,7 +70,8 @@ class BookPanel(Panel):
         self._stack.addWidget(self.reader)
         self._stack.addWidget(self.editor)
         self._map: MapPage | None = None
-        self._page_side = boxed(column((self._stack, 1)))
+        self.shown_as = ShownAs(self)
+        self._page_side = boxed(column(self.shown_as, (self._stack, 1)))
         self.title = Caption(look="heading", elide=True)
         self.browse = button("≡", self._toggle_contents, name="Contents")
         self.back = button("←", partial(self._step, -1), name="Back (Alt+Left)")
@@ -111,7 +115,7 @@ class BookPanel(Panel):
     def _bind_keys(self) -> None:
         for widget in (self.contents, self.reader, self.editor.text):
             self._bind_page_keys(widget)
-        for box in self.editor.lines:
+        for box in (*self.editor.lines, self.shown_as.box):
             on_keys(box, "F2", self._toggle_editing)
         on_keys(self.contents, "Return Enter", self._leave_contents)
         on_keys(self.contents, "Alt+Up", partial(self._shift, -1))
@@ -143,6 +147,7 @@ class BookPanel(Panel):
             location.value if isinstance(location, Overview) else self._book.page(location).title
         )
         self.contents.refresh(location)
+        self.shown_as.show_page(page)
         if page and editing:
             self.editor.show_page(page)
         else:
@@ -160,7 +165,7 @@ class BookPanel(Panel):
 
         if self._map is None:
             self._map = MapPage(self)
-            cast(QBoxLayout, self._page_side.layout()).insertWidget(0, self._map, 4)
+            cast(QBoxLayout, self._page_side.layout()).insertWidget(1, self._map, 4)
             self._bind_page_keys(self._map.board)
             tab_as_laid_out(self)
         return self._map
@@ -241,7 +246,7 @@ class BookPanel(Panel):
         (self.editor.text if self._editing else self.reader).setFocus()
 
     def _show_page_side(self) -> None:
-        self.editor.save_lines()
+        self._save_lines()
         self._browsing = False
         self._share_room()
         self.reader.setFocus()
@@ -272,6 +277,14 @@ class BookPanel(Panel):
         self.matches.setText(f"{place} of {count}" if count else "Not here" if self.search.text() else "")
         self._finding.settle()
 
+    @command("shown-as", "Book", 4, "Change what players call the page", also="rename alias shown as")
+    def edit_shown_as(self) -> None:
+        self._show_page_side()
+        if self.shown_as.isHidden():
+            raise UserError("Open a page of the book first. A character has an alias instead.")
+        self.shown_as.box.setFocus()
+        self.shown_as.box.selectAll()
+
     @command("split-page", "Book", 4, "Split the page at its headings")
     def split_page(self) -> None:
         from gmscreen.transfer.adventure.adventure_import import split_page
@@ -280,23 +293,25 @@ class BookPanel(Panel):
         made = split_page(self.campaign, self._book.page(self.page.target if self.page else None).target)
         self.notice.say(f"It is now {made + 1} pages. Ctrl+Z joins them again.", fault=False)
 
-    def _selected(self, is_needed: bool = True) -> str:
-        words = (
-            self.editor.text.textCursor().selection().toPlainText()
-            if self._editing
-            else self.reader.selected_words()
-        )
-        if is_needed and not words.strip():
+    def _selected(self, is_needed: bool = True, is_for_players: bool = False) -> str:
+        box = self.editor.text if self._editing else self.reader
+        words = box.textCursor().selection().toPlainText().replace("\ufffc", "").strip()
+        if is_needed and not words:
             raise UserError("Select some words on the page first.")
-        return words.strip()
+        if not (is_for_players and words):
+            return words
+        if not (words := selection_for_players(box)):
+            raise UserError("All of that is inside a comment, so players get none of it.")
+        return words
 
     @command("read-selection", _SELECTION, 30, "Read the selection aloud")
     def read_selection(self) -> None:
-        self.reader.uses.read_out(spoken(self._selected()) if self._editing else self._selected())
+        words = self._selected(is_for_players=True)
+        self.reader.uses.read_out(spoken(words) if self._editing else words)
 
     @command("clue-selection", _SELECTION, 30, "Make the selection a clue")
     def make_clue(self) -> None:
-        self.reader.uses.make_clue(self._selected())
+        self.reader.uses.make_clue(self._selected(is_for_players=True))
 
     @command("npc-selection", _SELECTION, 30, "Make the selection an NPC")
     def make_npc(self) -> None:
@@ -314,7 +329,7 @@ class BookPanel(Panel):
 
     @command("handout-selection", _SELECTION, 30, "Make a handout of the selection or page")
     def make_handout(self) -> None:
-        self.reader.uses.make_handout(self._selected(is_needed=False))
+        self.reader.uses.make_handout(self._selected(is_needed=False, is_for_players=True))
 
     def _fill_page_menu(self, menu: QMenu) -> None:
         if self._selected(is_needed=False):
@@ -338,34 +353,41 @@ class BookPanel(Panel):
 
     @command("run-scene", "Book", 10, "Start the prepared scene", keys="Ctrl+Shift+S; Ctrl+F5")
     def start_scene(self) -> None:
-        self._use_page(self.reader.start_scene)
+        page, was_on_view = self.page, self._show_the_page()
+        if was_on_view or not page or page.id == self.campaign.settings.scene:
+            self.run(self.reader.start_scene)
+        else:
+            self.notice.say("This is the page that was open. Press the key again to use it.", fault=False)
 
     @command("read-out", "Book", 11, "Read out the next passage", keys="Ctrl+Shift+R")
     def read_out(self) -> None:
-        self._use_page(partial(self.reader.give_next, READ))
+        was_being_written = self._editing
+        self.run(partial(self.reader.give_next, READ, self._show_the_page() and not was_being_written))
 
     @command("clue", "Book", 12, "Give a clue…", keys="Ctrl+Shift+C")
     def give_clue(self) -> None:
-        self._use_page(partial(self.reader.give_next, CLUE), must_be_seen=False)
+        self.run(partial(self.reader.give_next, CLUE, self._show_the_page()))
 
-    def _use_page(self, use: Act, must_be_seen: bool = True) -> None:
-        """Tell players something from the open page; but first show a page that was out of sight."""
-        page, was_unseen = self.page, self._out_of_sight or self._page_side.isHidden()
+    def _show_the_page(self) -> bool:
+        """Bring the open page into view, to be read. Return whether it was in view already."""
+        was_on_view = not (self._out_of_sight or self._page_side.isHidden())
         self._show_page_side()
         self._go(self.location)
+        settle_layouts()
         self.reader.setFocus()
-        if must_be_seen and was_unseen and page and page.id != self.campaign.settings.scene:
-            self.notice.say("This is the page that was open. Press the key again to use it.", fault=False)
-        else:
-            self.run(use)
+        return was_on_view
 
     @command("next-day", "Book", 20, "Advance the date by a day", keys="Ctrl+Shift+D", unseen=True)
     def next_day(self) -> None:
         come = [f"Due: {page.title}" for page in dates.set_date(self.campaign, "+1")]
         self.desk.status_message.emit(" · ".join((calendars.in_words(self.campaign.settings), *come)))
 
-    def _go(self, location: Location, editing: bool = False) -> None:
+    def _save_lines(self) -> None:
         self.editor.save_lines()
+        self.shown_as.save()
+
+    def _go(self, location: Location, editing: bool = False) -> None:
+        self._save_lines()
         if location != self.location:
             self._history = [*self._history[: self._place + 1][-_HISTORY:], location]
             self._place = len(self._history) - 1

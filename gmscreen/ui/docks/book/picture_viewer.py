@@ -14,6 +14,6 @@ class PictureViewer(Dialog):
     def __init__(self, parent: QWidget, data: bytes) -> None:
         super().__init__(parent, "Picture", width=1100, height=760)
         self.canvas = MapCanvas("The picture")
-        self.canvas.show_picture(pictures.key_of(data), lambda: data, pictures.size_of(data))
+        self.canvas.show_picture(pictures.size_of(data), lambda: pictures.on_white(pictures.opened(data)))
         hint = Label("Drag or the arrows pan. The wheel, + and - zoom.", "muted")
         self.lay_out((self.canvas, 1), row(hint, 1, button("Close", self.close)))

@@ -18,7 +18,7 @@ from gmscreen.documents.book.clicks import Click, read_link, read_target
 from gmscreen.documents.book.page_body import PageBody
 from gmscreen.model.audiences import names_in
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.page_text import CLUE, READ, Passage, label_of
+from gmscreen.model.book.passages import CLUE, READ, Passage, label_of
 from gmscreen.model.book_records import PAGE_KINDS, PageKind, Target
 from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY
@@ -166,8 +166,6 @@ class PageReader(BlockView):
                 self.uses.fight(int(line), int(place), count)
             case Click.BRING:
                 bring_in(self._desk, npcs.band_order(*subject.rpartition("|")[::2]))
-            case Click.QUOTE:
-                self.uses.read_out(self.uses.quotation(*map(int, subject.split())))
             case Click.ZOOM:
                 from gmscreen.ui.docks.book.picture_viewer import PictureViewer
 
@@ -234,21 +232,24 @@ class PageReader(BlockView):
             self._desk.select(first.id)
 
     def _give_from_line(self, line: int) -> None:
-        for kind in (READ, CLUE):
-            for passage in running.passages_of(self._campaign, self._target, kind):
-                if passage.line == line:
-                    self._give([passage])
+        page = self._book.page(self._target)
+        if marked := [one for one in self._book.passages(page) if one.line == line]:
+            self._give(marked)
+        for quotation in (one for one in self._book.quotations(page) if one.line == line):
+            self.uses.read_out(quotation.text)
 
-    def give_next(self, kind: str) -> None:
-        """Give the page's next passage or clue. With no page on view, show the running scene instead."""
+    def give_next(self, kind: str, was_on_view: bool) -> None:
+        """Give the page's next passage or clue. A passage that was out of view is only shown, at first."""
         if not isinstance(self._location, Target):
             self._desk.request_panel(ShowPage(self._target))
-            self._say("This scene is running. Press the key again.")
-        elif waiting := running.still_to_give(self._campaign, self._target, kind):
-            self._give(waiting)
-        else:
+            was_on_view = False
+        if not (waiting := self._desk.memory.still_to_give(self._book.page(self._target), kind)):
             what = "passage to read out" if kind == READ else "clue"
             raise UserError(f"This page has no {what} that those present haven't had.")
+        if kind == CLUE or (self.show_box_of(Click.GIVE.link(waiting[0].line)) and was_on_view):
+            self._give(waiting)
+        else:
+            self._say("The passage marked “next” goes to the players if you press the key again.")
 
     def _give(self, passages: list[Passage]) -> None:
         if passages[0].kind == CLUE:

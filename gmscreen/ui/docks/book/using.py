@@ -7,15 +7,16 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.dice.sources import dice_from
+from gmrules.hidden_text import without_comments
 from gmrules.npcs.orders import Order, Thing
 from gmrules.text import shortened
 from gmscreen.actions import handouts, npcs, random_tables
 from gmscreen.actions.book import pages, running
 from gmscreen.model.audiences import names_in
-from gmscreen.model.book import live_text, page_text
+from gmscreen.model.book import live_text
 from gmscreen.model.book.index import Book
-from gmscreen.model.book.wikilinks import links_as_words
 from gmscreen.model.book_records import Page
+from gmscreen.model.markdown.wikilinks import links_as_words
 from gmscreen.storage import pictures
 from gmscreen.ui.base.confirm_telling import confirm_telling
 from gmscreen.ui.base.panel import Panel
@@ -26,7 +27,8 @@ from gmscreen.ui.forms.bringing_in import ask_how_many, bring_in
 class PageUses:
     def __init__(self, panel: Panel, page: Page) -> None:
         self._panel, self._desk, self._campaign, self._page = panel, panel.desk, panel.campaign, page
-        self._text = page_text.without_comments(Book(self._campaign).text(page))
+        self._whole_text = Book(self._campaign).text(page)
+        self._text = without_comments(self._whole_text)
 
     def fight(self, line: int, place: int, count: str) -> None:
         creature = live_text.creatures_by_line(self._campaign.game, self._page.title, self._text)[line][place]
@@ -57,11 +59,6 @@ class PageUses:
             own[0].line_for(rolls[0].total),
         )
 
-    def quotation(self, first: int, stop: int) -> str:
-        return page_text.spoken(
-            "\n".join(re.sub("^ *> ?", "", line) for line in self._text.split("\n")[first:stop])
-        )
-
     def read_out(self, words: str) -> None:
         entry = running.read_out(self._campaign, self._page.target, words)
         told = f"Read out to {names_in(self._campaign, entry.audience)}: {shortened(entry.text, 60)}"
@@ -72,8 +69,10 @@ class PageUses:
         self._panel.notice.say("It is a clue at the foot of the page. Ctrl+Shift+C gives it.", fault=False)
 
     def make_handout(self, words: str = "") -> None:
-        """Make a handout of some words, or else of the whole page. Only that has the page's title."""
-        made = handouts.from_the_book(self._campaign, "" if words else self._page.title, words or self._text)
+        """Make a handout of some words, or else of the whole page. Only that has the page's name."""
+        made = handouts.from_the_book(
+            self._campaign, "" if words else self._page.public_title, words or self._whole_text
+        )
         self._desk.request_panel(ShowHandout(made.id))
 
     def show_picture(self, key: str) -> None:

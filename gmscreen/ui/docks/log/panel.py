@@ -28,6 +28,7 @@ from gmscreen.ui.docks.log.presence_bar import PresenceBar
 from gmscreen.ui.forms.linking_box import LinkingBox
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, on_keys
 from gmscreen.ui.widgets.drawer import Drawer
+from gmscreen.ui.widgets.hidden_marks import shade_hidden_text
 from gmscreen.ui.widgets.inputs import Choice, SearchBox
 from gmscreen.ui.widgets.labels import Caption, Notice
 from gmscreen.ui.widgets.layout import row
@@ -63,6 +64,7 @@ class SessionLog(Panel):
             letters=9,
         )
         self.audience = AudienceButton(self.campaign, self._preview_masks)
+        shade_hidden_text(self.note)
         self.masked = Notice()
         self._made: dict[EntryId, LogRow] = {}
         self._disguises = Disguises(self.campaign)
@@ -137,7 +139,7 @@ class SessionLog(Panel):
                 rows.append(made)
             elif line := view.line(entry):
                 masks = [
-                    f"{words} → {self._disguises.cover(who)}"
+                    f"{words} → {self._disguises.cover_for(words, who)}"
                     for words, who in self._mentions(entry, entry.plain)
                 ]
                 rows.append(log_row(entry, line, masks))
@@ -266,7 +268,7 @@ class SessionLog(Panel):
         entry = chosen.entry
         campaign = self.campaign
         for link in filter(None, (entry.source, *entry.links[:8])):
-            add_item(menu, f"Go to {link.name}", partial(self._follow, link))
+            add_item(menu, f"Go to {Book(campaign).written_as(link)}", partial(self._follow, link))
         add_item(menu, "Copy", lambda: QApplication.clipboard().setText(chosen.line.text))
         if chosen.line.void:
             return

@@ -142,18 +142,17 @@ class SheetPanel(SheetForm):
         self.player.setModified(False)
         name = self.player.text()
 
-        def assign(merge: bool = False) -> None:
-            self.run(lambda: players.assign(self.campaign, character.id, name, merge))
+        def assign(is_same_person: bool = False) -> None:
+            self.run(lambda: players.assign(self.campaign, character.id, name, is_same_person))
 
-        if both := players.could_be_one(self.campaign, character.id, name):
-            old, new = both
+        if old := players.could_be_one(self.campaign, character.id, name):
             self.player.show_text(old.name)  # until the question is answered
             question = (
-                f"{new.name} is already a player. Handing over gives {new.name} only {character.name}.\n\n"
-                f"Merge only if {old.name} and {new.name} are one person: {old.name}'s private notes, "
-                f"knowledge, orders and address then go to {new.name}, and {old.name} is no longer listed."
+                f"Handing over gives {name} only {character.name}.\n\n"
+                f"If {old.name} and {name} are one person, {old.name}'s private notes, "
+                f"knowledge, orders and address go to {name}, and {old.name} is no longer listed."
             )
-            answers = ("Hand over", assign), ("&Merge the players", partial(assign, merge=True))
+            answers = ("Hand over", assign), ("The sa&me person", partial(assign, is_same_person=True))
             Confirmation(self, "Hand the character over?", question, *answers).show()
         else:
             assign()

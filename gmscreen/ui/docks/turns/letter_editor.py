@@ -17,6 +17,7 @@ from gmscreen.model.ids import PlayerId
 from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
+from gmscreen.ui.widgets.hidden_marks import shade_hidden_text
 from gmscreen.ui.widgets.inputs import TextBox
 from gmscreen.ui.widgets.labels import Notice
 from gmscreen.ui.widgets.layout import column, row
@@ -79,6 +80,8 @@ class LetterEditor(QWidget):
         self.prose = TextBox(
             "Prose", "Write here to replace the selected lines. True names are masked for the reader."
         )
+        for box in (self.greeting, self.prose, self.closing):
+            shade_hidden_text(box)
         self.share = button("", self._share, name="Put this prose in their letters too")
         self.greeting.textChanged.connect(lambda: self._frame(greeting=self.greeting.toPlainText()))
         self.closing.textChanged.connect(lambda: self._frame(close=self.closing.toPlainText()))
@@ -211,12 +214,15 @@ class LetterEditor(QWidget):
 
     def _share(self) -> None:
         def share() -> None:
-            given, spared = sharing.share(self._campaign, self._player, self._first_key, self._share_is_armed)
+            given, spared, untold = sharing.share(
+                self._campaign, self._player, self._first_key, self._share_is_armed
+            )
             names = partial(names_in, self._campaign)
             told = joined(
                 " ",
                 f"It is now in the letters of {names(given)} too." if given else "",
                 f"You have edited that part for {names(spared)}, so it is left as it was." if spared else "",
+                f"It has a number that may be news to {names(untold)}, so it is kept back." if untold else "",
             )
             self._notice.say(told or "Nobody else with an unsent letter saw all of that.", fault=bool(spared))
             self._arm_share(bool(spared))

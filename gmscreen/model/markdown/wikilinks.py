@@ -1,10 +1,14 @@
-"""The spelling of a link: [[Name#Heading|label]]. Only the name is needed."""
+"""Links such as [[Name#Heading|label]], where only the name is needed: their spelling and their rules."""
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gmrules.text import joined
+
+if TYPE_CHECKING:
+    from markdown_it.rules_core import StateCore
+    from markdown_it.rules_inline import StateInline
 
 WIKILINK = re.compile(
     r"(!?)\[\[([^\[\]\n|#]{0,200}?)(#[^\[\]\n|]{0,200}?)?(?:(\\?\|)([^\[\]\n]{0,500}))?\]\]"
@@ -68,3 +72,22 @@ def rewritten(text: str, change: Callable[[Wikilink], Wikilink | str]) -> str:
 def links_as_words(text: str) -> str:
     """Return a text with each link replaced by its words, so that no title shows from behind a label."""
     return _MISTYPED.sub(r"\1", rewritten(text, lambda link: link.words)) if "[[" in text else text
+
+
+def wikilink_rule(state: "StateInline", silent: bool) -> bool:
+    if not (found := WIKILINK.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("wikilink", "", 0).meta = {"link": Wikilink.of(found)}
+    state.pos = found.end()
+    return True
+
+
+def links_in_tables_rule(state: "StateCore") -> None:
+    """Keep the bar in a table's [[link|label]] from ending its cell."""
+
+    def escaped(row: re.Match[str]) -> str:
+        is_in_a_table = "|" in WIKILINK.sub("", row[0])
+        return rewritten(row[0], lambda link: link._replace(bar="\\|")) if is_in_a_table else row[0]
+
+    state.src = re.sub(r"(?m)^.*\[\[.*$", escaped, state.src)

@@ -1,0 +1,35 @@
+"""The line above a page that says, and changes, what players call it."""
+
+from PySide6.QtWidgets import QWidget
+
+from gmscreen.actions.book import pages
+from gmscreen.model.book_records import Page, Target
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.widgets.inputs import LineBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import row
+
+
+class ShownAs(QWidget):
+    def __init__(self, panel: Panel) -> None:
+        super().__init__()
+        self._panel = panel
+        self._target: Target | None = None
+        self.box = LineBox("What players call it", enter=lambda: panel.first_focus.setFocus())
+        self.box.editingFinished.connect(self.save)
+        self.setLayout(row(Label("Players call it", "muted"), (self.box, 1)))
+        self.hide()
+
+    def show_page(self, page: Page | None) -> None:
+        """Show a page's name for players. A character's page has none: they go by an alias."""
+        target = page.target if page and page.character is None else None
+        self.setVisible(target is not None)
+        if page and (target != self._target or not self.box.isModified()):
+            self.box.show_text(page.public_title)
+        self._target = target
+
+    def save(self) -> None:
+        if self.box.isModified() and (target := self._target):
+            self.box.setModified(False)
+            self._panel.run(lambda: pages.show_as(self._panel.campaign, target, self.box.text()))
+            self._panel.refresh()  # an empty box may have changed nothing

@@ -1,0 +1,95 @@
+"""What players get of someone in disguise follows the cover: the face, near spellings, and what they are."""
+
+import pytest
+
+from gmscreen.actions import knowledge, log, npcs
+from gmscreen.visibility.gate import view_for
+from tests.helpers import add, log_text
+
+
+def ask(campaign, words):
+    return npcs.generate(campaign, npcs.read(campaign, words), seed=1)
+
+
+def told(campaign, note):
+    log.note(campaign, note)
+    return log_text(campaign, "players").split("\n")[-1]
+
+
+@pytest.mark.parametrize("game", ["dawn-guard", "glorantha", "ten-foot-pole"])
+@pytest.mark.parametrize(
+    ("words", "looks_like"),
+    [
+        ("Vlad, a vampire in disguise", None),
+        ("an undercover spy", None),
+        ("a disguised orc", None),
+        ("a dragon in human form", None),
+        ("2 undercover spies", None),
+        ("a troll disguised as a vicar", "a vicar"),
+        ("an assassin passing for a baker", "a baker"),
+    ],
+)
+def test_the_face_is_the_covers_until_the_truth_is_revealed(new_campaign, game, words, looks_like):
+    campaign = new_campaign(game)
+    who = ask(campaign, words)[0]
+    poster = view_for(campaign, "players").wanted(who.id)
+    emblem = poster.profile.emblem
+    assert not poster.look and not (emblem and emblem.name == who.sheet.emblem)
+    assert not any(
+        word in poster.profile.name.lower() for word in ("spy", "vampire", "orc", "dragon", "troll")
+    )
+    if looks_like:
+        assert emblem.name == ask(campaign, looks_like)[0].sheet.emblem
+    knowledge.set_known(campaign, who.id, "named")
+    assert view_for(campaign, "players").profile(campaign.characters[who.id]).emblem.name == who.sheet.emblem
+
+
+def test_a_secret_that_says_what_someone_is_hides_their_emblem(guard):
+    who = add(guard, "Vlad", role="vampire", secret="He is a vampire.")
+    assert "vampire" not in view_for(guard, "players").profile(guard.characters[who]).emblem.name
+
+
+@pytest.mark.parametrize(
+    "word", ["Ossuvet", "ossuveht", "Osuveth", "Ossuvethian", "Ossuvethites", "Grukkish", "Gruka"]
+)
+def test_a_near_spelling_or_a_derived_word_is_masked(guard, word):
+    add(guard, "Ossuveth", alias="the wet coat"), add(guard, "Grukka", alias="the wet coat")
+    assert told(guard, f"They see {word} there.") == "They see the wet coat there."
+
+
+def test_an_ordinary_word_or_a_known_name_is_no_misspelling(guard):
+    add(guard, "Marten Grane", alias="the lodger")
+    add(guard, "Martek"), add(guard, "Odo", pc="yes", player="Martin")
+    note = "Martek and Martin load grain by the crane. Crane!"
+    assert told(guard, note) == note
+    assert told(guard, "Martyn nods.") == "The lodger nods."
+
+
+@pytest.mark.parametrize("game", ["glorantha", "ten-foot-pole"])
+def test_what_a_disguised_character_is_is_masked_until_another_is_met(new_campaign, game):
+    campaign = new_campaign(game)
+    log.note(campaign, "The troll of the old tale ate goats.")
+    ask(campaign, "a troll disguised as a vicar")
+    [other] = ask(campaign, "a troll")
+    assert told(campaign, "The troll smiles.") == "The vicar smiles."
+    assert told(campaign, "Then the huge old troll's hand shakes.") == "Then the vicar's hand shakes."
+    assert (
+        told(campaign, "The town fears trolls. A troll is big.") == "The town fears trolls. A troll is big."
+    )
+    knowledge.set_known(campaign, other.id, "named")
+    assert told(campaign, "The troll roars.") == "The troll roars."
+    assert log_text(campaign, "players").startswith("The troll of the old tale ate goats.\nThe vicar smiles.")
+
+
+def test_a_job_is_masked_only_in_a_disguise(guard):
+    add(guard, "Bram", role="innkeeper", alias="the tall man")
+    ask(guard, "a spy posing as a maid")
+    assert told(guard, "The innkeeper greets the spy.") == "The innkeeper greets the maid."
+
+
+@pytest.mark.parametrize(("cover", "one", "many"), [("sheep", "sheep", "sheep"), ("monks", "monk", "monks")])
+def test_a_group_keeps_its_number(guard, cover, one, many):
+    ask(guard, f"3 wolves disguised as {cover}")
+    assert told(guard, "The wolves wait.") == f"The {many} wait."
+    assert told(guard, "Wolves howl at Wolf 2.") == f"{many.title()} howl at {one} 2."
+    assert told(guard, "The wolf bites.") == f"The {one} bites."
