@@ -115,7 +115,7 @@ GUARDS = (
     Guard("hidden text: in lists", "rules/gmrules/matching.py", "hidden_text.covered(text)", "text"),
     Guard("hidden text: who is met", _NARRATION, "else for_players(entry.text)", "else entry.text"),
     Guard("book: hidden text", f"{_MARKDOWN}/parser.py", 'state.env.get("for_players")', "False"),
-    Guard("book: notes for the GM", _PASSAGES, "split_at_note(markdown, kind)[0]", "markdown"),
+    Guard("book: notes for the GM", _PASSAGES, "stressed(offered)", "stressed(markdown)"),
     Guard(
         "book: imported titles", "gmscreen/model/book_records.py", "self.shown_as or self.title", "self.title"
     ),

@@ -10,11 +10,12 @@ from gmrules.hidden_text import for_players
 from gmscreen.actions import links, log
 from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import in_either, left_out, reaches_all
-from gmscreen.model.book.passages import READ, split_at_note
+from gmscreen.model.book.passages import READ
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId
-from gmscreen.model.markdown.callouts import CALLOUT
+from gmscreen.model.markdown.callouts import CALLOUT, kind_of_callout
+from gmscreen.model.markdown.gm_notes import without_notes
 from gmscreen.model.markdown.wikilinks import links_as_words
 from gmscreen.model.records import GM_ONLY, Audience, Handout, Mentions
 from gmscreen.visibility.disguises import Disguises
@@ -34,16 +35,13 @@ def add(campaign: Campaign, title: str = "", **fields: Any) -> Handout:
 
 def from_the_book(campaign: Campaign, title: str, markdown: str) -> Handout:
     """Make a handout of a page or a part of one, without what is only for the GM."""
-    kept, is_aside, is_note = [], False, False
+    kept, is_aside = [], False
     for line in for_players(markdown).split("\n"):
         if callout := CALLOUT.search(line):
-            is_aside = callout[1].strip().lower() != READ or line.count(">") > 1
+            is_aside = kind_of_callout(callout) != READ or line.count(">") > 1
         elif not (is_aside := is_aside and line.lstrip().startswith(">")):
-            # A labelled note runs to the end of its paragraph or quotation.
-            shown, note = ("", line) if is_note else split_at_note(line)
-            is_note = bool(note.strip())
-            kept += [shown] if shown or not is_note else []
-    return add(campaign, title, text=links_as_words("\n".join(kept)).strip())
+            kept.append(line)
+    return add(campaign, title, text=links_as_words(without_notes("\n".join(kept))).strip())
 
 
 def edit(

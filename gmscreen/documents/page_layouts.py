@@ -122,9 +122,9 @@ def draw_stamp(canvas: Canvas, stamp: str, size: Size) -> None:
     """Draw a few words at the top right of a page, inside what a home printer can reach."""
     if stamp:
         canvas.saveState()
-        canvas.setFont(fonts.LABEL, 9)
+        canvas.setFont(fonts.LABEL, 11)
         canvas.setFillColor(ACCENT)
-        canvas.drawRightString(size[0] - 12 * mm, size[1] - 9 * mm, stamp)
+        canvas.drawRightString(size[0] - 12 * mm, size[1] - 8 * mm, stamp)
         canvas.restoreState()
 
 

@@ -1,10 +1,11 @@
 """The characters, with an outline of each: a whole sheet costs ten times as much to read."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 
 from msgspec import Struct, json
-from sqlalchemy import LargeBinary, select
+from sqlalchemy import LargeBinary, or_, select
 
 from gmrules.character import Condition
 from gmrules.ids import CharacterId
@@ -85,10 +86,11 @@ class CharacterStore(RecordStore[CharacterId, AnyCharacter]):
         npcs = (one for one in reversed(self.outlines.values()) if not (one.sheet.pc or one.deleted))
         return list(islice(npcs, count))
 
-    def mentioning(self, words: str) -> list[AnyCharacter]:
+    def mentioning(self, words: str, *and_any_of: str) -> list[AnyCharacter]:
         """Return the characters who have these words anywhere in their record, in any ASCII case."""
-        as_stored = json.encode(words).decode()[1:-1]
-        query = select(_columns.id).where(_columns.data.contains(as_stored, autoescape=True))
+        has = partial(_columns.data.contains, autoescape=True)
+        query = select(_columns.id).where(has(json.encode(words).decode()[1:-1])).order_by(_columns.id)
+        query = query.where(or_(*map(has, and_any_of))) if and_any_of else query
         return [self[who] for (who,) in self._database.run(query)]
 
     def put(self, record: AnyCharacter) -> AnyCharacter:

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from gmrules import hidden_text
 from gmrules.game import AnyGame
 from gmrules.ids import CharacterId
+from gmrules.npcs import covers
 from gmrules.plurals import is_plural, plural
 from gmrules.text import capitalised, first_few, joined
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter, Audience, Known, Mentions
 from gmscreen.visibility import markup, true_natures
+from gmscreen.visibility.hidden_parts import for_players
 from gmscreen.visibility.meetings import has_met
 from gmscreen.visibility.name_index import STRANGER, NameIndex, Node, Spelling, alias_of, index_of
 from gmscreen.visibility.near_spellings import may_be_a_name
@@ -152,7 +154,7 @@ class Disguises:
 
     def _find(self, text: str, remembered: Mentions, plain: tuple[CharacterId, ...]) -> list[Mention]:
         """Find mentions in text both as typed and as shown, since markup may split a word or part two."""
-        found = self._scan(text, remembered, plain)
+        found = self._scan(text, remembered, plain, guesses=True)
         for shown in filter(None, (markup.as_shown(text), markup.pulled_apart(text))):
             found += [
                 Mention(shown.spans[start][0], shown.spans[stop - 1][1], whose)
@@ -161,10 +163,16 @@ class Disguises:
             found.sort(key=lambda mention: (mention.start, -mention.stop))
         return _joined_up(text, found) if found[1:] else found
 
-    def _scan(self, text: str, remembered: Mentions, plain: tuple[CharacterId, ...]) -> list[Mention]:
+    def _scan(
+        self, text: str, remembered: Mentions, plain: tuple[CharacterId, ...], guesses: bool = False
+    ) -> list[Mention]:
         """Find mentions in one pass over the words. Meanings `remembered` from when it was written win."""
         index = self._index
-        secret = {index.node_for(words): who for words, who in remembered if self._masks(who, plain)}
+        secret = {
+            index.node_for(words): who
+            for words, who in remembered
+            if self._masks(who, plain) or self._is_under_cover(who, plain)
+        }
         recalled = {node: _Meaning((who,), _is_part(node, who)) for node, who in secret.items()}
         tokens = TOKEN.findall(text)
         keys = index.keys_for(tokens)
@@ -184,6 +192,7 @@ class Disguises:
                 is_anothers = stop <= in_a_public_name and not _is_an_owner(
                     keys[:in_a_public_name], start, stop
                 )
+                is_anothers |= keys[max(0, start - 2) : start] in (["o", "'"], ["d", "'"])  # O'Connor
                 if meaning.is_part and (is_anothers or _is_only_a_word(tokens[start:stop])):
                     continue
                 if meaning.whose:
@@ -191,7 +200,7 @@ class Disguises:
                 done = stop
                 break
         taken = {place for start, stop, _ in found for place in range(start, stop)}
-        for place, key in enumerate(keys):
+        for place, key in enumerate(keys if guesses else ()):
             if (
                 may_be_a_name(key)
                 and place not in taken
@@ -213,21 +222,27 @@ class Disguises:
         return self._guesses[token, plain]
 
     def _is_known_word(self, key: str) -> bool:
-        """Return whether a word is part of a player's name, or of a name that the reader may have."""
+        """Return whether a word is spelt just as part of a character's name or alias, or of a player's."""
         node = self._index.word_node(key) or Node()
-        if node.of(Spelling.ALIAS) or any(map(self._is_public, node.of(Spelling.WORD))):
+        if any(node.owners.values()):
             return True
         return any(key in keys_of(player.name) for player in self._campaign.players)
 
     def _natures_in(self, text: str, plain: tuple[CharacterId, ...]) -> Iterator[Mention]:
         """Yield each phrase such as "the troll" that can only mean someone who is seen in disguise."""
-        characters = self._campaign.characters
-        for start, stop, noun, aliased in true_natures.phrases_in(self._campaign, text):
-            whose = [who for who in aliased if self._known(characters[who]) == "met" and who not in plain]
+        for start, stop, noun, disguised in true_natures.phrases_in(self._campaign, text):
+            whose = [who for who in disguised if self._is_under_cover(who, plain)]
             if whose and noun not in self._sorts_met:
                 self._sorts_met[noun] = true_natures.is_any(self._campaign, noun, self._is_met_openly)
             if whose and not self._sorts_met[noun]:
                 yield Mention(start, stop, tuple(whose))
+
+    def _is_under_cover(self, who: CharacterId, plain: tuple[CharacterId, ...]) -> bool:
+        """Return whether the reader has seen a character, but only by an alias or in a disguise."""
+        character = self._campaign.characters.get(who)
+        if not character or who in plain or self._known(character) != "met":
+            return False
+        return self.hides(who) or covers.cover_of(self._game, character.sheet) is not None
 
     def _is_met_openly(self, character: AnyCharacter) -> bool:
         is_met = has_met(self._campaign, character, self._known(character), self._admits)
@@ -240,7 +255,8 @@ class Disguises:
 
     def cover_for(self, words: str, who: CharacterId) -> str:
         """Return what replaces some words: the alias, fitted to "the troll" or to a whole group."""
-        character, cover = self._campaign.characters[who], self.cover(who)
+        # With no alias, the true name would tell who "the vampire" is.
+        character, cover = self._campaign.characters[who], self.cover(who) or STRANGER
         if character.number and not words[-1:].isdecimal():
             cover = cover.removesuffix(f" {character.number}")
             if is_plural(words) and cover != STRANGER:
@@ -326,10 +342,10 @@ class Disguises:
 
 def masks_in_words(disguises: Disguises, text: str, most: int = 3) -> str:
     """Tell the GM what players will get for a text's hidden parts and its first few names."""
-    told = []
-    for words, who in disguises.mentions(hidden_text.for_players(text))[:most]:
+    told, shown = [], for_players(text)
+    for words, who in disguises.mentions(shown)[:most]:
         others = first_few(disguises.namesakes(words), 2, " or ")
         doubt = f" (if you mean {others}, write the whole name)" if others else ""
         told.append(f"Players get “{disguises.cover_for(words, who)}” for {words}{doubt}")
-    reading = hidden_text.reading_in_words(disguises.mask(text)) if hidden_text.spans(text) else ""
+    reading = hidden_text.reading_in_words(text, disguises.mask(shown)) if shown != text else ""
     return joined(" ", reading, "; ".join(told))

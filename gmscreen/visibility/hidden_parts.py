@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from gmrules import hidden_text
+from gmscreen.model.markdown.gm_notes import without_notes
 from gmscreen.model.markdown.wikilinks import links_as_words
 from gmscreen.storage.pictures import SCHEME
 
@@ -25,6 +26,11 @@ _ADDRESS = re.compile(
 _MAY_HAVE_ADDRESS = re.compile(r"\][(:]|://|mailto:|www\.")
 
 
+def for_players(text: str) -> str:
+    """Return a text without what its marks hide, and without any note that is addressed to the GM."""
+    return without_notes(hidden_text.for_players(text), only_if_addressed=True)
+
+
 def without_hidden_parts(text: str, mask: Callable[[str], str]) -> str:
     """Return a text without hidden text, footnotes, the targets of links to pages, or telling addresses."""
 
@@ -37,7 +43,7 @@ def without_hidden_parts(text: str, mask: Callable[[str], str]) -> str:
             return found[0]
         return "<>" if found["target"] else "(a link)"
 
-    text = hidden_text.for_players(text)
+    text = for_players(text)
     if "[" in text:
         text = _LINK_TO_A_PAGE.sub(r"\1", links_as_words(_FOOTNOTE.sub("", text)))
     return _ADDRESS.sub(checked, text) if _MAY_HAVE_ADDRESS.search(text) else text

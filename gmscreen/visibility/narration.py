@@ -3,7 +3,6 @@
 from gmrules import belongings
 from gmrules.character import DAMAGE, Vitals
 from gmrules.exchange import STAT, Effect, Side
-from gmrules.hidden_text import for_players
 from gmrules.ids import CharacterId
 from gmrules.text import capitalised, joined
 from gmscreen.model import entry_kinds
@@ -12,6 +11,7 @@ from gmscreen.model.book.index import Book
 from gmscreen.model.entry_kinds import FACES_SHOWN, kind_of
 from gmscreen.model.markdown.plain import MARKUP, plain_words
 from gmscreen.model.records import Entry
+from gmscreen.visibility.hidden_parts import for_players
 from gmscreen.visibility.readers import Reader
 from gmscreen.visibility.views import Harm, Line
 

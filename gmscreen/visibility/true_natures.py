@@ -1,9 +1,8 @@
-"""Finding words such as "the troll", which give away what someone with an alias really is."""
+"""Finding words such as "the troll", which give away what someone in disguise really is."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from weakref import WeakKeyDictionary
+from functools import cache, partial
 
 from gmrules.character import Sheet
 from gmrules.game import AnyGame
@@ -14,7 +13,7 @@ from gmrules.plurals import singular
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter
 
-DETERMINER = re.compile(r"(?i)\b(?:the|that|this|those|these)(?= )")
+DETERMINER = re.compile(r"(?i)\b(?:the|that|this|those|these|our|your|my)(?= )")
 _NEXT_WORD = re.compile(r"[ *_]+([^\W_]+(?:-[^\W_]+)*)")
 _ENDS_A_PHRASE = re.compile(
     r"an?|the|of|and|or|no|one|any|some|every|each|his|her|their|in|to|for|with|is|was"
@@ -22,50 +21,39 @@ _ENDS_A_PHRASE = re.compile(
 _LONGEST_PHRASE = 4  # words after the determiner
 
 
-class _Natures:
-    """What each alias in a campaign hides. A sheet is read again only when it has changed."""
-
-    def __init__(self) -> None:
-        self._revision = -1
-        self._read: dict[CharacterId, tuple[Sheet, set[str]]] = {}
-        self._whose: dict[str, list[CharacterId]] = {}
-
-    def by_noun(self, campaign: Campaign) -> dict[str, list[CharacterId]]:
-        """Return the characters with an alias, the newest first, by each noun for what the alias hides."""
-        if self._revision != campaign.characters.revision:
-            self._revision, self._whose = campaign.characters.revision, defaultdict(list)
-            aliased = [one.id for one in campaign.characters.outlines.values() if one.sheet.alias]
-            for character in (campaign.characters[who] for who in reversed(aliased)):
-                if self._read.get(character.id, (None,))[0] is not character.sheet:
-                    self._read[character.id] = (
-                        character.sheet,
-                        _hidden_by_alias(campaign.game, character.sheet),
-                    )
-                for noun in () if character.deleted else self._read[character.id][1]:
-                    self._whose[noun].append(character.id)
-        return self._whose
-
-
-_natures: "WeakKeyDictionary[Campaign, _Natures]" = WeakKeyDictionary()
-
-
-def _hidden_by_alias(game: AnyGame, sheet: Sheet) -> set[str]:
+def _hidden_by_cover(game: AnyGame, sheet: Sheet) -> set[str]:
+    """Return the nouns for what a character's alias or disguise hides."""
+    cover = covers.cover_of(game, sheet)
     # A job is a secret only in a disguise: "the tall guest" may be an innkeeper for all to see.
-    nouns = covers.natures_of(game, sheet, with_job=covers.cover_of(game, sheet) is not None)
-    return nouns - set(map(singular, sheet.alias.lower().split()))
+    nouns = (
+        covers.natures_of(game, sheet, with_job=cover is not None)
+        if sheet.alias or cover is not None
+        else set()
+    )
+    return nouns - set(map(singular, f"{sheet.alias or sheet.name} {cover or ''}".lower().split()))
+
+
+def _whose_nature(campaign: Campaign, noun: str) -> list[CharacterId]:
+    """Return the characters whose cover hides that a noun is what they are, the newest first."""
+    term = known_terms(campaign.game).get(noun)
+    if not (term and term.part in ("creature", "job")):
+        return []
+    candidates = reversed(campaign.characters.mentioning(noun[:-1], *covers.SIGNS_OF_A_COVER))
+    return [
+        one.id for one in candidates if not one.deleted and noun in _hidden_by_cover(campaign.game, one.sheet)
+    ]
 
 
 def phrases_in(campaign: Campaign, text: str) -> Iterator[tuple[int, int, str, list[CharacterId]]]:
-    """Yield the span and noun of each phrase such as "the old troll", with those whose alias hides that."""
-    determiners = list(DETERMINER.finditer(text))
-    natures = _natures.setdefault(campaign, _Natures()).by_noun(campaign) if determiners else {}
-    for determiner in determiners if natures else ():
+    """Yield the span and noun of each phrase such as "the old troll", with those whose cover hides that."""
+    whose_nature = cache(partial(_whose_nature, campaign))
+    for determiner in DETERMINER.finditer(text):
         stop, has_only_adjectives = determiner.end(), True
         for _ in range(_LONGEST_PHRASE):
             if not (found := _NEXT_WORD.match(text, stop)) or _ENDS_A_PHRASE.fullmatch(found[1].lower()):
                 break
             word, stop = found[1].lower(), found.end()
-            whose = natures.get(noun := singular(word), [])
+            whose = whose_nature(noun := singular(word))
             # In "the vicar fears trolls", the plural starts a phrase of its own.
             if whose and (noun == word or (has_only_adjectives and whose[1:])):
                 yield determiner.start(), stop, noun, whose

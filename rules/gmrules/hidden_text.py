@@ -13,7 +13,7 @@ from typing import NamedTuple
 from gmrules.text import joined, shortened
 
 BAR = "█" * 6  # every bar is as long, so that it tells nothing
-_HTML_COMMENT = re.compile(r"<!--.*?(?:(-->)|\Z)", re.DOTALL)
+_HTML_COMMENT = re.compile(r"<!--?.*?(?:(-->)|\Z)", re.DOTALL)
 _CODE_BLOCK = re.compile(r"(?m)^```\w[^\n`]*\n(?:(?![ \t]*(?:>|```))[^\n]*\n)*```$")
 _ROW = r"[^|\n]*+\|.*+"
 _TABLE = re.compile(rf"(?m)^{_ROW}\n(?={_ROW})([ >|:]*+-[-|: ]*+)$(?:\n{_ROW})*")
@@ -50,7 +50,8 @@ def _mark_at(text: str, start: int, stop: int) -> _Mark:
 
 def _is_ill_matched(text: str, first: _Mark, second: _Mark) -> bool:
     """Return whether two marks face away from each other, or only one has a space inside it."""
-    is_lopsided = text[first.stop].isspace() != text[second.start - 1].isspace()
+    insides = text[first.stop] + text[second.start - 1]
+    is_lopsided = insides.count(" ") == 1 and "\n" not in insides
     return first.closes or second.opens or is_lopsided
 
 
@@ -166,7 +167,7 @@ def _spans(text: str) -> tuple[Span, ...]:
 
 def spans(text: str) -> tuple[Span, ...]:
     """Return the hidden stretches of a text, in order. None overlaps another."""
-    return _spans(text) if "%%" in text or "||" in text or "<!--" in text else ()
+    return _spans(text) if "%%" in text or "||" in text or "<!-" in text else ()
 
 
 def _line_ends(text: str, span: Span) -> str:
@@ -215,7 +216,7 @@ def without_comments(text: str) -> str:
 
 def words_in(text: str, span: Span) -> str:
     """Return what a span hides, without its marks."""
-    return re.sub(r"%{2,}|\|{2,}|<!--|-->", " ", text[span.start : span.stop]).strip()
+    return re.sub(r"%{2,}|\|{2,}|<!--?|-->", " ", text[span.start : span.stop]).strip()
 
 
 def closed(text: str) -> str:
@@ -263,11 +264,9 @@ def doubt_in_words(text: str) -> str:
     return f"The {span.mark}{where} has no clear partner, so {hidden} is kept from players."
 
 
-def reading_in_words(text: str) -> str:
-    """Tell the GM how a short text's marks were read, or return "" if it has none."""
-    if not spans(text):
-        return ""
-    shown = shortened(" ".join(for_players(text).split()), 120)
+def reading_in_words(text: str, shown: str) -> str:
+    """Tell the GM how a short text's marks were read, and that players get only what is `shown`."""
+    shown = shortened(" ".join(shown.split()), 120)
     return joined(
         " ", doubt_in_words(text), f"Players get “{shown}”." if shown else "Players get none of it."
     )

@@ -229,8 +229,7 @@ def test_sharing_keeps_back_a_number_that_only_one_player_was_told(party):
     [hurt] = party.log.latest(1)
     assert sharing.share(
         party, ANN, letters.rewrite(party, ANN, [hurt.position], "It has 33 left.")
-    ).untold == (BEN, COB)
+    ).untold == (BEN,)
     assert sharing.share(party, ANN, letters.rewrite(party, ANN, [hurt.position], "It reels.")).given == (
         BEN,
-        COB,
     )

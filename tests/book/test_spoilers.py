@@ -26,9 +26,11 @@ MARKDOWN = """# The Xyzzy Affair
 
 > **Pit Trap.** Xyzzy dug it.
 
+> **Deity flavour**: Xyzzy.
+
 > Treasure. Xyzzy's hoard.
 
-> Rain falls. (GM note: Xyzzy.)
+> **Read Aloud**: Rain falls. (GM note: Xyzzy.)
 
 > A door is shut. Development: Xyzzy opens it.
 

@@ -37,7 +37,7 @@ def test_reveal_goes_to_those_named_or_present(table, cli):
 def test_set_edits_as_one_step(table, cli, refusal):
     mara = cli("set", "-c", table, "mara", "name=Marah", "body=6", "damage=5", "player=Anne")
     assert (mara["name"], mara["stats"]["body"], mara["damage"]) == ("Marah", 6, 5)
-    assert (mara["player"], mara["address"]) == ("Anne", "ann@example.org")
+    assert (mara["player"], mara["address"]) == ("Anne", "")
     cli("undo", "-c", table)
     assert cli("list", "-c", table)[0]["player"] == "Ann"
     assert "not a player character" in refusal("set", "-c", table, "vorlag", "address=v@example.org")

@@ -114,7 +114,7 @@ def test_a_name_or_label_does_not_turn_a_sentence_round(text, right_to_left):
 def test_cards_and_bookmarks_have_hebrew_names(guard):
     add(guard, "אברהם בן דוד")
     data = made(guard, "cards")
-    assert lines_as_seen(data)[0] == "דודןבםהרבא" and bookmarks(data) == ["אברהם בן דוד"]
+    assert lines_as_seen(data)[1] == "דודןבםהרבא" and bookmarks(data) == ["אברהם בן דוד"]
 
 
 def test_arabic_letters_join():

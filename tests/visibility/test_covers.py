@@ -93,3 +93,16 @@ def test_a_group_keeps_its_number(guard, cover, one, many):
     assert told(guard, "The wolves wait.") == f"The {many} wait."
     assert told(guard, "Wolves howl at Wolf 2.") == f"{many.title()} howl at {one} 2."
     assert told(guard, "The wolf bites.") == f"The {one} bites."
+
+
+def test_with_no_alias_what_they_are_is_put_down_to_someone(guard):
+    ask(guard, "Vlad, a vampire in disguise"), ask(guard, "a butler who is really a demon")
+    assert told(guard, "The vampire has struck again.") == "Someone has struck again."
+    assert told(guard, "The butler bows. Our demon grins.") == "The butler bows. Someone grins."
+
+
+@pytest.mark.parametrize("words", ["disguised as", "dressed as", "posing as"])
+def test_a_name_ends_where_a_disguise_begins(guard, words):
+    [made] = ask(guard, f"an assassin called Connor Vex {words} a waiter")
+    assert (made.name, made.sheet.alias) == ("Connor Vex", "a waiter")
+    assert told(guard, "Mr O'Connor greets Connor.") == "Mr O'Connor greets a waiter."

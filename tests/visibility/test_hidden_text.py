@@ -145,3 +145,14 @@ def test_bars_around_a_passage_or_an_embedded_heading_hide_it(guard):
         guard, mill, "||Later:\n\n> [!read]\n> Xyzzy\n\n||\n\n> [!read]\n> A ||red|| door. ![[Lore#Truth]]"
     )
     assert [one.text for one in running.passages_of(guard, mill, "read")] == [f"A {BAR} door."]
+
+
+@pytest.mark.parametrize("route", ["note", "handout"])
+@pytest.mark.parametrize(
+    "note", [" GM only: Xyzzy", " (GM note: Xyzzy)", "\n\n> [!secret]\n> Xyzzy\n>\n> Xyzzy", " <!- Xyzzy -->"]
+)
+def test_a_note_that_is_labelled_for_the_gm_is_hidden_anywhere(new_file, route, note):
+    with at_the_table(new_file("dawn-guard")) as campaign:
+        ROUTES[route](campaign, f"Before.{note}\n\nAfter. Treasure: none.")
+        got = all_that_ann_gets(campaign)
+    assert "Xyzzy" not in got and "Before." in got and "After. Treasure: none." in got

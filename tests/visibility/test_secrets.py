@@ -111,7 +111,7 @@ def test_the_marker_test_would_notice(guard):
         ("I saw VORLAG  black run.", "I saw the stranger run."),
         ("Vorlag Black's hat.", "The stranger's hat."),
         ("Ask Vorlag. The black door.", "Ask the stranger. The black door."),
-        ("_Vorlag_ and Vorlagsson", "_the stranger_ and Vorlagsson"),
+        ("_Vorlag_ and Vorlagsson", "_the stranger_ and the stranger"),
         ("Beware the Vorlag!", "Beware the stranger!"),
         ("Will Turner will see Will.", "Will Turner the boy see the boy."),
         ("Then Z\u030cofia came.", "Then someone came."),

@@ -17,7 +17,7 @@ from gmscreen.documents.markdown import BODY, MarkdownBlocks, with_addresses
 from gmscreen.model.book.index import DEEPEST_EMBED, Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import TASK
-from gmscreen.model.book.passages import CLUE, READ, Passage, split_at_note
+from gmscreen.model.book.passages import CLUE, READ, Passage, offered_and_note
 from gmscreen.model.book_records import Page
 from gmscreen.model.markdown.parser import DEEPEST_CALLOUT, parsed
 from gmscreen.model.markdown.plain import spoken
@@ -156,7 +156,7 @@ class PageBody(MarkdownBlocks):
     def _boxed(self, passage: Passage, head: list[Run], markdown: str, first_line: int) -> Iterator[Block]:
         """Yield a box with exactly what players get of a passage, and below it the rest of its Markdown."""
         yield Para((*head, Run("\n"), *passage_box.given_runs(passage, self._live)), style="summary")
-        offered, note = split_at_note(markdown, passage.kind)
+        offered, note = offered_and_note(markdown, passage.kind)
         aside = Para("", style="quote")
         if masks := masks_in_words(self._disguises, links_as_words(passage.text), most=8):
             yield replace(aside, text=(Run(masks, aside=True),))

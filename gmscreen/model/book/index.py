@@ -13,10 +13,11 @@ from gmrules.ids import CharacterId
 from gmrules.matching import fold
 from gmrules.values import MAX_TEXT
 from gmscreen.model.book.page_text import part_of
-from gmscreen.model.book.passages import Passage, passages, quotations, split_at_note
+from gmscreen.model.book.passages import Passage, passages, quotations
 from gmscreen.model.book_records import Link, Page, Pin, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId, HandoutId, PageId, TableId
+from gmscreen.model.markdown.gm_notes import split_at_note
 from gmscreen.model.markdown.plain import spoken, unstressed
 from gmscreen.model.markdown.wikilinks import Wikilink, can_be_linked, rewritten
 from gmscreen.model.records import Entry

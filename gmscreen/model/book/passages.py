@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gmrules import hidden_text
 from gmrules.text import shortened
 from gmscreen.model import entry_kinds
+from gmscreen.model.markdown.gm_notes import split_at_note
 from gmscreen.model.markdown.parser import parsed
 from gmscreen.model.markdown.plain import spoken, stressed, unstressed
 from gmscreen.model.markdown.wikilinks import links_as_words
@@ -14,29 +15,9 @@ from gmscreen.model.markdown.wikilinks import links_as_words
 # A callout is named for the entry that gives it.
 READ, CLUE = entry_kinds.ReadOut.key, entry_kinds.ClueGiven.key
 
-_GM = r"(?:gm|dm|(?:game|dungeon) ?master)"
-_ANY_GM = rf"(?:{_GM}|mc|keeper|referee|warden|judge)"
-_TO_THE_GM = (
-    rf"(?:(?:notes? (?:to|for)|for)(?: the)? {_ANY_GM}s?(?: only)?"
-    rf"|{_ANY_GM}(?:['’]?s)?[ -](?:eyes only|only|notes?|info\w*|secrets?|tips?)|{_GM})"
-)
-_SPOILER = r"(?:secrets?|developments?|traps?|treasures?|tactics|spoilers?|hidden)"
-_LINE_START = r"^[ >]*+(?:[-+] |\* |\d+[.)] )?"
-_COLON = r"(?: \([^()\n]{0,40}\))?[*_]*+(?: ?[:—]| [-–] )"
-
-
-def _label(words: str) -> re.Pattern[str]:
-    """Return a pattern for some words as a label: before a colon, in emphasis, or as a heading."""
-    phrase = rf"(?:[\w'’-]{{1,20}} ){{0,2}}{words}(?: [\w'’-]{{1,20}}){{0,2}}"
-    return re.compile(
-        rf"(?im){_LINE_START}[(\[]?(?:[*_]*+{phrase}{_COLON}|[*_]++{phrase}(?:[.!][*_]|[*_]++(?:[.\])]| *$))"
-        rf"|(?=(?-i:[A-Z])){words}(?:[.\])]| *$)|[*_]++{words}[*_]|#++ {phrase}:? *$)"
-        rf"|(?:(?<=[.!?”\"] )|[(\[])(?:[*_]*+{words}{_COLON}|[*_]++{words}\.[*_])"
-    )
-
-
-# A clue may well be a secret, or be about a trap, so only words to the GM end one.
-_NOTES = {READ: _label(f"(?:{_TO_THE_GM}|{_SPOILER})"), CLUE: _label(_TO_THE_GM)}
+_SIDEBAR = re.compile(
+    r" *(?:\*\*[^*\n]+(?:[:.]\*\*|\*\*:)|#)"
+)  # starts a quotation that has a label or a heading
 
 
 class Passage(NamedTuple):
@@ -49,18 +30,18 @@ class Passage(NamedTuple):
     stressed: str = ""  # the text again, with its bold and italics
 
 
-def split_at_note(markdown: str, kind: str = READ) -> tuple[str, str]:
-    """Split a quotation's text where a note for the GM starts, such as "**Trap.**" or "GM only:"."""
-    note = _NOTES[kind].search(hidden_text.covered(markdown))
-    return (markdown[: note.start()], markdown[note.start() :]) if note else (markdown, "")
-
-
 def unquoted(lines: list[str]) -> str:
     return "\n".join(re.sub("^ *> ?", "", line) for line in lines)
 
 
+def offered_and_note(markdown: str, kind: str) -> tuple[str, str]:
+    """Split a passage's Markdown where a note starts. A clue may well be a secret, or be about a trap."""
+    return split_at_note(markdown, only_if_addressed=kind == CLUE)
+
+
 def _passage(kind: str, title: str, markdown: str, line: int) -> Passage | None:
-    words, title = stressed(split_at_note(markdown, kind)[0]), spoken(title)
+    offered, _ = offered_and_note(markdown, kind)
+    words, title = stressed(offered), spoken(title)
     if unstressed(words):
         return Passage(kind, title, unstressed(words), line, words)
     return Passage(kind, "", title, line, title) if title and kind == CLUE else None
@@ -80,11 +61,12 @@ def passages(text: str) -> list[Passage]:
 def quotations(text: str) -> list[Passage]:
     """Return a page's unmarked quotations, which only a click reads out."""
     lines = hidden_text.for_players(text, keeps_lines=True).split("\n")
-    found = (
-        _passage(READ, "", unquoted(lines[slice(*token.map)]), token.map[0])
+    quoted = {
+        token.map[0]: unquoted(lines[slice(*token.map)])
         for token in (parsed(text, for_players=True) if ">" in text else ())
         if token.type == "blockquote_open" and token.map and not token.level
-    )
+    }
+    found = (_passage(READ, "", own, line) for line, own in quoted.items() if not _SIDEBAR.match(own))
     return list(filter(None, found))
 
 

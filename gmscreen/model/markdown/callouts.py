@@ -10,6 +10,12 @@ if TYPE_CHECKING:
 
 # Any kind counts, so that an oddly named aside is never taken for part of a passage. Options follow a "|".
 CALLOUT = re.compile(r">\s*\[!([^\[\]|]{0,200})(?:\|[^\[\]]{0,200})?\][+-]?[ \t]*(.*)")
+_ALSO_READ = re.compile(r"read[- ]?(?:aloud|out)|boxed(?:[- ]?text)?|narration")
+
+
+def kind_of_callout(found: re.Match[str]) -> str:
+    kind = found[1].strip().lower()
+    return "read" if _ALSO_READ.fullmatch(kind) else kind
 
 
 def callout_rule(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
@@ -29,7 +35,7 @@ def callout_rule(state: StateBlock, first: int, stop: int, silent: bool) -> bool
             end += 1
         token = state.push("callout", "", 0)
         token.info, token.meta, token.map = (
-            found[1].strip().lower(),
+            kind_of_callout(found),
             {"title": found[2].strip()},
             [first, end],
         )

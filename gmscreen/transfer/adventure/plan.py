@@ -119,7 +119,9 @@ class _Planner:
             "/".join(part.replace("/", "-") for part in (plan.title, *section.folder))[:MAX_NAME]
         )
         links = tuple(map(Link, page_text.linked_names(text)))
-        kind: PageKind = "place" if is_a_place else "note"
+        kind: PageKind = (
+            "scene" if re.match(r"(?i)scene\b", section.title) else "place" if is_a_place else "note"
+        )
         plan.pages.append(
             Page(PageId(0), section.title, kind, text, folder, links=links, shown_as=neutral_name(kind))
         )

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Callable
 
-from gmscreen.model.book.passages import READ, split_at_note, unquoted
+from gmscreen.model.book.passages import READ, unquoted
+from gmscreen.model.markdown.gm_notes import split_at_note
 
 _QUOTATION = re.compile(r"(?m)(?:^>.*(?:\n|\Z))+")
-_SAID_TO_BE_READ = re.compile(r"(?im)^([*_]*)(?:read[- ]aloud|read out|boxed text)([*_]*:[*_]*) *(\S.*)")
+_SAID_TO_BE_READ = re.compile(
+    r"(?im)^(?:> *)?([*_]*)(?:read[- ]aloud|read out|boxed text)([*_]*:[*_]*) *(\S.*)"
+)
+_DESCRIPTION = re.compile(r"(?im)^> *\[!description\][+-]?")
 _HIDDEN_TAG = r"<details\b|<\w+\s[^<>]{0,300}?(?:\bhidden\b|display: ?none)"
 # A paragraph that starts as a sidebar's or a note's does, whatever its label; or HTML that hides its text.
 _ASIDE = re.compile(
@@ -33,7 +37,7 @@ def _is_a_notes_label(line: str) -> bool:
 
 def with_passages(text: str, heading: str, has_stats: Callable[[str], bool]) -> str:
     """Return a section's Markdown with each quotation marked as a passage, up to any note for the GM."""
-    text = _SAID_TO_BE_READ.sub(_as_quotation, text)
+    text = _DESCRIPTION.sub(f"> [!{READ}]", _SAID_TO_BE_READ.sub(_as_quotation, text))
     hidden = [element.span() for element in _HIDDEN_ELEMENT.finditer(text)]
 
     def marked(found: re.Match[str]) -> str:

@@ -10,12 +10,25 @@ from gmrules.npcs.vocabulary import known_terms
 from gmrules.plurals import singular
 
 DISGUISE = re.compile(
-    r"(?i)\b(?:(?:disguised|in disguise|undercover|posing|passing|masquerading|dressed up) as|passing for"
+    r"(?i)\b(?:(?:disguised|in disguise|undercover|posing|passing|masquerading|dressed(?: up)?) as|passing for"
     r"|pretending to be|impersonating|in the (?:guise|form|shape) of) "
     r"(?P<cover>[^,;.\n]+?)(?=[,;.\n]| who | with |$)"
     r"|\b(?:disguised|in disguise|under ?-?cover|incognito|in human (?:form|shape|guise))\b|\Asecret "
 )
-_TRUTH = re.compile(r"(?i)\b(?:secretly|really|actually|is) (?:an?|the) ([^,;.\n]+)")
+# A stored character with an alias or a cover has one of these somewhere, so the rest needn't be read.
+SIGNS_OF_A_COVER = [
+    '"alias"',
+    " as ",
+    "guise",
+    "cover",
+    "ing for",
+    "ing to be",
+    "imperson",
+    " of a",
+    "incognito",
+]
+SIGNS_OF_A_COVER += ["in human", '"Secret', "really", "actually", "he is "]
+_TRUTH = re.compile(r"(?i)(?:\b(?:secretly|really|actually)|^s?he is) (?:an?|the) ([\w -]{1,30})(?=[,;.]|$)")
 
 
 def cover_of(game: AnyGame, sheet: Sheet) -> str | None:
@@ -23,8 +36,13 @@ def cover_of(game: AnyGame, sheet: Sheet) -> str | None:
     written = "\n".join((sheet.role, sheet.look, sheet.notes, sheet.secret))
     if disguise := DISGUISE.search(written):
         return disguise["cover"] or ""
-    secrets = (terms.emblem_named(truth, known_terms(game)) for truth in _TRUTH.findall(sheet.secret))
-    return "" if emblem_of(game, sheet, 0) in secrets else None
+    known = known_terms(game)
+    if not (
+        truths := set(filter(None, (terms.emblem_named(one, known) for one in _TRUTH.findall(sheet.secret))))
+    ):
+        return None
+    # "A butler, secretly a demon" passes for a butler, and "a vampire, secretly a vampire" for anyone.
+    return "" if emblem_of(game, sheet, 0) in truths else sheet.role
 
 
 def emblem_of_cover(game: AnyGame, sheet: Sheet, cover: str, number: int) -> str:
@@ -35,7 +53,12 @@ def emblem_of_cover(game: AnyGame, sheet: Sheet, cover: str, number: int) -> str
 def natures_of(game: AnyGame, sheet: Sheet, with_job: bool) -> set[str]:
     """Return the nouns for what a character is, such as "troll", each in the singular and in lower case."""
     people, known = game.wording.people_of(sheet), known_terms(game)
-    words = {singular(word) for word in re.findall(r"[\w-]+", terms.key_of(f"{people} {sheet.role}"))}
+    words = {
+        singular(word)
+        for word in re.findall(
+            r"[\w-]+", terms.key_of(" ".join((people, sheet.role, *_TRUTH.findall(sheet.secret))))
+        )
+    }
     parts = ("creature", "job") if with_job else ("creature",)
     nouns = {word for word in words if word in known and known[word].part in parts}
     return nouns - {"human", "mortal"}

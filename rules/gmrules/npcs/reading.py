@@ -79,7 +79,8 @@ _SHORT_TITLES = {
 }
 _PARTICLES = ("of", "the", "de", "van", "von", "der", "al", "bin", "ibn", "ap", "du", "la", "le", "da", "di")
 _NAME_ENDS = (
-    r"(?=$|[,;(]| (?:who|that|which|with|carrying|wielding|wearing|armed|holding|from|in|and|at|on)\b)"
+    r"(?=$|[,;(]| (?:who|that|which|with|carrying|wielding|wearing|armed|holding|from|in|and|at|on"
+    r"|disguised|dressed|posing|passing|pretending|masquerading|impersonating|undercover|secretly)\b)"
 )
 _CALLED = re.compile(
     rf"(?i),? ?\b(called|named|name is|name of|by the name of|known as|aka) (.+?){_NAME_ENDS}"

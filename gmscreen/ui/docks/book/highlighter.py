@@ -5,8 +5,9 @@ import re
 from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat
 
 from gmrules.text import utf16_length
-from gmscreen.model.book.passages import CLUE, READ, split_at_note
-from gmscreen.model.markdown.callouts import CALLOUT
+from gmscreen.model.book.passages import CLUE, READ
+from gmscreen.model.markdown.callouts import CALLOUT, kind_of_callout
+from gmscreen.model.markdown.gm_notes import split_at_note
 from gmscreen.model.markdown.wikilinks import WIKILINK
 from gmscreen.ui import theme
 
@@ -20,7 +21,7 @@ _IN_FENCE = 3
 
 def _part(line: str, before: int) -> int:
     if callout := CALLOUT.match(line):
-        return _FOR_PLAYERS if callout[1].strip().lower() in (READ, CLUE) else _PLAIN
+        return _FOR_PLAYERS if kind_of_callout(callout) in (READ, CLUE) else _PLAIN
     if before == _PLAIN or not line.startswith(">"):
         return _PLAIN
     inner = line[1:].strip()
