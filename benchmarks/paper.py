@@ -9,10 +9,12 @@ from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
 from benchmarks import campaigns
 from benchmarks.measuring import Row, at_most, medians, timed
-from gmscreen.documents import blocks, fonts, page_layouts
-from gmscreen.documents.export import compose, export
+from gmscreen.documents import blocks
+from gmscreen.documents.composing import compose
+from gmscreen.documents.export import export
 from gmscreen.documents.jobs import Job
-from gmscreen.documents.typeset import Typesetter
+from gmscreen.documents.typesetting import fonts, page_layouts
+from gmscreen.documents.typesetting.typeset import Typesetter
 from gmscreen.model.opening import open_campaign
 
 _JOB = Job("log", paper="a4")

@@ -53,7 +53,7 @@ _READERS, _NARRATION, _GATE, _PERCEPTION, _DISGUISES = (
     f"gmscreen/visibility/{name}.py" for name in ("readers", "narration", "gate", "perception", "disguises")
 )
 _FOG, _PIXELS = "gmscreen/visibility/fog.py", "gmscreen/visibility/map_pixels.py"
-_MARKDOWN, _PASSAGES = "gmscreen/model/markdown", "gmscreen/model/book/passages.py"
+_MARKDOWN, _PASSAGES = "rules/gmrules/markdown", "gmscreen/model/book/passages.py"
 _PLAIN, _CALLOUTS = f"{_MARKDOWN}/plain.py", f"{_MARKDOWN}/callouts.py"
 GUARDS = (
     Guard("an entry's audience", _NARRATION, "not reader.admits(entry.audience)", "False"),
@@ -135,7 +135,7 @@ GUARDS = (
         "book: a passage's cue", "gmscreen/actions/book/running.py", "if passage.kind == READ:", "if False:"
     ),
     Guard("book: link labels in notes", "gmscreen/actions/links.py", "return link.words", "return link.name"),
-    Guard("book: mistyped links", "gmscreen/model/markdown/wikilinks.py", 'r"\\1"', 'r"\\g<0>"'),
+    Guard("book: mistyped links", "rules/gmrules/markdown/wikilinks.py", 'r"\\1"', 'r"\\g<0>"'),
     Guard(
         "book: the title in a journal",
         "gmscreen/visibility/journal.py",

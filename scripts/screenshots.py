@@ -187,9 +187,9 @@ def pages() -> None:
             "tents": (guard, Job("tents")),
             "screen": (guard, Job("screen")),
             "wanted": (runes, Job("wanted", only=(outlaw,))),
-            "note": (runes, Job("handout", "players", styled(runes, "note"))),
-            "typed": (guard, Job("handout", "players", styled(guard, "typed"))),
-            "clipping": (guard, Job("handout", "players", styled(guard, "clipping"))),
+            "note": (runes, Job("handout", "players", handout=styled(runes, "note"))),
+            "typed": (guard, Job("handout", "players", handout=styled(guard, "typed"))),
+            "clipping": (guard, Job("handout", "players", handout=styled(guard, "clipping"))),
         }
         for name, (campaign, job) in wanted.items():
             page = pypdfium2.PdfDocument(render(campaign, job._replace(paper="a4"), ".pdf")[0])[0]

@@ -9,7 +9,7 @@ import pytest
 
 from gmscreen.cli import main
 from gmscreen.cli.parsing import COMMANDS
-from gmscreen.documents.jobs import TITLES
+from gmscreen.documents.catalogue import DOCUMENTS
 from scripts import rulings
 
 ROOT = Path(__file__).parents[1]
@@ -43,7 +43,7 @@ def test_the_command_line_page_has_each_command_once_with_its_flags(capsys):
             main([name, "--help"])
     flags = set(re.findall(r"--[a-z-]+", capsys.readouterr().out)) - {"--help", "--campaign"}
     assert flags - set(re.findall(r"--[a-z-]+", page)) == set()
-    assert [what for what in TITLES if f"`{what}`" not in page] == []
+    assert [what for what in DOCUMENTS if f"`{what}`" not in page] == []
 
 
 def test_the_tutorials_evening_can_be_played(tmp_path, new_file, cli):

@@ -32,7 +32,6 @@ def set_unsuitable(campaign: Campaign, item: Item, unsuitable: bool) -> None:
 
 
 def set_rulebook(campaign: Campaign, text: str) -> None:
-    """Replace the rulebook. Sheets gain any new stat at its starting value, and keep any dropped stat."""
     with campaign.action("Change the rulebook"):
         if not campaign.settings.rulebook:
             raise UserError(f"{campaign.game.title} is built in. Its house rules are in Edit → Settings.")
@@ -40,21 +39,26 @@ def set_rulebook(campaign: Campaign, text: str) -> None:
             raise UserError("An exchange is waiting. Roll it, or call it off, first.")
         if text == campaign.settings.rulebook:
             return
-        before = campaign.game
-        campaign.change_settings(rulebook=text or "\n")
-        game_material.stock(campaign, before)
-        usual = campaign.game.sheets.blank("").stats
-        for character in campaign.characters:
-            campaign.characters.change(
-                character.id, sheet=replace(character.sheet, stats=usual | character.sheet.stats)
-            )
-            if listed := campaign.game.sheets.held(character.sheet):  # a list may have become possessions
-                possessions.set_held(
-                    campaign, character.id, listed | belongings.only_belongings(character.tracks)
-                )
-            campaign.set_tracks(character.id, campaign.characters[character.id].tracks)
-        for template in campaign.templates:
-            campaign.templates.change(
-                template.id, sheet=replace(template.sheet, stats=usual | template.sheet.stats)
-            )
+        adopt_rulebook(campaign, text)
         log.record(campaign, entry_kinds.RuleChanged("The rulebook is changed."))
+
+
+def adopt_rulebook(campaign: Campaign, text: str) -> None:
+    """Replace the rulebook. Sheets gain any new stat at its starting value, and keep any dropped stat."""
+    before = campaign.game
+    campaign.change_settings(rulebook=text or "\n")
+    game_material.stock(campaign, before)
+    usual = campaign.game.sheets.blank("").stats
+    for character in campaign.characters:
+        campaign.characters.change(
+            character.id, sheet=replace(character.sheet, stats=usual | character.sheet.stats)
+        )
+        if listed := campaign.game.sheets.held(character.sheet):  # a list may have become possessions
+            possessions.set_held(
+                campaign, character.id, listed | belongings.only_belongings(character.tracks)
+            )
+        campaign.set_tracks(character.id, campaign.characters[character.id].tracks)
+    for template in campaign.templates:
+        campaign.templates.change(
+            template.id, sheet=replace(template.sheet, stats=usual | template.sheet.stats)
+        )

@@ -1,13 +1,10 @@
 """Correcting or reversing a log entry's side effects: conditions, gains, moves, reveals and handouts."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from gmrules.character import UNTIL_FIGHT_ENDS, Condition
 from gmrules.ids import CharacterId
 from gmscreen.actions import log
-from gmscreen.actions.log import Held
 from gmscreen.model import entry_kinds
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.entry_kind import Correction
@@ -48,26 +45,14 @@ def _correct_conditions(campaign: Campaign, correction: Correction) -> None:
         and ((who, condition.text) in was_given or _lasts(campaign, old, condition))
     ]
 
-    for who, condition in _lifted_by(campaign, old):
+    for who, condition in old.lifted:
         if is_struck or who in swaps:
             _restore(campaign, old, who, condition)
-    lifted = [held for held in _lifted_by(campaign, old) if not is_struck and held[0] not in swaps]
+    lifted = [held for held in old.lifted if not is_struck and held[0] not in swaps]
     if swaps and (ended := kind_of(new).condition_ended()):
         lifted += log.lift_condition(campaign, *ended)
     lifted += log.give_conditions(campaign, giving, new.id)
     log.store(campaign, replace(campaign.log[new.id], lifted=tuple(lifted)))
-
-
-def _lifted_by(campaign: Campaign, entry: Entry) -> Sequence[Held]:
-    if entry.lifted or not (ended := kind_of(entry).condition_ended()):
-        return entry.lifted
-    # Format 1 didn't keep what a recovery ended, but the entry that gave it has it.
-    who, _ = ended
-    for earlier in campaign.log.newest_involving(who, entry.session):
-        for holder, condition in earlier.result.conditions:
-            if earlier.position < entry.position and (holder, condition.text) == ended:
-                return [(who, replace(condition, entry=earlier.id))]
-    return []
 
 
 def _restore(campaign: Campaign, lifter: Entry, who: CharacterId, condition: Condition) -> None:

@@ -7,6 +7,9 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.hidden_text import for_players
+from gmrules.markdown.callouts import CALLOUT, kind_of_callout
+from gmrules.markdown.gm_notes import without_notes
+from gmrules.markdown.wikilinks import links_as_words
 from gmscreen.actions import links, log
 from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import in_either, left_out, reaches_all
@@ -14,9 +17,6 @@ from gmscreen.model.book.passages import READ
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import HandoutId
-from gmscreen.model.markdown.callouts import CALLOUT, kind_of_callout
-from gmscreen.model.markdown.gm_notes import without_notes
-from gmscreen.model.markdown.wikilinks import links_as_words
 from gmscreen.model.records import GM_ONLY, Audience, Handout, Mentions
 from gmscreen.visibility.disguises import Disguises
 

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
+from gmrules.markdown.wikilinks import Wikilink, links_as_words, rewritten
 from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import Link, Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.markdown.wikilinks import Wikilink, links_as_words, rewritten
 from gmscreen.model.records import Entry
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from gmrules import UserError
 from gmrules.errors import quoted
 from gmrules.games import GAMES, definition_of
+from gmrules.text import listed
 from gmscreen.model.ids import EncounterId
 from gmscreen.model.opening import building
 from gmscreen.model.records import Encounter, Settings
@@ -43,11 +44,19 @@ def shipped_rulebook(game_id: str) -> str:
     return resource("rulebooks", f"{game_id}.toml").read_text(encoding="utf-8") if is_shipped else ""
 
 
+def rulebook_of(game_id: str) -> str:
+    """Return a shipped game's rulebook, or "" for a built-in game. Refuse any other id."""
+    if not (text := shipped_rulebook(game_id)) and game_id not in GAMES:
+        games = listed([*PLAYS_LIKE, RULES_FREE, "a rulebook's .toml file"])
+        raise UserError(f"There is no game called {quoted(game_id)}. The games are {games}.")
+    return text
+
+
 def create(path: Path, game_id: str, example: bool = False, rulebook: str = "") -> None:
     """Create a campaign file, never overwriting one. A `rulebook`'s text, if given, defines the game."""
     if example and (rulebook or game_id in (*FAMILIES, OWN_GAME, RULES_FREE)):
         raise UserError("That game has no example.")
-    rulebook = rulebook or shipped_rulebook(game_id)
+    rulebook = rulebook or rulebook_of(game_id)
     game_id = definition_of(game_id, rulebook).id
     if rulebook and game_id in GAMES:
         raise UserError(f"The id {quoted(game_id)} is a built-in game's. Give the rulebook another.")

@@ -1,40 +1,73 @@
 """Giving, finding, paying and losing."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from gmrules import UserError, belongings
+from gmrules import UserError, belongings, loot
 from gmrules.dice import Dice, SeededDice
 from gmrules.exchange import Effect
 from gmrules.ids import CharacterId
+from gmrules.loot import Item
 from gmscreen.actions import log
 from gmscreen.model import entry_kinds, whereabouts
 from gmscreen.model.audiences import USUAL, Addressing, in_either
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import GM_ONLY, Entry
 
-PAYS, LOSES = "pays", "loses"
+PAYS, LOSES, SHARED = "pays", "loses", "shared"
 
 
-def _taken_from(campaign: Campaign, giver: CharacterId, goods: Mapping[str, int]) -> dict[str, int]:
-    """Return the goods as their holder spells them, or refuse if the holder lacks any."""
-    holder, coin, own = campaign.characters[giver], campaign.game.definition.coin, {}
-    for typed, count in goods.items():
-        own[track := belongings.meant_by(typed, holder.tracks)] = count
+def _taken_from(campaign: Campaign, giver: CharacterId, goods: Mapping[str, int]) -> Iterator[Effect]:
+    """Yield a holder's loss of each of some goods, or refuse if the holder lacks any."""
+    holder, coin = campaign.characters[giver], campaign.game.definition.coin
+    for track, count in goods.items():
         if (has := holder.track(track)) < count:
             owned = belongings.in_words(coin, track, has) if has or track == belongings.MONEY else ""
             everything = ", ".join(belongings.things(holder.tracks)[:12]) or "no possessions"
             wanted = belongings.in_words(coin, track, count)
             raise UserError(f"{holder.name} can't part with {wanted}: they have {owned or everything}.")
-    return own
+        yield Effect(giver, track, -count)
 
 
-def _shares(campaign: Campaign, goods: Mapping[str, int], takers: Sequence[CharacterId]) -> Iterator[Effect]:
-    """Yield what each taker gets: an even share of any coins. The first gets the things."""
-    for track, count in goods.items():
-        among = takers if belongings.is_coinage(track) else takers[:1]
-        for place, who in enumerate(among):
-            if share := count // len(among) + (place < count % len(among)):
-                yield Effect(who, belongings.held_as(track, campaign.characters[who].tracks), share)
+def _goods(campaign: Campaign, giver: CharacterId | None, what: str, dice: Dice) -> list[Item]:
+    """Read what changes hands, with each thing once, and named as its giver has it."""
+    held = campaign.characters[giver].tracks if giver else {}
+    whole = belongings.held_as(belongings.THING + " ".join(what.split()), held)
+    if whole in held:  # "salt and pepper" may be one thing that they have
+        return [Item(whole, 1)]
+    found: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
+    for item in loot.rolled(loot.items_of(campaign.game.definition.coin, what), dice):
+        own = found[item.is_for_each]
+        own[belongings.held_as(belongings.meant_by(item.track, held), own)] += item.count
+    return [
+        Item(track, count, is_for_each=each) for each, own in found.items() for track, count in own.items()
+    ]
+
+
+def _odd_coins_had(campaign: Campaign) -> Counter[CharacterId]:
+    """Count how often each character has had the odd coin of a shared sum."""
+    had = Counter[CharacterId]()
+    for entry in campaign.log.of_kinds_after(0, entry_kinds.GoodsMoved.key):
+        result = entry.result
+        for track in (
+            {one.track for one in result.effects} if result.outcome == SHARED and not entry.superseded else ()
+        ):
+            shares = {one.who: one.amount for one in result.effects if one.track == track and one.amount > 0}
+            least = min(shares.values(), default=0) if len(shares) == len(result.actors) else 0
+            had.update(who for who, share in shares.items() if share > least and belongings.is_coinage(track))
+    return had
+
+
+def _shares(campaign: Campaign, goods: Sequence[Item], takers: Sequence[CharacterId]) -> Iterator[Effect]:
+    """Yield each taker's even share of any coins, whose odd ones go round. The first gets the things."""
+    had = _odd_coins_had(campaign) if takers[1:] else Counter()
+    for item in goods:
+        among = takers if item.is_for_each or belongings.is_coinage(item.track) else takers[:1]
+        share, odd = (item.count, 0) if item.is_for_each else divmod(item.count, len(among))
+        had.update(lucky := sorted(among, key=had.__getitem__)[:odd])
+        for who in among if share else lucky:
+            track = belongings.held_as(item.track, campaign.characters[who].tracks)
+            yield Effect(who, track, share + (who in lucky))
 
 
 def give(
@@ -51,24 +84,16 @@ def give(
     if takers == ([giver] if giver else []):
         raise UserError("Nothing would change hands.")
     with campaign.action(f"Give {what}" if giver and takers else f"Log {what}"):
-        whole = belongings.THING + " ".join(what.split())  # "salt and pepper" may be one thing that they have
-        is_one_thing = (
-            giver
-            and belongings.held_as(whole, campaign.characters[giver].tracks)
-            in campaign.characters[giver].tracks
-        )
-        goods = (
-            {whole: 1}
-            if is_one_thing
-            else belongings.read_list(campaign.game.definition.coin, what, dice or SeededDice())
-        )
-        if not (goods and all(goods.values())):
+        if not (goods := _goods(campaign, giver, what, dice or SeededDice())):
             raise UserError("Give a sum of 1 or more.")
-        goods = _taken_from(campaign, giver, goods) if giver else goods
-        lost = [Effect(giver, track, -count) for track, count in goods.items()] if giver else []
-        effects = (*lost, *_shares(campaign, goods, takers))
-        actors = tuple(dict.fromkeys(effect.who for effect in effects))
-        moved = entry_kinds.GoodsMoved(actors, effects, "" if takers else how)
+        totals = Counter[str]()
+        for item in goods:
+            totals[item.track] += item.count * (max(1, len(takers)) if item.is_for_each else 1)
+        lost = list(_taken_from(campaign, giver, totals)) if giver else []
+        effects = (*lost, *(_shares(campaign, goods, takers) if takers else ()))
+        is_shared = takers[1:] and not giver and any(belongings.is_coinage(item.track) for item in goods)
+        actors = tuple(dict.fromkeys((*(effect.who for effect in effects), *(takers if is_shared else ()))))
+        moved = entry_kinds.GoodsMoved(actors, effects, SHARED if is_shared else "" if takers else how)
         told = log.address(campaign, moved, audience)
         if audience is USUAL:  # a player always knows what their own character gains or parts with
             for who in actors:

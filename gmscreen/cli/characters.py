@@ -16,11 +16,11 @@ from gmrules.matching import fold
 from gmrules.npcs.orders import Order, check_count
 from gmrules.text import joined
 from gmscreen.actions import characters, knowledge, npcs, players, possessions
-from gmscreen.actions.new_campaign import shipped_rulebook
+from gmscreen.actions.new_campaign import rulebook_of
 from gmscreen.cli.book import give_clue
+from gmscreen.cli.maps import reveal_area
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
-from gmscreen.cli.props import reveal_area
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.game_setup import build_game
 from gmscreen.model.records import GM_ONLY, KNOWN, AnyCharacter
@@ -123,7 +123,7 @@ def npc_command(arguments: Namespace) -> Output:
             return _generate(campaign, arguments)
     if not arguments.game:
         raise UserError("Name a game with --game, or a campaign with -c.")
-    rulebook = rulebook or shipped_rulebook(arguments.game)
+    rulebook = rulebook or rulebook_of(arguments.game)
     game, chance = build_game(arguments.game, rulebook=rulebook), Randomness(arguments.seed)
     made = list(
         npcs.without_a_campaign(

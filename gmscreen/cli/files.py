@@ -10,8 +10,9 @@ from gmscreen.actions import characters, players
 from gmscreen.actions.new_campaign import PLAYS_LIKE, RULES_FREE, create
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
+from gmscreen.documents.catalogue import DOCUMENTS
 from gmscreen.documents.export import export
-from gmscreen.documents.jobs import TITLES, Job, usual_reader
+from gmscreen.documents.jobs import Job
 from gmscreen.model.book.index import Book
 from gmscreen.model.campaign import Campaign
 from gmscreen.transfer import archive, packs
@@ -42,7 +43,7 @@ def new_command(arguments: Namespace) -> Output:
 
 
 def export_options(parser: Parser) -> None:
-    parser.add_argument("what", choices=[*TITLES, *_DATA_EXPORTS])
+    parser.add_argument("what", choices=[*DOCUMENTS, *_DATA_EXPORTS])
     parser.campaign_option()
     parser.add_argument("out", metavar="OUT", type=Path, help="its extension picks the format")
     parser.reader_option(None)
@@ -63,23 +64,27 @@ def export_options(parser: Parser) -> None:
 
 
 def _job(campaign: Campaign, arguments: Namespace) -> Job:
-    viewer = players.viewer_named(campaign, arguments.reader or str(usual_reader(arguments.what)))
-    job = Job(arguments.what, viewer, summarise=arguments.summary, paper=arguments.paper, font=arguments.font)
-    job = job._replace(save_ink=arguments.save_ink, tiles=arguments.tiles, caption=arguments.caption)
-    if arguments.what in ("map", "wanted") and not arguments.only:
-        raise UserError(f"Name the {'map' if arguments.what == 'map' else 'character'} with --only.")
-    if arguments.what == "map":
-        return job._replace(
-            number=find(arguments.only[0], Book(campaign).maps(), lambda page: (page.title,), "map").id
-        )
-    if arguments.what != "handout":
-        only = tuple(characters.named(campaign, name).id for name in arguments.only) or None
-        return job._replace(number=arguments.session if arguments.what == "log" else None, only=only)
-    if len(arguments.only) != 1:
-        raise UserError("Name one handout with --only.")
-    return job._replace(
-        number=find(arguments.only[0], campaign.handouts, lambda handout: (handout.title,), "handout").id
+    kind, names = DOCUMENTS[arguments.what], arguments.only
+    job = Job(
+        arguments.what,
+        players.viewer_named(campaign, arguments.reader or kind.usual_reader),
+        session=arguments.session,
+        summarise=arguments.summary,
+        paper=arguments.paper,
+        font=arguments.font,
+        save_ink=arguments.save_ink,
+        tiles=arguments.tiles,
+        caption=arguments.caption,
     )
+    if noun := next((one for one in ("map", "handout") if one in kind.options), ""):
+        if len(names) != 1:
+            raise UserError(f"Name the {noun} with --only.")
+        if noun == "map":
+            return job._replace(map=find(names[0], Book(campaign).maps(), lambda one: (one.title,), noun).id)
+        return job._replace(handout=find(names[0], campaign.handouts, lambda one: (one.title,), noun).id)
+    if kind.needs_names and not names:
+        raise UserError("Name the character with --only.")
+    return job._replace(only=tuple(characters.named(campaign, name).id for name in names) or None)
 
 
 def export_command(arguments: Namespace) -> Output:

@@ -2,24 +2,24 @@
 
 from argparse import Namespace
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from gmrules import UserError
 from gmrules.dice.exact import percent
 from gmrules.dice.sources import dice_from
 from gmrules.errors import quoted
+from gmrules.markdown.plain import plain_words
 from gmrules.matching import find
 from gmrules.random_tables import RandomTable, TableRoll, by_name, coverage, roll_table
-from gmrules.text import counted
 from gmscreen.actions import random_tables
 from gmscreen.cli.characters import roster_output
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
-from gmscreen.model.campaign import Campaign
-from gmscreen.model.markdown.plain import plain_words
-from gmscreen.transfer import packs
-from gmscreen.transfer.rosters import roster_import, roster_reader, unsure_names
-from gmscreen.transfer.source import SEPARATORS, Choices, lines_in_words, opener
+from gmscreen.transfer.importers import CHOOSABLE, IMPORTERS, Importer, importers_for
+from gmscreen.transfer.incoming import Incoming
+from gmscreen.transfer.rosters import roster_reader
+from gmscreen.transfer.source import SEPARATORS, Choices
 from gmscreen.transfer.tables import table_reader
 from gmscreen.transfer.tables.drafts import ReadTable
 from gmscreen.transfer.tables.roles import ROLES
@@ -57,8 +57,9 @@ def import_options(parser: Parser) -> None:
         "source",
         metavar="SOURCE",
         type=Path,
-        help="an adventure, a roster, a typed or filled sheet, a TOML pack, or a folder of Markdown",
+        help="an adventure, creatures, tables, a roster, a sheet, a TOML pack, or a folder of Markdown",
     )
+    parser.add_argument("--as", dest="kind", choices=CHOOSABLE, help="what it holds, if that is unclear")
     parser.add_argument(
         "--create", action="store_true", help="add the cults, skills and spells that the campaign lacks"
     )
@@ -71,77 +72,37 @@ def import_options(parser: Parser) -> None:
     _reading_options(parser, "a key of add, name or ignored")
 
 
-def _is_an_adventure(campaign: Campaign, arguments: Namespace) -> bool:
-    from gmscreen.transfer.file_kinds import Kind, is_more_than_a_list, kind_of
-
-    if arguments.split is not None or arguments.columns or arguments.header is not None or arguments.create:
-        return arguments.split is not None
-    kind = kind_of(campaign.game, arguments.source, arguments.encoding)
-    suffix = arguments.source.suffix.lower()
-    if kind is not Kind.TABLES or suffix not in (".md", ".markdown", ".txt"):
-        return kind is Kind.ADVENTURE
-    try:  # names alone are still a roster
-        has_names = "name" in roster_reader.read_file(campaign.game, arguments.source).fields
-    except UserError:
-        has_names = False
-    is_markdown = suffix != ".txt"
-    return (is_markdown and not has_names) or is_more_than_a_list(arguments.source, arguments.encoding)
-
-
-def _import_adventure(campaign: Campaign, arguments: Namespace) -> Output:
-    from gmscreen.transfer.adventure import adventure_import
-    from gmscreen.transfer.adventure.plan import plan_for
-
-    taken = adventure_import.titles_in(campaign)
-    plan = plan_for(campaign.game, arguments.source, taken, arguments.split, arguments.encoding)
-    added = adventure_import.add(campaign, plan)
-    warn(added.warnings)
-    return Output(f"Imported {plan.in_words}.", added._asdict() | {"pages": len(added.pages)})
+def _importer_for(file: Incoming, arguments: Namespace) -> Importer:
+    """Return the importer that the options name or imply, or else the one that is sure of the file."""
+    if arguments.kind or arguments.split is not None:
+        return IMPORTERS[arguments.kind or "adventure"]
+    if arguments.create or "name" in file.choices.columns.get(None, ()):
+        return IMPORTERS["roster"]
+    found, is_sure = importers_for(file)
+    if not is_sure:
+        choices = " or ".join(f"--as {one.key}" for one in found)
+        raise UserError(f"It isn't clear what {file.name} holds. Add {choices}.")
+    return found[0]
 
 
 def import_command(arguments: Namespace) -> Output:
     with opened(arguments.campaign) as campaign:
-        if arguments.source.is_dir():
-            from gmscreen.transfer.vault.vault_import import import_folder
-
-            with campaign.action(f"Import {arguments.source.name}"):
-                added_pages, warnings, conflicts = import_folder(campaign, arguments.source)
-                if conflicts and arguments.overwrite:
-                    more, warnings, _ = import_folder(campaign, arguments.source, conflicts)
-                    added_pages += more
-            warn(warnings)
-            return Output(
-                f"Imported {counted(len(added_pages), 'page')}.",
-                {"pages": len(added_pages), "warnings": warnings},
-            )
-        if arguments.source.suffix.lower() == ".toml":
-            count = packs.import_pack(campaign, arguments.source)
-            return Output(f"Imported {count} items of content.", {"items": count})
-        if _is_an_adventure(campaign, arguments):
-            return _import_adventure(campaign, arguments)
-        game = campaign.game
-        choices = _choices(arguments, [*roster_reader.known_fields(game), roster_reader.IGNORED])
-        roster = roster_reader.read(game, opener(arguments.source)(choices), may_create=arguments.create)
-        typed = roster_import.typed_cells(roster)
-        answers = unsure_names.proposed(game, typed, roster.source.lines) if arguments.create else {}
-        try:
-            added = roster_import.add_all(campaign, roster, answers)
-        except UserError as error:
-            if arguments.create or not unsure_names.new_content(unsure_names.proposed(game, typed)):
-                raise
-            raise UserError(
-                f"{error}\n--create adds the cults, skills and spells that the campaign lacks."
-            ) from None
-        warn([str(doubt) for doubt in roster.source.doubts])
-        if skipped := roster.source.skipped:
-            warn([f"Skipped {lines_in_words(skipped)}."])
-        warn(roster_import.blanks(game, roster) + unsure_names.answers_in_words(game, typed, answers))
-        warn(
-            unsure_names.warnings(
-                campaign.game, [unsure_names.answered(game, cells, answers) for cells in typed]
-            )
+        of_a_roster = [*roster_reader.known_fields(campaign.game), roster_reader.IGNORED]
+        choices = replace(
+            _choices(arguments, ROLES if arguments.kind == "tables" else of_a_roster),
+            split=arguments.split,
+            create=arguments.create,
+            overwrite=arguments.overwrite,
         )
-        return roster_output(campaign, added)
+        file = Incoming(campaign.game, arguments.source, choices)
+        importer = _importer_for(file, arguments)
+        if isinstance(importer.take, str):
+            raise UserError(f"{file.name} is {importer.title.lower()}. Use “{importer.take}”.")
+        report = importer.take(campaign, file)
+        warn(report.warnings)
+        if isinstance(report.added, list):
+            return roster_output(campaign, report.added)
+        return Output(f"Imported {report.text}.", report.added)
 
 
 def table_options(parser: Parser) -> None:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gmrules import UserError
+from gmscreen.actions.shipped_rulebooks import bring_up_to_date
 from gmscreen.cli.parsing import warn
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.opening import open_campaign
@@ -20,6 +21,8 @@ def opened(path: Path) -> Iterator[Campaign]:
     gc.freeze()  # or reading a large campaign would have the collector go through all that is imported
     try:
         with open_campaign(path) as campaign:
+            if news := bring_up_to_date(campaign):
+                warn([news])
             campaign.listeners.append(changes.append)
             yield campaign
     except StorageError as error:

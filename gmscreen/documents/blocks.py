@@ -96,7 +96,7 @@ class Picture(Struct, frozen=True):
     fills: bool = False  # it is as large as the page allows
 
 
-class Face(Struct, frozen=True):
+class Portrait(Struct, frozen=True):
     """A portrait, or else an emblem, or else a question mark; large, and in the middle."""
 
     portrait: bytes
@@ -148,32 +148,13 @@ Block = (
     | Figures
     | Boxes
     | Picture
-    | Face
+    | Portrait
     | Tent
     | Ruled
     | FormRow
     | Marker
     | Group
 )
-Layout = Literal[
-    "book",
-    "sheet",
-    "screen",
-    "cards",
-    "large-cards",
-    "plain",
-    "letter",
-    "parchment",
-    "postcard",
-    "note",
-    "typed",
-    "clipping",
-    "poster",
-    "small-cards",
-    "tents",
-    "map",
-    "wide-map",
-]
 
 
 class Document(Struct, frozen=True):
@@ -181,7 +162,7 @@ class Document(Struct, frozen=True):
 
     title: str
     blocks: tuple[Block, ...]
-    layout: Layout = "book"
+    layout: str = "book"  # its name in `layouts.py`
     running_head: str = ""
     stamp: str = ""  # on every page, or at the top where there are no pages
 

@@ -1,20 +1,18 @@
 """Handouts, from Markdown."""
 
 from collections.abc import Sequence
-from typing import cast
 
+from gmrules.markdown.parser import parsed
 from gmscreen.documents.blocks import (
     Block,
     Document,
     Group,
     Heading,
-    Layout,
     Masthead,
     Para,
     Run,
 )
 from gmscreen.documents.markdown import BODY, MarkdownBlocks
-from gmscreen.model.markdown.parser import parsed
 from gmscreen.visibility.views import Paper
 
 
@@ -45,4 +43,4 @@ def handout_document(paper: Paper) -> Document:
     blocks = Masthead(paper.title), *front
     if paper.style == "poster":
         return Document(paper.title, (Group(blocks, kind="page"),), layout="poster")
-    return Document(paper.title, blocks, layout=cast(Layout, paper.style))
+    return Document(paper.title, blocks, layout=paper.style)

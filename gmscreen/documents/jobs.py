@@ -3,58 +3,27 @@
 import locale
 import os
 import re
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from gmrules.ids import CharacterId
 from gmscreen import preferences
+from gmscreen.documents.catalogue import DOCUMENTS
+from gmscreen.model.ids import HandoutId, PageId
 from gmscreen.model.records import AnyCharacter
 from gmscreen.visibility.gate import Viewer
 
-What = Literal[
-    "log",
-    "sheets",
-    "blank",
-    "cards",
-    "encounter",
-    "screen",
-    "handout",
-    "report",
-    "book",
-    "prep",
-    "previously",
-    "form",
-    "wanted",
-    "things",
-    "tents",
-    "map",
-]
-TITLES: dict[What, str] = {
-    "log": "Session log",
-    "sheets": "Character sheets",
-    "blank": "Blank character sheet",
-    "form": "Fillable character sheet",
-    "cards": "NPC cards",
-    "things": "Cards for possessions and spells",
-    "tents": "Name tents",
-    "wanted": "Wanted poster",
-    "map": "Map",
-    "encounter": "Encounter sheet",
-    "screen": "GM screen inserts",
-    "handout": "Handout",
-    "report": "Turn report",
-    "book": "Book or journal",
-    "prep": "Tonight's prep",
-    "previously": "Previously",
-}
 _LETTER_LOCALES = "_(US|CA|MX|PH|CL|CO|CR|GT|PA|PR|SV|VE|United States|Canada)"
 
 
 class Job(NamedTuple):
     """Which document to make, and for whom."""
 
-    what: What
+    what: str  # its key in the catalogue
     viewer: Viewer = "gm"
-    number: int | None = None  # the session of a log, the id of a handout or a map, or the turn of a report
+    session: int | None = None
+    turn: int | None = None
+    handout: HandoutId | None = None
+    map: PageId | None = None
     only: tuple[CharacterId, ...] | None = None  # whose sheets or cards, if not everyone's
     summarise: bool = False  # fold a log's fights into summaries
     paper: str = ""  # "a4" or "letter"; empty for the user's preference
@@ -65,15 +34,17 @@ class Job(NamedTuple):
 
     @property
     def stamp(self) -> str:
-        """The words that mark each page of a GM's copy. A blank sheet is nobody's copy."""
+        """The words that mark each page of a GM's copy."""
         return (
-            "GM's copy: not for players" if self.viewer == "gm" and self.what not in ("blank", "form") else ""
+            "GM's copy: not for players"
+            if self.viewer == "gm" and not DOCUMENTS[self.what].is_anyones
+            else ""
         )
 
 
-def usual_reader(what: What) -> Viewer:
-    """Return whose copy a document is unless the GM says: the players', if it is made to be handed out."""
-    return "players" if what in ("handout", "wanted", "map", "tents", "things") else "gm"
+def usual_job(what: str) -> Job:
+    """Return the job for a document's usual copy: the players', if it is made to be handed out."""
+    return Job(what, DOCUMENTS[what].usual_reader)
 
 
 def sheet_job(character: AnyCharacter) -> Job:

@@ -8,9 +8,9 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from msgspec.structs import replace
 
+from gmrules.markdown.parser import markdown_parser, parsed
+from gmrules.markdown.wikilinks import links_as_words
 from gmscreen.documents.blocks import Block, Grid, Heading, Marker, Para, Picture, Run
-from gmscreen.model.markdown.parser import markdown_parser, parsed
-from gmscreen.model.markdown.wikilinks import links_as_words
 from gmscreen.storage.pictures import SCHEME
 
 BODY = Para("")

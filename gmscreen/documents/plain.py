@@ -4,12 +4,16 @@ import base64
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from msgspec.structs import replace
 
 from gmrules.text import joined, utf16_length
 from gmscreen.documents import blocks as b
 from gmscreen.storage.pictures import stored_format
 
 _WIDTH = 76
+_SPECIAL = re.compile(r"(?P<address>https?://[^\s<>\[\]*`]+)|[\\`*_\[\]<>|~]|&(?=#?\w+;)")
 _MARKDOWN_LEADS = {"quote": "> ", "summary": "> ", "event": "- "}
 
 
@@ -24,7 +28,7 @@ def _flat(blocks: Iterable[b.Block]) -> Iterator[b.Block]:
 
 
 def _escape(text: str) -> str:
-    text = re.sub(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)", r"\\\g<0>", text)
+    text = _SPECIAL.sub(lambda found: found["address"] or f"\\{found[0]}", text)
     text = re.sub(
         r"(?m)^[ \t]*(?:([-+=#])|(\d+)([.)]))", lambda m: f"\\{m[1]}" if m[1] else f"{m[2]}\\{m[3]}", text
     )
@@ -45,19 +49,20 @@ def _marked(run: b.Run) -> str:
     return text.replace(text.strip(), f"{mark}{text.strip()}{mark}", 1) if text.strip() else text
 
 
-def _markdown(block: b.Block) -> str:
+def _markdown(block: b.Block, deepest: int = 6) -> str:
     match block:
         case b.Masthead():
             under = joined(" · ", block.kicker, block.subtitle)
             title = f"# {_one_line(block.title)}"
             return f"{title}\n\n*{_one_line(under)}*" if under else title
         case b.Heading():
-            return f"{'#' * (block.level + 1)} {_one_line(block.text)}"
+            return f"{'#' * min(block.level + 1, deepest)} {_one_line(block.text)}"
         case b.Para():
             lead = _MARKDOWN_LEADS.get(block.style, "")
             if block.bullet:
                 lead = "   " * (block.depth - 1) + block.bullet.replace("•", "-") + " "
-            return lead + "".join(map(_marked, b.runs_of(block.text)))
+            text = "".join(map(_marked, b.runs_of(block.text)))
+            return lead + (text.replace("\n", "\n> ") if lead == "> " else text)
         case b.Grid():
             lines = [f"| {' | '.join(map(_one_line, row))} |" for row in block.rows]
             return "\n".join((lines[0], "|---" * len(block.rows[0]) + "|", *lines[1:]))
@@ -116,17 +121,31 @@ def as_text(document: b.Document, wrap: bool = False) -> str:
     return "\n\n".join(filter(None, (_text(block, wrap) for block in _flat(document.stamped_blocks)))) + "\n"
 
 
+def _in_pieces(block: b.Block, most: int) -> Iterator[str]:
+    """Yield a block's Markdown for chat, halved between words until each piece fits, with its own styles."""
+    whole = _escape(_text(block)) if isinstance(block, b.Picture | b.Grid) else _markdown(block, deepest=3)
+    if utf16_length(whole) <= most:
+        yield whole
+        return
+    para = block if isinstance(block, b.Para) else b.Para(_text(block))
+    words = [
+        run._replace(text=word)
+        for run in b.runs_of(para.text)
+        for word in re.findall(r"\S{1,99}\s{0,9}|\s", run.text)
+    ]
+    for half in (words[: len(words) // 2], words[len(words) // 2 :]):
+        looks = groupby(half, key=lambda run: run._replace(text=""))
+        runs = tuple(look._replace(text="".join(run.text for run in own)) for look, own in looks)
+        yield from _in_pieces(replace(para, text=runs), most)
+
+
 def chat_parts(document: b.Document, most: int = 2_000) -> list[str]:
     """Return a document as Markdown, in parts that fit a chat server's message. Pictures are only named."""
     parts = [""]
-    for block in _flat(document.stamped_blocks):
-        text = _escape(_text(block)) if isinstance(block, b.Picture | b.Grid) else _markdown(block)
-        text = re.sub(r"@(?=everyone|here)", "@\u200b", text)  # which would call the whole server
-        # Half the limit where there are emoji, which a server may count as two.
-        width = most if utf16_length(text) == len(text) else most // 2
-        for piece in textwrap.wrap(text, width, replace_whitespace=False, break_on_hyphens=False):
-            if utf16_length(longer := joined("\n\n", parts[-1], piece)) <= most:
-                parts[-1] = longer
-            else:
-                parts.append(piece)
+    for piece in (one for block in _flat(document.stamped_blocks) for one in _in_pieces(block, most - 20)):
+        piece = re.sub(r"@(?=everyone|here)", "@\u200b", piece.strip())  # which would call the whole server
+        if utf16_length(longer := joined("\n\n", parts[-1], piece)) <= most:
+            parts[-1] = longer
+        else:
+            parts.append(piece)
     return parts

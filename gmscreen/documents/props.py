@@ -7,12 +7,12 @@ from gmrules.text import joined
 from gmscreen.documents.blocks import (
     Block,
     Document,
-    Face,
     Group,
     Heading,
     Marker,
     Masthead,
     Para,
+    Portrait,
     Tent,
 )
 from gmscreen.visibility.gate import View
@@ -27,7 +27,7 @@ def wanted_document(people: Sequence[Wanted], caption: str) -> Document:
         profile = one.profile
         poster: tuple[Block, ...] = (
             Masthead("Wanted"),
-            Face(profile.portrait, profile.emblem, 0.62),
+            Portrait(profile.portrait, profile.emblem, 0.62),
             Heading(profile.name, 3),
             Para(one.look or " "),
             *([Heading(caption, 2)] if caption else []),
@@ -41,7 +41,7 @@ def things_document(view: View, cards: Sequence[Card]) -> Document:
         raise UserError("Those characters have no possessions or spells that this reader knows of.")
     groups = []
     for card in cards:
-        picture = [Face(b"", card.emblem, 0.45)] if card.emblem.name else []
+        picture = [Portrait(b"", card.emblem, 0.45)] if card.emblem.name else []
         groups.append(
             Group((Masthead(card.title, kicker=card.holder), *picture, Para(card.text)), card.title)
         )

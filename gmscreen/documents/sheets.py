@@ -17,7 +17,6 @@ from gmscreen.documents.blocks import (
     Grid,
     Group,
     Heading,
-    Layout,
     Marker,
     Masthead,
     Para,
@@ -174,7 +173,7 @@ def cards_document(view: View, profiles: Sequence[Profile]) -> Document:
             Group((head, *rest), profile.name, extras=tuple(Grid(one.rows) for one in profile.aid.tables))
         )
     lengths = sorted(map(_wordiness, profiles))
-    layout: Layout = "large-cards" if lengths[len(lengths) // 2] > _WORDY_CARD else "cards"
+    layout = "large-cards" if lengths[len(lengths) // 2] > _WORDY_CARD else "cards"
     return Document(f"{view.title}: NPC cards", tuple(cards), layout=layout)
 
 

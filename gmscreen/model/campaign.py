@@ -37,6 +37,8 @@ def _of_sheet(generic: type[R], sheet_type: type[Sheet]) -> type[R]:
 class Campaign:
     """The stores of every kind of record, the game, and `action`, inside which they all change."""
 
+    was_upgraded = False  # from an older format, as it opened
+
     def __init__(self, database: Database, game_id: str = "") -> None:
         """Open the stores of a database. `game_id` is needed only for a file with no settings yet."""
         self.database, self.path = database, database.path

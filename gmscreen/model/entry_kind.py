@@ -30,7 +30,7 @@ Actors = Annotated[tuple[CharacterId, ...], Slot("actors")]
 Effects = Annotated[tuple[Effect, ...], Slot("effects")]
 Said = Annotated[str, Slot("said")]  # it is masked for each reader, as is the next
 Story = Annotated[str, Slot("text")]  # the GM's own words, which follow the kind's
-Source = Annotated[Link | None, Slot("source")]
+FromPage = Annotated[Link | None, Slot("source")]
 
 
 class Words(NamedTuple):

@@ -20,9 +20,9 @@ from gmscreen.model.entry_kind import (
     Correction,
     Effects,
     EntryKind,
+    FromPage,
     Said,
     Slot,
-    Source,
     Story,
     Telling,
     Who,
@@ -53,7 +53,7 @@ class Note(EntryKind, frozen=True):
 class SceneHeading(EntryKind, frozen=True):
     key = "scene"
     title: Story
-    page: Source = None
+    page: FromPage = None
     is_heading = is_recalled = True
     words = says("Scene")
     audience, correct = those_present, nothing_more
@@ -80,7 +80,7 @@ class TurnHeading(EntryKind, frozen=True):
 class ReadOut(EntryKind, frozen=True):
     key = "read"
     text: Story
-    page: Source
+    page: FromPage
     words, audience, correct = says(""), those_present, nothing_more
 
 
@@ -88,7 +88,7 @@ class ClueGiven(EntryKind, frozen=True):
     key = "clue"
     title: Said
     text: Story
-    page: Source
+    page: FromPage
     is_recalled = True
     audience, correct = those_present, nothing_more
 
@@ -102,7 +102,7 @@ class AreaRevealed(EntryKind, frozen=True):
 
     key = "area"
     title: Said
-    page: Source
+    page: FromPage
     patch: Annotated[
         Patch, Slot("subject", read=json.Decoder(Patch).decode, write=lambda part: json.encode(part).decode())
     ]
@@ -124,7 +124,7 @@ class DateSet(EntryKind, frozen=True):
 class FallenDue(EntryKind, frozen=True):
     key = "due"
     title: Said
-    page: Source
+    page: FromPage
     words = says("Due", "{title}")
     audience, correct = gm_only, nothing_more
 
@@ -295,7 +295,7 @@ class GoodsMoved(EntryKind, frozen=True):
     key = "give"
     holders: Actors
     effects: Effects
-    how: Annotated[str, Slot("outcome")] = ""  # "pays" or "loses" with no taker; or bookkeeping
+    how: Annotated[str, Slot("outcome")] = ""  # "pays", "loses", "shared" or bookkeeping
     tells_own_effects = True
     correct = nothing_more
 

@@ -71,7 +71,9 @@ def open_campaign(path: Path) -> Campaign:
             else:
                 backups.make(path, f"format-{version}")
                 migrate(database)
-        return Campaign(database)
+        campaign = Campaign(database)
+        campaign.was_upgraded = version < schema.FORMAT_VERSION
+        return campaign
     except UserError:
         database.close()
         raise

@@ -19,13 +19,13 @@ from gmscreen.storage.database import FAILURES, Database, StorageError, Write, c
 _MARKS_KEPT = 2_000
 # Far more than is written between two backups.
 _MOST_REMEMBERED = 30_000_000
-Mark = tuple[int, int]  # a commit's number, and its random token
+CommitMark = tuple[int, int]  # a commit's number, and its random token
 _commits = schema.commits
 _LAST_MARK = _commits.select().order_by(_commits.c.id.desc()).limit(1)
 _ADD_MARK = _commits.insert()
 
 
-def _last_mark(database: Database) -> Mark:
+def _last_mark(database: Database) -> CommitMark:
     rows = database.run(_LAST_MARK)
     return (rows[0][0], rows[0][1]) if rows else (0, 0)
 
@@ -67,10 +67,10 @@ class Lineage:
         self._database = database
         self._seen = _fingerprint(database.path)
         self._marks = [_last_mark(self._database)]
-        self._marking: Mark = self._marks[-1]
+        self._marking: CommitMark = self._marks[-1]
         self._commits: deque[_Commit] = deque()
         self._remembered = 0
-        self._saved_at: Mark | None = None
+        self._saved_at: CommitMark | None = None
 
     def look(self) -> bool:
         """Return whether the file has changed. If it is another version, save ours and raise `Replaced`."""

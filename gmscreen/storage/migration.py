@@ -8,11 +8,13 @@ from typing import Any
 
 from alembic import command
 from alembic.config import Config
+from msgspec import json
 from sqlalchemy import Connection, StaticPool, bindparam, create_engine, func, select
 
 from gmrules.matching import searchable
 from gmscreen.storage import schema, undo_history, upgrader
 from gmscreen.storage.database import UNREADABLE, Database, damaged
+from gmscreen.storage.undo_history import Row
 
 SCRIPTS = Path(__file__).parent / "migrations"
 _ROWS_AT_ONCE = 1_000
@@ -43,6 +45,7 @@ def migrate(database: Database) -> None:
         try:
             _upgrade_records(database, version)
             _upgrade_history(database, version)
+            _mend_recoveries(database)
         except (*UNREADABLE, zlib.error) as error:
             raise damaged(database.path, error) from None
         # Two copies of one old file may be upgraded apart, and are then two versions.
@@ -79,22 +82,41 @@ def _upgrade_history(database: Database, version: int) -> None:
     """Upgrade the rows in the undo history, since undo and redo put them back as they are."""
     changed = upgrader.kinds_changed_since(version)
 
-    def upgraded_row(kind: str, row: undo_history.Row | None) -> undo_history.Row | None:
-        if row and kind == "entries":
+    def upgraded_row(kind: str, row: Row) -> Row:
+        if kind == "entries":
             row = row | {"words": _folded_again(row["words"])}
-        if row is None or kind not in changed:
+        if kind not in changed:
             return row
         return row | {"data": upgrader.upgrade_json(kind, version, row["data"])}
 
-    def upgraded_step(packed: bytes) -> bytes:
+    _rewrite_history(database, upgraded_row)
+
+
+def _rewrite_history(database: Database, change_row: Callable[[str, Row], Row]) -> None:
+    def changed_step(packed: bytes) -> bytes:
         old = undo_history.unpack(database, packed)
         new = [
-            change._replace(
-                before=upgraded_row(change.table, change.before),
-                after=upgraded_row(change.table, change.after),
+            one._replace(
+                before=one.before and change_row(one.table, one.before),
+                after=one.after and change_row(one.table, one.after),
             )
-            for change in old
+            for one in old
         ]
         return packed if new == old else undo_history.pack(database, new)
 
-    _rewrite(database, "journal", "changes", upgraded_step)
+    _rewrite(database, "journal", "changes", changed_step)
+
+
+def _mend_recoveries(database: Database) -> None:
+    data = schema.metadata.tables["entries"].c.data
+    rows = database.run(select(data).where(data.contains('"conditions"') | data.contains('"recovered"')))
+    if not (mended := upgrader.mended_recoveries(json.decode(row[0]) for row in rows)):
+        return
+
+    def mend(text: str) -> str:
+        return json.encode(upgrader.with_mending(json.decode(text), mended)).decode()
+
+    _rewrite(database, "entries", "data", mend)
+    _rewrite_history(
+        database, lambda kind, row: row | {"data": mend(row["data"])} if kind == "entries" else row
+    )

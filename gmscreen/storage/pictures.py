@@ -22,10 +22,11 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 25_000_000
 MAX_PIXELS = 50_000_000
-# Its decoder holds four whole copies at once, and can't read at a smaller size.
+# For WebP and AVIF, whose decoder holds four whole copies at once, and can't read at a smaller size.
 MAX_WEBP_PIXELS = 20_000_000
 SCHEME = "picture:"
-FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
+FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "AVIF")
+SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif")
 # Enough for a full page at 300 dots an inch.
 LONGEST_SIDE = 3_500
 PORTRAIT_SIDE = 1_200
@@ -45,12 +46,14 @@ def cleaned(data: bytes, name: str, side: int = LONGEST_SIDE) -> bytes:
             warnings.catch_warnings(action="ignore"),
             Image.open(io.BytesIO(data), formats=FORMATS) as source,
         ):
-            limit = MAX_WEBP_PIXELS if source.format == "WEBP" else most
+            limit = MAX_WEBP_PIXELS if source.format in ("WEBP", "AVIF") else most
             if side == MAP_SIDE and max(source.size) > side:
                 raise UserError(f"{name} is over {side:,} pixels long, the most for a map.")
             if source.width * source.height > limit:
                 raise _too_big(name, limit)
-            photo = source.format in ("JPEG", "MPO") or data[12:16] == b"VP8 "  # which is WebP's lossy kind
+            photo = (
+                source.format in ("JPEG", "MPO", "AVIF") or data[12:16] == b"VP8 "
+            )  # which is WebP's lossy kind
             image = (
                 source
                 if source.mode in ("RGB", "RGBA", "L") and "transparency" not in source.info
@@ -62,7 +65,7 @@ def cleaned(data: bytes, name: str, side: int = LONGEST_SIDE) -> bytes:
         raise _too_big(name, most) from None
     except (OSError, ValueError, SyntaxError):
         raise UserError(
-            f"{name} is not a picture that can be read. Use PNG, JPEG, GIF, WebP or BMP."
+            f"{name} is not a picture that can be read. Use PNG, JPEG, GIF, WebP, BMP, TIFF or AVIF."
         ) from None
     image.info.clear()
     out = io.BytesIO()

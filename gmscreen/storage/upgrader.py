@@ -4,7 +4,7 @@ It works on plain JSON, and names no class: the classes move on, and a step here
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
@@ -90,6 +90,28 @@ def _report_from_3(report: Record) -> Record:
     """Make a patch of each shape that a sent map had uncovered."""
     maps = [one | {"seen": [{"points": shape} for shape in one["seen"]]} for one in report.get("maps", ())]
     return report | {"maps": maps} if maps else report
+
+
+def mended_recoveries(entries: Iterable[Record]) -> dict[int, Record]:
+    """Return, by id, the fields to add to recoveries that don't say what they ended, as format 1's don't.
+
+    The entry that gave the condition has it. Files of formats 2 and 3 may hold such recoveries too.
+    """
+    given: dict[tuple[int, str], Record] = {}
+    mended = {}
+    for entry in sorted(entries, key=lambda entry: (entry["position"], entry["id"])):
+        result = entry["result"]
+        for who, condition in result.get("conditions", ()):
+            given[who, condition["text"]] = condition | {"entry": entry["id"]}
+        if result["kind"] == "recovered" and not entry.get("lifted"):
+            who = result["actors"][0]
+            if ended := given.get((who, result.get("said", ""))):
+                mended[entry["id"]] = {"lifted": [[who, ended]]}
+    return mended
+
+
+def with_mending(entry: Record, mended: dict[int, Record]) -> Record:
+    return entry | mended.get(entry["id"], {}) if entry["result"]["kind"] == "recovered" else entry
 
 
 # For each format, the kinds of record that change on the way to the next, by the names of their tables.

@@ -77,7 +77,7 @@ def restore(source: Path, target: Path) -> None:
     with building(target, archive.game) as campaign:
         try:
             _fill(campaign, archive)
-        except (UserError, LookupError, ValueError) as error:
+        except (UserError, LookupError, TypeError, ValueError) as error:
             raise UserError(f"{source.name} doesn't hold a whole campaign. {error}") from None
 
 
@@ -86,9 +86,13 @@ def _fill(campaign: Campaign, archive: _Archive) -> None:
     if unknown := archive.records.keys() - stores.keys():
         raise UserError(f"It has an unknown kind of record: {min(unknown)}.")
     for name, store in stores.items():
-        for raw in archive.records.get(name, ()):
-            upgraded = upgrader.upgrade_json(name, archive.version, raw)
-            _, record = store.checked(msgspec.Raw(upgraded.encode()))
+        records = [msgspec.json.decode(raw, type=upgrader.Record) for raw in archive.records.get(name, ())]
+        records = [upgrader.upgrade(name, archive.version, one) for one in records]
+        if store is campaign.log and archive.version < schema.FORMAT_VERSION:
+            mended = upgrader.mended_recoveries(records)
+            records = [upgrader.with_mending(one, mended) for one in records]
+        for upgraded in records:
+            _, record = store.checked(msgspec.Raw(msgspec.json.encode(upgraded)))
             if store is campaign.log:
                 log.store(campaign, record)
             else:

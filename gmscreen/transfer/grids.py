@@ -9,14 +9,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from gmrules import UserError
+from gmrules.markdown.repairs import cells_of
 from gmscreen.transfer.text import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, too_many_rows
 
 DELIMITERS = "\t;,|"
 _SAMPLE_ROWS = 60
 # What Markdown leaves around a table: a code fence, or the ruled line under its header.
 _DECORATION = re.compile(r"```\w*|:?[-=]{3,}:?|")
-_WIKILINK = re.compile(r"\[\[[^\[\]\n]{1,400}\]\]")
-_HIDDEN_BAR = "\ue001"
 
 
 class GridRow(NamedTuple):
@@ -60,15 +59,14 @@ def filled_rows(rows: Iterable[tuple[int, list[str]]], name: str) -> list[GridRo
 def _split(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
     csv.field_size_limit(MAX_BYTES)
     end = "\ue000"  # a last line of our own: if a cell swallows it, a quote was never closed
-    if hides_bars := delimiter == "|" and "[[" in text:  # the bar in [[a link|its label]] parts no cells
-        text = _WIKILINK.sub(lambda link: re.sub(r"\\?\|", _HIDDEN_BAR, link[0]), text)
     reader = csv.reader(io.StringIO(f"{text}\n{end}"), delimiter=delimiter, skipinitialspace=True)
     start = 1
     for cells in reader:
         if cells and cells[-1].endswith(f"\n{end}"):
             raise UserError(f"{name}, row {start}: a quotation mark opens a cell and is never closed.")
         if cells != [end]:
-            yield start, [cell.replace(_HIDDEN_BAR, "|") for cell in cells] if hides_bars else cells
+            has_a_link = delimiter == "|" and any("[[" in cell for cell in cells)
+            yield start, cells_of("|" + "|".join(cells)) if has_a_link else cells
         start = reader.line_num + 1
 
 

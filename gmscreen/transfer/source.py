@@ -1,6 +1,6 @@
 """A file on its way in: its lines, what each was taken for, and what the GM has said about reading it.
 
-A reader proposes and the GM disposes. Tables and rosters share this, and so one preview.
+Tables and rosters share this, and so one preview.
 """
 
 import re
@@ -24,7 +24,7 @@ NO_SEPARATOR = "none"
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", NO_SEPARATOR: "none"}
 
 
-class Mark(StrEnum):
+class LineUse(StrEnum):
     TITLE = "title"
     HEADER = "header"
     ROW = "row"
@@ -41,6 +41,9 @@ class Choices:
     # What each column is, for the block of rows that starts on that line; under None, for any block.
     columns: Mapping[Hashable, Sequence[str]] = field(default_factory=dict)
     left_out: frozenset[int] = frozenset()  # lines
+    split: int | None = None  # the deepest level of heading that starts a page
+    create: bool = False  # whether to add the cults, skills and spells that the campaign lacks
+    overwrite: bool = False  # whether a file replaces its page where both have changed
 
 
 class Doubt(NamedTuple):
@@ -67,7 +70,7 @@ class Source:
     encoding: str = ""
     separator: str = ""
     sheets: list[Sheet] | None = None  # of a workbook, whose rows are numbered as `lines`
-    marks: dict[int, Mark] = field(default_factory=dict)
+    marks: dict[int, LineUse] = field(default_factory=dict)
     doubts: list[Doubt] = field(default_factory=list)
     guessed_encoding: str = ""
 
@@ -75,9 +78,9 @@ class Source:
     def text(self) -> str:
         return "\n".join(self.lines)
 
-    def mark(self, mark: Mark, lines: Iterable[int]) -> None:
+    def mark(self, mark: LineUse, lines: Iterable[int]) -> None:
         for number in lines:
-            if self.marks.get(number) is not Mark.ROW:  # beside one table's row may stand another's header
+            if self.marks.get(number) is not LineUse.ROW:  # beside one table's row may stand another's header
                 self.marks[number] = mark
 
     def doubt(self, guess: str, option: str) -> None:
@@ -86,17 +89,18 @@ class Source:
 
     def account_for_the_rest(self) -> None:
         """Mark each remaining line with content as skipped, or as a header if it is a rule or repeats one."""
-        headers = {self.lines[number - 1] for number, mark in self.marks.items() if mark is Mark.HEADER}
+        headers = {self.lines[number - 1] for number, mark in self.marks.items() if mark is LineUse.HEADER}
         for number, line in enumerate(self.lines, 1):
             if number not in self.marks and _SAYS_SOMETHING.search(line):
                 is_header = line in headers or _DECORATION.fullmatch(line)
-                self.marks[number] = Mark.HEADER if is_header else Mark.SKIPPED
+                self.marks[number] = LineUse.HEADER if is_header else LineUse.SKIPPED
 
     @property
     def skipped(self) -> list[int]:
-        return sorted(number for number, mark in self.marks.items() if mark is Mark.SKIPPED)
+        return sorted(number for number, mark in self.marks.items() if mark is LineUse.SKIPPED)
 
 
+OpenSource = Callable[[Choices], Source]
 _SAYS_SOMETHING = re.compile(r'[^\s,;|"]')
 _DECORATION = re.compile(r'(?i)[-=:| *_+,;\t]+|```\w*|"?sep=.{1,20}')
 
@@ -163,7 +167,7 @@ def _from_workbook(data: bytes, name: str, choices: Choices) -> Source:
     return Source(name, ".xlsx", lines, choices, sheets=sheets)
 
 
-def opener(path: Path) -> Callable[[Choices], Source]:
+def opener(path: Path) -> OpenSource:
     """Read a file once, and return a function that decodes it again for each set of choices."""
     return partial(from_bytes, read_bytes(path), path.name.encode(errors="replace").decode())
 

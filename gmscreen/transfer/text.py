@@ -5,6 +5,7 @@ import unicodedata
 
 from gmrules import UserError
 from gmrules.errors import quoted
+from gmrules.markdown.repairs import with_plain_spaces
 
 MAX_BYTES = 10_000_000
 MAX_ROWS = 20_000
@@ -18,10 +19,13 @@ ENCODINGS = ("utf-8", "utf-16", *_CODE_PAGES.split())
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
-def detect_encoding(data: bytes) -> tuple[str, bool]:
-    """Return the likeliest encoding of some bytes, and whether that is only a guess."""
+def detect_encoding(data: bytes, label: str | None = None) -> tuple[str, bool]:
+    """Return the encoding that a label names or else the likeliest, and whether that is only a guess."""
     import chardet
+    import webencodings
 
+    if declared := webencodings.lookup(label or ""):
+        return declared.codec_info.name, False
     found = chardet.detect(
         data, compat_names=False, max_bytes=MAX_BYTES, include_encodings=(*ENCODINGS, *_UNICODE)
     )
@@ -58,7 +62,7 @@ def tidy(text: str, name: str) -> str:
     text = re.sub("\r{0,2}\n|[\r\f\x85\u2028\u2029]", "\n", text).replace("\ufeff", "")
     if text.count("\n") > 50 * MAX_ROWS:
         raise too_many_rows(name)
-    return unicodedata.normalize("NFC", text)
+    return with_plain_spaces(unicodedata.normalize("NFC", text))
 
 
 def too_many_rows(name: str) -> UserError:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 
 from gmrules import hidden_text
-from gmscreen.model.markdown.gm_notes import without_notes
-from gmscreen.model.markdown.wikilinks import links_as_words
+from gmrules.markdown.gm_notes import without_notes
+from gmrules.markdown.wikilinks import MARKDOWN_LINK, links_as_words
 from gmscreen.storage.pictures import SCHEME
 
 # A footnote: its definition, a reference to it, or an inline note.
@@ -14,16 +14,17 @@ _FOOTNOTE = re.compile(
     r"(?m)^ {0,3}\[\^[^\]\s]{1,100}\]:.*(?:\n+(?: {2}|\t).*|\n(?![\n\[]).+)*\n?"
     r"|\[\^[^\]\s]{1,100}\]|\^\[(?:[^\[\]]|\[\[?[^\[\]]*\]\]?)*+\]"
 )
-_LINK_TO_A_PAGE = re.compile(
-    r"(?i)(?<!!)\[([^\[\]\n]*)\]\(<?(?:obsidian:|#|(?!\w+://)[^()\n]{0,500}?\.(?:md|markdown)\b)"
-    r"(?:[^()\n]|\([^()\n]*\)){0,500}+\)"
-)
+_PAGE_ADDRESS = re.compile(r"(?i)obsidian:|#|(?!\w+://).*?\.(?:md|markdown)\b")
 # What follows a link's "](", or the "]:" that defines one; or a web or mail address that stands alone.
 _ADDRESS = re.compile(
     r"(?:(?<=\]\()|(?<=\]:)(?=\s{0,9}\S{0,200}[/.]\w))\s{0,9}(?P<target><[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))+)"
     r"|<?\b(?:https?://|mailto:|www\.)[^\s<>]+>?"
 )
 _MAY_HAVE_ADDRESS = re.compile(r"\][(:]|://|mailto:|www\.")
+
+
+def _label_if_to_a_page(link: re.Match[str]) -> str:
+    return link["label"] if _PAGE_ADDRESS.match(link["address"]) and not link["picture"] else link[0]
 
 
 def for_players(text: str) -> str:
@@ -45,5 +46,5 @@ def without_hidden_parts(text: str, mask: Callable[[str], str]) -> str:
 
     text = for_players(text)
     if "[" in text:
-        text = _LINK_TO_A_PAGE.sub(r"\1", links_as_words(_FOOTNOTE.sub("", text)))
+        text = MARKDOWN_LINK.sub(_label_if_to_a_page, links_as_words(_FOOTNOTE.sub("", text)))
     return _ADDRESS.sub(checked, text) if _MAY_HAVE_ADDRESS.search(text) else text

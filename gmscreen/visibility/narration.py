@@ -4,12 +4,12 @@ from gmrules import belongings
 from gmrules.character import DAMAGE, Vitals
 from gmrules.exchange import STAT, Effect, Side
 from gmrules.ids import CharacterId
+from gmrules.markdown.plain import MARKUP, plain_words
 from gmrules.text import capitalised, joined
 from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import audience_words
 from gmscreen.model.book.index import Book
 from gmscreen.model.entry_kinds import FACES_SHOWN, kind_of
-from gmscreen.model.markdown.plain import MARKUP, plain_words
 from gmscreen.model.records import Entry
 from gmscreen.visibility.hidden_parts import for_players
 from gmscreen.visibility.readers import Reader

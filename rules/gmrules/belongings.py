@@ -5,21 +5,16 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from gmrules import UserError, hidden_text
-from gmrules.dice import Dice, roll
 from gmrules.errors import quoted
 from gmrules.matching import fold, split_list, whole_number
+from gmrules.plurals import is_plural, singular
 from gmrules.text import counted
 from gmrules.values import MAX_NAME
 
 MONEY = "money"
 THING = "has:"  # starts the track of a possession
 MAX_COUNT = 9_999_999
-MAX_ITEMS = 100
-_WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_NUMBERS = {word: n for n, word in enumerate(_WORDS, 2)} | {"a dozen": 12, "twenty": 20, "fifty": 50}
-_OTHER_COINS = re.compile(r"(?i)[csegp]p|(?:copper|silver|electrum|gold|platinum)(?: pieces| coins)?")
-_AND = re.compile(r"(?i)(?:^| )(?:and|&|plus) (?![^()]*\))")
-_DICE_FIRST = re.compile(r"(?i)\d{0,2}d\d{1,3}(?: ?[-+*x×] ?\d{1,4})?(?= ?[a-z£$])")
+OTHER_COINS = re.compile(r"(?i:[csegp]p|(?:copper|silver|electrum|gold|platinum)(?: pieces| coins)?)")
 
 
 class Coin(NamedTuple):
@@ -45,7 +40,7 @@ def is_secret(track: str) -> bool:
 
 def is_coinage(track: str) -> bool:
     """Return whether a track is the purse, or other coins such as "sp", which are kept as things."""
-    return track == MONEY or bool(_OTHER_COINS.fullmatch(track.removeprefix(THING)))
+    return track == MONEY or bool(OTHER_COINS.fullmatch(track.removeprefix(THING)))
 
 
 def only_belongings(tracks: Mapping[str, int]) -> dict[str, int]:
@@ -62,22 +57,23 @@ def things(tracks: Mapping[str, int]) -> list[str]:
     ]
 
 
+def _key(track: str) -> str:
+    return singular(fold(track.removeprefix(THING)))
+
+
 def held_as(track: str, tracks: Mapping[str, int]) -> str:
     """Return a possession's track as the holder spells it, so that "candle" finds their "candles"."""
     if track == MONEY or track in tracks:
         return track
-    same = (
-        own for own in tracks if own.startswith(THING) and fold(own).rstrip("s") == fold(track).rstrip("s")
-    )
-    return next(same, track)
+    return next((own for own in tracks if own.startswith(THING) and _key(own) == _key(track)), track)
 
 
 def meant_by(track: str, tracks: Mapping[str, int]) -> str:
     """Return the possession that a giver means, so that "club" finds their only "Club (d6)"."""
     if (held := held_as(track, tracks)) in tracks:
         return held
-    name = re.escape(fold(track).rstrip("s"))
-    longer = [own for own in tracks if re.fullmatch(rf"{name}s? (\(.*|\S*\d\S*)", fold(own))]
+    bare = {own: re.sub(r" (?:\(.*|\S*\d\S*)$", "", hidden_text.for_players(own)) for own in tracks}
+    longer = [own for own in tracks if _key(bare[own]) == _key(track)]
     return longer[0] if len(longer) == 1 else track
 
 
@@ -91,9 +87,13 @@ def is_a_sum(coin: Coin, text: str) -> bool:
     return not text.isdecimal() and bool(_sum_in(coin, text))
 
 
+def without_thousands_commas(text: str) -> str:
+    return re.sub(r"(?<=\d),(?=\d{3})", "", text)
+
+
 def read(coin: Coin, typed: str) -> tuple[str, int]:
     """Parse "15 shillings", "3 candles", "candle x3" or "a rapier" into a track and a count."""
-    text = " ".join(re.sub(r"(?<=\d),(?=\d{3})", "", typed).split())
+    text = " ".join(without_thousands_commas(typed).split())
     if money := _sum_in(coin, text):
         return MONEY, whole_number(money[1], "Money", 0, MAX_COUNT)
     name, count = split_count(text)
@@ -114,60 +114,11 @@ def split_count(text: str) -> tuple[str, str]:
     return re.sub(r"(?i)^(an?|one) ", "", text), count
 
 
-def _split_at_and(text: str) -> list[str]:
-    joints = [place for joint in _AND.finditer(hidden_text.covered(text)) for place in joint.span()]
-    cuts = [0, *joints, len(text)]
-    return [text[start:stop] for start, stop in zip(cuts[::2], cuts[1::2], strict=True)]
-
-
-def items_of(typed: str) -> list[str]:
-    """Split "a whistle, 2 candles and 3d6 gp" into its items, with figures for numbers in words."""
-    parts = split_list(re.sub(r"(?<=\d),(?=\d{3})", "", typed))
-    items = (item.strip(" .") for part in parts for item in _split_at_and(part))
-    words = "|".join(_NUMBERS)
-    return [
-        re.sub(rf"(?i)^({words}) ", lambda found: f"{_NUMBERS[found[1].lower()]} ", item)
-        for item in items
-        if item
-    ]
-
-
-def read_list(coin: Coin, typed: str, dice: Dice) -> dict[str, int]:
-    """Parse a list of things and sums into a count for each track, rolling any dice."""
-    found: dict[str, int] = {}
-    if len(items := items_of(typed)) > MAX_ITEMS:
-        raise UserError(f"Give up to {MAX_ITEMS} things at once.")
-    for item in items or [""]:
-        if rolled := _DICE_FIRST.match(item):
-            total = roll(re.sub("[x×]", "*", rolled[0]), dice).total
-            if total < 1:
-                continue
-            item = f"{total} {item[rolled.end() :].strip()}"
-        track, count = read(coin, item)
-        found[held_as(track, found)] = found.get(held_as(track, found), 0) + count
-    return found
-
-
-def list_in_words(coin: Coin, typed: str) -> str:
-    """Say how `read_list` takes a text, with its dice still unrolled."""
-    told = []
-    for item in items_of(typed)[:MAX_ITEMS]:
-        rolled = _DICE_FIRST.match(item)
-        track, count = read(coin, f"2 {item[rolled.end() :].strip()}" if rolled else item)
-        words = (
-            in_words(coin, track, count).replace("2", rolled[0], 1)
-            if rolled
-            else in_words(coin, track, count)
-        )
-        told.append(f"{words} (purse)" if track == MONEY else words)
-    return " · ".join(told)
-
-
 def with_fields(coin: Coin, tracks: Mapping[str, int], fields: Mapping[str, str]) -> dict[str, int]:
     """Return a character's belongings after the fields `possessions` and `money` replace what they name."""
     held = only_belongings(tracks)
     listed: dict[str, int] = {}
-    for typed in split_list(re.sub(r"(?<=\d),(?=\d{3})", "", fields.get("possessions", ""))):
+    for typed in split_list(without_thousands_commas(fields.get("possessions", ""))):
         track, count = read(coin, typed)
         listed[held_as(track, listed)] = listed.get(held_as(track, listed), 0) + count
     if "possessions" in fields:
@@ -184,8 +135,5 @@ def _thing_in_words(track: str, count: int) -> str:
     name = track.removeprefix(THING)
     if count == 1:
         return name
-    return (
-        f"{count} {name}"
-        if hidden_text.for_players(name).endswith("s") or is_coinage(track)
-        else f"{count} × {name}"
-    )
+    is_many = is_plural(hidden_text.for_players(name)) or is_coinage(track)
+    return f"{count} {name}" if is_many else f"{count} × {name}"

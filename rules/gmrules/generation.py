@@ -15,7 +15,7 @@ from gmrules.values import MAX_NAME
 PERSONAL = ("look", "manner", "want", "secret")
 _TRIES = 12
 _ROLLS = 40
-Source = TypeVar("Source", NameList, PhraseList)
+WordList = TypeVar("WordList", NameList, PhraseList)
 
 
 class Request(NamedTuple):
@@ -79,14 +79,14 @@ def is_among(race: Item | None, names: Sequence[str]) -> bool:
     return race is not None and any(name == race.name or id_for(name) == race.id for name in names)
 
 
-def _suiting(lists: Sequence[Source], marks: Collection[Mark]) -> list[Source]:
+def _suiting(lists: Sequence[WordList], marks: Collection[Mark]) -> list[WordList]:
     """Return the lists that suit someone. A child or a beast has lists of its own, if there are any."""
     fitting = [one for one in lists if set(one.suits) <= set(marks)]
     apart = [one for one in fitting if {"child", "beast"} & set(one.suits)]
     return apart or fitting
 
 
-def _rolled(content: Content, lists: Iterable[Source], randomness: Randomness) -> list[str]:
+def _rolled(content: Content, lists: Iterable[WordList], randomness: Randomness) -> list[str]:
     """Return a few results from each of the GM's tables that these lists draw on."""
     if not (names := [fold(one.table) for one in lists if one.table]):
         return []

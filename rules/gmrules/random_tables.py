@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from gmrules.dice import Dice, NotationError, odds, roll
 from gmrules.errors import UserError, quoted
+from gmrules.markdown.wikilinks import MARKDOWN_LINK, WIKILINK
 from gmrules.matching import fold
 from gmrules.text import first_few
 from gmrules.values import MAX_TEXT, Name, Text, Value
@@ -24,10 +25,8 @@ DICE_IN_TEXT = (
     # So is the star in "*2d6* 10-foot poles".
     r"(?:(?: ?[-−–+x×] ?| \* |\*)(?:\d{0,4}d)?\d{1,6}(?:,\d{3})*){0,3}(?!_?[^\W_])"
 )
-MARKDOWN_LINK = r"(?<!!)\[(?P<label>[^\[\]]{0,200})\]\(<?(?P<address>(?:[^()<>]|\([^()]{0,50}\)){1,300})>?\)"
 _LIVE_TEXT = re.compile(
-    r"\[\[(?P<name>[^\[\]|]{1,200})(?P<alias>\|[^\[\]]{0,200})?\]\]"
-    rf"|{MARKDOWN_LINK}|\]\([^()]{{1,300}}\)|https?://\S+"
+    rf"{WIKILINK.pattern}|{MARKDOWN_LINK.pattern}|\]\([^()]{{1,300}}\)|https?://\S+"
     rf"|\{{(?P<braced>[^{{}}\[\]]{{1,200}})\}}|(?P<dice>{DICE_IN_TEXT})"
 )
 _ESCAPED = re.compile("(?:%[0-9A-Fa-f]{2})+")
@@ -125,10 +124,10 @@ def note_and_anchor(address: str) -> tuple[str, str]:
 
 def _named_by(found: re.Match[str]) -> str:
     """Return the name that a link or braces give. A Markdown link gives its heading, or else its file."""
-    if found["address"] and ":" not in found["address"]:
+    if found["address"] and not found["picture"] and ":" not in found["address"]:
         note, heading = note_and_anchor(found["address"])
         return heading or note
-    return found["name"] or found["braced"] or ""
+    return found["target"] or found["braced"] or ""
 
 
 def _links(table: RandomTable) -> Iterator[re.Match[str]]:
@@ -143,7 +142,7 @@ def _references(table: RandomTable) -> Iterable[str]:
 def reference_warnings(table: RandomTable, tables: Mapping[str, RandomTable]) -> list[str]:
     """Return warnings of missing tables that this one names, and of any loop that leads back to it."""
     # Any other link reads well as it stands, and may be meant for a page.
-    bare = dict.fromkeys(found["name"] for found in _links(table) if found["name"] and not found["alias"])
+    bare = dict.fromkeys(found["target"] for found in _links(table) if found["target"] and not found["shown"])
     missing = [name for name in bare if fold(name) not in tables and not _is_dice(name)]
     warnings = [f"There is no table called {quoted(name)}." for name in missing[:10]]
     seen: set[str] = set()
@@ -192,7 +191,7 @@ def roll_table(table: RandomTable, tables: Mapping[str, RandomTable], dice: Dice
             return f"[{all_filled(found['label'], depth)}{found[0][1 + len(found['label']) :]}"
         if found["braced"] and not _is_dice(found["braced"]):
             return f"{{{all_filled(found['braced'], depth)}}}"
-        if not (notation := found["name"] or (found["dice"] or found["braced"] or "").replace(",", "")):
+        if not (notation := found["target"] or (found["dice"] or found["braced"] or "").replace(",", "")):
             return found[0]
         try:
             return str(roll(notation, dice).total)

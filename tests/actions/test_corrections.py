@@ -12,6 +12,7 @@ from gmrules.glorantha.content import RuneSpell
 from gmrules.glorantha.declaration import Conflict
 from gmscreen.actions import characters, corrections, encounters, exchanges, health, log
 from gmscreen.model import turn_order
+from gmscreen.model.opening import open_campaign
 from gmscreen.visibility.gate import view_for
 from tests.helpers import add, damage, fight
 
@@ -68,13 +69,17 @@ def test_striking_out_a_recovery_restores_what_has_not_run_out(runes, pair, unti
     assert conditions(runes, pair[0]) == ([("dazed", -1)] if restored else [])
 
 
-def test_a_recovery_that_kept_no_record_of_its_condition(runes, pair):
+def test_a_recovery_that_kept_no_record_of_its_condition_is_mended_as_it_opens(runes, pair):
     health.add_condition(runes, pair[0], Condition("lame", "", -2))
     health.remove_condition(runes, pair[0], "lame")
     with runes.action("As format 1 has it"):
         entry = log.store(runes, replace(runes.log.latest(1)[0], lifted=(), round=None))
-    corrections.strike(runes, entry.id)
-    assert conditions(runes, pair[0]) == [("lame", -2)]
+    runes.database.sql("PRAGMA user_version = 3")
+    with open_campaign(runes.path) as upgraded:
+        upgraded.undo()
+        upgraded.redo()
+        corrections.strike(upgraded, entry.id)
+        assert conditions(upgraded, pair[0]) == [("lame", -2)]
 
 
 def test_a_sacrificed_spell_goes_with_its_entry(runes, pair):

@@ -72,3 +72,41 @@ def test_the_party_shares_a_sum_to_the_last_coin(cli, refusal, new_file):
             {"money": 16},
             {"money": 15},
         ]
+
+
+@pytest.mark.parametrize(
+    ("what", "expected"),
+    [
+        ("500 gp ruby", {"has:ruby (worth 500 gp)": 1}),
+        ("1 200 gp", {"money": 1200}),
+        ("1.5k gp", {"money": 1500}),
+        ("two hundred and fifty gp", {"money": 250}),
+        ("2-12 gp", {"money": 3 + 5}),
+    ],
+)
+def test_sums_are_read_as_books_print_them(campaign, what, expected):
+    who = pc(campaign, "Ann")
+    possessions.give(campaign, None, who, what, dice=TypedDice([3, 5]))
+    assert held(campaign, who) == expected
+
+
+def test_each_is_for_each_and_odd_coins_go_round(campaign):
+    party = [pc(campaign, name) for name in ("Ann", "Bo", "Cy", "Di")]
+    possessions.give(campaign, None, party, "100 gp each")
+    for _ in range(3):
+        possessions.give(campaign, None, party, "5 gp")
+    assert [held(campaign, who)["money"] for who in party] == [104, 104, 104, 103]
+
+
+@pytest.mark.parametrize(("many", "one"), [("torches", "torch"), ("knives", "knife"), ("rubies", "ruby")])
+def test_one_of_several_can_be_parted_with(campaign, many, one):
+    who = pc(campaign, "Ann")
+    possessions.give(campaign, None, who, f"3 {many}")
+    possessions.give(campaign, who, None, f"a {one}")
+    assert list(held(campaign, who).values()) == [2]
+
+
+@pytest.mark.parametrize("what", ["40 gp in a boot", "2.5 torches"])
+def test_doubtful_loot_is_refused(campaign, what):
+    with pytest.raises(UserError, match=r"\?"):
+        possessions.give(campaign, None, pc(campaign, "Ann"), what)

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from gmrules import UserError
+from gmrules.markdown.parser import markdown_parser
 from gmscreen.actions import characters, corrections, email_turns, encounters, handouts, knowledge, log
 from gmscreen.actions.book import finding, pages, running
 from gmscreen.documents.blocks import runs_of
@@ -12,7 +13,6 @@ from gmscreen.model.book.index import Book
 from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import linked_names
 from gmscreen.model.book.passages import passages
-from gmscreen.model.markdown.parser import markdown_parser
 from gmscreen.model.records import GM_ONLY
 from gmscreen.visibility.gate import view_for
 from tests.helpers import add, dump, log_text

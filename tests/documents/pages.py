@@ -16,7 +16,7 @@ def made(campaign, *job, paper="a4", **options):
 def handout_pdf(campaign, text, title="T", **options):
     """The PDF and its warnings."""
     handout = handouts.add(campaign, title, text=text)
-    return render(campaign, Job("handout", "players", handout.id, paper="a4", **options), ".pdf")
+    return render(campaign, Job("handout", "players", handout=handout.id, paper="a4", **options), ".pdf")
 
 
 def letters(pdf, page=0):

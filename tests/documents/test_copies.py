@@ -4,8 +4,9 @@ import pypdfium2
 import pytest
 
 from gmscreen.actions import handouts
+from gmscreen.documents.catalogue import DOCUMENTS
 from gmscreen.documents.export import render
-from gmscreen.documents.jobs import TITLES, Job
+from gmscreen.documents.jobs import Job
 from gmscreen.model.book.index import Book
 from tests.helpers import pdf_text, picture
 
@@ -35,12 +36,17 @@ def test_what_is_made_to_be_handed_out_is_the_players_copy(cli, new_file, tmp_pa
     assert "The wet coat waits" in pdf_text(out.read_bytes())
 
 
-@pytest.mark.parametrize("what", sorted(TITLES.keys() - {"blank", "form", "report"}))
+@pytest.mark.parametrize("what", sorted(DOCUMENTS.keys() - {"blank", "form", "report"}))
 def test_every_page_of_a_gms_copy_says_so(new_campaign, what):
     campaign = new_campaign("glorantha", example=True)
     handout = handouts.add(campaign, "Long", text="Words.\n\n" * 150, style="parchment")
-    number = {"handout": handout.id, "map": Book(campaign).maps()[0].id}.get(what)
-    job = Job(what, "gm", number, only=(1, 2) if what == "wanted" else None, tiles=2)
+    job = Job(
+        what,
+        handout=handout.id,
+        map=Book(campaign).maps()[0].id,
+        only=(1, 2) if what == "wanted" else None,
+        tiles=2,
+    )
     pages = pypdfium2.PdfDocument(render(campaign, job, ".pdf")[0])
     assert all("GM's copy" in page.get_textpage().get_text_range() for page in pages)
     for suffix in () if what == "map" else (".md", ".txt", ".html"):

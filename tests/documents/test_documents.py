@@ -6,9 +6,10 @@ from markdown_it import MarkdownIt
 
 from gmrules import UserError
 from gmscreen.actions import campaign_settings, characters, encounters, handouts, health, log
-from gmscreen.documents import pdf
+from gmscreen.documents.catalogue import DOCUMENTS
 from gmscreen.documents.export import export, render
-from gmscreen.documents.jobs import TITLES, Job, local_paper
+from gmscreen.documents.jobs import Job, local_paper
+from gmscreen.documents.typesetting import pdf
 from tests.documents.pages import made
 from tests.helpers import AWKWARD_NAME, add, bookmarks, fight, pdf_text, picture
 
@@ -29,10 +30,8 @@ def test_every_kind_of_page_with_only_embedded_fonts(new_campaign, game, paper, 
     campaign = new_campaign(game, example=True)
     characters.set_portrait(campaign, 5, campaign.pictures.keep(picture()))
     with_pictures = set()
-    for what in TITLES.keys() - {"wanted", "map"}:
-        data = made(
-            campaign, what, 1 if what == "report" else "gm", 1 if what == "handout" else None, paper=paper
-        )
+    for what in DOCUMENTS.keys() - {"wanted", "map"}:
+        data = made(campaign, what, 1 if what == "report" else "gm", handout=1, paper=paper)
         assert (
             sorted(map(round, pypdfium2.PdfDocument(data)[0].get_size())) == size and len(pdf_text(data)) > 80
         )
@@ -58,7 +57,7 @@ def test_text_prints_as_typed(guard, text):
 @pytest.mark.parametrize("shape", ["{}", "# {}", "| a | b |\n|---|---|\n| {} | c |", "> - {}"])
 def test_long_handouts_flow_on(guard, style, shape):
     handouts.add(guard, "T" * 200, text=shape.format(MANY_WORDS), style=style)
-    assert_nothing_is_cut_off(made(guard, "handout", "gm", 1))
+    assert_nothing_is_cut_off(made(guard, "handout", "gm", handout=1))
 
 
 @pytest.mark.parametrize("what", ["sheets", "cards", "log"])
@@ -74,7 +73,7 @@ def test_long_text_is_never_cut_off(guard, what):
 def test_a_handout_loads_nothing_from_outside(guard, tmp_path):
     (tmp_path / "p.png").write_bytes(picture())
     handouts.add(guard, "H", text=f'![map]({tmp_path / "p.png"}) <img src="{tmp_path / "p.png"}">')
-    data = made(guard, "handout", "gm", 1)
+    data = made(guard, "handout", "gm", handout=1)
     assert b"/Subtype /Image" not in data and "[map] <img src=" in pdf_text(data)
 
 

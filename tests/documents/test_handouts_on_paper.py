@@ -66,7 +66,7 @@ def test_a_link_keeps_its_address(guard, shape):
         "(https://example.org/a?b=1&c=2)" in text and text.count("example.org/z") == 1 and "ms-word" in text
     )
     assert addresses(data) == {"https://example.org/a?b=1&c=2", "https://example.org/z"}
-    assert b"https://example.org/a?b=1&c=2" in render(guard, Job("handout", "gm", 1), ".txt")[0]
+    assert b"https://example.org/a?b=1&c=2" in render(guard, Job("handout", "gm", handout=1), ".txt")[0]
 
 
 @pytest.mark.parametrize("name", ["Wenna_Grist", "wenna-grist", "Wenna%20Grist", "WennaGrist", "%57enna"])
@@ -74,9 +74,9 @@ def test_a_link_keeps_its_address(guard, shape):
 def test_an_address_that_spells_a_secret_name_is_dropped(party, name, shape):
     text = "[Map](https://example.org/map) " + shape.format(f"https://example.org/{name}")
     handouts.give(party, handouts.add(party, "Note", text=text).id, EVERYONE)
-    data = made(party, "handout", ANN, 1)
+    data = made(party, "handout", ANN, handout=1)
     assert pdf_text(data).endswith("See her.") and addresses(data) == {"https://example.org/map"}
-    assert len(addresses(made(party, "handout", "gm", 1))) == 2
+    assert len(addresses(made(party, "handout", "gm", handout=1))) == 2
 
 
 @pytest.mark.parametrize("count", [6, 7, 12, 40])
@@ -105,7 +105,7 @@ def test_a_long_table_starts_under_its_heading(guard):
     ],
 )
 def test_a_title_makes_a_safe_file_name(guard, title, stem):
-    assert file_stem(guard, Job("handout", "gm", handouts.add(guard, title).id)) == stem
+    assert file_stem(guard, Job("handout", "gm", handout=handouts.add(guard, title).id)) == stem
 
 
 def test_previously_has_scenes_and_how_things_stand(new_campaign):

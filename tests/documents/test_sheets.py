@@ -6,7 +6,7 @@ import pytest
 from gmrules.character import Condition
 from gmscreen.actions import campaign_settings, health, possessions
 from gmscreen.actions.new_campaign import create
-from gmscreen.documents.jobs import TITLES
+from gmscreen.documents.catalogue import DOCUMENTS
 from gmscreen.model.opening import open_campaign
 from gmscreen.visibility.gate import view_for
 from tests.documents.pages import letters, made
@@ -99,7 +99,7 @@ def test_a_rulebooks_pages(example, game, expected):
     campaign = example(game)
     text = pdf_text(made(campaign, "sheets", 1))
     assert [words for words in expected if words not in text] == []
-    for what in TITLES.keys() - {"handout", "report", "wanted", "map", "things"}:
+    for what in DOCUMENTS.keys() - {"handout", "report", "wanted", "map", "things"}:
         assert "a.modifier" not in pdf_text(made(campaign, what))
 
 

@@ -88,7 +88,7 @@ def test_the_manual_names_every_key_and_its_stat_lines_are_read():
     [
         ("lantern-and-loam", "gear", "spear", {"damage": 8, "slots": 1}, "Spear (d8)"),
         ("lantern-and-loam", "gear", "Coat (2 armor, 3 slots)", {"armour": 2}, "Coat (2 armour, 3 slots)"),
-        ("lantern-and-loam", "gear", "Bow (1 slot)", {"damage": 6, "slots": 1}, "Bow (d6, 1 slots)"),
+        ("lantern-and-loam", "gear", "Bow (1 slot)", {"damage": 6, "slots": 1}, "Bow (d6, 1 slot)"),
         ("lantern-and-loam", "gear", "Maul (d10, bulky, cold)", {"slots": 2}, "Maul (d10, bulky, cold)"),
         ("lantern-and-loam", "gear", "3 daggers", {"damage": 6}, "3 × Dagger (d6)"),
         ("lantern-and-loam", "gear", "knife", {"damage": 6}, "knife (d6)"),
@@ -351,8 +351,8 @@ def test_a_mistake_is_named_with_its_line(old, new, said):
 def test_a_faulty_rulebook_or_entry_changes_nothing(start):
     campaign = start(KNIGHTS)
     before = dump(campaign)
-    with pytest.raises(UserError, match="needs `format = 2`"):
-        campaign_settings.set_rulebook(campaign, KNIGHTS.replace("format = 2", "format = 1"))
+    with pytest.raises(UserError, match="only rulebooks of formats 1 to"):
+        campaign_settings.set_rulebook(campaign, KNIGHTS.replace("format = 2", "format = 9"))
     with pytest.raises(UserError, match=r"Did you mean.*armour"):
         add(campaign, "Wat", gear="Mail (2 armuor)")
     assert dump(campaign) == before

@@ -134,7 +134,7 @@ def test_gear_maps_props_and_an_adventure_open_whole(tmp_path, suffix):
         assert [(one.who, one.initiative) for one in old.encounter.members] == [(crab.id, 7), (mara.id, 3)]
         assert old.templates[max(old.templates.by_id)].sheet.name == "Salt Crab"
         assert "> [!read]" in old.pages[2].text and [one.style for one in old.handouts] == ["typed"]
-        seen = Image.open(io.BytesIO(render(old, Job("map", 1, number=3), ".png")[0]))
+        seen = Image.open(io.BytesIO(render(old, Job("map", 1, map=3), ".png")[0]))
         assert seen.getpixel((2, 18)) == (255, 0, 0) and seen.getpixel((38, 18)) != (0, 0, 255)
         assert [one.title for one in reports.report_for(old, 1, 1).maps] == ["The stair"]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from gmscreen.model.opening import open_campaign
-from gmscreen.storage import backups
+from gmscreen.storage import backups, upgrader
 from gmscreen.storage.upgrader import upgrade
 from tests.helpers import dump
 
@@ -80,3 +80,13 @@ def test_a_migration_killed_half_way_loses_nothing(tmp_path):
     with open_campaign(killed) as recovered, open_campaign(spared) as whole:
         assert dump(recovered) == dump(whole)
     assert history_of(killed) == history_of(spared)
+
+
+def test_a_recovery_that_did_not_say_what_it_ended_is_mended():
+    dazed = {"text": "dazed", "modifier": -1}
+    entries = [
+        {"id": 1, "position": 1, "result": {"kind": "condition", "conditions": [[7, dazed]]}},
+        {"id": 2, "position": 2, "result": {"kind": "recovered", "actors": [7], "said": "dazed"}},
+        {"id": 3, "position": 3, "result": {"kind": "recovered", "actors": [8], "said": "dazed"}},
+    ]
+    assert upgrader.mended_recoveries(entries) == {2: {"lifted": [[7, dazed | {"entry": 1}]]}}

@@ -18,7 +18,6 @@ from gmscreen.model.book.index import Book
 from gmscreen.transfer.adventure import adventure_import
 from gmscreen.transfer.adventure.manuscript import Pasted
 from gmscreen.transfer.adventure.plan import plan_for
-from gmscreen.transfer.file_kinds import Kind, kind_of
 from tests.helpers import dump
 
 MARKDOWN = """\
@@ -253,28 +252,6 @@ def test_pictures_are_taken_however_they_are_written(campaign, tmp_path):
     plan = planned(campaign, saved(tmp_path, "kiln.md", text))
     [warning] = plan.warnings
     assert len(plan.pictures) == 2 and "lost.png" in warning
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "kind"),
-    [
-        ("kiln.md", MARKDOWN, Kind.ADVENTURE),
-        ("kiln.txt", PLAIN, Kind.ADVENTURE),
-        ("beasts.md", "# Beasts\n## Rat\n2 HP, 6 STR\n- Bites.\n## Eel\n3 HP, 9 STR\n", Kind.ADVENTURE),
-        ("party.csv", "Name,HP,STR,DEX,WIL\nMara,4,9,12,10\n", Kind.ROSTER),
-        ("party.md", "| Name | HP | STR |\n|---|---|---|\n| Mara | 4 | 9 |\n", Kind.ROSTER),
-        ("mara.txt", "Name: Mara\nHP: 4\nSTR: 9\nDEX: 12\nWIL: 10\n", Kind.ROSTER),
-        ("mara.md", "# Mara\n## Stats\nHP 4, STR 9, DEX 12, WIL 10\n## Gear\n- Rope\n", Kind.ROSTER),
-        (
-            "moods.md",
-            "| d4 | Mood | d4 | Mood |\n|-|-|-|-|\n| 1 | A | 3 | B |\n| 2 | C | 4 | D |",
-            Kind.TABLES,
-        ),
-        ("lists.md", "# Lists\n## Weather\n1. Rain\n2. Sun\n## Finds\n- A key\n- A cup\n", Kind.TABLES),
-    ],
-)
-def test_adventures_are_told_from_rosters_and_tables(campaign, tmp_path, name, text, kind):
-    assert kind_of(campaign.game, saved(tmp_path, name, text)) is kind
 
 
 def test_a_page_in_the_book_is_split_and_links_to_its_headings_follow(campaign):

@@ -5,10 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gmrules import UserError
+from gmrules.markdown.parser import parsed
 from gmscreen.actions import email_turns, players
 from gmscreen.actions.post import inbox
 from gmscreen.cli import main
 from gmscreen.documents.blocks import Document, Para
+from gmscreen.documents.markdown import MarkdownBlocks
 from gmscreen.documents.plain import chat_parts
 from gmscreen.model import turn_status
 from gmscreen.model.opening import open_campaign
@@ -286,3 +288,20 @@ def test_a_quotation_above_the_earlier_mail_is_the_players_own():
 
 def test_outlooks_smiling_face_is_no_letter():
     assert html_text.text_of('<p>Jo waves <span style="font-family:Wingdings">J</span>') == "Jo waves 🙂"
+
+
+def test_a_letter_for_chat_keeps_its_addresses_quotations_and_italics():
+    blocks = MarkdownBlocks({}).of(
+        parsed("See https://example.org/a_b_c\n\n> One\\\n> Two\n\n#### Deep\n\n*" + "word " * 600 + "end*")
+    )
+    parts = chat_parts(Document("", tuple(blocks)))
+    whole = "\n".join(parts)
+    assert "https://example.org/a_b_c" in whole and "\n> Two" in whole and "####" not in whole
+    assert len(parts) > 1 and all(part.count("*") % 2 == 0 for part in parts)
+
+
+@pytest.mark.parametrize("label", ["ascii", "us-ascii"])
+def test_both_names_of_ascii_are_read_alike(label):
+    data = f"From: a@example.org\nContent-Type: text/plain; charset={label}\n\nCaf".encode() + b"\xe9\n"
+    [message], _ = messages.read_bytes(data, "a.eml")
+    assert message.text == "Café"

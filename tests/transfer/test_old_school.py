@@ -12,8 +12,9 @@ from gmscreen.model.book.live_text import bands_in
 from gmscreen.model.opening import open_campaign
 from gmscreen.transfer.adventure.manuscript import Pasted
 from gmscreen.transfer.adventure.plan import plan_for
-from gmscreen.transfer.adventure.wrapping import joined_words
-from gmscreen.transfer.file_kinds import Kind, kind_of
+from gmscreen.transfer.importers import IMPORTERS, importers_for
+from gmscreen.transfer.incoming import Incoming
+from gmscreen.transfer.wrapping import joined_words
 from tests.helpers import add
 
 
@@ -178,4 +179,4 @@ def test_commas_in_a_title_make_no_roster(pole, tmp_path):
         f"## {n}. Cell\n\nIt is very damp and dark in here.\n\nRat: AC 7, HD 1\n\n" for n in (1, 2)
     )
     (path := tmp_path / "a.md").write_text(f"# Rats, Bats, Cats, and Hats\n\n{rooms}")
-    assert kind_of(pole.game, path) is Kind.ADVENTURE
+    assert importers_for(Incoming(pole.game, path)) == ([IMPORTERS["adventure"]], True)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from gmrules import UserError
 from gmscreen.documents.export import file_stem, render
 from gmscreen.documents.jobs import Job
-from gmscreen.documents.player_picture import player_picture
+from gmscreen.documents.known_to_reader import known_to_reader
 from gmscreen.ui.player_window.window import PlayerWindow
 from gmscreen.visibility.gate import view_for
 from tests.helpers import bookmarks, pdf_text
@@ -28,7 +28,7 @@ def jobs_for(campaign, viewer):
         Job("previously", viewer),
     ]
     view = view_for(campaign, viewer)
-    jobs += [Job("handout", viewer, one.id) for one in campaign.handouts if view.paper(one)][:1]
+    jobs += [Job("handout", viewer, handout=one.id) for one in campaign.handouts if view.paper(one)][:1]
     if isinstance(viewer, int):
         jobs.append(Job("report", viewer))
     return jobs
@@ -74,4 +74,4 @@ def windows(campaign, player):
         window.close()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    yield repr(player_picture(view_for(campaign, player)))
+    yield repr(known_to_reader(view_for(campaign, player)))

@@ -93,7 +93,7 @@ def test_what_lies_under_the_fog_changes_nothing_that_a_player_gets(qtbot, new_c
         maps.pin(campaign, target, hidden, (left + len(hidden), top + 9))  # in sight, but not heard of
         maps.place_party(campaign, target, (200, 100 + len(hidden)))
         maps.show(campaign, target)
-        jobs = Job("map", ann, target.id), Job("map", ann, target.id, tiles=2), Job("book", ann)
+        jobs = Job("map", ann, map=target.id), Job("map", ann, map=target.id, tiles=2), Job("book", ann)
         files = [on_paper(campaign, job) for job in jobs]
         assert all(pictures for _, pictures, _ in files) and in_the_mail(campaign, ann)
         picture = render(campaign, jobs[0], ".png")[0]
@@ -119,7 +119,9 @@ def test_a_disguise_hides_the_face_everywhere(qtbot, new_campaign):
 
 
 def colours_seen(campaign, viewer, target):
-    image = Image.open(io.BytesIO(render(campaign, Job("map", viewer, target.id), ".png")[0])).convert("RGB")
+    image = Image.open(io.BytesIO(render(campaign, Job("map", viewer, map=target.id), ".png")[0])).convert(
+        "RGB"
+    )
     counts = {colour: count for count, colour in image.getcolors(WIDTH * HEIGHT)}
     return counts.get(OPEN, 0), counts.get(SECRET, 0)
 

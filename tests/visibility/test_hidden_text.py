@@ -90,7 +90,9 @@ def all_that_ann_gets(campaign):
         view.journal(),
         list(view.things(None)),
     )
-    papers = (render(campaign, Job("handout", ANN, one.id), ".txt")[0].decode() for one in campaign.handouts)
+    papers = (
+        render(campaign, Job("handout", ANN, handout=one.id), ".txt")[0].decode() for one in campaign.handouts
+    )
     return f"{everything} {view.papers()} {list(papers)}"
 
 

@@ -61,9 +61,11 @@ def outputs(campaign, viewer):
         Job("book", viewer),
         Job("previously", viewer),
     ]
-    jobs += [Job("handout", viewer, handout.id) for handout in campaign.handouts if handout.audience is None][
-        :1
-    ]
+    jobs += [
+        Job("handout", viewer, handout=handout.id)
+        for handout in campaign.handouts
+        if handout.audience is None
+    ][:1]
     jobs += [Job("report", viewer)] * isinstance(viewer, int)
     for job in jobs:
         yield file_stem(campaign, job)

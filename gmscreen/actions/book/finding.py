@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from gmrules.ids import EntryId
+from gmrules.markdown.wikilinks import rewritten
 from gmrules.matching import searchable
 from gmrules.text import joined
 from gmscreen.actions import log
@@ -15,7 +16,6 @@ from gmscreen.model.book.memory import Memory
 from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PlayerId
-from gmscreen.model.markdown.wikilinks import rewritten
 from gmscreen.model.records import AnyCharacter, Encounter, Handout, Message, Player, StoredTable, Turn
 from gmscreen.model.sent_reports import SentReport
 from gmscreen.storage.record_store import RecordStore

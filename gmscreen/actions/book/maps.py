@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.errors import quoted
+from gmrules.markdown.wikilinks import can_be_linked
 from gmrules.matching import find, fold
 from gmrules.text import numbered
 from gmscreen.actions import corrections, log
@@ -17,7 +18,6 @@ from gmscreen.model.book import polygons
 from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import Area, Link, MapPlan, Page, Patch, Pin, Point, Target
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.markdown.wikilinks import can_be_linked
 from gmscreen.model.records import GM_ONLY, Entry
 from gmscreen.storage import pictures
 from gmscreen.visibility import fog

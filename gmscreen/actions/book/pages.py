@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.errors import quoted
+from gmrules.markdown.wikilinks import can_be_linked
 from gmrules.matching import fold
 from gmrules.text import numbered
 from gmrules.values import MAX_TEXT
@@ -15,7 +16,6 @@ from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import MAX_PAGES, Link, Page, PageKind, Target, neutral_name
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId
-from gmscreen.model.markdown.wikilinks import can_be_linked
 
 _FORMER_TITLES_KEPT = 10
 

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from markdown_it.tree import SyntaxTreeNode
 from msgspec.structs import replace
 
+from gmrules.markdown.parser import DEEPEST_CALLOUT, parsed
+from gmrules.markdown.plain import spoken
+from gmrules.markdown.wikilinks import Wikilink, links_as_words
 from gmrules.matching import fold
 from gmrules.random_tables import DICE_IN_TEXT
 from gmrules.text import capitalised, joined, listed
@@ -19,9 +22,6 @@ from gmscreen.model.book.memory import Memory
 from gmscreen.model.book.page_text import TASK
 from gmscreen.model.book.passages import CLUE, READ, Passage, offered_and_note
 from gmscreen.model.book_records import Page
-from gmscreen.model.markdown.parser import DEEPEST_CALLOUT, parsed
-from gmscreen.model.markdown.plain import spoken
-from gmscreen.model.markdown.wikilinks import Wikilink, links_as_words
 from gmscreen.storage.pictures import SCHEME
 from gmscreen.visibility.disguises import Disguises, masks_in_words
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 
 from gmrules import hidden_text
+from gmrules.markdown.parser import parsed
+from gmrules.markdown.plain import BOLD, ITALIC
+from gmrules.markdown.wikilinks import WIKILINK, Wikilink, links_as_words
 from gmscreen.documents.blocks import Run
 from gmscreen.model.book.passages import Passage
-from gmscreen.model.markdown.parser import parsed
-from gmscreen.model.markdown.plain import BOLD, ITALIC
-from gmscreen.model.markdown.wikilinks import WIKILINK, Wikilink, links_as_words
 
 
 def given_runs(passage: Passage, live: Callable[[Wikilink | str, Run], Iterator[Run]]) -> Iterator[Run]:

@@ -10,6 +10,9 @@ from msgspec.structs import replace
 from gmrules import UserError
 from gmrules.hidden_text import for_players
 from gmrules.ids import CharacterId
+from gmrules.markdown.gm_notes import split_at_note
+from gmrules.markdown.plain import spoken, unstressed
+from gmrules.markdown.wikilinks import Wikilink, can_be_linked, rewritten
 from gmrules.matching import fold
 from gmrules.values import MAX_TEXT
 from gmscreen.model.book.page_text import part_of
@@ -17,9 +20,6 @@ from gmscreen.model.book.passages import Passage, passages, quotations
 from gmscreen.model.book_records import Link, Page, Pin, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId, HandoutId, PageId, TableId
-from gmscreen.model.markdown.gm_notes import split_at_note
-from gmscreen.model.markdown.plain import spoken, unstressed
-from gmscreen.model.markdown.wikilinks import Wikilink, can_be_linked, rewritten
 from gmscreen.model.records import Entry
 
 DEEPEST_EMBED = 2

@@ -5,18 +5,16 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from gmrules import counts
 from gmrules.game.instance import AnyGame
+from gmrules.markdown.parser import parsed
+from gmrules.markdown.repairs import cells_of
 from gmrules.npcs.stat_lines import StatLine
 from gmrules.npcs.terms import longest_match, templates_by_key
 
 _DIE = r"\d{0,2}[dD](?:\d{1,4}|%)"
-_RULED = re.compile(r"\s*\|?[ :]*-+[-|: ]*")
 _KEY = re.compile(r"[\s*_]*\d{1,3}(?: ?[-–—,] ?\d{1,3})?[+.]?[\s*_]*")
-_ITEM = re.compile(r" {0,3}\d{1,3}[.)] ")
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_COUNT = re.compile(
-    rf"(?i)(?<![\w+-])({_DIE}(?: ?[-+] ?\d\b)?|\d{{1,2}}|{'|'.join(_NUMBERS)}|an?)(?: ?[x×])? +(?=[^\W\d])"
-)
+_COUNT = re.compile(rf"(?i)(?<![\w+-])({_DIE}(?: ?[-+] ?\d\b)?|\d{{1,2}}|an?|one)(?: ?[x×])? +(?=[^\W\d])")
 # As in a table's row: "Kobold 2d4", "Kobolds (3)". Dice that any word follows are no count.
 _COUNT_AFTER = re.compile(rf"(?<=\w)(?: \(({_DIE}(?:\+\d)?|\d\d?)\)(?!:)|[ ,:;—·-]+({_DIE}(?:\+\d)?)\s*$)")
 
@@ -43,7 +41,7 @@ class Band(NamedTuple):
 
 
 def _die_of_table(lines: list[str]) -> str | None:
-    first_cells = [line.strip().removeprefix("|").partition("|")[0] for line in lines]
+    first_cells = [cells_of(line.lstrip("> "))[0] for line in lines]
     is_keyed = sum(bool(_KEY.fullmatch(cell)) for cell in first_cells[2:]) * 2 > len(lines) - 2 > 1
     if die := re.search(rf"(?<![^\W_]){_DIE}(?![^\W_])", first_cells[0]):
         return die[0] if is_keyed else None
@@ -53,18 +51,16 @@ def _die_of_table(lines: list[str]) -> str | None:
 @lru_cache(maxsize=64)
 def dice_blocks(text: str, title: str = "") -> list[DiceBlock]:
     """Return a page's dice tables. A list's die may be named just above it, or in the page's title."""
-    lines, found, start = text.split("\n"), [], 0
-    while start < len(lines) - 1:
-        is_table, stop = "|" in lines[start] and _RULED.fullmatch(lines[start + 1]), start
-        while stop < len(lines) and ("|" in lines[stop] if is_table else _ITEM.match(lines[stop])):
-            stop += 1
-        if is_table and (die := _die_of_table(lines[start:stop])) is not None:
+    lines, found = text.split("\n"), []
+    for token in parsed(text) if re.search(r"(?i)d[\d%]|roll|die|dice", title + text) else ():
+        start, stop = token.map or (0, 0)
+        if token.type == "table_open" and (die := _die_of_table(lines[start:stop])) is not None:
             found.append(DiceBlock(start, stop, die))
-        elif not is_table and stop - start > 1:
+        elif token.type == "ordered_list_open" and not token.level:
+            items = sum(line[:1].isdecimal() for line in lines[start:stop])
             above = [line for line in (title, *lines[max(0, start - 4) : start])[-4:] if line.strip()]
-            if named := re.search(rf"(?<!\w)1?[dD]{stop - start}\b", " ".join(above[-2:])):
+            if items > 1 and (named := re.search(rf"(?<!\w)1?[dD]{items}\b", " ".join(above[-2:]))):
                 found.append(DiceBlock(start, stop, named[0]))
-        start = max(stop, start + 1)
     return found
 
 
@@ -80,22 +76,25 @@ def creatures_by_line(game: AnyGame, title: str, text: str) -> dict[int, list[St
     return found
 
 
-def _in_figures(number: str) -> str:
-    if number in ("a", "an"):
-        return "1"
-    return str(_NUMBERS.index(number) + 1) if number in _NUMBERS else number
+def _counts_in(text: str) -> list[tuple[int, int, str]]:
+    """Return the span of each count that a word follows, with the count as a number or dice."""
+    in_words = [(start, stop + 1, str(number)) for start, stop, number in counts.numbers_in(text)]
+    others = (
+        (*found.span(), found[1].lower() if found[1][-1].isdecimal() or "%" in found[1] else "1")
+        for found in _COUNT.finditer(text)
+    )
+    return in_words + [one for one in others if not any(own[0] <= one[0] < own[1] for own in in_words)]
 
 
 def bands_in(text: str, templates: Iterable[str]) -> Iterator[Band]:
     """Yield each place where a plain text gives a number of some template's creatures."""
     known = templates_by_key(tuple(templates))
-    for found in _COUNT.finditer(text) if known else ():
-        words = list(re.finditer(r"[\w'’-]+", text[found.end() : found.end() + 80].partition(".")[0]))
+    for start, end, number in _counts_in(text) if known else ():
+        words = list(re.finditer(r"[\w'’-]+", text[end : end + 80].partition(".")[0]))
         for skipped in (0, 1):  # "three hungry wolves"
             length, key = longest_match([word[0] for word in words[skipped:]], known)
             if key:
-                stop = found.end() + words[skipped + length - 1].end()
-                yield Band(found.start(), stop, _in_figures(found[1].lower()), known[key])
+                yield Band(start, end + words[skipped + length - 1].end(), number, known[key])
                 break
     for found in _COUNT_AFTER.finditer(text) if known else ():
         words = list(re.finditer(r"[\w'’-]+", text[max(0, found.start() - 80) : found.start()]))[-4:]

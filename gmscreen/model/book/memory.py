@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from gmrules.belongings import THING
 from gmrules.ids import CharacterId, EntryId
+from gmrules.markdown.wikilinks import rewritten
 from gmrules.matching import fold
+from gmrules.plurals import singular
 from gmscreen.model import entry_kinds
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.passages import CLUE, Passage, label_of
@@ -17,7 +19,6 @@ from gmscreen.model.book_records import Page, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.changes import Changes
 from gmscreen.model.ids import PlayerId
-from gmscreen.model.markdown.wikilinks import rewritten
 from gmscreen.model.records import AnyCharacter, Entry
 from gmscreen.storage.log_store import Place
 
@@ -48,7 +49,7 @@ class Clue(NamedTuple):
 
 
 def _bare(name: str) -> str:
-    return re.sub(r"^(the|an?) ", "", fold(name)).rstrip("s")
+    return singular(re.sub(r"^(the|an?) ", "", fold(name)))
 
 
 def _may_hold_a_clue(page: Page) -> bool:

@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from gmrules.hidden_text import without_comments
+from gmrules.markdown.parser import inline_tokens, parsed
 from gmrules.matching import fold, words_of
-from gmscreen.model.markdown.parser import inline_tokens, parsed
 
 TASK = re.compile(r"\[([ xX])\] ")
 # Where a page can be cut without changing its links: before an unindented paragraph that isn't in a fence.

@@ -5,12 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gmrules import hidden_text
+from gmrules.markdown.gm_notes import split_at_note
+from gmrules.markdown.parser import parsed
+from gmrules.markdown.plain import spoken, stressed, unstressed
+from gmrules.markdown.wikilinks import links_as_words
 from gmrules.text import shortened
 from gmscreen.model import entry_kinds
-from gmscreen.model.markdown.gm_notes import split_at_note
-from gmscreen.model.markdown.parser import parsed
-from gmscreen.model.markdown.plain import spoken, stressed, unstressed
-from gmscreen.model.markdown.wikilinks import links_as_words
 
 # A callout is named for the entry that gives it.
 READ, CLUE = entry_kinds.ReadOut.key, entry_kinds.ClueGiven.key

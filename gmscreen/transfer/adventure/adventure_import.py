@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.errors import quoted
+from gmrules.markdown.wikilinks import Wikilink, rewritten
 from gmrules.matching import fold
 from gmrules.values import MAX_NAME
 from gmscreen.actions import random_tables
@@ -16,7 +17,6 @@ from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import Page, Target, neutral_name
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId
-from gmscreen.model.markdown.wikilinks import Wikilink, rewritten
 from gmscreen.model.records import Template
 from gmscreen.transfer.adventure import sections
 from gmscreen.transfer.adventure.plan import Plan

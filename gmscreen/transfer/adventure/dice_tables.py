@@ -7,11 +7,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gmrules.errors import UserError
+from gmrules.markdown.plain import plain_words
+from gmrules.markdown.repairs import cells_of, is_ruled
 from gmrules.matching import fold
 from gmrules.random_tables import RandomTable
 from gmscreen.model.book.live_text import DiceBlock, dice_blocks
-from gmscreen.model.markdown.plain import plain_words
 from gmscreen.transfer.tables import table_reader
+from gmscreen.transfer.tables.drafts import ReadTable, finish
+from gmscreen.transfer.tables.markdown import drafts_in_list
 
 _TITLED_HEADER = re.compile(r"\|[^|]*\| *\*\*([^*|]{1,80})\*\*[^|]*\|")  # "| d6 | **Omens** (roll twice) |"
 _ANY_COLUMN = re.compile(
@@ -45,28 +48,28 @@ def _name(lines: Sequence[str], block: DiceBlock, title: str) -> str:
     return name
 
 
-def _list_as_table(die: str, items: Sequence[str]) -> list[str]:
-    cells = (re.sub(r"^[ 0-9]+[.)] ", "", item).replace("|", r"\|") for item in items)
-    return [f"| {die} | Result |", "|---|---|", *(f"| {n} | {cell} |" for n, cell in enumerate(cells, 1))]
+def _read(block: DiceBlock, lines: Sequence[str], name: str) -> list[ReadTable]:
+    if is_ruled(lines[1].lstrip("> ")):
+        return table_reader.read_text("\n".join(lines), name, ".md").tables
+    drafts = drafts_in_list(list(enumerate(lines, 1)), f"{name} {block.die}")
+    return [finish(draft, name) for draft in drafts]
 
 
 def tables_in(text: str, title: str) -> Iterator[PageTable]:
     lines, used = text.split("\n"), set[str]()
     for block in dice_blocks(text, title):
         name, own = _name(lines, block, title), lines[block.start : block.stop]
-        if not own[0].lstrip().startswith("|") and "|" not in own[1]:
-            own, first = _list_as_table(block.die, own), block.start - 2
-        else:
-            first = block.start
         try:
-            found = table_reader.read_text("\n".join(own), name, ".md").tables
+            found = _read(block, own, name)
         except UserError:
             continue
         for read in found:
-            column = (
-                read.table.name if found[1:] else plain_words(own[0].strip("| ").rpartition("|")[2]).strip()
+            column = read.table.name if found[1:] else plain_words(cells_of(own[0].rstrip("| "))[-1])
+            unique = (
+                f"{name}: {column if '|' in own[1] else 'Result'}"[:190]
+                if name in used or found[1:]
+                else name
             )
-            unique = f"{name}: {column}"[:190] if name in used or found[1:] else name
             used.add(name)
-            row_lines = [first + line - 1 for line in read.lines]
+            row_lines = [block.start + line - 1 for line in read.lines]
             yield PageTable(replace(read.table, name=unique), block, row_lines, read.notes)

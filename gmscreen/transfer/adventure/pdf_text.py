@@ -19,7 +19,7 @@ from gmrules.errors import UserError, quoted
 from gmrules.random_tables import runs_in_words
 from gmscreen.storage import pictures
 from gmscreen.transfer.adventure.plain_text import with_tables
-from gmscreen.transfer.adventure.wrapping import joined_words
+from gmscreen.transfer.wrapping import joined_words
 
 MAX_PAGES = 1_000
 _MARGIN = 0.09  # of a page's height, at its top and foot, where running heads stand

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from gmscreen.transfer.tables.lines import drafts_in_lines
+
 _BULLET = re.compile(r"^\s*[•◦▪●■‣·]\s*")
 _NUMBERED = re.compile(r"(?:(?:area|room|location) )?[A-Z]?\d{1,3}[a-z]?[.):]? +[A-Z]", re.IGNORECASE)
 _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*")
@@ -62,32 +64,40 @@ def _with_whole_rows(lines: Sequence[str]) -> list[str]:
 
 def _goes_on(row: str, line: str) -> bool:
     """Return whether a line is the rest of a table's row."""
-    is_cut_short = len(row) > _LONGEST_HEADING * 3 // 4 and row[-1] not in ".!?)"
+    is_cut_short = len(row) > _LONGEST_HEADING * 3 // 4 and row.rstrip()[-1:] not in ".!?)"
     return bool(line.strip()) and (line.strip()[0].islower() or line[0].isspace() or is_cut_short)
+
+
+def _table_at(lines: Sequence[str], place: int) -> tuple[list[str], int]:
+    """Return the Markdown of the dice table that starts at a line, and the line after it; or no lines."""
+    head, stop = _table_head(lines[place].strip("*")), place + 1
+    while head and stop < len(lines):
+        is_a_gap = not lines[stop].strip() and _TABLE_ROW.fullmatch("".join(lines[stop + 1 : stop + 2]))
+        is_wrapped = stop > place + 1 and _goes_on(lines[stop - 1], lines[stop])
+        if not (_TABLE_ROW.fullmatch(lines[stop]) or is_a_gap or is_wrapped):
+            break
+        stop += 1
+    drafts = drafts_in_lines(list(enumerate(lines[place + 1 : stop]))) if head else []
+    rows = [row for draft in drafts for row in draft.rows]
+    if not (head and rows[1:] and rows[0].key):
+        return [], place
+    die, heading, title = head
+    cells = ((die, heading), ("---", "---"), *((row.key, row.text.replace("|", "/")) for row in rows))
+    return [
+        *(("", f"**{title}**") if title else ()),
+        "",
+        *(f"| {key} | {text} |" for key, text in cells),
+        "",
+    ], stop
 
 
 def with_tables(lines: Sequence[str]) -> Iterator[str]:
     """Yield lines in which "d6 Weather", with numbered rows below it, has become a Markdown table."""
     lines, place = _with_whole_rows(lines), 0
     while place < len(lines):
-        head, rows, stop = _table_head(lines[place].strip("*")), list[list[str]](), place + 1
-        while head and stop < len(lines):
-            if row := _TABLE_ROW.fullmatch(lines[stop]):
-                rows.append([row[1], row[2]])
-            elif rows and _goes_on(rows[-1][1], lines[stop]):
-                rows[-1][1] += f" {lines[stop].strip()}"
-            elif lines[stop].strip() or not _TABLE_ROW.fullmatch("".join(lines[stop + 1 : stop + 2])):
-                break
-            stop += 1
-        if head and rows[1:] and int(re.split(r"\D", rows[0][0])[0]) <= 11:
-            die, heading, title = head
-            cells = ([die, heading], ["---", "---"], *rows)
-            yield from ("", f"**{title}**") if title else ()
-            yield from ("", *(f"| {key} | {text.replace('|', '/')} |" for key, text in cells), "")
-            place = stop
-        else:
-            yield _BULLET.sub("- ", lines[place].strip())  # an indent would make a paragraph into code
-            place += 1
+        table, stop = _table_at(lines, place)
+        yield from table or [_BULLET.sub("- ", lines[place].strip())]  # an indent would make it into code
+        place = max(stop, place + 1)
 
 
 def as_markdown(text: str) -> str:

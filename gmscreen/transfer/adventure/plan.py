@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from gmrules.errors import UserError, quoted
 from gmrules.game.instance import AnyGame
+from gmrules.markdown.wikilinks import MARKDOWN_LINK, Wikilink, links_as_words, rewritten, title_for_a_page
 from gmrules.matching import fold
 from gmrules.npcs.stat_lines import StatLine, has_stats
 from gmrules.random_tables import RandomTable, coverage
@@ -23,21 +24,16 @@ from gmscreen.model.book import page_text
 from gmscreen.model.book.live_text import creatures_by_line
 from gmscreen.model.book_records import Link, Page, PageKind, neutral_name
 from gmscreen.model.ids import PageId
-from gmscreen.model.markdown.wikilinks import links_as_words
 from gmscreen.storage import pictures
 from gmscreen.transfer.adventure import manuscript, sections
 from gmscreen.transfer.adventure.dice_tables import tables_in
 from gmscreen.transfer.adventure.manuscript import Manuscript, Pasted
 from gmscreen.transfer.adventure.read_aloud import with_passages
 from gmscreen.transfer.adventure.sections import Linker, Section
-from gmscreen.transfer.adventure.wrapping import unwrapped
+from gmscreen.transfer.wrapping import unwrapped
 
 MAX_PAGES = 5_000
 MAX_PICTURES = 500
-_PICTURE = re.compile(
-    r"""!\[([^\[\]\n]{0,500})\]\(<?((?:[^()<>\n"]|\([^()\n]*\))+?)>?(?: +"[^"\n]*")?\)"""
-    r"""|!\[\[([^\[\]|\n]+\.\w{3,4})[^\[\]]*\]\]"""
-)
 Progress = Callable[[float], None]
 
 
@@ -62,6 +58,12 @@ class Plan:
         }
         return listed([counted(len(own), noun) for noun, own in parts.items() if own])
 
+    def only_creatures(self) -> "Plan":
+        """Return the plan without its pages and pictures, as for a bestiary."""
+        if not self.creatures:
+            raise UserError(f"No creature's stats were found in {self.title}.")
+        return Plan(self.title, self.depth, [], [], self.creatures, self.tables, {}, self.warnings)
+
 
 class _Planner:
     def __init__(self, game: AnyGame, source: Manuscript, plan: Plan) -> None:
@@ -81,8 +83,7 @@ class _Planner:
         return read_at_most(path, pictures.MAX_BYTES, "a picture")
 
     def with_pictures(self, text: str) -> str:
-        def stored(found: re.Match[str]) -> str:
-            address = found[2] or found[3]
+        def stored(as_written: str, address: str, caption: str = "") -> str:
             if address not in self._keys and not address.startswith(pictures.SCHEME):
                 if len(self._keys) >= MAX_PICTURES:
                     raise UserError(f"It shows more than {MAX_PICTURES} pictures, the most for one import.")
@@ -94,9 +95,19 @@ class _Planner:
                     self._keys[address] = ""
                     self.plan.warnings.append(f"The picture {quoted(address)} was left out. {error}")
             key = self._keys.get(address)
-            return f"![{found[1] or ''}]({pictures.SCHEME}{key})" if key else shortened(found[0], 600)
+            return f"![{caption}]({pictures.SCHEME}{key})" if key else shortened(as_written, 600)
 
-        return _PICTURE.sub(stored, text)
+        def embedded(link: Wikilink) -> Wikilink | str:
+            return (
+                stored(str(link), link.name)
+                if link.embedded and re.search(r"\.\w{3,4}$", link.name)
+                else link
+            )
+
+        text = MARKDOWN_LINK.sub(
+            lambda one: stored(*one.group(0, "address", "label")) if one["picture"] else one[0], text
+        )
+        return rewritten(text, embedded)
 
     def _add_creature(self, creature: StatLine, title: str) -> None:
         name = re.sub(r"^(?:\d+[.)]?|an?) +", "", creature.sheet.name) or title
@@ -152,7 +163,7 @@ def plan_for(
     planner = _Planner(game, read, Plan("", 0, [], warnings=list(read.warnings)))
     lines = unwrapped(planner.with_pictures(read.markdown).split("\n"), partial(has_stats, game))
     plan, headings = planner.plan, sections.headings_in(lines)
-    plan.title = sections.linkable(sections.title_of(headings) or read.title or read.name)
+    plan.title = title_for_a_page(sections.title_of(headings) or read.title or read.name)
     plan.depth = sections.usual_depth(headings, len(lines)) if depth is None else depth
     plan.levels = sorted({heading.level for heading in headings})
     if sum(heading.level <= plan.depth for heading in headings) >= MAX_PAGES:
@@ -160,7 +171,7 @@ def plan_for(
             f"That would make over {MAX_PAGES:,} pages, the most for one import. Split it less deeply."
         )
     parts = sections.split(lines, plan.title, plan.depth, lambda title: fold(title) in taken)
-    renamed = [quoted(one.title) for one in parts if one.title != sections.linkable(one.heading)]
+    renamed = [quoted(one.title) for one in parts if one.title != title_for_a_page(one.heading)]
     own_title, plan.title, linker = plan.title, parts[0].title, Linker(parts)
     for number, section in enumerate(parts):
         progress(0.5 + number / len(parts) / 2)
@@ -174,6 +185,6 @@ def plan_for(
         plan.warnings.append(
             f"These links lead to no heading: {first_few([f'#{one}' for one in linker.dead], 12)}."
         )
-    if read.title and fold(sections.linkable(read.title)) != fold(own_title):
+    if read.title and fold(title_for_a_page(read.title)) != fold(own_title):
         plan.warnings.append(f"The file's own title, {quoted(read.title)}, gave way to its first heading.")
     return plan

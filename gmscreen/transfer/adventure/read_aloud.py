@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
+from gmrules.markdown.gm_notes import split_at_note
 from gmscreen.model.book.passages import READ, unquoted
-from gmscreen.model.markdown.gm_notes import split_at_note
 
 _QUOTATION = re.compile(r"(?m)(?:^>.*(?:\n|\Z))+")
 _SAID_TO_BE_READ = re.compile(

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from markdown_it.common.normalize_url import normalizeLinkText
 
+from gmrules.markdown.plain import plain_words
+from gmrules.markdown.wikilinks import MARKDOWN_LINK, Wikilink, bar_at, rewritten, title_for_a_page
 from gmrules.matching import fold, words_of
 from gmrules.text import joined, numbered
-from gmrules.values import MAX_NAME, MAX_TEXT
-from gmscreen.model.markdown.plain import plain_words
-from gmscreen.model.markdown.wikilinks import Wikilink, bar_at, rewritten
-from gmscreen.transfer.adventure.wrapping import outside_fences
+from gmrules.values import MAX_TEXT
+from gmscreen.transfer.wrapping import outside_fences
 
 DEEPEST = 6
 _ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
@@ -24,7 +24,6 @@ _ANCHOR = re.compile(
     r"""|<a (?:id|name)=["']([^"']+)["'] ?/?>(?:</a>)?"""
 )
 _DEFINITION = re.compile(r"(?m)^ {0,3}(\[[^\[\]\n]{1,100}\]):.+$")
-_TO_A_HEADING = re.compile(r"(?<!!)\[([^\[\]\n]{1,500})\]\(<?#([^()\s<>]{0,300})>?(?: \"[^\"\n]*\")?\)")
 _LONG_SECTION = 60  # lines
 _ROOM = MAX_TEXT * 9 // 10  # since links grow as they are rewritten
 
@@ -49,11 +48,6 @@ class Section:
     @property
     def text(self) -> str:
         return "\n".join(self.lines).strip("\n")
-
-
-def linkable(name: str) -> str:
-    plain = name.translate(str.maketrans("[]|#", "()- "))
-    return " ".join(plain.split())[: MAX_NAME - 50] or "Untitled"
 
 
 def _key(words: str) -> str:
@@ -119,22 +113,22 @@ def _cut_to_size(section: Section) -> Iterator[Section]:
 def split(lines: Sequence[str], title: str, depth: int, is_taken: Callable[[str], bool]) -> list[Section]:
     """Cut at each heading down to level `depth`. The first section, called `title`, has what comes before."""
     headings = headings_in(lines)
-    first = Section(linkable(title), (), [], title)
+    first = Section(title_for_a_page(title), (), [], title)
     sections, above, cuts = [first], list[tuple[int, Section]](), [(0, 0)]
     for heading in headings:
-        is_the_title = heading is headings[0] and fold(linkable(heading.title)) == fold(title)
+        is_the_title = heading is headings[0] and fold(title_for_a_page(heading.title)) == fold(title)
         if is_the_title and not "".join(lines[: heading.line]).strip():
             cuts[0] = 0, heading.line + heading.height
         elif heading.level <= depth and not is_the_title:
             above = [one for one in above if one[0] < heading.level]
             section = Section(
-                linkable(heading.title), tuple(one.title for _, one in above), [], heading.title
+                title_for_a_page(heading.title), tuple(one.title for _, one in above), [], heading.title
             )
             (above[-1][1] if above else first).children.append(section)
             above.append((heading.level, section))
             sections.append(section)
             cuts.append((heading.line, heading.line + heading.height))
-        within = "" if is_the_title or cuts[-1][0] == heading.line else linkable(heading.title)
+        within = "" if is_the_title or cuts[-1][0] == heading.line else title_for_a_page(heading.title)
         for anchor in (heading.title, *heading.anchors):
             sections[-1].anchors.setdefault(_key(anchor), within)
     of_headings = {anchor for heading in headings for anchor in heading.anchors}
@@ -154,7 +148,7 @@ def _make_unique(sections: Sequence[Section], is_taken: Callable[[str], bool]) -
     used: set[str] = set()
     for section in sections:
         parent = section.folder[-1] if section.folder else sections[0].title
-        own = section.title if section is sections[0] else f"{section.title} ({parent[:40]})"
+        own = section.title if section is sections[0] else f"{section.title[:140]} ({parent[:40]})"
         names = chain([section.title], (numbered(own, n) for n in count(1)))
         if section.children and section is not sections[0]:
             section.folder = (*section.folder, section.title)
@@ -189,8 +183,12 @@ class Linker:
 
     def linked(self, section: Section) -> str:
         def markdown(found: re.Match[str]) -> str:
-            link = self._link(found[2], plain_words(found[1]), bar_at(found.string, found.start()))
-            return str(link) if link else found[1]
+            if found["picture"] or not found["address"].startswith("#"):
+                return found[0]
+            link = self._link(
+                found["address"][1:], plain_words(found["label"]), bar_at(found.string, found.start())
+            )
+            return str(link) if link else found["label"]
 
         def wiki(link: Wikilink) -> Wikilink:
             return (
@@ -199,7 +197,7 @@ class Linker:
                 else self._link(link.heading.rpartition("#")[2], link.words, link.bar) or link
             )
 
-        text = _TO_A_HEADING.sub(markdown, rewritten(section.text, wiki))
+        text = MARKDOWN_LINK.sub(markdown, rewritten(section.text, wiki))
         # A footnote or a link's address may have been given under another heading.
         used = (
             dict.fromkeys(fold(one) for one in re.findall(r"\[[^\[\]\n]{1,100}\]", text))

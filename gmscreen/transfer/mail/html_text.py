@@ -1,103 +1,62 @@
 """An HTML mail as plain text, with ">" before what it quotes."""
 
 import re
-from dataclasses import dataclass
-from html.parser import HTMLParser
 
+from bs4 import Tag
+from markdownify import MarkdownConverter
+
+from gmscreen.transfer import web_pages
 from gmscreen.transfer.mail.stock_phrases import SIGNATURE_MARK, WROTE
 
-_UNSEEN = ("script", "style", "title", "template", "xml")
-_PARAGRAPHS = ("p", "h1", "h2", "h3", "h4", "ul", "ol", "table", "pre", "hr")
-_LINES = ("div", "tr", "li", "blockquote", *_PARAGRAPHS)
-_EMPTY = ("br", "hr", "img", "meta", "link", "input", "wbr")
-_DEEPEST = 5
 _OUTLOOKS_FACES = str.maketrans("JKL", "🙂😐🙁")  # letters in the Wingdings font
-_STRIKES = re.compile(r"(?i)<(s|strike|del)[ >]|line-through")
+_KEPT = ["p", "div", "br", "blockquote", "ul", "ol", "li", "del", "pre"]
+_AS_LINES = ["tr", "hr", "h1", "h2", "h3", "h4"]
 
 
-@dataclass
-class _Open:
-    """An element that has begun and not ended."""
+class _Converter(MarkdownConverter):
+    def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return f"\n\n{text}\n\n"
 
-    tag: str
-    is_quote: bool = False
-    closing: str = ""  # what its text is followed by
-    is_symbols: bool = False
-    number: int = 0  # of a numbered list's next item
+    def convert_div(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """Make a line of a div, as mail programs mean it, and not a paragraph."""
+        return f"\n{text.strip()}\n" if text.strip() else "\n\n" if el.br else ""
 
 
-class _Reader(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.lines: list[str] = []
-        self._words: list[str] = []
-        self._open: list[_Open] = []
+def _marks_of(element: Tag) -> str:
+    return " ".join(str(element.get(name, "")) for name in ("class", "id", "type", "style")).lower()
 
-    def _inside(self, *tags: str) -> bool:
-        return any(element.tag in tags for element in self._open)
 
-    def end_line(self, even_if_empty: bool = False) -> None:
-        line, self._words = " ".join("".join(self._words).split()), []
-        if line or even_if_empty:
-            quotes = min(sum(element.is_quote for element in self._open), _DEEPEST)
-            self.lines.append(f"{'> ' * quotes}{line}".strip())
-
-    def _quotes_a_mail(self, attributes: str) -> bool:
-        """Tell a quoted mail from text that the writer indented, for which editors use the same element."""
-        above = next((line for line in reversed(self.lines) if line), "")
-        return bool(re.search("cite|quote|border-left", attributes) or WROTE.search(above[-400:]))
-
-    def _bullet(self) -> str:
-        own = next((element for element in reversed(self._open) if element.tag in ("ol", "ul")), None)
-        if own is None or own.tag == "ul":
-            return "- "
-        own.number += 1
-        return f"{own.number - 1}. "
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag == "br" or tag in _LINES:
-            self.end_line(even_if_empty=tag == "br")
-        values = {name: value or "" for name, value in attrs}
-        marks = " ".join(values.get(name, "") for name in ("class", "id", "type", "style")).lower()
-        element = _Open(tag, is_quote=tag == "blockquote" and self._quotes_a_mail(marks))
-        self._words.append(self._bullet() if tag == "li" else " " if tag in ("td", "th") else "")
-        element.is_symbols = "wingdings" in marks
-        if tag == "ol":
-            element.number = int(start[:6]) if (start := values.get("start", "")).isdecimal() else 1
-        elif tag == "div" and "signature" in marks:
-            self.lines.append(SIGNATURE_MARK)
-        elif _STRIKES.search(f"<{tag}>{marks}"):
-            self._words.append("~~")
-            element.closing = "~~"
-        if tag not in _EMPTY and len(self._open) < 200:
-            self._open.append(element)
-
-    def handle_endtag(self, tag: str) -> None:
-        while self._inside(tag):
-            self._words.append(self._open[-1].closing)
-            if self._open[-1].tag in _LINES:
-                self.end_line()
-            if self._open.pop().tag == tag:
-                break
-        if tag in _PARAGRAPHS:
-            self.end_line(even_if_empty=True)
-
-    def handle_data(self, data: str) -> None:
-        if self._inside(*_UNSEEN):
-            return
-        if self._open and self._open[-1].is_symbols:
-            data = data.translate(_OUTLOOKS_FACES)
-        first, *others = data.split("\n") if self._inside("pre") else [data]
-        self._words.append(first)
-        for line in others:
-            self.end_line(even_if_empty=True)
-            self._words.append(line)
+def _quotes_a_mail(quotation: Tag) -> bool:
+    """Tell a quoted mail from text that the writer indented, for which editors use the same element."""
+    above = " ".join(reversed([one.strip() for one in quotation.find_all_previous(string=True, limit=8)]))
+    return bool(
+        re.search("cite|quote|border-left", _marks_of(quotation)) or WROTE.search(above.strip()[-400:])
+    )
 
 
 def text_of(html: str) -> str:
-    reader = _Reader()
-    # Word's conditional sections, which are not HTML, and on which the parser may give up.
-    reader.feed(re.sub(r"<!\[[^\]<>]{0,200}\]?>?", "", html))
-    reader.close()
-    reader.end_line()
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(reader.lines)).strip()
+    page = web_pages.tree_of(html)
+    for element in page.find_all():
+        marks = _marks_of(element)
+        if "wingdings" in marks:
+            element.string = element.get_text().translate(_OUTLOOKS_FACES)
+        if element.name == "div" and "signature" in marks:
+            element.insert(0, page.new_tag("div", string=SIGNATURE_MARK))
+        elif element.name in ("s", "strike"):
+            element.name = "del"
+        elif "line-through" in marks:
+            element.wrap(page.new_tag("del"))
+        elif element.name in ("td", "th"):
+            element.replace_with(*element.contents, " ")
+        elif element.name in _AS_LINES or (element.name == "blockquote" and not _quotes_a_mail(element)):
+            element.name = "div"
+    text = web_pages.markdown_of(
+        page,
+        _Converter,
+        convert=_KEPT,
+        escape_asterisks=False,
+        escape_underscores=False,
+        wrap=True,
+        wrap_width=None,
+    )
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m) +$", "", text)).strip()

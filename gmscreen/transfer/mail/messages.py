@@ -7,14 +7,12 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC
+from email import policy
 from email.errors import MessageError
-from email.header import decode_header
 from email.message import Message
 from email.utils import parseaddr, parsedate_to_datetime
 from itertools import chain, islice
 from pathlib import Path
-
-import webencodings
 
 from gmrules import UserError
 from gmrules.text import joined
@@ -35,49 +33,40 @@ _OUTLOOK = bytes.fromhex("d0cf11e0")
 _HEADERS = re.compile(rb"(?:[!-9;-~]{1,80}:.*\n(?:[ \t].*\n)*)+")
 
 
-def _decoded(data: bytes, charset: str | None) -> str:
-    """Decode bytes by the label that a mail gives them, as a browser would. With none, detect it."""
-    labelled = webencodings.lookup(charset or "")
-    codec = (
-        labelled.codec_info if labelled and charset != "us-ascii" else codecs.lookup(detect_encoding(data)[0])
-    )
-    return str(codec.decode(data, "replace")[0])
-
-
 def _clean(text: str) -> str:
     text = re.sub(r"\r\n?", "\n", text.encode(errors="replace").decode()).replace("\xa0", " ")
     return re.sub("[\x00-\x08\x0b-\x1f\x7f\ufeff]", "", text)
 
 
-def _raw_header(message: Message, name: str) -> str:
-    value = next((str(text) for key, text in message.raw_items() if key.lower() == name), "")[:4_000]
-    return " ".join(_clean(_decoded(value.encode("utf-8", "surrogateescape"), None)).split())
+def _header(message: Message, name: str) -> str:
+    """Return a header as text. Read as one with no structure, even a malformed one gives its words."""
+    value = next((str(text) for key, text in message.raw_items() if key.lower() == name), "")
+    return _as_words(value)
 
 
-def _decoded_words(raw: str) -> str:
-    """Decode the "=?utf-8?…?=" words of a header or of a file's name."""
-    with suppress(MessageError, ValueError):
-        parts = decode_header(raw) if raw.isascii() else [(raw, None)]
-        raw = "".join(part if isinstance(part, str) else _decoded(part, charset) for part, charset in parts)
-    return " ".join(_clean(raw).split())
+def _as_words(encoded: str) -> str:
+    return " ".join(_clean(policy.default.header_fetch_parse("subject", encoded[:4_000])).split())
 
 
 def _sender(message: Message) -> str:
     """Return the writer's address, which a mailing list moves out of From."""
-    is_relayed = "list-id" in message or " via " in _raw_header(message, "from")
+    is_relayed = "list-id" in message or " via " in _header(message, "from")
     names = ["x-original-sender", "x-original-from"] if is_relayed else []
-    names += ["reply-to"] if re.search(r" via | on behalf of ", _raw_header(message, "from")) else []
-    return next(filter(None, (parseaddr(_raw_header(message, name))[1] for name in (*names, "from"))), "")
+    names += ["reply-to"] if re.search(r" via | on behalf of ", _header(message, "from")) else []
+    raw = {key.lower(): str(text)[:4_000] for key, text in message.raw_items()}
+    # Its encoded words stay encoded, or a comma in the writer's name would end the address.
+    texts = (raw.get(name, "").encode(errors="surrogateescape") for name in (*names, "from"))
+    return next(filter(None, (parseaddr(text.decode(errors="replace"))[1] for text in texts)), "")
 
 
 def _text_of(part: Message) -> str:
-    if encoding := _raw_header(part, "content-transfer-encoding"):
+    if encoding := _header(part, "content-transfer-encoding"):
         part.replace_header("content-transfer-encoding", encoding)  # a space after it would stop the decoding
     payload = part.get_payload(decode=True)
     data = payload if isinstance(payload, bytes) else b""
     if len(data) > MAX_BODY:
         raise UserError(f"its text is over {MAX_BODY // 1_000_000} MB")
-    text = _clean(_decoded(data, part.get_content_charset()))
+    text = _clean(data.decode(detect_encoding(data, part.get_content_charset())[0], "replace"))
     if part.get_content_subtype() == "html":
         return _clean(html_text.text_of(text))
     if str(part.get_param("format", "")).lower() == "flowed":
@@ -86,7 +75,7 @@ def _text_of(part: Message) -> str:
 
 
 def _body(part: Message, attachments: list[str]) -> str:
-    name = _decoded_words(part.get_filename() or "")
+    name = _as_words(part.get_filename() or "")
     is_text = part.get_content_maintype() in ("text", "multipart")
     if name or part.get_content_disposition() == "attachment" or not is_text:
         attachments.append((name or part.get_content_type())[:100])
@@ -109,13 +98,13 @@ def _is_rich(part: Message | str) -> bool:
 
 def _when(message: Message) -> str:
     with suppress(ValueError, OverflowError):
-        when = parsedate_to_datetime(_raw_header(message, "date"))
+        when = parsedate_to_datetime(_header(message, "date"))
         return when.replace(tzinfo=when.tzinfo or UTC).astimezone(UTC).isoformat(timespec="seconds")
     return ""
 
 
 def _ids(message: Message, name: str) -> list[str]:
-    return re.findall(r"<[!-;=?-~]{1,190}>", _raw_header(message, name))
+    return re.findall(r"<[!-;=?-~]{1,190}>", _header(message, name))
 
 
 def _with_text(body: str, head: str = "", identity: str = "", is_dated: bool = False) -> Incoming:
@@ -142,9 +131,7 @@ def _message(data: bytes) -> Incoming:
         raise UserError("it is damaged") from None
     if message.get("from") is None:
         raise UserError("it has no From line, so it is not a mail message")
-    headers = {
-        name.capitalize(): _decoded_words(_raw_header(message, name)) for name in ("from", "date", "subject")
-    }
+    headers = {name.capitalize(): _header(message, name) for name in ("from", "date", "subject")}
     head = "\n".join(
         f"{name}: {text}" for name, text in {**headers, "Attached": ", ".join(attachments)}.items() if text
     )

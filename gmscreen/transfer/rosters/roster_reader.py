@@ -26,7 +26,7 @@ from gmscreen.transfer import grids
 from gmscreen.transfer import source as sources
 from gmscreen.transfer.grids import GridRow
 from gmscreen.transfer.rosters import typed_names, typed_sheet
-from gmscreen.transfer.source import NO_HEADER, NO_SEPARATOR, Choices, Mark, Source
+from gmscreen.transfer.source import NO_HEADER, NO_SEPARATOR, Choices, LineUse, Source
 from gmscreen.transfer.text import MAX_COLUMNS
 
 MAX_CHARACTERS = 10_000
@@ -120,7 +120,9 @@ def _header_among(game: AnyGame, source: Source, rows: list[GridRow]) -> GridRow
 
     best = max(rows[:50], key=fit)
     [(usual_width, _)] = Counter(len(row.cells) for row in rows).most_common(1)
-    return best if fit(best)[1] else next(row for row in rows if len(row.cells) >= usual_width)
+    first = next(row for row in rows if len(row.cells) >= usual_width)
+    is_like_the_rest = usual_width == 1 or any(cell.isdecimal() for cell in first.cells)
+    return best if fit(best)[1] else None if is_like_the_rest else first
 
 
 def _fields(game: AnyGame, source: Source, headings: list[str]) -> list[str]:
@@ -146,12 +148,17 @@ def _is_heading(row: GridRow) -> bool:
     )
 
 
+def _is_a_stray_cell(row: GridRow, fields: list[str]) -> bool:
+    filled = [own for own, cell in zip(fields, row.cells, strict=False) if cell]
+    return filled == [TO_NOTES]
+
+
 def _without_comments(game: AnyGame, source: Source, rows: list[GridRow]) -> list[GridRow]:
     """Return the rows after the comments at the top, and the last comment too if it is the only header."""
     comments = list(takewhile(lambda row: _is_comment(source, row.number), rows[:-1]))
     if comments and not _has_a_header(game, rows[len(comments) :]) and _has_a_header(game, comments[-1:]):
         comments.pop()
-    source.mark(Mark.TITLE, (row.number for row in comments))
+    source.mark(LineUse.TITLE, (row.number for row in comments))
     return rows[len(comments) :]
 
 
@@ -180,11 +187,11 @@ def _from_rows(game: AnyGame, source: Source, rows: list[GridRow]) -> Roster:
     fields = _fields(game, source, headings)
     body = [row for row in rows if not header or (row.number > header.number and row.cells != header.cells)]
     if header:
-        source.mark(Mark.HEADER, header.lines)
-        source.mark(Mark.TITLE, (row.number for row in rows[:1] if row.number < header.number))
+        source.mark(LineUse.HEADER, header.lines)
+        source.mark(LineUse.TITLE, (row.number for row in rows[:1] if row.number < header.number))
     if any(sum(map(bool, row.cells)) > 1 for row in body) and DETAILS not in fields:
         if headed := [row for row in body if _is_heading(row) and source.choices.header is None]:
-            source.mark(Mark.TITLE, (row.number for row in headed))
+            source.mark(LineUse.TITLE, (row.number for row in headed))
             names = first_few([quoted(max(row.cells, key=len)) for row in headed], 4)
             source.doubt(
                 f"Taken for headings, not characters: {names}.", f"--header {header.number if header else 0}"
@@ -192,6 +199,8 @@ def _from_rows(game: AnyGame, source: Source, rows: list[GridRow]) -> Roster:
             body = [row for row in body if not _is_heading(row)]
         if "name" in fields and body[1:] and _TOTAL.fullmatch(body[-1].cell(fields.index("name"))):
             body.pop()
+        if "name" in fields and body[1:]:  # a stray cell is no character, and is reported as skipped
+            body = [row for row in body if not _is_a_stray_cell(row, fields)]
     return Roster(source, headings, fields, body)
 
 
@@ -246,7 +255,7 @@ def _as_typed(game: AnyGame, source: Source, may_create: bool) -> Roster | None:
         for guess in guesses:
             source.doubt(guess, "the Sheet to mend it")
     fields = list(source.choices.columns.get(None) or ())
-    first_line = min((number for number, mark in source.marks.items() if mark is Mark.ROW), default=1)
+    first_line = min((number for number, mark in source.marks.items() if mark is LineUse.ROW), default=1)
     row = GridRow(first_line, list(cells.values()))
     fields = fields if len(fields) == len(cells) else list(cells)
     return Roster(
@@ -288,7 +297,7 @@ def _read(game: AnyGame, source: Source, may_create: bool) -> Roster:
         roster = _from_rows(game, source, rows)
     roster.rows = [row for row in roster.rows if source.choices.left_out.isdisjoint(row.lines)]
     roster.from_a_player = roster.all_pcs = source.suffix == ".pdf"
-    source.mark(Mark.ROW, (line for row in roster.rows for line in row.lines))
+    source.mark(LineUse.ROW, (line for row in roster.rows for line in row.lines))
     source.account_for_the_rest()
     return roster
 
@@ -331,20 +340,6 @@ def has_foreign_stats(game: AnyGame, roster: Roster) -> bool:
     return len(foreign & {heading.casefold() for heading in roster.headings}) > 1
 
 
-def is_roster(game: AnyGame, source: Source) -> bool:
-    """Return whether a file is a roster. A random table may have a Name column too, but no stats or race."""
-    try:
-        roster = read(game, source)
-    except UserError:
-        return False
-    return bool(
-        roster.whole
-        or roster.from_a_player
-        or has_foreign_stats(game, roster)
-        or set(roster.fields) & {*game.stat_names, *game.fields.own_fields(), "player"}
-    )
-
-
 def _from_json(game: AnyGame, source: Source) -> Roster:
     text, name = source.text, source.name
     try:
@@ -385,7 +380,7 @@ def _from_listing(game: AnyGame, listed: list[dict[str, Any]], source: Source) -
     # Its own lines would say little, so each character is shown as one.
     source.lines = [" | ".join(" ".join(cell.split()) for cell in row.cells) for row in rows]
     kept = [row for row in rows if row.number not in source.choices.left_out]
-    source.mark(Mark.ROW, (row.number for row in kept))
+    source.mark(LineUse.ROW, (row.number for row in kept))
     source.account_for_the_rest()
     headings = [ADDRESS_HEADING if heading == ADDRESS else heading for heading in headings]
     return Roster(source, headings, _fields(game, source, headings), kept)

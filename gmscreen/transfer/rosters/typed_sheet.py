@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from gmrules.errors import quoted
 from gmrules.matching import split_list, words_of
 from gmrules.text import joined
-from gmscreen.transfer.source import Mark, Source
+from gmscreen.transfer.source import LineUse, Source
 
 MAX_LINES = 500
 _LONGEST_LINE = 5_000
@@ -40,7 +40,7 @@ def read(
     labelled = {key for key in reader.labelled if reader.cells[key]}
     if sum(key in stats for key in reader.cells) < 2 and not ("name" in labelled and len(labelled) > 2):
         return None
-    source.mark(Mark.ROW, reader.used)
+    source.mark(LineUse.ROW, reader.used)
     for guess in reader.guesses:
         source.doubt(guess, "a label, as in “Name: Ann”")
     source.account_for_the_rest()

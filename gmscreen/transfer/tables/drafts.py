@@ -59,6 +59,7 @@ class ReadTable(NamedTuple):
     lines: list[int]  # of its rows
     skipped: list[int]  # lines in or near it that are part of no table
     columns: Columns | None = None
+    is_keyed: bool = False  # by rolls or weights, and so no plain list
 
 
 def finish(draft: Draft, name: str) -> ReadTable:
@@ -88,7 +89,8 @@ def finish(draft: Draft, name: str) -> ReadTable:
     table = RandomTable(
         name[:MAX_NAME], die, tuple(Row(own, row.text) for own, row in zip(spans, rows, strict=True))
     )
-    return ReadTable(table, notes, [line for row in rows for line in row.lines], [], draft.columns)
+    lines = [line for row in rows for line in row.lines]
+    return ReadTable(table, notes, lines, [], draft.columns, any(row.key for row in rows))
 
 
 def _fault_in(row: DraftRow, place: int, keys: Sequence[Key | None], by_weight: bool) -> str:

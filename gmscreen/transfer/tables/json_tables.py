@@ -13,7 +13,7 @@ import msgspec
 from gmrules import UserError
 from gmrules.dice import parse
 from gmrules.text import joined
-from gmscreen.transfer.source import Mark, Source
+from gmscreen.transfer.source import LineUse, Source
 from gmscreen.transfer.tables.drafts import Draft, DraftRow
 from gmscreen.transfer.tables.keys import read_key
 
@@ -118,5 +118,5 @@ def drafts_in_json(source: Source) -> list[Draft]:
         raise UserError(f"{source.name} is not valid JSON: {error}.") from None
     drafts = _Reader(source).drafts(data)
     # The rest is the JSON's own structure, and says nothing that a table could.
-    source.mark(Mark.HEADER, (number for number, line in enumerate(source.lines, 1) if line.strip()))
+    source.mark(LineUse.HEADER, (number for number, line in enumerate(source.lines, 1) if line.strip()))
     return drafts

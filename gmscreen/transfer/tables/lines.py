@@ -3,11 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
+from gmrules.markdown.wikilinks import MARKDOWN_LINK, WIKILINK
 from gmscreen.transfer.tables.drafts import Draft, DraftRow
 from gmscreen.transfer.tables.keys import KEY, Key, die_in, follows, read_key, without_die
+from gmscreen.transfer.tables.roles import names_only_a_die
+from gmscreen.transfer.wrapping import joined_words
 
 BULLET = re.compile(r"[-*+•·‣◦▪–]\s+(?:\[[ xX]\]\s+)?")
 _KEYED = re.compile(rf"(?i)\(?({KEY})(?:[.):]\s*(?!\d)|[.):]?(?:\s+(?:[-–—:|=•·]\s+)?|$))(.*)")
@@ -16,7 +20,6 @@ _DIE_NUMBERED = re.compile(r"^[dD](?=\d{1,3}[.)] \S)")
 _ROW_WITHIN = re.compile(r"[:,;] (?=\d{1,3}(?: ?[-–] ?\d{1,3})?[.):=]? \S)")
 _KEY_WITHIN = re.compile(r"(?<= )\d")
 _GUTTER = re.compile(r"[^\d\s][.)]?(?: ?\t|  )\s{0,80}\d")
-_LINK_WITHIN = re.compile(r"\[\[#[^\]]+\]\]|\[[^\]]+\]\(#[^)]*\)")
 _LIGATURES = str.maketrans(
     {"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl", "\xa0": " ", "\u2009": " "}
 )
@@ -57,11 +60,7 @@ def drafts_in_lines(numbered: list[tuple[int, str]], title: str = "", prose: boo
     lines: list[_Line] = []
     gap = False
     # A list of links to the file's own headings is its contents.
-    numbered = [
-        (n, text)
-        for n, text in numbered
-        if not _LINK_WITHIN.fullmatch(text.lstrip(" \t-*+.0123456789").strip())
-    ]
+    numbered = [(n, text) for n, text in numbered if not _is_a_link_within(text)]
     filled = [line for line in numbered if line[1].strip()]
     for number, text in _on_lines_of_their_own(*filled[0]) if len(filled) == 1 else numbered:
         has_gutter = bool(_GUTTER.search(text))
@@ -79,6 +78,12 @@ def drafts_in_lines(numbered: list[tuple[int, str]], title: str = "", prose: boo
     if rising or headed or (len(keyed) > 1 and len(lines) - len(keyed) <= 1 and not _are_amounts(keyed)):
         return _keyed(lines, title, prose)
     return _listed(lines, title, prose)
+
+
+def _is_a_link_within(text: str) -> bool:
+    bare = text.lstrip(" \t-*+.0123456789").rstrip(" :;")
+    link = WIKILINK.fullmatch(bare) or MARKDOWN_LINK.fullmatch(bare)
+    return bool(link) and ("[[#" in bare or "](#" in bare)
 
 
 def _are_amounts(keyed: list[_Line]) -> bool:
@@ -224,7 +229,11 @@ def _listed(lines: list[_Line], title: str, prose: bool) -> list[Draft]:
             rows.append(DraftRow(line.number, "", line.text[bullet.end() :] if bullet else line.text))
     for draft in drafts:
         draft.rows = [_joined_on(row, wrapped[row.number]) for row in draft.rows]
-    if opens_with_title and _is_only_a_die(lines[0]) and die_in(lines[0].text) != f"d{len(drafts[-1].rows)}":
+    if (
+        opens_with_title
+        and names_only_a_die(lines[0].text)
+        and die_in(lines[0].text) != f"d{len(drafts[-1].rows)}"
+    ):
         drafts[-1].notes.append(
             f"It is headed {lines[0].text}, but its rows have no numbers and are all as likely."
         )
@@ -232,24 +241,14 @@ def _listed(lines: list[_Line], title: str, prose: bool) -> list[Draft]:
 
 
 def _names_its_die(lines: list[_Line]) -> bool:
-    is_over_words = _is_only_a_die(lines[0]) and not any(map(_is_only_a_die, lines[1:]))
+    is_over_words = [names_only_a_die(line.text) for line in lines] == [True, *[False] * (len(lines) - 1)]
     return is_over_words or die_in(lines[0].text) == f"d{len(lines) - 1}"
-
-
-def _is_only_a_die(line: _Line) -> bool:
-    return bool(die_in(line.text)) and not without_die(line.text)
 
 
 def _joined_on(row: DraftRow, lines: Sequence[_Line]) -> DraftRow:
     """Return a row with the lines that it wraps on to appended, mending hyphenated words."""
-    pieces = [row.text]
-    for line in lines:
-        if re.search(r"[a-z][-\xad]$", pieces[-1][-2:]) and line.text[:1].islower():
-            pieces[-1] = pieces[-1][:-1]
-        else:
-            pieces.append(" ")
-        pieces.append(line.text)
-    return row._replace(text="".join(pieces).strip(), more_lines=tuple(line.number for line in lines))
+    text = reduce(joined_words, (line.text for line in lines), row.text)
+    return row._replace(text=text.strip(), more_lines=tuple(line.number for line in lines))
 
 
 def _restarts(line: _Line, last: _Line | None, loose: list[_Line]) -> bool:

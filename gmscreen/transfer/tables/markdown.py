@@ -7,8 +7,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from gmrules.markdown.repairs import cells_of, is_ruled
 from gmscreen.transfer import grids
-from gmscreen.transfer.source import Mark, Source
+from gmscreen.transfer.source import LineUse, Source
 from gmscreen.transfer.tables import markup, perchance
 from gmscreen.transfer.tables.blocks import is_header
 from gmscreen.transfer.tables.columns import drafts_in_grid
@@ -24,8 +25,6 @@ _LOOKS_LIKE = re.compile(
 _HEADING = re.compile(r"#{1,6} +(.*)")
 _BLOCK_ID = re.compile(r"\^([\w-]{1,100})")
 _RULED = re.compile(r"[-=:| *_]{3,}|```\w*")
-# A bar parts cells, unless it is escaped, or in [[a link|its label]] or a `dice: roll|option`.
-_CELL = re.compile(r"(?:\\.|\[\[(?:(?!\]\]|\[\[).){1,400}\]\]|`dice[^`]{1,300}`|[^|])*")
 _FENCE = re.compile(r"(?m)^ {0,3}(?:```|~~~)[\w ]*$")
 _COMMENT = re.compile(r"<!--.{0,500}--> *")
 _CAPTION = re.compile(r"(\*\*|__)((?:(?!\1).){1,100})\1:?")
@@ -43,21 +42,11 @@ def has_fence(text: str) -> bool:
     return bool(_FENCE.search(text))
 
 
-def _cells(line: str) -> list[str]:
-    if "|" not in line or not re.search(r"[\\\[`]", line):
-        return line.split("|")
-    cells, start = [], 0
-    while start <= len(line) and (cell := _CELL.match(line, start)):
-        cells.append(cell[0])
-        start = cell.end() + 1
-    return cells
-
-
 def _without_front_matter(source: Source, numbered: Numbered) -> Numbered:
     if numbered[0][1] != "---":
         return numbered
     end = next((number for number, line in numbered[1:50] if line == "---"), 0)
-    source.mark(Mark.TITLE, range(1, end + 1))
+    source.mark(LineUse.TITLE, range(1, end + 1))
     return numbered[end:]
 
 
@@ -73,7 +62,7 @@ def _kind_of(line: str) -> str:
         return "heading"
     if _BLOCK_ID.fullmatch(line):
         return "id"
-    return "table" if _cells(line)[1:] else "text"
+    return "table" if line.startswith("|") or cells_of(line)[1:] else "text"
 
 
 def _sections(numbered: Numbered) -> list[tuple[str, Numbered]]:
@@ -81,20 +70,16 @@ def _sections(numbered: Numbered) -> list[tuple[str, Numbered]]:
     sections: list[tuple[str, Numbered]] = []
     for place, (number, line) in enumerate(numbered):
         kind = _kind_of(line) if line or not sections else sections[-1][0]
-        is_a_new_table = kind == "table" and place + 1 < len(numbered) and _is_ruled(numbered[place + 1][1])
+        is_a_new_table = kind == "table" and place + 1 < len(numbered) and is_ruled(numbered[place + 1][1])
         if not sections or kind != sections[-1][0] or (is_a_new_table and line):
             sections.append((kind, []))
         sections[-1][1].append((number, line))
     return sections
 
 
-def _is_ruled(line: str) -> bool:
-    return bool(_RULED.fullmatch(line)) and any(rule in line for rule in ("--", "|-", ":-", "-:"))
-
-
 def _row(line: str, is_first: bool) -> list[str]:
     """Return a row's cells. Results keep their Markdown, while headings and keys lose it."""
-    cells = [cell.strip() for cell in _cells(line.removeprefix("|"))]
+    cells = cells_of(line)
     plain = list(map(markup.plain, cells))
     if plain == cells or is_first or (any(plain) and is_header(grids.GridRow(0, [c for c in plain if c]))):
         return plain
@@ -104,7 +89,7 @@ def _row(line: str, is_first: bool) -> list[str]:
 
 
 def _in_table(source: Source, lines: Numbered, title: str) -> list[Draft]:
-    ruled_header = lines[0][0] if lines[1:] and _is_ruled(lines[1][1]) else None
+    ruled_header = lines[0][0] if lines[1:] and is_ruled(lines[1][1]) else None
     cells = (
         (number, _row(line, number == ruled_header))
         for number, line in lines
@@ -130,7 +115,7 @@ def _counted_up(lines: Numbered) -> Iterator[tuple[int, str]]:
         before = line
 
 
-def _in_text(lines: Numbered, title: str) -> list[Draft]:
+def drafts_in_list(lines: Numbered, title: str) -> list[Draft]:
     lines = [(number, line) for number, line in lines if not _RULED.fullmatch(line)]
     # Markdown numbers a list itself, so its writer may give every item a 1.
     if all(line.startswith("1. ") for _, line in lines if re.match(r"\d+\. ", line)):
@@ -147,7 +132,7 @@ def _caption(source: Source, lines: Numbered) -> str:
     number, line = _last_filled(lines)
     if not _CAPTION.fullmatch(line):
         return ""
-    source.mark(Mark.TITLE, [number])
+    source.mark(LineUse.TITLE, [number])
     return markup.plain(line).rstrip(":")
 
 
@@ -166,7 +151,7 @@ def drafts_in_markdown(source: Source) -> list[Draft]:
             generators += found
             taken.update(number for number, _ in fenced)
     buttons = {n for n, line in enumerate(source.lines, 1) if _ROLL_BUTTON.fullmatch(line.strip())}
-    source.mark(Mark.HEADER, buttons)
+    source.mark(LineUse.HEADER, buttons)
     taken |= buttons
     numbered = [
         (number, "" if number in taken or _COMMENT.fullmatch(line) else line.strip())
@@ -188,10 +173,10 @@ def _in_sections(source: Source, numbered: Numbered) -> list[Draft]:
         filled = [(number, line) for number, line in lines if line]
         found = []
         if kind == "heading":
-            source.mark(Mark.TITLE, (number for number, _ in filled))
+            source.mark(LineUse.TITLE, (number for number, _ in filled))
             title = markup.plain(filled[-1][1].strip("# "))
         elif kind == "id" and drafts:
-            source.mark(Mark.TITLE, (number for number, _ in filled))
+            source.mark(LineUse.TITLE, (number for number, _ in filled))
             drafts[-1].anchors += [line for _, line in filled]
         elif kind == "table":
             caption = _caption(source, above)
@@ -200,7 +185,7 @@ def _in_sections(source: Source, numbered: Numbered) -> list[Draft]:
                 if not (draft.die or draft.weighted) and draft.rows[0].key:
                     draft.die = _die_to_roll(above)
         else:
-            found = _in_text(lines, title)
+            found = drafts_in_list(lines, title)
         if found:
             found[0].anchors.append(title)
             drafts += found

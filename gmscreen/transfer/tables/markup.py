@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from gmrules.markdown.wikilinks import MARKDOWN_LINK, WIKILINK
 from gmrules.matching import words_of
-from gmrules.random_tables import DICE_IN_TEXT, MARKDOWN_LINK, note_and_anchor
+from gmrules.random_tables import DICE_IN_TEXT, note_and_anchor
 from gmscreen.transfer.tables.drafts import Draft
 
 _MARKED = re.compile(r"[*_`\\<]")
@@ -15,16 +16,14 @@ _ROLLER = re.compile(
     r"(?P<echo> \(`(?P<again>[^`]{1,50})`\))?"
 )
 _DICE_AS_CODE = re.compile(f"`({DICE_IN_TEXT})`")
-_WIKILINK = re.compile(r"\[\[([^\[\]|#^]{0,200})(?:#?(\^?[^\[\]|]{1,200}))?(\|[^\[\]]{0,200})?\]\]")
-_LINK = re.compile(MARKDOWN_LINK)
 
 
 def _rolled(found: re.Match[str]) -> str:
     """Convert the plug-in's `dice: 1d6`, `dice: [[Note^id]]` or `dice: [](Note.md#^id)` to our [[…]] form."""
     roll, more, echo = found["roll"].replace("\\|", "|"), found["more"] or "", found["echo"] or ""
-    if wikilink := _WIKILINK.search(roll):
-        return f"{wikilink[0].partition('|')[0].removesuffix(']]')}]]{more}{echo}"
-    if link := _LINK.search(roll):
+    if wikilink := WIKILINK.search(roll):
+        return f"[[{wikilink['target']}]]{more}{echo}"
+    if link := MARKDOWN_LINK.search(roll):
         return f"[[{'#'.join(note_and_anchor(link['address'])).rstrip('#')}]]{more}{echo}"
     dice = roll.partition("|")[0].strip()
     is_echoed = (found["again"] or "").replace(" ", "") == dice.replace(" ", "")
@@ -63,10 +62,11 @@ class Links:
 
     def resolved(self, text: str) -> str:
         """Rewrite [[Note#^block]], [[Note#Heading]] and [label](#heading) as [[a table]]."""
-        return _LINK.sub(self._from_link, _WIKILINK.sub(self._from_wikilink, text))
+        return MARKDOWN_LINK.sub(self._from_link, WIKILINK.sub(self._from_wikilink, text))
 
     def _from_wikilink(self, link: re.Match[str]) -> str:
-        note, anchor, label = link[1].rpartition("/")[2], link[2] or "", link[3] or ""
+        path, anchor = [*re.split(r"#|(?=\^)", link["target"], maxsplit=1), ""][:2]
+        note, label = path.rpartition("/")[2], f"|{link['shown']}" if link["shown"] else ""
         if name := self._names.get(_slug(anchor)):
             return f"[[{name}]]"
         if not (anchor or label):

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from gmrules import UserError
 from gmrules.errors import quoted
 from gmrules.matching import fold
-from gmrules.random_tables import RandomTable, coverage, reference_warnings
+from gmrules.random_tables import RandomTable, by_name, coverage, reference_warnings
 from gmrules.text import numbered
 from gmscreen.garbage_collection import seldom_collecting
 from gmscreen.transfer import grids
 from gmscreen.transfer import source as sources
-from gmscreen.transfer.source import NO_SEPARATOR, SEPARATORS, Choices, Mark, Source, lines_in_words
+from gmscreen.transfer.source import NO_SEPARATOR, SEPARATORS, Choices, LineUse, Source, lines_in_words
 from gmscreen.transfer.tables import digit_dice, json_tables, markdown, markup, perchance, titled_lists
 from gmscreen.transfer.tables.blocks import looks_tabular
 from gmscreen.transfer.tables.columns import drafts_in_grid
@@ -47,6 +47,15 @@ class TablesReading(NamedTuple):
             with sources.naming_the_guess(self.source.guessed_encoding):
                 raise UserError(f"No table was found in {self.source.name}. {cause}")
         return self.tables
+
+    def remarks(self, library: Mapping[str, RandomTable]) -> list[str]:
+        """Return what was skipped or guessed, and each table's gaps, overlaps and dead links."""
+        library = {**library, **by_name(one.table for one in self.tables)}
+        return self.failures + [
+            f"{quoted(one.table.name)}: {remark}"
+            for one in self.tables
+            for remark in (*one.notes, *warnings(one.table, library))
+        ]
 
 
 def read_file(path: Path, choices: Choices = _NO_CHOICES) -> TablesReading:
@@ -80,10 +89,10 @@ def read(source: Source) -> TablesReading:
         except UserError as error:
             failures.append(f"{quoted(draft.name)} was skipped. {error}")
             continue
-        source.mark(Mark.ROW, tables[-1].lines)
-        source.mark(Mark.HEADER, draft.header_lines)
-        source.mark(Mark.TITLE, draft.title_lines)
-    source.marks.update(dict.fromkeys(source.choices.left_out, Mark.SKIPPED))
+        source.mark(LineUse.ROW, tables[-1].lines)
+        source.mark(LineUse.HEADER, draft.header_lines)
+        source.mark(LineUse.TITLE, draft.title_lines)
+    source.marks.update(dict.fromkeys(source.choices.left_out, LineUse.SKIPPED))
     source.account_for_the_rest()
     _share_out(source.skipped, tables)
     columns = {draft.columns.block: draft.columns for draft in drafts if draft.columns}

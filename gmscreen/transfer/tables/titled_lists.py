@@ -90,13 +90,16 @@ def _weighted(source: Source, blocks: list[_Block], pattern: re.Pattern[str]) ->
                 signs.add(found["sign"])
                 text = text[1:-1].replace('""', '"') if re.fullmatch('".*"', text) else text
                 rows.append(DraftRow(number, found["weight"], text))
-            elif re.search(r"[,;\t|]|^\W*\d", line):  # a header, more columns or a key
+            elif re.search(
+                r"[,;\t|]|^\W*\d", re.sub(r"\([^()]*\)", "", line)
+            ):  # a header, more columns or a key
                 return []
             else:
                 rows.append(DraftRow(number, "", line))
                 unweighted += 1
-        drafts.append(_draft(block, rows, weighted=True))
-    numbers = [[row.key for row in draft.rows if row.key] for draft in drafts]
+        drafts.append(_draft(block, rows, weighted=any(row.key for row in rows)))
+        unweighted -= 0 if drafts[-1].weighted or not block.title else len(rows)  # a plain list among them
+    numbers = [[row.key for row in draft.rows if row.key] for draft in drafts if draft.weighted]
     come_first = pattern is _WEIGHT_FIRST
     if len(signs) != 1 or unweighted > sum(map(len, numbers)) or (come_first and unweighted):
         return []

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from gmrules import UserError
+from gmrules.markdown.wikilinks import Wikilink, bar_at, rewritten
 from gmrules.matching import fold
 from gmrules.text import joined, numbered
 from gmscreen.files import cause_of, safe_file_name
@@ -15,7 +16,6 @@ from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import Page
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.markdown.wikilinks import Wikilink, bar_at, rewritten
 from gmscreen.storage import pictures
 from gmscreen.transfer.vault import front_matter, map_files
 from gmscreen.visibility.gate import View, Viewer, view_for

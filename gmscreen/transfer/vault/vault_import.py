@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Collection, Mapping
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -12,6 +11,8 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.errors import quoted
+from gmrules.markdown.parser import markdown_parser
+from gmrules.markdown.wikilinks import MARKDOWN_LINK, WIKILINK, Wikilink, bar_at, changed, title_for_a_page
 from gmrules.matching import fold, split_list
 from gmrules.text import counted, first_few, numbered
 from gmrules.values import MAX_NAME, MAX_TEXT
@@ -22,8 +23,6 @@ from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import MAX_SEGMENTS, PAGE_KINDS, Link, Origin, Page, PageKind, neutral_name
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import PageId
-from gmscreen.model.markdown.parser import markdown_parser
-from gmscreen.model.markdown.wikilinks import WIKILINK, Wikilink, bar_at, changed
 from gmscreen.storage import pictures
 from gmscreen.transfer import text as texts
 from gmscreen.transfer.vault import front_matter, map_files
@@ -45,12 +44,8 @@ _KINDS: dict[str, PageKind] = {
 
 _PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
 # The parser doesn't say where in the text a link stands, and all else must stay just as it was typed.
-_MARKDOWN_LINK = re.compile(
-    r"(!?)\[([^\[\]\n]{0,500})\]"
-    r'\((<[^<>\n]{1,500}>|(?:[^()\s]|\([^()\s]{0,99}\)){1,500})(?: "[^"\n]{0,200}")?\)'
-)
 _CODE_OR_LINK = re.compile(
-    rf"(?ms)^(?P<fence>```|~~~).*?(?:^(?P=fence)|\Z)|`[^`\n]+`|{WIKILINK.pattern}|{_MARKDOWN_LINK.pattern}"
+    rf"(?ms)^(?P<fence>```|~~~).*?(?:^(?P=fence)|\Z)|`[^`\n]+`|{WIKILINK.pattern}|{MARKDOWN_LINK.pattern}"
 )
 _PICTURE_SIZE = re.compile(r"(?:^|\\?\|)\d+(?:x\d+)?$")
 
@@ -184,11 +179,11 @@ class _Importer:
         ]
         page = Page(
             id=PageId(0),
-            title=_linkable(ours["title"] or path.stem),
+            title=title_for_a_page(ours["title"] or path.stem),
             kind=_KINDS.get(ours["type"]) or kind or "note",
             text=body,
             folder=pages.tidy_folder(str(path.parent).encode(errors="replace").decode()[:MAX_NAME]),
-            aliases=tuple(dict.fromkeys(map(_linkable, aliases[:100]))),
+            aliases=tuple(dict.fromkeys(map(title_for_a_page, aliases[:100]))),
             session=self._campaign.settings.session,
             order=len(self._folder.notes) + 1,
             other_front_matter=others,
@@ -244,7 +239,7 @@ class _Importer:
         if old and not (old.id or page.map) and fold(page.title) not in taken:
             page = replace(page, kind="character", character=old.character, shown_as="")
         elif old or fold(page.title) in taken:
-            base = _linkable(f"{page.title[:150]} ({path.parent.name[:40] or 'imported'})")
+            base = title_for_a_page(f"{page.title[:150]} ({path.parent.name[:40] or 'imported'})")
             title = next(
                 one for n in count(1) if fold(one := numbered(base, n)) not in taken and not holder(one)
             )
@@ -260,7 +255,7 @@ class _Importer:
         def ours(found: re.Match[str]) -> str:
             if written := WIKILINK.match(text, found.start()):
                 return changed(written, lambda link: self._wikilink(path, link))
-            written = _MARKDOWN_LINK.match(text, found.start())
+            written = MARKDOWN_LINK.match(text, found.start())
             return self._markdown_link(path, written) if written else found[0]
 
         return _CODE_OR_LINK.sub(ours, text) if "[" in text else text
@@ -281,7 +276,7 @@ class _Importer:
         return link._replace(name=title, label=link.label or ("" if fold(words) == fold(title) else words))
 
     def _markdown_link(self, path: PurePosixPath, written: re.Match[str]) -> str:
-        address, _, heading = markdown_parser().normalizeLinkText(written[3].strip("<>")).partition("#")
+        address, _, heading = markdown_parser().normalizeLinkText(written["address"]).partition("#")
         if re.match(r"(?i)[a-z][a-z0-9+.-]+:", address) or not address:
             return written[0]
         found = self._folder.find(address, path)
@@ -293,8 +288,8 @@ class _Importer:
         if title is None and ".." in address:
             self._warnings.append(f"{path} links to {quoted(address)}, which is not in the folder.")
             return written[0]
-        title = title or _linkable(PurePosixPath(address).stem)
-        heading = "#" + _linkable(heading) if heading else ""
+        title = title or title_for_a_page(PurePosixPath(address).stem)
+        heading = "#" + title_for_a_page(heading) if heading else ""
         bar = bar_at(written.string, written.start())
         return str(Wikilink(title, heading, "" if written[2] == title else written[2], bar=bar))
 
@@ -332,8 +327,3 @@ class _Importer:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]
-
-
-def _linkable(name: str) -> str:
-    plain = name.encode(errors="replace").decode().translate(str.maketrans("[]|#", "()- "))
-    return " ".join(unicodedata.normalize("NFC", plain).split())[:MAX_NAME] or "Untitled"

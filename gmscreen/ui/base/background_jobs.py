@@ -106,8 +106,10 @@ def adventure_plan(
     taken: frozenset[str],
     depth: int | None,
     encoding: str,
+    only_creatures: bool,
     progress: Progress,
 ) -> "Plan":
     from gmscreen.transfer.adventure.plan import plan_for
 
-    return plan_for(recipe.build(), source, taken, depth, encoding, progress)
+    plan = plan_for(recipe.build(), source, taken, depth, encoding, progress)
+    return plan.only_creatures() if only_creatures else plan

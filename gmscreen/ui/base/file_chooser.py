@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gmscreen import preferences
 from gmscreen.paths import SUFFIX, home
+from gmscreen.storage.pictures import SUFFIXES
 
 CAMPAIGNS = f"Campaigns (*{SUFFIX});;All files (*)"
-PICTURES = "Pictures (*.png *.jpg *.jpeg *.gif *.webp *.bmp)"
+PICTURES = f"Pictures (*{' *'.join(SUFFIXES)})"
 
 
 class _Last:

@@ -6,6 +6,7 @@ from typing import ClassVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from gmscreen.documents.jobs import Job
 from gmscreen.model.changes import Changed, Changes
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.requests import PanelRequest
@@ -44,6 +45,10 @@ class Panel(QWidget):
 
     def refresh(self) -> None:
         """Show the campaign as it is now."""
+
+    def job_to_print(self) -> Job | None:
+        """Return the document for what the panel shows, which Print starts on."""
+        return None
 
     def height_wanted(self) -> int | None:
         """Return a fixed height that leaves the rest to the dock above or below, or None for any height."""

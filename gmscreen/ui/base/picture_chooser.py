@@ -1,5 +1,6 @@
 """Getting a picture from a file, a drop or the clipboard, and storing it. The worker reads it."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,15 +10,18 @@ from PySide6.QtGui import QImage
 
 from gmrules import UserError
 from gmscreen.storage import pictures
+from gmscreen.storage.pictures import SUFFIXES
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.worker import Worker
 
-SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
-
 
 def has_picture(data: QMimeData) -> bool:
-    return data.hasImage() or any(Path(url.toLocalFile()).suffix.lower() in SUFFIXES for url in data.urls())
+    """Return whether a drop or the clipboard is a picture. A spreadsheet copies one beside its text."""
+    if any(Path(url.toLocalFile()).suffix.lower() in SUFFIXES for url in data.urls()):
+        return True
+    # A browser copies a picture's address with it.
+    return data.hasImage() and bool(re.fullmatch(r"\s*(?:(?:https?|file|data|blob):\S+\s*)?", data.text()))
 
 
 def picture_in(data: QMimeData) -> Path | bytes:

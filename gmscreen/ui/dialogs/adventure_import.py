@@ -8,14 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QProgressBar, QTreeWidget, QTreeWidgetItem, QWidget
 
 from gmrules.dice import SeededDice
+from gmrules.markdown.parser import parsed
+from gmrules.markdown.plain import plain_words
 from gmrules.npcs.reading import from_stat_line
 from gmrules.npcs.stat_lines import StatLine
 from gmrules.random_tables import RandomTable
 from gmrules.text import joined, shortened
 from gmscreen.documents.blocks import Block, Grid, Heading, Para, Picture
 from gmscreen.documents.markdown import MarkdownBlocks
-from gmscreen.model.markdown.parser import parsed
-from gmscreen.model.markdown.plain import plain_words
 from gmscreen.transfer.adventure import adventure_import
 from gmscreen.transfer.adventure.manuscript import Pasted
 from gmscreen.transfer.adventure.plan import Plan
@@ -23,7 +23,7 @@ from gmscreen.transfer.text import ENCODINGS
 from gmscreen.ui.base import background_jobs
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
-from gmscreen.ui.base.requests import ShowPage
+from gmscreen.ui.base.requests import DockKey, ShowPage
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.widgets.block_view import BlockView
 from gmscreen.ui.widgets.buttons import Act, add_item, button, menu_button
@@ -35,9 +35,19 @@ from gmscreen.ui.widgets.layout import row
 class AdventureImport(Dialog):
     """Reads in the background, and closing it cancels that. `others` are other ways to take the source."""
 
-    def __init__(self, desk: Desk, parent: QWidget, source: Path | Pasted, others: Mapping[str, Act]) -> None:
-        super().__init__(parent, "Import an adventure", width=920, height=600)
+    def __init__(
+        self,
+        desk: Desk,
+        parent: QWidget,
+        source: Path | Pasted,
+        others: Mapping[str, Act],
+        only_creatures: bool = False,
+    ) -> None:
+        super().__init__(
+            parent, "Import creatures" if only_creatures else "Import an adventure", width=920, height=600
+        )
         self._desk, self._source, self._others = desk, source, others
+        self._only_creatures = only_creatures
         self.plan: Plan | None = None
         self._worker = Worker(self)
         self._blocks: dict[int, Callable[[], Iterable[Block]]] = {}
@@ -45,6 +55,7 @@ class AdventureImport(Dialog):
         self.progress = QProgressBar(maximum=100)
         self.progress.setAccessibleName("Reading")
         self.split = Choice[int]("Split at", picked=self._read, letters=18)
+        self.split.setEnabled(not only_creatures)
         self.encoding = Choice("Encoding", [("", "Detect it"), *named(ENCODINGS)], self._read)
         self.encoding.setEnabled(isinstance(source, Path) and source.suffix.lower() != ".pdf")
         self.found = QTreeWidget()
@@ -91,7 +102,7 @@ class AdventureImport(Dialog):
         self.summary.setText("Reading…")
         self.notice.say()
         self.progress.show()
-        answers = self.split.value, self.encoding.chosen
+        answers = self.split.value, self.encoding.chosen, self._only_creatures
         job = partial(background_jobs.adventure_plan, self._desk.recipe, self._source, taken, *answers)
         self._worker.submit(
             job,
@@ -168,7 +179,7 @@ class AdventureImport(Dialog):
         def add(plan: Plan) -> None:
             added = adventure_import.add(self._desk.campaign, plan)
             self.close()
-            self._desk.request_panel(ShowPage(added.pages[0].target))
+            self._desk.request_panel(ShowPage(added.pages[0].target) if added.pages else DockKey.NPCS)
             news = [one for one in added.warnings if one not in plan.warnings]
             self._desk.status_message.emit(
                 joined(" ", f"Imported {plan.in_words}. One undo takes it back.", *news)

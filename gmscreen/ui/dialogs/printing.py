@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFormLayout, QMenu, QProgressBar, QWidget
@@ -10,10 +11,11 @@ from PySide6.QtWidgets import QApplication, QFormLayout, QMenu, QProgressBar, QW
 from gmrules import UserError
 from gmrules.ids import CharacterId
 from gmscreen import preferences
+from gmscreen.documents.catalogue import DOCUMENTS, GROUPS, Option
 from gmscreen.documents.export import file_stem, render_file
-from gmscreen.documents.jobs import TITLES, Job, What, as_preferred, usual_reader
+from gmscreen.documents.jobs import Job, as_preferred
 from gmscreen.model.book.index import Book
-from gmscreen.model.ids import PageId
+from gmscreen.model.ids import HandoutId
 from gmscreen.storage.exporting import write_export
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.desk import Desk
@@ -27,6 +29,13 @@ from gmscreen.ui.widgets.layout import boxed, column, form, row
 from gmscreen.visibility.gate import Viewer
 
 _REDRAW_MS = 300
+_FORMATS = {
+    ".md": "Markdown…",
+    ".txt": "Plain text…",
+    ".html": "A web page…",
+    ".eml": "A draft for your mail program…",
+    ".png": "A picture, at its own size…",
+}
 _SOME = [("selected", "The selected character"), ("party", "The party"), ("encounter", "This encounter")]
 _ALL_OR_SOME = [("all", "Everyone"), *_SOME]
 
@@ -77,12 +86,13 @@ class PrintDialog(Dialog):
             (None, "The whole log"),
             *((n, f"Session {n}") for n in range(campaign.settings.session, 0, -1)),
         ]
-        self.what = Choice("What to print", self._kinds(), picked=self._kind_picked)
+        self.what = Choice[str]("What to print", picked=self._kind_picked)
+        self._offer_kinds()
         self.handout = Choice("Which handout", self._handouts(), picked=render)
         self.map = Choice(
             "Which map", [(page.id, page.title) for page in Book(campaign).maps()], picked=render
         )
-        self.map.choose(PageId(job.number or 0))
+        self.map.choose(job.map)
         self.tiles = Choice(
             "Size", [(n, f"{n} pages along" if n > 1 else "One page") for n in range(1, 7)], render
         )
@@ -98,7 +108,7 @@ class PrintDialog(Dialog):
             "Font", self._fill_fonts, name="Font for other scripts, such as Japanese"
         )
         self.what.choose(job.what)
-        self.handout.choose(job.number if job.what == "handout" else None)
+        self.handout.choose(job.handout)
         self.viewer.choose(job.viewer)
         self.session.choose(campaign.settings.session if campaign.settings.session > 1 else None)
         self.whom.choose("selected" if job.only else "all")
@@ -113,26 +123,30 @@ class PrintDialog(Dialog):
 
     def _kind_picked(self) -> None:
         if self.viewer.chosen == "gm":  # a choice of players stays, since it never shows more
-            self.viewer.choose(usual_reader(self.what.chosen))
+            self.viewer.choose(DOCUMENTS[self.what.chosen].usual_reader)
         self._render()
 
-    def _kinds(self) -> list[tuple[What, str]]:
-        """Return the documents to offer. A report needs a player and turn, so is listed only if requested."""
-        lacking = ("report",) if self._handouts() else ("report", "handout")
-        return [
-            (what, title) for what, title in TITLES.items() if what not in lacking or what == self._first.what
-        ]
+    def _offer_kinds(self) -> None:
+        """Offer the documents by group. A handout or a map is offered only if there is one."""
+        lacking = {"handout": not self._handouts(), "map": not Book(self._campaign).maps()}
+        groups: dict[str, list[tuple[str, str]]] = {group: [] for group in GROUPS}
+        for what, kind in DOCUMENTS.items():
+            if what == self._first.what or (kind.is_listed and not lacking.get(what)):
+                groups[kind.group].append((what, kind.title))
+        self.what.offer_groups(groups)
 
-    def _handouts(self) -> list[tuple[int, str]]:
+    def _handouts(self) -> list[tuple[HandoutId, str]]:
         return [(handout.id, handout.title) for handout in self._campaign.handouts]
 
     def job(self) -> Job:
-        what = self.what.chosen
-        numbers = {"log": self.session.value, "handout": self.handout.value, "map": self.map.value}
+        kind = DOCUMENTS[self.what.chosen]
         job = Job(
-            what,
-            viewer="gm" if what in ("encounter", "prep") else self.viewer.chosen,
-            number=numbers.get(what, self._first.number),
+            self.what.chosen,
+            viewer="gm" if kind.is_for_gm_only else self.viewer.chosen,
+            session=self.session.value,
+            turn=self._first.turn,
+            handout=self.handout.value if "handout" in kind.options else None,
+            map=self.map.value if "map" in kind.options else None,
             only=self._chosen_characters(),
             summarise=self.summarise.isChecked(),
             paper=self.paper.chosen,
@@ -143,7 +157,7 @@ class PrintDialog(Dialog):
         return as_preferred(job)
 
     def _campaign_changed(self) -> None:
-        self.what.offer(self._kinds())
+        self._offer_kinds()
         self.handout.offer(self._handouts())
         self._render_soon()
 
@@ -170,21 +184,12 @@ class PrintDialog(Dialog):
         )
 
     def _render(self) -> None:
-        self.whom.offer(_SOME if self.what.chosen == "wanted" else _ALL_OR_SOME)
+        kind = DOCUMENTS[self.what.chosen]
+        self.whom.offer(_SOME if kind.needs_names else _ALL_OR_SOME)
         job = self.job()
-        shown: dict[QWidget, bool] = {
-            self.viewer: job.what not in ("blank", "form", "encounter", "screen", "prep", "report"),
-            self.map: job.what == "map",
-            self.tiles: job.what == "map",
-            self.save_ink: job.what in ("handout", "wanted", "map"),
-            self.caption: job.what == "wanted",
-            self.handout: job.what == "handout",
-            self.whom: job.what in ("sheets", "cards", "wanted", "things", "tents"),
-            self.session: job.what == "log",
-            self.summarise: job.what == "log",
-        }
-        for control, wanted in shown.items():
-            self._form.setRowVisible(control, wanted)
+        for option in get_args(Option):
+            control = self.whom if option == "only" else getattr(self, option)
+            self._form.setRowVisible(control, option in kind.options)
         self.font_button.setText(no_mnemonic(Path(job.font).stem or "Automatic", 20))
         self.notice.say()
         self.pdf = b""
@@ -219,11 +224,8 @@ class PrintDialog(Dialog):
         self._set_busy(False)
 
     def _fill_formats(self, menu: QMenu) -> None:
-        if self.what.chosen == "map":
-            add_item(menu, "A picture, at its own size…", lambda: self._save(".png"))
-            return
-        add_item(menu, "Markdown…", lambda: self._save(".md"))
-        add_item(menu, "Plain text…", lambda: self._save(".txt"))
+        for suffix in DOCUMENTS[self.what.chosen].suffixes[1:]:
+            add_item(menu, _FORMATS[suffix], partial(self._save, suffix))
 
     def _save(self, suffix: str) -> None:
         if not (
@@ -294,7 +296,7 @@ class PrintDialog(Dialog):
         if path := file_chooser.file_to_open(
             self, "A font for other scripts", "Fonts (*.ttf *.otf *.ttc)", folder
         ):
-            from gmscreen.documents.scripts.font_search import chosen_typefaces
+            from gmscreen.documents.typesetting.writing_systems.font_search import chosen_typefaces
 
             if self._desk.run(lambda: chosen_typefaces(path), self.notice.say):
                 self._use_font(str(path))

@@ -13,9 +13,9 @@ from gmscreen.documents.character_form import friendly_reply
 from gmscreen.transfer.rosters import roster_import, roster_reader, unsure_names
 from gmscreen.transfer.rosters.roster_reader import ADDRESS, IGNORED, TO_NOTES, Roster
 from gmscreen.transfer.rosters.unsure_names import NameKey
-from gmscreen.transfer.source import Source
+from gmscreen.transfer.source import OpenSource, Source
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.forms.import_preview import ImportPreview, OpenSource
+from gmscreen.ui.forms.import_preview import ImportPreview
 from gmscreen.ui.widgets.buttons import button, check
 from gmscreen.ui.widgets.choice_form import ChoiceForm, Question
 from gmscreen.ui.widgets.grids import Grid

@@ -70,7 +70,7 @@ class Handouts(Panel):
         writing = column(self.title, (self.text, 2), (self.back, 1), tools)
         printer = button(
             "Print or save…",
-            lambda: desk.print_requested.emit(Job("handout", viewer="players", number=self.which.value)),
+            lambda: desk.print_requested.emit(self.job_to_print()),
         )
         giving = row(
             Label("Given to"),
@@ -117,6 +117,9 @@ class Handouts(Panel):
     def handout(self) -> Handout | None:
         return self.campaign.handouts.get(self.which.value)
 
+    def job_to_print(self) -> Job:
+        return Job("handout", "players", handout=self.which.value)
+
     def refresh(self) -> None:
         self.which.offer((handout.id, handout.title or "Untitled") for handout in self.campaign.handouts)
         handout = self.handout
@@ -156,9 +159,8 @@ class Handouts(Panel):
         if handout := self.handout:
             doubts = [doubt_in_words(part) for part in (handout.title, handout.text, handout.back)]
             self.preview.message = "Setting the page…"
-            job = Job("handout", viewer="players", number=self.which.value)
             self.worker.submit(
-                partial(render_file, self.campaign.path, job, ".pdf"),
+                partial(render_file, self.campaign.path, self.job_to_print(), ".pdf"),
                 done=rendered,
                 refused=self.warnings.say,
             )

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from gmrules.matching import searchable
 from gmrules.reference import Topic
 from gmscreen.documents.blocks import Block, Grid, Heading, Para, Run
+from gmscreen.documents.jobs import Job
 from gmscreen.model.changes import Changed
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
@@ -50,6 +51,9 @@ class Reference(Panel):
             wrap=True,
         )
         self.lay_out(self.search, (row((self.topics, 2), (self.text, 5)), 1), key)
+
+    def job_to_print(self) -> Job:
+        return Job("screen")
 
     def refresh(self) -> None:
         words = searchable(self.search.text()).split()

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from gmrules.markdown.plain import plain_words
 from gmrules.npcs.orders import Order
 from gmrules.text import first_few, joined, listed, shortened
 from gmscreen.actions import npcs
 from gmscreen.model.book.live_text import Band, bands_in
-from gmscreen.model.markdown.plain import plain_words
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.requests import DockKey
 from gmscreen.ui.widgets.buttons import add_item, button, no_mnemonic

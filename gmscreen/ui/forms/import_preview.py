@@ -1,12 +1,12 @@
 """The look before an import: the source beside its result, and the means to read it another way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
 from gmrules import UserError
-from gmscreen.transfer.source import NO_HEADER, SEPARATORS, Choices, Source, lines_in_words
+from gmscreen.transfer.source import NO_HEADER, SEPARATORS, Choices, OpenSource, Source, lines_in_words
 from gmscreen.transfer.text import ENCODINGS
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
@@ -17,7 +17,6 @@ from gmscreen.ui.widgets.layout import Part, column, row
 from gmscreen.ui.widgets.source_view import SourceView
 from gmscreen.ui.widgets.tab_order import tab_as_laid_out
 
-OpenSource = Callable[[Choices], Source]
 _HEADER_LINES_OFFERED = 60
 _MOST_REMARKS = 200
 

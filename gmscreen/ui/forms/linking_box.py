@@ -7,10 +7,10 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QCompleter
 
+from gmrules.markdown.wikilinks import can_be_linked
 from gmrules.matching import searchable
 from gmscreen.model.book.index import Book
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.markdown.wikilinks import can_be_linked
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import Act
 from gmscreen.ui.widgets.inputs import TextBox

@@ -1,6 +1,6 @@
 """Giving loot as it is written, with its reading in view."""
 
-from gmrules import UserError, belongings
+from gmrules import UserError, loot
 from gmrules.hidden_text import for_players, reading_in_words, spans
 from gmrules.text import joined
 from gmscreen.actions import possessions
@@ -15,7 +15,7 @@ from gmscreen.ui.widgets.layout import row
 
 def reading_of(campaign: Campaign, typed: str) -> str:
     try:
-        reading = belongings.list_in_words(campaign.game.definition.coin, typed)
+        reading = loot.in_words(campaign.game.definition.coin, typed)
         return joined(" — ", reading, reading_in_words(typed, for_players(typed)) if spans(typed) else "")
     except UserError as error:
         return str(error)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from gmscreen.ui import theme
 from gmscreen.ui.player_window.people import sized_font
-from gmscreen.ui.widgets.faces import Face, paint_face
+from gmscreen.ui.widgets.faces import ShownDie, paint_face
 
 _MOST_FACES = 12
 
@@ -18,9 +18,9 @@ class BigDice(QWidget):
         super().__init__()
         self.setAccessibleName("The latest roll")
         self.outcome = ""
-        self.faces: Sequence[Face] = ()
+        self.faces: Sequence[ShownDie] = ()
 
-    def show_roll(self, outcome: str, faces: Sequence[Face]) -> None:
+    def show_roll(self, outcome: str, faces: Sequence[ShownDie]) -> None:
         """Show a roll's outcome and faces. Too many faces are left out, as the text below has them."""
         self.outcome, self.faces = outcome, faces if len(faces) <= _MOST_FACES else ()
         self.setAccessibleDescription(" ".join((outcome, *(str(value) for _, value, _ in self.faces))))

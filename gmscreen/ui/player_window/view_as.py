@@ -7,8 +7,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from gmscreen.documents.blocks import Para
-from gmscreen.documents.export import player_picture_in
-from gmscreen.documents.player_picture import PlayerPicture
+from gmscreen.documents.export import known_to_reader_in
+from gmscreen.documents.known_to_reader import KnownToReader
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.player_window.window import PlayerWindow
@@ -66,10 +66,10 @@ class ViewAs(QWidget):
         each = ((player.id, player.name) for player in self._campaign.active_players())
         self.viewer.offer([("present", "Those present, together"), *each])
         self.table.refresh()
-        job = partial(player_picture_in, self._campaign.path, self.viewer.chosen)
+        job = partial(known_to_reader_in, self._campaign.path, self.viewer.chosen)
         self.worker.submit(job, done=self._show, refused=self.notice.say)
 
-    def _show(self, picture: PlayerPicture) -> None:
+    def _show(self, picture: KnownToReader) -> None:
         self.log.show_blocks(picture.log)
         self.people.show_blocks(picture.people)
         self.handouts.show_blocks(picture.handouts)

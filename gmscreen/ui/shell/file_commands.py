@@ -13,7 +13,8 @@ from gmrules.games import GAMES
 from gmrules.text import counted, numbered
 from gmscreen import preferences
 from gmscreen.actions.new_campaign import FAMILIES, OWN_GAME, PLAYS_LIKE, RULES_FREE, SHIPPED, create
-from gmscreen.documents.jobs import TITLES, Job, usual_reader
+from gmscreen.documents.catalogue import DOCUMENTS, GROUPS
+from gmscreen.documents.jobs import Job, usual_job
 from gmscreen.files import cause_of
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.opening import with_campaign
@@ -70,30 +71,14 @@ class FileCommands:
             )
         printing, menu = self._desk.print_requested.emit, "File/Print or save as PDF"
         yield Command("export-log", "File", 10, "Export the log…", partial(printing, Job("log")), "Ctrl+E")
-        yield Command(
-            "print", "File", 11, "Print…", partial(printing, Job("sheets")), QKeySequence.StandardKey.Print
-        )
-        for what in (
-            "sheets",
-            "blank",
-            "form",
-            "cards",
-            "things",
-            "tents",
-            "encounter",
-            "screen",
-            "prep",
-            "book",
-        ):
-            yield Command(
-                f"print-{what}",
-                menu,
-                12,
-                f"{TITLES[what]}…",
-                partial(printing, Job(what, usual_reader(what))),
-            )
+        for what, document in DOCUMENTS.items():
+            if document.is_listed and what not in ("log", "previously"):
+                place = 12 + GROUPS.index(document.group)
+                yield Command(
+                    f"print-{what}", menu, place, f"{document.title}…", partial(printing, usual_job(what))
+                )
         recap = partial(printing, Job("previously", "players"))
-        yield Command("print-previously", menu, 13, "Previously, for players…", recap)
+        yield Command("print-previously", menu, 12, "Previously, for players…", recap)
         for kind in ("csv", "json"):
             export = partial(self.export_roster, f".{kind}")
             yield Command(

@@ -12,21 +12,20 @@ from gmrules import UserError
 from gmrules.text import counted
 from gmscreen.model.opening import with_campaign
 from gmscreen.paths import SUFFIX
-from gmscreen.storage.database import is_database
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.command import command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import TextSheet, TickList
-from gmscreen.ui.base.picture_chooser import SUFFIXES, has_picture, picture_in
+from gmscreen.ui.base.picture_chooser import has_picture, picture_in
 from gmscreen.ui.base.requests import DockKey, ImportTables, MakeMap, ShowPage, TakeMail
 from gmscreen.ui.shell.file_commands import FileCommands
 from gmscreen.ui.widgets.buttons import Act
 
 if TYPE_CHECKING:
     from gmscreen.transfer.adventure.manuscript import Pasted
+    from gmscreen.transfer.incoming import Incoming
     from gmscreen.transfer.vault.vault_import import Imported
 
-_MAIL = (".eml", ".emlx", ".mbox", ".mbx", ".msg")
 _TITLE = "Import an adventure, a roster, tables, mail, a map, a pack or a rulebook"
 
 
@@ -51,74 +50,84 @@ class Importing:
     )
     def paste(self) -> None:
         from gmscreen.transfer.adventure.manuscript import Pasted
-        from gmscreen.transfer.file_kinds import Kind, kind_of_text
-        from gmscreen.transfer.source import from_text
-        from gmscreen.ui.dialogs.roster_import import RosterImport
 
         copied = QApplication.clipboard().mimeData()
         if has_picture(copied):
             self._desk.request_panel(MakeMap(picture_in(copied)))
-            return
-        if not (text := copied.text()).strip():
+        elif copied.text().strip():
+            self._take(Pasted(copied.text()), copied.html())
+        else:
             raise UserError("The clipboard holds no text. Copy an adventure, a table or a character first.")
-        source = partial(from_text, text, "the pasted text", "")
-        match kind_of_text(self._campaign.game, source()):
-            case Kind.ROSTER:
-                RosterImport(self._desk, self._window, source).show()
-            case Kind.TABLES:
-                self._desk.request_panel(ImportTables(text))
-            case _:
-                self._adventure(
-                    Pasted(copied.html(), ".html") if re.search("<h[1-6]", copied.html()) else Pasted(text)
-                )
 
     def take_all(self, paths: Sequence[Path]) -> None:
         """Open or import each path, taking all the mail together as one step to undo."""
-        if mail := tuple(path for path in paths if path.suffix.lower() in _MAIL):
+        from gmscreen.transfer.importers import MAIL_SUFFIXES
+
+        if mail := tuple(path for path in paths if path.suffix.lower() in MAIL_SUFFIXES):
             self._desk.request_panel(TakeMail(mail))
         for path in paths:
             if path not in mail:
                 self._desk.run(partial(self._take, path))
 
-    def _take(self, path: Path) -> None:
-        from gmscreen.transfer.file_kinds import Kind, kind_of
-        from gmscreen.transfer.packs import import_pack
+    def _take(self, origin: "Path | Pasted", html: str = "") -> None:
+        from gmscreen.transfer.adventure.manuscript import Pasted
+        from gmscreen.transfer.importers import importers_for
+        from gmscreen.transfer.incoming import Incoming
+        from gmscreen.ui.dialogs.unclear_import import UnclearImport
+
+        file = Incoming(self._campaign.game, origin)
+        found, is_sure = importers_for(file)
+        if found[0].key == "adventure" and re.search("<h[1-6]", html):  # its headings are only in the HTML
+            self._adventure(Incoming(file.game, Pasted(html, ".html")), only_creatures=False)
+        elif is_sure:
+            self.previews(file)[found[0].key]()
+        else:
+            UnclearImport(self._desk, self._window, file, found, self.previews(file)).show()
+
+    def previews(self, file: "Incoming") -> dict[str, Act]:
+        """Return how the window takes a file, for each importer's key."""
         from gmscreen.transfer.rulebooks import read_rulebook
 
-        if path.is_dir():
-            self.folder(path)
-        elif is_database(path) or path.suffix == SUFFIX:
-            self._switch_to(path)
-        elif path.suffix.lower() in SUFFIXES:
-            self._desk.request_panel(MakeMap(path))
-        elif (kind := kind_of(self._campaign.game, path)) is Kind.PACK:
-            count = import_pack(self._campaign, path)
-            self._desk.request_panel(DockKey.CONTENT)
-            self._desk.status_message.emit(f"Imported {count} items from {path.name}")
-        elif kind is Kind.RULEBOOK:
-            self._files.new("", read_rulebook(path))
-        elif kind is Kind.TABLES:
-            self._desk.request_panel(ImportTables(path))
-        else:
-            {Kind.ADVENTURE: self._adventure, Kind.ARCHIVE: self._archive, Kind.ROSTER: self._roster}[kind](
-                path
-            )
+        request, origin = self._desk.request_panel, file.origin
+        return {
+            "folder": lambda: self.folder(file.path),
+            "campaign": lambda: self._switch_to(file.path),
+            "mail": lambda: request(TakeMail((file.path,))),
+            "map": lambda: request(MakeMap(file.path)),
+            "rulebook": lambda: self._files.new("", read_rulebook(file.path)),
+            "pack": lambda: self._pack(file.path),
+            "archive": lambda: self._archive(file.path),
+            "adventure": partial(self._adventure, file, only_creatures=False),
+            "creatures": partial(self._adventure, file, only_creatures=True),
+            "roster": partial(self._roster, file),
+            "character": partial(self._roster, file),
+            "tables": lambda: request(ImportTables(origin if isinstance(origin, Path) else origin.text)),
+        }
 
-    def _adventure(self, source: "Path | Pasted") -> None:
+    def _pack(self, path: Path) -> None:
+        from gmscreen.transfer.packs import import_pack
+
+        count = import_pack(self._campaign, path)
+        self._desk.request_panel(DockKey.CONTENT)
+        self._desk.status_message.emit(f"Imported {counted(count, 'item')} from {path.name}")
+
+    def _adventure(self, file: "Incoming", only_creatures: bool) -> None:
+        from gmscreen.transfer.importers import IMPORTERS
         from gmscreen.ui.dialogs.adventure_import import AdventureImport
 
-        tables = ImportTables(source if isinstance(source, Path) else source.text)
-        others: dict[str, Act] = {"Only its tables": partial(self._desk.request_panel, tables)}
-        if isinstance(source, Path):
-            others["As characters"] = partial(self._roster, source)
-            others["Its whole folder, as an Obsidian vault"] = partial(self.folder, source.parent)
-        AdventureImport(self._desk, self._window, source, others).show()
+        previews, keys = (
+            self.previews(file),
+            ("adventure" if only_creatures else "creatures", "tables", "roster"),
+        )
+        others = {IMPORTERS[key].title: previews[key] for key in keys}
+        if isinstance(file.origin, Path):
+            others["Its whole folder, as an Obsidian vault"] = partial(self.folder, file.origin.parent)
+        AdventureImport(self._desk, self._window, file.origin, others, only_creatures).show()
 
-    def _roster(self, path: Path) -> None:
-        from gmscreen.transfer.source import opener
+    def _roster(self, file: "Incoming") -> None:
         from gmscreen.ui.dialogs.roster_import import RosterImport
 
-        RosterImport(self._desk, self._window, opener(path)).show()
+        RosterImport(self._desk, self._window, file.open_source).show()
 
     def _archive(self, source: Path) -> None:
         from gmscreen.transfer.archive import restore

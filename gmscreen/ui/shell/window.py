@@ -8,11 +8,12 @@ from typing import ClassVar
 
 from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QToolBar
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QToolBar, QWidget
 
 from gmrules import UserError
 from gmscreen import preferences
 from gmscreen.actions.new_campaign import OWN_GAME
+from gmscreen.actions.shipped_rulebooks import bring_up_to_date
 from gmscreen.documents.jobs import Job
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.changes import ANYTHING, Changed, Changes
@@ -257,6 +258,13 @@ class Window(QMainWindow):
     def open_help(self, topic: HelpTopic) -> None:
         HelpSheet(topic, self.menus, self.campaign.path, self).show()
 
+    @command("print", "File", 11, "Print…", keys=_KEYS.Print)
+    def print_what_is_in_view(self) -> None:
+        focus: QWidget | None = QApplication.focusWidget() or self.focusWidget()
+        while focus and not isinstance(focus, Panel):
+            focus = focus.parentWidget()
+        self.open_printing((isinstance(focus, Panel) and focus.job_to_print()) or Job("sheets"))
+
     def open_printing(self, job: Job) -> None:
         from gmscreen.ui.dialogs.printing import PrintDialog
 
@@ -340,6 +348,7 @@ class Window(QMainWindow):
 
 def show_campaign(campaign: Campaign) -> Window:
     try:
+        news = bring_up_to_date(campaign)
         window = Window(campaign)
     except UserError:
         campaign.close()
@@ -349,6 +358,8 @@ def show_campaign(campaign: Campaign) -> Window:
         window.banner.say(
             f"{campaign.path.name} or its folder is read-only. You can look and print, but not change it."
         )
+    elif news:
+        window.banner.say(news)
     return window
 
 

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gmscreen.ui import theme
 
-Face = tuple[str, int, bool]
+ShownDie = tuple[str, int, bool]
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 _MOST_IN_A_STRIP = 6
 
 
-def paint_face(painter: QPainter, box: QRectF, face: Face) -> None:
+def paint_face(painter: QPainter, box: QRectF, face: ShownDie) -> None:
     die, value, kept = face
     colours = theme.current.colours
     painter.setPen(QPen(QColor(colours.text if kept else colours.edge), max(1.5, box.height() / 30)))
@@ -38,12 +38,12 @@ class RollView(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.total = ""
         self.caption = hint
-        self.faces: Sequence[Face] = ()
+        self.faces: Sequence[ShownDie] = ()
 
     def sizeHint(self) -> QSize:
         return QSize(theme.scaled(200), theme.scaled(58))
 
-    def show_roll(self, total: str, caption: str, faces: Sequence[Face]) -> None:
+    def show_roll(self, total: str, caption: str, faces: Sequence[ShownDie]) -> None:
         self.total = total
         self.caption = " ".join(caption.split())
         self.faces = faces

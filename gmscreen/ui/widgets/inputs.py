@@ -1,10 +1,18 @@
 """Boxes to type in and lists to pick from. Each has an accessible name."""
 
 import time
-from collections.abc import Iterable
-from typing import Generic, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Generic, TypeVar, cast
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, QStringListModel, Qt
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSignalBlocker,
+    QSize,
+    QStringListModel,
+    Qt,
+)
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -24,6 +32,7 @@ from gmscreen.ui.widgets.labels import elided, tip
 
 T = TypeVar("T")
 _TYPING_PAUSE_SECONDS = 1.0
+_INDENT = "\u2003"
 _ARROW_ROOM = 26
 _NARROWEST_CHOICE = 72
 
@@ -174,6 +183,13 @@ class NumberBox(QSpinBox):
                 self.setValue(value)
 
 
+class _HeadedTitles(QStringListModel):
+    """Titles, of which those that don't start with an indent are headings, and can't be chosen."""
+
+    def flags(self, index: QModelIndex | QPersistentModelIndex) -> Qt.ItemFlag:
+        return super().flags(index) if str(index.data()).startswith(_INDENT) else Qt.ItemFlag.NoItemFlags
+
+
 class Choice(QComboBox, Generic[T]):
     """A drop-down of values, each with its title. `picked` is called only when the user picks."""
 
@@ -213,6 +229,17 @@ class Choice(QComboBox, Generic[T]):
             self._titles.setStringList([" ".join(text[:200].split()) for _, text in new])
             self.choose(value)
 
+    def offer_groups(self, groups: Mapping[str, Sequence[tuple[T, str]]]) -> None:
+        """Replace the options, listing each group under its heading."""
+        value, titles, self._options = self.value, list[str](), []
+        for heading, options in groups.items():
+            self._options += (cast(T, None), heading), *options
+            titles += heading.upper(), *(_INDENT + title for _, title in options)
+        self._titles = _HeadedTitles(titles, self)
+        self.setModel(self._titles)
+        self.setMaxVisibleItems(len(titles))
+        self.choose(value or self._options[1][0])
+
     def choose(self, value: T | None) -> None:
         """Choose the option with this value, or the first option if there is none."""
         self.setCurrentIndex(next((i for i, option in enumerate(self._options) if option[0] == value), 0))
@@ -225,7 +252,7 @@ class Choice(QComboBox, Generic[T]):
     def initStyleOption(self, option: QStyleOptionComboBox) -> None:
         super().initStyleOption(option)
         option.currentText = elided(
-            option.fontMetrics, option.currentText, self.width() - scaled(_ARROW_ROOM)
+            option.fontMetrics, option.currentText.removeprefix(_INDENT), self.width() - scaled(_ARROW_ROOM)
         )
 
     def showPopup(self) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
-from gmscreen.transfer.source import Mark, Source
+from gmscreen.transfer.source import LineUse, Source
 from gmscreen.ui import theme
 from gmscreen.ui.widgets.buttons import on_keys
 from gmscreen.ui.widgets.grids import Index, style_table
@@ -38,7 +38,7 @@ class _Lines(QAbstractTableModel):
 
     def can_tick(self, line: int) -> bool:
         source = self.source
-        return bool(source and (source.marks.get(line) is Mark.ROW or line in source.choices.left_out))
+        return bool(source and (source.marks.get(line) is LineUse.ROW or line in source.choices.left_out))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if index.column() == 0 and self.can_tick(index.row() + 1):
@@ -56,12 +56,12 @@ class _Lines(QAbstractTableModel):
                 index.column()
             ]
         if role == _Role.CheckStateRole and index.column() == 0 and self.can_tick(line):
-            return Qt.CheckState.Checked if mark is Mark.ROW else Qt.CheckState.Unchecked
+            return Qt.CheckState.Checked if mark is LineUse.ROW else Qt.CheckState.Unchecked
         if role == _Role.ForegroundRole:
             colours = theme.current.colours
-            if mark is Mark.SKIPPED or line in self.faulty:
+            if mark is LineUse.SKIPPED or line in self.faulty:
                 return QColor(colours.fault)
-            return QColor(colours.text if mark is Mark.ROW else colours.accent)
+            return QColor(colours.text if mark is LineUse.ROW else colours.accent)
         return None
 
     def setData(self, index: Index, value: object, role: int = _Role.EditRole) -> bool:

@@ -22,8 +22,8 @@ DEFENCE = 2
 FAST_BODY = 8
 REALITY = "reality"
 
-Kind = Literal["person", "minion", "creature", "strange"]
-KINDS: dict[Kind, str] = {
+Nature = Literal["person", "minion", "creature", "strange"]
+KINDS: dict[Nature, str] = {
     "person": "Person",
     "minion": "Minion",
     "creature": "Creature",
@@ -32,7 +32,7 @@ KINDS: dict[Kind, str] = {
 Health = Annotated[int, Meta(ge=1, le=MAX_HEALTH)]
 
 
-def kind_called(typed: str) -> Kind:
+def kind_called(typed: str) -> Nature:
     return find(typed, KINDS.items(), lambda pair: pair[::-1], "kind of character")[0]
 
 
@@ -48,7 +48,7 @@ class Gear(Value, frozen=True):
 class GuardSheet(Sheet, frozen=True, kw_only=True):
     """A Dawn Guard character. A strange thing's metaphor is its `alias`; `truth` is what it really is."""
 
-    kind: Kind = "person"
+    kind: Nature = "person"
     equipment: tuple[Gear, ...] = ()
     pockets: Text = ""
     own_budget: Score | None = None

@@ -12,7 +12,7 @@ from gmrules.dawn_guard.character import (
     STATS,
     Gear,
     GuardSheet,
-    Kind,
+    Nature,
     kind_called,
 )
 from gmrules.dawn_guard.content import Role, Thing
@@ -67,7 +67,7 @@ def _invent(
 
 
 def _role(
-    content: Content, request: Request, randomness: Randomness, kept: str | None, kind: Kind | None
+    content: Content, request: Request, randomness: Randomness, kept: str | None, kind: Nature | None
 ) -> Role:
     nobody = Role(name="Nobody in particular")
     if kept is not None:

@@ -10,8 +10,8 @@ from gmrules.npcs.vocabulary import known_terms
 from gmrules.plurals import singular
 
 DISGUISE = re.compile(
-    r"(?i)\b(?:(?:disguised|in disguise|undercover|posing|passing|masquerading|dressed(?: up)?) as|passing for"
-    r"|pretending to be|impersonating|in the (?:guise|form|shape) of) "
+    r"(?i)\b(?:(?:disguised|in disguise|undercover|posing|passing|masquerading|dressed(?: up)?) as"
+    r"|passing for|pretending to be|impersonating|in the (?:guise|form|shape) of) "
     r"(?P<cover>[^,;.\n]+?)(?=[,;.\n]| who | with |$)"
     r"|\b(?:disguised|in disguise|under ?-?cover|incognito|in human (?:form|shape|guise))\b|\Asecret "
 )

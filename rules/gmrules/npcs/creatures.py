@@ -6,12 +6,13 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from gmrules.game.instance import AnyGame
+from gmrules.markdown.repairs import cells_of, is_ruled
+from gmrules.markdown.wikilinks import links_as_words
 from gmrules.npcs.stat_lines import StatLine, has_stats, read_stat_line
 from gmrules.text import joined
 
 _TITLE = re.compile(r"#+ +(.+?)[ #]*|(\*\*|__)(.+?)\2[:.]?")
 _QUOTE_MARKS = re.compile(r"^(?: {0,3}> ?)+")
-_RULED = re.compile(r"\s*\|[ :]*-[-|: ]*")
 _NAMES = re.compile(r"(?i)|name|(?:creature|monster|npc|foe|character|encounter)s?")  # a column's heading
 _MOST_WORDS_IN_A_NAME = 6
 _LINES_ABOVE = 6
@@ -49,7 +50,7 @@ def stat_lines_in(game: AnyGame, line: str, name: str = "", notes: Sequence[str]
 
 
 def _cells(line: str) -> list[str]:
-    return [cell.strip(" *_") for cell in line.strip().strip("|").split("|")]
+    return [links_as_words(cell).strip(" *_") for cell in cells_of(line.rstrip().removesuffix("|"))]
 
 
 def _with_rows_spelt_out(game: AnyGame, lines: Sequence[str]) -> Iterator[str]:
@@ -59,7 +60,7 @@ def _with_rows_spelt_out(game: AnyGame, lines: Sequence[str]) -> Iterator[str]:
         if not line.lstrip().startswith("|"):
             headings = []
             yield line
-        elif _RULED.fullmatch(below):
+        elif is_ruled(below.strip()):
             headings = _cells(line) if has_stats(game, ", ".join(f"{one} 1" for one in _cells(line))) else []
             yield "" if headings else line
         elif headings:

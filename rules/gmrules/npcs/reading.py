@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from gmrules import belongings
+from gmrules import belongings, counts
 from gmrules.content import Mark, NameList
 from gmrules.dice import Dice, roll
 from gmrules.errors import UserError
@@ -24,21 +24,7 @@ from gmrules.values import MAX_NAME
 
 MAX_REQUEST = 500
 MAX_PASTED = 100_000
-_NUMBERS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_AFTER_AN_ARTICLE = {"dozen": 12, "pair of": 2, "couple of": 2, "trio of": 3, "few": 3, "handful of": 5}
-_COUNTS = {
-    **{word: number for number, word in enumerate(_NUMBERS.split(), 2)},
-    "twenty": 20,
-    "thirty": 30,
-    "fifty": 50,
-    "a hundred": 100,
-    "half a dozen": 6,
-    "two dozen": 24,
-    **{f"{article}{words}": number for article in ("a ", "") for words, number in _AFTER_AN_ARTICLE.items()},
-    "a couple": 2,
-    "some": 3,
-    "several": 4,
-}
+_COUNTS = {"a few": 3, "few": 3, "some": 3, "several": 4, "a handful of": 5, "handful of": 5, "a couple": 2}
 _A_COUNT = "|".join(sorted(_COUNTS, key=len, reverse=True))
 _CROWDS = "gang|band|group|pack|squad|patrol|bunch|crew|mob|party|crowd|swarm|horde|team"
 _DICE = r"(?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*"
@@ -115,7 +101,7 @@ _AGE = re.compile(r"(?i)\b(?:about |around )?(\d{1,3})[- ]years?[- ]olds?\b|,? ?
 def from_stat_line(line: StatLine, dice: Dice) -> Order:
     order, name = (
         Order(Request(), warnings=line.warnings, things=list(map(Thing, line.things))),
-        line.sheet.name,
+        counts.in_figures(line.sheet.name),
     )
     if line.number != "1":
         _count(order, line.number, dice)
@@ -380,6 +366,7 @@ class _Reader:
                         f"A request can't be over {MAX_REQUEST} characters. Put the rest in their notes."
                     )
                 line = _ASKING.sub("", line.lstrip("-*• ")).rstrip(".!")
+                line = line if _IN_QUOTES.search(line) else counts.in_figures(line)
                 line = re.sub(r"(?i)\bw/ ?", "with ", re.sub(r"(?i)\bw/o\b", "without", line))
                 orders += map(self._clause, [line] if _IN_QUOTES.fullmatch(line) else self._clauses(line))
             if len(orders) > MAX_AT_ONCE:

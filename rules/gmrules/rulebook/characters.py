@@ -159,7 +159,7 @@ class RulebookSheets(SheetRules[RulebookSheet]):
 
     def ended_by(self, effect: Effect) -> str:
         is_wound = effect.track == DAMAGE or effect.track.startswith(TRACK)
-        return FELLED.text if is_wound and effect.amount < 0 and self.book.format > 1 else ""
+        return FELLED.text if is_wound and effect.amount < 0 else ""
 
     def recovery(self, fighters: Collection[Actor]) -> tuple[Effect, ...]:
         tracks = [self.stored_as(key) for key, track in self.tracks.items() if track.rests]

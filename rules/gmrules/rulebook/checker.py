@@ -11,37 +11,29 @@ from gmrules.content import NameList, PhraseList, read_items
 from gmrules.dice import parse
 from gmrules.errors import quoted
 from gmrules.generation import PERSONAL
-from gmrules.matching import did_you_mean, fold
+from gmrules.matching import fold
 from gmrules.rulebook import dice_templates
-from gmrules.rulebook.entries import ListReader
-from gmrules.rulebook.faults import RulebookError, line_of
+from gmrules.rulebook.entries import check_entry, check_known_entry
+from gmrules.rulebook.faults import RulebookError, check_in_order, check_known, line_of
 from gmrules.rulebook.formulas import ANY_FACES, READING, names_in
+from gmrules.rulebook.questions import questions_of
 from gmrules.rulebook.schema import (
     COUNTER,
     LAST,
     MODIFIER,
-    Ask,
-    Listing,
     Move,
     Outcome,
     Rulebook,
-    Source,
-    WrittenEntry,
+    WrittenFormula,
 )
 
 _KEY = re.compile(r"[^\W\d]\w{0,39}")
 _FORMULA_WORDS = ("and", "or", "not", "if", "min", "max", "abs", "ceil")
 _SHEET_KEYS = ("name", "pc", "role", "alias", "kind", "notes", "player", "address", "possessions", *PERSONAL)
 _JSON_KEYS = ("id", "stats", "points", "faults", "damage", "money", "derived", "tracks", "down", "emblem")
-_SINCE_FORMAT_2 = ("words", "lists", "tables", "templates", "initiative")
 
 
-def _known(name: str, known: Collection[str], noun: str) -> None:
-    if name not in known:
-        raise UserError(f"There is no {noun} {quoted(name)}.{did_you_mean(name, sorted(known))}")
-
-
-def _uses_only(formula: Source | None, known: Collection[str]) -> None:
+def _uses_only(formula: WrittenFormula | None, known: Collection[str]) -> None:
     for name in sorted(name for name in names_in(formula) if name not in known):
         subject, _, reading = name.partition(READING)
         if f"a.{name}" in known:
@@ -50,7 +42,7 @@ def _uses_only(formula: Source | None, known: Collection[str]) -> None:
             raise UserError(f"{quoted(name)} is a whole list's. Write sum({name}) or max({name}).")
         nouns = {"": "value called", ANY_FACES: "roll called", "entries": "list called"}
         alike = [one.partition(READING)[0] for one in known if one.partition(READING)[2] == reading]
-        _known(subject, alike, nouns.get(reading, "list's number called"))
+        check_known(subject, alike, nouns.get(reading, "list's number called"))
 
 
 def _no_loops(formulas: Mapping[str, Iterable[str]]) -> None:
@@ -58,18 +50,6 @@ def _no_loops(formulas: Mapping[str, Iterable[str]]) -> None:
         TopologicalSorter(formulas).prepare()
     except CycleError as error:
         raise UserError(f"These go round in a loop: {' → '.join(error.args[1])}.") from None
-
-
-def _check_entry(entry: WrittenEntry, listing: Listing) -> None:
-    if isinstance(entry, dict):
-        for key in entry:
-            _known(key, ("name", *listing.numbers), "number called")
-        if not isinstance(entry.get("name"), str) or sum(isinstance(one, str) for one in entry.values()) > 1:
-            raise UserError("An entry has a `name`, and its other keys are whole numbers.")
-
-
-def _check_known_entry(name: str, listing: Listing) -> None:
-    _known(name, [entry.known for entry in ListReader(listing).known.values()], "entry called")
 
 
 def _check_dice(template: str, known: Collection[str]) -> None:
@@ -85,11 +65,6 @@ def _check_notation(notation: str, known: Collection[str]) -> None:
         if bare := next((word for word in re.findall(r"[\w.]+", notation) if word in known), None):
             raise UserError(f"In dice, a value goes in brackets: ({bare}).") from None
         raise
-
-
-def _in_order(low: int, high: int, start: object = None) -> None:
-    if low > high or (start is not None and not (isinstance(start, int) and low <= start <= high)):
-        raise UserError("A range goes from low to high, and `start` is a number inside it.")
 
 
 class Checker:
@@ -121,9 +96,6 @@ class Checker:
 
     def check(self) -> None:
         book = self._book
-        for key in (key for key in _SINCE_FORMAT_2 if book.format == 1 and getattr(book, key)):
-            with self._at(key):
-                raise UserError(f"`{key}` needs `format = 2` at the top.")
         self._check_keys([*self._values, *book.words, *book.lists])
         self._check_stats()
         self._check_words_and_lists()
@@ -157,25 +129,25 @@ class Checker:
                     raise UserError(
                         f"Every character already has {quoted(key)}, so a stat needs another key."
                     )
-                _in_order(*stat.range, stat.start)
+                check_in_order(*stat.range, stat.start)
                 if stat.pc is not None and not stat.range[0] <= stat.pc <= stat.range[1]:
                     raise UserError("`pc` is a number inside the stat's range.")
                 _check_dice(stat.roll or "1", earlier)
                 _uses_only(stat.otherwise, earlier)
                 if stat.adjusts:
-                    _known(stat.adjusts, self._book.stats, "stat")
+                    check_known(stat.adjusts, self._book.stats, "stat")
                 if (stat.down or stat.rests) and not stat.wears:
                     raise UserError("`down` and `rests` are for a stat that has `wears = true`.")
             earlier.append(key)
         for kind in self._book.kinds:
             for key, limits in kind.ranges.items():
                 with self._at(kind.name, key):
-                    _known(key, self._book.stats, "stat")
-                    _in_order(*limits)
+                    check_known(key, self._book.stats, "stat")
+                    check_in_order(*limits)
 
     def _check_table(self, name: str) -> None:
         if name and fold(name) not in (fold(table.name) for table in self._book.tables):
-            _known(name, [table.name for table in self._book.tables], "table called")
+            check_known(name, [table.name for table in self._book.tables], "table called")
 
     def _check_words_and_lists(self) -> None:
         book = self._book
@@ -195,7 +167,7 @@ class Checker:
                     raise UserError("Every entry already has a `name`, so a number needs another key.")
                 for number in listing.numbers.values():
                     for other in filter(None, (number.count, number.plus)):
-                        _known(other, listing.numbers, "number called")
+                        check_known(other, listing.numbers, "number called")
             for table in listing.roll:
                 with self._at("lists", key, table):
                     self._check_table(table)
@@ -203,31 +175,10 @@ class Checker:
                 with self._at(
                     "lists", key, entry.get("name", "entries") if isinstance(entry, dict) else entry
                 ):
-                    _check_entry(entry, listing)
+                    check_entry(entry, listing)
             for name in listing.aliases.values():
                 with self._at("lists", key, "aliases", name):
-                    _check_known_entry(name, listing)
-
-    def _check_ask(self, key: str, ask: Ask, sides: str) -> set[str]:
-        """Check a question, and return the names by which its answer is read."""
-        if ask.listing:
-            _known(ask.listing, self._book.lists, "list called")
-            listing = self._book.lists[ask.listing]
-            _known(ask.number, ("", *listing.numbers), "number called")
-            _known(ask.whose, sides, "side called")
-            _check_entry(ask.otherwise or "", listing)
-            for name in ask.only:
-                _check_known_entry(name, listing)
-            stats = (f"{who}.{key}" for who in sides if self._book.stats_named(ask))
-            return {*stats, *(f"{key}.{number}" for number in listing.numbers)}
-        if ask.number or ask.otherwise or ask.only or ask.untrained:
-            raise UserError("`with`, `else`, `only` and `untrained` go with `list`.")
-        for stat in (*ask.stats, str(ask.usual)) if ask.stats else ():
-            _known(stat, self._values, "stat")
-        if ask.options:
-            _known(str(ask.usual), ask.options, "option called")
-        _in_order(*ask.range, None if ask.choices else ask.start)
-        return {f"{who}.{key}" for who in sides} if ask.stats else {key}
+                    check_known_entry(name, listing)
 
     def _check_move(self, move: Move) -> None:
         sides = "ab" if move.against else "a"
@@ -236,9 +187,12 @@ class Checker:
         with self._at("moves", move.name):
             if sum(fold(other.name) == fold(move.name) for other in self._book.moves) > 1:
                 raise UserError(f"Two moves are called {quoted(move.name)}.")
-        for key, ask in move.ask.items():
-            with self._at("moves", move.name, key):
-                known |= self._check_ask(key, ask, sides)
+        for question in questions_of(self._book, move):
+            with self._at("moves", move.name, question.key):
+                ask = question.ask
+                if not ask.listing and (ask.number or ask.otherwise or ask.only or ask.untrained):
+                    raise UserError("`with`, `else`, `only` and `untrained` go with `list`.")
+                known |= question.check(sides)
         known |= {*move.dice, *move.let, *(f"{key}{READING}{ANY_FACES}" for key in move.dice)}
         known |= self._inheritable(move)
         for key, formula in move.let.items():
@@ -257,10 +211,10 @@ class Checker:
     def _inheritable(self, move: Move) -> set[str]:
         """Return the `last.` names that every move which leads to this one can give."""
         before = (one for one in self._book.moves if any(own.follower == move.name for own in one.outcomes))
-        names = [
-            {*one.let, *one.dice, *(key for key, ask in one.ask.items() if not (ask.stats or ask.listing))}
-            for one in before
-        ]
+        names = []
+        for one in before:
+            numbers = (question.key for question in questions_of(self._book, one) if question.is_a_number)
+            names.append({*one.let, *one.dice, *numbers})
         return {LAST + key for key in set.intersection(*names)} if names else set()
 
     def _check_followers(self, move: Move) -> None:
@@ -286,17 +240,18 @@ class Checker:
                 raise UserError("This needs a target, b. Give the move `against = true`.")
             if outcome.then and outcome.offers:
                 raise UserError("An outcome has `then` or `offers`, not both.")
-            _known(outcome.follower, ("", *(one.name for one in self._book.moves)), "move called")
+            check_known(outcome.follower, ("", *(one.name for one in self._book.moves)), "move called")
             self._check_table(outcome.table)
         with self._at(*place, *([] if outcome.when is None else [outcome.when])):
             _uses_only(outcome.when, known)
         for _, key, formula, _ in outcome.changes():
             with self._at(*place, key):
-                for track in (key in move.ask and self._book.stats_named(move.ask[key])) or (key,):
+                asked = (one.stats for one in questions_of(self._book, move) if one.key == key)
+                for track in next(asked, ()) or (key,):
                     self._check_track(track)
                 _uses_only(formula, known)
 
     def _check_track(self, key: str) -> None:
         if key in self._book.stats and key not in self._book.all_tracks:
             raise UserError(f"The stat {quoted(key)} can be lost only if it has `wears = true`.")
-        _known(key, self._book.all_tracks, "track")
+        check_known(key, self._book.all_tracks, "track")

@@ -23,6 +23,7 @@ from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.fights import Deeds, Fight, attack_moves
 from gmrules.rulebook.formulas import names_in
 from gmrules.rulebook.moves import Answers, Changes, Scope, Situation
+from gmrules.rulebook.questions import questions_of
 from gmrules.rulebook.results import PLAY, Kept, Resolution, effects_of
 from gmrules.rulebook.schema import COUNTER, MODIFIER, Move
 from gmrules.rulebook.sheet import RulebookSheet
@@ -179,9 +180,12 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
     def stats_deciding(self, move: Move, asks: Answers) -> set[tuple[str, str]]:
         """Return (a or b, key) for each value that decides the outcome, and each that those derive from."""
         derived, tested = self.sheets.book.derived, move.reading(one.when for one in move.outcomes)
-        stats = {key: str(asks.get(key, ask.usual)) for key, ask in move.ask.items() if ask.stats}
+        asked = questions_of(self.sheets.book, move)
+        stats = {one.key: str(asks[one.key]) for one in asked if asks.get(one.key) in one.stats}
         names = (one for one in situations.sheet_names(move, stats) if one[0] in tested)
-        read = {(who, own) for _, who, key in names for own in self.sheets.book.keys_behind(move, key)}
+        read = {
+            (who, own) for _, who, key in names for own in situations.keys_behind(self.sheets.book, move, key)
+        }
         while more := {(who, name) for who, key in read for name in names_in(derived.get(key))} - read:
             read |= more
         return read
@@ -197,7 +201,7 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
             all(key not in tracks for _, key in situations.usually_read(book, move))
             and all(key == book.harm and sign > 0 and not tracks[key].fills for _, key, sign in changes)
             and not any(outcome.down or outcome.then not in ("", COUNTER) for outcome in move.outcomes)
-            and all(ask.otherwise or ask.untrained or not ask.listing for ask in move.ask.values())
+            and all(one.can_always_be_answered for one in questions_of(book, move))
         )
 
     def tracked(self, fighters: Sequence[Actor]) -> Fight | None:

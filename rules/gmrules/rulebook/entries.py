@@ -8,7 +8,8 @@ from typing import NamedTuple
 from gmrules import belongings
 from gmrules.errors import UserError, quoted
 from gmrules.matching import did_you_mean, fold, split_list
-from gmrules.plurals import singular_forms
+from gmrules.plurals import singular, singular_forms
+from gmrules.rulebook.faults import check_known
 from gmrules.rulebook.schema import Listing, WrittenEntry
 from gmrules.text import joined
 
@@ -37,7 +38,7 @@ class ListReader:
         self._keys = {
             fold(name).replace("_", " "): key
             for key, number in listing.numbers.items()
-            for name in (key.removesuffix("s"), key, *number.also)
+            for name in (singular(key), key, *number.also)
         }
         self._aliases = {fold(alias): fold(name) for alias, name in listing.aliases.items()}
         self.read = lru_cache(maxsize=2_000)(self._read)
@@ -143,6 +144,19 @@ class ListReader:
                 name += f" {values[key]}{'%' if number.percent else ''}"
             else:
                 words = (word for word, value in number.words.items() if value == values[key])
-                parts.append(next(words, f"{values[key]} {key.replace('_', ' ')}"))
+                label = key.replace("_", " ")
+                parts.append(next(words, f"{values[key]} {singular(label) if values[key] == 1 else label}"))
         inside = joined(", ", *parts, remarks)
         return joined(" ", f"{entry.copies} ×" if entry.copies > 1 else "", name, inside and f"({inside})")
+
+
+def check_entry(entry: WrittenEntry, listing: Listing) -> None:
+    if isinstance(entry, dict):
+        for key in entry:
+            check_known(key, ("name", *listing.numbers), "number called")
+        if not isinstance(entry.get("name"), str) or sum(isinstance(one, str) for one in entry.values()) > 1:
+            raise UserError("An entry has a `name`, and its other keys are whole numbers.")
+
+
+def check_known_entry(name: str, listing: Listing) -> None:
+    check_known(name, [entry.known for entry in ListReader(listing).known.values()], "entry called")

@@ -12,6 +12,7 @@ from gmrules.npcs.stat_lines import is_heading
 from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.entries import Listed
 from gmrules.rulebook.formulas import value_of
+from gmrules.rulebook.questions import weapon_questions
 from gmrules.rulebook.schema import Kind, Number
 from gmrules.rulebook.sheet import RulebookSheet
 from gmrules.text import capitalised, joined
@@ -97,8 +98,8 @@ class RulebookFields(Fields[RulebookSheet]):
 
     def _weapon_numbers(self) -> list[tuple[str, str]]:
         """Return each list that the plain attack picks a weapon from, with the number that makes it one."""
-        asks = self.sheets.book.attack.ask.values() if self.sheets.book.attack else ()
-        return [(ask.listing, ask.number) for ask in asks if ask.number and ask.whose == "a"]
+        asks = (question.ask for question in weapon_questions(self.sheets.book))
+        return [(ask.listing, ask.number) for ask in asks if ask.number]
 
     def disarmed(self, sheet: RulebookSheet) -> RulebookSheet:
         return self._without(sheet, self._weapon_numbers())

@@ -2,7 +2,8 @@
 
 import re
 
-from gmrules.rulebook.schema import COUNTER, MODIFIER, Ask, Move, Outcome, Rulebook, title_of
+from gmrules.rulebook.questions import questions_of
+from gmrules.rulebook.schema import COUNTER, MODIFIER, Move, Outcome, Rulebook, title_of
 from gmrules.text import capitalised, joined
 
 _SIGNS = {">=": "≥", "<=": "≤", "==": "=", "!=": "≠", "*": "×"}
@@ -73,11 +74,5 @@ class MoveWords:
             (*dice, *(f"{title_of(key)} is {self.formula(own)}." for key, own in move.let.items()))
         )
 
-    def _answers(self, ask: Ask) -> str:
-        if ask.listing:
-            return f"from {_OWNERS[ask.whose]}{self.title(ask.listing)}"
-        options = (f"{name} ({value})" for name, value in ask.options.items())
-        return " or ".join((*map(self.title, ask.stats), *options)) or "{} to {}".format(*ask.range)
-
     def questions(self, move: Move) -> str:
-        return " ".join(f"Choose {key}: {self._answers(ask)}." for key, ask in move.ask.items())
+        return " ".join(f"Choose {one.key}: {one.in_words()}." for one in questions_of(self._book, move))

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from gmrules.dice import TooCostly
 from gmrules.rulebook import dice_templates, readings
 from gmrules.rulebook.formulas import READING, compiled
-from gmrules.rulebook.schema import Move, Outcome, Source
+from gmrules.rulebook.schema import Move, Outcome, WrittenFormula
 
 T = TypeVar("T")
 MAX_CASES = 50_000
@@ -51,7 +51,7 @@ class Scope(dict[str, int]):
         self[name] = value
         return value
 
-    def value(self, formula: Source) -> int:
+    def value(self, formula: WrittenFormula) -> int:
         return formula if isinstance(formula, int) else compiled(formula, self.tested).value(self.__getitem__)
 
     def outcome(self) -> Outcome:

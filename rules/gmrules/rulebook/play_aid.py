@@ -1,7 +1,5 @@
 """A character's own chances with each of a rulebook's moves, for paper."""
 
-from collections.abc import Mapping
-
 from gmrules.character import Fighter, PlayTable
 from gmrules.dice.exact import percent
 from gmrules.errors import UserError
@@ -9,6 +7,7 @@ from gmrules.ids import TRIAL_ID
 from gmrules.rulebook import moves, situations
 from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.move_words import MoveWords
+from gmrules.rulebook.questions import EntryQuestion, Question, questions_of
 from gmrules.rulebook.schema import Move
 from gmrules.text import joined
 
@@ -22,10 +21,10 @@ class MoveTables:
     def __init__(self, sheets: RulebookSheets, fighter: Actor) -> None:
         self._words = MoveWords(sheets.book)
         # A reference in the author's words says more to a player than the formulas would.
-        self._with_formulas = sheets.book.format == 1 or not sheets.book.reference
+        self._with_formulas = sheets.book.formulas_on_sheets or not sheets.book.reference
         self._sheets, self._actors = sheets, (fighter, Fighter(TRIAL_ID, sheets.blank("")))
 
-    def _chances(self, move: Move, answers: Mapping[str, str]) -> list[str]:
+    def _chances(self, move: Move, answers: moves.Answers) -> list[str]:
         try:
             situation = situations.set_up(self._sheets, move, answers, self._actors)
             return list(map(percent, moves.chances_of(situation).values()))
@@ -34,25 +33,23 @@ class MoveTables:
 
     def _columns(self, move: Move) -> list[tuple[str, ...]]:
         """Return a column of chances for each stat or entry that the move may use, or else just one."""
-        key, answers = self._varied(move)
-        return [(title, *self._chances(move, {key: answer})) for answer, title in answers.items()]
+        if not (varied := self._varied(move)):
+            return [("Chance", *self._chances(move, {}))]
+        most = _MOST_ENTRIES if isinstance(varied, EntryQuestion) else _MOST_COLUMNS
+        answers = varied.offered(self._sheets, self._actors)[:most]
+        return [(one.short, *self._chances(move, {varied.key: one.typed})) for one in answers]
 
-    def _varied(self, move: Move) -> tuple[str, dict[str, str]]:
-        """Return the question that the columns answer, and each answer's heading."""
-        for key, ask in move.ask.items():
-            if ask.stats:
-                return key, {stat: self._words.title(stat) for stat in ask.stats[:_MOST_COLUMNS]}
-            own = situations.entries_for(self._sheets, ask, self._actors) if ask.listing else {}
-            if own and ask.whose == "a":
-                return key, {words: own[words].name for words in list(own)[:_MOST_ENTRIES]}
-        return "", {"": "Chance"}
+    def _varied(self, move: Move) -> Question | None:
+        """Return the question that the columns answer."""
+        asked = questions_of(self._sheets.book, move)
+        return next((one for one in asked if one.is_own and one.offered(self._sheets, self._actors)), None)
 
     def _note(self, move: Move) -> str:
-        varied, _ = self._varied(move)
+        varied = self._varied(move)
         assumed = [
-            f"{ask.title(key)} ({self._words.title(str(ask.usual)) if ask.stats else ask.usual})"
-            for key, ask in move.ask.items()
-            if key != varied and not ask.listing
+            f"{one.title} ({one.answer(self._sheets, self._actors).short})"
+            for one in questions_of(self._sheets.book, move)
+            if one.key != (varied and varied.key) and not isinstance(one, EntryQuestion)
         ]
         if move.against:
             assumed.append("a target with the starting stats")
@@ -69,9 +66,8 @@ class MoveTables:
     def in_brief(self, all_moves: tuple[Move, ...]) -> PlayTable:
         rows = [("Move", "Chances")]
         for move in all_moves:
-            key, answers = self._varied(move)
-            choice = key and situations.usual_choice(self._sheets, move.ask[key], self._actors)
-            usual = [answers.get(choice) or next(iter(answers.values()))] if key else []
+            varied = self._varied(move)
+            usual = [varied.answer(self._sheets, self._actors).short] if varied else []
             chances = zip(move.outcomes, self._chances(move, {}), strict=True)
             rows.append(
                 (

@@ -6,12 +6,13 @@ from typing import Any
 
 import msgspec
 from msgspec import inspect
+from msgspec.structs import replace
 
 from gmrules.errors import UserError, quoted
 from gmrules.matching import did_you_mean
 from gmrules.rulebook.checker import Checker
 from gmrules.rulebook.faults import RulebookError, line_of
-from gmrules.rulebook.schema import Rulebook
+from gmrules.rulebook.schema import Outcome, Rulebook
 
 FORMAT = 2
 MAX_LENGTH = 100_000
@@ -78,6 +79,16 @@ def _not_toml(text: str, error: ValueError) -> RulebookError:
     return RulebookError(f"This is not TOML: {str(error).partition(' (at ')[0]}.{next(hints, '')}", number)
 
 
+def _from_format_1(book: Rulebook) -> Rulebook:
+    """Upgrade a rulebook of format 1, whose sheets had formulas, and which filled in only {a} and {b}."""
+
+    def escaped(outcome: Outcome) -> Outcome:
+        return replace(outcome, says=re.sub(r"\{(?![ab]\})", r"\\{", outcome.says))
+
+    moves = tuple(replace(move, outcomes=tuple(map(escaped, move.outcomes))) for move in book.moves)
+    return replace(book, format=FORMAT, moves=moves, formulas_on_sheets=True)
+
+
 def read(text: str) -> Rulebook:
     if len(text) > MAX_LENGTH:
         raise UserError(f"A rulebook can't be over {MAX_LENGTH:,} characters.")
@@ -97,5 +108,6 @@ def read(text: str) -> Rulebook:
         book = msgspec.convert(data, Rulebook)
     except msgspec.ValidationError as error:
         raise _misshapen(text, data, error) from None
+    book = _from_format_1(book) if book.format == 1 else book
     Checker(text, book).check()
     return book

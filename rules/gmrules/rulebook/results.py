@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from gmrules.dice import Dice, SeededDice, TypedDice, roll
 from gmrules.exchange import Effect, Result, Side
 from gmrules.matching import fold
-from gmrules.rulebook import readings, situations
+from gmrules.rulebook import readings
 from gmrules.rulebook.characters import FELLED, Actor, RulebookSheets, actor_of
 from gmrules.rulebook.moves import Changes, Scope, Situation
+from gmrules.rulebook.questions import questions_of
 from gmrules.rulebook.schema import COUNTER, Outcome
 from gmrules.text import first_few, joined
 
@@ -82,19 +83,14 @@ class Resolution:
             )
             is_total_told = shown != str(rolled.total) and (not reading or not shown)
             told = joined(" = ", shown, str(rolled.total) if is_total_told else "")
-            is_empty = notation == "0" and self._sheets.book.format > 1
-            self._working += [] if is_empty else [f"{die} {notation}: {told}"]
+            self._working += [] if notation == "0" else [f"{die} {notation}: {told}"]
         return readings.read_off(reading, self.kept.totals[die], self.kept.faces.get(die, ()))
 
     def _value_in_words(self, name: str) -> str | None:
-        move, answer = self._move, self._situation.asks.get(name)
-        if self._sheets.book.format == 1 or not (name in move.ask or name in move.dice or name in move.let):
-            return None
-        if answer is None:
-            return str(self.scope[name])
-        if (ask := move.ask[name]).listing:
-            return situations.entries_for(self._sheets, ask, self._actors)[str(answer)].bare_name
-        return self._sheets.book.title_for(str(answer)) if ask.stats else str(answer)
+        for question in questions_of(self._sheets.book, self._move):
+            if question.key == name:
+                return question.answer(self._sheets, self._actors, self._situation.asks[name]).short
+        return str(self.scope[name]) if name in self._move.dice or name in self._move.let else None
 
     def _sentence(self, outcome: Outcome) -> str:
         """Return an outcome's sentence for the log, as a format string with no field but {a} and {b}."""
@@ -108,9 +104,11 @@ class Resolution:
         def filled(found: re.Match[str]) -> str:
             if found[1] in ("a", "b"):
                 return found[0]
-            return re.sub("[{}]", r"\g<0>\g<0>", self._value_in_words(found[1] or "") or found[0])
+            return re.sub(
+                "[{}]", r"\g<0>\g<0>", self._value_in_words(found[1] or "") or found[0].lstrip("\\")
+            )
 
-        return re.sub(r"\{(\w+)\}|[{}]", filled, told)
+        return re.sub(r"\{(\w+)\}|\\?[{}]", filled, told)
 
     def _table_dice(self) -> Dice:
         """Return the dice for an outcome's table: real ones only if the GM has typed enough of them."""

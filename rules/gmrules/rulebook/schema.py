@@ -15,7 +15,9 @@ from gmrules.rulebook.formulas import READING, names_in
 from gmrules.values import Name, Score, Text, Value
 
 Range = tuple[Score, Score]
-Source = Annotated[str, Meta(min_length=1, max_length=500)] | Annotated[int, Meta(ge=-(10**9), le=10**9)]
+WrittenFormula = (
+    Annotated[str, Meta(min_length=1, max_length=500)] | Annotated[int, Meta(ge=-(10**9), le=10**9)]
+)
 Title = Annotated[str, Meta(min_length=1, max_length=100)]
 Who = Literal["a", "b"]
 _FEW, _MANY = Meta(max_length=30), Meta(max_length=200)
@@ -34,7 +36,7 @@ class Stat(Value, frozen=True):
     pc: Score | None = None
     also: Also = ()
     bracketed: bool = False
-    otherwise: Source | None = None
+    otherwise: WrittenFormula | None = None
     adjusts: Name = ""
     wears: bool = False
     down: bool = False
@@ -48,7 +50,7 @@ class Stat(Value, frozen=True):
 
 
 class Track(Value, frozen=True):
-    max: Source
+    max: WrittenFormula
     name: Name = ""
     down: bool = False
     fills: bool = False
@@ -90,6 +92,8 @@ class Listing(Value, frozen=True):
 
 
 class Ask(Value, frozen=True):
+    """A question as it is written. `questions.py` has a class for each sort."""
+
     name: Name = ""
     range: Range = (-99, 999)
     start: Score | Name | None = None
@@ -103,28 +107,14 @@ class Ask(Value, frozen=True):
     untrained: bool = False
     only: Also = ()
 
-    def title(self, key: str) -> str:
-        return self.name or title_of(key)
-
-    @property
-    def choices(self) -> tuple[str, ...]:
-        return self.stats or tuple(self.options)
-
-    @property
-    def usual(self) -> int | str:
-        """The answer if none is given. For an entry of a list, that depends on the character."""
-        if self.start is not None:
-            return self.start
-        return self.choices[0] if self.choices else min(max(0, self.range[0]), self.range[1])
-
 
 class Outcome(Value, frozen=True):
     id: Title
     name: Name = ""
-    when: Source | None = None
+    when: WrittenFormula | None = None
     says: Annotated[str, Meta(max_length=500)] = ""
-    lose: dict[Who, dict[str, Source]] = field(default_factory=dict)
-    gain: dict[Who, dict[str, Source]] = field(default_factory=dict)
+    lose: dict[Who, dict[str, WrittenFormula]] = field(default_factory=dict)
+    gain: dict[Who, dict[str, WrittenFormula]] = field(default_factory=dict)
     condition: dict[Who, Title] = field(default_factory=dict)
     then: Name = ""
     offers: Name = ""
@@ -145,7 +135,7 @@ class Outcome(Value, frozen=True):
         given = ((str(who), Condition.read(typed, "")) for who, typed in self.condition.items())
         return [(who, condition) for who, condition in given if condition.text]
 
-    def changes(self) -> list[tuple[Who, str, Source, int]]:
+    def changes(self) -> list[tuple[Who, str, WrittenFormula, int]]:
         """Return (who, track, formula, sign) for each change, where sign is 1 for a loss or -1 for a gain."""
         return [
             (who, track, formula, sign)
@@ -163,9 +153,9 @@ class Move(Value, frozen=True, dict=True):
     dice: Annotated[dict[str, Annotated[str, Meta(max_length=200)]], Meta(max_length=8)] = field(
         default_factory=dict
     )
-    let: Annotated[dict[str, Source], _FEW] = field(default_factory=dict)
+    let: Annotated[dict[str, WrittenFormula], _FEW] = field(default_factory=dict)
 
-    def reading(self, formulas: Iterable[Source | None]) -> frozenset[str]:
+    def reading(self, formulas: Iterable[WrittenFormula | None]) -> frozenset[str]:
         """Return the names that some formulas read, directly or through the move's dice and `let` values."""
         waiting, found = list(formulas), set[str]()
         while waiting:
@@ -215,9 +205,9 @@ class Rulebook(Value, frozen=True, dict=True):
     coin: Title = "coin"
     clock: Annotated[tuple[Title, ...], Meta(min_length=1, max_length=8)] = ("round",)
     stats: Annotated[dict[str, Stat], _FEW] = field(default_factory=dict)
-    derived: Annotated[dict[str, Source], _FEW] = field(default_factory=dict)
+    derived: Annotated[dict[str, WrittenFormula], _FEW] = field(default_factory=dict)
     tracks: Annotated[dict[str, Track], Meta(max_length=12)] = field(default_factory=dict)
-    checks: Annotated[dict[Name, Source], _MANY] = field(default_factory=dict)
+    checks: Annotated[dict[Name, WrittenFormula], _MANY] = field(default_factory=dict)
     moves: Annotated[tuple[Move, ...], Meta(max_length=50)] = ()
     kinds: Annotated[tuple[WrittenKind, ...], _MANY] = ()
     reference: Annotated[tuple[WrittenTopic, ...], _MANY] = ()
@@ -226,6 +216,7 @@ class Rulebook(Value, frozen=True, dict=True):
     setting: Literal["old-world", "present-day", "space"] = "old-world"
     initiative: Annotated[str, Meta(max_length=200)] = ""
     initiative_by_side: bool = False
+    formulas_on_sheets: bool = False  # even if it has a reference
     words: Annotated[dict[str, Word], _FEW] = field(default_factory=dict)
     lists: Annotated[dict[str, Listing], Meta(max_length=12)] = field(default_factory=dict)
     tables: Annotated[tuple[WrittenTable, ...], _MANY] = ()
@@ -246,17 +237,6 @@ class Rulebook(Value, frozen=True, dict=True):
     def title_for(self, key: str) -> str:
         named = self.all_tracks.get(key) or self.stats.get(key) or self.words.get(key) or self.lists.get(key)
         return (named and named.name) or title_of(key)
-
-    def stats_named(self, ask: Ask) -> tuple[str, ...]:
-        """Return the stats that a question's answer may stand for: its own, or its list's groups."""
-        groups = self.lists[ask.listing].groups if ask.listing else ()
-        return ask.stats or tuple(key for key in groups if key in self.stats or key in self.derived)
-
-    def keys_behind(self, move: Move, key: str) -> tuple[str, ...]:
-        """Return what `a.KEY` may mean on a sheet when a move has its usual answers."""
-        if not (ask := move.ask.get(key)):
-            return (key,)
-        return (str(ask.usual),) if ask.stats and not ask.best else self.stats_named(ask) or (key,)
 
     @property
     def attack(self) -> Move | None:

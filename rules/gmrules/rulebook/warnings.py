@@ -15,6 +15,7 @@ from gmrules.rulebook.conflict import RulebookConflict
 from gmrules.rulebook.entries import Listed, ListReader
 from gmrules.rulebook.game import RulebookGame, rules_of
 from gmrules.rulebook.moves import Scope
+from gmrules.rulebook.questions import questions_of
 from gmrules.rulebook.schema import Move
 from gmrules.rulebook.sheet import RulebookSheet
 from gmrules.text import listed
@@ -57,13 +58,14 @@ def _never_seen(rules: RulebookConflict, move: Move) -> list[str]:
         return scope.outcome().id
 
     for _ in range(_TRIALS):
-        asks = {key: random.choice(ask.choices or (*ask.range, ask.usual)) for key, ask in move.ask.items()}
         actors = [_trial_actor(rules.sheets, random, number) for number in (1, 2)]
-        last = {key: random.choice((-6, -2, -1, 0, 1, 2, 6, 20)) for key in move.inherited}
-        if not all(
-            situations.entries_for(rules.sheets, ask, actors) for ask in move.ask.values() if ask.listing
-        ):
+        offered = {
+            one.key: one.offered(rules.sheets, actors) for one in questions_of(rules.sheets.book, move)
+        }
+        if not all(offered.values()):
             continue
+        asks = {key: random.choice(answers).typed for key, answers in offered.items()}
+        last = {key: random.choice((-6, -2, -1, 0, 1, 2, 6, 20)) for key in move.inherited}
         for outcome in moves.exactly(situations.set_up(rules.sheets, move, asks, actors, last), seen):
             unseen.pop(outcome, None)
         if not unseen or cases > moves.MAX_CASES:
@@ -74,13 +76,13 @@ def _never_seen(rules: RulebookConflict, move: Move) -> list[str]:
 def warnings(game: RulebookGame) -> list[str]:
     rules, found = rules_of(game), []
     for move in rules.sheets.book.moves:
-        filled = ["a", "b", *((*move.ask, *move.dice, *move.let) if rules.sheets.book.format > 1 else ())]
+        filled = ["a", "b", *move.ask, *move.dice, *move.let]
         found += [
             f"In {move.name}, {quoted(f'{{{blank}}}')} will be logged as it is: "
-            f"only {listed([f'{{{name}}}' for name in filled])} are filled in."
+            f"only {listed([f'{{{name}}}' for name in (filled[:2] if escape else filled)])} are filled in."
             for outcome in move.outcomes
-            for blank in re.findall(r"\{([^{}]*)\}", outcome.says)
-            if blank not in filled
+            for escape, blank in re.findall(r"(\\?)\{([^{}]*)\}", outcome.says)
+            if escape or blank not in filled
         ]
         try:
             found += [

@@ -12,6 +12,7 @@ from gmrules.rulebook.characters import FILLING, TRACK, Actor, RulebookSheets
 from gmrules.rulebook.formulas import READING, value_of
 from gmrules.rulebook.move_words import MoveWords
 from gmrules.rulebook.play_aid import MoveTables
+from gmrules.rulebook.questions import weapon_questions
 from gmrules.rulebook.results import PLAY, Kept
 from gmrules.rulebook.schema import Kind, Move, title_of
 from gmrules.rulebook.sheet import RulebookSheet
@@ -65,10 +66,8 @@ class RulebookWording(Wording[RulebookSheet]):
 
     def _weapon(self, fighter: Actor) -> Iterator[tuple[str, str]]:
         """Yield the entry with which the character would make the plain attack, if that asks for one."""
-        for key, ask in self.sheets.book.attack.ask.items() if self.sheets.book.attack else ():
-            entries = situations.entries_for(self.sheets, ask, [fighter]) if ask.listing else {}
-            if entries and ask.whose == "a":
-                yield ask.title(key), next(iter(entries))
+        for question in weapon_questions(self.sheets.book):
+            yield from ((question.title, one.title) for one in question.offered(self.sheets, [fighter])[:1])
 
     def _limited_sums(self, values: Mapping[str, int]) -> Iterator[tuple[str, str]]:
         """Yield each sum that a check keeps within a limit, such as the slots that are used."""

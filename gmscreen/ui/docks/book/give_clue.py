@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
+from gmrules.markdown.wikilinks import rewritten
 from gmrules.text import shortened
 from gmscreen.actions.book import running
 from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.book.passages import Passage, label_of
 from gmscreen.model.book_records import Target
-from gmscreen.model.markdown.wikilinks import rewritten
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.widgets.buttons import button, check, no_mnemonic

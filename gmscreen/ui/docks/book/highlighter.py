@@ -4,11 +4,11 @@ import re
 
 from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat
 
+from gmrules.markdown.callouts import CALLOUT, kind_of_callout
+from gmrules.markdown.gm_notes import split_at_note
+from gmrules.markdown.wikilinks import WIKILINK
 from gmrules.text import utf16_length
 from gmscreen.model.book.passages import CLUE, READ
-from gmscreen.model.markdown.callouts import CALLOUT, kind_of_callout
-from gmscreen.model.markdown.gm_notes import split_at_note
-from gmscreen.model.markdown.wikilinks import WIKILINK
 from gmscreen.ui import theme
 
 _HEADING = re.compile(r"^#{1,6} .*")

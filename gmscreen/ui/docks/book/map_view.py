@@ -13,6 +13,7 @@ from gmscreen.model.audiences import names_in
 from gmscreen.model.book import polygons
 from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import Area, Page, Patch, Pin, Point, Target
+from gmscreen.model.ids import PageId
 from gmscreen.storage import pictures
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.confirm_telling import confirm_telling
@@ -274,5 +275,5 @@ class MapPage(QWidget):
         add_item(
             menu,
             "Print or save…",
-            partial(self._desk.print_requested.emit, Job("map", viewer, self._target.id)),
+            partial(self._desk.print_requested.emit, Job("map", viewer, map=PageId(self._target.id))),
         )

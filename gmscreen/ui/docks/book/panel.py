@@ -11,14 +11,15 @@ from PySide6.QtWidgets import QBoxLayout, QDockWidget, QInputDialog, QMenu, QSta
 
 from gmrules import UserError
 from gmrules.errors import quoted
+from gmrules.markdown.plain import spoken
 from gmscreen.actions.book import dates, maps, pages
 from gmscreen.documents.blocks import Para
+from gmscreen.documents.jobs import Job
 from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.passages import CLUE, READ
 from gmscreen.model.book_records import PAGE_KINDS, Page, PageKind, Target
 from gmscreen.model.changes import Changed, Changes
-from gmscreen.model.markdown.plain import spoken
 from gmscreen.storage import pictures
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.command import command
@@ -129,6 +130,9 @@ class BookPanel(Panel):
     @property
     def page(self) -> Page | None:
         return self._book.find_page(self.location) if isinstance(self.location, Target) else None
+
+    def job_to_print(self) -> Job:
+        return Job("map", "players", map=self.page.id) if self.page and self.page.map else Job("prep")
 
     def show_changes(self, changes: Changes) -> None:
         self.contents.forget_outdated(changes)

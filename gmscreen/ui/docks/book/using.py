@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from gmrules import UserError
 from gmrules.dice.sources import dice_from
 from gmrules.hidden_text import without_comments
+from gmrules.markdown.wikilinks import links_as_words
 from gmrules.npcs.orders import Order, Thing
 from gmrules.text import shortened
 from gmscreen.actions import handouts, npcs, random_tables
@@ -16,7 +17,6 @@ from gmscreen.model.audiences import names_in
 from gmscreen.model.book import live_text
 from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import Page
-from gmscreen.model.markdown.wikilinks import links_as_words
 from gmscreen.storage import pictures
 from gmscreen.ui.base.confirm_telling import confirm_telling
 from gmscreen.ui.base.panel import Panel

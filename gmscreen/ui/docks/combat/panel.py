@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gmrules.ids import CharacterId
 from gmscreen.actions import characters, encounters, health, rounds
+from gmscreen.documents.jobs import Job
 from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.changes import Changed, Changes
 from gmscreen.ui.base import background_jobs
@@ -91,6 +92,9 @@ class Combat(Panel):
             self.exchange.absence,
             self.notice,
         )
+
+    def job_to_print(self) -> Job:
+        return Job("encounter")
 
     def show_changes(self, changes: Changes) -> None:
         encounter = self.campaign.encounter

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from gmrules.ids import CharacterId, EntryId
 from gmrules.text import joined
 from gmscreen.actions import corrections, log, presence
+from gmscreen.documents.jobs import Job
 from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import USUAL, names_in
 from gmscreen.model.book import calendars
@@ -121,6 +122,9 @@ class SessionLog(Panel):
             if written and entry.audience != GM_ONLY
             else ()
         )
+
+    def job_to_print(self) -> Job:
+        return Job("log")
 
     def refresh(self) -> None:
         query = self.search.text().strip()

@@ -15,10 +15,11 @@ from gmscreen import emblems, preferences
 from gmscreen.actions import characters
 from gmscreen.emblems import Emblem
 from gmscreen.storage import pictures
+from gmscreen.storage.pictures import SUFFIXES
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.picture_chooser import SUFFIXES, store_picture
+from gmscreen.ui.base.picture_chooser import store_picture
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import button, on_keys
 from gmscreen.ui.widgets.inputs import SearchBox

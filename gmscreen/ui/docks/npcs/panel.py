@@ -97,6 +97,9 @@ class NpcStats(Panel):
         query = self.search.text()
         self.roster.refresh("" if query and self._reading.is_pending() else query)
 
+    def job_to_print(self) -> Job | None:
+        return sheet_job(self.desk.character) if self.desk.character else None
+
     def show_changes(self, changes: Changes) -> None:
         self.refresh()
         if changes.has(Changed.SELECTION | Changed.RULES) or changes.touch(self.desk.selection):

@@ -7,10 +7,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu
 
 from gmrules import UserError
+from gmrules.markdown.wikilinks import links_as_words
 from gmrules.text import first_few, joined
 from gmscreen.actions import npcs
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.markdown.wikilinks import links_as_words
 from gmscreen.ui.widgets.buttons import Act, add_item
 from gmscreen.ui.widgets.inputs import LineBox
 from gmscreen.ui.widgets.labels import Caption

@@ -17,13 +17,13 @@ from gmscreen.model.changes import Changed
 from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY
 from gmscreen.transfer import source as sources
+from gmscreen.transfer.source import OpenSource
 from gmscreen.transfer.tables.drafts import ReadTable, spans_for
 from gmscreen.ui.base.audience_button import AudienceButton
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import ImportTables, PanelRequest, RollOnTable
 from gmscreen.ui.forms.bringing_in import TableResult
-from gmscreen.ui.forms.import_preview import OpenSource
 from gmscreen.ui.widgets.buttons import add_item, button, context_menu, menu_button, on_keys
 from gmscreen.ui.widgets.grids import EditGrid, PickList
 from gmscreen.ui.widgets.inputs import LineBox

@@ -7,16 +7,15 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from gmrules.dice.exact import percent
-from gmrules.errors import quoted
-from gmrules.random_tables import by_name, coverage
+from gmrules.random_tables import coverage
 from gmrules.text import counted
 from gmscreen.actions import random_tables
-from gmscreen.transfer.source import Source
+from gmscreen.transfer.source import OpenSource, Source
 from gmscreen.transfer.tables import table_reader
 from gmscreen.transfer.tables.drafts import Columns, ReadTable
 from gmscreen.transfer.tables.roles import ROLES
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.forms.import_preview import ImportPreview, OpenSource
+from gmscreen.ui.forms.import_preview import ImportPreview
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.choice_form import ChoiceForm, Question
 from gmscreen.ui.widgets.grids import Grid
@@ -61,13 +60,8 @@ class TableImport(ImportPreview):
         reading = table_reader.read(source)
         self._first_columns = next(iter(reading.columns), None)
         self._list(reading.required())
-        library = {**random_tables.library(self.desk.campaign), **by_name(one.table for one in self._found)}
-        return reading.failures + [
-            f"{quoted(one.table.name)}: {remark}"
-            for one in self._found
-            for remark in (*one.notes, *table_reader.warnings(one.table, library))
-            if not remark.startswith(table_reader.SKIPPED_NOTE)
-        ]
+        remarks = reading.remarks(random_tables.library(self.desk.campaign))
+        return [one for one in remarks if f": {table_reader.SKIPPED_NOTE}" not in one]
 
     def clear(self) -> None:
         self._list([])

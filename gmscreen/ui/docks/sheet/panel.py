@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from gmscreen.actions import characters, health, players
-from gmscreen.documents.jobs import sheet_job
+from gmscreen.documents.jobs import Job, sheet_job
 from gmscreen.model.changes import Changed, Changes
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base.command import command
@@ -91,6 +91,9 @@ class SheetPanel(SheetForm):
         self.heading("For the GM only")
         self.add("Secret", self.binder.text("secret", "Secret"))
         self.add("Notes", self.binder.text("notes", "Notes", lines=16))
+
+    def job_to_print(self) -> Job | None:
+        return sheet_job(self.desk.character) if self.desk.character else None
 
     def show_changes(self, changes: Changes) -> None:
         if changes.has(Changed.SELECTION):

@@ -114,7 +114,7 @@ class LettersDialog(Dialog):
             self.editor.show_letter(player, passages)
 
     def _job(self) -> Job:
-        return Job("report", viewer=self.player.chosen, number=self.which.value)
+        return Job("report", viewer=self.player.chosen, turn=self.which.value)
 
     def _fill_menu(self, menu: QMenu) -> None:
         add_item(menu, "Save its mail draft…", partial(self._desk.run, self._save_one, self.notice.say))

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtWidgets import QLayout, QWidget
 
 from gmrules.ids import CharacterId
-from gmrules.rulebook import situations
 from gmrules.rulebook.characters import Actor, RulebookSheets, actor_of
+from gmrules.rulebook.questions import NumberQuestion, questions_of
 from gmrules.rulebook.schema import Move
 from gmscreen.ui.widgets.buttons import Act
-from gmscreen.ui.widgets.inputs import Choice, NumberBox, named
+from gmscreen.ui.widgets.inputs import Choice, NumberBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import boxed, column, row
 
@@ -33,7 +33,7 @@ class MovePicker(QWidget):
 
     def _laid_out(self, move: Move, boxes: dict[str, Choice[str] | NumberBox]) -> QLayout:
         """Lay the boxes out a few to a row, so that a move with many questions can't widen the dock."""
-        widths = [3 if ask.listing else 2 if ask.choices else 0 for ask in move.ask.values()]
+        widths = [question.width for question in questions_of(self._sheets.book, move)]
         cells = [
             (row(Label(box.accessibleName(), "muted"), (box, width)), width)
             for box, width in zip(boxes.values(), widths, strict=True)
@@ -45,15 +45,12 @@ class MovePicker(QWidget):
 
     def _boxes(self, move: Move) -> dict[str, Choice[str] | NumberBox]:
         boxes: dict[str, Choice[str] | NumberBox] = {}
-        for key, ask in move.ask.items():
-            title = ask.title(key)
-            if ask.choices or ask.listing:
-                options = [(one, self._sheets.book.title_for(one)) for one in ask.choices]
-                boxes[key] = choice = Choice(title, options, partial(self._answered, key), letters=6)
-                choice.choose(str(ask.usual))
-            else:
-                boxes[key] = number = NumberBox(title, *ask.range, value=int(ask.usual))
+        for one in questions_of(self._sheets.book, move):
+            if isinstance(one, NumberQuestion):
+                boxes[one.key] = number = NumberBox(one.title, *one.ask.range, value=one.start)
                 number.valueChanged.connect(lambda _: self._changed())
+            else:
+                boxes[one.key] = Choice(one.title, (), partial(self._answered, one.key), letters=6)
         return boxes
 
     def _answered(self, key: str) -> None:
@@ -70,16 +67,13 @@ class MovePicker(QWidget):
         if question == self._offered:
             return
         self._actors, self._offered = actors, question
-        for key, box in self._asks[self.move_choice.chosen].items():
-            if (ask := self.chosen.ask[key]).listing and isinstance(box, Choice):
-                entries = situations.entries_for(self._sheets, ask, actors)
-                picked = self._picks.get(self._pick_of(key))
-                box.offer(named(entries))
-                box.choose(picked if picked in entries else next(iter(entries), None))
-            elif ask.best and isinstance(box, Choice):
-                box.choose(
-                    self._picks.get(self._pick_of(key)) or situations.usual_choice(self._sheets, ask, actors)
-                )
+        for one in questions_of(self._sheets.book, self.chosen):
+            if isinstance(box := self._asks[self.move_choice.chosen][one.key], Choice):
+                box.offer((str(answer.typed), answer.title) for answer in one.offered(self._sheets, actors))
+                if box.count():
+                    box.choose(
+                        str(one.answer(self._sheets, actors, self._picks.get(self._pick_of(one.key))).typed)
+                    )
 
     def step_answer(self, step: int) -> None:
         """Pick the next weapon, skill or stat: the answer to the move's first question that is a choice."""
