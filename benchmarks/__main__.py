@@ -13,6 +13,7 @@ PARTS = (
     "secrets",
     "book",
     "rulebooks",
+    "fights",
     "paper",
     "command",
     "odds",

@@ -8,16 +8,17 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from gmrules import UserError, belongings
-from gmrules.character import DAMAGE, Sheet
+from gmrules.character import DAMAGE, STATE_MARKS, Sheet
 from gmrules.errors import quoted
 from gmrules.exchange import Effect, Result
+from gmrules.generation import Randomness, Request
 from gmrules.ids import CharacterId
 from gmrules.matching import did_you_mean, find, fold, whole_number
 from gmrules.npcs.making import emblem_of
 from gmrules.text import joined
 from gmrules.values import MAX_AMOUNT
 from gmscreen import emblems
-from gmscreen.actions import encounters, links, log, players, possessions
+from gmscreen.actions import encounters, links, log, players, possessions, states
 from gmscreen.model import entry_kinds
 from gmscreen.model.book_records import Target
 from gmscreen.model.campaign import Campaign
@@ -147,7 +148,7 @@ def set_fields(campaign: Campaign, who: CharacterId, fields: Mapping[str, str]) 
         on_sheet = stats | {
             key: text
             for key, text in fields.items()
-            if key not in ("name", "player", "address", "damage", "possessions", "money")
+            if key not in ("name", "player", "address", "damage", "possessions", "money", "state", "own_dice")
         }
         name = fields.get("name", campaign.characters[who].sheet.name)
         if "name" in fields and not name.strip():
@@ -171,7 +172,21 @@ def set_fields(campaign: Campaign, who: CharacterId, fields: Mapping[str, str]) 
         if "damage" in fields:
             taken = whole_number(fields["damage"] or "0", "Damage", 0, 100 * MAX_AMOUNT)
             _add_damage(campaign, who, taken - character.track(DAMAGE))
+        if "state" in fields:
+            states.set_state(campaign, [who], find(fields["state"], STATE_MARKS, lambda one: (one,), "state"))
+        if "own_dice" in fields:
+            answer = find(fields["own_dice"], ("yes", "no"), lambda one: (one,), "answer")
+            players.set_own_dice(campaign, who, answer == "yes")
         return campaign.characters[who]
+
+
+def add_successor(campaign: Campaign, gone: CharacterId) -> AnyCharacter:
+    """Give a dead or retired character's player a new one, ready to play."""
+    with campaign.action("Add a new character"):
+        player = campaign.players.get(campaign.characters[gone].player)
+        sheet = campaign.game.generator.generate(Request(pc=True), Randomness())
+        [new] = add(campaign, [Newcomer(replace(sheet, pc=True), player.name if player else "")])
+        return new
 
 
 def check_emblem(name: str) -> None:

@@ -90,10 +90,7 @@ def strike(campaign: Campaign, entry_id: EntryId) -> None:
         old = live(campaign, entry_id)
         if reason := kind_of(old).no_striking:
             raise UserError(reason)
-        mark = Entry(
-            old.id, old.position, old.session, at="", audience=GM_ONLY, **entry_kinds.Struck().stored()
-        )
-        _supersede(campaign, old, mark, {})
+        _supersede(campaign, old, _struck(old), {})
 
 
 def strike_all(campaign: Campaign, entry_ids: Sequence[EntryId]) -> None:
@@ -124,6 +121,7 @@ def set_plain(campaign: Campaign, entry_id: EntryId, who: CharacterId, plain: bo
 
 
 def _supersede(campaign: Campaign, old: Entry, new: Entry, swaps: Mapping[CharacterId, CharacterId]) -> Entry:
+    was_dead = {who: log.is_dead(campaign, who) for who in (*old.involved, *new.involved)}
     log.store(campaign, replace(old, superseded=True))
     totals_move = new.result.effects != old.result.effects
     after = _exchange_effects(campaign, old, new) if totals_move else old.after
@@ -136,8 +134,28 @@ def _supersede(campaign: Campaign, old: Entry, new: Entry, swaps: Mapping[Charac
             before = campaign.characters[who]
             _add_up_again(campaign, who)
             consequences.lift_the_groundless(campaign, before, new)
+    if old.kind != entry_kinds.Died.key:
+        _correct_deaths(campaign, was_dead, old, new)
     rounds.have_acted(campaign)  # whoever was still to act may now be out of the fight
     return campaign.log[new.id]
+
+
+def _correct_deaths(campaign: Campaign, was_dead: Mapping[CharacterId, bool], old: Entry, new: Entry) -> None:
+    """Log the deaths that a correction causes, strike out those that it undoes, and re-address the rest."""
+    for who in (who for who, dead in was_dead.items() if dead):
+        for death in campaign.log.of_kind_involving(entry_kinds.Died.key, who):
+            is_caused_by_it = 0 < death.position - old.position <= len(old.involved)
+            if death.superseded:
+                continue
+            if not log.is_dead(campaign, who):
+                _supersede(campaign, death, _struck(death), {})
+            elif is_caused_by_it and new.kind == old.kind and death.audience == old.audience:
+                amend(campaign, death.id, audience=new.audience)
+    log.record_deaths(campaign, [who for who, dead in was_dead.items() if not dead], new)
+
+
+def _struck(old: Entry) -> Entry:
+    return Entry(old.id, old.position, old.session, at="", audience=GM_ONLY, **entry_kinds.Struck().stored())
 
 
 def _exchange_effects(campaign: Campaign, old: Entry, new: Entry) -> tuple[tuple[int, int], ...]:

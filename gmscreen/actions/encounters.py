@@ -102,17 +102,28 @@ def set_initiative(
 
 
 def end_fight(campaign: Campaign) -> None:
-    """End the fight, removing fallen foes and the conditions that last for a fight. Wounds stay."""
+    """End the fight, and the conditions that last for it. Fallen foes and all who fled or died leave it."""
     with campaign.action("End the fight"):
         encounter, up = campaign.encounter, turn_order.standing(campaign)
         if encounter.pending and encounter.pending.result:
             raise UserError("An exchange is waiting for an answer. Answer it, or call it off, first.")
+        states = {m.who: campaign.game.sheets.state(campaign.characters[m.who]) for m in encounter.members}
         rounds.expire(campaign, (UNTIL_FIGHT_ENDS, campaign.game.definition.clock[0]))
         staying = tuple(
-            replace(m, target=None, initiative=None) for m in encounter.members if m.party or m.who in up
+            replace(m, target=None, initiative=None)
+            for m in encounter.members
+            if m.who in up or (m.party and states[m.who] == "down")
         )
+        _call_back(campaign, (who for who in states if campaign.characters[who].sheet.pc))
         campaign.encounters.put(Encounter(encounter.id, encounter.name, encounter.shown, staying))
         log.record(campaign, entry_kinds.FightEnded(), encounter=encounter.id)
+
+
+def _call_back(campaign: Campaign, ids: Iterable[CharacterId]) -> None:
+    """End the flight of any of these characters who have fled."""
+    for who in ids:
+        if campaign.game.sheets.state(campaign.characters[who]) == "fled":
+            log.lift_condition(campaign, who, "fled")
 
 
 def advance_clock(campaign: Campaign, unit: str) -> None:
@@ -130,13 +141,14 @@ def join(campaign: Campaign, ids: Iterable[CharacterId]) -> None:
             raise UserError(f"An encounter holds {MAX_MEMBERS} combatants at most.")
         members = (Member(c.id, c.sheet.pc, 0 if c.sheet.pc else far) for c in new)
         if new:
+            _call_back(campaign, (one.id for one in new))
             campaign.encounters.change(encounter.id, members=(*encounter.members, *members))
 
 
 def join_party(campaign: Campaign) -> None:
     """Add the player characters who are present to the encounter."""
     with campaign.action("Add the party"):
-        if not (party := campaign.characters.party_ids()):
+        if not (party := campaign.living_party()):
             raise UserError("There are no player characters yet.")
         away = whereabouts.absent(campaign, party)
         join(campaign, (who for who in party if who not in away))

@@ -8,23 +8,27 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.dice import Dice, SeededDice, TypedDice
+from gmrules.dice.table import Awaited, TableDice, Throw
 from gmrules.exchange import Declaration, Step
 from gmrules.ids import CharacterId
-from gmscreen.actions import encounters, log, rounds
+from gmscreen.actions import encounters, log, rounds, table_dice
 from gmscreen.model import entry_kinds, turn_order
 from gmscreen.model.audiences import USUAL, Addressing, reaches_all
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import AnyCharacter, Audience, Entry, Pending
+from gmscreen.model.records import AnyCharacter, Audience, AwaitedDie, Entry, Pending, Then
 
 DICE = "dice"
 _OFFER_LASTS = 12  # log entries
 _LONGEST_CHAIN = 100
+_LONGEST_RUN = 2_000  # exchanges for one key
 
 
 def waiting_declaration(campaign: Campaign) -> Declaration | None:
     pending = campaign.encounter.pending
-    if pending is None:
-        return None
+    return _declared_in(campaign, pending) if pending else None
+
+
+def _declared_in(campaign: Campaign, pending: Pending) -> Declaration:
     declared: Declaration = msgspec.convert(pending.declaration, campaign.game.definition.declaration_type)
     return declared
 
@@ -33,32 +37,129 @@ def fighters(campaign: Campaign, declaration: Declaration) -> dict[CharacterId, 
     return {who: campaign.characters[who] for who in declaration.involved}
 
 
-def _resolve(campaign: Campaign, declaration: Declaration, dice: Dice) -> Step:
-    return campaign.game.resolve(declaration, fighters(campaign, declaration), dice)
+def _as_table(dice: Dice) -> TableDice:
+    return dice if isinstance(dice, TableDice) else TableDice(dice)
 
 
-def _refuse_if_waiting(campaign: Campaign) -> None:
-    if campaign.encounter.pending and campaign.encounter.pending.result:
+def _resolve(
+    campaign: Campaign, declaration: Declaration, dice: TableDice, earlier: Sequence[Throw] = ()
+) -> Step:
+    involved = fighters(campaign, declaration)
+    dice.begin(earlier, campaign.game.conflict.shared_die(declaration, involved))
+    return campaign.game.resolve(declaration, involved, dice)
+
+
+def refuse_if_waiting(campaign: Campaign, even_for_dice: bool = False) -> None:
+    pending = campaign.encounter.pending
+    if pending and pending.result:
         raise UserError("An exchange is waiting for an answer. Answer it, or call it off, first.")
+    if pending and even_for_dice:
+        raise UserError("An exchange is waiting for dice. Roll it, or call it off, first.")
 
 
-def play(campaign: Campaign, declaration: Declaration, dice: Dice, audience: Addressing = USUAL) -> Step:
-    """Roll an exchange in the current encounter. It takes the place of any counter waiting for dice."""
+def _told(campaign: Campaign, audience: Addressing) -> Audience:
+    """Return who is told of an exchange, which is settled before it is rolled."""
+    return log.address(campaign, entry_kinds.CalledOff((), ()), audience)
+
+
+def _begin_turn(campaign: Campaign, declaration: Declaration, audience: Addressing) -> Pending:
+    is_private = audience is USUAL and campaign.settings.private is not None
+    told = _told(campaign, audience)
+    origin = None if is_private else _take_turn(campaign, declaration, told)
+    return Pending(msgspec.to_builtins(declaration), DICE, origin, told, has_begun=False)
+
+
+def play(
+    campaign: Campaign, declaration: Declaration, dice: Dice, audience: Addressing = USUAL
+) -> Step | None:
+    """Roll an exchange in the current encounter, or go on with one that waits for dice.
+
+    Return its first step, or None if that waits for a player's die.
+    """
     with campaign.action("Roll an exchange"):
-        _refuse_if_waiting(campaign)
-        step = _resolve(campaign, declaration, dice)
-        dice.finish()
-        if waiting := campaign.encounter.pending:
-            origin, told = waiting.origin, waiting.audience if audience is USUAL else audience
+        refuse_if_waiting(campaign)
+        table, waiting = _as_table(dice), campaign.encounter.pending
+        if waiting and waiting.die:
+            if declaration.forced:
+                waiting = replace(waiting, declaration=waiting.declaration | {"forced": declaration.forced})
         else:
-            is_private = audience is USUAL and campaign.settings.private is not None
-            told = log.address(campaign, entry_kinds.Played(step.result), audience)
-            origin = None if is_private else _take_turn(campaign, declaration, told)
-        context = Pending(
-            msgspec.to_builtins(declaration), DICE, origin=origin, audience=told, typed=dice.typed
-        )
-        _carry(campaign, step, context)
-    return step
+            table_dice.share_out(campaign, declaration, fighters(campaign, declaration), table)
+            if waiting:
+                told = waiting.audience if audience is USUAL else audience
+                waiting = replace(waiting, declaration=msgspec.to_builtins(declaration), audience=told)
+            else:
+                waiting = _begin_turn(campaign, declaration, audience)
+        return _go_on(campaign, waiting, table)
+
+
+def roll_for_each(
+    campaign: Campaign, declarations: Sequence[Declaration], dice: Dice, audience: Addressing = USUAL
+) -> None:
+    """Roll saves, checks or other moves that take nobody's turn, one after another, as one step to undo."""
+    if not declarations:
+        raise UserError("Choose who rolls first.")
+    with campaign.action("Roll a save or check"):
+        refuse_if_waiting(campaign, even_for_dice=True)
+        _play_together(campaign, declarations, _as_table(dice), _told(campaign, audience), "")
+
+
+def _play_together(
+    campaign: Campaign, declarations: Sequence[Declaration], dice: TableDice, told: Audience, then: Then
+) -> None:
+    rollers = {who for one in declarations for who in campaign.game.conflict.rollers(one)}
+    if not rollers & dice.players:
+        dice.players |= rollers
+    first, *queue = map(msgspec.to_builtins, declarations)
+    _go_on(campaign, Pending(first, DICE, None, told, has_begun=False, queue=tuple(queue), then=then), dice)
+
+
+def play_foes(campaign: Campaign, dice: Dice, audience: Addressing = USUAL) -> None:
+    """Play the turns of all the foes who are next, up to a player's die or a choice, as one step to undo."""
+    with campaign.action("Play the foes' turns"):
+        refuse_if_waiting(campaign)
+        waiting = campaign.encounter.pending or _next_foes_attack(campaign, audience)
+        if not waiting:
+            raise UserError("It is no foe's turn, or the foes have nobody left to attack.")
+        _go_on(campaign, replace(waiting, then=waiting.then or "foes"), _as_table(dice))
+
+
+def _next_foes_attack(campaign: Campaign, audience: Addressing) -> Pending | None:
+    member = campaign.encounter.member(turn_order.whose_turn(campaign))
+    target = member and not member.party and turn_order.likely_target(campaign, member.who)
+    if not (member and target):
+        return None
+    pair = campaign.characters[member.who], campaign.characters[target]
+    attack = campaign.game.conflict.plain_attack(*pair, member.kept)
+    told = _told(campaign, audience)
+    encounters.change_member(campaign, member.who, target=target)
+    return Pending(msgspec.to_builtins(attack), DICE, member.who, told, has_begun=False, then="foes")
+
+
+def _go_on(campaign: Campaign, pending: Pending, dice: TableDice) -> Step | None:
+    """Play an exchange and all that follows it at once, and store whatever then has to wait."""
+    steps: list[Step] = []
+    following: Pending | None = pending
+    while following:
+        try:
+            steps.append(_resolve(campaign, _declared_in(campaign, following), dice, following.throws))
+        except Awaited as awaited:
+            call = awaited.call
+            die = AwaitedDie(call.who, call.what, call.notation, call.need())
+            has_begun = following.has_begun or bool(dice.throws)
+            _keep(campaign, replace(following, throws=tuple(dice.throws), die=die, has_begun=has_begun))
+            break
+        following = _carry(campaign, steps[-1], following, dice.throws)
+        if len(steps) > _LONGEST_RUN and following:  # a rulebook's moves may lead round for ever
+            _keep(campaign, following)
+            break
+        if following and not following.queue and following.then != "round":
+            dice.source = dice.source.unless_spent()
+    dice.finish()
+    return steps[0] if steps else None
+
+
+def _keep(campaign: Campaign, pending: Pending | None) -> None:
+    campaign.encounters.change(campaign.encounter.id, pending=pending)
 
 
 def _take_turn(campaign: Campaign, declaration: Declaration, audience: Audience) -> CharacterId | None:
@@ -73,6 +174,8 @@ def _take_turn(campaign: Campaign, declaration: Declaration, audience: Audience)
     other = campaign.encounter.member(declaration.defender)
     if own and other and own.party != other.party:
         encounters.change_member(campaign, own.who, target=other.who)
+    if own and (kept := campaign.game.conflict.to_keep(declaration)):
+        encounters.change_member(campaign, own.who, kept=kept)
     return own.who if own and declaration.is_attack else None
 
 
@@ -84,8 +187,10 @@ def answer(campaign: Campaign, **answers: object) -> Step:
             raise UserError("No exchange is waiting for an answer.")
 
         declaration = replace(asked, **{"forced": pending.result.outcome, **answers})
-        step = _resolve(campaign, declaration, TypedDice(pending.faces))
-        _carry(campaign, step, replace(pending, declaration=msgspec.to_builtins(declaration)))
+        step = _resolve(campaign, declaration, dice := TableDice(TypedDice(pending.faces)), pending.throws)
+        answered = replace(pending, declaration=msgspec.to_builtins(declaration))
+        if following := _carry(campaign, step, answered, dice.throws):
+            _go_on(campaign, following, table_dice.at_the_table(campaign, SeededDice()))
     return step
 
 
@@ -121,64 +226,93 @@ def on_offer(campaign: Campaign, who: CharacterId | None = None) -> tuple[Declar
     return None
 
 
-def _carry(campaign: Campaign, step: Step, context: Pending) -> None:
-    """Log a step, or store it as pending if it needs an answer. Store any follow-up roll as pending too."""
-    pending = None
+def _carry(campaign: Campaign, step: Step, context: Pending, throws: Sequence[Throw]) -> Pending | None:
+    """Log a step, or store it if it needs an answer. Return what follows at once, or store what waits."""
+    typed = context.typed if context.result else any(one.typed for one in throws)
     if step.needs:
-        pending = replace(context, needs=step.needs, result=step.result, faces=step.faces)
-    else:
-        _record(campaign, step, context.audience, context.typed)
-        if step.then and _can_follow(campaign, step.then):
-            pending = Pending(msgspec.to_builtins(step.then), DICE, context.origin, context.audience)
-    campaign.encounters.change(campaign.encounter.id, pending=pending)
-    if not pending:
-        _end_turn(campaign, context.origin)
+        asking = replace(context, needs=step.needs, result=step.result, faces=step.faces, die=None)
+        _keep(campaign, replace(asking, throws=tuple(throws), typed=typed, has_begun=True))
+        return None
+    _record(campaign, step, context.audience, typed)
+    rest = Pending({}, DICE, context.origin, context.audience, queue=context.queue, then=context.then)
+    if step.then and _can_follow(campaign, step.then):
+        following = replace(rest, declaration=msgspec.to_builtins(step.then))
+        # A GM who throws real dice for a creature's first attack throws them for its next.
+        is_by_hand = any(one.typed and not campaign.characters[one.who].sheet.pc for one in throws)
+        if context.then or context.queue or (step.then.is_further_attack and not is_by_hand):
+            return following
+        _keep(campaign, following)
+        return None
+    return _after(campaign, rest)
+
+
+def _after(campaign: Campaign, done: Pending) -> Pending | None:
+    """End an exchange, and return the next one of its group, if there is one."""
+    _keep(campaign, None)
+    if done.queue:
+        return replace(done, declaration=done.queue[0], queue=done.queue[1:])
+    if done.then == "round":
+        up = set(turn_order.standing(campaign))
+        encounters.set_pairs(campaign, tuple(pair for pair in campaign.encounter.pairs if set(pair) <= up))
+        rounds.next_round(campaign)
+        return None
+    in_round = campaign.encounter.round
+    _end_turn(campaign, done.origin)
+    if done.then == "foes" and campaign.encounter.round == in_round:
+        return _next_foes_attack(campaign, done.audience)
+    return None
 
 
 def call_off(campaign: Campaign) -> None:
-    """Cancel the pending exchange. Any dice already rolled are logged."""
+    """Cancel the pending exchange, and any that wait behind it. Any dice already rolled are logged."""
     with campaign.action("Call off the exchange"):
         if pending := campaign.encounter.pending:
-            campaign.encounters.change(campaign.encounter.id, pending=None)
-            if pending.result:
-                dropped = entry_kinds.CalledOff(pending.result.actors, pending.result.sides)
+            _keep(campaign, None)
+            if pending.result or pending.throws:
+                sides = pending.result.sides if pending.result else ()
+                dropped = entry_kinds.CalledOff(_declared_in(campaign, pending).involved, sides)
                 log.record(campaign, dropped, pending.audience, encounter=campaign.encounter.id)
-            _end_turn(campaign, pending.origin)
+            _end_turn(campaign, pending.origin if pending.has_begun else None)
 
 
 def play_round(
     campaign: Campaign, declarations: Sequence[Declaration], dice: Dice, audience: Addressing = USUAL
 ) -> None:
-    """Resolve several exchanges at once and end the round, as one step to undo."""
+    """Resolve several exchanges and end the round, as one step to undo."""
     if not declarations:
         raise UserError("Nobody is paired off yet.")
     with campaign.action("Resolve the round"):
-        _refuse_if_waiting(campaign)
-        steps = [_resolve(campaign, declaration, dice) for declaration in declarations]
-        dice.finish()
-        for step in steps:
-            _record(campaign, step, audience, dice.typed)
-        up = set(turn_order.standing(campaign))
-        encounters.set_pairs(campaign, tuple(pair for pair in campaign.encounter.pairs if set(pair) <= up))
-        rounds.next_round(campaign)
+        refuse_if_waiting(campaign)
+        _play_together(campaign, declarations, _as_table(dice), _told(campaign, audience), "round")
 
 
 def play_alone(
     campaign: Campaign, declaration: Declaration, dice: Dice, audience: Addressing = USUAL
 ) -> list[Entry]:
-    """Resolve one exchange outside the turn order, and any follow-up roll that isn't an attack."""
+    """Resolve one turn outside the turn order, with every roll that follows but a counter. It never waits."""
     with campaign.action("Roll an exchange"):
-        step = _resolve(campaign, declaration, dice)
-        entries = [_record(campaign, step, audience, dice.typed)]
-        while step.then and not step.then.is_attack and _can_follow(campaign, step.then):
+        table, entries = _as_table(dice), list[Entry]()
+        following: Declaration | None = declaration
+        while following:
             if len(entries) > _LONGEST_CHAIN:
                 raise UserError(
                     f"That was still going after {_LONGEST_CHAIN} moves in a row, so it was stopped."
                 )
-            more = SeededDice() if isinstance(dice, TypedDice) and not dice.left else dice
-            step = _resolve(campaign, step.then, more)
-            entries.append(_record(campaign, step, audience, more.typed))
-        dice.finish()
+            try:
+                step = _resolve(campaign, following, table)
+            except Awaited as awaited:
+                call, name = awaited.call, campaign.characters[awaited.call.who].name
+                raise UserError(
+                    f"Too few dice: {name} has yet to throw {call.notation}, for {call.what}."
+                ) from None
+            entries.append(_record(campaign, step, audience, any(one.typed for one in table.throws)))
+            table.source = table.source.unless_spent()
+            following = (
+                step.then
+                if step.then and not step.then.is_attack and _can_follow(campaign, step.then)
+                else None
+            )
+        table.finish()
     return entries
 
 

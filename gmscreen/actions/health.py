@@ -29,7 +29,13 @@ def _record(
 
 
 def adjust(
-    campaign: Campaign, who: CharacterId, amount: int, track: str = "", dice: str = "", reason: str = ""
+    campaign: Campaign,
+    who: CharacterId,
+    amount: int,
+    track: str = "",
+    dice: str = "",
+    reason: str = "",
+    is_exact: bool = False,
 ) -> None:
     """Add to a track, or take from it. With no `track`, a positive amount hurts and a negative one heals."""
     if not 0 < abs(amount) <= MAX_AMOUNT:
@@ -50,7 +56,7 @@ def adjust(
                 raise UserError(
                     f"{character.name} has {f'no {name}' if track else 'nothing'} to lose or heal."
                 )
-            amount = -min(held, -amount if track else sheets.healing(character, -amount))
+            amount = -min(held, -amount if track or is_exact else sheets.healing(character, -amount))
         elif meter and not (amount := min(amount, max(0, meter.most - held))):
             raise UserError(f"{character.name} is already at {meter}.")
         kind = entry_kinds.Adjusted(who, (Effect(who, stored, amount),), dice, reason)
@@ -81,6 +87,8 @@ def adjust_all(
     faces = " ".join(str(face.value) for face in rolled.faces)
     if faces and rolled.total < 1:
         raise UserError(f"{rolled.expression} came to {rolled.total}, so nothing changes.")
+    if dice:
+        dice.finish()
     with campaign.action("Damage" if sign > 0 else "Heal"):
         refusals = []
         for who in ids:
@@ -133,7 +141,9 @@ def rest(campaign: Campaign) -> None:
     with campaign.action("Rest"):
         away = whereabouts.in_other_scenes(campaign)
         tired = [
-            character for character in campaign.roster() if character.tracks and character.id not in away
+            character
+            for character in campaign.roster()
+            if character.tracks and character.id not in away and not log.is_dead(campaign, character.id)
         ]
         recovery = campaign.game.sheets.recovery
         log.record(campaign, entry_kinds.Rested(recovery([c for c in tired if c.sheet.pc])))

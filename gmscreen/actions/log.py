@@ -103,6 +103,8 @@ def record(
     entry_id, told = campaign.log.next_id(), address(campaign, kind, audience)
     stored = kind.stored()
     result: Result = stored["result"]
+    touched = dict.fromkeys((*(one.who for one in result.effects), *(who for who, _ in result.conditions)))
+    living = [who for who in touched if not is_dead(campaign, who)]
     after = tuple(apply_effect(campaign, effect) for effect in result.effects)
     for effect in result.effects:
         if ended := campaign.game.sheets.ended_by(effect):
@@ -124,7 +126,21 @@ def record(
         **stored,
     )
     _, checked = campaign.log.checked(entry)
-    return store(campaign, with_mentions(campaign, checked))
+    entry = store(campaign, with_mentions(campaign, checked))
+    if not isinstance(kind, entry_kinds.Died):
+        record_deaths(campaign, living, entry)
+    return entry
+
+
+def is_dead(campaign: Campaign, who: CharacterId) -> bool:
+    return campaign.game.sheets.state(campaign.characters[who]) == "dead"
+
+
+def record_deaths(campaign: Campaign, were_living: Iterable[CharacterId], cause: Entry) -> None:
+    """Give each death that an entry has caused an entry of its own, for the same readers."""
+    for who in were_living:
+        if is_dead(campaign, who):
+            record(campaign, entry_kinds.Died(who), cause.audience, encounter=cause.encounter)
 
 
 def note(campaign: Campaign, text: str, audience: Addressing = USUAL, is_scene: bool = False) -> Entry:

@@ -161,7 +161,7 @@ def bring_in(campaign: Campaign, order: Order) -> list[CharacterId]:
             if free and order.number == 1 and not order.dice
             else [one.id for one in generate(campaign, order)]
         )
-        if campaign.characters.party_ids() and not any(member.party for member in encounter.members):
+        if campaign.living_party() and not any(member.party for member in encounter.members):
             encounters.join_party(campaign)
         encounters.join(campaign, ids)
         return ids

@@ -152,6 +152,15 @@ def edit(campaign: Campaign, player_id: PlayerId, run: str = "", **changes: str)
         campaign.players.change(player_id, **changes)
 
 
+def set_own_dice(campaign: Campaign, who: CharacterId, rolls_own: bool) -> None:
+    """Set whether exchanges wait for the dice of a character's player."""
+    with campaign.action("Change who rolls"):
+        character = campaign.characters[who]
+        if not (character.sheet.pc and character.player):
+            raise UserError(f"{character.name} is not a player character, so has no player to roll.")
+        campaign.players.change(character.player, rolls_own=rolls_own)
+
+
 def named(campaign: Campaign, typed: str) -> Player:
     """Find a player by name, or by their character's name or id. "player:Ann" matches only players' names."""
     everyone = campaign.known_players()

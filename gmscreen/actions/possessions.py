@@ -103,7 +103,7 @@ def give(
 
 def party_here(campaign: Campaign, first: CharacterId | None = None) -> list[CharacterId]:
     """Return the player characters who are present, to share a sum, with `first` at their head."""
-    party = campaign.characters.party_ids()
+    party = campaign.living_party()
     absent = whereabouts.absent(campaign, party)
     if not (here := [who for who in party if who not in absent]):
         raise UserError("There are no player characters here to share it.")

@@ -23,4 +23,4 @@ def bring_up_to_date(campaign: Campaign) -> str:
         return ""
     with campaign.action("Update the rulebook", undoable=False):
         adopt_rulebook(campaign, today)
-    return f"This campaign now has today's {title}. Its characters are unchanged."
+    return f"This campaign now has today's {title}. Its characters have lost nothing."

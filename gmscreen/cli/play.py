@@ -7,7 +7,8 @@ from typing import Any, cast
 from gmrules import UserError
 from gmrules.dice import TooCostly
 from gmrules.dice.exact import percent
-from gmrules.dice.sources import dice_from
+from gmrules.dice.sources import TypedDice, dice_from
+from gmrules.dice.table import TableDice
 from gmrules.exchange import Declaration
 from gmrules.game.conflict import Outlook
 from gmrules.games import GAMES
@@ -97,7 +98,20 @@ def forecast_command(arguments: Namespace) -> Output:
 def fight_options(parser: Parser) -> None:
     forecast_options(parser)
     parser.dice_options()
+    parser.add_argument(
+        "--players-dice", metavar="FACES", help="the players' faces or totals; the rest are rolled"
+    )
     parser.reader_option()
+
+
+def _dice(campaign: Campaign, arguments: Namespace) -> TableDice:
+    source = dice_from(arguments.dice, arguments.seed)
+    if arguments.players_dice is None:
+        return TableDice(source)
+    if arguments.dice:
+        raise UserError("--dice gives every die, so it doesn't go with --players-dice.")
+    party = campaign.characters.party_ids()
+    return TableDice(source, TypedDice.read(arguments.players_dice).unused, party, party)
 
 
 def fight_command(arguments: Namespace) -> Output:
@@ -110,17 +124,22 @@ def fight_command(arguments: Namespace) -> Output:
                 for who in declared.involved
                 if campaign.game.sheets.is_out(c := campaign.characters[who])
             ]
-            entries = exchanges.play_alone(
-                campaign, declared, dice_from(arguments.dice, arguments.seed), audience
-            )
+            entries = exchanges.play_alone(campaign, declared, dice := _dice(campaign, arguments), audience)
         warn([f"{name} was already down." for name in down])
+        warn([f"No die of a player's needed {number}." for number in dice.numbers])
+        throws = [
+            {"who": campaign.characters[one.who].name, "faces": one.faces, "typed": one.typed}
+            for one in dice.all_throws
+        ]
         if absent := left_untold(campaign, entries):
             warn([absence_warning(campaign, absent)])
-        text = "\n".join(line.text for line in view_for(campaign, "gm").told(entries))
+        text = "\n".join(
+            line.text for line in view_for(campaign, "gm").told(campaign.log.since(entries[0].id))
+        )
         offer = campaign.game.conflict.offered(entries[-1].result)
     return Output(
         f"{text}\nOn offer: {offer.move}" if offer else text,
-        {"outcome": entries[0].result.outcome, "text": text},
+        {"outcome": entries[0].result.outcome, "text": text, "dice": throws},
     )
 
 

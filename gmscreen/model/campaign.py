@@ -128,6 +128,14 @@ class Campaign:
         """Return the player characters who are in play."""
         return [self.characters[who] for who in self.characters.party_ids()]
 
+    def is_gone(self, who: CharacterId) -> bool:
+        """Return whether a character is dead or retired."""
+        return self.game.sheets.state(self.characters[who]) in ("dead", "retired")
+
+    def living_party(self) -> list[CharacterId]:
+        """Return the player characters who are neither dead nor retired."""
+        return [who for who in self.characters.party_ids() if not self.is_gone(who)]
+
     def characters_of(self, player_id: PlayerId) -> list[AnyCharacter]:
         return [character for character in self.party() if character.player == player_id]
 

@@ -99,7 +99,7 @@ def _of_character(game: AnyGame, one: AnyCharacter) -> Aspects:
     return {
         Changed.ROSTER: (one.name, one.deleted),
         Changed.NAMES: (one.name, one.sheet.pc, alias, one.known, one.known_by, one.deleted),
-        Changed.TURN: game.sheets.is_out(one),
+        Changed.TURN: game.sheets.state(one),
     }
 
 

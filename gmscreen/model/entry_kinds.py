@@ -232,7 +232,7 @@ def _npcs(campaign: Campaign, ids: Iterable[CharacterId]) -> list[CharacterId]:
     return [who for who in ids if not campaign.characters[who].sheet.pc]
 
 
-def _unless_offstage(kind: "Adjusted | ConditionGiven | Recovered", campaign: Campaign) -> Audience:
+def _unless_offstage(kind: "Adjusted | ConditionGiven | Recovered | Died", campaign: Campaign) -> Audience:
     """Keep back what the GM does to an NPC who is not in the encounter."""
     is_offstage = _npcs(campaign, [kind.who]) and not campaign.encounter.member(kind.who)
     return GM_ONLY if is_offstage else those_watching_the_fight(kind, campaign)
@@ -268,6 +268,21 @@ class Recovered(EntryKind, frozen=True):
 
     def condition_ended(self) -> tuple[CharacterId, str]:
         return self.who, self.condition
+
+
+class Died(EntryKind, frozen=True):
+    """A death. It holds the condition only if no other entry caused it."""
+
+    key = "death"
+    who: Who
+    conditions: Annotated[tuple[tuple[CharacterId, Condition], ...], Slot("conditions")] = ()
+    is_recalled = True
+    no_swapping = "Strike this out, and set the right character's state."
+    words = says("Death", "{who} is dead.")
+    correct = nothing_more
+
+    def audience(self, campaign: Campaign) -> Audience:
+        return _unless_offstage(self, campaign)
 
 
 class Advanced(EntryKind, frozen=True):

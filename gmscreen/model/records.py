@@ -5,6 +5,7 @@ from typing import Annotated, Any, Generic, Literal
 from msgspec import Meta, field
 
 from gmrules.character import Condition, Fighter, S
+from gmrules.dice.table import Need, Throw
 from gmrules.exchange import Result
 from gmrules.ids import CharacterId, EntryId
 from gmrules.matching import fold
@@ -29,6 +30,7 @@ Style = Literal["plain", "letter", "parchment", "postcard", "note", "typed", "cl
 # Words in a text, each with the disguised character that they named when it was written.
 Mentions = tuple[tuple[str, CharacterId], ...]
 Pair = tuple[CharacterId, CharacterId]
+Then = Literal["", "foes", "round"]  # after an exchange, the foes play on, or the round ends
 
 
 def least(*levels: Known) -> Known:
@@ -127,6 +129,7 @@ class Player(Value, frozen=True):
     address: Name = ""
     standing_orders: Text = ""
     merged: tuple[PlayerId, ...] = ()  # other records that turned out to be this same person
+    rolls_own: bool | None = None  # exchanges wait for their dice; None until the GM has been asked
 
     @property
     def ids(self) -> tuple[PlayerId, ...]:
@@ -142,6 +145,16 @@ class Member(Value, frozen=True):
     band: Annotated[int, Meta(ge=0)] = 0  # an index into the game's distance bands
     target: CharacterId | None = None
     initiative: int | None = None
+    kept: dict[str, str] = field(default_factory=dict)  # of their last attack, such as its weapon
+
+
+class AwaitedDie(Value, frozen=True):
+    """A throw that a player has yet to call out."""
+
+    who: CharacterId
+    what: str
+    notation: str
+    need: Need = Need()
 
 
 class Pending(Value, frozen=True):
@@ -154,6 +167,11 @@ class Pending(Value, frozen=True):
     result: Result | None = None
     faces: tuple[int, ...] = ()
     typed: bool = False  # the faces are those of real dice
+    throws: tuple[Throw, ...] = ()  # so far
+    die: AwaitedDie | None = None
+    has_begun: bool = True  # or else nothing has happened yet, and calling it off costs no turn
+    queue: tuple[dict[str, Any], ...] = ()  # others' rolls, to follow it
+    then: Then = ""
 
 
 class Encounter(Value, frozen=True):
@@ -167,6 +185,7 @@ class Encounter(Value, frozen=True):
     acted: tuple[CharacterId, ...] = ()
     pairs: tuple[Pair, ...] = ()
     pending: Pending | None = None
+    morale: tuple[int, ...] = ()  # the game's reasons for a test of morale that have been dealt with
 
     def member(self, who: CharacterId | None) -> Member | None:
         return next((member for member in self.members if member.who == who), None)

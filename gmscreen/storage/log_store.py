@@ -179,6 +179,10 @@ class LogStore(RecordCodec[EntryId, E]):
         own = select(_involved.entry).where(_involved.who == who)
         return self._where(schema.ENTRY_KIND.in_([kind]), _columns.id.in_(own), _STILL_COUNTS)
 
+    def since(self, first: int) -> list[E]:
+        """Return the entries that were added from this id on."""
+        return [self[EntryId(number)] for number in range(first, self.last_id() + 1)]
+
     def last_id(self) -> int:
         return int(self._database.run(select(func.coalesce(func.max(_columns.id), 0)))[0][0])
 

@@ -7,9 +7,11 @@ from gmrules.errors import UserError
 from gmscreen.model.book.live_text import dice_blocks
 from gmscreen.transfer.adventure.manuscript import HTML, WORD
 from gmscreen.transfer.incoming import HEADING, Incoming, sentences_in
-from gmscreen.transfer.rosters.roster_reader import has_foreign_stats
+from gmscreen.transfer.rosters.roster_reader import has_foreign_stats, matched
 
+_MOSTLY = 0.6
 _LONGEST_SHEET = 6_000  # characters
+_NAMES_A_DIE = re.compile(r"\b\d?[dD]\d")
 
 
 class Claim(Enum):
@@ -37,15 +39,18 @@ def is_a_document(file: Incoming) -> bool:
 def _is_mostly_dice_tables(file: Incoming) -> bool:
     """Return whether dice tables take up most of a text that has no rooms and no creatures."""
     others = [line for line in file.lines if line.strip() and not HEADING.match(line)]
-    if file.lines_of_dice_tables * 2 <= len(others) or file.rooms:
+    if file.rooms or file.creatures:
+        return False
+    if not file.lines_of_dice_tables:  # it may have some that only the reader of tables can follow
+        rolled = (one for one in file.tables if one.is_keyed) if _NAMES_A_DIE.search(file.markdown) else ()
+        return sum(len(one.lines) for one in rolled) > len(others) * _MOSTLY
+    if file.lines_of_dice_tables <= len(others) * _MOSTLY:
         return False
     if file.markdown != file.source.text and any(line.endswith(".") for line in others):
         return False  # in plain text, only an adventure's reader tells a sentence from a title
     # After the first, which may introduce them, a heading with prose and no table is a part of an adventure.
     sections = re.split(rf"(?m)^{HEADING.pattern}.*", file.markdown)[2:]
-    if any(sentences_in(one.split("\n")) and not dice_blocks(one) for one in sections):
-        return False
-    return not file.creatures
+    return not any(sentences_in(one.split("\n")) and not dice_blocks(one) for one in sections)
 
 
 def _is_one_character(file: Incoming) -> bool:
@@ -74,7 +79,7 @@ def roster(file: Incoming) -> Claim:
         return Claim.NO
     known = {own for own, heading in zip(found.fields, found.headings, strict=True) if own and heading}
     has_stats = known & {*game.stat_names, *game.fields.own_fields(), "player"}
-    has_names = any("name" in heading.lower() for heading in found.headings)
+    has_names = "name" in matched(game, found.headings)
     if file.headings > 1 and not has_names:  # its tables may be anything
         return Claim.MAYBE
     if found.whole or has_stats or has_foreign_stats(game, found):
@@ -100,18 +105,25 @@ def character(file: Incoming) -> Claim:
 
 
 def creatures(file: Incoming) -> Claim:
-    return claim(file.creatures[1:], file.creatures)
+    is_an_entry = file.creatures and file.headings == 1 and file.markdown == file.source.text
+    return claim(file.creatures[1:] or is_an_entry, file.creatures)
 
 
 def _has_a_die(file: Incoming) -> bool:
-    return any(table.is_keyed for table in file.tables)
+    """Return whether a table has rolls or weights. In a wide sheet, numbers far along may be anything."""
+    roles = (table.columns.roles if table.columns else [] for table in file.tables if table.is_keyed)
+    return any(not own[3:] or own[0] == "roll" for own in roles)
 
 
 def tables(file: Incoming) -> Claim:
     """A plain list could be anything. It is sure with a die, weights, or several titled lists."""
-    is_sure = _has_a_die(file) or file.tables[1:] or (file.tables and file.suffix == ".json")
+    is_sure = (
+        _has_a_die(file)
+        or (file.tables[1:] and file.is_running_text)
+        or (file.tables and file.suffix == ".json")
+    )
     # Numbered sentences, with no die named, may be rooms.
     rows = [row.text for one in file.tables for row in one.table.rows[:50]]
-    may_be_rooms = file.is_running_text and not re.search(r"\b\d?[dD]\d", file.markdown[:5_000])
+    may_be_rooms = file.is_running_text and not _NAMES_A_DIE.search(file.markdown)
     may_be_rooms = may_be_rooms and sentences_in(rows) > len(rows) and not file.lines_of_dice_tables
     return claim(is_sure and not file.creatures and not may_be_rooms, file.tables)

@@ -7,7 +7,8 @@ from typing import Literal
 from msgspec.structs import replace
 
 from gmrules import UserError, belongings
-from gmrules.character import DAMAGE, Description, PlayAid, Section, section
+from gmrules.character import DAMAGE, STATE_CONDITIONS, Description, PlayAid, Section, section
+from gmrules.dice.table import Need
 from gmrules.hidden_text import with_bars_around, without_comments
 from gmrules.ids import CharacterId
 from gmrules.npcs import covers
@@ -23,7 +24,13 @@ from gmscreen.model.ids import PageId, PlayerId
 from gmscreen.model.records import AnyCharacter, Entry, Handout, Rewrite
 from gmscreen.visibility import fog, journal
 from gmscreen.visibility.narration import faces_shown, narrate
-from gmscreen.visibility.perception import as_perceived, belongings_known, conditions_known, health_word
+from gmscreen.visibility.perception import (
+    as_perceived,
+    belongings_known,
+    conditions_known,
+    health_word,
+    state_known,
+)
 from gmscreen.visibility.readers import PlayerReader, PublicReader, Reader
 from gmscreen.visibility.views import (
     Card,
@@ -104,13 +111,16 @@ class View:
         return list(islice(self.told(self._campaign.log.newest_first()), count))[::-1]
 
     def _state(self, character: AnyCharacter) -> str:
-        vitals = self._game.sheets.vitals(character)
         health = [health_word(self._reader, character)]
         if self._reader.may_read_sheet(character):
             numbers = self._game.wording.health_words(character)
-            health = [vitals.word, numbers] if vitals.down else [numbers]
+            health = [*health, numbers] if health[0] in STATE_CONDITIONS else [numbers]
         if self.is_gm:
-            conditions = [f"{one.text} (secret)" if one.secret else one.text for one in character.conditions]
+            conditions = [
+                f"{one.text} (secret)" if one.secret else one.text
+                for one in character.conditions
+                if one.text not in health
+            ]
         else:
             conditions = conditions_known(self._reader, character)
         return ", ".join((*health, *conditions))
@@ -186,7 +196,12 @@ class View:
 
     def company(self, lines: Iterable[Line]) -> list[Combatant]:
         """Return whom to show outside a fight: the readers' own characters, and any others in `lines`."""
-        own = [one.id for one in self._party() if self._reader.may_read_sheet(one)]
+        party = (one for one in self._party() if self._reader.may_read_sheet(one))
+        own = [
+            one.id
+            for one in party
+            if state_known(self._reader, as_perceived(self._reader, one)) not in ("dead", "retired")
+        ]
         everyone = (self._campaign.characters[who] for who in dict.fromkeys(own) | self._met_in(lines))
         return [self._combatant(as_perceived(self._reader, character)) for character in everyone]
 
@@ -220,6 +235,22 @@ class View:
         if not combatants:
             return None
         return Stage(turn_order.clock_words(self._campaign, encounter), tuple(combatants))
+
+    def awaited_die(self) -> str:
+        """Return the call for the die that the table waits for, with what it needs if that is no secret."""
+        encounter, characters = self._reader.encounter(), self._campaign.characters
+        pending = encounter.pending if encounter else None
+        if not (pending and (die := pending.die)):
+            return ""
+        need = die.need
+        if not self.is_gm:
+            if not (self._reader.admits(pending.audience) and self._reader.sees(characters[die.who])):
+                return ""
+            betrayed = [characters[who] for who in need.betrays]
+            is_open = all(self._reader.knows_numbers(one) and not one.has_secret_modifier for one in betrayed)
+            need = need if is_open and not need.is_the_gms else Need()
+        call = joined(", ", self.words(die.what), die.notation, need.words and f"needs {need.words}")
+        return f"{self._title(characters[die.who])}: {call}"
 
     def profile(self, character: AnyCharacter, medium: Medium = "screen") -> Profile:
         character = as_perceived(self._reader, character)

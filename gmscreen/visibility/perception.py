@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from gmrules import belongings
-from gmrules.character import Condition
+from gmrules.character import STATE_CONDITIONS, Condition, State
 from gmscreen.model import entry_kinds
 from gmscreen.model.records import AnyCharacter, Entry
 from gmscreen.visibility.readers import Reader
@@ -20,14 +20,21 @@ def _known(reader: Reader, character: AnyCharacter) -> Iterator[tuple[Condition,
 
 
 def conditions_known(reader: Reader, character: AnyCharacter) -> list[str]:
-    return [reader.words(condition.text, source) for condition, source in _known(reader, character)]
+    """Return the conditions that a reader knows of, but for one that only names the character's state."""
+    known = _known(reader, character)
+    return [reader.words(one.text, source) for one, source in known if one.text not in STATE_CONDITIONS]
+
+
+def state_known(reader: Reader, character: AnyCharacter) -> State:
+    known = tuple(condition for condition, _ in _known(reader, character))
+    return reader.game.sheets.state(replace(character, conditions=known))
 
 
 def health_word(reader: Reader, character: AnyCharacter) -> str:
-    """Return a word for a character's health: "down" if known to be out for good, even with no wound."""
-    if any(condition.out and not condition.until for condition, _ in _known(reader, character)):
-        return "down"
-    return reader.game.sheets.vitals(character).word
+    """Return a word for a character's health, or for their state if they are known to be out for good."""
+    lasting = tuple(one for one in character.conditions if not one.until or one.text in STATE_CONDITIONS)
+    state = state_known(reader, replace(character, conditions=lasting))
+    return reader.game.sheets.vitals(character).word if state == "up" else state
 
 
 def as_perceived(

@@ -58,7 +58,8 @@ def things(tracks: Mapping[str, int]) -> list[str]:
 
 
 def _key(track: str) -> str:
-    return singular(fold(track.removeprefix(THING)))
+    name = fold(track.removeprefix(THING))
+    return f"{name[0]}p" if OTHER_COINS.fullmatch(name) else singular(name)
 
 
 def held_as(track: str, tracks: Mapping[str, int]) -> str:

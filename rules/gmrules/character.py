@@ -1,8 +1,8 @@
 """What characters of every game have in common."""
 
 import re
-from collections.abc import Mapping
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Collection, Mapping
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import field
 
@@ -59,6 +59,30 @@ class Condition(Value, frozen=True):
         """The condition in the form that `read` parses, for the GM's eyes."""
         words = f"!{self.text}" if self.secret else self.text
         return f"{words} {self.modifier:+}" if self.modifier else words
+
+
+State = Literal["up", "down", "fled", "dead", "retired"]
+# Each state's mark, so that colour is never the only sign of it.
+STATE_MARKS: dict[State, str] = {"up": "", "down": "↓", "fled": "→", "dead": "†", "retired": "○"}
+# The condition that puts a character in each state.
+STATE_CONDITIONS: dict[State, Condition] = {
+    "dead": Condition("dead", out=True),
+    "retired": Condition("retired", out=True),
+    "fled": Condition("fled", out=True),
+    "down": Condition("down", out=True),
+}
+_DESTROYED = "destroyed"  # as a spirit dies
+
+
+def state_by(conditions: Collection[Condition]) -> State:
+    """Return the state that some conditions put a character in, whatever their health."""
+    held = {"down" if one.out else "" for one in conditions}
+    held |= {"dead" if one.text == _DESTROYED and one.out else one.text.casefold() for one in conditions}
+    return next((state for state in STATE_CONDITIONS if state in held), "up")
+
+
+def state_words(state: State) -> str:
+    return f"{STATE_MARKS[state]} {state}"
 
 
 class Fighter(Value, Generic[S], frozen=True):

@@ -26,6 +26,11 @@ class Declaration(Value, frozen=True, kw_only=True):
         return True
 
     @property
+    def is_further_attack(self) -> bool:
+        """Whether this is a fighter's second or later attack of one turn, which follows with no pause."""
+        return False
+
+    @property
     def involved(self) -> tuple[CharacterId, ...]:
         return (self.attacker,) if self.defender is None else (self.attacker, self.defender)
 

@@ -14,7 +14,7 @@ from gmrules.plurals import is_plural
 from gmrules.values import Value
 
 MAX_ITEMS = 100
-_AND = re.compile(r"(?i)(?:^| )(?:and|&|plus) (?![^()]*\))")
+_AND = re.compile(r"(?i)(?:^| )(?:and|&|plus|(?<=[a-z] )\+) (?![^()]*\))")
 _DICE_FIRST = re.compile(r"(?i)\d{0,2}d\d{1,3}(?: ?[-+*x×] ?\d{1,4})?(?= ?[a-z£$])")
 _RANGE = re.compile(r"^(\d{1,6}) ?[-–—] ?(\d{1,6})(?= ?[a-z£$])(?! ?(?:ft|feet|foot)\b)")
 _THOUSANDS = re.compile(r"(?i)^([£$]?)(\d{1,4}(?:\.\d{1,3})?)k\b")

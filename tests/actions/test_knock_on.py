@@ -88,4 +88,4 @@ def test_the_destroyed_are_not_called_unhurt(duel):
     for _ in range(3):
         spirit_round(duel)
     view = view_for(duel, ANN)
-    assert (view.cards()[0].state, view.stage().combatants[2].health) == ("down, destroyed", "down")
+    assert (view.cards()[0].state, view.stage().combatants[2].health) == ("dead, destroyed", "dead")

@@ -78,6 +78,9 @@ def test_the_party_shares_a_sum_to_the_last_coin(cli, refusal, new_file):
     ("what", "expected"),
     [
         ("500 gp ruby", {"has:ruby (worth 500 gp)": 1}),
+        ("1,000gp + 200gp ring", {"money": 1000, "has:ring (worth 200gp)": 1}),
+        ("2d6 + 1 gp + map", {"money": 9, "has:map": 1}),
+        ("10 sp, 5 silver pieces", {"has:sp": 15}),
         ("1 200 gp", {"money": 1200}),
         ("1.5k gp", {"money": 1500}),
         ("two hundred and fifty gp", {"money": 250}),

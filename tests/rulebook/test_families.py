@@ -242,7 +242,7 @@ def test_bold_overcoming_invoking_and_setting_up():
 def test_a_game_is_complete(name):
     game, text = shipped(name), shipped_rulebook(name)
     assert game.title == FAMILIES[name] and warnings(game) == []
-    assert len(list(filter(None, text[text.index("[stats]") : text.index("[[kinds]]")].splitlines()))) < 80
+    assert len(list(filter(None, text[text.index("[stats]") : text.index("[[kinds]]")].splitlines()))) < 90
     foes = [read_stat_line(game, line).sheet for line in game.definition.templates]
     made = [game.generator.generate(Request(pc=seed < 10), Randomness(seed)) for seed in range(20)]
     assert len({foe.name for foe in foes}) == 12 and not any(map(game.faults, foes + made))
@@ -291,14 +291,14 @@ def test_a_game_prints_and_its_roster_comes_back(name, cli, tmp_path):
             "Bog Ape: AC 6 [13], HD 4* (18hp), Att [2 × claw (1d4), 1 × bite (2d6)] or roar, THAC0 16 [+3], "
             "MV 90’ (30’), SV D10 W11, ML 7, AL Neutral, XP 125",
             {"ac": 13, "hd": 4, "hp": 18, "thac0": 16, "morale": 7},
-            ["Neutral", "Death 10", "Wands 11", "2 × claw (d4)", "bite (2d6)", "roar"],
+            ["Neutral", "Death 10", "Wands 11", "claw (d4, 2 attacks)", "bite (2d6, 1 attack)", "roar"],
             "MV 90’ (30’), XP 125",
         ),
         (
             POLE,
             "Bog Ape (AC 6, HD 2+1, #AT 2, D 1-6/2-8, ML 8)",
             {"ac": 6, "hp": 10, "thac0": 18},  # two d8 come to 9 on average
-            ["blow (d6)", "blow (2d4)"],
+            ["blow (d6, 1 attack)", "blow (2d4, 1 attack)"],
             "HD 2+1, #AT 2",
         ),
         (POLE, "Bog Ape: AC 7, HD 1-1", {"hd": 1, "hp": 3}, [], "HD 1-1"),

@@ -33,6 +33,8 @@ def saved(tmp_path):
         ("weather.csv", "1-2,Rain\n3-4,Fog\n5-6,Sun\n", "tables"),
         ("folk.csv", "d4,Name\n1,Ann\n2,Bo\n3,Cy\n4,Di\n", "tables"),
         ("lists.md", "# Lists\n## Weather\n1. Rain\n2. Sun\n## Finds\n- A key\n- A cup\n", "tables"),
+        ("foes.md", "# Foes\n## Cave (d4)\n1:Bat(1d8)\n2:Rat(1d8)\n3:Eel(1d6)\n4:Imp(1d4)\n", "tables"),
+        ("rat.md", "# Rat\n\n2 HP, 6 STR, 12 DEX, 4 WIL, bite (d4)\n\n- Squeaks.\n", "creatures"),
         ("foes.txt", STAT_LINES, "creatures"),
         ("beasts.md", "# Beasts\n## Rat\n2 HP, 6 STR\n- Bites.\n## Eel\n3 HP, 9 STR\n", "adventure"),
         ("mill.md", "# Mill\n\n## 1. Yard\n\nMud.\n\n## 2. Loft\n\nDust.\n", "adventure"),
@@ -52,6 +54,7 @@ def test_a_clear_file_has_one_importer(new_campaign, saved, name, text, kind):
     ("text", "choice"),
     [
         ("Ann\nBo\nCy\n", "roster"),
+        ("place_name,view\nMill,Damp\nFord,Wet\n", "tables"),
         ("The miller is afraid of his own cellar, and will not say why.\n", "adventure"),
         (STAT_LINES.partition("\n")[0], "creatures"),
         (
@@ -149,3 +152,8 @@ def test_a_web_page_is_read_as_it_declares_and_its_text_stays_text(cli, path, sa
     cli("import", "-c", path, saved("a.html", page.encode("iso-8859-2")))
     text = cli("page", "-c", path, "Młyn")["text"]
     assert all(part in text for part in ("Źdźbło", "\\> no quote", "\\# no heading", "](picture:"))
+
+
+def test_a_table_with_no_header_takes_its_die_from_the_heading_above(cli, path, saved):
+    text = "# Thief\n\n## Your last job? Roll 1d2:\n\n| | |\n|-|-|\n| **1** | A bank |\n| **2** | A barge |\n"
+    assert len(cli("import", "-c", path, saved("a.md", text), "--as", "adventure")["tables"]) == 1

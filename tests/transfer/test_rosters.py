@@ -126,7 +126,8 @@ def test_a_cell_edited_after_export_counts(runes, new_campaign, tmp_path):
 def test_what_list_prints_can_be_imported(cli, new_file, tmp_path, game):
     listed = cli("list", "-c", new_file(game, example=True))
     (tmp_path / "r.json").write_text(json.dumps(listed))
-    assert cli("import", "-c", new_file(game), tmp_path / "r.json") == listed
+    fresh = {"state": "up", "conditions": []}
+    assert cli("import", "-c", new_file(game), tmp_path / "r.json") == [one | fresh for one in listed]
 
 
 def test_a_pack_carries_house_content(runes, new_campaign, tmp_path):

@@ -41,7 +41,7 @@ def test_a_dawn_guard_evening(qtbot, launch, new_file, file_dialog, tmp_path):
         ["91/216", "65/216"],
         ["35/216", "25/216"],
     ]
-    wait_until(lambda: "50%, Thug Bill 37%, both down 13%" in exchange.outlook.text())
+    wait_until(lambda: "50%, Thug Bill wins 37%, both down 13%" in exchange.outlook.text())
     press("Ctrl+J")
     enter("3 4 6 6")
     assert exchange.card.title.text() == "Last roll: Hit" and exchange.card.faces.groups == [(3, 4), (6, 6)]
@@ -95,7 +95,7 @@ def test_a_glorantha_evening(qtbot, launch, new_file, file_dialog, tmp_path):
         damage(window.campaign, foe),
     ) == (3, 4)
     conditions = panel(window, "combat").table.cell(1, 3)
-    assert conditions.text() == "beaten" and "Iron allergy" in conditions.toolTip()
+    assert conditions.text() == "↓ beaten" and "Iron allergy" in conditions.toolTip()
     choose(exchange.aftermath, "Fights on")
     pick(exchange.mode, "Cast a spell")
     click(exchange.roll_button)

@@ -40,10 +40,11 @@ class Band(NamedTuple):
         return f"{self.number}|{self.template.replace('|', ' ')}"
 
 
-def _die_of_table(lines: list[str]) -> str | None:
+def _die_of_table(lines: list[str], above: str) -> str | None:
+    """Return the die that a table's first heading names, or if that is blank the line above; or None."""
     first_cells = [cells_of(line.lstrip("> "))[0] for line in lines]
     is_keyed = sum(bool(_KEY.fullmatch(cell)) for cell in first_cells[2:]) * 2 > len(lines) - 2 > 1
-    if die := re.search(rf"(?<![^\W_]){_DIE}(?![^\W_])", first_cells[0]):
+    if die := re.search(rf"(?<![^\W_]){_DIE}(?![^\W_])", first_cells[0].strip() or above):
         return die[0] if is_keyed else None
     return "" if is_keyed and re.search(r"(?i)\b(roll|die|dice)\b", first_cells[0]) else None
 
@@ -54,11 +55,14 @@ def dice_blocks(text: str, title: str = "") -> list[DiceBlock]:
     lines, found = text.split("\n"), []
     for token in parsed(text) if re.search(r"(?i)d[\d%]|roll|die|dice", title + text) else ():
         start, stop = token.map or (0, 0)
-        if token.type == "table_open" and (die := _die_of_table(lines[start:stop])) is not None:
+        above = [line for line in (title, *lines[max(0, start - 4) : start])[-4:] if line.strip()]
+        if (
+            token.type == "table_open"
+            and (die := _die_of_table(lines[start:stop], "".join(above[-1:]))) is not None
+        ):
             found.append(DiceBlock(start, stop, die))
         elif token.type == "ordered_list_open" and not token.level:
             items = sum(line[:1].isdecimal() for line in lines[start:stop])
-            above = [line for line in (title, *lines[max(0, start - 4) : start])[-4:] if line.strip()]
             if items > 1 and (named := re.search(rf"(?<!\w)1?[dD]{items}\b", " ".join(above[-2:]))):
                 found.append(DiceBlock(start, stop, named[0]))
     return found

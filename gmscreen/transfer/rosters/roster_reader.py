@@ -58,7 +58,7 @@ _HEADINGS = {
 TO_NOTES, IGNORED = "", "ignored"
 _COMMENT = re.compile(r'\s*"?(?:#(?!"? *[,;\t|] *"?\w)|//)')  # but "#" may head a column of numbers
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|average):?")
-_WORKED_OUT = ("id", "points", "faults", "derived")
+_WORKED_OUT = ("id", "points", "faults", "derived", "state", "conditions")
 
 
 class Exported(Value, frozen=True):
@@ -115,7 +115,7 @@ def _header_among(game: AnyGame, source: Source, rows: list[GridRow]) -> GridRow
         return chosen
 
     def fit(row: GridRow) -> tuple[bool, int]:
-        fields = _matched(game, row.cells)
+        fields = matched(game, row.cells)
         return "name" in fields, sum(map(bool, fields))
 
     best = max(rows[:50], key=fit)
@@ -128,7 +128,7 @@ def _header_among(game: AnyGame, source: Source, rows: list[GridRow]) -> GridRow
 def _fields(game: AnyGame, source: Source, headings: list[str]) -> list[str]:
     if chosen := source.choices.columns.get(None):
         return [*chosen, *[TO_NOTES] * len(headings)][: len(headings)]
-    fields = _matched(game, headings)
+    fields = matched(game, headings)
     free = [column for column, own in enumerate(fields) if own == TO_NOTES]
     if "name" not in fields and free:
         column = next((c for c in free if "name" in words_of(headings[c][:100])), free[0])
@@ -167,7 +167,7 @@ def _is_comment(source: Source, line: int) -> bool:
 
 
 def _has_a_header(game: AnyGame, rows: list[GridRow]) -> bool:
-    return any(row.cells[1:] and "name" in _matched(game, row.cells) for row in rows[:50])
+    return any(row.cells[1:] and "name" in matched(game, row.cells) for row in rows[:50])
 
 
 def _with_inert_comments(source: Source, text: str) -> str:
@@ -206,7 +206,7 @@ def _from_rows(game: AnyGame, source: Source, rows: list[GridRow]) -> Roster:
 
 def _from_sheets(game: AnyGame, source: Source, sheets: list[sources.Sheet]) -> Roster:
     """Combine a workbook's sheets that have a Name column into one roster. Their headings must match."""
-    named = [one for one in sheets if any("name" in _matched(game, row.cells) for row in one.rows[:50])]
+    named = [one for one in sheets if any("name" in matched(game, row.cells) for row in one.rows[:50])]
     first, *others = (_from_rows(game, source, sheet.rows) for sheet in named or sheets[:1])
     for other, sheet in zip(others, named[1:], strict=True):
         if other.headings != first.headings:
@@ -240,7 +240,7 @@ def _opens_with_comments_and_header(game: AnyGame, source: Source) -> bool:
     if first is None or first == filled[0]:
         return False
     cells = re.split(f"[{grids.DELIMITERS}]", source.lines[first - 1])
-    return "name" in (fields := _matched(game, cells)) and sum(map(bool, fields)) > 1
+    return "name" in (fields := matched(game, cells)) and sum(map(bool, fields)) > 1
 
 
 def _as_typed(game: AnyGame, source: Source, may_create: bool) -> Roster | None:
@@ -319,7 +319,7 @@ def fields_by_heading(game: AnyGame) -> dict[str, str]:
     }
 
 
-def _matched(game: AnyGame, headings: list[str]) -> list[str]:
+def matched(game: AnyGame, headings: list[str]) -> list[str]:
     by_heading = fields_by_heading(game)
 
     def field_for(heading: str) -> str:

@@ -1,5 +1,6 @@
 """What the stat block and the full sheet share: editing the selected character, field by field."""
 
+from collections.abc import Mapping
 from functools import partial
 from math import ceil
 from typing import Any
@@ -34,6 +35,8 @@ def character_binder(panel: Panel) -> Binder[Any]:
 
 
 def points_words(game: AnyGame, sheet: Sheet) -> str:
+    if not sheet.pc:
+        return ""
     spent = game.points(sheet)
     budget = game.sheets.budget(sheet)
     if budget is None:
@@ -51,6 +54,7 @@ class StatRow(QWidget):
         self._game = game
         self._binder = binder
         self.boxes: dict[str, NumberBox] = {}
+        self.now: dict[str, Label] = {}
         self._titles: dict[str, Label] = {}
         self._cells: dict[str, QWidget] = {}
         layout, count = QGridLayout(self), len(game.stat_names)
@@ -66,7 +70,10 @@ class StatRow(QWidget):
             box.valueChanged.connect(partial(self._edited, key))
             self._titles[key] = Label(name, "muted")
             self._titles[key].setAlignment(Qt.AlignmentFlag.AlignCenter)
-            self._cells[key] = boxed(cell := column(self._titles[key], box))
+            self.now[key] = Label(look="large")
+            self.now[key].setAlignment(Qt.AlignmentFlag.AlignCenter)
+            self.now[key].hide()
+            self._cells[key] = boxed(cell := column(self._titles[key], box, self.now[key]))
             cell.setSpacing(0)
             layout.addWidget(self._cells[key], *divmod(place, across))
         if count < _FEWEST_ACROSS:
@@ -79,10 +86,17 @@ class StatRow(QWidget):
             typing=True,
         )
 
-    def show_sheet(self, sheet: Sheet, faulty: set[str]) -> None:
+    def show_sheet(self, sheet: Sheet, faulty: set[str], now: Mapping[str, int] = {}) -> None:
+        """Show the stats to edit. One that wounds or gear have changed shows as it is `now` instead."""
         in_play = self._game.sheets.stats_in_play(sheet)
         for key, name in self._game.stat_names.items():
             self.boxes[key].show_value(sheet.stats[key])
+            differs = now.get(key, sheet.stats[key]) != sheet.stats[key] and not self.boxes[key].hasFocus()
+            self.boxes[key].setVisible(not differs)
+            self.now[key].setVisible(differs)
+            if differs:
+                self.now[key].setText(str(now[key]))
+                self.now[key].setToolTip(f"The Sheet has {sheet.stats[key]}")
             self._cells[key].setVisible(key in in_play)
             self._titles[key].setText(f"{name}!" if key in faulty else name)
             set_look(self._titles[key], "fault" if key in faulty else "muted")

@@ -61,7 +61,12 @@ class DuelOdds(QTimer):
 
     def _show(self, names: list[str], outlook: Outlook) -> None:
         duel = {ending: chance for ending, chance in outlook.get("duel", {}).items() if chance}
-        titles = {"first": names[0], "second": names[-1], "both": "both down", "neither": "no end"}
+        titles = {
+            "first": f"{names[0]} wins",
+            "second": f"{names[-1]} wins",
+            "both": "both down",
+            "neither": "no end",
+        }
         if "duel_simulated" in outlook:
             titles["neither"] = "still going when it stopped"
         most = 0.999 if len(duel) > 1 else 1  # a float can round to 1 while another ending is possible

@@ -5,7 +5,7 @@ from functools import partial
 from string import ascii_lowercase
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QMenu, QWidget
 
@@ -13,15 +13,16 @@ from gmrules import UserError
 from gmrules.dice.sources import Dice, dice_from
 from gmrules.exchange import Declaration
 from gmrules.ids import CharacterId
-from gmscreen.actions import exchanges
+from gmrules.text import joined
+from gmscreen.actions import exchanges, table_dice
 from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.changes import Changes
-from gmscreen.model.records import GM_ONLY, AnyCharacter, Entry
+from gmscreen.model.records import GM_ONLY, AnyCharacter, AwaitedDie, Entry
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.duel_odds import DuelOdds
 from gmscreen.ui.forms.last_exchange import LastExchange
-from gmscreen.ui.widgets.buttons import Act, add_item, button, check, more_button
+from gmscreen.ui.widgets.buttons import Act, add_item, button, check, more_button, on_keys
 from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
 from gmscreen.ui.widgets.labels import Caption, Notice
 from gmscreen.ui.widgets.layout import row
@@ -60,6 +61,9 @@ class ExchangeBase(QWidget):
     A game supplies `declaration`, `show_state` and `rulings`, and lays the parts out.
     """
 
+    dice_typed = Signal(list)  # for these characters
+    compact_changed = Signal(bool)  # whether it has no table that could use more room
+
     def __init__(self, panel: Panel) -> None:
         super().__init__()
         self.panel = panel
@@ -69,7 +73,8 @@ class ExchangeBase(QWidget):
         self.attacker = Choice[CharacterId]("Attacker", picked=self.pair_picked, letters=12)
         self.defender = Choice[CharacterId]("Defender", picked=self.pair_picked, letters=12)
         self.dice = _DiceBox(roll=self.roll, pick=self.pick, step_target=self.step_target)
-        self.roll_button = button("Roll", self.roll, look="primary", name="Roll the exchange")
+        self.roll_button = button("Roll", self._roll_clicked, look="primary", name="Roll the exchange")
+        on_keys(self.dice, "Ctrl+Return Ctrl+Enter", self.roll_for_them)
         self.secret = self.switch("GM only")
         self.more = more_button("Overrule the dice, roll in secret, and more", self.fill_menu)
         self.card = LastExchange()
@@ -175,6 +180,11 @@ class ExchangeBase(QWidget):
         """Return whether the encounter has no party, and so no sides, so that anyone may be the target."""
         return not any(member.party for member in self.campaign.encounter.members)
 
+    def kept_by(self, who: CharacterId | None) -> dict[str, str]:
+        """Return what a fighter's turn starts from, such as their last weapon."""
+        member = self.campaign.encounter.member(who)
+        return member.kept if member else {}
+
     def pair(self, may_be_one: bool = False) -> tuple[CharacterId, CharacterId]:
         first, second = self.attacker.value, self.defender.value
         if first is not None and second is None:
@@ -189,7 +199,7 @@ class ExchangeBase(QWidget):
 
     def _at_hand(self) -> list[CharacterId]:
         characters = self.campaign.characters
-        return [*characters.party_ids(), *(one.id for one in characters.newest_npcs(_NEWEST))]
+        return [*self.campaign.living_party(), *(one.id for one in characters.newest_npcs(_NEWEST))]
 
     def _offer(self) -> None:
         """Fill the fighter lists with the encounter, the party, the newest NPCs and the selected one."""
@@ -247,7 +257,11 @@ class ExchangeBase(QWidget):
             waiting = exchanges.waiting_declaration(self.campaign)
             self._choose_pair(waiting, turn)
             self.new_moment(waiting)
-        if (moved_on or self.defender.count() <= 2) and self.attacker.value == self.defender.value:
+        if (
+            (moved_on or self.defender.count() <= 2)
+            and self.attacker.value == self.defender.value
+            and not encounter.pending
+        ):
             self.defender.setCurrentIndex((self.attacker.currentIndex() + 1) % max(1, self.defender.count()))
         if moved_on and not encounter.pending:
             self._pass_over_the_absent()
@@ -262,9 +276,34 @@ class ExchangeBase(QWidget):
         for choice in (self.attacker, self.defender):
             choice.setEnabled(pending is None)
         self.show_last()
+        self.roll_button.setText("Roll")
         self.show_state()
+        self._ask_for_a_die()
         self._warn_of_absence()
         self._say_it_once()
+
+    @property
+    def awaited_die(self) -> AwaitedDie | None:
+        pending = self.campaign.encounter.pending
+        return pending.die if pending else None
+
+    def _ask_for_a_die(self) -> None:
+        pending = self.campaign.encounter.pending
+        if not (pending and pending.die):
+            return
+        so_far = (
+            f"{self.campaign.characters[one.who].name}'s {one.what} is {' '.join(map(str, one.faces))}."
+            for one in pending.throws
+            if one.faces
+        )
+        words = joined(
+            " ", *so_far, "Type what they roll. Ctrl+Enter rolls it for them, and Esc calls it off."
+        )
+        self.card.show_result(view_for(self.campaign, "gm").awaited_die(), words, None, is_urgent=True)
+        self.dice.setPlaceholderText(
+            f"{self.campaign.characters[pending.die.who].name}'s {pending.die.notation}"
+        )
+        self.roll_button.setText("Roll for them")
 
     def show_last(self) -> None:
         if self.last and (line := view_for(self.campaign, "gm").line(self.last)):
@@ -286,17 +325,40 @@ class ExchangeBase(QWidget):
             self.defender.setCurrentIndex((self.defender.currentIndex() + step) % self.defender.count())
             self.pair_picked()
 
-    def with_dice(self, play: Callable[[Dice], object]) -> None:
-        """Play with the faces in the box, or with random ones. A refusal leaves the faces there."""
-        if self.panel.run(lambda: play(dice_from(self.dice.text()))):
+    def with_dice(self, play: Callable[[Dice], object], rolls_for_them: bool = False) -> None:
+        """Play with the numbers in the box, and roll the rest. A refusal leaves the numbers there."""
+
+        def run() -> None:
+            dice = table_dice.at_the_table(self.campaign, dice_from(self.dice.text()))
+            dice.rolls_the_next = rolls_for_them
+            play(dice)
             self.dice.clear()
+            self.dice_typed.emit([one.who for one in dice.all_throws if one.typed])
+            if unused := " ".join(map(str, dice.numbers)):
+                self.panel.notice.say(f"No player's die needed {unused}.", fault=False)
+
+        self.panel.run(run)
         self._say_it_once()
 
-    def roll(self, forced: str = "") -> None:
+    def roll(self, forced: str = "", for_them: bool = False) -> None:
         def play(dice: Dice) -> None:
-            exchanges.play(self.campaign, replace(self.declaration(), forced=forced), dice, self.audience)
+            waiting = self.awaited_die and exchanges.waiting_declaration(self.campaign)
+            if waiting and not (for_them or forced or self.dice.text().strip()):
+                raise UserError("Type what the player rolls, or press Ctrl+Enter to roll it for them.")
+            declared = replace(waiting or self.declaration(), forced=forced)
+            exchanges.play(self.campaign, declared, dice, self.audience)
 
-        self.with_dice(play)
+        self.with_dice(play, for_them)
+        self.take_focus()
+
+    def _roll_clicked(self) -> None:
+        self.roll(for_them=bool(self.awaited_die))
+
+    def roll_for_them(self) -> None:
+        self.roll(for_them=True)
+
+    def play_foes(self) -> None:
+        self.with_dice(partial(exchanges.play_foes, self.campaign, audience=self.audience))
         self.take_focus()
 
     def answer(self, **answers: object) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame
 from gmrules.exchange import Result
 from gmrules.text import shortened
 from gmscreen.ui.widgets.faces import FacesStrip
-from gmscreen.ui.widgets.labels import Caption
+from gmscreen.ui.widgets.labels import Caption, set_look
 from gmscreen.ui.widgets.layout import column, row
 
 
@@ -23,7 +23,8 @@ class LastExchange(QFrame):
         texts.setSpacing(0)
         self.setLayout(row((texts, 1), self.faces, margin=5))
 
-    def show_result(self, title: str, words: str, result: Result | None) -> None:
+    def show_result(self, title: str, words: str, result: Result | None, is_urgent: bool = False) -> None:
+        set_look(self.title, "large" if is_urgent else "heading")
         self.title.setText(title)
         self.words.setText(shortened(words, 260))
         groups = [*(side.faces for side in result.sides), result.faces] if result else []

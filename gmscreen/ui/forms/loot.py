@@ -31,10 +31,10 @@ class LootDialog(Dialog):
         panel.desk.drafts.keep_while_open(self, {"loot": self.what})
         if text.strip():
             self.what.setText(" ".join(text.split()))
-        ids = dict.fromkeys((*campaign.characters.party_ids(), *filter(None, [panel.desk.selection])))
+        ids = dict.fromkeys((*campaign.living_party(), *filter(None, [panel.desk.selection])))
         self.taker = Choice("Who gets it", [(who, campaign.characters[who].name) for who in ids], letters=14)
         self.share = check("&Share the money among the party")
-        self.share.setChecked(len(campaign.characters.party_ids()) > 1)
+        self.share.setChecked(len(campaign.living_party()) > 1)
         self.give = button("Give it", self._give, look="primary")
         last_row = row(Label("To"), (self.taker, 1), self.share, self.give)
         self.lay_out(self.what, (self.reading, 1), self.notice, last_row, default=self.give)

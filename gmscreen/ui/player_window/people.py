@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from gmrules.character import STATE_MARKS
 from gmrules.text import joined
 from gmscreen.ui import theme
 from gmscreen.ui.widgets.labels import elided
@@ -20,7 +21,10 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 def state_words(person: Combatant) -> str:
-    return joined(" · ", joined(", ", person.health, person.conditions), person.band)
+    health = (
+        f"{STATE_MARKS[person.health]} {person.health}" if person.health in STATE_MARKS else person.health
+    )
+    return joined(" · ", joined(", ", health, person.conditions), person.band)
 
 
 def _initial(name: str) -> str:
@@ -91,12 +95,12 @@ class People(QWidget):
         words = box.adjusted(unit * 1.1, 0, -unit * 0.15, 0)
         name = f"▶ {person.name}" if person.has_turn else person.name
         lines = (
-            (name, 0.06, 0.38, colours.muted if person.health == "down" else colours.text),
+            (name, 0.06, 0.38, colours.muted if person.health in STATE_MARKS else colours.text),
             (
                 state_words(person),
                 0.55,
                 0.28,
-                colours.fault if person.health in ("down", "badly hurt") else colours.muted,
+                colours.fault if person.health in ("down", "dead", "badly hurt") else colours.muted,
             ),
         )
         for text, top, size, colour in lines:

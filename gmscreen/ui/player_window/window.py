@@ -64,6 +64,7 @@ class PlayerWindow(QWidget):
         self.blank = False
         self.scene = Caption(look="heading", elide=True)
         self.clock = Label(look="muted")
+        self.awaited = Caption(look="heading", elide=True)
         self.people = People()
         self.dice = BigDice()
         self.events = BlockView("What has happened", spacing=14)
@@ -73,7 +74,9 @@ class PlayerWindow(QWidget):
         self._table = row((self.people, 1), (boxed(column((self.dice, 2), (self.events, 4))), 1))
         self._body = row((self._table, 1), (self.handout, 1))
         self._beside = boxed(self._body)
-        self._panes = boxed(column(row((self.scene, 1), self.clock), (self._beside, 1), (self.map, 1)))
+        self._panes = boxed(
+            column(row((self.scene, 1), self.clock), self.awaited, (self._beside, 1), (self.map, 1))
+        )
         self.setLayout(column((self._panes, 1)))
         for pane in (self.events, self.handout):
             pane.document().setDocumentMargin(18)
@@ -107,6 +110,8 @@ class PlayerWindow(QWidget):
             return
         self._fit_text()
         view = self._look()
+        self.awaited.setText(view.awaited_die())
+        self.awaited.setVisible(bool(self.awaited.text()))
         seen = view.showing_map()
         self.map.setVisible(seen is not None)
         self._beside.setVisible(seen is None)
@@ -146,6 +151,9 @@ class PlayerWindow(QWidget):
         if scale != self._scale:
             self._scale = self.map.text_scale = scale
             self.scene.setStyleSheet(f"font-size: {round(28 * scale)}px")
+            self.awaited.setStyleSheet(
+                f"font-size: {round(26 * scale)}px; color: {theme.current.colours.accent}"
+            )
             self.clock.setStyleSheet(f"font-size: {round(14 * scale)}px")
             margin = round(12 * scale)  # a television may cut off its edges
             self._panes.setContentsMargins(margin, margin // 2, margin, margin)

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QToolBar
 
 from gmrules import UserError
 from gmscreen import preferences
@@ -260,10 +260,11 @@ class Window(QMainWindow):
 
     @command("print", "File", 11, "Print…", keys=_KEYS.Print)
     def print_what_is_in_view(self) -> None:
-        focus: QWidget | None = QApplication.focusWidget() or self.focusWidget()
-        while focus and not isinstance(focus, Panel):
-            focus = focus.parentWidget()
-        self.open_printing((isinstance(focus, Panel) and focus.job_to_print()) or Job("sheets"))
+        """Print from the panel that has the keyboard; or, if another tab now covers that, the widest."""
+        focus = QApplication.focusWidget() or self.focusWidget()
+        seen = [panel for panel in self.findChildren(Panel) if not panel.visibleRegion().isEmpty()]
+        panel = max(seen, key=lambda one: (one.isAncestorOf(focus), one.width()), default=None)
+        self.open_printing((panel and panel.job_to_print()) or Job("sheets"))
 
     def open_printing(self, job: Job) -> None:
         from gmscreen.ui.dialogs.printing import PrintDialog

@@ -25,6 +25,7 @@ def _paint(painter: QPainter, box: QRectF, share: float, text: str) -> None:
 
 class HealthDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        painter.setFont(index.data(Qt.ItemDataRole.FontRole) or option.font)
         _paint(
             painter, QRectF(option.rect).adjusted(2, 1, -2, -1), index.data(SHARE) or 0.0, index.data() or ""
         )

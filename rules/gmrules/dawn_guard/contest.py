@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from gmrules.character import DAMAGE, Condition
 from gmrules.dawn_guard.character import REALITY, STATS, Guard
 from gmrules.dice import Dice
-from gmrules.dice.checks import Check, check, every_check, success_chance
+from gmrules.dice.checks import KINDS, Check, every_check, success_chance
+from gmrules.dice.table import Call, Need, thrown
 from gmrules.exchange import Blow, Declaration, Effect, Result, Side, Step
 from gmrules.ids import CharacterId
 from gmrules.values import Name, Text, Value
@@ -26,7 +27,7 @@ MATRIX: dict[tuple[bool, bool], Outcome] = {
 }
 TWIST = "twist"
 # The kinds of result that Dawn Guard logs. A struggle is a contest that is not about damage.
-CONTEST, STRUGGLE, BREACH = "contest", "struggle", "breach"
+CONTEST, STRUGGLE, BREACH, CHECK = "contest", "struggle", "breach", "check"
 
 
 class Approach(Value, frozen=True):
@@ -37,7 +38,7 @@ class Approach(Value, frozen=True):
 
 
 class Contest(Declaration, frozen=True, kw_only=True):
-    """The GM's declaration of a contest, and later the answer to a Choice or a Bloodbath."""
+    """A contest, and later the answer to a Choice or a Bloodbath. With no defender, a roll on a stat."""
 
     attack: Approach = Approach()
     defence: Approach = Approach()
@@ -116,10 +117,17 @@ def pair_of(contest: Contest, fighters: Mapping[CharacterId, Guard]) -> tuple[Gu
 
 
 def _roll(
-    fighter: Guard, approach: Approach, dice: Dice, house_rules: HouseRules, *, attacking: bool
+    fighter: Guard, approach: Approach, target: Target, dice: Dice, house_rules: HouseRules, what: str
 ) -> tuple[Check, Side]:
-    target = target_for(fighter, approach, house_rules, attacking=attacking)
-    rolled = check(approach.kind, target.number, dice, _top_fails(house_rules))
+    count, sides = KINDS[approach.kind]
+    needed = (
+        f"{max(1, 7 - target.number)} or more" if approach.kind == "lynch" else f"{target.number} or less"
+    )
+    call = Call(
+        fighter.id, what, f"{count if count > 1 else ''}d{sides}", True, lambda: Need(needed, (fighter.id,))
+    )
+    faces = tuple(face.value for face in thrown(call, dice).faces)
+    rolled = Check(approach.kind, target.number, faces, _top_fails(house_rules))
     return rolled, Side(
         fighter.id,
         working=target.working,
@@ -151,12 +159,25 @@ def _answered(result: Result, contest: Contest) -> Result:
     return result
 
 
+def _check(contest: Contest, fighter: Guard, dice: Dice) -> Step:
+    """Resolve a roll on one stat, against nobody. The house rules are for contests alone."""
+    stat = STATS[contest.attack.stat]
+    house_rules = {"contest": "stat-only", "top-roll": ""}
+    target = target_for(fighter, contest.attack, house_rules, attacking=True)
+    rolled, side = _roll(fighter, contest.attack, target, dice, house_rules, stat)
+    return Step(Result(CHECK, rolled.verdict, (fighter.id,), (side,), subject=stat))
+
+
 def resolve(
     contest: Contest, fighters: Mapping[CharacterId, Guard], dice: Dice, house_rules: HouseRules
 ) -> Step:
+    if contest.defender is None:
+        return _check(contest, fighters[contest.attacker], dice)
     attacker, defender = pair_of(contest, fighters)
-    attack, attacking_side = _roll(attacker, contest.attack, dice, house_rules, attacking=True)
-    defence, defending_side = _roll(defender, contest.defence, dice, house_rules, attacking=False)
+    to_attack = target_for(attacker, contest.attack, house_rules, attacking=True)
+    to_defend = target_for(defender, contest.defence, house_rules, attacking=False)
+    attack, attacking_side = _roll(attacker, contest.attack, to_attack, dice, house_rules, "attack")
+    defence, defending_side = _roll(defender, contest.defence, to_defend, dice, house_rules, "defence")
     natural = MATRIX[attack.succeeded, defence.succeeded]
     outcome = contest.forced or natural
     amounts = (0, 0) if contest.harmless else harm(outcome, attacker, defender, attack, defence)
@@ -180,6 +201,8 @@ def resolve(
 
 def reruled(result: Result, outcome: str, fighters: Mapping[CharacterId, Guard]) -> Result:
     """Return a contest's result with another outcome, taken the usual way with the dice that it had."""
+    if result.kind == CHECK:
+        return replace(result, outcome=outcome)
     attacker, defender = (fighters[who] for who in result.actors)
     attack, defence = (Check(side.roll.lower(), 0, side.faces) for side in result.sides)
     amounts = (0, 0) if result.kind == STRUGGLE else harm(outcome, attacker, defender, attack, defence)

@@ -14,7 +14,7 @@ from gmrules.dice import Dice
 from gmrules.dice.checks import kind_named
 from gmrules.exchange import Blow, Result, Step
 from gmrules.forecast import duel
-from gmrules.game.conflict import ConflictRules, Likeness, Outlook
+from gmrules.game.conflict import ConflictRules, Kept, Likeness, Outlook
 from gmrules.generation import Randomness, Request
 from gmrules.ids import TRIAL_ID, CharacterId
 from gmrules.matching import find
@@ -42,6 +42,16 @@ class ContestRules(ConflictRules[GuardSheet, Contest]):
 
     def resolve(self, declaration: Contest, fighters: Mapping[CharacterId, Guard], dice: Dice) -> Step:
         return contest.resolve(declaration, fighters, dice, self.setup.house_rules)
+
+    def plain_attack(self, attacker: Guard, defender: Guard, kept: Kept) -> Contest:
+        return Contest(attacker=attacker.id, defender=defender.id)
+
+    def checks(self, fighter: Guard, adjustment: int | None = None) -> dict[str, Contest]:
+        return {
+            f"{title} ({kind.capitalize()})": Contest(attacker=fighter.id, attack=Approach(kind, stat))
+            for kind in ("tarentino", "lynch", "loach")
+            for stat, title in STATS.items()
+        }
 
     def chances(self, declaration: Contest, fighters: Mapping[CharacterId, Guard]) -> dict[str, Fraction]:
         return contest.chances(declaration, fighters, self.setup.house_rules)

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from gmrules.character import Description, PlayAid, personal_sections, section
 from gmrules.dawn_guard import reference
 from gmrules.dawn_guard.character import KINDS, REALITY, STATS, Guard, GuardSheet
-from gmrules.dawn_guard.contest import BREACH, CONTEST, STRUGGLE
+from gmrules.dawn_guard.contest import BREACH, CHECK, CONTEST, STRUGGLE
 from gmrules.dawn_guard.play_aid import play_aid
+from gmrules.dice.checks import VERDICTS
 from gmrules.game.wording import Phrase, Wording
 from gmrules.reference import Topic
 from gmrules.text import counted
@@ -20,11 +21,14 @@ _PHRASES = {
     (STRUGGLE, "choice"): Phrase("Choice", "{a} has the edge, and {b} must choose."),
     (STRUGGLE, "counter"): Phrase("Counter", "{a} fails, and {b} seizes the moment."),
     (STRUGGLE, "bloodbath"): Phrase("Bloodbath", "{a} and {b} both fail."),
+    **{(CHECK, verdict): Phrase(title, "{a} rolls {subject}.") for verdict, title in VERDICTS.items()},
     (BREACH, ""): Phrase("Breach", "{a} speaks plainly of {b}."),
 }
 
 
 class GuardWording(Wording[GuardSheet]):
+    unnamed_subject = "the dice"
+
     def phrases(self) -> Mapping[tuple[str, str], Phrase]:
         return _PHRASES
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from fractions import Fraction
 from functools import cache
+from math import prod
 from typing import NamedTuple
 
 from gmrules.dice.sources import Dice, enumerate_rule
@@ -34,7 +35,7 @@ class Check(NamedTuple):
     @property
     def verdict(self) -> str:
         if self.kind != "lynch":
-            is_top = set(self.faces) == {KINDS[self.kind][1]}
+            is_top = self.shown == prod(KINDS[self.kind])
             return "failure" if self.shown > self.number or (self.top_fails and is_top) else "success"
         if self.total >= 10:
             return "success"

@@ -44,8 +44,8 @@ class Roll(NamedTuple):
 
 
 class _Roller:
-    def __init__(self, dice: Dice) -> None:
-        self.dice = dice
+    def __init__(self, dice: Dice, pool_total: int | None) -> None:
+        self.dice, self.pool_total = dice, pool_total
         self.faces: list[Face] = []
         self.verdicts: list[str] = []
         self.throws = 0
@@ -74,6 +74,9 @@ class _Roller:
         return Face(die.name, die.roll(self.dice))
 
     def _pool(self, pool: Pool) -> int:
+        if self.pool_total is not None:
+            self.faces.append(Face(f"{pool.size}{pool.die.name}", self.pool_total))
+            return self.pool_total
         faces = [self._throw(pool.die) for _ in range(pool.size)]
         for modifier in pool.modifiers:
             if isinstance(modifier, Keep):
@@ -103,9 +106,9 @@ class _Roller:
         return [face._replace(value=sum(one.value for one in run))] if modifier.compound else run
 
 
-def roll(text: str, dice: Dice) -> Roll:
-    """Roll an expression with the given dice."""
+def roll(text: str, dice: Dice, pool_total: int | None = None) -> Roll:
+    """Roll an expression with the given dice. A `pool_total` stands in for its one set of dice."""
     expression = parse(text)
-    roller = _Roller(dice)
+    roller = _Roller(dice, pool_total)
     totals = tuple(roller.total(expression.root) for _ in range(expression.repeats))
     return Roll(expression.text, expression.label, totals, tuple(roller.faces), tuple(roller.verdicts))

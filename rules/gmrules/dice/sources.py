@@ -27,6 +27,10 @@ class Dice:
     def tens_and_units(self) -> int:
         return 10 * self.roll(6) + self.roll(6)
 
+    def unless_spent(self) -> "Dice":
+        """Return these dice; or random ones, if these are real dice whose faces have all been used."""
+        return self
+
     def finish(self) -> None:
         """End a roll. A source may raise UserError here if it has faces left unused."""
 
@@ -46,8 +50,8 @@ class TypedDice(Dice):
 
     typed = True
 
-    def __init__(self, faces: Iterable[int]) -> None:
-        self._faces = list(faces)
+    def __init__(self, faces: Iterable[int], may_split: bool = True) -> None:
+        self._faces, self._may_split = list(faces), may_split
         self._used = 0
 
     @classmethod
@@ -64,12 +68,19 @@ class TypedDice(Dice):
     def left(self) -> int:
         return len(self._faces) - self._used
 
+    @property
+    def unused(self) -> list[int]:
+        return self._faces[self._used :]
+
+    def unless_spent(self) -> Dice:
+        return self if self.left else SeededDice()
+
     def face(self, faces: range) -> int:
         die = "dF" if faces == FUDGE else f"d{len(faces)}"
         if not self.left:
             raise UserError(f"Too few dice: after the {self._used} given, the roll needs another {die}.")
         # "3466" is quicker to type than "3 4 6 6".
-        if len(self._faces) == 1 and len(faces) <= 9 < self._faces[0]:
+        if self._may_split and len(self._faces) == 1 and len(faces) <= 9 < self._faces[0]:
             self._faces = list(map(int, str(self._faces[0])))
         face = self._faces[self._used]
         self._used += 1

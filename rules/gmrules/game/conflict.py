@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -11,6 +11,7 @@ from gmrules import UserError
 from gmrules.character import Fighter, S
 from gmrules.dice import Dice
 from gmrules.dice.sources import enumerate_rule
+from gmrules.dice.table import Call
 from gmrules.exchange import Blow, Declaration, Result, Step
 from gmrules.forecast.chains import TrackedFight
 from gmrules.game.generator import Generator
@@ -23,6 +24,16 @@ Outlook = dict[str, Mapping[str, Fraction | float]]
 TAKING = "always taking"  # starts the name of the forecast in which an offered move is taken
 # Takes the places of an attacker and a defender in a list. Pairs with equal answers have the same blows.
 Likeness = Callable[[int, int], Hashable]
+Kept = dict[str, str]
+
+
+class Adjustment(NamedTuple):
+    """The one number that a save or check may ask for, such as its difficulty."""
+
+    title: str
+    least: int
+    most: int
+    usual: int = 0
 
 
 class ConflictRules(ABC, Generic[S, D]):
@@ -42,6 +53,34 @@ class ConflictRules(ABC, Generic[S, D]):
     @abstractmethod
     def blows(self, attacker: Fighter[S], defender: Fighter[S]) -> list[Blow]:
         """Return everything that a plain attack can do, with chances, for forecasts of whole fights."""
+
+    def plain_attack(self, attacker: Fighter[S], defender: Fighter[S], kept: Kept) -> D:
+        """Declare the attack that a turn starts from, with what was `kept` of the attacker's last."""
+        return self.declare(attacker, defender)
+
+    def to_keep(self, declaration: D) -> Kept:
+        """Return the choices in an attack that the fighter's next one starts from, such as the weapon."""
+        return {}
+
+    def rollers(self, declaration: D) -> set[CharacterId]:
+        """Return those who may have a die of their own in an exchange."""
+        return set(declaration.involved)
+
+    def shared_die(self, declaration: D, fighters: Mapping[CharacterId, Fighter[S]]) -> Call:
+        """Return the call for a die that is neither side's. A player character in the exchange throws it."""
+        ids = declaration.involved
+        return Call(next((who for who in ids if fighters[who].sheet.pc), ids[0]), "the deciding die", "")
+
+    def checks(self, fighter: Fighter[S], adjustment: int | None = None) -> dict[str, D]:
+        """Return the saves and checks that a character can make alone, by their titles."""
+        return {}
+
+    def adjustment(self) -> Adjustment | None:
+        return None
+
+    def morale(self, fighter: Fighter[S]) -> D | None:
+        """Return a character's test of morale, if the game has one."""
+        return None
 
     def reads_modifiers(self) -> bool:
         """Return whether a condition such as "dazed -1" changes any roll."""

@@ -141,6 +141,10 @@ class Fields(Generic[S]):
         texts = {key: getattr(sheet, key) for key in _TEXT_FIELDS}
         return {"pc": "yes" if sheet.pc else "no", **stats, **self.write_own(sheet), **texts}
 
+    def with_attacks(self, sheet: S, attacks: Mapping[str, int]) -> S:
+        """Return a sheet that makes so many attacks a turn with each of these weapons, as they are listed."""
+        return sheet
+
     def as_json(self, fighter: Fighter[S]) -> dict[str, object]:
         sheet = fighter.sheet
         return {
@@ -150,6 +154,8 @@ class Fields(Generic[S]):
             "points": self.sheets.points(sheet),
             "faults": self.sheets.faults(sheet),
             "damage": fighter.track(DAMAGE),
+            "state": self.sheets.state(fighter),
+            "conditions": [{"name": one.text, "left": None, "unit": None} for one in fighter.conditions],
             "possessions": belongings.things(fighter.tracks),
             "money": fighter.track(belongings.MONEY),
             "derived": self.sheets.derived(sheet),

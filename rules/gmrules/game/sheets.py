@@ -1,12 +1,12 @@
 """The part of a game that judges characters: what they cost, what is wrong, and how hurt they are."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Generic
 
 from msgspec.structs import replace
 
-from gmrules.character import DAMAGE, Condition, Fighter, Finding, Meter, S, Vitals
+from gmrules.character import DAMAGE, Condition, Fighter, Finding, Meter, S, State, Vitals, state_by
 from gmrules.dice import Dice
 from gmrules.exchange import Effect, Result
 from gmrules.game.setup import Setup
@@ -96,9 +96,31 @@ class SheetRules(ABC, Generic[S]):
     def vitals(self, fighter: Fighter[S]) -> Vitals:
         return Vitals(fighter.track(self.harm_track(fighter.sheet)), self.capacity(fighter.sheet))
 
+    def is_killed(self, fighter: Fighter[S]) -> bool:
+        """Return whether a character's wounds are death, and don't only put them down."""
+        return False
+
+    def is_felled(self, fighter: Fighter[S]) -> bool:
+        """Return whether a character's wounds put them out of the fight."""
+        return self.vitals(fighter).down
+
+    def state(self, fighter: Fighter[S]) -> State:
+        if self.is_killed(fighter):
+            return "dead"
+        state = state_by(fighter.conditions)
+        return "down" if state == "up" and self.is_felled(fighter) else state
+
     def is_out(self, fighter: Fighter[S]) -> bool:
         """Return whether a character is down, or out of the fight in some other way."""
-        return self.vitals(fighter).down or any(condition.out for condition in fighter.conditions)
+        return self.state(fighter) != "up"
+
+    def stats_now(self, fighter: Fighter[S]) -> dict[str, int]:
+        """Return each stat as it counts now, after wounds and gear."""
+        return fighter.sheet.stats
+
+    def morale_tests(self, foes: Sequence[Fighter[S]]) -> set[int]:
+        """Return which of the game's reasons for a test of morale apply to a side, by their numbers."""
+        return set()
 
     def faults(self, sheet: S) -> list[str]:
         return [finding.message for finding in self.check(sheet) if finding.fault]

@@ -77,6 +77,15 @@ class Wording(ABC, Generic[S]):
     def health_words(self, fighter: Fighter[S]) -> str:
         return self.harm_words(self.sheets.vitals(fighter))
 
+    @property
+    def bar_title(self) -> str:
+        return self.harm_title
+
+    def bar(self, fighter: Fighter[S]) -> tuple[float, str]:
+        """Return how full a character's health bar is, and the numbers to go on it."""
+        vitals = self.sheets.vitals(fighter)
+        return vitals.share, f"{vitals.left}/{vitals.capacity}"
+
     def effect_words(self, track: str, amount: int, total: int | None, exact: bool) -> str:
         """Describe a change, to follow a name. `total` is None if secret; so is `amount` unless `exact`."""
         if amount > 0:

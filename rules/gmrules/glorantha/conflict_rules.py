@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.character import DAMAGE, Fighter
-from gmrules.dice import Dice
+from gmrules.dice import Dice, TypedDice
 from gmrules.dice.sources import enumerate_rule
-from gmrules.exchange import EVERYTHING, Blow, Result, Step
-from gmrules.game.conflict import ConflictRules, Likeness, Outlook
+from gmrules.dice.table import Call, Need
+from gmrules.exchange import EVERYTHING, Blow, Effect, Result, Step
+from gmrules.game.conflict import Adjustment, ConflictRules, Kept, Likeness, Outlook
 from gmrules.generation import Randomness, Request
-from gmrules.glorantha import conflict, skills, spirit
+from gmrules.glorantha import conflict, magic, skills, spirit
 from gmrules.glorantha.character import Gloranthan, GloranthanSheet, KnownSkill, current_pow
 from gmrules.glorantha.content import Skill
 from gmrules.glorantha.declaration import Conflict, Mode, Stance
@@ -87,7 +88,54 @@ class GloranthanConflictRules(ConflictRules[GloranthanSheet, Conflict]):
         if declaration.mode in ("fight", "con", "contest", "task"):
             narrow = self.setup.house_rules["narrow"]
             return Step(conflict.resolve(self.setup.content, declaration, fighters, dice, narrow))
-        return spirit.resolve(declaration, fighters, dice)
+        step = spirit.resolve(declaration, fighters, dice)
+        return step._replace(result=self._with_spell(step.result, fighters))
+
+    def _with_spell(self, result: Result, fighters: Fighters) -> Result:
+        """Return a result that says what its spell does, and in which a healing spell closes wounds."""
+        if result.kind not in (ResultKind.SPELL, ResultKind.OWN_SPELL):
+            return result
+        target, effects = fighters[result.actors[-1]], [one for one in result.effects if one.track != DAMAGE]
+        depth = min(magic.healing(self.setup.content, result.subject), target.track(DAMAGE))
+        if depth and result.outcome == conflict.WINS and self.sheets.state(target) != "dead":
+            effects.append(Effect(target.id, DAMAGE, -depth))
+        does = result.subject and magic.effect_in_words(
+            self.setup.content, fighters[result.actors[0]], result.subject
+        )
+        return replace(
+            result, effects=tuple(effects), working=does if result.outcome == conflict.WINS else ""
+        )
+
+    def plain_attack(self, attacker: Gloranthan, defender: Gloranthan, kept: Kept) -> Conflict:
+        return replace(self.declare(attacker, defender), first=Stance(skill=kept.get("skill", "")))
+
+    def to_keep(self, declaration: Conflict) -> Kept:
+        return {"skill": declaration.first.skill} if declaration.mode == "fight" else {}
+
+    def shared_die(self, declaration: Conflict, fighters: Fighters) -> Call:
+        call = super().shared_die(declaration, fighters)
+
+        def need() -> Need:
+            is_first = call.who in (declaration.attacker, *declaration.first.helpers)
+            outcomes = (
+                self.resolve(declaration, fighters, TypedDice([face])).result.outcome for face in range(1, 7)
+            )
+            wins = [face for face, one in enumerate(outcomes, 1) if one.startswith(conflict.WINS) == is_first]
+            words = f"{wins[0]} or more" if 6 in wins else f"{wins[-1]} or less"
+            return Need(words, declaration.involved, is_the_gms=declaration.mode == "task")
+
+        is_one_die = declaration.mode != "spirit" or declaration.length == "round"
+        return call._replace(need=need) if is_one_die else call
+
+    def checks(self, fighter: Gloranthan, adjustment: int | None = None) -> dict[str, Conflict]:
+        task = Conflict(attacker=fighter.id, mode="task")
+        task = task if adjustment is None else replace(task, difficulty=adjustment)
+        own = sorted(fighter.sheet.skills, key=lambda skill: bool(skill.combat))
+        names = [skill.name for skill in own] + [skill.name for skill in self.setup.content.all(Skill)]
+        return {name: replace(task, first=Stance(skill=name)) for name in names}
+
+    def adjustment(self) -> Adjustment:
+        return Adjustment("Difficulty", 0, 99, 6)
 
     def chances(self, declaration: Conflict, fighters: Fighters) -> dict[str, Fraction]:
         if (
@@ -103,7 +151,7 @@ class GloranthanConflictRules(ConflictRules[GloranthanSheet, Conflict]):
     def reruled(self, result: Result, outcome: str, fighters: Fighters) -> Result:
         if result.kind == ResultKind.FIGHT:
             return conflict.reruled(result, outcome, fighters)
-        return spirit.reruled(result, outcome, fighters)
+        return self._with_spell(spirit.reruled(result, outcome, fighters), fighters)
 
     def outlook(self, declaration: Conflict, fighters: Fighters) -> Outlook:
         if declaration.mode != "spirit":

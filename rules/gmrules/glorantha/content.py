@@ -133,6 +133,9 @@ class Cult(Item, frozen=True, kw_only=True):
     one_use: tuple[Name, ...] = ()
 
 
+Heals = Annotated[int, Meta(ge=0, le=99, description="The depth of the wounds that it closes.")]
+
+
 class BattleSpell(Item, frozen=True, kw_only=True):
     key = "battle_spells"
     noun = "battle spell"
@@ -141,6 +144,7 @@ class BattleSpell(Item, frozen=True, kw_only=True):
     price: Price = 500
     modifier: Modifier = 0
     hostile: Hostile = False
+    heals: Heals = 0
 
 
 class RuneSpell(Item, frozen=True, kw_only=True):
@@ -151,6 +155,7 @@ class RuneSpell(Item, frozen=True, kw_only=True):
     points: Annotated[int, Meta(ge=1, le=4)] = 1
     modifier: Modifier = 0
     hostile: Hostile = False
+    heals: Heals = 0
 
 
 class Trait(Item, frozen=True, kw_only=True):

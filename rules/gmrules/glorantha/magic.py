@@ -11,6 +11,7 @@ from gmrules.exchange import EVERYTHING, STAT, Effect, Result
 from gmrules.glorantha import constants
 from gmrules.glorantha.character import POW_LOST, Acquired, Gloranthan, GloranthanSheet, KnownSpell
 from gmrules.glorantha.content import BattleSpell, RuneSpell
+from gmrules.text import joined
 
 # Tracks that count the castings of one rune spell: those that a rest gives back, and those that it doesn't.
 SPENT = "spent:"
@@ -60,6 +61,19 @@ def rune_spell(sheet: GloranthanSheet, spell: RuneSpell, acquired: Acquired = "c
 
 def all_spells(content: Content) -> list[BattleSpell | RuneSpell]:
     return [*content.all(BattleSpell), *content.all(RuneSpell)]
+
+
+def healing(content: Content, name: str) -> int:
+    """Return the depth of the wounds that the spell of this name closes."""
+    return next((spell.heals for spell in all_spells(content) if spell.name == name), 0)
+
+
+def effect_in_words(content: Content, caster: Gloranthan, name: str) -> str:
+    """Say what one of a character's spells does."""
+    spell = next((one for one in caster.sheet.spells if one.name == name), KnownSpell(name))
+    heals = healing(content, name)
+    numbers = f"{spell.modifier:+} for the fight." if spell.modifier else ""
+    return joined(" ", spell.text, numbers, f"Heals {heals}." if heals else "")
 
 
 def known_spell(

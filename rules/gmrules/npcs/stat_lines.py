@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from gmrules.belongings import split_count
 from gmrules.character import Sheet
 from gmrules.errors import UserError, quoted
 from gmrules.game.instance import AnyGame
@@ -43,6 +44,11 @@ _COMMON_LABELS = ("skills", "weapons", "weapon", "attacks", "gear", "equipment",
 _OVER_STATS = re.compile(r"(?i)\b(?:approaches|attributes|characteristics):")
 _DAMAGE_LABEL = r"(?:d|dam|dmg|damage):?"
 _DAMAGE = re.compile(rf"(?i){_DAMAGE_LABEL} ((?:\d*d\d+(?:[-+]\d+)?|\d\d?-\d\d?)(?:/[^(]*)?)(?: ?\((.*)\))?")
+_DAMAGE_RUN = re.compile(r"\d*d\d+(?:[-+]\d+)?(?:/\d*d\d+(?:[-+]\d+)?)+")  # "2d6/2d6/6d8"
+_COUNTS_ATTACKS = (
+    rf"{_DAMAGE_RUN.pattern}|\b{_DAMAGE_LABEL} [\dd+-]+/"
+    r"|\b(?:att(?:acks?)?|atk)\b|#? ?\bat:? \d|\b\d ?[x×] [a-z]"
+)
 _DIE_FIRST = re.compile(r"(d\d+) (?!gold|silver|copper|coins?\b|[gsc]p\b)([a-z][a-z ]*)")  # "d6 claws"
 _THEN_A_WEAPON = re.compile(r"[,;] (?:[^\W\d][\w'’-]* ){1,5}(?:\(\d?d\d|\d?d\d+(?:[,)]|$))")
 _RUNGS = "terrible|poor|mediocre|average|fair|good|great|superb|fantastic|epic|legendary"
@@ -267,6 +273,8 @@ def _things_in(text: str) -> Iterator[str]:
             weapon_name = damage[2] if is_a_weapon else "blow"
             yield from (f"{weapon_name} ({_as_dice(one.strip())})" for one in damage[1].split("/"))
             yield from [_REMARK + part] if damage[2] and not is_a_weapon else ()
+        elif _DAMAGE_RUN.fullmatch(part):
+            yield from (f"blow ({one})" for one in part.split("/"))
         elif weapon := _DIE_FIRST.fullmatch(part):
             yield f"{weapon[2]} ({weapon[1]})"
         else:
@@ -299,6 +307,18 @@ def _with_labelled(game: AnyGame, sheet: Sheet, text: str) -> tuple[Sheet, list[
     return sheet, others
 
 
+def _attacks_in(text: str) -> dict[str, int]:
+    """Return how many attacks a turn each weapon makes, in a line that counts them or has "Att" or "D"."""
+    if not re.search(rf"(?i){_COUNTS_ATTACKS}", text):
+        return {}
+    # What follows an "or" is made in place of them.
+    first_choice = re.split(r"(?<=[)\]]),? or (?![^()]*\))|(?i:\b(?:gear|equipment):)", text)[0]
+    weapons = [_ATTACK.sub("", part) for part in _things_in(first_choice) if re.search(r"\(\d*[dD]\d", part)]
+    attacks = {weapon: int(split_count(weapon)[1][:2]) for weapon in weapons}
+    stated = re.search(r"(?i)#? ?\bAT:? (\d)\b(?! ?[x×]| [a-z])", text)
+    return {weapons[0]: int(stated[1])} if stated and len(weapons) == 1 else attacks
+
+
 def read_stat_line(game: AnyGame, line: str, name: str = "", notes: Sequence[str] = ()) -> StatLine | None:
     """Read one stat line, or return None if it gives no stat. What it leaves out has the usual value."""
     if len(line) > MAX_LINE:
@@ -326,6 +346,7 @@ def read_stat_line(game: AnyGame, line: str, name: str = "", notes: Sequence[str
             sheet = equipped
         else:
             things.append(thing)
+    sheet = game.fields.with_attacks(sheet, _attacks_in(rest))
     unplaced = listed(list(map(quoted, lacking)))
     warning = f"{name or 'A creature'}: {game.title} has no place for {unplaced}, so the notes keep it."
     sheet = replace(sheet, notes=joined("\n", ", ".join((*lacking, *remarks)), prose, *notes))

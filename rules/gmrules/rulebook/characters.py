@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from gmrules import belongings
-from gmrules.character import DAMAGE, Condition, Fighter, Finding, Meter, points_finding
+from gmrules.character import DAMAGE, Fighter, Finding, Meter, points_finding
 from gmrules.dice import Dice, roll
 from gmrules.exchange import Effect
 from gmrules.game.setup import Setup
@@ -21,7 +21,6 @@ from gmrules.rulebook.sheet import RulebookSheet
 
 Actor = Fighter[RulebookSheet]
 TRACK, FILLING = "track:", "fills:"
-FELLED = Condition("down", out=True)
 _SHEETS_REMEMBERED = 500
 # For a game with no track that puts anyone down, so that the GM can still mark wounds by hand.
 _PLAIN_HEALTH = 10
@@ -40,6 +39,7 @@ class RulebookSheets(SheetRules[RulebookSheet]):
         self.possessions = next((key for key, listing in book.lists.items() if listing.possessions), None)
         self._own_tables = by_name(table.as_table() for table in book.tables)
         self._downing = [(key, self.stored_as(key)) for key, track in self.tracks.items() if track.down]
+        self._killing = [(key, stored) for key, stored in self._downing if self.tracks[key].dead]
         self._valued: dict[int, tuple[RulebookSheet, dict[str, int]]] = {}
 
     def blank(self, name: str) -> RulebookSheet:
@@ -159,16 +159,34 @@ class RulebookSheets(SheetRules[RulebookSheet]):
 
     def ended_by(self, effect: Effect) -> str:
         is_wound = effect.track == DAMAGE or effect.track.startswith(TRACK)
-        return FELLED.text if is_wound and effect.amount < 0 else ""
+        return "down" if is_wound and effect.amount < 0 else ""
 
     def recovery(self, fighters: Collection[Actor]) -> tuple[Effect, ...]:
         tracks = [self.stored_as(key) for key, track in self.tracks.items() if track.rests]
         up = (one for one in fighters if not self.is_out(one))
         return tuple(Effect(one.id, own, -one.track(own)) for one in up for own in tracks if one.track(own))
 
-    def is_out(self, fighter: Actor) -> bool:
+    def _has_ended(self, fighter: Actor, tracks: Sequence[tuple[str, str]]) -> bool:
         most = self.values(fighter.sheet)
-        return super().is_out(fighter) or any(fighter.track(own) >= most[key] for key, own in self._downing)
+        return any(fighter.track(stored) >= most[key] for key, stored in tracks)
+
+    def is_felled(self, fighter: Actor) -> bool:
+        return super().is_felled(fighter) or self._has_ended(fighter, self._downing)
+
+    def is_killed(self, fighter: Actor) -> bool:
+        return self._has_ended(fighter, self._killing)
+
+    def stats_now(self, fighter: Actor) -> dict[str, int]:
+        now = self.current(fighter)
+        return {key: now[stat.shows or key] for key, stat in self.book.stats.items()}
+
+    def morale_tests(self, foes: Sequence[Actor]) -> set[int]:
+        up = [one for one in foes if not self.is_out(one)]
+        if not (self.book.morale and up):
+            return set()
+        values = {f"a.{key}": value for key, value in self.current(up[0]).items()}
+        values |= {"size": len(foes), "lost": len(foes) - len(up)}
+        return {n for n, formula in enumerate(self.book.morale.when) if value_of(formula, values.__getitem__)}
 
     def initiative(self, fighter: Actor, dice: Dice) -> int | None:
         if not self.book.initiative:

@@ -118,6 +118,18 @@ class Checker:
             self._check_move(move)
         for move in book.moves:
             self._check_followers(move)
+        with self._at("bar"):
+            check_known(book.bar, ("", *book.all_tracks), "track")
+        for key, track in book.all_tracks.items():
+            if track.dead and not track.down:
+                with self._at(key, "dead"):
+                    raise UserError("`dead` goes with `down = true`.")
+        if book.morale:
+            with self._at("morale", "move"):
+                alone = [move.name for move in book.opening_moves if not move.against]
+                check_known(book.morale.move, alone, "move with no target called")
+                for reason in book.morale.when:
+                    _uses_only(reason, ("lost", "size", *(f"a.{key}" for key in self._on_sheets)))
         with self._at("names" if book.names else "phrases"):
             read_items({"names": book.names, "phrases": book.phrases}, (NameList, PhraseList))
 
@@ -136,6 +148,7 @@ class Checker:
                 _uses_only(stat.otherwise, earlier)
                 if stat.adjusts:
                     check_known(stat.adjusts, self._book.stats, "stat")
+                check_known(stat.shows, ("", *self._book.derived), "derived value called")
                 if (stat.down or stat.rests) and not stat.wears:
                     raise UserError("`down` and `rests` are for a stat that has `wears = true`.")
             earlier.append(key)
@@ -190,17 +203,22 @@ class Checker:
         for question in questions_of(self._book, move):
             with self._at("moves", move.name, question.key):
                 ask = question.ask
-                if not ask.listing and (ask.number or ask.otherwise or ask.only or ask.untrained):
-                    raise UserError("`with`, `else`, `only` and `untrained` go with `list`.")
+                if not ask.listing and (ask.number or ask.otherwise or ask.only or ask.untrained or ask.each):
+                    raise UserError("`with`, `else`, `only`, `each` and `untrained` go with `list`.")
                 known |= question.check(sides)
         known |= {*move.dice, *move.let, *(f"{key}{READING}{ANY_FACES}" for key in move.dice)}
         known |= self._inheritable(move)
         for key, formula in move.let.items():
             with self._at("moves", move.name, key, formula):
                 _uses_only(formula, known)
-        for template in move.dice.values():
-            with self._at("moves", move.name, template):
-                _check_dice(template, known)
+        for key, die in move.throws.items():
+            with self._at("moves", move.name, die.roll):
+                _check_dice(die.roll, known)
+                check_known(die.by, sides, "side called")
+                for needed in (die.at_least, die.at_most):
+                    _uses_only(needed, known)
+                    if key in move.reading([needed]):
+                        raise UserError(f"What {quoted(key)} needs can't depend on its own roll.")
         parts = {key: dice_templates.pieces(own)[1::2] for key, own in move.dice.items()}
         read = {key: move.reading(parts.get(key) or [move.let.get(key)]) for key in (*move.dice, *move.let)}
         with self._at("moves", move.name, *[key for key in read if key in read[key]][:1]):
@@ -235,7 +253,7 @@ class Checker:
                 raise UserError("Every outcome needs a `when`, but for the last, which must have none.")
             if sum(other.id == outcome.id for other in move.outcomes) > 1:
                 raise UserError(f"Two outcomes have the id {quoted(outcome.id)}.")
-            sides = (*outcome.lose, *outcome.gain, *outcome.condition, outcome.down)
+            sides = (*outcome.lose, *outcome.gain, *outcome.condition, *(who for who, _ in outcome.states))
             if not move.against and (outcome.then == COUNTER or "{b}" in outcome.says or "b" in sides):
                 raise UserError("This needs a target, b. Give the move `against = true`.")
             if outcome.then and outcome.offers:

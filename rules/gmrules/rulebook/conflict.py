@@ -14,7 +14,7 @@ from gmrules.errors import UserError, quoted
 from gmrules.exchange import Blow, Declaration, Effect, Result, Step
 from gmrules.forecast import chains
 from gmrules.forecast.duel import solve
-from gmrules.game.conflict import TAKING, ConflictRules, Likeness, Outlook
+from gmrules.game.conflict import TAKING, Adjustment, ConflictRules, Likeness, Outlook
 from gmrules.generation import Randomness, Request
 from gmrules.ids import CharacterId
 from gmrules.matching import find
@@ -23,7 +23,7 @@ from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.fights import Deeds, Fight, attack_moves
 from gmrules.rulebook.formulas import names_in
 from gmrules.rulebook.moves import Answers, Changes, Scope, Situation
-from gmrules.rulebook.questions import questions_of
+from gmrules.rulebook.questions import NumberQuestion, attacks_of, questions_of
 from gmrules.rulebook.results import PLAY, Kept, Resolution, effects_of
 from gmrules.rulebook.schema import COUNTER, MODIFIER, Move
 from gmrules.rulebook.sheet import RulebookSheet
@@ -38,10 +38,15 @@ class Play(Declaration, frozen=True, kw_only=True):
     move: str
     asks: dict[str, int | str] = field(default_factory=dict)
     last: dict[str, int] | None = None  # if it follows another move, the values that it reads from that
+    further: tuple[dict[str, int | str], ...] | None = None  # the answers of the turn's attacks still to come
 
     @property
     def is_attack(self) -> bool:
-        return self.last is None
+        return self.last is None and self.further is None
+
+    @property
+    def is_further_attack(self) -> bool:
+        return self.last is None and self.further is not None
 
 
 class RulebookConflict(ConflictRules[RulebookSheet, Play]):
@@ -114,9 +119,65 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
         result, outcome = Resolution(self.sheets, situation, actors, kept, dice).result(declaration.forced)
         if outcome.then == COUNTER:
             return Step(result, then=Play(attacker=ids[-1], defender=ids[0], move=self.move_named().name))
-        return Step(
-            result, then=self._following(outcome.then, ids, kept.asks, kept.next) if outcome.then else None
+        further = self._further_attacks(declaration, actors[0])
+        if outcome.then:
+            following = self._following(outcome.then, ids, kept.asks, kept.next)
+            return Step(result, then=replace(following, further=further))
+        if further and ids[1:]:
+            again = Play(attacker=ids[0], defender=ids[1], move=self.move_named().name, asks=further[0])
+            return Step(result, then=replace(again, further=further[1:]))
+        return Step(result)
+
+    def _further_attacks(self, play: Play, attacker: Actor) -> tuple[dict[str, int | str], ...]:
+        attack = self.sheets.book.attack
+        if not (play.is_attack and attack and play.move == attack.name):
+            return play.further or ()
+        return tuple({**play.asks, **weapon} for weapon in attacks_of(self.sheets, attacker, play.asks)[1:])
+
+    def plain_attack(self, attacker: Actor, defender: Actor, kept: Mapping[str, str]) -> Play:
+        return replace(self.declare(attacker, defender), asks=dict(kept))
+
+    def to_keep(self, declaration: Play) -> dict[str, str]:
+        if (move := self.move_named(declaration.move)) is not self.sheets.book.attack:
+            return {}
+        own = (
+            one.key
+            for one in questions_of(self.sheets.book, move)
+            if one.is_remembered and one.ask.whose == "a"
         )
+        return {key: str(declaration.asks[key]) for key in own if key in declaration.asks}
+
+    def rollers(self, declaration: Play) -> set[CharacterId]:
+        throws = self.move_named(declaration.move).throws.values()
+        return {declaration.involved[0 if die.by == "a" else -1] for die in throws}
+
+    def checks(self, fighter: Actor, adjustment: int | None = None) -> dict[str, Play]:
+        found = {}
+        for move in (move for move in self.sheets.book.opening_moves if not move.against):
+            adjusted = self._adjusted(move)
+            asks: dict[str, int | str] = {adjusted.key: adjustment} if adjusted and adjustment else {}
+            play = Play(attacker=fighter.id, move=move.name, asks=asks)
+            if not (own := next((one for one in questions_of(self.sheets.book, move) if one.is_own), None)):
+                found[move.name] = play
+                continue
+            for answer in own.offered(self.sheets, [fighter]):
+                found.setdefault(
+                    f"{move.name}: {answer.short}", replace(play, asks=asks | {own.key: answer.typed})
+                )
+        return found
+
+    def _adjusted(self, move: Move) -> NumberQuestion | None:
+        """Return a move's first question that is a number either side of 0."""
+        numbers = (one for one in questions_of(self.sheets.book, move) if isinstance(one, NumberQuestion))
+        return next((one for one in numbers if one.ask.range[0] < one.start == 0), None)
+
+    def adjustment(self) -> Adjustment | None:
+        asked = (self._adjusted(move) for move in self.sheets.book.opening_moves if not move.against)
+        return next((Adjustment(one.title, *one.ask.range) for one in asked if one), None)
+
+    def morale(self, fighter: Actor) -> Play | None:
+        morale = self.sheets.book.morale
+        return Play(attacker=fighter.id, move=morale.move) if morale else None
 
     def reruled(self, result: Result, outcome: str, fighters: Fighters) -> Result:
         """Return a result with another outcome, counting any die that was never rolled as its mean."""
@@ -193,28 +254,29 @@ class RulebookConflict(ConflictRules[RulebookSheet, Play]):
     def reads_modifiers(self) -> bool:
         return any({f"a.{MODIFIER}", f"b.{MODIFIER}"} & move.names_read for move in self.sheets.book.moves)
 
-    def _is_about_one_number(self) -> bool:
-        """Return whether the plain attack reads no track, and only takes from the harm track."""
+    def _is_about_one_number(self, fighters: Sequence[Actor]) -> bool:
+        """Return whether each turn is one attack, which reads no track and only takes from the harm track."""
         move, tracks, book = self.move_named(), self.sheets.tracks, self.sheets.book
         changes = situations.usually_changed(book, move)
         return (
             all(key not in tracks for _, key in situations.usually_read(book, move))
             and all(key == book.harm and sign > 0 and not tracks[key].fills for _, key, sign in changes)
-            and not any(outcome.down or outcome.then not in ("", COUNTER) for outcome in move.outcomes)
+            and not any(attacks_of(self.sheets, one, {})[1:] for one in fighters)
+            and not any(outcome.states or outcome.then not in ("", COUNTER) for outcome in move.outcomes)
             and all(one.can_always_be_answered for one in questions_of(book, move))
         )
 
     def tracked(self, fighters: Sequence[Actor]) -> Fight | None:
-        return None if self._is_about_one_number() else Fight(self.sheets, fighters)
+        return None if self._is_about_one_number(fighters) else Fight(self.sheets, fighters)
 
     def can_be_won(self) -> bool:
         outcomes = (one for move in attack_moves(self.sheets.book).values() for one in move.outcomes)
-        return bool(self.sheets.book.harm) or any(outcome.down for outcome in outcomes)
+        return bool(self.sheets.book.harm) or any(outcome.states for outcome in outcomes)
 
     def duel(self, first: Actor, second: Actor, runs: int = _RUNS) -> Outlook:
         fight = Fight(self.sheets, (first, second))
         with suppress(TooCostly):
-            if not self._is_about_one_number() or None in fight.starts:
+            if not self._is_about_one_number((first, second)) or None in fight.starts:
                 return {"duel": chains.solve_duel(fight)._asdict()}
             healths = self.sheets.vitals(first).left, self.sheets.vitals(second).left
             return {"duel": solve(*healths, self.blows(first, second), self.blows(second, first))._asdict()}

@@ -1,11 +1,12 @@
 """A rulebook's character as named fields."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
-from gmrules import UserError
+from gmrules import UserError, belongings
 from gmrules.game.fields import ANY_WEAPON, Fields, Headings
 from gmrules.matching import fold, split_list
 from gmrules.npcs.stat_lines import is_heading
@@ -100,6 +101,23 @@ class RulebookFields(Fields[RulebookSheet]):
         """Return each list that the plain attack picks a weapon from, with the number that makes it one."""
         asks = (question.ask for question in weapon_questions(self.sheets.book))
         return [(ask.listing, ask.number) for ask in asks if ask.number]
+
+    def with_attacks(self, sheet: RulebookSheet, attacks: Mapping[str, int]) -> RulebookSheet:
+        for ask in (question.ask for question in weapon_questions(self.sheets.book) if question.ask.each):
+            reader, times = self.sheets.lists[ask.listing], Counter[str]()
+            others = []
+            for text in sheet.lists.get(ask.listing, ()):
+                if text in attacks and reader.read(text).numbers[ask.number]:
+                    times[belongings.split_count(text)[0]] += attacks[text]
+                else:
+                    others.append(text)
+            if times.total() > 1:
+                made = ((reader.read(text), count) for text, count in times.items())
+                entries = (one._replace(numbers={**one.numbers, ask.each: count}) for one, count in made)
+                sheet = replace(
+                    sheet, lists={**sheet.lists, ask.listing: (*map(reader.in_words, entries), *others)}
+                )
+        return sheet
 
     def disarmed(self, sheet: RulebookSheet) -> RulebookSheet:
         return self._without(sheet, self._weapon_numbers())

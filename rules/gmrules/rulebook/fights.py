@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from gmrules.dice import SeededDice, TooCostly
 from gmrules.errors import UserError
@@ -14,6 +14,7 @@ from gmrules.forecast.chains import Standing
 from gmrules.rulebook import moves, readings, situations
 from gmrules.rulebook.characters import Actor, RulebookSheets
 from gmrules.rulebook.moves import Changes, Scope, Situation
+from gmrules.rulebook.questions import attacks_of
 from gmrules.rulebook.schema import COUNTER, Move, Outcome, Rulebook
 
 _MOST_ROWS = 40_000  # in all of one forecast's tables
@@ -23,8 +24,8 @@ class Deed(NamedTuple):
     """What an outcome does, apart from its words."""
 
     changes: Changes
-    down: str
-    then: Hashable  # as in `Standing`; a move is its name, and the values that it inherits
+    out: frozenset[str]  # "a", "b" or both
+    then: Hashable  # None, COUNTER, or the next move: its name, and the values that it inherits
 
 
 def attack_moves(book: Rulebook) -> dict[str, Move]:
@@ -52,22 +53,27 @@ class Deeds:
         then: Hashable = chains.COUNTER if outcome.then == COUNTER else None
         if outcome.id in self._inherited:
             then = outcome.then, tuple((key, scope[key]) for key in self._inherited[outcome.id])
-        return Deed(scope.changes(outcome), outcome.down, then)
+        return Deed(scope.changes(outcome), frozenset(who for who, _ in outcome.states), then)
 
     def chances(self, situation: Situation) -> dict[Deed, Fraction]:
         return moves.by_outcome(situation, self.of, self._dice_kept)
 
 
 class Fight:
-    """A `TrackedFight` of a rulebook's characters. A state holds the tracks that the attack can change."""
+    """A `TrackedFight` of a rulebook's characters. A state holds the tracks that the attack can change.
+
+    What follows at once is the number of the turn's attack, and the move.
+    """
 
     def __init__(self, sheets: RulebookSheets, fighters: Sequence[Actor]) -> None:
         self._sheets, self._fighters, self._moves = sheets, fighters, attack_moves(sheets.book)
+        self._plain: Any = next(iter(self._moves)), ()
         self._deeds = {name: Deeds(move, self._moves) for name, move in self._moves.items()}
         outcomes = [outcome for move in self._moves.values() for outcome in move.outcomes]
         book, own_moves = sheets.book, self._moves.values()
         changed = [one[:2] for move in own_moves for one in situations.usually_changed(book, move)]
         self._places = {key: place for place, key in enumerate(dict.fromkeys(key for _, key in changed))}
+        self._attacks = [attacks_of(sheets, one, {}) for one in fighters]
         self._most = [sheets.values(one.sheet) for one in fighters]
         self.starts: Sequence[Hashable] = [
             None if sheets.is_out(one) else tuple(map(sheets.current(one).__getitem__, self._places))
@@ -78,7 +84,8 @@ class Fight:
         self.is_one_sided = not (
             is_own_state_used
             or any(who == "a" for who, _ in changed)
-            or any(outcome.then or outcome.down == "a" for outcome in outcomes)
+            or any(outcome.then or "a" in dict(outcome.states) for outcome in outcomes)
+            or any(own[1:] for own in self._attacks)
         )
         self._situations: dict[Hashable, Situation | None] = {}
         self._read: dict[Hashable, list[tuple[str, str, str]]] = {}
@@ -88,11 +95,13 @@ class Fight:
 
     def _situation(self, attacker: int, target: int, now: Any) -> Situation | None:
         """Return the situation of an exchange, or None if the attacker lacks what the move asks for."""
-        name, last = now.then or (next(iter(self._moves)), ())
+        attack, (name, last) = now.then or (0, self._plain)
         if (key := (attacker, target, now.then)) not in self._situations:
             actors = self._fighters[attacker], self._fighters[target]
             try:
-                new = situations.set_up(self._sheets, self._moves[name], {}, actors, dict(last))
+                new = situations.set_up(
+                    self._sheets, self._moves[name], self._attacks[attacker][attack], actors, dict(last)
+                )
             except UserError:
                 self._situations[key] = None
             else:
@@ -104,7 +113,7 @@ class Fight:
         return Situation(usual.move, usual.asks, {**usual.known, **tracks}, usual.stats)
 
     def _after(self, deed: Deed, who: str, place: int, state: Any) -> Hashable:
-        if deed.down == who:
+        if who in deed.out:
             return None
         for whose, track, amount in deed.changes:
             if whose == who:
@@ -117,7 +126,12 @@ class Fight:
 
     def _done(self, deed: Deed, attacker: int, target: int, now: Standing) -> Standing:
         own, other = self._after(deed, "a", attacker, now.own), self._after(deed, "b", target, now.other)
-        return Standing(own, other, deed.then)
+        attack = cast(Any, now.then)[0] if now.then else 0
+        if deed.then:  # a counter ends the attacker's turn
+            return Standing(own, other, deed.then if deed.then == chains.COUNTER else (attack, deed.then))
+        return Standing(
+            own, other, (attack + 1, self._plain) if self._attacks[attacker][attack + 1 :] else None
+        )
 
     def results(self, attacker: int, target: int, now: Standing) -> Iterator[tuple[Standing, float]]:
         if not (situation := self._situation(attacker, target, now)):

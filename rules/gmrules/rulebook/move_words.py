@@ -48,7 +48,10 @@ class MoveWords:
             if self._with_secrets or not condition.secret
         )
         after = (
-            outcome.down and f"{_SUBJECTS[outcome.down]} are down",
+            *(
+                f"{_SUBJECTS[who]} {'have' if state == 'fled' else 'are'} {state}"
+                for who, state in outcome.states
+            ),
             outcome.table and f"roll on {outcome.table}",
             outcome.then and ("they attack at once" if outcome.then == COUNTER else f"then {outcome.then}"),
             outcome.offers and f"you may {outcome.offers}",

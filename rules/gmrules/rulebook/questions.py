@@ -9,9 +9,11 @@ from gmrules.matching import find, whole_number
 from gmrules.rulebook.characters import Actor, RulebookSheets, actor_of
 from gmrules.rulebook.entries import Listed, check_entry, check_known_entry
 from gmrules.rulebook.faults import check_in_order, check_known
+from gmrules.rulebook.moves import Answers
 from gmrules.rulebook.schema import Ask, Move, Rulebook, title_of
 
 Actors = Sequence[Actor]
+_MOST_ATTACKS = 20  # with one weapon
 
 
 class Answer(NamedTuple):
@@ -34,6 +36,8 @@ class Question(ABC):
     def __init__(self, book: Rulebook, key: str, ask: Ask) -> None:
         self.book, self.key, self.ask = book, key, ask
         self.title = ask.name or title_of(key)
+        # A fighter keeps to a weapon, or to an approach that they are best at. All else starts afresh.
+        self.is_remembered = bool(ask.listing or ask.best) if ask.remember is None else ask.remember
 
     @abstractmethod
     def offered(self, sheets: RulebookSheets, actors: Actors) -> list[Answer]:
@@ -79,7 +83,7 @@ class NumberQuestion(Question):
         return [self.answer(sheets, actors, number) for number in (*self.ask.range, self.start)]
 
     def answer(self, sheets: RulebookSheets, actors: Actors, given: int | str | None = None) -> Answer:
-        number = given if isinstance(given, int) else self.start
+        number = int(str(given)) if str(given).lstrip("-").isdecimal() else self.start
         return Answer(number, str(number), str(number), {self.key: number})
 
     def read(self, sheets: RulebookSheets, actors: Actors, typed: str) -> int:
@@ -164,12 +168,25 @@ class EntryQuestion(Question):
             count = reader.listing.numbers[ask.number].count  # so that 2d6 is picked before d8
             own = [entry for entry in own if entry.numbers[ask.number] > 0]
             own.sort(key=lambda entry: -entry.numbers[ask.number] * entry.numbers.get(count, 1))
+        if ask.each:  # the attacks of a turn come first
+            own.sort(key=lambda entry: not entry.numbers[ask.each])
         return [*own, *others, *([] if ask.otherwise is None else [reader.written(ask.otherwise)])]
 
     def offered(self, sheets: RulebookSheets, actors: Actors) -> list[Answer]:
         in_words = sheets.lists[self.ask.listing].in_words
         by_words = {in_words(entry._replace(copies=1)): entry for entry in self.entries(sheets, actors)}
         return [self._as_answer(words, entry) for words, entry in by_words.items()]
+
+    def routine(self, sheets: RulebookSheets, actors: Actors) -> list[str]:
+        """Return the answer for each attack of a turn, if the character makes several."""
+        if not self.ask.each:
+            return []
+        times = f"{self.key}.{self.ask.each}"
+        return [
+            str(one.typed)
+            for one in self.offered(sheets, actors)
+            for _ in range(min(one.values[times], _MOST_ATTACKS))
+        ]
 
     def _as_answer(self, words: str, entry: Listed) -> Answer:
         values = {f"{self.key}.{number}": value for number, value in entry.numbers.items()}
@@ -188,6 +205,7 @@ class EntryQuestion(Question):
         check_known(ask.listing, self.book.lists, "list called")
         listing = self.book.lists[ask.listing]
         check_known(ask.number, ("", *listing.numbers), "number called")
+        check_known(ask.each, ("", *listing.numbers), "number called")
         check_known(ask.whose, sides, "side called")
         check_entry(ask.otherwise or "", listing)
         for name in ask.only:
@@ -213,3 +231,16 @@ def weapon_questions(book: Rulebook) -> list[EntryQuestion]:
     """Return the plain attack's questions that pick from one of the attacker's lists."""
     asked = questions_of(book, book.attack) if book.attack else ()
     return [one for one in asked if isinstance(one, EntryQuestion) and one.is_own]
+
+
+def attacks_of(sheets: RulebookSheets, attacker: Actor, chosen: Answers) -> list[Answers]:
+    """Return the weapon of each attack of a turn that starts with the `chosen` or the usual one."""
+    for question in weapon_questions(sheets.book):
+        routine = question.routine(sheets, [attacker])
+        if (
+            routine[1:]
+            and (first := str(question.answer(sheets, [attacker], chosen.get(question.key)).typed)) in routine
+        ):
+            routine.remove(first)
+            return [{question.key: weapon} for weapon in (first, *routine)]
+    return [{}]

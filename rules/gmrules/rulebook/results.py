@@ -2,22 +2,33 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from gmrules.dice import Dice, SeededDice, TypedDice, roll
+from gmrules.character import STATE_CONDITIONS
+from gmrules.dice import Dice, SeededDice
+from gmrules.dice.table import Call, Need, TableDice, thrown
 from gmrules.exchange import Effect, Result, Side
 from gmrules.matching import fold
 from gmrules.rulebook import readings
-from gmrules.rulebook.characters import FELLED, Actor, RulebookSheets, actor_of
+from gmrules.rulebook.characters import Actor, RulebookSheets, actor_of
+from gmrules.rulebook.formulas import ANY_FACES, READING, names_in
 from gmrules.rulebook.moves import Changes, Scope, Situation
 from gmrules.rulebook.questions import questions_of
-from gmrules.rulebook.schema import COUNTER, Outcome
+from gmrules.rulebook.schema import COUNTER, Outcome, WrittenDie
 from gmrules.text import first_few, joined
 
 PLAY = "play:"  # starts the kind of a move's result
+
+
+def _plainly(notation: str) -> str:
+    """Return dice as a player would say them: "d8" for "1d8 + 0", and "2d6-1" for "2d6 + (-1)"."""
+    if not (found := re.fullmatch(r"(?:1(?=d))?(\d*d\d+)(?: \+ \(?(-?\d+)\)?)?", notation)):
+        return notation
+    return f"{found[1]}{int(found[2]):+}" if int(found[2] or 0) else found[1]
 
 
 class Kept(Struct, array_like=True):
@@ -74,7 +85,7 @@ class Resolution:
             if self._dice is None:
                 weights = readings.given(notation, (), reading)
                 return sum(value * weight for value, weight in weights) // sum(one[1] for one in weights)
-            rolled = roll(notation, self._dice)
+            rolled = thrown(self._call(die, notation), self._dice)
             self.kept.totals[die] = rolled.total
             self.kept.faces[die] = [face.value for face in rolled.faces if face.kept]
             self._faces += (face.value for face in rolled.faces)
@@ -86,11 +97,45 @@ class Resolution:
             self._working += [] if notation == "0" else [f"{die} {notation}: {told}"]
         return readings.read_off(reading, self.kept.totals[die], self.kept.faces.get(die, ()))
 
-    def _value_in_words(self, name: str) -> str | None:
+    def _call(self, key: str, notation: str) -> Call:
+        die, is_only = self._move.throws[key], len(self._move.dice) == 1
+        name = die.name or (self._move.name if is_only else key.replace("_", " "))
+        name = re.sub(r"\{(\w+)\}", lambda found: self._answer_in_words(found[1]) or found[0], name)
+        is_summed = f"{key}{READING}{ANY_FACES}" not in self._move.names_read
+        return Call(
+            actor_of(die.by, self._actors).id, name, _plainly(notation), is_summed, partial(self._need, die)
+        )
+
+    def _need(self, die: WrittenDie) -> Need:
+        formula = die.at_most if die.at_least is None else die.at_least
+        if formula is None:
+            return Need()
+        waiting, read = [formula], set[str]()
+        while waiting:  # not through dice, whose faces are on the table
+            names = names_in(waiting.pop()) - read
+            read |= names
+            waiting += (self._move.let[name] for name in names if name in self._move.let)
+        if any(
+            one.partition(READING)[0] not in self.kept.totals
+            for one in read
+            if one.partition(READING)[0] in self._move.dice
+        ):
+            return Need()
+        asks = self._move.ask
+        owners = {name.partition(".")[0] for name in read if "." in name}
+        sides = {asks[owner].whose if owner in asks else owner for owner in owners} & {"a", "b"}
+        words = f"{self.scope.value(formula)} or {'less' if die.at_least is None else 'more'}"
+        return Need(words, tuple(actor_of(side, self._actors).id for side in sorted(sides)))
+
+    def _answer_in_words(self, name: str) -> str | None:
         for question in questions_of(self._sheets.book, self._move):
             if question.key == name:
                 return question.answer(self._sheets, self._actors, self._situation.asks[name]).short
-        return str(self.scope[name]) if name in self._move.dice or name in self._move.let else None
+        return None
+
+    def _value_in_words(self, name: str) -> str | None:
+        is_a_number = name in self._move.dice or name in self._move.let
+        return str(self.scope[name]) if is_a_number else self._answer_in_words(name)
 
     def _sentence(self, outcome: Outcome) -> str:
         """Return an outcome's sentence for the log, as a format string with no field but {a} and {b}."""
@@ -100,6 +145,7 @@ class Resolution:
             if not condition.secret and fold(condition.text) not in fold(outcome.says):
                 told += f" {{{who}}}: {condition.text}."
         told += f" {{{outcome.down}}} is down." if outcome.down else ""
+        told += f" {{{outcome.fled}}} flees." if outcome.fled else ""
 
         def filled(found: re.Match[str]) -> str:
             if found[1] in ("a", "b"):
@@ -112,8 +158,7 @@ class Resolution:
 
     def _table_dice(self) -> Dice:
         """Return the dice for an outcome's table: real ones only if the GM has typed enough of them."""
-        has_run_out = isinstance(self._dice, TypedDice) and not self._dice.left
-        return SeededDice() if self._dice is None or has_run_out else self._dice
+        return self._dice.unless_spent() if self._dice else SeededDice()
 
     def ruled(self, result: Result, outcome: Outcome) -> Result:
         """Return a result with this outcome, and all that follows from it."""
@@ -122,7 +167,7 @@ class Resolution:
         follower = next((move for move in self._sheets.book.moves if move.name == outcome.follower), None)
         self.kept.asks = dict(self._situation.asks)
         self.kept.next = {key: self.scope[key] for key in follower.inherited} if follower else {}
-        conditions = outcome.conditions() + ([(outcome.down, FELLED)] if outcome.down else [])
+        conditions = outcome.conditions() + [(who, STATE_CONDITIONS[state]) for who, state in outcome.states]
         return replace(
             result,
             outcome=outcome.id,
@@ -138,6 +183,8 @@ class Resolution:
         chosen = next((one for one in self._move.outcomes if one.id == forced), None)
         outcome, ids = chosen or self.scope.outcome(), tuple(actor.id for actor in self._actors)
         result = self.ruled(Result(PLAY + self._move.name, actors=ids, overridden=bool(chosen)), outcome)
+        if isinstance(self._dice, TableDice) and self._move.dice.keys() - self.kept.totals.keys():
+            self._dice.may_leave_numbers = True
         sides = tuple(Side(actor.id, veiled=actor.has_secret_modifier) for actor in self._actors)
         return replace(
             result, sides=sides, faces=tuple(self._faces), working=", ".join(self._working)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
-from gmrules.character import Condition
+from gmrules.character import Condition, State
 from gmrules.content import Item
 from gmrules.random_tables import RandomTable, Row
 from gmrules.rulebook import dice_templates
@@ -40,7 +40,9 @@ class Stat(Value, frozen=True):
     adjusts: Name = ""
     wears: bool = False
     down: bool = False
+    dead: bool = False
     rests: bool = False
+    shows: Name = ""  # the derived value that the stat block shows in its place
 
     @property
     def usual(self) -> int:
@@ -55,6 +57,7 @@ class Track(Value, frozen=True):
     down: bool = False
     fills: bool = False
     rests: bool = False
+    dead: bool = False
 
     def puts_down(self, value: int, most: int) -> bool:
         return self.down and value == (most if self.fills else 0)
@@ -106,6 +109,8 @@ class Ask(Value, frozen=True):
     best: bool = False
     untrained: bool = False
     only: Also = ()
+    each: Name = ""  # the number that says how many times a turn an entry attacks
+    remember: bool | None = None
 
 
 class Outcome(Value, frozen=True):
@@ -119,6 +124,8 @@ class Outcome(Value, frozen=True):
     then: Name = ""
     offers: Name = ""
     down: Literal["", "a", "b"] = ""
+    fled: Literal["", "a", "b"] = ""
+    dead: Literal["", "a", "b"] = ""
     table: Name = ""
 
     @property
@@ -129,6 +136,12 @@ class Outcome(Value, frozen=True):
     def follower(self) -> str:
         """The move that a makes or may make next, if any."""
         return self.offers or ("" if self.then == COUNTER else self.then)
+
+    @property
+    def states(self) -> list[tuple[str, State]]:
+        """Who is put out of the fight, "a" or "b", and how."""
+        found: list[tuple[str, State]] = [(self.down, "down"), (self.fled, "fled"), (self.dead, "dead")]
+        return [(who, state) for who, state in found if who]
 
     def conditions(self) -> list[tuple[str, Condition]]:
         """Return the conditions that the outcome gives, each with who gets it: "a" or "b"."""
@@ -145,15 +158,42 @@ class Outcome(Value, frozen=True):
         ]
 
 
+Notation = Annotated[str, Meta(max_length=200)]
+
+
+class WrittenDie(Value, frozen=True):
+    roll: Notation
+    by: Who = "a"
+    name: Name = ""
+    at_least: WrittenFormula | None = None
+    at_most: WrittenFormula | None = None
+
+
+class Morale(Value, frozen=True):
+    move: Title
+    when: Annotated[tuple[WrittenFormula, ...], _FEW]
+
+
 class Move(Value, frozen=True, dict=True):
     name: Title
     outcomes: Annotated[tuple[Outcome, ...], Meta(min_length=1, max_length=30)]
     against: bool = False
     ask: Annotated[dict[str, Ask], Meta(max_length=8)] = field(default_factory=dict)
-    dice: Annotated[dict[str, Annotated[str, Meta(max_length=200)]], Meta(max_length=8)] = field(
-        default_factory=dict
+    written_dice: Annotated[dict[str, Notation | WrittenDie], Meta(max_length=8)] = field(
+        default_factory=dict, name="dice"
     )
     let: Annotated[dict[str, WrittenFormula], _FEW] = field(default_factory=dict)
+
+    @cached_property
+    def throws(self) -> dict[str, WrittenDie]:
+        return {
+            key: WrittenDie(one) if isinstance(one, str) else one for key, one in self.written_dice.items()
+        }
+
+    @cached_property
+    def dice(self) -> dict[str, str]:
+        """Each die's notation."""
+        return {key: one.roll for key, one in self.throws.items()}
 
     def reading(self, formulas: Iterable[WrittenFormula | None]) -> frozenset[str]:
         """Return the names that some formulas read, directly or through the move's dice and `let` values."""
@@ -216,6 +256,8 @@ class Rulebook(Value, frozen=True, dict=True):
     setting: Literal["old-world", "present-day", "space"] = "old-world"
     initiative: Annotated[str, Meta(max_length=200)] = ""
     initiative_by_side: bool = False
+    morale: Morale | None = None
+    bar: Name = ""
     formulas_on_sheets: bool = False  # even if it has a reference
     words: Annotated[dict[str, Word], _FEW] = field(default_factory=dict)
     lists: Annotated[dict[str, Listing], Meta(max_length=12)] = field(default_factory=dict)
@@ -226,7 +268,9 @@ class Rulebook(Value, frozen=True, dict=True):
     def all_tracks(self) -> dict[str, Track]:
         """The stats that wear, and then the tracks."""
         wearing = ((key, stat) for key, stat in self.stats.items() if stat.wears)
-        return {key: Track(key, own.name, own.down, rests=own.rests) for key, own in wearing} | self.tracks
+        return {
+            key: Track(key, own.name, own.down, rests=own.rests, dead=own.dead) for key, own in wearing
+        } | self.tracks
 
     @cached_property
     def opening_moves(self) -> tuple[Move, ...]:

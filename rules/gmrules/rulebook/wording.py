@@ -14,7 +14,7 @@ from gmrules.rulebook.move_words import MoveWords
 from gmrules.rulebook.play_aid import MoveTables
 from gmrules.rulebook.questions import weapon_questions
 from gmrules.rulebook.results import PLAY, Kept
-from gmrules.rulebook.schema import Kind, Move, title_of
+from gmrules.rulebook.schema import Kind, Move, Stat, Track, title_of
 from gmrules.rulebook.sheet import RulebookSheet
 from gmrules.text import joined
 
@@ -24,6 +24,10 @@ BUILDING, KINDS = "Building a character", "Kinds"
 def _without_empty_columns(*rows: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
     """Return the rows without the columns that are empty below the header, which is the first row."""
     return tuple(zip(*(column for column in zip(*rows, strict=True) if any(column[1:])), strict=True))
+
+
+def _end_of(track: Track | Stat) -> str:
+    return "dead" if track.dead else "down"
 
 
 class RulebookWording(Wording[RulebookSheet]):
@@ -39,6 +43,32 @@ class RulebookWording(Wording[RulebookSheet]):
         wounds = list(dict.fromkeys(map(sheets.stored_as, self._hurt_by_the_attack)))
         self.usual_wound = wounds[0] if wounds else DAMAGE
         self.deeper_wound = DAMAGE if DAMAGE in wounds[1:] else ""
+        self._bar = (
+            sheets.stored_as(sheets.book.bar)
+            if sheets.book.bar
+            else self.usual_wound
+            if self.deeper_wound
+            else DAMAGE
+        )
+
+    @property
+    def bar_title(self) -> str:
+        titles = {self.sheets.stored_as(key): self.title(key) for key in self.sheets.tracks}
+        return (
+            self.harm_title
+            if self._bar == DAMAGE
+            else joined(" · ", titles[self._bar], titles.get(DAMAGE, ""))
+        )
+
+    def bar(self, fighter: Actor) -> tuple[float, str]:
+        """Return the bar of the track that a blow moves, with the harm track's numbers after its own."""
+        vitals = self.sheets.vitals(fighter)
+        harm = f"{self._shown(vitals)}/{vitals.capacity}"
+        if self._bar == DAMAGE:
+            return vitals.share, harm
+        [own] = (meter for meter in self.sheets.meters(fighter) if meter.track == self._bar)
+        share = own.value / max(1, own.most)
+        return 1 - share if own.fills else share, f"{own.value}/{own.most} · {harm}"
 
     def title(self, key: str) -> str:
         return self.sheets.book.title_for(key)
@@ -67,7 +97,9 @@ class RulebookWording(Wording[RulebookSheet]):
     def _weapon(self, fighter: Actor) -> Iterator[tuple[str, str]]:
         """Yield the entry with which the character would make the plain attack, if that asks for one."""
         for question in weapon_questions(self.sheets.book):
-            yield from ((question.title, one.title) for one in question.offered(self.sheets, [fighter])[:1])
+            offered = [one.title for one in question.offered(self.sheets, [fighter])]
+            if made := dict.fromkeys(question.routine(self.sheets, [fighter]) or offered[:1]):
+                yield question.title, " and ".join(made)
 
     def _limited_sums(self, values: Mapping[str, int]) -> Iterator[tuple[str, str]]:
         """Yield each sum that a check keeps within a limit, such as the slots that are used."""
@@ -124,7 +156,7 @@ class RulebookWording(Wording[RulebookSheet]):
         return PlayAid(tuple(map(tables.in_full, book.opening_moves)), tracks)
 
     def reminders(self, fighter: Actor) -> list[str]:
-        others = (meter for meter in self.sheets.meters(fighter) if meter.track != DAMAGE)
+        others = (meter for meter in self.sheets.meters(fighter) if meter.track not in (DAMAGE, self._bar))
         wearing = {TRACK + key for key in self._hurt_by_the_attack}
         return [str(meter) for meter in others if fighter.track(meter.track) or meter.track in wearing]
 
@@ -189,10 +221,16 @@ class RulebookWording(Wording[RulebookSheet]):
         for key, track in book.tracks.items():
             start = f"{'fills from 0 to' if track.fills else 'starts at'} {self._words.formula(track.max)}"
             down = (
-                f" {'When it is full' if track.fills else 'At 0'}, a character is down." if track.down else ""
+                f" {'When it is full' if track.fills else 'At 0'}, a character is {_end_of(track)}."
+                if track.down
+                else ""
             )
             rules.append(f"{self.title(key)} {start}.{down}")
-        rules += [f"At 0 {names[key]}, a character is down." for key, stat in book.stats.items() if stat.down]
+        rules += [
+            f"At 0 {names[key]}, a character is {_end_of(stat)}."
+            for key, stat in book.stats.items()
+            if stat.down
+        ]
         rules += [f"Initiative is {self._words.formula(book.initiative)}."] if book.initiative else []
         rules += [f"{message.rstrip('.')}." for message in book.checks]
         stats = [(names[key], "{} to {}".format(*stat.range), stat.roll) for key, stat in book.stats.items()]

@@ -44,7 +44,7 @@ def page_marks(path):
 
 def test_copies_order_and_a_range_past_the_end(qtbot, launch, tmp_path, monkeypatch):
     window = launch()
-    press("Ctrl+P")
+    window.desk.run_command("print-sheets")
     dialog = dialog_of(window)
     qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
 

@@ -131,7 +131,7 @@ def test_a_condition_can_be_read_in_a_small_window(duel):
 
 def test_a_roll_from_the_tray_clears_a_refusal(duel):
     press("Ctrl+J")
-    enter("9")
+    enter("19")
     assert panel(duel, "combat").notice.text()
     press("Ctrl+R", "Return")
     assert not duel.docks["combat"].panel.notice.text()

@@ -81,9 +81,10 @@ def test_the_finished_are_folded_away_and_players_hear_nothing_of_it(launch, new
     assert lines(window) == ["Party", "Ann", "Everyone else", "Meg", "Finished"]
     told = log_text(campaign, "players")
     click_cell(panel(window, "npcs").roster, 3, 0)
-    choose(named(panel(window, "npcs"), "More"), "Retire")
+    press("F6")
+    enter("retired")
     assert lines(window) == ["Party", "Ann", "Finished"]
-    choose(named(panel(window, "npcs"), "More"), "Bring back")
+    enter("up")
     assert "Meg" in lines(window) and log_text(campaign, "players") == told
 
 

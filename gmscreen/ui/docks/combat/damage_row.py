@@ -1,14 +1,12 @@
 """Damage, healing and conditions for the selected fighters, by the GM's word."""
 
-import re
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from gmrules.character import Condition, Fighter
 from gmrules.ids import TRIAL_ID, CharacterId
-from gmscreen.actions import health
-from gmscreen.model import turn_order
+from gmscreen.actions import by_word
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.docks.combat.turn_order_table import TurnOrderTable
 from gmscreen.ui.theme import scaled
@@ -16,19 +14,6 @@ from gmscreen.ui.widgets.buttons import button, menu_button, no_mnemonic, on_key
 from gmscreen.ui.widgets.inputs import Choice, LineBox
 from gmscreen.ui.widgets.labels import elided
 from gmscreen.ui.widgets.layout import row
-
-_WHOM = re.compile(r"(?i)\s*(?:(?:all )?(?:the )?(foes|party)|(all|everyone))\b[\s:,]+(\S.*)")
-_AMOUNT = re.compile(r"(?i)\s*(heal\s+)?((?:[-+*\s\d!]|d[\d%]|k[hl])*+)(?:damage|dmg|hp)?\s*()")
-# "2d6 fire" is damage with a reason, but "2 rounds stunned" is a condition.
-_WITH_A_REASON = re.compile(
-    r"(?i)\s*(heal\s+)?((?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*+),?\s+"
-    r"(?!(?:round|turn|minute|hour|day|panel|page|scene|exchange|more)s?\b)([^\W\d].*)"
-)
-
-
-def _amount_in(text: str) -> re.Match[str] | None:
-    """Match "heal", the number or dice, and the reason; or return None for a condition."""
-    return _AMOUNT.fullmatch(text) or _WITH_A_REASON.fullmatch(text)
 
 
 class DamageRow(QWidget):
@@ -70,7 +55,7 @@ class DamageRow(QWidget):
 
     def waiting_words(self) -> str:
         """Return a condition that has been typed and not yet added."""
-        return "" if _amount_in(self._read()[1]) else self.what.text()
+        return "" if by_word.amount_in(self._read()[1]) else self.what.text()
 
     def _show_what_applies(self) -> None:
         is_condition = bool(self.waiting_words())
@@ -82,13 +67,11 @@ class DamageRow(QWidget):
 
     def _read(self) -> tuple[list[CharacterId], str]:
         """Return whom the box is about, and the rest of its text."""
-        text, selection = self.what.text()[:300], self._panel.desk.selection
-        if not (named := _WHOM.fullmatch(text)):
-            chosen = self._table.chosen_ids
-            return chosen if selection in chosen else [selection] if selection else [], text
-        standing, is_party = turn_order.standing(self._campaign), (named[1] or "").lower() == "party"
-        members = (one for one in self._campaign.encounter.members if named[2] or one.party == is_party)
-        return [one.who for one in members if one.who in standing or is_party], named[3]
+        (group, text), selection = by_word.group_in(self.what.text()[:300]), self._panel.desk.selection
+        if group:
+            return by_word.members_of(self._campaign, group), text
+        chosen = self._table.chosen_ids
+        return chosen if selection in chosen else [selection] if selection else [], text
 
     def refresh(self) -> None:
         character, count = self._panel.desk.character, len(self._table.chosen_ids)
@@ -98,20 +81,16 @@ class DamageRow(QWidget):
     def _apply(self, sign: int) -> None:
         ids, text = self._read()
         if not ids:
-            self._panel.notice.say("Select someone in the turn order first.")
-        elif amount := _amount_in(text):
-            typed, sign = amount[2].strip() or "1", -1 if amount[1] else sign
-            track, reason = self.track.value or "", amount[3].strip()
-            self._panel.run(lambda: health.adjust_all(self._campaign, ids, typed, sign, track, reason=reason))
+            self._panel.notice.say("There is nobody to do that to. Select a character, or start with party.")
+        elif by_word.amount_in(text):
+            self._panel.run(
+                lambda: by_word.hurt_or_heal(self._campaign, ids, text, sign, self.track.value or "")
+            )
             self.what.selectAll()
             self.what.setModified(False)  # so that Ctrl+Z undoes the damage, and not the typing
-        else:
-            self._add_condition(ids, Condition.read(text, self.until.chosen))
-
-    def _add_condition(self, ids: list[CharacterId], condition: Condition) -> None:
-        if self._panel.run(lambda: health.condition_all(self._campaign, ids, condition)):
+        elif self._panel.run(lambda: by_word.give_condition(self._campaign, ids, text, self.until.chosen)):
             self.what.clear()
-            if condition.modifier and not self._campaign.game.conflict.reads_modifiers():
+            if Condition.read(text, "").modifier and not self._campaign.game.conflict.reads_modifiers():
                 self._panel.notice.say(
                     "Its number changes no roll: no move in the rulebook reads a.modifier."
                 )

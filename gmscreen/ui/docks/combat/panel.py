@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from gmrules.ids import CharacterId
 from gmscreen.actions import characters, encounters, health, rounds
@@ -18,6 +18,7 @@ from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.requests import DockKey, PanelRequest
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.docks.combat.damage_row import DamageRow
+from gmscreen.ui.docks.combat.prompts import Prompts
 from gmscreen.ui.docks.combat.turn_order_table import TurnOrderTable
 from gmscreen.ui.games.registry import widgets_for
 from gmscreen.ui.widgets.buttons import Act, add_item, menu_button, no_mnemonic
@@ -52,6 +53,7 @@ class Combat(Panel):
         | Changed.TURN
         | Changed.LOG
         | Changed.RULES
+        | Changed.PLAYERS
         | Changed.SELECTION
     )
 
@@ -72,6 +74,10 @@ class Combat(Panel):
         self.forecast = Label(look="heading")
         self.exchange.outlook_row.addWidget(self.forecast)
         self.exchange.outlook_row.addWidget(self.forecast_button)
+        self.exchange.compact_changed.connect(self._share_the_room)
+        self.prompts = Prompts(self, self.exchange.take_focus)
+        self.exchange.dice_typed.connect(self.prompts.note_real_dice)
+        self.foes = desk.command_button("foes", "Foes act (F10)")
         self.worker = Worker(self)
         self.switch = menu_button("", self._fill_encounters, name="Switch, prepare or end encounters")
         set_look(self.switch, "quiet menu")
@@ -85,13 +91,19 @@ class Combat(Panel):
         add = menu_button("Add", self._fill_add, name="Add to the encounter")
         hurt = desk.command_button("hurt", picture="heart")
         self.lay_out(
-            row(self.switch, (self._naming, 9), 1, self.start, self.clock, add, hurt),
+            row(self.switch, (self._naming, 9), 1, self.start, self.foes, self.clock, add, hurt),
             (self.table, 20),
             self._hurting,
             (self.exchange, 1),
+            self.prompts,
             self.exchange.absence,
             self.notice,
         )
+
+    def _share_the_room(self, is_compact: bool) -> None:
+        self.table.take_spare_room(is_compact)
+        policy = QSizePolicy.Policy
+        self.exchange.setSizePolicy(policy.Preferred, policy.Maximum if is_compact else policy.Preferred)
 
     def job_to_print(self) -> Job:
         return Job("encounter")
@@ -100,6 +112,7 @@ class Combat(Panel):
         encounter = self.campaign.encounter
         if changes.has(Changed.LOG | Changed.ENCOUNTERS):
             self.notice.say()  # a refusal was about how things stood
+        self.prompts.refresh()
         if changes.what == Changed.LOG:
             self.exchange.show_log_changes()
             return
@@ -112,6 +125,9 @@ class Combat(Panel):
             self.switch.setText(no_mnemonic(encounter.name, 24) or "Encounter")
             self.start.setVisible(not encounter.shown)
             self.clock.setText(turn_order.clock_words(self.campaign))
+        up = encounter.member(turn_order.whose_turn(self.campaign))
+        has_a_party = any(one.party for one in encounter.members)
+        self.foes.setVisible(bool(up and not up.party and has_a_party and not encounter.pending))
         self.table.refresh()
         self.damage_row.refresh()
         if encounter.members and not (touches_members or changes.has(_ABOUT_THE_FIGHT)):
@@ -130,6 +146,17 @@ class Combat(Panel):
     @command("pass", "Fight", 2, "Pass the turn", keys="Ctrl+T", unseen=True)
     def pass_turn(self) -> None:
         rounds.pass_turn(self.campaign)
+
+    @command("foes", "Fight", 2, "Play the turns of the foes who are next", keys="F10", also="monsters")
+    def play_foes(self) -> None:
+        self.exchange.play_foes()
+
+    @command("check", "Fight", 3, "Save or check…", keys="Ctrl+M", also="saving throw morale test")
+    def ask_for_a_check(self) -> None:
+        from gmscreen.ui.docks.combat.check_dialog import CheckDialog
+
+        chosen, selected = self.table.chosen_ids, self.desk.selection
+        CheckDialog(self.exchange, chosen if selected in chosen else [selected] if selected else []).show()
 
     @command(
         "initiative",

@@ -1,6 +1,5 @@
 """The turn order: who is up, health, distance and conditions. A letter by each picks them as target."""
 
-import re
 from functools import partial
 from string import ascii_lowercase
 
@@ -8,7 +7,7 @@ from PySide6.QtCore import QItemSelection, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
-from gmrules.character import Condition
+from gmrules.character import STATE_MARKS, Condition, state_by, state_words
 from gmrules.ids import CharacterId
 from gmrules.text import joined
 from gmscreen.actions import encounters, health
@@ -17,6 +16,7 @@ from gmscreen.model.records import AnyCharacter, Member
 from gmscreen.ui import theme
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu
+from gmscreen.ui.forms.state_menu import fill_state_menu
 from gmscreen.ui.widgets.buttons import add_item, context_menu, on_keys
 from gmscreen.ui.widgets.grids import Grid, Index
 from gmscreen.ui.widgets.health_bar import SHARE, HealthDelegate
@@ -24,6 +24,8 @@ from gmscreen.ui.widgets.labels import elide_mode, tip
 
 _NAME, _SIDE, _HEALTH, _FIRST_BAND = range(4)
 _LEAST_ROWS = 4
+_TALLEST = 1.8  # times a usual row
+_ANY_HEIGHT = 16_777_215  # Qt's own maximum
 _LEAST_NAME_WIDTH, _LEAST_CONDITIONS_WIDTH = 176, 100
 _BAND_WIDTH, _SHORT_BAND_WIDTH = 46, 30
 ASIDE = Qt.ItemDataRole.UserRole
@@ -65,11 +67,11 @@ class _ConditionsPainter(QStyledItemDelegate):
 class TurnOrderTable(Grid):
     def __init__(self, panel: Panel) -> None:
         bands = panel.campaign.game.definition.bands
-        harm_title = panel.campaign.game.wording.harm_title
+        harm_title = panel.campaign.game.wording.bar_title
         columns = {
             "Turn order": _LEAST_NAME_WIDTH,
             "Side": 62 if panel.campaign.game.definition.initiative else 42,
-            harm_title: min(140, max(70, 8 * len(harm_title) + 16)),
+            harm_title: min(140, max(70, 8 * len(harm_title) + 16 + 44 * ("·" in harm_title))),
             **dict.fromkeys(bands, _BAND_WIDTH),
             "Conditions": 0,
         }
@@ -106,7 +108,28 @@ class TurnOrderTable(Grid):
             on_keys(self, f"Shift+{keys}", partial(self._step, step, True))
         on_keys(self, "Delete", self._leave)
         context_menu(self, self.fill_menu)
-        self.setMaximumHeight(self._height_for(_LEAST_ROWS))
+        self._usual_row = letters.defaultSectionSize()
+        self._takes_spare_room = False
+        self._text_scale = 1.0
+        self._fit_rows()
+
+    def take_spare_room(self, takes: bool) -> None:
+        """Let the rows grow into the room that the exchange leaves, or else keep to their usual height."""
+        if takes != self._takes_spare_room:
+            self._takes_spare_room = takes
+            self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        usual, rows = self._usual_row, max(_LEAST_ROWS, self.rowCount())
+        self.setMaximumHeight(_ANY_HEIGHT if self._takes_spare_room else self._height_for(rows))
+        spare = (self.height() - self._height_for(0)) // rows if self._takes_spare_room else usual
+        height = min(max(usual, spare), round(usual * _TALLEST))
+        if height != self.verticalHeader().defaultSectionSize():
+            self.verticalHeader().setDefaultSectionSize(height)
+            self._text_scale = 1 + (height / usual - 1) * 0.4
+            self.setIconSize(QSize(height - 5, height - 5))
+            for index, state in enumerate(self._shown[: self.rowCount()]):
+                self._show_row(index, *state)
 
     def sizeHint(self) -> QSize:
         """Return a small size, so a crowd scrolls this table and not the dock. It stretches to its rows."""
@@ -114,8 +137,9 @@ class TurnOrderTable(Grid):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._fit_rows()
         if event.size().width() != event.oldSize().width():
-            self.setColumnWidth(_NAME, max(theme.scaled(_LEAST_NAME_WIDTH), self.width() // 4))
+            self.setColumnWidth(_NAME, max(theme.scaled(_LEAST_NAME_WIDTH), self.width() * 3 // 10))
             self._fit_bands()
 
     def _fit_bands(self) -> None:
@@ -134,11 +158,7 @@ class TurnOrderTable(Grid):
         self._has_short_bands = is_short
 
     def _height_for(self, rows: int) -> int:
-        return (
-            rows * self.verticalHeader().defaultSectionSize()
-            + self.horizontalHeader().sizeHint().height()
-            + 4
-        )
+        return rows * self._usual_row + self.horizontalHeader().sizeHint().height() + 4
 
     @property
     def member(self) -> Member | None:
@@ -163,12 +183,16 @@ class TurnOrderTable(Grid):
 
     def _notes(self, character: AnyCharacter) -> str:
         game = self._campaign.game
-        notes = []
-        if game.sheets.vitals(character).down:
-            notes.append("DOWN")
-        if character.least_known == "hidden":
-            notes.append("hidden")
-        notes += [_condition_words(condition) for condition in character.conditions]
+        state = game.sheets.state(character)
+        notes = [
+            _condition_words(one)
+            for one in sorted(character.conditions, key=lambda one: state_by([one]) != state)
+        ]
+        if state != "up" and state_by(character.conditions) == state:  # as "beaten" says how they are down
+            notes[0] = f"{STATE_MARKS[state]} {notes[0]}"
+        elif state != "up":
+            notes = [state_words(state), *(note for note in notes if note not in STATE_MARKS)]
+        notes += ["hidden"] if character.least_known == "hidden" else []
         notes += game.wording.reminders(character)
         return ", ".join(notes)
 
@@ -187,9 +211,7 @@ class TurnOrderTable(Grid):
             "party" if member.party else "foe",
             "" if member.initiative is None else str(member.initiative),
         )
-        health = re.sub(
-            rf"(?i)^(.*, )?{re.escape(game.wording.harm_title)} ", "", game.wording.health_words(character)
-        )
+        share, health = game.wording.bar(character)
         name = f"▶ {character.name}" if up else character.name
         if absent:  # before the name, where a narrow window can't cut it off
             name = f"(absent) {name}"
@@ -199,9 +221,12 @@ class TurnOrderTable(Grid):
         cell = self.cell(index, self.columnCount() - 1)
         cell.setData(ASIDE, flaws if up or chosen else "")
         cell.setToolTip(tip(joined("\n", notes, flaws)))
-        self.cell(index, _HEALTH).setData(SHARE, game.sheets.vitals(character).share)
+        self.cell(index, _HEALTH).setFont(theme.font(self._text_scale))
+        self.cell(index, _HEALTH).setData(SHARE, share)
         self.cell(index, _NAME).setIcon(self._desk.face_of(character, self.iconSize().height()))
-        self.cell(index, _NAME).setFont(theme.font(bold=up, struck=game.sheets.is_out(character)))
+        self.cell(index, _NAME).setFont(
+            theme.font(self._text_scale, bold=up, struck=game.sheets.is_out(character))
+        )
 
     def refresh(self) -> None:
         members = self._campaign.encounter.members
@@ -216,7 +241,7 @@ class TurnOrderTable(Grid):
         with QSignalBlocker(self):
             if len(rows) != len(self._shown):
                 self.setRowCount(len(rows))
-                self.setMaximumHeight(self._height_for(max(_LEAST_ROWS, len(rows))))
+                self._fit_rows()
                 self.setVerticalHeaderLabels([ascii_lowercase[n : n + 1] for n in range(len(rows))])
             for index, state in enumerate(rows):
                 if [state] != self._shown[index : index + 1]:
@@ -285,6 +310,8 @@ class TurnOrderTable(Grid):
         )
         add_item(menu, "Take out of the encounter", self._leave, keys="Del")
         menu.addSeparator()
+        self._desk.add_command(menu, "check")
+        fill_state_menu(menu, self._panel, self.chosen_ids)
         for condition in character.conditions:
             add_item(
                 menu,

@@ -10,7 +10,7 @@ from gmrules.generation import PERSONAL
 from gmrules.ids import CharacterId
 from gmrules.npcs.orders import Order
 from gmrules.text import first_few, joined
-from gmscreen.actions import characters, encounters, npcs, retirement
+from gmscreen.actions import characters, encounters, npcs, states
 from gmscreen.documents.jobs import Job, sheet_job
 from gmscreen.model.changes import Changed, Changes
 from gmscreen.model.records import AnyCharacter
@@ -28,6 +28,7 @@ from gmscreen.ui.docks.npcs.request_box import RequestBox
 from gmscreen.ui.docks.npcs.roster_view import RosterView
 from gmscreen.ui.docks.npcs.stat_block import StatBlock
 from gmscreen.ui.forms.knowledge_menu import fill_knowledge_menu
+from gmscreen.ui.forms.state_menu import fill_state_menu
 from gmscreen.ui.widgets.buttons import (
     add_item,
     button,
@@ -326,17 +327,13 @@ class NpcStats(Panel):
         campaign = self.campaign
         group = characters.group_of(campaign, character.id)
         has_others = len(group) > len(ids)
-        if not character.sheet.pc:
-            is_retired = retirement.is_retired(character)
-            title, change = (
-                ("Bring back", retirement.bring_back) if is_retired else ("Retire", retirement.retire)
+        fill_state_menu(menu, self, ids)
+        if has_others:
+            add_item(
+                menu,
+                "Retire the whole group",
+                partial(self.run, partial(states.set_state, campaign, group, "retired")),
             )
-            effect = "" if is_retired else ": out of every encounter, and under Finished"
-            add_item(menu, title + effect, partial(self.run, partial(change, campaign, ids)))
-            if has_others:
-                add_item(
-                    menu, f"{title} the whole group", partial(self.run, partial(change, campaign, group))
-                )
         add_item(menu, "Delete", partial(self._delete, ids), keys="Del")
         if has_others:
             add_item(menu, "Delete the whole group", partial(self._delete, group))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from gmrules.ids import CharacterId
 from gmrules.matching import searchable
-from gmscreen.actions.retirement import is_retired
 from gmscreen.model import whereabouts
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter
@@ -52,7 +51,9 @@ class RosterRows:
         near = [member.who for member in campaign.encounter.members]
         near += (who for who in cast if not (characters.outlines[who].deleted or self._is_finished(who)))
         here = dict.fromkeys(who for who in near if not characters.outlines[who].sheet.pc)
-        self.sections = {PARTY: characters.party_ids(), HERE: list(here), OTHERS: [], FINISHED: [], OLDER: []}
+        party = campaign.living_party()
+        gone = [who for who in characters.party_ids() if who not in party]
+        self.sections = {PARTY: party, HERE: list(here), OTHERS: [], FINISHED: gone, OLDER: []}
         for who in recent[:_RECENT]:
             if who not in here:
                 self.sections[FINISHED if self._is_finished(who) else OTHERS].append(who)
@@ -66,7 +67,7 @@ class RosterRows:
         if who not in self._finished or self._finished[who][0] is not character:
             self._finished[who] = (
                 character,
-                is_retired(character) or self._campaign.game.sheets.is_out(character),
+                self._campaign.game.sheets.is_out(character),
             )
         return self._finished[who][1]
 

@@ -1,5 +1,6 @@
 """The roster as a model, since there may be thousands in it."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache, partial
 
@@ -7,13 +8,13 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from gmrules.character import state_words
 from gmrules.ids import CharacterId
 from gmrules.text import joined
-from gmscreen.actions.retirement import is_retired
 from gmscreen.model.campaign import Campaign
 from gmscreen.ui import theme
 from gmscreen.ui.base.desk import Desk
-from gmscreen.ui.docks.npcs.roster_rows import RosterRow, RosterRows
+from gmscreen.ui.docks.npcs.roster_rows import PARTY, RosterRow, RosterRows
 from gmscreen.ui.widgets.buttons import on_keys
 from gmscreen.ui.widgets.grids import Index, RowsModel, paint_hint, row_picture, style_table
 from gmscreen.ui.widgets.labels import elided
@@ -38,15 +39,10 @@ class RosterModel(RowsModel[RosterRow]):
         if not members:
             return row.title, "", ()
         first = members[0]
-        out = sum(map(game.sheets.is_out, members))
-        marks = ["PC"] if first.sheet.pc and not row.section else []
-        hidden, retired = sum(one.least_known == "hidden" for one in members), sum(map(is_retired, members))
-        for word, count in (("hidden", hidden), ("retired", retired)):
-            if count:
-                marks.append(word if count == len(members) else f"{count} {word}")
-        if out:
-            fate = "down" if game.sheets.vitals(first).down else "out"
-            marks.append(f"{out} out" if row.title else fate)
+        marks = ["PC"] if first.sheet.pc and row.section != PARTY else []
+        counts = Counter(state_words(state) for state in map(game.sheets.state, members) if state != "up")
+        counts.update("hidden" for one in members if one.least_known == "hidden")
+        marks += (word if count == len(members) else f"{count} {word}" for word, count in counts.items())
         name = f"{row.title} × {len(members)}" if row.title else first.name
         return (
             " ".join(name.split()),

@@ -7,7 +7,7 @@ from PySide6.QtCore import QMimeData, QSize
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from gmrules.character import DAMAGE, Description, Fighter
+from gmrules.character import DAMAGE, Description, Fighter, state_words
 from gmrules.generation import PERSONAL
 from gmrules.ids import TRIAL_ID
 from gmrules.text import first_few, joined, shortened
@@ -140,15 +140,22 @@ class StatBlock(QWidget):
             self.face.setProperty("shown", face.cacheKey())
             self.face.setIcon(face)
         self.summary.setText(joined(" · ", described.summary, points_words(game, sheet)))
-        self.stats.show_sheet(sheet, {finding.field for finding in faults})
+        self.stats.show_sheet(sheet, {finding.field for finding in faults}, game.sheets.stats_now(character))
         self.faults.say(first_few([finding.message for finding in faults], 3, "; "))
-        self.health.show_health(vitals.share, f"{game.wording.health_words(character)}, {vitals.word}")
+        state = game.sheets.state(character)
+        share, word = (
+            (game.wording.bar(character)[0], vitals.word) if state == "up" else (0.0, state_words(state))
+        )
+        self.health.show_health(share, f"{game.wording.health_words(character)}, {word}")
         meters = game.sheets.meters(character)
         for meter in meters:
             if meter.track in self.tracks:
                 self.tracks[meter.track].show_meter(meter)
         on_the_bar = (DAMAGE, game.wording.usual_wound) if game.wording.deeper_wound else (DAMAGE,)
         shown = {one.title for one in meters if one.fills or one.track in on_the_bar}
+        shown |= {
+            one.title for one in meters if one.title in game.stat_names.values() and one.value == one.most
+        }
         derived = (f"{label} {value}" for label, value in described.derived if label not in shown)
         self.derived.setText(" · ".join(words.replace(" ", "\xa0") for words in derived))
         things = game.wording.possessions(character.tracks)

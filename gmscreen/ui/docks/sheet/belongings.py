@@ -39,7 +39,8 @@ class BelongingsEditor:
     def show(self, character: AnyCharacter) -> None:
         things = belongings.things(character.tracks)
         purse = belongings.in_words(self._coin, belongings.MONEY, character.track(belongings.MONEY))
-        self.held.setText(", ".join((*things, purse)))
+        is_listed_above = self._campaign.game.sheets.held(character.sheet)
+        self.held.setText(purse if is_listed_above else ", ".join((*things, purse)))
         self.what.suggest((*things, *self._campaign.game.wording.known_things()))
 
     def _move(

@@ -13,7 +13,7 @@ from gmrules.dice.checks import KINDS
 from gmrules.dice.exact import percent
 from gmrules.exchange import Declaration, Result
 from gmrules.ids import CharacterId, EntryId
-from gmscreen.actions import corrections
+from gmscreen.actions import corrections, exchanges
 from gmscreen.ui.base.command import command
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.exchange import ExchangeBase
@@ -99,6 +99,8 @@ class DawnGuardExchange(ExchangeBase):
         self.words.textChanged.connect(self._name_the_button)
 
     def declaration(self) -> Contest:
+        if (waiting := exchanges.waiting_declaration(self.campaign)) and waiting.defender is None:
+            raise UserError("")  # a roll on a stat has no matrix
         attacker, defender = self.pair()
         attack, defence = (side.approach for side in self.sides)
         return Contest(
@@ -132,7 +134,7 @@ class DawnGuardExchange(ExchangeBase):
     def focus_target(self) -> QWidget:
         if self._waiting():
             return self.words
-        return self.twist if self._twist_open() else self.dice
+        return self.twist if self._twist_open() and not self.awaited_die else self.dice
 
     def _twist_open(self) -> bool:
         last = self.last

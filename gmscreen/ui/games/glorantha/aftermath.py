@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from gmrules.character import Condition
+from gmrules.character import STATE_CONDITIONS, Condition
 from gmrules.glorantha.conflict import BEATEN, LOSES, WINS
 from gmrules.glorantha.declaration import Conflict
 from gmrules.glorantha.phrases import ResultKind
 from gmrules.ids import CharacterId
-from gmscreen.actions import exchanges, health
+from gmscreen.actions import exchanges, health, states
 from gmscreen.ui.forms.exchange import ExchangeBase
 from gmscreen.ui.theme import scaled
 from gmscreen.ui.widgets.buttons import add_item, filled_menu, no_mnemonic
@@ -17,9 +17,9 @@ from gmscreen.ui.widgets.labels import elided
 
 _FATES = {
     "Yields": Condition("yielded", "fight", out=True),
-    "Flees": Condition("fled", "fight", out=True),
+    "Flees": STATE_CONDITIONS["fled"],
     "Down": Condition("struck down", "fight", out=True),
-    "Dead": Condition("dead", out=True),
+    "Dead": STATE_CONDITIONS["dead"],
     "Fights on": None,
 }
 
@@ -75,7 +75,9 @@ class Aftermath(QPushButton):
         if (who := self._beaten) is None:
             return
         panel = self._exchange.panel
-        if fate:
+        if fate == STATE_CONDITIONS["dead"]:
+            panel.run(lambda: states.set_state(self._campaign, [who], "dead"))
+        elif fate:
             panel.run(lambda: health.add_condition(self._campaign, who, fate, BEATEN.text))
         else:
             panel.run(lambda: health.remove_condition(self._campaign, who, BEATEN.text))

@@ -11,6 +11,7 @@ from gmrules.exchange import Declaration
 from gmrules.glorantha import conflict, magic
 from gmrules.glorantha.character import KnownSpell, current_pow
 from gmrules.glorantha.declaration import Conflict, Length, Mode, Stance
+from gmrules.ids import CharacterId
 from gmscreen.model import turn_order
 from gmscreen.ui.base.command import command
 from gmscreen.ui.base.panel import Panel
@@ -59,6 +60,8 @@ class GloranthaExchange(ExchangeBase):
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel)
         self._waiting: Conflict | None = None
+        self._stances_for: CharacterId | None = None
+        self._is_aimed = False  # the GM has picked this turn's target
         self.mode = Choice("Kind of conflict", _MODES.items(), picked=self.redraw, letters=13)
         self.spell = Choice[str]("Spell", picked=self._spell_picked, letters=17)
         self.length = Choice("How long", _LENGTHS.items(), picked=self.redraw, letters=17)
@@ -108,7 +111,7 @@ class GloranthaExchange(ExchangeBase):
 
     def declaration(self) -> Conflict:
         if self._waiting:
-            return replace(self._waiting, length=self.length.chosen)
+            return self._waiting if self.awaited_die else replace(self._waiting, length=self.length.chosen)
         mode = self.mode.chosen
         attacker, defender = self.pair(may_be_one=mode in ("spell", "task"))
         skilled = mode not in _OF_POW
@@ -139,25 +142,39 @@ class GloranthaExchange(ExchangeBase):
             return {}
         return _OF_POW.get(self._mode()) or margins.outcome_titles(self._mode() in ("fight", "con"))
 
-    def roll(self, forced: str = "") -> None:
+    def roll(self, forced: str = "", for_them: bool = False) -> None:
         if self._on_grid:
             self.grid.resolve()
         else:
-            super().roll(forced)
+            super().roll(forced, for_them)
 
     def new_moment(self, waiting: Declaration | None) -> None:
         self._waiting = waiting if isinstance(waiting, Conflict) else None
-        for side in self.sides:
-            side.show(Stance())
-        if waiting:
+        self._is_aimed = False
+        self._show_stances()
+        if self._waiting:
             self.tabs.setCurrentIndex(0)
-        self.mode.choose("spirit" if waiting or self._has_spirit() else "fight")
+            self.mode.choose(self._waiting.mode if self._waiting.mode in _MODES else "spirit")
+        else:
+            self.mode.choose("spirit" if self._has_spirit() else "fight")
+
+    def _show_stances(self) -> None:
+        """Show the waiting conflict's stances, or else the attacker's own last weapon and nothing more."""
+        self._stances_for = self.attacker.value
+        usual = Stance(skill=self.kept_by(self.attacker.value).get("skill", "")), Stance()
+        stances = (self._waiting.first, self._waiting.second) if self._waiting else usual
+        for side, stance in zip(self.sides, stances, strict=True):
+            side.offer_skills(wounding=True)
+            side.show(stance)
 
     def _has_spirit(self) -> bool:
         pair = (self.campaign.characters.get(choice.value) for choice in (self.attacker, self.defender))
         return any(character and character.sheet.spirit for character in pair)
 
     def pair_picked(self) -> None:
+        self._is_aimed = self.attacker.value == self._stances_for
+        if not self._is_aimed:
+            self._show_stances()
         if self.mode.chosen == "fight" and self._has_spirit():
             self.mode.choose("spirit")
         self.redraw()
@@ -192,13 +209,12 @@ class GloranthaExchange(ExchangeBase):
             self._show_odds(mode, None)
 
     def _spell_picked(self) -> None:
-        """Aim a newly picked spell: a helpful one at the caster, and a hostile one at an enemy."""
+        """Aim a newly picked spell at its caster, or if hostile at an enemy, unless the GM has aimed it."""
         caster = self.campaign.characters[self.attacker.chosen]
         helpful = any(spell.name == self.spell.value and not spell.hostile for spell in caster.sheet.spells)
-        if helpful:
-            self.defender.choose(caster.id)
-        elif self.defender.value in (caster.id, None):
-            self.defender.choose(turn_order.likely_target(self.campaign, caster.id) or caster.id)
+        if not self._is_aimed:
+            enemy = turn_order.likely_target(self.campaign, caster.id) or self.defender.value
+            self.defender.choose(caster.id if helpful else enemy)
         self.redraw()
 
     def _offer_spells(self) -> None:
@@ -224,6 +240,10 @@ class GloranthaExchange(ExchangeBase):
         for side, fighter in zip(self.sides, cycle(fighters.values()), strict=False):
             side.working.setText(f"Pow {current_pow(fighter)} now, of {fighter.sheet.stats['pow']}")
         margins.show_chances(self.matrix, "Exact odds", chances, names=_OF_POW[mode])
+        if declared and declared.spell:
+            self.outlook.setText(
+                magic.effect_in_words(game.content, fighters[declared.attacker], declared.spell)
+            )
         if declared and mode == "spirit" and declared.length == "round":
             end = game.outlook(declared, fighters)["to_the_end"]
             destroys = percent(end["destroys"])

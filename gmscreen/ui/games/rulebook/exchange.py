@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from gmrules import UserError
 from gmrules.exchange import Declaration
+from gmrules.ids import CharacterId
 from gmrules.rulebook.conflict import Play
 from gmrules.rulebook.game import rules_of
 from gmscreen.actions import exchanges
@@ -17,6 +18,7 @@ from gmscreen.ui.games.rulebook.offer_row import OfferRow
 from gmscreen.ui.widgets.buttons import on_keys
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import column, row
+from gmscreen.ui.widgets.odds_strip import OddsStrip
 
 
 class RulebookExchange(ExchangeBase):
@@ -25,45 +27,62 @@ class RulebookExchange(ExchangeBase):
         self._book = rules_of(self.campaign.game).sheets.book
         self.moves = MovePicker(rules_of(self.campaign.game).sheets, self._book.moves, self.redraw)
         self.offer = OfferRow(self.desk, self.with_dice)
-        on_keys(self.dice, "Ctrl+Return Ctrl+Enter", self.offer.take)
         for keys, step in (("Down", 1), ("Up", -1)):
             on_keys(self.dice, f"Shift+{keys}", partial(self.moves.step_answer, step))
             on_keys(self.dice, f"Alt+{keys}", partial(self.moves.step_move, step))
         self.dice.setToolTip(
             "Shift+Up and Down pick the weapon, skill or stat. Alt+Up and Down pick the move."
         )
-        self.odds = OutcomeTable("Next roll", scale=1.3)
-
-        self.dice.setPlaceholderText("Enter, a target's letter, or real dice")
+        self.odds = OutcomeTable("Next roll", scale=1)
+        self.strip = OddsStrip()
+        self.odds.shown.connect(self.strip.show_chances)
+        self.exact = self.switch("Exact odds")
+        self._asked_of: CharacterId | None = None
         self.moves.choose(self._book.attack.name if self._book.attack else "")
 
         self.setLayout(
             column(
                 row((self.attacker, 1), Label("against", "muted"), (self.defender, 1)),
                 row(self.moves.move_choice, (self.moves, 1)),
+                self.strip,
                 (self.odds, 1),
                 self.outlook_row,
-                row((self.dice, 1), self.secret, self.roll_button, self.more),
+                row((self.dice, 1), self.exact, self.secret, self.roll_button, self.more),
                 self.card,
                 self.offer,
             )
         )
 
     def new_moment(self, waiting: Declaration | None) -> None:
-        if isinstance(waiting, Play):
-            self.moves.choose(waiting.move)
-        elif self._book.attack and self.moves.chosen not in self._book.opening_moves:
-            self.moves.choose(self._book.attack.name)
+        self._asked_of = self.attacker.value
+        self.moves.start_afresh()
+        usual = self._book.attack.name if self._book.attack else ""
+        self.moves.choose(waiting.move if isinstance(waiting, Play) else usual)
+
+    def pair_picked(self) -> None:
+        if self.attacker.value != self._asked_of:
+            self._asked_of = self.attacker.value
+            self.moves.start_afresh()
+        self.redraw()
+
+    def roll_for_them(self) -> None:
+        """Take the move that is on offer, if there is one."""
+        if self.offer.isHidden():
+            super().roll_for_them()
+        else:
+            self.offer.take()
 
     def declaration(self) -> Play:
         if isinstance(waiting := exchanges.waiting_declaration(self.campaign), Play):
             self.moves.offer_entries(*self.fighters(waiting).values())
+            self.moves.show_answers(waiting.asks)
             return replace(waiting, asks=self.moves.asks | waiting.asks)
         if not self._book.moves:
             raise UserError("This game has no moves. Edit → The rulebook can add some.")
         move = self.moves.chosen
         attacker, defender = self.pair(may_be_one=not move.against)
-        self.moves.offer_entries(self.campaign.characters[attacker], self.campaign.characters[defender])
+        actors = self.campaign.characters[attacker], self.campaign.characters[defender]
+        self.moves.offer_entries(*actors, kept=self.kept_by(attacker) if move is self._book.attack else {})
         return Play(
             attacker=attacker,
             defender=defender if move.against else None,
@@ -76,6 +95,10 @@ class RulebookExchange(ExchangeBase):
 
     def show_state(self) -> None:
         self.offer.refresh()
+        self.odds.setVisible(self.exact.isChecked())
+        self.compact_changed.emit(not self.exact.isChecked())
+        self.moves.setEnabled(not self.awaited_die)
+        self.dice.setPlaceholderText("Enter, a target's letter, or the player's dice")
         self.moves.move_choice.setEnabled(self.campaign.encounter.pending is None)
         try:
             declared = self.declaration()

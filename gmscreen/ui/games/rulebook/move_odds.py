@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from gmrules import UserError
 from gmrules.dice import TooCostly
@@ -60,6 +60,8 @@ class MoveOdds(QObject):
 class OutcomeTable(Grid):
     """The exact chance of each of a move's outcomes."""
 
+    shown = Signal(list, str)  # each outcome's title and chance; or else why there are none
+
     def __init__(self, heading: str, scale: float) -> None:
         super().__init__(
             "Outcomes", {heading: 220, "Chance": 90, "Exactly": 0}, "Add a move to see its odds."
@@ -77,9 +79,11 @@ class OutcomeTable(Grid):
         self.hint = reason
         self.fill([])
         self.viewport().update()
+        self.shown.emit([], reason)
 
     def _show(self, found: list[Chances]) -> None:
-        rows = zip(self._titles, found[0].values(), strict=True)
+        rows = list(zip(self._titles, found[0].values(), strict=True))
+        self.shown.emit(rows, "")
         self.fill([(title, percent(chance, 1), str(chance)[:40]) for title, chance in rows])
         for place in range(self.rowCount()):
             self.cell(place, 1).setFont(theme.font(self._scale, bold=True))

@@ -1,6 +1,6 @@
 """Choosing a move, and answering what it asks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QLayout, QWidget
@@ -24,7 +24,7 @@ class MovePicker(QWidget):
         self.move_choice = Choice[int]("Move", picked=self._picked, letters=9)
         self._asks = [self._boxes(move) for move in moves]
         self._rows = [boxed(self._laid_out(*one)) for one in zip(moves, self._asks, strict=True)]
-        # Each character's last answer to each question of each move.
+        # Each character's answer to each question of each move. `start_afresh` keeps only the remembered.
         self._picks: dict[tuple[CharacterId, str, str], str] = {}
         self._actors: Sequence[Actor] = ()
         self._offered: object = None
@@ -48,7 +48,7 @@ class MovePicker(QWidget):
         for one in questions_of(self._sheets.book, move):
             if isinstance(one, NumberQuestion):
                 boxes[one.key] = number = NumberBox(one.title, *one.ask.range, value=one.start)
-                number.valueChanged.connect(lambda _: self._changed())
+                number.valueChanged.connect(lambda _, key=one.key: self._answered(key))
             else:
                 boxes[one.key] = Choice(one.title, (), partial(self._answered, one.key), letters=6)
         return boxes
@@ -61,19 +61,38 @@ class MovePicker(QWidget):
     def _pick_of(self, key: str) -> tuple[CharacterId, str, str]:
         return actor_of(self.chosen.ask[key].whose, self._actors).id, self.chosen.name, key
 
-    def offer_entries(self, *actors: Actor) -> None:
-        """Offer these characters' entries, and choose the last that each picked, or else their best."""
+    def start_afresh(self) -> None:
+        """Put every answer back to the usual one, but for those that a character keeps, such as a weapon."""
+        kept = set()
+        for move, boxes in zip(self._moves, self._asks, strict=True):
+            for one in questions_of(self._sheets.book, move):
+                kept |= {(move.name, one.key)} if one.is_remembered else set()
+                if isinstance(one, NumberQuestion) and isinstance(box := boxes[one.key], NumberBox):
+                    box.show_value(one.start)
+        self._picks = {pick: answer for pick, answer in self._picks.items() if pick[1:] in kept}
+        self._offered = None
+
+    def show_answers(self, asks: Mapping[str, int | str]) -> None:
+        for key, box in self._asks[self.move_choice.chosen].items():
+            if key in asks and isinstance(box, Choice):
+                box.choose(str(asks[key]))
+            elif key in asks and isinstance(box, NumberBox):
+                box.show_value(int(asks[key]))
+
+    def offer_entries(self, *actors: Actor, kept: Mapping[str, str] = {}) -> None:
+        """Offer these characters' answers, and choose the one picked, or else that `kept`, or the usual."""
         question = self.chosen.name, *((one.id, one.sheet) for one in actors)
         if question == self._offered:
             return
         self._actors, self._offered = actors, question
         for one in questions_of(self._sheets.book, self.chosen):
+            picked = self._picks.get(self._pick_of(one.key), kept.get(one.key))
+            if isinstance(one, NumberQuestion) and one.is_remembered:
+                self.show_answers({one.key: one.answer(self._sheets, actors, picked).typed})
             if isinstance(box := self._asks[self.move_choice.chosen][one.key], Choice):
                 box.offer((str(answer.typed), answer.title) for answer in one.offered(self._sheets, actors))
                 if box.count():
-                    box.choose(
-                        str(one.answer(self._sheets, actors, self._picks.get(self._pick_of(one.key))).typed)
-                    )
+                    box.choose(str(one.answer(self._sheets, actors, picked).typed))
 
     def step_answer(self, step: int) -> None:
         """Pick the next weapon, skill or stat: the answer to the move's first question that is a choice."""

@@ -61,4 +61,4 @@ class OfferRow(QWidget):
     def take(self) -> None:
         if self._offer:
             play, audience = self._offer
-            self._throw(lambda dice: exchanges.play_alone(self._campaign, play, dice, audience))
+            self._throw(lambda dice: exchanges.roll_for_each(self._campaign, [play], dice, audience))

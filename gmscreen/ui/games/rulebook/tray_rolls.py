@@ -1,12 +1,16 @@
 """The moves that have no target, for the selected character, with their chances shown first."""
 
+from collections.abc import Callable
+from functools import partial
+
 from gmrules import UserError
 from gmrules.dice import Dice
 from gmrules.dice.exact import percent
 from gmrules.rulebook.conflict import Play
 from gmrules.rulebook.game import rules_of
-from gmscreen.actions import exchanges
+from gmscreen.actions import exchanges, table_dice
 from gmscreen.model.audiences import Addressing
+from gmscreen.ui.base.requests import DockKey
 from gmscreen.ui.games.description import Tray, TrayRow
 from gmscreen.ui.games.rulebook.move_odds import Chances, MoveOdds
 from gmscreen.ui.games.rulebook.move_picker import MovePicker
@@ -23,7 +27,9 @@ class TrayRolls(TrayRow):
         sheets = rules_of(self._desk.campaign.game).sheets
         self._moves = [move for move in sheets.book.opening_moves if not move.against]
         self.moves = MovePicker(sheets, self._moves, self.refresh)
-        self.offer = OfferRow(self._desk, lambda play: tray.throw(lambda dice, _: play(dice)))
+        self.offer = OfferRow(
+            self._desk, lambda play: tray.throw(lambda dice, _: self._at_the_table(play, dice))
+        )
         self.chances = Caption("muted")
         self._move_odds = MoveOdds(self, self._show_odds, self.chances.setText)
 
@@ -60,4 +66,14 @@ class TrayRolls(TrayRow):
         self.chances.setText(f"{self._desk.campaign.characters[self._desk.selected_id()].name}: {told}")
 
     def _roll(self, dice: Dice, audience: Addressing) -> None:
-        exchanges.play_alone(self._desk.campaign, self._declaration(), dice, audience)
+        self._at_the_table(
+            partial(exchanges.roll_for_each, self._desk.campaign, [self._declaration()], audience=audience),
+            dice,
+        )
+        self.moves.start_afresh()
+        self.refresh()
+
+    def _at_the_table(self, play: Callable[[Dice], object], typed: Dice) -> None:
+        play(table_dice.at_the_table(self._desk.campaign, typed))
+        if self._desk.campaign.encounter.pending:
+            self._desk.request_panel(DockKey.COMBAT)

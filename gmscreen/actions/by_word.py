@@ -1,0 +1,81 @@
+"""Reading what the GM types to hurt or heal characters or give them a condition, such as "party d4 STR"."""
+
+import re
+from collections.abc import Sequence
+
+from gmrules import UserError
+from gmrules.character import STATE_MARKS, Condition, Fighter
+from gmrules.dice import Dice
+from gmrules.errors import quoted
+from gmrules.ids import TRIAL_ID, CharacterId
+from gmrules.matching import fold
+from gmscreen.actions import health, states
+from gmscreen.model import turn_order, whereabouts
+from gmscreen.model.campaign import Campaign
+
+GROUPS = ("party", "foes", "all")
+_WHOM = re.compile(r"(?i)\s*(?:(?:all )?(?:the )?(foes|party)|all|everyone)\b[\s:,]+(\S.*)")
+_AMOUNT = re.compile(r"(?i)\s*(heal\s+)?((?:[-+*\s\d!]|d[\d%]|k[hl])*+)(?:damage|dmg|hp)?\s*()")
+# "2d6 fire" is damage with a reason, but "2 rounds stunned" is a condition.
+_WITH_A_REASON = re.compile(
+    r"(?i)\s*(heal\s+)?((?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*+),?\s+"
+    r"(?!(?:round|turn|minute|hour|day|panel|page|scene|exchange|more)s?\b)([^\W\d].*)"
+)
+
+
+def group_in(text: str) -> tuple[str, str]:
+    """Split "foes 2d6" into its group and the rest. The group is "" if none is named."""
+    named = _WHOM.fullmatch(text)
+    return ((named[1] or "all").lower(), named[2]) if named else ("", text)
+
+
+def members_of(campaign: Campaign, group: str) -> list[CharacterId]:
+    """Return the living party and its allies, the foes who are standing, or both. It needs no fight."""
+    members, standing = campaign.encounter.members, turn_order.standing(campaign)
+    party = [one.who for one in members if one.party] or campaign.living_party()
+    away = whereabouts.absent(campaign, party)
+    here = (who for who in party if who not in away)
+    party = [who for who in here if campaign.game.sheets.state(campaign.characters[who]) in ("up", "down")]
+    foes = [one.who for one in members if not one.party and one.who in standing]
+    return {"party": party, "foes": foes}.get(group, party + foes)
+
+
+def amount_in(text: str) -> re.Match[str] | None:
+    """Match "heal", the number or dice, and the reason; or return None for a condition."""
+    return _AMOUNT.fullmatch(text) or _WITH_A_REASON.fullmatch(text)
+
+
+def _track_named(campaign: Campaign, reason: str) -> tuple[str, str]:
+    """Split "STR poison" into the track that it starts with, or "", and the rest."""
+    game = campaign.game
+    others = {game.stat_names[key]: names for key, names in game.fields.stat_headings().items()}
+    for meter in game.sheets.meters(Fighter(TRIAL_ID, game.sheets.blank(""))):
+        for name in (meter.title, *others.get(meter.title, ())):
+            if found := re.match(rf"(?i)(?:to |of )?{re.escape(name)}\b(?: damage\b| loss\b)?[ ,:]*", reason):
+                return meter.track, reason[found.end() :]
+    return "", reason
+
+
+def hurt_or_heal(
+    campaign: Campaign,
+    ids: Sequence[CharacterId],
+    text: str,
+    sign: int,
+    track: str = "",
+    dice: Dice | None = None,
+) -> None:
+    """Hurt characters by what is typed, or with a `sign` of -1 heal them. A track that it names wins."""
+    if not (amount := amount_in(text)):
+        raise UserError(f"{quoted(text)} is not an amount. Type one such as 3, 2d6 fire or d4 STR.")
+    named, reason = _track_named(campaign, amount[3].strip() or text[amount.end(2) :].strip())
+    track, sign = named or track or campaign.game.wording.usual_wound, -1 if amount[1] else sign
+    reason = reason if amount[3] else ""
+    health.adjust_all(campaign, ids, amount[2].strip() or "1", sign, track, dice, reason)
+
+
+def give_condition(campaign: Campaign, ids: Sequence[CharacterId], text: str, until: str = "") -> None:
+    """Give characters a condition; or set their state, if the text is one, such as "dead"."""
+    if state := next((state for state in STATE_MARKS if state == fold(text.strip())), None):
+        states.set_state(campaign, ids, state)
+    else:
+        health.condition_all(campaign, ids, Condition.read(text, until))

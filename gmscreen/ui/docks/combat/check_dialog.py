@@ -1,0 +1,141 @@
+"""A save or check for one character or for several, in a fight or not."""
+
+from collections.abc import Sequence
+from functools import partial
+from string import ascii_lowercase
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QListWidget
+
+from gmrules import UserError
+from gmrules.dice.sources import dice_from
+from gmrules.ids import CharacterId
+from gmscreen.actions import by_word, exchanges, table_dice
+from gmscreen.model import turn_order
+from gmscreen.model.audiences import USUAL
+from gmscreen.model.records import GM_ONLY
+from gmscreen.ui.base.dialog import Dialog
+from gmscreen.ui.forms.exchange import ExchangeBase
+from gmscreen.ui.widgets.buttons import button, check
+from gmscreen.ui.widgets.inputs import LineBox, NumberBox
+from gmscreen.ui.widgets.labels import Label
+from gmscreen.ui.widgets.layout import column, row
+
+
+def _letters_for(titles: Sequence[str]) -> list[str]:
+    """Give each title a key of its own while they last: the first free letter of its last part."""
+    letters: list[str] = []
+    for title in titles:
+        wanted = (
+            letter
+            for letter in title.rpartition(": ")[2].lower() + ascii_lowercase
+            if letter in ascii_lowercase
+        )
+        letters.append(next((letter for letter in wanted if letter not in letters), ""))
+    return letters
+
+
+class CheckDialog(Dialog):
+    """In its box a capital picks who rolls. A small letter picks the roll, and makes it if dice are typed."""
+
+    def __init__(self, exchange: ExchangeBase, chosen: Sequence[CharacterId]) -> None:
+        self._exchange, self._campaign = exchange, exchange.campaign
+        campaign = self._campaign
+        members = [one.who for one in campaign.encounter.members]
+        self._ids = list(dict.fromkeys((*members, *campaign.living_party(), *chosen)))
+        if not (self._ids and campaign.game.conflict.checks(campaign.characters[self._ids[0]])):
+            raise UserError("There is nobody to roll yet, or this game has no saves or checks.")
+        super().__init__(exchange.panel, "Save or check", width=560, height=440)
+        self._titles: list[str] = []
+        self.who, self.what = QListWidget(), QListWidget()
+        self.who.setAccessibleName("Who rolls")
+        self.what.setAccessibleName("Which roll")
+        self.who.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        for place, who in enumerate(self._ids):
+            self.who.addItem(
+                f"{ascii_lowercase[place : place + 1].upper()}\u2003{campaign.characters[who].name}"
+            )
+        self.dice = LineBox("The players' dice", "The players' dice, or Enter alone")
+        self.dice.installEventFilter(self)
+        asked = campaign.game.conflict.adjustment()
+        self.adjustment = asked and NumberBox(asked.title, asked.least, asked.most, value=asked.usual)
+        self.secret = check("&GM only")
+        self.confirm = button("Roll", self._roll, look="primary")
+        sides = [
+            button(f"&{side.capitalize()}", partial(self._choose_side, side)) for side in ("party", "foes")
+        ]
+        adjusting = (Label(asked.title), self.adjustment) if asked and self.adjustment else ()
+        self.lay_out(
+            Label("A capital picks who rolls, and a small letter the roll.", "muted", wrap=True),
+            (row((column((self.who, 1), row(*sides)), 1), (self.what, 1)), 1),
+            self.notice,
+            row((self.dice, 1), *adjusting, self.secret, self.confirm),
+            default=self.confirm,
+        )
+        self.who.itemSelectionChanged.connect(self._offer_checks)
+        self.what.itemDoubleClicked.connect(lambda _: self._roll())
+        self._choose(chosen or [turn_order.whose_turn(campaign) or self._ids[0]])
+
+    @property
+    def _chosen(self) -> list[CharacterId]:
+        return [self._ids[place] for place in sorted(index.row() for index in self.who.selectedIndexes())]
+
+    def _choose(self, ids: Sequence[CharacterId]) -> None:
+        for place, who in enumerate(self._ids):
+            self.who.item(place).setSelected(who in ids)
+        self.dice.setFocus()
+
+    def _choose_side(self, side: str) -> None:
+        self._choose(by_word.members_of(self._campaign, side))
+
+    def _offer_checks(self) -> None:
+        if chosen := self._chosen:
+            before = self._titles[self.what.currentRow()] if self._titles else ""
+            self._titles = list(self._campaign.game.conflict.checks(self._campaign.characters[chosen[0]]))
+            self.what.clear()
+            self.what.addItems(
+                [
+                    f"{key}\u2003{title}"
+                    for key, title in zip(_letters_for(self._titles), self._titles, strict=True)
+                ]
+            )
+            self.what.setCurrentRow(self._titles.index(before) if before in self._titles else 0)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+            return False
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            step = 1 if event.key() == Qt.Key.Key_Down else -1
+            self.what.setCurrentRow((self.what.currentRow() + step) % self.what.count())
+            return True
+        letter, keys = event.text().lower(), _letters_for(self._titles)
+        is_plain = not event.modifiers() & (
+            Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier
+        )
+        if not (is_plain and letter and letter in ascii_lowercase):
+            return False
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._choose(self._ids[ascii_lowercase.index(letter) :][:1] or self._chosen)
+        elif letter in keys:
+            self.what.setCurrentRow(keys.index(letter))
+            if self.dice.text().strip():
+                self._roll()
+        return True
+
+    def _roll(self) -> None:
+        campaign, title = self._campaign, self._titles[self.what.currentRow()]
+
+        def roll() -> None:
+            number, declared = self.adjustment.value() if self.adjustment else None, []
+            for one in map(campaign.characters.__getitem__, self._chosen):
+                if title not in (checks := campaign.game.conflict.checks(one, number)):
+                    raise UserError(f"{one.name} has no {title}.")
+                declared.append(checks[title])
+            dice = table_dice.at_the_table(campaign, dice_from(self.dice.text()))
+            exchanges.roll_for_each(campaign, declared, dice, GM_ONLY if self.secret.isChecked() else USUAL)
+            self._exchange.dice_typed.emit([one.who for one in dice.all_throws if one.typed])
+
+        if self._exchange.desk.run(roll, self.notice.say):
+            self.close()
+            self._exchange.take_focus()

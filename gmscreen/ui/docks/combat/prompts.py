@@ -1,0 +1,98 @@
+"""One line that asks the GM whatever the fight has brought up: a death, morale, or who rolls the dice."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QFrame, QMenu
+
+from gmrules import belongings
+from gmrules.dice import SeededDice
+from gmrules.ids import CharacterId
+from gmscreen.actions import morale, players, table_dice
+from gmscreen.model import entry_kinds
+from gmscreen.ui.base.panel import Panel
+from gmscreen.ui.forms.state_menu import fill_heirs, make_successor
+from gmscreen.ui.widgets.buttons import Act, button, menu_button
+from gmscreen.ui.widgets.labels import Caption
+from gmscreen.ui.widgets.layout import row
+
+_ENTRIES_LOOKED_AT = 30
+
+
+class _Prompt(NamedTuple):
+    words: str
+    yes: Act | None
+    no: Act
+    giver: CharacterId | None = None  # whose things may be passed on
+
+
+class Prompts(QFrame):
+    """It is hidden while there is nothing to ask, and play goes on whether or not it is answered."""
+
+    def __init__(self, panel: Panel, answered: Act) -> None:
+        super().__init__()
+        self.setProperty("look", "card")
+        self._panel, self._campaign, self._answered = panel, panel.campaign, answered
+        self._prompt: _Prompt | None = None
+        self._deaths_dealt_with: set[int] = set()
+        self._typed_for: list[CharacterId] = []
+        self.words = Caption()
+        self.heirs = menu_button("Pass on their things", self._fill_heirs)
+        self.yes = button("&Yes", partial(self._answer, True), name="Yes (Alt+Y)")
+        self.no = button("&No", partial(self._answer, False), name="No (Alt+N)")
+        self.setLayout(row((self.words, 1), self.heirs, self.yes, self.no, margin=4))
+        self.hide()
+
+    def note_real_dice(self, ids: list[CharacterId]) -> None:
+        """Remember whose real dice were typed, so as to ask whether their players roll their own."""
+        self._typed_for = list(dict.fromkeys((*ids, *self._typed_for)))
+        self.refresh()
+
+    def _deaths(self) -> Iterator[_Prompt]:
+        campaign = self._campaign
+        for entry in campaign.log.latest(_ENTRIES_LOOKED_AT):
+            if entry.kind != entry_kinds.Died.key or entry.superseded or entry.id in self._deaths_dealt_with:
+                continue
+            dead = campaign.characters[entry.result.actors[0]]
+            if not (dead.sheet.pc and campaign.is_gone(dead.id)):
+                continue
+            has_another = any(
+                campaign.characters[who].player == dead.player for who in campaign.living_party()
+            )
+            giver = dead.id if belongings.only_belongings(dead.tracks) and campaign.living_party() else None
+            done = partial(self._deaths_dealt_with.add, entry.id)
+            if not has_another:
+                words = f"{dead.name} is dead. Give their player a new character?"
+                yield _Prompt(words, partial(make_successor, self._panel, dead.id), done, giver)
+            elif giver:
+                yield _Prompt(f"{dead.name} is dead.", None, done, giver)
+
+    def _prompts(self) -> Iterator[_Prompt]:
+        campaign = self._campaign
+        if morale.is_due(campaign):
+            roll, skip = (partial(morale.settle, campaign, dice) for dice in (SeededDice(), None))
+            yield _Prompt("Morale is due. Roll it for the foes?", roll, skip)
+        yield from self._deaths()
+        for who in self._typed_for:
+            if campaign.characters.get(who) and table_dice.rolls_own(campaign, who) is None:
+                yes, no = (partial(players.set_own_dice, campaign, who, answer) for answer in (True, False))
+                yield _Prompt(f"Always wait for {campaign.characters[who].name}'s own dice?", yes, no)
+
+    def refresh(self) -> None:
+        self._prompt = prompt = next(self._prompts(), None)
+        self.setVisible(prompt is not None)
+        if prompt:
+            self.words.setText(prompt.words)
+            self.heirs.setVisible(prompt.giver is not None)
+            self.yes.setVisible(prompt.yes is not None)
+
+    def _fill_heirs(self, menu: QMenu) -> None:
+        if self._prompt and self._prompt.giver:
+            fill_heirs(menu, self._panel, self._prompt.giver)
+
+    def _answer(self, is_yes: bool) -> None:
+        if self._prompt and (act := self._prompt.yes if is_yes else self._prompt.no):
+            self._panel.run(act)
+        self.refresh()
+        self._answered()

@@ -1,0 +1,110 @@
+"""A fight in the window, with the players' dice typed as they call them out."""
+
+import pytest
+
+from gmscreen.actions import encounters, health, players
+from gmscreen.model import turn_order
+from gmscreen.model.opening import open_campaign
+from tests.helpers import add, damage, log_text
+from tests.ui.driving import activate, choose, click, dialog_of, enter, panel, pick, press, write
+
+WREN, ODO, OGRE, IMP = 1, 2, 3, 4
+
+
+@pytest.fixture
+def start(launch, new_file):
+    def begin(game, hero, foe):
+        with open_campaign(path := new_file(game)) as campaign:
+            ids = [add(campaign, name, pc="yes", **hero) for name in ("Wren", "Odo")]
+            encounters.join(campaign, ids + [add(campaign, name, **foe) for name in ("Ogre", "Imp")])
+        window = launch(path)
+        press("Ctrl+J")
+        return window, window.campaign, panel(window, "combat")
+
+    return begin
+
+
+@pytest.fixture
+def loam(start):
+    return start(
+        "lantern-and-loam", {"hp": 1, "str": 20, "gear": "Sword, Dagger"}, {"hp": 20, "gear": "Club (2d2)"}
+    )
+
+
+def test_the_first_real_die_offers_to_wait_and_enter_then_never_rolls_for_them(loam):
+    _, campaign, combat = loam
+    enter("7")
+    assert damage(campaign, OGRE) == 0 and "Wren's own dice" in combat.prompts.words.text()
+    click(combat.prompts.yes)
+    press("Shift+A")
+    press("Return", "Return")
+    assert combat.exchange.card.title.text() == "Wren: damage, d8" and "Ctrl+Enter" in combat.notice.text()
+    press("Ctrl+Return")
+    assert not campaign.encounter.pending
+
+
+def test_nothing_sticks_but_a_fighters_own_weapon(loam):
+    _, campaign, combat = loam
+    moves = combat.exchange.moves
+    press("Shift+Down")
+    pick(moves._asks[0]["edge"], "Enhanced")
+    enter("12")
+    assert moves.asks == {"weapon": "Sword (d8)", "edge": "plain"}
+    pick(moves.move_choice, "Save")
+    enter("3")
+    assert moves.chosen.name == "Strike"
+    press("F10")
+    assert turn_order.whose_turn(campaign) == WREN and "d12" not in log_text(campaign).split("Save")[-1]
+    assert moves.asks == {"weapon": "Dagger (d6)", "edge": "plain"}
+
+
+def test_a_save_is_three_keys_and_the_face(loam):
+    window, campaign, _ = loam
+    press("Ctrl+M")
+    dialog_of(window)
+    press("Shift+B")
+    write("4d")
+    assert "Odo passes a DEX save" in log_text(campaign) and campaign.encounter.acted == ()
+
+
+@pytest.mark.parametrize(
+    ("game", "said"), [("dawn-guard", "Wren rolls Body"), ("glorantha", "Wren can't manage")]
+)
+def test_a_side_makes_a_check_in_the_two_games(start, game, said):
+    window, campaign, _ = start(game, {}, {})
+    press("Ctrl+M")
+    dialog = dialog_of(window)
+    dialog._choose_side("party")
+    if dialog.adjustment:
+        dialog.adjustment.setValue(20)
+    press("Return")
+    assert said in log_text(campaign) and said.replace("Wren", "Odo") in log_text(campaign)
+
+
+def test_a_death_offers_their_things_and_a_new_character(loam):
+    _, campaign, combat = loam
+    health.adjust(campaign, WREN, 20)
+    assert combat.table.cell(0, combat.table.columnCount() - 1).text() == "† dead"
+    choose(combat.prompts.heirs, "To Odo")
+    click(combat.prompts.yes)
+    assert len(campaign.living_party()) == 2 and combat.prompts.isHidden()
+    assert "2 × Sword" in str(campaign.characters[ODO].sheet.lists)
+
+
+def test_the_player_window_shows_the_call(loam, qtbot):
+    window, campaign, _ = loam
+    players.set_own_dice(campaign, WREN, True)
+    press("Return", "F11")
+    shown = window.player_windows.table
+    qtbot.waitUntil(lambda: shown.awaited.text() == "Wren: damage, d8")
+
+
+def test_a_spell_keeps_the_target_that_was_picked(start):
+    window, campaign, combat = start("glorantha", {"spells": "Ant Stitch", "damage": 3}, {})
+    write("b")
+    pick(combat.exchange.mode, "Cast a spell")
+    pick(combat.exchange.spell, "Ant Stitch")
+    assert "Heals 2" in combat.exchange.outlook.text()
+    activate(window)
+    press("Ctrl+J", "Return")
+    assert (damage(campaign, WREN), damage(campaign, ODO)) == (3, 1)
