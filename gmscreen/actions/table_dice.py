@@ -1,12 +1,13 @@
 """Deciding whose dice the numbers that the GM types are, and whose dice an exchange waits for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from gmrules import UserError
 from gmrules.dice import Dice, SeededDice, TypedDice
 from gmrules.dice.table import Awaited, TableDice
 from gmrules.exchange import Declaration
 from gmrules.ids import CharacterId
+from gmscreen.actions import players
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter
 
@@ -16,6 +17,17 @@ def rolls_own(campaign: Campaign, who: CharacterId) -> bool | None:
     character = campaign.characters[who]
     player = campaign.players.get(character.player) if character.sheet.pc else None
     return player.rolls_own if player else False
+
+
+def unasked(campaign: Campaign) -> list[CharacterId]:
+    """Return the party's characters of whom the GM hasn't said who rolls their dice."""
+    return [who for who in campaign.characters.party_ids() if rolls_own(campaign, who) is None]
+
+
+def set_all(campaign: Campaign, ids: Sequence[CharacterId], rolls_their_own: bool) -> None:
+    with campaign.action("Change who rolls"):
+        for who in ids:
+            players.set_own_dice(campaign, who, rolls_their_own)
 
 
 def at_the_table(campaign: Campaign, typed: Dice) -> TableDice:

@@ -67,6 +67,12 @@ def test_one_side_of_a_contest_is_two_faces_or_their_total(guard, called):
     assert damage(guard, 2) == 7
 
 
+def test_thirteen_is_not_taken_for_a_one_and_a_three(guard):
+    add(guard, "Mara", pc="yes", body=4), add(guard, "Thug", body=4)
+    with pytest.raises(UserError, match=r"can't show 13.*total from 2 to 12"):
+        attack(guard, 1, 2, 13, rolled=[6, 6])
+
+
 def test_a_total_of_six_is_not_two_sixes_and_survives_a_choice(guard):
     add(guard, "Mara", pc="yes", body=4), add(guard, "Thug", body=4)
     attack(guard, 2, 1, 6, rolled=[1, 2])
@@ -88,7 +94,7 @@ def test_an_exchange_stops_at_the_defenders_save_and_survives_a_restart(loam):
     assert damage(loam, WREN) == 0
     with open_campaign(loam.path) as again:
         before = dump(again)
-        with pytest.raises(UserError, match="d20, for STR save, can't show 21"):
+        with pytest.raises(UserError, match=r"d20 \(STR save\) can't show 21"):
             go_on(again, 21)
         assert dump(again) == before
         go_on(again, 10, rolled=[])

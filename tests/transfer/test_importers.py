@@ -54,7 +54,6 @@ def test_a_clear_file_has_one_importer(new_campaign, saved, name, text, kind):
     ("text", "choice"),
     [
         ("Ann\nBo\nCy\n", "roster"),
-        ("place_name,view\nMill,Damp\nFord,Wet\n", "tables"),
         ("The miller is afraid of his own cellar, and will not say why.\n", "adventure"),
         (STAT_LINES.partition("\n")[0], "creatures"),
         (

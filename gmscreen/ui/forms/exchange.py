@@ -292,7 +292,7 @@ class ExchangeBase(QWidget):
         if not (pending and pending.die):
             return
         so_far = (
-            f"{self.campaign.characters[one.who].name}'s {one.what} is {' '.join(map(str, one.faces))}."
+            f"{self.campaign.characters[one.who].name}'s {one.what} is {' and '.join(map(str, one.faces))}."
             for one in pending.throws
             if one.faces
         )
@@ -335,7 +335,9 @@ class ExchangeBase(QWidget):
             self.dice.clear()
             self.dice_typed.emit([one.who for one in dice.all_throws if one.typed])
             if unused := " ".join(map(str, dice.numbers)):
-                self.panel.notice.say(f"No player's die needed {unused}.", fault=False)
+                self.panel.notice.say(
+                    f"{unused} wasn't used: no player had another die to throw.", fault=False
+                )
 
         self.panel.run(run)
         self._say_it_once()

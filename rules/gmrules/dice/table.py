@@ -12,6 +12,8 @@ from gmrules.ids import CharacterId
 from gmrules.text import counted, joined
 from gmrules.values import Value
 
+_LEAST_RUN_TOGETHER = 21
+
 
 class Need(Value, frozen=True):
     """What a throw must show, such as "9 or less", and whose numbers that would give away."""
@@ -133,6 +135,8 @@ class TableDice(Dice):
         if pool and first in totals and (len(self.numbers) < pool.size or first not in pool.die.faces):
             return Throw(*call[:3], (self.numbers.pop(0),), typed=True, is_total=True)
         is_run_together = pool and first > 9 >= max(pool.die.faces) and len(str(first)) % pool.size == 0
+        if totals and totals[-1] < first < _LEAST_RUN_TOGETHER:
+            is_run_together = False  # it is as likely a total with a bonus added
         numbers = [*map(int, str(first)), *self.numbers[1:]] if is_run_together else self.numbers
         dice = _Recorder(typed := TypedDice(numbers, may_split=False))
         try:
@@ -141,7 +145,7 @@ class TableDice(Dice):
             shown = " ".join(map(str, self.numbers[: pool.size if pool else 1]))
             faces = f"Type its {pool.size} faces" if pool else ""
             total = f", or their total from {totals[0]} to {totals[-1]}." if totals else "." * bool(pool)
-            refusal = f"{call.notation}, for {call.what}, can't show {shown}."
+            refusal = f"{call.notation} ({call.what}) can't show {shown}."
             raise UserError(joined(" ", refusal, faces + total)) from None
         self.numbers = typed.unused
         return Throw(*call[:3], tuple(dice.faces), typed=True)

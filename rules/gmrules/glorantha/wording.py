@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from gmrules.character import DAMAGE, Description, PlayAid, Vitals, personal_sections, section
+from gmrules.character import DAMAGE, Description, Fighter, PlayAid, Vitals, personal_sections, section
 from gmrules.exchange import STAT, Result
 from gmrules.game.wording import Phrase, Wording
 from gmrules.glorantha import conflict, constants, magic, reference, skills
@@ -119,6 +119,10 @@ class GloranthanWording(Wording[GloranthanSheet]):
 
     def harm_words(self, vitals: Vitals) -> str:
         return f"wounds {vitals.damage}/{vitals.capacity}"
+
+    def bar(self, fighter: Fighter[GloranthanSheet]) -> tuple[float, str]:
+        vitals = self.sheets.vitals(fighter)
+        return vitals.share, f"{vitals.damage}/{vitals.capacity}"  # wounds count up, as in the log
 
     def health_words(self, fighter: Gloranthan) -> str:
         vitals = self.sheets.vitals(fighter)

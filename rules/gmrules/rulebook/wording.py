@@ -179,7 +179,8 @@ class RulebookWording(Wording[RulebookSheet]):
 
     def effect_words(self, track: str, amount: int, total: int | None, exact: bool) -> str:
         if track == DAMAGE and not self._harm_fills:
-            return super().effect_words(track, amount, total, exact)
+            words = super().effect_words(track, amount, total, exact)
+            return words if self._bar == DAMAGE else f"{words} to {self.harm_title}"
         verbs = ("regains", "loses") if track.startswith(TRACK) else ("loses", "gains")
         key = self.harm_title.lower() if track == DAMAGE else track.partition(":")[2]
         stat = self.setup.stat_names.get(key)

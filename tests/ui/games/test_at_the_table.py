@@ -2,7 +2,7 @@
 
 import pytest
 
-from gmscreen.actions import encounters, health, players
+from gmscreen.actions import encounters, health, players, table_dice
 from gmscreen.model import turn_order
 from gmscreen.model.opening import open_campaign
 from tests.helpers import add, damage, log_text
@@ -34,7 +34,7 @@ def loam(start):
 def test_the_first_real_die_offers_to_wait_and_enter_then_never_rolls_for_them(loam):
     _, campaign, combat = loam
     enter("7")
-    assert damage(campaign, OGRE) == 0 and "Wren's own dice" in combat.prompts.words.text()
+    assert damage(campaign, OGRE) == 0 and "players' own dice" in combat.prompts.words.text()
     click(combat.prompts.yes)
     press("Shift+A")
     press("Return", "Return")
@@ -108,3 +108,31 @@ def test_a_spell_keeps_the_target_that_was_picked(start):
     activate(window)
     press("Ctrl+J", "Return")
     assert (damage(campaign, WREN), damage(campaign, ODO)) == (3, 1)
+
+
+def test_one_yes_waits_for_the_whole_table(loam):
+    _, campaign, combat = loam
+    enter("7")
+    click(combat.prompts.yes)
+    assert table_dice.rolls_own(campaign, WREN) and table_dice.rolls_own(campaign, ODO)
+
+
+def test_dice_typed_at_a_choice_are_not_its_words(start):
+    _, campaign, combat = start("dawn-guard", {"body": 4}, {"body": 4})
+    enter("3 4 1 2")
+    assert campaign.encounter.pending.result.outcome == "choice"
+    enter("6")
+    assert campaign.encounter.pending and "Settle this exchange first" in combat.notice.text()
+
+
+def test_wounds_count_up_in_the_turn_order_as_in_the_log(start):
+    _, _, combat = start("glorantha", {"damage": 1}, {})
+    assert combat.table.cell(0, 2).text().startswith("1/")
+
+
+def test_f6_passes_over_a_selected_character_who_has_died(loam):
+    window, campaign, _ = loam
+    window.desk.select(WREN)
+    health.adjust(campaign, WREN, 20)
+    press("F6")
+    assert window.desk.selection == OGRE

@@ -53,9 +53,10 @@ class CheckDialog(Dialog):
         self.what.setAccessibleName("Which roll")
         self.who.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         for place, who in enumerate(self._ids):
-            self.who.addItem(
-                f"{ascii_lowercase[place : place + 1].upper()}\u2003{campaign.characters[who].name}"
-            )
+            character = campaign.characters[who]
+            state = campaign.game.sheets.state(character)
+            title = character.name if state == "up" else f"{character.name} ({state})"
+            self.who.addItem(f"{ascii_lowercase[place : place + 1].upper()}\u2003{title}")
         self.dice = LineBox("The players' dice", "The players' dice, or Enter alone")
         self.dice.installEventFilter(self)
         asked = campaign.game.conflict.adjustment()

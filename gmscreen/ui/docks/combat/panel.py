@@ -5,8 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
+from gmrules import UserError
 from gmrules.ids import CharacterId
-from gmscreen.actions import characters, encounters, health, rounds
+from gmscreen.actions import characters, encounters, health, morale, rounds
 from gmscreen.documents.jobs import Job
 from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.changes import Changed, Changes
@@ -149,6 +150,8 @@ class Combat(Panel):
 
     @command("foes", "Fight", 2, "Play the turns of the foes who are next", keys="F10", also="monsters")
     def play_foes(self) -> None:
+        if morale.is_due(self.campaign):
+            raise UserError("Morale comes first: Alt+Y rolls it, and Alt+N lets them fight on.")
         self.exchange.play_foes()
 
     @command("check", "Fight", 3, "Save or check…", keys="Ctrl+M", also="saving throw morale test")
@@ -245,6 +248,9 @@ class Combat(Panel):
 
     @command("hurt", "Fight", 3, "Hurt, heal or add a condition", keys="F6", also="damage wound")
     def _hurt(self) -> None:
+        selected, target = self.desk.selection, self.exchange.defender.value
+        if selected and target and self.campaign.is_gone(selected) and not self.table.hasFocus():
+            self.desk.select(target)  # the selection was left on someone who has since died
         self._hurting.open(self.damage_row.what)
         self.damage_row.what.selectAll()
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu
 from gmrules import belongings
 from gmrules.dice import SeededDice
 from gmrules.ids import CharacterId
-from gmscreen.actions import morale, players, table_dice
+from gmscreen.actions import morale, table_dice
 from gmscreen.model import entry_kinds
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.state_menu import fill_heirs, make_successor
@@ -36,7 +36,7 @@ class Prompts(QFrame):
         self._panel, self._campaign, self._answered = panel, panel.campaign, answered
         self._prompt: _Prompt | None = None
         self._deaths_dealt_with: set[int] = set()
-        self._typed_for: list[CharacterId] = []
+        self._has_seen_real_dice = False
         self.words = Caption()
         self.heirs = menu_button("Pass on their things", self._fill_heirs)
         self.yes = button("&Yes", partial(self._answer, True), name="Yes (Alt+Y)")
@@ -45,8 +45,8 @@ class Prompts(QFrame):
         self.hide()
 
     def note_real_dice(self, ids: list[CharacterId]) -> None:
-        """Remember whose real dice were typed, so as to ask whether their players roll their own."""
-        self._typed_for = list(dict.fromkeys((*ids, *self._typed_for)))
+        """Note whose real dice were typed, so as to ask whether the players roll their own."""
+        self._has_seen_real_dice |= not set(ids).isdisjoint(table_dice.unasked(self._campaign))
         self.refresh()
 
     def _deaths(self) -> Iterator[_Prompt]:
@@ -74,10 +74,9 @@ class Prompts(QFrame):
             roll, skip = (partial(morale.settle, campaign, dice) for dice in (SeededDice(), None))
             yield _Prompt("Morale is due. Roll it for the foes?", roll, skip)
         yield from self._deaths()
-        for who in self._typed_for:
-            if campaign.characters.get(who) and table_dice.rolls_own(campaign, who) is None:
-                yes, no = (partial(players.set_own_dice, campaign, who, answer) for answer in (True, False))
-                yield _Prompt(f"Always wait for {campaign.characters[who].name}'s own dice?", yes, no)
+        if self._has_seen_real_dice and (unasked := table_dice.unasked(campaign)):
+            yes, no = (partial(table_dice.set_all, campaign, unasked, answer) for answer in (True, False))
+            yield _Prompt("Always wait for the players' own dice?", yes, no)
 
     def refresh(self) -> None:
         self._prompt = prompt = next(self._prompts(), None)

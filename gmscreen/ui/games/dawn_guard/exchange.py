@@ -221,7 +221,10 @@ class DawnGuardExchange(ExchangeBase):
     def _settle(self) -> None:
         if waiting := self._waiting():
             words = self.words.text().strip()
-            if waiting.outcome == "choice":
+            if words and not any(letter.isalpha() for letter in words):  # the next player's dice, too soon
+                self.panel.notice.say("Settle this exchange first: Enter alone, or words for what happens.")
+                self.words.selectAll()
+            elif waiting.outcome == "choice":
                 self.answer(settled=True, instead=words)
             else:
                 self.answer(settled=True, chaos=words)

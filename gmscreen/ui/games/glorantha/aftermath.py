@@ -37,10 +37,6 @@ class Aftermath(QPushButton):
         self.setProperty("look", "notable menu")
         self.setAccessibleName("What becomes of the loser")
         self.setMenu(filled_menu(self, self._fill))
-        # Its room stays when it has nothing to ask, so that the table above doesn't jump at each exchange.
-        policy = self.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.setSizePolicy(policy)
         self.setFixedSize(scaled(230), scaled(24))
 
     def _fill(self, menu: QMenu) -> None:
@@ -66,7 +62,12 @@ class Aftermath(QPushButton):
         if last and last.kind == ResultKind.SPIRIT and last.result.outcome in (WINS, LOSES):
             first, second = last.result.actors[:2]
             self._winning, self._losing = (first, second) if last.result.outcome == WINS else (second, first)
-        self.setVisible(bool(who := self._losing or self._beaten))
+        # Its room stays when it has nothing to ask, so that the table above doesn't jump at each exchange.
+        # A call for a player's die needs that room.
+        policy, is_calling = self.sizePolicy(), bool(self._exchange.awaited_die)
+        policy.setRetainSizeWhenHidden(not is_calling)
+        self.setSizePolicy(policy)
+        self.setVisible(bool(who := self._losing or self._beaten) and not is_calling)
         if who:
             name = no_mnemonic(elided(self.fontMetrics(), campaign.characters[who].name, scaled(118)))
             self.setText(f"{name} is {'losing' if self._losing else 'beaten'}…")
