@@ -1,15 +1,17 @@
 """What a new NPC takes from the campaign: the names and phrases to avoid, and someone to be tied to."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from random import Random
 from weakref import WeakKeyDictionary
 
+from gmrules import UserError
 from gmrules.character import Sheet
 from gmrules.generation import Randomness
 from gmrules.ids import CharacterId
+from gmrules.markdown.wikilinks import can_be_linked
+from gmrules.text import joined
 from gmscreen.model.campaign import Campaign
 from gmscreen.storage import schema
 
@@ -57,6 +59,7 @@ class _Recent:
         self._phrases = Counter[str]()
         self._places: list[str] = []
         self._pages_seen = -1
+        self.last_request = ""
 
     def phrases(self, campaign: Campaign) -> Counter[str]:
         characters, before = campaign.characters, self._counted
@@ -86,21 +89,42 @@ def randomness_for(campaign: Campaign, seed: int | None = None) -> Randomness:
     return Randomness(used=_recent.setdefault(campaign, _Recent()).phrases(campaign))
 
 
-def tie_for(campaign: Campaign, random: Random) -> str:
-    """Return a tie to someone or somewhere in the campaign, for about half of those who ask."""
-    if random.random() < 0.5:
-        return ""
+def known_names(campaign: Campaign) -> tuple[list[str], list[str]]:
+    """Return the party and the newest NPCs, and the newest places, by names that can be linked to."""
     outlines = campaign.characters.outlines
     known = (
         *(outlines[who] for who in campaign.characters.party_ids()),
         *campaign.characters.newest_npcs(_TIED_TO),
     )
-    ties: list[tuple[str, Sequence[str]]] = [(one.name, _TIES_TO_PEOPLE) for one in known if not one.number]
-    ties += [(title, _TIES_TO_PLACES) for title in _recent.setdefault(campaign, _Recent()).places(campaign)]
-    if not (ties := [tie for tie in ties if not re.search(r"[][|#]", tie[0])]):
+    places = _recent.setdefault(campaign, _Recent()).places(campaign)
+    return [one.name for one in known if not one.number and can_be_linked(one.name)], places
+
+
+def tie_for(campaign: Campaign, random: Random) -> str:
+    """Return a tie to someone or somewhere in the campaign, for about half of those who ask."""
+    if random.random() < 0.5:
+        return ""
+    people, places = known_names(campaign)
+    ties: list[tuple[str, Sequence[str]]] = [(name, _TIES_TO_PEOPLE) for name in people]
+    if not (ties := ties + [(title, _TIES_TO_PLACES) for title in places]):
         return ""
     name, sentences = random.choice(ties)
     return random.choice(sentences).format(f"[[{name}]]")
+
+
+def remember_request(campaign: Campaign, words: str) -> None:
+    _recent.setdefault(campaign, _Recent()).last_request = words
+
+
+def last_request(campaign: Campaign) -> str:
+    """Return the words last typed in the NPC box; or since the campaign was opened, the newest NPC's sort."""
+    if words := _recent.setdefault(campaign, _Recent()).last_request:
+        return words
+    if not (newest := list(campaign.characters.newest_npcs(1))):
+        raise UserError("There is no NPC yet to make another of.")
+    sheet = campaign.characters[newest[0].id].sheet
+    people = campaign.game.wording.people_of(sheet).rpartition(": ")[2].removesuffix("normal")
+    return joined(" ", "a", people, sheet.role or newest[0].group).lower()
 
 
 def reading_recent(campaign: Campaign) -> Iterator[object]:

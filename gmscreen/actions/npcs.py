@@ -8,8 +8,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from gmrules import UserError, belongings
-from gmrules.character import Fighter
+from gmrules import UserError, belongings, counts
+from gmrules.character import Fighter, Sheet
+from gmrules.content import NATURES, Place
 from gmrules.dice import SeededDice, roll
 from gmrules.game import AnyFighter, AnyGame
 from gmrules.generation import Randomness, Request
@@ -21,15 +22,27 @@ from gmrules.values import MAX_NAME
 from gmscreen.actions import characters, encounters
 from gmscreen.actions.characters import Newcomer
 from gmscreen.actions.game_material import templates_of
-from gmscreen.actions.npc_context import randomness_for, tie_for
+from gmscreen.actions.npc_context import last_request, randomness_for, remember_request, tie_for
 from gmscreen.model.book.index import Book
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter, Template
 from gmscreen.visibility.word_keys import is_ordinary
 
+_AGAIN = re.compile(
+    r"(?i)(?:another(?: one)?|(?:the )?same(?: again)?|again"
+    r"|(?:another )?(?P<count>[\dd+]+|one) more|another (?P<more>\d+))"
+    r"(?: (?:of|like) (?:those|them|these|that|the same|him|her))?"
+)
+
 
 def vocabulary(campaign: Campaign) -> Vocabulary:
-    return Vocabulary(campaign.game, [template.sheet.name for template in campaign.templates], is_ordinary)
+    def sheet_of(name: str) -> Sheet | None:
+        whole = {name, _whole_name(campaign, name)}
+        found = (one.id for one in campaign.characters.in_play() if one.name in whole)
+        return next((campaign.characters[who].sheet for who in found), None)
+
+    templates = [template.sheet.name for template in campaign.templates]
+    return Vocabulary(campaign.game, templates, is_ordinary, sheet_of)
 
 
 def _linked(campaign: Campaign, note: str) -> str:
@@ -70,7 +83,21 @@ def _read_orders(text: str, known: Vocabulary, seed: int | None) -> list[Order]:
 def read(campaign: Campaign, text: str, seed: int | None = None) -> list[Order]:
     if not text.strip():
         return [Order(Request())]
-    orders = _read_orders(text, vocabulary(campaign), seed)
+    again = _AGAIN.fullmatch(counts.in_figures(text.strip()))
+    orders = _read_orders(last_request(campaign) if again else text, vocabulary(campaign), seed)
+    if again:
+        order, count = (
+            orders[-1],
+            check_count(
+                roll((again["count"] or again["more"] or "1").replace("one", "1"), SeededDice(seed)).total
+            ),
+        )
+        order.request, order.odd_one, order.odd_words = order.request._replace(name=""), None, ""
+        sort = order.template or (
+            order.sheet.name if order.sheet else order.request.own_role or order.request.role
+        )
+        order.number, order.dice, order.group = count, "", order.group or sort * (count > 1)
+        orders = [order]
     for order in orders:
         order.notes = [_linked(campaign, note) for note in order.notes]
         if order.match_for:
@@ -82,15 +109,15 @@ def _newcomers(
     game: AnyGame, order: Order, randomness: Randomness, templates: Iterable[Template[Any]], first: int
 ) -> Iterator[Newcomer]:
     """Yield an order's characters. A group's members are numbered from `first`."""
-    template = next((one for one in templates if one.sheet.name == order.template), None)
-    for number, (sheet, things) in enumerate(
-        making.make(game, order, randomness, template.sheet if template else None), first
-    ):
+    by_name = {one.sheet.name: one for one in templates}
+    template, sheets = by_name.get(order.template), {name: one.sheet for name, one in by_name.items()}
+    for number, (sheet, things) in enumerate(making.make(game, order, randomness, sheets), first):
         held = Counter(game.sheets.held(sheet))
         for thing in (*things, *(template.things if template else ())):
             held.update(dict([belongings.read(game.definition.coin, thing)]))
         yield Newcomer(
             replace(sheet, name=f"{order.group[: MAX_NAME - 10]} {number}") if order.group else sheet,
+            player=order.player,
             number=number if order.group else 0,
             portrait=template.portrait if template else "",
             held=tuple(held.items()),
@@ -99,7 +126,7 @@ def _newcomers(
 
 def _tied(campaign: Campaign, new: Newcomer, random: Random) -> Newcomer:
     sheet = new.sheet
-    is_free = not (sheet.notes or sheet.pc or new.number or "beast" in sheet.marks)
+    is_free = not (sheet.notes or sheet.pc or new.number or {*NATURES, "child"} & set(sheet.marks))
     return new._replace(sheet=replace(sheet, notes=tie_for(campaign, random))) if is_free else new
 
 
@@ -115,9 +142,47 @@ def without_a_campaign(
     for order in orders:
         if order.match_for:
             raise UserError(f"A match for {order.match_for} needs the campaign that they are in: give -c.")
+        if order.place:
+            raise UserError("A place is a page of a campaign's book: give -c.")
         own = randomness if order.seed is None else Randomness(order.seed)
         for new in _newcomers(game, order, own, templates_of(game).values(), 1):
             yield Fighter(TRIAL_ID, new.sheet, dict(new.held))
+
+
+def _numbered(campaign: Campaign, order: Order, randomness: Randomness) -> Iterator[Newcomer]:
+    first = characters.next_number(campaign, order.group) if order.group else 0
+    if order.sheet and first == 1 and _group_for_a_namesake(campaign, order.group):
+        first = 2
+    return _newcomers(campaign.game, order, randomness, campaign.templates, first)
+
+
+def _group_for_a_namesake(campaign: Campaign, name: str) -> str:
+    """Return a stat line's name if someone has it already, so that the log can tell the next one apart."""
+    return name if any(one.name == name for one in campaign.characters.in_play()) else ""
+
+
+def _people_and_page(
+    campaign: Campaign, order: Order, place: Place, randomness: Randomness
+) -> list[AnyCharacter]:
+    """Make a place's people, and its page. Someone whom the GM asked for replaces one with the same job."""
+    from gmrules.npcs.places import MOST, people_of
+    from gmscreen.actions.places import write_page
+
+    known, guests = vocabulary(campaign), list(order.guests)
+    wanted: list[tuple[Order, str]] = []
+    for someone in people_of(place, randomness, MOST - len(guests)):
+        usual = _read_orders(someone.asked, known, None)[0]
+        jobs = {usual.request.own_role or usual.request.role}
+        same = next((one for one in guests if (one.request.own_role or one.request.role) in jobs), None)
+        guests = [one for one in guests if one is not same]
+        wanted.append((same or usual, someone.doing))
+    present = [
+        (one, doing)
+        for own, doing in (*wanted, *((guest, "") for guest in guests))
+        for one in characters.add(campaign, list(_numbered(campaign, own, randomness)))
+    ]
+    order.request = order.request._replace(name=write_page(campaign, order, place, present, randomness).title)
+    return [one for one, _ in present]
 
 
 def generate(
@@ -127,20 +192,26 @@ def generate(
     orders = [orders] if isinstance(orders, Order) else orders
     count = check_count(sum(order.number for order in orders))
     seed = next((order.seed for order in orders if order.seed is not None), seed)
-    with campaign.action("Generate an NPC" if count == 1 else f"Generate {count} characters"):
+    label = "Generate an NPC" if count == 1 else f"Generate {count} characters"
+    with campaign.action("Make a place" if orders[0].place else label):
         randomness, with_ties = randomness_for(campaign, seed), campaign.settings.ties and seed is None
         made: list[AnyCharacter] = []
         for order in orders:
+            if order.place:
+                made += _people_and_page(campaign, order, order.place, randomness)
+                continue
+            if order.sheet and not (order.group or order.match_for or order.request.pc):
+                order.group = _group_for_a_namesake(campaign, order.sheet.name)
             if order.match_for and not order.sheet:
                 hero = characters.named(campaign, order.match_for)
                 order.sheet, _ = campaign.game.conflict.opponent(hero, order.chance, randomness)
-            first = characters.next_number(campaign, order.group) if order.group else 0
-            new = _newcomers(campaign.game, order, randomness, campaign.templates, first)
+            new = _numbered(campaign, order, randomness)
             is_tied = with_ties and not (order.template or order.sheet)
             made += characters.add(
                 campaign, [_tied(campaign, one, randomness.random) if is_tied else one for one in new]
             )
-        return made
+    remember_request(campaign, orders[-1].words)
+    return made
 
 
 def bring_in(campaign: Campaign, order: Order) -> list[CharacterId]:

@@ -101,7 +101,7 @@ def _orders(arguments: Namespace, read: Callable[[str], list[Order]]) -> list[Or
     for order in orders:
         order.request = order.request.overlaid(request)
         order.number = check_count(order.number * check_count(arguments.count))
-        warn(list(order.warnings))
+        warn(list(order.all_warnings))
     return orders
 
 

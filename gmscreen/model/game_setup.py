@@ -4,16 +4,20 @@ import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from gmrules.content import Content, Item, read_items
+from gmrules.content import Content, Item, Place, read_items
 from gmrules.game import AnyGame, Game
 from gmrules.games import definition_of
 from gmrules.reference import SETTING
 from gmscreen.model.records import HouseItem
 from gmscreen.paths import resource
 
+_WORLDS = {"dawn-guard": "present-day", "glorantha": "old-world"}  # the setting whose places each shares
+
 
 def _covers(item: Item) -> tuple[object, ...]:
     """Return what a list is for: names or which phrases, and for whom."""
+    if isinstance(item, Place):
+        return item.key, item.id
     return item.key, *(getattr(item, part, None) for part in ("field", "races", "suits"))
 
 
@@ -21,9 +25,10 @@ def _covers(item: Item) -> tuple[object, ...]:
 def starter_items(game_id: str, rulebook: str = "", setting: str = "") -> tuple[Item, ...]:
     """Return a game's own content and its starter set, which for a rulebook is one setting's."""
     game = definition_of(game_id, rulebook)
-    setting = setting or next((next(iter(one.choices)) for one in game.switches if one.key == SETTING), "*")
+    setting = setting or next((next(iter(one.choices)) for one in game.switches if one.key == SETTING), "")
     starter: list[Item] = []
-    for path in sorted(resource("starter", "rulebook" if rulebook else game_id).glob(f"{setting}.toml")):
+    folders = ("common", _WORLDS.get(game_id, setting), f"rulebook/{setting}" if rulebook else game_id)
+    for path in (path for folder in folders for path in sorted(resource("starter", folder).glob("*.toml"))):
         starter += read_items(tomllib.loads(path.read_text(encoding="utf-8")), game.content_kinds)
     own = game.own_content()
     # A rulebook's own lists set its tone, so the setting gives only the kinds of list that it lacks.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, lru_cache
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec import Meta
@@ -32,10 +32,18 @@ ItemT = TypeVar("ItemT", bound=Item)
 Races = Annotated[tuple[Name, ...], Meta(description="Leave empty for anyone.")]
 
 
-Mark = Literal["woman", "man", "child", "young", "old", "beast"]
-Suits = Annotated[
-    tuple[Mark, ...], Meta(description="woman, man, child, young, old or beast. Leave empty for any adult.")
-]
+# What a creature is, the most telling first. Anyone else is a person. A dragon is "great".
+Nature = Literal["thing", "ghost", "mindless", "undead", "machine", "spirit", "great", "beast", "monster"]
+Walk = Literal[
+    "commoner", "trader", "official", "scholar", "healer", "scout", "soldier", "rogue",
+    "leader", "priest", "caster"
+]  # fmt: skip
+Mark = Literal["woman", "man", "child", "young", "old", Nature, Walk]
+NATURES: tuple[Mark, ...] = get_args(Nature)
+WALKS: tuple[Mark, ...] = get_args(Walk)
+MARKS: tuple[Mark, ...] = get_args(Mark)
+Suits = Annotated[tuple[Mark, ...], Meta(description=f"Leave empty for any adult, or: {', '.join(MARKS)}.")]
+Might = Annotated[int, Meta(ge=-1, le=2, description="1 for above the usual, 2 for far above, -1 for below.")]
 Faculty = Literal["", "strength", "health", "speed", "wits", "senses", "will", "charm"]
 
 
@@ -56,7 +64,7 @@ class PhraseList(Item, frozen=True, kw_only=True):
     key = "phrases"
     noun = "phrase list"
 
-    field: Literal["look", "manner", "want", "secret", "history"] = "look"
+    field: Literal["look", "manner", "want", "secret", "history", "tie", "rumour"] = "look"
     races: Races = ()
     lines: tuple[Text, ...] = ()
     suits: Suits = ()
@@ -69,20 +77,59 @@ class Term(Item, frozen=True, kw_only=True):
     key = "terms"
     noun = "NPC word"
 
-    part: Literal["job", "person", "creature", "temper", "look", "weapon", "thing"] = "job"
+    part: Literal["job", "person", "creature", "temper", "look", "weapon", "thing", "god"] = "job"
     also: Annotated[tuple[Name, ...], Meta(description="Other words for the same.")] = ()
     like: Annotated[
         tuple[Name, ...], Meta(description="The game's nearest roles, races, skills or gear, the best first.")
     ] = ()
-    marks: Annotated[tuple[Mark, ...], Meta(description="woman, man, child, young, old or beast.")] = ()
+    marks: Suits = ()
     best: Faculty = ""
     worst: Faculty = ""
-    might: Annotated[int, Meta(ge=-1, le=1, description="1 for above the usual, -1 for below.")] = 0
+    might: Might = 0
     emblem: Name = ""
 
     @property
     def names(self) -> tuple[str, ...]:
         return self.name, *self.also
+
+
+class Archetype(Item, frozen=True, kw_only=True):
+    """What a game gives to one sort of NPC, such as a child, a caster or a great monster."""
+
+    key = "archetypes"
+    noun = "archetype"
+
+    suits: Mark = "commoner"
+    might: Might = 0
+    like: Annotated[Text, Meta(description="The template, or a stat line, that they are built on.")] = ""
+    kits: Annotated[tuple[Text, ...], Meta(description="One replaces their gear. - is nothing at all.")] = ()
+    sets: Annotated[tuple[Text, ...], Meta(description="Such as hp = d4, or class = Thief | Bard.")] = ()
+    spells: Annotated[tuple[Text, ...], Meta(description="A line of names for each level of spell.")] = ()
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return {key.strip(): text.strip() for key, _, text in (line.partition("=") for line in self.sets)}
+
+
+class Place(Item, frozen=True, kw_only=True):
+    """A sort of place that the NPC box can make, with its people."""
+
+    key = "places"
+    noun = "sort of place"
+
+    also: Annotated[tuple[Name, ...], Meta(description="Other words for the same.")] = ()
+    moods: Annotated[tuple[Name, ...], Meta(description="Words that choose this among namesakes.")] = ()
+    titles: Annotated[tuple[Name, ...], Meta(description="{} is the name of its first person.")] = ()
+    sights: Annotated[tuple[Text, ...], Meta(description="Two of these are read aloud.")] = ()
+    people: Annotated[tuple[Text, ...], Meta(description="Such as: a smith: shoeing a horse")] = ()
+    prices: Annotated[tuple[Text, ...], Meta(description="Such as: A bed: 2")] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.also
+
+
+NPC_CONTENT: tuple[type[Item], ...] = NameList, PhraseList, Term, Archetype, Place
 
 
 @lru_cache(maxsize=1_000)

@@ -6,7 +6,7 @@ from random import Random
 from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
-from gmrules.content import Content, Item, Mark, NameList, PhraseList, id_for
+from gmrules.content import NATURES, WALKS, Content, Item, Mark, NameList, PhraseList, id_for
 from gmrules.dice import SeededDice
 from gmrules.matching import fold
 from gmrules.random_tables import roll_table
@@ -29,6 +29,7 @@ class Request(NamedTuple):
     # Choices that only some games have, such as a race, by the game's own keys.
     picks: Mapping[str, str] = MappingProxyType({})
     marks: frozenset[Mark] = frozenset()
+    is_creature: bool = False  # so that its race or kind only lends it numbers
 
     @classmethod
     def of(cls, **chosen: str) -> "Request":
@@ -52,6 +53,7 @@ class Request(NamedTuple):
             own_role=other.own_role or self.own_role,
             picks={**self.picks, **other.picks},
             marks=self.marks | other.marks,
+            is_creature=self.is_creature or other.is_creature,
         )
 
 
@@ -80,10 +82,12 @@ def is_among(race: Item | None, names: Sequence[str]) -> bool:
 
 
 def _suiting(lists: Sequence[WordList], marks: Collection[Mark]) -> list[WordList]:
-    """Return the lists that suit someone. A child or a beast has lists of its own, if there are any."""
+    """Return the lists that suit someone. A child or a creature has lists of its own, if there are any."""
     fitting = [one for one in lists if set(one.suits) <= set(marks)]
-    apart = [one for one in fitting if {"child", "beast"} & set(one.suits)]
-    return apart or fitting
+    if "monster" in marks and (racial := [one for one in fitting if one.races]):
+        return racial
+    apart = ([one for one in fitting if mark in one.suits] for mark in (*NATURES, "child"))
+    return next(filter(None, apart), fitting)
 
 
 def _rolled(content: Content, lists: Iterable[WordList], randomness: Randomness) -> list[str]:
@@ -106,9 +110,9 @@ def _given_names(names: NameList, marks: Collection[Mark]) -> tuple[str, ...]:
 def invent_name(
     content: Content, randomness: Randomness, race: Item | None = None, marks: Collection[Mark] = ()
 ) -> str:
-    lists = _suiting([one for one in content.all(NameList) if one.table or _given_names(one, marks)], marks)
-    own = [names for names in lists if is_among(race, names.races)]
-    lists = own or [names for names in lists if not names.races] or lists
+    usable = [one for one in content.all(NameList) if one.table or _given_names(one, marks)]
+    lists = _suiting([one for one in usable if is_among(race, one.races)], marks)
+    lists = lists or _suiting([one for one in usable if not one.races], marks) or _suiting(usable, marks)
     rolled = _rolled(content, lists, randomness)
     if not (lists := [one for one in lists if _given_names(one, marks)]) or randomness.unused(rolled):
         return randomness.fresh(rolled)[:MAX_NAME] or "Stranger"
@@ -133,6 +137,9 @@ def invent_line(
     lists = _suiting([one for one in lists if not one.races or is_among(race, one.races)], marks)
     if rolled := randomness.unused(_rolled(content, lists, randomness)):
         return randomness.fresh(rolled)
+    of_their_walk = [line for one in lists if set(WALKS) & set(one.suits) for line in one.lines]
+    if own := randomness.unused(of_their_walk):
+        return randomness.fresh(own)
     # An age that was asked for always shows in the look. Any other particular list gets half the picks.
     aged = [one for one in lists if field == "look" and {"old", "young"} & set(one.suits)]
     particular = aged or [one for one in lists if one.races or {"old", "young"} & set(one.suits)]
@@ -146,6 +153,7 @@ def invent_person(
     content: Content, randomness: Randomness, request: Request, race: Item | None = None
 ) -> dict[str, str]:
     """Return a name, a look, a manner, a want and a secret, by their fields."""
+    race = None if request.is_creature else race
     name = request.name or invent_name(content, randomness, race, request.marks)
     return {
         "name": name,

@@ -51,3 +51,8 @@ def numbered(name: str, number: int) -> str:
 def utf16_length(text: str) -> int:
     """Return a text's length as Qt and chat servers count it, in UTF-16 units, where an emoji is two."""
     return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def sentence(words: str) -> str:
+    """Return some words with a capital and a full stop, or "" for none."""
+    return f"{capitalised(words.strip()).rstrip('.')}." if words.strip() else ""

@@ -343,7 +343,7 @@ def test_a_creature_is_not_read_as_human(runes, new_campaign):
     ghost = one(runes, "an angry ghost")
     assert runes.game.generator.kind_of(ghost).lower() == "spirit" and "Ghost" in repr(ghost)
     [ogre] = npcs.read(new_campaign("ten-foot-pole"), "an ogre")
-    assert ogre.in_words({}) == "Ogre · tough"
+    assert ogre.in_words({}) == "Ogre · big monster, built on Door Ogre"
 
 
 @pytest.mark.parametrize(
@@ -352,7 +352,7 @@ def test_a_creature_is_not_read_as_human(runes, new_campaign):
         ("the landlord's ex-wife, bitter", "Landlord's ex-wife · Human · manner: bitter"),
         ("just a random witness", "Witness · Human"),
         ("a tall man in his forties", "Human · look: tall man, in his forties"),
-        ("an elven magician", "Magician · Elf"),
+        ("an elven magician", "Magician · caster · Elf"),
     ],
 )
 def test_readings(new_campaign, text, reading):

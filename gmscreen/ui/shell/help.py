@@ -70,6 +70,9 @@ def _about(campaign_path: Path) -> list[Block]:
             "(creativecommons.org/licenses/by/3.0). They are recoloured here."
         ),
         Para("The list of ordinary words is from SCOWL, by Kevin Atkinson."),
+        Para(
+            "The NPC box's rarer words are from WordNet 3.0, © 2006 Princeton University, under its licence."
+        ),
         Para(f"The licences are in {resource()}"),
     ]
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from gmrules.belongings import Coin
-from gmrules.content import Content, NameList, PhraseList, Term
+from gmrules.content import NPC_CONTENT, Content
 from gmrules.dawn_guard import reference
 from gmrules.dawn_guard.catalogue import CATALOGUE
 from gmrules.dawn_guard.character import STATS, GuardSheet, GuardSheetRules
@@ -23,7 +23,7 @@ DAWN_GUARD = GameDefinition(
     sheet_type=GuardSheet,
     declaration_type=Contest,
     parts=Parts(GuardSheetRules, GuardFields, GuardGenerator, GuardWording, ContestRules),
-    content_kinds=(Role, Thing, NameList, PhraseList, Term),
+    content_kinds=(Role, Thing, *NPC_CONTENT),
     switches=(reference.CONTEST, reference.TOP_ROLL, reference.BREACH),
     clock=("panel", "page", "issue"),
     bands=reference.BANDS,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from gmrules.content import Content, Faculty
+from gmrules.content import NATURES, Content, Faculty
 from gmrules.dawn_guard.character import (
     BUDGET,
     HUMAN_LIMIT,
@@ -35,6 +35,9 @@ def _invent(
         raise UserError("A player character must be a person.")
     if kind == "strange":
         thing = _thing(content, request, randomness)
+        if "thing" in request.marks and request.own_role and not request.role:  # a stock one lends numbers
+            own = invent_person(content, randomness, request)
+            thing = replace(thing, role=request.own_role[:MAX_NAME], alias="", truth="", **own)
         return replace(thing, stats=keep.stats) if "stats" in held else thing
     role = _role(content, request, randomness, keep.role if "role" in held else None, kind)
     kind = kind or ("minion" if role.minion and not request.pc else "person")
@@ -150,17 +153,20 @@ class GuardGenerator(Generator[GuardSheet]):
         return dict.fromkeys(STATS, (1, 8))
 
     def for_person(self, request: Request) -> Request:
-        is_harmless = "child" in request.marks or not request.role
+        is_armed = request.marks & {"soldier", "rogue"} or not request.own_role
+        is_harmless = "child" in request.marks or not (request.role and is_armed)
         return request._replace(kind=request.kind or ("person" if is_harmless else ""))
 
     def for_creature(self, request: Request) -> Request:
         return request._replace(kind=request.kind or "creature")
 
     def with_might(self, request: Request, might: int) -> Request:
+        if request.marks & set(NATURES):
+            return request
         return request._replace(kind=request.kind or ("person" if might > 0 else "minion"))
 
     def as_asked(self, sheet: GuardSheet, is_creature: bool) -> GuardSheet:
-        if "child" in sheet.marks:
+        if is_creature:
             sheet = replace(sheet, pockets="")
         is_over = not sheet.pc and sheet.budget is not None and sheet.points > sheet.budget
         return replace(sheet, own_budget=min(sheet.points, 999)) if is_over else sheet

@@ -58,6 +58,10 @@ class Fields(Generic[S]):
         """Return the sheet without its weapons, to make way for one that was asked for."""
         return sheet
 
+    def stripped(self, sheet: S) -> S:
+        """Return the sheet without any weapon, armour or other gear."""
+        return self.unarmoured(self.disarmed(sheet))
+
     def as_skilled(self, sheet: S, before: S) -> S:
         """Return the sheet as good with its new weapons as it was `before`, with those that they replaced."""
         return sheet

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from gmrules.character import Fighter, Sheet
+from gmrules.content import NATURES
 from gmrules.glorantha import constants
 from gmrules.glorantha.constants import Stat, Tier
 from gmrules.glorantha.content import Cult, Price, Race, Trait
@@ -106,6 +107,8 @@ class GloranthanSheet(Sheet, frozen=True, kw_only=True):
 
     @property
     def status(self) -> str:
+        if self.race is None and not self.spirit and set(self.marks) & set(NATURES):
+            return "Creature"
         if self.priest and self.lord:
             return "Runelord and priest"
         if self.lord:

@@ -15,7 +15,7 @@ from gmrules.game.conflict import Adjustment, ConflictRules, Kept, Likeness, Out
 from gmrules.generation import Randomness, Request
 from gmrules.glorantha import conflict, magic, skills, spirit
 from gmrules.glorantha.character import Gloranthan, GloranthanSheet, KnownSkill, current_pow
-from gmrules.glorantha.content import Skill
+from gmrules.glorantha.content import Profession, Skill
 from gmrules.glorantha.declaration import Conflict, Mode, Stance
 from gmrules.glorantha.generator import MAX_RANK
 from gmrules.glorantha.phrases import ResultKind
@@ -207,7 +207,8 @@ class GloranthanConflictRules(ConflictRules[GloranthanSheet, Conflict]):
         return min(attempts, key=lambda attempt: abs(attempt[1] - wanted))
 
     def _any_foe(self, fighter: Gloranthan, randomness: Randomness) -> GloranthanSheet:
-        request = Request(kind=self.generator.kind_of(fighter.sheet))
+        role = "Warrior" if self.setup.content.get(Profession, "Warrior") else ""
+        request = Request(kind=self.generator.kind_of(fighter.sheet), role=role)
         highest = min(MAX_RANK, max(fighter.sheet.rank, current_pow(fighter)) + 4)
         rank = randomness.random.randint(1, highest)
         try:

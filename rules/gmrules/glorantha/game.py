@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from gmrules.belongings import Coin
-from gmrules.content import Content, Item, NameList, PhraseList, Term, read_items
+from gmrules.content import NPC_CONTENT, Content, Item, read_items
 from gmrules.game import Game, GameDefinition
 from gmrules.game.catalogue import Catalogue, CatalogueRow
 from gmrules.game.definition import BlankSheet, Option, Parts
@@ -50,7 +50,7 @@ GLORANTHA = GameDefinition(
         GloranthanWording,
         GloranthanConflictRules,
     ),
-    content_kinds=(Race, Profession, Cult, Skill, BattleSpell, RuneSpell, Trait, NameList, PhraseList, Term),
+    content_kinds=(Race, Profession, Cult, Skill, BattleSpell, RuneSpell, Trait, *NPC_CONTENT),
     own_content=_races,
     switches=(reference.NARROW,),
     has_rests=True,

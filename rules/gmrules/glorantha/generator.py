@@ -65,6 +65,8 @@ def _legal(draft: "_Draft") -> GloranthanSheet:
         faults = [
             found.message for found in checker.check(sheet) if found.fault and found.field not in excused
         ]
+        if draft.status and not (sheet.priest if draft.status == "runepriest" else sheet.lord):
+            faults.append(f"They could not be a {draft.status}")
         if not faults:
             return draft.with_life(sheet)
     who = f"Rank {sheet.rank} {sheet.race.short_name if draft.race and sheet.race else 'character'}"
@@ -86,6 +88,9 @@ class _Draft:
             return content.find(kind, typed) if typed else None
 
         self.rank = keep.rank if "rank" in held else _rank_in(request)
+        self.status = request.pick("status")
+        if self.status:
+            self.rank = self.rank or (constants.HIGHEST_LAY_RANK if self.status == "runelord" else 5)
         self.race = keep.race if "race" in held else asked(Race, request.pick("race"))
         self.cult = keep.cult if "cult" in held else asked(Cult, request.pick("cult"))
         self.profession = asked(Profession, request.role)
@@ -104,6 +109,8 @@ class _Draft:
         """Make a trial sheet. If `straining`, a PC uses flaws and the one deviation to afford its Rank."""
         race = self.race or self._race()
         profession = self.profession or self._profession()
+        if self.status:
+            profession = replace(profession, priestly=self.status == "runepriest")
         rank = self.rank or self._rank(profession)
         cult = self.cult if self.cult or "cult" in self.held else self._cult(race, profession)
         sheet = GloranthanSheet(
@@ -144,7 +151,10 @@ class _Draft:
 
     def _profession(self) -> Profession:
         professions = self.content.all(Profession) or [Profession(name="Wanderer")]
-        if self.cult:
+        if self.status:
+            usual = "Priest" if self.status == "runepriest" else "Warrior"
+            professions = [own for own in professions if own.name == usual] or professions
+        elif self.cult:
             professions = [own for own in professions if is_among(self.cult, own.cults)] or professions
         return self.random.choice(professions)
 
@@ -253,6 +263,8 @@ class GloranthanGenerator(Generator[GloranthanSheet]):
         return request.with_picks(rank=request.pick("rank") or "1") if "child" in request.marks else request
 
     def with_might(self, request: Request, might: int) -> Request:
+        if request.pick("status"):
+            return request
         return request.with_picks(rank=request.pick("rank") or ("6" if might > 0 else "1"))
 
     def as_asked(self, sheet: GloranthanSheet, is_creature: bool) -> GloranthanSheet:
@@ -260,7 +272,9 @@ class GloranthanGenerator(Generator[GloranthanSheet]):
             sheet = replace(
                 sheet, race=None, cult=None, priest=False, lord=False, spells=(), traits=(), age=0
             )
-        if "beast" in sheet.marks:
+        if {"beast", "great", "thing", "machine", "mindless"} & set(sheet.marks) and len(sheet.skills) > 1:
+            sheet = replace(sheet, skills=sheet.skills[:1] if "soldier" in sheet.marks else ())
+        if is_creature and not sheet.skills and not sheet.spirit:
             sheet = replace(sheet, skills=(replace(skills.UNARMED, tier="primary"),))
         # A low Rank alone makes a child, but someone who is only feeble is grown.
         is_too_young = 0 < sheet.age < _AGES["young"][0] and "child" not in sheet.marks
@@ -280,6 +294,15 @@ class GloranthanGenerator(Generator[GloranthanSheet]):
         content = self.setup.content
         known = {"spirit": Request(kind="spirit"), "troll": Request.of(race="dark troll")}
         known |= {f"rank {rank}": Request.of(rank=str(rank)) for rank in range(MAX_RANK + 2)}
+        known |= {
+            fold(row["status"]): Request.of(rank=str(rank))
+            for rank, row in reversed(list(enumerate(constants.RANKS, 1)))
+            if rank > 1
+        }
+        known |= {"initiate": Request.of(rank="3"), "lay member": Request.of(rank="2")}
+        known |= dict.fromkeys(("runelord", "rune lord", "rune lady"), Request.of(status="runelord"))
+        priest = Request.of(status="runepriest")
+        known |= dict.fromkeys(("runepriest", "rune priest", "runepriestess", "rune priestess"), priest)
         known |= {fold(cult.name): Request.of(cult=cult.name) for cult in content.all(Cult)}
         known |= {
             fold(profession.name): Request(role=profession.name) for profession in content.all(Profession)
@@ -299,7 +322,9 @@ class GloranthanGenerator(Generator[GloranthanSheet]):
             if any(skill.combat for skill in content.several(Skill, profession.skills[:2]))
         ]
         request = request._replace(role=request.role or randomness.fresh(armed))
-        rank = request.pick("rank") or str(randomness.random.randint(2, 3))
+        rank = request.pick("rank") or (
+            "" if request.pick("status") else str(randomness.random.randint(2, 3))
+        )
         model = self.generate(request.with_picks(rank=rank), randomness)
         if model.race is None:
             return request

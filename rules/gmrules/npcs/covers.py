@@ -3,6 +3,7 @@
 import re
 
 from gmrules.character import Sheet
+from gmrules.content import NATURES
 from gmrules.game.instance import AnyGame
 from gmrules.npcs import terms
 from gmrules.npcs.making import emblem_of
@@ -47,7 +48,9 @@ def cover_of(game: AnyGame, sheet: Sheet) -> str | None:
 
 def emblem_of_cover(game: AnyGame, sheet: Sheet, cover: str, number: int) -> str:
     """Return the emblem of what a character passes for, or else a plain face."""
-    return terms.emblem_named(cover, known_terms(game)) or terms.plain_face(sheet.marks, number)
+    return terms.emblem_named(cover, known_terms(game)) or terms.plain_face(
+        set(sheet.marks) - set(NATURES), number
+    )
 
 
 def natures_of(game: AnyGame, sheet: Sheet, with_job: bool) -> set[str]:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 
 from gmrules import belongings
-from gmrules.content import Term
+from gmrules.content import NATURES, WALKS, Term
 from gmrules.generation import Request
 from gmrules.matching import fold, split_list
+from gmrules.npcs import archetypes, lexicon
 from gmrules.npcs.orders import Order, Thing
+from gmrules.npcs.outfitting import thing_named
 from gmrules.npcs.terms import key_of, longest_match, terms_in
 from gmrules.npcs.vocabulary import Meaning, Vocabulary, known_terms
 from gmrules.plurals import singular
@@ -90,6 +92,8 @@ _OF_THE_BODY = re.compile(
 )
 _OF_THE_VOICE = re.compile(r"(?i)\b(?:voice|accent|lisp|stammer|stutter|cough|laugh|temper|twitch|drawl)\b")
 _WIELDERS = {"archer": "bow", "slinger": "sling", "halberdier": "halberd"}
+_RANKS = ("Chief", "Captain", "Officer", "King", "Queen", "Lord", "Executive")
+_HUNTERS = ("Hunter", "Huntress", "Bounty hunter", "Cultist", "Acolyte", "Spirit Talker", "Vet")
 _PROTECTION = {"Armour", "Shield", "Helmet"}
 _ANYONE = ("someone", "somebody", "anyone", "npc", "character", "people", "person", "folk", "adult")
 
@@ -116,14 +120,18 @@ class Description:
         self._nouns: list[str] = []  # all that says what they are, for a group's name
         self._unknown: list[str] = []  # adjectives or parts of a role, according to what follows
         self._person = ""
-        self._has_job = self._has_kind = False
-        self._is_listing = False  # what they have, after "with"
+        self._has_job = self._has_kind = self._is_big = False
+        self._faith: Term | None = None
+        self._is_listing = order.request.pc  # what they have, after "with"
 
     def _ask(self, request: Request | None) -> None:
         self.order.request = self.order.request.overlaid(request or Request())
 
     def _mark(self, term: Term | None, overruling: bool = False) -> None:
         marks, new = self.order.request.marks, set(term.marks if term else ())
+        if new & set(WALKS) and marks & set(WALKS):  # the last job counts, but a bandit chief is a bandit
+            is_a_rank = term is not None and term.name in _RANKS
+            marks, new = (marks, new - set(WALKS)) if is_a_rank else (marks - set(WALKS), new)
         if new & {"woman", "man"} and marks & {"woman", "man"}:
             marks, new = (marks - {"woman", "man"}, new) if overruling else (marks, new - {"woman", "man"})
         self.order.request = self.order.request._replace(marks=marks | new)
@@ -132,6 +140,7 @@ class Description:
         order, term, stat_for = self.order, meaning.term, self._game.generator.stat_for
         (order.manner if meaning.part == "temper" else order.look).append(words)
         order.is_unarmed |= bool(term and term.name == "Unarmed")
+        self._is_big |= bool(term and term.name == "Big")
         best = meaning.stat or (stat_for(term.best) if term and term.best else "")
         worst, might = stat_for(term.worst) if term and term.worst else "", term.might if term else 0
         if words.lower().startswith("not "):
@@ -143,40 +152,94 @@ class Description:
     def _settle_unknown(self) -> None:
         """Sort the unknown words before a noun: "gloomy" is a look, and "gate" is part of the role."""
         self._nouns += self._unknown
-        while self._unknown and _ADJECTIVE.search(self._unknown[0]):
-            self.order.look.append(self._unknown.pop(0))
+        while self._unknown:
+            if (term := lexicon.term_for(self._unknown[0].split()[-1])) and term.part == "temper":
+                self.order.manner.append(self._unknown.pop(0))
+            elif _ADJECTIVE.search(self._unknown[0]) and not self._unknown[0].istitle():
+                self.order.look.append(self._unknown.pop(0))
+            else:
+                break
         self._role += self._unknown
         self._unknown = []
 
     def _noun(self, words: str, meaning: Meaning) -> None:
+        """Take one noun. A later one says more of what they are than an earlier one does."""
         self._settle_unknown()
-        term, part, order = meaning.term, meaning.part, self.order
-        self._mark(term, overruling=part == "person")
-        self._nouns += [] if part == "cult" or (part == "kind" and self._has_job) else [words]
-        own = meaning.request or (
-            self._vocabulary.nearest(term, "job" if part == "job" else "kind") if term else None
-        )
-        if part == "job":
-            self._has_job = True
+        term, part = meaning.term, meaning.part
+        self._nouns += [] if part in ("cult", "god") or (part == "kind" and self._has_job) else [words]
+        if part == "god":
+            self._faith = term
             self._role.append(words)
-            self._ask(own or (self._vocabulary.nearest(term, "kind") if term else None))
-            order.leaning = self._game.generator.stat_for(term.best) if term and term.best else order.leaning
+        elif part == "status":
+            if term and "soldier" in term.marks:  # a hero is a warrior too
+                self._job(words, Meaning(term))
+            self._ask(meaning.request)
+        elif part == "job":
+            self._job(words, meaning)
         elif part == "person":
+            self._mark(term, overruling=True)
             self._person = words
             is_plain = fold(words) in _ANYONE or (term and term.name in ("Woman", "Man"))
             self._role += [] if is_plain and not self._role else [words]
-        elif own:
-            self._has_kind |= part != "cult"
-            self._ask(own)
-            is_only_alike = (
-                term is not None and not self._vocabulary.is_the_games(term) and not meaning.request
-            )
-            is_in_the_role = is_only_alike or (self._role and part != "cult" and not self._has_job)
-            self._role += [words] if is_in_the_role else []
         else:
+            self._being(words, meaning)
+
+    def _job(self, words: str, meaning: Meaning) -> None:
+        term, order, nature = meaning.term, self.order, archetypes.nature_of(self.order.request.marks)
+        is_a_rank = term is not None and term.name in _RANKS
+        hunts = term is not None and term.name in _HUNTERS and nature != "monster"
+        if order.is_creature and not is_a_rank and (nature in ("beast", "great") or hunts):
+            order.is_creature, order.creature, order.size, nature = False, "", 0, None  # a bison rider
+            order.request = order.request._replace(marks=order.request.marks - set(NATURES))
+        is_over_others = is_a_rank and bool(nature or order.request.marks & {"soldier", "rogue"})
+        if not (is_a_rank and self._has_job):
+            own = meaning.request or (term and self._vocabulary.nearest(term, "job"))
+            self._ask(own or (self._vocabulary.nearest(term, "kind") if term else None))
+        self._mark(term)
+        self._has_job = True
+        self._role.append(words)
+        if term:
+            order.might = order.might or int(is_over_others) or term.might
+            order.leaning = self._game.generator.stat_for(term.best) if term.best else order.leaning
+
+    def _being(self, words: str, meaning: Meaning) -> None:
+        """Take a race, a kind, a cult or a creature."""
+        term, part, order = meaning.term, meaning.part, self.order
+        own = meaning.request or (self._vocabulary.nearest(term, "kind") if term else None)
+        if term and term.part == "creature" and term.name != "Human":
+            if order.creature == "Giant":  # a giant rat
+                order.might, order.request = (
+                    1,
+                    order.request._replace(marks=order.request.marks - {"monster"}),
+                )
+            order.creature, order.size, order.is_creature = term.name, term.might, not own
+        self._mark(term)
+        if not own:
             self._role.append(words)
-            if part == "creature" and term and term.name != "Human":
-                order.is_creature, order.might = True, order.might or term.might
+            return
+        self._has_kind |= part != "cult"
+        self._ask(own)
+        is_only_alike = term is not None and not self._vocabulary.is_the_games(term) and not meaning.request
+        is_in_the_role = is_only_alike or (
+            self._role and part != "cult" and not (self._has_job or self._faith)
+        )
+        self._role += [words] if is_in_the_role else []
+
+    def _last_unknown(self) -> None:
+        """Take the head's last word, which is none of our terms, by the long word list if that has it."""
+        has_a_noun, pair = bool(self._nouns or self.order.template), " ".join(self._unknown[-2:])
+        length = len(self._unknown[-2:]) if lexicon.term_for(pair) else 1
+        words = " ".join(self._unknown[-length:])
+        term = lexicon.term_for(words)
+        is_a_noun = term is not None and term.part in ("job", "person", "creature")
+        if has_a_noun and not (is_a_noun or self._is_plural) and _ADJECTIVE.search(words):
+            return
+        del self._unknown[-length:]
+        if not (term or has_a_noun or self._vocabulary.meanings.get(key_of(words))):
+            self.order.unknown = words
+        if not (term and is_a_noun) or term.name == "Person":
+            term = Term(name="Job", marks=() if self._has_job else ("commoner",))
+        self._noun(singular(words) if self._is_plural else words, Meaning(term))
 
     def _read_head(self, words: list[str]) -> list[str]:
         """Read adjectives and nouns, and return the words that are left."""
@@ -231,13 +294,8 @@ class Description:
                 degree = ""
             words = words[length:]
         self._unknown += degree.split()
-        if self._unknown and (
-            self._is_plural
-            or not _ADJECTIVE.search(self._unknown[-1])
-            or not (self._nouns or self.order.template)
-        ):
-            last = self._unknown.pop()
-            self._noun(singular(last) if self._is_plural else last, Meaning(Term(name="Job")))
+        if self._unknown:
+            self._last_unknown()
         self._settle_unknown()
         return words
 
@@ -280,9 +338,7 @@ class Description:
             meanings = self._vocabulary.meanings
             is_always_plural = key_of(singular(name)) not in meanings and key_of(name) in meanings
             name = name if is_always_plural else singular(name)
-        found = [term for term in terms_in(name, known_terms(self._game)) if term.part in ("weapon", "thing")]
-        like = (found[-1].name, *found[-1].like) if found else ()
-        self.order.things.append(Thing(name, like, bool(found) and found[-1].part == "weapon"))
+        self.order.things.append(thing_named(self._game, name))
 
     def _had(self, words: str, how: str) -> None:
         """Place one item of "with a limp and a crossbow"."""
@@ -332,6 +388,13 @@ class Description:
         link, rest = words[0].lower(), words[1:]
         if link in ("of", "from") and rest and self._is_one_of_the_games(rest):
             pass
+        elif link == "of" and (god := self._god_in(text)):
+            self._faith = god
+            self._role += [text] if self._role else [*self._nouns[-1:], text]
+        elif link == "of" and order.creature and not self._has_job:  # a ghost of a drowned sailor
+            self._role += [text] if self._role else [*self._nouns[-1:], text]
+            for term in terms_in(text):
+                order.request = order.request._replace(marks=order.request.marks | set(term.marks) - {*WALKS})
         elif link == "of" and self._role and not order.notes:
             self._role.append(text)
             self._nouns.append(text)
@@ -350,6 +413,17 @@ class Description:
                 self._thing(item)
         else:
             (order.look if len(words) <= 3 and _OF_THE_BODY.search(text) else order.notes).append(text)
+
+    def _god_in(self, text: str) -> Term | None:
+        return next((term for term in terms_in(text, known_terms(self._game)) if term.part == "god"), None)
+
+    def _follow(self, god: Term) -> None:
+        """Build on the cult that is nearest to a god's, and on its usual profession if none was asked for."""
+        status = self.order.request.pick("status")
+        usual = Request() if status else self._vocabulary.nearest(god, "job") or Request()
+        self.order.request = usual.overlaid(self._vocabulary.nearest(god, "cult") or usual).overlaid(
+            self.order.request
+        )
 
     def _is_one_of_the_games(self, words: list[str]) -> bool:
         """Take "the Washed Hands" as a cult, a race or a kind, if that is all that the words are."""
@@ -417,17 +491,20 @@ class Description:
         order.look += age
         self._read_tail(spaced(rest))
         self._arm_by_name()
-        generator, request, role = self._game.generator, order.request, capitalised(" ".join(self._role))
+        if self._faith:
+            self._follow(self._faith)
+            self._role += self._nouns[-1:] if len(self._role) == 1 and not self._has_job else []
+        request, role = order.request, capitalised(" ".join(self._role))
         if role and key_of(role) != key_of(request.role):
             request = request._replace(own_role=role)
         if self._is_a_being() and self._has_job:
             request = request._replace(role="", own_role=role)
-        order.is_creature &= not self._has_kind
-        if order.might:
-            request = generator.with_might(request, order.might)
-        if order.is_creature:
-            request = generator.for_creature(request)
-        elif text.strip() and not (self._has_kind or order.template):
-            request = generator.for_person(request)
+        if self._person and not (request.marks & {*WALKS, *NATURES} or request.role or request.picks):
+            request = request._replace(marks=request.marks | {"commoner"})
+        if request.pc and self._has_kind:
+            request = request._replace(marks=request.marks - {"monster"})
         order.request = request
+        order.is_creature &= not self._has_kind
+        order.might = order.might or int(self._is_big and bool(order.creature))
+        archetypes.settle(order, self._vocabulary, bool(text.strip()) and not self._has_kind)
         return order.template or capitalised(" ".join(self._nouns))

@@ -1,27 +1,25 @@
 """Making the characters that an order asks for."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+import dataclasses
+from collections.abc import Collection, Iterator, Mapping
+from random import Random
+from types import MappingProxyType
 
 from msgspec.structs import replace
 
-from gmrules import belongings
 from gmrules.character import Sheet
-from gmrules.game.fields import ANY_WEAPON
 from gmrules.game.instance import AnyGame
 from gmrules.generation import PERSONAL, Randomness, Request, invent_name
-from gmrules.npcs import terms
-from gmrules.npcs.orders import Order, Thing
+from gmrules.npcs import outfitting, terms
+from gmrules.npcs.orders import Order
+from gmrules.npcs.outfitting import Made
+from gmrules.npcs.stat_lines import read_stat_line
 from gmrules.npcs.vocabulary import known_terms
-from gmrules.text import capitalised, joined
+from gmrules.text import joined, sentence
 
 _TRIES = 6
+Templates = Mapping[str, Sheet]  # by name
 Ranges = Mapping[str, tuple[int, int]]
-
-
-class Made(NamedTuple):
-    sheet: Any
-    things: tuple[str, ...] = ()  # possessions that the sheet has no place for
 
 
 def emblem_of(game: AnyGame, sheet: Sheet, number: int) -> str:
@@ -53,13 +51,23 @@ def _at_the_end(stats: dict[str, int], key: str, step: int, ranges: Ranges, sett
             stats[one] = fitted(one, stats[key] - step)
 
 
-def _stats_for(game: AnyGame, sheet: Sheet, order: Order) -> dict[str, int]:
+def _stats_for(game: AnyGame, sheet: Sheet, order: Order, is_lent: bool) -> dict[str, int]:
+    """Return stats to suit an order. If they are lent by a template, they already suit its creature."""
     stats, ranges = dict(sheet.stats), game.generator.usual_ranges(sheet)
-    might = order.might or -("child" in sheet.marks)
-    for key, (low, high) in ranges.items() if might and not sheet.pc else ():
-        quarter = (high - low) // 4
-        stats[key] = max(stats[key], high - quarter) if might > 0 else min(stats[key], low + quarter)
-    best = order.best or ("" if order.request.role or order.template or might else order.leaning)
+    settled = outfitting.stats_set_by(game, order)
+    is_sized = is_lent or bool(settled)
+    if is_sized and order.creature:
+        for key in ranges if order.might else ():
+            stats[key] = max(ranges[key][0], stats[key] + order.might * max(1, stats[key] // 4))
+        ranges = {key: (min(low, stats[key]), max(high, stats[key])) for key, (low, high) in ranges.items()}
+    might = order.might or (order.size if order.is_creature else 0) or -("child" in sheet.marks)
+    for key, (low, high) in (
+        ranges.items() if might and not sheet.pc and not (is_sized and order.creature) else ()
+    ):
+        margin = (high - low) // 4 if might < 2 else 0
+        if key not in settled:
+            stats[key] = max(stats[key], high - margin) if might > 0 else min(stats[key], low + margin)
+    best = order.best or ("" if order.request.role or order.template or might or is_sized else order.leaning)
     if best in ranges and best != order.worst:
         _at_the_end(stats, best, 1, ranges, ())
     if order.worst in ranges:
@@ -67,78 +75,89 @@ def _stats_for(game: AnyGame, sheet: Sheet, order: Order) -> dict[str, int]:
     return stats
 
 
-def _sentence(parts: Sequence[str]) -> str:
-    return f"{capitalised(', '.join(parts)).rstrip('.')}." if parts else ""
-
-
-def _equipped(game: AnyGame, sheet: Sheet, things: Sequence[Thing]) -> Made:
-    held, before = [], sheet
-    sheet = game.fields.disarmed(sheet) if any(thing.is_weapon for thing in things) else sheet
-    sheet = game.fields.unarmoured(sheet) if any("Armour" in thing.like for thing in things) else sheet
-    for thing in things:
-        if belongings.is_a_sum(game.definition.coin, thing.name):
-            held.append(thing.name)
-            continue
-        equipped = game.fields.with_thing(
-            sheet, thing.name, (*thing.like, ANY_WEAPON) if thing.is_weapon else thing.like
-        )
-        sheet = equipped or sheet
-        held += [thing.name] if not equipped or not game.fields.holds_things else []
-    return Made(game.fields.as_skilled(sheet, before), tuple(held))
-
-
-def _described(game: AnyGame, base: Sheet, order: Order) -> Made:
+def _described(game: AnyGame, base: Sheet, order: Order, random: Random, is_lent: bool = False) -> Made:
+    """Return a sheet with what its archetype has, and then with all that the GM said."""
+    base = base if order.sheet else outfitting.outfitted(game, base, order, random)
     sheet = replace(
         base,
-        stats=_stats_for(game, base, order),
-        look=joined(" ", _sentence(order.look), base.look),
-        manner=joined(" ", _sentence(order.manner), base.manner),
+        stats=base.stats if order.match_for else _stats_for(game, base, order, is_lent),
+        look=joined(" ", sentence(", ".join(order.look)), base.look),
+        manner=joined(" ", sentence(", ".join(order.manner)), order.fields.get("manner") or base.manner),
         notes=joined("\n", *order.notes, base.notes),
     )
     if sheet.stats != base.stats:
-        sheet = game.fields.completed(sheet, [order.best, order.worst])
+        kept = outfitting.stats_set_by(game, order) if not (order.best or order.creature) else ()
+        sheet = game.fields.completed(sheet, [order.best, order.worst, *kept])
     sheet = game.fields.disarmed(sheet) if order.is_unarmed else sheet
-    is_a_new_beast = "beast" in sheet.marks and order.might >= 0 and not (order.sheet or order.template)
-    teeth = [Thing(game.fields.natural_weapon, is_weapon=True)] if is_a_new_beast else []
-    sheet, held = _equipped(game, sheet, order.things or [one for one in teeth if one.name])
-    sheet = game.fields.read(sheet, order.fields) if order.fields else sheet
+    sheet, held = outfitting.equipped(game, sheet, order.things)
+    fields = {key: text for key, text in order.fields.items() if key != "manner"}
+    sheet = game.fields.read(sheet, fields) if fields else sheet
     if order.fields.keys() & sheet.stats.keys() and not (order.sheet or order.template):
         sheet = game.fields.completed(sheet, [order.best, order.worst, *order.fields])
-    return Made(game.generator.as_asked(sheet, order.is_creature and not order.template), held)
+    sheet = game.generator.as_asked(sheet, order.is_creature and not order.template)
+    return Made(sheet if order.sheet else outfitting.with_spells(game, sheet, order, random), held)
 
 
-def _generated(game: AnyGame, order: Order, request: Request, randomness: Randomness) -> Made:
+def _seeming(sheet: Sheet, like: Sheet) -> Sheet:
+    """Return a sheet with another's name, role and phrases."""
+    return replace(
+        sheet, **{key: getattr(like, key) for key in ("name", "role", "marks", "notes", "pc", *PERSONAL)}
+    )
+
+
+def _lender(game: AnyGame, order: Order, templates: Templates) -> Sheet | None:
+    """Return the template, or the archetype's stat line, whose numbers a creature is built on."""
+    if order.built_on:
+        return templates.get(order.built_on)
+    line = order.archetype.like if order.archetype and order.is_creature else ""
+    found = read_stat_line(game, f"Model: {line}") if any(map(str.isdecimal, line)) else None
+    return found.sheet if found else None
+
+
+def _generated(
+    game: AnyGame, order: Order, request: Request, randomness: Randomness, templates: Templates
+) -> Made:
     """Generate a character to fit the order. One that it leaves with a fault is tried a few times more."""
-    base = game.generator.generate(request, randomness)
-    made = _described(game, base, order)
+    base, random = game.generator.generate(request, randomness), randomness.random
+    if order.family and not request.name:
+        base = replace(base, name=f"{base.name.partition(' ')[0]} {order.family}")
+    if lender := _lender(game, order, templates):
+        return _described(game, _seeming(lender, base), order, random, is_lent=True)
+    made = _described(game, base, order, random)
     for _ in range(_TRIES if made.sheet != base else 0):
         if not game.faults(made.sheet):
             break
         again = game.generator.generate(
-            request, Randomness(randomness.random.getrandbits(32)), base, ("name", *PERSONAL)
+            request, Randomness(random.getrandbits(32)), base, ("name", *PERSONAL)
         )
-        made = _described(game, again, order)
+        made = _described(game, again, order, random)
     return made
 
 
 def make(
-    game: AnyGame, order: Order, randomness: Randomness, template: Sheet | None = None
+    game: AnyGame, order: Order, randomness: Randomness, templates: Templates = MappingProxyType({})
 ) -> Iterator[Made]:
     """Yield the characters of an order, not yet numbered. A template or stat line gives alike copies."""
-    request, model = order.request, order.sheet or template
-    if model:
+    request = outfitting.request_for(game, order, randomness.random)
+    if model := order.sheet or templates.get(order.template):
         name = request.name or model.name or invent_name(game.content, randomness)
-        role = joined(" ", request.own_role or request.role, model.role)
-        model = replace(model, name=name, role=role, pc=request.pc)
+        role = joined(" ", request.own_role or request.role, "" if order.match_for else model.role)
+        model = replace(model, name=name, role=role or model.role, pc=request.pc)
     elif order.group:
         request = game.generator.for_group(request, randomness)
     number = randomness.random.getrandbits(16)
-    for _ in range(order.number):
-        sheet, held = (
-            _described(game, model, order) if model else _generated(game, order, request, randomness)
-        )
+    for place in range(1, order.number + 1):
+        own = order.odd_one if order.odd_one and place == order.number else order
+        if model:
+            sheet, held = _described(game, model, own, randomness.random)
+        else:
+            sheet, held = _generated(game, own, request, randomness, templates)
         number += not order.group
-        yield Made(replace(sheet, emblem=emblem_of(game, sheet, number)), held)
+        emblem = emblem_of(game, sheet, number)
+        if order.truth and not model:
+            truth = dataclasses.replace(order.truth, things=order.things)
+            sheet = _seeming(next(make(game, truth, randomness, templates)).sheet, sheet)
+        yield Made(replace(sheet, emblem=emblem), held)
 
 
 def rerolled(game: AnyGame, sheet: Sheet, field: str, randomness: Randomness) -> Sheet:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gmrules.character import Sheet
-from gmrules.errors import UserError
+from gmrules.content import Archetype, Place
+from gmrules.errors import UserError, quoted
 from gmrules.generation import Request
 from gmrules.text import capitalised, joined, shortened
 
@@ -45,15 +46,50 @@ class Order:
     chance: float = 0.5
     seed: int | None = None
     warnings: tuple[str, ...] = ()
+    words: str = ""  # as the GM typed them
+    unknown: str = ""  # the main word, if it is not one that the box knows
+    creature: str = ""  # the term for what they are
+    size: int = 0  # that creature's own might
+    age: int | None = None
+    base: str = ""  # what the GM said to build them on
+    archetype: Archetype | None = None
+    built_on: str = ""  # a template that lends them its numbers
+    truth_words: str = ""
+    truth: "Order | None" = None  # what they really are, which gives their numbers
+    odd_words: str = ""
+    odd_one: "Order | None" = None  # the one member of a group who differs
+    outdoes: bool = False  # they are even stronger than the relative who was named
+    family: str = ""  # the name that they share with that relative
+    player: str = ""
+    place: Place | None = None  # which is made instead, with its own people and these `guests`
+    guests: list["Order"] = field(default_factory=list)
+
+    @property
+    def all_warnings(self) -> tuple[str, ...]:
+        strange = f"{quoted(self.unknown)} is a new word, taken for a person. "
+        strange += "Up, or “built on”, makes it a beast or monster."
+        return (strange, *self.warnings) if self.unknown else self.warnings
+
+    def _base_in_words(self) -> str:
+        archetype = self.archetype if self.archetype and self.archetype.suits != "commoner" else None
+        is_repeated = archetype and archetype.name.lower() == self.request.own_role.lower()
+        return joined(
+            ", ",
+            archetype.name.lower() if archetype and not is_repeated else "",
+            self.built_on and f"built on {self.built_on}",
+        )
 
     def in_words(self, stat_names: Mapping[str, str]) -> str:
         """Say how the GM's words were read."""
         request, sheet = self.request, self.sheet
+        if self.place:
+            guests = "".join(f", and {guest.words}" for guest in self.guests)
+            return joined(" · ", f"{self.place.name}: a place, with its people{guests}", request.name)
         role = request.own_role or request.role
         built_on = f"(as {request.role})" if request.role and request.role != role else ""
         picks = (f"{key} {value}" if value.isdecimal() else value for key, value in request.picks.items())
         kind = capitalised(request.kind) if request.kind != "person" else ""
-        stats = {key: sheet.stats[key] for key in stat_names} if sheet else self.fields
+        stats = {key: sheet.stats[key] for key in stat_names} if sheet and not request.pc else self.fields
         count = self.dice or (str(self.number) if self.number > 1 else "")
         labelled = {
             "template": self.template,
@@ -64,17 +100,21 @@ class Order:
             "worst": stat_names.get(self.worst, ""),
             "has": ", ".join(thing.name for thing in self.things),
             "notes:": shortened(joined("; ", *self.notes, sheet.notes if sheet else ""), 80),
+            "played by": self.player,
+            "with the numbers of": self.truth_words if self.truth else "",
+            "one of them": self.odd_words,
             "seed": "" if self.seed is None else str(self.seed),
         }
         parts = joined(
             " · ",
             joined(" ", role, built_on),
+            self._base_in_words(),
             *(() if self.is_creature else (*picks, kind)),  # a kind only lends a creature its numbers
             "player character" if request.pc else "",
             self.match_for and f"whom {self.match_for} beats {self.chance:.0%} of the time",
-            {1: "tough", -1: "feeble"}.get(self.might, ""),
+            "tough" if self.might > 0 else "feeble" * -self.might,
             *(f"{label} {text}" for label, text in labelled.items() if text),
-            ", ".join(f"{stat_names.get(key, key)} {value}" for key, value in stats.items()),
+            ", ".join(f"{stat_names.get(key, key + ':')} {value}" for key, value in stats.items()),
         )
         return joined(" × ", count, parts or "anyone")
 

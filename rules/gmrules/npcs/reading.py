@@ -1,16 +1,19 @@
 """Reading what the GM types in the NPC box: names, counts, descriptions, stat lines and matches."""
 
+import dataclasses
 import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from gmrules import belongings, counts
-from gmrules.content import Mark, NameList
+from gmrules.content import Mark, NameList, Place
 from gmrules.dice import Dice, roll
 from gmrules.errors import UserError
 from gmrules.generation import Request
 from gmrules.matching import fold
+from gmrules.npcs import lexicon, places
+from gmrules.npcs.clauses import ABOUT_THEM, take_clauses
 from gmrules.npcs.covers import DISGUISE
 from gmrules.npcs.creatures import creatures_in
 from gmrules.npcs.descriptions import WORD, Description
@@ -19,7 +22,7 @@ from gmrules.npcs.stat_lines import StatLine, in_figures, read_stats
 from gmrules.npcs.terms import key_of, longest_match
 from gmrules.npcs.vocabulary import Vocabulary
 from gmrules.plurals import singular
-from gmrules.text import capitalised
+from gmrules.text import capitalised, joined, sentence
 from gmrules.values import MAX_NAME
 
 MAX_REQUEST = 500
@@ -35,8 +38,6 @@ _COUNT = re.compile(
 )
 _ONLY_A_COUNT = re.compile(rf"(?i){_A_COUNT}|{_DICE}")
 _OWNER = re.compile(rf"(?i)^(?:the|his|her|their|its) (?=(?:{_A_COUNT}|{_DICE}) )")
-_SECRET = re.compile(r"(?i)\bsecretly [^,;]+")
-_REALLY = re.compile(r"(?i)(?:(?<=, )|(?<=but )|(?<=is ))(?:really|actually)(?= (?:an?|the) )")
 _BORN_TOGETHER = {"twins": "2", "triplets": "3"}
 _TIMES = re.compile(rf"(?i)(.+?) ?(?: x|×) ?({_DICE})")
 _ASKING = re.compile(
@@ -87,15 +88,25 @@ _MATCH = re.compile(
 )
 _TO_FIGHT = re.compile(r"(?i)^(?:someone|somebody|something|anyone) (?:to (?:fight|duel)|who can match) ")
 _OWNED = re.compile(r"((?:[A-Z][\w-]* ){0,2}[A-Z][\w-]*)['’]s (?=[a-z])")  # "Vorlag's brother"
-_DECADES = "twenties thirties forties fifties sixties seventies eighties nineties".split()  # noqa: SIM905
-_DECADE = re.compile(
-    rf"(?i),? ?\bin (his|her|their) (?:early |mid[- ]|late )?({'|'.join(_DECADES)}|[2-9]0s)\b"
-)
-_SEX_OF: dict[str, set[Mark]] = {"his": {"man"}, "her": {"woman"}}
 _NTH_LEVEL = re.compile(r"(?i)\b(\d{1,2})(?:st|nd|rd|th)[- ](level|rank|tier)\b")
-_SEED = re.compile(r"(?i),? ?\bseed (\d{1,9})\b")
-_PC = re.compile(r"(?i)\b(?:pcs?|player characters?)\b")
-_AGE = re.compile(r"(?i)\b(?:about |around )?(\d{1,3})[- ]years?[- ]olds?\b|,? ?\baged? (\d{1,3})\b")
+_OF_A_PLAYER = re.compile(r"(?i)\b(?:player character|played by|an? pc)\b")
+_WITH_COMPANY = re.compile(
+    r"(?i),? (?:with|(?:escorted|guarded|accompanied|attended|flanked|followed) by|leading) "
+)
+_PARENTS = ("mother", "father", "mum", "dad", "aunt", "uncle", "grandmother", "grandfather")
+_RELATIVES = (
+    "Mother",
+    "Father",
+    "Sister",
+    "Brother",
+    "Relative",
+    "Crone",
+    "Greybeard",
+    "Wife",
+    "Husband",
+    "Child",
+)
+_A_GENERATION = 22  # years
 
 
 def from_stat_line(line: StatLine, dice: Dice) -> Order:
@@ -110,14 +121,6 @@ def from_stat_line(line: StatLine, dice: Dice) -> Order:
         name = capitalised(singular(counted["rest"]) if order.number > 1 or order.dice else counted["rest"])
     order.sheet, order.group = replace(line.sheet, name=capitalised(name)), name if order.number > 1 else ""
     return order
-
-
-def _marks_for_age(years: int) -> set[Mark]:
-    if years < 15:
-        return {"child"}
-    if years < 25:
-        return {"young"}
-    return {"old"} if years >= 60 else set()
 
 
 def _is_plural(description: str) -> bool:
@@ -174,12 +177,102 @@ class _Reader:
             is_someone = not self._is_owned(head) and bool(parts or not has_tail)
             is_listed = joint.strip() not in ",;" or not _ARTICLE.match(following) or " and " in text
             is_of_its_own = re.match(rf"(?i){_STARTS_ONE}", clause) or joint.strip() not in ",;"
+            is_someone &= not ABOUT_THEM.match(following)
             if is_someone and is_listed and is_of_its_own and not re.search(r"(?i) (?:who|that) ", clause):
                 yield clause
                 clause = following
             else:
                 clause += joint + following
         yield clause
+
+    def _with_company(self, text: str) -> list[Order]:
+        """Read "a tax collector with two bodyguards" as an order for each."""
+        for joint in _WITH_COMPANY.finditer(text):
+            following = text[joint.end() :]
+            count, rest = _without_count(head := re.split(_NAME_ENDS, following, maxsplit=1)[0])
+            last = self._parts_in(rest)[-1:]
+            is_company = last in (["job"], ["person"], ["kind"]) or (last == ["creature"] and bool(count))
+            if is_company and not self._is_owned(head) and (count or re.match(f"(?i){_STARTS_ONE}", head)):
+                leader = self._clause(text[: joint.start()])
+                return [leader, *(self._follower(leader, one) for one in self._clauses(following))]
+        return [self._clause(text)]
+
+    def _follower(self, leader: Order, text: str) -> Order:
+        """Read someone's companions, who are of the leader's own people unless the words say otherwise."""
+        order, people = self._clause(text), self._people_in(leader.words)
+        if (
+            not people
+            or order.creature
+            or order.template
+            or self._people_in(text)
+            or leader.request.marks & {"beast", "great"}
+        ):
+            return order
+        count, rest = _without_count(text)
+        return self._clause(f"{count or 'a'} {people} {re.sub(f'(?i)^{_STARTS_ONE}', '', rest)}")
+
+    def _people_in(self, text: str) -> str:
+        """Return the word in a description's head for its race or creature, or ""."""
+        words = re.split(_NAME_ENDS, text, maxsplit=1)[0].split()
+        for start in range(len(words)):
+            length, key = longest_match(words[start:], self._vocabulary.meanings)
+            if key and self._vocabulary.meanings[key].part in ("kind", "creature") and key != "human":
+                return " ".join(words[start : start + length]).lower()
+        return ""
+
+    def _line(self, line: str) -> list[Order]:
+        if _IN_QUOTES.fullmatch(line):
+            return [self._clause(line)]
+        if found := places.place_asked_for(self._game, line):
+            return [self._place(line, *found)]
+        orders: list[Order] = []
+        for clause in self._clauses(line):
+            is_theirs = orders and (re.match("(?i)(?:his|her|their|its) ", clause) or " led by " in line)
+            orders += [self._follower(orders[0], clause)] if is_theirs else self._with_company(clause)
+        return orders
+
+    def _place(self, line: str, place: Place, rest: str) -> Order:
+        called = _IN_QUOTES.search(rest) or _CALLED.search(rest)
+        name = called.groups()[-1] if called else ""
+        order = Order(Request(name=name.title() if name.islower() else name), place=place, words=line)
+        if company := re.search(r"(?i)\b(?:with|run by|full of) (.+)", _CALLED.sub("", rest)):
+            asked = (one for one in self._clauses(company[1]) if self._has_a_noun(one))
+            order.guests = [self._clause(one) for one in asked]
+        return order
+
+    def _take_after(self, order: Order, name: str, text: str) -> str:
+        """Make a named character's relative one of the same people, and return the words for that."""
+        kin, noun = self._vocabulary.sheet_of(name), key_of(text.partition(",")[0]).split()[-1:]
+        meaning = self._vocabulary.meanings.get("".join(noun))
+        if not (kin and meaning and meaning.term and meaning.term.name in _RELATIVES):
+            return text
+        strength, age = self._game.generator.stat_for("strength"), self._game.fields.write(kin).get("age", "")
+        if order.outdoes and strength:
+            order.fields[strength] = str(kin.stats[strength] + 1)
+        if age.isdecimal() and order.age is None and noun[0] in _PARENTS:
+            order.age = int(age) + _A_GENERATION * (1 + noun[0].startswith("grand"))
+        order.family = kin.name.partition(" ")[2].rpartition(" ")[2].strip("0123456789")
+        people = self._game.wording.people_of(kin).rpartition(": ")[2]
+        return joined(" ", self._people_in(people) or self._people_in(kin.role), text)
+
+    def _complete(self, order: Order) -> None:
+        """Read the parts of an order that are descriptions themselves, and fit the rest to the game."""
+        if order.age is not None and "age" in self._game.fields.own_fields():
+            order.fields["age"] = str(order.age)
+        if order.truth_words and not order.template:
+            truth = self._clause(order.truth_words)
+            order.truth = truth if truth.archetype and not truth.unknown else None
+        if order.odd_words:
+            odd = self._clause(f"a person, {order.odd_words.removeprefix('is ')}")
+            is_plain_to_see = odd.things or (odd.look and not odd.manner)
+            said = order.odd_words if re.match(r"\w+s ", order.odd_words) else f"is {order.odd_words}"
+            secret = {} if is_plain_to_see else {"secret": sentence(said)}
+            things, look = order.things + odd.things, order.look + odd.look
+            order.odd_one = dataclasses.replace(order, things=things, look=look, fields=order.fields | secret)
+        if order.request.pc and order.request.name and order.fields.keys() & self._game.stat_names.keys():
+            order.sheet, order.archetype = self._game.sheets.blank(order.request.name), None
+            if omitted := [name for key, name in self._game.stat_names.items() if key not in order.fields]:
+                order.warnings = (f"Not given, so left at the usual: {', '.join(omitted)}.",)
 
     def _is_name(self, words: str, is_alone: bool) -> bool:
         """Return whether words that no article or count comes before are somebody's name."""
@@ -193,7 +286,9 @@ class _Reader:
             )
         if len(each) > 3 or not is_alone or any(word[0].isupper() for word in each[1:]):
             return False
-        is_strange = parts[-1] == "" and not self._vocabulary.is_word(each[-1].lower())
+        is_strange = parts[-1] == "" and not (
+            self._vocabulary.is_word(each[-1].lower()) or lexicon.term_for(each[-1])
+        )
         return is_strange and (
             len(each) == 1
             or each[0].lower() in f"old young {' '.join(_TITLES.values())}".split()
@@ -257,31 +352,6 @@ class _Reader:
         marks = (set() if is_settled else marks) | ({"old"} if title in ("old", "granny") else set())
         order.request = order.request._replace(name=name[:MAX_NAME], marks=order.request.marks | marks)
 
-    def _take_facts(self, order: Order, text: str) -> str:
-        """Take a seed, an age and "PC" out of a text, and return the rest. A disguise or secret stays."""
-        if seed := _SEED.search(text):
-            order.seed, text = int(seed[1]), text.replace(seed[0], "")
-        if _PC.search(text) and not re.match(r"PC [A-Z]", text):
-            order.request, text = order.request._replace(pc=True), _PC.sub("", text)
-            text += " characters" * bool(_ONLY_A_COUNT.fullmatch(text.strip()))
-        if (disguise := DISGUISE.search(text)) and disguise["cover"]:
-            order.fields["alias"] = disguise["cover"]
-        if secret := _SECRET.search(text := _REALLY.sub("secretly", text)):
-            order.fields["secret"] = f"{capitalised(secret[0])}."
-        if age := _AGE.search(text):
-            years = int(age[1] or age[2])
-            order.request = order.request._replace(marks=frozenset(_marks_for_age(years)))
-            text = text.replace(age[0], "")
-            order.look.append(f"{years} years old")
-            order.fields |= {"age": str(years)} if "age" in self._game.fields.own_fields() else {}
-        elif age := _DECADE.search(text):
-            decade = age[2].lower()
-            years = 20 + 10 * _DECADES.index(decade) if decade in _DECADES else int(decade[:2])
-            marks = _marks_for_age(years) | _SEX_OF.get(age[1].lower(), set())
-            order.request, text = order.request._replace(marks=frozenset(marks)), text.replace(age[0], "")
-            order.look.append(age[0].strip(", "))
-        return text
-
     def _take_stats(self, order: Order, text: str) -> str:
         stats, rest = read_stats(self._game, in_figures(self._game, _NTH_LEVEL.sub(r"\2 \1", text)))
         if not stats:
@@ -293,8 +363,8 @@ class _Reader:
         return re.sub(r"(?i)^(an?|the)?[ ,]+", r"\1 ", rest).strip(" ,")
 
     def _clause(self, text: str) -> Order:
-        order, name, is_disguised = Order(Request()), "", DISGUISE.search(text)
-        text = " ".join(self._take_facts(order, text).split())
+        order, name, is_disguised = Order(Request(), words=text), "", DISGUISE.search(text)
+        text = take_clauses(order, text)
         if match := _MATCH.fullmatch(_TO_FIGHT.sub("a match for ", text)):
             order.match_for, how = match["who"], (match["how"] or "").strip().lower()
             order.chance = int(match["percent"]) / 100 if match["percent"] else _CHANCES.get(how, 0.5)
@@ -318,7 +388,7 @@ class _Reader:
             name, text = self._trailing_name(text)
         if owned := _OWNED.match(text):
             order.notes.append(text.partition(",")[0])
-            text = f"a {text[owned.end() :]}"
+            text = f"a {self._take_after(order, owned[1], text[owned.end() :])}"
         count, text = _without_count(text)
         if count:
             _count(order, count, self._dice)
@@ -342,6 +412,7 @@ class _Reader:
         if is_disguised and (order.group or order.template) and not name:  # whose names say what they are
             alias = order.fields.get("alias", "a stranger")
             order.fields["alias"] = singular(_ARTICLE.sub("", alias)) if order.group else alias
+        self._complete(order)
         return order
 
     def read(self, text: str) -> list[Order]:
@@ -351,6 +422,7 @@ class _Reader:
             name = creature.sheet.name
             is_described = (
                 _ARTICLE.match(name)
+                or _OF_A_PLAYER.search(lines[own[0]])
                 or name.endswith(" with")
                 or (not name and self._has_a_noun(lines[own[0]]))
             )
@@ -368,14 +440,14 @@ class _Reader:
                 line = _ASKING.sub("", line.lstrip("-*• ")).rstrip(".!")
                 line = line if _IN_QUOTES.search(line) else counts.in_figures(line)
                 line = re.sub(r"(?i)\bw/ ?", "with ", re.sub(r"(?i)\bw/o\b", "without", line))
-                orders += map(self._clause, [line] if _IN_QUOTES.fullmatch(line) else self._clauses(line))
+                orders += self._line(line)
             if len(orders) > MAX_AT_ONCE:
                 break
         check_count(sum(order.number for order in orders) or 1)
         return orders or [Order(Request())]
 
     def _has_a_noun(self, line: str) -> bool:
-        return bool({"job", "kind", "person"} & set(self._parts_in(line)))
+        return bool({"job", "kind", "person", "status"} & set(self._parts_in(line)))
 
 
 def read_orders(text: str, vocabulary: Vocabulary, dice: Dice) -> list[Order]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from gmrules.character import Sheet
-from gmrules.content import Term, read_items
+from gmrules.content import NATURES, WALKS, Term, read_items
 from gmrules.matching import searchable
 from gmrules.plurals import singular_forms
 
@@ -74,6 +74,8 @@ def emblem_named(words: str, known: Mapping[str, Term] | None = None) -> str:
 
 def plain_face(marks: Iterable[str], number: int) -> str:
     """Return the emblem of an ordinary person of some age and sex. `number` chooses among several."""
+    if natures := set(marks) & set(NATURES):
+        return built_in_by_key()["beast" if "beast" in natures else "monster"].emblem
     suiting = next(set(one) for one in _PLAIN_FACES if set(one) <= set(marks))
     plain = (term for term in built_in() if term.part in ("person", "look") and set(term.marks) == suiting)
     faces = next((term.emblem for term in plain if " " in term.emblem), "person").split()
@@ -83,7 +85,10 @@ def plain_face(marks: Iterable[str], number: int) -> str:
 def emblem_for(sheet: Sheet, people: str, number: int, known: Mapping[str, Term] | None = None) -> str:
     """Return an emblem for a sheet: by its `people`, its role or its title, or else a plain face."""
     title = sheet.name if not (sheet.role or sheet.pc or sheet.marks) else ""  # as in "Bog Hound"
-    return emblem_named(f"{people}\n{sheet.role}\n{title}", known) or plain_face(sheet.marks, number)
+    role = sheet.role
+    if set(sheet.marks) & set(WALKS) and not set(sheet.marks) & set(NATURES):  # a bison rider is no bison
+        role = "\n".join(term.name for term in terms_in(role, known) if not set(term.marks) & set(NATURES))
+    return emblem_named(f"{people}\n{role}\n{title}", known) or plain_face(sheet.marks, number)
 
 
 def emblem_for_thing(name: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from gmrules.character import Sheet
 from gmrules.content import Term
 from gmrules.game.instance import AnyGame
 from gmrules.generation import Request
@@ -29,6 +30,8 @@ class Meaning(NamedTuple):
             return "job"
         if self.request and self.request.pick("cult"):
             return "cult"
+        if self.request and self.request.picks.keys() & {"rank", "status"}:
+            return "status"
         if self.request:
             return "kind"
         return self.term.part if self.term else "look"
@@ -63,12 +66,19 @@ def _meanings(game: AnyGame) -> dict[str, Meaning]:
 
 
 class Vocabulary:
-    """`is_word` says whether a word is ordinary English, which tells "chandler" from "bram"."""
+    """`is_word` says whether a word is ordinary English, which tells "chandler" from "bram".
+
+    `sheet_of` finds a character of the campaign by name.
+    """
 
     def __init__(
-        self, game: AnyGame, templates: Iterable[str] = (), is_word: Callable[[str], bool] = lambda _: True
+        self,
+        game: AnyGame,
+        templates: Iterable[str] = (),
+        is_word: Callable[[str], bool] = lambda _: True,
+        sheet_of: Callable[[str], Sheet | None] = lambda _: None,
     ) -> None:
-        self.game, self.is_word, self.meanings = game, is_word, _meanings(game)
+        self.game, self.is_word, self.sheet_of, self.meanings = game, is_word, sheet_of, _meanings(game)
         self.templates = terms.templates_by_key(tuple(templates))
 
     def is_the_games(self, term: Term) -> bool:

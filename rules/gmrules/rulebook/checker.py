@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import product
 
 from gmrules import UserError
-from gmrules.content import NameList, PhraseList, read_items
+from gmrules.content import NPC_CONTENT, read_items
 from gmrules.dice import parse
 from gmrules.errors import quoted
 from gmrules.generation import PERSONAL
@@ -130,8 +130,9 @@ class Checker:
                 check_known(book.morale.move, alone, "move with no target called")
                 for reason in book.morale.when:
                     _uses_only(reason, ("lost", "size", *(f"a.{key}" for key in self._on_sheets)))
-        with self._at("names" if book.names else "phrases"):
-            read_items({"names": book.names, "phrases": book.phrases}, (NameList, PhraseList))
+        for key, rows in book.npc_content.items():
+            with self._at(key):
+                read_items({key: rows}, NPC_CONTENT)
 
     def _check_stats(self) -> None:
         earlier: list[str] = []

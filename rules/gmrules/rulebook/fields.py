@@ -122,6 +122,10 @@ class RulebookFields(Fields[RulebookSheet]):
     def disarmed(self, sheet: RulebookSheet) -> RulebookSheet:
         return self._without(sheet, self._weapon_numbers())
 
+    def stripped(self, sheet: RulebookSheet) -> RulebookSheet:
+        sheet = super().stripped(sheet)
+        return self.with_entries(sheet, key, ()) if (key := self.sheets.possessions) else sheet
+
     def as_skilled(self, sheet: RulebookSheet, before: RulebookSheet) -> RulebookSheet:
         for key, _ in self._weapon_numbers():
             reader, old = self.sheets.lists[key], before.lists.get(key, ())

@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 
 from gmrules.belongings import Coin
-from gmrules.content import Content, Item, NameList, PhraseList, Term, identified, read_items
+from gmrules.content import NPC_CONTENT, Content, Item, identified, read_items
 from gmrules.game import Game
 from gmrules.game.catalogue import Catalogue, CatalogueRow
 from gmrules.game.definition import BlankSheet, GameDefinition, Option, Parts
@@ -28,7 +28,7 @@ _FIGHT_OPTIONS = (Option("move", "NAME", ""), Option("ask", "NAME=VALUE", ""))
 
 
 def _content(book: Rulebook) -> list[Item]:
-    items = read_items({"names": book.names, "phrases": book.phrases}, (NameList, PhraseList))
+    items = read_items(book.npc_content, NPC_CONTENT)
     for kind in book.kinds:
         ranges = ", ".join(f"{key} {low} to {high}" for key, (low, high) in kind.ranges.items())
         items.append(identified(Kind(name=kind.name, ranges=ranges, note=kind.note)))
@@ -75,7 +75,7 @@ def definition_from(text: str) -> GameDefinition[RulebookSheet, Play]:
             RulebookWording,
             RulebookConflict,
         ),
-        content_kinds=(Kind, NameList, PhraseList, Term),
+        content_kinds=(Kind, *NPC_CONTENT),
         switches=(
             Switch(
                 SETTING,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from gmrules.content import Faculty
+from gmrules.content import NATURES, Faculty
 from gmrules.dice import Dice, SeededDice, roll
 from gmrules.game.generator import Generator
 from gmrules.generation import PERSONAL, Randomness, Request, invent_person
@@ -89,7 +89,8 @@ class RulebookGenerator(Generator[RulebookSheet]):
 
     def as_asked(self, sheet: RulebookSheet, is_creature: bool) -> RulebookSheet:
         if is_creature:
-            sheet = replace(sheet, kind="", words={})
+            lists = {key: own for key, own in sheet.lists.items() if not self.sheets.book.lists[key].closed}
+            sheet = replace(sheet, kind="", words={}, lists=lists)
         return replace(sheet, words={}) if {"beast", "child"} & set(sheet.marks) else sheet
 
     def kind_of(self, sheet: RulebookSheet) -> str:
@@ -175,15 +176,15 @@ class RulebookGenerator(Generator[RulebookSheet]):
             for own in terms_in(row)
             if " " not in row and any(own == job or own.like[1:2] == job.like[1:2] != () for job in jobs)
         )
-        return next(named, None) or next(alike, rolled)
+        return next(named, None) or next(alike, "" if role and key == "class" else rolled)
 
     def invent(
         self, request: Request, randomness: Randomness, keep: RulebookSheet, held: set[str]
     ) -> RulebookSheet:
         content = self.setup.content
         kind = content.get(Kind, keep.kind) if "kind" in held else self._kind(request, randomness)
-        if kind and any("beast" in term.marks for term in terms_in(kind.name)):
-            request = request._replace(marks=frozenset({"beast"}))
+        if kind and (own := {mark for term in terms_in(kind.name) for mark in term.marks} & set(NATURES)):
+            request = request._replace(marks=frozenset(own))
         sheet = replace(
             keep,
             pc=request.pc,
@@ -195,7 +196,7 @@ class RulebookGenerator(Generator[RulebookSheet]):
         words = {key: word.table for key, word in book.words.items() if word.table and key not in held}
         chosen = {key: self._word_for(key, table, sheet.role, dice) for key, table in words.items()}
         sheet = replace(sheet, words=keep.words | chosen)
-        is_unarmed = bool({"beast", "child"} & request.marks)
+        is_unarmed = bool({"beast", "machine", "child"} & request.marks)
         for _ in range(_TRIES):
             stats = keep.stats | ({} if "stats" in held else self._stats(sheet.kind, request.pc, randomness))
             lists = {

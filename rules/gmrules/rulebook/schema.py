@@ -253,6 +253,8 @@ class Rulebook(Value, frozen=True, dict=True):
     reference: Annotated[tuple[WrittenTopic, ...], _MANY] = ()
     names: Annotated[list[dict[str, Any]], _MANY] = field(default_factory=list)
     phrases: Annotated[list[dict[str, Any]], _MANY] = field(default_factory=list)
+    archetypes: Annotated[list[dict[str, Any]], _MANY] = field(default_factory=list)
+    places: Annotated[list[dict[str, Any]], _MANY] = field(default_factory=list)
     setting: Literal["old-world", "present-day", "space"] = "old-world"
     initiative: Annotated[str, Meta(max_length=200)] = ""
     initiative_by_side: bool = False
@@ -277,6 +279,10 @@ class Rulebook(Value, frozen=True, dict=True):
         """The moves that can be made at any time, and not only after another."""
         offered = {outcome.offers for move in self.moves for outcome in move.outcomes}
         return tuple(move for move in self.moves if move.name not in offered and not move.inherited)
+
+    @property
+    def npc_content(self) -> dict[str, list[dict[str, Any]]]:
+        return {key: getattr(self, key) for key in ("names", "phrases", "archetypes", "places")}
 
     def title_for(self, key: str) -> str:
         named = self.all_tracks.get(key) or self.stats.get(key) or self.words.get(key) or self.lists.get(key)

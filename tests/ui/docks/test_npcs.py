@@ -165,3 +165,23 @@ def test_a_link_in_the_notes_follows_a_rename_and_its_undoing(launch, new_file):
     campaign.undo()
     window.bring(ShowCharacter(debtor))
     assert 'Owes toll "100%" keeper a favour.' in details.toPlainText()
+
+
+def test_up_changes_what_a_strange_word_is_built_on(launch, new_file):
+    window = launch(new_file("ten-foot-pole"))
+    box = panel(window, "npcs").order
+    press("Ctrl+G")
+    write("an angry zorblax")
+    assert "is a new word" in box.reading.text()
+    press("Up", "Up")
+    assert "built on Toll Orc" in box.reading.text() and "new word" not in box.reading.text()
+    press("Return")
+    sheet = window.desk.character.sheet
+    assert (sheet.role, sheet.manner[:6], sheet.stats["hd"]) == ("Zorblax", "Angry.", 2)
+
+
+def test_a_place_opens_its_page(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    press("Ctrl+G")
+    enter("a pub called The Eel")
+    assert panel(window, "book").isVisible() and [page.title for page in window.campaign.pages] == ["The Eel"]

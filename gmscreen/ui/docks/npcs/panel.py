@@ -12,6 +12,7 @@ from gmrules.npcs.orders import Order
 from gmrules.text import first_few, joined
 from gmscreen.actions import characters, encounters, npcs, states
 from gmscreen.documents.jobs import Job, sheet_job
+from gmscreen.model.book.index import Book
 from gmscreen.model.changes import Changed, Changes
 from gmscreen.model.records import AnyCharacter
 from gmscreen.ui.base import background_jobs
@@ -21,7 +22,7 @@ from gmscreen.ui.base.dialog import TickList
 from gmscreen.ui.base.drafts import NPC_BOX
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.read_ahead import ReadAhead
-from gmscreen.ui.base.requests import AskForNpc, DockKey, PanelRequest, ShowCharacter
+from gmscreen.ui.base.requests import AskForNpc, DockKey, PanelRequest, ShowCharacter, ShowPage
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.docks.npcs.rename_dialog import RenameGroupDialog
 from gmscreen.ui.docks.npcs.request_box import RequestBox
@@ -239,6 +240,8 @@ class NpcStats(Panel):
         with self.desk.announcing_later():
             made = npcs.generate(self.campaign, orders)
             self._show_new(made[0].id)
+        if orders[0].place and (page := Book(self.campaign).named(orders[0].request.name)):
+            self.desk.request_panel(ShowPage(page))
         self.notice.say(
             joined(" ", news, *(warning for one in orders for warning in one.warnings)), fault=False
         )

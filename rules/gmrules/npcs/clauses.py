@@ -1,0 +1,183 @@
+"""The clauses of a request that each fill one field, such as "who wants to switch sides".
+
+Each kind has a pattern and one handler, which puts it in the order and returns what stays in the text.
+"""
+
+import re
+from collections.abc import Callable
+
+from gmrules.content import Mark
+from gmrules.npcs.covers import DISGUISE
+from gmrules.npcs.orders import Order
+from gmrules.text import joined, sentence
+
+Handler = Callable[[Order, re.Match[str]], str]
+_HANDLERS: list[tuple[re.Pattern[str], Handler]] = []
+
+# A clause starts after a comma or a joining word, and ends at a comma or at the next clause's verb.
+_START = r"(?:[,;:] *(?:and |but )?(?:(?:who|that|which|s?he) )?| (?:and|but|who|that|which) (?:who )?)"
+_IS = r"(?:(?:is|are) |'s )?"
+_REST = r"[^,;]+?(?=$|[,;]| (?:and|but) (?:is|has|carries|who|wants|secretly)\b)"
+_BODY = r"hands?|voice|eyes?|nose|legs?|knees?|lips?|teeth|fingers|head|breath|stomach|face|laugh"
+_HABITS = (
+    r"talk|speak|stammer|stutter|whisper|shout|mutter|mumble|hum|whistle|laugh|giggle|cough|sniff|fidget|"
+    r"chew|smoke|swear|sing|stare|twitch|limp|sweat|apologise|apologize|ramble|boast|quote|complain"
+)
+ABOUT_THEM = re.compile(
+    rf"(?i)(?:his|her|their|its) (?:\w+ )?(?:{_BODY})\b|(?:one|1) (?:of (?:them|whom)|is|has|with)\b"
+)
+_DECADES = "twenties thirties forties fifties sixties seventies eighties nineties".split()  # noqa: SIM905
+_SEXES: dict[str, Mark] = {"his": "man", "he": "man", "her": "woman", "she": "woman"}
+_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_YEARS = {word: number for number, word in enumerate(_SMALL.split(), 1)}
+_AN_AGE = rf"\d{{1,3}}|{'|'.join(_YEARS)}"
+_CHANCES = {"a bit": 0.1, "a little": 0.1, "slightly": 0.1, "much": 0.3, "far": 0.3, "a lot": 0.3, "": 0.2}
+
+
+def _clause(pattern: str) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        _HANDLERS.append((re.compile(pattern, re.IGNORECASE), handler))
+        return handler
+
+    return register
+
+
+def _add(order: Order, field: str, words: str) -> str:
+    order.fields[field] = joined(" ", order.fields.get(field, ""), sentence(words))
+    return ""
+
+
+def _mark(order: Order, *marks: Mark | None) -> None:
+    order.request = order.request._replace(marks=order.request.marks.union(filter(None, marks)))
+
+
+def _marks_for_age(years: int) -> Mark | None:
+    if years < 25:
+        return "child" if years < 15 else "young"
+    return "old" if years >= 60 else None
+
+
+@_clause(r",? ?\bseed (\d{1,9})\b")
+def _seed(order: Order, found: re.Match[str]) -> str:
+    order.seed = int(found[1])
+    return ""
+
+
+@_clause(r",? ?\bbuilt on (?:an? |the )?([^,;]+)")
+def _base(order: Order, found: re.Match[str]) -> str:
+    order.base = found[1].strip()
+    return ""
+
+
+@_clause(r",? ?\bplayed by ([^,;:()]+):?")
+def _player(order: Order, found: re.Match[str]) -> str:
+    order.player, order.request = found[1].strip(), order.request._replace(pc=True)
+    return ","
+
+
+@_clause(r"(?!(?-i:^PC [A-Z]))\b(?:pcs?|player characters?)\b:?")
+def _player_character(order: Order, found: re.Match[str]) -> str:
+    order.request = order.request._replace(pc=True)
+    if found[0].lower().endswith("s"):
+        return "characters"
+    is_the_only_noun = (
+        found.string[: found.start()].split()[-1:] == ["a"] and found.string[found.end() :][:1] in ",:"
+    )
+    return "person," if is_the_only_noun or found[0].endswith(":") else ""
+
+
+@_clause(
+    r"(?:[,;] *(?:and |but )?| (?:and|but) | \()"
+    r"(?:one|1) (?:of (?:them|whom) |(?=is |has |with ))([^,;)]+)\)?"
+)
+def _odd_one(order: Order, found: re.Match[str]) -> str:
+    order.odd_words = found[1]
+    return ""
+
+
+@_clause(
+    rf"(?:{_START}| ){_IS}(?:(?:secretly|in secret) (?P<what>{_REST})"
+    rf"|(?:really|actually) (?P<truth>(?:an?|the) {_REST})"
+    rf"|(?:(?:hiding|hides) (?:the fact )?that"
+    rf"|(?:whose |with a |with the )?secret(?: is(?: that)?|:)) (?P<told>{_REST}))"
+)
+def _secret(order: Order, found: re.Match[str]) -> str:
+    if found["told"]:
+        return _add(order, "secret", found["told"])
+    what = found["what"] or found["truth"]
+    if re.match(r"(?i)(?:an?|the) ", what):
+        order.truth_words = what
+    return _add(order, "secret", f"secretly {what}")
+
+
+@_clause(
+    rf"{_START}(?:(?:just |only |really |desperately )?"
+    r"(?:wants?|needs?|seeks?|craves?|longs?|hopes?)(?: for)?"
+    rf"|{_IS}(?:trying|hoping|desperate|determined|plotting|planning)(?= to )) (?P<what>{_REST})"
+    rf"|(?:{_START}| ){_IS}(?:(?P<seeking>looking|searching) for|seeking|wanting|out for) "
+    rf"(?P<sought>{_REST})"
+)
+def _want(order: Order, found: re.Match[str]) -> str:
+    return _add(
+        order, "want", found["what"] or joined(" ", "to find" * bool(found["seeking"]), found["sought"])
+    )
+
+
+@_clause(
+    rf"{_START}((?:(?:his|her|their|its) (?:\w+ )?(?:{_BODY}) "
+    rf"|(?:always|never|constantly|keeps|can't stop|won't stop) "
+    rf"|(?:only )?(?:{_HABITS})(?:e?s)?\b)(?:{_REST})?)"
+)
+def _manner(order: Order, found: re.Match[str]) -> str:
+    _mark(order, _SEXES.get(found[1].split()[0].lower()))
+    return _add(order, "manner", found[1])
+
+
+@_clause(
+    rf"\b(?:about |around )?({_AN_AGE})[- ]years?[- ]olds?\b|,? ?\baged? ({_AN_AGE})\b"
+    rf"|(?:, (?:about|around|maybe)| of about) ({_AN_AGE})(?=$|[,;])"
+)
+def _age(order: Order, found: re.Match[str]) -> str:
+    typed = (found[1] or found[2] or found[3]).lower()
+    order.age = _YEARS.get(typed) or int(typed)
+    _mark(order, _marks_for_age(order.age))
+    order.look.append(f"{order.age} years old")
+    return ""
+
+
+@_clause(rf",? ?\bin (his|her|their) (?:early |mid[- ]|late )?({'|'.join(_DECADES)}|[2-9]0s)\b")
+def _decade(order: Order, found: re.Match[str]) -> str:
+    decade = found[2].lower()
+    years = 20 + 10 * _DECADES.index(decade) if decade in _DECADES else int(decade[:2])
+    _mark(order, _marks_for_age(years), _SEXES.get(found[1].lower()))
+    order.look.append(found[0].strip(", "))
+    return ""
+
+
+@_clause(
+    rf"(?:{_START}| ){_IS}(?:(?:(?P<by>{'|'.join(filter(None, _CHANCES))}) )?"
+    r"(?:(?P<better>better|tougher|stronger)|(?P<worse>worse|weaker)) than"
+    r"|(?:about |just )?as (?:good|tough) as) "
+    r"(?P<who>(?-i:[A-Z])[^,;]*)"
+)
+def _comparison(order: Order, found: re.Match[str]) -> str:
+    edge = _CHANCES[(found["by"] or "").lower()] * (bool(found["worse"]) - bool(found["better"]))
+    order.match_for, order.chance = found["who"].strip(), round(0.5 + edge, 2)
+    return ""
+
+
+@_clause(r",? (?:but |and )?((?:even|much|far) (?:bigger|larger|stronger|tougher|meaner))\b")
+def _outdoing(order: Order, found: re.Match[str]) -> str:
+    order.outdoes = True
+    order.look.append(found[1])
+    return ""
+
+
+def take_clauses(order: Order, text: str) -> str:
+    """Put each clause of a text in its field of the order, and return the rest. A disguise stays in it."""
+    if (disguise := DISGUISE.search(text)) and disguise["cover"]:
+        order.fields["alias"] = disguise["cover"]
+    for pattern, handler in _HANDLERS:
+        while found := pattern.search(text):
+            text = text[: found.start()] + handler(order, found) + text[found.end() :]
+    return " ".join(text.split())

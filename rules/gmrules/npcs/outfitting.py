@@ -1,0 +1,122 @@
+"""Giving a new character what their archetype has: numbers, a kit and spells."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from gmrules import belongings
+from gmrules.character import Sheet
+from gmrules.content import Archetype
+from gmrules.dice import SeededDice, roll
+from gmrules.game.fields import ANY_WEAPON
+from gmrules.game.instance import AnyGame
+from gmrules.generation import Request
+from gmrules.matching import split_list
+from gmrules.npcs import archetypes, lexicon
+from gmrules.npcs.orders import Order, Thing
+from gmrules.npcs.terms import terms_in
+from gmrules.npcs.vocabulary import known_terms
+from gmrules.text import capitalised, joined
+
+_SPELLS_OF_A_LEVEL = 2
+
+
+class Made(NamedTuple):
+    sheet: Any
+    things: tuple[str, ...] = ()  # possessions that the sheet has no place for
+
+
+def thing_named(game: AnyGame, name: str) -> Thing:
+    """Return a possession, with the everyday things that it resembles."""
+    found = [term for term in terms_in(name, known_terms(game)) if term.part in ("weapon", "thing")]
+    if not found and (rare := lexicon.term_for(name)) and rare.part == "weapon":
+        found = [rare]
+    if not found or belongings.is_a_sum(game.definition.coin, name):
+        return Thing(name)
+    return Thing(name, (found[-1].name, *found[-1].like), found[-1].part == "weapon")
+
+
+def equipped(game: AnyGame, sheet: Sheet, things: Sequence[Thing]) -> Made:
+    """Give a character some things. A weapon or armour replaces what they had."""
+    held, before = [], sheet
+    sheet = game.fields.disarmed(sheet) if any(thing.is_weapon for thing in things) else sheet
+    sheet = game.fields.unarmoured(sheet) if any("Armour" in thing.like for thing in things) else sheet
+    for thing in things:
+        if belongings.is_a_sum(game.definition.coin, thing.name):
+            held.append(thing.name)
+            continue
+        having = game.fields.with_thing(
+            sheet, thing.name, (*thing.like, ANY_WEAPON) if thing.is_weapon else thing.like
+        )
+        sheet = having or sheet
+        held += [thing.name] if not having or not game.fields.holds_things else []
+    return Made(game.fields.as_skilled(sheet, before), tuple(held))
+
+
+def _number(notation: str, random: Random) -> str:
+    return str(roll(notation, SeededDice(random.getrandbits(32))).total)
+
+
+def request_for(game: AnyGame, order: Order, random: Random) -> Request:
+    """Return an order's request, with any of the game's choices that its archetype rolls for."""
+    rolled = archetypes.choices_of(order, game.generator.choices(), rolled=True)
+    return Request.of(**{key: _number(text, random) for key, text in rolled.items()}).overlaid(order.request)
+
+
+def stats_set_by(game: AnyGame, order: Order) -> set[str]:
+    """Return the stats that an order's archetype settles. It yields to any that the GM gave."""
+    archetype, stats = order.archetype, game.stat_names.keys() - game.generator.choices().keys()
+    if not archetype or order.request.pc or order.fields.keys() & stats:
+        return set()
+    is_nearly = archetype.might != order.might and not archetypes.nature_of(order.request.marks)
+    return set() if is_nearly else archetype.settings.keys() & stats
+
+
+def _fields(game: AnyGame, order: Order, archetype: Archetype, random: Random) -> Iterator[tuple[str, str]]:
+    stats = stats_set_by(game, order)
+    others = {*game.fields.own_fields(), "alias"} - game.generator.choices().keys()
+    for key, text in archetype.settings.items():
+        if key in stats:
+            yield key, _number(text, random)
+        elif key in others:
+            yield key, random.choice(text.split("|")).strip().replace("{asked}", capitalised(order.words))
+
+
+def _with_kit(game: AnyGame, sheet: Sheet, archetype: Archetype, random: Random) -> Sheet:
+    kit = [thing_named(game, name) for name in split_list(random.choice(archetype.kits)) if name != "-"]
+    if archetypes.nature_of([archetype.suits]):  # its teeth and claws, in a game that counts those
+        kit = [one._replace(is_weapon=True) for one in kit if game.fields.natural_weapon]
+    having: Sheet = equipped(game, game.fields.stripped(sheet), kit).sheet
+    skilled: Sheet = game.fields.as_skilled(having, sheet)
+    return skilled
+
+
+def outfitted(game: AnyGame, sheet: Sheet, order: Order, random: Random) -> Sheet:
+    """Return a sheet with the numbers and kit of the order's archetype."""
+    if not (archetype := order.archetype):
+        return sheet
+    # A template of the very creature has its own weapons.
+    if archetype.kits and order.built_on in ("", archetype.like):
+        sheet = _with_kit(game, sheet, archetype, random)
+    sheet = game.fields.read(sheet, fields := dict(_fields(game, order, archetype, random)))
+    completed: Sheet = game.fields.completed(sheet, fields) if fields.keys() & sheet.stats.keys() else sheet
+    return completed
+
+
+def with_spells(game: AnyGame, sheet: Sheet, order: Order, random: Random) -> Sheet:
+    """Give a caster two spells of each level of spell, reaching a new one at every second level."""
+    casters = [one for one in game.content.all(Archetype) if one.spells and one.suits in sheet.marks]
+    if not casters or "spells" in order.fields or "child" in sheet.marks:
+        return sheet
+    levels = [key for key, names in game.fields.stat_headings().items() if "level" in names]
+    level = sheet.stats[levels[0]] if levels else _SPELLS_OF_A_LEVEL + order.might
+    known = []
+    for passed, line in enumerate(casters[0].spells):
+        names = list(split_list(line))
+        known += random.sample(names, max(0, min(level - 2 * passed, _SPELLS_OF_A_LEVEL, len(names))))
+    if "spells" in game.fields.own_fields():
+        taught: Sheet = game.fields.read(sheet, {"spells": ", ".join(known)})
+        return taught
+    return replace(sheet, notes=joined("\n", sheet.notes, f"Spells: {', '.join(known)}." * bool(known)))

@@ -1,0 +1,48 @@
+"""Recognising a request for a place, and making up its name, its look and who is there."""
+
+import re
+from typing import NamedTuple
+
+from gmrules.content import Place
+from gmrules.game.instance import AnyGame
+from gmrules.generation import Randomness
+from gmrules.npcs.terms import key_of
+
+_HEAD_ENDS = re.compile(
+    r"(?i)[,;(]| (?:with|called|named|in|on|at|by|near|of|full|run|where|that|which|outside) "
+)
+_GOING = re.compile(
+    r"(?i)^(?:we|they|the party) (?:go|goes|walk|head|enter|enters|visit)s? (?:in ?to |to |in )?"
+)
+FEWEST, MOST = 3, 5
+
+
+class Someone(NamedTuple):
+    asked: str  # as in the NPC box
+    doing: str
+
+
+def place_asked_for(game: AnyGame, text: str) -> tuple[Place, str] | None:
+    """Return the sort of place that a request's last noun names, and the words after that noun."""
+    text = _GOING.sub("", text)
+    head = _HEAD_ENDS.split(text, maxsplit=1)[0]
+    words, found = key_of(head).split(), []
+    if not words or (words[0] not in ("a", "an", "the") and head[0].isupper() and len(words) > 1):
+        return None  # as in "Tom Hall"
+    if words[0].isdecimal() or {"a", "an", "the", "who", "from", "his", "her"} & set(words[1:]):
+        return None  # as in "a thief robbing a bank"
+    for place in game.content.all(Place):
+        lengths = [len(own) for name in place.names if words[-len(own := key_of(name).split()) :] == own]
+        if lengths:
+            moods = len(set(place.moods) & set(words))
+            found.append(((moods, max(lengths), not place.moods), place))
+    return (max(found, key=lambda one: one[0])[1], text[len(head) :]) if found else None
+
+
+def people_of(place: Place, randomness: Randomness, room: int = MOST) -> list[Someone]:
+    """Return some of a place's people. The first is whoever runs it."""
+    keeper, *others = [
+        Someone(*map(str.strip, line.partition(":")[::2])) for line in place.people or ("anyone",)
+    ]
+    count = min(len(others), randomness.random.randint(FEWEST, MOST) - 1, max(0, room - 1))
+    return [keeper, *randomness.random.sample(others, count)]

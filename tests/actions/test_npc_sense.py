@@ -1,0 +1,194 @@
+"""NPCs whose numbers, gear and phrases follow from what they are."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gmrules.content import NATURES, PhraseList
+from gmrules.errors import UserError
+from gmrules.generation import Randomness
+from gmrules.npcs.terms import built_in, terms_in
+from gmscreen.actions import knowledge, npcs
+from gmscreen.actions.new_campaign import rulebook_of
+from gmscreen.model.game_setup import build_game
+from gmscreen.visibility.gate import view_for
+from tests.actions.test_npcs import ask, lines_for, one
+from tests.helpers import add
+
+RULEBOOKS = "ten-foot-pole lantern-and-loam bronze-and-oath thin-ice soot-and-silver bold-strokes cold-orbit"
+GAMES = [build_game("dawn-guard"), build_game("glorantha")]
+GAMES += [build_game(name, rulebook=rulebook_of(name)) for name in (*RULEBOOKS.split(), "my-game")]
+
+
+@pytest.fixture
+def pole(new_campaign):
+    return new_campaign("ten-foot-pole")
+
+
+def gear(sheet):
+    return ", ".join(sheet.lists.get("gear", ())).lower()
+
+
+def test_a_child_has_the_least_hp_and_no_arms_or_class(pole):
+    girl = one(pole, "the mayor's frightened daughter, about nine")
+    assert (girl.stats["hp"], gear(girl), girl.words) == (1, "", {})
+    assert girl.want in lines_for(pole, "want", "child")
+
+
+def test_a_dragon_is_built_on_the_drake(pole):
+    dragon = one(pole, "a dragon")
+    assert dragon.stats["hd"] == 8 and [one.split()[0] for one in dragon.lists["gear"]] == ["claw", "bite"]
+    assert dragon.want in lines_for(pole, "want", "great") and not dragon.notes
+
+
+def test_a_wizard_has_no_armour_and_spells_for_the_level(pole):
+    for level, spells in ((1, 1), (3, 3), (5, 5)):
+        wizard = one(pole, f"a level {level} wizard")
+        assert gear(wizard) in ("staff, spellbook", "dagger, spellbook")
+        assert len(wizard.words["spells"].split(", ")) == spells
+
+
+def test_a_warlord_is_the_strongest_of_five_orcs(pole):
+    chief, *guards = ask(pole, "an orc warlord and his 4 bodyguards")
+    assert [each.sheet.role for each in guards] == ["Orc bodyguard"] * 4
+    assert chief.sheet.stats["hp"] > max(each.sheet.stats["hp"] for each in guards)
+
+
+def test_an_ogre_is_strong_and_dull(new_campaign):
+    ogre = one(new_campaign("lantern-and-loam"), "a dumb ogre")
+    assert ogre.stats["str"] >= 15 and ogre.stats["wil"] <= 8 and " " not in ogre.name
+
+
+def test_dawn_guards_doctor_and_strange_thing(guard):
+    patel, thing = one(guard, "Dr. Patel, coroner"), one(guard, "something in the walls that mimics voices")
+    assert patel.kind == "person" and "healer" in patel.marks
+    assert (thing.kind, thing.truth) == (
+        "strange",
+        "Something in the walls that mimics voices.",
+    ) and thing.alias
+
+
+@pytest.mark.parametrize(
+    ("words", "rank"),
+    [
+        ("layman", 2),
+        ("junior initiate", 3),
+        ("good initiate", 4),
+        ("senior initiate", 5),
+        ("runelord", 6),
+        ("hero", 7),
+    ],
+)
+def test_every_status_is_its_rank(runes, words, rank):
+    for _ in range(5):
+        sheet = one(runes, f"a {words}")
+        assert sheet.rank == rank and not runes.game.faults(sheet) and (sheet.lord or words != "runelord")
+
+
+def test_gods_priests_and_last_nouns(runes):
+    assert all(one(runes, "a runepriest").priest for _ in range(5))
+    duck = one(runes, "a Humakti duck swordsman")
+    assert (duck.race.name, duck.role, duck.cult.name) == ("Duck", "Humakti swordsman", "Last Gate")
+    for words in ("a Storm Bull berserker", "a Praxian bison rider"):
+        sheet = one(runes, words)
+        assert sheet.race.id == "human-normal" and sheet.emblem != "bison"
+
+
+def test_each_clause_replaces_what_would_be_invented(pole):
+    cultist = one(pole, "a cultist who wants to switch sides")
+    priest = one(pole, "a priest, his hands shake, has a shotgun")
+    assert cultist.want == "To switch sides." and "switch" not in cultist.notes
+    assert priest.manner == "His hands shake." and "man" in priest.marks and "shotgun" in gear(priest)
+    assert [each.sheet.role for each in ask(pole, "a tax collector with two bodyguards")] == [
+        "Tax collector",
+        *["Bodyguard"] * 2,
+    ]
+    guards = [each.sheet for each in ask(pole, "two bored gate guards, one of them corrupt")]
+    assert [(each.manner[:6], each.secret == "Is corrupt.") for each in guards] == [
+        ("Bored.", False),
+        ("Bored.", True),
+    ]
+
+
+def test_a_cover_has_the_face_and_the_truth_has_the_numbers(pole):
+    bram = one(pole, "Bram, a baker, really a demon")
+    assert (bram.role, bram.emblem, bram.secret) == ("Baker", "bread", "Secretly a demon.")
+    assert bram.stats["hd"] >= 6
+
+
+@pytest.mark.parametrize(
+    ("game", "truth"), [("glorantha", "broo"), ("dawn-guard", "demon"), ("ten-foot-pole", "elf")]
+)
+def test_players_are_not_shown_the_truth(new_campaign, game, truth):
+    campaign = new_campaign(game)
+    add(campaign, "Mara", pc="yes")
+    [bram] = ask(campaign, f"Bram, a baker, really a {truth}")
+    knowledge.set_known(campaign, bram.id, "named", None)
+    shown = repr(view_for(campaign, "players").profile(campaign.characters[bram.id])).lower()
+    assert "bram" in shown and truth not in shown.replace("self", "") and "creature" not in shown
+
+
+def test_requests_lean_on_the_campaign(runes):
+    grukka = one(runes, "Grukka, a dark troll")
+    mother = one(runes, "Grukka's mother, even bigger")
+    assert (
+        mother.race == grukka.race and mother.age > grukka.age and mother.stats["phs"] > grukka.stats["phs"]
+    )
+    [order] = npcs.read(runes, "a duellist who is a bit better than Grukka")
+    assert (order.match_for, order.chance) == ("Grukka", 0.4)
+
+
+def test_another_repeats_the_last_request(pole):
+    with pytest.raises(UserError, match="no NPC yet"):
+        ask(pole, "another")
+    ask(pole, "2 bandits with crossbows")
+    more = ask(pole, "another") + ask(pole, "two more of those")
+    assert [each.name for each in more] == ["Bandit 3", "Bandit 4", "Bandit 5"]
+    assert all("crossbow" in gear(each.sheet) for each in more)
+
+
+def test_the_same_stat_line_again_is_numbered(pole):
+    assert [ask(pole, "Bandit: AC 6, HD 1")[0].name for _ in range(3)] == ["Bandit", "Bandit 2", "Bandit 3"]
+
+
+def test_nothing_is_invented_for_a_players_character_with_numbers(new_campaign):
+    loam = new_campaign("lantern-and-loam")
+    [wren] = ask(loam, "Wren, a player character played by Sam: 4 HP, 12 STR, axe (d8), 3 torches")
+    sheet = wren.sheet
+    assert (sheet.pc, loam.players[wren.player].name, sheet.stats["hp"], sheet.stats["str"]) == (
+        True,
+        "Sam",
+        4,
+        12,
+    )
+    assert not (sheet.role or sheet.look or sheet.want or sheet.secret or sheet.notes)
+    assert sorted(wren.tracks.values()) == [1, 3] and "axe" in gear(sheet)
+
+
+def test_an_unknown_word_is_owned_up_to_and_a_rare_one_is_known(pole):
+    [strange], [rare], [beast] = (
+        npcs.read(pole, text) for text in ("a zorblax", "a wapiti", "a zorblax, built on beast")
+    )
+    assert "zorblax" in strange.all_warnings[0] and not (rare.all_warnings or beast.all_warnings)
+    assert "beast" in rare.request.marks & beast.request.marks
+
+
+_BEINGS = [term for term in built_in() if term.part in ("job", "person", "creature") and term.marks]
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(st.sampled_from(GAMES), st.sampled_from(_BEINGS), st.integers(0, 99))
+def test_nobody_has_gear_or_phrases_that_their_archetype_forbids(game, term, seed):
+    [made] = npcs.without_a_campaign(
+        game, npcs.read_for(game, seed, f"a {term.name.lower()}"), Randomness(seed)
+    )
+    marks, fields = set(made.sheet.marks), game.fields.write(made.sheet)
+    kit = ", ".join(fields.get(key, "") for key in ("gear", "equipment", "weapons"))
+    things = [one for one in terms_in(kit) if one.name != "Fist"]
+    if marks & {"child", "beast", "great", "ghost"}:
+        assert not [one.name for one in things if one.part == "weapon"]
+    if marks & {"child", "beast", "great", "ghost", "caster"}:
+        assert not [one.name for one in things if "Armour" in (one.name, *one.like)]
+    if fields.get("kind") != "strange" and (apart := marks & {*NATURES, "child"}):
+        lists = [one for one in game.content.all(PhraseList) if apart & set(one.suits)]
+        assert {made.sheet.want, made.sheet.secret} <= {line for one in lists for line in one.lines}
