@@ -21,7 +21,7 @@ _TIES_TO_PEOPLE = (
     "Owes {} a favour.",
     "Is owed money by {}.",
     "Grew up next door to {}.",
-    "Is a distant cousin of {}.",
+    "Once shared a cell with {}.",
     "Once worked for {}, and left in a hurry.",
     "Is afraid of {}.",
     "Has a letter for {}.",

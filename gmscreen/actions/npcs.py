@@ -165,12 +165,12 @@ def _people_and_page(
     campaign: Campaign, order: Order, place: Place, randomness: Randomness
 ) -> list[AnyCharacter]:
     """Make a place's people, and its page. Someone whom the GM asked for replaces one with the same job."""
-    from gmrules.npcs.places import MOST, people_of
+    from gmrules.npcs.places import people_of
     from gmscreen.actions.places import write_page
 
     known, guests = vocabulary(campaign), list(order.guests)
     wanted: list[tuple[Order, str]] = []
-    for someone in people_of(place, randomness, MOST - len(guests)):
+    for someone in people_of(place, randomness, sum(one.number for one in guests)):
         usual = _read_orders(someone.asked, known, None)[0]
         jobs = {usual.request.own_role or usual.request.role}
         same = next((one for one in guests if (one.request.own_role or one.request.role) in jobs), None)

@@ -33,6 +33,14 @@ def starter_items(game_id: str, rulebook: str = "", setting: str = "") -> tuple[
     own = game.own_content()
     # A rulebook's own lists set its tone, so the setting gives only the kinds of list that it lacks.
     covered = {_covers(item) for item in own} if rulebook else set()
+    # Its lists for anyone stand for the setting's lists by age and sex too.
+    covered |= {
+        (*one[:3], (mark,))
+        for one in covered
+        if one[3:] == ((),)
+        for mark in ("woman", "man", "old")
+        if one[0] == "phrases"
+    }
     taken = {(item.key, item.id) for item in own} if rulebook else set()
     return (
         *own,

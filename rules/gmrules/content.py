@@ -38,7 +38,7 @@ Walk = Literal[
     "commoner", "trader", "official", "scholar", "healer", "scout", "soldier", "rogue",
     "leader", "priest", "caster"
 ]  # fmt: skip
-Mark = Literal["woman", "man", "child", "young", "old", Nature, Walk]
+Mark = Literal["woman", "man", "child", "young", "old", "wild", Nature, Walk]
 NATURES: tuple[Mark, ...] = get_args(Nature)
 WALKS: tuple[Mark, ...] = get_args(Walk)
 MARKS: tuple[Mark, ...] = get_args(Mark)
@@ -87,6 +87,8 @@ class Term(Item, frozen=True, kw_only=True):
     worst: Faculty = ""
     might: Might = 0
     emblem: Name = ""
+    has: Annotated[Text, Meta(description="The tools of a job, or a creature's own weapons.")] = ""
+    note: Annotated[Text, Meta(description="What a creature can do, for the GM's notes.")] = ""
 
     @property
     def names(self) -> tuple[str, ...]:

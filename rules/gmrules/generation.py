@@ -87,7 +87,8 @@ def _suiting(lists: Sequence[WordList], marks: Collection[Mark]) -> list[WordLis
     if "monster" in marks and (racial := [one for one in fitting if one.races]):
         return racial
     apart = ([one for one in fitting if mark in one.suits] for mark in (*NATURES, "child"))
-    return next(filter(None, apart), fitting)
+    own = next(filter(None, apart), fitting)
+    return [one for one in own if "wild" in one.suits] or own
 
 
 def _rolled(content: Content, lists: Iterable[WordList], randomness: Randomness) -> list[str]:
@@ -137,7 +138,8 @@ def invent_line(
     lists = _suiting([one for one in lists if not one.races or is_among(race, one.races)], marks)
     if rolled := randomness.unused(_rolled(content, lists, randomness)):
         return randomness.fresh(rolled)
-    of_their_walk = [line for one in lists if set(WALKS) & set(one.suits) for line in one.lines]
+    stations = {*WALKS, "young"} if field in ("want", "secret") else set(WALKS)
+    of_their_walk = [line for one in lists if stations & set(one.suits) for line in one.lines]
     if own := randomness.unused(of_their_walk):
         return randomness.fresh(own)
     # An age that was asked for always shows in the look. Any other particular list gets half the picks.

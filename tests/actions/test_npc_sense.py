@@ -38,7 +38,7 @@ def test_a_child_has_the_least_hp_and_no_arms_or_class(pole):
 def test_a_dragon_is_built_on_the_drake(pole):
     dragon = one(pole, "a dragon")
     assert dragon.stats["hd"] == 8 and [one.split()[0] for one in dragon.lists["gear"]] == ["claw", "bite"]
-    assert dragon.want in lines_for(pole, "want", "great") and not dragon.notes
+    assert dragon.want in lines_for(pole, "want", "great") and "breath" in dragon.notes
 
 
 def test_a_wizard_has_no_armour_and_spells_for_the_level(pole):
@@ -173,6 +173,31 @@ def test_an_unknown_word_is_owned_up_to_and_a_rare_one_is_known(pole):
     assert "beast" in rare.request.marks & beast.request.marks
 
 
+@pytest.mark.parametrize(
+    ("words", "has", "lacks"),
+    [
+        ("5th level magic-user who wants his spellbook back", "caster man", ""),
+        ("drowned bride haunting the millpond", "ghost woman", ""),
+        ("dead sailor still at the wheel", "mindless", ""),
+        ("teenage girl with a sling", "young woman", "child"),
+        ("a starving polar bear", "beast wild", ""),
+        ("Praxian bison rider", "soldier", "beast wild"),
+        ("a vampire hunter", "scout", "undead"),
+        ("an owlbear", "beast", "great"),
+    ],
+)
+def test_what_the_words_make_them(pole, words, has, lacks):
+    [order] = npcs.read(pole, words)
+    assert set(has.split()) <= order.request.marks and not set(lacks.split()) & order.request.marks
+    assert not order.request.name
+
+
+def test_what_is_hidden_is_the_secret_and_a_family_has_names(pole):
+    assert one(pole, "a smith hiding a cursed ring").secret == "Is hiding a cursed ring."
+    assert not any(each.number for each in ask(pole, "a mother and her two kids"))
+    assert len(ask(pole, "rival salvage crew of four")) == 4
+
+
 _BEINGS = [term for term in built_in() if term.part in ("job", "person", "creature") and term.marks]
 
 
@@ -192,3 +217,7 @@ def test_nobody_has_gear_or_phrases_that_their_archetype_forbids(game, term, see
     if fields.get("kind") != "strange" and (apart := marks & {*NATURES, "child"}):
         lists = [one for one in game.content.all(PhraseList) if apart & set(one.suits)]
         assert {made.sheet.want, made.sheet.secret} <= {line for one in lists for line in one.lines}
+
+
+def test_a_new_weapon_takes_no_skill_away(new_campaign):
+    assert one(new_campaign("thin-ice"), "a cook with a rifle").lists["skills"]

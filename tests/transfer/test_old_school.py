@@ -158,7 +158,7 @@ def test_a_word_that_was_broken_at_the_margin_is_mended():
         ("ten-foot-pole", "a 3rd level cleric", lambda one: (one.role, one.stats["hd"]) == ("Cleric", 3)),
         ("bronze-and-oath", "a guard in leather armour", lambda one: one.stats["armour"] == 2),
         ("bronze-and-oath", "a spearman", lambda one: re.match(r"Spear [4-9]\d%", *one.lists["weapons"])),
-        ("bronze-and-oath", "a wolf", lambda one: not one.lists.get("skills")),
+        ("bronze-and-oath", "a wolf", lambda one: one.lists["skills"] == ("Dodge 35%", "Track 80%")),
         ("bold-strokes", "a sneaky assassin", lambda one: one.stats["sneaky"] > one.stats["quick"]),
         ("bold-strokes", "a pirate, Great (+4) Flashy", lambda one: one.stats["flashy"] == 4),
     ],

@@ -55,7 +55,7 @@ class GloranthanWording(Wording[GloranthanSheet]):
 
     def summary(self, sheet: GloranthanSheet) -> str:
         if sheet.spirit:
-            return f"Spirit, Pow {sheet.stats['pow']}"
+            return f"{sheet.role or 'Spirit'}, Pow {sheet.stats['pow']}"
         # Only a profession goes into lower case. The GM's own words may hold a name.
         role = (
             sheet.role.lower()

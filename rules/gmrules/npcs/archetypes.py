@@ -32,8 +32,8 @@ def nearest(options: list[Archetype], mark: Mark | None, might: int) -> Archetyp
 
 def _creature_in(vocabulary: Vocabulary, name: str) -> Term | None:
     """Return the creature that a template's name ends with, as "Door Ogre" does."""
-    found = list(terms.terms_in(name, known_terms(vocabulary.game)))
-    return found[-1] if found and found[-1].part == "creature" and nature_of(found[-1].marks) else None
+    last = next(terms.terms_in(name.rpartition(" ")[2], known_terms(vocabulary.game)), None)
+    return last if last and last.part == "creature" and nature_of(last.marks) else None
 
 
 def _template_for(order: Order, vocabulary: Vocabulary) -> str:
@@ -61,10 +61,10 @@ def _rebase(order: Order, vocabulary: Vocabulary) -> None:
         raise UserError(
             f"There is no {quoted(order.base)} to build on. Try a template, or: {', '.join(BASES)}."
         )
-    order.unknown, order.creature, order.size = "", "", 2 * (mark == "great")
+    order.unknown, order.creature, order.tools, order.size = "", "", "", 2 * (mark == "great")
     if mark:
         order.is_creature = mark in NATURES
-        request = request._replace(marks=request.marks - {*NATURES, *WALKS, "child"} | {mark})
+        request = request._replace(marks=request.marks - {*NATURES, *WALKS, "child", "wild"} | {mark})
         job = next((term for term in terms.built_in() if term.marks == (mark,) and term.part == "job"), None)
         own = vocabulary.nearest(job, "job") if job and key != "person" else None
         order.request = request._replace(

@@ -111,6 +111,13 @@ def _secret(order: Order, found: re.Match[str]) -> str:
 
 
 @_clause(
+    rf"(?:{_START}| ){_IS}(?:hiding|hides|concealing) (?!(?:in|behind|under|from|out|among|at)\b)({_REST})"
+)
+def _hidden_thing(order: Order, found: re.Match[str]) -> str:
+    return _add(order, "secret", f"is hiding {found[1]}")
+
+
+@_clause(
     rf"{_START}(?:(?:just |only |really |desperately )?"
     r"(?:wants?|needs?|seeks?|craves?|longs?|hopes?)(?: for)?"
     rf"|{_IS}(?:trying|hoping|desperate|determined|plotting|planning)(?= to )) (?P<what>{_REST})"

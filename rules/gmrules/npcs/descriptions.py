@@ -31,6 +31,7 @@ _DEGREES = [
     "terribly",
     "half",
     "too",
+    "far",
     "not",
 ]
 _RELATIVE = ("who", "that", "which", "whose", "who's", "whom", "whos")
@@ -80,6 +81,8 @@ _LINKS = frozenset(
         "down",
         "into",
         "after",
+        "still",
+        "now",
     ]
 )
 _ADJECTIVE = re.compile(
@@ -122,6 +125,7 @@ class Description:
         self._person = ""
         self._has_job = self._has_kind = self._is_big = False
         self._faith: Term | None = None
+        self._creature: Term | None = None
         self._is_listing = order.request.pc  # what they have, after "with"
 
     def _ask(self, request: Request | None) -> None:
@@ -140,6 +144,7 @@ class Description:
         order, term, stat_for = self.order, meaning.term, self._game.generator.stat_for
         (order.manner if meaning.part == "temper" else order.look).append(words)
         order.is_unarmed |= bool(term and term.name == "Unarmed")
+        order.is_creature |= bool(term and archetypes.nature_of(term.marks))  # a dead astronaut
         self._is_big |= bool(term and term.name == "Big")
         best = meaning.stat or (stat_for(term.best) if term and term.best else "")
         worst, might = stat_for(term.worst) if term and term.worst else "", term.might if term else 0
@@ -190,7 +195,8 @@ class Description:
         hunts = term is not None and term.name in _HUNTERS and nature != "monster"
         if order.is_creature and not is_a_rank and (nature in ("beast", "great") or hunts):
             order.is_creature, order.creature, order.size, nature = False, "", 0, None  # a bison rider
-            order.request = order.request._replace(marks=order.request.marks - set(NATURES))
+            self._creature, order.tools = None, ""
+            order.request = order.request._replace(marks=order.request.marks - {*NATURES, "wild"})
         is_over_others = is_a_rank and bool(nature or order.request.marks & {"soldier", "rogue"})
         if not (is_a_rank and self._has_job):
             own = meaning.request or (term and self._vocabulary.nearest(term, "job"))
@@ -200,6 +206,7 @@ class Description:
         self._role.append(words)
         if term:
             order.might = order.might or int(is_over_others) or term.might
+            order.tools = order.tools if nature else term.has
             order.leaning = self._game.generator.stat_for(term.best) if term.best else order.leaning
 
     def _being(self, words: str, meaning: Meaning) -> None:
@@ -213,6 +220,7 @@ class Description:
                     order.request._replace(marks=order.request.marks - {"monster"}),
                 )
             order.creature, order.size, order.is_creature = term.name, term.might, not own
+            self._creature, order.tools = term, term.has
         self._mark(term)
         if not own:
             self._role.append(words)
@@ -454,7 +462,10 @@ class Description:
             ):
                 if remark.strip():
                     self._read_remark(remark.strip())
-        if clause:
+        adjectives = WORD.findall(re.sub(r"(?i)^(?:who|that|which) (?:is|are) ", "", clause))
+        if clause and self._is_all_known(adjectives) and not set(adjectives) & set(_ARTICLES):
+            self._read_remark(spaced(adjectives))  # as in "that is far too clever"
+        elif clause:
             self.order.notes.append(re.sub(r"(?i)^(?:who|that|which) ", "", clause))
 
     def _arm_by_name(self) -> None:
@@ -465,6 +476,23 @@ class Description:
         is_armed = self.order.is_unarmed or any(thing.is_weapon for thing in self.order.things)
         if term and term.part == "weapon" and not is_armed:
             self._thing(f"a {weapon}")
+
+    def _mark_by_other_words(self, text: str) -> None:
+        """Take what the rest of a request implies: "his daughter", "teenage girl" or "haunting the pond"."""
+        order, marks = self.order, set(self.order.request.marks)
+        pronoun = re.search(r"(?i).\b(?:(his|he|himself)|her|she|herself)\b", text)
+        if pronoun and not (marks & {"woman", "man"} or self._is_plural):
+            marks.add("man" if pronoun[1] else "woman")
+        if re.search(r"(?i)\bteen", text):
+            marks.discard("child")
+        if re.search(r"(?i)\bhaunt(?:s|ing)\b", text) and not marks & {*NATURES} - {"mindless"}:
+            marks, order.is_creature = marks - {"mindless"} | {"ghost"}, True
+        order.request = order.request._replace(marks=frozenset(marks))
+
+    @property
+    def are_individuals(self) -> bool:
+        """Whether several such are people with names of their own, as sisters are, and no mere band."""
+        return bool(self._person) and not self.order.request.marks & {*NATURES, "soldier", "rogue"}
 
     def _take_template(self, words: list[str]) -> list[str]:
         """Find a template's name at the end of the head, and return the words without it."""
@@ -494,6 +522,8 @@ class Description:
         if self._faith:
             self._follow(self._faith)
             self._role += self._nouns[-1:] if len(self._role) == 1 and not self._has_job else []
+        order.notes += [self._creature.note] if self._creature and self._creature.note else []
+        self._mark_by_other_words(order.words)
         request, role = order.request, capitalised(" ".join(self._role))
         if role and key_of(role) != key_of(request.role):
             request = request._replace(own_role=role)

@@ -152,6 +152,8 @@ def make(
             sheet, held = _described(game, model, own, randomness.random)
         else:
             sheet, held = _generated(game, own, request, randomness, templates)
+        if order.is_a_family:
+            order.family = sheet.name.partition(" ")[2]
         number += not order.group
         emblem = emblem_of(game, sheet, number)
         if order.truth and not model:

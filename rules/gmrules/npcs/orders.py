@@ -49,6 +49,7 @@ class Order:
     words: str = ""  # as the GM typed them
     unknown: str = ""  # the main word, if it is not one that the box knows
     creature: str = ""  # the term for what they are
+    tools: str = ""  # of their job, or that creature's own weapons
     size: int = 0  # that creature's own might
     age: int | None = None
     base: str = ""  # what the GM said to build them on
@@ -60,14 +61,15 @@ class Order:
     odd_one: "Order | None" = None  # the one member of a group who differs
     outdoes: bool = False  # they are even stronger than the relative who was named
     family: str = ""  # the name that they share with that relative
+    is_a_family: bool = False  # so that they share a name with each other
     player: str = ""
     place: Place | None = None  # which is made instead, with its own people and these `guests`
     guests: list["Order"] = field(default_factory=list)
 
     @property
     def all_warnings(self) -> tuple[str, ...]:
-        strange = f"{quoted(self.unknown)} is a new word, taken for a person. "
-        strange += "Up, or “built on”, makes it a beast or monster."
+        strange = f"{quoted(self.unknown)} is a new word, so this is a person. "
+        strange += "For a beast or monster, press Up in the box, or add “built on beast”."
         return (strange, *self.warnings) if self.unknown else self.warnings
 
     def _base_in_words(self) -> str:

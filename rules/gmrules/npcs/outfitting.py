@@ -1,5 +1,6 @@
 """Giving a new character what their archetype has: numbers, a kit and spells."""
 
+import re
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple
@@ -84,12 +85,35 @@ def _fields(game: AnyGame, order: Order, archetype: Archetype, random: Random) -
             yield key, random.choice(text.split("|")).strip().replace("{asked}", capitalised(order.words))
 
 
-def _with_kit(game: AnyGame, sheet: Sheet, archetype: Archetype, random: Random) -> Sheet:
-    kit = [thing_named(game, name) for name in split_list(random.choice(archetype.kits)) if name != "-"]
-    if archetypes.nature_of([archetype.suits]):  # its teeth and claws, in a game that counts those
-        kit = [one._replace(is_weapon=True) for one in kit if game.fields.natural_weapon]
-    having: Sheet = equipped(game, game.fields.stripped(sheet), kit).sheet
-    skilled: Sheet = game.fields.as_skilled(having, sheet)
+def _natural_weapons(game: AnyGame, bare: Sheet, sheet: Sheet, names: Sequence[str]) -> Sheet:
+    """Give a creature its teeth and claws, in a game that counts those."""
+    kit = [thing_named(game, name)._replace(is_weapon=True) for name in names if game.fields.natural_weapon]
+    armed: Sheet = game.fields.as_skilled(equipped(game, bare, kit).sheet, sheet)
+    return armed
+
+
+def _with_kit(game: AnyGame, sheet: Sheet, order: Order, archetype: Archetype, random: Random) -> Sheet:
+    names = [name for name in split_list(random.choice(archetype.kits)) if name != "-"]
+    bare, tools = game.fields.stripped(sheet), list(split_list(order.tools))
+    if archetypes.nature_of([archetype.suits]):
+        # Its own weapons take the numbers of the archetype's, where those have any.
+        numbers = "".join(re.findall(r" \([^,)]+", "".join(names[-1:]))[:1])
+        own = [f"{tool}{numbers})" if numbers else tool for tool in tools]
+        return _natural_weapons(game, bare, sheet, own or names)
+    kit = [thing_named(game, name) for name in names]
+    of_the_job = [
+        thing_named(game, name) for name in tools if name not in names and archetype.suits != "child"
+    ]
+    if any(tool.is_weapon for tool in of_the_job):
+        kit = [thing for thing in kit if not thing.is_weapon]
+    kit += of_the_job
+    having, loose = equipped(game, bare, kit)
+    notes = joined(
+        "\n",
+        having.notes,
+        f"Has: {', '.join(loose).lower()}." * bool(loose and game.stat_names and not order.notes),
+    )
+    skilled: Sheet = game.fields.as_skilled(replace(having, notes=notes), sheet)
     return skilled
 
 
@@ -99,7 +123,7 @@ def outfitted(game: AnyGame, sheet: Sheet, order: Order, random: Random) -> Shee
         return sheet
     # A template of the very creature has its own weapons.
     if archetype.kits and order.built_on in ("", archetype.like):
-        sheet = _with_kit(game, sheet, archetype, random)
+        sheet = _with_kit(game, sheet, order, archetype, random)
     sheet = game.fields.read(sheet, fields := dict(_fields(game, order, archetype, random)))
     completed: Sheet = game.fields.completed(sheet, fields) if fields.keys() & sheet.stats.keys() else sheet
     return completed

@@ -9,7 +9,7 @@ from gmrules.generation import Randomness
 from gmrules.npcs.terms import key_of
 
 _HEAD_ENDS = re.compile(
-    r"(?i)[,;(]| (?:with|called|named|in|on|at|by|near|of|full|run|where|that|which|outside) "
+    r"(?i)[,;(]| (?:with|called|named|in|on|at|by|near|of|full|\w+ed by|held|run|where|that|which|outside) "
 )
 _GOING = re.compile(
     r"(?i)^(?:we|they|the party) (?:go|goes|walk|head|enter|enters|visit)s? (?:in ?to |to |in )?"
@@ -39,10 +39,9 @@ def place_asked_for(game: AnyGame, text: str) -> tuple[Place, str] | None:
     return (max(found, key=lambda one: one[0])[1], text[len(head) :]) if found else None
 
 
-def people_of(place: Place, randomness: Randomness, room: int = MOST) -> list[Someone]:
-    """Return some of a place's people. The first is whoever runs it."""
-    keeper, *others = [
-        Someone(*map(str.strip, line.partition(":")[::2])) for line in place.people or ("anyone",)
-    ]
-    count = min(len(others), randomness.random.randint(FEWEST, MOST) - 1, max(0, room - 1))
-    return [keeper, *randomness.random.sample(others, count)]
+def people_of(place: Place, randomness: Randomness, guests: int) -> list[Someone]:
+    """Return a place's people, to go with so many whom the GM asked for. The first is whoever runs it."""
+    lines = place.people or ("anyone",)
+    keeper, *others = [Someone(*map(str.strip, line.partition(":")[::2])) for line in lines]
+    wanted = FEWEST if guests > 1 else randomness.random.randint(FEWEST, MOST)
+    return [keeper, *randomness.random.sample(others, max(0, min(len(others), wanted - guests - 1)))]

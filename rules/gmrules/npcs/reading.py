@@ -30,6 +30,10 @@ MAX_PASTED = 100_000
 _COUNTS = {"a few": 3, "few": 3, "some": 3, "several": 4, "a handful of": 5, "handful of": 5, "a couple": 2}
 _A_COUNT = "|".join(sorted(_COUNTS, key=len, reverse=True))
 _CROWDS = "gang|band|group|pack|squad|patrol|bunch|crew|mob|party|crowd|swarm|horde|team"
+_CROWD_OF = re.compile(
+    rf"(?i)^(?:an? |the )?((?:[\w-]+ ){{0,3}}(?:{_CROWDS}|family)) of (\d+|two|three|four|five|six|seven|eight|nine|ten)"
+    r"(?=$|,| (?:with|who|in) )"
+)
 _DICE = r"(?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*"
 _COUNT = re.compile(
     rf"(?i)(?:(?:an? )?(?P<crowd>{_CROWDS}) of )?"
@@ -106,6 +110,7 @@ _RELATIVES = (
     "Husband",
     "Child",
 )
+_MOST_NAMED = 4
 _A_GENERATION = 22  # years
 
 
@@ -130,6 +135,7 @@ def _is_plural(description: str) -> bool:
 
 def _without_count(text: str) -> tuple[str, str]:
     """Split "3 thugs", "a gang of thugs" or "thug x3" into the count and the rest. The count may be ""."""
+    text = _CROWD_OF.sub(lambda found: counts.in_figures(f"{found[2]} {found[1]} members"), text)
     counted = _COUNT.fullmatch(_OWNER.sub("", text.strip(" ,")))
     if counted and (counted["count"] or "").lower() == "some" and not _is_plural(counted["rest"]):
         return "", f"a {counted['rest']}"  # "some guy"
@@ -235,9 +241,13 @@ class _Reader:
         called = _IN_QUOTES.search(rest) or _CALLED.search(rest)
         name = called.groups()[-1] if called else ""
         order = Order(Request(name=name.title() if name.islower() else name), place=place, words=line)
-        if company := re.search(r"(?i)\b(?:with|run by|full of) (.+)", _CALLED.sub("", rest)):
-            asked = (one for one in self._clauses(company[1]) if self._has_a_noun(one))
-            order.guests = [self._clause(one) for one in asked]
+        if company := re.search(r"(?i)\b(?:with|\w+ by|full of) (.+)", _CALLED.sub("", rest)):
+            for words in self._clauses(company[1]):
+                is_many = _is_plural(words) and not _without_count(words)[0] and not _ARTICLE.match(words)
+                guest = self._clause(f"3 {words}" if is_many else words)
+                is_someone = guest.creature or guest.number > 1 or self._has_a_noun(words)
+                if is_someone and not (self._is_owned(words) or re.search(r"(?i)\b(?:owner|keeper)$", words)):
+                    order.guests.append(guest)
         return order
 
     def _take_after(self, order: Order, name: str, text: str) -> str:
@@ -261,7 +271,9 @@ class _Reader:
             order.fields["age"] = str(order.age)
         if order.truth_words and not order.template:
             truth = self._clause(order.truth_words)
-            order.truth = truth if truth.archetype and not truth.unknown else None
+            order.truth = (
+                truth if truth.archetype and (truth.creature or self._has_a_noun(truth.words)) else None
+            )
         if order.odd_words:
             odd = self._clause(f"a person, {order.odd_words.removeprefix('is ')}")
             is_plain_to_see = odd.things or (odd.look and not odd.manner)
@@ -325,7 +337,7 @@ class _Reader:
         is_followed = re.match(r"(?:the|an?|who|with|from|is) ", rest)
         # In "Orlanthi farmer", the strange word says what sort of farmer.
         is_a_sort = self._vocabulary.is_word(name.lower()) or (
-            self._parts_in(rest)[:1] in (["job"], ["person"]) and not self._sexes_named(name)
+            self._has_a_noun(re.split(_NAME_ENDS, rest, maxsplit=1)[0]) and not self._sexes_named(name)
         )
         if length and "" in self._parts_in(name) and (is_followed or length > 1 or not is_a_sort):
             return name, rest.removeprefix("is ")
@@ -353,7 +365,7 @@ class _Reader:
         order.request = order.request._replace(name=name[:MAX_NAME], marks=order.request.marks | marks)
 
     def _take_stats(self, order: Order, text: str) -> str:
-        stats, rest = read_stats(self._game, in_figures(self._game, _NTH_LEVEL.sub(r"\2 \1", text)))
+        stats, rest = read_stats(self._game, in_figures(self._game, text))
         if not stats:
             return text
         for key in stats.keys() & self._game.generator.choices().keys():
@@ -364,7 +376,7 @@ class _Reader:
 
     def _clause(self, text: str) -> Order:
         order, name, is_disguised = Order(Request(), words=text), "", DISGUISE.search(text)
-        text = take_clauses(order, text)
+        text = take_clauses(order, _NTH_LEVEL.sub(r"\2 \1", text))
         if match := _MATCH.fullmatch(_TO_FIGHT.sub("a match for ", text)):
             order.match_for, how = match["who"], (match["how"] or "").strip().lower()
             order.chance = int(match["percent"]) / 100 if match["percent"] else _CHANCES.get(how, 0.5)
@@ -389,14 +401,18 @@ class _Reader:
         if owned := _OWNED.match(text):
             order.notes.append(text.partition(",")[0])
             text = f"a {self._take_after(order, owned[1], text[owned.end() :])}"
-        count, text = _without_count(text)
+        order.is_a_family = bool(re.match(r"(?i)(?:an? )?(?:\w+ )?family of ", text))
+        count, text = _without_count(re.sub(r"(?i)^(?:an? )?family of (?=\w+s\b)", "4 ", text))
         if count:
             _count(order, count, self._dice)
         elif not (name or _ARTICLE.match(text)):
             name, text = self._leading_name(text)
         is_group = order.number > 1 or bool(order.dice)
         text = _ARTICLE.sub("", self._take_stats(order, text.strip(" ,")) + " ")
-        group = Description(self._vocabulary, order, is_group).read(text)
+        description = Description(self._vocabulary, order, is_group)
+        group = description.read(text)
+        if order.is_a_family or (description.are_individuals and order.number <= _MOST_NAMED):
+            group = ""
         if name and order.request.picks and not text.strip():  # as in "Bram, rank 9"
             order.request = self._game.generator.for_person(order.request)
         if (

@@ -120,7 +120,13 @@ class RulebookFields(Fields[RulebookSheet]):
         return sheet
 
     def disarmed(self, sheet: RulebookSheet) -> RulebookSheet:
-        return self._without(sheet, self._weapon_numbers())
+        lists = self.sheets.book.lists  # a skill that an attack asks for is no weapon
+        arms = [
+            (key, own)
+            for key, own in self._weapon_numbers()
+            if lists[key].possessions or lists[key].numbers[own].die
+        ]
+        return self._without(sheet, arms)
 
     def stripped(self, sheet: RulebookSheet) -> RulebookSheet:
         sheet = super().stripped(sheet)
