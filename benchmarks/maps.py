@@ -25,3 +25,5 @@ def measure(folder: Path) -> Iterator[Row]:
     yield Row("Map: from the drop to the picture", duration(sum(times["open"])), "", longest)
     yield in_frames("Map: a pan, 95th percentile", percentile_95(times["pan"]), 1)
     yield in_frames("Map: a reveal in the player window, slowest", max(times["reveal"]), 6)
+    yield in_frames("Map: the brush follows the pointer, 95th percentile", percentile_95(times["brush"]), 1)
+    yield in_frames("Map: a stroke in the player window after 2,000, slowest", max(times["dab"]), 6)

@@ -11,6 +11,7 @@ from gmrules.random_tables import RandomTable, Row
 from gmscreen.actions import (
     campaign_settings,
     characters,
+    clock,
     corrections,
     email_turns,
     encounters,
@@ -220,7 +221,7 @@ class RandomGm:
         encounters.move(self.campaign, self.anyone().id, self.random.randrange(5))
 
     def clock(self):
-        encounters.advance_clock(self.campaign, self.one_of(self.campaign.game.definition.clock))
+        clock.pass_time(self.campaign, 1, self.one_of(self.campaign.game.definition.clock))
 
     def pass_turn(self):
         rounds.pass_turn(self.campaign)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from random import Random
 from time import perf_counter, sleep
 from typing import Any
 
@@ -19,13 +20,14 @@ from gmscreen.ui.base.requests import DockKey, MakeMap
 from gmscreen.ui.launch import start
 
 _ROOMS = 20
+_STROKES = 2_000
 
 
 def main() -> None:
     window = start(Path(sys.argv[1]))
-    book: Any = window.bring_forward(DockKey.BOOK)
+    book: Any = window.bring_forward(DockKey.MAP)
     QTest.qWait(1500)
-    while window.dock_loader.isActive() or book.reading.isActive():
+    while window.dock_loader.isActive():
         QTest.qWait(50)
     window.backup_timer.stop()
     times: dict[str, list[float]] = defaultdict(list)
@@ -60,7 +62,21 @@ def main() -> None:
     for room in range(_ROOMS):
         at = board.transform.map(QPointF(room * 400 + 200, 4_000)).toPoint()
         measure("reveal", partial(reveal, at))
-    QTest.keyClicks(board, "++++")
+    random = Random(1)
+    with campaign.action("Strokes"):
+        for _ in range(_STROKES):
+            x, y = random.randrange(7_500), random.randrange(2_500)
+            maps.brush(campaign, target, [(x + 50 * step, y + random.randrange(99)) for step in range(8)], 60)
+    QTest.keyClicks(board, "b")
+    QTest.qWait(3_000)
+    for room in range(_ROOMS):
+        at = board.transform.map(QPointF(room * 400 + 200, 6_000)).toPoint()
+        measure("dab", partial(reveal, at))
+    QTest.mousePress(board, Qt.MouseButton.LeftButton, pos=at)
+    for step in range(80):
+        measure("brush", partial(QTest.mouseMove, board, at - QPoint(4 * step, step % 9)))
+    QTest.mouseRelease(board, Qt.MouseButton.LeftButton, pos=at)
+    QTest.keyClicks(board, "v++++")
     for key in [Qt.Key.Key_Left] * 40 + [Qt.Key.Key_Right] * 40:
         QApplication.processEvents()
         measure("pan", partial(QTest.keyClick, board, key))

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from gmrules import UserError
-from gmrules.character import STATE_MARKS, Condition, Fighter
+from gmrules.character import STATE_MARKS, Fighter
 from gmrules.dice import Dice
 from gmrules.errors import quoted
 from gmrules.ids import TRIAL_ID, CharacterId
 from gmrules.matching import fold
+from gmrules.time_units import read_condition
 from gmscreen.actions import health, states
 from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.campaign import Campaign
@@ -19,7 +20,7 @@ _AMOUNT = re.compile(r"(?i)\s*(heal\s+)?((?:[-+*\s\d!]|d[\d%]|k[hl])*+)(?:damage
 # "2d6 fire" is damage with a reason, but "2 rounds stunned" is a condition.
 _WITH_A_REASON = re.compile(
     r"(?i)\s*(heal\s+)?((?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*+),?\s+"
-    r"(?!(?:round|turn|minute|hour|day|panel|page|scene|exchange|more)s?\b)([^\W\d].*)"
+    r"(?!(?:round|turn|minute|hour|day|watche|watch|shift|tide|panel|page|issue|scene|exchange|more)s?\b)([^\W\d].*)"
 )
 
 
@@ -78,4 +79,4 @@ def give_condition(campaign: Campaign, ids: Sequence[CharacterId], text: str, un
     if state := next((state for state in STATE_MARKS if state == fold(text.strip())), None):
         states.set_state(campaign, ids, state)
     else:
-        health.condition_all(campaign, ids, Condition.read(text, until))
+        health.condition_all(campaign, ids, read_condition(campaign.game.definition.clock, text, until))

@@ -126,12 +126,6 @@ def _call_back(campaign: Campaign, ids: Iterable[CharacterId]) -> None:
             log.lift_condition(campaign, who, "fled")
 
 
-def advance_clock(campaign: Campaign, unit: str) -> None:
-    with campaign.action(f"End the {unit}"):
-        if ended := rounds.advance_clock(campaign, unit):
-            log.record(campaign, ended)
-
-
 def join(campaign: Campaign, ids: Iterable[CharacterId]) -> None:
     """Add characters at the end of the turn order: player characters as the party, others at mid range."""
     with campaign.action("Add to the encounter"):

@@ -1,29 +1,70 @@
 """Passing turns, ending rounds, and the conditions that run out with them."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
-from gmrules.character import UNTIL_FIGHT_ENDS
+from gmrules.character import UNTIL_FIGHT_ENDS, Condition
 from gmrules.ids import CharacterId
+from gmscreen.actions import log
 from gmscreen.model import entry_kinds
+from gmscreen.model.audiences import in_both
 from gmscreen.model.campaign import Campaign
+from gmscreen.model.records import EVERYONE, GM_ONLY, Audience
 from gmscreen.model.turn_order import taking_part, whose_turn
+
+
+def _in_other_fights(campaign: Campaign) -> set[CharacterId]:
+    here = {member.who for member in campaign.encounter.members}
+    return {member.who for encounter in campaign.encounters for member in encounter.members} - here
 
 
 def expire(campaign: Campaign, units: Collection[str]) -> None:
     """Remove conditions that end with these units. Fighters in other encounters keep round and fight ones."""
-    here = {member.who for member in campaign.encounter.members}
-    elsewhere = {member.who for encounter in campaign.encounters for member in encounter.members} - here
-    local = {campaign.game.definition.clock[0], UNTIL_FIGHT_ENDS}
+    elsewhere, local = _in_other_fights(campaign), {campaign.game.definition.clock[0], UNTIL_FIGHT_ENDS}
     for character in [c for c in campaign.characters.outlines.values() if c.conditions]:
         ending = set(units) - local if character.id in elsewhere else set(units)
         if (left := tuple(c for c in character.conditions if c.until not in ending)) != character.conditions:
             campaign.characters.change(character.id, conditions=left)
 
 
+def _told_of_its_end(campaign: Campaign, who: CharacterId, condition: Condition) -> Audience:
+    """Return those who are told of a change to a character now, and who knew of this condition."""
+    source, ending = campaign.log.get(condition.entry), entry_kinds.Recovered(who, condition.text)
+    return (
+        GM_ONLY
+        if condition.secret
+        else in_both(ending.audience(campaign), source.audience if source else EVERYONE)
+    )
+
+
+def count_down(campaign: Campaign, count: int, unit: str) -> None:
+    """Take some time from every countdown, and log those that end. A round passes only in its own fight."""
+    definition = campaign.game.definition
+    elsewhere = _in_other_fights(campaign) if unit == definition.clock[0] else set()
+    ending: dict[tuple[str, Audience, int], list[CharacterId]] = defaultdict(list)
+    for character in [
+        c for c in campaign.characters.outlines.values() if any(one.left for one in c.conditions)
+    ]:
+        if character.id in elsewhere or character.deleted:
+            continue
+        conditions = []
+        for old in character.conditions:
+            new = definition.lengths.after(old, count, unit)
+            conditions.append(new if new.left else old)  # one that ends is lifted below, as it last stood
+            if old.left and not new.left:
+                apart = 0 if character.sheet.pc else character.id  # since an NPC may be hidden from players
+                ending[old.text, _told_of_its_end(campaign, character.id, old), apart].append(character.id)
+        campaign.characters.change(character.id, conditions=tuple(conditions))
+    for (text, audience, _), ids in ending.items():
+        lifted = [held for who in ids for held in log.lift_condition(campaign, who, text)]
+        log.record(campaign, entry_kinds.RanOut(tuple(ids), text), audience, lifted=lifted)
+
+
 def next_round(campaign: Campaign) -> None:
-    encounter = campaign.encounter
+    encounter, unit = campaign.encounter, campaign.game.definition.clock[0]
     campaign.encounters.change(encounter.id, round=encounter.round + 1, acted=())
-    expire(campaign, campaign.game.definition.clock[:1])
+    expire(campaign, [unit])
+    count_down(campaign, 1, unit)
 
 
 def have_acted(campaign: Campaign, *who: CharacterId) -> None:
@@ -38,19 +79,3 @@ def pass_turn(campaign: Campaign) -> None:
     with campaign.action("Pass the turn"):
         if (who := whose_turn(campaign)) is not None:
             have_acted(campaign, who)
-
-
-def advance_clock(campaign: Campaign, unit: str) -> entry_kinds.ClockAdvanced | None:
-    """End a unit of time and all shorter ones. Return the result to log, or None for the shortest unit."""
-    units = campaign.game.definition.clock
-    if unit == units[0]:
-        next_round(campaign)
-        return None
-    ended = units[: units.index(unit) + 1]
-    clock = {name: count for name, count in campaign.settings.clock.items() if name not in ended}
-    campaign.change_settings(clock={**clock, unit: campaign.settings.clock.get(unit, 1) + 1})
-    campaign.encounters.change(campaign.encounter.id, round=1, acted=())
-    expire(campaign, ended)
-    return entry_kinds.ClockAdvanced(
-        unit, f"The {unit} ends. {unit.capitalize()} {campaign.settings.clock[unit]} begins."
-    )

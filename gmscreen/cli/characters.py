@@ -18,7 +18,7 @@ from gmrules.text import joined
 from gmscreen.actions import characters, knowledge, npcs, players, possessions
 from gmscreen.actions.new_campaign import rulebook_of
 from gmscreen.cli.book import give_clue
-from gmscreen.cli.maps import reveal_area
+from gmscreen.cli.maps import reveal_area, reveal_stroke
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.model.campaign import Campaign
@@ -185,6 +185,10 @@ def reveal_options(parser: Parser) -> None:
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--level", choices=KNOWN, default="named", help="by default, named")
     what.add_argument("--area", metavar="NAME", help="show this area, of the map that NAME names")
+    for option, does in (("--brush", "show"), ("--erase", "fog again")):
+        what.add_argument(
+            option, nargs="+", metavar=("RADIUS", "X,Y"), help=f"{does} what a round brush covers"
+        )
     what.add_argument("--clue", metavar="TITLE", help="give this clue, from the page that NAME names")
 
 
@@ -195,6 +199,8 @@ def reveal_command(arguments: Namespace) -> Output:
             raise UserError("The GM knows everything already. Give --to a player, or “players”.")
         if arguments.area is not None:
             return reveal_area(campaign, arguments.name, arguments.area, audience)
+        if stroke := arguments.brush or arguments.erase:
+            return reveal_stroke(campaign, arguments.name, stroke, audience, bool(arguments.erase))
         if arguments.clue is not None:
             return give_clue(campaign, arguments.name, arguments.clue, audience)
         who = characters.named(campaign, arguments.name).id

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from gmrules import UserError
 from gmrules.dice.sources import dice_from
 from gmrules.ids import CharacterId
+from gmrules.time_units import uncounted_in
 from gmscreen.actions import by_word, characters
 from gmscreen.cli.opening import opened
-from gmscreen.cli.parsing import Output, Parser
+from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.model.campaign import Campaign
 from gmscreen.visibility.gate import view_for
 
@@ -52,4 +53,8 @@ def heal_command(arguments: Namespace) -> Output:
 
 
 def condition_command(arguments: Namespace) -> Output:
-    return _do(arguments, by_word.give_condition)
+    def give(campaign: Campaign, ids: list[CharacterId], what: str) -> None:
+        by_word.give_condition(campaign, ids, what)
+        warn(list(filter(None, [uncounted_in(campaign.game.definition.clock, what)])))
+
+    return _do(arguments, give)

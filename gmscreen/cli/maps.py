@@ -7,13 +7,14 @@ from pathlib import Path
 
 from gmrules import UserError
 from gmrules.errors import quoted
+from gmrules.matching import whole_number
 from gmscreen.actions.book import maps, pages
 from gmscreen.cli.book import page_named
 from gmscreen.cli.opening import opened
 from gmscreen.cli.parsing import Output, Parser, warn
 from gmscreen.model.audiences import Addressing, names_in
 from gmscreen.model.book.index import Book
-from gmscreen.model.book_records import Point
+from gmscreen.model.book_records import MAX_RADIUS, Point
 from gmscreen.model.campaign import Campaign
 from gmscreen.storage import pictures
 
@@ -76,4 +77,16 @@ def reveal_area(campaign: Campaign, title: str, name: str, audience: Addressing)
     return Output(
         f"Showed {quoted(area.name)} to {names_in(campaign, told)}.",
         {"map": page.title, "area": area.name, "to": [one.name for one in campaign.players_in(told)]},
+    )
+
+
+def reveal_stroke(
+    campaign: Campaign, title: str, words: list[str], audience: Addressing, erases: bool
+) -> Output:
+    page, (radius, *points) = page_named(campaign, title), words
+    size = whole_number(radius, "The radius", 1, MAX_RADIUS)
+    told = maps.brush(campaign, page.target, list(map(_point, points)), size, audience, erases)
+    return Output(
+        f"{'Fogged' if erases else 'Showed'} part of {quoted(page.title)} for {names_in(campaign, told)}.",
+        {"map": page.title, "to": [one.name for one in campaign.players_in(told)]},
     )

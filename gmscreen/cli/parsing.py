@@ -30,6 +30,7 @@ COMMANDS = {
     "hurt": ("health", "hurt a character or a side"),
     "heal": ("health", "heal a character or a side"),
     "condition": ("health", "give a character or a side a condition"),
+    "time": ("clock", "show or advance the game's clock"),
     "note": ("play", "log a note"),
     "log": ("play", "print the log"),
     "page": ("book", "make, change or show a page of the book"),

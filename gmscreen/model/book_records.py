@@ -13,6 +13,8 @@ PAGE_KINDS: tuple[PageKind, ...] = ("scene", "place", "faction", "thread", "thin
 TargetKind = Literal["page", "character", "encounter", "table", "handout", "template", "group"]
 MAX_PAGES = 20_000
 MAX_SEGMENTS = 24
+MAX_POINTS = 500
+MAX_RADIUS = 4_000
 
 
 def neutral_name(kind: PageKind) -> str:
@@ -47,7 +49,7 @@ class Origin(Value, frozen=True):
 
 
 Point = tuple[int, int]  # in a map's pixels, from its top left
-Polygon = Annotated[tuple[Point, ...], Meta(min_length=3, max_length=500)]
+Polygon = Annotated[tuple[Point, ...], Meta(min_length=3, max_length=MAX_POINTS)]
 
 
 class Pin(Value, frozen=True):
@@ -64,12 +66,17 @@ class Area(Value, frozen=True):
 
 
 class Patch(Value, frozen=True):
-    """A part of a map that was revealed: a shape, less the smaller areas that were drawn in it."""
+    """A part of a map that was revealed: a shape, less the smaller areas that were drawn in it.
+
+    With a `radius` it is a brush's stroke along the points, and one that `erases` puts the fog back.
+    """
 
     points: Polygon
     name: Name = ""
     holes: tuple[Polygon, ...] = ()
     edition: int = 0  # of the map
+    radius: Annotated[int, Meta(ge=0, le=MAX_RADIUS)] = 0
+    erases: bool = False
 
 
 class MapPlan(Value, frozen=True):

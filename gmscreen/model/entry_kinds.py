@@ -1,6 +1,7 @@
 """Every kind of log entry, each defined once. docs/architecture.md says how to add one."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import json
@@ -40,7 +41,11 @@ from gmscreen.model.records import GM_ONLY, Audience, Entry, Rolled, most
 FACES_SHOWN = 60
 _FIRST, _SECOND = "\ue000", "\ue001"
 BOOKKEEPING = "has"  # the GM has edited what a character holds, which is no event in the story
-STARTING_GEAR = "starts with"  # bookkeeping that nobody reads, since every NPC of some games has it
+UNREAD = "starts with"  # the outcome of an entry that has no line in the log
+STARTING_GEAR = UNREAD  # since every NPC of some games has it
+
+
+read_patch = lru_cache(maxsize=4_096)(json.Decoder(Patch).decode)  # each new stroke reads all the others
 
 
 class Note(EntryKind, frozen=True):
@@ -103,15 +108,14 @@ class AreaRevealed(EntryKind, frozen=True):
     key = "area"
     title: Said
     page: FromPage
-    patch: Annotated[
-        Patch, Slot("subject", read=json.Decoder(Patch).decode, write=lambda part: json.encode(part).decode())
-    ]
+    patch: Annotated[Patch, Slot("subject", read=read_patch, write=lambda part: json.encode(part).decode())]
+    outcome: Annotated[str, Slot("outcome")] = ""  # UNREAD, for each stroke after a scene's first
     audience, correct = those_present, nothing_more
 
-    def words(self, telling: Telling) -> Words:
+    def words(self, telling: Telling) -> Words | None:
         title = telling.mask(self.title)
-        part = f"{self.patch.name} ({title})" if telling.is_gm else f"More of {title}"
-        return Words("Map", f"{part} is in view.")
+        part = f"{self.patch.name} ({title})" if telling.is_gm and self.patch.name else f"More of {title}"
+        return None if self.outcome == UNREAD else Words("Map", f"{part} is in view.")
 
 
 class DateSet(EntryKind, frozen=True):
@@ -268,6 +272,20 @@ class Recovered(EntryKind, frozen=True):
 
     def condition_ended(self) -> tuple[CharacterId, str]:
         return self.who, self.condition
+
+
+class RanOut(EntryKind, frozen=True):
+    """A countdown that has ended, for one character or several."""
+
+    key = "ran out"
+    holders: Actors
+    condition: Said
+    no_swapping = "Strike this out, and remove the right character's condition."
+    audience, correct = those_present, nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        names = listed([telling.name(who) for who in self.holders])
+        return Words("Time is up", f"{capitalised(telling.mask(self.condition))}, for {names}.")
 
 
 class Died(EntryKind, frozen=True):

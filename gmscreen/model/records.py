@@ -10,6 +10,7 @@ from gmrules.exchange import Result
 from gmrules.ids import CharacterId, EntryId
 from gmrules.matching import fold
 from gmrules.random_tables import RandomTable
+from gmrules.text import counted
 from gmrules.values import Name, Text, Value
 from gmscreen.model.book_records import CalendarChoice, Link
 from gmscreen.model.ids import EncounterId, HandoutId, PageId, PlayerId, TableId
@@ -252,9 +253,24 @@ class Handout(Value, frozen=True):
     plain: tuple[CharacterId, ...] = ()
 
 
+class ClockTie(Value, frozen=True):
+    """When the clock rolls on a table: `every` so many of a `unit`, on a `chance` in `sides`."""
+
+    every: Annotated[int, Meta(ge=1)]
+    unit: Name
+    chance: int = 1
+    sides: int = 1
+    waited: int = 0  # since its last check, in the shortest unit that its own converts to
+
+    def __str__(self) -> str:
+        when = self.unit if self.every == 1 else counted(self.every, self.unit)
+        return f"every {when}" + f", on {self.chance} in {self.sides}" * (self.sides > 1)
+
+
 class StoredTable(Value, frozen=True):
     id: TableId
     table: RandomTable
+    tie: ClockTie | None = None
 
 
 class SavedRoll(Value, frozen=True):

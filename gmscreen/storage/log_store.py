@@ -48,6 +48,9 @@ _TOLD_ABOUT = (
     .where(func.json_extract(_columns.data, "$.audience").is_distinct_from("[]"))
     .order_by(_columns.position)
 )
+_OF_KIND_ABOUT = _DATA.where(
+    _columns.id.in_(select(_MATCHING.subquery())), bindparam("kind") == schema.ENTRY_KIND, _STILL_COUNTS
+).order_by(_columns.position)
 _BY_ID = _DATA.where(_columns.id == bindparam("wanted"))
 _NEWEST_INVOLVING = (
     select(_columns.id).where(_columns.id.in_(_INVOLVING), _columns.session <= bindparam("session", 0))
@@ -125,6 +128,16 @@ class LogStore(RecordCodec[EntryId, E]):
         words = " OR ".join(f'"{phrase}"' for phrase in phrases if phrase)
         rows = self._database.run(_TOLD_ABOUT, words=words, who=who)
         return [(position, entry_id, session) for position, entry_id, session in rows]
+
+    def of_kind_about(self, kind: str, key: str) -> list[E]:
+        """Return the entries of a kind that still count and have `key`, in order."""
+        rows = self._database.run(_OF_KIND_ABOUT, words=f'"{_KEY_MARK}{key}"', kind=kind)
+        return [self._decode_many(data) for (data,) in rows]
+
+    @cached_property
+    def _decode_many(self) -> Callable[[str], E]:
+        """A cached `decode`, since each stroke of a map's brush asks for all those before it."""
+        return lru_cache(maxsize=4_096)(self.decode)
 
     def __getitem__(self, entry_id: EntryId) -> E:
         if (entry := self.get(entry_id)) is None:

@@ -1,6 +1,7 @@
 """What a reader has seen of each map: its areas, the pins that they know, and the party's marker."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial, reduce
 
 from gmrules import UserError
@@ -22,33 +23,50 @@ from gmscreen.visibility.readers import Reader
 from gmscreen.visibility.views import MapView
 
 
-def _given_from(campaign: Campaign, target: Target) -> list[Entry]:
-    """Return the entries that still count and were given to some player from a page, oldest first."""
-    entries = (
-        campaign.log[entry_id] for _, entry_id, _ in sorted(campaign.log.told_about(target.key, [], None))
-    )
-    return [one for one in entries if not one.superseded and one.source and one.source.target == target]
+def _last_given_from(reader: Reader, target: Target) -> Entry | None:
+    """Return the latest entry that still counts and was given to the reader from a page."""
+    log = reader.campaign.log
+    entries = (log[entry_id] for _, entry_id, _ in sorted(log.told_about(target.key, [], None), reverse=True))
+    own = (one for one in entries if not one.superseded and one.source and one.source.target == target)
+    return next((one for one in own if reader.admits(one.audience)), None)
 
 
 def reveals(campaign: Campaign, page: Page) -> list[tuple[Entry, Patch]]:
     """Return each reveal of a map's present picture, or of an earlier one of the same place."""
-    entries = (one for one in _given_from(campaign, page.target) if one.kind == entry_kinds.AreaRevealed.key)
-    patches = ((entry, entry_kinds.AreaRevealed.read(entry).patch) for entry in entries)
+    entries = campaign.log.of_kind_about(entry_kinds.AreaRevealed.key, page.target.key)
+    given = (
+        one for one in entries if one.audience != GM_ONLY and one.source and one.source.target == page.target
+    )
+    patches = ((entry, entry_kinds.read_patch(entry.result.subject)) for entry in given)
     return [(entry, patch) for entry, patch in patches if page.map and patch.edition == page.map.edition]
 
 
+def _seen_among(reader: Reader, shown: list[tuple[Entry, Patch]]) -> Iterator[Patch]:
+    """Yield the patches that the reader has seen, though several readers may each have seen one apart."""
+    by_shape: dict[tuple[Polygon, int], list[tuple[Entry, Patch]]] = defaultdict(list)
+    for entry, patch in shown:
+        by_shape[patch.points, patch.radius].append((entry, patch))
+    for alike in by_shape.values():
+        for holes, patch in {patch.holes: patch for _, patch in alike}.items():
+            as_much = (one.audience for one, own in alike if not own.holes or {*own.holes} <= {*holes})
+            if reader.admits(reduce(in_either, as_much, GM_ONLY)):
+                yield (
+                    Patch(patch.points, holes=holes, radius=patch.radius)
+                    if patch.name or patch.edition
+                    else patch
+                )
+
+
 def patches_seen(reader: Reader, page: Page) -> tuple[Patch, ...]:
-    """Return the patches that the reader has seen. For several players, those that every one of them has."""
-    by_shape: dict[Polygon, list[tuple[Entry, Patch]]] = defaultdict(list)
+    """Return the reader's patches in order. Several players have only what every one of them has."""
+    seen, since_erasing = list[Patch](), list[tuple[Entry, Patch]]()
     for entry, patch in reveals(reader.campaign, page):
-        by_shape[patch.points].append((entry, patch))
-
-    def has_seen(patch: Patch) -> bool:
-        as_much = (one.audience for one, own in by_shape[patch.points] if {*own.holes} <= {*patch.holes})
-        return reader.admits(reduce(in_either, as_much, GM_ONLY))
-
-    unnamed = (Patch(patch.points, holes=patch.holes) for own in by_shape.values() for _, patch in own)
-    return tuple(filter(has_seen, dict.fromkeys(unnamed)))
+        if not patch.erases:
+            since_erasing.append((entry, patch))
+        elif reader.is_any_of(entry.audience):
+            seen += _seen_among(reader, since_erasing)
+            seen, since_erasing = seen + [patch] * bool(seen), []
+    return (*seen, *_seen_among(reader, since_erasing))
 
 
 def _name_known(reader: Reader, target: Target | None) -> str:
@@ -61,8 +79,8 @@ def _name_known(reader: Reader, target: Target | None) -> str:
     ):
         is_met = has_met(campaign, character, reader.known(character), reader.admits)
         return capitalised(reader.name(character)) if is_met else ""
-    given = [one for one in _given_from(campaign, target) if reader.admits(one.audience)] if target else []
-    return reader.words(given[-1].source.name, given[-1]) if given and given[-1].source else ""
+    given = _last_given_from(reader, target) if target else None
+    return reader.words(given.source.name, given) if given and given.source else ""
 
 
 def map_for(reader: Reader, page: Page) -> SentMap:

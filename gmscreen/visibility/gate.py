@@ -117,7 +117,7 @@ class View:
             health = [*health, numbers] if health[0] in STATE_CONDITIONS else [numbers]
         if self.is_gm:
             conditions = [
-                f"{one.text} (secret)" if one.secret else one.text
+                joined(" ", one.text, one.time_left, "(secret)" * one.secret)
                 for one in character.conditions
                 if one.text not in health
             ]

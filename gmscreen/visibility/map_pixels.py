@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from math import ceil
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -14,10 +15,12 @@ from gmscreen.storage import pictures
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+    from PIL.ImageDraw import ImageDraw
 
 Box = tuple[int, int, int, int]
 _KEPT_SIDE = 4_096  # a picture is kept decoded only if it is no larger than this
 _decoded: dict[tuple[str, int], Image] = {}  # the last one, since each reveal needs it again
+_masked: dict[tuple[tuple[int, int], int], tuple[tuple[Patch, ...], Image | None]] = {}  # likewise
 _decoding = Lock()
 
 
@@ -58,15 +61,59 @@ def _seen_mask(patches: Sequence[Patch], box: Box, step: int) -> Image:
     return mask.reduce(step).point(lambda share: 255 if share == 255 else 0) if step > 1 else mask
 
 
+def _draw_stroke(draw: ImageDraw, stroke: Patch, step: int) -> None:
+    """Draw a stroke on a mask. Either way it errs by a pixel towards fog, since Pillow's edges are rough."""
+    radius, ink = (stroke.radius / step + 1.5, 0) if stroke.erases else (stroke.radius / step - 1.5, 255)
+    points = [(x / step - 0.5, y / step - 0.5) for x, y in stroke.points]
+    if radius > 0:
+        draw.line(points, ink, int(2 * radius))
+        for x, y in dict.fromkeys(points):
+            draw.ellipse((x - radius, y - radius, x + radius, y + radius), ink)
+
+
+def _add_to_mask(mask: Image, patches: Sequence[Patch], step: int) -> None:
+    from PIL import ImageDraw
+
+    for are_strokes, run in groupby(patches, lambda patch: bool(patch.radius)):
+        if are_strokes:
+            draw = ImageDraw.Draw(mask)
+            for stroke in run:
+                _draw_stroke(draw, stroke, step)
+        else:
+            areas = list(run)
+            left, top, right, bottom = polygons.bounds(point for patch in areas for point in patch.points)
+            whole = (
+                left // step * step,
+                top // step * step,
+                ceil(right / step) * step,
+                ceil(bottom / step) * step,
+            )
+            mask.paste(255, (left // step, top // step), _seen_mask(areas, whole, step))
+
+
+def _mask_of(patches: tuple[Patch, ...], size: tuple[int, int], step: int) -> Image:
+    """Return the mask of all that was seen. If the last one drawn had the same strokes, it is added to."""
+    from PIL import Image
+
+    with _decoding:
+        before, kept = _masked.pop((size, step), ((), None))
+        _masked.clear()
+    added = patches[len(before) :]
+    if not (kept and patches[: len(before)] == before and all(patch.radius for patch in added)):
+        kept, added = Image.new("L", size), patches
+    _add_to_mask(kept, added, step)
+    if max(size) <= _KEPT_SIDE:
+        _masked[size, step] = patches, kept.copy()
+    return kept
+
+
 def _seen_part(picture: Image, seen: SentMap, step: int) -> Image:
     from PIL import Image
 
     snapshot = Image.new("RGBA", picture.size)
-    if seen.seen:
-        left, top, right, bottom = polygons.bounds(point for patch in seen.seen for point in patch.points)
-        small = left // step, top // step, ceil(right / step), ceil(bottom / step)
-        whole = small[0] * step, small[1] * step, small[2] * step, small[3] * step
-        snapshot.paste(picture.crop(small), small[:2], _seen_mask(seen.seen, whole, step))
+    mask = _mask_of(seen.seen or (), picture.size, step)
+    if box := mask.getbbox():
+        snapshot.paste(picture.crop(box), box[:2], mask.crop(box))
     return snapshot
 
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from gmrules import belongings
 from gmrules.character import STATE_CONDITIONS, Condition, State
+from gmrules.text import joined
 from gmscreen.model import entry_kinds
 from gmscreen.model.records import AnyCharacter, Entry
 from gmscreen.visibility.readers import Reader
@@ -22,7 +23,11 @@ def _known(reader: Reader, character: AnyCharacter) -> Iterator[tuple[Condition,
 def conditions_known(reader: Reader, character: AnyCharacter) -> list[str]:
     """Return the conditions that a reader knows of, but for one that only names the character's state."""
     known = _known(reader, character)
-    return [reader.words(one.text, source) for one, source in known if one.text not in STATE_CONDITIONS]
+    return [
+        joined(" ", reader.words(one.text, source), one.time_left if character.sheet.pc else "")
+        for one, source in known
+        if one.text not in STATE_CONDITIONS
+    ]
 
 
 def state_known(reader: Reader, character: AnyCharacter) -> State:

@@ -40,6 +40,10 @@ class Reader:
     def admits(self, audience: Audience) -> bool:
         return True
 
+    def is_any_of(self, audience: Audience) -> bool:
+        """Return whether an audience has any of those who are reading together."""
+        return True
+
     def owns(self, character: AnyCharacter) -> bool:
         return False
 
@@ -95,6 +99,9 @@ class PlayerReader(Reader):
         if audience is None:
             return True
         return bool(self._players) and all(not set(one.ids).isdisjoint(audience) for one in self._players)
+
+    def is_any_of(self, audience: Audience) -> bool:
+        return audience is None or any(not set(one.ids).isdisjoint(audience) for one in self._players)
 
     def owns(self, character: AnyCharacter) -> bool:
         return self._alone and character.sheet.pc and character.player in self._players[0].ids

@@ -8,7 +8,7 @@ from msgspec import field
 
 from gmrules.content import Mark
 from gmrules.ids import CharacterId, EntryId
-from gmrules.text import counted
+from gmrules.text import counted, joined
 from gmrules.values import Name, Score, Text, Value
 
 DAMAGE = "damage"
@@ -44,6 +44,13 @@ class Condition(Value, frozen=True):
     out: bool = False  # it takes them out of the fight
     secret: bool = False
     entry: EntryId | None = None  # the log entry that gave it
+    left: int = 0  # of its `unit`, if it counts down
+    unit: str = ""
+    spent: int = 0  # of the next of those, in the shortest unit that it converts to
+
+    @property
+    def time_left(self) -> str:
+        return counted(self.left, self.unit) if self.left else ""
 
     @classmethod
     def read(cls, typed: str, until: str) -> "Condition":
@@ -58,7 +65,7 @@ class Condition(Value, frozen=True):
     def as_typed(self) -> str:
         """The condition in the form that `read` parses, for the GM's eyes."""
         words = f"!{self.text}" if self.secret else self.text
-        return f"{words} {self.modifier:+}" if self.modifier else words
+        return joined(" ", words, f"{self.modifier:+}" if self.modifier else "", self.time_left)
 
 
 State = Literal["up", "down", "fled", "dead", "retired"]

@@ -10,7 +10,7 @@ from gmrules.dice import SeededDice, TypedDice
 from gmrules.glorantha import magic
 from gmrules.glorantha.content import RuneSpell
 from gmrules.glorantha.declaration import Conflict
-from gmscreen.actions import characters, corrections, encounters, exchanges, health, log
+from gmscreen.actions import characters, clock, corrections, encounters, exchanges, health, log
 from gmscreen.model import turn_order
 from gmscreen.model.opening import open_campaign
 from gmscreen.visibility.gate import view_for
@@ -64,7 +64,7 @@ def test_a_hit_ruled_a_bloodbath_hurts_both(guard):
 def test_striking_out_a_recovery_restores_what_has_not_run_out(runes, pair, until, restored):
     health.add_condition(runes, pair[0], Condition("dazed", until, -1))
     health.remove_condition(runes, pair[0], "dazed")
-    encounters.advance_clock(runes, "round")
+    clock.pass_time(runes, 1, "round")
     corrections.strike(runes, runes.log.last_id())
     assert conditions(runes, pair[0]) == ([("dazed", -1)] if restored else [])
 

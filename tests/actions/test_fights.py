@@ -13,6 +13,7 @@ from gmrules.exchange import Effect
 from gmscreen.actions import (
     campaign_settings,
     characters,
+    clock,
     corrections,
     encounters,
     exchanges,
@@ -105,7 +106,7 @@ def test_conditions_run_out_by_the_clock(guard, four):
         health.add_condition(guard, four[0], Condition(until or "scar", until))
     left = []
     for ending in ("panel", "page", "fight", "issue"):
-        encounters.end_fight(guard) if ending == "fight" else encounters.advance_clock(guard, ending)
+        encounters.end_fight(guard) if ending == "fight" else clock.pass_time(guard, 1, ending)
         left.append([condition.text for condition in guard.characters[four[0]].conditions])
     assert left == [
         ["page", "issue", "fight", "scar"],

@@ -3,10 +3,13 @@
 import email.policy
 import io
 from functools import partial
+from math import dist
 from random import Random
 
 import pypdfium2
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from PIL import Image
 
 from gmscreen.actions import characters, log, players
@@ -15,7 +18,7 @@ from gmscreen.documents.export import render
 from gmscreen.documents.jobs import Job
 from gmscreen.ui.player_window.window import PlayerWindow
 from gmscreen.visibility.gate import view_for
-from tests.helpers import add, pdf_text
+from tests.helpers import add, log_text, pdf_text
 
 WIDTH, HEIGHT = 240, 160
 OPEN, SECRET = (0, 150, 0), (255, 0, 255)
@@ -191,3 +194,50 @@ def test_another_picture_shows_through_old_reveals_only_if_it_is_the_same_place(
     assert secret_and_open_pixels(runes, ann, target) == (shown, 0)
     runes.undo()
     assert secret_and_open_pixels(runes, ann, target) == (0, 100 * HEIGHT)
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(
+    st.lists(
+        st.tuples(
+            st.lists(st.tuples(st.integers(0, 80), st.integers(0, 60)), min_size=1, max_size=3),
+            st.integers(1, 20),
+            st.booleans(),
+            st.booleans(),
+        ),
+        max_size=5,
+    )
+)
+def test_a_player_has_no_pixel_that_their_own_strokes_did_not_leave(new_campaign, strokes):
+    campaign = new_campaign("glorantha")
+    ann, ben = (campaign.characters[add(campaign, name, pc="yes")].player for name in ("Ann", "Ben"))
+    target, allowed = new_map(campaign, Image.new("RGB", (80, 60), "white")), set()
+    for points, radius, erases, is_anns in strokes:
+        maps.brush(campaign, target, points, radius, (ann if is_anns else ben,), erases)
+        lines = zip(points, points[1:] or points, strict=False)
+        path = {(a + (c - a) * n / 80, b + (d - b) * n / 80) for (a, b), (c, d) in lines for n in range(81)}
+        reach = radius - 0.5 if erases else radius + 0.7  # for the gaps between the points of `path`
+        near = {
+            (x, y)
+            for x in range(0, 80, 2)
+            for y in range(0, 60, 2)
+            if any(dist((x + 0.5, y + 0.5), at) <= reach for at in path)
+        }
+        allowed = allowed if not is_anns else allowed - near if erases else allowed | near
+    for viewer in (ann, "players"):
+        picture = view_for(campaign, viewer).map(target.id).pixels(80)()
+        assert {
+            (x, y) for x in range(0, 80, 2) for y in range(0, 60, 2) if picture.getpixel((x, y))[3]
+        } <= allowed
+
+
+def test_a_scenes_strokes_are_one_line_and_each_undoes(runes):
+    add(runes, "Ann", pc="yes")
+    target = new_map(runes, Image.new("RGB", (200, 100), "white"))
+    for x in (20, 60, 100):
+        maps.brush(runes, target, [(x, 50)], 15)
+    log.note(runes, "Deeper", is_scene=True)
+    maps.brush(runes, target, [(160, 50)], 15)
+    assert log_text(runes, "players").count("is in view") == 2
+    runes.undo()
+    assert view_for(runes, "players").map(target.id).pixels(200)().getbbox()[2] in range(112, 117)

@@ -146,6 +146,8 @@ class TwinGm(RandomGm):
 
     def curse(self):
         health.add_condition(self.campaign, 1, Condition(f"{SECRET} watched", secret=True))
+        doom = Condition(f"{SECRET} doomed", secret=True, left=2, unit=self.campaign.game.definition.clock[0])
+        health.add_condition(self.campaign, 1, doom)
 
     def unmask(self):
         knowledge.set_known(self.campaign, self.masked, "open", (BEN,))

@@ -1,7 +1,8 @@
 """The game date, and pages that fall due."""
 
 from gmrules import UserError
-from gmscreen.actions import log
+from gmrules.time_units import DAY
+from gmscreen.actions import log, rounds
 from gmscreen.actions.book import pages
 from gmscreen.model import entry_kinds
 from gmscreen.model.book import calendars
@@ -16,12 +17,15 @@ def falling_due(campaign: Campaign) -> list[Page]:
     return [Book(campaign).page(page.target) for page in sorted(dated, key=lambda page: page.due or 0)]
 
 
-def set_date(campaign: Campaign, text: str) -> list[Page]:
+def set_date(campaign: Campaign, text: str, passes_time: bool = True) -> list[Page]:
     """Set the game date from a date or "+3". Return the pages that fall due, and log them for the GM."""
     with campaign.action("Change the date"):
         before, day = calendars.today(campaign.settings), calendars.day_meant(campaign.settings, text)
+        is_moved_on = day > before and (campaign.settings.day is not None or text.strip().startswith("+"))
         campaign.change_settings(day=day)
         log.record(campaign, entry_kinds.DateSet(calendars.in_words(campaign.settings)))
+        if passes_time and is_moved_on:
+            rounds.count_down(campaign, day - before, DAY)
         come = [page for page in falling_due(campaign) if before < (page.due or 0) <= day]
         for page in come:
             log.record(campaign, entry_kinds.FallenDue(page.title, Link(page.title, page.target)))

@@ -1,7 +1,8 @@
 """Making maps, pinning things on them, and revealing their areas."""
 
+import re
 from collections.abc import Callable, Sequence
-from itertools import count
+from itertools import chain, count
 
 from msgspec.structs import replace
 
@@ -13,12 +14,23 @@ from gmrules.text import numbered
 from gmscreen.actions import corrections, log
 from gmscreen.actions.book import pages
 from gmscreen.model import entry_kinds
-from gmscreen.model.audiences import USUAL, Addressing
+from gmscreen.model.audiences import USUAL, Addressing, in_both
 from gmscreen.model.book import polygons
 from gmscreen.model.book.index import Book
-from gmscreen.model.book_records import Area, Link, MapPlan, Page, Patch, Pin, Point, Target
+from gmscreen.model.book_records import (
+    MAX_POINTS,
+    MAX_RADIUS,
+    Area,
+    Link,
+    MapPlan,
+    Page,
+    Patch,
+    Pin,
+    Point,
+    Target,
+)
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY, Entry
+from gmscreen.model.records import GM_ONLY, Audience, Entry
 from gmscreen.storage import pictures
 from gmscreen.visibility import fog
 
@@ -83,22 +95,34 @@ def pin(campaign: Campaign, target: Target, name: str, at: Point, reveals: bool 
     def pinned(plan: MapPlan) -> MapPlan:
         _check_points(plan, at)
         others = (one for one in plan.pins if fold(book.written_as(one.link)) != fold(name))
-        return replace(plan, pins=(*others, Pin(Link(name, book.named(name)), at, reveals)))
+        around, is_free = (
+            polygons.area_at(plan.areas, at),
+            fold(name) not in {fold(one.name) for one in plan.areas},
+        )
+        areas = (
+            replace(area, name=name)
+            if area is around and is_free and re.fullmatch(r"Area \d+", area.name)
+            else area
+            for area in plan.areas
+        )
+        return replace(
+            plan, pins=(*others, Pin(Link(name, book.named(name)), at, reveals)), areas=tuple(areas)
+        )
 
     _change(campaign, target, "Place a pin", pinned)
 
 
 def set_area(campaign: Campaign, target: Target, name: str, points: Sequence[Point]) -> None:
-    """Draw an area, in place of any of the same name. With no name, it gets the next number."""
+    """Draw an area, in place of any of the same name. With no name, it takes its pin's or a number."""
 
     def drawn(plan: MapPlan) -> MapPlan:
         _check_points(plan, *points)
         if len(points) < 3 or not any(polygons.size_of(points[:n]) for n in range(3, len(points) + 1)):
             raise UserError("An area needs three points or more that aren't in a line.")
         taken = {fold(area.name) for area in plan.areas}
-        own = " ".join(name.split()) or next(
-            f"Area {n}" for n in count(len(taken) + 1) if f"area {n}" not in taken
-        )
+        pinned = [Book(campaign).written_as(one.link) for one in plan.pins if polygons.holds(points, one.at)]
+        names = chain(pinned[:1] * (len(pinned) == 1), (f"Area {n}" for n in count(len(taken) + 1)))
+        own = " ".join(name.split()) or next(one for one in names if fold(one) not in taken)
         return replace(
             plan,
             areas=(*(one for one in plan.areas if fold(one.name) != fold(own)), Area(own, tuple(points))),
@@ -150,6 +174,45 @@ def reveal(campaign: Campaign, target: Target, area: Area, audience: Addressing 
         )
 
 
+def _has_a_line_this_scene(campaign: Campaign, page: Page, audience: Audience) -> bool:
+    """Return whether the log already tells these players, in their present scene, of a stroke on a map."""
+    headings = campaign.log.newest_of_kinds(entry_kinds.SceneHeading.key, entry_kinds.SessionHeading.key)
+    theirs = (one for one in headings if not one.superseded and in_both(one.audience, audience) == audience)
+    start = next((one.position for one in theirs), 0)
+    return any(
+        entry.position > start and entry.audience == audience and patch.radius and not entry.result.outcome
+        for entry, patch in fog.reveals(campaign, page)
+    )
+
+
+def brush(
+    campaign: Campaign,
+    target: Target,
+    points: Sequence[Point],
+    radius: int,
+    audience: Addressing = USUAL,
+    erases: bool = False,
+) -> Audience:
+    """Show what a round brush covers along some points, or fog it again. Return who is affected."""
+    if audience == GM_ONLY:
+        raise UserError("The GM sees that already. Choose a player.")
+    if not (points and 1 <= radius <= MAX_RADIUS):
+        raise UserError(f"A stroke needs a radius from 1 to {MAX_RADIUS:,} pixels, and at least one point.")
+    with campaign.action("Fog part of a map" if erases else "Brush a map"):
+        page, plan = Book(campaign).page(target), plan_of(campaign, target)
+        _check_points(plan, *points)
+        for start in range(0, max(1, len(points) - 1), MAX_POINTS - 1):
+            part = tuple(points[start : start + MAX_POINTS])
+            padded = part + part[-1:] * (3 - len(part))  # a patch has three points or more
+            patch = Patch(padded, edition=plan.edition, radius=radius, erases=erases)
+            stroke = entry_kinds.AreaRevealed(page.public_title, page.as_source, patch)
+            audience = log.address(campaign, stroke, audience)
+            if erases or _has_a_line_this_scene(campaign, page, audience):
+                stroke = replace(stroke, outcome=entry_kinds.UNREAD)
+            told = log.record(campaign, stroke, audience).audience
+        return told
+
+
 def hide(campaign: Campaign, target: Target, area: Area) -> None:
     """Put the fog back over an area, by striking out every reveal of it."""
     if not (
@@ -163,11 +226,16 @@ def hide(campaign: Campaign, target: Target, area: Area) -> None:
     corrections.strike_all(campaign, entries)
 
 
-def reveal_for_scene(campaign: Campaign, scene: Target) -> None:
-    """Reveal the area around each pin of a scene that asks for that. Call it inside an action."""
+def arrive_at(campaign: Campaign, scene: Target, audience: Audience, entered_by: Pin | None) -> None:
+    """Reveal a scene's area and move the party's marker to its pin, if that asks for it or was entered."""
     for page, own in Book(campaign).pins_of(scene):
-        if own.reveals and page.map and (area := polygons.area_at(page.map.areas, own.at)):
-            reveal(campaign, page.target, area)
+        if not (page.map and (own.reveals or own == entered_by)):
+            continue
+        if area := polygons.area_at(page.map.areas, own.at):
+            reveal(campaign, page.target, area, audience)
+        # All who have seen a room see the marker in it, so it doesn't follow one part of a split party.
+        if audience == campaign.settings.present and not campaign.settings.elsewhere:
+            place_party(campaign, page.target, own.at)
 
 
 def show(campaign: Campaign, target: Target | None) -> None:

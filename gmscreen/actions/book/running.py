@@ -10,7 +10,7 @@ from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import USUAL, Addressing
 from gmscreen.model.book.index import Book
 from gmscreen.model.book.passages import CLUE, READ, Passage, label_of
-from gmscreen.model.book_records import Page, Target
+from gmscreen.model.book_records import Page, Pin, Target
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.ids import EncounterId
 from gmscreen.model.records import GM_ONLY, Encounter, Entry
@@ -33,7 +33,7 @@ def _encounters_of(campaign: Campaign, page: Page) -> list[Encounter]:
     return found + [one for one in campaign.encounters if fold(one.name) == fold(page.title)]
 
 
-def start_scene(campaign: Campaign, target: Target) -> Entry:
+def start_scene(campaign: Campaign, target: Target, entered_by: Pin | None = None) -> Entry:
     """Start a scene and switch to its first encounter, which players don't see until the fight starts."""
     with campaign.action("Start a scene"):
         book = Book(campaign)
@@ -44,7 +44,7 @@ def start_scene(campaign: Campaign, target: Target) -> Entry:
             encounters.switch_to(campaign, own[0].id)
         campaign.change_settings(scene=page.id, cast=tuple(cast_of(campaign, page)))
         heading = log.record(campaign, entry_kinds.SceneHeading(page.public_title, page.as_source))
-        maps.reveal_for_scene(campaign, target)
+        maps.arrive_at(campaign, target, heading.audience, entered_by)
         return heading
 
 

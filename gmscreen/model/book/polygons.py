@@ -1,6 +1,9 @@
 """The little geometry that maps need."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from math import dist
 
 from gmscreen.model.book_records import Area, Patch, Point
 
@@ -48,8 +51,29 @@ def areas_in(outer: Area, areas: Iterable[Area]) -> list[Area]:
     return [area for area in areas if size_of(area.points) < size and may_overlap(area)]
 
 
-def is_uncovered(patches: Iterable[Patch], point: Point) -> bool:
-    return any(
-        holds(patch.points, point) and not any(holds(hole, point) for hole in patch.holes)
-        for patch in patches
-    )
+def _distance(point: Point, start: Point, end: Point) -> float:
+    """Return how far a point is from the nearest part of a line between two others."""
+    across, down = end[0] - start[0], end[1] - start[1]
+    along = ((point[0] - start[0]) * across + (point[1] - start[1]) * down) / (across**2 + down**2 or 1)
+    share = min(max(along, 0), 1)
+    return dist(point, (start[0] + share * across, start[1] + share * down))
+
+
+@lru_cache(maxsize=4_096)
+def _reach(points: tuple[Point, ...], radius: int) -> tuple[int, int, int, int]:
+    left, top, right, bottom = bounds(points)
+    return left - radius, top - radius, right + radius, bottom + radius
+
+
+def _covers(patch: Patch, point: Point) -> bool:
+    left, top, right, bottom = _reach(patch.points, patch.radius)
+    if not (left <= point[0] <= right and top <= point[1] <= bottom):
+        return False
+    if patch.radius:
+        return any(_distance(point, *line) <= patch.radius for line in pairwise(patch.points))
+    return holds(patch.points, point) and not any(holds(hole, point) for hole in patch.holes)
+
+
+def is_uncovered(patches: Sequence[Patch], point: Point) -> bool:
+    """Return whether the last patch to touch a point showed it."""
+    return next((not patch.erases for patch in reversed(patches) if _covers(patch, point)), False)

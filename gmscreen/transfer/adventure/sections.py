@@ -14,6 +14,7 @@ from gmrules.markdown.wikilinks import MARKDOWN_LINK, Wikilink, bar_at, rewritte
 from gmrules.matching import fold, words_of
 from gmrules.text import joined, numbered
 from gmrules.values import MAX_TEXT
+from gmscreen.model.book.room_titles import is_a_room
 from gmscreen.transfer.wrapping import outside_fences
 
 DEEPEST = 6
@@ -110,16 +111,28 @@ def _cut_to_size(section: Section) -> Iterator[Section]:
     )
 
 
+def _parts_of_rooms(headings: Sequence[Heading], length: int) -> Iterator[Heading]:
+    """Yield the subheadings of numbered rooms. A long section, or one with rooms in it, is no room."""
+    for place, room in enumerate(headings):
+        if is_a_room(room.title) and (place or not title_of(headings)):
+            after = (own for own in range(place + 1, len(headings)) if headings[own].level <= room.level)
+            stop = next(after, len(headings))
+            parts, end = headings[place + 1 : stop], headings[stop].line if stop < len(headings) else length
+            if end - room.line <= 2 * _LONG_SECTION and not any(is_a_room(one.title) for one in parts):
+                yield from parts
+
+
 def split(lines: Sequence[str], title: str, depth: int, is_taken: Callable[[str], bool]) -> list[Section]:
     """Cut at each heading down to level `depth`. The first section, called `title`, has what comes before."""
     headings = headings_in(lines)
     first = Section(title_for_a_page(title), (), [], title)
     sections, above, cuts = [first], list[tuple[int, Section]](), [(0, 0)]
+    within_rooms = set(_parts_of_rooms(headings, len(lines)))
     for heading in headings:
         is_the_title = heading is headings[0] and fold(title_for_a_page(heading.title)) == fold(title)
         if is_the_title and not "".join(lines[: heading.line]).strip():
             cuts[0] = 0, heading.line + heading.height
-        elif heading.level <= depth and not is_the_title:
+        elif heading.level <= depth and not is_the_title and heading not in within_rooms:
             above = [one for one in above if one[0] < heading.level]
             section = Section(
                 title_for_a_page(heading.title), tuple(one.title for _, one in above), [], heading.title

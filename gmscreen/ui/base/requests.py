@@ -19,6 +19,7 @@ class DockKey(StrEnum):
     DICE = "dice"
     LOG = "log"
     BOOK = "book"
+    MAP = "map"
     RACES = "races"
     SHEET = "sheet"
     REFERENCE = "reference"
@@ -41,10 +42,26 @@ class ShowPage(DockRequest, frozen=True):
     dock = DockKey.BOOK
     page: Target | str  # with a title alone, the book offers to make it
     words: str = ""  # to find in it, and mark
+    beside_map: bool = False  # the map must stay in view
+    is_entered: bool = False  # so its first passage is brought into view
+
+
+class ShowRolled(DockRequest, frozen=True):
+    """What the clock rolled, with its creatures ready to bring in."""
+
+    dock = DockKey.BOOK
+    table: str
+    text: str
+
+
+class ShowMap(DockRequest, frozen=True):
+    dock = DockKey.MAP
+    page: Target
+    pin: str = ""
 
 
 class MakeMap(DockRequest, frozen=True):
-    dock = DockKey.BOOK
+    dock = DockKey.MAP
     picture: Path | bytes
 
 

@@ -71,12 +71,10 @@ class PlayerWindow(QWidget):
         self.handout = PaperView()
         self.map = MapCanvas("Map", is_a_players=True)
         self.map.hide()
-        self._table = row((self.people, 1), (boxed(column((self.dice, 2), (self.events, 4))), 1))
-        self._body = row((self._table, 1), (self.handout, 1))
-        self._beside = boxed(self._body)
-        self._panes = boxed(
-            column(row((self.scene, 1), self.clock), self.awaited, (self._beside, 1), (self.map, 1))
-        )
+        self._happenings = boxed(column((self.dice, 2), (self.events, 4)))
+        self._table = row((self.people, 1), (self._happenings, 1))
+        self._body = row((self._table, 1), (self.handout, 1), (self.map, 3))
+        self._panes = boxed(column(row((self.scene, 1), self.clock), self.awaited, (self._body, 1)))
         self.setLayout(column((self._panes, 1)))
         for pane in (self.events, self.handout):
             pane.document().setDocumentMargin(18)
@@ -114,26 +112,29 @@ class PlayerWindow(QWidget):
         self.awaited.setVisible(bool(self.awaited.text()))
         seen = view.showing_map()
         self.map.setVisible(seen is not None)
-        self._beside.setVisible(seen is None)
         if seen:
-            self.scene.setText(seen.title)
-            self.clock.clear()
             self.map.show_map(seen)
-            return
-        stage, paper, scene, lines = view.stage(), view.showing(), view.scene(), view.latest_lines(_LINES)
+        stage, paper = view.stage(), None if seen else view.showing()
+        scene, lines = view.scene(), [] if seen and not stage else view.latest_lines(1 if seen else _LINES)
+        self._happenings.setVisible(bool(stage or not seen))
         in_scene = [*takewhile(lambda line: line != scene, reversed(lines))]
         self.scene.setText((scene.story or scene.title) if scene else view.title)
+        if seen:
+            self.scene.setText(seen.title)
         self.clock.setText(stage.clock if stage else "")
         self.people.show_people(stage.combatants if stage else view.company(reversed(in_scene)))
-        self.people.setVisible(bool(self.people.people) and (bool(stage) or not paper))
+        self.people.setVisible(bool(self.people.people) and (bool(stage) or not (paper or seen)))
         faces = view.dice_in(in_scene[0]) if in_scene else ()
         self.dice.show_roll(in_scene[0].title if faces else "", faces)
         self.handout.show_paper(paper)
         # A handout takes half the screen, and the rest then stands one above the other beside it.
         self._table.setDirection(
-            QBoxLayout.Direction.TopToBottom if paper else QBoxLayout.Direction.LeftToRight
+            QBoxLayout.Direction.TopToBottom if paper or seen else QBoxLayout.Direction.LeftToRight
         )
-        self.dice.setVisible(bool(faces) and not (paper and stage))
+        self._table.setStretch(0, 4 if seen else 1)
+        self._body.setStretch(0, 0 if seen and not stage else 2 if seen else 1)
+        self._body.setStretch(2, 5)
+        self.dice.setVisible(bool(faces) and not ((paper or seen) and stage))
         settle_layouts()
         self._show_events(lines, scene)
 

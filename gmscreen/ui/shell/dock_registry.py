@@ -26,9 +26,8 @@ DOCKS = {
     DockKey.COMBAT: DockSpec("Combat matrix", "combat.panel:Combat", has_commands=True),
     DockKey.DICE: DockSpec("Dice tray", "dice:DiceTray", has_commands=True),
     DockKey.LOG: DockSpec("Session log", "log.panel:SessionLog", has_commands=True),
-    DockKey.BOOK: DockSpec(
-        "Book", "book.panel:BookPanel", "Ctrl+Shift+B", has_commands=True, part="Pages and maps"
-    ),
+    DockKey.BOOK: DockSpec("Book", "book.panel:BookPanel", "Ctrl+Shift+B", has_commands=True, part="Pages"),
+    DockKey.MAP: DockSpec("Map", "book.map_panel:MapPanel", "Ctrl+Shift+K"),
     DockKey.RACES: DockSpec("Race table", "races:RaceTable"),
     DockKey.SHEET: DockSpec("Sheet", "sheet.panel:SheetPanel", "Ctrl+I", has_commands=True),
     DockKey.TURNS: DockSpec("Turns", "turns.panel:Turns", has_commands=True),

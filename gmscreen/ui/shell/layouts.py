@@ -27,7 +27,9 @@ ARRANGEMENTS = {
     "Email": Arrangement(
         (DockKey.COMBAT, DockKey.BOOK, DockKey.RACES, DockKey.SHEET), before_npcs=DockKey.TURNS
     ),
-    "Scene": Arrangement((DockKey.COMBAT, DockKey.RACES, DockKey.SHEET), before_npcs=DockKey.BOOK),
+    "Scene": Arrangement(
+        (DockKey.MAP, DockKey.COMBAT, DockKey.RACES, DockKey.SHEET), before_npcs=DockKey.BOOK
+    ),
 }
 
 

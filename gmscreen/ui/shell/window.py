@@ -15,6 +15,8 @@ from gmscreen import preferences
 from gmscreen.actions.new_campaign import OWN_GAME
 from gmscreen.actions.shipped_rulebooks import bring_up_to_date
 from gmscreen.documents.jobs import Job
+from gmscreen.model import entry_kinds
+from gmscreen.model.book.index import Book
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.changes import ANYTHING, Changed, Changes
 from gmscreen.model.opening import open_campaign
@@ -25,7 +27,7 @@ from gmscreen.ui import theme
 from gmscreen.ui.base.command import Command, command, declared_in, digit_keys
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.requests import DockKey, PanelRequest
+from gmscreen.ui.base.requests import DockKey, PanelRequest, ShowPage
 from gmscreen.ui.base.worker import pool, stop_workers_in
 from gmscreen.ui.docks.combat.panel import clock_commands
 from gmscreen.ui.docks.npcs.panel import reroll_commands
@@ -45,6 +47,7 @@ from gmscreen.ui.widgets.banner import Banner
 
 _KEYS = QKeySequence.StandardKey
 _THEMES = {"system": "Follow the system's theme", "sunlight": "Sunlight theme", "darkness": "Darkness theme"}
+_BY_WORD = entry_kinds.Adjusted.key, entry_kinds.ConditionGiven.key
 _MESSAGE_MS = 8_000
 _FIRST_SIZE = (1500, 900)
 
@@ -153,6 +156,7 @@ class Window(QMainWindow):
         self.statusBar().clearMessage()  # it was about the step before
         self.menus.update()
         self._follow_the_rulebook()
+        self._trade_map_and_fight(changes)
         if changes.has(Changed.TITLE | Changed.RULEBOOK):
             name = self.campaign.settings.title
             path = self.campaign.path
@@ -181,9 +185,33 @@ class Window(QMainWindow):
     def bring(self, request: PanelRequest) -> None:
         """Bring forward the dock that answers this request, and hand it over."""
         self.dock_loader.may_take_focus = False
+        if isinstance(request, ShowPage) and request.beside_map and self._hides_the_map(DockKey.BOOK):
+            self.arrange("Scene")
         self.bring_forward(request if isinstance(request, DockKey) else request.dock).reveal(request)
 
+    def _hides_the_map(self, key: DockKey) -> bool:
+        """Return whether the Map dock is open, and a tab in the same place as another."""
+        own = self.docks[DockKey.MAP]
+        return not own.isHidden() and self.docks[key] in self.tabifiedDockWidgets(own)
+
+    def _trade_map_and_fight(self, changes: Changes) -> None:
+        """Let a fight take the map's place, and give it back at its end, or after harm with no fight on."""
+        if not (self._hides_the_map(DockKey.COMBAT) and Book(self.campaign).maps()):
+            return
+        encounter = self.campaign.encounter
+        has_foes = not all(member.party for member in encounter.members)
+        if changes.entry_kinds & {entry_kinds.FightEnded.key, *(() if has_foes else _BY_WORD)}:
+            going, coming = DockKey.COMBAT, DockKey.MAP
+        elif has_foes and encounter.shown and changes.what & (Changed.CAST | Changed.SCENE) == Changed.CAST:
+            going, coming = DockKey.MAP, DockKey.COMBAT
+        else:
+            return
+        if self.docks[going].on_view:
+            self.bring(coming)
+
     def bring_forward(self, key: DockKey) -> Panel:
+        if key is DockKey.MAP and (own := self.docks[key]).isHidden() and not own.isFloating():
+            self.tabifyDockWidget(self.docks[DockKey.COMBAT], own)  # a saved layout may have no place for it
         return self.docks[DOCKS[key].inside or key].bring_forward(key)
 
     def welcome(self) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import reduce
 from threading import Thread
 from typing import TYPE_CHECKING
 
@@ -22,10 +21,8 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QPainter,
-    QPainterPath,
     QPaintEvent,
     QPen,
-    QPolygonF,
     QTransform,
     QWheelEvent,
 )
@@ -33,13 +30,13 @@ from PySide6.QtWidgets import QWidget
 
 from gmscreen.model.book_records import Patch
 from gmscreen.ui import theme
+from gmscreen.ui.widgets.veil import Veil
 from gmscreen.visibility.views import MapView
 
 Point = tuple[int, int]
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Shape = Sequence[Point]
 _SHARPEST, _SMALLEST = 4_096, 512  # pixels along the copies that are drawn from
 _PING_MS = 1_800
 _MOST_SPACED = 30  # pins in view whose labels keep clear of each other, which compares every pair
@@ -50,17 +47,6 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, 1),
 }
 _PIN, _PARTY = QColor("#b3401a"), QColor("#1f6fb0")
-
-
-def polygon(shape: Shape) -> QPolygonF:
-    return QPolygonF([QPointF(*point) for point in shape])
-
-
-def _path(shape: Shape) -> QPainterPath:
-    path = QPainterPath()
-    path.addPolygon(polygon(shape))
-    path.closeSubpath()
-    return path
 
 
 class Copies:
@@ -101,7 +87,7 @@ class MapCanvas(QWidget):
         self._on_view: list[QImage] | None = None
         self.view: QRectF | None = None  # the part that is in view, or None to fit the whole
         self.patches: Sequence[Patch] | None = None
-        self._undimmed: QPainterPath | None = None
+        self._veil: Veil | None = None
         self.pins: Sequence[tuple[str, Point]] = ()
         self.party: Point | None = None
         self.taken: list[QRectF] = []  # by the pins and their labels, as last painted
@@ -128,12 +114,14 @@ class MapCanvas(QWidget):
 
     def dim_all_but(self, patches: Sequence[Patch] | None) -> None:
         """Dim what players haven't seen, on the GM's own map. With None, dim nothing."""
-        if patches != self.patches:
-            self.patches, self._undimmed = patches, None if patches is None else QPainterPath()
-            for patch in patches or ():
-                own = reduce(QPainterPath.subtracted, map(_path, patch.holes), _path(patch.points))
-                self._undimmed = own.united(self._undimmed or QPainterPath())
-            self.update()
+        if patches is None:
+            self._veil = None
+        else:
+            is_kept = self._veil and self._veil.size == self.whole.size()
+            self._veil = self._veil if self._veil and is_kept else Veil(self.whole.size())
+            self._veil.lift(patches)
+        self.patches = patches
+        self.update()
 
     def hideEvent(self, event: QHideEvent) -> None:
         # Old pixels stay until new ones are ready, but only while they are on view anyway.
@@ -201,7 +189,7 @@ class MapCanvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed, self._has_dragged = (
-            event.position() if event.button() == Qt.MouseButton.LeftButton else None,
+            event.position() if event.button() != Qt.MouseButton.RightButton else None,
             False,
         )
 
@@ -214,7 +202,7 @@ class MapCanvas(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         was_a_click, self._pressed = self._pressed is not None and not self._has_dragged, None
-        if was_a_click:
+        if was_a_click and event.button() == Qt.MouseButton.LeftButton:
             self.clicked_at(event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -245,17 +233,15 @@ class MapCanvas(QWidget):
             self.paint_over(painter)
 
     def _paint_picture(self, painter: QPainter, images: list[QImage]) -> None:
-        box, transform = self.transform.mapRect(self.whole), self.transform
+        box = self.transform.mapRect(self.whole)
         image = next(
             (one for one in reversed(images) if one.width() >= box.width() * self.devicePixelRatioF()),
             images[0],
         )
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(box, image)
-        if self._undimmed is not None:
-            fog = transform.map(self._undimmed)
-            fog.addRect(box)
-            painter.fillPath(fog, QColor(10, 10, 25, 130))
+        if self._veil:
+            painter.drawImage(box, self._veil.image)
 
     def paint_label(self, painter: QPainter, at: QPointF, words: str, taken: Sequence[QRectF] = ()) -> QRectF:
         """Paint a name beside a point, clear of the boxes that are `taken` if it can, and return its box."""

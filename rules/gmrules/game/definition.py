@@ -16,6 +16,9 @@ from gmrules.game.sheets import SheetRules
 from gmrules.game.wording import Wording
 from gmrules.random_tables import RandomTable
 from gmrules.reference import Switch
+from gmrules.time_units import Lengths
+
+_UNCONVERTED = Lengths()
 
 
 class Option(NamedTuple):
@@ -64,6 +67,7 @@ class GameDefinition(Generic[S, D]):
     switches: tuple[Switch, ...] = ()
     # Units of time, shortest first. The shortest passes when everyone has had a turn.
     clock: tuple[str, ...] = ("round",)
+    lengths: Lengths = _UNCONVERTED
     # Distances, nearest first.
     bands: tuple[str, ...] = ()
     has_rests: bool = False

@@ -159,7 +159,10 @@ class Fields(Generic[S]):
             "faults": self.sheets.faults(sheet),
             "damage": fighter.track(DAMAGE),
             "state": self.sheets.state(fighter),
-            "conditions": [{"name": one.text, "left": None, "unit": None} for one in fighter.conditions],
+            "conditions": [
+                {"name": one.text, "left": one.left or None, "unit": one.unit or None}
+                for one in fighter.conditions
+            ],
             "possessions": belongings.things(fighter.tracks),
             "money": fighter.track(belongings.MONEY),
             "derived": self.sheets.derived(sheet),

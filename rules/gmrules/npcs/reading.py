@@ -31,7 +31,8 @@ _COUNTS = {"a few": 3, "few": 3, "some": 3, "several": 4, "a handful of": 5, "ha
 _A_COUNT = "|".join(sorted(_COUNTS, key=len, reverse=True))
 _CROWDS = "gang|band|group|pack|squad|patrol|bunch|crew|mob|party|crowd|swarm|horde|team"
 _CROWD_OF = re.compile(
-    rf"(?i)^(?:an? |the )?((?:[\w-]+ ){{0,3}}(?:{_CROWDS}|family)) of (\d+|two|three|four|five|six|seven|eight|nine|ten)"
+    rf"(?i)^(?:an? |the )?((?:[\w-]+ ){{0,3}}(?:{_CROWDS}|family)) of "
+    r"(\d+|two|three|four|five|six|seven|eight|nine|ten)"
     r"(?=$|,| (?:with|who|in) )"
 )
 _DICE = r"(?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*"

@@ -130,6 +130,8 @@ class Checker:
                 check_known(book.morale.move, alone, "move with no target called")
                 for reason in book.morale.when:
                     _uses_only(reason, ("lost", "size", *(f"a.{key}" for key in self._on_sheets)))
+        with self._at("clock"):
+            _ = book.lengths
         for key, rows in book.npc_content.items():
             with self._at(key):
                 read_items({key: rows}, NPC_CONTENT)

@@ -124,7 +124,7 @@ class RulebookFields(Fields[RulebookSheet]):
         arms = [
             (key, own)
             for key, own in self._weapon_numbers()
-            if lists[key].possessions or lists[key].numbers[own].die
+            if lists[key].possessions or any(one.die for one in lists[key].numbers.values())
         ]
         return self._without(sheet, arms)
 

@@ -9,9 +9,11 @@ from msgspec import Meta, field
 
 from gmrules.character import Condition, State
 from gmrules.content import Item
+from gmrules.errors import UserError
 from gmrules.random_tables import RandomTable, Row
 from gmrules.rulebook import dice_templates
 from gmrules.rulebook.formulas import READING, names_in
+from gmrules.time_units import Lengths, unit_named
 from gmrules.values import Name, Score, Text, Value
 
 Range = tuple[Score, Score]
@@ -237,13 +239,18 @@ class WrittenTopic(Value, frozen=True):
     text: Text = ""
 
 
+class ClockUnit(Value, frozen=True):
+    name: Title
+    length: Annotated[str, Meta(pattern=r"^[1-9]\d{0,5} \S")] = field(name="is")  # such as "60 rounds"
+
+
 class Rulebook(Value, frozen=True, dict=True):
     format: int
     id: Title
     title: Title
     points: Annotated[int, Meta(ge=-9_999, le=99_999)] | None = None
     coin: Title = "coin"
-    clock: Annotated[tuple[Title, ...], Meta(min_length=1, max_length=8)] = ("round",)
+    clock: Annotated[tuple[Title | ClockUnit, ...], Meta(min_length=1, max_length=8)] = ("round",)
     stats: Annotated[dict[str, Stat], _FEW] = field(default_factory=dict)
     derived: Annotated[dict[str, WrittenFormula], _FEW] = field(default_factory=dict)
     tracks: Annotated[dict[str, Track], Meta(max_length=12)] = field(default_factory=dict)
@@ -279,6 +286,21 @@ class Rulebook(Value, frozen=True, dict=True):
         """The moves that can be made at any time, and not only after another."""
         offered = {outcome.offers for move in self.moves for outcome in move.outcomes}
         return tuple(move for move in self.moves if move.name not in offered and not move.inherited)
+
+    @property
+    def units(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(one if isinstance(one, str) else one.name for one in self.clock))
+
+    @property
+    def lengths(self) -> Lengths:
+        made_of = {}
+        for unit in (one for one in self.clock if isinstance(one, ClockUnit)):
+            count, _, word = unit.length.partition(" ")
+            shorter = self.units[: self.units.index(unit.name)]
+            if (own := unit_named(shorter, word)) not in shorter:
+                raise UserError(f"A {unit.name} must be made of a unit that is listed before it, not {word}.")
+            made_of[unit.name] = int(count), own
+        return Lengths(made_of)
 
     @property
     def npc_content(self) -> dict[str, list[dict[str, Any]]]:

@@ -7,14 +7,15 @@ from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from gmscreen.actions.book import maps
+from gmscreen.actions import clock
+from gmscreen.actions.book import maps, pages
 from gmscreen.model.book.index import Book
 from gmscreen.storage import pictures
 from gmscreen.ui.base.dialog import Confirmation
 from gmscreen.ui.base.requests import ShowPage
 from gmscreen.ui.widgets.map_canvas import Copies
 from gmscreen.visibility.gate import view_for
-from tests.helpers import log_text, picture
+from tests.helpers import add, dump, log_text, picture
 from tests.ui.driving import (
     activate,
     choose,
@@ -33,8 +34,8 @@ from tests.ui.driving import (
 def dropped_map(window, tmp_path):
     (path := tmp_path / "secret lair.png").write_bytes(picture((400, 300)))
     drop(window, path)
-    book = panel(window, "book")
-    wait_until(lambda: book.page and book.page.map)
+    book = panel(window, "map")
+    wait_until(lambda: book.page and book.page.title.startswith("Map"))
     return book
 
 
@@ -81,6 +82,8 @@ def test_a_polygon_and_a_pin_by_keyboard_alone(launch, new_file, tmp_path):
     book.map.board.setFocus()
     write("v")
     press("Space")
+    assert book.isVisible() and panel(window, "book").isVisible()
+    book = panel(window, "book")
     assert book.page.title == "The launderette" and "Map" in book.reader.toPlainText()
 
 
@@ -123,3 +126,88 @@ def test_another_picture_is_fogged_unless_it_is_the_same_place(
     press(key)
     wait_until(lambda: book.page.map.picture != page.map.picture)
     assert view_for(campaign, "players").map(page.id).is_blank == is_fogged
+
+
+@pytest.fixture
+def dungeon(launch, new_file, tmp_path):
+    window = launch(new_file("ten-foot-pole"))
+    campaign = window.campaign
+    add(campaign, "Wren", pc="yes", hp=6)
+    for title in ("1. Gate", "2. Well", "3. Crypt"):
+        pages.write(campaign, pages.add(campaign, title, "scene").target, f"> [!read]\n> The {title[3:]}.")
+    return window, dropped_map(window, tmp_path)
+
+
+def test_rooms_are_pinned_in_turn_and_entered_in_one_step(dungeon):
+    window, dock = dungeon
+    board, campaign = dock.map.board, window.campaign
+    write("o")
+    click_at(board, 50, 50)
+    assert "2. Well" in dock.map.hint.text()
+    write("k")
+    click_at(board, 300, 200)
+    write("r")
+    click_at(board, 250, 150), click_at(board, 350, 250)
+    assert [area.name for area in dock.page.map.areas] == ["3. Crypt"]
+    write("v")
+    before = dump(campaign)
+    QTest.mouseDClick(board, Qt.MouseButton.LeftButton, pos=board.transform.map(QPointF(300, 200)).toPoint())
+    book, seen = panel(window, "book"), view_for(campaign, "players").map(dock.page.id)
+    assert book.page.title == "3. Crypt" and book.isVisible() and board.isVisible()
+    assert seen.party and not seen.is_blank and campaign.settings.scene == book.page.id
+    campaign.undo()
+    assert dump(campaign) == before
+
+
+def test_a_drag_of_the_brush_shows_and_the_eraser_takes_back(dungeon):
+    window, dock = dungeon
+    board = dock.map.board
+
+    def drag(*points):
+        at = [board.transform.map(QPointF(*point)).toPoint() for point in points]
+        QTest.mousePress(board, Qt.MouseButton.LeftButton, pos=at[0])
+        for one in at[1:]:
+            QTest.mouseMove(board, one)
+        QTest.mouseRelease(board, Qt.MouseButton.LeftButton, pos=at[-1])
+
+    def is_seen(x, y):
+        return bool(view_for(window.campaign, "players").map(dock.page.id).pixels(400)().getpixel((x, y))[3])
+
+    write("b")
+    drag((50, 100), (200, 100))
+    assert is_seen(120, 100) and not is_seen(120, 130)
+    write("e")
+    drag((120, 60), (120, 140))
+    assert is_seen(60, 100) and not is_seen(120, 100)
+
+
+def test_a_fight_takes_the_maps_place_and_gives_it_back(dungeon):
+    window, dock = dungeon
+    window.arrange("Scene")
+    press("Ctrl+G")
+    enter("an orc")
+    press("Ctrl+Shift+A", "Ctrl+Shift+P", "F5")
+    assert window.docks["combat"].on_view and not window.docks["map"].on_view
+    maps.brush(window.campaign, dock.page.target, [(50, 50)], 30)
+    maps.show(window.campaign, dock.page.target)
+    press("F11")
+    table = window.player_windows.table
+    wait_until(lambda: table.map.isVisible() and table.people.isVisible())
+    activate(window)
+    press("Shift+F5")
+    assert window.docks["map"].on_view
+
+
+def test_a_torch_burns_down_under_the_map_and_the_clock_rolls(dungeon):
+    window, dock = dungeon
+    campaign = window.campaign
+    [monsters] = (one for one in campaign.tables if one.table.name == "Wandering monsters")
+    clock.tie_table(campaign, monsters.id, "every second turn")
+    press("F6")
+    enter("party torch 6 turns")
+    press("Ctrl+.")
+    assert window.docks["map"].on_view and "torch 5 turns" in dock.party.text()
+    press("Ctrl+.")
+    assert panel(window, "book").reader.result.bring.isVisible() and "Wandering" not in log_text(
+        campaign, "players"
+    )

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum
+from math import dist
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 
 from gmscreen.model.book import polygons
-from gmscreen.model.book_records import Area, Point
+from gmscreen.model.book_records import MAX_RADIUS, Area, Point
 from gmscreen.ui import theme
-from gmscreen.ui.widgets.map_canvas import MapCanvas, polygon
+from gmscreen.ui.widgets.map_canvas import MapCanvas
+from gmscreen.ui.widgets.veil import paint_stroke, polygon
 
 _NEAR = 12  # pixels on screen
 
@@ -17,7 +19,14 @@ _NEAR = 12  # pixels on screen
 class Tool(Enum):
     """What a click does. Each has its title, its key and its hint."""
 
-    USE = "Reveal", "v", "A click reveals an area to those present, or follows a pin."
+    USE = "Reveal", "v", "A click reveals an area or opens a pin. A double click enters that room."
+    BRUSH = (
+        "Brush",
+        "b",
+        "Drag over what the party sees. [ and ] change its size. A double click enters a room.",
+    )
+    ERASER = "Eraser", "e", "Drag to put the fog back. [ and ] change its size."
+    ROOMS = "Pin the rooms", "o", "Every numbered room is pinned."
     RECTANGLE = "Rectangle", "r", "Drag, or click two corners."
     POLYGON = "Polygon", "p", "Click each corner. Enter, or the first corner again, closes it."
     PIN = "Pin", "n", "Click where the pin goes."
@@ -33,11 +42,16 @@ class MapBoard(MapCanvas):
         used: Callable[[Point], object],
         drawn: Callable[[Sequence[Point]], object],
         picked: Callable[[Tool], object],
+        brushed: Callable[[Sequence[Point]], object],
+        entered: Callable[[], object],
     ) -> None:
         super().__init__("The map. Arrows pan, + and - zoom, and Space clicks at the cross")
         self.setMouseTracking(True)
         self._used, self._drawn, self._picked = used, drawn, picked
+        self._brushed, self._entered = brushed, entered
         self.tool = Tool.USE
+        self.stroke: list[Point] = []
+        self._brush_share = 1 / 30  # of the map's longer side
         self.areas: Sequence[Area] = ()
         self.corners: list[Point] = []
         self._pointer: QPointF | None = None  # None while the keyboard's cross stands in for it
@@ -46,6 +60,20 @@ class MapBoard(MapCanvas):
     @property
     def position(self) -> QPointF:
         return QRectF(self.rect()).center() if self._pointer is None else self._pointer
+
+    @property
+    def radius(self) -> int:
+        return min(
+            max(3, round(self._brush_share * max(self.whole.width(), self.whole.height()))), MAX_RADIUS
+        )
+
+    @property
+    def _is_brushing(self) -> bool:
+        return self.tool in (Tool.BRUSH, Tool.ERASER)
+
+    def resize_brush(self, step: int) -> None:
+        self._brush_share = min(max(self._brush_share * 1.3**step, 1 / 500), 1 / 4)
+        self.update()
 
     def is_near(self, point: Point, position: QPointF) -> bool:
         return (self.transform.map(QPointF(*point)) - position).manhattanLength() < theme.scaled(_NEAR) * 1.4
@@ -57,7 +85,9 @@ class MapBoard(MapCanvas):
 
     def clicked_at(self, position: QPointF) -> None:
         at = self.point_at(position)
-        if self.tool is Tool.RECTANGLE and self.corners:
+        if self._is_brushing:
+            self._brushed([at])
+        elif self.tool is Tool.RECTANGLE and self.corners:
             self._finish(polygons.rectangle(self.corners[0], at))
         elif (
             self.tool is Tool.POLYGON
@@ -73,17 +103,38 @@ class MapBoard(MapCanvas):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pointer, self._has_cross = event.position(), False
-        if self.tool is Tool.RECTANGLE and event.button() == Qt.MouseButton.LeftButton:
+        if self._is_brushing and event.button() == Qt.MouseButton.LeftButton:
+            self.stroke = [self.point_at(event.position())]
+            self.update()
+        elif self.tool is Tool.RECTANGLE and event.button() == Qt.MouseButton.LeftButton:
             self.clicked_at(event.position())
         else:
             super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer, self._has_cross = event.position(), False
+        if self.stroke and dist(at := self.point_at(event.position()), self.stroke[-1]) > self.radius / 4:
+            self.stroke.append(at)
         super().mouseMoveEvent(event)
         self.update()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
+        if self.tool in (Tool.USE, Tool.BRUSH) and event.button() == Qt.MouseButton.LeftButton:
+            self._entered()
+        else:
+            self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._is_brushing and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.resize_brush(1 if event.angleDelta().y() + event.angleDelta().x() > 0 else -1)
+        else:
+            super().wheelEvent(event)
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if stroke := self.stroke:
+            self.stroke = []
+            self._brushed(stroke)
         if (
             self.tool is Tool.RECTANGLE
             and self.corners
@@ -96,10 +147,15 @@ class MapBoard(MapCanvas):
         key = Qt.Key(event.key())
         if tool := next((tool for tool in Tool if tool.value[1] == event.text()), None):
             self._picked(tool)
+        elif event.text() in ("[", "]"):
+            self.resize_brush(1 if event.text() == "]" else -1)
         elif key == Qt.Key.Key_Escape:
+            self.stroke = []
             self._picked(Tool.USE)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.corners[2:]:
             self._finish(self.corners)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._entered()
         elif key == Qt.Key.Key_Space and self._has_cross:
             self.clicked_at(self.position)
         else:
@@ -123,6 +179,15 @@ class MapBoard(MapCanvas):
                 else (*self.corners, at)
             )
             painter.drawPolygon(transform.map(polygon(points)))
+        if self.stroke:
+            painter.save()
+            painter.setTransform(transform, True)
+            colour = QColor(10, 10, 25, 150) if self.tool is Tool.ERASER else QColor(240, 160, 48, 90)
+            paint_stroke(painter, self.stroke, self.radius, colour)
+            painter.restore()
+        if self._is_brushing and (self.underMouse() or self._has_cross):
+            painter.setPen(QPen(accent, 2))
+            painter.drawEllipse(self.position, self.radius * transform.m11(), self.radius * transform.m11())
         super().paint_over(painter)
         if pointed:
             self.paint_label(painter, self.position + QPointF(4, 20), pointed.name, self.taken)

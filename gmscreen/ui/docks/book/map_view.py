@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QMenu, QWidget
 
+from gmrules.errors import quoted
 from gmrules.matching import fold
-from gmscreen.actions.book import maps
+from gmscreen.actions.book import maps, rooms, running
 from gmscreen.documents.jobs import Job
 from gmscreen.model.audiences import names_in
 from gmscreen.model.book import polygons
@@ -21,10 +22,19 @@ from gmscreen.ui.base.dialog import Confirmation, Dialog
 from gmscreen.ui.base.following import follow
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.base.picture_chooser import store_picture
-from gmscreen.ui.base.requests import ShowPage
+from gmscreen.ui.base.requests import ShowMap, ShowPage
 from gmscreen.ui.docks.book.map_board import MapBoard, Tool
 from gmscreen.ui.forms.list_editor import NameBox
-from gmscreen.ui.widgets.buttons import Act, add_item, button, check, context_menu, more_button, no_mnemonic
+from gmscreen.ui.widgets.buttons import (
+    Act,
+    add_item,
+    button,
+    check,
+    context_menu,
+    more_button,
+    no_mnemonic,
+    on_keys,
+)
 from gmscreen.ui.widgets.inputs import Choice
 from gmscreen.ui.widgets.labels import Caption
 from gmscreen.ui.widgets.layout import column, row
@@ -73,7 +83,9 @@ class MapPage(QWidget):
         super().__init__()
         self._panel, self._desk, self._campaign = panel, panel.desk, panel.campaign
         self._book, self._target = Book(self._campaign), Target("page", 0)
-        self.board = MapBoard(self._clicked, self._drawn, self._pick)
+        self.board = MapBoard(self._clicked, self._drawn, self._pick, self._brushed, self._enter_at_pointer)
+        self._skipped: set[Target] = set()
+        on_keys(self.board, "K", self._skip_room)
         self.board.view_moved.connect(self._lead)
         context_menu(self.board, self._fill_point_menu)
         tools = [(tool, f"{tool.value[0]} ({tool.value[1].upper()})") for tool in Tool]
@@ -98,6 +110,7 @@ class MapPage(QWidget):
             self._pick(Tool.USE)
         players = [(player.id, f"As {player.name} sees it") for player in self._campaign.active_players()]
         self.viewer.offer([("gm", "As the GM"), ("present", "As those present"), *players])
+        self._show_hint()
         self.showing.setText("Put away" if self._campaign.settings.showing_map == page.id else "Show")
         self._show()
 
@@ -107,7 +120,9 @@ class MapPage(QWidget):
         patches = fog.patches_seen(reader_for(campaign, "present"), page) if is_gm else ()
         self.board.is_a_players, self.board.areas = not is_gm, areas if is_gm else ()
         self.board.show_map(view_for(campaign, self.viewer.chosen).map(page.id))
-        self.board.dim_all_but(patches if is_gm and (areas or patches) else None)
+        self.board.dim_all_but(
+            patches if is_gm and (areas or patches or self.board.tool is Tool.BRUSH) else None
+        )
 
     def go_to_pin(self, name: str) -> None:
         for own, at in self.board.pins:
@@ -120,9 +135,57 @@ class MapPage(QWidget):
     def _pick(self, tool: Tool) -> None:
         self.board.tool, self.board.corners = tool, []
         self.tool.choose(tool)
-        self.hint.setText(tool.value[2])
+        self._show_hint()
+        if tool is Tool.BRUSH:
+            self._show()
         self.board.update()
         if self.isVisible():
+            self.board.setFocus()
+
+    def _next_room(self) -> Page | None:
+        is_pinning = self.board.tool is Tool.ROOMS
+        return rooms.next_to_pin(self._campaign, self._target, self._skipped) if is_pinning else None
+
+    def _show_hint(self) -> None:
+        room = self._next_room()
+        self.hint.setText(
+            f"Click where {quoted(room.title)} is. K skips it." if room else self.board.tool.value[2]
+        )
+
+    def _skip_room(self) -> None:
+        if room := self._next_room():
+            self._skipped.add(room.target)
+            self._show_hint()
+
+    def _brushed(self, points: Sequence[Point]) -> None:
+        board = self.board
+        if board.tool is Tool.BRUSH and len(points) == 1 and (pin := self._pin_at(board.position)):
+            self._follow(pin)  # it may be the first half of a double click
+        else:
+            self._panel.run(
+                partial(
+                    maps.brush,
+                    self._campaign,
+                    self._target,
+                    points,
+                    board.radius,
+                    erases=board.tool is Tool.ERASER,
+                )
+            )
+
+    def _enter_at_pointer(self) -> None:
+        if not self.board.is_a_players and (pin := self._pin_at(self.board.position)):
+            self._enter(pin)
+
+    def _enter(self, pin: Pin) -> None:
+        """Start a pin's scene, with its area and the party's marker, and open it at its first passage."""
+        page = self._book.find_page(self._book.meant(pin.link))
+        if not page or page.map:
+            self._follow(pin)
+        elif page.id == self._campaign.settings.scene or self._panel.run(
+            partial(running.start_scene, self._campaign, page.target, pin)
+        ):
+            self._desk.request_panel(ShowPage(page.target, beside_map=True, is_entered=True))
             self.board.setFocus()
 
     def _do(self, action: Callable[..., object], *arguments: object) -> Act:
@@ -134,7 +197,11 @@ class MapPage(QWidget):
         return next((pin for pin in pins if self.board.is_near(pin.at, position)), None)
 
     def _follow(self, pin: Pin) -> None:
-        if target := self._book.meant(pin.link):
+        target = self._book.meant(pin.link)
+        if target and target.kind == "page" and not self._book.page(target).map:
+            self._desk.request_panel(ShowPage(target, beside_map=True))
+            self.board.setFocus()
+        elif target:
             follow(self._desk, target)
         else:
             self._desk.request_panel(ShowPage(pin.link.name))
@@ -143,6 +210,9 @@ class MapPage(QWidget):
         tool, pin = self.board.tool, self._pin_at(self.board.position)
         if tool is Tool.PIN:
             self._ask_for_pin(at)
+        elif tool is Tool.ROOMS:
+            if room := self._next_room():
+                self._do(maps.pin, room.title, at, True)()
         elif tool is Tool.PARTY:
             self._do(maps.place_party, at)()
         elif tool is Tool.PING:
@@ -211,7 +281,7 @@ class MapPage(QWidget):
             words = (
                 "It is in the player window (F11)."
                 if is_seen
-                else "It will show once you reveal an area, or the whole map."
+                else "It will show once you brush or reveal some of it."
             )
             self._panel.notice.say(words, fault=False)
 
@@ -240,6 +310,7 @@ class MapPage(QWidget):
         add_item(menu, "The party is here", self._do(maps.place_party, at))
         add_item(menu, "Pin something here…", partial(self._ask_for_pin, at))
         if pin := self._pin_at(self.board.position):
+            add_item(menu, f"Enter {pin.link.name}", partial(self._enter, pin), keys="Enter")
             add_item(menu, f"Remove the pin for {pin.link.name}", self._do(maps.remove, pin))
         if area := polygons.area_at(self.board.areas, at):
             menu.addSeparator()
@@ -259,10 +330,22 @@ class MapPage(QWidget):
             menu.addMenu("Areas"),
             menu.addMenu("Pins"),
         )
+        entering = menu.addMenu("Enter a room")
         for area in plan.areas[:_MOST_LISTED]:
             self._fill_area_menu(areas.addMenu(no_mnemonic(area.name)), area)
         for pin in plan.pins[:_MOST_LISTED]:
             add_item(pins, self._book.written_as(pin.link), partial(self._follow, pin))
+            add_item(entering, self._book.written_as(pin.link), partial(self._enter, pin))
+        entering.setEnabled(bool(plan.pins))
+        others = menu.addMenu("Another map")
+        for page in self._book.maps()[:_MOST_LISTED]:
+            add_item(others, page.title, partial(self._desk.request_panel, ShowMap(page.target)))
+        own_page = ShowPage(self._target, beside_map=True)
+        add_item(menu, "Its page, to rename it or add notes", partial(self._desk.request_panel, own_page))
+        add_item(menu, "A larger brush", partial(self.board.resize_brush, 1), keys="]")
+        add_item(menu, "A smaller brush", partial(self.board.resize_brush, -1), keys="[")
+        if self._next_room():
+            add_item(menu, "Skip this room", self._skip_room, keys="K")
         areas.setEnabled(bool(plan.areas))
         pins.setEnabled(bool(plan.pins))
         whole = partial(self._reveal, maps.area_named(self._campaign, self._target, maps.WHOLE))

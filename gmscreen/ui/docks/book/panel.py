@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QDockWidget, QInputDialog, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QInputDialog, QMenu, QStackedWidget, QWidget
 
 from gmrules import UserError
 from gmrules.errors import quoted
 from gmrules.markdown.plain import spoken
-from gmscreen.actions.book import dates, maps, pages
+from gmscreen.actions.book import dates, pages
 from gmscreen.documents.blocks import Para
 from gmscreen.documents.jobs import Job
 from gmscreen.model.book import calendars
@@ -20,14 +18,20 @@ from gmscreen.model.book.index import Book
 from gmscreen.model.book.passages import CLUE, READ
 from gmscreen.model.book_records import PAGE_KINDS, Page, PageKind, Target
 from gmscreen.model.changes import Changed, Changes
-from gmscreen.storage import pictures
 from gmscreen.ui.base import file_chooser
 from gmscreen.ui.base.command import command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.picture_chooser import store_picture
 from gmscreen.ui.base.read_ahead import ReadAhead
-from gmscreen.ui.base.requests import AskForNpc, ImportTables, MakeMap, PanelRequest, ShowPage
+from gmscreen.ui.base.requests import (
+    AskForNpc,
+    ImportTables,
+    MakeMap,
+    PanelRequest,
+    ShowMap,
+    ShowPage,
+    ShowRolled,
+)
 from gmscreen.ui.docks.book.contents import Contents, Folder, Location, Overview
 from gmscreen.ui.docks.book.shown_as import ShownAs
 from gmscreen.ui.theme import scaled
@@ -37,12 +41,8 @@ from gmscreen.ui.widgets.hidden_marks import selection_for_players
 from gmscreen.ui.widgets.inputs import SearchBox
 from gmscreen.ui.widgets.labels import Caption, Label
 from gmscreen.ui.widgets.layout import boxed, column, row, settle_layouts
-from gmscreen.ui.widgets.tab_order import tab_as_laid_out
 from gmscreen.visibility.gate import view_for
 from gmscreen.visibility.journal import worth_recalling
-
-if TYPE_CHECKING:
-    from gmscreen.ui.docks.book.map_view import MapPage
 
 _ROOM_FOR_BOTH = 560
 _HISTORY = 100
@@ -70,7 +70,6 @@ class BookPanel(Panel):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.reader)
         self._stack.addWidget(self.editor)
-        self._map: MapPage | None = None
         self.shown_as = ShownAs(self)
         self._page_side = boxed(column(self.shown_as, (self._stack, 1)))
         self.title = Caption(look="heading", elide=True)
@@ -157,44 +156,15 @@ class BookPanel(Panel):
         else:
             self.reader.show_location(location)
         self._stack.setCurrentWidget(self.editor if editing else self.reader)
-        self._show_map(page if page and page.map and not editing else None)
         self.edit.setText("Done" if editing else "Edit")
         self.edit.setEnabled(page is not None)
         self.back.setEnabled(self._place > 0)
         self.forward.setEnabled(self._place + 1 < len(self._history))
 
-    @property
-    def map(self) -> "MapPage":
-        from gmscreen.ui.docks.book.map_view import MapPage
-
-        if self._map is None:
-            self._map = MapPage(self)
-            cast(QBoxLayout, self._page_side.layout()).insertWidget(1, self._map, 4)
-            self._bind_page_keys(self._map.board)
-            tab_as_laid_out(self)
-        return self._map
-
-    def _show_map(self, page: Page | None) -> None:
-        """Show a page's map above its text, or in place of it if there is none."""
-        if page:
-            self.map.show_page(page)
-        if self._map:
-            self._map.setVisible(page is not None)
-        self._stack.setVisible(not page or bool(page.text.strip()))
-
-    def _make_map(self, picture: Path | bytes) -> None:
-        def make(key: str) -> None:
-            with self.desk.announcing_later():
-                made = maps.from_picture(self.campaign, key, self.page.target if self.page else None)
-                self.reveal(ShowPage(made.target))
-            self.notice.say("Press R and drag to mark its rooms. F2 gives it a title.", fault=False)
-
-        store_picture(self, picture, make, pictures.MAP_SIDE)
-
     @command("new-map", "Book", 0, "New map…")
     def new_map(self) -> None:
         if path := file_chooser.file_to_open(self, "The map's picture", file_chooser.PICTURES):
-            self._make_map(path)
+            self.desk.request_panel(MakeMap(path))
 
     def showEvent(self, event: QShowEvent) -> None:
         """Follow the dock's visibility, since only the dock can tell when it is behind another's tab."""
@@ -230,6 +200,8 @@ class BookPanel(Panel):
         (self.contents if self._browsing else self.reader).setFocus()
 
     def _leave_contents(self) -> None:
+        if isinstance(page := self.contents.chosen, Page) and page.map:
+            self.desk.request_panel(ShowMap(page.target))
         if self._browsing and not isinstance(self.contents.chosen, Folder | None):
             self._toggle_contents()
 
@@ -239,14 +211,16 @@ class BookPanel(Panel):
             case ShowPage(page=str(title)):
                 self.reader.offer_to_make(title)
             case ShowPage(page=Target() as target, words=words):
-                self._go(target)
-                if self.page and self.page.map:
-                    self.map.go_to_pin(words)
-                    self.map.board.setFocus()
+                if self._book.page(target).map and not request.beside_map:
+                    self.desk.request_panel(ShowMap(target, words))
                     return
+                self._go(target)
                 self.search.setText(words)
-            case MakeMap():
-                self._make_map(request.picture)
+                if request.is_entered:
+                    settle_layouts()
+                    self.reader.show_next_passage()
+            case ShowRolled():
+                self.reader.result.show_result(request.table, request.text)
         (self.editor.text if self._editing else self.reader).setFocus()
 
     def _show_page_side(self) -> None:

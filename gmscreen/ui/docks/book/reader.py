@@ -238,6 +238,10 @@ class PageReader(BlockView):
         for quotation in (one for one in self._book.quotations(page) if one.line == line):
             self.uses.read_out(quotation.text)
 
+    def show_next_passage(self) -> None:
+        if waiting := self._desk.memory.still_to_give(self._book.page(self._target), READ):
+            self.show_box_of(Click.GIVE.link(waiting[0].line))
+
     def give_next(self, kind: str, was_on_view: bool) -> None:
         """Give the page's next passage or clue. A passage that was out of view is only shown, at first."""
         if not isinstance(self._location, Target):

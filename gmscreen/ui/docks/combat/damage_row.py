@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from gmrules.character import Condition, Fighter
 from gmrules.ids import TRIAL_ID, CharacterId
+from gmrules.time_units import uncounted_in
 from gmscreen.actions import by_word
 from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.docks.combat.turn_order_table import TurnOrderTable
@@ -29,7 +30,9 @@ class DamageRow(QWidget):
         self.who.setFixedWidth(scaled(112))
         table.itemSelectionChanged.connect(self.refresh)
         self.what = LineBox(
-            "Damage or condition", "3, 1d6, foes 2d6, or dazed -1", enter=partial(self._apply, 1)
+            "Damage or condition",
+            "3, foes 2d6, dazed -1, or party torch 6 turns",
+            enter=partial(self._apply, 1),
         )
         self.what.setToolTip(
             "Enter deals a number or dice as damage, and Shift+Enter heals it. Words alone are a condition: "
@@ -90,6 +93,7 @@ class DamageRow(QWidget):
             self.what.setModified(False)  # so that Ctrl+Z undoes the damage, and not the typing
         elif self._panel.run(lambda: by_word.give_condition(self._campaign, ids, text, self.until.chosen)):
             self.what.clear()
+            self._panel.notice.say(uncounted_in(self._campaign.game.definition.clock, text), fault=False)
             if Condition.read(text, "").modifier and not self._campaign.game.conflict.reads_modifiers():
                 self._panel.notice.say(
                     "Its number changes no roll: no move in the rulebook reads a.modifier."

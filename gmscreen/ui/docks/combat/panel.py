@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from gmrules import UserError
 from gmrules.ids import CharacterId
-from gmscreen.actions import characters, encounters, health, morale, rounds
+from gmrules.text import joined
+from gmscreen.actions import characters, clock, encounters, health, morale, rounds
 from gmscreen.documents.jobs import Job
 from gmscreen.model import turn_order, whereabouts
 from gmscreen.model.changes import Changed, Changes
@@ -16,7 +17,7 @@ from gmscreen.ui.base.background_jobs import LineUp
 from gmscreen.ui.base.command import Command, command
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.panel import Panel
-from gmscreen.ui.base.requests import DockKey, PanelRequest
+from gmscreen.ui.base.requests import DockKey, PanelRequest, ShowRolled
 from gmscreen.ui.base.worker import Worker
 from gmscreen.ui.docks.combat.damage_row import DamageRow
 from gmscreen.ui.docks.combat.prompts import Prompts
@@ -36,14 +37,29 @@ def _is_hidden(desk: Desk) -> bool:
     return not desk.campaign.encounter.shown
 
 
+def pass_time(desk: Desk, unit: str = "") -> None:
+    """Pass one unit of time, and say what ran out and what the clock rolled."""
+    campaign = desk.campaign
+    with desk.announcing_later():
+        passed = clock.pass_time(campaign, 1, unit or clock.usual_unit(campaign))
+    if passed.rolled:
+        names, texts = zip(*passed.rolled, strict=True)
+        desk.request_panel(ShowRolled(", ".join(dict.fromkeys(names)), "; ".join(texts)))
+    ended = ", ".join(dict.fromkeys(condition.text for _, condition in passed.ended))
+    desk.status_message.emit(
+        joined(" · ", turn_order.clock_words(campaign), f"Time is up: {ended}" * bool(ended))
+    )
+
+
 def clock_commands(desk: Desk) -> Iterator[Command]:
-    """Yield a command to end each of the game's units of time."""
+    """Yield a command to end each of the game's units of time, and one for the usual unit."""
 
     def has_unit(unit: str, desk: Desk) -> bool:
         return unit in desk.campaign.game.definition.clock  # a rulebook's may change
 
+    yield Command("pass-time", "Play", 7, "Let time pass", partial(pass_time, desk), "Ctrl+.")
     for unit in desk.campaign.game.definition.clock:
-        advance = partial(encounters.advance_clock, desk.campaign, unit)
+        advance = partial(pass_time, desk, unit)
         yield Command(f"end-{unit}", "Fight", 20, f"End the {unit}", advance, enabled=partial(has_unit, unit))
 
 
@@ -300,6 +316,6 @@ class Combat(Panel):
         if campaign.game.definition.initiative:
             self.desk.add_command(menu, "initiative")
         for unit in campaign.game.definition.clock:
-            self._item(menu, f"End the {unit}", partial(encounters.advance_clock, campaign, unit))
+            self._item(menu, f"End the {unit}", partial(pass_time, self.desk, unit))
         if campaign.game.definition.has_rests:
             self.desk.add_command(menu, "rest")

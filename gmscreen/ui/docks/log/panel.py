@@ -135,7 +135,7 @@ class SessionLog(Panel):
         entries = (
             log.search(self.campaign, query, self._count)
             if query
-            else self.campaign.log.latest(self._count, but=entry_kinds.STARTING_GEAR)
+            else self.campaign.log.latest(self._count, but=entry_kinds.UNREAD)
         )
         rows = []
         for entry in entries:

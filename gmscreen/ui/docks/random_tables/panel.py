@@ -12,7 +12,7 @@ from gmrules.dice.sources import dice_from
 from gmrules.errors import quoted
 from gmrules.random_tables import RandomTable, Row, coverage, reference_warnings
 from gmrules.text import first_few
-from gmscreen.actions import random_tables
+from gmscreen.actions import clock, random_tables
 from gmscreen.model.changes import Changed
 from gmscreen.model.ids import TableId
 from gmscreen.model.records import GM_ONLY
@@ -56,6 +56,9 @@ class Tables(Panel):
         )
         desk.drafts.keep_cell(self.rows, lambda: self.list.value)
         self.warnings = Notice()
+        when = f"The clock rolls it: every second {clock.usual_unit(self.campaign)}, on 1 in 6"
+        self.tie = LineBox("When the clock rolls it", when)
+        self.tie.editingFinished.connect(self._tie_typed)
         self.result = TableResult(desk, "large")
         self.real_dice = LineBox("Faces of real dice", "Real dice?", enter=self._roll)
         self.audience = AudienceButton(self.campaign, audience=GM_ONLY)
@@ -75,6 +78,7 @@ class Tables(Panel):
                 row((self.name, 1), self.die, menu_button("Rows", self._fill_row_menu)),
                 (self.rows, 1),
                 self.warnings,
+                self.tie,
                 row((self.real_dice, 1), self.audience, self.roll),
                 self.result,
             )
@@ -100,12 +104,19 @@ class Tables(Panel):
             self.list.choose(request.table)
             self._roll()
 
+    def _tie_typed(self) -> None:
+        if self.tie.isModified() and (table_id := self.list.value):
+            self.tie.setModified(False)
+            self.run(partial(clock.tie_table, self.campaign, table_id, self.tie.text()))
+
     def _show(self) -> None:
         table = self.table
         self._right.setEnabled(table is not None)
         self.result.clear()
         self.name.show_text(table.name if table else "")
         self.die.setText(table.die if table else "")
+        stored = self.campaign.tables.get(self.list.value)
+        self.tie.setText(str(stored.tie) if stored and stored.tie else "")
         if table is None:
             self.rows.fill([])
             self.warnings.say()

@@ -24,7 +24,7 @@ from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.docks.turns.letter_editor import LetterEditor
 from gmscreen.ui.widgets.block_view import BlockView
 from gmscreen.ui.widgets.buttons import add_item, button, menu_button
-from gmscreen.ui.widgets.inputs import Choice, LineBox
+from gmscreen.ui.widgets.inputs import Choice, LineBox, TextBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import row
 from gmscreen.visibility import reports
@@ -47,6 +47,8 @@ class LettersDialog(Dialog):
             )
         )
         self.editor = LetterEditor(desk, self.notice)
+        self.orders = TextBox("The orders that it answers", "They sent no orders.")
+        self.orders.setReadOnly(True)
         self.preview = BlockView("The letter as they will get it")
         self.preview.document().setDocumentMargin(12)
         self.one = menu_button("This letter", self._fill_menu)
@@ -57,7 +59,7 @@ class LettersDialog(Dialog):
         self.mark_all = button("", self._mark_all, name="Mark every letter as sent")
         self.lay_out(
             row(self.player, self.which, 1, Label("Next deadline"), (self.deadline, 1)),
-            (row((self.editor, 1), (self.preview, 1)), 1),
+            (row((self.orders, 2), (self.editor, 3), (self.preview, 3)), 1),
             self.notice,
             row(
                 self.copy,
@@ -102,6 +104,8 @@ class LettersDialog(Dialog):
         earlier = [(number, title) for number, title in reversed(sent.items()) if number != turn.number]
         self.which.offer([(None, sent.get(turn.number, f"Turn {turn.number}, draft")), *earlier])
         self.deadline.show_text(turn.deadline)
+        answered = next((one for one in campaign.turns if one.number == self.which.value), turn)
+        self.orders.show_text(answered.orders.get(player, ""))
         if self.which.value is None and turn.number not in sent:
             report, passages = reports.draft_with_passages(campaign, player)
         else:
