@@ -21,7 +21,7 @@ _TIES_TO_PEOPLE = (
     "Owes {} a favour.",
     "Is owed money by {}.",
     "Grew up next door to {}.",
-    "Once shared a cell with {}.",
+    "Once shared a roof with {}.",
     "Once worked for {}, and left in a hurry.",
     "Is afraid of {}.",
     "Has a letter for {}.",
@@ -97,7 +97,8 @@ def known_names(campaign: Campaign) -> tuple[list[str], list[str]]:
         *campaign.characters.newest_npcs(_TIED_TO),
     )
     places = _recent.setdefault(campaign, _Recent()).places(campaign)
-    return [one.name for one in known if not one.number and can_be_linked(one.name)], places
+    named = (one for one in known if not one.number and campaign.characters[one.id].least_known != "hidden")
+    return [one.name for one in named if can_be_linked(one.name)], places
 
 
 def tie_for(campaign: Campaign, random: Random) -> str:

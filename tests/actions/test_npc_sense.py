@@ -198,6 +198,27 @@ def test_what_is_hidden_is_the_secret_and_a_family_has_names(pole):
     assert len(ask(pole, "rival salvage crew of four")) == 4
 
 
+@pytest.mark.parametrize(
+    ("words", "numbers"),
+    [
+        ("starving wolves", [3]),
+        ("cannibal family who seem nice", [4]),
+        ("a goblin patrol", [4]),
+        ("Jenkins", [1]),
+    ],
+)
+def test_several_without_a_number(pole, words, numbers):
+    assert [order.number for order in npcs.read(pole, words)] == numbers
+
+
+def test_clauses_that_are_easy_to_misread(pole):
+    assert one(pole, "a boy who isn't really a child").secret == "Is not really a child."
+    assert "shotgun" in gear(one(pole, "retired vicar called Alan Pryce, carries a shotgun"))
+    assert gear(one(pole, "huge old boar with a spear stuck in its side")).startswith("tusks")
+    assert ask(pole, "a mother with a baby, wants passage south")[0].sheet.want == "Passage south."
+    assert "taken for a name" in npcs.read(pole, "zorblax")[0].warnings[0]
+
+
 _BEINGS = [term for term in built_in() if term.part in ("job", "person", "creature") and term.marks]
 
 

@@ -95,6 +95,11 @@ def _odd_one(order: Order, found: re.Match[str]) -> str:
     return ""
 
 
+@_clause(rf"(?:{_START}| )(?:isn['’]t|is not|not) (?:really|actually) ({_REST})")
+def _pretence(order: Order, found: re.Match[str]) -> str:
+    return _add(order, "secret", f"is not really {found[1]}")
+
+
 @_clause(
     rf"(?:{_START}| ){_IS}(?:(?:secretly|in secret) (?P<what>{_REST})"
     rf"|(?:really|actually) (?P<truth>(?:an?|the) {_REST})"
@@ -142,7 +147,7 @@ def _manner(order: Order, found: re.Match[str]) -> str:
 
 @_clause(
     rf"\b(?:about |around )?({_AN_AGE})[- ]years?[- ]olds?\b|,? ?\baged? ({_AN_AGE})\b"
-    rf"|(?:, (?:about|around|maybe)| of about) ({_AN_AGE})(?=$|[,;])"
+    rf"|(?:,(?: about| around| maybe)?| of about) ({_AN_AGE})(?=$|[,;])"
 )
 def _age(order: Order, found: re.Match[str]) -> str:
     typed = (found[1] or found[2] or found[3]).lower()

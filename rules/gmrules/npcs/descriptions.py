@@ -13,7 +13,7 @@ from gmrules.npcs.outfitting import thing_named
 from gmrules.npcs.terms import key_of, longest_match, terms_in
 from gmrules.npcs.vocabulary import Meaning, Vocabulary, known_terms
 from gmrules.plurals import singular
-from gmrules.text import capitalised
+from gmrules.text import capitalised, joined
 
 WORD = re.compile(r"[^\s,;()]+|[,;()]")
 _ARTICLES = ("a", "an", "the", "some", "his", "her", "their", "its", "one")
@@ -37,7 +37,7 @@ _DEGREES = [
 _RELATIVE = ("who", "that", "which", "whose", "who's", "whom", "whos")
 _CARRYING = (
     r"armed with|equipped with|carrying|wielding|holding|brandishing|toting|"
-    r"(?:who|that) (?:carries|wields|carry|wield)"
+    r"(?:who|that) (?:carries|wields|carry|wield)|carries|wields"
 )
 _WEARING = r"wearing|dressed in|clad in|covered in|in"
 _TAIL = re.compile(
@@ -122,7 +122,7 @@ class Description:
         self._role: list[str] = []
         self._nouns: list[str] = []  # all that says what they are, for a group's name
         self._unknown: list[str] = []  # adjectives or parts of a role, according to what follows
-        self._person = ""
+        self._person = self._making = ""  # the latter is an adjective that makes them no living person
         self._has_job = self._has_kind = self._is_big = False
         self._faith: Term | None = None
         self._creature: Term | None = None
@@ -144,7 +144,8 @@ class Description:
         order, term, stat_for = self.order, meaning.term, self._game.generator.stat_for
         (order.manner if meaning.part == "temper" else order.look).append(words)
         order.is_unarmed |= bool(term and term.name == "Unarmed")
-        order.is_creature |= bool(term and archetypes.nature_of(term.marks))  # a dead astronaut
+        if term and archetypes.nature_of(term.marks):  # a dead astronaut
+            order.is_creature, self._making = True, order.look.pop()
         self._is_big |= bool(term and term.name == "Big")
         best = meaning.stat or (stat_for(term.best) if term and term.best else "")
         worst, might = stat_for(term.worst) if term and term.worst else "", term.might if term else 0
@@ -359,6 +360,13 @@ class Description:
         if words.lower().startswith("no "):
             self.order.look.append(f"{how} {words}")
             self.order.is_unarmed |= "weapon" in words or any(term.part == "weapon" for term in found)
+        elif (
+            is_gear
+            and how == "with"
+            and {"beast", "great"} & self.order.request.marks
+            and len(words.split()) > 2
+        ):
+            self.order.look.append(f"with {words}")  # a boar with a spear stuck in it doesn't wield it
         elif how == "carrying" or is_gear or is_thing or is_money or self._game.fields.takes(words):
             self._thing(words)
         elif _OF_THE_VOICE.search(words):
@@ -485,8 +493,8 @@ class Description:
             marks.add("man" if pronoun[1] else "woman")
         if re.search(r"(?i)\bteen", text):
             marks.discard("child")
-        if re.search(r"(?i)\bhaunt(?:s|ing)\b", text) and not marks & {*NATURES} - {"mindless"}:
-            marks, order.is_creature = marks - {"mindless"} | {"ghost"}, True
+        if re.search(r"(?i)\bhaunt(?:s|ing)\b", text) and not (order.creature or marks & {"machine"}):
+            marks, order.is_creature = marks - {*NATURES} | {"ghost"}, True
         order.request = order.request._replace(marks=frozenset(marks))
 
     @property
@@ -525,16 +533,17 @@ class Description:
         order.notes += [self._creature.note] if self._creature and self._creature.note else []
         self._mark_by_other_words(order.words)
         request, role = order.request, capitalised(" ".join(self._role))
+        role = capitalised(joined(" ", self._making, role.lower())) if self._making else role
         if role and key_of(role) != key_of(request.role):
             request = request._replace(own_role=role)
         if self._is_a_being() and self._has_job:
             request = request._replace(role="", own_role=role)
         if self._person and not (request.marks & {*WALKS, *NATURES} or request.role or request.picks):
             request = request._replace(marks=request.marks | {"commoner"})
-        if request.pc and self._has_kind:
+        if self._has_kind and (request.pc or (self._has_job and not request.marks & {"soldier", "rogue"})):
             request = request._replace(marks=request.marks - {"monster"})
         order.request = request
         order.is_creature &= not self._has_kind
         order.might = order.might or int(self._is_big and bool(order.creature))
         archetypes.settle(order, self._vocabulary, bool(text.strip()) and not self._has_kind)
-        return order.template or capitalised(" ".join(self._nouns))
+        return order.template or capitalised(joined(" ", self._making, *self._nouns))

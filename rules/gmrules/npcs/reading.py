@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gmrules import belongings, counts
 from gmrules.content import Mark, NameList, Place
 from gmrules.dice import Dice, roll
-from gmrules.errors import UserError
+from gmrules.errors import UserError, quoted
 from gmrules.generation import Request
 from gmrules.matching import fold
 from gmrules.npcs import lexicon, places
@@ -200,7 +200,8 @@ class _Reader:
             last = self._parts_in(rest)[-1:]
             is_company = last in (["job"], ["person"], ["kind"]) or (last == ["creature"] and bool(count))
             if is_company and not self._is_owned(head) and (count or re.match(f"(?i){_STARTS_ONE}", head)):
-                leader = self._clause(text[: joint.start()])
+                following, comma, about_the_leader = following.partition(", wants ")
+                leader = self._clause(text[: joint.start()] + comma + about_the_leader)
                 return [leader, *(self._follower(leader, one) for one in self._clauses(following))]
         return [self._clause(text)]
 
@@ -365,6 +366,26 @@ class _Reader:
         marks = (set() if is_settled else marks) | ({"old"} if title in ("old", "granny") else set())
         order.request = order.request._replace(name=name[:MAX_NAME], marks=order.request.marks | marks)
 
+    def _with_a_count(self, text: str) -> str:
+        """Put a number to "starving wolves" or "a goblin patrol", which are several without saying so."""
+        head = re.split(rf"{_NAME_ENDS}| of ", text, maxsplit=1)[0]
+        *before, last = _ARTICLE.sub("", head).split() or [""]
+        if _without_count(text)[0] or not last.islower():
+            return text
+        if re.fullmatch(f"{_CROWDS}|family", last) and before and not text[len(head) :].startswith(" of "):
+            return f"4 {' '.join(before)}{text[len(head) :]}"
+        is_several = singular(last) != last and self._parts_in(last)[0] in (
+            "job",
+            "person",
+            "creature",
+            "kind",
+        )
+        return (
+            f"3 {text}"
+            if is_several and not _ARTICLE.match(text) and not head.lower().startswith("the ")
+            else text
+        )
+
     def _take_stats(self, order: Order, text: str) -> str:
         stats, rest = read_stats(self._game, in_figures(self._game, text))
         if not stats:
@@ -402,12 +423,17 @@ class _Reader:
         if owned := _OWNED.match(text):
             order.notes.append(text.partition(",")[0])
             text = f"a {self._take_after(order, owned[1], text[owned.end() :])}"
-        order.is_a_family = bool(re.match(r"(?i)(?:an? )?(?:\w+ )?family of ", text))
+        order.is_a_family = bool(re.match(r"(?i)(?:an? )?(?:\w+ )?family(?:$|,| (?:of|who|with) )", text))
+        text = self._with_a_count(text)
         count, text = _without_count(re.sub(r"(?i)^(?:an? )?family of (?=\w+s\b)", "4 ", text))
         if count:
             _count(order, count, self._dice)
         elif not (name or _ARTICLE.match(text)):
-            name, text = self._leading_name(text)
+            is_in_lower_case, (name, text) = text.islower(), self._leading_name(text)
+            if name and is_in_lower_case and not text:
+                order.warnings = (
+                    f"{quoted(name)} was taken for a name. If it is a creature, put “a” before it.",
+                )
         is_group = order.number > 1 or bool(order.dice)
         text = _ARTICLE.sub("", self._take_stats(order, text.strip(" ,")) + " ")
         description = Description(self._vocabulary, order, is_group)
