@@ -20,7 +20,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from gmrules.games import GAMES
-from gmscreen.actions import characters, handouts, npcs
+from gmscreen.actions import characters, handouts, log, npcs
 from gmscreen.actions.book import maps
 from gmscreen.actions.new_campaign import create
 from gmscreen.documents.export import render
@@ -152,7 +152,7 @@ def windows() -> None:
     shoot(window, IMAGES / "prop.png")
     window.close()
     window = open_window("dawn-guard", "sunlight", (1600, 873))
-    panel(window, ShowPage(next(iter(Book(window.campaign).maps())).target))
+    window.arrange("Scene")
     shoot(window, IMAGES / "map.png")
     window.close()
     window = open_window("glorantha", "sunlight")
@@ -191,6 +191,10 @@ def pages() -> None:
             "typed": (guard, Job("handout", "players", handout=styled(guard, "typed"))),
             "clipping": (guard, Job("handout", "players", handout=styled(guard, "clipping"))),
         }
+        log.set_opening(guard, 1, "All change", "The last bus should have been empty.")
+        story = render(guard, Job("log", "players", 1, summarise=True, paper="a4"), ".pdf")[0]
+        page = pypdfium2.PdfDocument(story)[0].render(scale=1.3).to_pil()
+        page.convert("RGB").quantize(128).save(IMAGES / "session-log.png", optimize=True)
         for name, (campaign, job) in wanted.items():
             page = pypdfium2.PdfDocument(render(campaign, job._replace(paper="a4"), ".pdf")[0])[0]
             is_small = name in ("note", "clipping")  # these take only the page's top left quarter

@@ -1,5 +1,6 @@
 """Damage, healing, conditions, rest and advancement, by the GM's word."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from gmrules import UserError
@@ -13,7 +14,7 @@ from gmscreen.actions import log, rounds
 from gmscreen.model import entry_kinds, whereabouts
 from gmscreen.model.audiences import USUAL, Addressing, in_both
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EVERYONE, GM_ONLY
+from gmscreen.model.records import EVERYONE, GM_ONLY, Audience
 
 
 def _record(
@@ -28,6 +29,42 @@ def _record(
     rounds.have_acted(campaign)
 
 
+def _effect_on(
+    campaign: Campaign, who: CharacterId, amount: int, track: str, is_exact: bool
+) -> Effect | None:
+    """Return as much of a change as a track has room for. Healing the unhurt may end a condition."""
+    if not 0 < abs(amount) <= MAX_AMOUNT:
+        raise UserError(f"Give an amount from 1 to {MAX_AMOUNT:,}.")
+    character, sheets = campaign.characters[who], campaign.game.sheets
+    meter = next((one for one in sheets.meters(character) if track and one.track == track), None)
+    stored = track or sheets.harm_track(character.sheet)
+    held, ended = character.track(stored), sheets.ended_by(Effect(who, stored, amount))
+    if amount < 0 and not held and any(one.text == ended for one in character.conditions):
+        remove_condition(campaign, who, ended)
+        return None
+    if amount < 0:
+        if not held:
+            lacking = f"no {meter.title if meter else track}" if track else "nothing"
+            raise UserError(f"{character.name} has {lacking} to lose or heal.")
+        amount = -min(held, -amount if track or is_exact else sheets.healing(character, -amount))
+    elif meter and not (amount := min(amount, max(0, meter.most - held))):
+        raise UserError(f"{character.name} is already at {meter}.")
+    return Effect(who, stored, amount)
+
+
+def _record_effects(campaign: Campaign, effects: Sequence[Effect], dice: str, reason: str) -> None:
+    """Log some changes as one entry for each set of readers."""
+    alike: dict[tuple[Audience, bool], list[Effect]] = defaultdict(list)
+    for effect in effects:
+        character, sheets = campaign.characters[effect.who], campaign.game.sheets
+        in_view = {sheets.harm_track(character.sheet), *(meter.track for meter in sheets.meters(character))}
+        kind = entry_kinds.Adjusted(effect.who, (effect,))
+        audience = log.address(campaign, kind, USUAL) if effect.track in in_view else GM_ONLY
+        alike[audience, campaign.encounter.member(effect.who) is None].append(effect)
+    for (audience, _), own in alike.items():
+        _record(campaign, entry_kinds.Adjusted(own[0].who, tuple(own), dice, reason), audience)
+
+
 def adjust(
     campaign: Campaign,
     who: CharacterId,
@@ -38,29 +75,11 @@ def adjust(
     is_exact: bool = False,
 ) -> None:
     """Add to a track, or take from it. With no `track`, a positive amount hurts and a negative one heals."""
-    if not 0 < abs(amount) <= MAX_AMOUNT:
-        raise UserError(f"Give an amount from 1 to {MAX_AMOUNT:,}.")
-    character, sheets = campaign.characters[who], campaign.game.sheets
-    track = "" if track == DAMAGE else track
-    meter = next((one for one in sheets.meters(character) if one.track == track), None)
-    name = meter.title if meter else track
+    track, meters = "" if track == DAMAGE else track, campaign.game.sheets.meters(campaign.characters[who])
+    name = next((one.title for one in meters if one.track == track), track)
     with campaign.action(f"Change {name}" if track else "Damage" if amount > 0 else "Heal"):
-        character = campaign.characters[who]
-        stored = track or sheets.harm_track(character.sheet)
-        held, ended = character.track(stored), sheets.ended_by(Effect(who, stored, amount))
-        if amount < 0 and not held and any(one.text == ended for one in character.conditions):
-            remove_condition(campaign, who, ended)
-            return
-        if amount < 0:
-            if not held:
-                raise UserError(
-                    f"{character.name} has {f'no {name}' if track else 'nothing'} to lose or heal."
-                )
-            amount = -min(held, -amount if track or is_exact else sheets.healing(character, -amount))
-        elif meter and not (amount := min(amount, max(0, meter.most - held))):
-            raise UserError(f"{character.name} is already at {meter}.")
-        kind = entry_kinds.Adjusted(who, (Effect(who, stored, amount),), dice, reason)
-        _record(campaign, kind, USUAL if meter or not track else GM_ONLY)
+        if effect := _effect_on(campaign, who, amount, track, is_exact):
+            _record_effects(campaign, [effect], dice, reason)
 
 
 def _spread(campaign: Campaign, who: CharacterId, track: str, amount: int) -> list[tuple[str, int]]:
@@ -90,38 +109,45 @@ def adjust_all(
     if dice:
         dice.finish()
     with campaign.action("Damage" if sign > 0 else "Heal"):
-        refusals = []
+        refusals, effects = [], list[Effect | None]()
         for who in ids:
             try:
                 for own, amount in _spread(campaign, who, track, sign * rolled.total):
-                    adjust(
-                        campaign,
-                        who,
-                        amount,
-                        own,
-                        faces and f"{rolled.expression}: {faces}",
-                        capitalised(reason),
-                    )
+                    effects.append(_effect_on(campaign, who, amount, "" if own == DAMAGE else own, False))
             except UserError as error:  # one who is unhurt must not keep the rest from being healed
                 refusals.append(error)
-        if len(refusals) == len(ids):
+        if len(refusals) == len(ids) and not effects:
             raise refusals[0] if refusals else UserError("Nobody is selected.")
+        working = faces and f"{rolled.expression}: {faces}"
+        _record_effects(campaign, list(filter(None, effects)), working, capitalised(reason))
+
+
+def _give(campaign: Campaign, ids: Sequence[CharacterId], condition: Condition, instead_of: str = "") -> None:
+    if not condition.text.strip():
+        raise UserError("Name the condition first.")
+    modifier = f"{condition.modifier:+} to their rolls" if condition.modifier else ""
+    kind = entry_kinds.ConditionGiven(
+        tuple(ids), condition.text, tuple((who, condition) for who in ids), modifier
+    )
+    lifted = [held for who in ids for held in log.lift_condition(campaign, who, instead_of)]
+    _record(campaign, kind, GM_ONLY if condition.secret else USUAL, lifted)
 
 
 def condition_all(campaign: Campaign, ids: Sequence[CharacterId], condition: Condition) -> None:
+    """Give a condition in one entry for the party, and one for each NPC, who may be hidden."""
     with campaign.action(f"Add “{condition.text}”"):
-        for who in ids:
-            add_condition(campaign, who, condition)
+        party = [
+            who
+            for who in ids
+            if campaign.characters[who].sheet.pc and campaign.characters[who].least_known != "hidden"
+        ]
+        for own in filter(None, (party, *([who] for who in ids if who not in party))):
+            _give(campaign, own, condition)
 
 
 def add_condition(campaign: Campaign, who: CharacterId, condition: Condition, instead_of: str = "") -> None:
-    if not condition.text.strip():
-        raise UserError("Name the condition first.")
     with campaign.action(f"Add “{condition.text}”"):
-        modifier = f"{condition.modifier:+} to their rolls" if condition.modifier else ""
-        kind = entry_kinds.ConditionGiven(who, condition.text, ((who, condition),), modifier)
-        lifted = log.lift_condition(campaign, who, instead_of)
-        _record(campaign, kind, GM_ONLY if condition.secret else USUAL, lifted)
+        _give(campaign, [who], condition, instead_of)
 
 
 def remove_condition(campaign: Campaign, who: CharacterId, text: str) -> None:

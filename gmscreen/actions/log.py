@@ -20,7 +20,7 @@ from gmscreen.model.book import calendars
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.entry_kind import EntryKind
 from gmscreen.model.ids import EncounterId
-from gmscreen.model.records import Audience, Entry, Rolled
+from gmscreen.model.records import Audience, Emphasis, Entry, Rolled
 from gmscreen.visibility.disguises import Disguises
 from gmscreen.visibility.narration import narrate
 from gmscreen.visibility.readers import Reader
@@ -121,7 +121,7 @@ def record(
         after=after,
         in_scene=told is not None and told == campaign.settings.present,
         lifted=lifted,
-        round=campaign.encounter.round if lifted else None,
+        round=campaign.encounter.round if lifted or encounter else None,
         date="" if campaign.settings.day is None else calendars.in_words(campaign.settings),
         **stored,
     )
@@ -156,6 +156,18 @@ def start_session(campaign: Campaign, title: str = "") -> Entry:
     with campaign.action("Start a new session"):
         campaign.change_settings(session=campaign.settings.session + 1)
         return record(campaign, entry_kinds.SessionHeading(title.strip()))
+
+
+def set_opening(campaign: Campaign, session: int, title: str, words: str, run: str = "") -> None:
+    """Give a session the title and opening words of its printed log."""
+    with campaign.action("Write a session's opening", run):
+        campaign.change_settings(openings=campaign.settings.openings | {session: (title, words)})
+
+
+def emphasise(campaign: Campaign, entry_id: EntryId, emphasis: Emphasis) -> None:
+    """Mark an entry as a high point of the printed log, or leave it out of that. What happened stands."""
+    with campaign.action("Leave out a line" if emphasis == "left out" else "Mark a line"):
+        store(campaign, replace(campaign.log[entry_id], emphasis=emphasis))
 
 
 def roll_dice(

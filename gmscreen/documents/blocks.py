@@ -94,6 +94,7 @@ class Picture(Struct, frozen=True):
     data: bytes
     caption: str = ""
     fills: bool = False  # it is as large as the page allows
+    share: float = 0  # of the text's width, for a small illustration, which plain text leaves out
 
 
 class Portrait(Struct, frozen=True):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from gmrules import UserError
-from gmscreen.documents import character_form, log_book, maps, props, sheets
+from gmscreen.documents import character_form, maps, props, sheets
 from gmscreen.documents.blocks import Document
 from gmscreen.documents.catalogue import DOCUMENTS
 from gmscreen.documents.jobs import Job
@@ -80,6 +80,12 @@ def _encounter(campaign: Campaign, view: View, job: Job) -> Document:
     return sheets.encounter_document(view, campaign.encounter.name, members)
 
 
+def _log(campaign: Campaign, view: View, job: Job) -> Document:
+    from gmscreen.documents.chronicle.sessions import log_document
+
+    return log_document(view, job.session, job.summarise)
+
+
 def _prep(campaign: Campaign, view: View, job: Job) -> Document:
     from gmscreen.documents.book import printed
 
@@ -108,6 +114,6 @@ COMPOSERS: dict[str, Callable[[Campaign, View, Job], Document]] = {
     "encounter": _encounter,
     "screen": lambda campaign, *_: screen_document(campaign.game),
     "prep": _prep,
-    "log": lambda _, view, job: log_book.log_document(view, job.session, job.summarise),
+    "log": _log,
     "book": _book,
 }

@@ -12,6 +12,12 @@ from gmscreen.documents import blocks as b
 from gmscreen.storage.pictures import stored_format
 
 _SHORT_CELL = 15
+_PAGE_WIDTH = 680  # pixels
+_WEB_HEAD = (
+    '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
+    f"<style>body {{ max-width:{_PAGE_WIDTH}px; margin:auto; padding:14px; font-family:Georgia, serif; "
+    "line-height:1.45; overflow-wrap:break-word; color:#222; background:#fff }</style>"
+)
 _HEADING_SCALES = (1.6, 1.35, 1.15, 1)
 
 
@@ -113,7 +119,8 @@ class Html:
             case b.Picture():
                 self.pictures.append(block.data)
                 address = self._picture_address.format(len(self.pictures) - 1)
-                image = f'<img src="{address}" style="max-width:100%">'
+                width = f"width:{round(block.share * _PAGE_WIDTH)}px; " if block.share else ""
+                image = f'<img src="{address}" style="{width}max-width:100%">'
                 return f'<p align="center">{image}<br>{escaped(block.caption)}</p>'
             case b.Figures():
                 return self._paragraph(b.Para(" · ".join(f"{label} {value}" for label, value in block.pairs)))
@@ -134,10 +141,10 @@ def markdown_html(markdown: str, look: Look) -> str:
 
 def as_web_page(document: b.Document) -> str:
     """Return a document as HTML that needs no other file, such as to paste into webmail."""
-    html = Html(document.stamped_blocks, Look())
+    html = Html(document.stamped_blocks, Look(size=17))
     inline = [
         f"data:image/{stored_format(data)};base64,{base64.b64encode(data).decode()}" for data in html.pictures
     ]
     body = re.sub(r'<img src="picture:(\d+)', lambda found: f'<img src="{inline[int(found[1])]}', html.text)
-    head = f'<head><meta charset="utf-8"><title>{escape(document.title)}</title></head>'
+    head = f"<head>{_WEB_HEAD}<title>{escape(document.title)}</title></head>"
     return f"<!doctype html><html>{head}{body}</html>"

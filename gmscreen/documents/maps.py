@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 PAPER_SIDE = 2_800  # pixels, which is enough for a page
 MAX_TILES = 8
-_FOG, _PIN, _PARTY = "#e9e4da", "#7a2e12", "#16507a"
+FOG, _PIN, _PARTY = "#e9e4da", "#7a2e12", "#16507a"
 _SHAPE_OF_A_PAGE = 1.3
 _OVERLAP = 0.03  # of a tile, to glue by
 
@@ -26,7 +26,7 @@ def _letters(number: int) -> str:
     return _letters((number - 1) // 26) + ascii_uppercase[(number - 1) % 26] if number else ""
 
 
-def _draw_marks(picture: "Image", view: MapView, keyed: bool) -> None:
+def draw_marks(picture: "Image", view: MapView, keyed: bool) -> None:
     from PIL import ImageDraw, ImageFont
 
     scale, radius = picture.width / view.size[0], max(4, max(picture.size) // 80)
@@ -61,7 +61,7 @@ def _encoded(picture: "Image") -> bytes:
     return out.getvalue()
 
 
-def _drawn(view: MapView, side: int, keyed: bool, fog: str = _FOG) -> "Image":
+def _drawn(view: MapView, side: int, keyed: bool, fog: str = FOG) -> "Image":
     from PIL import Image
 
     seen = view.pixels(max(view.size))()
@@ -70,7 +70,7 @@ def _drawn(view: MapView, side: int, keyed: bool, fog: str = _FOG) -> "Image":
     if side and max(picture.size) != side:
         scale = side / max(picture.size)
         picture = picture.resize((ceil(picture.width * scale), ceil(picture.height * scale)), reducing_gap=3)
-    _draw_marks(picture, view, keyed)
+    draw_marks(picture, view, keyed)
     return picture
 
 
@@ -95,7 +95,7 @@ def _key(view: MapView) -> list[Block]:
     return [Para(" · ".join(names), "small")] if names else []
 
 
-def _for_paper(view: MapView, tiles: int, fog: str = _FOG) -> "Image":
+def _for_paper(view: MapView, tiles: int, fog: str = FOG) -> "Image":
     return _drawn(view, min(max(*view.size, 1_400), PAPER_SIDE * tiles), keyed=True, fog=fog)
 
 
@@ -110,7 +110,7 @@ def map_document(view: MapView, tiles: int = 1, save_ink: bool = False) -> Docum
 
     if not 1 <= tiles <= MAX_TILES:
         raise UserError(f"A map is tiled over 1 to {MAX_TILES} pages along its longer side.")
-    picture, title = _for_paper(view, tiles, "white" if save_ink else _FOG), view.title
+    picture, title = _for_paper(view, tiles, "white" if save_ink else FOG), view.title
     is_wide = picture.width > picture.height
     if tiles == 1:
         blocks: list[Block] = [

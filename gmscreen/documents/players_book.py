@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from gmrules.text import capitalised, joined
 from gmscreen.documents.blocks import Block, Document, Heading, Masthead, Para, Run
+from gmscreen.documents.chronicle.fights import Fight, fight_in_words, with_fights
 from gmscreen.documents.log_book import how_things_stand, line_block
 from gmscreen.documents.maps import map_blocks
 from gmscreen.model import entry_kinds
@@ -62,7 +63,12 @@ def recap(view: View) -> Document:
     if not lines:
         return titled(view, "Previously", [Para("Nothing has been told yet.")])
     session = lines[0].session
-    blocks = [*map(line_block, lines), *how_things_stand(view.cast(lines, session))]
+    fights = [one for one in with_fights(list(view.lines(session))) if isinstance(one, Fight)]
+    told: list[tuple[int, Block]] = [(line.id, line_block(line)) for line in lines if not line.is_left_out]
+    for fight in fights:  # each goes before the first line that followed its start
+        place = next((at for at, (entry, _) in enumerate(told) if entry > fight.lines[0].id), len(told))
+        told.insert(place, (fight.lines[0].id, Para(fight_in_words(view, fight.blows), "summary")))
+    blocks = [*(block for _, block in told), *how_things_stand(view.cast(lines, session))]
     return titled(view, "Previously", blocks, f"Session {session}")
 
 

@@ -85,7 +85,7 @@ BY_SETTING = {
     **dict.fromkeys(("clock", "running"), Changed.ENCOUNTERS),
     "encounter": Changed.ENCOUNTERS | Changed.CAST | Changed.TURN,
     "private": Changed.PRESENCE,
-    **dict.fromkeys(("title", "ties"), Changed.TITLE),
+    **dict.fromkeys(("title", "ties", "openings"), Changed.TITLE),
     **dict.fromkeys(("showing", "showing_map"), Changed.SHOWING),
     "scene": Changed.SCENE,
     "cast": Changed.CAST,

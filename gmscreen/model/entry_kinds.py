@@ -254,13 +254,23 @@ class Adjusted(EntryKind, frozen=True):
 
 
 class ConditionGiven(EntryKind, frozen=True):
+    """A condition for one character, or for several of the party at once."""
+
     key = "condition"
-    who: Who
+    holders: Actors
     text: Said
     conditions: Annotated[tuple[tuple[CharacterId, Condition], ...], Slot("conditions")]
     modifier_words: Annotated[str, Slot("working")] = ""
-    words = says("", "{who}: {text}.")
     audience, correct = _unless_offstage, nothing_more
+
+    @property
+    def who(self) -> CharacterId:
+        return self.holders[0]
+
+    def words(self, telling: Telling) -> Words:
+        names, condition = listed([telling.name(who) for who in self.holders]), self.conditions[0][1]
+        lasting = f", for {condition.time_left}" if condition.left and telling.knows_numbers(self.who) else ""
+        return Words("", capitalised(f"{names}: {telling.mask(self.text)}{lasting}."))
 
 
 class Recovered(EntryKind, frozen=True):

@@ -72,6 +72,9 @@ class Settings(Value, frozen=True):
     cast: tuple[CharacterId, ...] = ()  # of that scene, who are kept to hand
     calendar: CalendarChoice | None = None  # if not the game's own
     ties: bool = True  # new NPCs may be tied to someone or somewhere
+    openings: dict[int, tuple[Name, Text]] = field(
+        default_factory=dict
+    )  # each session's title and first words
     day: int | None = None  # the game date, once the GM has begun to keep one
 
 
@@ -202,6 +205,9 @@ class Rolled(Value, frozen=True):
     veiled: bool = False  # the expression includes a secret modifier
 
 
+Emphasis = Literal["", "high", "left out"]
+
+
 class Entry(Value, frozen=True):
     """One thing that happened, in the log."""
 
@@ -220,7 +226,8 @@ class Entry(Value, frozen=True):
     plain: tuple[CharacterId, ...] = ()  # those whose names the GM has said are only words here
     in_scene: bool = False  # its audience is simply those who were present
     lifted: tuple[tuple[CharacterId, Condition], ...] = ()  # the conditions that it ended or replaced
-    round: int | None = None  # of its encounter, where a condition may depend on that
+    round: int | None = None  # of its encounter
+    emphasis: Emphasis = ""  # in the session's printed log
     supersedes: EntryId | None = None
     superseded: bool = False
     date: str = ""  # the game date, in words

@@ -57,10 +57,12 @@ def _seen_among(reader: Reader, shown: list[tuple[Entry, Patch]]) -> Iterator[Pa
                 )
 
 
-def patches_seen(reader: Reader, page: Page) -> tuple[Patch, ...]:
+def patches_seen(reader: Reader, page: Page, session: int | None = None) -> tuple[Patch, ...]:
     """Return the reader's patches in order. Several players have only what every one of them has."""
     seen, since_erasing = list[Patch](), list[tuple[Entry, Patch]]()
     for entry, patch in reveals(reader.campaign, page):
+        if session is not None and entry.session > session:
+            break
         if not patch.erases:
             since_erasing.append((entry, patch))
         elif reader.is_any_of(entry.audience):
@@ -83,7 +85,7 @@ def _name_known(reader: Reader, target: Target | None) -> str:
     return reader.words(given.source.name, given) if given and given.source else ""
 
 
-def map_for(reader: Reader, page: Page) -> SentMap:
+def map_for(reader: Reader, page: Page, session: int | None = None) -> SentMap:
     """Return what a reader knows of a map. It names the whole picture, so it stays inside the gate."""
     book, plan = Book(reader.campaign), page.map
     if plan is None:
@@ -91,11 +93,12 @@ def map_for(reader: Reader, page: Page) -> SentMap:
     if reader.is_gm:
         pins = tuple((book.written_as(pin.link), pin.at) for pin in plan.pins)
         return SentMap(page.id, page.title, plan.picture, plan.size, None, pins, plan.party)
-    patches = patches_seen(reader, page)
+    patches = patches_seen(reader, page, session)
     in_view = (pin for pin in plan.pins if is_uncovered(patches, pin.at))
     named = ((_name_known(reader, pin.link.target or book.meant(pin.link)), pin.at) for pin in in_view)
     title = _name_known(reader, page.target) or "A map"
-    party = plan.party if plan.party and is_uncovered(patches, plan.party) else None
+    is_now = session in (None, reader.campaign.settings.session)
+    party = plan.party if is_now and plan.party and is_uncovered(patches, plan.party) else None
     return SentMap(
         page.id, title, plan.picture, plan.size, patches, tuple(pin for pin in named if pin[0]), party
     )
@@ -115,3 +118,12 @@ def maps_seen(reader: Reader) -> list[SentMap]:
     ids = sorted({PageId(source.target.id) for source in sources if source and source.target})
     known = (map_for(reader, page) for page in map(campaign.pages.get, ids) if page and page.map)
     return [one for one in known if one.seen]
+
+
+def explored_in(reader: Reader, session: int) -> list[tuple[SentMap, SentMap]]:
+    """Return each map that the reader saw more of in a session, as they knew it after and before."""
+    pairs = (
+        (map_for(reader, page, session), map_for(reader, page, session - 1))
+        for page in Book(reader.campaign).maps()
+    )
+    return [(now, before) for now, before in pairs if now.seen and now.seen != before.seen]

@@ -7,10 +7,10 @@ from typing import Literal
 from msgspec.structs import replace
 
 from gmrules import UserError, belongings
-from gmrules.character import DAMAGE, STATE_CONDITIONS, Description, PlayAid, Section, section
+from gmrules.character import DAMAGE, STATE_CONDITIONS, Description, Fighter, PlayAid, Section, section
 from gmrules.dice.table import Need
 from gmrules.hidden_text import with_bars_around, without_comments
-from gmrules.ids import CharacterId
+from gmrules.ids import TRIAL_ID, CharacterId
 from gmrules.npcs import covers
 from gmrules.npcs.making import emblem_of
 from gmrules.npcs.terms import emblem_for_thing, emblem_named
@@ -36,6 +36,7 @@ from gmscreen.visibility.views import (
     Card,
     CastMember,
     Combatant,
+    Face,
     Line,
     MapView,
     Paper,
@@ -146,6 +147,7 @@ class View:
                 about.append(self.words(self._game.wording.summary(character.sheet)))
             if (player := self._player_name(character)) and player != character.name:
                 about.append(f"played by {player}")
+            state = state_known(self._reader, character)
             members.append(
                 CastMember(
                     name=self._title(character),
@@ -153,9 +155,44 @@ class View:
                     state=self._state(character),
                     pc=character.sheet.pc,
                     in_passing=self._reader.name(character),
+                    id=who,
+                    purse=self._purse(character)
+                    if session in (None, self._campaign.settings.session)
+                    else "",
+                    is_dead=state == "dead",
+                    is_at_large=state in ("up", "fled") or (state == "down" and character.sheet.pc),
                 )
             )
         return members
+
+    def _purse(self, character: AnyCharacter) -> str:
+        """Return a character's money, for the GM or its owner only, since it would betray unseen dealings."""
+        is_known = character.sheet.pc and (self.is_gm or self._reader.owns(character))
+        money = belongings_known(self._reader, character).get(belongings.MONEY, 0) if is_known else 0
+        return belongings.in_words(self._game.definition.coin, belongings.MONEY, money) if money else ""
+
+    def face(self, who: CharacterId) -> Face:
+        character = self._campaign.characters[who]
+        return Face(
+            self._title(character), character.sheet.pc, self._portrait(character), self._emblem(character)
+        )
+
+    @property
+    def charted_title(self) -> str:
+        """What the game calls the health that a line's `levels` are of."""
+        meters = self._game.sheets.meters(Fighter(TRIAL_ID, self._game.sheets.blank("")))
+        return next((one.title for one in meters if one.track == self._game.wording.usual_wound), "Health")
+
+    def opening_of(self, session: int) -> tuple[str, str]:
+        """Return the title and the opening words that the GM has given a session."""
+        title, words = self._campaign.settings.openings.get(session, ("", ""))
+        return self.words(title).strip(), self.words(words).strip()
+
+    def maps_explored_in(self, session: int) -> list[tuple[MapView, MapView]]:
+        """Return each map that a session uncovered more of, as it was known after it and before it."""
+        reader = reader_for(self._campaign, "players") if self.is_gm else self._reader
+        pairs = fog.explored_in(reader, session)
+        return [(fog.snapshot(self._campaign, now), fog.snapshot(self._campaign, old)) for now, old in pairs]
 
     def _player_name(self, character: AnyCharacter) -> str:
         player = self._campaign.players.get(character.player) if character.sheet.pc else None

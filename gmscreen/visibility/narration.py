@@ -1,7 +1,9 @@
 """Putting a log entry into words, with only what its reader may know."""
 
+from collections.abc import Iterator, Sequence
+
 from gmrules import belongings
-from gmrules.character import DAMAGE, Vitals
+from gmrules.character import DAMAGE, Vitals, state_by
 from gmrules.exchange import STAT, Effect, Side
 from gmrules.ids import CharacterId
 from gmrules.markdown.plain import MARKUP, plain_words
@@ -13,7 +15,8 @@ from gmscreen.model.entry_kinds import FACES_SHOWN, kind_of
 from gmscreen.model.records import Entry
 from gmscreen.visibility.hidden_parts import for_players
 from gmscreen.visibility.readers import Reader
-from gmscreen.visibility.views import Harm, Line
+from gmscreen.visibility.sentences import one_sentence
+from gmscreen.visibility.views import Harm, Level, Line
 
 
 def narrate(reader: Reader, entry: Entry) -> Line | None:
@@ -58,16 +61,19 @@ class _Narrator:
         seen = tuple(who for who in entry.involved if self.reader.sees(self.characters[who]))
         if (kind.needs_a_seen_actor and not seen and entry.involved) or (words := kind.words(self)) is None:
             return None
-        effects, harms = ([], ()) if kind.tells_own_effects else self._effects()
-        story = self._story()
+        done, harms = ({}, ()) if kind.tells_own_effects else self._effects()
+        story, title = self._story(), words.title
+        if entry.kind == entry_kinds.Adjusted.key and story:  # its reason, as in "Trap: Wren loses 2 HP."
+            story, title = "", story.rstrip(".")
+        target = self.name(result.actors[1]) if result.actors[1:] else ""
         markdown = story if kind.has_markdown and MARKUP.search(story) else ""
         return Line(
             id=entry.id,
             kind=entry.kind,
             session=entry.session,
             at=entry.at,
-            title=words.title,
-            event=joined(" ", words.sentence, *effects),
+            title=title,
+            event=one_sentence(words.sentence, done, target),
             story=plain_words(markdown) if markdown else story,
             markdown=markdown,
             detail=self._dice() if words.detail is None else words.detail,
@@ -78,7 +84,33 @@ class _Narrator:
             encounter=entry.encounter,
             void=void,
             notable=bool(result.prompt or result.said or any(harm.felled for harm in harms)),
+            levels=tuple(self._levels()),
+            fates=self._fates(harms, seen),
+            round=entry.round if entry.encounter else None,
+            date=entry.date,
+            is_high_point=entry.emphasis == "high",
+            is_left_out=entry.emphasis == "left out",
         )
+
+    def _levels(self) -> Iterator[Level]:
+        """Yield each change to the track that blows move, for those whose numbers the reader knows."""
+        charted = self.game.wording.usual_wound or DAMAGE
+        for effect, (total, capacity) in zip(self.result.effects, self.entry.after, strict=True):
+            if effect.track == charted and self.knows_numbers(effect.who):
+                meters = self.game.sheets.meters(self.characters[effect.who]) if charted != DAMAGE else ()
+                most = next((meter.most for meter in meters if meter.track == charted), capacity)
+                yield Level(effect.who, max(0, most - total + effect.amount), max(0, most - total), most)
+
+    def _fates(
+        self, harms: Sequence[Harm], seen: Sequence[CharacterId]
+    ) -> tuple[tuple[CharacterId, str], ...]:
+        fates = {harm.who: "down" for harm in harms if harm.felled}
+        for who, condition in self.result.conditions:
+            if condition.out and (self.is_gm or not condition.secret):
+                fates[who] = "yielded" if condition.text == "yielded" else state_by([condition])
+        if self.entry.kind == entry_kinds.Died.key:
+            fates[self.result.actors[0]] = "dead"
+        return tuple((who, fate) for who, fate in fates.items() if who in seen)
 
     def _spoken_of(self) -> tuple[CharacterId, ...]:
         """Return the characters that the entry's text names or links to, outside its hidden parts."""
@@ -126,8 +158,13 @@ class _Narrator:
             return False
         return all(map(self.knows_numbers, self.result.actors))
 
-    def _effects(self) -> tuple[list[str], tuple[Harm, ...]]:
-        sentences, harms = [], []
+    def _effects(self) -> tuple[dict[str, list[str]], tuple[Harm, ...]]:
+        """Return what was done to each character, by name, and the harm in that."""
+        done: dict[str, list[str]] = {}
+        harms, is_to_many = (
+            [],
+            len({effect.who for effect in self.result.effects}) > 1 and not self.result.sides,
+        )
         for effect, (total, capacity) in zip(self.result.effects, self.entry.after, strict=True):
             character = self.characters[effect.who]
             if not self.reader.sees(character):
@@ -142,17 +179,17 @@ class _Narrator:
                 vitals = Vitals(total, capacity)
                 felled = _fells(effect, total, capacity)
                 state = self.game.wording.harm_words(vitals) if is_open else vitals.word
-                words += " and is down" if felled else f" ({state})"
+                words += " and is down" if felled else "" if is_to_many else f" ({state})"
                 if effect.amount > 0:
                     harms.append(Harm(effect.who, effect.amount if exact else None, felled))
             if words:
-                sentences.append(f"{capitalised(self.reader.name(character))} {words}.")
+                done.setdefault(self.reader.name(character), []).append(words)
         harms += [
             Harm(who, 0, True)
             for who, state in self.result.conditions
             if state.out and self.reader.sees(self.characters[who])
         ]
-        return sentences, tuple(harms)
+        return done, tuple(harms)
 
     def _effect(self, effect: Effect, total: int | None, exact: bool) -> str:
         if belongings.is_belonging(effect.track):

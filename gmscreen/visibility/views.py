@@ -24,6 +24,22 @@ class Harm(Value, frozen=True):
     felled: bool = False
 
 
+class Level(Value, frozen=True):
+    """A change in the health that blows move, for a reader who may know the numbers."""
+
+    who: CharacterId
+    before: int
+    after: int
+    most: int
+
+
+class Face(Value, frozen=True):
+    name: str
+    pc: bool
+    portrait: bytes = b""
+    emblem: Emblem | None = None
+
+
 class Line(Value, frozen=True):
     """A log entry in words."""
 
@@ -43,6 +59,12 @@ class Line(Value, frozen=True):
     encounter: EncounterId | None = None
     void: bool = False  # it no longer counts
     notable: bool = False  # a summary of its fight should keep it
+    levels: tuple[Level, ...] = ()
+    fates: tuple[tuple[CharacterId, str], ...] = ()  # who it left down, dead, fled or yielded
+    round: int | None = None
+    date: str = ""  # in the game
+    is_high_point: bool = False
+    is_left_out: bool = False  # of the session's printed log
 
     @property
     def body(self) -> str:
@@ -60,6 +82,10 @@ class CastMember(Value, frozen=True):
     state: str
     pc: bool
     in_passing: str  # the name in the middle of a sentence
+    id: CharacterId
+    purse: str = ""
+    is_dead: bool = False
+    is_at_large: bool = True  # they may yet be met again
 
 
 class Combatant(Value, frozen=True):

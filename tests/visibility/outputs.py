@@ -42,7 +42,7 @@ def pdf_contents(pdf):
     return f"{pdf_text(pdf)} {bookmarks(pdf)} {document.get_metadata_dict()['Title']} {images}"
 
 
-def documents(campaign, viewer, suffixes=(".md", ".txt", ".pdf", ".eml")):
+def documents(campaign, viewer, suffixes=(".md", ".txt", ".pdf", ".eml", ".html")):
     for job in jobs_for(campaign, viewer):
         yield file_stem(campaign, job)
         for suffix in suffixes:

@@ -153,7 +153,7 @@ class TwinGm(RandomGm):
         knowledge.set_known(self.campaign, self.masked, "open", (BEN,))
 
     def rob(self):
-        result = entry_kinds.ConditionGiven(3, "robbed", ((3, Condition("robbed")),))
+        result = entry_kinds.ConditionGiven((3,), "robbed", ((3, Condition("robbed")),))
         log.record(self.campaign, result, (BEN,))
 
     def rehearse(self):

@@ -111,7 +111,7 @@ class Typesetter:
             case b.Tent():
                 return [self._tent(block.head)]
             case b.Picture():
-                picture = self._image(block.data, self.width, self.height * 0.72)
+                picture = self._image(block.data, self.width * (block.share or 1), self.height * 0.72)
                 return [
                     picture,
                     Spacer(0, 3),

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QApplication, QFormLayout, QMenu, QProgressBar, QWidget
 
 from gmrules import UserError
@@ -41,8 +41,8 @@ _ALL_OR_SOME = [("all", "Everyone"), *_SOME]
 
 
 class PrintDialog(Dialog):
-    def __init__(self, desk: Desk, job: Job, parent: QWidget) -> None:
-        super().__init__(parent, "Print or export", width=980, height=720)
+    def __init__(self, desk: Desk, job: Job, parent: QWidget, width: int = 980) -> None:
+        super().__init__(parent, "Print or export", width=width, height=720)
         self._desk = desk
         self._campaign = desk.campaign
         self._first = job
@@ -67,7 +67,8 @@ class PrintDialog(Dialog):
         )
         holder = boxed(side)
         holder.setFixedWidth(scaled(290))
-        self.lay_out(row(holder, (self.preview, 1)), default=self.save)
+        self.body = row(holder, (self.preview, 1))
+        self.lay_out(self.body, default=self.save)
         self._soon = QTimer(self, singleShot=True, interval=_REDRAW_MS)
         self._soon.timeout.connect(self._render)
         desk.changed.connect(self._campaign_changed)
@@ -102,7 +103,7 @@ class PrintDialog(Dialog):
         self.viewer = Choice("For whom", readers, picked=render)
         self.session = Choice("Which session", sessions, picked=render)
         self.whom = Choice("Which characters", _ALL_OR_SOME, picked=render)
-        self.summarise = check("Fold fights into summaries", lambda _: render())
+        self.summarise = check("Leave out the blow by blow", lambda _: render())
         self.paper = Choice("Paper", [("a4", "A4"), ("letter", "Letter")], picked=self._paper_picked)
         self.font_button = menu_button(
             "Font", self._fill_fonts, name="Font for other scripts, such as Japanese"
@@ -110,7 +111,11 @@ class PrintDialog(Dialog):
         self.what.choose(job.what)
         self.handout.choose(job.handout)
         self.viewer.choose(job.viewer)
-        self.session.choose(campaign.settings.session if campaign.settings.session > 1 else None)
+        self.session.choose(
+            job.session or (campaign.settings.session if campaign.settings.session > 1 else None)
+        )
+        with QSignalBlocker(self.summarise):
+            self.summarise.setChecked(job.summarise)
         self.whom.choose("selected" if job.only else "all")
         self.paper.choose(as_preferred(job).paper)
         self._form = form(

@@ -71,9 +71,8 @@ class PlayerWindow(QWidget):
         self.handout = PaperView()
         self.map = MapCanvas("Map", is_a_players=True)
         self.map.hide()
-        self._happenings = boxed(column((self.dice, 2), (self.events, 4)))
-        self._table = row((self.people, 1), (self._happenings, 1))
-        self._body = row((self._table, 1), (self.handout, 1), (self.map, 3))
+        self._table = row((self.people, 1), (boxed(column((self.dice, 2), (self.events, 4))), 1))
+        self._body = row((self._table, 1), (self.handout, 1), (self.map, 5))
         self._panes = boxed(column(row((self.scene, 1), self.clock), self.awaited, (self._body, 1)))
         self.setLayout(column((self._panes, 1)))
         for pane in (self.events, self.handout):
@@ -114,9 +113,13 @@ class PlayerWindow(QWidget):
         self.map.setVisible(seen is not None)
         if seen:
             self.map.show_map(seen)
-        stage, paper = view.stage(), None if seen else view.showing()
-        scene, lines = view.scene(), [] if seen and not stage else view.latest_lines(1 if seen else _LINES)
-        self._happenings.setVisible(bool(stage or not seen))
+        stage, paper, scene = view.stage(), None if seen else view.showing(), view.scene()
+        lines = view.latest_lines(_LINES)
+        if seen:  # beside it is the turn order if there is a fight, and what was last told
+            stage = stage if stage and not all(one.party for one in stage.combatants) else None
+            lines = [line for line in lines if line.kind != entry_kinds.AreaRevealed.key][
+                -1 if stage else -3 :
+            ]
         in_scene = [*takewhile(lambda line: line != scene, reversed(lines))]
         self.scene.setText((scene.story or scene.title) if scene else view.title)
         if seen:
@@ -131,10 +134,9 @@ class PlayerWindow(QWidget):
         self._table.setDirection(
             QBoxLayout.Direction.TopToBottom if paper or seen else QBoxLayout.Direction.LeftToRight
         )
-        self._table.setStretch(0, 4 if seen else 1)
-        self._body.setStretch(0, 0 if seen and not stage else 2 if seen else 1)
-        self._body.setStretch(2, 5)
-        self.dice.setVisible(bool(faces) and not ((paper or seen) and stage))
+        self._table.setStretch(0, 3 if seen else 1)
+        self._body.setStretch(0, 2 if seen else 1)
+        self.dice.setVisible(bool(faces) and not (seen or (paper and stage)))
         settle_layouts()
         self._show_events(lines, scene)
 

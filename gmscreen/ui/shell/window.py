@@ -252,6 +252,10 @@ class Window(QMainWindow):
 
     def arrange(self, name: str) -> None:
         layouts.arrange(self, self.docks, name)
+        if self._hides_the_map(DockKey.COMBAT) and not Book(self.campaign).maps():
+            self.docks[DockKey.COMBAT].raise_()
+        elif self._hides_the_map(DockKey.COMBAT):
+            self.bring(DockKey.MAP)
         self.dock_places.look_soon()
 
     def restyle(self, choice: str, zoom: int = 0) -> None:
@@ -293,6 +297,12 @@ class Window(QMainWindow):
         seen = [panel for panel in self.findChildren(Panel) if not panel.visibleRegion().isEmpty()]
         panel = max(seen, key=lambda one: (one.isAncestorOf(focus), one.width()), default=None)
         self.open_printing((panel and panel.job_to_print()) or Job("sheets"))
+
+    @command("end-session", "Play", 3, "End the session…", keys="Ctrl+Shift+W", also="log recap finish")
+    def end_session(self) -> None:
+        from gmscreen.ui.dialogs.end_session import EndSessionDialog
+
+        EndSessionDialog(self.desk, self).show()
 
     def open_printing(self, job: Job) -> None:
         from gmscreen.ui.dialogs.printing import PrintDialog

@@ -64,7 +64,7 @@ class Copies:
             # The unseen is all zeros, so its pixels count as premultiplied, which is quick to halve and draw.
             kind = QImage.Format.Format_RGBA8888_Premultiplied
             while not images or max(picture.size) >= _SMALLEST:
-                data = picture.tobytes("raw", "RGBX" if picture.mode == "RGB" else picture.mode)
+                data = picture.convert("RGBA").tobytes()  # RGB's spare byte is no alpha: halving zeroes it
                 images.append(QImage(data, *picture.size, kind))
                 picture = picture.reduce(2)
         self.images = images

@@ -3,13 +3,15 @@
 import pypdfium2
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
-from gmscreen.actions import handouts
+from gmscreen.actions import handouts, log
 from tests.helpers import add, pdf_text
 from tests.ui.driving import (
     click,
     dialog_of,
     pick,
     press,
+    wait_until,
+    write,
 )
 
 
@@ -96,3 +98,20 @@ def test_a_wanted_poster_takes_a_caption(qtbot, launch):
     assert not dialog.save.isEnabled()
     qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
     assert pdf_text(dialog.pdf).endswith("Ida Fenn For arson")
+
+
+def test_ending_a_session_by_keys(launch, new_file, tmp_path, file_dialog):
+    window = launch(new_file("dawn-guard"))
+    for words in ("They eat.", "They sing."):
+        log.note(window.campaign, words)
+    press("Ctrl+Shift+W")
+    dialog = dialog_of(window)
+    write("The wake")
+    press("Tab", "Tab", "Home", "Space", "Down", "Alt+H")
+    page = file_dialog(tmp_path / "log.html")
+    press("Alt+W")
+    wait_until(page.exists)
+    saved = page.read_text(encoding="utf-8")
+    assert "The wake" in saved and "★" in saved and "They eat" not in saved and "viewport" in saved
+    click(dialog.next)
+    assert window.campaign.settings.session == 2

@@ -105,4 +105,4 @@ def test_dice_hurt_a_whole_side_as_one_step(window):
     press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert dump(window.campaign) == before
     enter("foes 2 rounds stunned")
-    assert window.campaign.roster()[-1].conditions[0].text == "2 rounds stunned"
+    assert window.campaign.roster()[-1].conditions[0].as_typed == "stunned 2 rounds"

@@ -57,7 +57,7 @@ def test_a_dropped_picture_is_drawn_on_revealed_and_shown(launch, new_file, tmp_
     assert not table.map.isVisible()
     activate(window)
     click_at(board, 100, 100)
-    wait_until(table.map.isVisible)
+    wait_until(lambda: table.map.isVisible() and table.map.height() > table.height() * 0.7)
     left, top, right, bottom = view_for(window.campaign, "present").showing_map().pixels(400)().getbbox()
     assert max(abs(left - 20), abs(top - 20), abs(right - 200), abs(bottom - 150)) <= 2
     assert "lair" not in log_text(window.campaign, "players")
@@ -109,6 +109,7 @@ def test_every_sort_of_stored_picture_is_decoded_in_halves(qapp, mode, form):
     copies = Copies(lambda: pictures.on_white(pictures.opened(data.getvalue())))
     wait_until(lambda: copies.images is not None)
     assert [(one.width(), one.height()) for one in copies.images] == [(1_200, 800), (600, 400)]
+    assert all(one.pixelColor(9, 9).alpha() == 255 for one in copies.images)
 
 
 @pytest.mark.parametrize(("key", "is_fogged"), [("Return", True), ("Alt+S", False)])

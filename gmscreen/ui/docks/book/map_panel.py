@@ -73,7 +73,7 @@ class MapPanel(Panel):
         ]
         each = (
             joined(
-                " ",
+                "\u00a0",
                 one.name.partition(" ")[0],
                 campaign.game.wording.bar(one)[1].replace(" ", "\u00a0"),
                 *(f"[{own.as_typed}]" for own in one.conditions if own.as_typed not in shared),

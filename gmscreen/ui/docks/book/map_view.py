@@ -120,9 +120,7 @@ class MapPage(QWidget):
         patches = fog.patches_seen(reader_for(campaign, "present"), page) if is_gm else ()
         self.board.is_a_players, self.board.areas = not is_gm, areas if is_gm else ()
         self.board.show_map(view_for(campaign, self.viewer.chosen).map(page.id))
-        self.board.dim_all_but(
-            patches if is_gm and (areas or patches or self.board.tool is Tool.BRUSH) else None
-        )
+        self.board.dim_all_but(patches if is_gm else None)
 
     def go_to_pin(self, name: str) -> None:
         for own, at in self.board.pins:
@@ -136,8 +134,6 @@ class MapPage(QWidget):
         self.board.tool, self.board.corners = tool, []
         self.tool.choose(tool)
         self._show_hint()
-        if tool is Tool.BRUSH:
-            self._show()
         self.board.update()
         if self.isVisible():
             self.board.setFocus()
@@ -283,7 +279,8 @@ class MapPage(QWidget):
                 if is_seen
                 else "It will show once you brush or reveal some of it."
             )
-            self._panel.notice.say(words, fault=False)
+            self._desk.status_message.emit(words)
+        self.board.setFocus()
 
     def _choose_another_picture(self) -> None:
         campaign, target = self._campaign, self._target

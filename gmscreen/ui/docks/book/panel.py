@@ -339,6 +339,9 @@ class BookPanel(Panel):
 
     @command("read-out", "Book", 11, "Read out the next passage", keys="Ctrl+Shift+R")
     def read_out(self) -> None:
+        if self._selected(is_needed=False) and not (self._editing or self._out_of_sight):
+            self.run(self.read_selection)
+            return
         was_being_written = self._editing
         self.run(partial(self.reader.give_next, READ, self._show_the_page() and not was_being_written))
 

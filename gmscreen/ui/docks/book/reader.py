@@ -249,7 +249,8 @@ class PageReader(BlockView):
             was_on_view = False
         if not (waiting := self._desk.memory.still_to_give(self._book.page(self._target), kind)):
             what = "passage to read out" if kind == READ else "clue"
-            raise UserError(f"This page has no {what} that those present haven't had.")
+            hint = " Select any words, and press the key again to read those." * (kind == READ)
+            raise UserError(f"This page has no {what} that those present haven't had.{hint}")
         if kind == CLUE or (self.show_box_of(Click.GIVE.link(waiting[0].line)) and was_on_view):
             self._give(waiting)
         else:

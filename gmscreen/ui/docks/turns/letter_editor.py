@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, Q
 from gmrules import UserError
 from gmrules.text import joined, shortened
 from gmscreen.actions.post import letters, sharing
-from gmscreen.documents.blocks import runs_of
-from gmscreen.documents.log_book import fight_summary
+from gmscreen.documents.chronicle.fights import fight_in_words
 from gmscreen.model.audiences import names_in
 from gmscreen.model.ids import PlayerId
 from gmscreen.ui import theme
@@ -194,11 +193,9 @@ class LetterEditor(QWidget):
     def _fold(self) -> None:
         fight = [one for one in letters.fight_around(self._passages, self._first_key) if not one.is_left_out]
         lines = [event.line for passage in fight for event in passage.events]
-        if not any(line.detail or line.harms for line in lines):
+        if not any(line.actors and (line.detail or line.harms) for line in lines):
             raise UserError("No blow has been struck in that fight.")
-        summary = "".join(
-            run.text for run in runs_of(fight_summary(view_for(self._campaign, self._player), lines).text)
-        )
+        summary = fight_in_words(view_for(self._campaign, self._player), lines)
         written = [passage.rewrite.text for passage in fight if passage.rewrite]
         keys = [passage.key for passage in fight]
         self._select([letters.rewrite(self._campaign, self._player, keys, joined("\n\n", summary, *written))])

@@ -1,0 +1,255 @@
+"""Finding the fights in a reader's lines, and telling each as a fight."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gmrules.character import STATE_MARKS
+from gmrules.ids import CharacterId
+from gmrules.plurals import plural
+from gmrules.text import capitalised, counted, joined, listed
+from gmscreen.documents.blocks import Block, Group, Para, Run
+from gmscreen.model import entry_kinds
+from gmscreen.visibility.gate import View
+from gmscreen.visibility.views import Line
+
+_TURNING_POINTS = 3
+_MOST_CHARTED = 10
+_NUMBERS = (
+    "no",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+)
+_FATES = {"dead": "died", "down": "fell", "fled": "fled", "yielded": "gave up"}
+_BOUNDS = {
+    kind.key
+    for kind in (
+        entry_kinds.FightStarted,
+        entry_kinds.FightEnded,
+        entry_kinds.SceneHeading,
+        entry_kinds.TurnHeading,
+        entry_kinds.Rested,
+    )
+}
+
+
+class Fight(NamedTuple):
+    """A fight's lines, from its first blow to its last, with anything that was noted between them."""
+
+    lines: Sequence[Line]
+    scene: str = ""
+
+    @property
+    def blows(self) -> list[Line]:
+        return [line for line in self.lines if line.encounter and not line.void]
+
+
+def _is_an_exchange(line: Line) -> bool:
+    return bool(line.encounter) and line.kind not in entry_kinds.KINDS and not line.void
+
+
+def _fight_in(stretch: list[Line], scene: str) -> Iterator[Line | Fight]:
+    """Yield a stretch of lines with its fight as one. That runs from the first blow to the last."""
+    blows = [place for place, line in enumerate(stretch) if _is_an_exchange(line) and line.actors[1:]]
+    if not any(stretch[place].harms or stretch[place].levels for place in blows):
+        yield from stretch
+        return
+    end = blows[-1] + 1
+    while end < len(stretch) and (
+        _is_an_exchange(stretch[end]) or (stretch[end].fates and not stretch[end].levels)
+    ):
+        end += 1  # morale, a death, or a surrender
+    yield from stretch[: blows[0]]
+    yield Fight(stretch[blows[0] : end], scene)
+    yield from stretch[end:]
+
+
+def with_fights(lines: Sequence[Line]) -> Iterator[Line | Fight]:
+    """Yield lines in order, with those of each fight gathered."""
+    stretch, scene, encounter = list[Line](), "", None
+    for line in lines:
+        is_bound = line.kind in _BOUNDS and not line.void
+        if is_bound or (line.encounter and encounter and line.encounter != encounter):
+            yield from _fight_in(stretch, scene)
+            stretch, encounter = [], None
+        scene = line.story if is_bound and line.kind == entry_kinds.SceneHeading.key else scene
+        stretch.append(line)
+        encounter = line.encounter or encounter
+    yield from _fight_in(stretch, scene)
+
+
+def _in_words(number: int) -> str:
+    return _NUMBERS[number] if number < len(_NUMBERS) else str(number)
+
+
+def by_sort(names: Sequence[str]) -> str:
+    """List some names, with a numbered group as one: "five Cultists and Vex"."""
+    sorts = Counter(re.sub(r" \d+$", "", name) for name in names)
+    alone = {re.sub(r" \d+$", "", name): name for name in names}
+    return listed(
+        [
+            f"{_in_words(count)} {plural(re.sub('(?i)^(?:an?|the) ', '', sort))}"
+            if count > 1
+            else alone[sort]
+            for sort, count in sorts.items()
+        ]
+    )
+
+
+def _rounds_of(blows: Sequence[Line]) -> list[int]:
+    """Return each line's round, from 1. An entry that has none starts one if its attacker has acted."""
+    rounds, acted, number, last = [], list[CharacterId](), 1, blows[0].round
+    for line in blows:
+        attacker = line.actors[0] if _is_an_exchange(line) and line.actors[1:] else None
+        if line.round != last if line.round and last else attacker in acted[:-1]:
+            number, acted = number + 1, []
+        acted += [attacker] if attacker and attacker not in acted else []
+        last = line.round or last
+        rounds.append(number)
+    return rounds
+
+
+class _Telling:
+    def __init__(self, view: View, blows: Sequence[Line]) -> None:
+        self._view, self._blows, self.rounds = view, blows, _rounds_of(blows)
+        self.faces = {who: view.face(who) for line in blows for who in line.actors}
+        pairs = [line.actors[:2] for line in blows if _is_an_exchange(line) and line.actors[1:]]
+        players = {who for who, face in self.faces.items() if face.pc}
+        met = {who for pair in pairs if players & set(pair) for who in pair} - players
+        allies = {who for pair in pairs if met & set(pair) for who in pair} - met
+        self.party = [who for who in self.faces if who in players | allies]
+        self.foes = [who for who in self.faces if who not in self.party]
+        self.fates: dict[CharacterId, str] = {}
+        for line in blows:
+            self.fates |= {who: fate for who, fate in line.fates if self.fates.get(who) != "dead"}
+
+    def _names(self, ids: Sequence[CharacterId]) -> str:
+        return by_sort([self._view.name(who) for who in ids])
+
+    def _how_they_fared(self, ids: Sequence[CharacterId], by_name: bool) -> str:
+        fared = {fate: [who for who in ids if self.fates.get(who) == fate] for fate in _FATES}
+        parts = [
+            f"{self._names(own) if by_name else _in_words(len(own))} {_FATES[fate]}"
+            for fate, own in fared.items()
+            if own
+        ]
+        if not by_name and any(len(own) == len(ids) for own in fared.values()):
+            parts = [f"all {parts[0]}".replace("all two", "both")]
+        return f"{capitalised('; '.join(parts) if by_name else listed(parts))}." if parts else ""
+
+    def outcome(self) -> str:
+        """Return who met whom, and how it ended."""
+        if not (self.party and self.foes):
+            everyone = list(self.faces)
+            return joined(
+                " ", f"{capitalised(self._names(everyone))} fought.", self._how_they_fared(everyone, True)
+            )
+        party = "The party" if self.party[1:] else capitalised(self._names(self.party))
+        is_won, is_lost = (all(who in self.fates for who in side) for side in (self.foes, self.party))
+        verb = "beat" if is_won and not is_lost else "lost to" if is_lost and not is_won else "fought"
+        foes = self._how_they_fared(
+            self.foes, by_name=len(self.foes) < 2 or " and " in self._names(self.foes)
+        )
+        return joined(
+            " ", f"{party} {verb} {self._names(self.foes)}.", foes, self._how_they_fared(self.party, True)
+        )
+
+    def _weight(self, line: Line, is_first_fall: bool) -> float:
+        fates = {fate for who, fate in line.fates if self.faces[who].pc}
+        if line.is_high_point or "dead" in fates:
+            return 9 + ("dead" in fates)
+        hardest = max(((one.before - one.after) / max(1, one.most) for one in line.levels), default=0)
+        return (
+            4 * bool(line.story) + 5 * ("down" in fates) + 3 * is_first_fall + 2 * bool(line.fates) + hardest
+        )
+
+    def turning_points(self) -> list[tuple[Run, ...]]:
+        """Return the weightiest few blows in order. Every player character's death is among them."""
+        told: list[tuple[int, Line]] = []
+        for number, line in zip(self.rounds, self._blows, strict=True):
+            is_caused = told and line.kind == entry_kinds.Died.key and line.actors[0] in told[-1][1].actors
+            if is_caused:
+                told[-1] = told[-1][0], replace(told[-1][1], fates=(*told[-1][1].fates, *line.fates))
+            else:
+                told.append((number, line))
+        first = next((line for _, line in told if line.fates), None)
+        weights = [self._weight(line, line is first) for _, line in told]
+        ranked = sorted(
+            (place for place, weight in enumerate(weights) if weight > 0), key=lambda one: -weights[one]
+        )
+        kept = {
+            *ranked[:_TURNING_POINTS],
+            *(place for place in ranked if weights[place] >= 9 or told[place][1].story),
+        }
+        points: list[tuple[Run, ...]] = []
+        for number, line in (told[place] for place in sorted(kept)):
+            dead = dict.fromkeys(
+                self.faces[who].name for who, fate in line.fates if fate == "dead" and self.faces[who].pc
+            )
+            body = "" if dead and line.kind == entry_kinds.Died.key else line.body
+            body = body.replace(" and is down", "") if dead else body
+            news = (Run(f"{name} dies. ", bold=True) for name in dead)
+            points.append((Run(f"Round {number}: "), *news, Run(body, bold=line.is_high_point)))
+        return points
+
+    def chart(self) -> list[Block]:
+        from gmscreen.documents.chronicle.drawings import Series, health_chart
+
+        rows = []
+        for who in (*self.party, *self.foes):
+            changes = [
+                (number, level)
+                for number, line in zip(self.rounds, self._blows, strict=True)
+                for level in line.levels
+                if level.who == who
+            ]
+            if changes:
+                levels = [changes[0][1].before]
+                for number in range(1, self.rounds[-1] + 1):
+                    levels.append(
+                        next((one.after for at, one in reversed(changes) if at <= number), levels[0])
+                    )
+                falls = {
+                    number: STATE_MARKS["dead" if fate == "dead" else "down"]
+                    for number, line in zip(self.rounds, self._blows, strict=True)
+                    for own, fate in line.fates
+                    if own == who and fate in ("dead", "down")
+                }
+                rows.append(Series(self.faces[who], levels, changes[-1][1].most, falls))
+        caption = f"{self._view.charted_title} left, by round. ↓ fell, † died."
+        return [replace(health_chart(rows[:_MOST_CHARTED]), caption=caption)] if rows else []
+
+
+def _title(fight: Fight, rounds: int) -> tuple[Run, ...]:
+    return Run(joined(": ", "The fight", fight.scene), bold=True), Run(f" · {counted(rounds, 'round')}")
+
+
+def fight_in_words(view: View, lines: Sequence[Line]) -> str:
+    """Return a fight's telling with no pictures, for a letter or a recap."""
+    telling = _Telling(view, [line for line in lines if line.actors and not line.void])
+    points = ("".join(run.text for run in point).strip() for point in telling.turning_points())
+    return "\n".join((telling.outcome(), *points))
+
+
+def fight_blocks(view: View, fight: Fight) -> list[Block]:
+    """Return a fight's title, faces, outcome, chart and turning points."""
+    from gmscreen.documents.chronicle.drawings import faces
+
+    telling = _Telling(view, [line for line in fight.blows if line.actors])
+    party, foes = ([telling.faces[who] for who in side] for side in (telling.party, telling.foes))
+    head = Para((*_title(fight, telling.rounds[-1]), Run(f"\n{telling.outcome()}")), "summary")
+    points = (Para(point, bullet="•", depth=1) for point in telling.turning_points())
+    return [Group((head, faces(party, foes))), *telling.chart(), *points]

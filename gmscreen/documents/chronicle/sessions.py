@@ -1,0 +1,165 @@
+"""A session as a chapter, and the whole campaign as a book of them."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from msgspec.structs import replace
+
+from gmrules.ids import CharacterId
+from gmrules.text import joined
+from gmscreen.documents.blocks import Block, Document, Heading, Marker, Masthead, Para, Run
+from gmscreen.documents.chronicle import drawings
+from gmscreen.documents.chronicle.fights import Fight, by_sort, fight_blocks, with_fights
+from gmscreen.documents.handout import handout_inset
+from gmscreen.documents.log_book import how_things_stand, line_block
+from gmscreen.model import entry_kinds
+from gmscreen.visibility.gate import View
+from gmscreen.visibility.views import CastMember, Line, Paper
+
+_HEADINGS_FOR_CONTENTS = 12
+# Kinds that the pictures or the fight's own telling stand for.
+_TOLD_OTHERWISE = {
+    kind.key
+    for kind in (
+        entry_kinds.SessionHeading,
+        entry_kinds.FightStarted,
+        entry_kinds.FightEnded,
+        entry_kinds.AreaRevealed,
+    )
+}
+_BOOKKEEPING = {entry_kinds.ClockAdvanced.key, entry_kinds.InitiativeSet.key, entry_kinds.Moved.key}
+
+
+def _real_dates(lines: Sequence[Line]) -> str:
+    days = sorted({date.fromisoformat(line.at[:10]) for line in lines if line.at})
+    return " to ".join(f"{day.day} {day:%B %Y}" for day in dict.fromkeys(days[:1] + days[-1:]))
+
+
+def _with_label(label: str, text: str) -> list[Block]:
+    return [Para((Run(f"{label} ", bold=True), Run(text)))] if text else []
+
+
+class _Chronicle:
+    """The writer of one document. It shows each face and each handout only where it first comes."""
+
+    def __init__(self, view: View, summarise: bool) -> None:
+        self._view, self._summarise = view, summarise
+        self._met: set[CharacterId] = set()
+        self._shown: set[Paper] = set()
+
+    def _new_faces(self, line: Line) -> Iterator[Block]:
+        new = [who for who in dict.fromkeys((*line.actors, *line.spoken_of)) if who not in self._met]
+        self._met.update(new)
+        faces = [face for face in map(self._view.face, new) if not face.pc and (face.portrait or face.emblem)]
+        if faces:
+            yield drawings.faces(faces, caption=by_sort([face.name for face in faces]))
+
+    def _line(self, line: Line) -> Iterator[Block]:
+        is_spared = line.kind in _TOLD_OTHERWISE or (
+            self._summarise and (line.void or line.kind in _BOOKKEEPING)
+        )
+        if is_spared and not line.is_high_point:
+            return
+        paper = self._view.paper_given_in(line) if line.kind == entry_kinds.HandoutGiven.key else None
+        if paper and paper not in self._shown:
+            self._shown.add(paper)
+            yield from [Para(line.story)] if line.story else []
+            yield handout_inset(paper, line.tags)
+            return
+        yield line_block(replace(line, detail="") if self._summarise and line.event else line)
+        yield from () if line.void else self._new_faces(line)
+
+    def _story(self, lines: Sequence[Line]) -> Iterator[Block]:
+        for item in with_fights(lines):
+            if not isinstance(item, Fight):
+                yield from self._line(item)
+                continue
+            yield from fight_blocks(self._view, item)
+            self._met.update(who for line in item.blows for who in line.actors)
+            if not self._summarise:
+                yield Para((Run("Blow by blow", italic=True),), leads=True)
+            for line in item.lines:
+                yield from () if self._summarise and line.encounter else self._line(line)
+
+    def _ending(self, lines: Sequence[Line], cast: Sequence[CastMember]) -> Iterator[Block]:
+        def told(kind: str) -> list[Line]:
+            return [line for line in lines if line.kind == kind and not line.void]
+
+        dead = {who for line in told(entry_kinds.Died.key) for who in line.actors}
+        fought = {
+            who
+            for item in with_fights(lines)
+            if isinstance(item, Fight)
+            for one in item.blows
+            for who in one.actors
+        }
+        at_large = [one.in_passing for one in cast if not one.pc and one.id in fought and one.is_at_large]
+        yield from how_things_stand(
+            [one for one in cast if one.pc and (one.is_at_large or one.id in dead)], level=2
+        )
+        yield from _with_label("Died:", by_sort([one.in_passing for one in cast if one.id in dead]))
+        yield from _with_label("Still at large:", by_sort(at_large))
+        for label, kind in (("Gained and lost:", entry_kinds.GoodsMoved), ("Clues:", entry_kinds.ClueGiven)):
+            yield from _with_label(label, " ".join(line.body for line in told(kind.key)))
+
+    def session(self, number: int, lines: Sequence[Line]) -> tuple[str, list[Block]]:
+        """Return a session's title, and all that goes under it."""
+        view = self._view
+        title, opening = view.opening_of(number)
+        headed = (
+            line.story
+            for line in reversed(lines)
+            if line.kind == entry_kinds.SessionHeading.key and not line.void
+        )
+        cast = view.cast(lines, number)
+        acted = {who for line in lines for who in line.actors}
+        party = [one for one in cast if one.pc and (one.is_at_large or one.id in acted)]
+        game_dates = [line.date for line in lines if line.date]
+        when = joined(" · ", _real_dates(lines), " to ".join(dict.fromkeys(game_dates[:1] + game_dates[-1:])))
+        blocks: list[Block] = [Para(when, "small")] if when else []
+        if party:
+            names = " · ".join(one.name for one in party)
+            blocks.append(drawings.faces([view.face(one.id) for one in party], caption=names))
+        blocks += [Para(opening, "quote")] if opening else []
+        lines = [line for line in lines if not line.is_left_out]
+        blocks += [*self._story(lines)] or [Para("Nothing has happened yet.", "quote")]
+        blocks += (drawings.explored(*maps) for maps in view.maps_explored_in(number))
+        return joined(": ", f"Session {number}", title or next(headed, "")), [
+            *blocks,
+            *self._ending(lines, cast),
+        ]
+
+
+def _the_cast(cast: Sequence[CastMember]) -> Iterator[Block]:
+    if cast:
+        yield Heading("The cast")
+    for one in (one for one in cast if one.pc):
+        yield Para(
+            (Run(one.name + " †" * one.is_dead, bold=True), Run(f", {one.about}" if one.about else ""))
+        )
+    for label, is_dead in (("With", False), ("The dead:", True)):
+        others = [one.in_passing for one in cast if not one.pc and one.is_dead == is_dead]
+        yield from _with_label(label, by_sort(others) + "." * bool(others))
+
+
+def log_document(view: View, session: int | None = None, summarise: bool = False) -> Document:
+    lines, chronicle = list(view.lines(session)), _Chronicle(view, summarise)
+    by_session: dict[int, list[Line]] = {session: []} if session else {}
+    for line in lines:
+        by_session.setdefault(line.session, []).append(line)
+    body: list[Block] = []
+    for number, own in by_session.items():
+        title, blocks = chronicle.session(number, own)
+        body += [Heading(title), *blocks]
+    scope = f"Session {session}" if session else "The whole log"
+    front: list[Block] = [Masthead(view.title, joined(" · ", scope, view.readership), view.game_title)]
+    if len(by_session) > 1 or sum(isinstance(block, Heading) for block in body) >= _HEADINGS_FOR_CONTENTS:
+        front.append(Marker("contents"))
+    if not session:
+        front += _the_cast(view.cast(line for line in lines if not line.is_left_out))
+    return Document(
+        f"{view.title}: {scope.lower()}",
+        (*front, *(body or [Para("Nothing has happened yet.", "quote")])),
+        layout="book",
+        running_head=f"{view.title} · {scope} · {view.readership}",
+    )

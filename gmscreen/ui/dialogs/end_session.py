@@ -1,0 +1,118 @@
+"""Ending a session: the players' copy of its log, the GM's last word on it, and the next session."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from gmrules.ids import EntryId
+from gmrules.text import joined, shortened
+from gmscreen.actions import log
+from gmscreen.documents.jobs import Job
+from gmscreen.model import entry_kinds
+from gmscreen.model.records import Emphasis
+from gmscreen.ui.base.desk import Desk
+from gmscreen.ui.dialogs.printing import PrintDialog
+from gmscreen.ui.theme import scaled
+from gmscreen.ui.widgets.buttons import button
+from gmscreen.ui.widgets.inputs import LineBox, TextBox
+from gmscreen.ui.widgets.labels import Label, tip
+from gmscreen.ui.widgets.layout import boxed, column, row
+from gmscreen.ui.widgets.tab_order import tab_as_laid_out
+from gmscreen.visibility.gate import view_for
+
+_ENTRY = Qt.ItemDataRole.UserRole
+
+
+class EndSessionDialog(PrintDialog):
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        self._number = desk.campaign.settings.session
+        super().__init__(desk, Job("log", "players", self._number, summarise=True), parent, width=1300)
+        self.setWindowTitle(f"End session {self._number}")
+        for control in (self.what, self.session):
+            self._form.setRowVisible(control, False)
+        self.title = LineBox("The session's title", "Its title", stored=True)
+        self.opening = TextBox("A few opening words", "A few opening words")
+        self.opening.setMaximumHeight(scaled(76))
+        title, opening = self._campaign.settings.openings.get(self._number, ("", ""))
+        self.title.show_text(title)
+        self.opening.show_text(opening)
+        self.title.textEdited.connect(self._keep_opening)
+        self.opening.textChanged.connect(self._keep_opening)
+        self.lines = QListWidget()
+        self.lines.setWordWrap(True)
+        self.lines.setAccessibleName("The session's lines. Space leaves one out.")
+        self.lines.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.lines.itemChanged.connect(self._ticked)
+        self.high_point = button("★ &High point", self._mark_high_point, name="Mark it as a high point")
+        self.web_page = button("Save as a &web page…", partial(self._save, ".html"))
+        self.next = button("Start the &next session", self._start_the_next)
+        hint = Label("Untick a line to leave it out.", "muted")
+        side = boxed(
+            column(
+                self.title,
+                self.opening,
+                (self.lines, 1),
+                row(hint, 1, self.high_point),
+                self.web_page,
+                self.next,
+            )
+        )
+        side.setFixedWidth(scaled(330))
+        self.body.addWidget(side)
+        tab_as_laid_out(self)
+        self._list_lines()
+        self.title.setFocus()
+
+    def _keep_opening(self) -> None:
+        words = self.title.text(), self.opening.toPlainText()
+        keep = partial(log.set_opening, self._campaign, self._number, *words, self._desk.typing_run)
+        self._desk.run(keep, self.notice.say)
+
+    def _list_lines(self) -> None:
+        lines = [
+            line
+            for line in view_for(self._campaign, self.viewer.chosen).lines(self._number)
+            if not line.void
+            and line.kind not in (entry_kinds.SessionHeading.key, entry_kinds.AreaRevealed.key)
+        ]
+        with QSignalBlocker(self.lines):
+            while self.lines.count() > len(lines):
+                self.lines.takeItem(len(lines))
+            for place, line in enumerate(lines):
+                if place == self.lines.count():
+                    self.lines.addItem(QListWidgetItem())
+                item, words = self.lines.item(place), joined(": ", line.title, line.body)
+                item.setText("★ " * line.is_high_point + shortened(words, 110))
+                item.setToolTip(tip(shortened(words, 600)))
+                item.setData(_ENTRY, line.id)
+                item.setCheckState(Qt.CheckState.Unchecked if line.is_left_out else Qt.CheckState.Checked)
+
+    def _render(self) -> None:
+        super()._render()
+        if hasattr(self, "lines"):  # the first time, it is not built yet
+            self._form.setRowVisible(self.session, False)
+            self._list_lines()
+
+    def _emphasise(self, item: QListWidgetItem, emphasis: Emphasis) -> None:
+        self._desk.run(
+            partial(log.emphasise, self._campaign, EntryId(item.data(_ENTRY)), emphasis), self.notice.say
+        )
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        self._emphasise(item, "" if item.checkState() == Qt.CheckState.Checked else "left out")
+
+    def _mark_high_point(self) -> None:
+        if self.lines.currentRow() < 0:
+            self.notice.say("Choose a line first.")
+            return
+        item = self.lines.currentItem()
+        self._emphasise(
+            item, "" if self._campaign.log[EntryId(item.data(_ENTRY))].emphasis == "high" else "high"
+        )
+        self._list_lines()
+
+    def _start_the_next(self) -> None:
+        is_over_already = self._campaign.settings.session > self._number
+        if is_over_already or self._desk.run(partial(log.start_session, self._campaign), self.notice.say):
+            self.close()

@@ -1,0 +1,75 @@
+"""Joining what happened and what it did to people into one sentence, in which each name stands once."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from gmrules.text import capitalised, joined, listed
+
+_DOWN = "is down"
+_PLURALS = {"is": "are", "has": "have", "goes": "go"}
+_AMOUNT = re.compile(r"(?:takes|loses) ((?:\d|a wound).*)|takes damage( \(.*\))|is wounded( \(.*\))")
+
+
+def _as_an_amount(phrase: str) -> str:
+    """Return "loses 2 HP" as "2 HP", for after a colon; or "" if it is no harm."""
+    if phrase == _DOWN:
+        return "down"
+    found = _AMOUNT.fullmatch(phrase.replace(f" and {_DOWN}", ", and down"))
+    return (found[1] or f"a wound{found[2] or found[3]}") if found else ""
+
+
+def _for_several(phrase: str) -> str:
+    verb, _, rest = phrase.partition(" ")
+    return joined(" ", _PLURALS.get(verb, verb.removesuffix("s")), rest).replace(
+        f"and {_DOWN}", "and are down"
+    )
+
+
+def _by_themselves(done: Mapping[str, Sequence[str]]) -> str:
+    """Return one sentence on several people, in which those who fared alike are told together."""
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for name, phrases in done.items():
+        alike.setdefault(tuple(phrases), []).append(name)
+    clauses = (
+        f"{listed(names)} each {listed([*map(_for_several, phrases)])}"
+        if names[1:]
+        else f"{names[0]} {listed(phrases)}"
+        for phrases, names in alike.items()
+    )
+    return capitalised("; ".join(clauses)) + "." * bool(alike)
+
+
+def _beside_their_names(event: str, done: Mapping[str, Sequence[str]]) -> str:
+    """Return an event with each person's harm in brackets after their name, or "" if that can't be done."""
+    harms = {name.lower(): [*map(_as_an_amount, phrases)] for name, phrases in done.items()}
+    pattern = "|".join(map(re.escape, sorted(done, key=len, reverse=True)))
+    names = list(re.finditer(rf"(?i)(?<!\w)(?:{pattern})(?![\w'’]| \d)", event)) if done else []
+    if sorted(found[0].lower() for found in names) != sorted(harms) or not all(map(all, harms.values())):
+        return ""
+    for found in reversed(names):
+        harm = re.sub(r" \((.*?)\)", r", \1", ", ".join(harms[found[0].lower()]))
+        event = f"{event[: found.end()]} ({harm}){event[found.end() :]}"
+    return event
+
+
+def one_sentence(event: str, done: Mapping[str, Sequence[str]], target: str = "") -> str:
+    """Add to an `event` what was `done` to each person, by name. `target` is whom it was aimed at."""
+    done = {name: list(phrases) for name, phrases in done.items() if phrases}
+    for name, phrases in done.items():
+        if event.endswith(fall := f". {capitalised(name)} {_DOWN}."):  # as a rulebook's outcome says it
+            event = event.removesuffix(fall) + "."
+            phrases += [] if any(_DOWN in one for one in phrases) else [_DOWN]
+        if any(_DOWN in one for one in phrases):  # so how hurt they look is beside the point
+            phrases[:] = [re.sub(r" \([a-z ]+\)$", "", one) for one in phrases]
+        if re.search(rf"\b(?:kills|fells) {re.escape(name)}\b", event):
+            phrases[:] = [one.removesuffix(f" and {_DOWN}") for one in phrases if one != _DOWN] or phrases
+    if len(done) != 1 or not event.endswith("."):
+        return _beside_their_names(event, done) or joined(" ", event, _by_themselves(done))
+    [(name, phrases)], clause = done.items(), event[:-1]
+    if clause.endswith(f" {name}"):
+        return f"{clause}, who {listed(phrases)}."
+    if name == target and name.lower() in clause.lower() and all(amounts := [*map(_as_an_amount, phrases)]):
+        return f"{clause}: {listed(amounts)}."
+    if clause.startswith(f"{capitalised(name)} ") and "." not in clause and not target:
+        return f"{clause}, and {listed(phrases)}."
+    return _beside_their_names(event, done) or joined(" ", event, _by_themselves(done))

@@ -1,0 +1,105 @@
+"""The session log, as a player who missed the evening reads it."""
+
+import pytest
+from PIL import Image
+
+from gmscreen.actions import by_word, encounters, log, rounds
+from gmscreen.actions.book import maps
+from gmscreen.documents.blocks import Picture
+from gmscreen.documents.chronicle import drawings
+from gmscreen.documents.composing import compose
+from gmscreen.documents.export import render
+from gmscreen.documents.jobs import Job
+from gmscreen.visibility.gate import view_for
+from gmscreen.visibility.sentences import one_sentence
+from tests.helpers import add, fight, log_text
+from tests.visibility.test_fog import new_map
+
+WREN, ODO, FIRST, SECOND = 1, 2, 3, 4
+
+
+@pytest.fixture
+def evening(new_campaign):
+    campaign = new_campaign("ten-foot-pole")
+    for name in ("Wren", "Odo"):
+        add(campaign, name, pc="yes", hp=8, gear="Sword")
+    for name in ("Cultist 1", "Cultist 2"):
+        add(campaign, name, hp=5, gear="Sword")
+    log.note(campaign, "The hall", is_scene=True)
+    encounters.join(campaign, [WREN, ODO, FIRST, SECOND])
+    by_word.hurt_or_heal(campaign, [WREN, ODO], "2 a trap", 1)
+    fight(campaign, WREN, FIRST, 20, 5)
+    fight(campaign, SECOND, ODO, 20, 2)
+    with campaign.action("Round"):
+        rounds.next_round(campaign)
+    fight(campaign, SECOND, ODO, 20, 4)
+    fight(campaign, WREN, SECOND, 20, 8)
+    return campaign
+
+
+def text(campaign, viewer="players", what="log"):
+    return " ".join(render(campaign, Job(what, viewer, 1, summarise=True), ".txt")[0].decode().split())
+
+
+@pytest.mark.parametrize(
+    ("event", "done", "told"),
+    [
+        ("Ann hits Bo.", {"Bo": ["takes 3 damage"]}, "Ann hits Bo, who takes 3 damage."),
+        ("Ann drives Bo back.", {"Bo": ["loses 2 HP"]}, "Ann drives Bo back: 2 HP."),
+        ("Ann fells Bo, with Axe. Bo is down.", {"Bo": ["loses 2 HP"]}, "Ann fells Bo, with Axe: 2 HP."),
+        (
+            "Ann and Bo both fail.",
+            {"Ann": ["takes 1 damage (hurt)"], "Bo": ["takes 2 damage"]},
+            "Ann (1 damage, hurt) and Bo (2 damage) both fail.",
+        ),
+        (
+            "",
+            {"Ann": ["loses 2 HP"], "Bo": ["loses 2 HP"], "Cy": ["loses 1 HP"]},
+            "Ann and Bo each lose 2 HP; Cy loses 1 HP.",
+        ),
+    ],
+)
+def test_each_name_stands_once(event, done, told):
+    assert one_sentence(event, done, "Bo") == told
+
+
+def test_a_trap_is_one_entry_and_no_part_of_the_fight(evening):
+    told = text(evening)
+    assert told.index("A trap: Wren and Odo each take 2 damage.") < told.index(
+        "The fight: The hall · 2 rounds"
+    )
+    assert "The party beat two Cultists. Both died. Odo died." in told and "Round 2: Odo dies." in told
+
+
+@pytest.mark.parametrize(
+    ("viewer", "foes"), [("players", {}), ("gm", {"Cultist 1": [5, 0, 0], "Cultist 2": [5, 5, 0]})]
+)
+def test_a_chart_has_only_the_numbers_that_its_reader_was_told(evening, monkeypatch, viewer, foes):
+    charted, draw = [], drawings.health_chart
+    monkeypatch.setattr(drawings, "health_chart", lambda rows: charted.extend(rows) or draw(rows))
+    text(evening, viewer)
+    assert {row.face.name: row.levels for row in charted} == {"Odo": [6, 4, 0], **foes}
+
+
+def test_the_gm_has_the_last_word_and_what_happened_stands(evening):
+    dull, fine = (log.note(evening, words) for words in ("They eat.", "They sing."))
+    log.emphasise(evening, dull.id, "left out")
+    log.emphasise(evening, fine.id, "high")
+    log.set_opening(evening, 1, "Hall of doom", "It rained. %%The abbot did it.%%")
+    told = text(evening)
+    assert "Session 1: Hall of doom" in told and "It rained." in told and "★ They sing." in told
+    assert "They eat" not in told and "abbot" not in told and "They eat." in log_text(evening, "players")
+
+
+def test_a_sessions_map_is_as_it_was_known_then(evening):
+    target = new_map(evening, Image.new("RGB", (200, 100), "red"))
+    maps.brush(evening, target, [(30, 50)], 20)
+    log.start_session(evening)
+    maps.brush(evening, target, [(170, 50)], 20)
+    [(now, before)] = view_for(evening, "players").maps_explored_in(1)
+    assert before.is_blank and now.pixels(200)().getbbox()[2] <= 50
+    blocks = compose(evening, Job("log", "players", 2)).blocks
+    assert ["faded" in one.caption for one in blocks if isinstance(one, Picture) and not one.share] == [True]
+    assert "is in view" not in text(evening) and "The party beat two Cultists" in text(
+        evening, what="previously"
+    )
