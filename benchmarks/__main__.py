@@ -15,6 +15,7 @@ PARTS = (
     "rulebooks",
     "fights",
     "paper",
+    "chronicle",
     "command",
     "odds",
     "forecast",

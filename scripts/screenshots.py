@@ -153,6 +153,7 @@ def windows() -> None:
     window.close()
     window = open_window("dawn-guard", "sunlight", (1600, 873))
     window.arrange("Scene")
+    panel(window, DockKey.MAP)
     shoot(window, IMAGES / "map.png")
     window.close()
     window = open_window("glorantha", "sunlight")

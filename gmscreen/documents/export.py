@@ -33,6 +33,7 @@ def file_stem(campaign: Campaign, job: Job) -> str:
     if job.handout:
         return safe_file_name(paper_of(campaign, view, job).title)
     what = map_of(view, job).title if job.map else DOCUMENTS[job.what].title
+    what = f"Session {job.session}" if job.what == "log" and job.session else what
     return safe_file_name(f"{view.title} - {what} - {view.readership}")
 
 

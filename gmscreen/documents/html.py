@@ -120,7 +120,7 @@ class Html:
                 self.pictures.append(block.data)
                 address = self._picture_address.format(len(self.pictures) - 1)
                 width = f"width:{round(block.share * _PAGE_WIDTH)}px; " if block.share else ""
-                image = f'<img src="{address}" style="{width}max-width:100%">'
+                image = f'<img src="{address}" alt="{escape(block.caption)}" style="{width}max-width:100%">'
                 return f'<p align="center">{image}<br>{escaped(block.caption)}</p>'
             case b.Figures():
                 return self._paragraph(b.Para(" · ".join(f"{label} {value}" for label, value in block.pairs)))

@@ -68,8 +68,11 @@ def recap(view: View) -> Document:
     for fight in fights:  # each goes before the first line that followed its start
         place = next((at for at, (entry, _) in enumerate(told) if entry > fight.lines[0].id), len(told))
         told.insert(place, (fight.lines[0].id, Para(fight_in_words(view, fight.blows), "summary")))
-    blocks = [*(block for _, block in told), *how_things_stand(view.cast(lines, session))]
-    return titled(view, "Previously", blocks, f"Session {session}")
+    blocks = [
+        *(block for _, block in told),
+        *how_things_stand([one for one in view.cast(lines, session) if one.pc]),
+    ]
+    return titled(view, "Previously", blocks, joined(": ", f"Session {session}", view.opening_of(session)[0]))
 
 
 def recalled(view: View) -> list[Line]:

@@ -149,7 +149,7 @@ def test_amending_keeps_the_dice_and_later_entries_and_puts_health_right(guard, 
         and "[correction]" in log_text(guard)
         and "health 37/40" in log_text(guard)
     )
-    assert log_text(guard, "players").startswith("Hit: A hits D.")
+    assert log_text(guard, "players").startswith("Hit: A hits D, who takes 7")
     corrections.amend(guard, right.id, effects=[Effect(d, "damage", 2)], audience=GM_ONLY)
     assert damage(guard, d) == 2 and "hits D" not in log_text(guard, "players")
     guard.undo()

@@ -65,9 +65,7 @@ def test_each_name_stands_once(event, done, told):
 
 def test_a_trap_is_one_entry_and_no_part_of_the_fight(evening):
     told = text(evening)
-    assert told.index("A trap: Wren and Odo each take 2 damage.") < told.index(
-        "The fight: The hall · 2 rounds"
-    )
+    assert told.index("A trap: Wren and Odo each take 2 damage.") < told.index("The fight · 2 rounds")
     assert "The party beat two Cultists. Both died. Odo died." in told and "Round 2: Odo dies." in told
 
 
@@ -99,7 +97,7 @@ def test_a_sessions_map_is_as_it_was_known_then(evening):
     [(now, before)] = view_for(evening, "players").maps_explored_in(1)
     assert before.is_blank and now.pixels(200)().getbbox()[2] <= 50
     blocks = compose(evening, Job("log", "players", 2)).blocks
-    assert ["faded" in one.caption for one in blocks if isinstance(one, Picture) and not one.share] == [True]
+    assert sum("faded" in one.caption for one in blocks if isinstance(one, Picture)) == 1
     assert "is in view" not in text(evening) and "The party beat two Cultists" in text(
         evening, what="previously"
     )

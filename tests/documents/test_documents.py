@@ -38,7 +38,13 @@ def test_every_kind_of_page_with_only_embedded_fonts(new_campaign, game, paper, 
         fonts = {name for name in re.findall(rb"/BaseFont /(\S+)", data) if b"+" not in name}
         assert fonts == ({b"Helvetica"} if what == "form" else set()), what  # fields can have no other
         with_pictures |= {what} if b"/Subtype /Image" in data else set()
-    assert with_pictures == {"sheets", "cards", "book", "report"}  # the portrait, and the example's map
+    assert with_pictures == {
+        "sheets",
+        "cards",
+        "book",
+        "report",
+        "log",
+    }  # the portrait, and the example's map
 
 
 @pytest.mark.parametrize(
@@ -48,7 +54,7 @@ def test_text_prints_as_typed(guard, text):
     add(guard, text, pc="yes")
     log.note(guard, text)
     data, warnings = render(guard, Job("log"), ".pdf")
-    assert pdf_text(data).count(text) == 3 and not warnings
+    assert pdf_text(data).count(text) == 4 and not warnings
     html = MarkdownIt().render(render(guard, Job("log"), ".md")[0].decode())
     assert f"<p>{text.replace('&', '&amp;').replace('<', '&lt;').replace('>', '&gt;')}</p>" in html
 
@@ -84,11 +90,8 @@ def test_a_fight_folds_into_a_summary(guard):
     fight(guard, ann, rat, 4, 4, 6, 6)
     encounters.end_fight(guard)
     text = render(guard, Job("log", "players", summarise=True), ".txt")[0].decode()
-    assert (
-        "A fight, in 3 exchanges. Rat and Ann. Rat was put out of it.\nDamage taken: Ann (3), Rat (12)."
-        in text
-    )
-    assert "Turning points: Ann hits Rat. Rat takes 8 damage and is down." in text and "Tarentino" not in text
+    assert "Ann beat Rat." in text and "Ann hits Rat, who takes 8 damage and is down." in text
+    assert "Tarentino" not in text
 
 
 def test_one_session_with_the_cast_as_it_stood_then(guard):
@@ -156,8 +159,8 @@ def test_a_note_does_not_cut_a_fight_in_two_and_damage_by_hand_is_no_exchange(gu
     fight(guard, ann, rat, 2, 2, 6, 6)
     log.note(guard, "They go home.")
     text = render(guard, Job("log", "players", summarise=True), ".txt")[0].decode()
-    assert text.index("It rains.") < text.index("A fight, in 3 exchanges.") < text.index("They go home.")
-    assert "Ann (5)" in text
+    assert text.index("The fight") < text.index("It rains.") < text.index("They go home.")
+    assert text.count("The fight") == 1
 
 
 def test_an_encounter_with_no_harm_keeps_its_order(guard):

@@ -78,7 +78,7 @@ def test_search_finds_words_starts_renamed_people_and_is_only_text(guard):
     assert {query: [entry.id for entry in log.search(guard, query)] for query in queries} == {
         q: [n] for q, n in queries.items()
     }
-    assert log.search(guard, "'; DROP TABLE entries; --") == [] and "Cormac takes 7" in log_text(guard)
+    assert log.search(guard, "'; DROP TABLE entries; --") == [] and "Cormac, who takes 7" in log_text(guard)
 
 
 def test_group_numbers_never_shift(runes):

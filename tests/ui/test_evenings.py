@@ -65,7 +65,7 @@ def test_a_dawn_guard_evening(qtbot, launch, new_file, file_dialog, tmp_path):
     text = export_log(qtbot, window, pdf)
     assert re.findall(r"(Hit|Choice|Counter|Bloodbath):", text) == ["Hit", "Counter", "Bloodbath", "Choice"]
     assert (
-        f"{AWKWARD_NAME} hits Thug Bill. Thug Bill takes 7 damage (health 33/40)" in text
+        f"{AWKWARD_NAME} hits Thug Bill, who takes 7 damage (health 33/40)" in text
         and "dryers are listening" in text
     )
     assert "The launderette" in bookmarks(pdf.read_bytes())

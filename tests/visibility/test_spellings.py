@@ -112,7 +112,7 @@ def test_a_title_goes_with_the_name_and_a_servant_takes_no_capital(guard):
     fight(guard, ann, warden, 1, 1, 6, 6)
     told = log_text(guard, "players")
     assert told.startswith("The man in the cagoule legs it, past Dr Who.")
-    assert "Ann hits the man in the cagoule's warden." in told
+    assert "Ann hits the man in the cagoule's warden, who" in told
 
 
 @pytest.mark.parametrize(

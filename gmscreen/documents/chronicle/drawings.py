@@ -6,7 +6,6 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from msgspec.structs import replace
 from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageOps
 
 from gmrules.text import joined, shortened
@@ -146,14 +145,13 @@ def explored(now: MapView, before: MapView) -> Picture:
     picture.paste(seen, mask=seen)
     picture.paste(maps.FOG, mask=old.getchannel("A").point(lambda alpha: alpha * 11 // 20))
     maps.draw_marks(picture, now, keyed=False)
-    (left, top, right, bottom), margin = seen.getbbox() or (0, 0, *seen.size), max(seen.size) // 7
+    (left, top, right, bottom), margin = seen.getbbox() or (0, 0, *seen.size), max(seen.size) // 14
     box = (
         max(0, left - margin),
         max(0, top - margin),
         min(seen.width, right + margin),
         min(seen.height, bottom + margin),
     )
-    picture = picture.crop(box)
-    picture.thumbnail((_MAP_SIDE, _MAP_SIDE * 2 // 3))
+    picture = ImageOps.contain(picture.crop(box), (_MAP_SIDE, _MAP_SIDE * 3 // 5))
     notes = "What was known before is faded." * (not before.is_blank), "◆ is the party." * bool(now.party)
-    return replace(_ornament(picture, joined(" ", f"{now.title}.", *notes)), share=0)
+    return _ornament(picture, joined(" ", f"{now.title}.", *notes))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from gmscreen.visibility.gate import View
 from gmscreen.visibility.views import Line
 
 _TURNING_POINTS = 3
+_NEAR_ITS_HEADING = 3  # lines
 _MOST_CHARTED = 10
 _NUMBERS = (
     "no",
@@ -50,7 +52,7 @@ class Fight(NamedTuple):
     """A fight's lines, from its first blow to its last, with anything that was noted between them."""
 
     lines: Sequence[Line]
-    scene: str = ""
+    scene: str = ""  # its title, unless that stands just above
 
     @property
     def blows(self) -> list[Line]:
@@ -73,7 +75,7 @@ def _fight_in(stretch: list[Line], scene: str) -> Iterator[Line | Fight]:
     ):
         end += 1  # morale, a death, or a surrender
     yield from stretch[: blows[0]]
-    yield Fight(stretch[blows[0] : end], scene)
+    yield Fight(stretch[blows[0] : end], scene if blows[0] > _NEAR_ITS_HEADING else "")
     yield from stretch[end:]
 
 
@@ -110,14 +112,16 @@ def by_sort(names: Sequence[str]) -> str:
 
 
 def _rounds_of(blows: Sequence[Line]) -> list[int]:
-    """Return each line's round, from 1. An entry that has none starts one if its attacker has acted."""
-    rounds, acted, number, last = [], list[CharacterId](), 1, blows[0].round
-    for line in blows:
-        attacker = line.actors[0] if _is_an_exchange(line) and line.actors[1:] else None
-        if line.round != last if line.round and last else attacker in acted[:-1]:
-            number, acted = number + 1, []
-        acted += [attacker] if attacker and attacker not in acted else []
-        last = line.round or last
+    """Return each line's round, from 1. If the log kept no count, one starts when someone attacks again."""
+    if len(kept := list(dict.fromkeys(line.round for line in blows))) > 1 and None not in kept:
+        return list(accumulate((one.round != last.round for last, one in pairwise(blows)), initial=1))
+    rounds, acted, number = [], list[CharacterId](), 1
+    for last, line in pairwise((blows[0], *blows)):
+        is_a_riposte = line.actors[:2] == last.actors[1::-1] and last.title == "Counter"
+        if _is_an_exchange(line) and line.actors[1:] and not is_a_riposte:
+            if line.actors[0] in acted[:-1]:  # the last to act may have several attacks
+                number, acted = number + 1, []
+            acted += [] if line.actors[0] in acted else line.actors[:1]
         rounds.append(number)
     return rounds
 
@@ -160,12 +164,11 @@ class _Telling:
         party = "The party" if self.party[1:] else capitalised(self._names(self.party))
         is_won, is_lost = (all(who in self.fates for who in side) for side in (self.foes, self.party))
         verb = "beat" if is_won and not is_lost else "lost to" if is_lost and not is_won else "fought"
-        foes = self._how_they_fared(
-            self.foes, by_name=len(self.foes) < 2 or " and " in self._names(self.foes)
-        )
-        return joined(
-            " ", f"{party} {verb} {self._names(self.foes)}.", foes, self._how_they_fared(self.party, True)
-        )
+        is_all_said = verb == "beat" and all(self.fates[who] == "down" for who in self.foes)
+        by_name = len(self.foes) < 2 or " and " in self._names(self.foes)
+        foes = "" if is_all_said and by_name else self._how_they_fared(self.foes, by_name)
+        own = self._how_they_fared(self.party, by_name=True)
+        return joined(" ", f"{party} {verb} {self._names(self.foes)}.", foes, own)
 
     def _weight(self, line: Line, is_first_fall: bool) -> float:
         fates = {fate for who, fate in line.fates if self.faces[who].pc}
@@ -202,7 +205,13 @@ class _Telling:
             body = "" if dead and line.kind == entry_kinds.Died.key else line.body
             body = body.replace(" and is down", "") if dead else body
             news = (Run(f"{name} dies. ", bold=True) for name in dead)
-            points.append((Run(f"Round {number}: "), *news, Run(body, bold=line.is_high_point)))
+            points.append(
+                (
+                    Run(f"Round {number}: "),
+                    *news,
+                    Run("★ " * line.is_high_point + body, bold=line.is_high_point),
+                )
+            )
         return points
 
     def chart(self) -> list[Block]:
@@ -229,7 +238,13 @@ class _Telling:
                     if own == who and fate in ("dead", "down")
                 }
                 rows.append(Series(self.faces[who], levels, changes[-1][1].most, falls))
-        caption = f"{self._view.charted_title} left, by round. ↓ fell, † died."
+        marks = {mark for row in rows for mark in row.falls.values()}
+        key = (
+            f"{STATE_MARKS[state]} {_FATES[state]}."
+            for state in ("down", "dead")
+            if STATE_MARKS[state] in marks
+        )
+        caption = joined(" ", f"{self._view.charted_title} left, by round.", *key)
         return [replace(health_chart(rows[:_MOST_CHARTED]), caption=caption)] if rows else []
 
 
@@ -250,6 +265,7 @@ def fight_blocks(view: View, fight: Fight) -> list[Block]:
 
     telling = _Telling(view, [line for line in fight.blows if line.actors])
     party, foes = ([telling.faces[who] for who in side] for side in (telling.party, telling.foes))
+    against = joined(" v ", *(by_sort([face.name for face in side]) for side in (party, foes)))
     head = Para((*_title(fight, telling.rounds[-1]), Run(f"\n{telling.outcome()}")), "summary")
     points = (Para(point, bullet="•", depth=1) for point in telling.turning_points())
-    return [Group((head, faces(party, foes))), *telling.chart(), *points]
+    return [Group((head, faces(party, foes, against))), *telling.chart(), *points]

@@ -1,12 +1,14 @@
 """A session as a chapter, and the whole campaign as a book of them."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from msgspec.structs import replace
 
 from gmrules.ids import CharacterId
-from gmrules.text import joined
+from gmrules.text import joined, listed
 from gmscreen.documents.blocks import Block, Document, Heading, Marker, Masthead, Para, Run
 from gmscreen.documents.chronicle import drawings
 from gmscreen.documents.chronicle.fights import Fight, by_sort, fight_blocks, with_fights
@@ -16,7 +18,7 @@ from gmscreen.model import entry_kinds
 from gmscreen.visibility.gate import View
 from gmscreen.visibility.views import CastMember, Line, Paper
 
-_HEADINGS_FOR_CONTENTS = 12
+_HEADINGS_FOR_CONTENTS = 9
 # Kinds that the pictures or the fight's own telling stand for.
 _TOLD_OTHERWISE = {
     kind.key
@@ -27,7 +29,7 @@ _TOLD_OTHERWISE = {
         entry_kinds.AreaRevealed,
     )
 }
-_BOOKKEEPING = {entry_kinds.ClockAdvanced.key, entry_kinds.InitiativeSet.key, entry_kinds.Moved.key}
+_BOOKKEEPING = {entry_kinds.ClockAdvanced.key, entry_kinds.InitiativeSet.key}
 
 
 def _real_dates(lines: Sequence[Line]) -> str:
@@ -37,6 +39,17 @@ def _real_dates(lines: Sequence[Line]) -> str:
 
 def _with_label(label: str, text: str) -> list[Block]:
     return [Para((Run(f"{label} ", bold=True), Run(text)))] if text else []
+
+
+def _gathered(dealings: Iterable[str]) -> str:
+    """Return dealings with all that each person got in one sentence, and the rest as they were."""
+    got, others = defaultdict(list), []
+    for sentence in (one for body in dealings for one in re.split(r"(?<=\.) ", body)):
+        if gain := re.fullmatch(r"(.+?) gets (.+)\.", sentence):
+            got[gain[1]].append(gain[2])
+        else:
+            others.append(sentence)
+    return joined(" ", *(f"{name} got {listed(things)}." for name, things in got.items()), *others)
 
 
 class _Chronicle:
@@ -99,8 +112,9 @@ class _Chronicle:
         )
         yield from _with_label("Died:", by_sort([one.in_passing for one in cast if one.id in dead]))
         yield from _with_label("Still at large:", by_sort(at_large))
-        for label, kind in (("Gained and lost:", entry_kinds.GoodsMoved), ("Clues:", entry_kinds.ClueGiven)):
-            yield from _with_label(label, " ".join(line.body for line in told(kind.key)))
+        dealings = (line.body for line in told(entry_kinds.GoodsMoved.key))
+        yield from _with_label("Gained and lost:", _gathered(dealings))
+        yield from _with_label("Clues:", " ".join(line.body for line in told(entry_kinds.ClueGiven.key)))
 
     def session(self, number: int, lines: Sequence[Line]) -> tuple[str, list[Block]]:
         """Return a session's title, and all that goes under it."""
@@ -147,18 +161,20 @@ def log_document(view: View, session: int | None = None, summarise: bool = False
     by_session: dict[int, list[Line]] = {session: []} if session else {}
     for line in lines:
         by_session.setdefault(line.session, []).append(line)
-    body: list[Block] = []
+    body, title = list[Block](), ""
     for number, own in by_session.items():
         title, blocks = chronicle.session(number, own)
         body += [Heading(title), *blocks]
     scope = f"Session {session}" if session else "The whole log"
-    front: list[Block] = [Masthead(view.title, joined(" · ", scope, view.readership), view.game_title)]
+    front: list[Block] = [
+        Masthead(view.title, joined(" · ", "" if session else scope, view.readership), view.game_title)
+    ]
     if len(by_session) > 1 or sum(isinstance(block, Heading) for block in body) >= _HEADINGS_FOR_CONTENTS:
         front.append(Marker("contents"))
     if not session:
         front += _the_cast(view.cast(line for line in lines if not line.is_left_out))
     return Document(
-        f"{view.title}: {scope.lower()}",
+        f"{view.title}: {title if session else scope.lower()}",
         (*front, *(body or [Para("Nothing has happened yet.", "quote")])),
         layout="book",
         running_head=f"{view.title} · {scope} · {view.readership}",

@@ -252,7 +252,9 @@ class Window(QMainWindow):
 
     def arrange(self, name: str) -> None:
         layouts.arrange(self, self.docks, name)
-        if self._hides_the_map(DockKey.COMBAT) and not Book(self.campaign).maps():
+        encounter = self.campaign.encounter
+        is_fighting = encounter.shown and not all(member.party for member in encounter.members)
+        if self._hides_the_map(DockKey.COMBAT) and (is_fighting or not Book(self.campaign).maps()):
             self.docks[DockKey.COMBAT].raise_()
         elif self._hides_the_map(DockKey.COMBAT):
             self.bring(DockKey.MAP)

@@ -94,8 +94,8 @@ def test_dice_hurt_a_whole_side_as_one_step(window):
     enter("foes 3d1")
     crabs = [one for one in window.campaign.roster() if not one.sheet.pc]
     assert [one.conditions for one in crabs] == [()] * 2 and log_text(window.campaign).count(
-        "loses 3 HP"
-    ) == 2
+        "each lose 3 HP"
+    ) == 1
     enter("foes 5")  # 1 HP is left, so 4 go on to STR
     assert [one.track("damage") for one in window.campaign.roster()] == [0, 0, 4, 4]
     enter("foes 2 from the fire")

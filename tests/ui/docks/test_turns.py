@@ -171,7 +171,7 @@ def test_a_fight_folds_into_a_paragraph_and_a_pasted_character_gets_a_reply(laun
     select(dialog.editor, "Denny Rourke hits")
     choose(dialog.editor.menu, "Fold")
     assert (
-        dialog.editor.list.count() == before - 2 and "A fight, in 3 exchanges" in dialog.preview.toPlainText()
+        dialog.editor.list.count() == before - 2 and "fought two Passengers" in dialog.preview.toPlainText()
     )
     dialog.close()
     activate(window)
@@ -249,7 +249,7 @@ def test_a_fold_leaves_out_what_was_left_out(launch, new_file):
         hidden = log.record(campaign, entry_kinds.Note("A dagger glints."), encounter=campaign.encounter.id)
     select(dialog.editor, "dagger")
     press("Delete", "Alt+O")
-    assert "A fight, in 2 exchanges" in dialog.preview.toPlainText()
+    assert dialog.preview.toPlainText().count("Ann and Ben fought.") == 1
     email_turns.mark_sent(campaign, ANN)
     email_turns.begin_next(campaign)
     corrections.amend(campaign, hidden.id, text="A poisoned dagger glints.")
