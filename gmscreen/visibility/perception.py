@@ -39,7 +39,7 @@ def health_word(reader: Reader, character: AnyCharacter) -> str:
     """Return a word for a character's health, or for their state if they are known to be out for good."""
     lasting = tuple(one for one in character.conditions if not one.until or one.text in STATE_CONDITIONS)
     state = state_known(reader, replace(character, conditions=lasting))
-    return reader.game.sheets.vitals(character).word if state == "up" else state
+    return reader.game.wording.health_word(character) if state == "up" else state
 
 
 def as_perceived(

@@ -78,3 +78,8 @@ def test_a_healing_spell_heals_and_says_what_it_does(runes):
     healer, hurt = add(runes, "Hara", spells="Ant Stitch"), add(runes, "Bo", damage=3)
     fight(runes, healer, hurt, cast="Ant Stitch")
     assert damage(runes, hurt) == 1 and "hold a wound shut" in log_text(runes)
+
+
+def test_someone_who_has_lost_hp_is_not_unhurt(loam):
+    by_word.hurt_or_heal(loam, [WREN], "1", 1)
+    assert view_for(loam, "players").stage().combatants[0].health == "winded"

@@ -21,6 +21,7 @@ from gmscreen.visibility.gate import View
 from gmscreen.visibility.views import Line
 
 _LINES = 6
+_SHRINKINGS = 4
 _DELAY_MS = 25
 _HEADINGS = (entry_kinds.SceneHeading.key, entry_kinds.SessionHeading.key)
 
@@ -145,7 +146,12 @@ class PlayerWindow(QWidget):
         for oldest in range(max(1, len(lines))):
             self.events.show_blocks(_event_blocks(lines[oldest:], scene))
             if self.events.document().size().height() <= self.events.viewport().height():
-                break
+                return
+        for _ in range(_SHRINKINGS):  # even the newest alone is too long
+            self.events.scale *= 0.85
+            self.events.show_blocks(_event_blocks(lines[-1:], scene))
+            if self.events.document().size().height() <= self.events.viewport().height():
+                return
 
     def _fit_text(self) -> None:
         """Scale the text to the window's size, ignoring the GM's zoom."""

@@ -86,6 +86,11 @@ class Wording(ABC, Generic[S]):
         vitals = self.sheets.vitals(fighter)
         return vitals.share, f"{vitals.left}/{vitals.capacity}"
 
+    def health_word(self, fighter: Fighter[S]) -> str:
+        """Return a word for health. Someone who has lost only what blows wear away first is winded."""
+        word = self.sheets.vitals(fighter).word
+        return "winded" if word == "unhurt" and self.usual_wound and fighter.track(self.usual_wound) else word
+
     def effect_words(self, track: str, amount: int, total: int | None, exact: bool) -> str:
         """Describe a change, to follow a name. `total` is None if secret; so is `amount` unless `exact`."""
         if amount > 0:

@@ -144,7 +144,9 @@ class StatBlock(QWidget):
         self.faults.say(first_few([finding.message for finding in faults], 3, "; "))
         state = game.sheets.state(character)
         share, word = (
-            (game.wording.bar(character)[0], vitals.word) if state == "up" else (0.0, state_words(state))
+            (game.wording.bar(character)[0], game.wording.health_word(character))
+            if state == "up"
+            else (0.0, state_words(state))
         )
         self.health.show_health(share, f"{game.wording.health_words(character)}, {word}")
         meters = game.sheets.meters(character)
