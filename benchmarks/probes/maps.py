@@ -39,8 +39,9 @@ def main() -> None:
             pass  # until nothing is left to lay out or paint
         times[what].append(perf_counter() - began)
 
+    earlier = {page.id for page in window.campaign.pages}
     measure("open", partial(window.bring, MakeMap(Path(sys.argv[2]))))
-    while not (book.page and book.page.map and book.map.board.copies.images):
+    while book.page.id in earlier or not book.map.board.copies.images:
         measure("open", partial(sleep, 0.001))
     board, campaign, target = book.map.board, window.campaign, book.page.target
     for room in range(_ROOMS):

@@ -97,7 +97,8 @@ def known_names(campaign: Campaign) -> tuple[list[str], list[str]]:
         *campaign.characters.newest_npcs(_TIED_TO),
     )
     places = _recent.setdefault(campaign, _Recent()).places(campaign)
-    named = (one for one in known if not one.number and campaign.characters[one.id].least_known != "hidden")
+    whole = (campaign.characters[one.id] for one in known if not one.number)
+    named = (one for one in whole if one.least_known != "hidden" and "beast" not in one.sheet.marks)
     return [one.name for one in named if can_be_linked(one.name)], places
 
 

@@ -28,6 +28,7 @@ from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter, Template
 from gmscreen.visibility.word_keys import is_ordinary
 
+_KEEPERS = ("Landlady", "Landlord", "Hostess", "Proprietor", "Manager")
 _AGAIN = re.compile(
     r"(?i)(?:another(?: one)?|(?:the )?same(?: again)?|again"
     r"|(?:another )?(?P<count>[\dd+]+|one) more|another (?P<more>\d+))"
@@ -172,7 +173,7 @@ def _people_and_page(
     wanted: list[tuple[Order, str]] = []
     for someone in people_of(place, randomness, sum(one.number for one in guests)):
         usual = _read_orders(someone.asked, known, None)[0]
-        jobs = {usual.request.own_role or usual.request.role}
+        jobs = {usual.request.own_role or usual.request.role, *(() if wanted else _KEEPERS)}
         same = next((one for one in guests if (one.request.own_role or one.request.role) in jobs), None)
         guests = [one for one in guests if one is not same]
         wanted.append((same or usual, someone.doing))

@@ -216,6 +216,10 @@ def test_clauses_that_are_easy_to_misread(pole):
     assert "shotgun" in gear(one(pole, "retired vicar called Alan Pryce, carries a shotgun"))
     assert gear(one(pole, "huge old boar with a spear stuck in its side")).startswith("tusks")
     assert ask(pole, "a mother with a baby, wants passage south")[0].sheet.want == "Passage south."
+    assert "sword" not in gear(one(pole, "disgraced knight, no sword, drunk"))
+    first, second = ask(pole, "twin orphans with a stolen goose")
+    assert first.name.split()[-1] == second.name.split()[-1]
+    assert ask(pole, "rival adventuring party")[0].name == "Rival adventurer 1"
     assert "taken for a name" in npcs.read(pole, "zorblax")[0].warnings[0]
 
 

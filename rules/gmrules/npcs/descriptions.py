@@ -414,6 +414,8 @@ class Description:
         elif link == "of" and self._role and not order.notes:
             self._role.append(text)
             self._nouns.append(text)
+        elif link == "no" and rest:
+            self._had(text, "with")
         elif tail := _TAIL.match(text):
             how = "carrying" if tail["carrying"] else "with" if tail["with"] else tail["wearing"].lower()
             for item in _items_in(tail["what"]):

@@ -368,12 +368,15 @@ class _Reader:
 
     def _with_a_count(self, text: str) -> str:
         """Put a number to "starving wolves" or "a goblin patrol", which are several without saying so."""
+        text = re.sub(
+            r"(?i)^(?=twin \w+s\b)", "2 ", re.sub(r"(?i)^an? family (?=\w+(?:ed|ing)\b)", "4 people, ", text)
+        )
         head = re.split(rf"{_NAME_ENDS}| of ", text, maxsplit=1)[0]
         *before, last = _ARTICLE.sub("", head).split() or [""]
         if _without_count(text)[0] or not last.islower():
             return text
         if re.fullmatch(f"{_CROWDS}|family", last) and before and not text[len(head) :].startswith(" of "):
-            return f"4 {' '.join(before)}{text[len(head) :]}"
+            return f"4 {re.sub('ing$', 'ers', ' '.join(before))}{text[len(head) :]}"
         is_several = singular(last) != last and self._parts_in(last)[0] in (
             "job",
             "person",
@@ -423,7 +426,11 @@ class _Reader:
         if owned := _OWNED.match(text):
             order.notes.append(text.partition(",")[0])
             text = f"a {self._take_after(order, owned[1], text[owned.end() :])}"
-        order.is_a_family = bool(re.match(r"(?i)(?:an? )?(?:\w+ )?family(?:$|,| (?:of|who|with) )", text))
+        order.is_a_family = bool(
+            re.match(
+                r"(?i)(?:an? )?(?:\w+ )?(?:family(?! [a-z]+(?:er|or|ist|man)\b)\b|twins\b|twin \w+s\b)", text
+            )
+        )
         text = self._with_a_count(text)
         count, text = _without_count(re.sub(r"(?i)^(?:an? )?family of (?=\w+s\b)", "4 ", text))
         if count:

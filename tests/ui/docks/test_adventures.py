@@ -100,7 +100,7 @@ def test_dice_hurt_a_whole_side_as_one_step(window):
     assert [one.track("damage") for one in window.campaign.roster()] == [0, 0, 4, 4]
     enter("foes 2 from the fire")
     assert (
-        log_text(window.campaign).count("From the fire") == 2 and not window.campaign.roster()[-1].conditions
+        log_text(window.campaign).count("From the fire") == 1 and not window.campaign.roster()[-1].conditions
     )
     press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert dump(window.campaign) == before

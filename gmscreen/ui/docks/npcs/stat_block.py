@@ -132,7 +132,6 @@ class StatBlock(QWidget):
         game = self._campaign.game
         sheet = character.sheet
         described = game.wording.describe(character)
-        vitals = game.sheets.vitals(character)
         faults = [finding for finding in game.sheets.check(sheet) if finding.fault]
         self._binder.load(sheet)
         self._again.setVisible(not sheet.pc)
