@@ -119,4 +119,4 @@ def test_a_glorantha_evening(qtbot, launch, new_file, file_dialog, tmp_path):
         "Destroys",
         "Power raise",
     ]
-    assert f"{AWKWARD_NAME} takes a wound of 3 (wounds 3/7)" in text
+    assert f"{AWKWARD_NAME} (a wound of 3, wounds 3/7)" in text
