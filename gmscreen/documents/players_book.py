@@ -64,7 +64,9 @@ def recap(view: View) -> Document:
         return titled(view, "Previously", [Para("Nothing has been told yet.")])
     session = lines[0].session
     fights = [one for one in with_fights(list(view.lines(session))) if isinstance(one, Fight)]
-    told: list[tuple[int, Block]] = [(line.id, line_block(line)) for line in lines if not line.is_left_out]
+    in_fights = {line.id for fight in fights for line in fight.blows}
+    kept = (line for line in lines if not (line.is_left_out or line.id in in_fights))
+    told: list[tuple[int, Block]] = [(line.id, line_block(line)) for line in kept]
     for fight in fights:  # each goes before the first line that followed its start
         place = next((at for at, (entry, _) in enumerate(told) if entry > fight.lines[0].id), len(told))
         told.insert(place, (fight.lines[0].id, Para(fight_in_words(view, fight.blows), "summary")))
