@@ -14,7 +14,7 @@ from gmscreen.actions import log, rounds
 from gmscreen.model import entry_kinds, whereabouts
 from gmscreen.model.audiences import USUAL, Addressing, in_both
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EVERYONE, GM_ONLY, Audience
+from gmscreen.model.records import GM_ONLY, Audience
 
 
 def _record(
@@ -155,10 +155,9 @@ def remove_condition(campaign: Campaign, who: CharacterId, text: str) -> None:
     with campaign.action(f"Remove “{text}”"):
         for _, condition in log.lift_condition(campaign, who, text):
             kind = entry_kinds.Recovered(who, text)
-            source = campaign.log.get(condition.entry)
-            audience = GM_ONLY if condition.secret else log.address(campaign, kind, USUAL)
+            watching = GM_ONLY if condition.secret else log.address(campaign, kind, USUAL)
             _record(
-                campaign, kind, in_both(audience, source.audience if source else EVERYONE), [(who, condition)]
+                campaign, kind, in_both(watching, log.who_knows_of(campaign, condition)), [(who, condition)]
             )
 
 

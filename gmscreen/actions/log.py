@@ -20,7 +20,7 @@ from gmscreen.model.book import calendars
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.entry_kind import EntryKind
 from gmscreen.model.ids import EncounterId
-from gmscreen.model.records import Audience, Emphasis, Entry, Rolled
+from gmscreen.model.records import EVERYONE, GM_ONLY, Audience, Emphasis, Entry, Rolled
 from gmscreen.visibility.disguises import Disguises
 from gmscreen.visibility.narration import narrate
 from gmscreen.visibility.readers import Reader
@@ -78,6 +78,12 @@ def lift_condition(campaign: Campaign, who: CharacterId, text: str) -> list[Held
     held = campaign.characters[who].conditions
     campaign.characters.change(who, conditions=tuple(one for one in held if one.text != text))
     return [(who, condition) for condition in held if condition.text == text]
+
+
+def who_knows_of(campaign: Campaign, condition: Condition) -> Audience:
+    """Return the players who were told of a condition, and so may be told of its end."""
+    source = campaign.log.get(condition.entry)
+    return GM_ONLY if condition.secret else source.audience if source else EVERYONE
 
 
 def address(campaign: Campaign, kind: EntryKind, audience: Addressing) -> Audience:

@@ -1,5 +1,6 @@
 """Making NPCs from what the GM asks for, and making parts of them up again."""
 
+import dataclasses
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -81,24 +82,24 @@ def _read_orders(text: str, known: Vocabulary, seed: int | None) -> list[Order]:
     return read_orders(text, known, SeededDice(seed))
 
 
+def _more_of(order: Order, count: int) -> Order:
+    """Return an order for so many more of the same sort, without what was only one character's."""
+    request = order.request._replace(name="")
+    sort = order.template or (order.sheet.name if order.sheet else request.own_role or request.role)
+    group = order.group or (sort if count > 1 else "")
+    return dataclasses.replace(
+        order, request=request, number=count, dice="", group=group, odd_one=None, odd_words=""
+    )
+
+
 def read(campaign: Campaign, text: str, seed: int | None = None) -> list[Order]:
     if not text.strip():
         return [Order(Request())]
     again = _AGAIN.fullmatch(counts.in_figures(text.strip()))
     orders = _read_orders(last_request(campaign) if again else text, vocabulary(campaign), seed)
     if again:
-        order, count = (
-            orders[-1],
-            check_count(
-                roll((again["count"] or again["more"] or "1").replace("one", "1"), SeededDice(seed)).total
-            ),
-        )
-        order.request, order.odd_one, order.odd_words = order.request._replace(name=""), None, ""
-        sort = order.template or (
-            order.sheet.name if order.sheet else order.request.own_role or order.request.role
-        )
-        order.number, order.dice, order.group = count, "", order.group or sort * (count > 1)
-        orders = [order]
+        how_many = (again["count"] or again["more"] or "1").replace("one", "1")
+        orders = [_more_of(orders[-1], check_count(roll(how_many, SeededDice(seed)).total))]
     for order in orders:
         order.notes = [_linked(campaign, note) for note in order.notes]
         if order.match_for:
@@ -152,14 +153,13 @@ def without_a_campaign(
 
 def _numbered(campaign: Campaign, order: Order, randomness: Randomness) -> Iterator[Newcomer]:
     first = characters.next_number(campaign, order.group) if order.group else 0
-    if order.sheet and first == 1 and _group_for_a_namesake(campaign, order.group):
+    if order.sheet and first == 1 and _is_taken(campaign, order.group):
         first = 2
     return _newcomers(campaign.game, order, randomness, campaign.templates, first)
 
 
-def _group_for_a_namesake(campaign: Campaign, name: str) -> str:
-    """Return a stat line's name if someone has it already, so that the log can tell the next one apart."""
-    return name if any(one.name == name for one in campaign.characters.in_play()) else ""
+def _is_taken(campaign: Campaign, name: str) -> bool:
+    return any(one.name == name for one in campaign.characters.in_play())
 
 
 def _people_and_page(
@@ -202,7 +202,8 @@ def generate(
                 made += _people_and_page(campaign, order, order.place, randomness)
                 continue
             if order.sheet and not (order.group or order.match_for or order.request.pc):
-                order.group = _group_for_a_namesake(campaign, order.sheet.name)
+                # A namesake is numbered, so that the log can tell the two apart.
+                order.group = order.sheet.name if _is_taken(campaign, order.sheet.name) else ""
             if order.match_for and not order.sheet:
                 hero = characters.named(campaign, order.match_for)
                 order.sheet, _ = campaign.game.conflict.opponent(hero, order.chance, randomness)

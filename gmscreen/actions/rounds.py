@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from gmrules.character import UNTIL_FIGHT_ENDS, Condition
+from gmrules.character import UNTIL_FIGHT_ENDS
 from gmrules.ids import CharacterId
 from gmscreen.actions import log
 from gmscreen.model import entry_kinds
 from gmscreen.model.audiences import in_both
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import EVERYONE, GM_ONLY, Audience
+from gmscreen.model.records import Audience
 from gmscreen.model.turn_order import taking_part, whose_turn
 
 
@@ -25,16 +25,6 @@ def expire(campaign: Campaign, units: Collection[str]) -> None:
         ending = set(units) - local if character.id in elsewhere else set(units)
         if (left := tuple(c for c in character.conditions if c.until not in ending)) != character.conditions:
             campaign.characters.change(character.id, conditions=left)
-
-
-def _told_of_its_end(campaign: Campaign, who: CharacterId, condition: Condition) -> Audience:
-    """Return those who are told of a change to a character now, and who knew of this condition."""
-    source, ending = campaign.log.get(condition.entry), entry_kinds.Recovered(who, condition.text)
-    return (
-        GM_ONLY
-        if condition.secret
-        else in_both(ending.audience(campaign), source.audience if source else EVERYONE)
-    )
 
 
 def count_down(campaign: Campaign, count: int, unit: str) -> None:
@@ -53,7 +43,10 @@ def count_down(campaign: Campaign, count: int, unit: str) -> None:
             conditions.append(new if new.left else old)  # one that ends is lifted below, as it last stood
             if old.left and not new.left:
                 apart = 0 if character.sheet.pc else character.id  # since an NPC may be hidden from players
-                ending[old.text, _told_of_its_end(campaign, character.id, old), apart].append(character.id)
+                watching = entry_kinds.Recovered(character.id, old.text).audience(campaign)
+                ending[old.text, in_both(watching, log.who_knows_of(campaign, old)), apart].append(
+                    character.id
+                )
         campaign.characters.change(character.id, conditions=tuple(conditions))
     for (text, audience, _), ids in ending.items():
         lifted = [held for who in ids for held in log.lift_condition(campaign, who, text)]

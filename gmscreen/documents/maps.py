@@ -13,10 +13,11 @@ from gmscreen.visibility.views import MapView
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+    from PIL.ImageFont import FreeTypeFont
 
 PAPER_SIDE = 2_800  # pixels, which is enough for a page
 MAX_TILES = 8
-FOG, _PIN, _PARTY = "#e9e4da", "#7a2e12", "#16507a"
+FOG, PIN, _PARTY = "#e9e4da", "#7a2e12", "#16507a"
 _SHAPE_OF_A_PAGE = 1.3
 _OVERLAP = 0.03  # of a tile, to glue by
 
@@ -26,17 +27,23 @@ def _letters(number: int) -> str:
     return _letters((number - 1) // 26) + ascii_uppercase[(number - 1) % 26] if number else ""
 
 
+def label_font(size: float) -> "FreeTypeFont":
+    from PIL import ImageFont
+
+    return ImageFont.truetype(str(resource("fonts", "Inter-Bold.ttf")), size)
+
+
 def draw_marks(picture: "Image", view: MapView, keyed: bool) -> None:
-    from PIL import ImageDraw, ImageFont
+    from PIL import ImageDraw
 
     scale, radius = picture.width / view.size[0], max(4, max(picture.size) // 80)
     draw, font = (
         ImageDraw.Draw(picture),
-        ImageFont.truetype(str(resource("fonts", "Inter-Bold.ttf")), radius * 1.4),
+        label_font(radius * 1.4),
     )
     for number, (name, (x, y)) in enumerate(view.pins, 1):
         x, y = round(x * scale), round(y * scale)
-        draw.circle((x, y), radius, _PIN, "white", max(1, radius // 6))
+        draw.circle((x, y), radius, PIN, "white", max(1, radius // 6))
         if keyed:
             draw.text((x, y), _letters(number), "white", font, "mm")
         else:
@@ -45,7 +52,7 @@ def draw_marks(picture: "Image", view: MapView, keyed: bool) -> None:
             draw.text(
                 place,
                 " ".join(name.split()),
-                _PIN,
+                PIN,
                 font,
                 "rm" if is_left else "lm",
                 stroke_width=max(1, radius // 5),
@@ -56,7 +63,7 @@ def draw_marks(picture: "Image", view: MapView, keyed: bool) -> None:
         draw.regular_polygon((x, y, radius * 1.4), 4, 45, _PARTY, "white", max(1, radius // 6))
 
 
-def _encoded(picture: "Image") -> bytes:
+def encoded(picture: "Image") -> bytes:
     picture.save(out := io.BytesIO(), "PNG", compress_level=3)
     return out.getvalue()
 
@@ -75,10 +82,10 @@ def _drawn(view: MapView, side: int, keyed: bool, fog: str = FOG) -> "Image":
 
 
 def _draw_stamp(picture: "Image", stamp: str) -> None:
-    from PIL import ImageDraw, ImageFont
+    from PIL import ImageDraw
 
-    font = ImageFont.truetype(str(resource("fonts", "Inter-Bold.ttf")), max(8, picture.width // 70))
-    ImageDraw.Draw(picture).text((4, 2), stamp, _PIN, font, stroke_width=2, stroke_fill="white")
+    font = label_font(max(8, picture.width // 70))
+    ImageDraw.Draw(picture).text((4, 2), stamp, PIN, font, stroke_width=2, stroke_fill="white")
 
 
 def as_png(view: MapView, most: int = 0, stamp: str = "") -> bytes:
@@ -86,7 +93,7 @@ def as_png(view: MapView, most: int = 0, stamp: str = "") -> bytes:
     picture = _drawn(view, min(most, max(view.size)), keyed=False)
     if stamp:
         _draw_stamp(picture, stamp)
-    return _encoded(picture)
+    return encoded(picture)
 
 
 def _key(view: MapView) -> list[Block]:
@@ -101,7 +108,7 @@ def _for_paper(view: MapView, tiles: int, fog: str = FOG) -> "Image":
 
 def map_blocks(view: MapView) -> list[Block]:
     """Return a map with its title and key, for a journal or a letter."""
-    return [Heading(view.title, 2), Picture(_encoded(_for_paper(view, 1))), *_key(view)]
+    return [Heading(view.title, 2), Picture(encoded(_for_paper(view, 1))), *_key(view)]
 
 
 def map_document(view: MapView, tiles: int = 1, save_ink: bool = False) -> Document:
@@ -115,7 +122,7 @@ def map_document(view: MapView, tiles: int = 1, save_ink: bool = False) -> Docum
     if tiles == 1:
         blocks: list[Block] = [
             Para((Run(title, bold=True),)),
-            Picture(_encoded(picture), fills=True),
+            Picture(encoded(picture), fills=True),
             *_key(view),
         ]
         return Document(title, tuple(blocks), "wide-map" if is_wide else "map")
@@ -130,7 +137,7 @@ def map_document(view: MapView, tiles: int = 1, save_ink: bool = False) -> Docum
         tile.paste(picture, (-column * width, -row * height))
         blocks += [
             Para(f"{title}: row {row + 1}, column {column + 1}", "small"),
-            Picture(_encoded(tile), fills=True),
+            Picture(encoded(tile), fills=True),
             Marker("page"),
         ]
     return Document(

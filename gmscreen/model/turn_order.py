@@ -42,6 +42,10 @@ def likely_target(campaign: Campaign, who: CharacterId) -> CharacterId | None:
     return chosen.who if chosen else None
 
 
+def has_foes(encounter: Encounter) -> bool:
+    return not all(member.party for member in encounter.members)
+
+
 def clock_words(campaign: Campaign, encounter: Encounter | None = None) -> str:
     shortest, *longer = campaign.game.definition.clock
     counts = [f"{unit} {campaign.settings.clock.get(unit, 1)}" for unit in reversed(longer)]

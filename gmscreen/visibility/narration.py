@@ -83,7 +83,6 @@ class _Narrator:
             harms=harms,
             encounter=entry.encounter,
             void=void,
-            notable=bool(result.prompt or result.said or any(harm.felled for harm in harms)),
             levels=tuple(self._levels()),
             fates=self._fates(harms, seen),
             round=entry.round if entry.encounter else None,
@@ -181,11 +180,11 @@ class _Narrator:
                 state = self.game.wording.harm_words(vitals) if is_open else vitals.word
                 words += " and is down" if felled else "" if is_to_many else f" ({state})"
                 if effect.amount > 0:
-                    harms.append(Harm(effect.who, effect.amount if exact else None, felled))
+                    harms.append(Harm(effect.who, felled))
             if words:
                 done.setdefault(self.reader.name(character), []).append(words)
         harms += [
-            Harm(who, 0, True)
+            Harm(who, felled=True)
             for who, state in self.result.conditions
             if state.out and self.reader.sees(self.characters[who])
         ]

@@ -20,7 +20,6 @@ class Harm(Value, frozen=True):
     """The harm that an entry did to one character, for summaries of fights."""
 
     who: CharacterId
-    amount: int | None  # None where the reader may not know it
     felled: bool = False
 
 
@@ -58,7 +57,6 @@ class Line(Value, frozen=True):
     harms: tuple[Harm, ...] = ()
     encounter: EncounterId | None = None
     void: bool = False  # it no longer counts
-    notable: bool = False  # a summary of its fight should keep it
     levels: tuple[Level, ...] = ()
     fates: tuple[tuple[CharacterId, str], ...] = ()  # who it left down, dead, fled or yielded
     round: int | None = None

@@ -4,6 +4,11 @@ from collections.abc import Sequence
 
 from gmrules.plurals import plural
 
+NUMBER_WORDS = (
+    "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen",
+)  # fmt: skip
+
 
 def counted(count: int, noun: str) -> str:
     """Return a count with its noun, as in "1 point" and "2 points"."""

@@ -1,19 +1,17 @@
 """The log's small pictures: rows of faces, charts of health, and maps with their new parts marked."""
 
-import io
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from gmrules.text import joined, shortened
 from gmscreen import emblems
 from gmscreen.documents import maps
 from gmscreen.documents.blocks import Picture
 from gmscreen.emblems import Emblem
-from gmscreen.paths import resource
 from gmscreen.storage import pictures
 from gmscreen.visibility.views import Face, MapView
 
@@ -21,7 +19,7 @@ _WIDTH = 1_400  # pixels across the page's text
 _FACE, _GAP, _ROW = 96, 14, 84
 _MOST_FACES, _MOST_ROUNDS = 12, 14
 _MAP_SIDE = 1_300
-_INK, _FAINT, _LINE = "#2b2622", "#d8d2c8", "#7a2e12"
+_INK, _FAINT, _LINE = "#2b2622", "#d8d2c8", maps.PIN
 Point = tuple[float, float]
 
 
@@ -32,10 +30,6 @@ class Series(NamedTuple):
     levels: Sequence[int]
     most: int
     falls: dict[int, str]  # a mark, by the round in which they fell
-
-
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(str(resource("fonts", "Inter-Bold.ttf")), size)
 
 
 def _outline(shape: Sequence[emblems.Step], scale: float) -> list[Point]:
@@ -76,7 +70,7 @@ def _tile(portrait: bytes, emblem: Emblem | None, side: int) -> Image.Image:
     if emblem:
         tile.paste("white", (side // 10, side // 10), _emblem_mask(emblem.name, side * 4 // 5))
     else:
-        ImageDraw.Draw(tile).text((side / 2, side / 2), "?", "white", _font(side * 2 // 3), "mm")
+        ImageDraw.Draw(tile).text((side / 2, side / 2), "?", "white", maps.label_font(side * 2 // 3), "mm")
     return tile
 
 
@@ -88,8 +82,7 @@ def _paste_face(picture: Image.Image, face: Face, at: tuple[int, int], side: int
 
 
 def _ornament(picture: Image.Image, caption: str = "") -> Picture:
-    picture.save(out := io.BytesIO(), "PNG", compress_level=3)
-    return Picture(out.getvalue(), caption, share=min(1, picture.width / _WIDTH))
+    return Picture(maps.encoded(picture), caption, share=min(1, picture.width / _WIDTH))
 
 
 def faces(first: Sequence[Face], second: Sequence[Face] = (), caption: str = "") -> Picture:
@@ -102,7 +95,7 @@ def faces(first: Sequence[Face], second: Sequence[Face] = (), caption: str = "")
         if face:
             _paste_face(picture, face, (left, 0), _FACE)
         else:
-            ImageDraw.Draw(picture).text((left + _FACE / 2, _FACE / 2), "v", _LINE, _font(48), "mm")
+            ImageDraw.Draw(picture).text((left + _FACE / 2, _FACE / 2), "v", _LINE, maps.label_font(48), "mm")
     return _ornament(picture, caption)
 
 
@@ -114,14 +107,14 @@ def health_chart(rows: Sequence[Series]) -> Picture:
     labelled = range(0, count, 1 + count // _MOST_ROUNDS)
     for place in labelled:
         words = f"{'Round ' * (count < 7)}{place}" if place else "Start"
-        draw.text((xs[place], picture.height - 4), words, _INK, _font(22), "mb")
+        draw.text((xs[place], picture.height - 4), words, _INK, maps.label_font(22), "mb")
     for number, row in enumerate(rows):
         floor = _ROW * (number + 1) - 8
         _paste_face(picture, row.face, (0, floor - 64), 64)
         if (
             max(row.face.name) < "\u0530"
         ):  # the font has Latin, Greek and Cyrillic; the face serves for the rest
-            draw.text((78, floor - 32), shortened(row.face.name, 18), _INK, _font(26), "lm")
+            draw.text((78, floor - 32), shortened(row.face.name, 18), _INK, maps.label_font(26), "lm")
         points = [
             (x, floor - 44 * level / max(1, row.most, *row.levels))
             for x, level in zip(xs, row.levels, strict=True)
@@ -134,7 +127,7 @@ def health_chart(rows: Sequence[Series]) -> Picture:
             is_news = not place or row.levels[place] != row.levels[place - 1] or place in row.falls
             if is_news and (place in labelled or place in row.falls):
                 words = joined(" ", str(row.levels[place]), row.falls.get(place, ""))
-                draw.text((x, y - 9), words, _INK, _font(22), "mb")
+                draw.text((x, y - 9), words, _INK, maps.label_font(22), "mb")
     return _ornament(picture)
 
 

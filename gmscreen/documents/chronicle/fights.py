@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from gmrules.character import STATE_MARKS
 from gmrules.ids import CharacterId
 from gmrules.plurals import plural
-from gmrules.text import capitalised, counted, joined, listed
+from gmrules.text import NUMBER_WORDS, capitalised, counted, joined, listed
 from gmscreen.documents.blocks import Block, Group, Para, Run
 from gmscreen.model import entry_kinds
 from gmscreen.visibility.gate import View
@@ -20,21 +20,7 @@ from gmscreen.visibility.views import Line
 _TURNING_POINTS = 3
 _NEAR_ITS_HEADING = 3  # lines
 _MOST_CHARTED = 10
-_NUMBERS = (
-    "no",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-)
+_MOST_SPELT_OUT = 12
 _FATES = {"dead": "died", "down": "fell", "fled": "fled", "yielded": "gave up"}
 _BOUNDS = {
     kind.key
@@ -63,9 +49,13 @@ def _is_an_exchange(line: Line) -> bool:
     return bool(line.encounter) and line.kind not in entry_kinds.KINDS and not line.void
 
 
+def _is_a_blow(line: Line) -> bool:
+    return _is_an_exchange(line) and len(line.actors) > 1
+
+
 def _fight_in(stretch: list[Line], scene: str) -> Iterator[Line | Fight]:
     """Yield a stretch of lines with its fight as one. That runs from the first blow to the last."""
-    blows = [place for place, line in enumerate(stretch) if _is_an_exchange(line) and line.actors[1:]]
+    blows = [place for place, line in enumerate(stretch) if _is_a_blow(line)]
     if not any(stretch[place].harms or stretch[place].levels for place in blows):
         yield from stretch
         return
@@ -94,7 +84,7 @@ def with_fights(lines: Sequence[Line]) -> Iterator[Line | Fight]:
 
 
 def _in_words(number: int) -> str:
-    return _NUMBERS[number] if number < len(_NUMBERS) else str(number)
+    return NUMBER_WORDS[number] if number <= _MOST_SPELT_OUT else str(number)
 
 
 def by_sort(names: Sequence[str]) -> str:
@@ -113,12 +103,12 @@ def by_sort(names: Sequence[str]) -> str:
 
 def _rounds_of(blows: Sequence[Line]) -> list[int]:
     """Return each line's round, from 1. If the log kept no count, one starts when someone attacks again."""
-    if len(kept := list(dict.fromkeys(line.round for line in blows))) > 1 and None not in kept:
+    if len(kept := {line.round for line in blows}) > 1 and None not in kept:
         return list(accumulate((one.round != last.round for last, one in pairwise(blows)), initial=1))
     rounds, acted, number = [], list[CharacterId](), 1
     for last, line in pairwise((blows[0], *blows)):
         is_a_riposte = line.actors[:2] == last.actors[1::-1] and last.title == "Counter"
-        if _is_an_exchange(line) and line.actors[1:] and not is_a_riposte:
+        if _is_a_blow(line) and not is_a_riposte:
             if line.actors[0] in acted[:-1]:  # the last to act may have several attacks
                 number, acted = number + 1, []
             acted += [] if line.actors[0] in acted else line.actors[:1]
@@ -130,7 +120,7 @@ class _Telling:
     def __init__(self, view: View, blows: Sequence[Line]) -> None:
         self._view, self._blows, self.rounds = view, blows, _rounds_of(blows)
         self.faces = {who: view.face(who) for line in blows for who in line.actors}
-        pairs = [line.actors[:2] for line in blows if _is_an_exchange(line) and line.actors[1:]]
+        pairs = [line.actors[:2] for line in blows if _is_a_blow(line)]
         players = {who for who, face in self.faces.items() if face.pc}
         met = {who for pair in pairs if players & set(pair) for who in pair} - players
         allies = {who for pair in pairs if met & set(pair) for who in pair} - met

@@ -82,8 +82,8 @@ class _Chronicle:
         yield line_block(replace(line, detail="") if self._summarise and line.event else line)
         yield from () if line.void else self._new_faces(line)
 
-    def _story(self, lines: Sequence[Line]) -> Iterator[Block]:
-        for item in with_fights(lines):
+    def _story(self, items: Sequence[Line | Fight]) -> Iterator[Block]:
+        for item in items:
             if not isinstance(item, Fight):
                 yield from self._line(item)
                 continue
@@ -94,18 +94,14 @@ class _Chronicle:
             for line in item.lines:
                 yield from () if self._summarise and line.encounter else self._line(line)
 
-    def _ending(self, lines: Sequence[Line], cast: Sequence[CastMember]) -> Iterator[Block]:
+    def _ending(
+        self, lines: Sequence[Line], fights: Iterable[Fight], cast: Sequence[CastMember]
+    ) -> Iterator[Block]:
         def told(kind: str) -> list[Line]:
             return [line for line in lines if line.kind == kind and not line.void]
 
         dead = {who for line in told(entry_kinds.Died.key) for who in line.actors}
-        fought = {
-            who
-            for item in with_fights(lines)
-            if isinstance(item, Fight)
-            for one in item.blows
-            for who in one.actors
-        }
+        fought = {who for fight in fights for line in fight.blows for who in line.actors}
         at_large = [one.in_passing for one in cast if not one.pc and one.id in fought and one.is_at_large]
         yield from how_things_stand(
             [one for one in cast if one.pc and (one.is_at_large or one.id in dead)], level=2
@@ -136,12 +132,11 @@ class _Chronicle:
             blocks.append(drawings.faces([view.face(one.id) for one in party], caption=names))
         blocks += [Para(opening, "quote")] if opening else []
         lines = [line for line in lines if not line.is_left_out]
-        blocks += [*self._story(lines)] or [Para("Nothing has happened yet.", "quote")]
+        items = list(with_fights(lines))
+        blocks += [*self._story(items)] or [Para("Nothing has happened yet.", "quote")]
         blocks += (drawings.explored(*maps) for maps in view.maps_explored_in(number))
-        return joined(": ", f"Session {number}", title or next(headed, "")), [
-            *blocks,
-            *self._ending(lines, cast),
-        ]
+        blocks += self._ending(lines, (item for item in items if isinstance(item, Fight)), cast)
+        return joined(": ", f"Session {number}", title or next(headed, "")), blocks
 
 
 def _the_cast(cast: Sequence[CastMember]) -> Iterator[Block]:

@@ -15,7 +15,7 @@ from gmscreen import preferences
 from gmscreen.actions.new_campaign import OWN_GAME
 from gmscreen.actions.shipped_rulebooks import bring_up_to_date
 from gmscreen.documents.jobs import Job
-from gmscreen.model import entry_kinds
+from gmscreen.model import entry_kinds, turn_order
 from gmscreen.model.book.index import Book
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.changes import ANYTHING, Changed, Changes
@@ -199,7 +199,7 @@ class Window(QMainWindow):
         if not (self._hides_the_map(DockKey.COMBAT) and Book(self.campaign).maps()):
             return
         encounter = self.campaign.encounter
-        has_foes = not all(member.party for member in encounter.members)
+        has_foes = turn_order.has_foes(encounter)
         if changes.entry_kinds & {entry_kinds.FightEnded.key, *(() if has_foes else _BY_WORD)}:
             going, coming = DockKey.COMBAT, DockKey.MAP
         elif has_foes and encounter.shown and changes.what & (Changed.CAST | Changed.SCENE) == Changed.CAST:
@@ -253,11 +253,11 @@ class Window(QMainWindow):
     def arrange(self, name: str) -> None:
         layouts.arrange(self, self.docks, name)
         encounter = self.campaign.encounter
-        is_fighting = encounter.shown and not all(member.party for member in encounter.members)
-        if self._hides_the_map(DockKey.COMBAT) and (is_fighting or not Book(self.campaign).maps()):
-            self.docks[DockKey.COMBAT].raise_()
-        elif self._hides_the_map(DockKey.COMBAT):
-            self.bring(DockKey.MAP)
+        if self._hides_the_map(DockKey.COMBAT):
+            if (encounter.shown and turn_order.has_foes(encounter)) or not Book(self.campaign).maps():
+                self.docks[DockKey.COMBAT].raise_()
+            else:
+                self.bring(DockKey.MAP)
         self.dock_places.look_soon()
 
     def restyle(self, choice: str, zoom: int = 0) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from gmrules.content import Mark
 from gmrules.npcs.covers import DISGUISE
 from gmrules.npcs.orders import Order
-from gmrules.text import joined, sentence
+from gmrules.text import NUMBER_WORDS, joined, sentence
 
 Handler = Callable[[Order, re.Match[str]], str]
 _HANDLERS: list[tuple[re.Pattern[str], Handler]] = []
@@ -28,8 +28,7 @@ ABOUT_THEM = re.compile(
 )
 _DECADES = "twenties thirties forties fifties sixties seventies eighties nineties".split()  # noqa: SIM905
 _SEXES: dict[str, Mark] = {"his": "man", "he": "man", "her": "woman", "she": "woman"}
-_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_YEARS = {word: number for number, word in enumerate(_SMALL.split(), 1)}
+_YEARS = {word: number for number, word in enumerate(NUMBER_WORDS) if number}
 _AN_AGE = rf"\d{{1,3}}|{'|'.join(_YEARS)}"
 _CHANCES = {"a bit": 0.1, "a little": 0.1, "slightly": 0.1, "much": 0.3, "far": 0.3, "a lot": 0.3, "": 0.2}
 

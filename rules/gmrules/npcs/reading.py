@@ -22,7 +22,7 @@ from gmrules.npcs.stat_lines import StatLine, in_figures, read_stats
 from gmrules.npcs.terms import key_of, longest_match
 from gmrules.npcs.vocabulary import Vocabulary
 from gmrules.plurals import singular
-from gmrules.text import capitalised, joined, sentence
+from gmrules.text import NUMBER_WORDS, capitalised, joined, sentence
 from gmrules.values import MAX_NAME
 
 MAX_REQUEST = 500
@@ -32,7 +32,7 @@ _A_COUNT = "|".join(sorted(_COUNTS, key=len, reverse=True))
 _CROWDS = "gang|band|group|pack|squad|patrol|bunch|crew|mob|party|crowd|swarm|horde|team"
 _CROWD_OF = re.compile(
     rf"(?i)^(?:an? |the )?((?:[\w-]+ ){{0,3}}(?:{_CROWDS}|family)) of "
-    r"(\d+|two|three|four|five|six|seven|eight|nine|ten)"
+    rf"(\d+|{'|'.join(NUMBER_WORDS[2:11])})"
     r"(?=$|,| (?:with|who|in) )"
 )
 _DICE = r"(?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*"

@@ -65,12 +65,8 @@ class MapPanel(Panel):
     def _show_the_party(self) -> None:
         campaign = self.campaign
         party = [campaign.characters[who] for who in by_word.members_of(campaign, "party")]
-        shared = [own.as_typed for one in party[:1] for own in one.conditions] if party[1:] else []
-        shared = [
-            words
-            for words in shared
-            if all(words in [own.as_typed for own in one.conditions] for one in party)
-        ]
+        held = [[own.as_typed for own in one.conditions] for one in party]
+        shared = [words for words in held[0] if all(words in own for own in held)] if party[1:] else []
         each = (
             joined(
                 "\u00a0",
