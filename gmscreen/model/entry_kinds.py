@@ -236,6 +236,10 @@ def _npcs(campaign: Campaign, ids: Iterable[CharacterId]) -> list[CharacterId]:
     return [who for who in ids if not campaign.characters[who].sheet.pc]
 
 
+def _names_seen(telling: Telling, ids: Iterable[CharacterId]) -> str:
+    return listed([telling.name(who) for who in ids if telling.sees(who)])
+
+
 def _unless_offstage(kind: "Adjusted | ConditionGiven | Recovered | Died", campaign: Campaign) -> Audience:
     """Keep back what the GM does to an NPC who is not in the encounter."""
     is_offstage = _npcs(campaign, [kind.who]) and not campaign.encounter.member(kind.who)
@@ -268,7 +272,7 @@ class ConditionGiven(EntryKind, frozen=True):
         return self.holders[0]
 
     def words(self, telling: Telling) -> Words:
-        names, condition = listed([telling.name(who) for who in self.holders]), self.conditions[0][1]
+        names, condition = _names_seen(telling, self.holders), self.conditions[0][1]
         lasting = f", for {condition.time_left}" if condition.left and telling.knows_numbers(self.who) else ""
         return Words("", capitalised(f"{names}: {telling.mask(self.text)}{lasting}."))
 
@@ -294,7 +298,7 @@ class RanOut(EntryKind, frozen=True):
     audience, correct = those_present, nothing_more
 
     def words(self, telling: Telling) -> Words:
-        names = listed([telling.name(who) for who in self.holders])
+        names = _names_seen(telling, self.holders)
         return Words("Time is up", f"{capitalised(telling.mask(self.condition))}, for {names}.")
 
 

@@ -47,6 +47,9 @@ class _Narrator:
     def name(self, who: CharacterId) -> str:
         return self.reader.name(self.characters[who])
 
+    def sees(self, who: CharacterId) -> bool:
+        return self.reader.sees(self.characters[who])
+
     def knows_name(self, who: CharacterId) -> bool:
         return self.reader.knows_name(self.characters[who])
 

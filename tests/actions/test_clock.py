@@ -4,7 +4,7 @@ import pytest
 
 from gmrules import UserError
 from gmrules.dice import TypedDice
-from gmscreen.actions import by_word, clock
+from gmscreen.actions import by_word, clock, knowledge
 from gmscreen.actions.book import dates
 from gmscreen.model.book import calendars
 from gmscreen.transfer.adventure.sections import split
@@ -89,3 +89,11 @@ def test_a_room_keeps_its_subheadings():
     lines = "# Caves\n## 1. Gate\nRust.\n### Guards\nTwo orcs.\n## Appendix\n### Orc\nHD 1".splitlines()
     titles = {one.title: one.text for one in split(lines, "Caves", 3, lambda _: False)}
     assert list(titles) == ["Caves", "1. Gate", "Appendix", "Orc"] and "Two orcs." in titles["1. Gate"]
+
+
+def test_a_hidden_player_character_is_not_named_with_the_party(pole):
+    by_word.give_condition(pole, [1, 2], "torch 1 turn")
+    knowledge.set_known(pole, 2, "hidden", None)
+    clock.pass_time(pole, 1, "turn")
+    told = log_text(pole, "players")
+    assert "Odo" not in told and told.endswith("Time is up: Torch, for Wren.")
