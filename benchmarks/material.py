@@ -1,12 +1,16 @@
-"""Making NPCs, and importing ten times as much."""
+"""Making NPCs, what their word list adds to launch, and importing ten times as much."""
 
+import gzip
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from benchmarks.measuring import FRAME, Row, at_most, duration, medians, timed
+from benchmarks.window import LAUNCHES, launch
 from gmrules.games import GAMES
 from gmrules.generation import Randomness, Request
+from gmrules.npcs import lexicon
 from gmscreen.actions.new_campaign import create
 from gmscreen.model.game_setup import build_game
 from gmscreen.model.opening import open_campaign
@@ -32,7 +36,19 @@ def _tenfold(what: str, path: Path, head: str, line: str, read: Callable[[Path],
     return at_most(f"{what} of {_ROWS[1]:,} rows, beside {_ROWS[0]:,}", large, small, 11)
 
 
+def _word_list(folder: Path) -> Row:
+    path, empty = folder / "words.gmscreen", folder / "no-words.tsv.gz"
+    create(path, "dawn-guard")
+    empty.write_bytes(gzip.compress(b""))
+    rounds = [
+        [launch("launch.py", path, words)[1] for words in (lexicon.PATH, empty)] for _ in range(LAUNCHES + 1)
+    ]
+    ours, theirs = map(median, zip(*rounds[1:], strict=True))
+    return at_most("Launch to every dock drawn, with the word list beside an empty one", ours, theirs, 1.05)
+
+
 def measure(folder: Path) -> Iterator[Row]:
+    yield _word_list(folder)
     for game in map(build_game, GAMES):
         for kind in game.definition.content_kinds:  # as the window does after launch
             game.content.all(kind)

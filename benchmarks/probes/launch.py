@@ -9,6 +9,10 @@ from gmscreen.ui.launch import start
 
 
 def main() -> None:
+    if sys.argv[2:]:  # a word list to use
+        from gmrules.npcs import lexicon
+
+        lexicon.PATH = Path(sys.argv[2])
     window = start(Path(sys.argv[1]))
 
     # The app must be the one to load Qt.

@@ -1568,3 +1568,65 @@ def test_a_shops_staff_is_no_weapon_and_hoodies_are_people(guard):
 def test_whoever_has_a_great_weapon_is_strong(new_campaign):
     [leader] = made_in(new_campaign("fifth-wind"), "bandit leader with a greataxe")
     assert leader.stats["str"] == max(leader.stats[key] for key in ("str", "dex", "con")) > 11
+
+
+@pytest.mark.parametrize(
+    ("asked", "armour", "usual_hp", "trait"),
+    [("4 goblins and their boss", 15, 7, "bonus action"), ("a hobgoblin captain", 18, 11, "2d6 more")],
+)
+def test_a_leader_of_standard_creatures_is_one_of_them_with_twice_the_hit_points(
+    new_campaign, asked, armour, usual_hp, trait
+):
+    leader = ask(new_campaign("fifth-wind"), asked)[-1].sheet
+    assert (leader.stats["ac"], leader.stats["hp"]) == (armour, 2 * usual_hp) and trait in leader.notes
+
+
+def test_a_frozen_corpse_looks_frozen_and_needs_no_note_that_it_walks(new_campaign):
+    corpse = one(new_campaign("thin-ice"), "frozen corpse that walks")
+    assert re.search("ice|frost|stiff", corpse.look) and "walks" not in corpse.notes
+
+
+def test_someone_whose_job_is_a_templates_name_is_a_whole_person_with_its_numbers(new_campaign):
+    ice = new_campaign("thin-ice")
+    person, copy = one(ice, "a scavenger"), one(ice, "Scavenger")
+    assert person.look and person.want and person.name != copy.name == "Scavenger"
+    assert person.lists["gear"] == copy.lists["gear"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "sort"),
+    [
+        ("fairy lord disguised as a beggar", "Fae"),
+        ("doppelganger pretending to be a prisoner", "Doppelganger"),
+        ("cannibal posing as a friendly trader", "Cannibal"),
+    ],
+)
+def test_someone_in_disguise_wants_what_their_true_sort_does(pole, asked, sort):
+    lists = [own for own in pole.game.content.all(PhraseList) if sort in own.sorts and own.field == "want"]
+    assert one(pole, asked).want in [line for own in lists for line in own.lines]
+
+
+def test_a_name_or_a_troop_may_be_made_of_words_for_beasts(pole):
+    assert one(pole, "Sergeant Bull of the town guard").name == "Sergeant Bull"
+    trooper = one(pole, "Black Horse Troop sergeant")
+    assert trooper.role == "Black Horse Troop sergeant" and "beast" not in trooper.marks
+
+
+def test_the_old_are_of_the_kind_that_is_named_for_age(new_campaign):
+    ice = new_campaign("thin-ice")
+    assert [one(ice, words).kind for words in ("an old woman", "a girl")] == ["Old-timer", "Winterborn"]
+
+
+def test_a_pack_with_an_alpha_has_one_wolf_more_and_stronger(pole):
+    *pack, alpha = ask(pole, "wolf pack with an alpha")
+    assert len(pack) > 2 and alpha.sheet.role == "Wolf alpha"
+    assert alpha.sheet.stats["hp"] > max(wolf.sheet.stats["hp"] for wolf in pack)
+
+
+def test_a_skeleton_king_has_a_mind(pole):
+    assert {"undead", "mindless"} & {*one(pole, "skeleton king on a throne").marks} == {"undead"}
+
+
+def test_a_plague_doctor_spreads_no_plague_and_a_sentry_gun_is_no_sentry(pole):
+    assert "fall sick" not in one(pole, "plague doctor").notes
+    assert "machine" in one(pole, "automated sentry gun").marks

@@ -70,6 +70,22 @@ def test_launch_imports_no_slow_library_and_no_other_games_widgets(new_file):
     }
 
 
+def test_every_dock_is_drawn_before_the_long_word_list_is_read(new_file):
+    script = (
+        "import pathlib, sys; from gmscreen.ui.launch import start\n"
+        "reads = []\n"
+        "sys.addaudithook(lambda event, own: event == 'open' and reads.append(str(own[0])))\n"
+        "window = start(pathlib.Path(sys.argv[1]))\n"
+        "from PySide6.QtWidgets import QApplication; from gmscreen.actions import npcs\n"
+        "while not window.dock_loader.done: QApplication.processEvents()\n"
+        "print('words.tsv' in str(reads)); npcs.read(window.campaign, 'a wainwright')\n"
+        "print('words.tsv' in str(reads)); window.close()"
+    )
+    command = [sys.executable, "-c", script, new_file("dawn-guard")]
+    was_read = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert was_read == ["False", "True"]
+
+
 def test_a_file_that_macos_hands_over_is_opened(new_file):
     first, second = new_file("dawn-guard"), new_file("glorantha")
     script = (

@@ -21,7 +21,7 @@ from gmrules.npcs.words import ARTICLE, Word, classed, names_a_person, parts_in,
 from gmrules.text import capitalised, joined, listed
 
 _A_MANS_JOB = re.compile(
-    r"(?i)\w{3}(?<!wo)(?<!hu)(?<!sha)(?<!talis)man\b|(?:catholic|polish|irish|jesuit) priest\b"
+    r"(?i)\w{3}(?<!wo)(?<!hu)(?<!sha)(?<!talis)man\b|\wboy\b|(?:catholic|polish|irish|jesuit) priest\b"
 )
 _A_WOMANS_JOB = re.compile(r"(?i)(?:\blady|woman|\bgirl|wife|\bm[ou]m)$")
 _MURDERED = re.compile(r"(?i)\b(?:murder(?:ed)?|slain|poisoned|strangled)\b")
@@ -33,6 +33,7 @@ _STOLE = re.compile(r"Stole (?:an?|the) ([^.]+?)(?:\.| from )")
 _PARENT = re.compile(
     r"(?i)\b(?:mother|father) (?:of|to) (?:the|an?|our) ([\w ]+)|(\w+)['’]s (?:mother|father)\b"
 )
+_ONLY_ANIMATE = re.compile(r"(?:still )?(?:walk|move|crawl|shamble)s?(?: again| about| around)?")
 _PARENTS_AGE = 58
 _DAY_JOBS = {"commoner", "trader", "official", "scholar"}
 # Verbs whose doer, such as a runner, is not what someone who does that is
@@ -40,6 +41,7 @@ _NO_TRADE = "work|run|walk|keep|hold|lead|follow|watch|wait|carr|play|rid|own|li
 _WIELDERS = {"archer": "bow", "slinger": "sling", "halberdier": "halberd"}
 # The situations of someone whose story no cue fits.
 _WITH_A_HABIT, _WITH_A_SECRET = "Known for something", "Keeping a secret"
+_WHY_THEY_HIDE = {"Cannibal", "Assassin", "Spy", "Cultist"}
 _A_HABIT = re.compile(
     r"(?!has|was|is\b|think|believe|suspect|know|say|feel)[a-z]+[^s]s\b|has \w+(?:ed|en)\b|whose"
     r"|never|always|only"
@@ -131,16 +133,23 @@ def _take_situations(head: Head) -> None:
         found = [term for term in found if term.name != "Retired"]
     if "ghost" in order.request.marks and _MURDERED.search(" ".join(head.role)):  # who mourns nobody else
         found = [term for term in found if term.name != "Mourning"] + situations_in(head.game, ["unavenged"])
+    if "healer" in order.request.marks:  # a plague doctor is against it
+        found = [
+            situations_in(head.game, ["treating"])[0] if term.name == "Spreads disease" else term
+            for term in found
+        ]
     secret = fields.get("secret", "")
     hides_someone = secret.startswith("Is hiding a") and names_a_person(
         secret.split()[-1].strip("."), head.vocabulary
     )
     hidden = situations_in(head.game, ["hiding someone" if hides_someone else secret])
-    for term in found:
+    for term in {term.name: term for term in found}.values():
         _be_in(head, term)
     lists = head.game.content.all(PhraseList)
     phrased = {sort for one in lists if {*one.suits} <= order.request.marks for sort in one.sorts}
     has_better = order.creature in phrased - {"Object", "Building"}  # whose habit is all that they have
+    if has_better or phrased & {*order.request.sorts[:1]} & _WHY_THEY_HIDE:
+        found = [term for term in found if term.name != "In disguise"]  # what they are says why they hide
     names = [term.name for term in found] or ["" if has_better else _unnamed_situation(order)]
     order.request = order.request._replace(
         situations=tuple(filter(None, names)), hidden_situations=tuple(term.name for term in hidden)
@@ -235,7 +244,8 @@ def _implied_marks(head: Head) -> frozenset[Mark]:
         marks.discard("child")
     if re.search(r"(?i)\b(?:pet|tame|trained)\b|^the \w+['’]s ", text):
         marks.discard("wild")
-    if "mindless" in marks and head.making and ("want" in head.order.fields or marks & {"leader", "caster"}):
+    has_a_mind = marks & {"leader", "caster"} or (head.making and "want" in head.order.fields)
+    if "mindless" in marks and has_a_mind:
         marks = marks - {"mindless"} | {"undead"}  # a dead king has a mind
     if "leader" in marks and re.search(r"(?i)\badventur(?:ing|ers)\b", text):
         marks = marks - {"leader"} | {"soldier"}
@@ -269,9 +279,10 @@ def _take_from_the_bestiary(head: Head) -> None:
     """Build a creature on the game's standard one of that name, whose numbers no archetype may change."""
     order, words = head.order, head.words
     words = words[:-1] if order.creature and words[-1:] == [head.person] else words  # an owlbear mother
-    has_a_day_job = order.creature and order.request.marks & _DAY_JOBS
-    if has_a_day_job and not bestiary.named_last(head.game, words):  # a vampire spawn butler
-        words = order.creature.split()
+    is_one_of_them = order.creature and head.has_job and not bestiary.named_last(head.game, words)
+    if is_one_of_them:  # a hobgoblin captain, or a vampire spawn butler
+        shorter = (words[:end] for end in range(len(words), 0, -1))
+        words = next((own for own in shorter if bestiary.named_last(head.game, own)), order.creature.split())
     name = bestiary.named_last(head.game, words)
     is_settled = order.template or order.base or order.request.pc or head.has_kind
     if is_settled or not (sheet := bestiary.sheet_of(head.game, name)):
@@ -279,7 +290,7 @@ def _take_from_the_bestiary(head: Head) -> None:
     if not order.creature:  # whose word is new to the box
         marks = order.request.marks - {*WALKS} | {archetypes.nature_of(order.request.marks) or "monster"}
         order.request, order.creature = order.request._replace(marks=marks, is_creature=True), name
-    if len(words) == len(name.split()) or "giant" in fold(name):
+    if (len(words) == len(name.split()) or "giant" in fold(name)) and not is_one_of_them:
         order.best, order.worst, order.might = "", "", 0
     order.built_on, order.archetype, order.is_creature, order.unknown = name, None, True, ""
     # Players would read a stranger's name for a plain "barrow wight". A dragon is someone, though.
@@ -298,6 +309,8 @@ def read_description(vocabulary: Vocabulary, order: Order, text: str, is_plural:
     rest = spaced(_read_head(head, text))
     # A clause may follow the noun with nothing to join it, as in "a guard wants a bribe".
     Remarks(head).read(take_clauses(order, f", {rest}").strip(" ,"))
+    if order.is_creature:  # a corpse "that walks" has said nothing more
+        order.notes = [note for note in order.notes if not _ONLY_ANIMATE.fullmatch(note)]
     _arm_by_name(head)
     _take_situations(head)
     _keep_the_dead_at_work(head)

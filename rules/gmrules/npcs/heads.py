@@ -136,9 +136,16 @@ class Head:
             meaning, is_last = word.meaning, place == len(words)
             is_a_thing = meaning and (meaning.is_one_being or (word.term and word.term.name == "Building"))
             is_anothers = has_a_job or any(later.is_a_being for later in words[place:])
-            if is_a_thing and is_anothers:  # a night-shift nurse, or a car park fox, is no strange thing
+            is_in_a_title = (
+                word.is_an_adjective
+                and len(words[place:]) > 2
+                and spaced(words[place - 1 : place + 2]).istitle()
+            )
+            # A night-shift nurse is no strange thing, and a Black Horse Troop sergeant needn't be black.
+            if (is_a_thing and is_anothers) or is_in_a_title:
                 word, meaning = Word(word.text), None
-            if word.template and is_last and self.is_described and not self.is_plural and word.is_also_a_job:
+            is_someone = self.is_described or bool(re.match(r"an? [a-z]", self.order.words))
+            if word.template and is_last and is_someone and not self.is_plural and word.is_also_a_job:
                 self._noun(word.text, meaning or Meaning())  # "a lame bandit" is one person, and no mere copy
                 self.order.built_on = word.template
             elif word.template and is_last:
@@ -282,7 +289,9 @@ class Head:
         # A bison is a bison rider's work, and a dragon a dragon slayer's; but a dragon may be a merchant.
         has_a_station = nature == "great" and term is not None and not _STATIONS.isdisjoint(term.marks)
         is_their_work = (nature in ("beast", "great", "thing") and not has_a_station) or hunts
-        if order.is_creature and is_their_work and not (is_a_rank or self.making):
+        # Wolves have a leader, but only people have a sergeant.
+        is_their_rank = is_a_rank and not (nature == "beast" and term and term.name == "Officer")
+        if order.is_creature and is_their_work and not (is_their_rank or self.making):
             order.things += [Thing(self.role[-1])] if term and term.name == "Rider" else []
             order.is_creature, order.creature, order.size, order.tools = False, "", 0, ""
             order.request = order.request._replace(marks=order.request.marks - {*NATURES, "wild"})

@@ -81,7 +81,9 @@ def _stats_for(game: AnyGame, sheet: Sheet, order: Order, is_lent: bool) -> dict
     if is_sized and order.creature and nature_of(sheet.marks):  # a person's archetype has their might in it
         faults = len(game.faults(sheet)) if order.might else 0
         for key in ranges if order.might else ():
-            scaled = max(ranges[key][0], stats[key] + order.might * max(1, stats[key] // 4))
+            is_stamina = order.might > 0 and "hp" in game.fields.stat_headings()[key]  # a boss lasts longer
+            step = stats[key] if is_stamina else max(1, stats[key] // 4)
+            scaled = max(ranges[key][0], stats[key] + order.might * step)
             is_allowed = len(game.faults(replace(sheet, stats=sheet.stats | {key: scaled}))) <= faults
             stats[key] = scaled if is_allowed else stats[key]
         ranges = {key: (min(low, stats[key]), max(high, stats[key])) for key, (low, high) in ranges.items()}

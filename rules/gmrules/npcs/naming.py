@@ -109,7 +109,7 @@ def leading_name(text: str, vocabulary: Vocabulary) -> tuple[str, str]:
     is_a_body = length > 1 and is_before_a_noun and not (is_followed or job)  # "Black Horse Troop sergeant"
     if (
         length
-        and "" in parts_in(name, vocabulary)
+        and (job or "" in parts_in(name, vocabulary))
         and not (is_a_body or name.endswith(","))
         and (is_followed or length > 1 or not is_a_sort)
     ):

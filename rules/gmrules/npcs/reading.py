@@ -12,7 +12,7 @@ from gmrules.dice import Dice
 from gmrules.errors import UserError, quoted
 from gmrules.game.instance import AnyGame
 from gmrules.generation import Request
-from gmrules.matching import fold
+from gmrules.matching import fold, split_list
 from gmrules.npcs import lexicon, places, typed_heroes
 from gmrules.npcs.clauses import ABOUT_THEM, SEXES, take_clauses
 from gmrules.npcs.covers import DISGUISE
@@ -22,6 +22,7 @@ from gmrules.npcs.heads import Head, split_head, starts_with_a_deed
 from gmrules.npcs.naming import CALLED, IN_QUOTES, OWNED, give_name, leading_name, take_stated_name
 from gmrules.npcs.numbering import COUNT, COUNTED, is_plural, set_number, take_number, without_count
 from gmrules.npcs.orders import MAX_AT_ONCE, Order, Thing, check_count
+from gmrules.npcs.outfitting import NOTHING, thing_named
 from gmrules.npcs.shorthand import in_plain_words
 from gmrules.npcs.stat_lines import MAX_LINE, StatLine, in_figures, key_for, read_stat_line, read_stats
 from gmrules.npcs.terms import key_of, terms_in
@@ -58,7 +59,9 @@ _WITH_COMPANY = re.compile(
 )
 _GOING_ABOUT = re.compile(r"(?i)\b(?:travell?|walk|rid|arriv|com)(?:e?s|ing) with|\b(?:the|a) \w+ with")
 _KEPT_BY = re.compile(r"(?i)(?:run|kept|owned|managed|staffed|tended) by ")
-_THEIR_LEADER = re.compile(r"(?i)(?:an?|their|the) ((?:leader|boss|chief|captain|sergeant|officer)\b.*)")
+_THEIR_LEADER = re.compile(
+    r"(?i)(?:an?|their|the) ((?:leader|boss|chief|captain|sergeant|officer|alpha)\b.*)"
+)
 # A pet that needs numbers of its own
 _A_GREAT_PET = re.compile(r"(?i)\b(?:bear|wolf|lion|tiger|panther|puma|leopard|boar|ape|owlbear)$")
 _THEIRS = re.compile(rf"(?i)(?:(?P<count>{COUNT}) )?(?P<whose>his|her|its|their) ")
@@ -137,6 +140,12 @@ def _set_generations_apart(game: AnyGame, orders: Sequence[Order]) -> None:
 def _one_by_one(clause: str) -> tuple[str, ...]:
     """Return a clause, or for one that is just "his family", a clause for each part of that."""
     return _HOUSEHOLDS.get(clause.lower(), (clause,))
+
+
+def _as_one_of(band: Order, clause: str) -> str:
+    """Return "their boss", after some goblins, as "a goblin boss". Any other clause stays as it is."""
+    rank = _THEIR_LEADER.fullmatch(clause) if band.group else None
+    return f"a {band.request.own_role or band.group.lower()} {rank[1]}" if rank else clause
 
 
 def _take_sex_from(leader: Order, company: str) -> None:
@@ -222,7 +231,8 @@ class _Reader:
             is_company = (
                 last in (["job"], ["person"], ["kind"]) or is_a_fighter or _THEIR_GANG.fullmatch(head)
             )
-            if not count and self._is_part_of_a_remark(text[: joint.end()]):
+            leads_them = _THEIR_LEADER.fullmatch(head) and self._clause(text[: joint.start()]).group
+            if not (count or leads_them) and self._is_part_of_a_remark(text[: joint.end()]):
                 continue
             if is_company and not self._is_owned(head) and (count or re.match(f"(?i){_STARTS_ONE}", head)):
                 following, comma, about_the_leader = following.partition(", wants ")
@@ -240,6 +250,7 @@ class _Reader:
     def _follower(self, leader: Order, text: str) -> Order:
         """Read someone's companions, who are of the leader's own people unless the words say otherwise."""
         _take_sex_from(leader, text)
+        text = _as_one_of(leader, text)
         if gang := _THEIR_GANG.fullmatch(text):  # of a bandit chief, who are bandits
             sort = (leader.request.own_role or leader.request.role).lower().split()[-2:-1]
             is_a_sort = sort and self._parts_in(sort[0])[0] in ("job", "creature")
@@ -283,8 +294,7 @@ class _Reader:
             ]
         orders: list[Order] = []
         for clause in self._clauses(line):
-            if orders and orders[0].group and (rank := _THEIR_LEADER.fullmatch(clause)):
-                clause = f"a {orders[0].request.own_role or orders[0].group.lower()} {rank[1]}"
+            clause = _as_one_of(orders[0], clause) if orders else clause
             if orders and orders[0].creature and _THEIR_YOUNG.fullmatch(clause):
                 clause = f"3 small young {orders[0].creature.lower()}"
             is_theirs = orders and (_THEIRS.match(clause) or " led by " in line)
@@ -467,6 +477,8 @@ class _Reader:
             )
         if disguise and self._has_a_noun(cover_words := disguise["cover"] or ""):
             order.cover = self._clause(cover_words)
+            props = (thing_named(self._game, name) for name in split_list(order.cover.tools))
+            order.things += (thing for thing in props if not thing.is_weapon and thing.name != NOTHING)
         if disguise and name and name in (disguise["cover"] or ""):  # "as a cook called Mrs Pell"
             order.fields.pop("alias", "")
         if disguise and (order.group or order.template) and not name:  # whose names say what they are

@@ -1,6 +1,7 @@
 """Classing the words of an NPC request: as a term or template that the box knows, or by their grammar."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from gmrules.content import Term
@@ -157,6 +158,6 @@ def names_a_person(text: str, vocabulary: Vocabulary) -> bool:
     return bool({*BEINGS} - {"creature"} & {*parts_in(text, vocabulary)})
 
 
-def spaced(words: list[Word]) -> str:
+def spaced(words: Sequence[Word]) -> str:
     """Return some words as a text again."""
     return re.sub(r" ([,;)])|(\() ", r"\1\2", " ".join(word.text for word in words)).strip(" ,;")

@@ -82,7 +82,10 @@ class RulebookGenerator(Generator[RulebookSheet]):
         return ranges
 
     def for_person(self, request: Request) -> Request:
-        kinds = [kind.name for kind in self._kinds_for(request)]
+        def is_like_them(name: str) -> bool:  # as an Old-timer is like an old woman
+            return any(request.marks & {*term.marks} & {"old", "young"} for term in terms_in(name))
+
+        kinds = sorted((kind.name for kind in self._kinds_for(request)), key=is_like_them, reverse=True)
         people = (
             name
             for name in kinds
