@@ -14,7 +14,7 @@ from gmrules.ids import CharacterId
 from gmrules.matching import fold
 from gmrules.text import capitalised, joined, listed
 from gmrules.time_units import TILL_THEIR_TURN, read_condition
-from gmscreen.actions import corrections, health, log, possessions, rounds, uses, whom
+from gmscreen.actions import corrections, health, log, possessions, rounds, shapes, uses, whom
 from gmscreen.model import turn_order
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import GM_ONLY, Entry
@@ -41,6 +41,11 @@ _DRINKING = re.compile(rf"(?i)(?:drinks?|quaffs?) {_POTION}")
 _LIGHTING = re.compile(r"(?i)lights? (?:an?|another|the|his|her|their) (torch|candle|lantern)")
 _MOVING_A_SPELL = re.compile(r"(?i)moves? (?:the |his |her |their )?(hex|hunter['’]s mark) (?:on)?to (.+)")
 _NEW_MAXIMUM = re.compile(r"(?i)max(?:imum)? (?:hp|hit points) ([-+][1-9]\d{0,2})")
+_WILD_SHAPE = re.compile(r"(?i)(?:uses )?wild[- ]?shapes?(?::|,| into| to| as)? (.+)")
+_POLYMORPH = re.compile(r"(?i)(?:casts polymorph on|polymorphs) (?P<whom>.+?),? (?:into|to|as) (?P<what>.+)")
+_REVERTING = re.compile(
+    r"(?i)reverts?|(?:change|turn|shift)s? back|(?:drop|end|leave)s? (?:\w+ )?wild ?shape"
+)
 _LOOK_BACK = 8  # log entries
 # With an article or a count, unlike the conditions of "gets dazed, prone" and "hands tied"
 _COUNTED = r"(?:an?|the|his|her|their|\d+|\d*d\d+|two|three|\w+['’]s) (?!hp\b|temp|thp|back|damage)\S"
@@ -125,6 +130,26 @@ def _move_spell(campaign: Campaign, ids: Ids, moving: re.Match[str]) -> None:
     ):
         raise UserError(f"{caster.name} isn't keeping up {spell}. Cast it again.")
     health.condition_all(campaign, _targets(campaign, caster.id, moving[2])[0], Condition(given))
+
+
+def _wild_shape(campaign: Campaign, ids: Ids, shaping: re.Match[str]) -> None:
+    with campaign.action("Wild shape"):
+        uses.spend(campaign, ids[0], uses.named(campaign, ids[0], "wild shape"))
+        shapes.take(campaign, ids[0], shaping[1])
+
+
+def _polymorph(campaign: Campaign, ids: Ids, morphing: re.Match[str]) -> None:
+    with campaign.action("Cast polymorph"):
+        uses.cast(campaign, ids[0], "polymorph")
+        log.note(campaign, f"{campaign.characters[ids[0]].name} casts polymorph.")
+        for who in _targets(campaign, ids[0], morphing["whom"])[0]:
+            shapes.take(campaign, who, morphing["what"])
+
+
+def _revert(campaign: Campaign, ids: Ids, _: re.Match[str]) -> None:
+    with campaign.action("Change back"):
+        for who in ids:
+            shapes.give_up(campaign, who)
 
 
 def _lay_on_hands(campaign: Campaign, ids: Ids, laying: re.Match[str]) -> None:
@@ -237,9 +262,13 @@ def _light(campaign: Campaign, ids: Ids, lighting: re.Match[str]) -> None:
         health.condition_all(campaign, ids, read_condition(campaign.game.definition.clock, what))
 
 
+_WITH_TEMPORARY_POINTS = (_TEMPORARY, _WILD_SHAPE, _POLYMORPH, _REVERTING)
 # The first that matches is meant.
 _DEEDS: dict[re.Pattern[str], Callable[[Campaign, Ids, re.Match[str]], None]] = {
     _TEMPORARY: _gain_temporary_points,
+    _WILD_SHAPE: _wild_shape,
+    _POLYMORPH: _polymorph,
+    _REVERTING: _revert,
     _NEW_MAXIMUM: _change_maximum,
     _A_REWARD: _gain,
     _GIVING: _give,
@@ -257,7 +286,7 @@ _DEEDS: dict[re.Pattern[str], Callable[[Campaign, Ids, re.Match[str]], None]] = 
 def deed_in(campaign: Campaign, text: str) -> Callable[[Ids], None] | None:
     """Return a function that has some characters do what the words say, or None if they are no deed."""
     for pattern, deed in _DEEDS.items():
-        is_of_this_game = pattern is not _TEMPORARY or campaign.game.sheets.has_temporary_points
+        is_of_this_game = pattern not in _WITH_TEMPORARY_POINTS or campaign.game.sheets.has_temporary_points
         if is_of_this_game and (found := pattern.fullmatch(text.strip())):
             return lambda ids: deed(campaign, ids, found)
     return None

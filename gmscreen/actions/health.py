@@ -89,6 +89,10 @@ def _spread(
 ) -> list[tuple[str, int]]:
     """Return the amount for each track. Damage that the usual track can't hold goes on, as a blow's does."""
     wording, character = campaign.game.wording, campaign.characters[who]
+    if amount < 0 and track in ("", DAMAGE) and character.shape:  # it is the shape that is healed
+        if not (room := max(0, character.shape.points - character.track(TEMPORARY))):
+            raise UserError(f"{character.name} is unhurt in this shape.")
+        return [(TEMPORARY, min(-amount, room))]
     is_damage = amount > 0 and track in ("", DAMAGE)
     if is_damage and (moved := campaign.game.conflict.damage_taken(character, amount, reason)) is not None:
         if not moved:
@@ -190,6 +194,8 @@ def remove_condition(campaign: Campaign, who: CharacterId, text: str) -> None:
             _record(
                 campaign, kind, in_both(watching, log.who_knows_of(campaign, condition)), [(who, condition)]
             )
+            if condition.shape and (points := campaign.characters[who].track(TEMPORARY)):
+                log.record(campaign, entry_kinds.Adjusted(who, (Effect(who, TEMPORARY, -points),)), GM_ONLY)
 
 
 def advance(campaign: Campaign, who: CharacterId, stat: str, amount: int = 1) -> None:

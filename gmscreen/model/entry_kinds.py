@@ -50,7 +50,7 @@ _HOW_ONE_IS = re.compile(
     r"(?:\w+ly |still )?(?:[a-z]{2,}(?:[^e]ed|ous|less|ible)|(?:bleed|burn|sleep|dy|fly|hid|drown|petrify"
     r"|concentrat|dodg|rag)ing"
     r"|prone|down|out|dead|blind|deaf|drunk|sick|giddy|dizzy|weary|hungry|asleep|afraid|bound|stuck"
-    r"|hidden|beaten|shaken|frozen|on fire)(?: (?:by|with|in|on|to|from|under|until) .*)?"
+    r"|hidden|beaten|shaken|frozen|on fire|in .+ form)(?: (?:by|with|in|on|to|from|under|until) .*)?"
 )
 _DEEDS = {"fled": ("flees", "flee"), YIELDED.text: ("gives up", "give up")}  # of one, and of several
 BOOKKEEPING = "has"  # the GM has edited what a character holds, which is no event in the story

@@ -41,6 +41,14 @@ class Sheet(Value, frozen=True, kw_only=True):
 S = TypeVar("S", bound=Sheet)
 
 
+class Shape(Value, frozen=True):
+    """A creature's body, which stands in for a character's own."""
+
+    stats: tuple[tuple[Name, Score], ...]
+    attacks: tuple[Text, ...]
+    points: Score  # its hit points, which are held as temporary ones
+
+
 class Condition(Value, frozen=True):
     """Something that is true of a character for a while, such as "dazed -1"."""
 
@@ -53,6 +61,7 @@ class Condition(Value, frozen=True):
     left: int = 0  # of its `unit`, if it counts down
     unit: str = ""
     spent: int = 0  # of the next of those, in the shortest unit that it converts to
+    shape: Shape | None = None
 
     @property
     def time_left(self) -> str:
@@ -108,6 +117,10 @@ class Fighter(Value, Generic[S], frozen=True):
 
     def track(self, name: str) -> int:
         return self.tracks.get(name, 0)
+
+    @property
+    def shape(self) -> Shape | None:
+        return next((one.shape for one in self.conditions if one.shape), None)
 
     @property
     def has_secret_modifier(self) -> bool:

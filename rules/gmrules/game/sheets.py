@@ -33,6 +33,10 @@ class SheetRules(ABC, Generic[S]):
         """Whether a character may have points that damage takes first."""
         return False
 
+    def things_listed(self, sheet: S) -> tuple[str, ...]:
+        """Return a sheet's possessions as it lists them, each with its numbers."""
+        return ()
+
     @abstractmethod
     def capacity(self, sheet: S) -> int:
         """Return the damage that puts a character down."""

@@ -80,9 +80,20 @@ class RulebookSheets(SheetRules[RulebookSheet]):
 
     def held(self, sheet: RulebookSheet) -> dict[str, int]:
         held = Counter[str]()
-        for name, count in map(belongings.split_count, sheet.lists.get(self.possessions or "", ())):
+        for name, count in map(belongings.split_count, self.things_listed(sheet)):
             held[belongings.held_as(THING + name, held)] += int(count[:7])
         return dict(held)
+
+    def things_listed(self, sheet: RulebookSheet) -> tuple[str, ...]:
+        return sheet.lists.get(self.possessions or "", ())
+
+    def as_now(self, fighter: Actor) -> RulebookSheet:
+        """Return a character's sheet, with the body and attacks of any shape that they are in."""
+        sheet, shape = fighter.sheet, fighter.shape
+        if not (shape and self.possessions):
+            return sheet
+        lists = {**sheet.lists, self.possessions: shape.attacks}
+        return replace(sheet, stats=sheet.stats | dict(shape.stats), lists=lists)
 
     def holding(self, sheet: RulebookSheet, tracks: Mapping[str, int]) -> RulebookSheet:
         if not self.possessions:
@@ -155,7 +166,7 @@ class RulebookSheets(SheetRules[RulebookSheet]):
             MODIFIER: sum(one.modifier for one in fighter.conditions),
             TEMPORARY: fighter.track(TEMPORARY),
         }
-        values |= self.values(fighter.sheet)
+        values |= self.values(self.as_now(fighter))
         for key, track in self.tracks.items():
             moved = fighter.track(self.stored_as(key))
             values[key] = max(0, min(moved, values[key]) if track.fills else values[key] - moved)

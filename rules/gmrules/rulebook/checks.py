@@ -5,6 +5,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from gmrules.character import TEMPORARY
 from gmrules.exchange import Result
 from gmrules.game.conflict import (
     Adjustment,
@@ -156,7 +157,8 @@ class Checks(Playing):
             words += chain(*(split_list(own) for who, own in outcome.ends.items() if who == side))
             words += [Kept.of(result).shakes_off] * (not self._is_a_failure(result))
         just_given = [one.text for _, one in result.conditions]
-        return [text for word in words for text in _holding(fighter, word) if text not in just_given]
+        ended = [text for word in words for text in _holding(fighter, word) if text not in just_given]
+        return ended + [one.text for one in fighter.conditions if one.shape and not fighter.track(TEMPORARY)]
 
     def _is_a_failure(self, result: Result) -> bool:
         return result.outcome == self.move_named(result.kind.removeprefix(PLAY)).outcomes[-1].id

@@ -175,7 +175,7 @@ class EntryQuestion(Question):
     def entries(self, sheets: RulebookSheets, actors: Actors) -> list[Listed]:
         """Return the entries that may answer it, with the usual one first."""
         ask, reader = self.ask, sheets.lists[self.ask.listing]
-        own = sheets.entries(actor_of(ask.whose, actors).sheet, ask.listing)
+        own = sheets.entries(sheets.as_now(actor_of(ask.whose, actors)), ask.listing)
         others: list[Listed] = []
         if ask.untrained:
             names = {entry.known for entry in own if not ask.number or entry.numbers[ask.number] > 0}

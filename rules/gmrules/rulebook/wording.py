@@ -115,7 +115,7 @@ class RulebookWording(Wording[RulebookSheet]):
         }
 
     def describe(self, fighter: Actor) -> Description:
-        values, tracks = self.sheets.values(fighter.sheet), self._track_words(fighter)
+        values, tracks = self.sheets.values(self.sheets.as_now(fighter)), self._track_words(fighter)
         shown = {key: values[stat.shows] for key, stat in self.sheets.book.stats.items() if stat.shows}
         as_stats = {stat.shows for stat in self.sheets.book.stats.values()}
         return Description(

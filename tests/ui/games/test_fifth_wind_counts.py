@@ -407,3 +407,32 @@ def test_a_fight_that_opens_with_a_spell_is_told_from_there(begin):
         one for one in with_fights(list(view_for(campaign, "players").lines())) if isinstance(one, Fight)
     )
     assert fight.lines[0].story == "Wren uses Fireball."
+
+
+def test_a_druid_fights_as_a_wolf_until_its_hit_points_are_gone_and_takes_what_is_over(begin):
+    _, campaign, _ = begin(**{"class": "Druid", "level": 2, "ac": 11, "gear": "Club"})
+    tell("Wren wild shapes into a wolf")
+    wren, ogre = campaign.characters[WREN], campaign.characters[OGRE]
+    bite = campaign.game.declare(wren, ogre)
+    # A wolf has +4 to hit, so needs a 6 against AC 10.
+    assert campaign.game.chances(bite, {WREN: wren, OGRE: ogre})["miss"] == pytest.approx(5 / 20)
+    assert campaign.game.sheets.stats_now(wren)["ac"] == 13 and left(campaign, WREN)["Wild shape"] == 1
+    assert "Wren is in wolf form." in log_text(campaign)
+    tell("Wren 6", "Wren heals 2", "Wren 10")  # 11 - 6 + 2 is 7, so 3 go through
+    wren = campaign.characters[WREN]
+    assert (damage(campaign, WREN), wren.conditions, campaign.game.sheets.stats_now(wren)["ac"]) == (
+        3,
+        (),
+        11,
+    )
+
+
+def test_changing_back_gives_up_the_shapes_hit_points_and_an_unknown_beast_costs_nothing(begin):
+    _, campaign, combat = begin(**{"class": "Druid", "level": 2})
+    tell("Wren wild shapes into a zorblax")
+    assert "no creature" in combat.notice.text() and left(campaign, WREN)["Wild shape"] == 2
+    press("Escape")
+    by_word.give_condition(campaign, [WREN], "uses wild shape: brown bear")
+    assert campaign.characters[WREN].track("temporary") == 34
+    by_word.give_condition(campaign, [WREN], "changes back")
+    assert (campaign.characters[WREN].track("temporary"), campaign.characters[WREN].shape) == (0, None)
