@@ -55,8 +55,12 @@ class _Listed(NamedTuple):
     everything: str
 
 
+def _folded_title(item: PaletteItem) -> str:
+    return searchable(item.title.removesuffix("…"))
+
+
 def _listed(item: PaletteItem) -> _Listed:
-    return _Listed(item, searchable(item.title), searchable(f"{item.title} {item.kind} {item.also}"))
+    return _Listed(item, _folded_title(item), searchable(f"{item.title} {item.kind} {item.also}"))
 
 
 def _has_the_word(title: str, word: str) -> bool:
@@ -204,7 +208,7 @@ class Palette(Dialog):
         def rank(one: PaletteItem) -> tuple[bool, ...]:
             named = searchable(f"{one.title} {one.also if one.kind != 'Rule' else ''}")
             is_named = one.kind != "Log" and all(word in named for word in wanted.split())
-            title = searchable(one.title) if is_named else ""
+            title = _folded_title(one) if is_named else ""
             return not is_named, not _has_the_word(title, wanted), not title.startswith(wanted)
 
         self.found.sort(key=rank)

@@ -149,7 +149,7 @@ def _answered(result: Result, contest: Contest) -> Result:
         return replace(
             result,
             effects=(),
-            said="No harm shows" if lasting.secret else f"Instead: {contest.instead}",
+            said="No harm shows" if lasting.secret else f"Instead: {lasting.text}",
             working=f"instead: {contest.instead}" if lasting.secret else "",
             conditions=((result.actors[1], lasting),) if lasting.text else (),
         )

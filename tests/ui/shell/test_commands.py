@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 import gmscreen
 from gmscreen.ui.base.command import declared_in
@@ -28,6 +29,18 @@ def test_the_palette_finds_and_rolls(launch):
     assert panel(window, "reference").topics.value == "Metaphor"
     press("F1")
     assert "Ctrl+K" in dialog_of(window).text.toPlainText()
+
+
+def test_the_palette_puts_a_whole_title_first_and_starts_a_handout(launch):
+    window = launch()
+    count = len(list(window.campaign.handouts))
+    press("Ctrl+K")
+    enter("new handout")
+    assert len(list(window.campaign.handouts)) == count + 1 and panel(window, "handouts").isVisible()
+    press("Ctrl+K")
+    palette = QApplication.activePopupWidget()
+    palette.query.setText("import")
+    assert palette.found[0].title == "Import…"
 
 
 def test_the_window_shows_what_the_command_line_writes(qtbot, launch, new_file, cli):

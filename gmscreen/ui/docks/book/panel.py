@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMenu, QStackedWidget, 
 
 from gmrules import UserError
 from gmrules.markdown.plain import spoken
+from gmscreen.actions import handouts
 from gmscreen.actions.book import dates, pages
 from gmscreen.documents.blocks import Para
 from gmscreen.documents.jobs import Job
@@ -28,6 +29,7 @@ from gmscreen.ui.base.requests import (
     ImportTables,
     MakeMap,
     PanelRequest,
+    ShowHandout,
     ShowMap,
     ShowPage,
     ShowRolled,
@@ -278,6 +280,10 @@ class BookPanel(Panel):
     def new_page(self) -> None:
         self.editor.save_lines()
         self._add("note")
+
+    @command("new-handout", "Book", 0, "New handout", also="prop letter poster", unseen=True)
+    def new_handout(self) -> None:
+        self.run(lambda: self.desk.request_panel(ShowHandout(handouts.add(self.campaign).id)))
 
     @command("standing", "Book", 1, "Where things stand")
     def show_standing(self) -> None:
