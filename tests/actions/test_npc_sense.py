@@ -250,7 +250,7 @@ def test_what_they_did_feel_or_beg_for_has_its_field(pole, typed, field, told):
         ("a ferryman", "want", "Ferryman"),
         ("a kobold inventor", "want", "Inventor"),
         ("a kobold inventor", "secret", "Kobold"),
-        ("a talking fox", "want", "Talking"),
+        ("a talking badger", "want", "Talking"),
         ("a porter who saw something", "secret", "Witness"),
         ("a grumpy guard", "manner", "Grumpy"),
     ],
@@ -1591,6 +1591,7 @@ def test_someone_whose_job_is_a_templates_name_is_a_whole_person_with_its_number
     person, copy = one(ice, "a scavenger"), one(ice, "Scavenger")
     assert person.look and person.want and person.name != copy.name == "Scavenger"
     assert person.lists["gear"] == copy.lists["gear"]
+    assert [each.name for each in ask(ice, "2 seal hunters") if each.sheet.want]
 
 
 @pytest.mark.parametrize(
@@ -1630,3 +1631,30 @@ def test_a_skeleton_king_has_a_mind(pole):
 def test_a_plague_doctor_spreads_no_plague_and_a_sentry_gun_is_no_sentry(pole):
     assert "fall sick" not in one(pole, "plague doctor").notes
     assert "machine" in one(pole, "automated sentry gun").marks
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "a greenhouse dome with its keepers",
+        "a cider press at harvest with the villagers working it",
+        "a greenhouse dome",
+    ],
+)
+def test_a_thing_with_people_in_it_is_a_place(pole, asked):
+    [order] = npcs.read(pole, asked)
+    assert order.place and not order.guests
+
+
+def test_a_smiths_yard_is_a_smithy_and_a_few_guests_have_names(pole):
+    assert npcs.read(pole, "a bronzesmith's yard with workers")[0].place.name == "Smithy"
+    assert not any(each.number for each in ask(pole, "a tavern with three miners"))
+
+
+def test_someone_named_whose_job_is_a_template_is_a_whole_person(new_campaign):
+    marit = one(new_campaign("thin-ice"), "Marit, seal hunter, wants medicine for her brother")
+    assert (marit.name, marit.role) == ("Marit", "Seal hunter") and marit.look and marit.secret
+
+
+def test_a_standard_creature_with_a_job_keeps_its_own_skills(new_campaign):
+    assert one(new_campaign("fifth-wind"), "a goblin deserter").lists["skills"][0].startswith("Stealth")

@@ -109,7 +109,7 @@ def _take_workplace(head: Head) -> None:
     """Give someone with no job the chief one of where they are from, as in "the lady from the library"."""
     for note in head.order.notes if _lacks_a_job(head) and not head.is_plural else ():
         where = re.match(r"(?:from|works (?:at|in)|runs|owns|keeps|manages) ((?:the|an?) .+)", note)
-        if found := where and place_asked_for(head.game, where[1]):
+        if found := where and place_asked_for(head.vocabulary, where[1]):
             keeper = classed("".join(found[0].people[:1]).partition(":")[0], head.vocabulary)[-1:]
             if keeper and keeper[0].meaning and keeper[0].part == "job":
                 _give_job(head, keeper[0].text, keeper[0].meaning)

@@ -144,9 +144,9 @@ class Head:
             # A night-shift nurse is no strange thing, and a Black Horse Troop sergeant needn't be black.
             if (is_a_thing and is_anothers) or is_in_a_title:
                 word, meaning = Word(word.text), None
-            is_someone = self.is_described or bool(re.match(r"an? [a-z]", self.order.words))
-            if word.template and is_last and is_someone and not self.is_plural and word.is_also_a_job:
-                self._noun(word.text, meaning or Meaning())  # "a lame bandit" is one person, and no mere copy
+            is_someone = self._is_more_than_a_copy(word)
+            if word.template and is_last and is_someone and word.is_also_a_job:
+                self._noun(singular(word.text) if self.is_plural else word.text, meaning or Meaning())
                 self.order.built_on = word.template
             elif word.template and is_last:
                 self.order.template = word.template
@@ -167,6 +167,14 @@ class Head:
         if self._strange:
             self._last_strange()
         self._settle_strange()
+
+    def _is_more_than_a_copy(self, word: Word) -> bool:
+        """Return whether a template's name is described, or is a rulebook's own and typed as a plain noun."""
+        is_stock = any(line.startswith(f"{word.template}:") for line in self.game.definition.templates)
+        is_as_listed = word.text == word.template and " " in word.text
+        return (self.is_described and not (is_as_listed or self.is_plural)) or (
+            is_stock and word.text.islower()
+        )
 
     def _mark(self, term: Term | None, overruling: bool = False) -> None:
         marks, new = self.order.request.marks, set(term.marks if term else ())

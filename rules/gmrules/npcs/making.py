@@ -153,7 +153,8 @@ def _described(game: AnyGame, base: Sheet, order: Order, random: Random, is_lent
     sheet, held = outfitting.equipped(game, sheet, order.things, bool(order.sheet and sheet.pc))
     sheet = game.fields.with_extra_attacks(sheet, order.attacks) if order.attacks and sheet.pc else sheet
     lives_by_it = "soldier" in sheet.marks and any(one.is_weapon for one in order.things)  # the weapon named
-    if order.skills and not (order.sheet or order.template or order.match_for or lives_by_it):
+    is_standard = order.built_on in bestiary.lines_of(game)
+    if order.skills and not (order.sheet or order.template or order.match_for or lives_by_it or is_standard):
         skilled = game.fields.best_at(
             sheet, order.skills, keeps_weapon=any(one.is_weapon for one in order.things)
         )
@@ -169,7 +170,7 @@ def _described(game: AnyGame, base: Sheet, order: Order, random: Random, is_lent
         sheet = replace(sheet, marks=tuple(sorted({*sheet.marks, "soldier"})))  # so it keeps the skill
     is_its_own_sort = order.archetype and order.creature in order.archetype.sorts
     # Such words as what it resists
-    has_own_words = order.template or is_its_own_sort or order.built_on in bestiary.lines_of(game)
+    has_own_words = order.template or is_its_own_sort or is_standard
     sheet = game.generator.as_asked(sheet, order.is_creature and not has_own_words)
     return Made(sheet if order.sheet else outfitting.with_spells(game, sheet, order, random), held)
 

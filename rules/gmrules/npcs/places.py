@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gmrules.content import Place
+from gmrules.content import Place, Term
 from gmrules.game.instance import AnyGame
 from gmrules.generation import Randomness
 from gmrules.matching import fold, words_of
 from gmrules.npcs import lexicon
-from gmrules.npcs.terms import key_of
-from gmrules.npcs.vocabulary import known_terms
-from gmrules.npcs.words import ARTICLE, CARRYING, LINKS, Word
+from gmrules.npcs.terms import built_in_by_key, key_of
+from gmrules.npcs.vocabulary import Vocabulary, known_terms
+from gmrules.npcs.words import ARTICLE, CARRYING, LINKS, Word, classed
 from gmrules.plurals import singular
 from gmrules.text import capitalised
 
@@ -37,6 +37,11 @@ _A_PART = re.compile(
     r"|basement|(?:waiting|back|common|staff|day|dining|reading) room|courtyard|entrance|steps|balcony)$"
 )
 _IN_A_LAIR = re.compile(r"(?i) (?:in|of) the (\w+)(?:['’]s?)? (?:hideout|lair|den|camp|caves?|warren)\b")
+USUAL_PEOPLE = (  # whom a place has anyway
+    r"(?:the |its |their )?(?:staff|workers|keepers|customers|patrons|regulars|villagers|locals"
+    r"|people|residents)\b"
+)
+_WITH_ITS_PEOPLE = re.compile(rf"(?i) (?:with|and|full of) {USUAL_PEOPLE}")
 _DONE_IN_A_LAIR = (" leader: counting the takings", ": on watch", ": losing at dice", ": asleep", ": eating")
 FEWEST, MOST = 3, 5
 
@@ -46,9 +51,9 @@ class Someone(NamedTuple):
     doing: str
 
 
-def place_asked_for(game: AnyGame, text: str) -> tuple[Place, str] | None:
+def place_asked_for(vocabulary: Vocabulary, text: str) -> tuple[Place, str] | None:
     """Return the sort of place that a request's last noun names, and the words after that noun."""
-    text = _GOING.sub("", text)
+    game, text = vocabulary.game, _GOING.sub("", text)
     head = _HEAD_ENDS.split(text, maxsplit=1)[0]
     words, found = key_of(_A_PART.sub("", head)).split(), []
     if _A_PUBS_NAME.fullmatch(head):
@@ -76,10 +81,10 @@ def place_asked_for(game: AnyGame, text: str) -> tuple[Place, str] | None:
             found.append(((moods, max(lengths), not place.moods), place))
     rest = text[len(head) :]
     (_, length, _), sort = max(found, key=lambda one: one[0], default=((0, 0, False), None))
-    building = _building_in(game, head, rest)
+    building = _building_in(game, head, rest) or ("" if sort else _peopled_thing(vocabulary, head, rest))
     is_its_own_word = len(building.split()) > length and key_of(building) in known_terms(game)
     if building and (not sort or is_its_own_word):  # a car park is no park, but a gift shop is a shop
-        sort = _stand_in(game, "Place", building, head)
+        sort = _workplace_of(game, head) or _stand_in(game, "Place", building, head)
     if shop and length <= 1 and _is_a_line_of_goods(game, shop["what"]):
         sort = _stand_in(game, "Specialist shop", shop[0], head) or sort
     if sort and _DESERTED.search(head):
@@ -138,6 +143,29 @@ def _building_in(game: AnyGame, head: str, rest: str) -> str:
         if term := known_terms(game).get(key_of(noun)) or lexicon.term_for(noun):
             return noun if term.name == "Building" else ""
     return ""
+
+
+def _peopled_thing(vocabulary: Vocabulary, head: str, rest: str) -> str:
+    """Return the last word of "a cider press with its workers" or "a greenhouse dome", which is a place."""
+    *before, last = classed(head, vocabulary)
+    is_a_thing = not (last.part or lexicon.being_for(last.text)) and vocabulary.is_word(last.text)
+    is_of_a_building = bool(before) and bool(_building_in(vocabulary.game, before[-1].text, rest))
+    is_a_trade = bool(re.search(r"(?:[eo]r|ist|ant|man)s?$", last.text))  # a lighthouse tender
+    has_people = _WITH_ITS_PEOPLE.search(rest)
+    return last.text if is_a_thing and (has_people or (is_of_a_building and not is_a_trade)) else ""
+
+
+def _workplace_of(game: AnyGame, head: str) -> Place | None:
+    """Return the sort of place that is kept by the owner in "a bronzesmith's yard", if there is one."""
+    if not (owner := re.search(r"(\w+)['’]s \w+$", head)):
+        return None
+
+    def job_of(word: str) -> Term | None:
+        return built_in_by_key().get(key_of(re.sub(r"\w+smith$", "smith", word)))
+
+    job, shops = job_of(owner[1]), (one for one in game.content.all(Place) if one.people and one.prices)
+    kept = (one for one in shops if job and job_of(one.people[0].partition(":")[0].rpartition(" ")[2]) == job)
+    return next(kept, None)
 
 
 def _stand_in(game: AnyGame, sort: str, noun: str, head: str) -> Place | None:

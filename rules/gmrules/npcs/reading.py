@@ -73,7 +73,7 @@ _THEIR_KIN = re.compile(
     r"(?i)(?:his|her|their) (?:\w+ ){0,2}(?:wife|husband|sons?|daughters?|child(?:ren)?)\b"
 )
 _HOUSEHOLDS = {"his family": ("his wife", "his 2 children"), "her family": ("her husband", "her 2 children")}
-_STAFF = re.compile(r"(?i)^(?:the |its )?staff(?: and |, |$)")  # whom a place has anyway
+_USUAL_PEOPLE = re.compile(rf"(?i)^(?:{places.USUAL_PEOPLE}(?: \w+ing\b[^,]*)?(?: and |, |$))+")
 _HEAVY_WEAPON = re.compile(r"(?i)great ?(?:axe|sword|club)|maul|two-handed|halberd")
 _THEIR_YOUNG = re.compile(
     r"(?i)(?:his|her|its|their) (?:brood|young|cubs|pups|litter|spawn|hatchlings|chicks)"
@@ -285,7 +285,7 @@ class _Reader:
             return [Order(Request(), template=template, words=line)]
         if pair := _MARRIED.fullmatch(line):
             return [self._clause(f"{title} {pair[1]}") for title in ("Mr", "Mrs")]
-        if found := places.place_asked_for(self._game, line):
+        if found := places.place_asked_for(self._vocabulary, line):
             return [self._place(line, *found)]
         if (party := _ADVENTURERS.fullmatch(line)) and not re.match(f"(?i){COUNT}", line):
             return [
@@ -313,7 +313,9 @@ class _Reader:
         if company := re.search(
             r"(?i)\b(?:with|(?:\w+ed|run|kept|held) by|full of) (.+)", CALLED.sub("", rest)
         ):
-            guests = list(self._clauses(_STAFF.sub("", company[1]) or company[1]))
+            if not (others := _USUAL_PEOPLE.sub("", company[1])):
+                return order
+            guests = list(self._clauses(others))
             if _KEPT_BY.match(company[0]) and not is_plural(guests[0]) and not without_count(guests[0])[0]:
                 order.place = places.kept_by(place, self._with_a_job(guests.pop(0), place))
             elif not guests[1:] and (alone := _ONLY_ONE.match(guests[0])) and self._has_a_noun(alone[1]):
@@ -323,6 +325,8 @@ class _Reader:
                 is_many = is_plural(words) and not without_count(words)[0] and not ARTICLE.match(words)
                 guest = self._clause(f"3 {words}" if is_many else words)
                 is_someone = guest.creature or guest.number > 1 or self._has_a_noun(words)
+                if guest.number <= _MOST_NAMED and not guest.request.marks & {*NATURES, "soldier"}:
+                    guest.group = ""  # since the GM will talk as them
                 if is_someone and not (self._is_owned(words) or re.search(r"(?i)\b(?:owner|keeper)$", words)):
                     order.guests.append(guest)
             _relate(self._game, order.guests)

@@ -93,10 +93,8 @@ class Word(NamedTuple):
 
     @property
     def is_also_a_job(self) -> bool:
-        """Whether its template's whole name is the everyday word for a job."""
-        return bool(self.meaning and self.meaning.part == "job") and len(self.key.split()) == len(
-            self.text.split()
-        )
+        """Whether its template's name ends in the everyday word for a job."""
+        return bool(self.meaning and self.meaning.part == "job")
 
     @property
     def is_an_adjective(self) -> bool:
