@@ -1,6 +1,7 @@
 """The experience points that beaten foes are worth, as their blocks state them or else the game does."""
 
 import re
+from collections.abc import Sequence
 
 from gmrules.belongings import EXPERIENCE
 from gmscreen.actions import possessions
@@ -25,13 +26,13 @@ def beaten_foes(campaign: Campaign) -> list[AnyCharacter]:
     return campaign.characters.several(ends[-1].result.actors) if ends else []
 
 
-def of_unknown_worth(campaign: Campaign) -> list[str]:
-    return [one.name for one in beaten_foes(campaign) if not _worth(campaign, one)]
+def of_unknown_worth(campaign: Campaign, foes: Sequence[AnyCharacter]) -> list[str]:
+    return [one.name for one in foes if not _worth(campaign, one)]
 
 
-def unclaimed(campaign: Campaign) -> int:
-    """Return what the beaten foes are worth, until any is given out; else 0."""
-    foes = beaten_foes(campaign) if campaign.living_party() else []
+def unclaimed(campaign: Campaign, foes: Sequence[AnyCharacter]) -> int:
+    """Return what some beaten foes are worth, until any is given out; else 0."""
+    foes = foes if campaign.living_party() else []
     worth, ids = sum(_worth(campaign, one) for one in foes), {one.id for one in foes}
     for entry in campaign.log.newest_first() if worth else ():
         if any(effect.track == EXPERIENCE for effect in entry.result.effects):

@@ -205,7 +205,7 @@ def test_one_roll_of_morale_serves_all_the_foes_and_they_are_worth_their_hit_dic
     morale.settle(pole, TypedDice([4, 4]))
     assert [pole.game.sheets.state(pole.characters[who]) for who in foes] == ["fled", "fled", "up"]
     by_word.give_condition(pole, foes[2:], "dead")
-    assert experience.unclaimed(pole) == 10 + 20 + 75
+    assert experience.unclaimed(pole, experience.beaten_foes(pole)) == 10 + 20 + 75
 
 
 @pytest.mark.parametrize("thing", ["axe +1 %%cursed%%", "%%cursed%% axe +1", "axe +1 (d6, %%cursed%%)"])
@@ -329,7 +329,7 @@ def test_a_sleeping_foe_is_beaten_and_a_days_rest_heals_a_little(pole):
         (ann, "gets Grum's hat"),
     ):
         by_word.give_condition(pole, [who], words)
-    assert experience.unclaimed(pole) == 20 and not morale.is_due(pole)
+    assert experience.unclaimed(pole, experience.beaten_foes(pole)) == 20 and not morale.is_due(pole)
     encounters.end_fight(pole)
     assert [one.who for one in pole.encounter.members] == [ann] and not pole.characters[ann].conditions
     by_word.hurt_or_heal(pole, [ann], "5", 1)

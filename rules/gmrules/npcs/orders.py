@@ -22,6 +22,7 @@ class Thing(NamedTuple):
     like: tuple[str, ...] = ()
     is_weapon: bool = False
     is_shared: bool = False  # a group has only one, as in "6 kobolds with a caged weasel"
+    is_heavy: bool = False  # a weapon for both hands, and for someone strong
 
 
 @dataclass

@@ -24,7 +24,7 @@ from gmrules.text import capitalised, joined
 NOTHING = "-"  # as a kit, or as what a term has
 _SPELLS_OF_A_LEVEL = 2
 _ONE_ARMED = re.compile(r"(?i)\b(?:one[- ]arm(?:ed)?|(?:lost|missing) (?:an?|his|her) (?:arm|hand))\b")
-_TWO_HANDED = {"Greatsword", "Halberd", "Maul", "Bow", "Crossbow", "Staff"}
+_TWO_HANDED = {"Bow", "Crossbow", "Staff"}  # besides those that are heavy
 # Jobs that are classes of their own, though they are built on a fighter's or a wizard's archetype.
 _CLASSES = {
     "Barbarian",
@@ -51,7 +51,12 @@ def thing_named(game: AnyGame, name: str) -> Thing:
         found = [rare]
     if not found or belongings.is_a_sum(game.definition.coin, name):
         return Thing(name)
-    return Thing(name, (found[-1].name, *found[-1].like), found[-1].part == "weapon")
+    return Thing(
+        name,
+        (found[-1].name, *found[-1].like),
+        found[-1].part == "weapon",
+        is_heavy=found[-1].best == "strength",
+    )
 
 
 def equipped(game: AnyGame, sheet: Sheet, things: Sequence[Thing], is_typed: bool = False) -> Made:
@@ -129,7 +134,9 @@ def _with_kit(game: AnyGame, sheet: Sheet, order: Order, archetype: Archetype, r
     ]
     if any(tool.is_weapon for tool in of_the_job):
         kit = [thing for thing in kit if not thing.is_weapon]
-    if _ONE_ARMED.search(order.words) or any(_TWO_HANDED & {*thing.like[:1]} for thing in order.things):
+    if _ONE_ARMED.search(order.words) or any(
+        thing.is_heavy or _TWO_HANDED & {*thing.like[:1]} for thing in order.things
+    ):
         kit = [thing for thing in kit if "Shield" not in thing.like]
     sought = words_of(order.fields.get("want", ""))  # nobody has what they are looking for
     sought += (word for thing in order.things for word in words_of(thing.name)[1:][-1:])  # nor has it twice

@@ -74,7 +74,6 @@ _THEIR_KIN = re.compile(
 )
 _HOUSEHOLDS = {"his family": ("his wife", "his 2 children"), "her family": ("her husband", "her 2 children")}
 _USUAL_PEOPLE = re.compile(rf"(?i)^(?:{places.USUAL_PEOPLE}(?: \w+ing\b[^,]*)?(?: and |, |$))+")
-_HEAVY_WEAPON = re.compile(r"(?i)great ?(?:axe|sword|club)|maul|two-handed|halberd")
 _THEIR_YOUNG = re.compile(
     r"(?i)(?:his|her|its|their) (?:brood|young|cubs|pups|litter|spawn|hatchlings|chicks)"
 )
@@ -358,7 +357,7 @@ class _Reader:
         """Read the parts of an order that are descriptions themselves, and fit the rest to the game."""
         if order.age is not None and "age" in self._game.fields.own_fields():
             order.fields["age"] = str(order.age)
-        has_a_heavy_weapon = any(_HEAVY_WEAPON.search(thing.name) for thing in order.things)
+        has_a_heavy_weapon = any(thing.is_heavy for thing in order.things)
         if has_a_heavy_weapon and order.best in ("", order.leaning):
             order.best = self._game.generator.stat_for("strength")
         if order.truth_words and not order.template:

@@ -94,9 +94,10 @@ class Prompts(QFrame):
 
     def _rewards(self) -> Iterator[_Prompt]:
         campaign = self._campaign
-        foes = [one.id for one in experience.beaten_foes(campaign) if one.id not in self._foes_with_no_reward]
-        if foes and (points := experience.unclaimed(campaign)):
-            unknown = by_sort(experience.of_unknown_worth(campaign))
+        beaten = experience.beaten_foes(campaign)
+        foes = [one.id for one in beaten if one.id not in self._foes_with_no_reward]
+        if foes and (points := experience.unclaimed(campaign, beaten)):
+            unknown = by_sort(experience.of_unknown_worth(campaign, beaten))
             words = (
                 f"The foes are worth {points:,} XP{unknown and f', not counting {unknown}'}. Share it out?"
             )
