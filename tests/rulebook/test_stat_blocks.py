@@ -9,7 +9,7 @@ from gmrules.character import Condition, Fighter
 from gmrules.dice import SeededDice, TypedDice
 from gmrules.errors import NumberNeeded
 from gmrules.npcs.blocks.falling import said_of_its_fall
-from gmrules.npcs.creatures import creatures_in
+from gmrules.npcs.creatures import creatures_in, unread_stats
 from gmscreen.actions import by_word, encounters, exchanges, gaps, health, npcs, rounds, saves, whom
 from gmscreen.model import turn_order
 from tests.actions.test_npcs import ask
@@ -719,3 +719,26 @@ def test_a_typed_fighters_extra_attack(fifth, typed, attacks):
 def test_a_wyrmling_is_no_grown_dragon(fifth):
     [young], [grown] = ask(fifth, "a green dragon wyrmling"), ask(fifth, "a green dragon")
     assert young.sheet.stats["hp"] * 3 < grown.sheet.stats["hp"]
+
+
+def test_a_table_may_spell_hit_points_as_one_word_and_give_a_total(new_campaign):
+    table = ["| Name | Hitpoints | Damage |", "|---|---|---|", "| Tar Blob | 3 | 1d6 |"]
+    table.append("| Old Eight | 5 an arm (40 total) | 2d6 |")
+    found = [one.read.sheet for one in creatures_in(new_campaign("lantern-and-loam").game, table)]
+    assert [(one.name, one.stats["hp"]) for one in found] == [("Tar Blob", 3), ("Old Eight", 40)]
+
+
+def test_a_line_with_armour_and_attacks_is_a_creature_whose_hit_dice_are_a_gap(new_campaign):
+    [found] = creatures_in(new_campaign("ten-foot-pole").game, ["2-5 Bell Ringers, AC 3, #AT 1, D 1-6"])
+    assert found.read.sheet.name == "Bell Ringer" and "hd" in found.read.sheet.missing
+
+
+def test_what_a_trap_does_to_the_party_is_no_creature(new_campaign):
+    lines = ["### Room 9", "- The mist: PCs inside must make a STR save or drop to 0 HP, 0 STR."]
+    assert not creatures_in(new_campaign("lantern-and-loam").game, lines)
+
+
+@pytest.mark.parametrize("line", ["- HP 210", "HP AC Speed Size Attacks"])
+def test_a_stray_line_of_a_block_is_named_as_unread(fifth, line):
+    lines = ["**The Drowned King:**", line]
+    assert unread_stats(lines, creatures_in(fifth.game, lines)) == line.removeprefix("- ")

@@ -66,6 +66,10 @@ _OF_A_CREATURE = re.compile(
     r"|(?P<attack>Attack: ?\+\d+ to hit)"
 )
 _BESIDE_ITS_HEALTH = re.compile(r"(?i)\b(?:a[cr]|armou?r(?: class)?|str|morale|mv|move)[:= ]{0,3}-?\d")
+# "HP 210" by itself, or the header of a table that has lost its columns
+_A_LINE_OF_A_BLOCK = re.compile(
+    r"(?:HP|Hit [Pp]oints):? \d{1,3}|(?:Name )?(?:HP AC|AC HP|HD AC|AC HD)(?: [A-Z]\w*)*"
+)
 _NEAR = 60  # characters
 
 
@@ -260,7 +264,10 @@ def creatures_in(game: AnyGame, written: Sequence[str]) -> list[Creature]:
 def unread_stats(written: Sequence[str], found: Sequence[Creature]) -> str:
     """Return the first words that look like a creature's stats and belong to none that was found, or ""."""
     taken = {line for creature in found for line in creature.lines}
-    rest = " ".join(plain(line) for place, line in enumerate(written) if place not in taken)
+    lines = [plain(line) for place, line in enumerate(written) if place not in taken]
+    if lone := next(filter(_A_LINE_OF_A_BLOCK.fullmatch, lines), ""):
+        return lone
+    rest = " ".join(lines)
     for sign in _OF_A_CREATURE.finditer(rest):
         near = rest[max(0, sign.start() - _NEAR) : sign.end() + _NEAR]
         if sign["attack"] or _BESIDE_ITS_HEALTH.search(near):

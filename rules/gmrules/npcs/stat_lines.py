@@ -111,6 +111,7 @@ def _patterns_of(game: AnyGame) -> _Patterns:
     keys = {fold(name): key for key, others in game.fields.stat_headings().items() for name in others}
     keys |= {fold(name): key for key, own in game.stat_names.items() for name in (key, own)}
     keys |= {fold(name): key for key in own_numbers for name in (key, *own_fields[key])}
+    keys = ({"hit points": keys["hp"]} if "hp" in keys else {}) | keys
     fields = {fold(name): key for key, own in own_fields.items() for name in (key, *own) if name not in keys}
     headings = any_of(keys)
     more = r"(?:d\d+|(?:/-?\d+)*)(?:[-+]\d+)?[*%]*(?:[- ](?:points?|pts?|boxes)\b(?: (?-i:[a-z]+))*)?"
@@ -258,6 +259,8 @@ def _has_enough_besides_stats(game: AnyGame, text: str) -> bool:
 def _has_a_stat_and_a_weapon(patterns: _Patterns, text: str) -> bool:
     """Return whether a text, or what follows a name in it, starts as "4 HP, staff (d6)" does."""
     found = patterns.stat.search(text)
+    if found and re.match(r"[,;] #AT:? \d", text[found.end() :]):  # which no item or rule has
+        return True
     if not found or text[: found.start()].rstrip()[-1:] not in ("", ":", "("):
         return False
     return bool(_THEN_A_WEAPON.match(text, found.end()))

@@ -10,13 +10,15 @@ _OPENING = 200  # characters of a block, which say what it is
 _FEW = 2  # stats, as any rule might mention
 _BLOW = re.compile(r"(?i)to hit|\w \(\d*d\d|attacks?:")
 _OF_A_RULE = re.compile(
-    r"(?i)\b(?:your|per (?:(?:\w+ )?level|hd)|or (?:fewer|less))\b|(?<!\d\w\w)/ ?(?:\w+ )?level\b"
+    r"(?i)\b(?:your|per (?:(?:\w+ )?level|hd)|or (?:fewer|less)"
+    r"|(?-i:PCs) (?:\w+ ){1,4}(?:must|is|are))\b|(?<!\d\w\w)/ ?(?:\w+ )?level\b"
 )
 _IN_A_SENTENCE = re.compile(r"(?:\b[a-z]+,? ){4}[^.]{,12}\d")
 _NO_NAME = re.compile(
     r"(?i)^(?:when|if|it|so|this|they|you|for|note|each|having|(?-i:Att)) |^(?:an?|the"
     r"|sav\w+ throws|hit|example|having"
-    r"|level \d+|requirements\b.*)$| (?:to|at|with|of|on|(?-i:an?)|has|have|is|are|increase|bonus|modifier)$"
+    r"|level \d+|requirements\b.*|prime requisites?\b.*)$"
+    r"| (?:to|at|with|of|on|(?-i:an?)|has|have|is|are|increase|bonus|modifier)$"
     r"|^[-+]\d|=|\+$|^[\W\d]+$| (?:grants|gains|cannot|you) "
 )
 FIXTURE = re.compile(

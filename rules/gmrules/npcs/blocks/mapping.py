@@ -35,6 +35,9 @@ def _numbers(game: AnyGame, pair: Pair) -> Iterator[str]:
     if pair.label in ("hd", "hit dice") and re.match(r"(?i) ?(?:hit points?|hp)\b", rest):
         yield from ("HD 0", f"HP {figure[0]}")  # as in "Hit Dice: 1 hit point"
         return
+    if total := re.search(r"\((\d+) (?:in all|total)\b", rest):  # "5 a tentacle (40 total)"
+        yield f"{pair.label} {total[1]}"
+        return
     yield f"{pair.label} {figure[0].replace('½', '1/2').replace(' ', '').replace('[', ' [')}"
     if points := _OWN_BRACKETS.search(rest):
         yield f"HP {points[1]}"

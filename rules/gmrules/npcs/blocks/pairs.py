@@ -71,6 +71,7 @@ def is_a_number_label(game: AnyGame, words: str) -> bool:
 def plain(line: str) -> str:
     """Return a line without Markdown's marks or Homebrewery's, and with every dash before a figure plain."""
     text = " ".join(with_plain_dashes(_DECORATION.sub(" ", without_markdown(line))).split())
+    text = re.sub(r"(?i)\b(hit)-?(points|dice)\b", r"\1 \2", text)
     return _AFTER_A_ONE.sub(r"\1", _DASH_BEFORE_A_SCORE.sub(r"\1 ", text))
 
 
