@@ -1658,3 +1658,19 @@ def test_someone_named_whose_job_is_a_template_is_a_whole_person(new_campaign):
 
 def test_a_standard_creature_with_a_job_keeps_its_own_skills(new_campaign):
     assert one(new_campaign("fifth-wind"), "a goblin deserter").lists["skills"][0].startswith("Stealth")
+
+
+def test_a_family_that_is_doing_something_is_still_four(pole):
+    assert len(ask(pole, "a family of four pulling a sledge")) == 4
+
+
+@pytest.mark.parametrize(
+    ("asked", "situation"),
+    [("girl who won't leave her dead dog", "Mourning"), ("a guard who won't leave his post", "On guard")],
+)
+def test_someone_who_will_not_leave_is_not_trapped(pole, asked, situation):
+    assert npcs.read(pole, asked)[0].request.situations == (situation,)
+
+
+def test_a_beast_that_passes_for_a_person_can_talk(pole):
+    assert "Talking" in npcs.read(pole, "wolf disguised as a pedlar")[0].request.sorts

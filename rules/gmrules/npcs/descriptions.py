@@ -148,7 +148,7 @@ def _take_situations(head: Head) -> None:
     lists = head.game.content.all(PhraseList)
     phrased = {sort for one in lists if {*one.suits} <= order.request.marks for sort in one.sorts}
     has_better = order.creature in phrased - {"Object", "Building"}  # whose habit is all that they have
-    if has_better or phrased & {*order.request.sorts[:1]} & _WHY_THEY_HIDE:
+    if (has_better and "beast" not in order.request.marks) or {*order.request.sorts[:1]} & _WHY_THEY_HIDE:
         found = [term for term in found if term.name != "In disguise"]  # what they are says why they hide
     names = [term.name for term in found] or ["" if has_better else _unnamed_situation(order)]
     order.request = order.request._replace(

@@ -19,7 +19,7 @@ _CROWDS += "|ambush|warband|coachload|busload|class|queue|troop|troupe|gaggle"
 _CROWD_OF = re.compile(
     rf"(?i)^(?:an? |the )?((?:[\w-]+ ){{0,3}}(?:{_CROWDS}|family)) of "
     rf"(\d+|{'|'.join(NUMBER_WORDS[2:11])})"
-    r"(?=$|,| (?:with|who|in) )"
+    r"(?=$|,| (?:with|who|that|in|on|at|from|\w+ing) )"
 )
 _DICE = r"(?:\d*d\d+|\d+)(?:\s*[-+*]\s*(?:\d*d\d+|\d+))*"
 COUNTED = re.compile(
