@@ -241,13 +241,11 @@ class Disguises:
         found = [
             (text[one.start : one.stop], one.who) for one, sure in self._natures_in(text, ()) if not sure
         ]
-        hints = list(true_natures.hints_in(self._campaign, text))
-        masked = [words for words, _ in self.mentions(text)] if hints else []
         found += (
             (words, who)
-            for words, whose in hints
+            for words, whose in true_natures.hints_in(self._campaign, self.mask(text))
             for who in whose
-            if self._is_under_cover(who, ()) and not any(words in one for one in masked)
+            if self._is_under_cover(who, ()) and not any(words in one for one, _ in found)
         )
         return {words: self._campaign.characters[who].name for words, who in found}
 

@@ -24,6 +24,7 @@ _ENDS_A_PHRASE = re.compile(
 _LIKENESS = re.compile(
     r"(?i)\b(?P<article>an? )?(?P<stem>[^\W\d_]{3,}?)(?(article)['’]s|(?:ish|-?like|ic|esque))\b"
 )
+_POSSESSIVE = re.compile(r"(?i)(?:\b(?:his|her|its|their|with)|\w['’]s)(?= )")
 _A_PROPER_ADJECTIVE = re.compile(r"\b[Tt]h(?:e|at|is) ([A-Z][a-z]+)\b(?! [A-Z])")
 LIKENESS_COVER = "strange"  # what players read for "trollish"
 _LONGEST_PHRASE = 4  # words after the determiner
@@ -103,26 +104,43 @@ def phrases_in(campaign: Campaign, text: str) -> Iterator[tuple[int, int, str, l
             if whose := whose_nature(noun):
                 yield *likeness.span(), noun, whose
     for determiner in DETERMINER.finditer(text):
-        stop, has_only_adjectives = determiner.end(), True
-        for _ in range(_LONGEST_PHRASE):
-            if not (found := _NEXT_WORD.match(text, stop)) or _ENDS_A_PHRASE.fullmatch(found[1].lower()):
-                break
-            word, stop = found[1].lower(), found.end()
-            word = word if whose_nature(singular(word)) else word.rpartition("-")[2]  # "the sea-hag"
-            whose = whose_nature(noun := singular(word))
-            # In "the vicar fears trolls", the plural starts a phrase of its own.
-            if whose and (noun == word or (has_only_adjectives and whose[1:])):
-                yield determiner.start(), stop, noun, whose
-                break
-            term = known_terms(campaign.game).get(word)
-            has_only_adjectives &= not (word.endswith("s") or (term and term.part not in ("look", "temper")))
+        if found := _nature_after(campaign, text, determiner.end(), whose_nature):
+            yield determiner.start(), *found[1:]
+    for possessive in _POSSESSIVE.finditer(text):  # in "his great troll fist", the one word is a likeness
+        found = _nature_after(campaign, text, possessive.end(), whose_nature)
+        owned = found and _NEXT_WORD.match(text, found[1])
+        if found and owned and not _ENDS_A_PHRASE.fullmatch(owned[1].lower()):
+            yield found
+
+
+def _nature_after(
+    campaign: Campaign, text: str, stop: int, whose_nature: Callable[[str], list[CharacterId]]
+) -> tuple[int, int, str, list[CharacterId]] | None:
+    """Return the span of a hidden noun in the phrase that starts at `stop`, that noun, and whose it is."""
+    has_only_adjectives = True
+    for _ in range(_LONGEST_PHRASE):
+        if not (found := _NEXT_WORD.match(text, stop)) or _ENDS_A_PHRASE.fullmatch(found[1].lower()):
+            break
+        word, stop = found[1].lower(), found.end()
+        word = word if whose_nature(singular(word)) else word.rpartition("-")[2]  # "the sea-hag"
+        whose = whose_nature(noun := singular(word))
+        # In "the vicar fears trolls", the plural starts a phrase of its own.
+        if whose and (noun == word or (has_only_adjectives and whose[1:])):
+            return found.start(1), stop, noun, whose
+        term = known_terms(campaign.game).get(word)
+        has_only_adjectives &= not (word.endswith("s") or (term and term.part not in ("look", "temper")))
+    return None
 
 
 def hints_in(campaign: Campaign, text: str) -> Iterator[tuple[str, list[CharacterId]]]:
-    """Yield each phrase such as "the Lunar" whose word is in a disguised character's role, with whose."""
+    """Yield each word that may hint at someone in disguise, such as "the Lunar" or "troll", with whose."""
     for found in _A_PROPER_ADJECTIVE.finditer(text):
         if whose := _read_covers(campaign).hiding(found[1]):
             yield found[0], whose
+    for word in re.findall(r"[^\W\d_]{3,}", text):
+        term = known_terms(campaign.game).get(word.lower())
+        if term and term.part == "creature" and (whose := _whose_nature(campaign, word.lower())):
+            yield word, whose
 
 
 def is_any(campaign: Campaign, noun: str, is_met_openly: Callable[[AnyCharacter], bool]) -> bool:
@@ -138,5 +156,6 @@ def is_any(campaign: Campaign, noun: str, is_met_openly: Callable[[AnyCharacter]
 
 def is_a_likeness(game: AnyGame, words: str, sheet: Sheet) -> bool:
     """Return whether a word such as "trollish" says what a disguised character is like, and not who."""
-    found = _LIKENESS.fullmatch(words)
-    return bool(found and found["stem"][:3].lower() in {noun[:3] for noun in _hidden_by_cover(game, sheet)})
+    found, nouns = _LIKENESS.fullmatch(words), _hidden_by_cover(game, sheet)
+    is_the_bare_noun = words.islower() and words.rpartition("-")[2] in nouns and " " not in words
+    return is_the_bare_noun or bool(found and found["stem"][:3].lower() in {noun[:3] for noun in nouns})

@@ -98,6 +98,27 @@ def test_a_word_made_from_what_someone_is_is_masked(new_campaign, what, likeness
     assert told(campaign, "A foolish, childlike, heroic grin.") == "A foolish, childlike, heroic grin."
 
 
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("Grukka's great troll fist falls.", "The vicar's great strange fist falls."),
+        ("His troll blood boils.", "His strange blood boils."),
+        ("He heaves with troll strength.", "He heaves with strange strength."),
+        ("Her book of trolls is lost.", "Her book of trolls is lost."),
+    ],
+)
+def test_what_someone_is_is_masked_before_what_they_have(new_campaign, written, read):
+    campaign = new_campaign("ten-foot-pole")
+    ask(campaign, "Grukka, a troll disguised as a vicar")
+    assert told(campaign, written).replace("A vicar", "The vicar") == read
+
+
+def test_any_other_word_for_what_someone_is_gets_a_warning(new_campaign):
+    campaign = new_campaign("ten-foot-pole")
+    ask(campaign, "Grukka, a troll disguised as a vicar")
+    assert "“troll” as it is" in masks_in_words(Disguises(campaign), "The troll lets out a troll roar.")
+
+
 def test_a_job_is_masked_only_in_a_disguise(guard):
     add(guard, "Bram", role="innkeeper", alias="the tall man")
     ask(guard, "a spy posing as a maid")
