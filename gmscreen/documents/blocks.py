@@ -101,6 +101,7 @@ class Ornament(Struct, frozen=True):
     """An illustration that is drawn only when it is needed, since plain text leaves it out."""
 
     draw: Callable[[], Picture]
+    in_words: "Block | None" = None  # for text, and for those who have a web page read to them
 
 
 class Portrait(Struct, frozen=True):

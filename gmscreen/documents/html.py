@@ -117,7 +117,7 @@ class Html:
             case b.Grid():
                 return self._table(block)
             case b.Ornament():
-                return self._block(block.draw())
+                return "".join(map(self._block, filter(None, (block.in_words, block.draw()))))
             case b.Picture():
                 self.pictures.append(block.data)
                 address = self._picture_address.format(len(self.pictures) - 1)

@@ -16,7 +16,8 @@ def line_block(line: Line) -> Block:
         return Heading(line.story + "".join(f" ({tag})" for tag in line.tags if tag != "correction"), level=2)
     is_marked = line.is_high_point or (line.kind == entry_kinds.Died.key and not line.encounter)
     runs = [Run("★ ", bold=True)] if line.is_high_point else []
-    if line.title:
+    is_said_again = line.kind not in entry_kinds.KINDS and f" {line.title.lower()} " in line.body
+    if line.title and not is_said_again:
         runs.append(Run(f"{line.title}: " if line.body else line.title, bold=True))
     if line.markdown:
         from gmscreen.documents.markdown import styled

@@ -23,6 +23,8 @@ def _flat(blocks: Iterable[b.Block]) -> Iterator[b.Block]:
             yield block.head
         elif isinstance(block, b.Group):
             yield from _flat(block.blocks)
+        elif isinstance(block, b.Ornament) and block.in_words:
+            yield from _flat([block.in_words])
         else:
             yield block
 

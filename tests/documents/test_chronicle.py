@@ -22,7 +22,7 @@ from gmscreen.documents.typesetting.pdf import write_pdf
 from gmscreen.visibility import hindsight
 from gmscreen.visibility.gate import view_for
 from gmscreen.visibility.sentences import one_sentence
-from tests.helpers import add, fight, log_text
+from tests.helpers import add, fight, log_text, pdf_text
 from tests.visibility.test_fog import new_map
 
 WREN, ODO, FIRST, SECOND = 1, 2, 3, 4
@@ -240,6 +240,8 @@ def test_a_handout_is_shown_as_the_prop_that_it_was(new_campaign, style, picture
     handouts.give_and_show(campaign, handouts.add(campaign, "Toll", text="One hat.", style=style).id)
     page = render(campaign, Job("log", "players", 1, summarise=True), ".html")[0].decode()
     assert page.count("<img") == pictures and "One hat." in page
+    on_paper = pdf_text(render(campaign, Job("log", "players", 1, summarise=True), ".pdf")[0])
+    assert ("One hat." in on_paper) == (not pictures)  # once, as words or as its picture
 
 
 def test_someone_who_is_felled_and_yields_is_told_as_giving_up(new_campaign):

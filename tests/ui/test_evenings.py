@@ -113,10 +113,10 @@ def test_a_glorantha_evening(qtbot, launch, new_file, file_dialog, tmp_path):
     enter("5")
     assert window.campaign.characters[hero].sheet.stats["pow"] == 5
     text = export_log(qtbot, window, file_dialog(tmp_path / "log.pdf"))
-    assert re.findall(r"(Wins, wounded|Spell \w+|Destroys|Power raise):", text) == [
+    assert re.findall(r"(Wins, wounded|Spell \w+|Power raise):", text) == [
         "Wins, wounded",
         "Spell works",
-        "Destroys",
         "Power raise",
     ]
+    assert " destroys " in text
     assert "taking a wound of 3 (3 of 7 in all)" in text

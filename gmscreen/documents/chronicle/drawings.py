@@ -21,7 +21,7 @@ from gmscreen.visibility.views import Face, MapView, Paper
 _WIDTH = 1_400  # pixels across the page's text
 _FACE, _GAP, _ROW = 96, 14, 84
 _MOST_FACES, _MOST_ROUNDS = 12, 14
-_MAP_SIDE, _PROP_SIZE = 1_300, (760, 620)
+_MAP_SIDE, _PROP_SIZE = 1_300, (1_150, 950)
 _BELOW_THE_WORDS = 50  # points of a prop that are shown
 _INK, _FAINT, _LINE = "#2b2622", "#d8d2c8", maps.PIN
 Point = tuple[float, float]
@@ -170,7 +170,7 @@ def explored(now: MapView, before: MapView) -> Picture:
 
 
 def prop(paper: Paper) -> Picture:
-    """Return a small picture of the written part of a handout's first page, in its own style."""
+    """Return a picture of the written part of a handout's first page, in its own style."""
     import pypdfium2
 
     from gmscreen.documents.typesetting.pdf import write_pdf
@@ -180,6 +180,6 @@ def prop(paper: Paper) -> Picture:
         text = document[0].get_textpage()
         lowest = min((text.get_rect(place)[1] for place in range(text.count_rects())), default=0)
         blank = 0 if paper.pictures else max(0, lowest - _BELOW_THE_WORDS)
-        page = document[0].render(scale=1.6, crop=(0, blank, 0, 0)).to_pil().convert("RGB")
+        page = document[0].render(scale=2.4, crop=(0, blank, 0, 0)).to_pil().convert("RGB")
     inked = ImageChops.difference(page, Image.new("RGB", page.size, "white")).getbbox()
     return _ornament(ImageOps.expand(ImageOps.contain(page.crop(inked), _PROP_SIZE), 8, "white"))

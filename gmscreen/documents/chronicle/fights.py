@@ -375,7 +375,8 @@ def fight_blocks(
     heroes = [who for who in fight.spoken_of if view.face(who).pc]
     telling = _Telling(view, [line for line in fight.blows if line.actors], (*fight.foes, *heroes))
     party, foes = (tuple(telling.faces[who] for who in side) for side in (telling.party, telling.foes))
-    against = joined(" v ", *(by_sort([face.name for face in side]) for side in (party, foes)))
+    sides = (by_sort([*map(view.name, side)]) for side in (telling.party, telling.foes))
+    against = capitalised(joined(" v ", *sides))
     head = Para((*_title(view, fight, telling.rounds[-1]), Run(f"\n{telling.outcome()}".rstrip())), "summary")
     points, story = telling.turning_points(), list[Block]()
     is_explained = False  # the checks after a note such as "The floor gives way" are how it turned out

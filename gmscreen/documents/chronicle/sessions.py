@@ -21,6 +21,7 @@ from gmscreen.visibility.sentences import by_sort
 from gmscreen.visibility.views import CastMember, Line, Paper
 
 _HEADINGS_FOR_CONTENTS = 9
+_ON_ONE_SIDE, _A_LINE = 800, 30  # characters of a handout that its picture surely shows, and of a line
 _RULE = Marker("rule")
 # Kinds that the pictures or the fight's own telling stand for.
 _TOLD_OTHERWISE = {
@@ -90,8 +91,12 @@ class _Chronicle:
         if paper and paper not in self._shown:
             self._shown.add(paper)
             yield from [Para(line.story)] if line.story else []
-            yield handout_inset(paper, line.tags)
-            yield from [Ornament(partial(drawings.prop, paper))] * (paper.style != "plain")
+            inset = handout_inset(paper, line.tags)
+            is_short = len(paper.text) + _A_LINE * paper.text.count("\n") < _ON_ONE_SIDE
+            is_one_prop = (
+                paper.style != "plain" and is_short and not (paper.back or paper.pictures or line.tags)
+            )
+            yield Ornament(partial(drawings.prop, paper), inset) if is_one_prop else inset
             return
         if self._summarise and line.event:  # a sentence tells its own outcome
             line = replace(line, detail="", title=line.title if line.kind in entry_kinds.KINDS else "")
