@@ -32,7 +32,7 @@ class LinkingBox(TextBox):
         stored: bool = True,
     ) -> None:
         super().__init__(name, hint, lines=lines, enter=enter, stored=stored)
-        self._book = Book(campaign)
+        self._book, self._takes_enter = Book(campaign), enter is not None
         self._names: list[tuple[str, str]] = []  # folded and as written; gathered once for each link
         self._offers = QStringListModel(self)
 
@@ -58,12 +58,25 @@ class LinkingBox(TextBox):
         if popup and popup.isVisible() and event.key() in _POPUP_KEYS:
             event.ignore()  # the list takes it
             return
+        if event.text() == "\r" and not self._takes_enter and self._go_on_quoting():
+            return
         super().keyPressEvent(event)
         if (typed := self._typed()) is not None and event.text():
             self._offer(searchable(typed))
         elif popup and event.key() not in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Shift):
             popup.hide()
             self._names = []
+
+    def _go_on_quoting(self) -> bool:
+        """Start a quotation's next line, or at an empty one end the quotation. Return whether it is one."""
+        cursor = self.textCursor()
+        if not ((line := cursor.block().text()).startswith(">") and cursor.atBlockEnd()):
+            return False
+        if line == "> ":
+            cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock, QTextCursor.MoveMode.KeepAnchor)
+        cursor.insertText("\n" if line == "> " else "\n> ")
+        self.setTextCursor(cursor)
+        return True
 
     def _offer(self, wanted: str) -> None:
         if not self._names:

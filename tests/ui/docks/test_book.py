@@ -156,6 +156,15 @@ def test_a_title_being_typed_is_kept_when_a_key_leaves_the_page(launch, new_file
     assert [page.title for page in window.campaign.pages] == ["Depot", "Garage"]
 
 
+def test_enter_goes_on_with_a_quotation_and_a_second_ends_it(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    press("Ctrl+Shift+E")
+    for line in ("Depot", "> [!read]", "Rain.", "", "Mine."):
+        write(line)
+        press("Return")
+    assert [page.text for page in window.campaign.pages] == ["> [!read]\n> Rain.\n\nMine.\n"]
+
+
 def test_completing_inside_a_link_does_not_close_it_twice(launch, new_file):
     book = editing(launch(new_file("dawn-guard")), "[[]] [[|there]]")
     press("Home", "Right", "Right")
