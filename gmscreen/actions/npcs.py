@@ -282,10 +282,15 @@ def bring_in(campaign: Campaign, order: Order) -> list[CharacterId]:
         return ids
 
 
-def band_order(number: str, template: str) -> Order:
+def band_order(number: str, template: str, is_wounded: bool = False) -> Order:
     """Return the order for a number, or dice, of one template."""
     total = check_count(max(1, roll(number, SeededDice()).total))
-    return Order(Request(), total, template=template, dice="" if number.isdecimal() else number)
+    return Order(
+        Request(sorts=("Wounded",) * is_wounded),
+        total,
+        template=template,
+        dice="" if number.isdecimal() else number,
+    )
 
 
 def set_ties(campaign: Campaign, ties: bool) -> None:

@@ -12,6 +12,7 @@ from gmrules.npcs.blocks.falling import said_of_its_fall
 from gmrules.npcs.creatures import creatures_in, unread_stats
 from gmscreen.actions import by_word, encounters, exchanges, gaps, health, npcs, rounds, saves, whom
 from gmscreen.model import turn_order
+from gmscreen.model.book import live_text
 from tests.actions.test_npcs import ask
 from tests.helpers import add, damage, fight, log_text
 
@@ -742,3 +743,10 @@ def test_what_a_trap_does_to_the_party_is_no_creature(new_campaign):
 def test_a_stray_line_of_a_block_is_named_as_unread(fifth, line):
     lines = ["**The Drowned King:**", line]
     assert unread_stats(lines, creatures_in(fifth.game, lines)) == line.removeprefix("- ")
+
+
+def test_a_creature_that_a_page_calls_wounded_comes_in_at_half_health(fifth):
+    names = live_text.template_names(fifth.game, fifth.templates, "")
+    bands = live_text.bands_in("A wounded werewolf and a hungry ogre wait.", names)
+    orders = [npcs.band_order(one.number, one.template, one.is_wounded) for one in bands]
+    assert [damage(fifth, npcs.bring_in(fifth, order)[0]) for order in orders] == [58 // 2, 0]

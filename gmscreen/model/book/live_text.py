@@ -13,7 +13,7 @@ from gmrules.markdown.wikilinks import rewritten
 from gmrules.matching import fold
 from gmrules.npcs import bestiary
 from gmrules.npcs.stat_lines import StatLine
-from gmrules.npcs.terms import longest_match, templates_by_key
+from gmrules.npcs.terms import built_in_by_key, longest_match, templates_by_key
 from gmscreen.model.records import Template
 
 if TYPE_CHECKING:
@@ -44,10 +44,11 @@ class Band(NamedTuple):
     stop: int
     number: str
     template: str
+    is_wounded: bool = False
 
     @property
     def request(self) -> str:
-        return f"{self.number}|{self.template.replace('|', ' ')}"
+        return f"{self.number}|{self.template.replace('|', ' ')}{'|wounded' * self.is_wounded}"
 
 
 def _die_of_table(lines: list[str], above: str) -> str | None:
@@ -137,7 +138,9 @@ def bands_in(text: str, templates: Mapping[str, str]) -> Iterator[Band]:
         for skipped in (0, 1):  # "three hungry wolves"
             length, key = longest_match([word[0] for word in words[skipped:]], known)
             if key:
-                yield Band(start, end + words[skipped + length - 1].end(), number, known[key])
+                how = built_in_by_key().get(fold(words[0][0])) if skipped else None
+                is_wounded = bool(how and how.name == "Wounded")
+                yield Band(start, end + words[skipped + length - 1].end(), number, known[key], is_wounded)
                 break
     for found in _COUNT_AFTER.finditer(text) if known else ():
         words = list(re.finditer(r"[\w'’-]+", text[max(0, found.start() - 80) : found.start()]))[-4:]

@@ -29,7 +29,8 @@ def bring_in(desk: Desk, order: Order) -> None:
     desk.request_panel(DockKey.COMBAT)
     names = first_few([desk.campaign.characters[who].name for who in ids], 6)
     rolled = f"{order.dice} came to {order.number}." if order.dice else ""
-    desk.status_message.emit(joined(" ", rolled, f"In the fight: {names}"))
+    hurt = "(wounded, so at half health)" * ("Wounded" in order.request.sorts)
+    desk.status_message.emit(joined(" ", rolled, f"In the fight: {names}", hurt))
 
 
 def ask_how_many(desk: Desk, name: str, order_for: Callable[[str], Order]) -> None:
@@ -83,5 +84,7 @@ class TableResult(QWidget):
 
     def _bring_in(self) -> None:
         for band in self._bands:
-            self._desk.run(partial(bring_in, self._desk, npcs.band_order(band.number, band.template)))
+            self._desk.run(
+                partial(bring_in, self._desk, npcs.band_order(band.number, band.template, band.is_wounded))
+            )
         self.bring.hide()

@@ -170,7 +170,8 @@ class PageReader(BlockView):
             case Click.BRING if subject.startswith("?|"):
                 ask_how_many(self._desk, subject[2:], partial(npcs.band_order, template=subject[2:]))
             case Click.BRING:
-                bring_in(self._desk, npcs.band_order(*subject.rpartition("|")[::2]))
+                number, template, *wounded = subject.split("|")
+                bring_in(self._desk, npcs.band_order(number, template, bool(wounded)))
             case Click.ZOOM:
                 from gmscreen.ui.docks.book.picture_viewer import PictureViewer
 
