@@ -1674,3 +1674,7 @@ def test_someone_who_will_not_leave_is_not_trapped(pole, asked, situation):
 
 def test_a_beast_that_passes_for_a_person_can_talk(pole):
     assert "Talking" in npcs.read(pole, "wolf disguised as a pedlar")[0].request.sorts
+
+
+def test_a_cultist_has_no_spells_in_a_game_without_magic(guard):
+    assert "Spells" not in one(guard, "a cultist").notes

@@ -195,10 +195,12 @@ def with_spells(game: AnyGame, sheet: Sheet, order: Order, random: Random) -> Sh
     said = " ".join((sheet.role, *order.manner))  # an evil priest has spells of their own too
     lists = (*order.spells, *(term.spells for term in terms_in(said, known_terms(game))))
     known = [name for spells in lists for name in split_list(spells)]
+    has_magic = any(one.spells for one in game.content.all(Archetype))
+    workers_of_magic = {"caster", "priest"} if has_magic else {"caster"}
     if casters:
         usual = _usual_spells(game, sheet, casters[0], order.might, random)
         known = list(dict.fromkeys((*known, *usual)))[: 1 if "child" in sheet.marks else len(usual)]
-    elif "spells" in game.fields.own_fields() or not {"caster", "priest"} & {*sheet.marks}:
+    elif "spells" in game.fields.own_fields() or not workers_of_magic & {*sheet.marks}:
         return sheet
     if "spells" in game.fields.own_fields():
         taught: Sheet = game.fields.read(sheet, {"spells": ", ".join(known)})
