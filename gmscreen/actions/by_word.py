@@ -106,11 +106,6 @@ def ends_a_condition(text: str) -> bool:
     return bool(_ENDED.fullmatch(fold(text.strip())))
 
 
-def is_a_sentence(text: str) -> bool:
-    """Return whether words such as "kicks the door" tell of something done, as a condition seldom does."""
-    return bool(re.match(r"(?!is |has )[a-z]+s (?:an?|the|his|her|their|[A-Z]\w+)\b", text.strip()))
-
-
 def _are_npcs(campaign: Campaign, ids: Sequence[CharacterId]) -> bool:
     return not any(campaign.characters[who].sheet.pc for who in ids)
 

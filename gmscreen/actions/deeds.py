@@ -251,7 +251,7 @@ def _gain_temporary_points(campaign: Campaign, ids: Ids, gaining: re.Match[str])
 def _change_maximum(campaign: Campaign, ids: Ids, change: re.Match[str]) -> None:
     if not ("hp" in campaign.game.stat_names and campaign.game.wording.usual_wound in ("", DAMAGE)):
         raise UserError("In this game, change that on the Sheet.")
-    health.change_maximum(campaign, ids, "hp", int(change[1]))
+    health.change_maximum(campaign, ids, int(change[1]))
 
 
 def _light(campaign: Campaign, ids: Ids, lighting: re.Match[str]) -> None:

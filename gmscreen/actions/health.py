@@ -45,8 +45,8 @@ def _effect_on(
         return None
     if amount < 0:
         if not held:
-            lacking = f"no {meter.title if meter else track}" if track else "nothing"
-            raise UserError(f"{character.name} has {lacking} to lose or heal.")
+            lacking = f"has no {meter.title if meter else track} to lose or heal" if track else "is unhurt"
+            raise UserError(f"{character.name} {lacking}.")
         amount = -min(held, -amount if track or is_exact else sheets.healing(character, -amount))
     elif meter and not (amount := min(amount, max(0, meter.most - held))):
         raise UserError(f"{character.name} is already at {meter}.")
@@ -194,6 +194,8 @@ def remove_condition(campaign: Campaign, who: CharacterId, text: str) -> None:
             _record(
                 campaign, kind, in_both(watching, log.who_knows_of(campaign, condition)), [(who, condition)]
             )
+            if condition.drained:
+                _move_maximum(campaign, who, condition.drained, GM_ONLY)
             if condition.shape and (points := campaign.characters[who].track(TEMPORARY)):
                 log.record(campaign, entry_kinds.Adjusted(who, (Effect(who, TEMPORARY, -points),)), GM_ONLY)
 
@@ -205,19 +207,32 @@ def advance(campaign: Campaign, who: CharacterId, stat: str, amount: int = 1) ->
         log.record(campaign, kind)
 
 
-def change_maximum(campaign: Campaign, ids: Sequence[CharacterId], stat: str, amount: int) -> None:
-    """Change the stat that damage wears away. What is left of it stays, unless that is over the new most."""
-    with campaign.action(f"Change the most {campaign.game.stat_names[stat]}"):
+def _move_maximum(campaign: Campaign, who: CharacterId, change: int, audience: Addressing) -> None:
+    """Change a character's most hit points. What is left stays, unless that is over the new most."""
+    offset = Effect(who, DAMAGE, max(change, -campaign.characters[who].track(DAMAGE)))
+    settling = entry_kinds.Adjusted(who, (offset,), reason="To keep what is left the same")
+    # In this order, nobody is down in between.
+    if offset.amount < 0:
+        log.record(campaign, settling, GM_ONLY)
+    log.record(campaign, entry_kinds.Advanced(who, (Effect(who, f"{STAT}hp", change),)), audience)
+    if offset.amount > 0:
+        log.record(campaign, settling, GM_ONLY)
+
+
+def change_maximum(campaign: Campaign, ids: Sequence[CharacterId], amount: int) -> None:
+    """Lower the most hit points until a full rest, or give some back, or raise them for good."""
+    with campaign.action("Change the most HP"):
         for one in campaign.characters.several(ids):
-            change = max(amount, 1 - one.sheet.stats[stat])
-            offset = Effect(one.id, DAMAGE, max(change, -one.track(DAMAGE)))
-            settling = entry_kinds.Adjusted(one.id, (offset,), reason="For the new most")
-            # In this order, nobody is down in between.
-            if offset.amount < 0:
-                log.record(campaign, settling, GM_ONLY)
-            advance(campaign, one.id, stat, change)
-            if offset.amount > 0:
-                log.record(campaign, settling, GM_ONLY)
+            held = next((own for own in one.conditions if own.drained), Condition(""))
+            change = max(amount, 1 - one.sheet.stats["hp"])
+            if (owed := held.drained - change) > 0:
+                _move_maximum(campaign, one.id, change, GM_ONLY)
+                drained = Condition(f"drained by {owed} HP", secret=not one.sheet.pc, drained=owed)
+                add_condition(campaign, one.id, drained, instead_of=held.text)
+                continue
+            remove_condition(campaign, one.id, held.text)
+            if owed:
+                _move_maximum(campaign, one.id, -owed, USUAL)
 
 
 def drain(campaign: Campaign, ids: Sequence[CharacterId], stat: str, amount: int) -> None:

@@ -23,6 +23,9 @@ def rest(campaign: Campaign) -> None:
     with campaign.action("Rest"):
         _pass_its_time(campaign, _FULL)
         away = whereabouts.in_other_scenes(campaign)
+        for one in [one for one in campaign.characters.outlines.values() if one.id not in away]:
+            for condition in (own for own in one.conditions if own.drained):
+                health.remove_condition(campaign, one.id, condition.text)
         tired = [
             character
             for character in campaign.roster()

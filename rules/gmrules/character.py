@@ -62,6 +62,7 @@ class Condition(Value, frozen=True):
     unit: str = ""
     spent: int = 0  # of the next of those, in the shortest unit that it converts to
     shape: Shape | None = None
+    drained: Score = 0  # from their most hit points, which they get back when it ends
 
     @property
     def time_left(self) -> str:
@@ -81,6 +82,11 @@ class Condition(Value, frozen=True):
         """The condition in the form that `read` parses, for the GM's eyes."""
         words = f"!{self.text}" if self.secret else self.text
         return joined(" ", words, f"{self.modifier:+}" if self.modifier else "", self.time_left)
+
+
+def tells_of_a_deed(text: str) -> bool:
+    """Return whether words such as "kicks the door" tell of something done, as a condition seldom does."""
+    return bool(re.match(r"(?!is |has )[a-z]+s (?:an?|the|his|her|their|[A-Z]\w+)\b", text.strip()))
 
 
 State = Literal["up", "down", "fled", "dead", "retired"]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from gmrules.character import DAMAGE, Condition
+from gmrules.character import DAMAGE, UNTIL_FIGHT_ENDS, Condition, tells_of_a_deed
 from gmrules.dawn_guard.character import REALITY, STATS, Guard
 from gmrules.dice import Dice
 from gmrules.dice.checks import KINDS, Check, every_check, success_chance
@@ -145,7 +145,9 @@ def _wounds(dealt: Iterable[tuple[CharacterId, int]]) -> tuple[Effect, ...]:
 def _answered(result: Result, contest: Contest) -> Result:
     """Return the result as the GM's answer to a Choice or a Bloodbath changes it."""
     if result.outcome == "choice" and contest.instead:
-        lasting = Condition.read(contest.instead, "")
+        lasting = Condition.read(
+            contest.instead, UNTIL_FIGHT_ENDS if tells_of_a_deed(contest.instead) else ""
+        )
         return replace(
             result,
             effects=(),

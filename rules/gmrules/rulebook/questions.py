@@ -12,6 +12,7 @@ from gmrules.rulebook.faults import check_in_order, check_known
 from gmrules.rulebook.schema import Ask, Move, Rulebook, title_of
 
 Actors = Sequence[Actor]
+_SLIGHT = 6  # sides of a weapon's die, up to which a hero would sooner cast a spell that takes no slot
 MOST_ATTACKS = 20  # with one weapon
 
 
@@ -198,6 +199,18 @@ class EntryQuestion(Question):
             own.sort(key=lambda entry: -entry.numbers[ask.number] * entry.numbers.get(count, 1))
         if ask.each:  # the attacks of a turn come first
             own.sort(key=lambda entry: not entry.numbers[ask.each])
+        if (
+            ask.named_in
+            and ask.number
+            and max((one.numbers[ask.number] for one in own), default=0) <= _SLIGHT
+        ):
+            powers = self.book.powers
+            costly = {name for names in powers.spends.values() for name in names} if powers else set()
+            least = max(
+                (one.numbers[ask.number] * (1 + one.numbers.get(ask.each, 0)) for one in own), default=0
+            )
+            free = [one for one in others if one.known not in costly and one.numbers[ask.number] > least]
+            own[:0] = free if powers and actor_of(ask.whose, actors).sheet.pc else ()
         return [*own, *others, *([] if ask.otherwise is None else [reader.written(ask.otherwise)])]
 
     def offered(self, sheets: RulebookSheets, actors: Actors) -> list[Answer]:

@@ -140,7 +140,8 @@ class RulebookWording(Wording[RulebookSheet]):
             offered = [one.title for one in question.offered(self.sheets, [fighter])]
             if offered and question.ask.follows and (attack := self.sheets.book.attack):  # a rifle's skill
                 offered = [situations.answers_to(self.sheets, attack, {}, [fighter])[question.key].title]
-            if made := dict.fromkeys(question.routine(self.sheets, [fighter]) or offered[:1]):
+            routine = question.routine(self.sheets, [fighter])
+            if made := dict.fromkeys(routine if offered[:1] == routine[:1] else offered[:1]):
                 yield question.title, " and ".join(made)
 
     def _limited_sums(self, values: Mapping[str, int]) -> Iterator[tuple[str, str]]:

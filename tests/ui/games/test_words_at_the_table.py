@@ -2,7 +2,7 @@
 
 import pytest
 
-from gmscreen.actions import deeds, npcs
+from gmscreen.actions import deeds, npcs, rests
 from tests.helpers import add, damage, log_text
 from tests.ui.driving import press
 from tests.ui.games.test_at_the_table import IMP, ODO, OGRE, WREN, start  # noqa: F401
@@ -26,6 +26,23 @@ def test_a_lowered_most_takes_only_what_is_over_it(begin, hurt, left_after):  # 
     assert campaign.game.wording.health_words(campaign.characters[WREN]) == f"HP {left_after}/29"
     tell("Wren max hp +11")
     assert campaign.game.wording.health_words(campaign.characters[WREN]) == f"HP {left_after}/40"
+
+
+def test_a_lowered_most_is_a_condition_that_a_rest_ends(begin):  # noqa: F811
+    _, campaign, _ = begin()
+    tell("Wren 11", "Wren max hp -11", "Wren max hp -4")
+    assert held(campaign, WREN) == ["drained by 15 HP"] and "Advancement" not in log_text(campaign, "players")
+    rests.rest(campaign)
+    assert campaign.game.wording.health_words(campaign.characters[WREN]) == "HP 40/40"
+    assert not held(campaign, WREN)
+
+
+def test_a_wizard_starts_from_a_cantrip_and_a_fighter_from_a_sword(begin):  # noqa: F811
+    _, campaign, _ = begin()
+    wizard = add(campaign, "Ysa", pc="yes", gear="Dagger", spells="Scorching ray, Fire bolt")
+    fighter = add(campaign, "Bo", pc="yes", gear="Longsword", spells="Fire bolt")
+    described = (campaign.game.wording.describe(campaign.characters[who]) for who in (wizard, fighter))
+    assert [dict(one.derived)["Weapon"].split(" (")[0] for one in described] == ["Fire bolt", "Longsword"]
 
 
 def test_the_healed_are_prone_until_their_turn(begin):  # noqa: F811

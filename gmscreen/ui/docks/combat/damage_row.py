@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from gmrules.character import Condition, Fighter
+from gmrules.character import Condition, Fighter, tells_of_a_deed
 from gmrules.ids import TRIAL_ID, CharacterId
 from gmrules.time_units import read_condition, uncounted_in
 from gmscreen.actions import by_word, deeds, whom
@@ -119,7 +119,7 @@ class DamageRow(QWidget):
         elif self._panel.run(lambda: by_word.give_condition(self._campaign, ids, text, self.until.chosen)):
             self.what.clear()
             self._panel.notice.say(uncounted_in(self._campaign.game.definition.clock, text), fault=False)
-            if by_word.is_a_sentence(text) and not deeds.deed_in(self._campaign, text):
+            if tells_of_a_deed(text) and not deeds.deed_in(self._campaign, text):
                 self._panel.notice.say(
                     "That was added as a condition. To log it instead: Ctrl+Z, then Ctrl+L."
                 )

@@ -7,6 +7,7 @@ from PySide6.QtCore import QMimeData, QSize
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
+from gmrules import belongings
 from gmrules.character import AS_PRINTED, DAMAGE, Description, Fighter, state_words
 from gmrules.generation import PERSONAL
 from gmrules.ids import TRIAL_ID
@@ -208,5 +209,7 @@ class StatBlock(QWidget):
         derived = (f"{label} {value}" for label, value in described.derived if label not in shown)
         self.derived.setText(" · ".join(map(_kept_together, derived)))
         things = game.wording.possessions(character.tracks)
+        if purse := character.track(belongings.MONEY):
+            things.append(belongings.in_words(game.definition.coin, belongings.MONEY, purse))
         book, limited = Book(self._campaign), game.sheets.uses(sheet)
         self.details.show_blocks(_details(book, character, described, things, limited))
