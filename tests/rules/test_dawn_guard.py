@@ -123,6 +123,8 @@ def test_chances_match_the_rule_text(house_rule, kinds):
 def test_answers_twists_and_rulings():
     named = play([1, 1, 1, 1], settled=True, instead="disarmed")
     assert harm(named) == {} and named.result.conditions[0][1].text == "disarmed"
+    deed = play([1, 1, 1, 1], settled=True, instead="drops his torch -1").result
+    assert (deed.said, deed.conditions[0][1].until) == ("Instead: drops his torch", "fight")
     assert harm(play([6, 6, 6, 6], settled=True, dealt=((1, 2), (7, 3)))) == {1: 2, 7: 3}
     assert harm(play([1, 1, 6, 6], harmless=True)) == {}
     lynch = play([3, 6, 6], attack=Approach("lynch"))
