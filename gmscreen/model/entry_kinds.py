@@ -358,8 +358,10 @@ class Advanced(EntryKind, frozen=True):
     key = "advance"
     who: Who
     effects: Effects
-    words = says("Advancement")
     correct = nothing_more
+
+    def words(self, telling: Telling) -> Words:
+        return Words("Advancement" * any(effect.amount > 0 for effect in self.effects), "")
 
     def audience(self, campaign: Campaign) -> Audience:
         return GM_ONLY if _npcs(campaign, [self.who]) else those_present(self, campaign)

@@ -9,7 +9,7 @@ from gmscreen.actions import campaign_settings, npcs
 from gmscreen.ui.base.desk import Desk
 from gmscreen.ui.base.dialog import Dialog
 from gmscreen.ui.widgets.buttons import button, check
-from gmscreen.ui.widgets.inputs import Choice, LineBox, named
+from gmscreen.ui.widgets.inputs import Choice, LineBox
 from gmscreen.ui.widgets.labels import Label
 from gmscreen.ui.widgets.layout import Part, boxed, column, row, scrolling
 
@@ -28,8 +28,9 @@ class SettingsDialog(Dialog):
         self._meanings: dict[str, Label] = {}
         parts: list[Part] = [Label("Campaign title", "heading"), self.title]
         for switch in self.campaign.game.definition.switches:
+            titles = [(key, key.replace("-", " ")) for key in switch.choices]
             self.switches[switch.key] = Choice(
-                switch.title, named(switch.choices), picked=partial(self._picked, switch), letters=18
+                switch.title, titles, picked=partial(self._picked, switch), letters=18
             )
             self._meanings[switch.key] = Label(wrap=True)
             parts += [

@@ -40,7 +40,7 @@ class LootDialog(Dialog):
         self.taker = Choice("Who gets it", [(who, campaign.characters[who].name) for who in ids], letters=14)
         self.share = check("&Share the money among the party")
         self.share.setChecked(len(campaign.living_party()) > 1)
-        self.give = button("Give it", self._give, look="primary")
+        self.give = button("Give it", self._give)
         last_row = row(Label("To"), (self.taker, 1), self.share, self.give)
         self.lay_out(self.what, (self.reading, 1), self.notice, last_row, default=self.give)
 

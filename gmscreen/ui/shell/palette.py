@@ -73,7 +73,7 @@ def _everything(desk: Desk, menus: Menus) -> Iterator[PaletteItem]:
         return partial(desk.request_panel, request)
 
     campaign = desk.campaign
-    for command in menus.commands:
+    for command in sorted(menus.commands, key=lambda one: one.menu.startswith("File")):  # play comes first
         action = menus.actions[command.name]
         if action.isEnabled() and command.name != "palette":
             yield PaletteItem(

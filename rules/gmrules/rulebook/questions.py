@@ -176,13 +176,14 @@ class EntryQuestion(Question):
     def entries(self, sheets: RulebookSheets, actors: Actors) -> list[Listed]:
         """Return the entries that may answer it, with the usual one first."""
         ask, reader = self.ask, sheets.lists[self.ask.listing]
-        own = sheets.entries(sheets.as_now(actor_of(ask.whose, actors)), ask.listing)
+        actor = actor_of(ask.whose, actors)
+        own = sheets.entries(sheets.as_now(actor), ask.listing)
         others: list[Listed] = []
         if ask.untrained:
             names = {entry.known for entry in own if not ask.number or entry.numbers[ask.number] > 0}
             others += (entry for entry in reader.known.values() if entry.known not in names)
-        if ask.named_in:
-            sheet = actor_of(ask.whose, actors).sheet
+        if ask.named_in and not actor.shape:  # a beast casts nothing
+            sheet = actor.sheet
             known = [*filter(None, map(reader.known_as, split_list(sheet.words.get(ask.named_in, ""))))]
             known += (
                 one
@@ -199,19 +200,19 @@ class EntryQuestion(Question):
             own.sort(key=lambda entry: -entry.numbers[ask.number] * entry.numbers.get(count, 1))
         if ask.each:  # the attacks of a turn come first
             own.sort(key=lambda entry: not entry.numbers[ask.each])
-        if (
-            ask.named_in
-            and ask.number
-            and max((one.numbers[ask.number] for one in own), default=0) <= _SLIGHT
-        ):
-            powers = self.book.powers
-            costly = {name for names in powers.spends.values() for name in names} if powers else set()
-            least = max(
-                (one.numbers[ask.number] * (1 + one.numbers.get(ask.each, 0)) for one in own), default=0
-            )
-            free = [one for one in others if one.known not in costly and one.numbers[ask.number] > least]
-            own[:0] = free if powers and actor_of(ask.whose, actors).sheet.pc else ()
+        if ask.named_in and ask.number and actor.sheet.pc:
+            own[:0] = self._better_spells(own, others)
         return [*own, *others, *([] if ask.otherwise is None else [reader.written(ask.otherwise)])]
+
+    def _better_spells(self, weapons: Sequence[Listed], spells: Sequence[Listed]) -> list[Listed]:
+        """Return the spells that take no slot and do more than a hero's weapons, if those are slight."""
+        number, powers = self.ask.number, self.book.powers
+        count = self.book.lists[self.ask.listing].numbers[number].count
+        best = max((one.numbers[number] * one.numbers.get(count, 1) for one in weapons), default=0)
+        if not powers or best > _SLIGHT or any(one.numbers.get(self.ask.each) for one in weapons):
+            return []
+        costly = {name for names in powers.spends.values() for name in names}
+        return [one for one in spells if one.known not in costly and one.numbers[number] > best]
 
     def offered(self, sheets: RulebookSheets, actors: Actors) -> list[Answer]:
         reader = sheets.lists[self.ask.listing]

@@ -410,10 +410,13 @@ def test_a_fight_that_opens_with_a_spell_is_told_from_there(begin):
 
 
 def test_a_druid_fights_as_a_wolf_until_its_hit_points_are_gone_and_takes_what_is_over(begin):
-    _, campaign, _ = begin(**{"class": "Druid", "level": 2, "ac": 11, "gear": "Club"})
+    _, campaign, _ = begin(
+        **{"class": "Druid", "level": 2, "ac": 11, "gear": "Club", "spells": "Produce flame"}
+    )
     tell("Wren wild shapes into a wolf")
     wren, ogre = campaign.characters[WREN], campaign.characters[OGRE]
     bite = campaign.game.declare(wren, ogre)
+    assert dict(campaign.game.wording.describe(wren).derived)["Weapon"].startswith("Bite")
     # A wolf has +4 to hit, so needs a 6 against AC 10.
     assert campaign.game.chances(bite, {WREN: wren, OGRE: ogre})["miss"] == pytest.approx(5 / 20)
     assert campaign.game.sheets.stats_now(wren)["ac"] == 13 and left(campaign, WREN)["Wild shape"] == 1

@@ -1,10 +1,11 @@
 """What a GM types in the damage box, and on a hero's sheet, is carried out as it was meant."""
 
 import pytest
+from PySide6.QtCore import Qt
 
 from gmscreen.actions import deeds, npcs, rests
 from tests.helpers import add, damage, log_text
-from tests.ui.driving import press
+from tests.ui.driving import dialog_of, press
 from tests.ui.games.test_at_the_table import IMP, ODO, OGRE, WREN, start  # noqa: F401
 from tests.ui.games.test_fifth_wind_counts import begin, left, tell  # noqa: F401
 from tests.ui.games.test_fifth_wind_spells import attack, held
@@ -121,3 +122,13 @@ def test_a_warlock_casts_at_the_level_of_a_pact_slot(new_campaign, calling, leve
 @pytest.mark.parametrize("words", ["hands tied", "gets dazed, prone", "gives advantage", "drops prone"])
 def test_a_condition_that_starts_like_a_deed_is_none(guard, words):
     assert deeds.deed_in(guard, words) is None
+
+
+def test_every_skill_has_a_key_in_the_list_of_checks(begin):  # noqa: F811
+    window, _, _ = begin()
+    press("Ctrl+M")
+    rolls = dialog_of(window).what
+    items = map(rolls.item, range(rolls.count()))
+    keyless = {one.text() for one in items if not one.data(Qt.ItemDataRole.AccessibleDescriptionRole)}
+    abilities = "Strength Dexterity Constitution Intelligence Wisdom Charisma"
+    assert keyless <= {f"Check: {name}" for name in abilities.split()}

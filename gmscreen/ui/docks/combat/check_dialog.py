@@ -1,6 +1,6 @@
 """A save or check for one character or for several, in a fight or not."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from string import ascii_lowercase
@@ -14,6 +14,7 @@ from gmrules.dice.sources import SeededDice, dice_from
 from gmrules.exchange import Declaration
 from gmrules.game.conflict import CalledCheck, Power
 from gmrules.ids import CharacterId
+from gmrules.matching import fold
 from gmrules.text import first_few, joined
 from gmscreen.actions import exchanges, rounds, saves, table_dice, uses, whom
 from gmscreen.model import turn_order
@@ -32,12 +33,14 @@ _LETTERS_IN_A_WORD = 3
 _THE_PLAYERS_DICE = "The players' dice, or Enter alone"
 
 
-def _letters_for(titles: Sequence[str], shown: Mapping[str, str]) -> dict[str, str]:
+def _letters_for(titles: Sequence[str], shown: Mapping[str, str], rare: Collection[str]) -> dict[str, str]:
     """Give each title a key while they last: the one `shown`, or the first free letter of its last part."""
     letters = {title: shown[title] for title in titles if shown.get(title)}
     moves = [title.partition(": ")[0] for title in titles]
     # In an order that is the same for every character, so that the keys are too.
     in_order = sorted(titles, key=lambda title: (moves.index(title.partition(": ")[0]), title))
+    if titles[len(ascii_lowercase) :]:  # so Stealth keeps a key, and a bare check of Strength goes without
+        in_order.sort(key=lambda title: fold(title.rpartition(": ")[2]) in rare)
     for title in (title for title in in_order if title not in letters):
         wanted = (
             one for one in title.rpartition(": ")[2].lower() + ascii_lowercase if one in ascii_lowercase
@@ -178,7 +181,9 @@ class CheckDialog(Dialog):
             # Those on view keep their places, so that a click lands where it was aimed.
             self._titles = [title for title in dict.fromkeys((*self._titles, *own)) if title in own]
             self.what.clear()
-            self._letters = _letters_for(self._titles, self._letters)
+            headings = self._campaign.game.fields.stat_headings().values()
+            abilities = {name for names in headings for name in names if name[3:]}
+            self._letters = _letters_for(self._titles, self._letters, abilities)
             for title in self._titles:
                 _add_with_key(self.what, self._letters[title], title)
             self.what.setCurrentRow(self._titles.index(before) if before in self._titles else 0)
