@@ -750,3 +750,10 @@ def test_a_creature_that_a_page_calls_wounded_comes_in_at_half_health(fifth):
     bands = live_text.bands_in("A wounded werewolf and a hungry ogre wait.", names)
     orders = [npcs.band_order(one.number, one.template, one.is_wounded) for one in bands]
     assert [damage(fifth, npcs.bring_in(fifth, order)[0]) for order in orders] == [58 // 2, 0]
+
+
+def test_a_save_may_have_no_space_after_its_dc(fifth):
+    bite = "Bite. Melee Weapon Attack: +5 to hit. Hit: 7 (1d6+3) damage."
+    bite += " It must make a DC13 Strength saving throw."
+    [found] = creatures_in(fifth.game, PASTED.format("", bite).split("\n"))
+    assert "STR save DC 13" in found.read.sheet.lists["gear"][0]

@@ -24,7 +24,7 @@ _NAME = re.compile(
 _DAMAGE = re.compile(rf"({DICE})|(?i:hit):? (\d{{1,2}}) (?![(\d])\w+ damage|\b(\d\d?) ?dmg\b(?! \(\d*d\d)")
 _EXTRA = re.compile(r"\)? ?(?:\w+ )?damage,? plus (?:\d+ \()?(\d{1,2}d\d{1,3})")
 _ABILITY = r"(Str|Dex|Con|Int|Wis|Cha)\w*"
-_SAVE = re.compile(rf"(?i)DC (\d\d?) {_ABILITY} sav|{_ABILITY} saving throw: DC (\d\d?)")
+_SAVE = re.compile(rf"(?i)DC ?(\d\d?) {_ABILITY} sav|{_ABILITY} saving throw: DC ?(\d\d?)")
 _DAMAGE_OF_A_SAVE = re.compile(rf"({DICE})\)? ({KINDS_OF_HARM}) damage")
 _IF_IT_FAILS = re.compile(
     r"(?i)^[^.]*?(?:,? or |, becoming |, taking [^.]* and |\. (?:on a fail\w*(?: save)?,|failure:) )([^.]*)"
