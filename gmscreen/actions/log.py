@@ -1,6 +1,6 @@
 """Writing to the log, which is also the only way that damage and other tracks change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import partial
 
@@ -208,9 +208,10 @@ def roll_dice(
     dice: Dice,
     audience: Addressing = USUAL,
     who: CharacterId | None = None,
+    throw: Callable[[str, Dice], Roll] = roll,
 ) -> Roll:
     """Roll a dice expression and log it. With `who`, it is a roll on one of that character's stats."""
-    rolled = roll(expression, dice)
+    rolled = throw(expression, dice)
     dice.finish()
     with campaign.action(f"Roll {rolled.expression}"):
         veiled = who is not None and campaign.characters[who].has_secret_modifier

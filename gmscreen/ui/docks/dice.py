@@ -9,6 +9,7 @@ from gmrules.dice import Dice, NotationError, Odds, Roll, TooCostly, in_words, o
 from gmrules.dice.checks import VERDICTS
 from gmrules.dice.exact import QUICK_BUDGET, percent
 from gmrules.dice.sources import dice_from
+from gmrules.dice.table import as_called
 from gmrules.ids import CharacterId
 from gmrules.text import joined, shortened
 from gmscreen import preferences
@@ -207,7 +208,7 @@ class DiceTray(Panel):
 
     def roll(self, text: str, who: CharacterId | None = None) -> bool:
         def play(dice: Dice, audience: Addressing) -> None:
-            self._show(log.roll_dice(self.campaign, text, dice, audience=audience, who=who))
+            self._show(log.roll_dice(self.campaign, text, dice, audience, who, as_called))
 
         return self.throw(play)
 

@@ -221,3 +221,11 @@ class TableDice(Dice):
 def thrown(call: Call, dice: Dice) -> Roll:
     """Make a throw that has an owner. Any dice but a table's simply roll it."""
     return dice.throw(call) if isinstance(dice, TableDice) else roll(call.notation, dice)
+
+
+def as_called(notation: str, dice: Dice) -> Roll:
+    """Make a roll. One typed number for several dice of a kind is their total, if it can be."""
+    pool = _plain_pool(notation) if parse(notation).repeats == 1 else None
+    typed = dice.unused if isinstance(dice, TypedDice) else []
+    is_a_total = pool and len(typed) == 1 and typed[0] in _totals_of(pool) and not isinstance(typed[0], Total)
+    return roll(notation, TypedDice(typed), typed[0]) if is_a_total else roll(notation, dice)
