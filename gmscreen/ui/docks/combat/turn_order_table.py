@@ -28,6 +28,7 @@ _TALLEST = 1.8  # times a usual row
 _SLACK = 64  # pixels that may stay empty below the rows
 _ANY_HEIGHT = 16_777_215  # Qt's own maximum
 _LEAST_NAME_WIDTH, _LEAST_CONDITIONS_WIDTH = 176, 100
+_ROOMY = 900  # pixels of the window's height
 _BAND_WIDTH, _SHORT_BAND_WIDTH = 46, 30
 ASIDE = Qt.ItemDataRole.UserRole
 
@@ -123,8 +124,13 @@ class TurnOrderTable(Grid):
 
     def _fit_rows(self) -> None:
         usual, rows = self._usual_row, max(_LEAST_ROWS, self.rowCount())
-        self.setMaximumHeight(_ANY_HEIGHT if self._takes_spare_room else self._height_for(rows))
-        spare = (self.height() - self._height_for(0)) // rows if self._takes_spare_room else usual
+        # On a big screen, who is up and how hurt they are gets its share before the matrix takes the rest.
+        share = min(self._height_for(round(rows * _TALLEST)), self.window().height() * 2 // 5)
+        is_roomy = self.window().height() > theme.scaled(_ROOMY) and share > self._height_for(rows)
+        most = share if is_roomy else self._height_for(rows)
+        self.setMaximumHeight(_ANY_HEIGHT if self._takes_spare_room else most)
+        grows = self._takes_spare_room or is_roomy
+        spare = (self.height() - self._height_for(0)) // rows if grows else usual
         height = min(max(usual, spare), round(usual * _TALLEST))
         growth = height - self.verticalHeader().defaultSectionSize()
         # Rows that made way for a question stay as they are once it has gone, or they would jump each time.
