@@ -27,7 +27,7 @@ _CONDITION_WORDS = {"rages": "raging", "dodges": "dodging", "hides": "hidden", "
 _ENDED = re.compile(r"(?:is )?(?:not|no longer) (.+)|stands?(?: up)?|gets? up")
 _SECRETLY = re.compile(r"(?i)\b(?:secretly|in secret|privately)\b ?")
 _FLEEING = re.compile(
-    r"(?:flees?|runs? (?:away|off)|escapes?)(?: (?:down|up|into|through|to|over|out|with)\b.*)?"
+    r"(?:.* and )?(?:flees?|runs? (?:away|off)|escapes?)(?: (?:down|up|into|through|to|over|out|with)\b.*)?"
 )
 _VERB = r"(?i)\s*(?:(heal(?:s|ed)?\s+|regains?\s+(?=\d+ ?hp))|(?:takes?|took)\s+)?"
 _AMOUNT = re.compile(rf"{_VERB}((?:[-+*\s\d!]|d[\d%]|k[hl])*+)(?:damage|dmg|hp)?\s*()")

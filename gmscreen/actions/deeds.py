@@ -22,7 +22,7 @@ from gmscreen.model.records import GM_ONLY, Entry
 _TEMPORARY = re.compile(r"(?i)(?:gains? |gets? )?\+?([\dd+]+) ?(?:temp(?:orary)?(?: hp| hit points)?|thp)")
 _USING = re.compile(
     r"(?i)(?:uses?|spends?|(?P<back>regains?)) (?!\d+ ?hp)(?:(?P<count>\d\d?) (?!level))?(?P<what>.+?)"
-    r"(?:,? (?:for|healing|(?:and )?heals) (?P<healed>[\dd+]+)(?: hp)?)?"
+    r"(?:(?:,? (?:for|healing|(?:and )?heals)|(?<=second wind)) (?P<healed>[\dd+]+)(?: hp)?)?"
     r"|(?P<slot>slot \d)"
 )
 _HALVING = re.compile(r"(?i)halves(?: it| the damage)?|(?:uses )?uncanny dodge")

@@ -333,6 +333,8 @@ def _carry(campaign: Campaign, step: Step, context: Pending, throws: Sequence[Th
     if _has_come_round(campaign, context):  # in time to act
         rest = replace(rest, origin=None)
     choosing = campaign.game.conflict.left_with_a_choice(step.result)
+    if choosing and campaign.game.conflict.check_called_for(step.result):
+        choosing = [one.who for one in saves.checks_called_for(campaign)]  # which still matter
     if rest.then == "foes" and any(campaign.characters[who].sheet.pc for who in choosing):
         rest = replace(rest, then="")
     if step.then and (elsewhere := _at_another_foe(campaign, step.then)):

@@ -19,7 +19,7 @@ from gmscreen.actions import health, log
 from gmscreen.model.audiences import Addressing
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.entry_kinds import Rested
-from gmscreen.model.records import Entry
+from gmscreen.model.records import GM_ONLY, Entry
 
 _HITS_LOOKED_AT = 12  # log entries
 _JUST_BEFORE = 2  # log entries: the one that gave a condition, and the one before it
@@ -27,6 +27,10 @@ _JUST_BEFORE = 2  # log entries: the one that gave a condition, and the one befo
 _DAMAGE = re.compile(
     rf"(?i)(?:^|[,:] *| +(?=\d*d\d|\d+ (?:{KINDS_OF_HARM}|damage)))(?P<amount>\d*d\d+(?: ?[-+] ?\d+)?|\d+)"
     rf"(?P<kind> (?:{KINDS_OF_HARM}))?(?: damage)?(?P<half>,? (?:or )?half\b[^,]*)?\.?$"
+)
+_UNNOTICED = re.compile(
+    r"(?i)\b(?:hidden|hiding|secret|concealed|invisible|unseen|disguised|lying|lurking|ambush"
+    r"|notice|spot(?:ting)?|search|listen|perception|investigation|insight|scouting)\b"
 )
 _FATE = re.compile(r"(?i)(?:^|,? )or (?:be |become |fall |is )?(?:knocked )?(?P<what>[^\W\d]+)\.?$")
 
@@ -57,6 +61,12 @@ def read_reason(campaign: Campaign, check: Declaration, typed: str) -> Reason:
     return Reason(words[: damage.start()] if damage else words, damage, inflicts)
 
 
+def may_go_unnoticed(reason: Reason, title: str) -> bool:
+    """Return whether a check is to notice what its reason names, as with "the hidden pit" or Perception."""
+    has_gone_off = reason.damage or reason.inflicts
+    return not has_gone_off and bool(reason.words and _UNNOTICED.search(f"{reason.words} {title}"))
+
+
 def _total(notation: str, dice: Dice) -> int:
     """Return a roll's total. One typed number is the total itself, and several are its faces."""
     if isinstance(dice, TypedDice) and len(dice.unused) == 1:
@@ -67,12 +77,18 @@ def _total(notation: str, dice: Dice) -> int:
 
 
 def with_their_reason(
-    campaign: Campaign, checks: Sequence[Declaration], typed: str, audience: Addressing, dice: Dice
+    campaign: Campaign,
+    checks: Sequence[Declaration],
+    typed: str,
+    audience: Addressing,
+    dice: Dice,
+    title: str = "",
 ) -> Sequence[Declaration]:
     """Log a reason for some checks, and return them with what comes of failing. Damage is rolled once."""
-    words, damage, inflicts = read_reason(campaign, checks[0], typed) if checks else Reason(typed.strip())
+    reason = read_reason(campaign, checks[0], typed) if checks else Reason(typed.strip())
+    words, damage, inflicts = reason
     if words:
-        log.note(campaign, sentence(words), audience)
+        log.note(campaign, sentence(words), GM_ONLY if may_go_unnoticed(reason, title) else audience)
     checks = [campaign.game.conflict.inflicting(one, inflicts) for one in checks] if inflicts else checks
     if not damage:
         return checks
@@ -155,6 +171,8 @@ def checks_called_for(campaign: Campaign) -> list[CalledCheck]:
     """Return the saves that the latest hits call for, less those that have been made or no longer matter."""
     conflict, characters, waiting = campaign.game.conflict, campaign.characters, list[CalledCheck]()
     for entry in campaign.log.latest(_HITS_LOOKED_AT):
+        ended = {(who, f"or {one.text}") for who, one in entry.lifted}  # so they had it when they were hit
+        waiting = [one for one in waiting if (one.who, one.failure) not in ended]
         if entry.superseded or not entry.result.phrase or entry.encounter != campaign.encounter.id:
             continue
         actor, *targets = entry.result.actors

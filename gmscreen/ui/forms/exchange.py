@@ -26,7 +26,7 @@ from gmscreen.ui.base.panel import Panel
 from gmscreen.ui.forms.duel_odds import DuelOdds
 from gmscreen.ui.forms.last_exchange import LastExchange
 from gmscreen.ui.widgets.buttons import Act, add_item, button, check, more_button, on_keys
-from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox
+from gmscreen.ui.widgets.inputs import Choice, LineBox, NumberBox, starts_a_die
 from gmscreen.ui.widgets.labels import Caption, Notice
 from gmscreen.ui.widgets.layout import row
 from gmscreen.visibility.absences import absence_warning, left_untold
@@ -475,7 +475,7 @@ class ExchangeBase(QWidget):
             self.call_off()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.dice.isVisible() and choosing:
             self.roll()
-        elif event.text().isdecimal() and self.dice.isVisible():  # a die, straight after a drop-down
+        elif starts_a_die(event.text()) and self.dice.isVisible():  # straight after a drop-down
             self.dice.setFocus()
             self.dice.insert(event.text())
         else:

@@ -46,8 +46,8 @@ class Drawer(QWidget):
         """Open the drawer if it is `wanted`, or shut it if unused. Call this if `wanted` may change."""
         if self._wanted():
             self.set_open(True)
-        elif QApplication.mouseButtons() != Qt.MouseButton.NoButton:
-            # To shut now would move whatever is being clicked from under the pointer.
+        elif QApplication.mouseButtons() != Qt.MouseButton.NoButton or QApplication.activePopupWidget():
+            # To shut now would move whatever is being clicked from under the pointer, or from its open list.
             QTimer.singleShot(_BUTTON_HELD_MS, self, self.settle)
         elif not _is_within(self.window().focusWidget(), (self, *self._handles, *self._neighbours)):
             self.set_open(False)

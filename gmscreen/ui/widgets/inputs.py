@@ -50,6 +50,11 @@ def _is_for_window(event: QEvent, holds_typing: bool) -> bool:
     return QKeySequence(event.keyCombination()).toString() in command_keys
 
 
+def starts_a_die(letter: str) -> bool:
+    """Return whether a key may start what a player calls out, such as "7" or "=17"."""
+    return letter.isdecimal() or letter == "="
+
+
 class LineBox(QLineEdit):
     """A box for one line of text. `stored` says that the campaign gets each key as it is typed."""
 
@@ -280,7 +285,7 @@ class Choice(QComboBox, Generic[T]):
         if self.isEditable() or not letter.isprintable() or not (self._typed + letter).strip() or not letter:
             super().keyPressEvent(event)
             return
-        if letter.isdecimal() and self.findText(self._typed + letter, Qt.MatchFlag.MatchStartsWith) < 0:
+        if starts_a_die(letter) and self.findText(self._typed + letter, Qt.MatchFlag.MatchStartsWith) < 0:
             event.ignore()  # it may be a die, which the form takes
             return
         self._typed, self._typed_at = self._typed + letter, time.monotonic()

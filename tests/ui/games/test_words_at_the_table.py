@@ -1,11 +1,14 @@
 """What a GM types in the damage box, and on a hero's sheet, is carried out as it was meant."""
 
+import re
+
 import pytest
 from PySide6.QtCore import Qt
 
-from gmscreen.actions import deeds, npcs, rests
+from gmrules.dice import TypedDice
+from gmscreen.actions import deeds, exchanges, npcs, rests, saves
 from tests.helpers import add, damage, log_text
-from tests.ui.driving import dialog_of, press
+from tests.ui.driving import dialog_of, fill, panel, press, write
 from tests.ui.games.test_at_the_table import IMP, ODO, OGRE, WREN, start  # noqa: F401
 from tests.ui.games.test_fifth_wind_counts import begin, left, tell  # noqa: F401
 from tests.ui.games.test_fifth_wind_spells import attack, held
@@ -132,3 +135,59 @@ def test_every_skill_has_a_key_in_the_list_of_checks(begin):  # noqa: F811
     keyless = {one.text() for one in items if not one.data(Qt.ItemDataRole.AccessibleDescriptionRole)}
     abilities = "Strength Dexterity Constitution Intelligence Wisdom Charisma"
     assert keyless <= {f"Check: {name}" for name in abilities.split()}
+
+
+def test_what_a_check_might_notice_is_kept_from_the_players(begin):  # noqa: F811
+    window, campaign, _ = begin()
+    for reason in ("a pit by the well, Perception DC 15", "the hidden wire", "the floor gives way"):
+        press("Ctrl+M")
+        dialog = dialog_of(window)
+        fill(dialog.reason, reason.partition(", ")[0])
+        if "Perception" in reason:
+            dialog.what.setCurrentItem(dialog.what.findItems("Perception", Qt.MatchFlag.MatchEndsWith)[0])
+            dialog.adjustment.setValue(15)
+        press("Return")
+    told = log_text(campaign, "players")
+    assert "The floor gives way." in told and "pit" not in told and "wire" not in told
+    assert "A pit by the well." in log_text(campaign)
+
+
+def test_capitals_in_a_row_pick_several_to_roll(begin):  # noqa: F811
+    window, _, _ = begin()
+    press("Ctrl+M")
+    dialog = dialog_of(window)
+    press("Shift+B", "Shift+C")
+    assert sorted(index.row() for index in dialog.who.selectedIndexes()) == [1, 2]
+
+
+def test_a_total_typed_straight_after_a_drop_down_keeps_its_sign(begin):  # noqa: F811
+    _, _, combat = begin()
+    combat.exchange.defender.setFocus()
+    write("=17")
+    assert combat.exchange.dice.text() == "=17"
+
+
+def test_a_save_against_what_they_already_had_is_never_called_for(begin):  # noqa: F811
+    _, campaign, _ = begin()
+    [wolf] = npcs.generate(campaign, npcs.read(campaign, "wolf"))
+    tell("Wren prone")
+    bite = campaign.game.declare(wolf, campaign.characters[WREN])
+    exchanges.play(campaign, bite, TypedDice([18, 18, 1, 1]))
+    tell("Wren stands up")
+    assert damage(campaign, WREN) == 4 and not saves.checks_called_for(campaign)
+
+
+def test_second_wind_needs_no_for_and_a_flight_may_follow_a_deed(begin):  # noqa: F811
+    _, campaign, _ = begin(**{"class": "Fighter"})
+    tell("Wren 10", "Wren uses second wind 8", "Ogre dives into the drain and flees")
+    assert damage(campaign, WREN) == 2 and campaign.game.sheets.state(campaign.characters[OGRE]) == "fled"
+
+
+def test_the_tray_takes_a_called_total(launch, new_file):
+    window = launch(new_file("dawn-guard"))
+    tray = panel(window, "dice")
+    for called in ("5", "11"):
+        tray.real_dice.setText(called)
+        fill(tray.expression, "2d6+1")
+        press("Return")
+    assert re.findall(r"(?m)^(\d+): 2d6", log_text(window.campaign)) == ["6", "12"]

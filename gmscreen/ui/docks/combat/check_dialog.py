@@ -77,6 +77,7 @@ class CheckDialog(Dialog):
         self._titles: list[str] = []
         self._letters: dict[str, str] = {}  # which stay as they were when another character is picked
         self._run, self._row_before = "", 0  # the small letters just typed, and the roll chosen before them
+        self._has_just_picked = False  # someone by a capital, so that another capital adds to them
         self.who, self.what = QListWidget(), QListWidget()
         self.who.setAccessibleName("Who rolls")
         self.what.setAccessibleName("Which roll")
@@ -92,7 +93,7 @@ class CheckDialog(Dialog):
         self.adjustment = asked and NumberBox(asked.title, asked.least, asked.most, value=asked.usual)
         self.way = Choice[str]("How it is rolled (Shift+Up and Down)", picked=self._show_needs, letters=12)
         self.needs = Caption()
-        self.reason = LineBox("What it is for", "What it is for, to go in the log: the floor gives way")
+        self.reason = LineBox("What it is for", "What it is for, which players read: the floor gives way")
         self.reason.textChanged.connect(self._reason_changed)
         self._user = exchange.attacker.value or turn_order.whose_turn(campaign) or exchange.desk.selection
         powers = campaign.game.conflict.powers_of(campaign.characters[self._user]) if self._user else []
@@ -108,7 +109,7 @@ class CheckDialog(Dialog):
         ]
         adjusting = (Label(asked.title), self.adjustment) if asked and self.adjustment else ()
         self.lay_out(
-            Label("A capital picks who rolls, and a small letter the roll.", "muted", wrap=True),
+            Label("Capitals pick who rolls, and a small letter the roll.", "muted", wrap=True),
             (row((column((self.who, 1), row(*sides)), 1), (self.what, 1)), 1),
             self.needs,
             row(*[self.power] * bool(powers), (self.reason, 1)),
@@ -163,6 +164,10 @@ class CheckDialog(Dialog):
             self.reason.setText(joined(", ", f"{user.name} uses {power.name}", power.failure))
 
     @property
+    def _title(self) -> str:
+        return self._titles[self.what.currentRow()]
+
+    @property
     def _chosen(self) -> list[CharacterId]:
         return [self._ids[place] for place in sorted(index.row() for index in self.who.selectedIndexes())]
 
@@ -198,7 +203,7 @@ class CheckDialog(Dialog):
             self._show_needs()
 
     def _declared(self) -> list[Declaration]:
-        conflict, title = self._campaign.game.conflict, self._titles[self.what.currentRow()]
+        conflict, title = self._campaign.game.conflict, self._title
         number, declared = self.adjustment.value() if self.adjustment else None, []
         for one in map(self._campaign.characters.__getitem__, self._chosen):
             if title not in (checks := conflict.checks(one, number)):
@@ -233,9 +238,11 @@ class CheckDialog(Dialog):
 
     def _failure_in_words(self, check: Declaration) -> str:
         if saves.read_reason(self._campaign, check, "1").damage:
-            self.reason.setPlaceholderText("What it is for: a jet of flame, 3d6 fire, half, or blinded")
-        _, damage, inflicts = saves.read_reason(self._campaign, check, self.reason.text())
+            self.reason.setPlaceholderText("What players see: a jet of flame, 3d6 fire, half, or blinded")
+        _, damage, inflicts = reason = saves.read_reason(self._campaign, check, self.reason.text())
         fate = f"Whoever fails is {inflicts}." * bool(inflicts)
+        if saves.may_go_unnoticed(reason, self._title):
+            return "Players aren't told what it is for."
         if not damage:
             return fate
         passing = "half" if damage["half"] else "none"
@@ -261,12 +268,15 @@ class CheckDialog(Dialog):
         is_plain = not event.modifiers() & (
             Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier
         )
+        adds_to_them = self._has_just_picked
+        if letter:
+            self._has_just_picked = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if not (is_plain and letter and letter in ascii_lowercase) or is_being_worded(self.dice.text()):
             self._run = ""
             return False
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._run = ""
-            return self._pick_who(letter)
+            return self._pick_who(letter, adds_to_them)
         self._row_before = self._row_before if self._run else self.what.currentRow()
         self._run += letter
         if len(self._run) >= _LETTERS_IN_A_WORD:  # such as "nat 20", which was no choice of roll
@@ -278,10 +288,10 @@ class CheckDialog(Dialog):
                 self._roll()
         return True
 
-    def _pick_who(self, letter: str) -> bool:
+    def _pick_who(self, letter: str, adds_to_them: bool) -> bool:
         """Choose the character with this letter, and return whether there is one."""
         named = self._ids[ascii_lowercase.index(letter) :][:1]
-        self._choose(named or self._chosen)
+        self._choose([*named, *(self._chosen if adds_to_them or not named else ())])
         return bool(named)
 
     def _roll(self) -> None:
@@ -294,7 +304,7 @@ class CheckDialog(Dialog):
             audience = GM_ONLY if self.secret.isChecked() else USUAL
             with campaign.action("Roll a save or check"):
                 declared = saves.with_their_reason(
-                    campaign, self._declared(), self.reason.text(), audience, for_damage
+                    campaign, self._declared(), self.reason.text(), audience, for_damage, self._title
                 )
                 user, spell = self._user, self.power.value.name if self.power.value else ""
                 is_cast_now = user and spell and not uses.is_still_going(campaign, user, spell)

@@ -116,7 +116,8 @@ class Prompts(QFrame):
         yield from self._checks_for_harm()
         yield from self._rolls_in_place_of_a_turn()
         yield from self._rewards()
-        if self._has_seen_real_dice and (unasked := table_dice.unasked(campaign)):
+        is_at_a_table = self._has_seen_real_dice and not any(campaign.messages)
+        if is_at_a_table and (unasked := table_dice.unasked(campaign)):
             yes, no = (partial(table_dice.set_all, campaign, unasked, answer) for answer in (True, False))
             yield _Prompt("Always wait for the players' own dice?", yes, no)
         if encounters.lacks_initiative(campaign) and not self._plays_in_listed_order:
