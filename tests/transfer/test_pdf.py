@@ -365,3 +365,19 @@ def test_a_row_of_figures_at_the_head_of_a_page_is_no_page_number(read, pdf):
     pdf.at(72, 140, PROSE).at(300, 770, "77")
     text = whole_text(read(pdf.saved()))
     assert all(figure in text for figure in ("16", "14", "13", "11")) and "77" not in text
+
+
+def test_a_stat_block_that_splits_a_sentence_follows_its_section():
+    printed = [
+        ("The Cave", 16, 9),
+        (PROSE, 10, 1.2),
+        ("Old drawings on the far wall seem to show", 10, 1.2),
+        ("Cave Bear", 16, 3),
+        ("It bites whoever wakes it.", 10, 1.2),
+        ("a hunt that went badly. Bones lie below.", 10, -30),
+        ("The Pool", 16, 3),
+        (PROSE, 10, 1.2),
+    ]
+    lines = [Line(text, size, page=1, gap=gap) for text, size, gap in printed]
+    text = "\n".join(part for part, _, _ in as_markdown(lines, 10) if part)
+    assert "seem to show a hunt that went badly. Bones lie below.\n# Cave Bear\nIt bites" in text

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
+from gmscreen.transfer.pdf.interruptions import uninterrupted
 from gmscreen.transfer.pdf.lines import Line
 from gmscreen.transfer.pdf.tables import with_tables
 from gmscreen.transfer.wrapping import joined_words
@@ -141,7 +142,9 @@ def as_markdown(lines: Sequence[Line], body: float) -> Iterator[tuple[str, Line,
     """Yield each line of Markdown, with the PDF's line that it starts at and whether it is a heading."""
     known = {word for line in lines for word in re.findall(r"[a-z]{5,}", line.text.lower())}
     before = ""
-    for level, own, follows in _paragraphs(list(with_tables(lines)), body):
+    sizes = _heading_sizes(lines, body)
+    in_order = uninterrupted(list(with_tables(lines)), lambda line: line.size in sizes)
+    for level, own, follows in _paragraphs(in_order, body):
         text = own[0].text
         for line in own[1:]:
             text = joined_words(text, line.text, known)
