@@ -313,7 +313,7 @@ def test_a_check_that_a_note_explains_is_told_with_it(evening):
     log.note(evening, "The floor gives way.")
     fight(evening, ODO, ODO, 1, move="Save")
     fight(evening, WREN, FIRST, 20, 1)
-    assert "The floor gives way. Odo fails" in text(evening)
+    assert "The floor gives way. • Odo fails" in text(evening)
 
 
 def test_a_hero_who_only_casts_is_in_the_line_up_and_experience_is_added_up(new_campaign):

@@ -363,6 +363,13 @@ def fight_in_words(view: View, lines: Sequence[Line]) -> str:
     return joined("\n", telling.outcome(), *points)
 
 
+def _as_a_point(block: Block) -> Block:
+    """Return an event between the blows as one of their list. The GM's own words stay prose."""
+    if isinstance(block, Para) and block.style == "event":
+        return Para(block.text, bullet="•", depth=1)
+    return block
+
+
 def fight_blocks(
     view: View, fight: Fight, with_odds: bool, aside: Callable[[Line], Iterable[Block]]
 ) -> list[Block]:
@@ -385,7 +392,7 @@ def fight_blocks(
         if line.id in points and not (is_its_outcome and not any(run.bold for run in points[line.id])):
             story.append(Para(points[line.id], bullet="•", depth=1))
         elif not line.encounter or is_its_outcome:
-            story += aside(line)
+            story += map(_as_a_point, aside(line))
         is_explained = line.kind == entry_kinds.Note.key or is_its_outcome
     top = Group((head, Ornament(partial(faces, party, foes, against)), *telling.chart()))
     return [top, *story, *(telling.odds() if with_odds else ())]

@@ -120,6 +120,7 @@ class _Chronicle:
             yield Para((Run("Blow by blow", italic=True),), leads=True)
             for line in fight.lines:
                 yield from self._line(line)
+        yield _RULE  # so that what follows is no part of the last blow
 
     def _ending(
         self, lines: Sequence[Line], fights: Sequence[Fight], cast: Sequence[CastMember]
