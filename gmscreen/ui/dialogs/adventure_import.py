@@ -194,7 +194,8 @@ class AdventureImport(Dialog):
         def add(plan: Plan) -> None:
             added = adventure_import.add(self._desk.campaign, plan)
             self.close()
-            self._desk.request_panel(ShowPage(added.pages[0].target) if added.pages else DockKey.NPCS)
+            first = min(added.pages, key=lambda page: not page.text.strip(), default=None)
+            self._desk.request_panel(ShowPage(first.target) if first else DockKey.NPCS)
             if not plan.is_again and (drawn := next((page for page in added.pages if page.map), None)):
                 self._desk.request_panel(ShowMap(drawn.target, beside_book=True))
             if added.conflicts:

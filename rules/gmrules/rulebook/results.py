@@ -90,6 +90,8 @@ class Resolution:
             rolled = thrown(self._call(die, notation), self._dice)
             self.kept.totals[die] = rolled.total
             self.kept.faces[die] = [face.value for face in rolled.faces if face.kept]
+            if self._move.throws[die].added_to and not rolled.total:  # it was in a total that was called
+                return 0
             self._faces += (face.value for face in rolled.faces)
             shown = first_few(
                 [str(one.value) if one.kept else f"({one.value})" for one in rolled.faces], 60, " "
