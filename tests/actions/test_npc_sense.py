@@ -1678,3 +1678,14 @@ def test_a_beast_that_passes_for_a_person_can_talk(pole):
 
 def test_a_cultist_has_no_spells_in_a_game_without_magic(guard):
     assert "Spells" not in one(guard, "a cultist").notes
+
+
+def test_a_standard_creatures_job_leaves_its_hit_dice_alone(pole):
+    usual = one(pole, "kobold").stats
+    assert [each.sheet.stats for each in ask(pole, "two kobold miners")] == [usual] * 2
+
+
+@pytest.mark.parametrize("asked", ["a farm and its crew", "a hall with the people in it"])
+def test_a_place_has_its_own_people_without_asking(pole, asked):
+    [order] = npcs.read(pole, asked)
+    assert order.place and not order.guests

@@ -292,6 +292,8 @@ def _take_from_the_bestiary(head: Head) -> None:
         order.request, order.creature = order.request._replace(marks=marks, is_creature=True), name
     if (len(words) == len(name.split()) or "giant" in fold(name)) and not is_one_of_them:
         order.best, order.worst, order.might = "", "", 0
+    if is_one_of_them and order.best == order.leaning == head.game.generator.stat_for("strength"):
+        order.best = ""  # a kobold miner has a kobold's hit dice
     order.built_on, order.archetype, order.is_creature, order.unknown = name, None, True, ""
     # Players would read a stranger's name for a plain "barrow wight". A dragon is someone, though.
     is_plain = fold(ARTICLE.sub("", order.words)) in (fold(name), fold(order.request.own_role))

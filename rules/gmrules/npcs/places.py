@@ -18,7 +18,8 @@ from gmrules.text import capitalised
 
 _HEAD_ENDS = re.compile(
     r"(?i)[,;(]| (?:(?:down|up|out|just|deep|high|right|late|early|far|somewhere) )?"
-    rf"(?:{'|'.join(LINKS.split())}|next to|off|called|named|full|\w+ed by|held|run|where|that|which) "
+    rf"(?:{'|'.join(LINKS.split())}|next to|off|called|named|full|\w+ed by|held|run|where|that|which"
+    r"|and(?= (?:its|their) )) "
 )
 _GOING = re.compile(
     r"(?i)^(?:we|they|the party) (?:go|goes|walk|head|enter|enters|visit)s? (?:in ?to |to |in )?"
@@ -39,7 +40,7 @@ _A_PART = re.compile(
 _IN_A_LAIR = re.compile(r"(?i) (?:in|of) the (\w+)(?:['’]s?)? (?:hideout|lair|den|camp|caves?|warren)\b")
 USUAL_PEOPLE = (  # whom a place has anyway
     r"(?:the |its |their )?(?:staff|workers|keepers|customers|patrons|regulars|villagers|locals"
-    r"|people|residents)\b"
+    r"|people|residents|crew)\b"
 )
 _WITH_ITS_PEOPLE = re.compile(rf"(?i) (?:with|and|full of) {USUAL_PEOPLE}")
 _DONE_IN_A_LAIR = (" leader: counting the takings", ": on watch", ": losing at dice", ": asleep", ": eating")

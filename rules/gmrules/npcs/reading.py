@@ -73,7 +73,9 @@ _THEIR_KIN = re.compile(
     r"(?i)(?:his|her|their) (?:\w+ ){0,2}(?:wife|husband|sons?|daughters?|child(?:ren)?)\b"
 )
 _HOUSEHOLDS = {"his family": ("his wife", "his 2 children"), "her family": ("her husband", "her 2 children")}
-_USUAL_PEOPLE = re.compile(rf"(?i)^(?:{places.USUAL_PEOPLE}(?: \w+ing\b[^,]*)?(?: and |, |$))+")
+_USUAL_PEOPLE = re.compile(
+    rf"(?i)^(?:{places.USUAL_PEOPLE}(?: \w+ing\b[^,]*| in it| inside| there)?(?: and |, |$))+"
+)
 _THEIR_YOUNG = re.compile(
     r"(?i)(?:his|her|its|their) (?:brood|young|cubs|pups|litter|spawn|hatchlings|chicks)"
 )
