@@ -24,8 +24,10 @@ _ENDS_A_PHRASE = re.compile(
 _LIKENESS = re.compile(
     r"(?i)\b(?P<article>an? )?(?P<stem>[^\W\d_]{3,}?)(?(article)['’]s|(?:ish|-?like|ic|esque))\b"
 )
-_POSSESSIVE = re.compile(r"(?i)(?:\b(?:his|her|its|their|with)|\w['’]s)(?= )")
-_A_PROPER_ADJECTIVE = re.compile(r"\b[Tt]h(?:e|at|is) ([A-Z][a-z]+)\b(?! [A-Z])")
+_BEFORE_A_NOUN = re.compile(r"\b(?P<noun>[^\W\d_]{3,})(?=[ -](?P<owned>[a-z]+)\b)")
+_A_VERB = re.compile(r"\w{3,}ed|has|had|can|will|who|that|but|as|at|by|from|on")
+_AFTER_AN_ARTICLE = re.compile(r"(?i)\b(?:an?|one|no|any|another|every|each) (?:[a-z-]+ )?$")
+_A_PROPER_ADJECTIVE = re.compile(r"\b(?:[Tt]h(?:e|at|is)|an?|his|her) ([A-Z][a-z]+)\b(?! [A-Z])")
 LIKENESS_COVER = "strange"  # what players read for "trollish"
 _LONGEST_PHRASE = 4  # words after the determiner
 
@@ -106,11 +108,20 @@ def phrases_in(campaign: Campaign, text: str) -> Iterator[tuple[int, int, str, l
     for determiner in DETERMINER.finditer(text):
         if found := _nature_after(campaign, text, determiner.end(), whose_nature):
             yield determiner.start(), *found[1:]
-    for possessive in _POSSESSIVE.finditer(text):  # in "his great troll fist", the one word is a likeness
-        found = _nature_after(campaign, text, possessive.end(), whose_nature)
-        owned = found and _NEXT_WORD.match(text, found[1])
-        if found and owned and not _ENDS_A_PHRASE.fullmatch(owned[1].lower()):
-            yield found
+    for start, stop, noun in _creatures_before_nouns(campaign.game, text):
+        if whose := whose_nature(noun):
+            yield start, stop, noun, whose
+
+
+def _creatures_before_nouns(game: AnyGame, text: str) -> Iterator[tuple[int, int, str]]:
+    """Yield the span and noun of each creature that says what something is like, as in "troll venom"."""
+    for found in _BEFORE_A_NOUN.finditer(text):
+        term = known_terms(game).get(noun := found["noun"].lower())
+        if not (term and term.part == "creature"):
+            continue
+        has_no_noun = _ENDS_A_PHRASE.fullmatch(found["owned"]) or _A_VERB.fullmatch(found["owned"])
+        if not (has_no_noun or _AFTER_AN_ARTICLE.search(text[max(0, found.start() - 30) : found.start()])):
+            yield *found.span("noun"), noun
 
 
 def _nature_after(
@@ -157,5 +168,5 @@ def is_any(campaign: Campaign, noun: str, is_met_openly: Callable[[AnyCharacter]
 def is_a_likeness(game: AnyGame, words: str, sheet: Sheet) -> bool:
     """Return whether a word such as "trollish" says what a disguised character is like, and not who."""
     found, nouns = _LIKENESS.fullmatch(words), _hidden_by_cover(game, sheet)
-    is_the_bare_noun = words.islower() and words.rpartition("-")[2] in nouns and " " not in words
+    is_the_bare_noun = words.lower() in nouns and words not in sheet.name.split()
     return is_the_bare_noun or bool(found and found["stem"][:3].lower() in {noun[:3] for noun in nouns})

@@ -104,6 +104,9 @@ def test_a_word_made_from_what_someone_is_is_masked(new_campaign, what, likeness
         ("Grukka's great troll fist falls.", "The vicar's great strange fist falls."),
         ("His troll blood boils.", "His strange blood boils."),
         ("He heaves with troll strength.", "He heaves with strange strength."),
+        ("Wren is numbed by troll venom.", "Wren is numbed by strange venom."),
+        ("Troll slime drips.", "Strange slime drips."),
+        ("Long ago a big troll lived at Troll Bridge.", "Long ago a big troll lived at Troll Bridge."),
         ("Her book of trolls is lost.", "Her book of trolls is lost."),
     ],
 )
