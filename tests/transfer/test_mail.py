@@ -204,7 +204,7 @@ def test_naming_the_player_on_the_command_line_keeps_the_warnings(cli, new_file,
     file.write_bytes(mail("who@example.net", "Below.\n-----Original Message-----\nWho? Me"))
     assert main(["mail", "-c", str(path), str(file), "--player", "Ann"]) == 0
     warned = capsys.readouterr().err
-    assert "Look in Ann's original" in warned and "is no player's" not in warned
+    assert "Look in Ann's original" in warned and "Say whose" not in warned
 
 
 HTML = HEAD + b"text/html\n\n"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gmrules.errors import quoted
-from gmrules.matching import fold
+from gmrules.matching import fold, words_of
 from gmrules.text import counted, joined, listed
 from gmscreen.model import addresses, turn_status
 from gmscreen.model.campaign import Campaign
@@ -84,6 +84,24 @@ def assign(campaign: Campaign, message_id: int, player: PlayerId) -> Message:
         return message
 
 
+def likely_players(campaign: Campaign) -> list[tuple[Message, PlayerId]]:
+    """Pair each unassigned message with the one player, of no address yet, whose name its sender has."""
+    names, pairs = chat_names(campaign), []
+    for message in (one for one in campaign.messages if one.player is None):
+        header = re.search(r"(?im)^From: (.*)", message.original)
+        words = words_of(re.sub(r"@\S*|[._]", " ", header[1] if header else message.sender))
+        found = {names[word] for word in words if word in names}
+        if len(found) == 1 and not campaign.players[who := found.pop()].address:
+            pairs.append((message, who))
+    return pairs
+
+
+def assign_all(campaign: Campaign, pairs: Sequence[tuple[Message, PlayerId]]) -> None:
+    with campaign.action("Take in mail"):
+        for message, player in pairs:
+            assign(campaign, message.id, player)
+
+
 def discard(campaign: Campaign, message_id: int) -> None:
     with campaign.action("Discard a message"):
         campaign.messages.remove(message_id)
@@ -93,7 +111,7 @@ def remarks_on(campaign: Campaign, message: Message, incoming: Incoming) -> list
     player = campaign.players.get(message.player)
     who = player.name if player else quoted(message.sender)
     remarks = {
-        f"The address or name {who} is no player's, or more than one's. Say whose message it is.": not player,
+        f"Say whose message it is from {who}.": not player,
         f"{who}'s message is a late reply to turn {message.late_for}.": message.late_for is not None,
         f"{who}'s message is kept for the next turn.": message.turn > turn_status.current(campaign).number,
         f"{who}'s message has nothing but quoted text. Look at the original.": not message.text,

@@ -238,6 +238,9 @@ class Turns(Panel):
 
     def _fill_strangers(self, menu: QMenu) -> None:
         campaign = self.campaign
+        if likely := inbox.likely_players(campaign):
+            pairs = dict.fromkeys(f"{one.sender} is {campaign.players[who].name}" for one, who in likely)
+            add_item(menu, "; ".join(pairs), partial(self.run, partial(inbox.assign_all, campaign, likely)))
         for message in [one for one in campaign.messages if one.player is None][:20]:
             own = menu.addMenu(no_mnemonic(f"{message.sender}: {message.text}", 60))
             add_item(own, "Read it", partial(self._show_originals, [message]))
