@@ -12,6 +12,9 @@ from gmrules.dice import SeededDice, roll
 from gmrules.errors import quoted
 from gmrules.ids import CharacterId
 from gmrules.matching import fold
+from gmrules.npcs import lexicon
+from gmrules.npcs.vocabulary import known_terms
+from gmrules.plurals import singular
 from gmrules.text import capitalised, joined, listed
 from gmrules.time_units import TILL_THEIR_TURN, read_condition
 from gmscreen.actions import corrections, health, log, possessions, rounds, shapes, uses, whom
@@ -38,6 +41,8 @@ _POTION = (
     r"(?:,? (?:for |(?<=, )healing |(?:and )?heals )?(?P<healed>\d[\dd+]*|d\d[\d+]*)(?: hp)?)?"
 )
 _DRINKING = re.compile(rf"(?i)(?:drinks?|quaffs?) {_POTION}")
+_DRINKING_ANOTHERS = re.compile(r"(?i)(?:drinks?|quaffs?) (?P<owner>.+?)['’]s (?P<dose>.+)")
+_GETTING = re.compile(r"(?i)(?:gains?|gets?) (?P<sum>)(?P<things>.*?(?P<noun>[a-z]+))")
 _LIGHTING = re.compile(r"(?i)lights? (?:an?|another|the|his|her|their) (torch|candle|lantern)")
 _MOVING_A_SPELL = re.compile(r"(?i)moves? (?:the |his |her |their )?(hex|hunter['’]s mark) (?:on)?to (.+)")
 _NEW_MAXIMUM = re.compile(r"(?i)max(?:imum)? (?:hp|hit points) ([-+][1-9]\d{0,2})")
@@ -49,10 +54,10 @@ _REVERTING = re.compile(
 _LOOK_BACK = 8  # log entries
 # With an article or a count, unlike the conditions of "gets dazed, prone" and "hands tied"
 _COUNTED = r"(?:an?|the|his|her|their|\d+|\d*d\d+|two|three|\w+['’]s) (?!hp\b|temp|thp|back|damage)\S"
-_THINGS = rf"(?:.*, )?{_COUNTED}.*|.*\(\d*d\d.*"
+_THINGS = rf"(?:.*, )?{_COUNTED}.*|.*\(\d*d\d.*|.* worth \d.*"
 _A_REWARD = re.compile(
     r"(?i)(?:gains? |gets? )?(?P<sum>\d[\d,]* ?(?:[csegx]p|gold|experience)(?: each)?)"
-    rf"|(?:gains?|gets?|finds?|loots?|picks? up) (?P<things>{_THINGS})"
+    rf"|(?:(?:gains?|gets?) (?={_THINGS})|(?:finds?|loots?|picks? up) )(?P<things>.+)"
 )
 _PARTING = re.compile(rf"(?i)(?P<verb>pays?|drops?) (?P<things>{_COUNTED}.*|\d+[a-z]+)")
 _GIVING = re.compile(
@@ -221,6 +226,12 @@ def _drink(campaign: Campaign, ids: Ids, drinking: re.Match[str], owner: Charact
                 health.adjust_all(campaign, [who], healed, -1)
 
 
+def _drink_anothers(campaign: Campaign, ids: Ids, drinking: re.Match[str]) -> None:
+    owners, dose = _targets(campaign, ids[0], drinking["owner"])[0], _DOSE.fullmatch(f"a {drinking['dose']}")
+    assert dose
+    _drink(campaign, ids, dose, owners[0])
+
+
 def _give(campaign: Campaign, ids: Ids, giving: re.Match[str]) -> None:
     """Hand things over. A potion with what it heals, as in "gives Odo a potion of healing 7", is drunk."""
     takers, rest = whom.fighters_named_in(campaign, giving["both"] or f"{giving['taker']} .")
@@ -277,10 +288,16 @@ _DEEDS: dict[re.Pattern[str], Callable[[Campaign, Ids, re.Match[str]], None]] = 
     _CASTING: _cast,
     _MOVING_A_SPELL: _move_spell,
     _DRINKING: _drink,
+    _DRINKING_ANOTHERS: _drink_anothers,
     _LIGHTING: _light,
     _HALVING: _halve,
     _USING: _use,
 }
+
+
+def _is_a_thing(campaign: Campaign, noun: str) -> bool:
+    term = known_terms(campaign.game).get(singular(fold(noun))) or lexicon.term_for(noun)
+    return bool(term and (term.part in ("thing", "weapon") or term.name == "Object")) and noun != "cover"
 
 
 def deed_in(campaign: Campaign, text: str) -> Callable[[Ids], None] | None:
@@ -289,4 +306,7 @@ def deed_in(campaign: Campaign, text: str) -> Callable[[Ids], None] | None:
         is_of_this_game = pattern not in _WITH_TEMPORARY_POINTS or campaign.game.sheets.has_temporary_points
         if is_of_this_game and (found := pattern.fullmatch(text.strip())):
             return lambda ids: deed(campaign, ids, found)
+    getting = _GETTING.fullmatch(text.strip())
+    if getting and _is_a_thing(campaign, getting["noun"]):  # "gets linen", but not "gets dazed"
+        return lambda ids: _gain(campaign, ids, getting)
     return None

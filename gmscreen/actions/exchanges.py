@@ -11,7 +11,7 @@ from gmrules.dice import Dice, SeededDice, TypedDice
 from gmrules.dice.table import Awaited, Call, TableDice, Throw
 from gmrules.exchange import Declaration, Step
 from gmrules.ids import CharacterId
-from gmscreen.actions import encounters, log, rounds, saves, table_dice, uses
+from gmscreen.actions import encounters, log, possessions, rounds, saves, table_dice, uses
 from gmscreen.model import entry_kinds, turn_order
 from gmscreen.model.audiences import USUAL, Addressing, reaches_all
 from gmscreen.model.campaign import Campaign
@@ -264,6 +264,8 @@ def answer(campaign: Campaign, **answers: object) -> Step:
 
 
 def _record(campaign: Campaign, step: Step, audience: Addressing, typed: bool) -> Entry:
+    if weapon := campaign.game.conflict.weapon_in(step.result):
+        possessions.spend_a_shot(campaign, step.result.actors[0], weapon)
     for extra in campaign.game.conflict.extras_in(step.result):
         uses.cast(campaign, step.result.actors[0], extra)
     return log.record(

@@ -10,7 +10,10 @@ from gmscreen.model.entry_kinds import FightEnded
 from gmscreen.model.records import AnyCharacter
 
 _LOOK_BACK = 12  # log entries
-_WORTH = re.compile(r"(\d[\d,]{0,6}) ?XP\b|\b(?:XP(?: value)?|Experience(?: Points)?)\W{0,5}(\d[\d,]{0,6})")
+_WORTH = re.compile(
+    r"(\d[\d,]{0,6}) ?XP\b(?!:? ?\d)"  # but not the 8 of "ML 8 XP 20"
+    r"|\b(?:XP(?: value)?|Experience(?: Points)?)\W{0,5}(\d[\d,]{0,6})"
+)
 
 
 def _worth(campaign: Campaign, foe: AnyCharacter) -> int:

@@ -1,5 +1,6 @@
 """Giving, finding, paying and losing."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -15,6 +16,7 @@ from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import GM_ONLY, Entry
 
 PAYS, LOSES, SHARED = "pays", "loses", "shared"
+_SHOTS = {"crossbow": "bolt|quarrel", "bow": "arrow", "sling": "stone|bullet"}
 
 
 def _taken_from(campaign: Campaign, giver: CharacterId, goods: Mapping[str, int]) -> Iterator[Effect]:
@@ -110,6 +112,15 @@ def give(
             for who in actors:
                 told = in_either(told, campaign.characters[who].own_audience)
         return log.record(campaign, moved, told)
+
+
+def spend_a_shot(campaign: Campaign, who: CharacterId, weapon: str) -> None:
+    """Take one arrow or bolt from a player character who has shot, if they have a count of those."""
+    held = belongings.only_belongings(campaign.characters[who].tracks)
+    kind = next((shot for bow, shot in _SHOTS.items() if weapon.lower().endswith(bow)), "")
+    track = next((own for own in held if kind and re.search(rf"(?i)\b(?:{kind})s?$", own)), "")
+    if campaign.characters[who].sheet.pc and held.get(track, 0) > 1:  # a bare "arrows" is no count
+        set_held(campaign, who, held | {track: held[track] - 1})
 
 
 def party_here(campaign: Campaign, first: CharacterId | None = None) -> list[CharacterId]:

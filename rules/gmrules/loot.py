@@ -16,6 +16,7 @@ from gmrules.plurals import is_plural
 from gmrules.values import Value
 
 MAX_ITEMS = 100
+_WORDS_IN_A_REALM = 3
 _AND = re.compile(r"(?i)(?:^| )(?:and|&|plus|(?<=[a-z] )\+) (?![^()]*\))")
 _DICE_FIRST = re.compile(r"(?i)\d{0,2}d\d{1,3}(?: ?[-+*x×] ?\d{1,4})?(?= ?[a-z£$])")
 _RANGE = re.compile(r"^(\d{1,6}) ?[-–—] ?(\d{1,6})(?= ?[a-z£$])(?! ?(?:ft|feet|foot)\b)")
@@ -58,6 +59,11 @@ def _with_a_worth(coin: Coin, text: str) -> str:
     )
     if re.fullmatch(r"(?i)(?:in )?(?:(?:mixed|loose|assorted) )?(?:coins?|coinage|change|cash)", thing):
         return worth
+    if re.search(r"(?i)\b(?:coins|pieces) of the ", text):  # "300 silver coins of the old kings"
+        coins, _, whose = text.partition(" of the ")
+        if re.search(r"\d", whose) or whose.split()[_WORDS_IN_A_REALM:]:
+            raise UserError(f"Is {quoted(text)} one sum? Put a comma before whatever follows the coins.")
+        return coins
     if len(sign) > 2 and thing == found[4] and is_plural(thing):
         return text
     if re.match(r"(?i)(?:in|on|from|under|inside|for|or|if|per|to|each)\b|[(\d%|]", thing):

@@ -25,6 +25,7 @@ DICE_IN_TEXT = (
     # So is the star in "*2d6* 10-foot poles".
     r"(?:(?: ?[-−–+x×] ?| \* |\*)(?:\d{0,4}d)?\d{1,6}(?:,\d{3})*){0,3}(?!_?[^\W_])"
 )
+_A_STAT = re.compile(r"\b(?:HD|AC):? ?\d[^.]*$")  # earlier in the sentence
 _LIVE_TEXT = re.compile(
     rf"{WIKILINK.pattern}|{MARKDOWN_LINK.pattern}|\]\([^()]{{1,300}}\)|https?://\S+"
     rf"|\{{(?P<braced>[^{{}}\[\]]{{1,200}})\}}|(?P<dice>{DICE_IN_TEXT})"
@@ -185,6 +186,8 @@ def roll_table(table: RandomTable, tables: Mapping[str, RandomTable], dice: Dice
         return _LIVE_TEXT.sub(lambda found: filled(found, depth), text)
 
     def filled(found: re.Match[str], depth: int) -> str:
+        if found["dice"] and _A_STAT.search(found.string, 0, found.start()):  # a creature's damage
+            return found[0]
         if (name := fold(_named_by(found))) and name in tables:
             return on(tables[name], depth + 1).text
         if found["address"]:

@@ -2,10 +2,11 @@
 
 import pytest
 
-from gmrules import UserError
+from gmrules import UserError, belongings, loot
 from gmrules.dice import SeededDice, TypedDice
 from gmrules.dice.table import TableDice
 from gmrules.npcs import bestiary
+from gmrules.random_tables import RandomTable, Row, roll_table
 from gmscreen.actions import (
     by_word,
     encounters,
@@ -346,3 +347,53 @@ def test_a_spell_is_no_condition_in_a_game_that_casts_otherwise(runes):
 def test_a_drink_that_may_or_may_not_heal_is_asked_about(pole, words):
     with pytest.raises(UserError, match="that it heals, and how much"):
         by_word.give_condition(pole, [add(pole, "Ann", pc="yes")], words)
+
+
+def test_xp_after_morale_is_the_number_that_follows_it(pole):
+    ann = add(pole, "Ann", pc="yes")
+    [ape] = npcs.generate(pole, npcs.read(pole, "Ape: HD 2 AC 6 1d3/1d6 F2 ML 8 XP 20"))
+    encounters.join(pole, [ann, ape.id])
+    by_word.give_condition(pole, [ape.id], "dead")
+    assert experience.unclaimed(pole, experience.beaten_foes(pole)) == 20
+
+
+def test_an_immunity_in_a_stat_line_stops_that_damage_only(pole):
+    line = "Clay Warden: HD 8, hp 40, AC 2, Att fist (1d8), ML 12 (immune to fire, ice; only harmed by magic)"
+    [warden] = npcs.generate(pole, npcs.read(pole, line))
+    for typed in ("9 fire", "9 cold"):
+        with pytest.raises(UserError, match="takes none"):
+            by_word.hurt_or_heal(pole, [warden.id], typed, 1)
+    for typed in ("5 acid", "2"):
+        by_word.hurt_or_heal(pole, [warden.id], typed, 1)
+    assert damage(pole, warden.id) == 7
+
+
+def test_a_blessed_archer_adds_one_to_damage_and_spends_an_arrow(pole):
+    ann, orc = add(pole, "Ann", pc="yes", gear="Bow"), add(pole, "Orc", ac=9, hp=20)
+    possessions.give(pole, None, ann, "20 arrows")
+    by_word.give_condition(pole, [ann], "blessed")
+    exchanges.play(pole, pole.game.declare(pole.characters[ann], pole.characters[orc]), TypedDice([19, 3]))
+    assert (damage(pole, orc), pole.characters[ann].track("has:arrows")) == (4, 19)
+
+
+def test_a_thing_needs_no_article_to_be_got_and_a_potion_may_be_anothers(pole):
+    ann, bo = (add(pole, name, pc="yes", hp=9) for name in ("Ann", "Bo"))
+    encounters.join(pole, [ann, bo])
+    by_word.hurt_or_heal(pole, [bo], "5", 1)
+    for typed in ("gets linen", "gets tapestry worth 500 gp", "finds potion of healing", "gets dazed"):
+        by_word.give_condition(pole, [ann], typed)
+    by_word.give_condition(pole, [bo], "drinks Ann's potion of healing 4")
+    held = belongings.things(pole.characters[ann].tracks)
+    assert held == ["linen", "tapestry worth 500 gp"] and damage(pole, bo) == 1
+    assert len(pole.characters[ann].conditions) == 1
+
+
+def test_a_table_rolls_how_many_but_not_their_damage():
+    table = RandomTable(name="Woods", die="d1", rows=(Row(((1, 1),), "1d6 snakes, HD 1 AC 7, bite 1d3"),))
+    assert roll_table(table, {}, TypedDice([1, 4])).text == "4 snakes, HD 1 AC 7, bite 1d3"
+
+
+def test_coins_of_some_kingdom_are_coins(pole):
+    assert loot.in_words(pole.game.definition.coin, "300 gold coins of the old kings").endswith("(purse)")
+    with pytest.raises(UserError, match="one sum"):
+        loot.in_words(pole.game.definition.coin, "300 gold coins of the kings 40 silver coins")

@@ -232,7 +232,8 @@ class ExchangeBase(QWidget):
             for n, m in enumerate(members)
         }
         kept = self.attacker.value, self.defender.value, self.desk.selection
-        for character in map(self.campaign.characters.get, (*self._at_hand(), *kept)):
+        at_hand = (who for who in self._at_hand() if not self.campaign.is_gone(who))
+        for character in map(self.campaign.characters.get, (*at_hand, *kept)):
             if character and not character.deleted:
                 titles.setdefault(character.id, character.name)
         for who in whereabouts.absent(self.campaign, titles):

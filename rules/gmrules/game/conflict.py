@@ -164,6 +164,10 @@ class ConflictRules(ABC, Generic[S, D]):
         """Return the outcome that a result's dice would have had, with its characters as they now are."""
         return result.outcome
 
+    def weapon_in(self, result: Result) -> str:
+        """Return the name of what an attack was made with, if the game asks; or ""."""
+        return ""
+
     def extras_in(self, result: Result) -> list[str]:
         """Return the options of a blow that landed which take a use, as a smite does."""
         return []

@@ -108,6 +108,9 @@ def _finished(game: AnyGame, read: StatLine, printed: str, following: str = "") 
     said = f"{read.sheet.printed}\n{following[:_NEXT_SENTENCE]}"
     if (field := field_for(game, banes.LABEL)) and (harmful := banes.banes_in(said)):
         read = read._replace(sheet=game.fields.read(read.sheet, {field: harmful}))
+    field, elements = field_for(game, banes.IMMUNE), banes.elements_in(read.sheet.printed)
+    if field and elements and not game.fields.write(read.sheet).get(field):
+        read = read._replace(sheet=game.fields.read(read.sheet, {field: elements}))
     return _with_attacks_from(game, read, said)
 
 

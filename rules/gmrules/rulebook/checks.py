@@ -179,6 +179,11 @@ class Checks(Playing):
     def weapon_of(self, declaration: Play) -> str:
         return spell_in(self.move_named(declaration.move), declaration.asks) if declaration.is_attack else ""
 
+    def weapon_in(self, result: Result) -> str:
+        asks = Kept.of(result).asks if result.kind.startswith(PLAY) else {}
+        answers = (asks[one.key] for one in weapon_questions(self.sheets.book) if one.key in asks)
+        return str(next(answers, "")).partition(" (")[0]
+
     def extras_in(self, result: Result) -> list[str]:
         powers = self.sheets.book.powers
         if not (powers and result.kind.startswith(PLAY) and result.effects):

@@ -1,10 +1,21 @@
-"""Finding in a creature's printed block that only silver or magic can harm it."""
+"""Finding in a creature's printed block what can't harm it: plain weapons, or an element such as fire."""
 
 import re
 
 from gmrules.npcs.blocks.pairs import plain
 
-LABEL = "harmed only by"
+LABEL, IMMUNE = "harmed only by", "immune to"
+_ELEMENTS = {
+    "fire": "fire",
+    "cold": "cold",
+    "ice": "cold",
+    "lightning": "lightning",
+    "electricity": "lightning",
+}
+_ELEMENTS |= {"acid": "acid"}
+_PROOF_AGAINST = re.compile(
+    r"(?i)(?<!not )(?<!target is )\b(?:immune to|unharmed by|unaffected by) ([a-z, -]+)"
+)
 _HARMED = r"(?:hit|harmed|hurt|injured|damaged|struck|wounded)"
 _SPECIAL = r"(?:silver|magic|enchanted|\+\d)"
 _ONLY_THESE = re.compile(
@@ -26,3 +37,12 @@ def banes_in(printed: str) -> str:
     if said := _ONLY_THESE.search(text):
         return "silver or magic" if "silver" in said[0].lower() else "magic"
     return ""
+
+
+def elements_in(printed: str) -> str:
+    """Return the elements, such as "fire, cold", that a block says its creature is immune to."""
+    lists = _PROOF_AGAINST.findall(plain(printed.replace("\n", " ")))
+    words = re.findall(
+        r"[a-z]+", " ".join(re.split(r"\b(?:but|except|takes?)\b", one)[0] for one in lists).lower()
+    )
+    return ", ".join(dict.fromkeys(_ELEMENTS[word] for word in words if word in _ELEMENTS))
