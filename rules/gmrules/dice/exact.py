@@ -1,6 +1,7 @@
 """Exact odds of an expression."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from gmrules.dice.checks import verdict_chances
@@ -55,6 +56,7 @@ def odds(text: str, budget: int = FULL_BUDGET) -> Odds:
     return Odds(dict(sorted(weights.items())), denominator, allowance.cut_off, verdicts)
 
 
+@lru_cache(maxsize=1_000)  # each redraw asks for the same few, and fractions are slow to compare
 def percent(chance: Fraction | float, places: int = 0) -> str:
     """Format a chance as a percentage, never rounding a possibility to 0% or a doubt to 100%."""
     step = 10.0**-places
