@@ -13,7 +13,7 @@ from gmscreen.actions import log
 from gmscreen.model import entry_kinds, whereabouts
 from gmscreen.model.audiences import USUAL, Addressing, in_either
 from gmscreen.model.campaign import Campaign
-from gmscreen.model.records import GM_ONLY, Entry
+from gmscreen.model.records import GM_ONLY, UNREAD, Entry
 
 PAYS, LOSES, SHARED = "pays", "loses", "shared"
 _SHOTS = {"crossbow": "bolt|quarrel", "bow": "arrow", "sling": "stone|bullet"}
@@ -92,6 +92,7 @@ def give(
     if takers == ([giver] if giver else []):
         raise UserError("Nothing would change hands.")
     with campaign.action(f"Give {what}" if giver and takers else f"Log {what}"):
+        what = what if giver else loot.with_secrets_hidden(what)
         if not (goods := _goods(campaign, giver, what, dice or SeededDice())):
             raise UserError("Give a sum of 1 or more.")
         totals = Counter[str]()
@@ -120,7 +121,7 @@ def spend_a_shot(campaign: Campaign, who: CharacterId, weapon: str) -> None:
     kind = next((shot for bow, shot in _SHOTS.items() if weapon.lower().endswith(bow)), "")
     track = next((own for own in held if kind and re.search(rf"(?i)\b(?:{kind})s?$", own)), "")
     if campaign.characters[who].sheet.pc and held.get(track, 0) > 1:  # a bare "arrows" is no count
-        set_held(campaign, who, held | {track: held[track] - 1})
+        set_held(campaign, who, held | {track: held[track] - 1}, UNREAD)
 
 
 def party_here(campaign: Campaign, first: CharacterId | None = None) -> list[CharacterId]:

@@ -52,7 +52,8 @@ def number_in(campaign: Campaign, typed: str) -> re.Match[str] | None:
 def read_reason(campaign: Campaign, check: Declaration, typed: str) -> Reason:
     """Split "a jet of gas, 2d6 poison, half, or blinded" into its words and what comes of failing."""
     if number := number_in(campaign, typed):  # which is for the GM alone
-        typed = typed.replace(number[0], "", 1).strip(", ")
+        after = re.sub(r"^ [A-Z]\w+(?: save| check)?(?=,|$)", "", typed[number.end() :])  # "DC 15 DEX"
+        typed = (typed[: number.start()] + after).strip(", ")
     conflict, words, inflicts = campaign.game.conflict, typed.strip(), ""
     if (fate := _FATE.search(words)) and conflict.can_inflict(fate["what"]):
         words, inflicts = words[: fate.start()], re.sub("^die$", "dead", fate["what"].lower())

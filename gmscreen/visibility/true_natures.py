@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from gmrules.character import Sheet
 from gmrules.game import AnyGame
 from gmrules.ids import CharacterId
-from gmrules.npcs import covers
+from gmrules.npcs import covers, lexicon
 from gmrules.npcs.vocabulary import known_terms
 from gmrules.plurals import singular
 from gmscreen.model.campaign import Campaign
@@ -19,6 +19,7 @@ DETERMINER = re.compile(r"(?i)\b(?:the|that|this|those|these|our|your|my)(?= )")
 _NEXT_WORD = re.compile(r"[ *_]+([^\W_]+(?:-[^\W_]+)*)")
 _ENDS_A_PHRASE = re.compile(
     r"an?|the|of|and|or|no|one|any|some|every|each|his|her|their|in|to|for|with|is|was"
+    r"|he|she|it|we|they|you"
 )
 # As in "trollish", or "a troll's" before "tusks"
 _LIKENESS = re.compile(
@@ -129,7 +130,7 @@ def _nature_after(
 ) -> tuple[int, int, str, list[CharacterId]] | None:
     """Return the span of a hidden noun in the phrase that starts at `stop`, that noun, and whose it is."""
     has_only_adjectives = True
-    for _ in range(_LONGEST_PHRASE):
+    for place in range(_LONGEST_PHRASE):
         if not (found := _NEXT_WORD.match(text, stop)) or _ENDS_A_PHRASE.fullmatch(found[1].lower()):
             break
         word, stop = found[1].lower(), found.end()
@@ -138,8 +139,11 @@ def _nature_after(
         # In "the vicar fears trolls", the plural starts a phrase of its own.
         if whose and (noun == word or (has_only_adjectives and whose[1:])):
             return found.start(1), stop, noun, whose
-        term = known_terms(campaign.game).get(word)
-        has_only_adjectives &= not (word.endswith("s") or (term and term.part not in ("look", "temper")))
+        if not has_only_adjectives:  # one noun may come before it, as in "the old bridge troll", but no more
+            break
+        term = known_terms(campaign.game).get(word) or lexicon.term_for(word)
+        is_a_noun = re.search(r"(?<!ou)(?<!s)s$", word) or (place and found[1].istitle())
+        has_only_adjectives = not (is_a_noun or (term and term.part not in ("look", "temper")))
     return None
 
 
@@ -149,8 +153,8 @@ def hints_in(campaign: Campaign, text: str) -> Iterator[tuple[str, list[Characte
         if whose := _read_covers(campaign).hiding(found[1]):
             yield found[0], whose
     for word in re.findall(r"[^\W\d_]{3,}", text):
-        term = known_terms(campaign.game).get(word.lower())
-        if term and term.part == "creature" and (whose := _whose_nature(campaign, word.lower())):
+        term = known_terms(campaign.game).get(noun := singular(word.lower()))
+        if term and term.part == "creature" and (whose := _whose_nature(campaign, noun)):
             yield word, whose
 
 

@@ -22,6 +22,7 @@ _DICE_FIRST = re.compile(r"(?i)\d{0,2}d\d{1,3}(?: ?[-+*x×] ?\d{1,4})?(?= ?[a-z�
 _RANGE = re.compile(r"^(\d{1,6}) ?[-–—] ?(\d{1,6})(?= ?[a-z£$])(?! ?(?:ft|feet|foot)\b)")
 _THOUSANDS = re.compile(r"(?i)^([£$]?)(\d{1,4}(?:\.\d{1,3})?)k\b")
 _A_TOTAL = re.compile(r"(?i),? (?:and )?(?:for|worth) a total of \d+ ?[a-z]+")  # of the prices before it
+_NOT_PLAIN_TO_SEE = re.compile(r"(?i)\b(?:cursed|fake|counterfeit|poisoned|trapped)(?= \w)")
 _EACH = re.compile(r"(?i),? (?:each|apiece|per (?:character|player|head)|for each of them)$")
 
 
@@ -148,3 +149,10 @@ def in_words(coin: Coin, typed: str) -> str:
         words = words.replace("2", item.dice, 1) if item.dice else words
         told.append(words + " each" * item.is_for_each + " (purse)" * (item.track == MONEY))
     return " · ".join(told)
+
+
+def with_secrets_hidden(typed: str) -> str:
+    """Return a list of things found, with any "cursed" or the like made a comment, for the GM alone."""
+    for found in reversed(list(_NOT_PLAIN_TO_SEE.finditer(hidden_text.covered(typed)))):
+        typed = f"{typed[: found.start()]}%%{found[0]}%%{typed[found.end() :]}"
+    return typed

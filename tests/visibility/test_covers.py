@@ -105,6 +105,11 @@ def test_a_word_made_from_what_someone_is_is_masked(new_campaign, what, likeness
         ("His troll blood boils.", "His strange blood boils."),
         ("He heaves with troll strength.", "He heaves with strange strength."),
         ("Wren is numbed by troll venom.", "Wren is numbed by strange venom."),
+        ("Behind the hut Quill finds troll tracks.", "Behind the hut Quill finds strange tracks."),
+        ("By the river they smell troll dung.", "By the river they smell strange dung."),
+        ("The mud hides troll bones.", "The mud hides strange bones."),
+        ("They flee the foul reeking troll.", "They flee the vicar."),
+        ("They flee the old bridge troll.", "They flee the vicar."),
         ("Troll slime drips.", "Strange slime drips."),
         ("Long ago a big troll lived at Troll Bridge.", "Long ago a big troll lived at Troll Bridge."),
         ("Her book of trolls is lost.", "Her book of trolls is lost."),
@@ -120,6 +125,7 @@ def test_any_other_word_for_what_someone_is_gets_a_warning(new_campaign):
     campaign = new_campaign("ten-foot-pole")
     ask(campaign, "Grukka, a troll disguised as a vicar")
     assert "“troll” as it is" in masks_in_words(Disguises(campaign), "The troll lets out a troll roar.")
+    assert "“trolls” as it is" in masks_in_words(Disguises(campaign), "Maybe trolls never come alone.")
 
 
 def test_a_job_is_masked_only_in_a_disguise(guard):

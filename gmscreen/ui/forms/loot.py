@@ -15,6 +15,7 @@ from gmscreen.ui.widgets.layout import row
 
 
 def reading_of(campaign: Campaign, typed: str) -> str:
+    typed = loot.with_secrets_hidden(typed)
     try:
         reading = loot.in_words(campaign.game.definition.coin, typed)
         return joined(" — ", reading, reading_in_words(typed, for_players(typed)) if spans(typed) else "")

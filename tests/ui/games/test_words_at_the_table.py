@@ -191,3 +191,26 @@ def test_the_tray_takes_a_called_total(launch, new_file):
         fill(tray.expression, "2d6+1")
         press("Return")
     assert re.findall(r"(?m)^(\d+): 2d6", log_text(window.campaign)) == ["6", "12"]
+
+
+def test_players_are_not_told_that_what_they_get_is_cursed(begin):  # noqa: F811
+    _, campaign, _ = begin()
+    tell("Wren gets a cursed brass compass worth 50 gp")
+    told = log_text(campaign, "players")
+    assert "a brass compass" in told and "cursed" not in told and "cursed" in log_text(campaign)
+
+
+def test_a_sneak_attack_goes_by_level_and_a_natural_20_needs_no_blessing(begin):  # noqa: F811
+    _, campaign, _ = begin(level=5, gear="Club (d4, +5 to hit)")
+    tell("Wren blessed")
+    blow = campaign.game.declare(
+        campaign.characters[WREN], campaign.characters[OGRE], ask="rider=sneak attack"
+    )
+    exchanges.play(campaign, blow, TypedDice([20, 1, 1, 2, 2, 2, 2, 2, 2]))  # 2d4, and twice 3d6
+    assert damage(campaign, OGRE) == 14
+
+
+def test_a_reason_loses_the_ability_that_follows_its_dc(begin):  # noqa: F811
+    _, campaign, _ = begin()
+    save = campaign.game.conflict.checks(campaign.characters[WREN])["Save: DEX"]
+    assert saves.read_reason(campaign, save, "a quake, DC 15 DEX, 2d6 bludgeoning, half").words == "a quake"

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 from shiboken6 import isValid
 
 from gmrules.ids import CharacterId, EntryId
@@ -197,7 +197,8 @@ class SessionLog(Panel):
     @command("note", "Play", 1, "Write a note", keys="Ctrl+L")
     def write_note(self) -> None:
         if not self.note.hasFocus():
-            self._came_from = QApplication.focusWidget()
+            focus = QApplication.focusWidget()
+            self._came_from = None if isinstance(focus, QAbstractButton) else focus  # a space would press it
         self.note.setFocus()
 
     @command("scene", "Play", 2, "Start a scene", keys="Ctrl+Shift+L", also="new next begin")

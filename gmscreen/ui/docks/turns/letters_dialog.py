@@ -46,6 +46,9 @@ class LettersDialog(Dialog):
                 lambda: email_turns.set_deadline(self._campaign, text, desk.typing_run), self.notice.say
             )
         )
+        policy = self.notice.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or the editor's buttons would move as the GM types a name
+        self.notice.setSizePolicy(policy)
         self.editor = LetterEditor(desk, self.notice)
         self.orders = TextBox("The orders that it answers", "They sent no orders.")
         self.orders.setReadOnly(True)
