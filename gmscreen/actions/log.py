@@ -180,6 +180,7 @@ def note(campaign: Campaign, text: str, audience: Addressing = USUAL, is_scene: 
     if not text.strip():
         raise UserError(f"The {kind.key} is empty: type something first.")
     is_all_the_gms = not split_at_note(text, only_if_addressed=True)[0].strip()  # as in "GM only: …"
+    is_all_the_gms |= audience in (USUAL, EVERYONE) and bool(Disguises(campaign).given_away_by(text))
     with campaign.action(f"Add a {kind.key}"):
         return record(campaign, kind, GM_ONLY if is_all_the_gms and not is_scene else audience)
 

@@ -9,7 +9,7 @@ from gmrules import hidden_text
 from gmrules.game import AnyGame
 from gmrules.ids import CharacterId
 from gmrules.npcs import covers
-from gmrules.plurals import is_plural, plural
+from gmrules.plurals import is_plural, plural, singular
 from gmrules.text import capitalised, first_few, joined
 from gmscreen.model.campaign import Campaign
 from gmscreen.model.records import AnyCharacter, Audience, Known, Mentions
@@ -232,9 +232,7 @@ class Disguises:
         """Yield each phrase such as "the troll" that may mean someone in disguise, and whether it must."""
         for start, stop, noun, disguised in true_natures.phrases_in(self._campaign, text):
             if whose := [who for who in disguised if self._is_under_cover(who, plain)]:
-                if noun not in self._sorts_met:
-                    self._sorts_met[noun] = true_natures.is_any(self._campaign, noun, self._is_met_openly)
-                yield Mention(start, stop, tuple(whose)), not self._sorts_met[noun]
+                yield Mention(start, stop, tuple(whose)), not self._is_a_sort_met(noun)
 
     def left_unmasked(self, text: str) -> dict[str, str]:
         """Return each phrase that may mean someone in disguise or someone else, with the disguised name."""
@@ -248,6 +246,30 @@ class Disguises:
             if self._is_under_cover(who, ()) and not any(words in one for one, _ in found)
         )
         return {words: self._campaign.characters[who].name for words, who in found}
+
+    def given_away_by(self, text: str) -> list[str]:
+        """Return the names of those in disguise whom a text both names and says the truth of."""
+        shown = for_players(text)
+        told = {
+            who
+            for word, whose in true_natures.hints_in(self._campaign, self.mask(shown))
+            if true_natures.SAYS_WHAT_THEY_ARE.search(shown)
+            or not self._is_a_sort_met(singular(word.lower()))
+            for who in whose
+        }
+        unmasks = true_natures.UNMASKS.search(shown)
+        if not (told or unmasks):
+            return []
+        named = set(self.spoken_of(shown))
+        for word in filter(str.istitle, TOKEN.findall(shown)):
+            named.update(self._index.node_for(word).of(Spelling.WORD))
+        at_risk = named if unmasks else named & told
+        return [self._campaign.characters[who].name for who in at_risk if self._is_under_cover(who, ())]
+
+    def _is_a_sort_met(self, noun: str) -> bool:
+        if noun not in self._sorts_met:
+            self._sorts_met[noun] = true_natures.is_any(self._campaign, noun, self._is_met_openly)
+        return self._sorts_met[noun]
 
     def _is_under_cover(self, who: CharacterId, plain: tuple[CharacterId, ...]) -> bool:
         """Return whether the reader has seen a character, but only by an alias or in a disguise."""

@@ -29,6 +29,12 @@ _BEFORE_A_NOUN = re.compile(r"\b(?P<noun>[^\W\d_]{3,})(?=[ -](?P<owned>[a-z]+)\b
 _A_VERB = re.compile(r"\w{3,}ed|has|had|can|will|who|that|but|as|at|by|from|on")
 _AFTER_AN_ARTICLE = re.compile(r"(?i)\b(?:an?|one|no|any|another|every|each) (?:[a-z-]+ )?$")
 _A_PROPER_ADJECTIVE = re.compile(r"\b(?:[Tt]h(?:e|at|is)|an?|his|her) ([A-Z][a-z]+)\b(?! [A-Z])")
+_SAID_TO_BE = r"(?:\b(?:is|was)|['’]s) "
+SAYS_WHAT_THEY_ARE = re.compile(rf"(?i){_SAID_TO_BE}an? ")
+UNMASKS = re.compile(
+    rf"(?i){_SAID_TO_BE}(?:really|actually|secretly|in fact|in truth) (?:an?|the)\b"
+    r"|\bshape[- ]?(?:shift|chang)|\bimpost[oe]r|\bdisguise"
+)
 LIKENESS_COVER = "strange"  # what players read for "trollish"
 _LONGEST_PHRASE = 4  # words after the determiner
 

@@ -212,3 +212,22 @@ def test_the_gm_is_warned_of_half_a_disguised_role(runes):
         == "Players get “the Lunar” as it is (if you mean Gorrik, write that)"
     )
     assert "as it is" not in warned("The Lunar Empire is far off, thinks the Lunar spy.")
+
+
+@pytest.mark.parametrize(
+    ("note", "is_told"),
+    [
+        ("Hesper is really a doppelganger and means to replace Orrin tonight.", False),
+        ("Pim sees that Hesper has no rope burns (she's a shapeshifter).", False),
+        ("Hesper (doppelganger) waits.", False),
+        ("Mother Hesper is in fact the killer.", False),
+        ("Hesper is really hungry.", True),
+        ("Hesper is a good cook %%and a doppelganger%%.", True),
+        ("The mayor is really a coward.", True),
+    ],
+)
+def test_a_note_that_says_the_truth_of_someone_in_disguise_is_the_gms(new_campaign, note, is_told):
+    campaign = new_campaign("ten-foot-pole")
+    ask(campaign, "Mother Hesper, a captive herbalist, really a doppelganger")
+    assert (log.note(campaign, note, audience=None).audience is None) == is_told
+    assert "doppelganger" not in log_text(campaign, "players")

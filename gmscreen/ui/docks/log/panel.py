@@ -18,7 +18,7 @@ from gmscreen.model.book import calendars
 from gmscreen.model.book.index import Book
 from gmscreen.model.book_records import Link
 from gmscreen.model.changes import Changed, Changes
-from gmscreen.model.records import GM_ONLY, UNREAD, Audience, Entry, Mentions
+from gmscreen.model.records import EVERYONE, GM_ONLY, UNREAD, Audience, Entry, Mentions
 from gmscreen.ui.base.audience_button import AudienceButton, fill_audience_menu
 from gmscreen.ui.base.command import command
 from gmscreen.ui.base.confirm_telling import ask_before_telling
@@ -248,9 +248,12 @@ class SessionLog(Panel):
 
     def _preview_masks(self) -> None:
         text = self.note.toPlainText()[:5_000]
-        self.masked.say(
-            masks_in_words(self._disguises, text) if self.audience.audience != GM_ONLY else "", fault=False
-        )
+        audience, is_a_note = self.audience.audience, self.kind.chosen == entry_kinds.Note.key
+        if is_a_note and audience == EVERYONE and (names := self._disguises.given_away_by(text)):
+            preview = f"For you only, as it gives {names[0]} away. To tell players, lift the disguise first."
+        else:
+            preview = masks_in_words(self._disguises, text) if audience != GM_ONLY else ""
+        self.masked.say(preview, fault=False)
 
     def _add(self) -> None:
         def add() -> None:
