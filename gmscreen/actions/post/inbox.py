@@ -1,7 +1,7 @@
 """Making players' messages their orders."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -93,7 +93,8 @@ def likely_players(campaign: Campaign) -> list[tuple[Message, PlayerId]]:
         found = {names[word] for word in words if word in names}
         if len(found) == 1 and not campaign.players[who := found.pop()].address:
             pairs.append((message, who))
-    return pairs
+    senders = Counter(who for _, who in {(message.sender, who) for message, who in pairs})
+    return [(message, who) for message, who in pairs if senders[who] == 1]
 
 
 def assign_all(campaign: Campaign, pairs: Sequence[tuple[Message, PlayerId]]) -> None:
