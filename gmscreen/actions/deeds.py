@@ -14,7 +14,7 @@ from gmrules.ids import CharacterId
 from gmrules.matching import fold
 from gmrules.npcs import lexicon
 from gmrules.npcs.vocabulary import known_terms
-from gmrules.plurals import singular
+from gmrules.plurals import is_plural, singular
 from gmrules.text import capitalised, joined, listed
 from gmrules.time_units import TILL_THEIR_TURN, read_condition
 from gmscreen.actions import corrections, health, log, possessions, rounds, shapes, uses, whom
@@ -42,7 +42,7 @@ _POTION = (
 )
 _DRINKING = re.compile(rf"(?i)(?:drinks?|quaffs?) {_POTION}")
 _DRINKING_ANOTHERS = re.compile(r"(?i)(?:drinks?|quaffs?) (?P<owner>.+?)['’]s (?P<dose>.+)")
-_GETTING = re.compile(r"(?i)(?:gains?|gets?) (?P<sum>)(?P<things>.*?(?P<noun>[a-z]+))")
+_GETTING = re.compile(r"(?i)(?:gains?|gets?) (?P<things>.*?(?P<noun>[a-z]+))")
 _LIGHTING = re.compile(r"(?i)lights? (?:an?|another|the|his|her|their) (torch|candle|lantern)")
 _MOVING_A_SPELL = re.compile(r"(?i)moves? (?:the |his |her |their )?(hex|hunter['’]s mark) (?:on)?to (.+)")
 _NEW_MAXIMUM = re.compile(r"(?i)max(?:imum)? (?:hp|hit points) ([-+][1-9]\d{0,2})")
@@ -60,6 +60,7 @@ _A_REWARD = re.compile(
     rf"|(?:(?:gains?|gets?) (?={_THINGS})|(?:finds?|loots?|picks? up) )(?P<things>.+)"
 )
 _PARTING = re.compile(rf"(?i)(?P<verb>pays?|drops?) (?P<things>{_COUNTED}.*|\d+[a-z]+)")
+_TRADING = re.compile(r"(?i)(?:(?P<sells>sells?)|buys?) (?P<things>.+?),? for (?P<price>[£$]?\d.*)")
 _GIVING = re.compile(
     rf"(?i)(?:gives?|hands?|feeds?) (?=.*\b{_COUNTED}|.+ to )(?:(?P<things>.+) to (?P<taker>.+)|(?P<both>.+))"
 )
@@ -205,7 +206,9 @@ def _use_up(campaign: Campaign, who: CharacterId, thing: str) -> None:
     """Take one of a thing from a character's possessions, or tell the GM that they had none."""
     character = campaign.characters[who]
     track = belongings.meant_by(belongings.THING + thing, character.tracks)
-    if had := character.track(track):
+    if (had := character.track(track)) == 1 and is_plural(track):
+        return  # a bare "torches" is no count
+    if had:
         possessions.set_held(campaign, who, {**belongings.only_belongings(character.tracks), track: had - 1})
     else:
         log.note(campaign, f"{character.name} has no {quoted(thing)} listed, so none was used up.", GM_ONLY)
@@ -251,8 +254,27 @@ def _part_with(campaign: Campaign, ids: Ids, parting: re.Match[str]) -> None:
             possessions.give(campaign, who, None, _OWN.sub("", parting["things"]), how=how)
 
 
+def _trade(campaign: Campaign, ids: Ids, trading: re.Match[str]) -> None:
+    """Swap things for money, or money for things. Several sellers share the price, and each buyer pays it."""
+    things, price = _OWN.sub("", trading["things"]), trading["price"]
+    with campaign.action(capitalised(trading[0])):
+        if trading["sells"]:
+            tracks = {who: campaign.characters[who].tracks for who in ids}
+            owners = (
+                who
+                for who in ids
+                if belongings.meant_by(belongings.THING + things, tracks[who]) in tracks[who]
+            )
+            possessions.give(campaign, next(owners, ids[0]), None, things)
+            possessions.give(campaign, None, ids, price)
+        else:
+            for who in ids:
+                possessions.give(campaign, who, None, price, how=possessions.PAYS)
+                possessions.give(campaign, None, who, things)
+
+
 def _gain(campaign: Campaign, ids: Ids, reward: re.Match[str]) -> None:
-    possessions.give(campaign, None, ids, reward["sum"] or reward["things"])
+    possessions.give(campaign, None, ids, reward["things"] or reward["sum"])
 
 
 def _gain_temporary_points(campaign: Campaign, ids: Ids, gaining: re.Match[str]) -> None:
@@ -282,6 +304,7 @@ _DEEDS: dict[re.Pattern[str], Callable[[Campaign, Ids, re.Match[str]], None]] = 
     _REVERTING: _revert,
     _NEW_MAXIMUM: _change_maximum,
     _A_REWARD: _gain,
+    _TRADING: _trade,
     _GIVING: _give,
     _PARTING: _part_with,
     _LAYING_ON_HANDS: _lay_on_hands,

@@ -23,6 +23,7 @@ _RANGE = re.compile(r"^(\d{1,6}) ?[-–—] ?(\d{1,6})(?= ?[a-z£$])(?! ?(?:ft|f
 _THOUSANDS = re.compile(r"(?i)^([£$]?)(\d{1,4}(?:\.\d{1,3})?)k\b")
 _A_TOTAL = re.compile(r"(?i),? (?:and )?(?:for|worth) a total of \d+ ?[a-z]+")  # of the prices before it
 _NOT_PLAIN_TO_SEE = re.compile(r"(?i)\b(?:cursed|fake|counterfeit|poisoned|trapped)(?= \w)")
+_WORTH = re.compile(r"\(worth ([^()]+?)( each)?\)")
 _EACH = re.compile(r"(?i),? (?:each|apiece|per (?:character|player|head)|for each of them)$")
 
 
@@ -149,6 +150,22 @@ def in_words(coin: Coin, typed: str) -> str:
         words = words.replace("2", item.dice, 1) if item.dice else words
         told.append(words + " each" * item.is_for_each + " (purse)" * (item.track == MONEY))
     return " · ".join(told)
+
+
+def total_worth(coin: Coin, items: Sequence[Item]) -> int:
+    """Return what some items' money and prices come to, or 0 if dice or other coins leave that unknown."""
+    total = 0
+    for item in items:
+        priced = _WORTH.search(item.track)
+        if (priced or belongings.is_coinage(item.track)) and (item.dice or item.is_for_each):
+            return 0
+        if item.track == MONEY:
+            total += item.count
+        elif priced and belongings.is_a_sum(coin, priced[1]):
+            total += belongings.read(coin, priced[1])[1] * (item.count if priced[2] else 1)
+        elif priced or belongings.is_coinage(item.track):
+            return 0
+    return total
 
 
 def with_secrets_hidden(typed: str) -> str:

@@ -13,7 +13,8 @@ from gmrules.text import SENTENCE_END, joined, shortened
 _LONGEST_REMARK = 110  # characters, so that it fits in a thing's name
 _MOST_WORDS = 5  # in a name that has no count or article to show that it is one
 _LABEL = re.compile(
-    r"^\W*?(?:[-*•] )?(?:(?i:treasures?|loot|rewards?|contents|possessions|items|coins?) ?: *)?(?=[\w£$+])"
+    r"^\W*?(?:[-*•] )?(?:(?i:treasures?|loot|rewards?|contents|possessions|items|coins?) ?: *|Also,? )?"
+    r"(?=[\w£$+])"
 )
 _COUNT = r"(?i:(?:an?|some|several|dozens of|[£$]?\d\S*|d\d+\S*) |[£$]?\d+[a-z]{0,2}\b)"
 _LEAD_IN = re.compile(
@@ -39,6 +40,7 @@ _PROSE = re.compile(
 )
 _VERB = re.compile(r" (?:is|are|was|has|can|will) ")
 _CONTENTS = re.compile(rf" (?:with|containing|holding) (?=\d\S* ?{OTHER_COINS.pattern}\b)")
+_PRICED = re.compile(r"(?P<name>[^,]+)(?P<remarks>(?:, [a-z][^,]*)*), (?P<price>\d+ ?[a-z]+(?: each)?)")
 _MARKS = re.compile(r"%%|\|\|")
 
 
@@ -104,6 +106,15 @@ def _list_in(sentence: str, opens_its_line: bool, follows_things: bool) -> str:
     return sentence if opens_its_line and (re.match(_COUNT, sentence) or not _VERB.search(sentence)) else ""
 
 
+def _priced_thing(coin: Coin, sentence: str) -> list[_Thing]:
+    """Return the thing in a sentence such as "Old throne, elven work, 500gp", if it is one."""
+    found = _PRICED.fullmatch(sentence)
+    if not found or not is_a_sum(coin, found["price"].removesuffix(" each")) or _PROSE.match(sentence):
+        return []
+    thing = _thing_in(found["name"])
+    return [_Thing(thing.name, f"(worth {found['price']})", [*thing.remarks, found["remarks"].lstrip(", ")])]
+
+
 def picked_from(coin: Coin, text: str) -> Picked:
     """Return the loot that some selected words list, so that players get only what each thing is called."""
     things, left_out = list[_Thing](), list[str]()
@@ -111,8 +122,9 @@ def picked_from(coin: Coin, text: str) -> Picked:
         for place, written in enumerate(SENTENCE_END.split(line.strip(" ."))):
             if not (sentence := _LABEL.sub("", written)):
                 continue
-            opens_a_list = not place or ":" in written.removesuffix(sentence)
-            if found := _things_in(_list_in(sentence, opens_a_list, bool(things))):
+            opens_a_list = not place or bool(re.search(":|Also", written.removesuffix(sentence)))
+            found = _things_in(_list_in(sentence, opens_a_list, bool(things)))
+            if found := found or (_priced_thing(coin, sentence) if things else []):
                 things += found
             else:
                 left_out.append(f"{sentence}.")

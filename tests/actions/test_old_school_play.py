@@ -397,3 +397,18 @@ def test_coins_of_some_kingdom_are_coins(pole):
     assert loot.in_words(pole.game.definition.coin, "300 gold coins of the old kings").endswith("(purse)")
     with pytest.raises(UserError, match="one sum"):
         loot.in_words(pole.game.definition.coin, "300 gold coins of the kings 40 silver coins")
+
+
+def test_selling_and_buying_move_both_the_thing_and_the_money(pole):
+    ann = add(pole, "Ann", pc="yes")
+    for words in (
+        "gets an oak throne (worth 500 gp)",
+        "sells the throne for 400 gp",
+        "buys torches for 1 gp",
+    ):
+        by_word.give_condition(pole, [ann], words)
+    by_word.give_condition(pole, [ann], "lights a torch")  # which leaves some of an uncounted lot
+    with pytest.raises(UserError, match="can't part with"):
+        by_word.give_condition(pole, [ann], "buys a ship for 5000 gp")
+    held = {track: count for track, count in pole.characters[ann].tracks.items() if count}
+    assert held == {belongings.MONEY: 399, "has:torches": 1}

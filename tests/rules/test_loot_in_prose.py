@@ -48,3 +48,18 @@ def test_players_get_only_names(text, things):
 def test_the_gm_keeps_the_remarks_and_is_told_what_was_left_out():
     picked = picked_from(GOLD, "a cursed ring that drains life. The duke wants it back.")
     assert picked == ("a ring %%cursed, that drains life%%", "The duke wants it back.")
+
+
+def test_each_priced_sentence_is_a_thing_and_the_prices_add_up():
+    text = (
+        "3 lamps with oil, 20gp each. Oak chair, dwarf work, 300gp. A gong tied to a wire, 5gp. Also a cup."
+    )
+    assert seen(text) == [
+        ("lamps (worth 20gp each)", 3),
+        ("Oak chair (worth 300gp)", 1),
+        ("gong (worth 5gp)", 1),
+        ("cup", 1),
+    ]
+    assert loot.total_worth(GOLD, loot.items_of(GOLD, picked_from(GOLD, text).listed)) == 60 + 300 + 5
+    assert loot.total_worth(GOLD, loot.items_of(GOLD, "a cup (worth 5 gp), 2d6 gp")) == 0
+    assert loot.total_worth(GOLD, loot.items_of(GOLD, "a cup (worth 5 gp), 1,200 gp")) == 1205

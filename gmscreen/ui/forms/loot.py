@@ -1,6 +1,6 @@
 """Giving loot as it is written, with its reading in view."""
 
-from gmrules import UserError, loot
+from gmrules import UserError, belongings, loot
 from gmrules.hidden_text import for_players, reading_in_words, spans
 from gmrules.loot_in_prose import picked_from
 from gmrules.text import joined, shortened
@@ -17,7 +17,9 @@ from gmscreen.ui.widgets.layout import row
 def reading_of(campaign: Campaign, typed: str) -> str:
     typed = loot.with_secrets_hidden(typed)
     try:
-        reading = loot.in_words(campaign.game.definition.coin, typed)
+        reading = loot.in_words(coin := campaign.game.definition.coin, typed)
+        if "(worth " in reading and (total := loot.total_worth(coin, loot.items_of(coin, typed))):
+            reading += f" — {belongings.in_words(coin, belongings.MONEY, total)} in all"
         return joined(" — ", reading, reading_in_words(typed, for_players(typed)) if spans(typed) else "")
     except UserError as error:
         return str(error)
