@@ -249,7 +249,9 @@ class Disguises:
 
     def given_away_by(self, text: str) -> list[str]:
         """Return the names of those in disguise whom a text both names and says the truth of."""
-        shown = for_players(text)
+        unmasks = true_natures.UNMASKS.search(shown := for_players(text))
+        if not (unmasks or any(true_natures.hints_in(self._campaign, shown))):
+            return []
         told = {
             who
             for word, whose in true_natures.hints_in(self._campaign, self.mask(shown))
@@ -257,9 +259,6 @@ class Disguises:
             or not self._is_a_sort_met(singular(word.lower()))
             for who in whose
         }
-        unmasks = true_natures.UNMASKS.search(shown)
-        if not (told or unmasks):
-            return []
         named = set(self.spoken_of(shown))
         for word in filter(str.istitle, TOKEN.findall(shown)):
             named.update(self._index.node_for(word).of(Spelling.WORD))

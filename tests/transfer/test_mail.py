@@ -207,6 +207,18 @@ def test_naming_the_player_on_the_command_line_keeps_the_warnings(cli, new_file,
     assert "Look in Ann's original" in warned and "Say whose" not in warned
 
 
+def test_a_player_is_offered_for_a_sender_only_if_no_other_has_their_name(cli, new_file, tmp_path):
+    path = new_file("glorantha")
+    for name in ("Ann", "Ben"):
+        cli("add", "-c", path, name, "pc=yes")
+    for place, sender in enumerate(("ann@a.example", "ann.lee@b.example", "ben@a.example")):
+        (file := tmp_path / f"{place}.eml").write_bytes(mail(sender, f"Order {place}."))
+        main(["mail", "-c", str(path), str(file)])
+    with open_campaign(path) as campaign:
+        offered = [(one.sender, campaign.players[who].name) for one, who in inbox.likely_players(campaign)]
+    assert offered == [("ben@a.example", "Ben")]
+
+
 HTML = HEAD + b"text/html\n\n"
 BOTH = (
     HEAD

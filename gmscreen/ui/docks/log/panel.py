@@ -250,7 +250,9 @@ class SessionLog(Panel):
         text = self.note.toPlainText()[:5_000]
         audience, is_a_note = self.audience.audience, self.kind.chosen == entry_kinds.Note.key
         if is_a_note and audience == EVERYONE and (names := self._disguises.given_away_by(text)):
-            preview = f"For you only, as it gives {names[0]} away. To tell players, lift the disguise first."
+            preview = (
+                f"For you only, as it gives {names[0]} away. To tell players, reveal who they are first."
+            )
         else:
             preview = masks_in_words(self._disguises, text) if audience != GM_ONLY else ""
         self.masked.say(preview, fault=False)
