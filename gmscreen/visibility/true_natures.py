@@ -34,6 +34,8 @@ SAYS_WHAT_THEY_ARE = re.compile(rf"(?i){_SAID_TO_BE}an? ")
 UNMASKS = re.compile(
     rf"(?i){_SAID_TO_BE}(?:really|actually|secretly|in fact|in truth) (?:an?|the)\b"
     r"|\bshape[- ]?(?:shift|chang)|\bimpost[oe]r|\bdisguise"
+    rf"|{_SAID_TO_BE}(?:undead|not human)\b|\b(?:plan|plot|mean|intend)s to\b"
+    r"|\b(?:secretly|unnoticed|unbeknown|no(?:body|[- ]one) (?:notice|see|know))"
 )
 LIKENESS_COVER = "strange"  # what players read for "trollish"
 _LONGEST_PHRASE = 4  # words after the determiner

@@ -221,6 +221,9 @@ def test_the_gm_is_warned_of_half_a_disguised_role(runes):
         ("Pim sees that Hesper has no rope burns (she's a shapeshifter).", False),
         ("Hesper (doppelganger) waits.", False),
         ("Mother Hesper is in fact the killer.", False),
+        ("Hesper is undead, so she hangs back.", False),
+        ("Hesper plans to lead them astray.", False),
+        ("Hesper casts no shadow, but nobody notices.", False),
         ("Hesper is really hungry.", True),
         ("Hesper is a good cook %%and a doppelganger%%.", True),
         ("The mayor is really a coward.", True),
@@ -231,3 +234,12 @@ def test_a_note_that_says_the_truth_of_someone_in_disguise_is_the_gms(new_campai
     ask(campaign, "Mother Hesper, a captive herbalist, really a doppelganger")
     assert (log.note(campaign, note, audience=None).audience is None) == is_told
     assert "doppelganger" not in log_text(campaign, "players")
+
+
+def test_a_named_copy_of_a_template_keeps_what_it_is(new_campaign):
+    campaign = new_campaign("ten-foot-pole")
+    characters.make_template(campaign, model := add(campaign, "Vampire", hp=56))
+    characters.delete(campaign, [model])
+    [morvane] = ask(campaign, "Morvane, a vampire disguised as a pilgrim")
+    assert (morvane.sheet.role, morvane.sheet.stats["hp"]) == ("Vampire", 56)
+    assert told(campaign, "The vampire hangs back.") == "The pilgrim hangs back."

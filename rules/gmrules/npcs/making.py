@@ -270,7 +270,9 @@ def make(
     if model := order.sheet or templates.get(order.template):
         name = request.name or model.name or invent_name(game.content, randomness)
         role = joined(" ", request.own_role or request.role, "" if order.match_for else model.role)
-        model = replace(model, name=name, role=role or model.role, pc=request.pc)
+        # A copy with a name of its own would otherwise say nowhere what it is.
+        sort = order.template.partition(" (")[0] if request.name and not request.pc else ""
+        model = replace(model, name=name, role=role or model.role or sort, pc=request.pc)
     elif order.group:
         request = game.generator.for_group(request, randomness)
     number, shared_look = randomness.random.getrandbits(16), ""
