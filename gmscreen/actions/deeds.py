@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from gmrules import UserError, belongings
+from gmrules import UserError, belongings, loot
 from gmrules.character import DAMAGE, Condition
 from gmrules.dice import SeededDice, roll
 from gmrules.errors import quoted
@@ -60,7 +60,10 @@ _A_REWARD = re.compile(
     rf"|(?:(?:gains?|gets?) (?={_THINGS})|(?:finds?|loots?|picks? up) )(?P<things>.+)"
 )
 _PARTING = re.compile(rf"(?i)(?P<verb>pays?|drops?) (?P<things>{_COUNTED}.*|\d+[a-z]+)")
-_TRADING = re.compile(r"(?i)(?:(?P<sells>sells?)|buys?) (?P<things>.+?),? for (?P<price>[£$]?\d.*)")
+_TRADING = re.compile(
+    r"(?i)(?:(?P<sells>sells?)|buys?) (?P<things>.+?)(?: (?(sells)to|from) .+?)?"
+    r",? (?:for|at) (?P<price>[£$]?\d.*?)(?P<each> each| apiece)?"
+)
 _GIVING = re.compile(
     rf"(?i)(?:gives?|hands?|feeds?) (?=.*\b{_COUNTED}|.+ to )(?:(?P<things>.+) to (?P<taker>.+)|(?P<both>.+))"
 )
@@ -257,6 +260,11 @@ def _part_with(campaign: Campaign, ids: Ids, parting: re.Match[str]) -> None:
 def _trade(campaign: Campaign, ids: Ids, trading: re.Match[str]) -> None:
     """Swap things for money, or money for things. Several sellers share the price, and each buyer pays it."""
     things, price = _OWN.sub("", trading["things"]), trading["price"]
+    if trading["each"]:
+        count = sum(item.count for item in loot.items_of(campaign.game.definition.coin, things))
+        price = re.sub(
+            r"\d+", lambda sum_: str(int(sum_[0]) * count), belongings.without_thousands_commas(price)
+        )
     with campaign.action(capitalised(trading[0])):
         if trading["sells"]:
             tracks = {who: campaign.characters[who].tracks for who in ids}

@@ -74,7 +74,9 @@ def meant_by(track: str, tracks: Mapping[str, int]) -> str:
     """Return the possession that a giver means, so that "club" finds their only "oak club (d6)"."""
     if (held := held_as(track, tracks)) in tracks:
         return held
-    bare = {own: re.sub(r" (?:\(.*|\S*\d\S*)$", "", hidden_text.for_players(own)) for own in tracks}
+    bare = {
+        own: re.sub(r" (?:\(.*|worth \W?\d.*|\S*\d\S*)$", "", hidden_text.for_players(own)) for own in tracks
+    }
     longer = [own for own in tracks if _key(bare[own]) == _key(track)]
     longer = longer or [own for own in tracks if _key(bare[own]).endswith(f" {_key(track)}")]
     return longer[0] if len(longer) == 1 else track

@@ -412,3 +412,15 @@ def test_selling_and_buying_move_both_the_thing_and_the_money(pole):
         by_word.give_condition(pole, [ann], "buys a ship for 5000 gp")
     held = {track: count for track, count in pole.characters[ann].tracks.items() if count}
     assert held == {belongings.MONEY: 399, "has:torches": 1}
+
+
+def test_a_price_for_each_is_multiplied_and_the_other_party_is_no_part_of_the_thing(pole):
+    ann = add(pole, "Ann", pc="yes")
+    for words in (
+        "gets a garnet necklace worth 500 gp",
+        "sells the necklace to the pedlar for 1,400 gp",
+        "buys 3 flasks from Mog for 25 gp each",
+    ):
+        by_word.give_condition(pole, [ann], words)
+    held = {track: count for track, count in pole.characters[ann].tracks.items() if count}
+    assert held == {belongings.MONEY: 1400 - 3 * 25, "has:flasks": 3}
