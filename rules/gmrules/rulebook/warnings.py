@@ -5,6 +5,7 @@ from random import Random
 
 from gmrules import UserError
 from gmrules.character import Fighter
+from gmrules.dice import TooCostly
 from gmrules.errors import quoted
 from gmrules.forecast.duel import MAX_HEALTH
 from gmrules.ids import CharacterId
@@ -22,6 +23,7 @@ from gmrules.rulebook.sheet import RulebookSheet
 from gmrules.text import listed
 
 _TRIALS = 150
+_COSTLY_TRIALS = 2  # that are passed over, since a made-up weapon may roll 60d60
 _MENTIONED = 0.2  # the share of trials in which a character has any one condition or trait
 
 
@@ -53,6 +55,7 @@ def _trial_actor(sheets: RulebookSheets, random: Random, number: int) -> Actor:
 
 def _never_seen(rules: RulebookConflict, move: Move) -> list[str]:
     random, unseen, cases = Random(0), {outcome.id: outcome.title for outcome in move.outcomes}, 0
+    costly = 0
 
     def seen(scope: Scope) -> str:
         nonlocal cases
@@ -71,8 +74,14 @@ def _never_seen(rules: RulebookConflict, move: Move) -> list[str]:
         situation = situations.set_up(rules.sheets, move, asks, actors, last)
         names = sorted(filter(is_a_mention, situation.known))  # a set's order differs from run to run
         mentions = {name: int(random.random() < _MENTIONED) for name in names}
-        for outcome in moves.exactly(situation._replace(known={**situation.known, **mentions}), seen):
-            unseen.pop(outcome, None)
+        so_far = cases
+        try:
+            for outcome in moves.exactly(situation._replace(known={**situation.known, **mentions}), seen):
+                unseen.pop(outcome, None)
+        except TooCostly:
+            if (costly := costly + 1) > _COSTLY_TRIALS:
+                raise
+            cases = so_far
         if not unseen or cases > moves.MAX_CASES:
             break
     return list(unseen.values())
