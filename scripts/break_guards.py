@@ -109,7 +109,8 @@ GUARDS = (
     Guard("fog: averaged pixels", _PIXELS, "share == 255", "share"),
     Guard("face: emblems", _GATE, "(cover := self._cover(character)) is None"),
     Guard("near spellings", _DISGUISES, "may_be_a_name(key)", "False"),
-    Guard("what someone is", _DISGUISES, "not self._sorts_met[noun]", "False"),
+    Guard("what someone is", _DISGUISES, "not self._is_a_sort_met(noun)", "False"),
+    Guard("a note that unmasks", _DISGUISES, "named if unmasks else named & told", "set()"),
     Guard(
         "face: portraits",
         _GATE,
