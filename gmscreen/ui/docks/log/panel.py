@@ -249,7 +249,7 @@ class SessionLog(Panel):
     def _preview_masks(self) -> None:
         text = self.note.toPlainText()[:5_000]
         audience, is_a_note = self.audience.audience, self.kind.chosen == entry_kinds.Note.key
-        if is_a_note and audience == EVERYONE and (names := self._disguises.given_away_by(text)):
+        if is_a_note and audience in (USUAL, EVERYONE) and (names := self._disguises.given_away_by(text)):
             preview = (
                 f"For you only, as it gives {names[0]} away. To tell players, reveal who they are first."
             )
