@@ -110,7 +110,7 @@ GUARDS = (
     Guard("face: emblems", _GATE, "(cover := self._cover(character)) is None"),
     Guard("near spellings", _DISGUISES, "may_be_a_name(key)", "False"),
     Guard("what someone is", _DISGUISES, "not self._is_a_sort_met(noun)", "False"),
-    Guard("a note that unmasks", _DISGUISES, "named if unmasks else named & told", "set()"),
+    Guard("a note that unmasks", _DISGUISES, "named if unmasks else named & self._hinted_at(shown)", "set()"),
     Guard(
         "face: portraits",
         _GATE,

@@ -36,12 +36,13 @@ _WITH_A_SLOT = re.compile(
 )
 _THEN_AN_AMOUNT = re.compile(r"(?:(?:for |healing )?([\dd+]+)(?: hp)? )?\.")
 _HEALS = re.compile(r"(?i)\b(?:cur|heal|mend|restor|regenerat|reviv|aid\b|goodberr|lay on)")
-_POTION = (
-    r"(?:an?|the|one|his|her|their) (?P<what>.+?)"
-    r"(?:,? (?:for |(?<=, )healing |(?:and )?heals )?(?P<healed>\d[\dd+]*|d\d[\d+]*)(?: hp)?)?"
+_WHAT_HEALS = (
+    r"(?P<dose>(?P<what>.+?)"
+    r"(?:,? (?:for |(?<=, )healing |(?:and )?heals )?(?P<healed>\d[\dd+]*|d\d[\d+]*)(?: hp)?)?)"
 )
+_POTION = rf"(?:an?|the|one|his|her|their) {_WHAT_HEALS}"
 _DRINKING = re.compile(rf"(?i)(?:drinks?|quaffs?) {_POTION}")
-_DRINKING_ANOTHERS = re.compile(r"(?i)(?:drinks?|quaffs?) (?P<owner>.+?)['’]s (?P<dose>.+)")
+_DRINKING_ANOTHERS = re.compile(rf"(?i)(?:drinks?|quaffs?) (?P<owner>.+?)['’]s {_WHAT_HEALS}")
 _GETTING = re.compile(r"(?i)(?:gains?|gets?) (?P<things>.*?(?P<noun>[a-z]+))")
 _LIGHTING = re.compile(r"(?i)lights? (?:an?|another|the|his|her|their) (torch|candle|lantern)")
 _MOVING_A_SPELL = re.compile(r"(?i)moves? (?:the |his |her |their )?(hex|hunter['’]s mark) (?:on)?to (.+)")
@@ -220,7 +221,7 @@ def _use_up(campaign: Campaign, who: CharacterId, thing: str) -> None:
 def _drink(campaign: Campaign, ids: Ids, drinking: re.Match[str], owner: CharacterId | None = None) -> None:
     """Have some characters drink a potion each: their own, or else its `owner`'s."""
     what, healed = drinking["what"], drinking["healed"]
-    if bool(healed) != bool(_HEALS.search(drinking[0])):
+    if bool(healed) != bool(_HEALS.search(drinking["dose"])):
         raise UserError("Say that it heals, and how much, as in “drinks a potion of healing 2d4+2”.")
     with campaign.action(f"Drink {what}"):
         for who in ids:
@@ -233,9 +234,8 @@ def _drink(campaign: Campaign, ids: Ids, drinking: re.Match[str], owner: Charact
 
 
 def _drink_anothers(campaign: Campaign, ids: Ids, drinking: re.Match[str]) -> None:
-    owners, dose = _targets(campaign, ids[0], drinking["owner"])[0], _DOSE.fullmatch(f"a {drinking['dose']}")
-    assert dose
-    _drink(campaign, ids, dose, owners[0])
+    owners, _ = _targets(campaign, ids[0], drinking["owner"])
+    _drink(campaign, ids, drinking, owners[0])
 
 
 def _give(campaign: Campaign, ids: Ids, giving: re.Match[str]) -> None:

@@ -117,10 +117,12 @@ def give(
 
 def spend_a_shot(campaign: Campaign, who: CharacterId, weapon: str) -> None:
     """Take one arrow or bolt from a player character who has shot, if they have a count of those."""
-    held = belongings.only_belongings(campaign.characters[who].tracks)
     kind = next((shot for bow, shot in _SHOTS.items() if weapon.lower().endswith(bow)), "")
-    track = next((own for own in held if kind and re.search(rf"(?i)\b(?:{kind})s?$", own)), "")
-    if campaign.characters[who].sheet.pc and held.get(track, 0) > 1:  # a bare "arrows" is no count
+    if not (kind and campaign.characters[who].sheet.pc):
+        return
+    held = belongings.only_belongings(campaign.characters[who].tracks)
+    track = next((own for own in held if re.search(rf"(?i)\b(?:{kind})s?$", own)), "")
+    if held.get(track, 0) > 1:  # a bare "arrows" is no count
         set_held(campaign, who, held | {track: held[track] - 1}, UNREAD)
 
 

@@ -252,18 +252,21 @@ class Disguises:
         unmasks = true_natures.UNMASKS.search(shown := for_players(text))
         if not (unmasks or any(true_natures.hints_in(self._campaign, shown))):
             return []
-        told = {
-            who
-            for word, whose in true_natures.hints_in(self._campaign, self.mask(shown))
-            if true_natures.SAYS_WHAT_THEY_ARE.search(shown)
-            or not self._is_a_sort_met(singular(word.lower()))
-            for who in whose
-        }
         named = set(self.spoken_of(shown))
         for word in filter(str.istitle, TOKEN.findall(shown)):
             named.update(self._index.node_for(word).of(Spelling.WORD))
-        at_risk = named if unmasks else named & told
+        at_risk = named if unmasks else named & self._hinted_at(shown)
         return [self._campaign.characters[who].name for who in at_risk if self._is_under_cover(who, ())]
+
+    def _hinted_at(self, text: str) -> set[CharacterId]:
+        """Return those whose hidden nature a text still has a word for, once it is masked."""
+        says_what_they_are = true_natures.SAYS_WHAT_THEY_ARE.search(text)
+        return {
+            who
+            for word, whose in true_natures.hints_in(self._campaign, self.mask(text))
+            if says_what_they_are or not self._is_a_sort_met(singular(word.lower()))
+            for who in whose
+        }
 
     def _is_a_sort_met(self, noun: str) -> bool:
         if noun not in self._sorts_met:

@@ -116,7 +116,7 @@ def phrases_in(campaign: Campaign, text: str) -> Iterator[tuple[int, int, str, l
                 yield *likeness.span(), noun, whose
     for determiner in DETERMINER.finditer(text):
         if found := _nature_after(campaign, text, determiner.end(), whose_nature):
-            yield determiner.start(), *found[1:]
+            yield determiner.start(), *found
     for start, stop, noun in _creatures_before_nouns(campaign.game, text):
         if whose := whose_nature(noun):
             yield start, stop, noun, whose
@@ -135,8 +135,8 @@ def _creatures_before_nouns(game: AnyGame, text: str) -> Iterator[tuple[int, int
 
 def _nature_after(
     campaign: Campaign, text: str, stop: int, whose_nature: Callable[[str], list[CharacterId]]
-) -> tuple[int, int, str, list[CharacterId]] | None:
-    """Return the span of a hidden noun in the phrase that starts at `stop`, that noun, and whose it is."""
+) -> tuple[int, str, list[CharacterId]] | None:
+    """Return the end of a hidden noun in the phrase that starts at `stop`, that noun, and whose it is."""
     has_only_adjectives = True
     for place in range(_LONGEST_PHRASE):
         if not (found := _NEXT_WORD.match(text, stop)) or _ENDS_A_PHRASE.fullmatch(found[1].lower()):
@@ -146,7 +146,7 @@ def _nature_after(
         whose = whose_nature(noun := singular(word))
         # In "the vicar fears trolls", the plural starts a phrase of its own.
         if whose and (noun == word or (has_only_adjectives and whose[1:])):
-            return found.start(1), stop, noun, whose
+            return stop, noun, whose
         if not has_only_adjectives:  # one noun may come before it, as in "the old bridge troll", but no more
             break
         term = known_terms(campaign.game).get(word) or lexicon.term_for(word)

@@ -11,8 +11,8 @@ _ELEMENTS = {
     "ice": "cold",
     "lightning": "lightning",
     "electricity": "lightning",
+    "acid": "acid",
 }
-_ELEMENTS |= {"acid": "acid"}
 _PROOF_AGAINST = re.compile(
     r"(?i)(?<!not )(?<!target is )\b(?:immune to|unharmed by|unaffected by) ([a-z, -]+)"
 )
